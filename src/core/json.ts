@@ -1,0 +1,26 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { z } from 'zod';
+import { InputError, messageOf } from './errors.ts';
+
+const ISSUES_SHOWN = 5;
+
+/** Decodes a JSON file as editors and PowerShell save it: UTF-8 or UTF-16, with or without a BOM. */
+export function decodeJson(bytes: Uint8Array, fileName: string): unknown {
+  const text = legacyHookDecode(bytes, 'utf-8');
+  if (text.includes('\uFFFD')) throw new InputError(`${fileName}: not valid UTF-8 or UTF-16; save it as UTF-8`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${fileName}: not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+/** Refuses with the file, the field and the cause. */
+export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, fileName: string): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const issues = result.error.issues
+    .slice(0, ISSUES_SHOWN)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+  throw new InputError(`${fileName}: ${issues.join('; ')}`);
+}

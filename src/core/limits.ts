@@ -1,0 +1,39 @@
+import { InputError } from './errors.ts';
+
+const MIB = 2 ** 20;
+
+/** Every limit on input, each above what real installs hold. `docs/limits.md` lists them for users. */
+export const LIMITS = {
+  /** The capture tool's own largest render target. */
+  viewportSide: 8192,
+  pngSide: 8192,
+  pngBytes: 512 * MIB,
+  /** Captures, suites, regions and flight scripts. */
+  jsonBytes: 16 * MIB,
+  /** Dumps, samples and batch results. */
+  recordBytes: 256 * MIB,
+  bundleBytes: 1024 * MIB,
+  gameEntryBytes: 64 * MIB,
+  archiveEntries: 65_536,
+  textureSide: 2048,
+  missionTextureBytes: 1024 * MIB,
+  missionObjects: 10_000,
+  missionTriangles: 4_000_000,
+  missionNodes: 500_000,
+  assemblyParts: 1024,
+  foundationCorners: 256,
+  skyTracks: 256,
+  skyKeysPerTrack: 16_384,
+  skyReferences: 256,
+  stringBytes: 65_536,
+  effectCommands: 1024,
+  particlesPerCommand: 4096,
+  missionParticles: 500_000,
+  frames: 100_000,
+  batchCases: 100_000,
+  jobs: 256,
+} as const;
+
+export function checkLimit(limit: keyof typeof LIMITS, value: number, what: string): void {
+  if (value > LIMITS[limit]) throw new InputError(`${what} is ${value}; the limit is ${LIMITS[limit]} (${limit})`);
+}

@@ -1,0 +1,81 @@
+/**
+ * Conventions: the world is right-handed with Z up. A matrix is 16 numbers, column by column, and acts on column
+ * vectors; that is the same order as Direct3D's row-vector matrices listed row by row. Angles are radians.
+ */
+export { mat4n as mat4, vec3n as vec3 } from 'wgpu-matrix';
+
+// Plain arrays, so that they survive a trip through JSON.
+export type Vec3 = number[];
+export type Mat4 = number[];
+/** Red, green, blue; 1 is full brightness, and lights may exceed it. */
+export type Rgb = number[];
+
+/** Rounds to single precision, and -0 to 0, so that equal values have equal bits. */
+export function f32(x: number): number {
+  return Math.fround(x) + 0;
+}
+
+// Engines may differ in the last bit of a double. Rounding to f32 at once keeps that out of every result.
+export const sin = (x: number): number => f32(Math.sin(x));
+export const cos = (x: number): number => f32(Math.cos(x));
+export const tan = (x: number): number => f32(Math.tan(x));
+export const asin = (x: number): number => f32(Math.asin(x));
+export const acos = (x: number): number => f32(Math.acos(x));
+export const atan2 = (y: number, x: number): number => f32(Math.atan2(y, x));
+export const pow = (base: number, exponent: number): number => f32(base ** exponent);
+
+export function clamp(x: number, low: number, high: number): number {
+  return x < low ? low : x > high ? high : x;
+}
+
+export function lerp(from: number, to: number, t: number): number {
+  return from + (to - from) * t;
+}
+
+/** The remainder that is never negative. */
+export function mod(x: number, divisor: number): number {
+  const remainder = x % divisor;
+  return remainder < 0 ? remainder + divisor : remainder + 0;
+}
+
+/** The x87's default rounding. `Math.round` takes ties upwards. */
+export function roundHalfEven(x: number): number {
+  const rounded = Math.round(x);
+  return (rounded - x === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded) + 0;
+}
+
+/** A matrix from its three axes and its translation. */
+export function fromAxes(x: Vec3, y: Vec3, z: Vec3, origin: Vec3): Mat4 {
+  return [x[0], x[1], x[2], 0, y[0], y[1], y[2], 0, z[0], z[1], z[2], 0, origin[0], origin[1], origin[2], 1];
+}
+
+/** Columns 0 to 2 are the axes, column 3 is the translation. */
+export function column(matrix: Mat4, index: number): Vec3 {
+  return [matrix[4 * index], matrix[4 * index + 1], matrix[4 * index + 2]];
+}
+
+/** Point `index` of a flat list of x, y, z. */
+export function pointAt(coordinates: ArrayLike<number>, index: number): Vec3 {
+  return [coordinates[3 * index], coordinates[3 * index + 1], coordinates[3 * index + 2]];
+}
+
+export interface Box {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+/** The box around a flat list of x, y, z. With no points, `min` is +∞ and `max` is −∞. */
+export function boxAround(coordinates: ArrayLike<number>): Box {
+  const min = [Infinity, Infinity, Infinity];
+  const max = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < coordinates.length; i++) {
+    min[i % 3] = Math.min(min[i % 3], coordinates[i]);
+    max[i % 3] = Math.max(max[i % 3], coordinates[i]);
+  }
+  return { min, max };
+}
+
+export interface Sphere {
+  readonly center: Vec3;
+  readonly radius: number;
+}

@@ -1,0 +1,7 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** A path inside this package. `src/core/` and `dist/core/` lie equally deep. */
+export function packagePath(...segments: string[]): string {
+  return join(fileURLToPath(new URL('../..', import.meta.url)), ...segments);
+}
