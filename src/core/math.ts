@@ -25,7 +25,7 @@ export const atan2 = (y: number, x: number): number => f32(Math.atan2(y, x));
 export const pow = (base: number, exponent: number): number => f32(base ** exponent);
 
 export function clamp(x: number, low: number, high: number): number {
-  return x < low ? low : x > high ? high : x;
+  return Math.min(Math.max(x, low), high);
 }
 
 export function lerp(from: number, to: number, t: number): number {

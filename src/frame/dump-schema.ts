@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { DUMP_SCHEMA } from './dump.ts';
 import { COMBINERS, PASSES } from './frame.ts';
@@ -92,3 +93,7 @@ export const dumpSchema = z.object({
 
 export type Dump = z.infer<typeof dumpSchema>;
 export type DumpDraw = Dump['draws'][number];
+
+export function parseDump(bytes: Uint8Array, fileName: string): Dump {
+  return validate(dumpSchema, decodeJson(bytes, fileName), fileName);
+}
