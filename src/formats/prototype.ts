@@ -1,0 +1,7 @@
+import { ByteReader, type Reference } from './byte-reader.ts';
+
+/** An entry of `objects.rlb`: the resources that make up one kind of object. Empty slots are dropped. */
+export function parsePrototype(bytes: Uint8Array, where: string): Reference[] {
+  const reader = new ByteReader(bytes, where);
+  return reader.records(64, () => reader.reference()).filter(({ archive, entry }) => archive !== '' && entry !== '');
+}
