@@ -1,0 +1,88 @@
+import { DeviceError, messageOf } from '../core/errors.ts';
+
+export interface Adapter {
+  /** Dawn's backend and the driver's name, such as `opengles: llvmpipe (LLVM 15.0.6, 256 bits)`. */
+  readonly name: string;
+  request(): Promise<GPUAdapter | null>;
+}
+
+interface Platform {
+  /** Best first. */
+  readonly backends: readonly string[];
+  readonly remedy: string;
+}
+
+const WINDOWS: Platform = {
+  backends: ['d3d12', 'd3d11', 'vulkan'],
+  remedy: 'Install a graphics driver with Direct3D 12 and the Microsoft Visual C++ Redistributable.',
+};
+const MAC: Platform = { backends: ['metal'], remedy: 'Use a current macOS on a Mac or virtual machine with Metal.' };
+const LINUX: Platform = {
+  // Dawn refuses the Vulkan of older Mesa, whose OpenGL ES works.
+  backends: ['vulkan', 'opengles'],
+  remedy:
+    "Install a Vulkan driver, or Mesa's EGL, which needs no GPU. " +
+    'On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri',
+};
+const PLATFORM = process.platform === 'win32' ? WINDOWS : process.platform === 'darwin' ? MAC : LINUX;
+
+const REQUEST: GPURequestAdapterOptions = { featureLevel: 'compatibility', powerPreference: 'high-performance' };
+
+/** Never emptied: the process crashes if an instance is collected before all that came from it. */
+const instances = new Map<string, GPU>();
+
+async function instance(...flags: string[]): Promise<GPU> {
+  // Mesa otherwise looks for a display.
+  process.env.EGL_PLATFORM ??= 'surfaceless';
+  const dawn = await import('webgpu').catch((error: unknown) => {
+    throw new DeviceError(`Dawn (the npm package webgpu) cannot load: ${messageOf(error)}\n${PLATFORM.remedy}`);
+  });
+  Object.assign(globalThis, dawn.globals);
+  const gpu = instances.get(flags.join()) ?? dawn.create(flags);
+  instances.set(flags.join(), gpu);
+  return gpu;
+}
+
+/** Dawn lists its adapters only in the error for a name that none of them has. */
+async function driverNames(backend: string): Promise<string[]> {
+  const gpu = await instance(`backend=${backend}`, 'adapter=?');
+  try {
+    await gpu.requestAdapter(REQUEST);
+    return [];
+  } catch (error) {
+    return [...new Set(Array.from(messageOf(error).matchAll(/name: '(.*)'/g), (match) => match[1]))];
+  }
+}
+
+/** Best first. A backend's drivers are loaded only once the search reaches it. */
+async function* adapters(): AsyncGenerator<Adapter> {
+  for (const backend of PLATFORM.backends) {
+    for (const driver of await driverNames(backend)) {
+      yield {
+        name: `${backend}: ${driver}`,
+        request: async () => (await instance(`backend=${backend}`, `adapter=${driver}`)).requestAdapter(REQUEST),
+      };
+    }
+  }
+}
+
+function noAdapter(): DeviceError {
+  return new DeviceError(`no graphics adapter was found. ${PLATFORM.remedy}`);
+}
+
+/** Best first, and never empty. */
+export async function adapterNames(): Promise<string[]> {
+  const names: string[] = [];
+  for await (const { name } of adapters()) names.push(name);
+  if (names.length === 0) throw noAdapter();
+  return names;
+}
+
+/** The best adapter whose name contains `wanted`, in any letter case. */
+export async function findAdapter(wanted: string = ''): Promise<Adapter> {
+  for await (const adapter of adapters()) {
+    if (adapter.name.toLowerCase().includes(wanted.toLowerCase())) return adapter;
+  }
+  const names = await adapterNames();
+  throw new DeviceError(`--adapter: no adapter is called "${wanted}". There are:\n  ${names.join('\n  ')}`);
+}

@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs';
+import { DeviceError, DeviceLostError, messageOf } from '../core/errors.ts';
+import { packagePath } from '../core/package-root.ts';
+import type { Adapter } from './adapters.ts';
+
+const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
+/** `copyTextureToBuffer` pads rows to a multiple of this. */
+const ROW_ALIGNMENT = 256;
+
+export async function openDevice({ name, request }: Adapter): Promise<GPUDevice> {
+  try {
+    const adapter = await request();
+    if (!adapter) throw new Error('the adapter went away');
+    const { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+    return await adapter.requestDevice({
+      requiredLimits: { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize },
+    });
+  } catch (error) {
+    throw new DeviceError(`cannot open ${name}: ${messageOf(error)}. Try another --adapter; doctor lists them.`);
+  }
+}
+
+const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo | null>();
+
+/** Runs `work`, and throws what Dawn would only print before it hands back a blank picture. */
+export async function checked<Result>(device: GPUDevice, work: () => Promise<Result>): Promise<Result> {
+  if (!losses.has(device)) {
+    losses.set(device, null);
+    void device.lost.then((loss) => losses.set(device, loss));
+  }
+  for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
+  const [outcome] = await Promise.allSettled([work()]);
+  const errors = await Promise.all(ERROR_FILTERS.map(() => device.popErrorScope()));
+  const loss = losses.get(device);
+  if (loss) throw new DeviceLostError(`the device was lost: ${loss.message}`);
+  const error = errors.find((error) => error !== null);
+  if (error) throw new DeviceError(`the device refused the frame: ${error.message}`);
+  if (outcome.status === 'rejected') throw new DeviceError(`the frame was not drawn: ${messageOf(outcome.reason)}`);
+  return outcome.value;
+}
+
+/** WGSL has no imports, so a module is its files under `shaders/`, joined. */
+export function loadShader(device: GPUDevice, files: readonly string[]): GPUShaderModule {
+  const code = files.map((file) => readFileSync(packagePath('shaders', `${file}.wgsl`), 'utf8')).join('\n');
+  return device.createShaderModule({ label: files.join(' + '), code });
+}
+
+export function submit(device: GPUDevice, record: (encoder: GPUCommandEncoder) => void): void {
+  const encoder = device.createCommandEncoder();
+  record(encoder);
+  device.queue.submit([encoder.finish()]);
+}
+
+export function bindGroup(
+  device: GPUDevice,
+  layout: GPUBindGroupLayout,
+  resources: readonly GPUBindingResource[],
+): GPUBindGroup {
+  return device.createBindGroup({ layout, entries: resources.map((resource, binding) => ({ binding, resource })) });
+}
+
+/** The texels of a texture of four bytes a texel, rows unpadded. */
+export async function readTexture(device: GPUDevice, texture: GPUTexture): Promise<Uint8Array<ArrayBuffer>> {
+  const { width, height } = texture;
+  const rowBytes = 4 * width;
+  const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
+  const buffer = device.createBuffer({ label: `${texture.label} readback`, size: bytesPerRow * height, usage });
+  try {
+    submit(device, (encoder) => encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]));
+    await buffer.mapAsync(GPUMapMode.READ);
+    const padded = new Uint8Array(buffer.getMappedRange());
+    const bytes = new Uint8Array(rowBytes * height);
+    for (let y = 0; y < height; y++) {
+      bytes.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), y * rowBytes);
+    }
+    return bytes;
+  } finally {
+    buffer.destroy();
+  }
+}

@@ -1,0 +1,27 @@
+import { hashOf } from '../core/hash.ts';
+import type { Picture } from '../core/picture.ts';
+import type { Dump } from '../frame/dump-schema.ts';
+
+export type Raster = 'exact' | 'hardware';
+
+/** Every array runs row by row from the top. */
+export interface Rendered {
+  readonly picture: Picture;
+  /** 0 is nearest, and 1 is where no draw wrote depth. */
+  readonly depth: Float32Array;
+  /** As the water reads it, truncated to RGB565. */
+  readonly reflection: Picture | null;
+  /** For each pixel the index in `frame.draws` of its owner, or -1 for the clear colour. Only with attribution. */
+  readonly owners: Int32Array | null;
+  /** For each pixel the number of fragments that were written. Only with attribution. */
+  readonly overdraw: Int32Array | null;
+}
+
+export function targetHashes({ picture, depth, reflection }: Rendered, raster: Raster): Dump['targets'] {
+  return {
+    raster,
+    color: hashOf(picture.pixels),
+    depth: hashOf(depth),
+    reflection: reflection && hashOf(reflection.pixels),
+  };
+}
