@@ -4,16 +4,14 @@ import { packagePath } from '../core/package-root.ts';
 import type { Adapter } from './adapters.ts';
 
 const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
-/** `copyTextureToBuffer` pads rows to a multiple of this. */
-const ROW_ALIGNMENT = 256;
 
 export async function openDevice({ name, request }: Adapter): Promise<GPUDevice> {
   try {
     const adapter = await request();
     if (!adapter) throw new Error('the adapter went away');
-    const { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+    const { maxTextureDimension2D, maxBufferSize } = adapter.limits;
     return await adapter.requestDevice({
-      requiredLimits: { maxTextureDimension2D, maxBufferSize, maxStorageBufferBindingSize },
+      requiredLimits: { maxTextureDimension2D, maxBufferSize },
     });
   } catch (error) {
     throw new DeviceError(`cannot open ${name}: ${messageOf(error)}. Try another --adapter; doctor lists them.`);
@@ -57,25 +55,4 @@ export function bindGroup(
   resources: readonly GPUBindingResource[],
 ): GPUBindGroup {
   return device.createBindGroup({ layout, entries: resources.map((resource, binding) => ({ binding, resource })) });
-}
-
-/** The texels of a texture of four bytes a texel, rows unpadded. */
-export async function readTexture(device: GPUDevice, texture: GPUTexture): Promise<Uint8Array<ArrayBuffer>> {
-  const { width, height } = texture;
-  const rowBytes = 4 * width;
-  const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-  const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
-  const buffer = device.createBuffer({ label: `${texture.label} readback`, size: bytesPerRow * height, usage });
-  try {
-    submit(device, (encoder) => encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]));
-    await buffer.mapAsync(GPUMapMode.READ);
-    const padded = new Uint8Array(buffer.getMappedRange());
-    const bytes = new Uint8Array(rowBytes * height);
-    for (let y = 0; y < height; y++) {
-      bytes.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), y * rowBytes);
-    }
-    return bytes;
-  } finally {
-    buffer.destroy();
-  }
 }

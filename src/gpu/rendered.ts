@@ -13,8 +13,16 @@ export interface Rendered {
   readonly reflection: Picture | null;
   /** For each pixel the index in `frame.draws` of its owner, or -1 for the clear colour. Only with attribution. */
   readonly owners: Int32Array | null;
-  /** For each pixel the number of fragments that were written. Only with attribution. */
+  /** For each pixel the number of fragments that passed the depth test. Only with attribution. */
   readonly overdraw: Int32Array | null;
+}
+
+/** A drawn target, still on the device. Every texel has four bytes. */
+export interface Surfaces {
+  readonly color: GPUTexture;
+  readonly depth: GPUTexture;
+  readonly owners?: GPUTexture;
+  readonly overdraw?: GPUTexture;
 }
 
 export function targetHashes({ picture, depth, reflection }: Rendered, raster: Raster): Dump['targets'] {

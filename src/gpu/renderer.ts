@@ -1,15 +1,27 @@
+import type { Picture } from '../core/picture.ts';
 import type { Frame } from '../frame/frame.ts';
 import { findAdapter } from './adapters.ts';
 import { checked, openDevice } from './device.ts';
+import type { Fragment } from './exact/fragment.ts';
+import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
-import type { Raster, Rendered } from './rendered.ts';
+import { readTexture } from './readback.ts';
+import type { Raster, Rendered, Surfaces } from './rendered.ts';
+import { mainTarget, reflectionTarget, type Target, truncateToRgb565 } from './target.ts';
 
 export { type Raster, type Rendered, targetHashes } from './rendered.ts';
+
+export interface RenderOptions {
+  readonly raster: Raster;
+  /** Asks the exact rasteriser for `owners` and `overdraw`. */
+  readonly attribution?: boolean;
+}
 
 /** One device and the rasterisers on it. After a `DeviceLostError`, close it and open another. */
 export class Renderer {
   readonly adapterName: string;
   readonly #device: GPUDevice;
+  #exact: ExactRasteriser | undefined;
   #hardware: HardwareRasteriser | undefined;
   #idle: Promise<unknown> = Promise.resolve();
 
@@ -23,10 +35,25 @@ export class Renderer {
     return new Renderer(adapter.name, await openDevice(adapter));
   }
 
-  render(frame: Frame, _options: { raster: Raster; attribution?: boolean }): Promise<Rendered> {
-    return this.#inTurn(() => {
-      this.#hardware ??= new HardwareRasteriser(this.#device);
-      return this.#hardware.render(frame);
+  render(frame: Frame, options: RenderOptions): Promise<Rendered> {
+    return this.#inTurn(async () => {
+      const reflection = await this.#drawReflection(frame, options);
+      const { color, depth, owners, overdraw } = await this.#draw(mainTarget(frame, reflection), options);
+      return {
+        picture: await this.#readPicture(color),
+        depth: new Float32Array(await readTexture(this.#device, depth)),
+        reflection,
+        owners: owners ? new Int32Array(await readTexture(this.#device, owners)) : null,
+        overdraw: overdraw ? new Int32Array(await readTexture(this.#device, overdraw)) : null,
+      };
+    });
+  }
+
+  /** Every fragment that the exact rasteriser finds at a pixel of the main target, in drawing order. */
+  trace(frame: Frame, x: number, y: number): Promise<Fragment[]> {
+    return this.#inTurn(async () => {
+      const reflection = await this.#drawReflection(frame, { raster: 'exact' });
+      return this.#exactRasteriser.trace(mainTarget(frame, reflection), x, y);
     });
   }
 
@@ -37,7 +64,31 @@ export class Renderer {
   /** Frames share the device's buffers and error scopes, so they wait for each other. */
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#idle.then(() => checked(this.#device, work));
-    this.#idle = Promise.allSettled([result]);
+    this.#idle = result.then(Boolean, Boolean);
     return result;
+  }
+
+  get #exactRasteriser(): ExactRasteriser {
+    this.#exact ??= new ExactRasteriser(this.#device);
+    return this.#exact;
+  }
+
+  async #draw(target: Target, { raster, attribution = false }: RenderOptions): Promise<Surfaces> {
+    if (raster === 'exact') return this.#exactRasteriser.draw(target, attribution);
+    this.#hardware ??= new HardwareRasteriser(this.#device);
+    return this.#hardware.draw(target);
+  }
+
+  async #drawReflection(frame: Frame, options: RenderOptions): Promise<Picture | null> {
+    if (frame.reflectionSide === null) return null;
+    const { color } = await this.#draw(reflectionTarget(frame, frame.reflectionSide), options);
+    const picture = await this.#readPicture(color);
+    truncateToRgb565(picture);
+    return picture;
+  }
+
+  async #readPicture(texture: GPUTexture): Promise<Picture> {
+    const pixels = new Uint8Array(await readTexture(this.#device, texture));
+    return { width: texture.width, height: texture.height, pixels };
   }
 }

@@ -1,5 +1,6 @@
 import type { Size } from '../../core/picture.ts';
 import type { Draw } from '../../frame/frame.ts';
+import { packRgba } from '../target.ts';
 import { CLIP_STRIDE, toClipSpace } from '../vertex-stage.ts';
 
 /** The geometry of all draws to one target, end to end, so that neighbours of equal state make one call. */
@@ -39,11 +40,10 @@ export function mergeGeometry(draws: readonly Draw[], { width, height }: Size): 
   let nextIndex = 0;
   for (const draw of draws) {
     const end = firstVertex + draw.positions.length / 3;
-    const [red, green, blue] = draw.fogColor;
     toClipSpace(draw, clip.subarray(CLIP_STRIDE * firstVertex));
     uvs.set(draw.uvs, 4 * firstVertex);
     colors.set(draw.colors, 8 * firstVertex);
-    fogColors.fill(red | (green << 8) | (blue << 16), firstVertex, end);
+    fogColors.fill(packRgba(draw.fogColor, 0), firstVertex, end);
     for (const index of draw.indices) indices[nextIndex++] = firstVertex + index;
     firstVertex = end;
   }

@@ -24,7 +24,7 @@ export class Pipelines {
 
   constructor(device: GPUDevice) {
     this.#device = device;
-    this.#module = loadShader(device, ['combiners', 'hardware/draw']);
+    this.#module = loadShader(device, ['combiners', 'hardware']);
     const stage = [{ texture: {} }, { sampler: {} }];
     this.stagesLayout = device.createBindGroupLayout({
       label: 'texture stages',

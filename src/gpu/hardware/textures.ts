@@ -28,8 +28,8 @@ export class TextureCache {
     return resident.view;
   }
 
-  /** Drops the textures that have been idle longest. */
-  endFrame(): void {
+  /** Ends a frame, and drops the textures that have been idle longest. */
+  trim(): void {
     let spareBytes = 0;
     for (const [key, resident] of [...this.#residents].sort(([, a], [, b]) => b.lastFrame - a.lastFrame)) {
       if (resident.lastFrame < this.#frame) spareBytes += resident.bytes;

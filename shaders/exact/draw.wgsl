@@ -1,0 +1,79 @@
+// One invocation a pixel walks its tile's triangles in drawing order.
+
+@group(1) @binding(0) var colors: texture_storage_2d<r32uint, read_write>;
+@group(1) @binding(1) var depths: texture_storage_2d<r32uint, read_write>;
+@group(1) @binding(2) var owners: texture_storage_2d<r32uint, read_write>;
+@group(1) @binding(3) var overdraws: texture_storage_2d<r32uint, read_write>;
+
+const NO_OWNER = 0xFFFFFFFFu;
+
+struct Pixel {
+  color: vec3i,
+  depth: i32,
+  // Of this batch alone.
+  owner: u32,
+  overdraw: u32,
+}
+
+fn loadPixel(position: vec2i) -> Pixel {
+  let stored = vec2(textureLoad(colors, position).x, textureLoad(depths, position).x);
+  let words = select(stored, vec2(job.clearColor, u32(FARTHEST)), job.isFirstBatch == 1);
+  return Pixel(unpackBytes(words.x).rgb, i32(words.y), NO_OWNER, 0);
+}
+
+fn storePixel(position: vec2i, pixel: Pixel) {
+  textureStore(colors, position, vec4(packBytes(vec4(pixel.color, 255))));
+  textureStore(depths, position, vec4(u32(pixel.depth)));
+}
+
+// Writes a fragment that has passed the depth test.
+fn paint(pixel: ptr<function, Pixel>, fragment: Fragment, shaded: Shaded) {
+  if !passesAlphaTest(fragment, shaded.source) { return; }
+  let color = blended(shaded.blend, shaded.source, pixel.color);
+  if takesOwnership(shaded.blend, shaded.source, pixel.color, color) {
+    pixel.owner = row(triangles, fragment.triangle + WEIGHTS).w;
+  }
+  if has(fragment, WRITES_DEPTH) { pixel.depth = fragment.depth; }
+  pixel.color = color;
+}
+
+// A visible fragment waits until the next one is found, and is never shaded if that one hides it.
+fn walk(position: vec2i) -> Pixel {
+  var pixel = loadPixel(position);
+  let range = entriesAt(position);
+  var next = range.x;
+  loop {
+    var waiting: Fragment;
+    for (; next < range.y; next++) {
+      let fragment = fragmentOf(next, position);
+      if !(fragment.isCovered & passesDepthTest(fragment, pixel.depth)) { continue; }
+      let depthIsOpen = has(waiting, TESTS_ALPHA) & has(waiting, WRITES_DEPTH);
+      if waiting.isCovered & (depthIsOpen | !has(fragment, HIDES)) { break; }
+      if has(fragment, WRITES_DEPTH) & !has(fragment, TESTS_ALPHA) { pixel.depth = fragment.depth; }
+      waiting = fragment;
+      pixel.overdraw++;
+    }
+    if waiting.isCovered { paint(&pixel, waiting, shade(waiting)); }
+    continuing { break if next == range.y; }
+  }
+  return pixel;
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn draw(@builtin(global_invocation_id) id: vec3u) {
+  let position = vec2i(id.xy);
+  if any(id.xy >= textureDimensions(colors)) { return; }
+  storePixel(position, walk(position));
+}
+
+@compute @workgroup_size(TILE, TILE)
+fn drawWithAttribution(@builtin(global_invocation_id) id: vec3u) {
+  let position = vec2i(id.xy);
+  if any(id.xy >= textureDimensions(colors)) { return; }
+  let pixel = walk(position);
+  storePixel(position, pixel);
+  let stored = vec2(textureLoad(owners, position).x, textureLoad(overdraws, position).x);
+  let earlier = select(stored, vec2(NO_OWNER, 0), job.isFirstBatch == 1);
+  textureStore(owners, position, vec4(select(pixel.owner, earlier.x, pixel.owner == NO_OWNER)));
+  textureStore(overdraws, position, vec4(earlier.y + pixel.overdraw));
+}

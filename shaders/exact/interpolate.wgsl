@@ -1,0 +1,53 @@
+// Perspective-correct values between a triangle's vertices.
+
+// Keeps all that follows finite. A float this large has no room left for a position within a texture.
+const LARGEST_UV = 0x1p20f;
+
+// The weights of vertices 1 and 2 are in y and z. Vertex 0 has the rest.
+struct Weights {
+  here: vec4f,
+  perX: vec4f,
+  perY: vec4f,
+}
+
+// u and v of stage 0, then of stage 1.
+struct Uvs {
+  here: vec4f,
+  perX: vec4f,
+  perY: vec4f,
+}
+
+fn weightsOf(fragment: Fragment) -> Weights {
+  let atOrigin = floatRow(fragment.triangle + WEIGHTS).xyzz;
+  let perX = floatRow(fragment.triangle + WEIGHTS + 1).xyzz;
+  let perY = floatRow(fragment.triangle + WEIGHTS + 2).xyzz;
+  // Rounding can take a weight below 0 on an edge.
+  let overW = max(plane(atOrigin, fragment.offset.x, perX, fragment.offset.y, perY), vec4(0x1p-40f));
+  let w = reciprocal(total(overW));
+  let here = mul(overW, w);
+  // The quotient rule.
+  return Weights(here, mul(sub(perX, mul(here, total(perX))), w), mul(sub(perY, mul(here, total(perY))), w));
+}
+
+fn uvsOf(triangle: u32, weights: Weights) -> Uvs {
+  let first = vertexUvs(triangle, 0);
+  let toSecond = sub(vertexUvs(triangle, 1), first);
+  let toThird = sub(vertexUvs(triangle, 2), first);
+  return Uvs(
+    plane(first, weights.here.y, toSecond, weights.here.z, toThird),
+    add(mul(weights.perX.yyyy, toSecond), mul(weights.perX.zzzz, toThird)),
+    add(mul(weights.perY.yyyy, toSecond), mul(weights.perY.zzzz, toThird)),
+  );
+}
+
+fn vertexUvs(triangle: u32, vertex: u32) -> vec4f {
+  return clamp(floatRow(triangle + UVS + vertex), vec4(-LARGEST_UV), vec4(LARGEST_UV));
+}
+
+fn colorOf(vertexBytes: vec3u, weights: Weights) -> vec4i {
+  let shares = vec2i(weights.here.yz * 65536);
+  let rest = 65536 - shares.x - shares.y;
+  return fromBytes(
+    unpackBytes(vertexBytes.x) * rest + unpackBytes(vertexBytes.y) * shares.x + unpackBytes(vertexBytes.z) * shares.y
+  );
+}

@@ -1,0 +1,54 @@
+import type { Target } from '../target.ts';
+import { Assembly } from './assembly.ts';
+import { Table } from './table.ts';
+import { TexelStore } from './texel-store.ts';
+import { TileLists } from './tile-lists.ts';
+import { drawRecord, TriangleRecords } from './triangle-records.ts';
+
+/** Feeds a target's triangles to the device, as many at a time as its tables hold and one dispatch may walk. */
+export class Batches {
+  readonly #assembly = new Assembly();
+  readonly #records = new TriangleRecords();
+  readonly #lists = new TileLists();
+  readonly #texels: TexelStore;
+  readonly #tiles: Table;
+  readonly #entries: Table;
+  readonly #triangles: Table;
+
+  constructor(device: GPUDevice) {
+    this.#texels = new TexelStore(device);
+    this.#tiles = new Table(device, 'tiles', 'rgba32uint');
+    this.#entries = new Table(device, 'entries', 'rgba32uint');
+    this.#triangles = new Table(device, 'triangles', 'rgba32uint');
+  }
+
+  /** Calls `dispatch` at least once. It must submit its work before it returns, since the tables are reused. */
+  each(target: Target, dispatch: (tables: GPUTexture[], isFirst: boolean) => void): void {
+    const records = this.#records;
+    const lists = this.#lists;
+    let isFirst = true;
+    const flush = (): void => {
+      const { tiles, entries } = lists.take();
+      this.#tiles.fill(tiles);
+      this.#entries.fill(entries);
+      this.#triangles.fill(records.take());
+      dispatch(
+        [this.#tiles, this.#entries, this.#triangles, this.#texels].map((table) => table.texture),
+        isFirst,
+      );
+      isFirst = false;
+    };
+    lists.start(target);
+    for (const run of this.#texels.runs(target.draws)) {
+      this.#texels.load(run);
+      for (const draw of run.draws) {
+        const record = drawRecord(draw, this.#texels);
+        this.#assembly.assemble(draw, target, (triangle) => {
+          if (records.isFull || lists.isFull) flush();
+          if (lists.add(triangle, records.nextRow)) records.add(triangle, record);
+        });
+      }
+      flush();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { CLIP_STRIDE } from '../vertex-stage.ts';
+
+/** Triangles are cut at this many half-viewports from the centre, which bounds the edge functions. */
+const GUARD_BAND = 3;
+
+/** What the vertex stage wrote, then the weights of the triangle's three vertices. */
+export type ClipVertex = readonly number[];
+
+/** Each is at least 0 on the side that is kept. In the order of `outcode`'s bits. */
+const PLANES: readonly ((vertex: ClipVertex) => number)[] = [
+  ([, , z]) => z,
+  ([, , z, w]) => w - z,
+  ([x, , , w]) => GUARD_BAND * w + x,
+  ([x, , , w]) => GUARD_BAND * w - x,
+  ([, y, , w]) => GUARD_BAND * w + y,
+  ([, y, , w]) => GUARD_BAND * w - y,
+  ([, , , , planeDistance]) => planeDistance,
+];
+
+/** A bit for each plane that the vertex is outside of. */
+export function outcode(clip: Float64Array, at: number): number {
+  const x = clip[at];
+  const y = clip[at + 1];
+  const z = clip[at + 2];
+  const w = clip[at + 3];
+  const band = GUARD_BAND * w;
+  const depthBits = (z < 0 ? 1 : 0) | (z > w ? 2 : 0);
+  const bandBits = (x < -band ? 4 : 0) | (x > band ? 8 : 0) | (y < -band ? 16 : 0) | (y > band ? 32 : 0);
+  return depthBits | bandBits | (clip[at + 4] < 0 ? 64 : 0);
+}
+
+/** The convex polygon that is left of a triangle, in the same winding. */
+export function clipTriangle(clip: Float64Array, vertices: readonly number[]): ClipVertex[] {
+  const triangle = vertices.map((vertex, corner): ClipVertex => {
+    const at = CLIP_STRIDE * vertex;
+    const weights = [0, 1, 2].map((other) => (other === corner ? 1 : 0));
+    return [clip[at], clip[at + 1], clip[at + 2], clip[at + 3], clip[at + 4], ...weights];
+  });
+  return PLANES.reduce(cut, triangle);
+}
+
+function cut(polygon: ClipVertex[], distance: (vertex: ClipVertex) => number): ClipVertex[] {
+  const kept: ClipVertex[] = [];
+  for (const [i, from] of polygon.entries()) {
+    const to = polygon[(i + 1) % polygon.length];
+    const keepsFrom = distance(from) >= 0;
+    if (keepsFrom) kept.push(from);
+    if (keepsFrom === distance(to) >= 0) continue;
+    // Always from the inside out, so that two triangles with this edge get the very same point.
+    const [inside, outside] = keepsFrom ? [from, to] : [to, from];
+    const share = distance(inside) / (distance(inside) - distance(outside));
+    kept.push(inside.map((value, k) => value + (outside[k] - value) * share));
+  }
+  return kept;
+}

@@ -1,0 +1,90 @@
+import { BUMP_SCALE } from '../../frame/frame.ts';
+import { bindGroup, loadShader, submit } from '../device.ts';
+import { readBuffer } from '../readback.ts';
+import type { Surfaces } from '../rendered.ts';
+import { Scratch } from '../scratch.ts';
+import { packRgba, type Target } from '../target.ts';
+import { Batches } from './batches.ts';
+import { type Fragment, readFragments, STEP_BYTES } from './fragment.ts';
+import { MAX_ENTRIES_PER_TILE, tilesAlong } from './tile-lists.ts';
+
+const SHADERS = ['arithmetic', 'tables', 'visibility', 'interpolate', 'sample', 'shade', 'blend', 'draw', 'trace'];
+
+type EntryPoint = 'draw' | 'drawWithAttribution' | 'trace';
+
+/** Draws with a compute shader whose every result is defined, so that all adapters give the same bytes. */
+export class ExactRasteriser {
+  readonly #device: GPUDevice;
+  readonly #module: GPUShaderModule;
+  readonly #scratch: Scratch;
+  readonly #batches: Batches;
+  readonly #pipelines: Partial<Record<EntryPoint, GPUComputePipeline>> = {};
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    this.#module = loadShader(device, ['combiners', ...SHADERS.map((name) => `exact/${name}`)]);
+    this.#scratch = new Scratch(device);
+    this.#batches = new Batches(device);
+  }
+
+  draw(target: Target, attribution: boolean): Surfaces {
+    const [color, depth, owners, overdraw] = this.#surfaces(target, attribution ? 4 : 2);
+    const outputs = attribution ? [color, depth, owners, overdraw] : [color, depth];
+    const workgroups = [tilesAlong(target.width), tilesAlong(target.height)] as const;
+    this.#batches.each(target, (tables, isFirst) => {
+      const inputs = [this.#job(target, isFirst, [0, 0]), ...tables];
+      this.#dispatch(attribution ? 'drawWithAttribution' : 'draw', inputs, outputs, workgroups);
+    });
+    return { color, depth, owners, overdraw };
+  }
+
+  async trace(target: Target, x: number, y: number): Promise<Fragment[]> {
+    const size = STEP_BYTES * MAX_ENTRIES_PER_TILE;
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
+    const logs: Promise<ArrayBuffer>[] = [];
+    this.#batches.each(target, (tables, isFirst) => {
+      const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
+      const inputs = [this.#job(target, isFirst, [x, y]), ...tables];
+      this.#dispatch('trace', inputs, this.#surfaces(target, 2), [1, 1], [log]);
+      logs.push(readBuffer(this.#device, log, size));
+    });
+    return (await Promise.all(logs)).flatMap(readFragments);
+  }
+
+  #surfaces(target: Target, count: number): GPUTexture[] {
+    const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC;
+    return ['colour', 'depth', 'owners', 'overdraw']
+      .slice(0, count)
+      .map((name) => this.#scratch.texture(`${target.name} ${name}`, target, 'r32uint', usage));
+  }
+
+  /** `Job` in `shaders/exact/tables.wgsl`. */
+  #job({ width, clearColor }: Target, isFirst: boolean, traced: readonly [number, number]): GPUBuffer {
+    const words = Uint32Array.of(...traced, tilesAlong(width), packRgba(clearColor, 255), Number(isFirst), 0);
+    return this.#scratch.filledBuffer('job', words, GPUBufferUsage.UNIFORM);
+  }
+
+  #dispatch(
+    entryPoint: EntryPoint,
+    inputs: GPUBindingResource[],
+    outputs: GPUBindingResource[],
+    workgroups: readonly [number, number],
+    logs?: GPUBindingResource[],
+  ): void {
+    this.#pipelines[entryPoint] ??= this.#device.createComputePipeline({
+      label: entryPoint,
+      layout: 'auto',
+      compute: { module: this.#module, entryPoint, constants: { bumpScale: BUMP_SCALE } },
+    });
+    const pipeline = this.#pipelines[entryPoint];
+    submit(this.#device, (encoder) => {
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(pipeline);
+      for (const [index, resources] of [inputs, outputs, ...(logs ? [logs] : [])].entries()) {
+        pass.setBindGroup(index, bindGroup(this.#device, pipeline.getBindGroupLayout(index), resources));
+      }
+      pass.dispatchWorkgroups(...workgroups);
+      pass.end();
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import { clamp } from '../../core/math.ts';
+import type { Size } from '../../core/picture.ts';
+import type { ScreenTriangle } from './screen-triangle.ts';
+
+/** Pixels along a side. `shaders/exact/tables.wgsl` has the same number. */
+export const TILE = 8;
+/** Mesa 22.3 silently ends a shader's loops after 65,535 rounds in all, and one entry can take 30. */
+export const MAX_ENTRIES_PER_TILE = 2048;
+/** Twice the tiles of the largest viewport. */
+const MAX_ENTRIES = 2 ** 21;
+/** An edge function moves by less than 2²⁷ within a tile, so one beyond this keeps its sign and cannot overflow. */
+const FAR_FROM_EDGE = 2 ** 30;
+
+export function tilesAlong(pixels: number): number {
+  return Math.ceil(pixels / TILE);
+}
+
+/** For each tile the triangles that may touch it, in drawing order. */
+export class TileLists {
+  /** In the order of their making: three edge functions at the tile's first pixel, and the triangle's row. */
+  readonly #entries = new Int32Array(4 * MAX_ENTRIES);
+  readonly #tileOfEntry = new Int32Array(MAX_ENTRIES);
+  readonly #sorted = new Int32Array(4 * MAX_ENTRIES);
+  #lengths = new Int32Array(0);
+  #columns = 0;
+  #count = 0;
+  #longest = 0;
+
+  start({ width, height }: Size): void {
+    this.#columns = tilesAlong(width);
+    this.#lengths = new Int32Array(this.#columns * tilesAlong(height));
+    this.#count = 0;
+    this.#longest = 0;
+  }
+
+  /** Whether one more triangle might not fit. */
+  get isFull(): boolean {
+    return this.#longest === MAX_ENTRIES_PER_TILE || this.#count + this.#lengths.length > MAX_ENTRIES;
+  }
+
+  /** False when the triangle touches no tile. */
+  add(triangle: ScreenTriangle, row: number): boolean {
+    const { left, top, right, bottom, edgePerX, edgePerY } = triangle;
+    const countBefore = this.#count;
+    const coverage0 = triangle.coverage(0);
+    const coverage1 = triangle.coverage(1);
+    const coverage2 = triangle.coverage(2);
+    // The most that an edge function gains from a tile's first pixel.
+    const reach0 = (TILE - 1) * (Math.max(edgePerX[0], 0) + Math.max(edgePerY[0], 0));
+    const reach1 = (TILE - 1) * (Math.max(edgePerX[1], 0) + Math.max(edgePerY[1], 0));
+    const reach2 = (TILE - 1) * (Math.max(edgePerX[2], 0) + Math.max(edgePerY[2], 0));
+    for (let y = top - (top % TILE); y <= bottom; y += TILE) {
+      for (let x = left - (left % TILE); x <= right; x += TILE) {
+        const edge0 = coverage0 + edgePerX[0] * (x - left) + edgePerY[0] * (y - top);
+        const edge1 = coverage1 + edgePerX[1] * (x - left) + edgePerY[1] * (y - top);
+        const edge2 = coverage2 + edgePerX[2] * (x - left) + edgePerY[2] * (y - top);
+        if (edge0 + reach0 < 0 || edge1 + reach1 < 0 || edge2 + reach2 < 0) continue;
+        const tile = ((y * this.#columns + x) / TILE) | 0;
+        const at = 4 * this.#count;
+        this.#entries[at] = clamp(edge0, -FAR_FROM_EDGE, FAR_FROM_EDGE);
+        this.#entries[at + 1] = clamp(edge1, -FAR_FROM_EDGE, FAR_FROM_EDGE);
+        this.#entries[at + 2] = clamp(edge2, -FAR_FROM_EDGE, FAR_FROM_EDGE);
+        this.#entries[at + 3] = row;
+        this.#tileOfEntry[this.#count++] = tile;
+        this.#longest = Math.max(this.#longest, ++this.#lengths[tile]);
+      }
+    }
+    return this.#count > countBefore;
+  }
+
+  /** Empties the lists. Returns their entries tile by tile, and for each tile a row with its first entry and its end. */
+  take(): { tiles: Int32Array; entries: Int32Array } {
+    const lengths = this.#lengths;
+    const entries = this.#entries;
+    const sorted = this.#sorted.subarray(0, 4 * this.#count);
+    const tiles = new Int32Array(4 * lengths.length);
+    for (let tile = 0, first = 0; tile < lengths.length; first += lengths[tile++]) {
+      tiles[4 * tile] = first;
+      tiles[4 * tile + 1] = first;
+    }
+    for (let entry = 0; entry < this.#count; entry++) {
+      const place = tiles[4 * this.#tileOfEntry[entry] + 1]++;
+      for (let k = 0; k < 4; k++) sorted[4 * place + k] = entries[4 * entry + k];
+    }
+    lengths.fill(0);
+    this.#count = 0;
+    this.#longest = 0;
+    return { tiles, entries: sorted };
+  }
+}

@@ -1,0 +1,64 @@
+import type { Picture, Size } from '../core/picture.ts';
+import { createTexture, type Texture } from '../core/texture.ts';
+import type { Draw, Frame, Stage } from '../frame/frame.ts';
+
+export interface BoundStage extends Stage {
+  readonly texture: Texture;
+}
+
+export interface BoundDraw extends Draw {
+  /** In `frame.draws`. */
+  readonly index: number;
+  readonly stages: readonly BoundStage[];
+}
+
+/** What a rasteriser draws in one go: one of a frame's two targets, with all that its draws read at hand. */
+export interface Target extends Size {
+  readonly name: 'reflection' | 'main';
+  readonly clearColor: readonly number[];
+  readonly draws: readonly BoundDraw[];
+}
+
+export function reflectionTarget(frame: Frame, side: number): Target {
+  return { ...bind(frame, 'reflection', null), width: side, height: side };
+}
+
+export function mainTarget(frame: Frame, reflection: Picture | null): Target {
+  if (!reflection) return bind(frame, 'main', null);
+  const { width, height, pixels } = reflection;
+  return bind(frame, 'main', createTexture({ name: 'reflection', width, height, levelCount: 1, texels: pixels }));
+}
+
+function bind({ width, height, clearColor, draws }: Frame, name: Target['name'], reflection: Texture | null): Target {
+  const bindStage = ({ texture, address }: Stage): BoundStage => {
+    const bound = texture === 'reflection' ? reflection : texture;
+    if (!bound) throw new Error('a draw reads the reflection target before there is one');
+    return { texture: bound, address };
+  };
+  const own = draws.flatMap((draw, index) =>
+    (draw.pass === 'reflection') === (name === 'reflection')
+      ? { ...draw, index, stages: draw.stages.map(bindStage) }
+      : [],
+  );
+  return { name, width, height, clearColor, draws: own };
+}
+
+/** What is left of a byte in a channel of so many bits: the rest is cut off, and n reads back as n/31 or n/63. */
+function keptBytes(bits: number): Uint8Array {
+  return Uint8Array.from({ length: 256 }, (_, byte) => Math.round((255 * (byte >> (8 - bits))) / ((1 << bits) - 1)));
+}
+
+/** In place. */
+export function truncateToRgb565({ pixels }: Picture): void {
+  const [five, six] = [keptBytes(5), keptBytes(6)];
+  for (let at = 0; at < pixels.length; at += 4) {
+    pixels[at] = five[pixels[at]];
+    pixels[at + 1] = six[pixels[at + 1]];
+    pixels[at + 2] = five[pixels[at + 2]];
+  }
+}
+
+/** Four bytes as a little-endian word holds them. */
+export function packRgba([red, green, blue]: readonly number[], alpha: number): number {
+  return (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
+}

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { Blend, Depth } from '../../../src/frame/pipeline-key.ts';
+import { frame, key, rectangle, rgbAt, type Shape, solid } from '../scenes.ts';
+import { useRenderer } from '../use-renderer.ts';
+
+const renderer = useRenderer();
+const GROUND: Shape = { diffuse: [[100, 100, 100, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) };
+
+test.each([
+  ['Alpha', [255, 255, 255, 63], 0],
+  ['Alpha', [100, 100, 100, 64], 1],
+  ['Add', [0, 62, 0, 128], 0],
+  ['Add', [0, 64, 0, 128], 1],
+  ['Multiply', [180, 255, 255, 255], 0],
+  ['Multiply', [170, 255, 255, 255], 1],
+  ['Multiply2x', [128, 128, 128, 255], 0],
+  ['Opaque', [100, 100, 100, 0], 1],
+] as const)('a layer of %s %j leaves the pixel to draw %i', async (name, diffuse, owner) => {
+  const scene = frame([GROUND, { diffuse: [[...diffuse]], pipelineKey: key({ blend: Blend[name] }) }]);
+  expect((await renderer().render(scene, { raster: 'exact', attribution: true })).owners?.[0]).toBe(owner);
+});
+
+test('owners count the draws of the reflection too, and are -1 where nothing is drawn', async () => {
+  const left = { ...GROUND, points: rectangle(-2, 2, 0, -2) };
+  const behind = { ...left, points: rectangle(-2, 2, 0, -2, 0.9) };
+  const scene = frame([{ pass: 'reflection' }, left, left, behind], { reflectionSide: 4 });
+  const { owners, overdraw } = await renderer().render(scene, { raster: 'exact', attribution: true });
+  expect([owners?.[0], overdraw?.[0], owners?.[63], overdraw?.[63]]).toEqual([2, 2, -1, 0]);
+});
+
+test('a trace tells what each fragment was made of, and what became of it', async () => {
+  const leaf = (alpha: number): Shape => ({
+    z: 0.25,
+    combiner: 'modulate',
+    stages: [solid(200, 100, 50, alpha)],
+    uvs: [[0.25, 0.75]],
+    specular: [[5, 5, 5, 204]],
+    fogColor: [0, 0, 100],
+    pipelineKey: key({ blend: Blend.Alpha, depth: Depth.TestAndWrite, alphaTest: true }),
+  });
+  const scene = frame([GROUND, { ...GROUND, z: 0.75 }, leaf(0), leaf(102)]);
+  const [ground, hidden, clear, drawn, ...others] = await renderer().trace(scene, 10, 50);
+  expect(others).toEqual([]);
+  expect(ground).toMatchObject({ draw: 0, before: [0, 0, 0], after: [100, 100, 100], depthBefore: 1, stages: [] });
+  expect(hidden).toMatchObject({ passedDepthTest: false, depth: 0.75, after: [100, 100, 100], tookOwnership: false });
+  expect(clear).toMatchObject({ passedDepthTest: true, passedAlphaTest: false, after: [100, 100, 100] });
+  expect(drawn).toEqual({
+    draw: 3,
+    triangle: 1,
+    diffuse: [255, 255, 255, 255],
+    specular: [5, 5, 5],
+    fogKeeps: 204,
+    stages: [{ uv: [0.25, 0.75], mipLevel: 0, texel: [200, 100, 50, 102] }],
+    source: [164, 84, 64, 102],
+    depth: 0.25,
+    depthBefore: 0.5,
+    passedAlphaTest: true,
+    passedDepthTest: true,
+    before: [100, 100, 100],
+    after: [126, 94, 86],
+    tookOwnership: true,
+  });
+  expect(rgbAt((await renderer().render(scene, { raster: 'exact' })).picture, 10, 50)).toEqual(drawn.after);
+});
+
+test('a trace goes on through a tile that takes several dispatches', async () => {
+  const scene = frame(Array(2500).fill({ diffuse: [[1, 0, 0, 255]], pipelineKey: key({ blend: Blend.Add }) }), {
+    width: 8,
+    height: 8,
+  });
+  const fragments = await renderer().trace(scene, 5, 2);
+  expect(fragments.map(({ draw, after }) => [draw, after[0]])).toEqual(
+    scene.draws.map((_, i) => [i, Math.min(i + 1, 255)]),
+  );
+});

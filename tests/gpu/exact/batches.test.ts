@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { createTexture } from '../../../src/core/texture.ts';
+import { Blend, Depth } from '../../../src/frame/pipeline-key.ts';
+import { draw, frame, key, pixelView, rectangle, reds, rgbAt, type Shape } from '../scenes.ts';
+import { useRenderer } from '../use-renderer.ts';
+
+const renderer = useRenderer();
+const EXACT = { raster: 'exact', attribution: true } as const;
+
+function repeated(shape: Shape, count: number) {
+  const once = draw(shape);
+  return Array.from({ length: count }, () => once);
+}
+
+test('70,000 blended triangles in one tile are all drawn, in order, against the depth of the first', async () => {
+  const points = rectangle(-2, 2, 9, -9).toSpliced(2, 1);
+  const layer = (blend: number, diffuse: number[], z: number): Shape => ({
+    points: points.map(([x, y]) => [x, y, z]),
+    diffuse: [diffuse],
+    pipelineKey: key({ blend, depth: Depth.TestOnly }),
+  });
+  const draws = [draw({ diffuse: [[0, 0, 7, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) })];
+  for (let round = 0; round < 200; round++) {
+    draws.push(...repeated(layer(Blend.Multiply, [255, 255, 255, 255], 0.4), 348));
+    draws.push(draw(layer(Blend.Add, [1, 0, 0, 255], 0.4)), draw(layer(Blend.Add, [0, 99, 0, 255], 0.6)));
+  }
+  const { picture, owners, overdraw } = await renderer().render(frame([], { width: 4, height: 2, draws }), EXACT);
+  expect(rgbAt(picture, 1, 1)).toEqual([200, 0, 7]);
+  expect([owners?.[5], overdraw?.[5]]).toEqual([0, 1 + 200 * 349]);
+});
+
+test('more triangles than one table holds are all drawn', async () => {
+  const side = 512;
+  const dots = Array.from({ length: side }, (_, x) =>
+    rectangle(x - 0.25, -0.25, x + 0.75, 0.75).toSpliced(2, 1),
+  ).flat();
+  const row = draw({
+    points: dots,
+    indices: dots.map((_, i) => i),
+    view: pixelView(side, side),
+    diffuse: [[1, 0, 0, 255]],
+    pipelineKey: key({ blend: Blend.Add }),
+  });
+  const draws = Array.from({ length: side }, (_, y) => ({ ...row, world: row.world.with(13, y) }));
+  expect(reds((await renderer().render(frame([], { width: side, height: side, draws }), EXACT)).picture)).toEqual([1]);
+});
+
+test('more tile entries than one table holds are all drawn', async () => {
+  const hidden = repeated({ z: 0.9, pipelineKey: key({ depth: Depth.TestOnly }) }, 540);
+  const wall = draw({ diffuse: [[5, 0, 0, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) });
+  const last = draw({ diffuse: [[1, 0, 0, 255]], pipelineKey: key({ blend: Blend.Add }) });
+  const scene = frame([], { width: 4096, height: 57, draws: [wall, ...hidden, last] });
+  expect(reds((await renderer().render(scene, EXACT)).picture)).toEqual([6]);
+});
+
+test('more texels than one table holds are all drawn', async () => {
+  const side = 2048;
+  const shapes = Array.from({ length: 9 }, (_, i): Shape => {
+    const texels = new Uint8Array(4 * side * side).fill(i + 1);
+    const texture = createTexture({ name: `${i}`, width: side, height: side, levelCount: 1, texels });
+    const pipelineKey = key({ blend: Blend.Add });
+    return { combiner: 'modulate-rgb', stages: [{ texture, address: 'repeat' }], pipelineKey };
+  });
+  expect(reds((await renderer().render(frame(shapes), EXACT)).picture)).toEqual([45]);
+});
