@@ -1,0 +1,39 @@
+import { countText, listText } from '../compare/wording.ts';
+import { type CaseResult, headline, metricRows, notableCases, type Results } from './results.ts';
+import { batchCauseLines, printable } from './text.ts';
+
+/** Keeps the page far below the 1 MiB that GitHub allows a job summary. */
+const CASES_SHOWN = 100;
+
+export function markdownReport(results: Results): string {
+  const notable = notableCases(results);
+  const shown = notable.slice(0, CASES_SHOWN);
+  const blocks = [`## ${results.exitCode === 0 ? '✅' : '❌'} fparkan-render ${headline(results)}`];
+  const causes = results.causes ? batchCauseLines(results.causes) : [];
+  if (causes.length > 0) blocks.push(causes.map((line) => `- ${escapeText(line)}`).join('\n'));
+  if (shown.length > 0) blocks.push(table(shown, results.job === 'compare'));
+  if (notable.length > shown.length) blocks.push(`… and ${countText(notable.length - shown.length, 'more case')}.`);
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function table(cases: readonly CaseResult[], withMetrics: boolean): string {
+  const measured = withMetrics ? cases.find(({ metrics }) => metrics)?.metrics : undefined;
+  const labels = measured ? [...metricRows(measured).map(([label]) => label), 'coverage'] : [];
+  const header = ['status', 'case', 'why', ...labels];
+  const rows = cases.map(({ status, name, reasons, metrics, coverage = {} }) => {
+    const values = metrics ? [...metricRows(metrics).map(([, value]) => value), listText(Object.keys(coverage))] : [];
+    return [
+      status,
+      escapeText(name),
+      reasons.map(escapeText).join('<br>'),
+      ...labels.map((_, at) => escapeText(values[at] ?? '')),
+    ];
+  });
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
+
+function escapeText(text: string): string {
+  return printable(text).replace(/[<>&\\`*_[\]|~$#@]/g, (mark) => ENTITIES[mark] ?? `\\${mark}`);
+}

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { GROUPINGS } from '../compare/causes.ts';
+import { rectSchema } from '../compare/regions.ts';
+import { ExitCode } from '../core/errors.ts';
+import { decodeJson, validate } from '../core/json.ts';
+import { LIMITS } from '../core/limits.ts';
+import { JOBS, RESULTS_SCHEMA, type Results, STATUSES } from './results.ts';
+import { VIEW_PATH } from './view.ts';
+
+const count = z.int().nonnegative();
+const rgb = z.array(z.number()).length(3);
+const lines = z.array(z.string());
+const phaseError = z.object({ seconds: z.number(), meanError: z.number() });
+const shardNumber = z.int().min(1).max(LIMITS.batchCases);
+
+const causes = z.record(
+  z.enum(GROUPINGS),
+  z.array(z.object({ name: z.string(), pixels: count, error: count, signedError: z.int(), share: z.number() })),
+);
+
+const metrics = z.object({
+  pixels: count,
+  differing: count,
+  bounds: rectSchema.nullable(),
+  meanError: z.number(),
+  meanErrorRgb: rgb,
+  biasRgb: rgb,
+  psnr: z.number().nullable(),
+  largest: count,
+  changed: count,
+});
+
+const caseResult = z.object({
+  name: z.string(),
+  status: z.enum(STATUSES),
+  exitCode: z.enum(ExitCode),
+  reasons: lines,
+  updated: z.boolean().optional(),
+  metrics: metrics.optional(),
+  causes: causes.optional(),
+  regions: z.array(z.object({ name: z.string(), rect: rectSchema, original_rgb: rgb, fparkan_rgb: rgb })).optional(),
+  fit: phaseError
+    .extend({
+      clarity: z.enum(['clear', 'broad', 'ambiguous']),
+      withinSeconds: z.number(),
+      runnerUp: phaseError.nullable(),
+    })
+    .optional(),
+  coverage: z.record(z.string(), count).optional(),
+  differences: lines.optional(),
+  view: z.string().regex(VIEW_PATH).optional(),
+});
+
+const resultsSchema: z.ZodType<Results> = z.object({
+  schema: z.literal(RESULTS_SCHEMA),
+  job: z.enum(JOBS),
+  batch: z.string(),
+  shard: z.object({ index: shardNumber, count: shardNumber }).nullable(),
+  exitCode: z.enum(ExitCode),
+  counts: z.record(z.enum(STATUSES), count),
+  causes: causes.optional(),
+  cases: z.array(caseResult),
+});
+
+export function parseResults(bytes: Uint8Array, fileName: string): Results {
+  return validate(resultsSchema, decodeJson(bytes, fileName), fileName);
+}

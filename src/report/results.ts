@@ -1,0 +1,132 @@
+import type { Causes } from '../compare/causes.ts';
+import type { Metrics } from '../compare/metrics.ts';
+import type { PhaseFit } from '../compare/phase-fit.ts';
+import type { RegionMeans } from '../compare/regions.ts';
+import { byName, countText, numberText, percentText } from '../compare/wording.ts';
+import type { Coverage } from '../core/coverage.ts';
+import { ExitCode, type Failure } from '../core/errors.ts';
+
+export const RESULTS_SCHEMA = 'fparkan-results-v1';
+
+export const JOBS = ['check', 'compare', 'diff'] as const;
+export type Job = (typeof JOBS)[number];
+
+/**
+ * Worst first. `new` has no golden and `missing` is a golden with no capture. `measured` is a comparison that was
+ * given no limit to pass.
+ */
+export const STATUSES = ['error', 'changed', 'missing', 'new', 'measured', 'passed'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** What each job calls the expected and the actual side. */
+export const SIDES: Readonly<Record<Job, readonly [string, string]>> = {
+  check: ['golden', 'render'],
+  compare: ['native', 'render'],
+  diff: ['A', 'B'],
+};
+
+export interface CaseResult {
+  /** Unique in its batch, with `/` between folders. */
+  readonly name: string;
+  readonly status: Status;
+  readonly exitCode: ExitCode;
+  /** A few lines, the root cause first. */
+  readonly reasons: readonly string[];
+  /** The golden was written or removed, so the case does not fail. */
+  readonly updated?: boolean;
+  /** Absent where the pictures are equal files, or cannot be laid over each other. */
+  readonly metrics?: Metrics;
+  /** The largest few of each grouping. */
+  readonly causes?: Causes;
+  readonly regions?: readonly RegionMeans[];
+  readonly fit?: PhaseFit;
+  readonly coverage?: Coverage;
+  /** The first differences between the dumps, one a line. */
+  readonly differences?: readonly string[];
+  /** The file with its pictures for the HTML report, relative to the report's folder. */
+  readonly view?: string;
+}
+
+/** Share `index` of `count`, from 1. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface Results {
+  readonly schema: typeof RESULTS_SCHEMA;
+  readonly job: Job;
+  /** A hash of the names in the whole batch, which its shards have in common. */
+  readonly batch: string;
+  readonly shard: Shard | null;
+  readonly exitCode: ExitCode;
+  readonly counts: Readonly<Record<Status, number>>;
+  /** Over all cases. */
+  readonly causes?: Causes;
+  /** Worst first. */
+  readonly cases: readonly CaseResult[];
+}
+
+export function verdict(status: Status, reasons: readonly string[]): Omit<CaseResult, 'name'> {
+  const isGood = status === 'passed' || status === 'measured';
+  return { status, exitCode: isGood ? ExitCode.Done : ExitCode.Differences, reasons };
+}
+
+export function errorCase(name: string, { message, exitCode }: Failure): CaseResult {
+  return { name, status: 'error', exitCode, reasons: message.trim().split(/\r?\n/) };
+}
+
+export function resultsOf({
+  job,
+  batch,
+  shard,
+  causes,
+  cases,
+}: Omit<Results, 'schema' | 'exitCode' | 'counts'>): Results {
+  const countOf = (status: Status): [Status, number] => [status, cases.filter((each) => each.status === status).length];
+  return {
+    schema: RESULTS_SCHEMA,
+    job,
+    batch,
+    shard,
+    exitCode: cases.reduce<number>((worst, { exitCode }) => Math.max(worst, exitCode), 0) as ExitCode,
+    counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
+    ...(causes && { causes }),
+    cases: cases.toSorted(worstFirst),
+  };
+}
+
+/** `check, shard 1/4: 12 cases, 2 changed, 10 passed` */
+export function headline({ job, shard, counts, cases }: Results): string {
+  const updated = cases.filter((each) => each.updated).length;
+  const parts = STATUSES.filter((status) => counts[status] > 0).map((status) =>
+    status === 'error' ? countText(counts.error, 'error') : `${counts[status]} ${status}`,
+  );
+  const title = shard ? `${job}, shard ${shard.index}/${shard.count}` : job;
+  const tally = [countText(cases.length, 'case'), ...parts].join(', ');
+  return `${title}: ${tally}${updated > 0 ? `; ${countText(updated, 'golden')} updated` : ''}`;
+}
+
+/** Labels and values, as every report shows them. */
+export function metricRows(metrics: Metrics): [label: string, value: string][] {
+  const signed = (value: number): string => (value > 0 ? '+' : '') + numberText(value);
+  return [
+    ['mean error', numberText(metrics.meanError)],
+    ['by channel', metrics.meanErrorRgb.map(numberText).join(' ')],
+    ['bias', metrics.biasRgb.map(signed).join(' ')],
+    ['PSNR', metrics.psnr === null ? '∞' : `${metrics.psnr.toFixed(1)} dB`],
+    ['largest', String(metrics.largest)],
+    ['changed', percentText(metrics.changed / metrics.pixels)],
+  ];
+}
+
+/** A passed golden says nothing; a comparison is worth reading whatever its verdict. */
+export function notableCases({ job, cases }: Results): CaseResult[] {
+  return cases.filter(({ status }) => job === 'compare' || status !== 'passed');
+}
+
+function worstFirst(a: CaseResult, b: CaseResult): number {
+  // Pictures of different sizes have no metrics, and are as wrong as can be.
+  const errorOf = ({ metrics, view }: CaseResult): number => metrics?.meanError ?? (view ? 255 : 0);
+  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || errorOf(b) - errorOf(a) || byName(a, b);
+}

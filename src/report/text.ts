@@ -1,0 +1,60 @@
+import { styleText } from 'node:util';
+import { type Causes, causeText, GROUPINGS } from '../compare/causes.ts';
+import { countText, listText } from '../compare/wording.ts';
+import { type CaseResult, headline, metricRows, notableCases, type Results, STATUSES } from './results.ts';
+
+const CASES_SHOWN = 40;
+const STATUS_WIDTH = Math.max(...STATUSES.map((status) => status.length)) + 2;
+const COLORS = {
+  error: 'magenta',
+  changed: 'red',
+  missing: 'yellow',
+  new: 'cyan',
+  measured: 'blue',
+  passed: 'green',
+} as const;
+
+/** For a terminal or a log: the worst cases, and the verdict last, where the eye ends. */
+export function textReport(results: Results, inColor: boolean): string {
+  const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
+    inColor ? styleText(style, text) : text;
+  const notable = notableCases(results);
+  const blocks = notable.slice(0, CASES_SHOWN).map((result) => {
+    const status = paint(COLORS[result.status], result.status.padEnd(STATUS_WIDTH));
+    const lines = caseLines(results, result).map((line) => ' '.repeat(STATUS_WIDTH) + printable(line));
+    return [status + paint('bold', printable(result.name)), ...lines].join('\n');
+  });
+  if (notable.length > CASES_SHOWN) blocks.push(`… and ${countText(notable.length - CASES_SHOWN, 'more case')}`);
+  if (results.causes && notable.length > 1) {
+    blocks.push(['Over the batch:', ...batchCauseLines(results.causes).map(printable)].join('\n  '));
+  }
+  return [...blocks, paint('bold', headline(results))].join('\n\n');
+}
+
+/** What a report in plain text says of one case. */
+export function caseLines({ job }: Results, { reasons, metrics, regions = [], coverage = {} }: CaseResult): string[] {
+  if (job !== 'compare' || !metrics) return [...reasons];
+  const counters = Object.keys(coverage);
+  return [
+    ...reasons,
+    metricRows(metrics)
+      .map((row) => row.join(' '))
+      .join(', '),
+    ...regions.map(
+      ({ name, original_rgb, fparkan_rgb }) =>
+        `region ${name}: native ${original_rgb.join(' ')}, render ${fparkan_rgb.join(' ')}`,
+    ),
+    ...(counters.length > 0 ? [`coverage: ${listText(counters)}`] : []),
+  ];
+}
+
+export function batchCauseLines(causes: Causes): string[] {
+  return GROUPINGS.flatMap((grouping) =>
+    causes[grouping].slice(0, 1).flatMap((cause) => (cause.error > 0 ? [`by ${grouping}, ${causeText(cause)}`] : [])),
+  );
+}
+
+/** A name with a line break or an escape sequence must not move the cursor or break a table. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}

@@ -1,0 +1,51 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeOutput } from '../../core/files.ts';
+import { filesIn } from './find-files.ts';
+
+const FRAME_FILE = /\.(render\.png|frame\.json)$/i;
+
+/** A frame on disk, under the names that rendering gives it. A golden is one. */
+export interface FrameFiles {
+  readonly png: string;
+  readonly dump: string;
+}
+
+export function frameFiles(folder: string, name: string): FrameFiles {
+  return { png: join(folder, `${name}.render.png`), dump: join(folder, `${name}.frame.json`) };
+}
+
+/** The name that a frame's PNG and dump have in common. Any other path is its own name. */
+export function frameName(path: string): string {
+  return path.replace(FRAME_FILE, '');
+}
+
+export function isFrameFile(path: string): boolean {
+  return FRAME_FILE.test(path);
+}
+
+/** The PNG and JSON files below a folder, less the copies that reports keep there. */
+export function picturesAndRecordsIn(folder: string): string[] {
+  const paths = filesIn(folder, '**/*.{png,json}');
+  const copies = paths.flatMap(
+    (path) =>
+      /^(.*\/)?results\.json$/
+        .exec(path)
+        ?.slice(1, 2)
+        .map((report = '') => `${report}frames/`) ?? [],
+  );
+  return paths.filter((path) => !copies.some((prefix) => path.startsWith(prefix)));
+}
+
+/** Writes all the files before it replaces any, so that a full disk cannot part a PNG from its dump. */
+export async function replaceTogether(
+  files: readonly (readonly [path: string, content: Uint8Array | string])[],
+): Promise<void> {
+  const staged = (path: string): string => `${path}.new`;
+  try {
+    for (const [path, content] of files) await writeOutput(staged(path), content);
+    for (const [path] of files) renameSync(staged(path), path);
+  } finally {
+    for (const [path] of files) rmSync(staged(path), { force: true });
+  }
+}

@@ -1,0 +1,80 @@
+import { type Causes, causeText, errorByCause } from '../../compare/causes.ts';
+import { dumpDifferences } from '../../compare/dump-differences.ts';
+import { type Metrics, measure } from '../../compare/metrics.ts';
+import { sameSize } from '../../compare/rect.ts';
+import { breaches, hasLimit, type Tolerance } from '../../compare/tolerance.ts';
+import { countText, levelsText, percentText, rectText, sizeText } from '../../compare/wording.ts';
+import type { Dump } from '../../frame/dump-schema.ts';
+import { type CaseResult, verdict } from '../../report/results.ts';
+import type { Exhibits } from '../../report/view.ts';
+
+const DIFFERENCES_KEPT = 50;
+
+export interface Evidence extends Exhibits {
+  readonly dumps?: readonly [expected: Dump, actual: Dump];
+}
+
+export interface Rules extends Tolerance {
+  /** pixelmatch's threshold, from 0 to 1. */
+  readonly threshold?: number;
+}
+
+export interface PixelFindings {
+  readonly metrics: Metrics;
+  readonly causes: Causes | undefined;
+}
+
+/** Passes on equal dumps and equal pixels. A tolerance loosens the rule for pixels alone. */
+export function judge(evidence: Evidence, rules: Rules): Omit<CaseResult, 'name'> {
+  const { expected, actual, dumps } = evidence;
+  const { summary, details } = dumps ? dumpDifferences(...dumps) : { summary: [], details: [] };
+  const findings = examinePixels(evidence, rules);
+  const pixelReasons = findings ? judgePixels(findings, rules) : [];
+  if (expected && actual && !findings)
+    pixelReasons.push(`the size changed: ${sizeText(expected)} → ${sizeText(actual)}`);
+  const deviceReasons = dumps && !hasLimit(rules) ? judgeTargets(dumps, summary.length === 0, findings) : [];
+  const reasons = [...summary, ...deviceReasons, ...pixelReasons];
+  const status = reasons.length > 0 ? 'changed' : 'passed';
+  if (findings?.metrics.differing === 0 && status === 'changed') reasons.push('no pixel differs');
+  if (findings?.metrics.differing && pixelReasons.length === 0)
+    reasons.push(`within tolerance: ${pixelText(findings.metrics)}`);
+  const unlisted = details.length - DIFFERENCES_KEPT;
+  const differences = unlisted > 0 ? [...details.slice(0, DIFFERENCES_KEPT), `… and ${unlisted} more`] : details;
+  return { ...verdict(status, reasons), ...findings, ...(differences.length > 0 && { differences }) };
+}
+
+/** Nothing unless there are two pictures of one size. */
+export function examinePixels(exhibits: Exhibits, { threshold }: Rules): PixelFindings | undefined {
+  const { expected, actual, mask, owners, draws } = exhibits;
+  if (!expected || !actual || !sameSize(expected, actual)) return undefined;
+  const pair = { expected, actual, mask };
+  return { metrics: measure(pair, threshold), causes: owners && draws && errorByCause(pair, owners, draws) };
+}
+
+function judgePixels({ metrics, causes }: PixelFindings, rules: Rules): string[] {
+  const broken = breaches(metrics, rules);
+  if (metrics.differing === 0 || (hasLimit(rules) && broken.length === 0)) return [];
+  return [...broken, pixelText(metrics), ...(causes ? [causeText(causes.object[0])] : [])];
+}
+
+function pixelText({ differing, pixels, largest, bounds }: Metrics): string {
+  const count = `${countText(differing, 'pixel')} (${percentText(differing / pixels)})`;
+  const where = bounds ? `, within ${rectText(bounds)}` : '';
+  return `${count} ${differing === 1 ? 'differs' : 'differ'} by up to ${levelsText(largest)}${where}`;
+}
+
+/** Equal draws are equal input to the device, so what still differs is the device's doing, or a file's. */
+function judgeTargets(dumps: readonly [Dump, Dump], drawsAreEqual: boolean, pixels?: PixelFindings): string[] {
+  const [{ targets: before }, { targets: after }] = dumps;
+  if (!before || !after) return [];
+  if (before.raster !== after.raster) {
+    return [`the rasteriser changed: ${before.raster} → ${after.raster}; use the same --raster, or give a tolerance`];
+  }
+  if (!drawsAreEqual) return [];
+  const changed = (['color', 'depth', 'reflection'] as const).filter((target) => before[target] !== after[target]);
+  if (changed.length > 0) {
+    const suspect = after.raster === 'hardware' ? 'the adapter or its driver' : 'the rasteriser';
+    return [`the draws are equal but not the targets (${changed.join(', ')}), so ${suspect} changed`];
+  }
+  return pixels?.metrics.differing ? ['the dumps are equal, so a PNG was edited or replaced after it was drawn'] : [];
+}

@@ -1,0 +1,60 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import { writeOutput } from '../../core/files.ts';
+import { formatRecord } from '../../core/record-text.ts';
+import type { Results } from '../../report/results.ts';
+import { filesIn, isWithin } from './find-files.ts';
+
+export const RESULTS_FILE = 'results.json';
+const PAGE_FILE = 'index.html';
+const OWN_FILES = [RESULTS_FILE, PAGE_FILE, 'views/*.js', 'frames/**/*.{render.png,frame.json}'];
+
+export interface ReportOptions {
+  /** The report goes to a folder of its own in here. `out` by default. */
+  readonly out?: string;
+  /** `false` leaves out the HTML report and its pictures. */
+  readonly html?: boolean;
+  /** The path of a JUnit file to write. */
+  readonly junit?: string;
+  /** The path of a Markdown summary to write. */
+  readonly markdown?: string;
+}
+
+export interface Reported {
+  readonly results: Results;
+  /** The path of the HTML report. */
+  readonly page: string | undefined;
+}
+
+/** Removes the last run's report, so that none of it passes for this run's. Other files stay. */
+export function openReportFolder(name: string, inputs: readonly string[], options: ReportOptions): string {
+  const folder = reportFolder(name, options);
+  const inside = inputs.find((input) => isWithin(input, folder));
+  if (inside) throw new InputError(`${inside} lies in ${folder}, where the report goes; choose another --out`);
+  for (const flag of ['junit', 'markdown'] as const) {
+    const path = options[flag];
+    // Screenshots and goldens are inputs too, though no argument names them.
+    if (path && (/\.(png|json|zip)$/i.test(path) || inputs.some((input) => isWithin(input, path)))) {
+      throw new InputError(
+        `--${flag} ${path} could overwrite an input; name a .${flag === 'junit' ? 'xml' : 'md'} file`,
+      );
+    }
+  }
+  for (const path of filesIn(folder, OWN_FILES)) rmSync(join(folder, path));
+  return folder;
+}
+
+export function reportFolder(name: string, { out = 'out' }: ReportOptions): string {
+  return join(out, name);
+}
+
+export async function writeReports(results: Results, folder: string, options: ReportOptions): Promise<Reported> {
+  const { html = true, junit, markdown } = options;
+  const page = html ? join(folder, PAGE_FILE) : undefined;
+  await writeOutput(join(folder, RESULTS_FILE), formatRecord(results));
+  if (page) await writeOutput(page, (await import('../../report/html.ts')).htmlReport(results));
+  if (junit) await writeOutput(junit, (await import('../../report/junit.ts')).junitReport(results));
+  if (markdown) await writeOutput(markdown, (await import('../../report/markdown.ts')).markdownReport(results));
+  return { results, page };
+}
