@@ -1,0 +1,124 @@
+import { EffectFlag } from '../../formats/fxid.ts';
+import type { Effect, Material } from '../plan.ts';
+import type { LightInput, RampInput, SpriteInput } from '../writers/fxid.ts';
+import { HUM, THUNDER } from './sounds.ts';
+import { BLUE_GLOW, BOLT, PLASMA, RED_GLOW, SMOKE, WARM_GLOW } from './sprites.ts';
+
+const TimeMode = { Once: 1, Repeat: 2 } as const;
+const Orientation = { Beam: 1, Fixed: 2 } as const;
+const LOOPED_SOUND = 2;
+/** A light that lights vertices only, without the game's extra disc on the ground. */
+const LIGHT_WITHOUT_DISC = 7;
+
+function evenSize(from: number, to: number = from): RampInput {
+  return { from: [from, from, from], to: [to, to, to] };
+}
+
+function halo(material: Material, size: number): SpriteInput {
+  return { kind: 'sprite', material: material.name, size: evenSize(size) };
+}
+
+function light(rgb: readonly number[], range: number): LightInput {
+  return { kind: 'light', lightKind: LIGHT_WITHOUT_DISC, colour: { from: [...rgb, 1] }, range: [range, range] };
+}
+
+/** As shipped lamps do, it rests at phase 0 by day, and runs up into its commands' window when night falls. */
+export const LAMP: Effect = {
+  name: 'lamp',
+  timeMode: TimeMode.Once,
+  flags: EffectFlag.NightOnly,
+  materials: [WARM_GLOW],
+  commands: [halo(WARM_GLOW, 13), light([2.6, 1.7, 0.7], 36)].map((command) => ({ ...command, window: [0.5, 1] })),
+};
+
+export const BEACON: Effect = {
+  name: 'beacon',
+  timeMode: TimeMode.Repeat,
+  duration: 2,
+  flags: EffectFlag.TrianglePhase,
+  materials: [RED_GLOW],
+  commands: [{ ...halo(RED_GLOW, 9), opacity: [1, 0.35] }],
+};
+
+export const CHIMNEY_SMOKE: Effect = {
+  name: 'chimney_smoke',
+  materials: [SMOKE],
+  commands: [
+    {
+      kind: 'stream',
+      material: SMOKE.name,
+      opacity: [0.7, 0, 0.7],
+      interval: [0.1, 0.1],
+      ringSize: 24,
+      position: { from: [0, 0, 0], to: [0, 0, 44], jitter: [10, 12, 10], exponents: [1, 1, 1.2] },
+      size: evenSize(5, 22),
+    },
+  ],
+};
+
+export const POWER_BALL: Effect = {
+  name: 'power_ball',
+  timeMode: TimeMode.Once,
+  materials: [PLASMA, BLUE_GLOW],
+  sounds: [HUM],
+  commands: [
+    ...[1, -1].map(
+      (side): SpriteInput => ({
+        ...halo(PLASMA, 3.2),
+        kind: 'hemisphere',
+        orientation: Orientation.Fixed,
+        axis: { from: [side, 0, 0] },
+        opacity: [0.8, 0.8],
+      }),
+    ),
+    { ...halo(BLUE_GLOW, 0), kind: 'glow', size: evenSize(24, 52) },
+    light([0.3, 1.3, 2.4], 44),
+    { kind: 'sound', sound: HUM.name, mode: LOOPED_SOUND, distance: [20, 220] },
+  ],
+};
+
+export const SPARKS: Effect = {
+  name: 'sparks',
+  timeMode: TimeMode.Repeat,
+  duration: 1.7,
+  materials: [BLUE_GLOW],
+  commands: [
+    {
+      kind: 'burst',
+      material: BLUE_GLOW.name,
+      opacity: [1, 0, 2],
+      life: 0.5,
+      groups: 4,
+      copies: 4,
+      position: { from: [0, 0, 0], to: [0, 0, 6], jitter: [16, 16, 14] },
+      size: evenSize(3, 1.5),
+    },
+  ],
+};
+
+/** The weather plays it in a frame 40 wide and 600 high, half way between cloud and ground. */
+export const LIGHTNING: Effect = {
+  name: 'env_lightning',
+  timeMode: TimeMode.Once,
+  duration: 0.75,
+  flags: EffectFlag.NoFog,
+  materials: [BOLT],
+  sounds: [THUNDER],
+  commands: [
+    {
+      kind: 'sprite',
+      material: BOLT.name,
+      orientation: Orientation.Beam,
+      axis: { from: [0, 0, 1] },
+      size: { from: [2.5, 2.5, 1] },
+      opacity: [1, 0, 2],
+    },
+    {
+      ...light([], 0),
+      colour: { from: [1.2, 1.2, 1.7, 1], to: [0, 0, 0, 1] },
+      range: [30, 20],
+      attenuation: [0, 0, 1],
+    },
+    { kind: 'sound', sound: THUNDER.name, distance: [100, 1500] },
+  ],
+};

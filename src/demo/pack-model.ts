@@ -1,0 +1,91 @@
+import { type Vec3, vec3 } from '../core/math.ts';
+import type { Material, Model, Polygon, Shape } from './plan.ts';
+import { writeBas } from './writers/bas.ts';
+import type { Reference } from './writers/byte-writer.ts';
+import { writeCpt } from './writers/cpt.ts';
+import { Action, writeCtl } from './writers/ctl.ts';
+import type { PartInput } from './writers/dat.ts';
+import { type BatchInput, writeMsh } from './writers/msh.ts';
+import type { NresEntryInput } from './writers/nres.ts';
+import { writePrototype } from './writers/prototype.ts';
+import { writeWear } from './writers/wear.ts';
+
+const LIGHTMAPPED = 0x2000;
+/** How far the band that joins a building to the ground reaches out. */
+const FOUNDATION_WIDTH = 1.5;
+
+/** `materials` become the rows of the model's WEAR table. */
+export function modelEntries(model: Model, materials: readonly Material[]): NresEntryInput[] {
+  const { name, channels, effects = [], footprint, lightmap, waypoints } = model;
+  const rows = materials.map((material) => material.name);
+  const nodes = model.nodes.map((node) => ({ ...node, batches: batchesOf(node.shape ?? [], rows) }));
+  const onLoad = effects.map(({ effect }, point) => ({
+    action: Action.EffectOnPoints,
+    args: [point, point, point],
+    effect: effect.name,
+  }));
+  return [
+    { name: `${name}.msh`, type: 'MESH', data: writeMsh({ nodes, waypoints }) },
+    { name: `${name}.wea`, type: 'WEAR', data: writeWear(rows, lightmap ? [lightmap.name] : []) },
+    { name: `${name}.cpt`, type: 'CTPT', data: writeCpt(effects) },
+    { name: `${name}.ctl`, type: 'CTLD', data: writeCtl({ channels, onLoad }) },
+    ...(footprint
+      ? [{ name: `${name}.bas`, type: 'BASE', data: writeBas([footprint], [footprint.map(widened)]) }]
+      : []),
+  ];
+}
+
+function widened(corner: Vec3): Vec3 {
+  return vec3.addScaled(corner, vec3.normalize(corner), FOUNDATION_WIDTH);
+}
+
+export function prototypeEntries({ name, role }: Model, archive: string): NresEntryInput[] {
+  const member = (extension: string): Reference => ({ archive, name: `${name}.${extension}` });
+  // The empty slot is the damage table's.
+  const data = writePrototype([member('msh'), member('wea'), member('cpt'), undefined, member('ctl')]);
+  if (role !== 'building') {
+    return [
+      { name, data, type: { vegetation: 'STAT', rock: 'STAT', chassis: 'BTLU', turret: 'EXTO', gun: 'EXTO' }[role] },
+    ];
+  }
+  const body = { archive: 'objects.rlb', name: `${name}_body` };
+  return [
+    { name, type: 'FORT', data: writePrototype([body, member('bas')]) },
+    { name: body.name, type: 'BTLU', data },
+  ];
+}
+
+export function assemblyOf({ name, nodes }: Model): PartInput {
+  const children = nodes.flatMap(({ carries }, attach) => (carries ? [{ ...assemblyOf(carries), attach }] : []));
+  return { prototype: name, label: name, children };
+}
+
+/** One batch for each material, its polygons in the order given, which see-through ones rely on. */
+function batchesOf(shape: Shape, rows: readonly string[]): BatchInput[] {
+  const groups = new Map<string, Polygon[]>();
+  for (const polygon of shape) {
+    const key = polygon.lightmapUvs ? `${polygon.material.name} lightmapped` : polygon.material.name;
+    if (!groups.get(key)?.push(polygon)) groups.set(key, [polygon]);
+  }
+  return [...groups.values()].map((polygons) => batchOf(polygons, rows));
+}
+
+function batchOf(polygons: Shape, rows: readonly string[]): BatchInput {
+  const [positions, normals, uvs, lightmapUvs, indices]: number[][] = [[], [], [], [], []];
+  for (const polygon of polygons) {
+    const first = positions.length / 3;
+    for (let corner = 0; corner < polygon.points.length; corner++) {
+      positions.push(...polygon.points[corner]);
+      normals.push(...polygon.normals[corner]);
+      uvs.push(...polygon.uvs[corner]);
+      if (polygon.lightmapUvs) lightmapUvs.push(...polygon.lightmapUvs[corner]);
+      if (corner >= 2) indices.push(first, first + corner - 1, first + corner);
+    }
+  }
+  const [{ material, link }] = polygons;
+  const batch = { positions, normals, uvs, indices, link, material: rows.indexOf(material.name) };
+  const flags = material.batchFlags ?? 0;
+  return lightmapUvs.length > 0
+    ? { ...batch, lightmapUvs, lightmap: 0, flags: flags | LIGHTMAPPED }
+    : { ...batch, flags };
+}

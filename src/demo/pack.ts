@@ -1,0 +1,121 @@
+import { assemblyOf, modelEntries, prototypeEntries } from './pack-model.ts';
+import type { Material, MissionPlan, Model, Picture, Placement } from './plan.ts';
+import { AssemblyType, writeDat } from './writers/dat.ts';
+import { writeFxid } from './writers/fxid.ts';
+import { writeLand } from './writers/land.ts';
+import { mat0Entry } from './writers/mat0.ts';
+import { type NresEntryInput, writeNres } from './writers/nres.ts';
+import { writeSke } from './writers/ske.ts';
+import { writeSwav } from './writers/swav.ts';
+import { writeTexm } from './writers/texm.ts';
+import { type ObjectInput, ObjectKind, writeTma } from './writers/tma.ts';
+import { writeWear } from './writers/wear.ts';
+
+type GameFile = readonly [path: string, produce: () => Uint8Array];
+
+const ARCHIVES: Record<Model['role'], string> = {
+  vegetation: 'static.rlb',
+  rock: 'static.rlb',
+  building: 'fortif.rlb',
+  chassis: 'bases.rlb',
+  turret: 'turrets.rlb',
+  gun: 'guns.rlb',
+};
+
+/** A complete game folder: each file's path from its root, and a function that makes the bytes. */
+export function packGame(missions: readonly MissionPlan[]): ReadonlyMap<string, () => Uint8Array> {
+  const placed = distinct(missions.flatMap(({ placements }) => placements.map(({ model }) => model)));
+  const models = distinct(placed.flatMap(withParts));
+  const skies = missions.map(({ sky }) => sky);
+  const effects = distinct([
+    ...skies.flatMap((sky) => sky.effects),
+    ...models.flatMap((model) => model.effects ?? []).map(({ effect }) => effect),
+  ]);
+  const sounds = distinct([...skies, ...effects].flatMap((user) => user.sounds ?? []));
+  const materials = distinct([
+    ...models.flatMap(materialsOf),
+    ...missions.flatMap((mission) => mission.groundMaterials),
+    ...[...skies, ...effects].flatMap((user) => user.materials),
+  ]);
+  const pictures = distinct(materials.flatMap(({ phases }) => phases.map(({ picture }) => picture)));
+
+  return new Map([
+    archive('Textures.lib', pictures, textureEntry),
+    archive('lightmap.lib', models, ({ lightmap }) => (lightmap ? textureEntry(lightmap) : [])),
+    archive('Material.lib', materials, materialEntry),
+    archive('effects.rlb', effects, (effect) => ({ name: effect.name, type: 'FXID', data: writeFxid(effect) })),
+    archive('sounds.lib', sounds, ({ name, samples }) => ({ name, type: 'SWAV', data: writeSwav(samples()) })),
+    archive('objects.rlb', models, (model) => prototypeEntries(model, ARCHIVES[model.role])),
+    ...[...new Set(models.map(({ role }) => ARCHIVES[role]))].map((path) =>
+      archive(path, models, (model) => (ARCHIVES[model.role] === path ? modelEntries(model, materialsOf(model)) : [])),
+    ),
+    ...placed.flatMap(assemblyFile),
+    ...missions.flatMap(missionFiles),
+  ]);
+}
+
+function distinct<Piece extends { readonly name: string }>(pieces: readonly Piece[]): Piece[] {
+  return [...new Map(pieces.map((piece) => [piece.name, piece])).values()];
+}
+
+function withParts(model: Model): Model[] {
+  return [model, ...model.nodes.flatMap(({ carries }) => (carries ? withParts(carries) : []))];
+}
+
+function materialsOf({ nodes }: Model): Material[] {
+  return distinct(nodes.flatMap(({ shape = [] }) => shape.map(({ material }) => material)));
+}
+
+function archive<Piece>(
+  path: string,
+  pieces: readonly Piece[],
+  entriesOf: (piece: Piece) => NresEntryInput | NresEntryInput[],
+): GameFile {
+  return [path, () => writeNres(pieces.flatMap(entriesOf))];
+}
+
+function textureEntry({ name, texm }: Picture): NresEntryInput {
+  return { name, type: 'Texm', data: writeTexm(texm()) };
+}
+
+function materialEntry(material: Material): NresEntryInput {
+  const phases = material.phases.map((phase) => ({ ...phase, texture: phase.picture.name }));
+  return mat0Entry(material.name, { ...material, phases });
+}
+
+/** Scenery has none: a mission names its prototype. */
+function assemblyPath({ name, role }: Model): string | undefined {
+  if (role === 'building') return `UNITS/BUILDS/${name}.dat`;
+  return role === 'chassis' ? `UNITS/UNITS/${name}.dat` : undefined;
+}
+
+function assemblyFile(model: Model): GameFile[] {
+  const path = assemblyPath(model);
+  const type = model.role === 'building' ? AssemblyType.Building : AssemblyType.Robot;
+  return path ? [[path, () => writeDat(assemblyOf(model), type)]] : [];
+}
+
+function missionFiles({ path, mapName, land, groundMaterials, sky, placements }: MissionPlan): GameFile[] {
+  const table = (materials: readonly Material[]) => (): Uint8Array => writeWear(materials.map(({ name }) => name));
+  const mapStem = `DATA\\MAPS\\${mapName}\\land`;
+  return [
+    [path, () => writeTma({ mapStem, clans: [{ name: 'Player' }], objects: placements.map(objectOf) })],
+    [path.replace('data.tma', 'sky.ske'), () => writeSke(sky.schedule)],
+    [path.replace('data.tma', 'sky.wea'), table(sky.materials)],
+    [`DATA/MAPS/${mapName}/Land.msh`, () => writeLand(land())],
+    [`DATA/MAPS/${mapName}/Land1.wea`, table(groundMaterials)],
+    [`DATA/MAPS/${mapName}/Land2.wea`, table(groundMaterials)],
+  ];
+}
+
+function objectOf({ model, position, yaw = 0, scale = 1 }: Placement): ObjectInput {
+  const { Building, Unit, Vegetation, Rock } = ObjectKind;
+  const kinds: Partial<Record<Model['role'], number>> = { building: Building, vegetation: Vegetation, rock: Rock };
+  return {
+    kind: kinds[model.role] ?? Unit,
+    source: assemblyPath(model)?.replaceAll('/', '\\') ?? model.name,
+    position,
+    angles: [0, 0, yaw],
+    scale: [scale, scale, scale],
+  };
+}

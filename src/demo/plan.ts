@@ -1,0 +1,103 @@
+import type { Vec3 } from '../core/math.ts';
+import type { ChannelInput } from './writers/ctl.ts';
+import type { EffectInput } from './writers/fxid.ts';
+import type { LandInput } from './writers/land.ts';
+import type { MaterialInput, PhaseInput } from './writers/mat0.ts';
+import type { MeshInput, NodeInput } from './writers/msh.ts';
+import type { ScheduleInput } from './writers/ske.ts';
+import type { TexmInput } from './writers/texm.ts';
+
+/**
+ * A game before it is files. Its pieces hold each other directly, and `packGame` writes whatever the missions reach.
+ * Two pieces of one kind and name are the same piece.
+ */
+export interface MissionPlan {
+  /** Of its `data.tma`. */
+  readonly path: string;
+  readonly mapName: string;
+  readonly land: () => LandInput;
+  /** The rows of `Land1.wea` and `Land2.wea`. */
+  readonly groundMaterials: readonly Material[];
+  readonly sky: Sky;
+  readonly placements: readonly Placement[];
+}
+
+export interface Sky {
+  readonly schedule: ScheduleInput;
+  /** The rows of `sky.wea`. */
+  readonly materials: readonly Material[];
+  /** What the schedule's weather names. */
+  readonly effects: readonly Effect[];
+  readonly sounds: readonly Sound[];
+}
+
+export interface Placement {
+  readonly model: Model;
+  readonly position: Vec3;
+  readonly yaw?: number;
+  /** Scenery only. */
+  readonly scale?: number;
+}
+
+export interface Model {
+  readonly name: string;
+  readonly role: 'vegetation' | 'rock' | 'building' | 'chassis' | 'turret' | 'gun';
+  readonly nodes: readonly ModelNode[];
+  readonly channels?: readonly ChannelInput[];
+  readonly effects?: readonly Emitter[];
+  readonly lightmap?: Picture;
+  /** Where a building meets the ground, counter-clockwise. */
+  readonly footprint?: readonly Vec3[];
+  readonly waypoints?: MeshInput['waypoints'];
+}
+
+export interface ModelNode extends Pick<NodeInput, 'name' | 'parent' | 'flags' | 'keys'> {
+  readonly shape?: Shape;
+  /** The turret or gun on this socket. */
+  readonly carries?: Model;
+}
+
+export type Shape = readonly Polygon[];
+
+/** Convex, and counter-clockwise seen from the front. */
+export interface Polygon {
+  readonly material: Material;
+  readonly points: readonly Vec3[];
+  readonly normals: readonly Vec3[];
+  readonly uvs: readonly number[][];
+  readonly lightmapUvs?: readonly number[][];
+  /** For a portal, the node beyond it. */
+  readonly link?: number;
+}
+
+export interface Emitter {
+  readonly effect: Effect;
+  readonly position: Vec3;
+  /** The effect's X axis. */
+  readonly direction?: Vec3;
+}
+
+export interface Effect extends EffectInput {
+  readonly name: string;
+  /** What the commands name. */
+  readonly materials: readonly Material[];
+  readonly sounds?: readonly Sound[];
+}
+
+export interface Sound {
+  readonly name: string;
+  readonly samples: () => ArrayLike<number>;
+}
+
+export interface Material extends Omit<MaterialInput, 'phases'> {
+  readonly name: string;
+  readonly phases: readonly (PhaseInput & { readonly picture: Picture })[];
+  /** About how many units of a model one repeat covers. Without it, a repeat covers a face. */
+  readonly repeat?: number;
+  readonly batchFlags?: number;
+}
+
+export interface Picture {
+  readonly name: string;
+  readonly texm: () => TexmInput;
+}

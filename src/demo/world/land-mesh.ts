@@ -1,0 +1,114 @@
+import { FOUNDATION } from '../art/built.ts';
+import { GRASS_DETAIL, groundMaterial, ROCK_DETAIL, SAND_DETAIL } from '../art/ground.ts';
+import type { Material, Picture } from '../plan.ts';
+import { type CellInput, type FaceInput, FaceKind, type LandInput } from '../writers/land.ts';
+import type { Relief } from './relief.ts';
+
+const Row = { Grass: 1, Rock: 2, Sand: 3, Liquid: 4 } as const;
+const DETAIL_REPEAT = 28;
+
+/** The ground's materials share one surface, which covers the map, and differ in their detail. */
+export function groundMaterials(name: string, surface: Picture, liquid: Material): Material[] {
+  const details = Object.entries({ GRASS: GRASS_DETAIL, ROCK: ROCK_DETAIL, SAND: SAND_DETAIL });
+  return [FOUNDATION, ...details.map(([kind, detail]) => groundMaterial(`${name}_${kind}`, surface, detail)), liquid];
+}
+
+/** Meshes a relief at two levels of detail. A cell's side must be an even number of grid squares. */
+export function landMesh(relief: Relief, cellsAlongX: number, liquidFlags: number = FaceKind.Water): LandInput {
+  const mesh = new GroundMesh(relief, liquidFlags);
+  const span = relief.squares / cellsAlongX;
+  const cells = Array.from({ length: cellsAlongX * cellsAlongX }, (_, cell) =>
+    mesh.cell(span * Math.floor(cell / cellsAlongX), span * (cell % cellsAlongX), span),
+  );
+  return { ...mesh.vertices, cells, cellsAlongX };
+}
+
+class GroundMesh {
+  readonly vertices: Record<'positions' | 'normals' | 'uvs' | 'detailUvs' | 'overlayAlphas', number[]> = {
+    positions: [],
+    normals: [],
+    uvs: [],
+    detailUvs: [],
+    overlayAlphas: [],
+  };
+  readonly #relief: Relief;
+  readonly #liquidFlags: number;
+  /** A grid point has one vertex for each overlay that meets there, and one on the liquid. */
+  readonly #numbers: Int32Array;
+
+  constructor(relief: Relief, liquidFlags: number) {
+    this.#relief = relief;
+    this.#liquidFlags = liquidFlags;
+    this.#numbers = new Int32Array(3 * relief.heights.length).fill(-1);
+  }
+
+  cell(firstColumn: number, firstRow: number, span: number): CellInput {
+    const north = this.#relief.squares + 1;
+    const [fine, coarse]: FaceInput[][] = [[], []];
+    for (let row = 0; row < span; row += 2) {
+      for (let column = 0; column < span; column += 2) {
+        // A block of 2×2 squares: its centre, and its rim counter-clockwise from the south-west.
+        const centre = (firstRow + row + 1) * north + firstColumn + column + 1;
+        const rim = [-north - 1, -north, 1 - north, 1, north + 1, north, north - 1, -1].map((step) => centre + step);
+        this.#fan(fine, centre, rim);
+        // The coarse level keeps every point of the cell's border, so that no crack opens between levels.
+        const onBorder = [row === 0, column === span - 2, row === span - 2, column === 0];
+        this.#fan(
+          coarse,
+          centre,
+          rim.filter((_, i) => i % 2 === 0 || onBorder[i >> 1]),
+        );
+        const liquid = this.#liquid([centre, ...rim]);
+        fine.push(...liquid);
+        coarse.push(...liquid);
+      }
+    }
+    return { fine, coarse };
+  }
+
+  #fan(faces: FaceInput[], centre: number, rim: readonly number[]): void {
+    for (let i = 0; i < rim.length; i++) faces.push(this.#ground(centre, rim[i], rim[(i + 1) % rim.length]));
+  }
+
+  #ground(a: number, b: number, c: number): FaceInput {
+    const { rock, sand, heights, liquidLevel } = this.#relief;
+    const [rockiness, sandiness] = [rock[a] + rock[b] + rock[c], sand[a] + sand[b] + sand[c]];
+    const cover = sandiness > rockiness ? Row.Sand : Row.Rock;
+    const share = Math.max(rockiness, sandiness) / 3;
+    return {
+      vertices: [this.#vertex(a, cover), this.#vertex(b, cover), this.#vertex(c, cover)],
+      material: share === 1 ? cover : Row.Grass,
+      overlay: share > 0 && share < 1 ? cover : undefined,
+      flags: Math.max(heights[a], heights[b], heights[c]) < liquidLevel ? FaceKind.Bed : FaceKind.Ground,
+    };
+  }
+
+  #liquid(block: readonly number[]): FaceInput[] {
+    const { heights, liquidLevel } = this.#relief;
+    if (block.every((point) => heights[point] >= liquidLevel)) return [];
+    const [a, b, c, d] = [1, 3, 5, 7].map((corner) => this.#vertex(block[corner], Row.Liquid));
+    return [
+      [a, b, c],
+      [a, c, d],
+    ].map((vertices) => ({ vertices, material: Row.Liquid, flags: this.#liquidFlags }));
+  }
+
+  #vertex(point: number, cover: number): number {
+    const key = 3 * point + cover - Row.Rock;
+    if (this.#numbers[key] >= 0) return this.#numbers[key];
+    const { side, squares, heights, liquidLevel, slopesX, slopesY, rock, sand } = this.#relief;
+    const { positions, normals, uvs, detailUvs, overlayAlphas } = this.vertices;
+    const u = (point % (squares + 1)) / squares;
+    const v = Math.floor(point / (squares + 1)) / squares;
+    const isLiquid = cover === Row.Liquid;
+    const slopeX = isLiquid ? 0 : slopesX[point];
+    const slopeY = isLiquid ? 0 : slopesY[point];
+    const up = 1 / Math.sqrt(1 + slopeX * slopeX + slopeY * slopeY);
+    positions.push(u * side, v * side, isLiquid ? liquidLevel : heights[point]);
+    normals.push(-slopeX * up, -slopeY * up, up);
+    uvs.push(u, 1 - v);
+    detailUvs.push((u * side) / DETAIL_REPEAT, ((1 - v) * side) / DETAIL_REPEAT);
+    this.#numbers[key] = overlayAlphas.push(isLiquid ? 1 : (cover === Row.Rock ? rock : sand)[point]) - 1;
+    return this.#numbers[key];
+  }
+}
