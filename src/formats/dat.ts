@@ -40,5 +40,7 @@ export function parseAssembly(bytes: Uint8Array, where: string): Assembly {
     open.push({ index, childrenLeft: reader.u32() });
     return { prototype, parent: parent?.index ?? null, socket };
   });
+  const unfinished = open.findLast(({ childrenLeft }) => childrenLeft > 0);
+  if (unfinished) throw reader.error(`the file ends before the last child of part ${unfinished.index}`);
   return { isBuilding, parts };
 }

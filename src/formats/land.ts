@@ -1,4 +1,5 @@
-import { boxAround, type Vec3 } from '../core/math.ts';
+import { boxAround } from '../core/bounds.ts';
+import type { Vec3 } from '../core/math.ts';
 import type { ByteReader } from './byte-reader.ts';
 import { openStreams, readNormals, readPositions, readUvs, type Stream, vertexWords } from './streams.ts';
 

@@ -1,5 +1,6 @@
+import type { Sphere } from '../core/bounds.ts';
 import { LIMITS } from '../core/limits.ts';
-import type { Sphere, Vec3 } from '../core/math.ts';
+import type { Vec3 } from '../core/math.ts';
 import type { ByteReader } from './byte-reader.ts';
 import { openStreams, readNormals, readPositions, readUvs, type Stream, type Streams } from './streams.ts';
 
