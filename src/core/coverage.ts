@@ -8,6 +8,9 @@ export const COVERAGE_REASONS = {
   packet_distance_native_rsqrt_unsupported: 'ranges sorted or faded by the true distance, not by RSQRTSS',
   packet_zero_distance_fallback: 'ranges whose first vertex is at the eye',
   render_object_lifecycle_stub: 'objects drawn as placed; no mission script runs',
+  object_hidden: 'objects left out by request',
+  node_without_slot: 'model nodes that have nothing to draw; a statistic',
+  camera_query_failed: 'flight steps stopped by a portal that leads nowhere',
   non_finite_geometry_skipped: 'ranges left out because a position or matrix is not finite',
 
   model_lod_approx: 'components drawn at their finest level at every distance',
@@ -27,7 +30,8 @@ export const COVERAGE_REASONS = {
   lode_marker_unsupported: 'mineral lodes, whose marker effect is not drawn',
   sky_missing: 'the mission has no sky files',
 
-  terrain_lod_selected_ranges: 'terrain ranges at each level; a statistic, not an approximation',
+  terrain_lod_selected_ranges: 'terrain ranges selected at either level; a statistic',
+  terrain_lod_coarse_ranges: 'those of them at the coarse level; a statistic',
   terrain_face8_pipeline_unverified: 'two-sided faces that are not liquid, drawn as ground',
   foundation_cut_approx: 'foundations cut without snapping to terrain edges',
   foundation_cut_skipped: 'buildings whose ground is left uncut',
@@ -44,6 +48,7 @@ export const COVERAGE_REASONS = {
   weather_rng_schedule_approx: 'weather comes from a stand-in seed and cannot match a capture',
   shadow_refresh_phase_approx: 'shadow pages refresh in a stand-in order',
   shadow_caster_dropped: 'shadow casters beyond the 20 that the game keeps, or with no free page',
+  shadow_polygons_dropped: 'pieces of shadow beyond what one draw holds',
 
   control_op2_supported: 'sound commands prepared',
   control_op2_unsupported: 'sound commands skipped',

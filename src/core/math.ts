@@ -44,6 +44,25 @@ export function roundHalfEven(x: number): number {
   return (rounded - x === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded) + 0;
 }
 
+// The library's vectors are of an Array subclass that is slow to make, so the hottest operations have plain twins.
+export function cross([ax, ay, az]: Vec3, [bx, by, bz]: Vec3): Vec3 {
+  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+}
+
+/** Null for the zero vector, and only for it. */
+export function unit([x, y, z]: Vec3): Vec3 | null {
+  const length = Math.sqrt(x * x + y * y + z * z);
+  return length > 0 ? [x / length, y / length, z / length] : null;
+}
+
+/** The game's choice of a level direction at right angles to another. It is not always of unit length. */
+export function sideOf([x, y, z]: Vec3): Vec3 {
+  if (x === 0) return [1, 0, 0];
+  if (y === 0) return [0, 1, 0];
+  const length = z === 0 ? 1 : Math.sqrt(x * x + y * y);
+  return [-y / length, x / length, 0];
+}
+
 /** A matrix from its three axes and its translation. */
 export function fromAxes(x: Vec3, y: Vec3, z: Vec3, origin: Vec3): Mat4 {
   return [x[0], x[1], x[2], 0, y[0], y[1], y[2], 0, z[0], z[1], z[2], 0, origin[0], origin[1], origin[2], 1];
@@ -59,23 +78,14 @@ export function pointAt(coordinates: ArrayLike<number>, index: number): Vec3 {
   return [coordinates[3 * index], coordinates[3 * index + 1], coordinates[3 * index + 2]];
 }
 
-export interface Box {
-  readonly min: Vec3;
-  readonly max: Vec3;
+/** For affine matrices. */
+export function transformPoint(m: Mat4, point: ArrayLike<number>): Vec3 {
+  const [x, y, z] = [point[0], point[1], point[2]];
+  return [
+    m[0] * x + m[4] * y + m[8] * z + m[12],
+    m[1] * x + m[5] * y + m[9] * z + m[13],
+    m[2] * x + m[6] * y + m[10] * z + m[14],
+  ];
 }
 
-/** The box around a flat list of x, y, z. With no points, `min` is +∞ and `max` is −∞. */
-export function boxAround(coordinates: ArrayLike<number>): Box {
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < coordinates.length; i++) {
-    min[i % 3] = Math.min(min[i % 3], coordinates[i]);
-    max[i % 3] = Math.max(max[i % 3], coordinates[i]);
-  }
-  return { min, max };
-}
-
-export interface Sphere {
-  readonly center: Vec3;
-  readonly radius: number;
-}
+export const IDENTITY: Mat4 = fromAxes([1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]);

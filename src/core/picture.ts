@@ -7,3 +7,8 @@ export interface Size {
 export interface Picture extends Size {
   readonly pixels: Uint8Array;
 }
+
+/** A window that is minimised has no area, and the game stands still meanwhile. */
+export function isPause({ width, height }: Size): boolean {
+  return width === 0 || height === 0;
+}

@@ -10,8 +10,8 @@ function format(value: unknown, indent: string): string {
     if (value.every((element) => typeof element === 'number')) return JSON.stringify(value);
     return `[\n${value.map((element) => inner + JSON.stringify(element)).join(',\n')}\n${indent}]`;
   }
-  const lines = Object.entries(value).map(
-    ([key, member]) => `${inner}${JSON.stringify(key)}: ${format(member, inner)}`,
-  );
+  const lines = Object.entries(value)
+    .filter(([, member]) => member !== undefined)
+    .map(([key, member]) => `${inner}${JSON.stringify(key)}: ${format(member, inner)}`);
   return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
 }

@@ -1,5 +1,6 @@
 import { hashOf } from '../core/hash.ts';
-import { column } from '../core/math.ts';
+import { IDENTITY } from '../core/math.ts';
+import { remember } from '../core/remember.ts';
 import type { Dump, DumpDraw } from './dump-schema.ts';
 import type { Draw, Frame, View } from './frame.ts';
 import { Depth, pipelineState } from './pipeline-key.ts';
@@ -75,14 +76,12 @@ const sharedHashes = new WeakMap<object, string>();
 
 /** Geometry outlives a frame and never changes, so each array is hashed once. */
 function sharedHash(array: NodeJS.ArrayBufferView): string {
-  const hash = sharedHashes.get(array) ?? hashOf(array);
-  sharedHashes.set(array, hash);
-  return hash;
+  return remember(sharedHashes, array, () => hashOf(array));
 }
 
 function describeDraw(draw: Draw): DumpDraw {
   const { object, part, sortKey, material, materialPhase, firstIndex } = draw.label;
-  const isIdentity = draw.world.every((value, i) => value === (i % 5 === 0 ? 1 : 0));
+  const isIdentity = draw.world.every((value, i) => value === IDENTITY[i]);
   return {
     pass: draw.pass,
     source: { object, part },
@@ -92,7 +91,7 @@ function describeDraw(draw: Draw): DumpDraw {
     material,
     materialPhase,
     matrices: {
-      world: isIdentity ? null : [0, 1, 2, 3].flatMap((index) => column(draw.world, index)),
+      world: isIdentity ? null : draw.world.filter((_, i) => i % 4 !== 3),
       view: draw.view.name,
     },
     fogColor: [...draw.fogColor],

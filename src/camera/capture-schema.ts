@@ -1,0 +1,46 @@
+import { z } from 'zod';
+
+export const CAPTURE_SCHEMA = 'fparkan-legacy-camera-v1';
+
+const u32 = z.uint32();
+const matrixWords = z
+  .array(u32)
+  .length(16)
+  .describe('f32 bit patterns, row by row; the columns are forward, left, up and position');
+const viewport = z.array(z.int32()).length(4).describe('left, top, right, bottom; right and bottom are exclusive');
+const verified = z.literal(true, 'the capture tool could not verify this record; capture the frame again');
+
+const projection = {
+  viewport,
+  near_plane: z.number(),
+  far_plane: z.number(),
+  field_of_view_radians: z.number().describe('the full horizontal angle'),
+};
+
+const birth = z.object({ elapsed_milliseconds: u32, lifetime_milliseconds: z.int32().min(1) }).nullish();
+
+/** Every generation of the capture tool. Fields were only ever added; `null` means absent, and unknown keys are ignored. */
+export const captureSchema = z.object({
+  schema: z.literal(CAPTURE_SCHEMA, `not a camera capture: expected "${CAPTURE_SCHEMA}"`),
+  render_input_usable: z.literal(true, 'the capture tool marked this file as unfit for replay').nullish(),
+  selector0_words: matrixWords,
+  parented_camera: z.boolean().nullish(),
+  effective_world_matrix_space: z.literal('world').nullish(),
+  effective_world_matrix_words: matrixWords.nullish(),
+  ...projection,
+  geometry_projection: z.object({ verified, ...projection }).nullish(),
+  atmosphere_seconds: z.number().nullish().describe('the position in the day schedule'),
+  sky_uv_clock: z
+    .object({
+      verified,
+      elapsed_milliseconds: u32,
+      raw_clock: u32.nullish(),
+      celestial_births: z.object({ sun: birth, moon: birth }).nullish(),
+    })
+    .nullish(),
+  mission_path: z.string().nullish(),
+  native_frame_png: z.string().nullish().describe('a bare file name, beside this file'),
+  pixel_capture: z.object({ width: z.int().min(1).nullish(), height: z.int().min(1).nullish() }).nullish(),
+});
+
+export type CaptureFile = z.infer<typeof captureSchema>;

@@ -1,0 +1,52 @@
+import { type Mat4, transformPoint, type Vec3, vec3 } from './math.ts';
+
+export interface Box {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+/** The box around a flat list of x, y, z. With no points, `min` is +∞ and `max` is −∞. */
+export function boxAround(coordinates: ArrayLike<number>): Box {
+  const min = [Infinity, Infinity, Infinity];
+  const max = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < coordinates.length; i++) {
+    min[i % 3] = Math.min(min[i % 3], coordinates[i]);
+    max[i % 3] = Math.max(max[i % 3], coordinates[i]);
+  }
+  return { min, max };
+}
+
+export interface Sphere {
+  readonly center: Vec3;
+  readonly radius: number;
+}
+
+/** The radius is NaN or infinite when any coordinate is. */
+export function sphereAround(coordinates: ArrayLike<number>): Sphere {
+  const { min, max } = boxAround(coordinates);
+  return { center: [0, 1, 2].map((i) => (min[i] + max[i]) / 2), radius: vec3.distance(min, max) / 2 };
+}
+
+/** An upper bound on how much a matrix stretches any direction, which holds under shear too. */
+export function largestStretch(m: Mat4): number {
+  const dot = (a: number, b: number): number => Math.abs(m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2]);
+  const [xy, yz, zx] = [dot(0, 4), dot(4, 8), dot(8, 0)];
+  return Math.sqrt(Math.max(dot(0, 0) + xy + zx, dot(4, 4) + xy + yz, dot(8, 8) + yz + zx));
+}
+
+export function transformSphere(matrix: Mat4, { center, radius }: Sphere): Sphere {
+  return { center: transformPoint(matrix, center), radius: radius * largestStretch(matrix) };
+}
+
+export function segmentTouches({ center, radius }: Sphere, from: Vec3, to: Vec3): boolean {
+  let along = 0;
+  for (let i = 0; i < 3; i++) along += (center[i] - from[i]) * (to[i] - from[i]);
+  const share = Math.min(Math.max(along / vec3.distanceSq(from, to) || 0, 0), 1);
+  return (
+    vec3.distanceSq(
+      center,
+      from.map((value, i) => value + (to[i] - value) * share),
+    ) <=
+    radius * radius
+  );
+}

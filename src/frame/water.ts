@@ -1,0 +1,146 @@
+import type { Camera } from '../camera/camera.ts';
+import type { Box } from '../core/bounds.ts';
+import { type Coverage, raise } from '../core/coverage.ts';
+import { f32, type Mat4 } from '../core/math.ts';
+import type { Size } from '../core/picture.ts';
+import { createTexture, type Texture } from '../core/texture.ts';
+import { isLiquid } from '../mission/terrain/ground.ts';
+import { Blend } from './pipeline-key.ts';
+import { type Vantage, vantageOf } from './views.ts';
+import type { WorldRange } from './world/world-range.ts';
+
+// Measured in the game, except the margin, which was read from another build.
+const LARGEST_REFLECTION = 1024;
+const WAVE_SIDE = 128;
+const WAVE_TURN = 12.566360473632812;
+const WAVE_REPEATS = 100;
+const WAVE_PERIOD_MS = 10_000;
+const MIRRORED_OPACITY = 0.1;
+const CLIP_MARGIN = 0.5;
+const SAME_LEVEL = 1e-4;
+
+/** The liquid level that reflects. Its picture is fixed to the map, over `box`, and not to the screen. */
+export interface Mirror {
+  readonly level: number;
+  readonly box: Box;
+}
+
+/** The nearest flat liquid below the eye. Any other is drawn as ground. */
+export function findMirror(
+  terrain: readonly WorldRange[],
+  box: Box | null,
+  eyeHeight: number,
+  coverage: Coverage,
+): Mirror | null {
+  const liquids = terrain.filter(isLiquid);
+  const levels = liquids.flatMap(({ waterLevel }) => waterLevel ?? []);
+  raise(coverage, 'planar_reflection_nonplanar_unsupported', liquids.length - levels.length);
+  const level = levels.reduce(
+    (highest, candidate) => (candidate < eyeHeight ? Math.max(highest, candidate) : highest),
+    -Infinity,
+  );
+  const mirror = box && level > -Infinity && box.max[0] > box.min[0] && box.max[1] > box.min[1] ? { level, box } : null;
+  raise(
+    coverage,
+    'planar_reflection_other_planes_unsupported',
+    levels.length - liquids.filter((range) => isOn(mirror, range)).length,
+  );
+  return mirror;
+}
+
+export function isOn(mirror: Mirror | null, { waterLevel }: WorldRange): boolean {
+  return mirror !== null && waterLevel !== null && Math.abs(waterLevel - mirror.level) <= SAME_LEVEL;
+}
+
+export function reflectionSide({ width, height }: Size): number {
+  return 2 ** (31 - Math.clz32(Math.max(2, Math.min(width, height, LARGEST_REFLECTION))));
+}
+
+/** From the eye's mirror image straight up, whatever way the camera looks, through the water's box as a window. */
+export function mirroredVantage(
+  { eye, near, far }: Camera,
+  { level, box: { min, max } }: Mirror,
+  side: number,
+): Vantage {
+  const depth = eye[2] - level;
+  const mirroredZ = level - depth;
+  const [spanX, spanY] = [max[0] - min[0], max[1] - min[1]];
+  const project = (planes: Pick<Camera, 'near' | 'far'>): Mat4 => {
+    // Each clip coordinate is a multiple of w, the height above the mirrored eye, plus a term in world x or y.
+    const perHeight = [
+      1 - (2 * (eye[1] - min[1])) / spanY,
+      (2 * (eye[0] - min[0])) / spanX - 1,
+      planes.far / (planes.far - planes.near),
+      1,
+    ];
+    const perX = [0, (2 * depth) / spanX, 0, 0];
+    const perY = [(-2 * depth) / spanY, 0, 0, 0];
+    const offset = [-perY[0] * eye[1], -perX[1] * eye[0], -perHeight[2] * planes.near, 0];
+    return [...perX, ...perY, ...perHeight, ...offset.map((value, i) => value - perHeight[i] * mirroredZ)].map(f32);
+  };
+  const mirroredEye = [eye[0], eye[1], f32(mirroredZ)];
+  return vantageOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, [
+    0,
+    0,
+    1,
+    f32(CLIP_MARGIN - level),
+  ]);
+}
+
+/** Signed du in red and dv in green. */
+export function waveMap(): Texture {
+  const texels = new Int8Array(4 * WAVE_SIDE * WAVE_SIDE);
+  for (let texel = 0; texel < WAVE_SIDE * WAVE_SIDE; texel++) {
+    const angle = (((texel % WAVE_SIDE) + Math.floor(texel / WAVE_SIDE)) / WAVE_SIDE - 1) * WAVE_TURN;
+    texels[4 * texel] = Math.round(64 * Math.cos(angle));
+    texels[4 * texel + 1] = Math.round(64 * Math.sin(angle));
+  }
+  return createTexture({
+    name: 'waves',
+    width: WAVE_SIDE,
+    height: WAVE_SIDE,
+    levelCount: 1,
+    texels: new Uint8Array(texels.buffer),
+  });
+}
+
+let waves: Texture | undefined;
+
+export function wavePhase(waterMs: number): number {
+  return (waterMs % WAVE_PERIOD_MS) / WAVE_PERIOD_MS;
+}
+
+/** Water in the main view: opaque, lit like ground, and showing the rippled reflection in place of its own texture. */
+export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, waterMs: number): WorldRange {
+  waves ??= waveMap();
+  const { positions } = range.surface;
+  const uvs = range.uvs.map((_, i) => {
+    const axis = i % 2 === 0 ? 1 : 0;
+    const onMap = 1 - (positions[3 * (i >> 2) + axis] - min[axis]) / (max[axis] - min[axis]);
+    return i % 4 < 2 ? WAVE_REPEATS * onMap + wavePhase(waterMs) : onMap;
+  });
+  return {
+    ...range,
+    material: { ...range.material, category: Blend.Opaque },
+    combiner: 'bump-environment',
+    stages: [
+      { texture: waves, address: 'repeat' },
+      { texture: 'reflection', address: 'clamp' },
+    ],
+    uvs,
+    opacity: 1,
+    isTransparent: false,
+    overlay: null,
+  };
+}
+
+/** Water in its own reflection: a faint coat of its texture over all else. */
+export function tinting(range: WorldRange): WorldRange {
+  return {
+    ...range,
+    material: { ...range.material, category: Blend.Alpha },
+    opacity: MIRRORED_OPACITY,
+    isTransparent: false,
+    overlay: null,
+  };
+}

@@ -1,0 +1,99 @@
+import { raise } from '../core/coverage.ts';
+import { type Control, parseControl } from '../formats/ctl.ts';
+import type { AssemblyPart } from '../formats/dat.ts';
+import { type Mesh, parseMesh } from '../formats/msh.ts';
+import { parseWear } from '../formats/wear.ts';
+import type { GameReader } from './game-reader.ts';
+import { initialFrames } from './initial-frames.ts';
+import type { MaterialCatalog } from './materials.ts';
+import { type ModelRange, modelRanges } from './model-ranges.ts';
+import { type Jointed, localMatrix } from './pose.ts';
+import { type Prototype, PrototypeClass, resolvePrototype, slotOf } from './prototypes.ts';
+
+/** One drawn model of an object: its body, or a turret or gun on it. */
+export interface Component extends Jointed {
+  readonly prototype: Prototype;
+  readonly ranges: readonly ModelRange[];
+  readonly control: Control | null;
+  /** By node. */
+  readonly initialFrames: readonly number[];
+}
+
+export interface Blueprint {
+  readonly name: string;
+  readonly parts: readonly AssemblyPart[];
+  readonly clan: number;
+}
+
+/** The root, and each turret or gun whose parent is drawn. Engines, armour and ammunition have meshes and never show. */
+export function loadComponents(
+  { name, parts, clan }: Blueprint,
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): Component[] {
+  const components: Component[] = [];
+  const componentOfPart = new Map<number, number>();
+  for (const [index, part] of parts.entries()) {
+    const carrier = part.parent === null ? null : componentOfPart.get(part.parent);
+    if (carrier === undefined) continue;
+    const prototype = resolvePrototype(reader, part.prototype);
+    if (prototype && carrier !== null && prototype.class !== PrototypeClass.MountedPart) continue;
+
+    const mount = carrier === null ? null : { component: carrier, node: part.socket };
+    const hasSocket = !mount || part.socket in components[mount.component].mesh.nodes;
+    const component = prototype && hasSocket && loadComponent({ prototype, mount, clan, index }, reader, catalog);
+    if (component) {
+      componentOfPart.set(index, components.push(component) - 1);
+    } else {
+      const cause = hasSocket ? 'has no mesh' : `sits on node ${part.socket}, which its carrier lacks`;
+      reader.warn(
+        'object_part_skipped',
+        `${name}: part "${part.prototype}" ${prototype ? cause : 'is not in objects.rlb'}`,
+      );
+    }
+  }
+  return components;
+}
+
+function loadComponent(
+  { prototype, mount, clan, index }: Pick<Component, 'prototype' | 'mount'> & { clan: number; index: number },
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): Component | null {
+  const meshSlot = slotOf(prototype, '.msh');
+  const mesh = meshSlot && reader.entry(meshSlot, parseMesh);
+  if (!meshSlot || !mesh) return null;
+  reader.count('missionNodes', mesh.nodes.length);
+  if (!mount && rootIsOffOrigin(mesh)) raise(reader.coverage, 'msh_root_translation_unverified');
+  raise(reader.coverage, 'model_lod_approx');
+
+  const wearSlot = slotOf(prototype, '.wea') ?? { ...meshSlot, entry: meshSlot.entry.replace(/\.msh$/i, '.wea') };
+  const partName = mount && `${prototype.name} (part ${index})`;
+  const model = {
+    name: meshSlot.entry,
+    mesh,
+    wear: reader.entry(wearSlot, parseWear),
+    isMounted: mount !== null,
+    clan,
+  };
+  const controlSlot = slotOf(prototype, '.ctl');
+  const control = controlSlot && reader.entry(controlSlot, parseControl, 'control_unreadable');
+  return {
+    prototype,
+    mesh,
+    mount,
+    ranges: modelRanges(model, reader, catalog),
+    control,
+    initialFrames: initialFrames(control?.channels ?? [], mesh.nodes.length, reader.coverage),
+  };
+}
+
+/** The two builds that were studied disagree on whether such an offset counts. */
+function rootIsOffOrigin(mesh: Mesh): boolean {
+  return (
+    mesh.nodes.length > 0 &&
+    localMatrix(mesh, mesh.nodes[0], 0)
+      .slice(12, 15)
+      .some((value) => value !== 0)
+  );
+}

@@ -1,0 +1,74 @@
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { foldCase } from '../formats/byte-reader.ts';
+import { type ByteSource, sourceOf } from '../formats/nres.ts';
+
+/** Paths are lists of names, spelled exactly as `list` gives them. */
+export interface GameFolder {
+  /** Empty for anything that is not a folder. */
+  list(path: readonly string[]): readonly string[];
+  /** Null for anything that is not a file. */
+  open(path: readonly string[]): ByteSource | null;
+}
+
+export function diskFolder(root: string): GameFolder {
+  return {
+    list(path) {
+      const folder = join(root, ...path);
+      return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
+    },
+    open(path) {
+      const file = join(root, ...path);
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return stats?.isFile() ? { size: stats.size, read: (offset, length) => readPart(file, offset, length) } : null;
+    },
+  };
+}
+
+function readPart(file: string, offset: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  const descriptor = openSync(file, 'r');
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** `files` maps paths with `/` to functions that make the bytes. */
+export function memoryFolder(files: ReadonlyMap<string, () => Uint8Array>): GameFolder {
+  return {
+    list(path) {
+      const prefix = path.map((name) => `${name}/`).join('');
+      const below = [...files.keys()].filter((file) => file.startsWith(prefix));
+      return [...new Set(below.map((file) => file.split('/')[path.length]))].sort();
+    },
+    open(path) {
+      const produce = files.get(path.join('/'));
+      return produce ? sourceOf(produce()) : null;
+    },
+  };
+}
+
+/** The game writes `\`, users write either, and both are sometimes doubled. */
+export function splitPath(path: string): string[] {
+  return path.split(/[\\/]/).filter((name) => name !== '' && name !== '.');
+}
+
+/** Finds a path in any letter case. Only listed names match, so `..` can never leave the folder. */
+export function locate(folder: GameFolder, path: string): string[] | null {
+  const found: string[] = [];
+  for (const wanted of splitPath(path)) {
+    const names = folder.list(found);
+    const name = names.includes(wanted) ? wanted : names.find((candidate) => foldCase(candidate) === foldCase(wanted));
+    if (name === undefined) return null;
+    found.push(name);
+  }
+  return found;
+}
+
+export const INSTALL_MARKS = ['Textures.lib', 'MISSIONS', 'DATA'] as const;
+
+export function isInstall(folder: GameFolder): boolean {
+  return INSTALL_MARKS.every((name) => locate(folder, name) !== null);
+}

@@ -1,0 +1,89 @@
+import { boxAround } from '../../core/bounds.ts';
+import { raise } from '../../core/coverage.ts';
+import { messageOf } from '../../core/errors.ts';
+import { f32, mat4 } from '../../core/math.ts';
+import type { LandGrid } from '../../formats/land.ts';
+import type { GameReader } from '../game-reader.ts';
+import type { WorldObject } from '../objects.ts';
+import { type Foundation, overlaps, planFoundation, remnantsOf } from './foundation.ts';
+import { facesNear, type GroundFace, indexGround, pointsOf } from './ground.ts';
+import { touchesUnitSquare } from './plan-geometry.ts';
+
+/** The files hold uncut ground. This is what is left once the game has cut it away under each building. */
+export interface Excavation {
+  /** With the buildings set down on the ground. */
+  readonly objects: readonly WorldObject[];
+  /** The fine faces of each cell. */
+  readonly cells: readonly (readonly GroundFace[])[];
+  readonly bands: readonly { readonly building: string; readonly faces: readonly GroundFace[] }[];
+  /** The cells that stay at the fine level at any distance, since their coarse level has no holes. */
+  readonly pinned: ReadonlySet<number>;
+}
+
+export function excavate(
+  land: { readonly grid: LandGrid; readonly cells: Excavation['cells'] },
+  placed: readonly WorldObject[],
+  reader: GameReader,
+): Excavation {
+  // Outlines never overlap, so each can take its heights from the uncut ground.
+  const ground = indexGround(land.cells.flat());
+  const foundations: (Foundation & { building: string })[] = [];
+  const remnants = new Map<GroundFace, readonly GroundFace[]>();
+
+  const dig = (
+    { name, placement, placed: { keepsHeight } }: WorldObject,
+    plan: NonNullable<WorldObject['groundPlan']>,
+  ): number => {
+    const foundation = planFoundation({ plan, placement, keepsHeight }, ground);
+    const neighbour = foundations.find(({ outline }) => overlaps(outline, foundation.outline));
+    if (neighbour) throw new Error(`its outer ring overlaps that of ${neighbour.building}`);
+    const cuts = facesNear(ground, boxAround(foundation.outline.flat())).flatMap((face) => {
+      const pieces = remnants.get(face) ?? [face];
+      const left = pieces.map((piece) => remnantsOf(piece, foundation.outline));
+      return left.some(Boolean) ? [{ face, pieces: left.flatMap((rest, i) => rest ?? [pieces[i]]) }] : [];
+    });
+    for (const { face, pieces } of cuts) remnants.set(face, pieces);
+    foundations.push({ ...foundation, building: name });
+    return foundation.lift;
+  };
+
+  const objects = placed.map((object) => {
+    if (!object.groundPlan) return object;
+    try {
+      const lift = dig(object, object.groundPlan);
+      return { ...object, placement: [...mat4.multiply(mat4.translation([0, 0, lift]), object.placement)] };
+    } catch (error) {
+      // The polygon libraries also throw, on rings that cross themselves or each other.
+      reader.warn('foundation_cut_skipped', `${object.name}: the ground is left uncut: ${messageOf(error)}`);
+      return object;
+    }
+  });
+  raise(reader.coverage, 'foundation_cut_approx', foundations.length);
+
+  const newFaces = [...remnants.values(), ...foundations.map(({ band }) => band)].flat();
+  const cutCells = land.cells.flatMap((faces, cell) => (faces.some((face) => remnants.has(face)) ? [cell] : []));
+  return {
+    objects,
+    cells: land.cells.map((faces) => faces.flatMap((face) => remnants.get(face) ?? [face])),
+    bands: foundations.map(({ building, band }) => ({ building, faces: band })),
+    pinned: new Set([...cutCells, ...newFaces.flatMap((face) => cellsTouchedBy(face, land.grid))]),
+  };
+}
+
+/** In single precision and relative to each cell, as in the game: on shared edges world coordinates answer otherwise. */
+function cellsTouchedBy(face: GroundFace, { columns, rows, origin, cellSize }: LandGrid): number[] {
+  const points = pointsOf(face);
+  const { min, max } = boxAround(points.flat());
+  const [xs, ys] = [columns, rows].map((count, axis) => {
+    const first = Math.max(0, Math.floor((min[axis] - origin[axis]) / cellSize[axis]) - 1);
+    const last = Math.min(count - 1, Math.floor((max[axis] - origin[axis]) / cellSize[axis]) + 1);
+    return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+  });
+  const isTouched = (cell: readonly number[]): boolean => {
+    const center = [0, 1].map((axis) => f32(origin[axis] + (cell[axis] + 0.5) * cellSize[axis]));
+    return touchesUnitSquare(
+      points.map((point) => [0, 1].map((axis) => f32(f32(point[axis] - center[axis]) * f32(1 / cellSize[axis])))),
+    );
+  };
+  return xs.flatMap((x) => ys.filter((y) => isTouched([x, y])).map((y) => x * rows + y));
+}

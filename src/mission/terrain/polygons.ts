@@ -1,0 +1,56 @@
+import { createRequire } from 'node:module';
+import Delaunator from 'delaunator';
+import earcut from 'earcut';
+import polygonClipping, { type Polygon } from 'polygon-clipping';
+import { centroid, contains, edgesOf, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
+
+// The package's types are its TypeScript source, which does not compile under our settings.
+const Constrainautor: new (delaunay: Delaunator<ArrayLike<number>>, edges: number[][]) => unknown = createRequire(
+  import.meta.url,
+)('@kninnug/constrainautor');
+
+/** Anything smaller is a rounding artefact along a straight run of corners. */
+export const LEAST_AREA = 1e-7;
+
+const polygonOf = (ring: Ring): Polygon => [ring.map((point) => [point[0], point[1]])];
+
+export function overlapArea(a: Ring, b: Ring): number {
+  const pieces = polygonClipping.intersection(polygonOf(a), polygonOf(b));
+  return pieces.flat().reduce((sum, ring) => sum + signedArea(ring), 0);
+}
+
+/** The part of a triangle outside a ring, as counter-clockwise triangles. */
+export function trianglesOutside(triangle: Ring, ring: Ring): PlanPoint[][] {
+  return polygonClipping.difference(polygonOf(triangle), polygonOf(ring)).flatMap((closedRings) => {
+    const rings = closedRings.map((closed) => closed.slice(0, -1));
+    const points = rings.flat();
+    const holeStarts = rings.slice(1).map((_, hole) => rings.slice(0, hole + 1).flat().length);
+    return trianglesOf(earcut(points.flat(), holeStarts), points);
+  });
+}
+
+/** The constrained Delaunay triangulation of the area between two rings, counter-clockwise. */
+export function trianglesBetween<Point extends PlanPoint>(outer: readonly Point[], inner: readonly Point[]): Point[][] {
+  const keyOf = (point: Point): string => `${point[0]} ${point[1]}`;
+  const points = [...new Map([...inner, ...outer].map((point) => [keyOf(point), point])).values()];
+  const numbers = new Map(points.map((point, number) => [keyOf(point), number]));
+  const edges = [outer, inner]
+    .flatMap((ring) => edgesOf(ring.map((point) => numbers.get(keyOf(point)) ?? 0)))
+    .filter(([from, to]) => from !== to);
+
+  const delaunay = new Delaunator(points.flatMap((point) => [point[0], point[1]]));
+  new Constrainautor(delaunay, edges);
+  return trianglesOf(delaunay.triangles, points).filter(
+    (triangle) => contains(outer, centroid(triangle)) && !contains(inner, centroid(triangle)),
+  );
+}
+
+function trianglesOf<Point extends PlanPoint>(indices: ArrayLike<number>, points: readonly Point[]): Point[][] {
+  const triangles: Point[][] = [];
+  for (let i = 0; i < indices.length; i += 3) {
+    const triangle = [points[indices[i]], points[indices[i + 1]], points[indices[i + 2]]];
+    const area = signedArea(triangle);
+    if (Math.abs(area) > LEAST_AREA) triangles.push(area > 0 ? triangle : triangle.reverse());
+  }
+  return triangles;
+}

@@ -1,0 +1,58 @@
+import { type Box, boxAround } from '../../core/bounds.ts';
+import type { Land, LandGrid } from '../../formats/land.ts';
+import type { WorldObject } from '../objects.ts';
+import { excavate } from './excavation.ts';
+import { faceResolver, type Ground, indexGround, isLiquid, pointsOf } from './ground.ts';
+import { type TerrainPalette, type TerrainRange, terrainRanges } from './ranges.ts';
+
+export interface TerrainCell {
+  readonly fine: readonly TerrainRange[];
+  readonly coarse: readonly TerrainRange[];
+  /** A building keeps the cell at its fine level. */
+  readonly pinned: boolean;
+}
+
+export interface Terrain {
+  readonly grid: LandGrid;
+  readonly cells: readonly TerrainCell[];
+  /** The slopes around buildings, drawn at every distance. */
+  readonly bands: readonly TerrainRange[];
+  /** The fine level after cutting, bands included. */
+  readonly ground: Ground;
+  /** Of all stored vertices. */
+  readonly box: Box;
+  /** Of all liquid surfaces; null on a dry map. */
+  readonly waterBox: Box | null;
+}
+
+/** Cutting the ground also sets the buildings down on it, so the objects come back changed. */
+export function buildTerrain(
+  land: Land,
+  placed: readonly WorldObject[],
+  palette: TerrainPalette,
+): { terrain: Terrain; objects: readonly WorldObject[] } {
+  const { grid } = land;
+  const resolve = faceResolver(land);
+  const coarse = land.cells.map((cell) => cell.coarse.map(resolve));
+  const uncut = land.cells.map((cell) => cell.fine.map(resolve));
+  const { objects, cells: fine, bands, pinned } = excavate({ grid, cells: uncut }, placed, palette.reader);
+
+  const water = [...fine, ...coarse].flat().filter(isLiquid).flatMap(pointsOf).flat();
+  const cells = fine.map((faces, index) => {
+    const place = `cell ${Math.floor(index / grid.rows)},${index % grid.rows}`;
+    return {
+      fine: terrainRanges(`${place} lod 0`, faces, palette),
+      coarse: terrainRanges(`${place} lod 1`, coarse[index], palette),
+      pinned: pinned.has(index),
+    };
+  });
+  const terrain = {
+    grid,
+    cells,
+    bands: bands.flatMap(({ building, faces }) => terrainRanges(`foundation of ${building}`, faces, palette)),
+    ground: indexGround([...fine, ...bands.map((band) => band.faces)].flat()),
+    box: boxAround(land.positions),
+    waterBox: water.length > 0 ? boxAround(water) : null,
+  };
+  return { terrain, objects };
+}

@@ -1,0 +1,99 @@
+import type { Camera } from '../camera/camera.ts';
+import type { Capture } from '../camera/capture.ts';
+import {
+  type FlightInput,
+  type FlightPose,
+  flightCamera,
+  NO_INPUT,
+  startPose,
+  stepFlight,
+} from '../camera/free-flight.ts';
+import type { Coverage } from '../core/coverage.ts';
+import { InputError } from '../core/errors.ts';
+import { isPause, type Size } from '../core/picture.ts';
+import type { Mission } from '../mission/mission.ts';
+import type { ObjectPose } from '../mission/pose.ts';
+import { airspaceOf } from './airspace.ts';
+import type { Timeline } from './clocks.ts';
+import { posesAt } from './poses.ts';
+import type { PendingSample } from './sample-schema.ts';
+import { type SampleOptions, Sampler } from './sampler.ts';
+
+export type Viewpoint = { readonly capture: Capture } | { readonly size: Size; readonly start?: FlightPose | null };
+
+/** Stretching a captured frame would compare it with a picture that the game never drew. */
+export function checkCapturedSize(captured: Size, size: Size): void {
+  if (size.width === captured.width && size.height === captured.height) return;
+  throw new InputError(
+    `a captured camera is drawn at ${captured.width}×${captured.height} only, not at ${size.width}×${size.height}`,
+  );
+}
+
+/**
+ * The game's loop on a fixed clock. At most one sample is pending, and only `present` drops it, so any number of
+ * retries, resizes and pauses in between changes nothing that follows.
+ */
+export class FrameLoop {
+  readonly #mission: Mission;
+  readonly #timeline: Timeline;
+  readonly #options: SampleOptions;
+  readonly #capture: Capture | null;
+  readonly #sampler: Sampler;
+  #size: Size;
+  #pose: FlightPose | null;
+  #input: FlightInput = NO_INPUT;
+  #pending: PendingSample | null = null;
+  #frame = 0;
+
+  constructor(mission: Mission, viewpoint: Viewpoint, timeline: Timeline, options: SampleOptions) {
+    this.#mission = mission;
+    this.#timeline = timeline;
+    this.#options = options;
+    this.#capture = 'capture' in viewpoint ? viewpoint.capture : null;
+    this.#size = 'capture' in viewpoint ? viewpoint.capture.viewport : viewpoint.size;
+    this.#pose = 'capture' in viewpoint ? null : (viewpoint.start ?? null);
+    this.#sampler = new Sampler(mission, options, { capture: this.#capture, warmUpMs: timeline.warmUpMs });
+  }
+
+  get size(): Size {
+    return this.#size;
+  }
+
+  /** A size of 0 on either axis is a pause. */
+  resize(size: Size): void {
+    if (this.#capture && !isPause(size)) checkCapturedSize(this.#capture.viewport, size);
+    this.#size = size;
+  }
+
+  /** Waits for the next sample. Keys replace those held before; mouse counts add up. */
+  steer({ keys, look }: FlightInput): void {
+    this.#input = { keys, look: look.map((counts, axis) => counts + this.#input.look[axis]) };
+  }
+
+  /** Takes a sample unless one is pending. Null during a pause, and after the last frame. */
+  pending(): PendingSample | null {
+    const { frameTimesMs } = this.#timeline;
+    if (isPause(this.#size) || this.#frame >= frameTimesMs.length) return null;
+    if (this.#pending) return this.#pending;
+    const sceneMs = frameTimesMs[this.#frame];
+    const poses = posesAt(this.#mission, sceneMs, this.#options);
+    const coverage: Coverage = {};
+    const deltaSeconds = (sceneMs - (frameTimesMs[this.#frame - 1] ?? 0)) / 1000;
+    const camera = this.#capture?.camera ?? this.#fly(deltaSeconds, poses, coverage);
+    this.#pending = this.#sampler.sample({ sceneMs, camera, size: this.#size, poses, coverage });
+    return this.#pending;
+  }
+
+  /** Call once the pending sample's frame is delivered. */
+  present(): void {
+    if (this.#pending) this.#frame++;
+    this.#pending = null;
+  }
+
+  #fly(deltaSeconds: number, poses: readonly ObjectPose[], coverage: Coverage): Camera {
+    const airspace = airspaceOf(this.#mission, poses, coverage);
+    this.#pose = stepFlight(this.#pose ?? startPose(airspace), this.#input, deltaSeconds, airspace);
+    this.#input = { ...this.#input, look: NO_INPUT.look };
+    return flightCamera(this.#pose);
+  }
+}

@@ -1,0 +1,48 @@
+import type { Sphere } from '../../core/bounds.ts';
+import { unit, type Vec3, vec3 } from '../../core/math.ts';
+import { mainLightColor } from '../atmosphere.ts';
+import type { PendingSample, PointLight } from '../sample-schema.ts';
+
+// All read from the game.
+const DOWNWARD_PULL = 0.3;
+const LEAST_LIGHT_RANGE = 10;
+const LEAST_LENGTH = 1e-6;
+
+export interface ShadowLight {
+  /** The sum of the ways that the lights go. It is not normalised. */
+  readonly travel: Vec3;
+  readonly strength: number;
+}
+
+/** A polynomial in the range that is left, not Direct3D's reciprocal. */
+export function lightWeight(
+  { range, attenuation }: Pick<PointLight, 'range' | 'attenuation'>,
+  distance: number,
+): number {
+  const left = (range - distance) / range;
+  return Math.max(0, attenuation[0] + attenuation[1] * left + attenuation[2] * left * left);
+}
+
+/** All that shines on a caster, as one light; null when they cancel or there is none. */
+export function shadowLight(
+  { center, radius }: Sphere,
+  { atmosphere, lights }: Pick<PendingSample, 'atmosphere' | 'lights'>,
+): ShadowLight | null {
+  const fromBodies = (atmosphere?.bodies ?? []).map(({ travel: [x, y, z] }) => ({
+    travel: [x, y, z - DOWNWARD_PULL],
+    strength: atmosphere ? vec3.length(mainLightColor(atmosphere.values)) : 0,
+  }));
+  const fromPoints = lights.flatMap((light) => {
+    const distance = vec3.distance(center, light.position);
+    if (light.owner !== null || light.range < LEAST_LIGHT_RANGE || distance === 0 || distance >= light.range) return [];
+    const strength = 1.5 * vec3.length(light.color) * lightWeight(light, distance);
+    const [x, y] = [0, 1].map((i) => (center[i] - light.position[i]) / distance);
+    const pull = Math.min(2, (strength * light.range) / (30 * radius));
+    return [{ travel: vec3.scale(unit([x, y, -DOWNWARD_PULL]) ?? [0, 0, -1], pull), strength }];
+  });
+
+  const shining = [...fromBodies, ...fromPoints].filter(({ strength }) => strength > 0);
+  const travel = [0, 1, 2].map((i) => shining.reduce((sum, light) => sum + light.travel[i], 0));
+  const strength = shining.reduce((most, light) => Math.max(most, light.strength), 0);
+  return vec3.length(travel) > LEAST_LENGTH ? { travel, strength } : null;
+}
