@@ -27,3 +27,8 @@ export function texelCount(width: number, height: number, levelCount: number): n
   for (let level = 0; level < levelCount; level++) count += levelSide(width, level) * levelSide(height, level);
   return count;
 }
+
+/** Down to the first level of 1×1. */
+export function mostLevels(width: number, height: number): number {
+  return 32 - Math.clz32(Math.max(width, height));
+}

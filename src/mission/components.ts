@@ -73,7 +73,7 @@ function loadComponent(
     name: meshSlot.entry,
     mesh,
     wear: reader.entry(wearSlot, parseWear),
-    isMounted: mount !== null,
+    partName,
     clan,
   };
   const controlSlot = slotOf(prototype, '.ctl');

@@ -34,6 +34,14 @@ export function findMission(folder: GameFolder, wanted: string): string {
   const numbered = /^\d+$/.test(wanted) ? listMissions(folder)[Number(wanted) - 1] : undefined;
   const path = normalizeMissionPath(numbered ?? wanted);
   if (locate(folder, path)) return path;
-  const missions = listMissions(folder).map((mission, i) => `\n  ${i + 1}  ${mission}`);
-  throw new InputError(`the game has no mission "${wanted}". It has:${missions.join('') || ' none'}`);
+  throw new InputError(`the game has no mission "${wanted}". It has:${describeMissions(folder)}`);
+}
+
+/** The end of a sentence: a numbered line for each mission. */
+export function describeMissions(folder: GameFolder): string {
+  return (
+    listMissions(folder)
+      .map((mission, i) => `\n  ${i + 1}  ${mission}`)
+      .join('') || ' none'
+  );
 }

@@ -1,6 +1,7 @@
 import type { Camera } from '../camera/camera.ts';
 import type { Capture } from '../camera/capture.ts';
 import {
+  DEFAULT_FLIGHT_SIZE,
   type FlightInput,
   type FlightPose,
   flightCamera,
@@ -19,7 +20,12 @@ import { posesAt } from './poses.ts';
 import type { PendingSample } from './sample-schema.ts';
 import { type SampleOptions, Sampler } from './sampler.ts';
 
-export type Viewpoint = { readonly capture: Capture } | { readonly size: Size; readonly start?: FlightPose | null };
+export interface Viewpoint {
+  /** Null for free flight. */
+  readonly capture: Capture | null;
+  readonly size?: Size;
+  readonly start?: FlightPose | null;
+}
 
 /** Stretching a captured frame would compare it with a picture that the game never drew. */
 export function checkCapturedSize(captured: Size, size: Size): void {
@@ -45,14 +51,15 @@ export class FrameLoop {
   #pending: PendingSample | null = null;
   #frame = 0;
 
-  constructor(mission: Mission, viewpoint: Viewpoint, timeline: Timeline, options: SampleOptions) {
+  constructor(mission: Mission, { capture, size, start }: Viewpoint, timeline: Timeline, options: SampleOptions) {
     this.#mission = mission;
     this.#timeline = timeline;
     this.#options = options;
-    this.#capture = 'capture' in viewpoint ? viewpoint.capture : null;
-    this.#size = 'capture' in viewpoint ? viewpoint.capture.viewport : viewpoint.size;
-    this.#pose = 'capture' in viewpoint ? null : (viewpoint.start ?? null);
-    this.#sampler = new Sampler(mission, options, { capture: this.#capture, warmUpMs: timeline.warmUpMs });
+    this.#capture = capture;
+    this.#size = capture?.viewport ?? DEFAULT_FLIGHT_SIZE;
+    this.#pose = start ?? null;
+    if (size) this.resize(size);
+    this.#sampler = new Sampler(mission, options, { capture, warmUpMs: timeline.warmUpMs });
   }
 
   get size(): Size {

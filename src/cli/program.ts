@@ -1,0 +1,35 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { failureOf } from '../core/errors.ts';
+import { registerDemo } from './demo.ts';
+import { note } from './output.ts';
+import { registerRender } from './render.ts';
+import { registerReplay } from './replay.ts';
+
+const COMMANDS = [registerRender, registerReplay, registerDemo];
+
+/** Runs the command line and sets `process.exitCode`. */
+export async function main(args: readonly string[]): Promise<void> {
+  const { version, description } = createRequire(import.meta.url)('../../package.json');
+  const program = new Command('fparkan-render')
+    .description(description)
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride();
+  for (const register of COMMANDS) register(program);
+  // Commander would hand these to the program itself and run the command without them.
+  program.hook('preSubcommand', (_, command) => {
+    if (args[0] !== command.name()) program.error(`error: the command "${command.name()}" must come before any option`);
+  });
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    const failure = failureOf(error);
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) note(`error: ${failure.message}`);
+    if (args.includes('--json')) console.log(JSON.stringify({ failure }));
+    process.exitCode = failure.exitCode;
+  }
+}

@@ -1,0 +1,100 @@
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import { DEMO_MISSIONS } from '../demo/missions.ts';
+import { diskFolder, type GameFolder, INSTALL_MARKS, isInstall, locate, memoryFolder } from '../mission/game-folder.ts';
+import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../mission/mission-paths.ts';
+import type { GameOptions } from './options.ts';
+
+export interface Game {
+  /** Null for the built-in game. */
+  readonly root: string | null;
+  readonly folder: GameFolder;
+}
+
+export interface GameClues {
+  /** The file being drawn, which may lie inside an install. */
+  readonly input?: string;
+  readonly mission?: string | null;
+}
+
+let builtIn: GameFolder | undefined;
+
+/** The built-in game stands in only when asked for, or for a mission of its own: never for a real capture. */
+export async function openGame(options: GameOptions, clues: GameClues = {}): Promise<Game> {
+  const root = chooseRoot(options, clues);
+  if (root !== null) return { root, folder: diskFolder(root) };
+  builtIn ??= memoryFolder((await import('../demo/game.ts')).demoFiles());
+  return { root, folder: builtIn };
+}
+
+function chooseRoot({ root, demo }: GameOptions, { input, mission }: GameClues): string | null {
+  if (demo && root !== undefined) throw new InputError('give --root or --demo, not both');
+  if (demo) return null;
+  if (root !== undefined) return checkedInstall(root, '--root');
+
+  const fromEnvironment = process.env.FPARKAN_ROOT;
+  const nearby = (): string | null => (input ? installAround(dirname(input)) : null) ?? installAround('.');
+  if (mission && isDemoMission(mission)) {
+    // A copy of the built-in game on disk is preferred, since its user may have changed it.
+    const candidate = fromEnvironment || nearby();
+    return candidate && locate(diskFolder(candidate), normalizeMissionPath(mission)) ? resolve(candidate) : null;
+  }
+  const found = fromEnvironment ? checkedInstall(fromEnvironment, 'FPARKAN_ROOT') : nearby();
+  if (found) return found;
+  throw new InputError('no game folder: give --root DIR (or set FPARKAN_ROOT), or --demo to draw in the built-in game');
+}
+
+function checkedInstall(path: string, source: string): string {
+  const folder = diskFolder(path);
+  if (isInstall(folder)) return resolve(path);
+  const lacking = INSTALL_MARKS.filter((name) => !locate(folder, name)).join(', ');
+  const cause = folder.list([]).length > 0 ? `it has no ${lacking}` : 'it is empty or missing';
+  throw new InputError(`${source}: "${path}" is not a game folder: ${cause}`);
+}
+
+/** The install that a path lies in, if any. */
+export function installAround(path: string): string | null {
+  for (let folder = resolve(path); ; folder = dirname(folder)) {
+    if (isReadableInstall(folder)) return folder;
+    if (dirname(folder) === folder) return null;
+  }
+}
+
+/** A folder above the user's own may be closed to them. */
+function isReadableInstall(folder: string): boolean {
+  try {
+    return isInstall(diskFolder(folder));
+  } catch {
+    return false;
+  }
+}
+
+function isDemoMission(path: string): boolean {
+  return DEMO_MISSIONS.map(normalizeMissionPath).includes(normalizeMissionPath(path));
+}
+
+/** `asked` is the user's choice and `captured` the capture's. Whatever the user did not say outright is a warning. */
+export function chooseMission(
+  { root, folder }: Game,
+  asked: string | undefined,
+  captured: string | null,
+): { path: string; warnings: string[] } {
+  if (asked !== undefined) {
+    const path = findMission(folder, asked);
+    const differs = captured !== null && normalizeMissionPath(captured) !== path;
+    return { path, warnings: differs ? [`the capture was taken in ${captured}, and is drawn in ${path}`] : [] };
+  }
+  if (root === null && !(captured && isDemoMission(captured))) {
+    const warnings = captured ? [`the capture was taken in ${captured}, and is drawn in the built-in game`] : [];
+    return { path: normalizeMissionPath(DEMO_MISSIONS[0]), warnings };
+  }
+  if (captured !== null) return { path: findMission(folder, captured), warnings: [] };
+
+  const missions = listMissions(folder);
+  if (missions.length !== 1)
+    throw new InputError(`no mission is named; give --mission. The game has:${describeMissions(folder)}`);
+  return {
+    path: normalizeMissionPath(missions[0]),
+    warnings: [`no mission is named; drawing the game's only one, ${missions[0]}`],
+  };
+}

@@ -1,0 +1,21 @@
+import { basename } from 'node:path';
+import { deliver } from './deliver.ts';
+import { openRecording } from './recording.ts';
+import type { RenderResult, ReplayOptions } from './render.ts';
+import type { Studio } from './studio.ts';
+
+interface ReplayJob extends ReplayOptions {
+  readonly file: string;
+  readonly out: string;
+}
+
+export default async function replayTask(job: ReplayJob, studio: Studio): Promise<RenderResult> {
+  const recording = await openRecording(job.file, job, studio);
+  const name = basename(job.file).replace(/(\.sample|\.bundle)?\.(json|zip)$/i, '');
+  const { written } = await deliver(
+    recording,
+    { ...job, raster: job.raster ?? recording.raster, name, inputs: [job.file] },
+    studio,
+  );
+  return { name, mission: recording.facts.mission.path, frames: [await written], warnings: recording.warnings };
+}

@@ -1,0 +1,115 @@
+import { type Capture, parseCapture } from '../camera/capture.ts';
+import { DeviceLostError, InputError } from '../core/errors.ts';
+import { readInput } from '../core/files.ts';
+import type { Size } from '../core/picture.ts';
+import { remember } from '../core/remember.ts';
+import { buildFrame } from '../frame/build-frame.ts';
+import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
+import type { Dump } from '../frame/dump-schema.ts';
+import { type Rendered, targetHashes } from '../gpu/rendered.ts';
+import type { Renderer } from '../gpu/renderer.ts';
+import { type LoadOptions, loadMission, type Mission } from '../mission/mission.ts';
+import { timelineOf } from '../sample/clocks.ts';
+import { FrameLoop } from '../sample/frame-loop.ts';
+import { chooseMission, type Game, openGame } from './game.ts';
+import { DEFAULT_RASTER, type DrawOptions, type SceneOptions } from './options.ts';
+
+/** A real mission holds some 60 MB of textures. A batch is usually sorted by mission, so a few are enough. */
+const MISSIONS_KEPT = 4;
+const MOST_ATTEMPTS = 3;
+
+/** A mission, and the capture to draw in it if there is one. */
+export interface Staging {
+  readonly mission: Mission;
+  readonly capture: Capture | null;
+  readonly warnings: readonly string[];
+}
+
+export interface Still extends DescribedFrame {
+  readonly warnings: readonly string[];
+}
+
+export interface Drawing {
+  readonly rendered: Rendered;
+  readonly dump: Dump;
+  readonly adapter: string;
+}
+
+/** What one process keeps from job to job: the missions that it has loaded, and the device. */
+export class Studio {
+  readonly #missions = new Map<string, Mission>();
+  readonly #renderers = new Map<string | undefined, Promise<Renderer>>();
+
+  mission({ root, folder }: Game, path: string, { previewRoots }: LoadOptions): Mission {
+    const key = JSON.stringify([root, path, previewRoots]);
+    const mission = this.#missions.get(key) ?? loadMission(folder, path, { previewRoots });
+    this.#missions.delete(key);
+    this.#missions.set(key, mission);
+    for (const oldest of [...this.#missions.keys()].slice(0, -MISSIONS_KEPT)) this.#missions.delete(oldest);
+    return mission;
+  }
+
+  /** Without a capture the camera flies free. */
+  async stage(capturePath: string | undefined, options: SceneOptions): Promise<Staging> {
+    const capture = capturePath === undefined ? null : parseCapture(readInput(capturePath, 'jsonBytes'), capturePath);
+    const captured = capture?.missionPath ?? null;
+    const game = await openGame(options, { input: capturePath, mission: options.mission ?? captured });
+    const { path, warnings } = chooseMission(game, options.mission, captured);
+    const mission = this.mission(game, path, options);
+    return { mission, capture, warnings: [...(capture?.warnings ?? []), ...warnings, ...mission.warnings] };
+  }
+
+  /** One frame from a capture or, without one, from where a free flight starts. */
+  async still(capturePath: string | undefined, options: SceneOptions & { readonly size?: Size }): Promise<Still> {
+    const { mission, capture, warnings } = await this.stage(capturePath, options);
+    const loop = new FrameLoop(
+      mission,
+      { capture, size: options.size },
+      timelineOf({ controlClockMs: options.controlClockMs }),
+      options,
+    );
+    const sample = loop.pending();
+    if (!sample) throw new InputError('a still frame needs a size above 0');
+    return { ...buildFrame(mission, sample), warnings };
+  }
+
+  /** 0 for a mission with no sky. */
+  async dayLengthSeconds(capturePath: string, options: SceneOptions): Promise<number> {
+    return (await this.stage(capturePath, options)).mission.sky?.schedule.cycleSeconds ?? 0;
+  }
+
+  async draw(described: DescribedFrame, options: DrawOptions & { readonly attribution?: boolean }): Promise<Drawing> {
+    const { raster = DEFAULT_RASTER, adapter, attribution } = options;
+    return this.withRenderer(adapter, async (renderer) => {
+      const rendered = await renderer.render(described.frame, { raster, attribution });
+      return { rendered, dump: dumpOf(described, targetHashes(rendered, raster)), adapter: renderer.adapterName };
+    });
+  }
+
+  /** When the device is lost, `work` is done again on a new one. It must therefore change nothing. */
+  async withRenderer<Result>(
+    adapter: string | undefined,
+    work: (renderer: Renderer) => Promise<Result>,
+  ): Promise<Result> {
+    for (let attempt = 1; ; attempt++) {
+      const opening = remember(this.#renderers, adapter, async () =>
+        (await import('../gpu/renderer.ts')).Renderer.open({ adapter }),
+      );
+      try {
+        return await work(await opening);
+      } catch (error) {
+        if (!(error instanceof DeviceLostError) || attempt === MOST_ATTEMPTS) throw error;
+        // Another job in this process may have replaced it already.
+        if (this.#renderers.get(adapter) === opening) this.#renderers.delete(adapter);
+        (await opening).close();
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const opened of await Promise.allSettled(this.#renderers.values())) {
+      if (opened.status === 'fulfilled') opened.value.close();
+    }
+    this.#renderers.clear();
+  }
+}

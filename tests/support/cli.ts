@@ -1,0 +1,48 @@
+import { spawn } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { packagePath } from '../../src/core/package-root.ts';
+
+export const INSTALL = packagePath('tests', 'fixtures', 'install');
+export const installCapture = (name) => packagePath('tests', 'fixtures', 'install-captures', name);
+export const demoCapture = (name) => packagePath('captures', `${name}.json`);
+
+const scratchFolders = [];
+afterAll(() => {
+  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true });
+});
+
+/** A new empty folder, removed after the test file. */
+export function scratch() {
+  scratchFolders.push(mkdtempSync(join(tmpdir(), 'fparkan-')));
+  return scratchFolders.at(-1);
+}
+
+export function copyOfInstall(target = join(scratch(), 'game')) {
+  cpSync(INSTALL, target, { recursive: true });
+  return target;
+}
+
+export const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
+
+export function writeJson(path, value) {
+  writeFileSync(path, JSON.stringify(value));
+  return path;
+}
+
+/** Spawns the real binary, by default in a new empty folder. */
+export function cli(args, { cwd = scratch(), env = {} } = {}) {
+  const child = spawn(process.execPath, [packagePath('bin', 'fparkan-render.js'), ...args], {
+    cwd,
+    env: { ...process.env, FPARKAN_ROOT: '', ...env },
+  });
+  const text = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (chunk) => {
+      text[name] += chunk;
+    });
+  }
+  return new Promise((resolve) => child.on('close', (code) => resolve({ code, cwd, ...text })));
+}
