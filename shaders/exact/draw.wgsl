@@ -43,7 +43,8 @@ fn walk(position: vec2i) -> Pixel {
   let range = entriesAt(position);
   var next = range.x;
   loop {
-    var waiting: Fragment;
+    // Spelt out: on Vulkan a variable with no initialiser keeps its value from the round before.
+    var waiting = Fragment();
     for (; next < range.y; next++) {
       let fragment = fragmentOf(next, position);
       if !(fragment.isCovered & passesDepthTest(fragment, pixel.depth)) { continue; }

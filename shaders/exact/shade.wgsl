@@ -16,7 +16,7 @@ fn shade(fragment: Fragment) -> Shaded {
   let diffuse = row(triangles, fragment.triangle + DIFFUSE_BYTES);
   let specular = row(triangles, fragment.triangle + SPECULAR_BYTES);
   let combiner = bitsOf(diffuse.w, 0, 8);
-  var out: Shaded;
+  var out = Shaded();
   out.diffuse = colorOf(diffuse.xyz, weights);
   out.specular = colorOf(specular.xyz, weights);
   out.blend = bitsOf(diffuse.w, 8, 8);
