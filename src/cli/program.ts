@@ -5,8 +5,9 @@ import { registerDemo } from './demo.ts';
 import { note } from './output.ts';
 import { registerRender } from './render.ts';
 import { registerReplay } from './replay.ts';
+import { registerVerify } from './verify.ts';
 
-const COMMANDS = [registerRender, registerReplay, registerDemo];
+const COMMANDS = [registerRender, registerReplay, registerVerify, registerDemo];
 
 /** Runs the command line and sets `process.exitCode`. */
 export async function main(args: readonly string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { ExitCode } from '../core/errors.ts';
+import { ExitCode, worstOf } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { RenderOptions } from '../run/render.ts';
 import {
@@ -73,7 +73,7 @@ async function run(flags: RenderFlags, program: Command): Promise<void> {
     'failure' in outcome ? `error: ${outcome.name}: ${outcome.failure.message}` : describeRendering(outcome),
   );
   const codes = outcomes.map((outcome): ExitCode => ('failure' in outcome ? outcome.failure.exitCode : ExitCode.Done));
-  finish({ value: outcomes, text: lines.join('\n'), exitCode: codes.reduce((a, b) => (a > b ? a : b)) }, json);
+  finish({ value: outcomes, text: lines.join('\n'), exitCode: worstOf(codes) }, json);
 }
 
 function isBatch(captures: readonly string[]): boolean {

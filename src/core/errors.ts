@@ -16,6 +16,11 @@ export class DeviceLostError extends DeviceError {
 export const ExitCode = { Done: 0, Differences: 1, BadInput: 2, DeviceFailed: 3 } as const;
 export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
 
+/** In a batch the highest code wins. */
+export function worstOf(codes: readonly ExitCode[]): ExitCode {
+  return codes.reduce((worst, code) => Math.max(worst, code) as ExitCode, ExitCode.Done);
+}
+
 /** An error as plain data, which survives a process boundary and `--json`. */
 export interface Failure {
   readonly message: string;

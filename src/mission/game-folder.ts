@@ -1,5 +1,6 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '../core/errors.ts';
 import { foldCase } from '../formats/byte-reader.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
 
@@ -12,15 +13,24 @@ export interface GameFolder {
 }
 
 export function diskFolder(root: string): GameFolder {
+  /** Node's own message holds the user's full path, which a report meant for sharing must not. */
+  const onDisk = <Result>(path: readonly string[], access: (file: string) => Result): Result => {
+    try {
+      return access(join(root, ...path));
+    } catch (error) {
+      throw new InputError(
+        `${path.join('/') || 'the game folder'}: cannot be read (${(error as NodeJS.ErrnoException).code})`,
+      );
+    }
+  };
+  const statsOf = (path: readonly string[]): Stats | undefined =>
+    onDisk(path, (file) => statSync(file, { throwIfNoEntry: false }));
   return {
-    list(path) {
-      const folder = join(root, ...path);
-      return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder).sort() : [];
-    },
+    list: (path) => (statsOf(path)?.isDirectory() ? onDisk(path, (folder) => readdirSync(folder).sort()) : []),
     open(path) {
-      const file = join(root, ...path);
-      const stats = statSync(file, { throwIfNoEntry: false });
-      return stats?.isFile() ? { size: stats.size, read: (offset, length) => readPart(file, offset, length) } : null;
+      const stats = statsOf(path);
+      if (!stats?.isFile()) return null;
+      return { size: stats.size, read: (offset, length) => onDisk(path, (file) => readPart(file, offset, length)) };
     },
   };
 }

@@ -1,5 +1,5 @@
 import { type Capture, parseCapture } from '../camera/capture.ts';
-import { DeviceLostError, InputError } from '../core/errors.ts';
+import { DeviceLostError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import type { Size } from '../core/picture.ts';
 import { remember } from '../core/remember.ts';
@@ -9,8 +9,7 @@ import type { Dump } from '../frame/dump-schema.ts';
 import { type Rendered, targetHashes } from '../gpu/rendered.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 import { type LoadOptions, loadMission, type Mission } from '../mission/mission.ts';
-import { timelineOf } from '../sample/clocks.ts';
-import { FrameLoop } from '../sample/frame-loop.ts';
+import { stillSample } from '../sample/frame-loop.ts';
 import { chooseMission, type Game, openGame } from './game.ts';
 import { DEFAULT_RASTER, type DrawOptions, type SceneOptions } from './options.ts';
 
@@ -62,15 +61,7 @@ export class Studio {
   /** One frame from a capture or, without one, from where a free flight starts. */
   async still(capturePath: string | undefined, options: SceneOptions & { readonly size?: Size }): Promise<Still> {
     const { mission, capture, warnings } = await this.stage(capturePath, options);
-    const loop = new FrameLoop(
-      mission,
-      { capture, size: options.size },
-      timelineOf({ controlClockMs: options.controlClockMs }),
-      options,
-    );
-    const sample = loop.pending();
-    if (!sample) throw new InputError('a still frame needs a size above 0');
-    return { ...buildFrame(mission, sample), warnings };
+    return { ...buildFrame(mission, stillSample(mission, { capture, size: options.size }, options)), warnings };
   }
 
   /** 0 for a mission with no sky. */

@@ -15,7 +15,7 @@ import { isPause, type Size } from '../core/picture.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { ObjectPose } from '../mission/pose.ts';
 import { airspaceOf } from './airspace.ts';
-import type { Timeline } from './clocks.ts';
+import { type Timeline, timelineOf } from './clocks.ts';
 import { posesAt } from './poses.ts';
 import type { PendingSample } from './sample-schema.ts';
 import { type SampleOptions, Sampler } from './sampler.ts';
@@ -103,4 +103,20 @@ export class FrameLoop {
     this.#input = { ...this.#input, look: NO_INPUT.look };
     return flightCamera(this.#pose);
   }
+}
+
+/** The one sample of a run that has a single frame. */
+export function stillSample(
+  mission: Mission,
+  viewpoint: Viewpoint,
+  options: SampleOptions & { readonly controlClockMs?: number },
+): PendingSample {
+  const sample = new FrameLoop(
+    mission,
+    viewpoint,
+    timelineOf({ controlClockMs: options.controlClockMs }),
+    options,
+  ).pending();
+  if (!sample) throw new InputError('a still frame needs a size above 0');
+  return sample;
 }

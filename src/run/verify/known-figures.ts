@@ -1,0 +1,214 @@
+import { transformPoint } from '../../core/math.ts';
+import { foldCase } from '../../formats/byte-reader.ts';
+import { splitPath } from '../../mission/game-folder.ts';
+import type { Mission } from '../../mission/mission.ts';
+import type { WorldObject } from '../../mission/objects.ts';
+import { heightsAt } from '../../mission/terrain/ground.ts';
+
+/** Part 1 is Parkan: Iron Strategy, and part 2 its sequel, which reuses the names of its missions and maps. */
+export type Edition = 'part 1' | 'part 2';
+
+type Value = string | boolean | number | readonly number[] | null;
+
+export interface FigureCheck {
+  readonly what: string;
+  readonly expected: Value;
+  readonly found: Value;
+  readonly matches: boolean;
+}
+
+/** Something that was measured in the shipped game. */
+interface Figure {
+  readonly what: string;
+  readonly expected: Value;
+  readonly tolerance?: number;
+  read(mission: Mission): Value | undefined;
+}
+
+const mapOf = ({ mapStem }: Mission): string => foldCase(splitPath(mapStem).at(-2) ?? '');
+const fileOf = (object?: WorldObject): string | undefined =>
+  object && foldCase(splitPath(object.placed.resource).at(-1) ?? '');
+const placed = ({ objects }: Mission, file: string): WorldObject[] =>
+  objects.filter((object) => fileOf(object) === file);
+
+const map = (expected: string): Figure => ({ what: 'map', expected, read: mapOf });
+const objects = (expected: number): Figure => ({ what: 'objects', expected, read: ({ counts }) => counts.objects });
+const vertices = (expected: number): Figure => ({
+  what: 'terrain vertices',
+  expected,
+  read: ({ counts }) => counts.terrainVertices,
+});
+const faces = (expected: number): Figure => ({
+  what: 'terrain faces',
+  expected,
+  read: ({ counts }) => counts.terrainFacesByLevel[0] + counts.terrainFacesByLevel[1],
+});
+const grid = (side: number): Figure => ({
+  what: 'grid',
+  expected: [side, side],
+  read: ({ terrain }) => [terrain.grid.columns, terrain.grid.rows],
+});
+const cell = (expected: number): Figure => ({
+  what: 'cell size',
+  expected,
+  tolerance: 0.01,
+  read: ({ terrain }) => terrain.grid.cellSize[0],
+});
+const side = (expected: number): Figure => ({
+  what: 'side of the map',
+  expected,
+  tolerance: 1,
+  read: ({ terrain: { box } }) => box.max[0] - box.min[0],
+});
+const water = (expected: number): Figure => ({
+  what: 'water level',
+  expected,
+  tolerance: 0.01,
+  read: ({ terrain }) => terrain.waterBox?.max[2],
+});
+const ground = (x: number, y: number, expected: boolean): Figure => ({
+  what: `ground at (${x}, ${y})`,
+  expected,
+  read: ({ terrain }) => heightsAt(terrain.ground, x, y).length > 0,
+});
+
+function numbered(index: number, file: string, position: number[]): Figure[] {
+  return [
+    { what: `object ${index}`, expected: file, read: (mission) => fileOf(mission.objects[index]) },
+    {
+      what: `position of object ${index}`,
+      expected: position,
+      tolerance: 1e-3,
+      read: (mission) => mission.objects[index]?.placed.position,
+    },
+  ];
+}
+
+function named(file: string, position: number[], tolerance: number, angle: number): Figure[] {
+  return [
+    {
+      what: `position of ${file}`,
+      expected: position,
+      tolerance,
+      read: (mission) => placed(mission, file)[0]?.placed.position,
+    },
+    {
+      what: `Z angle of ${file}`,
+      expected: angle,
+      tolerance: 1e-3,
+      read: (mission) => placed(mission, file)[0]?.placed.angles[2],
+    },
+  ];
+}
+
+const FACTORY = 'lplant01.dat';
+
+const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure[]>>>> = {
+  'part 1': {
+    'autodemo.00': [
+      map('automap'),
+      objects(8),
+      ...numbered(0, 'w_m_wlk2.dat', [418.10318, 717.433, 3.0409389]),
+      { what: 'parts of object 0', expected: 18, read: (mission) => mission.objects[0]?.partCount },
+      ...numbered(1, 'w_s_wlk1.dat', [479.12396, 795.95337, 1.6228507]),
+    ],
+    'campaign/campaign.00/mission.01': [
+      map('tut_1'),
+      objects(33),
+      { what: 'buildings and units', expected: [2, 9], read: ({ counts }) => counts.objectsByKind.slice(0, 2) },
+      { what: 'clans', expected: 4, read: ({ counts }) => counts.clans },
+      {
+        what: 'scaled objects',
+        expected: 17,
+        read: (mission) =>
+          mission.objects.filter((object) => object.placed.scale.some((factor) => factor !== 1)).length,
+      },
+      ...named('tut1_p.dat', [433, 477.1, 14.1], 0.1, -1.639),
+      {
+        what: 'Z angles of the bridge halves',
+        expected: [0.037, 3.1786],
+        tolerance: 1e-3,
+        read: (mission) =>
+          placed(mission, 'm_bridge.dat')
+            .map((half) => half.placed.angles[2])
+            .sort((a, b) => a - b),
+      },
+    ],
+    'campaign/campaign.00/mission.02': [
+      map('tut_2'),
+      ...named(FACTORY, [392.42, 788.73, 151.75], 0.01, -0.0246),
+      {
+        what: "corners of the factory's inner and outer ring",
+        expected: [20, 14],
+        read(mission) {
+          const plan = placed(mission, FACTORY)[0]?.groundPlan;
+          return plan && [...plan.inner, ...plan.outer].map((ring) => ring.length);
+        },
+      },
+      {
+        what: "the factory's load commands",
+        expected: 55,
+        read: (mission) => placed(mission, FACTORY)[0]?.components[0]?.control?.loadCommands.length,
+      },
+      {
+        what: "the factory's path vertex 1",
+        expected: [393.75, 854.91, 154.05],
+        tolerance: 0.02,
+        read(mission) {
+          const factory = placed(mission, FACTORY)[0];
+          const spot = factory?.components[0]?.mesh.pathVertices[1];
+          const node = spot && mission.initialPoses[mission.objects.indexOf(factory)][0][spot.node];
+          return node && transformPoint(node, spot.position);
+        },
+      },
+      {
+        what: 'cells pinned by buildings',
+        expected: [54, 55, 56, 57, 70, 71, 72, 73, 86, 87, 113, 114, 115, 129, 130, 131, 146, 147, 183, 184, 199, 200],
+        read: ({ terrain }) => terrain.cells.flatMap(({ pinned }, index) => (pinned ? [index] : [])),
+      },
+      ground(391.28, 740.08, false),
+      ground(300, 556, true),
+    ],
+    'single.01': [map('sc_3')],
+    'campaign/campaign.02/mission.04': [map('km_6bis')],
+  },
+  'part 2': { 'campaign/campaign.00/mission.02': [objects(10)] },
+};
+
+const PART_1_MAPS: ReadonlyMap<string, readonly Figure[]> = new Map([
+  ['automap', [vertices(3051), faces(3174), grid(8), side(1190.6976)]],
+  ['prol', [vertices(11_125), faces(9234)]],
+  ['tut_1', [vertices(8827), faces(8290), water(-1.7255)]],
+  ['tut_2', [vertices(9456), faces(8996), grid(16), cell(106.0429), side(1696.69)]],
+  ['tut_3', [vertices(9833), faces(8560)]],
+  ['tut_4', [vertices(9022), faces(8612)]],
+  ['sc_3', [vertices(5692), faces(4601), grid(8), cell(311.28), side(2490), water(54.9)]],
+  ['11', [vertices(6458), grid(16), side(998)]],
+  ['41', [cell(49.9), side(798)]],
+  ['net_2_07', [side(3793)]],
+]);
+
+/** The two spell the campaign's folder differently, and nothing else on disk tells them apart. */
+export function editionOf(missionPaths: readonly string[]): Edition {
+  return missionPaths.some((path) => splitPath(path)[1] === 'Campaign') ? 'part 2' : 'part 1';
+}
+
+/** Empty for a mission and map that nobody has measured. */
+export function checkKnownFigures(mission: Mission, edition: Edition): FigureCheck[] {
+  const ofMission = Object.entries(MISSIONS[edition]).find(
+    ([folder]) => mission.path === `missions/${folder}/data.tma`,
+  )?.[1];
+  const ofMap = edition === 'part 1' ? PART_1_MAPS.get(mapOf(mission)) : undefined;
+  return [...(ofMission ?? []), ...(ofMap ?? [])].map(({ what, expected, tolerance = 0, read }) => {
+    const found = read(mission) ?? null;
+    const [wanted, got] = [[expected].flat(), [found].flat()];
+    const isClose = (a: unknown, b: unknown): boolean =>
+      typeof a === 'number' && typeof b === 'number' ? Math.abs(a - b) <= tolerance : a === b;
+    return {
+      what,
+      expected,
+      found,
+      matches: wanted.length === got.length && wanted.every((value, i) => isClose(value, got[i])),
+    };
+  });
+}
