@@ -1,13 +1,26 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { failureOf } from '../core/errors.ts';
+import { registerCheck } from './check.ts';
+import { registerCompare } from './compare.ts';
 import { registerDemo } from './demo.ts';
+import { registerDiff } from './diff.ts';
 import { note } from './output.ts';
 import { registerRender } from './render.ts';
 import { registerReplay } from './replay.ts';
+import { registerReport } from './report.ts';
 import { registerVerify } from './verify.ts';
 
-const COMMANDS = [registerRender, registerReplay, registerVerify, registerDemo];
+const COMMANDS = [
+  registerRender,
+  registerReplay,
+  registerCheck,
+  registerCompare,
+  registerDiff,
+  registerReport,
+  registerVerify,
+  registerDemo,
+];
 
 /** Runs the command line and sets `process.exitCode`. */
 export async function main(args: readonly string[]): Promise<void> {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { remember } from '../core/remember.ts';
 import type { Dump } from '../frame/dump-schema.ts';
 import { type Change, Rank } from './draw-changes.ts';
 import { type DrawDifference, drawDifferences, drawName, isMirrored } from './draw-differences.ts';
@@ -85,8 +86,7 @@ function nameChanges(before: readonly string[], after: readonly string[]): strin
 function drawSummary(differences: readonly DrawDifference[]): string[] {
   const groups = new Map<string, DrawDifference[]>();
   for (const difference of differences.toSorted(byLikelihood)) {
-    const key = groupKey(difference);
-    if (groups.get(key)?.push(difference) === undefined) groups.set(key, [difference]);
+    remember(groups, groupKey(difference), () => []).push(difference);
   }
   const all = [...groups.values()];
   const lines = all.slice(0, DRAW_LINES).map(([first, ...alike]) => {

@@ -47,6 +47,7 @@ const caseResult = z.object({
     })
     .optional(),
   coverage: z.record(z.string(), count).optional(),
+  warnings: lines.optional(),
   differences: lines.optional(),
   view: z.string().regex(VIEW_PATH).optional(),
 });

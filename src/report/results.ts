@@ -41,11 +41,14 @@ export interface CaseResult {
   readonly regions?: readonly RegionMeans[];
   readonly fit?: PhaseFit;
   readonly coverage?: Coverage;
+  readonly warnings?: readonly string[];
   /** The first differences between the dumps, one a line. */
   readonly differences?: readonly string[];
   /** The file with its pictures for the HTML report, relative to the report's folder. */
   readonly view?: string;
 }
+
+export type Verdict = Omit<CaseResult, 'name'>;
 
 /** Share `index` of `count`, from 1. */
 export interface Shard {
@@ -67,7 +70,7 @@ export interface Results {
   readonly cases: readonly CaseResult[];
 }
 
-export function verdict(status: Status, reasons: readonly string[]): Omit<CaseResult, 'name'> {
+export function verdict(status: Status, reasons: readonly string[]): Verdict {
   const isGood = status === 'passed' || status === 'measured';
   return { status, exitCode: isGood ? ExitCode.Done : ExitCode.Differences, reasons };
 }

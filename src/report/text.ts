@@ -1,9 +1,11 @@
 import { styleText } from 'node:util';
 import { type Causes, causeText, GROUPINGS } from '../compare/causes.ts';
 import { countText, listText } from '../compare/wording.ts';
+import { remember } from '../core/remember.ts';
 import { type CaseResult, headline, metricRows, notableCases, type Results, STATUSES } from './results.ts';
 
-const CASES_SHOWN = 40;
+const BLOCKS_SHOWN = 40;
+const NAMES_SHOWN = 12;
 const STATUS_WIDTH = Math.max(...STATUSES.map((status) => status.length)) + 2;
 const COLORS = {
   error: 'magenta',
@@ -19,13 +21,30 @@ export function textReport(results: Results, inColor: boolean): string {
   const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
     inColor ? styleText(style, text) : text;
   const notable = notableCases(results);
-  const blocks = notable.slice(0, CASES_SHOWN).map((result) => {
-    const status = paint(COLORS[result.status], result.status.padEnd(STATUS_WIDTH));
-    const lines = caseLines(results, result).map((line) => ' '.repeat(STATUS_WIDTH) + printable(line));
-    return [status + paint('bold', printable(result.name)), ...lines].join('\n');
+  // One cause, such as a missing driver, can fail a thousand cases with the same words.
+  const alike = new Map<string, CaseResult[]>();
+  for (const result of notable) {
+    remember(alike, JSON.stringify([result.status, caseLines(results, result)]), () => []).push(result);
+  }
+  const groups = [...alike.values()];
+  const blocks = groups.slice(0, BLOCKS_SHOWN).map((group) => {
+    const [first] = group;
+    const status = paint(COLORS[first.status], first.status.padEnd(STATUS_WIDTH));
+    const names = paint(
+      'bold',
+      printable(
+        listText(
+          group.map(({ name }) => name),
+          NAMES_SHOWN,
+        ),
+      ),
+    );
+    const lines = caseLines(results, first).map((line) => ' '.repeat(STATUS_WIDTH) + printable(line));
+    return [status + names, ...lines].join('\n');
   });
-  if (notable.length > CASES_SHOWN) blocks.push(`… and ${countText(notable.length - CASES_SHOWN, 'more case')}`);
-  if (results.causes && notable.length > 1) {
+  const unshown = groups.slice(BLOCKS_SHOWN).flat().length;
+  if (unshown > 0) blocks.push(`… and ${countText(unshown, 'more case')}`);
+  if (results.job === 'compare' && results.causes && notable.length > 1) {
     blocks.push(['Over the batch:', ...batchCauseLines(results.causes).map(printable)].join('\n  '));
   }
   return [...blocks, paint('bold', headline(results))].join('\n\n');

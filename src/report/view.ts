@@ -11,6 +11,8 @@ export const VIEW_PATH = /^views\/[0-9a-f]{16}\.js$/;
 export interface Exhibits {
   readonly expected?: Picture;
   readonly actual?: Picture;
+  /** `actual` as `encodePng` gives it, where that is at hand. */
+  readonly actualPng?: Uint8Array;
   readonly mask?: Mask;
   /** For each pixel of `actual`, an index of `draws`. */
   readonly owners?: ArrayLike<number>;
@@ -19,7 +21,6 @@ export interface Exhibits {
 
 /** The exhibits as the browser gets them. Pictures are PNGs in base64. */
 export interface ViewData {
-  readonly name: string;
   readonly expected?: string;
   readonly actual?: string;
   /** Not black where a pixel is left out. */
@@ -35,15 +36,16 @@ export function viewPath(name: string): string {
 }
 
 /** A page opened from disk may not read the pixels of an image file, but it may run a script that holds them. */
-export async function viewScript(name: string, exhibits: Exhibits): Promise<string> {
-  const { expected, actual, mask, owners, draws = [] } = exhibits;
+export async function viewScript(exhibits: Exhibits): Promise<string> {
+  const { expected, actual, actualPng, mask, owners, draws = [] } = exhibits;
   const layers = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
-  const pngs = await Promise.all([expected, actual, ...layers].map((picture) => picture && base64Of(picture)));
+  const pngs = await Promise.all(
+    [expected, actualPng ?? actual, ...layers].map((picture) => picture && base64Of(picture)),
+  );
   const names = draws.map((draw, index) =>
     [drawName(index, draw), draw.pass, draw.material].filter(Boolean).join(' · '),
   );
   const data: ViewData = {
-    name,
     expected: pngs[0],
     actual: pngs[1],
     mask: pngs[2],
@@ -59,7 +61,7 @@ function pictureOf(values: ArrayLike<number>, { width, height }: Size): Picture 
   return { width, height, pixels: new Uint8Array(words.buffer) };
 }
 
-async function base64Of(picture: Picture): Promise<string> {
-  const png = await encodePngAsync(picture);
+async function base64Of(picture: Picture | Uint8Array): Promise<string> {
+  const png = picture instanceof Uint8Array ? picture : await encodePngAsync(picture);
   return Buffer.from(png.buffer, png.byteOffset, png.length).toString('base64');
 }

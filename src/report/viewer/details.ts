@@ -3,14 +3,15 @@ import type { RegionMeans } from '../../compare/regions.ts';
 import { countText, numberText, percentText } from '../../compare/wording.ts';
 import { COVERAGE_REASONS, type Counter } from '../../core/coverage.ts';
 import { type CaseResult, metricRows, type Results } from '../results.ts';
-import { element, list } from './dom.ts';
+import { element } from './dom.ts';
 
 const CAUSES_OF_CASE = 5;
 const CAUSES_OF_BATCH = 15;
 
 type Cell = string | readonly (Node | string)[];
 
-export function caseDetails({ metrics, causes, regions = [], differences = [], coverage = {} }: CaseResult): Node[] {
+export function caseDetails(result: CaseResult): Node[] {
+  const { metrics, causes, regions = [], differences = [], warnings = [], coverage = {} } = result;
   const counters = Object.entries(coverage).map(([name, count]) => [
     noted(name, COVERAGE_REASONS[name as Counter] ?? ''),
     String(count),
@@ -20,9 +21,16 @@ export function caseDetails({ metrics, causes, regions = [], differences = [], c
       'Pixels',
       metrics ? [['differ at all', countText(metrics.differing, 'pixel')], ...metricRows(metrics)] : [],
     ),
-    ...(differences.length > 0 ? [element('h3', {}, 'Dump differences'), list(differences)] : []),
+    ...section(
+      'Dump differences',
+      differences.map((line) => [line]),
+    ),
     ...causeSections(causes, CAUSES_OF_CASE),
     ...section('Region means, native over render', regions.map(regionRow)),
+    ...section(
+      'Warnings',
+      warnings.map((line) => [line]),
+    ),
     ...section('Coverage', counters),
   ];
 }

@@ -11,10 +11,6 @@ export function element(tag: string, attributes: Record<string, string>, ...chil
   return created;
 }
 
-export function list(lines: readonly string[]): HTMLElement {
-  return element('ul', {}, ...lines.map((line) => element('li', {}, line)));
-}
-
 export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(high, value));
 }

@@ -3,7 +3,7 @@ import { type CaseResult, headline, type Results, SIDES } from '../results.ts';
 import { CaseList } from './case-list.ts';
 import { bindKeys, bindPointer } from './controls.ts';
 import { batchDetails, caseDetails } from './details.ts';
-import { byId, element, list } from './dom.ts';
+import { byId, element } from './dom.ts';
 import { loadPictures } from './pictures.ts';
 import { Stage } from './stage.ts';
 
@@ -40,5 +40,6 @@ async function showPictures(result: CaseResult): Promise<void> {
 
 function verdictOf({ name, status, reasons }: CaseResult): Node[] {
   const badge = element('span', { class: 'badge', 'data-status': status }, status);
-  return [element('h2', {}, badge, name), list(reasons.length > 0 ? reasons : ['nothing differs'])];
+  const lines = (reasons.length > 0 ? reasons : ['nothing differs']).map((line) => element('li', {}, line));
+  return [element('h2', {}, badge, name), element('ul', {}, ...lines)];
 }

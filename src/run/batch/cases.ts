@@ -1,26 +1,17 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Rect } from '../../compare/rect.ts';
 import { byName } from '../../compare/wording.ts';
-import { failureOf, InputError } from '../../core/errors.ts';
+import { type Failure, failureOf, InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { type CaseResult, errorCase } from '../../report/results.ts';
+import type { SceneOptions } from '../options.ts';
+import type { AreaOptions } from './areas.ts';
 import { kindOfFile } from './file-kind.ts';
 import { expandGlob, type Found, filesIn, kindOfPath } from './find-files.ts';
 import { parseSuite } from './suite.ts';
 
 /** What a suite may set for one case. It beats the command line. */
-export interface CaseOptions {
-  readonly mission?: string;
-  readonly atmosphereSeconds?: number;
-  readonly controlClockMs?: number;
-  readonly seed?: number;
-  readonly hideObjects?: readonly string[];
-  /** Rectangles, and paths of PNGs. */
-  readonly masks?: readonly (Rect | string)[];
-  /** The path of a regions file. */
-  readonly regions?: string;
-}
+type CaseOptions = AreaOptions &
+  Pick<SceneOptions, 'mission' | 'atmosphereSeconds' | 'controlClockMs' | 'seed' | 'hideObjects'>;
 
 export interface BatchCase {
   readonly name: string;
@@ -29,11 +20,16 @@ export interface BatchCase {
   readonly options: CaseOptions;
 }
 
+export interface BadArgument {
+  readonly name: string;
+  readonly failure: Failure;
+}
+
 export interface Batch {
   /** In name order. */
   readonly cases: readonly BatchCase[];
   /** One for each file, folder or glob that gave no capture. */
-  readonly errors: readonly CaseResult[];
+  readonly errors: readonly BadArgument[];
   /** The folder that the names of cases outside suites are relative to. */
   readonly home: string | undefined;
 }
@@ -41,7 +37,7 @@ export interface Batch {
 /** Takes captures, bundles, folders, globs and suites. */
 export function collectCases(inputs: readonly string[]): Batch {
   const cases: BatchCase[] = [];
-  const errors: CaseResult[] = [];
+  const errors: BadArgument[] = [];
   const loose: Found[] = [];
   for (const input of new Set(inputs)) {
     const kind = kindOfPath(input) === 'file' ? kindOfFile(input) : undefined;
@@ -58,7 +54,7 @@ export function collectCases(inputs: readonly string[]): Batch {
   return { cases: cases.sort(byName), errors, home };
 }
 
-function findCaptures(input: string, errors: CaseResult[]): Found {
+function findCaptures(input: string, errors: BadArgument[]): Found {
   const kind = kindOfPath(input);
   if (kind === 'file') return { folder: dirname(input), paths: [basename(input)] };
   const found = kind ? { folder: input, paths: filesIn(input, '**/*') } : expandGlob(input);
@@ -68,12 +64,12 @@ function findCaptures(input: string, errors: CaseResult[]): Found {
   const chosen = captures.length > 0 ? captures : paths.filter((path) => /\.bundle\.zip$/i.test(path));
   if (chosen.length === 0) {
     const cause = found ? `the ${kind ? 'folder holds' : 'glob matches'} no capture` : 'no such file or folder';
-    errors.push(errorCase(input, failureOf(new InputError(`${input}: ${cause}`))));
+    errors.push({ name: input, failure: failureOf(new InputError(`${input}: ${cause}`)) });
   }
   return { folder, paths: chosen };
 }
 
-function addSuite(file: string, cases: BatchCase[], errors: CaseResult[]): void {
+function addSuite(file: string, cases: BatchCase[], errors: BadArgument[]): void {
   const suite = parseSuite(readInput(file, 'jsonBytes'), file);
   const home = dirname(file);
   const located = (path: string): string => (isAbsolute(path) ? path : join(home, path.replaceAll('\\', '/')));

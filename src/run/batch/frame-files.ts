@@ -1,7 +1,8 @@
 import { renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { writeOutput } from '../../core/files.ts';
 import { filesIn } from './find-files.ts';
+import { FRAMES_FOLDER, RESULTS_FILE } from './report-folder.ts';
 
 const FRAME_FILE = /\.(render\.png|frame\.json)$/i;
 
@@ -27,13 +28,8 @@ export function isFrameFile(path: string): boolean {
 /** The PNG and JSON files below a folder, less the copies that reports keep there. */
 export function picturesAndRecordsIn(folder: string): string[] {
   const paths = filesIn(folder, '**/*.{png,json}');
-  const copies = paths.flatMap(
-    (path) =>
-      /^(.*\/)?results\.json$/
-        .exec(path)
-        ?.slice(1, 2)
-        .map((report = '') => `${report}frames/`) ?? [],
-  );
+  const reports = paths.filter((path) => posix.basename(path) === RESULTS_FILE).map(posix.dirname);
+  const copies = reports.map((report) => posix.join(report, FRAMES_FOLDER, '/'));
   return paths.filter((path) => !copies.some((prefix) => path.startsWith(prefix)));
 }
 

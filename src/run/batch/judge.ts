@@ -1,16 +1,18 @@
 import { type Causes, causeText, errorByCause } from '../../compare/causes.ts';
 import { dumpDifferences } from '../../compare/dump-differences.ts';
-import { type Metrics, measure } from '../../compare/metrics.ts';
+import { type Metrics, measure, type PicturePair } from '../../compare/metrics.ts';
 import { sameSize } from '../../compare/rect.ts';
+import { type Region, type RegionMeans, regionMeans } from '../../compare/regions.ts';
 import { breaches, hasLimit, type Tolerance } from '../../compare/tolerance.ts';
 import { countText, levelsText, percentText, rectText, sizeText } from '../../compare/wording.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
-import { type CaseResult, verdict } from '../../report/results.ts';
+import { type Verdict, verdict } from '../../report/results.ts';
 import type { Exhibits } from '../../report/view.ts';
 
 const DIFFERENCES_KEPT = 50;
 
 export interface Evidence extends Exhibits {
+  readonly regions?: readonly Region[];
   readonly dumps?: readonly [expected: Dump, actual: Dump];
 }
 
@@ -19,16 +21,18 @@ export interface Rules extends Tolerance {
   readonly threshold?: number;
 }
 
-export interface PixelFindings {
+interface PixelFindings {
   readonly metrics: Metrics;
-  readonly causes: Causes | undefined;
+  readonly causes?: Causes;
+  readonly regions?: readonly RegionMeans[];
 }
 
 /** Passes on equal dumps and equal pixels. A tolerance loosens the rule for pixels alone. */
-export function judge(evidence: Evidence, rules: Rules): Omit<CaseResult, 'name'> {
+export function judge(evidence: Evidence, rules: Rules): Verdict {
   const { expected, actual, dumps } = evidence;
   const { summary, details } = dumps ? dumpDifferences(...dumps) : { summary: [], details: [] };
-  const findings = examinePixels(evidence, rules);
+  const overlap = expected && actual && sameSize(expected, actual);
+  const findings = overlap ? examinePixels({ ...evidence, expected, actual }, rules) : undefined;
   const pixelReasons = findings ? judgePixels(findings, rules) : [];
   if (expected && actual && !findings)
     pixelReasons.push(`the size changed: ${sizeText(expected)} → ${sizeText(actual)}`);
@@ -43,12 +47,13 @@ export function judge(evidence: Evidence, rules: Rules): Omit<CaseResult, 'name'
   return { ...verdict(status, reasons), ...findings, ...(differences.length > 0 && { differences }) };
 }
 
-/** Nothing unless there are two pictures of one size. */
-export function examinePixels(exhibits: Exhibits, { threshold }: Rules): PixelFindings | undefined {
-  const { expected, actual, mask, owners, draws } = exhibits;
-  if (!expected || !actual || !sameSize(expected, actual)) return undefined;
-  const pair = { expected, actual, mask };
-  return { metrics: measure(pair, threshold), causes: owners && draws && errorByCause(pair, owners, draws) };
+export function examinePixels(evidence: Evidence & PicturePair, { threshold }: Rules): PixelFindings {
+  const { expected, actual, owners, draws, regions } = evidence;
+  return {
+    metrics: measure(evidence, threshold),
+    causes: owners && draws && errorByCause(evidence, owners, draws),
+    regions: regions?.map((region) => regionMeans(region, expected, actual)),
+  };
 }
 
 function judgePixels({ metrics, causes }: PixelFindings, rules: Rules): string[] {

@@ -4,11 +4,13 @@ import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
 import { formatRecord } from '../../core/record-text.ts';
 import type { Results } from '../../report/results.ts';
+import { outputFolder } from '../outputs.ts';
 import { filesIn, isWithin } from './find-files.ts';
 
 export const RESULTS_FILE = 'results.json';
+export const FRAMES_FOLDER = 'frames';
 const PAGE_FILE = 'index.html';
-const OWN_FILES = [RESULTS_FILE, PAGE_FILE, 'views/*.js', 'frames/**/*.{render.png,frame.json}'];
+const OWN_FILES = [RESULTS_FILE, PAGE_FILE, 'views/*.js', `${FRAMES_FOLDER}/**/*.{render.png,frame.json}`];
 
 export interface ReportOptions {
   /** The report goes to a folder of its own in here. `out` by default. */
@@ -45,8 +47,8 @@ export function openReportFolder(name: string, inputs: readonly string[], option
   return folder;
 }
 
-export function reportFolder(name: string, { out = 'out' }: ReportOptions): string {
-  return join(out, name);
+export function reportFolder(name: string, { out }: ReportOptions): string {
+  return join(outputFolder(out), name);
 }
 
 export async function writeReports(results: Results, folder: string, options: ReportOptions): Promise<Reported> {

@@ -52,7 +52,7 @@ test('bundles are cases where there is no capture', () => {
 test('an argument that gives no capture is an error of its own, and the rest go on', () => {
   const { cases, errors } = collectCases([at('shots/*.jsn'), at('nowhere'), at('shots/a')]);
   expect(cases.map(({ name }) => name)).toEqual(['frame']);
-  expect(errors.flatMap(({ reasons }) => reasons)).toEqual([
+  expect(errors.map(({ failure }) => failure.message)).toEqual([
     `${at('shots/*.jsn')}: the glob matches no capture`,
     `${at('nowhere')}: no such file or folder`,
   ]);

@@ -9,7 +9,7 @@ import { writeOutput } from '../../src/core/files.ts';
 import { htmlReport } from '../../src/report/html.ts';
 import { type CaseResult, resultsOf, verdict } from '../../src/report/results.ts';
 import { type Exhibits, viewPath, viewScript } from '../../src/report/view.ts';
-import { examinePixels } from '../../src/run/batch/judge.ts';
+import { judge } from '../../src/run/batch/judge.ts';
 import { drawOf, flat, pictureOf } from '../compare/builders.ts';
 
 const MARKUP = '</script><script>throw 1</script><!-- $& <b>';
@@ -28,8 +28,8 @@ function findChromium(): string {
 }
 
 async function caseWith(name: string, exhibits: Exhibits): Promise<CaseResult> {
-  await writeOutput(join(folder, viewPath(name)), await viewScript(name, exhibits));
-  return { name, ...verdict('changed', [`${name} differs`]), ...examinePixels(exhibits, {}), view: viewPath(name) };
+  await writeOutput(join(folder, viewPath(name)), await viewScript(exhibits));
+  return { name, ...judge(exhibits, {}), view: viewPath(name) };
 }
 
 beforeAll(async () => {

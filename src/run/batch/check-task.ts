@@ -1,0 +1,93 @@
+import { rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { encodePngAsync } from '../../compare/png.ts';
+import { sameSize } from '../../compare/rect.ts';
+import { ExitCode, InputError } from '../../core/errors.ts';
+import { readInput } from '../../core/files.ts';
+import { formatRecord } from '../../core/record-text.ts';
+import type { Dump } from '../../frame/dump-schema.ts';
+import { type Verdict, verdict } from '../../report/results.ts';
+import type { Still, Studio } from '../studio.ts';
+import type { CheckOptions } from './check.ts';
+import { isBundle } from './file-kind.ts';
+import { type FrameFiles, frameFiles, replaceTogether } from './frame-files.ts';
+import { type Golden, readGolden } from './golden.ts';
+import { type Evidence, judge } from './judge.ts';
+import { keepFrame, keepView } from './keep.ts';
+import type { Errand } from './run-batch.ts';
+
+/** Without a path, it is a golden that has no capture. */
+type CheckErrand = Errand<{ readonly path?: string }, CheckOptions>;
+
+const UPDATED = { updated: true, exitCode: ExitCode.Done } as const;
+
+export default async function checkTask(errand: CheckErrand, studio: Studio): Promise<Verdict> {
+  const { name, path, options } = errand;
+  const files = frameFiles(options.golden, name);
+  if (path === undefined) return checkOrphan(errand, files);
+
+  const still = await stillOf(path, options, studio);
+  const drawing = await studio.draw(still, options);
+  const actual = drawing.rendered.picture;
+  // Compared as written, since JSON has no -0.
+  const text = formatRecord(drawing.dump);
+  const dump: Dump = JSON.parse(text);
+  const golden = readGolden(files, { text, dump });
+  const expected = golden.picture;
+  const pixelsAreEqual = expected && sameSize(expected, actual) && Buffer.compare(expected.pixels, actual.pixels) === 0;
+  // Few cases fail, so owners are not worth asking for the first time.
+  const needsOwners = expected && !pixelsAreEqual && options.raster !== 'hardware';
+  const owners = needsOwners ? (await studio.draw(still, { ...options, attribution: true })).rendered.owners : null;
+  const evidence = { expected, actual, owners: owners ?? undefined, draws: dump.draws };
+  const result = { ...judgeGolden(golden, files, evidence, dump, options), warnings: still.warnings };
+  if (result.status === 'passed') return result;
+
+  const actualPng = await encodePngAsync(actual);
+  const view = await keepView(errand, { ...evidence, actualPng });
+  if (!options.update) {
+    await keepFrame(errand, actualPng, text);
+    return { ...result, ...view };
+  }
+  await replaceTogether([
+    ...(pixelsAreEqual ? [] : [[files.png, actualPng] as const]),
+    ...(isDeepStrictEqual(golden.dump, dump) ? [] : [[files.dump, text] as const]),
+  ]);
+  return { ...result, ...view, ...UPDATED };
+}
+
+async function stillOf(path: string, options: CheckOptions, studio: Studio): Promise<Still> {
+  if (!isBundle(path)) return studio.still(path, options);
+  const { mission, atmosphereSeconds, controlClockMs, seed, hideObjects } = options;
+  if ([mission, atmosphereSeconds, controlClockMs, seed, hideObjects].some((option) => option !== undefined)) {
+    throw new InputError(`${path}: a bundle is one finished frame; it takes no mission, clock, seed or hidden object`);
+  }
+  const { readBundle } = await import('../bundle-reader.ts');
+  return { ...readBundle(readInput(path, 'bundleBytes'), path), warnings: [] };
+}
+
+function judgeGolden(
+  golden: Golden,
+  files: FrameFiles,
+  evidence: Evidence,
+  dump: Dump,
+  options: CheckOptions,
+): Verdict {
+  if (golden.damage.length > 0) {
+    if (!options.update) throw new InputError([...golden.damage, '--update replaces it'].join('\n'));
+    return verdict('changed', golden.damage);
+  }
+  if (!golden.picture && !golden.dump) {
+    return verdict('new', [options.update ? 'the golden was written' : 'there is no golden; --update writes it']);
+  }
+  if (golden.picture && golden.dump) return judge({ ...evidence, dumps: [golden.dump, dump] }, options);
+  return verdict('changed', [`half of the golden is gone: ${golden.dump ? files.png : files.dump}`]);
+}
+
+async function checkOrphan(errand: CheckErrand, files: FrameFiles): Promise<Verdict> {
+  const view = await keepView(errand, { expected: readGolden(files).picture });
+  if (!errand.options.prune) {
+    return { ...verdict('missing', ['the golden has no capture; --update --prune deletes it']), ...view };
+  }
+  for (const path of [files.png, files.dump]) rmSync(path, { force: true });
+  return { ...verdict('missing', ['the golden had no capture, and was deleted']), ...view, ...UPDATED };
+}

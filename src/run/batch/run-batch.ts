@@ -1,0 +1,65 @@
+import { type Causes, largestCauses, mergeCauses } from '../../compare/causes.ts';
+import { InputError } from '../../core/errors.ts';
+import { hashOf } from '../../core/hash.ts';
+import { errorCase, type Job, resultsOf, type Shard, type Verdict } from '../../report/results.ts';
+import { runInPool } from '../pool.ts';
+import type { Studio } from '../studio.ts';
+import type { BadArgument } from './cases.ts';
+import { openReportFolder, type Reported, type ReportOptions, writeReports } from './report-folder.ts';
+
+/** Of each grouping, in a case's own result. The batch's sums are of all. */
+const CAUSES_KEPT = 10;
+
+export interface BatchOptions extends ReportOptions {
+  /** Processes; by default as many as help. */
+  readonly jobs?: number;
+  readonly shard?: Shard;
+  /** Only the cases whose names contain one of these. */
+  readonly only?: readonly string[];
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** What a worker is given for one case. */
+export type Errand<Item, Options> = Item & {
+  readonly name: string;
+  /** Of the report. */
+  readonly folder: string;
+  readonly options: Options & ReportOptions;
+};
+
+export interface Plan {
+  readonly job: Job;
+  /** In an order that every shard agrees on. */
+  readonly items: readonly { readonly name: string; readonly options?: object }[];
+  readonly errors?: readonly BadArgument[];
+  /** The files and folders that are read. */
+  readonly inputs: readonly string[];
+}
+
+/** Runs this shard's items through `<job>-task.ts` in the pool, and writes the reports. */
+export async function runBatch({ job, items, errors = [], inputs }: Plan, given: BatchOptions): Promise<Reported> {
+  const { jobs, shard, only, onProgress, ...options } = given;
+  const chosen = items.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true);
+  const unmatched = only?.find((text) => !chosen.some(({ name }) => name.includes(text)));
+  if (unmatched !== undefined) throw new InputError(`--only "${unmatched}" is part of no case's name`);
+  const folder = openReportFolder(shard ? `${job}-${shard.index}-of-${shard.count}` : job, inputs, options);
+  const errands = chosen
+    .filter((_, at) => !shard || at % shard.count === shard.index - 1)
+    .map((item) => ({ ...item, folder, options: { ...options, ...item.options } }));
+
+  const cases = errors.map(({ name, failure }) => errorCase(name, failure));
+  let causes: Causes | undefined;
+  onProgress?.(0, errands.length);
+  await runInPool<(errand: (typeof errands)[number], studio: Studio) => Verdict>(`run/batch/${job}-task.js`, errands, {
+    jobs,
+    onOutcome(outcome, index) {
+      const { name } = errands[index];
+      const result = 'failure' in outcome ? errorCase(name, outcome.failure) : { name, ...outcome.value };
+      causes = result.causes ? mergeCauses([causes, result.causes]) : causes;
+      cases.push(result.causes ? { ...result, causes: largestCauses(result.causes, CAUSES_KEPT) } : result);
+      onProgress?.(cases.length - errors.length, errands.length);
+    },
+  });
+  const batch = hashOf(JSON.stringify(chosen.map(({ name }) => name)));
+  return writeReports(resultsOf({ job, batch, shard: shard ?? null, causes, cases }), folder, options);
+}

@@ -1,0 +1,38 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { Capture } from '../../camera/capture.ts';
+import { crop, fits, type Rect, sameSize } from '../../compare/rect.ts';
+import { rectText, sizeText } from '../../compare/wording.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Picture } from '../../core/picture.ts';
+import { type AreaOptions, type Areas, readAreas, readPicture } from './areas.ts';
+
+export interface Screenshot extends Areas {
+  /** Cropped to the viewport. */
+  readonly expected: Picture;
+}
+
+export function readScreenshot(capturePath: string, capture: Capture, options: AreaOptions): Screenshot {
+  const path = findScreenshot(capturePath, capture);
+  const screen = readPicture(path);
+  const { left, top, width, height } = capture.viewport;
+  const viewport: Rect = [left, top, width, height];
+  const refuse = (cause: string): InputError =>
+    new InputError(`${path}: the screenshot is ${sizeText(screen)}, ${cause}; it must not be cropped or scaled`);
+  if (capture.screen && !sameSize(screen, capture.screen)) throw refuse(`but was taken at ${sizeText(capture.screen)}`);
+  if (!fits(viewport, screen)) throw refuse(`which does not hold the viewport, ${rectText(viewport)}`);
+  return { expected: crop(screen, viewport), ...readAreas(options, screen, viewport) };
+}
+
+function findScreenshot(capturePath: string, { nativeFramePng }: Capture): string {
+  const folder = dirname(capturePath);
+  const names = [...new Set([nativeFramePng ?? [], basename(capturePath).replace(/(\.json)?$/i, '.png')].flat())];
+  for (const name of names) {
+    // The names come from Windows, where letter case never mattered.
+    const onDisk = existsSync(join(folder, name))
+      ? name
+      : readdirSync(folder).find((each) => each.toLowerCase() === name.toLowerCase());
+    if (onDisk) return join(folder, onDisk);
+  }
+  throw new InputError(`${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}`);
+}
