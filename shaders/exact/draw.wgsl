@@ -37,25 +37,42 @@ fn paint(pixel: ptr<function, Pixel>, fragment: Fragment, shaded: Shaded) {
   pixel.color = color;
 }
 
-// A visible fragment waits until the next one is found, and is never shaded if that one hides it.
+// Shading costs far more than testing. So this narrows the entries to those that can show, from the last one that is
+// sure to hide all before it, and sets the depth that the pixel has by then.
+fn entriesThatShow(pixel: ptr<function, Pixel>, position: vec2i) -> vec2u {
+  let range = entriesAt(position);
+  var shown = range.xx;
+  // The depth if every alpha test passes. The true one lies between this and the pixel's.
+  var nearest = pixel.depth;
+  for (var next = range.x; next < range.y; next++) {
+    let fragment = fragmentOf(next, position);
+    pixel.overdraw += u32(fragment.isCovered);
+    if !isVisible(fragment, pixel.depth) { continue; }
+    shown.y = next + 1;
+    if !passesDepthTest(fragment, nearest) { continue; }
+    if has(fragment, WRITES_DEPTH) { nearest = fragment.depth; }
+    if has(fragment, HIDES) & (has(fragment, WRITES_DEPTH) | (nearest == pixel.depth)) {
+      shown.x = next;
+      pixel.depth = nearest;
+    }
+  }
+  return shown;
+}
+
 fn walk(position: vec2i) -> Pixel {
   var pixel = loadPixel(position);
-  let range = entriesAt(position);
-  var next = range.x;
+  let shown = entriesThatShow(&pixel, position);
+  var next = shown.x;
+  // Each pixel finds its own next fragment, and then all of them shade at once.
   loop {
-    // Spelt out: on Vulkan a variable with no initialiser keeps its value from the round before.
-    var waiting = Fragment();
-    for (; next < range.y; next++) {
-      let fragment = fragmentOf(next, position);
-      if !(fragment.isCovered & passesDepthTest(fragment, pixel.depth)) { continue; }
-      let depthIsOpen = has(waiting, TESTS_ALPHA) & has(waiting, WRITES_DEPTH);
-      if waiting.isCovered & (depthIsOpen | !has(fragment, HIDES)) { break; }
-      if has(fragment, WRITES_DEPTH) & !has(fragment, TESTS_ALPHA) { pixel.depth = fragment.depth; }
-      waiting = fragment;
-      pixel.overdraw++;
+    var fragment = Fragment();
+    loop {
+      fragment = fragmentOf(next, position);
+      next++;
+      continuing { break if (next >= shown.y) | isVisible(fragment, pixel.depth); }
     }
-    if waiting.isCovered { paint(&pixel, waiting, shade(waiting)); }
-    continuing { break if next == range.y; }
+    if (next <= shown.y) & isVisible(fragment, pixel.depth) { paint(&pixel, fragment, shade(fragment)); }
+    continuing { break if next >= shown.y; }
   }
   return pixel;
 }

@@ -3,8 +3,9 @@
 const TESTS_DEPTH = 1;
 const WRITES_DEPTH = 2;
 const TESTS_ALPHA = 4;
-// Neither blended nor alpha-tested: what lies under it does not matter.
+// What the CPU can tell without shading: that nothing shows through the triangle, or that all of it fails the alpha test.
 const HIDES = 8;
+const IS_CLEAR = 16;
 
 // Depths are the bits of floats from 0 to 1, which sort as the floats do.
 const FARTHEST = bitcast<i32>(1f);
@@ -32,9 +33,13 @@ fn fragmentOf(entryIndex: u32, position: vec2i) -> Fragment {
   let offset = vec2f(position - vec2(bitsOf(words.w, 0, 13), bitsOf(words.w, 13, 13)));
   let z = bitcast<vec3f>(words.xyz);
   let depth = bitcast<i32>(plane(z.xxxx, offset.x, z.yyyy, offset.y, z.zzzz).x);
-  return Fragment(entry.w, all(edges >= vec3(0)), offset, clamp(depth, 0, FARTHEST), bitsOf(words.w, 26, 4));
+  return Fragment(entry.w, all(edges >= vec3(0)), offset, clamp(depth, 0, FARTHEST), bitsOf(words.w, 26, 5));
 }
 
 fn passesDepthTest(fragment: Fragment, stored: i32) -> bool {
   return !has(fragment, TESTS_DEPTH) | (fragment.depth <= stored);
+}
+
+fn isVisible(fragment: Fragment, stored: i32) -> bool {
+  return fragment.isCovered & passesDepthTest(fragment, stored) & !has(fragment, IS_CLEAR);
 }

@@ -13,7 +13,7 @@ export interface Rendered {
   readonly reflection: Picture | null;
   /** For each pixel the index in `frame.draws` of its owner, or -1 for the clear colour. Only with attribution. */
   readonly owners: Int32Array | null;
-  /** For each pixel the number of fragments that passed the depth test. Only with attribution. */
+  /** For each pixel the number of fragments that cover it, seen or not. Only with attribution. */
   readonly overdraw: Int32Array | null;
 }
 

@@ -1,5 +1,5 @@
 import { COMBINERS } from '../../frame/frame.ts';
-import { Blend, Depth, pipelineState } from '../../frame/pipeline-key.ts';
+import { Blend, Depth, type PipelineState, pipelineState } from '../../frame/pipeline-key.ts';
 import { type BoundDraw, type BoundStage, packRgba } from '../target.ts';
 import { DECAL_BIAS } from '../vertex-stage.ts';
 import { type ScreenTriangle, SUBPIXELS } from './screen-triangle.ts';
@@ -10,25 +10,21 @@ const MAX_TRIANGLES = 2 ** 17;
 /** Where each row of four words starts in a record. `shaders/exact/tables.wgsl` describes and reads them. */
 const Row = { Edges: 0, Depth: 4, Weights: 8, Uvs: 20, Diffuse: 32, Specular: 36, Stages: 40, End: 44 } as const;
 
+/** As in `shaders/exact/visibility.wgsl`. */
+const Visibility = { TestsDepth: 1, WritesDepth: 2, TestsAlpha: 4, Hides: 8, IsClear: 16 } as const;
+
 /** What all triangles of a draw have in common, packed. */
 export interface DrawRecord {
   readonly draw: BoundDraw;
+  readonly state: PipelineState;
   readonly colors: DataView;
-  readonly slopeBias: number;
-  readonly visibility: number;
   readonly shading: number;
   readonly fogColor: number;
   readonly stages: readonly number[];
 }
 
 export function drawRecord(draw: BoundDraw, texels: TexelStore): DrawRecord {
-  const { blend, depth, alphaTest, decalBias } = pipelineState(draw.pipelineKey);
-  const visibility = [
-    depth !== Depth.Off,
-    depth === Depth.TestAndWrite,
-    alphaTest,
-    blend === Blend.Opaque && !alphaTest,
-  ];
+  const state = pipelineState(draw.pipelineKey);
   const stageWords = (stage: BoundStage | undefined): number[] => {
     if (!stage) return [0, 1 | (1 << 13)];
     const { width, height, levelCount } = stage.texture;
@@ -37,13 +33,27 @@ export function drawRecord(draw: BoundDraw, texels: TexelStore): DrawRecord {
   };
   return {
     draw,
+    state,
     colors: new DataView(draw.colors.buffer, draw.colors.byteOffset, draw.colors.length),
-    slopeBias: decalBias ? DECAL_BIAS.slope : 0,
-    visibility: visibility.reduce((bits, isSet, bit) => bits | (Number(isSet) << bit), 0),
-    shading: COMBINERS.indexOf(draw.combiner) | (blend << 8) | (draw.stages.length << 16),
+    shading: COMBINERS.indexOf(draw.combiner) | (state.blend << 8) | (draw.stages.length << 16),
     fogColor: packRgba(draw.fogColor, 0),
     stages: [...stageWords(draw.stages[0]), ...stageWords(draw.stages[1])],
   };
+}
+
+function visibilityOf({ firstIndex }: ScreenTriangle, { draw, state }: DrawRecord): number {
+  const { colors, indices, combiner } = draw;
+  let alphaSum = 0;
+  for (let corner = 0; corner < 3; corner++) alphaSum += colors[8 * indices[firstIndex + corner] + 3];
+  const isSolid = alphaSum === 3 * 255 && combiner !== 'modulate';
+  const hides = state.blend === Blend.Opaque ? isSolid || !state.alphaTest : isSolid && state.blend === Blend.Alpha;
+  return (
+    (state.depth === Depth.Off ? 0 : Visibility.TestsDepth) |
+    (state.depth === Depth.TestAndWrite ? Visibility.WritesDepth : 0) |
+    (state.alphaTest ? Visibility.TestsAlpha : 0) |
+    (hides ? Visibility.Hides : 0) |
+    (state.alphaTest && alphaSum === 0 ? Visibility.IsClear : 0)
+  );
 }
 
 /** The triangles of one dispatch, as the shader reads them. */
@@ -69,10 +79,10 @@ export class TriangleRecords {
       words[at + Row.Edges + k] = triangle.edgePerX[k];
       words[at + Row.Edges + 2 + k] = triangle.edgePerY[k];
     }
-    this.#writeDepth(at + Row.Depth, triangle, record.slopeBias);
+    this.#writeDepth(at + Row.Depth, triangle, record.state.decalBias ? DECAL_BIAS.slope : 0);
     this.#writeWeights(at + Row.Weights, triangle);
     this.#writeVertices(at, triangle.firstIndex, record);
-    words[at + Row.Depth + 3] = triangle.left | (triangle.top << 13) | (record.visibility << 26);
+    words[at + Row.Depth + 3] = triangle.left | (triangle.top << 13) | (visibilityOf(triangle, record) << 26);
     words[at + Row.Weights + 3] = record.draw.index;
     words[at + Row.Weights + 7] = triangle.firstIndex / 3;
     words[at + Row.Diffuse + 3] = record.shading;

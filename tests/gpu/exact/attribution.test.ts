@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Blend, Depth } from '../../../src/frame/pipeline-key.ts';
 import { frame, key, rectangle, rgbAt, type Shape, solid } from '../scenes.ts';
@@ -25,7 +26,7 @@ test('owners count the draws of the reflection too, and are -1 where nothing is 
   const behind = { ...left, points: rectangle(-2, 2, 0, -2, 0.9) };
   const scene = frame([{ pass: 'reflection' }, left, left, behind], { reflectionSide: 4 });
   const { owners, overdraw } = await renderer().render(scene, { raster: 'exact', attribution: true });
-  expect([owners?.[0], overdraw?.[0], owners?.[63], overdraw?.[63]]).toEqual([2, 2, -1, 0]);
+  expect([owners?.[0], overdraw?.[0], owners?.[63], overdraw?.[63]]).toEqual([2, 3, -1, 0]);
 });
 
 test('a trace tells what each fragment was made of, and what became of it', async () => {
@@ -71,5 +72,39 @@ test('a trace goes on through a tile that takes several dispatches', async () =>
   const fragments = await renderer().trace(scene, 5, 2);
   expect(fragments.map(({ draw, after }) => [draw, after[0]])).toEqual(
     scene.draws.map((_, i) => [i, Math.min(i + 1, 255)]),
+  );
+});
+
+test('skipping what is hidden changes nothing: any stack of layers ends as its trace does', async () => {
+  const layer = fc
+    .record({
+      blend: fc.constantFrom(...Object.values(Blend)),
+      depth: fc.constantFrom(...Object.values(Depth)),
+      alphaTest: fc.boolean(),
+      z: fc.constantFrom(0.2, 0.4, 0.6),
+      alpha: fc.constantFrom(0, 128, 255, 255),
+      texelAlpha: fc.constantFrom(null, 0, 255),
+      red: fc.integer({ min: 40, max: 255 }),
+    })
+    .map(
+      ({ z, alpha, texelAlpha, red, ...state }): Shape => ({
+        z,
+        diffuse: [[red, 255 - red, 99, alpha]],
+        pipelineKey: key(state),
+        ...(texelAlpha !== null && { combiner: 'modulate', stages: [solid(255, 255, 255, texelAlpha)] }),
+      }),
+    );
+  await fc.assert(
+    fc.asyncProperty(fc.array(layer, { minLength: 2, maxLength: 7 }), async (layers) => {
+      const scene = frame([...layers, { pipelineKey: key({ blend: Blend.Multiply }) }], { width: 1, height: 1 });
+      const { picture, depth, owners } = await renderer().render(scene, { raster: 'exact', attribution: true });
+      const fragments = await renderer().trace(scene, 0, 0);
+      expect([rgbAt(picture, 0, 0), depth[0], owners?.[0]]).toEqual([
+        fragments.at(-1)?.after,
+        fragments.at(-1)?.depthBefore,
+        fragments.findLastIndex((fragment) => fragment.tookOwnership),
+      ]);
+    }),
+    { numRuns: 300 },
   );
 });

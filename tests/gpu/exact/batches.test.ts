@@ -26,7 +26,7 @@ test('70,000 blended triangles in one tile are all drawn, in order, against the 
   }
   const { picture, owners, overdraw } = await renderer().render(frame([], { width: 4, height: 2, draws }), EXACT);
   expect(rgbAt(picture, 1, 1)).toEqual([200, 0, 7]);
-  expect([owners?.[5], overdraw?.[5]]).toEqual([0, 1 + 200 * 349]);
+  expect([owners?.[5], overdraw?.[5]]).toEqual([0, 1 + 200 * 350]);
 });
 
 test('more triangles than one table holds are all drawn', async () => {
