@@ -52,8 +52,6 @@ const SLABS = shaded('CONCRETE.0', 128, (ink, u, v, x, y) => {
   ink.set(0xa8a59c).shade((x % 64 && y % 64 ? slab : 0.7) + 0.06 * fractal(u, v) + 0.07 * grain(x, y));
 });
 export const CONCRETE = surface('CONCRETE', 12, SLABS);
-/** A foundation band has no normals, so the sun misses it; some light of its own keeps it from turning black. */
-export const FOUNDATION = surface('FOUNDATION', undefined, SLABS, { ambient: 0x484848 });
 
 const [YELLOW, BLACK] = [0xf0be20, 0x24221e];
 const STRIPES = picture('HAZARD.0', 32, { format: 0, palette: [YELLOW, BLACK, 0x8a701f] }, (canvas) =>

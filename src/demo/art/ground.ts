@@ -13,7 +13,7 @@ export const GRASS_DETAIL = picture('GRASS_M.0', 256, { format: 565 }, (canvas) 
     ink
       .set(0x7e827e)
       .mix(0x9a8f70, ramp(tufts, 0.1, 0.5))
-      .shade(1 + 0.22 * tufts + 0.2 * blades);
+      .shade(1 + 0.4 * tufts + 0.24 * blades);
   }),
 );
 
@@ -28,11 +28,11 @@ export const ROCK_DETAIL = picture('ROCK_M.0', 256, { format: 565 }, (canvas) =>
 
 export const SAND_DETAIL = picture('SAND_M.0', 256, { format: 565 }, (canvas) => {
   canvas.fill((ink, u, v, x, y) => {
-    ink.set(0x828282).shade(1 + 0.1 * (fractal(v, u) - fractal(v + 0.02, u)) + 0.13 * (grain(x, y) - 0.5));
+    ink.set(0x828282).shade(1 + 0.22 * (fractal(v, u) - fractal(v + 0.02, u)) + 0.18 * (grain(x, y) - 0.5));
   });
   const [random, ink] = [randomStream(3), new Ink()];
   for (let pebble = 0; pebble < 260; pebble++) {
-    const [x, y, radius] = [random(0, 256), random(0, 256), random(0.4, 1.3)];
+    const [x, y, radius] = [random(0, 256), random(0, 256), random(0.4, 1.9)];
     canvas.dab(x - 0.7, y + 0.5, radius, ink.set(0x585858).fade(0.7));
     canvas.dab(x, y, radius, ink.set(0x989ca0).shade(random(0.85, 1.1)));
   }
@@ -54,7 +54,7 @@ export const WATER: Material = {
   phases: [
     {
       picture: shaded('WATER.0', 16, (ink) => ink.set(0x0c4a66)),
-      ambient: 0x8caab8,
+      ambient: 0xc4dce0,
       diffuse: 0x061820,
       specular: 0x605850,
       power: 6,

@@ -23,24 +23,25 @@ const GRANITE = shaded('STONE.0', 128, (ink, u, v, x, y) => {
 export const STONE: Material = { name: 'STONE', repeat: 9, phases: [{ picture: GRANITE }] };
 
 /** The clear texels keep a leaf's colour, since filtering blends them into the edges. */
-function foliage(name: string, shadow: number, paint: (canvas: Canvas) => void): Material {
-  const texture = picture(`${name}.0`, 128, { format: 8888, levelCount: 5 }, (canvas) => {
+function foliage(name: string, side: number, shadow: number, paint: (canvas: Canvas) => void): Material {
+  const texture = picture(`${name}.0`, side, { format: 8888, levelCount: 5 }, (canvas) => {
     paint(canvas.fill((ink) => ink.set(shadow).fade(0)));
   });
   return { name, category: Category.Alpha, batchFlags: BatchFlag.Transparent, phases: [{ picture: texture }] };
 }
 
-/** One whorl of boughs, seen from above. */
-export const NEEDLES = foliage('NEEDLES', 0x24401f, (canvas) => {
+/** One whorl of boughs seen from above, and in the corner a spot of bark. */
+export const NEEDLES = foliage('NEEDLES', 128, 0x24401f, (canvas) => {
   const [random, ink, boughs] = [randomStream(11), new Ink(), 19];
-  canvas.dab(64, 64, 36, ink.set(0x142818), 6);
+  canvas.dab(0, 0, 3, ink.set(0x54402e));
+  canvas.dab(64, 64, 36, ink.set(0x1a321c), 6);
   for (let bough = 0; bough < boughs; bough++) {
     const angle = ((bough + random(-0.3, 0.3)) * 2 * Math.PI) / boughs;
     const [alongX, alongY, reach] = [cos(angle), sin(angle), random(46, 61)];
     for (let tuft = 0; tuft < 110; tuft++) {
       const out = reach * Math.sqrt(tuft / 110);
       const aside = random(-1, 1) * Math.min(0.16 * out, 0.42 * (reach - out));
-      ink.set(0x1a3420).mix(0x5c8438, (out / reach) * (out / reach) * random(0.3, 1.1));
+      ink.set(0x224426).mix(0x6c9840, (out / reach) * (out / reach) * random(0.3, 1.1));
       canvas.dab(64 + alongX * out - alongY * aside, 64 + alongY * out + alongX * aside, 1.1, ink);
     }
   }
@@ -48,7 +49,7 @@ export const NEEDLES = foliage('NEEDLES', 0x24401f, (canvas) => {
 
 /** A round spray of twigs, lighter towards its top. */
 function leaves(name: string, shadow: number, sunlit: number): Material {
-  return foliage(name, shadow, (canvas) => {
+  return foliage(name, 128, shadow, (canvas) => {
     const [random, ink, twigs] = [randomStream(12), new Ink(), 46];
     for (let twig = 0; twig < twigs; twig++) {
       const [angle, out] = [2.4 * twig, 49 * Math.sqrt(1 - twig / twigs)];
@@ -63,3 +64,15 @@ function leaves(name: string, shadow: number, sunlit: number): Material {
 
 export const LEAVES = leaves('LEAVES', 0x2c4c1a, 0x8cb440);
 export const AMBER_LEAVES = leaves('AMBER_LEAVES', 0x7a3c14, 0xf0b038);
+
+/** Blades that fan out from the bottom edge, some of them in flower. */
+export const TUFT = foliage('TUFT', 64, 0x587c30, (canvas) => {
+  const [random, ink] = [randomStream(13), new Ink()];
+  for (let blade = 0; blade < 30; blade++) {
+    const [root, lean, height] = [random(18, 46), random(-14, 14), random(22, 56)];
+    for (let up = 0; up < 1; up += 1.5 / height) {
+      canvas.dab(root + lean * up * up, 62 - height * up, 0.9 - 0.6 * up, ink.set(0x30541e).mix(0xa8bc54, up));
+    }
+    if (blade % 6 === 5) canvas.dab(root + lean, 62 - height, 2.2, ink.set(blade % 12 === 5 ? 0xffffff : 0xffd830));
+  }
+});

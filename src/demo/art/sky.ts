@@ -31,11 +31,11 @@ const STARS = picture('STARS.0', 256, { levelCount: 2, pages: [{ x: 0, y: 0, wid
 
 const CLOUDS = picture('CLOUDS.0', 256, {}, (canvas) =>
   canvas.fill((ink, u, v) => {
-    const density = fractal(u, v);
+    const density = fractal(u, v) + 0.55 * fractal(3 * v, 3 * u);
     ink
       .set(0xffffff)
       .mix(0xb4bed2, ramp(density, 0.45, 1.2))
-      .fade(0.95 * ramp(density, 0.05, 0.7));
+      .fade(0.95 * ramp(density, -0.1, 0.6));
   }),
 );
 

@@ -26,7 +26,7 @@ function sprite(name: string, category: number, ambient: number, texture: Pictur
 export const WARM_GLOW = sprite('GLOW_WARM', Category.Add, 0xffc878, SPOTS, Spot.Glow);
 export const RED_GLOW = sprite('GLOW_RED', Category.Add, 0xff3820, SPOTS, Spot.Glow);
 export const BLUE_GLOW = sprite('GLOW_BLUE', Category.Add, 0x58c0ff, SPOTS, Spot.Glow);
-export const SMOKE = sprite('SMOKE', Category.Alpha, 0x98969c, SPOTS, Spot.Puff);
+export const SMOKE = sprite('SMOKE', Category.Alpha, 0x6c6a72, SPOTS, Spot.Puff);
 export const SNOWFLAKE = sprite('SNOWFLAKE', Category.Alpha, 0xffffff, SPOTS, Spot.Flake);
 export const RAIN_DROP = sprite('RAIN_DROP', Category.Alpha, 0xffffff, SPOTS, Spot.Streak);
 
@@ -40,11 +40,11 @@ const STRIKE = picture('BOLT.0', 128, { format: 4444, levelCount: 1 }, (canvas) 
   canvas.fill((ink, u, v) => {
     const trunk = 0.5 + 0.25 * fractal(u, 0.1);
     const fork = trunk + 1.1 * (0.3 - u) * (1 + fractal(3 * u, 0.6));
-    const away = Math.min(Math.abs(v - trunk), u > 0.1 && u < 0.3 ? 0.012 + Math.abs(v - fork) : 1);
+    const away = Math.min(Math.abs(v - trunk), u > 0.1 && u < 0.3 ? 0.009 + Math.abs(v - fork) : 1);
     ink
       .set(0xa0a8ff)
       .mix(0xffffff, ramp(away, 0.06, 0.02))
-      .fade(ramp(away, 0.04, 0.015) + 0.3 * ramp(away, 0.22, 0));
+      .fade(ramp(away, 0.024, 0.006) + 0.3 * ramp(away, 0.2, 0));
   }),
 );
 export const BOLT = sprite('env_lightning', Category.Add, 0xffffff, STRIKE);

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../core/math.ts';
 import { COIL, CONCRETE, HAZARD, HULL, PAD, PAINT, STEEL, STRIP_LIGHT, TRACK, WINDOW } from '../art/built.ts';
-import { BEACON, CHIMNEY_SMOKE, LAMP, POWER_BALL, SPARKS } from '../art/effects.ts';
+import { BEACON, CHIMNEY_SMOKE, POWER_BALL, SPARKS } from '../art/effects.ts';
 import type { Material, Model, Shape } from '../plan.ts';
 import { around, block, bothSides, circle, lathe, moved, rectangle, rod, solid, walls } from './shapes.ts';
 
@@ -129,10 +129,7 @@ export function watchtower(): Model {
     ),
     ...around(4, solid(STEEL, [rectangle(1.2, 4.4, 1, 0, 6), rectangle(0.8, 0.8, 14, 0, 3.2)])),
   ];
-  const effects = [
-    { effect: BEACON, position: [0, 0, 46.5] },
-    { effect: LAMP, position: [0, -8, 9] },
-  ];
+  const effects = [{ effect: BEACON, position: [0, 0, 46.5] }];
   return { name: 'watchtower', role: 'building', nodes: [{ shape }], footprint, effects };
 }
 

@@ -1,4 +1,4 @@
-import { boxAround } from '../../core/math.ts';
+import { boxAround } from '../../core/bounds.ts';
 import { ARMOUR, COIL, CONCRETE, HAZARD, HULL, PAINT, SCREEN, STATUS_LIGHT, STEEL, STRIP_LIGHT } from '../art/built.ts';
 import type { Material, Picture, Shape } from '../plan.ts';
 import { bake, type Lighting } from './lightmap.ts';
@@ -24,7 +24,7 @@ export function hallInterior(): { shape: Shape; lightmap: Picture } {
     block(STEEL, [3, 9, 2.4], [12.4, -2, FLOOR_HEIGHT]).slice(0, 5),
   ];
   const pillars = bothSides((side) =>
-    [-8, 4, 16].flatMap((y) => block(PAINT, [1.6, 1.6, CEILING], [13.2 * side, y, 0]).slice(0, 4)),
+    [-8, 4, 16].flatMap((y) => block(ARMOUR, [1.6, 1.6, CEILING], [13.2 * side, y, 0]).slice(0, 4)),
   );
   const lighting: Lighting = {
     ambient: [0.13, 0.15, 0.21],

@@ -1,4 +1,5 @@
-import { type Box, type Rgb, type Vec3, vec3 } from '../../core/math.ts';
+import type { Box } from '../../core/bounds.ts';
+import { type Rgb, type Vec3, vec3 } from '../../core/math.ts';
 import { type Canvas, picture } from '../art/canvas.ts';
 import { ramp } from '../art/noise.ts';
 import type { Picture, Polygon, Shape } from '../plan.ts';
@@ -12,7 +13,7 @@ export interface Lighting {
 }
 
 const SIDE = 128;
-const TEXELS_PER_UNIT = 1.15;
+const TEXELS_PER_UNIT = 1.3;
 
 /** Gives each of the rectangles in `quads` a patch of one lightmap, and paints the light that reaches it. */
 export function bake(name: string, quads: Shape, lighting: Lighting): { shape: Shape; lightmap: Picture } {

@@ -1,10 +1,10 @@
 import { cos, sin, type Vec3, vec3 } from '../../core/math.ts';
-import { ARMOUR, HAZARD, HULL, PAINT, SOLAR, STEEL, STRIP_LIGHT, TRACK } from '../art/built.ts';
+import { ARMOUR, HAZARD, HULL, PAINT, SOLAR, STEEL, STRIP_LIGHT } from '../art/built.ts';
 import { LAMP } from '../art/effects.ts';
 import { randomStream } from '../art/noise.ts';
-import { BARK, NEEDLES, STONE } from '../art/plants.ts';
+import { BARK, NEEDLES, STONE, TUFT } from '../art/plants.ts';
 import type { Material, Model, Polygon, Shape } from '../plan.ts';
-import { block, bothSides, circle, face, lathe, moved, reversed, rod } from './shapes.ts';
+import { block, bothSides, circle, face, lathe, moved, reversed, rod, section } from './shapes.ts';
 
 // A crown writes no depth, so its faces are listed from the inside out and each shows from one side only.
 
@@ -25,7 +25,9 @@ export function conifer(): Model {
     return moved(skirt, [0, 0, 0], 2.4 * tier);
   });
   const undersides = whorls.slice(0, 4).flat().map(reversed).map(unlit);
-  const shape = [...lathe(BARK, 4, 0.7, -2, 0.3, 9), ...undersides, ...whorls.flat()];
+  // The trunk takes its colour from a corner of the same texture, which makes the tree one draw.
+  const trunk = lathe(NEEDLES, 4, 0.7, -2, 0.3, 9).map((side) => ({ ...side, uvs: side.uvs.map(() => [0, 0]) }));
+  const shape = [...trunk, ...undersides, ...whorls.flat()];
   return { name: 'conifer', role: 'vegetation', nodes: [{ shape }] };
 }
 
@@ -38,12 +40,7 @@ function unlit(polygon: Polygon): Polygon {
 function crown(leaves: Material, sprays: number, centre: Vec3, radius: number): Shape {
   const random = randomStream(sprays);
   const card = (size: number, out: number): Polygon =>
-    face(leaves, [
-      [-size, -out, -size],
-      [size, -out, -size],
-      [size, -out, size],
-      [-size, -out, size],
-    ]);
+    face(leaves, section(-out, -size, -size, size, -size, size, size, -size, size));
   const core = [0, 1, 2].flatMap((i) => moved([card(1.05, 0), reversed(card(1.05, 0))], [0, 0, 0], (i * Math.PI) / 3));
   const shell = Array.from({ length: sprays }, (_, i) =>
     moved([card(random(0.5, 0.68), random(0.55, 0.85))], [0, 0, 0], 2.4 * i, 0.55 - (1.9 * i) / sprays),
@@ -62,6 +59,18 @@ export function broadleaf(name: string, leaves: Material): Model {
 
 export function bush(leaves: Material): Model {
   return { name: 'bush', role: 'vegetation', nodes: [{ shape: crown(leaves, 9, [0, 0, 0.9], 2.2) }] };
+}
+
+/** A patch of tall grass for level ground. It is lit like the ground itself. */
+export function meadow(): Model {
+  const random = randomStream(5);
+  const shape = Array.from({ length: 20 }, (_, i) => {
+    const [size, out] = [random(0.7, 1.4), 7 * Math.sqrt(random())];
+    const card = face(TUFT, section(out, -size, -0.2, size, -0.2, size, 1.4 * size, -size, 1.4 * size));
+    const upright = { ...card, normals: card.points.map(() => [0, 0, 1]) };
+    return moved([upright, reversed(upright)], [0, 0, 0], 2.4 * i);
+  });
+  return { name: 'meadow', role: 'vegetation', nodes: [{ shape: shape.flat() }] };
 }
 
 export function boulder(seed: number): Model {
@@ -133,7 +142,7 @@ export function solarArray(): Model {
 export function containers(): Model {
   const container = (material: Material): Shape => [
     ...block(material, [9.6, 3.6, 3.6], [0, 0, 0]),
-    ...bothSides((side) => block(TRACK, [0.4, 3.9, 3.75], [4.8 * side, 0, 0])),
+    ...bothSides((side) => block(STEEL, [0.5, 3.8, 3.7], [4 * side, 0, 0])),
   ];
   const shape = [
     ...container(PAINT),

@@ -1,7 +1,7 @@
 import { AMBER_LEAVES, LEAVES } from '../art/plants.ts';
 import { generator, habitat, landingPad, refinery, watchtower } from '../models/buildings.ts';
 import { hall } from '../models/hall.ts';
-import { boulder, broadleaf, bush, conifer, containers, lampPost, solarArray } from '../models/scenery.ts';
+import { boulder, broadleaf, bush, conifer, containers, lampPost, meadow, solarArray } from '../models/scenery.ts';
 import { cannon, flyer, rocketPod, tank, turret, walker } from '../models/units.ts';
 import type { Model } from '../plan.ts';
 
@@ -23,6 +23,7 @@ const BUILDERS = {
   oak: () => broadleaf('oak', LEAVES),
   maple: () => broadleaf('maple', AMBER_LEAVES),
   bush: () => bush(LEAVES),
+  meadow,
   boulder: () => boulder(1),
   crag: () => boulder(2),
 };

@@ -1,3 +1,4 @@
+import { vec3 } from '../../core/math.ts';
 import { Ink, picture } from '../art/canvas.ts';
 import { fractal, ramp } from '../art/noise.ts';
 import type { Picture, Placement } from '../plan.ts';
@@ -19,7 +20,7 @@ export interface GroundMapPlan {
   readonly texels: number;
   readonly relief: Relief;
   readonly colours: GroundColours;
-  /** The game gives scenery no shadows, so the ground under these is painted darker. */
+  /** The game gives only units shadows, so the ground under these is painted darker. */
   readonly shaded?: readonly Placement[];
 }
 
@@ -45,16 +46,14 @@ export function groundMap({ name, texels, relief, colours, shaded = [] }: Ground
       const bare = ramp(valueAt(relief, relief.rock, x, y) + 0.3 * crags, 0.3, 0.65);
       if (bare === 0) return;
       ink.mix(rock, bare).mix(stratum, bare * ramp(fractal(z / 170 + 0.02 * patches, 0.5), -0.3, 0.6));
-      ink.mix(summit, ramp(z + 30 * crags, 175, 195));
-      ink.shade(1 + 0.45 * bare * (Math.abs(crags) - Math.abs(fractal(7 * u + 0.012, 7 * v + 0.008))));
+      ink.mix(summit, ramp(z + 30 * crags + 26 * patches, 132, 142));
+      ink.shade(1 + 0.7 * bare * (Math.abs(crags) - Math.abs(fractal(7 * u + 0.012, 7 * v + 0.008))));
     });
     const [ink, perUnit] = [new Ink().set(0x101c10).fade(0.5), texels / side];
-    for (const {
-      position: [x, y],
-      scale = 1,
-    } of shaded) {
-      const radius = 7 * scale * perUnit;
-      canvas.dab((x - 2.5 * scale) * perUnit, (side - y - scale) * perUnit, radius, ink, 0.8 * radius);
+    for (const { model, position, scale = 1 } of shaded) {
+      const size = model.footprint ? 1.25 * vec3.length(model.footprint[0]) : 7 * scale;
+      const [x, y] = [position[0] - 0.25 * size, position[1] + 0.15 * size];
+      canvas.dab(x * perUnit, (side - y) * perUnit, size * perUnit, ink, 0.6 * size * perUnit);
     }
   });
 }

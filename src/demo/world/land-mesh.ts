@@ -1,4 +1,4 @@
-import { FOUNDATION } from '../art/built.ts';
+import { CONCRETE } from '../art/built.ts';
 import { GRASS_DETAIL, groundMaterial, ROCK_DETAIL, SAND_DETAIL } from '../art/ground.ts';
 import type { Material, Picture } from '../plan.ts';
 import { type CellInput, type FaceInput, FaceKind, type LandInput } from '../writers/land.ts';
@@ -10,7 +10,7 @@ const DETAIL_REPEAT = 28;
 /** The ground's materials share one surface, which covers the map, and differ in their detail. */
 export function groundMaterials(name: string, surface: Picture, liquid: Material): Material[] {
   const details = Object.entries({ GRASS: GRASS_DETAIL, ROCK: ROCK_DETAIL, SAND: SAND_DETAIL });
-  return [FOUNDATION, ...details.map(([kind, detail]) => groundMaterial(`${name}_${kind}`, surface, detail)), liquid];
+  return [CONCRETE, ...details.map(([kind, detail]) => groundMaterial(`${name}_${kind}`, surface, detail)), liquid];
 }
 
 /** Meshes a relief at two levels of detail. A cell's side must be an even number of grid squares. */
@@ -21,6 +21,17 @@ export function landMesh(relief: Relief, cellsAlongX: number, liquidFlags: numbe
     mesh.cell(span * Math.floor(cell / cellsAlongX), span * (cell % cellsAlongX), span),
   );
   return { ...mesh.vertices, cells, cellsAlongX };
+}
+
+/**
+ * The coarse level drops the middle of a block's side unless it lies on the cell's border, so no crack opens between
+ * levels. The outline starts at such a middle, from where a fan has no triangle without area.
+ */
+function coarseOutline(rim: readonly number[], onBorder: readonly boolean[]): number[] {
+  const start = Math.max(0, 2 * onBorder.indexOf(true) + 1);
+  const outline: number[] = [];
+  for (let i = start; i < start + 8; i++) if (i % 2 === 0 || onBorder[(i % 8) >> 1]) outline.push(rim[i % 8]);
+  return outline;
 }
 
 class GroundMesh {
@@ -50,14 +61,8 @@ class GroundMesh {
         // A block of 2×2 squares: its centre, and its rim counter-clockwise from the south-west.
         const centre = (firstRow + row + 1) * north + firstColumn + column + 1;
         const rim = [-north - 1, -north, 1 - north, 1, north + 1, north, north - 1, -1].map((step) => centre + step);
-        this.#fan(fine, centre, rim);
-        // The coarse level keeps every point of the cell's border, so that no crack opens between levels.
-        const onBorder = [row === 0, column === span - 2, row === span - 2, column === 0];
-        this.#fan(
-          coarse,
-          centre,
-          rim.filter((_, i) => i % 2 === 0 || onBorder[i >> 1]),
-        );
+        this.#fan(fine, [centre, ...rim, rim[0]]);
+        this.#fan(coarse, coarseOutline(rim, [row === 0, column === span - 2, row === span - 2, column === 0]));
         const liquid = this.#liquid([centre, ...rim]);
         fine.push(...liquid);
         coarse.push(...liquid);
@@ -66,13 +71,14 @@ class GroundMesh {
     return { fine, coarse };
   }
 
-  #fan(faces: FaceInput[], centre: number, rim: readonly number[]): void {
-    for (let i = 0; i < rim.length; i++) faces.push(this.#ground(centre, rim[i], rim[(i + 1) % rim.length]));
+  #fan(faces: FaceInput[], points: readonly number[]): void {
+    for (let i = 2; i < points.length; i++) faces.push(this.#ground(points[0], points[i - 1], points[i]));
   }
 
   #ground(a: number, b: number, c: number): FaceInput {
     const { rock, sand, heights, liquidLevel } = this.#relief;
-    const [rockiness, sandiness] = [rock[a] + rock[b] + rock[c], sand[a] + sand[b] + sand[c]];
+    const rockiness = rock[a] + rock[b] + rock[c];
+    const sandiness = sand[a] + sand[b] + sand[c];
     const cover = sandiness > rockiness ? Row.Sand : Row.Rock;
     const share = Math.max(rockiness, sandiness) / 3;
     return {

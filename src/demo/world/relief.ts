@@ -32,10 +32,10 @@ export function createRelief({ side, squares, liquidLevel, height, trodden }: Re
   const slopesX = grid((column, row) => (at(column + 1, row) - at(column - 1, row)) / (2 * step));
   const slopesY = grid((column, row) => (at(column, row + 1) - at(column, row - 1)) / (2 * step));
   const rock = grid((_column, _row, i) =>
-    ramp(length(slopesX[i], slopesY[i]) + ramp(heights[i], 90, 190) / 2, 0.45, 0.85),
+    ramp(length(slopesX[i], slopesY[i]) + ramp(heights[i], 70, 150) / 1.6, 0.55, 0.95),
   );
   const sand = grid((column, row, i) =>
-    Math.max(ramp(heights[i] - liquidLevel, 4, 1.5), trodden?.(column * step, row * step) ?? 0),
+    Math.max(ramp(heights[i] - liquidLevel, 2.8, 0.6), trodden?.(column * step, row * step) ?? 0),
   );
   return { side, squares, liquidLevel, heights, slopesX, slopesY, rock, sand };
 }

@@ -21,7 +21,10 @@ export function scatter(relief: Relief, clumps: readonly Clump[]): Placement[] {
     for (let tries = TRIES_PER_OBJECT * count; tries > 0 && placed.length < count; tries--) {
       const [dx, dy] = [random(-radius, radius), random(-radius, radius)];
       const [x, y, model] = [centreX + dx, centreY + dy, models[Math.floor(random(0, models.length))]];
-      const placement = { ...onGround(relief, model, x, y, random(0, 2 * Math.PI)), scale: random(0.7, 1.25) };
+      const placement = {
+        ...onGround(relief, model, x, y, random(0, 2 * Math.PI)),
+        scale: random(model.role === 'rock' ? 0.35 : 0.7, 1.25),
+      };
       const sand = model.role === 'rock' ? 0 : valueAt(relief, relief.sand, x, y);
       const suits = placement.position[2] > relief.liquidLevel - 1 && sand + valueAt(relief, relief.rock, x, y) < 0.4;
       const hasRoom = placed.every(({ position }) => length(position[0] - x, position[1] - y) > SPACING);

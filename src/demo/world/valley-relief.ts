@@ -3,42 +3,37 @@ import { length, ramp, swell } from '../art/noise.ts';
 import { createRelief, type Relief } from './relief.ts';
 
 const LAKE_LEVEL = 18;
-const BASE_LEVEL = 24;
-
-/** Level ground to build on: x, y, radius and height. */
-const TERRACES = [
-  [600, 505, 105, BASE_LEVEL],
-  [622, 716, 17, 25],
-];
+const BASE_LEVEL = 21.5;
 
 /** Tracks between the buildings, as x and y in turn. */
 const TRACKS = [
-  [592, 505, 604, 478, 622, 452, 632, 410, 618, 360, 636, 290],
-  [604, 478, 570, 474, 535, 482],
-  [604, 478, 636, 496, 640, 545, 624, 590, 620, 615],
+  [632, 506, 652, 502, 668, 538, 700, 546, 740, 530, 752, 480, 720, 420, 660, 380],
+  [668, 544, 640, 564, 560, 552],
+  [696, 546, 700, 572, 690, 606],
 ];
 
 export function valleyRelief(): Relief {
   return createRelief({ side: 1190, squares: 112, liquidLevel: LAKE_LEVEL, height, trodden });
 }
 
-/** Mountains all round, a pass to the north and south, a table mountain, and under its cliffs a lake. */
+/** Mountains all round, a pass to the north and south, a table mountain, and under its cliffs a lake with an island. */
 function height(x: number, y: number): number {
-  const bentX = x + 70 * (swell(x / 150, y / 150) - 0.5) + 26 * (swell(x / 43, y / 43 + 9) - 0.5);
-  const bentY = y + 70 * (swell(x / 150 + 7, y / 150) - 0.5) + 26 * (swell(x / 43 + 5, y / 43) - 0.5);
-  const hills = 22 * swell(x / 95 + 3, y / 95) + 6 * swell(x / 34, y / 34);
-  const pass = 0.2 + 0.8 * ramp(Math.abs(bentX - 650), 20, 210);
-  const mountains =
-    ramp(length(bentX - 590, 0.92 * (bentY - 600)), 190, 480) * pass * (30 + 230 * ridges(bentX, bentY));
-  let z = LAKE_LEVEL + 3 + hills + mountains;
+  const wobbleX = 26 * (swell(x / 43, y / 43 + 9) - 0.5);
+  const wobbleY = 26 * (swell(x / 43 + 5, y / 43) - 0.5);
+  const bentX = x + wobbleX + 70 * (swell(x / 150, y / 150) - 0.5);
+  const bentY = y + wobbleY + 70 * (swell(x / 150 + 7, y / 150) - 0.5);
+  const hills = 20 * swell(x / 95 + 3, y / 95) + 5 * swell(x / 34, y / 34);
+  const pass = 0.12 + 0.88 * ramp(Math.abs(bentX - 640), 30, 260);
+  const range = ramp(length(bentX - 600, 0.92 * (bentY - 600)), 190, 500) * pass;
+  const country = LAKE_LEVEL + 3 + hills + range * (15 + 175 * ridges(bentX, bentY));
+  const levelled = lerp(country, BASE_LEVEL, ramp(length((x - 620) / 1.5, y - 535), 125, 78));
 
-  const fromTable = length(bentX - 395, 0.8 * (bentY - 775));
-  z = Math.max(z, lerp(z, 84 + hills / 2, 0.62 * ramp(fromTable, 112, 92) + 0.38 * ramp(fromTable, 80, 64)));
-  z = lerp(z, 8, ramp(length((bentX - 610) / 150, (bentY - 715) / 112), 1.2, 0.78) * ramp(fromTable, 92, 116));
-  for (const [centreX, centreY, radius, level] of TERRACES) {
-    z = lerp(z, level, ramp(length(x - centreX, y - centreY), 1.2 * radius + 14, radius));
-  }
-  return z;
+  const inland = 110 * (length((x + wobbleX - 615) / 185, (y + wobbleY - 712) / 110) - 1);
+  const shore = LAKE_LEVEL + inland * (0.2 + 0.004 * Math.max(0, inland));
+  const island = lerp(4, 22, ramp(length(x + wobbleX / 2 - 590, y + wobbleY / 2 - 690), 46, 16));
+  const fromTable = length(x + wobbleX - 385, 0.75 * (y + wobbleY - 735));
+  const table = (66 + hills / 2) * (0.7 * ramp(fromTable, 104, 80) + 0.4 * ramp(fromTable, 62, 46));
+  return Math.max(Math.min(levelled, shore), island, table);
 }
 
 /** Sharp crests, 0 to 1, with smaller ones on their flanks. */
@@ -50,8 +45,8 @@ function ridges(x: number, y: number): number {
 }
 
 function trodden(x: number, y: number): number {
-  if (Math.abs(x - 600) > 120) return 0;
-  let nearest = length(x - 604, y - 486) - 22;
+  if (length(x - 660, y - 490) > 140) return 0;
+  let nearest = length(x - 668, y - 536) - 16;
   for (const track of TRACKS) {
     for (let i = 0; i + 3 < track.length; i += 2) {
       const [fromX, fromY] = [x - track[i], y - track[i + 1]];
@@ -60,5 +55,5 @@ function trodden(x: number, y: number): number {
       nearest = Math.min(nearest, length(fromX - t * alongX, fromY - t * alongY));
     }
   }
-  return ramp(nearest, 13, 2);
+  return ramp(nearest, 12, 0);
 }

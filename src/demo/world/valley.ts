@@ -11,20 +11,34 @@ import { valleyRelief } from './valley-relief.ts';
 import { TEMPERATE_SKY } from './weather.ts';
 
 export const ALPINE_COLOURS: GroundColours = {
-  lush: 0x4a7a2c,
-  dry: 0x94a048,
-  rock: 0x8c8680,
-  stratum: 0xb09878,
-  sand: 0xbca67c,
-  shore: 0x6c6c54,
-  summit: 0xf0f4f8,
+  lush: 0x46702e,
+  dry: 0x909a4c,
+  rock: 0x7c7c80,
+  stratum: 0xa08c74,
+  sand: 0xb8a47e,
+  shore: 0x7c7458,
+  summit: 0xf4f8ff,
 };
+
+/** Level ground near the tracks, as x and y. */
+const MEADOWS = [
+  [718, 560],
+  [717, 578],
+  [674, 572],
+  [678, 558],
+  [662, 570],
+  [714, 514],
+  [694, 512],
+  [728, 506],
+];
 
 /** A base on the south shore of a mountain lake. */
 export function valleyMission(models: Catalogue): MissionPlan {
   const relief = valleyRelief();
   const wild = scatter(relief, clumps(models));
-  const shaded = wild.filter(({ model }) => model.role === 'vegetation' && model !== models.bush);
+  const { conifer, oak, maple } = models;
+  const built = base(relief, models);
+  const shaded = [...built, ...wild].filter(({ model }) => model.footprint || [conifer, oak, maple].includes(model));
   const surface = groundMap({ name: 'VALLEY.0', texels: 512, relief, colours: ALPINE_COLOURS, shaded });
   return {
     path: DEMO_MISSIONS[0],
@@ -32,7 +46,7 @@ export function valleyMission(models: Catalogue): MissionPlan {
     land: () => landMesh(relief, 8),
     groundMaterials: groundMaterials('VALLEY', surface, WATER),
     sky: TEMPERATE_SKY,
-    placements: [...base(relief, models), ...wild],
+    placements: [...built, ...wild],
   };
 }
 
@@ -42,48 +56,49 @@ function base(relief: Relief, models: Catalogue): Placement[] {
     return { ...placement, position: vec3.add(placement.position, [0, 0, lift]) };
   };
   return [
-    at(models.hall, 584, 530, 0.3),
-    at(models.refinery, 528, 506, 0.5),
-    at(models.generator, 662, 560, 0.3),
-    at(models.landingPad, 656, 500, 0.3),
-    at(models.habitat, 552, 574, -0.4),
-    at(models.watchtower, 622, 716),
-    at(models.flyer, 656, 500, 2.2, 9),
-    at(models.walker, 632, 466, 3.5),
-    at(models.gunTank, 613, 458, 3.6),
-    at(models.rocketTank, 590, 482, 4.2),
-    at(models.gunTank, 618, 520, 3.3),
-    at(models.containers, 568, 486, 0.4),
-    at(models.containers, 616, 548, 1.9),
-    ...[0, 1, 2].map((row) => at(models.solarArray, 560 + 4 * row, 452 - 11 * row, 0.4)),
-    at(models.lampPost, 606, 446, 1.9),
-    at(models.lampPost, 625, 500, 0.5),
-    at(models.lampPost, 556, 468, 3.3),
-    at(models.lampPost, 626, 568, 1.8),
-    at(models.lampPost, 612, 600, 1.6),
-    at(models.lampPost, 580, 590, 3.1),
+    at(models.hall, 604, 518, 1.15),
+    at(models.refinery, 526, 556, 1.25),
+    at(models.generator, 640, 586, 0.7),
+    at(models.landingPad, 680, 464, 0.3),
+    at(models.habitat, 574, 580, 1.2),
+    at(models.watchtower, 590, 690, 0.4),
+    at(models.flyer, 664, 592, -2.3, 41),
+    at(models.flyer, 680, 464, -1, 1.2),
+    at(models.walker, 696, 555, -1),
+    at(models.gunTank, 702, 574, -0.95),
+    at(models.rocketTank, 686, 537, -2.3),
+    at(models.gunTank, 640, 566, -1.2),
+    at(models.containers, 602, 560, 0.9),
+    at(models.containers, 562, 482, 1.3),
+    ...[0, 1, 2].map((row) => at(models.solarArray, 636 - 3 * row, 466 - 11 * row, 0.5)),
+    at(models.lampPost, 716, 520, 3),
+    at(models.lampPost, 646, 534, 2.2),
+    at(models.lampPost, 680, 584, -1.5),
+    at(models.lampPost, 606, 592, 2.8),
+    at(models.lampPost, 556, 596, 3.1),
+    at(models.lampPost, 602, 680, -2.3),
+    ...MEADOWS.map(([x, y], i) => at(models.meadow, x, y, i)),
   ];
 }
 
 function clumps({ conifer, oak, maple, bush, boulder, crag }: Catalogue): Clump[] {
   const [firs, mixed, rocks] = [[conifer], [conifer, conifer, oak, oak, maple], [boulder, crag, bush]];
   return [
-    [470, 560, 50, 22, firs],
-    [470, 440, 45, 16, mixed],
-    [500, 625, 32, 9, mixed],
-    [735, 560, 42, 16, mixed],
-    [780, 680, 55, 22, firs],
-    [720, 850, 60, 20, firs],
-    [560, 860, 55, 18, firs],
-    [400, 770, 55, 16, firs],
-    [560, 390, 40, 12, mixed],
-    [700, 450, 26, 6, mixed],
-    [690, 370, 45, 12, firs],
-    [632, 724, 14, 2, firs],
-    [660, 445, 18, 6, rocks],
-    [590, 420, 18, 5, rocks],
-    [660, 612, 26, 6, rocks],
-    [570, 618, 24, 5, rocks],
-    [622, 716, 34, 5, [boulder, crag]],
+    [455, 590, 48, 22, firs],
+    [470, 480, 55, 20, firs],
+    [505, 618, 22, 7, mixed],
+    [590, 440, 45, 16, mixed],
+    [790, 590, 30, 9, mixed],
+    [830, 720, 50, 16, firs],
+    [745, 850, 55, 20, firs],
+    [530, 850, 55, 20, firs],
+    [395, 730, 70, 20, firs],
+    [770, 440, 45, 14, mixed],
+    [690, 400, 36, 10, firs],
+    [574, 690, 8, 2, firs],
+    [704, 604, 14, 4, rocks],
+    [716, 486, 16, 5, rocks],
+    [668, 598, 10, 2, [bush]],
+    [590, 690, 30, 6, [boulder, crag]],
   ];
 }

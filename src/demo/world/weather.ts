@@ -8,8 +8,8 @@ import { KeyKind, type SkyKeyInput, type SkyLook, type TrackInput } from '../wri
 // Lamps light when the main light's colour times its gain is shorter than 1.1.
 
 const NOON: SkyLook = {
-  horizon: 0xffc4dcf0,
-  ring3: 0xff6ca4e8,
+  horizon: 0xffb4d4f4,
+  ring3: 0xff5094e8,
   ring2: 0xff4484dc,
   zenith: 0xff2c64c8,
   fogStart: 0,
@@ -18,9 +18,9 @@ const NOON: SkyLook = {
   discSize: [1.8, 1.8],
   clouds: 0xffffffff,
   light: 0xfffff4e0,
-  lightGain: 1.25,
+  lightGain: 1.4,
   counterLight: 0xff8890a8,
-  lightingFloor: 0xff646e88,
+  lightingFloor: 0xff747e9a,
   weatherIntensity: 0,
 };
 
@@ -31,29 +31,29 @@ const NIGHT: SkyLook = {
   ring2: 0x00101430,
   zenith: 0x00080c20,
   disc: 0xffffffff,
-  discSize: [0.9, 0.9],
+  discSize: [0.75, 0.75],
   clouds: 0xff586080,
   light: 0xff88a4f0,
   lightGain: 0.62,
   counterLight: 0xff202848,
-  lightingFloor: 0xff222a48,
+  lightingFloor: 0xff384470,
 };
 
 const MOONLESS: SkyLook = { ...NIGHT, disc: 0x00ffffff, lightGain: 0.1 };
 
 const DAWN: SkyLook = {
   ...NOON,
-  horizon: [0xffd8b4bc, 0xfff0c0a8, 0xffffd098, 0xffe8b8b0],
+  horizon: [0xffd8b4bc, 0xfff0c0a8, 0xfff8b884, 0xffe8b0a8],
   ring3: [0xff7884c0, 0xff9090c0, 0xffc8a0b0, 0xff8c8cc0],
   ring2: 0xff5468b0,
   zenith: 0xe0384c98,
   fogEnd: 1.1,
-  disc: 0xffffe8c0,
+  disc: 0xfffffce8,
   clouds: 0xffffd0c0,
   light: 0xffffbc80,
   lightGain: 1.7,
   counterLight: 0xff505888,
-  lightingFloor: 0xff585878,
+  lightingFloor: 0xff747090,
 };
 
 const DUSK: SkyLook = {
@@ -63,13 +63,13 @@ const DUSK: SkyLook = {
   ring2: 0xe0443c80,
   zenith: 0xa0242860,
   fogEnd: 1.45,
-  disc: 0xffffe0a0,
+  disc: 0xfffff0c8,
   discSize: [2.2, 2.2],
   clouds: 0xffffb090,
   light: 0xffff8c48,
   lightGain: 0.92,
   counterLight: 0xff484070,
-  lightingFloor: 0xff54445c,
+  lightingFloor: 0xff6c5874,
 };
 
 const TWILIGHT: SkyLook = { ...MOONLESS, horizon: 0xff584068, ring3: 0xb0303060, disc: 0x00ff8040, light: 0xffff6030 };
@@ -133,7 +133,7 @@ const FAIR_DAY = day([
 const ROUGH_DAY = day([
   { ...STORM, time: '03:30', kind: RainStart, references: [RAIN.name], weatherIntensity: 0 },
   { ...STORM, time: '04:00', kind: LightningStart, references: [LIGHTNING.name] },
-  { ...STORM, time: '07:00', kind: LightningStop },
+  { ...STORM, time: '07:00', kind: LightningStop, weatherIntensity: 0.8 },
   { ...STORM, time: '07:30', kind: RainStop, weatherIntensity: 0 },
   { ...SNOWFALL, time: '08:30', kind: SnowStart, weatherIntensity: 0 },
   { ...SNOWFALL, time: '09:00' },

@@ -1,4 +1,5 @@
-import { type Box, type Vec3, vec3 } from '../../core/math.ts';
+import type { Box } from '../../core/bounds.ts';
+import { type Vec3, vec3 } from '../../core/math.ts';
 import { type ByteWriter, bytesOf } from './byte-writer.ts';
 
 /** What models and the ground store in the same way. */

@@ -1,4 +1,5 @@
-import { type Box, boxAround, lerp } from '../../core/math.ts';
+import { type Box, boxAround } from '../../core/bounds.ts';
+import { lerp } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
 import { NO_SHARED_EDGES, packNormals, packUvs, triangleNormal, writeCorners, writeSlotBounds } from './geometry.ts';
 import { type NresEntryInput, streamEntry, writeNres } from './nres.ts';
@@ -48,7 +49,8 @@ export function writeLand(land: LandInput): Uint8Array {
 
 /** The members of `Land.msh` in their shipped order, for `writeNres`. */
 export function landStreams(land: LandInput): NresEntryInput[] {
-  const { positions, cells, cellsAlongX = 1 } = land;
+  const { cells, cellsAlongX = 1 } = land;
+  const positions = new Float32Array(land.positions);
   const vertexCount = positions.length / 3;
   const slots = cells.map(({ fine }, cell) => ({ cell, faces: fine }));
   const cellTable = new ByteWriter();
@@ -59,16 +61,18 @@ export function landStreams(land: LandInput): NresEntryInput[] {
   });
 
   const bounds = boxAround(positions);
+  const boxes = cells.map((_, cell) => cellBox(land, bounds, cell));
   const slotTable = new ByteWriter();
   writeCorners(slotTable, bounds);
   slotTable.zeros(44);
   let firstFace = 0;
   for (const { cell, faces } of slots) {
-    writeSlotBounds(slotTable.u16(firstFace, faces.length).u32(0), cellBox(land, bounds, cell));
+    writeSlotBounds(slotTable.u16(firstFace, faces.length).u32(0), boxes[cell]);
     firstFace += faces.length;
   }
 
-  const faces = ([] as FaceInput[]).concat(...slots.map((slot) => slot.faces));
+  const slotFaces = slots.map((slot) => slot.faces);
+  const faces = ([] as FaceInput[]).concat(...slotFaces);
   const noUvs = new Float32Array(2 * vertexCount);
   const normals = land.normals ?? Array.from(positions, (_, i) => Number(i % 3 === 2));
   const stream = (type: number, stride: number, data: Uint8Array): NresEntryInput =>
@@ -76,12 +80,12 @@ export function landStreams(land: LandInput): NresEntryInput[] {
   return [
     { ...stream(1, 38, cellTable.finish()), attr2: cellsAlongX },
     { ...stream(2, 68, slotTable.finish()), attr1: slots.length },
-    stream(3, 12, bytesOf(new Float32Array(positions))),
+    stream(3, 12, bytesOf(positions)),
     stream(4, 4, packNormals(normals)),
     stream(5, 4, packUvs(land.uvs ?? noUvs)),
     stream(18, 4, packUvs(land.detailUvs ?? noUvs)),
     stream(14, 4, bytesOf(new Float32Array(land.overlayAlphas ?? Array(vertexCount).fill(1)))),
-    stream(11, 4, drawList(slots.map((slot) => slot.faces))),
+    stream(11, 4, drawList(slotFaces, faces.length)),
     stream(21, 28, faceTable(faces, positions)),
   ];
 }
@@ -91,9 +95,9 @@ function cellBox({ positions, cells, cellsAlongX = 1 }: LandInput, { min, max }:
   const [ix, iy] = [Math.floor(cell / cellsAlongY), cell % cellsAlongY];
   let [low, high] = [max[2], min[2]];
   for (const { vertices } of cells[cell].fine) {
-    for (const vertex of vertices) {
-      low = Math.min(low, positions[3 * vertex + 2]);
-      high = Math.max(high, positions[3 * vertex + 2]);
+    for (let k = 0; k < 3; k++) {
+      low = Math.min(low, positions[3 * vertices[k] + 2]);
+      high = Math.max(high, positions[3 * vertices[k] + 2]);
     }
   }
   const corner = (step: number, z: number): number[] => [
@@ -105,20 +109,21 @@ function cellBox({ positions, cells, cellsAlongX = 1 }: LandInput, { min, max }:
 }
 
 /** Each slot's faces again, in runs of one material pair. */
-function drawList(slots: readonly (readonly FaceInput[])[]): Uint8Array {
+function drawList(slots: readonly (readonly FaceInput[])[], faceCount: number): Uint8Array {
   const [inRun, startsRun] = [0x48, 0x58];
-  const words: number[] = [];
+  const words = new Uint16Array(2 * faceCount);
+  let at = 0;
   for (const faces of slots) {
-    const firstFace = words.length / 2;
+    const firstFace = at / 2;
     const pairs = faces.map(materialPair);
     for (const pair of new Set(pairs)) {
-      const first = pairs.indexOf(pair);
-      for (let i = first; i < pairs.length; i++) {
-        if (pairs[i] === pair) words.push(firstFace + i, i === first ? startsRun : inRun);
+      for (let i = pairs.indexOf(pair), mark = startsRun; i >= 0; i = pairs.indexOf(pair, i + 1), mark = inRun) {
+        words[at++] = firstFace + i;
+        words[at++] = mark;
       }
     }
   }
-  return bytesOf(new Uint16Array(words));
+  return bytesOf(words);
 }
 
 function materialPair({ material = 1, overlay = NO_OVERLAY }: FaceInput): number {

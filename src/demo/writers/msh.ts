@@ -1,4 +1,5 @@
-import { type Box, boxAround, type Mat4, mat4, pointAt, type Vec3, vec3 } from '../../core/math.ts';
+import { type Box, boxAround } from '../../core/bounds.ts';
+import { type Mat4, mat4, pointAt, type Vec3, vec3 } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
 import {
   NO_SHARED_EDGES,
