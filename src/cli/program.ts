@@ -5,6 +5,8 @@ import { registerCheck } from './check.ts';
 import { registerCompare } from './compare.ts';
 import { registerDemo } from './demo.ts';
 import { registerDiff } from './diff.ts';
+import { registerDoctor } from './doctor.ts';
+import { registerInspect } from './inspect.ts';
 import { note } from './output.ts';
 import { registerRender } from './render.ts';
 import { registerReplay } from './replay.ts';
@@ -18,8 +20,10 @@ const COMMANDS = [
   registerCompare,
   registerDiff,
   registerReport,
+  registerInspect,
   registerVerify,
   registerDemo,
+  registerDoctor,
 ];
 
 /** Runs the command line and sets `process.exitCode`. */

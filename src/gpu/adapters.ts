@@ -1,4 +1,5 @@
 import { DeviceError, messageOf } from '../core/errors.ts';
+import { remember } from '../core/remember.ts';
 
 export interface Adapter {
   /** Dawn's backend and the driver's name, such as `opengles: llvmpipe (LLVM 15.0.6, 256 bits)`. */
@@ -38,9 +39,7 @@ async function instance(...flags: string[]): Promise<GPU> {
     throw new DeviceError(`Dawn (the npm package webgpu) cannot load: ${messageOf(error)}\n${PLATFORM.remedy}`);
   });
   Object.assign(globalThis, dawn.globals);
-  const gpu = instances.get(flags.join()) ?? dawn.create(flags);
-  instances.set(flags.join(), gpu);
-  return gpu;
+  return remember(instances, flags.join(), () => dawn.create(flags));
 }
 
 /** Dawn lists its adapters only in the error for a name that none of them has. */

@@ -1,3 +1,4 @@
+import { remember } from '../../core/remember.ts';
 import { BUMP_SCALE, COMBINERS, type Draw } from '../../frame/frame.ts';
 import { Blend, Cull, Depth, pipelineState } from '../../frame/pipeline-key.ts';
 import { loadShader } from '../device.ts';
@@ -38,9 +39,7 @@ export class Pipelines {
 
   for(draw: Draw): GPURenderPipeline {
     const label = `key ${draw.pipelineKey}, ${draw.combiner}${draw.view.clipPlane ? ', clipped' : ''}`;
-    const pipeline = this.#cache.get(label) ?? this.#create(label, draw);
-    this.#cache.set(label, pipeline);
-    return pipeline;
+    return remember(this.#cache, label, () => this.#create(label, draw));
   }
 
   #create(label: string, { pipelineKey, combiner, view }: Draw): GPURenderPipeline {

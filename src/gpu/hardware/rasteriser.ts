@@ -1,3 +1,4 @@
+import { remember } from '../../core/remember.ts';
 import { createTexture } from '../../core/texture.ts';
 import type { Stage } from '../../frame/frame.ts';
 import { bindGroup, submit } from '../device.ts';
@@ -63,8 +64,7 @@ export class HardwareRasteriser {
     for (const [i, draw] of draws.entries()) {
       indexCount += draw.indices.length;
       if (states[i] === states[i + 1] || indexCount === 0) continue;
-      const group = groups.get(stages[i]) ?? this.#bindStages(draw);
-      groups.set(stages[i], group);
+      const group = remember(groups, stages[i], () => this.#bindStages(draw));
       pass.setPipeline(this.#pipelines.for(draw));
       pass.setBindGroup(0, group);
       pass.setViewport(0, 0, width, height, ...draw.view.depthRange);

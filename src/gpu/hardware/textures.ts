@@ -1,3 +1,4 @@
+import { remember } from '../../core/remember.ts';
 import { levelSide, type Texture, texelCount } from '../../core/texture.ts';
 
 /** What is kept of the textures that the latest frame did not use. */
@@ -21,9 +22,7 @@ export class TextureCache {
   }
 
   view(texture: Texture, format: 'rgba8unorm' | 'rgba8snorm'): GPUTextureView {
-    const key = texture.hash + format;
-    const resident = this.#residents.get(key) ?? this.#upload(texture, format);
-    this.#residents.set(key, resident);
+    const resident = remember(this.#residents, texture.hash + format, () => this.#upload(texture, format));
     resident.lastFrame = this.#frame;
     return resident.view;
   }

@@ -1,0 +1,92 @@
+import { basename, dirname, join } from 'node:path';
+import { encodePng } from '../../compare/png.ts';
+import { InputError } from '../../core/errors.ts';
+import { writeOutput } from '../../core/files.ts';
+import { dumpOf } from '../../frame/dump.ts';
+import type { Fragment } from '../../gpu/exact/fragment.ts';
+import type { Rendered } from '../../gpu/rendered.ts';
+import { refuseToOverwrite } from '../outputs.ts';
+import { isBundle, openRecording } from '../recording.ts';
+import type { Still, Studio } from '../studio.ts';
+import type { Inspection, InspectOptions, PixelHistory, Point } from './inspect.ts';
+import { PICTURE_KINDS, pictureOf } from './pictures.ts';
+import { selectDraws } from './selection.ts';
+
+interface InspectJob extends InspectOptions {
+  readonly out: string;
+}
+
+/** A recording has settled these, and would ignore them. */
+const SETTLED = [
+  'mission',
+  'atmosphereSeconds',
+  'controlClockMs',
+  'seed',
+  'hideObjects',
+  'previewRoots',
+  'staticAnimationFrame',
+  'staticMaterialPhase',
+  'animationFps',
+] as const;
+
+export default async function inspectTask(job: InspectJob, studio: Studio): Promise<Inspection> {
+  const still = await openInput(job, studio);
+  const { pixel, adapter } = job;
+  const { width, height } = still.frame;
+  if (pixel && (pixel.x >= width || pixel.y >= height))
+    throw new InputError(`--pixel ${pixel.x},${pixel.y} is outside the picture, which is ${width}×${height}`);
+  if (job.pictures?.includes('reflection') && still.frame.reflectionSide === null)
+    throw new InputError('--picture reflection: the frame shows no reflecting water');
+
+  const frame = selectDraws(still.frame, job);
+  const { rendered, fragments } = await studio.withRenderer(adapter, async (renderer) => ({
+    rendered: await renderer.render(frame, { raster: 'exact', attribution: true }),
+    fragments: pixel ? await renderer.trace(frame, pixel.x, pixel.y) : [],
+  }));
+  return {
+    pixel: pixel ? historyOf(pixel, fragments, rendered, still) : null,
+    files: await writePictures(job, rendered, still),
+    warnings: still.warnings,
+  };
+}
+
+async function openInput(job: InspectJob, studio: Studio): Promise<Still> {
+  const { file } = job;
+  if (file === undefined || !(isBundle(file) || /\.sample\.json$/i.test(file))) return studio.still(file, job);
+  if (SETTLED.some((option) => job[option] !== undefined))
+    throw new InputError(`${file} is a finished moment: flags that change the scene or its clocks do not apply to it`);
+  return openRecording(file, job, studio);
+}
+
+function historyOf({ x, y }: Point, fragments: Fragment[], { picture, owners }: Rendered, still: Still): PixelHistory {
+  const { draws, pipelines } = dumpOf(still, null);
+  const at = y * picture.width + x;
+  return {
+    x,
+    y,
+    clearColor: still.frame.clearColor,
+    fragments: fragments.flatMap((fragment) => {
+      const description = draws[fragment.draw];
+      return pipelines
+        .filter(({ key }) => key === description.pipelineKey)
+        .map((pipeline) => ({ ...fragment, description, pipeline }));
+    }),
+    color: [...picture.pixels.subarray(4 * at, 4 * at + 3)],
+    owner: owners && owners[at] >= 0 ? owners[at] : null,
+  };
+}
+
+async function writePictures(job: InspectJob, rendered: Rendered, still: Still): Promise<Inspection['files']> {
+  const { file, pixel, pictures = pixel ? [] : PICTURE_KINDS, out } = job;
+  const name = basename(file ?? dirname(still.facts.mission.path)).replace(/(\.sample|\.bundle)?\.(json|zip)$/i, '');
+  const outputs = [...new Set(pictures)].flatMap((kind) => {
+    const picture = pictureOf(kind, rendered, still);
+    return picture ? { kind, picture, path: join(out, `${name}.${kind}.png`) } : [];
+  });
+  refuseToOverwrite(
+    file === undefined ? [] : [file],
+    outputs.map(({ path }) => path),
+  );
+  await Promise.all(outputs.map(({ path, picture }) => writeOutput(path, encodePng(picture))));
+  return Object.fromEntries(outputs.map(({ kind, path }) => [kind, path]));
+}
