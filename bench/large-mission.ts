@@ -34,7 +34,7 @@ export function largeMissionFiles(objectCount: number = 200): ReadonlyMap<string
     {
       path: LARGE_MISSION,
       mapName: 'Large',
-      land: () => landMesh(relief, 16),
+      land: () => landMesh(relief, { cellsAlongX: 16 }),
       groundMaterials: groundMaterials('LARGE', surface, WATER),
       sky: TEMPERATE_SKY,
       placements: crowd(relief, objectCount),

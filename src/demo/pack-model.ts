@@ -16,7 +16,7 @@ const FOUNDATION_WIDTH = 1.5;
 
 /** `materials` become the rows of the model's WEAR table. */
 export function modelEntries(model: Model, materials: readonly Material[]): NresEntryInput[] {
-  const { name, channels, effects = [], footprint, lightmap, waypoints } = model;
+  const { name, channels, effects = [], footprint, lightmap } = model;
   const rows = materials.map((material) => material.name);
   const nodes = model.nodes.map((node) => ({ ...node, batches: batchesOf(node.shape ?? [], rows) }));
   const onLoad = effects.map(({ effect }, point) => ({
@@ -25,7 +25,7 @@ export function modelEntries(model: Model, materials: readonly Material[]): Nres
     effect: effect.name,
   }));
   return [
-    { name: `${name}.msh`, type: 'MESH', data: writeMsh({ nodes, waypoints }) },
+    { name: `${name}.msh`, type: 'MESH', data: writeMsh({ nodes }) },
     { name: `${name}.wea`, type: 'WEAR', data: writeWear(rows, lightmap ? [lightmap.name] : []) },
     { name: `${name}.cpt`, type: 'CTPT', data: writeCpt(effects) },
     { name: `${name}.ctl`, type: 'CTLD', data: writeCtl({ channels, onLoad }) },

@@ -3,7 +3,7 @@ import type { ChannelInput } from './writers/ctl.ts';
 import type { EffectInput } from './writers/fxid.ts';
 import type { LandInput } from './writers/land.ts';
 import type { MaterialInput, PhaseInput } from './writers/mat0.ts';
-import type { MeshInput, NodeInput } from './writers/msh.ts';
+import type { NodeInput } from './writers/msh.ts';
 import type { ScheduleInput } from './writers/ske.ts';
 import type { TexmInput } from './writers/texm.ts';
 
@@ -48,7 +48,6 @@ export interface Model {
   readonly lightmap?: Picture;
   /** Where a building meets the ground, counter-clockwise. */
   readonly footprint?: readonly Vec3[];
-  readonly waypoints?: MeshInput['waypoints'];
 }
 
 export interface ModelNode extends Pick<NodeInput, 'name' | 'parent' | 'flags' | 'keys'> {
@@ -70,7 +69,7 @@ export interface Polygon {
   readonly link?: number;
 }
 
-export interface Emitter {
+interface Emitter {
   readonly effect: Effect;
   readonly position: Vec3;
   /** The effect's X axis. */

@@ -1,5 +1,5 @@
 import { LIMITS } from '../core/limits.ts';
-import { texelCount } from '../core/texture.ts';
+import { mostLevels, texelCount } from '../core/texture.ts';
 import { ByteReader } from './byte-reader.ts';
 
 const PALETTED = 0;
@@ -54,7 +54,7 @@ export function parseTexm(bytes: Uint8Array, where: string): Texm {
 
   const words = readTexels(reader, format, exporterFlags, texelCount(width, height, levelCount));
   // A device takes no level after the first of 1×1.
-  const usableLevels = Math.min(levelCount, 32 - Math.clz32(Math.max(width, height)));
+  const usableLevels = Math.min(levelCount, mostLevels(width, height));
   const texels = new Uint8Array(words.buffer, 0, 4 * texelCount(width, height, usableLevels));
   return { width, height, levelCount: usableLevels, texels, pages: readPages(reader) };
 }

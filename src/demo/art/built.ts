@@ -47,11 +47,10 @@ const LINKS = shaded('TRACK.0', 16, (ink, _u, _v, x, y) =>
 );
 export const TRACK = surface('TRACK', 2, LINKS);
 
-const SLABS = shaded('CONCRETE.0', 128, (ink, u, v, x, y) => {
-  const slab = 0.95 + 0.08 * grain(x >> 6, y >> 6);
-  ink.set(0xa8a59c).shade((x % 64 && y % 64 ? slab : 0.7) + 0.06 * fractal(u, v) + 0.07 * grain(x, y));
+const SLAB = shaded('CONCRETE.0', 64, (ink, u, v, x, y) => {
+  ink.set(0xa8a59c).shade((x && y ? 0.99 : 0.7) + 0.03 * fractal(u, v) + 0.07 * grain(x, y));
 });
-export const CONCRETE = surface('CONCRETE', 12, SLABS);
+export const CONCRETE = surface('CONCRETE', 6, SLAB);
 
 const [YELLOW, BLACK] = [0xf0be20, 0x24221e];
 const STRIPES = picture('HAZARD.0', 32, { format: 0, palette: [YELLOW, BLACK, 0x8a701f] }, (canvas) =>

@@ -1,3 +1,4 @@
+import { mostLevels } from '../../core/texture.ts';
 import type { Picture } from '../plan.ts';
 import type { TexmInput } from '../writers/texm.ts';
 
@@ -94,7 +95,7 @@ export function picture(name: string, side: number, storage: Storage, paint: (ca
   const texm = (): TexmInput => {
     const canvas = new Canvas(side);
     paint(canvas);
-    return { width: side, height: side, rgba: canvas.rgba, levelCount: 30 - Math.clz32(side), ...storage };
+    return { width: side, height: side, rgba: canvas.rgba, levelCount: mostLevels(side, side) - 2, ...storage };
   };
   return { name, texm };
 }

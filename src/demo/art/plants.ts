@@ -13,14 +13,14 @@ export const BARK: Material = {
   ],
 };
 
-const GRANITE = shaded('STONE.0', 128, (ink, u, v, x, y) => {
+const GRANITE = shaded('STONE.0', 64, (ink, u, v, x, y) => {
   const relief = Math.abs(fractal(u, v)) - Math.abs(fractal(u + 0.01, v + 0.02));
   ink
     .set(0x948c80)
     .mix(0x6c7448, Math.max(0, 0.6 * fractal(v, u)))
     .shade(0.95 + 0.6 * relief + 0.1 * grain(x, y));
 });
-export const STONE: Material = { name: 'STONE', repeat: 9, phases: [{ picture: GRANITE }] };
+export const STONE: Material = { name: 'STONE', repeat: 5, phases: [{ picture: GRANITE }] };
 
 /** The clear texels keep a leaf's colour, since filtering blends them into the edges. */
 function foliage(name: string, side: number, shadow: number, paint: (canvas: Canvas) => void): Material {

@@ -15,7 +15,7 @@ const NEBULA = picture('NEBULA.0', 128, { format: 888 }, (canvas) =>
   }),
 );
 
-/** The dome repeats its stars fifteen times. A page of a quarter the side spreads them out again. */
+/** The dome repeats its stars fifteen times. A page smaller than the texture spreads them out again. */
 const STARS = picture('STARS.0', 256, { levelCount: 2, pages: [{ x: 0, y: 0, width: 96, height: 96 }] }, (canvas) => {
   canvas.fill((ink) => ink.set(0xd8e0ff).fade(0));
   const [random, ink] = [randomStream(21), new Ink()];

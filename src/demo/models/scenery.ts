@@ -4,7 +4,7 @@ import { LAMP } from '../art/effects.ts';
 import { randomStream } from '../art/noise.ts';
 import { BARK, NEEDLES, STONE, TUFT } from '../art/plants.ts';
 import type { Material, Model, Polygon, Shape } from '../plan.ts';
-import { block, bothSides, circle, face, lathe, moved, reversed, rod, section } from './shapes.ts';
+import { block, bothSides, circle, face, lathe, moved, rectangle, reversed, rod, section, solid } from './shapes.ts';
 
 // A crown writes no depth, so its faces are listed from the inside out and each shows from one side only.
 
@@ -115,13 +115,7 @@ export function lampPost(): Model {
 }
 
 export function solarArray(): Model {
-  const panel = [...block(STEEL, [18, 6, 0.25], [0, 0, 0.01]).filter(({ normals }) => normals[0][2] < 1)];
-  const cells = face(SOLAR, [
-    [-9, -3, 0.26],
-    [9, -3, 0.26],
-    [9, 3, 0.26],
-    [-9, 3, 0.26],
-  ]);
+  const panel = solid(STEEL, [rectangle(18, 6, 0.01), rectangle(18, 6, 0.26)], SOLAR);
   const legs = bothSides((side) =>
     rod(
       STEEL,
@@ -135,7 +129,7 @@ export function solarArray(): Model {
   return {
     name: 'solar_array',
     role: 'rock',
-    nodes: [{ shape: [...moved([...panel, cells], [0, 0, 3], 0, 0.55), ...legs] }],
+    nodes: [{ shape: [...moved(panel, [0, 0, 3], 0, 0.55), ...legs] }],
   };
 }
 

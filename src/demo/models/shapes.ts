@@ -3,19 +3,23 @@ import type { Material, Polygon, Shape } from '../plan.ts';
 
 /** A flat face. Its texture stands upright on it, and repeats a whole number of times. */
 export function face(material: Material, points: readonly Vec3[]): Polygon {
-  const normal = normalOf(points);
+  const diagonals = vec3.cross(
+    vec3.subtract(points[2], points[0]),
+    vec3.subtract(points[points.length - 1], points[1]),
+  );
+  const normal = vec3.normalize(diagonals);
   const across = Math.abs(normal[2]) > 0.999 ? [1, 0, 0] : vec3.normalize([-normal[1], normal[0], 0]);
-  const [us, vs] = [across, vec3.cross(across, normal)].map((axis) => {
-    const distances = points.map((point) => vec3.dot(point, axis));
-    const [low, high] = [Math.min(...distances), Math.max(...distances)];
-    return distances.map((distance) => (repeatsOver(material, high - low) * (distance - low)) / (high - low));
-  });
+  const us = coordinatesAlong(across, points, material);
+  const vs = coordinatesAlong(vec3.cross(across, normal), points, material);
   return { material, points, normals: points.map(() => normal), uvs: us.map((u, i) => [u, vs[i]]) };
 }
 
-/** The cross product of the diagonals, which also suits a quad with two equal corners. */
-export function normalOf(points: readonly Vec3[]): Vec3 {
-  return vec3.normalize(vec3.cross(vec3.subtract(points[2], points[0]), vec3.subtract(points.at(-1) ?? [], points[1])));
+function coordinatesAlong(axis: Vec3, points: readonly Vec3[], material: Material): number[] {
+  const distances = points.map((point) => vec3.dot(point, axis));
+  const low = Math.min(...distances);
+  const size = Math.max(...distances) - low;
+  const perUnit = repeatsOver(material, size) / size;
+  return distances.map((distance) => (distance - low) * perUnit);
 }
 
 function repeatsOver({ repeat = Infinity }: Material, size: number): number {

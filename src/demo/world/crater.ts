@@ -29,7 +29,7 @@ export function craterMission(models: Catalogue): MissionPlan {
   return {
     path: DEMO_MISSIONS[1],
     mapName: 'Crater',
-    land: () => landMesh(relief, 4, FaceKind.Lava),
+    land: () => landMesh(relief, { cellsAlongX: 4, liquidFlags: FaceKind.Lava }),
     groundMaterials: groundMaterials('CRATER', groundMap({ name: 'CRATER.0', texels: 128, relief, colours }), LAVA),
     sky: VOLCANIC_SKY,
     placements: [

@@ -15,7 +15,7 @@ export interface GroundColours {
   readonly summit: number;
 }
 
-export interface GroundMapPlan {
+interface GroundMapPlan {
   readonly name: string;
   readonly texels: number;
   readonly relief: Relief;

@@ -13,13 +13,28 @@ export function groundMaterials(name: string, surface: Picture, liquid: Material
   return [CONCRETE, ...details.map(([kind, detail]) => groundMaterial(`${name}_${kind}`, surface, detail)), liquid];
 }
 
-/** Meshes a relief at two levels of detail. A cell's side must be an even number of grid squares. */
-export function landMesh(relief: Relief, cellsAlongX: number, liquidFlags: number = FaceKind.Water): LandInput {
+interface LandPlan {
+  /** A cell's side must be an even number of the relief's squares. */
+  readonly cellsAlongX: number;
+  /** Default `FaceKind.Water`. */
+  readonly liquidFlags?: number;
+  /** The outermost cells are coarse at both levels, for a map whose rim is only ever seen from afar. */
+  readonly coarseRim?: boolean;
+}
+
+/** Meshes a relief at two levels of detail. */
+export function landMesh(
+  relief: Relief,
+  { cellsAlongX, liquidFlags = FaceKind.Water, coarseRim }: LandPlan,
+): LandInput {
   const mesh = new GroundMesh(relief, liquidFlags);
   const span = relief.squares / cellsAlongX;
-  const cells = Array.from({ length: cellsAlongX * cellsAlongX }, (_, cell) =>
-    mesh.cell(span * Math.floor(cell / cellsAlongX), span * (cell % cellsAlongX), span),
-  );
+  const cells = Array.from({ length: cellsAlongX * cellsAlongX }, (_, cell): CellInput => {
+    const place = [Math.floor(cell / cellsAlongX), cell % cellsAlongX];
+    const coarse = mesh.faces(span * place[0], span * place[1], span, 'coarse');
+    const isRim = place.some((index) => index === 0 || index === cellsAlongX - 1);
+    return { coarse, fine: coarseRim && isRim ? coarse : mesh.faces(span * place[0], span * place[1], span, 'fine') };
+  });
   return { ...mesh.vertices, cells, cellsAlongX };
 }
 
@@ -53,30 +68,30 @@ class GroundMesh {
     this.#numbers = new Int32Array(3 * relief.heights.length).fill(-1);
   }
 
-  cell(firstColumn: number, firstRow: number, span: number): CellInput {
+  /** Those of one cell. */
+  faces(firstColumn: number, firstRow: number, span: number, level: 'fine' | 'coarse'): FaceInput[] {
     const north = this.#relief.squares + 1;
-    const [fine, coarse]: FaceInput[][] = [[], []];
+    // A block of 2×2 squares is its centre and, counter-clockwise from the south-west, these steps from there.
+    const steps = [-north - 1, -north, 1 - north, 1, north + 1, north, north - 1, -1];
+    const faces: FaceInput[] = [];
     for (let row = 0; row < span; row += 2) {
       for (let column = 0; column < span; column += 2) {
-        // A block of 2×2 squares: its centre, and its rim counter-clockwise from the south-west.
         const centre = (firstRow + row + 1) * north + firstColumn + column + 1;
-        const rim = [-north - 1, -north, 1 - north, 1, north + 1, north, north - 1, -1].map((step) => centre + step);
-        this.#fan(fine, [centre, ...rim, rim[0]]);
-        this.#fan(coarse, coarseOutline(rim, [row === 0, column === span - 2, row === span - 2, column === 0]));
-        const liquid = this.#liquid([centre, ...rim]);
-        fine.push(...liquid);
-        coarse.push(...liquid);
+        const rim = steps.map((step) => centre + step);
+        const block = [centre].concat(rim, rim[0]);
+        const onBorder = [row === 0, column === span - 2, row === span - 2, column === 0];
+        const fan = level === 'fine' ? block : coarseOutline(rim, onBorder);
+        for (let i = 2; i < fan.length; i++) faces.push(this.#ground(fan[0], fan[i - 1], fan[i]));
+        if (block.some(this.#isSubmerged)) faces.push(...this.#liquid(rim));
       }
     }
-    return { fine, coarse };
+    return faces;
   }
 
-  #fan(faces: FaceInput[], points: readonly number[]): void {
-    for (let i = 2; i < points.length; i++) faces.push(this.#ground(points[0], points[i - 1], points[i]));
-  }
+  readonly #isSubmerged = (point: number): boolean => this.#relief.heights[point] < this.#relief.liquidLevel;
 
   #ground(a: number, b: number, c: number): FaceInput {
-    const { rock, sand, heights, liquidLevel } = this.#relief;
+    const { rock, sand } = this.#relief;
     const rockiness = rock[a] + rock[b] + rock[c];
     const sandiness = sand[a] + sand[b] + sand[c];
     const cover = sandiness > rockiness ? Row.Sand : Row.Rock;
@@ -85,14 +100,12 @@ class GroundMesh {
       vertices: [this.#vertex(a, cover), this.#vertex(b, cover), this.#vertex(c, cover)],
       material: share === 1 ? cover : Row.Grass,
       overlay: share > 0 && share < 1 ? cover : undefined,
-      flags: Math.max(heights[a], heights[b], heights[c]) < liquidLevel ? FaceKind.Bed : FaceKind.Ground,
+      flags: this.#isSubmerged(a) && this.#isSubmerged(b) && this.#isSubmerged(c) ? FaceKind.Bed : FaceKind.Ground,
     };
   }
 
-  #liquid(block: readonly number[]): FaceInput[] {
-    const { heights, liquidLevel } = this.#relief;
-    if (block.every((point) => heights[point] >= liquidLevel)) return [];
-    const [a, b, c, d] = [1, 3, 5, 7].map((corner) => this.#vertex(block[corner], Row.Liquid));
+  #liquid(rim: readonly number[]): FaceInput[] {
+    const [a, b, c, d] = [0, 2, 4, 6].map((corner) => this.#vertex(rim[corner], Row.Liquid));
     return [
       [a, b, c],
       [a, c, d],

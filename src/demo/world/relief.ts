@@ -16,7 +16,7 @@ export interface Relief {
   readonly sand: Float32Array;
 }
 
-export interface ReliefPlan extends Pick<Relief, 'side' | 'squares' | 'liquidLevel'> {
+interface ReliefPlan extends Pick<Relief, 'side' | 'squares' | 'liquidLevel'> {
   readonly height: (x: number, y: number) => number;
   /** Bare ground away from the shore, 0 to 1. */
   readonly trodden?: (x: number, y: number) => number;

@@ -26,9 +26,9 @@ function height(x: number, y: number): number {
   const pass = 0.12 + 0.88 * ramp(Math.abs(bentX - 640), 30, 260);
   const range = ramp(length(bentX - 600, 0.92 * (bentY - 600)), 190, 500) * pass;
   const country = LAKE_LEVEL + 3 + hills + range * (15 + 175 * ridges(bentX, bentY));
-  const levelled = lerp(country, BASE_LEVEL, ramp(length((x - 620) / 1.5, y - 535), 125, 78));
+  const levelled = lerp(country, BASE_LEVEL, ramp(length((x - 620) / 1.5, y - 526), 134, 92));
 
-  const inland = 110 * (length((x + wobbleX - 615) / 185, (y + wobbleY - 712) / 110) - 1);
+  const inland = 110 * (length((x + wobbleX - 615) / 185, (y + wobbleY - 716) / 110) - 1);
   const shore = LAKE_LEVEL + inland * (0.2 + 0.004 * Math.max(0, inland));
   const island = lerp(4, 22, ramp(length(x + wobbleX / 2 - 590, y + wobbleY / 2 - 690), 46, 16));
   const fromTable = length(x + wobbleX - 385, 0.75 * (y + wobbleY - 735));

@@ -43,7 +43,7 @@ export function valleyMission(models: Catalogue): MissionPlan {
   return {
     path: DEMO_MISSIONS[0],
     mapName: 'Valley',
-    land: () => landMesh(relief, 8),
+    land: () => landMesh(relief, { cellsAlongX: 8, coarseRim: true }),
     groundMaterials: groundMaterials('VALLEY', surface, WATER),
     sky: TEMPERATE_SKY,
     placements: [...built, ...wild],

@@ -130,6 +130,7 @@ const FAIR_DAY = day([
   { ...NOON, time: '11:00' },
 ]);
 
+/** The storm eases as it goes on. */
 const ROUGH_DAY = day([
   { ...STORM, time: '03:30', kind: RainStart, references: [RAIN.name], weatherIntensity: 0 },
   { ...STORM, time: '04:00', kind: LightningStart, references: [LIGHTNING.name] },

@@ -11,7 +11,7 @@ export interface ChannelInput {
 
 export const Action = { EffectOnNode: 3, EffectOnPoints: 4 } as const;
 
-export interface CommandInput {
+interface CommandInput {
   readonly action: number;
   /** Up to four; the rest are −1. */
   readonly args?: readonly number[];
@@ -20,7 +20,7 @@ export interface CommandInput {
   readonly flags?: number;
 }
 
-export interface DeviceInput {
+interface DeviceInput {
   readonly channels?: readonly number[];
   readonly label?: string;
 }

@@ -40,7 +40,7 @@ export interface LightInput extends Common {
   readonly attenuation?: Vec3;
 }
 
-export interface SoundInput extends Common {
+interface SoundInput extends Common {
   readonly kind: 'sound';
   /** An entry of `sounds.lib`. */
   readonly sound: string;
@@ -65,7 +65,7 @@ export interface SpriteInput extends Visual {
   readonly texturePerFacet?: boolean;
 }
 
-export interface BurstInput extends Visual {
+interface BurstInput extends Visual {
   readonly kind: 'burst' | 'debris';
   readonly streak?: boolean;
   readonly life?: number;
@@ -75,7 +75,7 @@ export interface BurstInput extends Visual {
   readonly gravity?: number;
 }
 
-export interface StreamInput extends Visual {
+interface StreamInput extends Visual {
   readonly kind: 'stream';
   /** Seconds between particles. */
   readonly interval?: Pair<number>;

@@ -32,13 +32,17 @@ export function triangleNormal(positions: ArrayLike<number>, a: number, b: numbe
   return [x / length, y / length, z / length];
 }
 
+/** Three signed words, for the triangle whose corners start at `indices[first]`. */
+export function packedFaceNormal(positions: ArrayLike<number>, indices: readonly number[], first: number): number[] {
+  const normal = triangleNormal(positions, indices[first], indices[first + 1], indices[first + 2]);
+  return [Math.round(32767 * normal[0]) | 0, Math.round(32767 * normal[1]) | 0, Math.round(32767 * normal[2]) | 0];
+}
+
 /** The last word of a triangle record whose edges have no neighbours. */
 export const NO_SHARED_EDGES = 0x3f;
 
-export function writeCorners(out: ByteWriter, { min, max }: Box): void {
-  for (let corner = 0; corner < 8; corner++) {
-    out.f32(...min.map((low, axis) => ((corner >> axis) & 1 ? max[axis] : low)));
-  }
+export function cornersOf({ min, max }: Box): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) => min.map((low, axis) => ((corner >> axis) & 1 ? max[axis] : low)));
 }
 
 export function writeSphere(out: ByteWriter, { min, max }: Box): void {

@@ -1,7 +1,7 @@
 import { type Box, boxAround } from '../../core/bounds.ts';
 import { lerp } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
-import { NO_SHARED_EDGES, packNormals, packUvs, triangleNormal, writeCorners, writeSlotBounds } from './geometry.ts';
+import { cornersOf, NO_SHARED_EDGES, packedFaceNormal, packNormals, packUvs, writeSlotBounds } from './geometry.ts';
 import { type NresEntryInput, streamEntry, writeNres } from './nres.ts';
 
 /** The flag words of shipped faces. The writer adds the overlay bit. */
@@ -63,8 +63,7 @@ export function landStreams(land: LandInput): NresEntryInput[] {
   const bounds = boxAround(positions);
   const boxes = cells.map((_, cell) => cellBox(land, bounds, cell));
   const slotTable = new ByteWriter();
-  writeCorners(slotTable, bounds);
-  slotTable.zeros(44);
+  slotTable.f32(...cornersOf(bounds).flat()).zeros(44);
   let firstFace = 0;
   for (const { cell, faces } of slots) {
     writeSlotBounds(slotTable.u16(firstFace, faces.length).u32(0), boxes[cell]);
@@ -135,13 +134,13 @@ function faceTable(faces: readonly FaceInput[], positions: ArrayLike<number>): U
   faces.forEach((face, i) => {
     const { vertices } = face;
     const flags = (face.flags ?? FaceKind.Ground) | (face.overlay === undefined ? 0 : HAS_OVERLAY);
-    const normal = triangleNormal(positions, vertices[0], vertices[1], vertices[2]);
+    const normal = packedFaceNormal(positions, vertices, 0);
     words[14 * i] = flags;
     words[14 * i + 1] = flags >>> 16;
     words[14 * i + 2] = materialPair(face);
     for (let k = 0; k < 3; k++) {
       words[14 * i + 4 + k] = vertices[k];
-      words[14 * i + 10 + k] = Math.round(32767 * normal[k]);
+      words[14 * i + 10 + k] = normal[k];
     }
     words[14 * i + 13] = NO_SHARED_EDGES;
   });

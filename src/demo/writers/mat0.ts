@@ -20,7 +20,7 @@ export const AnimationMode = { Loop: 0, PingPong: 1, Once: 2, Random: 3 } as con
 /** The groups of a phase that are blended between keys; the others step. */
 export const Blended = { Ambient: 1, Diffuse: 2, Specular: 4, Emissive: 8, Opacity: 16 } as const;
 
-export interface AnimationInput {
+interface AnimationInput {
   readonly mode?: number;
   readonly mask?: number;
   readonly keys: readonly (readonly [phase: number, endMs: number])[];

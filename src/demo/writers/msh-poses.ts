@@ -23,7 +23,7 @@ export function matrixOfKey({ translation = [0, 0, 0], rotation: [w, x, y, z] = 
   );
 }
 
-export interface PoseStreams {
+interface PoseStreams {
   readonly keys: Uint8Array;
   readonly frameMap: Uint8Array;
   readonly frameCount: number;

@@ -1,12 +1,13 @@
 import { type Box, boxAround } from '../../core/bounds.ts';
-import { type Mat4, mat4, pointAt, type Vec3, vec3 } from '../../core/math.ts';
+import { type Mat4, mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
 import {
+  cornersOf,
   NO_SHARED_EDGES,
+  packedFaceNormal,
   packNormals,
   packUvs,
   triangleNormal,
-  writeCorners,
   writeSlotBounds,
   writeSphere,
 } from './geometry.ts';
@@ -124,7 +125,7 @@ function restBox(nodes: readonly NodeInput[]): Box {
     const matrix = mat4.multiply(matrices[parent ?? NONE] ?? mat4.identity(), matrixOfKey(keys?.[0] ?? {}));
     matrices.push(matrix);
     for (const { positions } of batches) {
-      for (let i = 0; i < positions.length / 3; i++) points.push(...vec3.transformMat4(pointAt(positions, i), matrix));
+      points.push(...cornersOf(boxAround(positions)).flatMap((corner) => transformPoint(matrix, corner)));
     }
   }
   return boxAround(points.length > 0 ? points : [0, 0, 0]);
@@ -132,7 +133,7 @@ function restBox(nodes: readonly NodeInput[]): Box {
 
 function slotTable(bounds: Box, slots: readonly (readonly FullBatch[])[]): Uint8Array {
   const out = new ByteWriter();
-  writeCorners(out, bounds);
+  out.f32(...cornersOf(bounds).flat());
   writeSphere(out, bounds);
   const { min, max } = bounds;
   const [x, y] = vec3.midpoint(min, max);
@@ -165,8 +166,8 @@ function triangleTable(batches: readonly FullBatch[]): Uint8Array {
   const words: number[] = [];
   for (const { triangleFlags = 0, indices, positions } of batches) {
     for (let i = 0; i < indices.length; i += 3) {
-      const normal = triangleNormal(positions, indices[i], indices[i + 1], indices[i + 2]);
-      words.push(triangleFlags, NONE, NONE, NONE, ...normal.map((part) => Math.round(32767 * part)), NO_SHARED_EDGES);
+      const normal = packedFaceNormal(positions, indices, i);
+      words.push(triangleFlags, NONE, NONE, NONE, normal[0], normal[1], normal[2], NO_SHARED_EDGES);
     }
   }
   return bytesOf(new Uint16Array(words));

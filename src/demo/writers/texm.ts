@@ -34,10 +34,16 @@ export function writeTexm(texture: TexmInput): Uint8Array {
   let rgba: Uint8Array = new Uint8Array(texture.rgba);
   for (let level = 0; level < levelCount; level++) {
     if (level > 0) rgba = halved(rgba, levelSide(width, level - 1), levelSide(height, level - 1));
-    out.bytes(format === 0 ? indexed(rgba, palette) : packed(rgba, format));
+    out.bytes(encoded(rgba, format, palette));
   }
   if (pages) out.name('Page', 4).list(pages, (page) => out.u16(page.x, page.width, page.y, page.height));
   return out.finish();
+}
+
+function encoded(rgba: Uint8Array, format: TexmFormat, palette: readonly number[]): Uint8Array {
+  if (format === 0) return indexed(rgba, palette);
+  const words = packed(rgba, format);
+  return bytesOf(format === 888 || format === 8888 ? words : new Uint16Array(words));
 }
 
 function halved(rgba: Uint8Array, width: number, height: number): Uint8Array {
@@ -65,9 +71,9 @@ const LAYOUTS: Record<Exclude<TexmFormat, 0>, readonly number[]> = {
   8888: [8, 8, 8, 8, 16, 8, 0, 24],
 };
 
-function packed(rgba: Uint8Array, format: Exclude<TexmFormat, 0>): Uint8Array {
+function packed(rgba: Uint8Array, format: Exclude<TexmFormat, 0>): Int32Array {
   const [redBits, greenBits, blueBits, alphaBits, redAt, greenAt, blueAt, alphaAt] = LAYOUTS[format];
-  const words = new Uint32Array(rgba.length / 4);
+  const words = new Int32Array(rgba.length / 4);
   for (let i = 0; i < words.length; i++) {
     words[i] =
       ((rgba[4 * i] >> (8 - redBits)) << redAt) |
@@ -75,7 +81,7 @@ function packed(rgba: Uint8Array, format: Exclude<TexmFormat, 0>): Uint8Array {
       ((rgba[4 * i + 2] >> (8 - blueBits)) << blueAt) |
       ((rgba[4 * i + 3] >> (8 - alphaBits)) << alphaAt);
   }
-  return bytesOf(format === 888 || format === 8888 ? words : new Uint16Array(words));
+  return words;
 }
 
 function indexed(rgba: Uint8Array, palette: readonly number[]): Uint8Array {

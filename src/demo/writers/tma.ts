@@ -21,7 +21,7 @@ export interface ObjectInput {
   readonly properties?: readonly string[];
 }
 
-export interface ClanInput {
+interface ClanInput {
   readonly name: string;
   readonly zoneCount?: number;
   readonly allies?: readonly string[];

@@ -1,0 +1,142 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { parseCapture } from '../../src/camera/capture.ts';
+import { cuesAt, legsOf, parseFlightScript } from '../../src/camera/flight-script.ts';
+import { type FlightPose, flightCamera, stepFlight } from '../../src/camera/free-flight.ts';
+import { hashOf } from '../../src/core/hash.ts';
+import { column, mat4, transformPoint, vec3 } from '../../src/core/math.ts';
+import { packagePath } from '../../src/core/package-root.ts';
+import { demoFiles } from '../../src/demo/game.ts';
+import { DEMO_MISSIONS } from '../../src/demo/missions.ts';
+import { parseMat0 } from '../../src/formats/mat0.ts';
+import { parseNres, sourceOf } from '../../src/formats/nres.ts';
+import { buildFrame } from '../../src/frame/build-frame.ts';
+import { isInstall, memoryFolder } from '../../src/mission/game-folder.ts';
+import { loadMission } from '../../src/mission/mission.ts';
+import { airspaceOf } from '../../src/sample/airspace.ts';
+import { timelineOf } from '../../src/sample/clocks.ts';
+import { FrameLoop } from '../../src/sample/frame-loop.ts';
+
+const FILES = new Map([...demoFiles()].map(([path, produce]) => [path, produce()]));
+const FOLDER = memoryFolder(new Map([...FILES].map(([path, bytes]) => [path, () => bytes])));
+const MISSIONS = DEMO_MISSIONS.map((path) => loadMission(FOLDER, path));
+const [VALLEY] = MISSIONS;
+const [HALL] = VALLEY.objects.filter(({ name }) => name.startsWith('hall'));
+const AIRSPACE = airspaceOf(VALLEY, VALLEY.initialPoses, {});
+
+function entriesOf(archive: string) {
+  const bytes = FILES.get(archive) ?? new Uint8Array();
+  return parseNres(sourceOf(bytes), archive).map((entry) => ({
+    ...entry,
+    data: Buffer.from(bytes.subarray(entry.offset, entry.offset + entry.size)),
+  }));
+}
+
+afterEach(() => vi.unstubAllGlobals());
+
+describe('the files', () => {
+  test('are the same in any order, and on an engine whose sine is a bit off and that has no other inexact function', async () => {
+    const exact = ['abs', 'ceil', 'clz32', 'floor', 'fround', 'imul', 'max', 'min', 'round', 'sqrt', 'PI'] as const;
+    const nudged = (original: (x: number) => number) => (x: number) => original(x) * (1 + Number.EPSILON);
+    vi.resetModules();
+    const fresh = await import('../../src/demo/game.ts');
+    const math = Object.fromEntries(exact.map((name) => [name, Math[name]]));
+    vi.stubGlobal('Math', { ...math, sin: nudged(Math.sin), cos: nudged(Math.cos) });
+    const again = [...fresh.demoFiles()].toReversed().map(([path, produce]) => [path, hashOf(produce())]);
+    vi.unstubAllGlobals();
+    expect(again.toReversed()).toEqual([...FILES].map(([path, bytes]) => [path, hashOf(bytes)]));
+  });
+
+  test('pass for an install', () => expect(isInstall(FOLDER)).toBe(true));
+
+  test('hold every shipped pixel format and every mode of material animation', () => {
+    const formats = entriesOf('Textures.lib').map(({ data }) => data.readUInt32LE(28));
+    const blocks = entriesOf('Material.lib').flatMap((entry) => parseMat0(entry.data, entry.name, entry).blocks);
+    expect(new Set(formats)).toEqual(new Set([0, 565, 888, 4444, 8888]));
+    expect(new Set(blocks.filter(({ keys }) => keys.length > 1).map(({ mode }) => mode))).toEqual(
+      new Set([0, 1, 2, 3]),
+    );
+  });
+});
+
+describe('the missions', () => {
+  test.each(MISSIONS)('$path loads with no warning', ({ warnings }) => expect(warnings).toEqual([]));
+
+  test('the valley has 30,000 to 50,000 triangles', () => {
+    const triangles = VALLEY.counts.objectFaces + VALLEY.counts.terrainFacesByLevel[0];
+    expect(triangles).toBeGreaterThan(30_000);
+    expect(triangles).toBeLessThan(50_000);
+  });
+
+  test('everything but the flyers stands on the ground', () => {
+    const standing = VALLEY.objects.filter(({ name, groundPlan }) => !groundPlan && !name.startsWith('flyer'));
+    const astray = standing.filter(({ placed: { position } }) => {
+      const [x, y, z] = position;
+      return !(Math.abs((AIRSPACE.groundHeight(x, y) ?? Number.NaN) - z) < 1.5);
+    });
+    expect(standing.length).toBeGreaterThan(100);
+    expect(astray.map(({ name }) => name)).toEqual([]);
+  });
+
+  test('the hall’s doorway is open both ways, and its walls and roof are not', () => {
+    const { placement } = HALL;
+    const inside = transformPoint(placement, [1, -12, 5]);
+    const blocked = (modelPoint: number[]) => {
+      const outside = transformPoint(placement, modelPoint);
+      return [AIRSPACE.isBlocked(outside, inside), AIRSPACE.isBlocked(inside, outside)];
+    };
+    expect(blocked([1, -40, 5])).toEqual([false, false]);
+    for (const beyond of [
+      [40, -12, 5],
+      [1, -12, 40],
+      [30, -40, 5],
+      [10, 40, 5],
+    ]) {
+      expect(blocked(beyond)).toEqual([true, true]);
+    }
+  });
+});
+
+test('the tour flies in through the doorway, is stopped by the reactor, and turns to face the way out', () => {
+  const script = parseFlightScript(readFileSync(packagePath('captures', 'flights', 'tour.json')), 'tour.json');
+  const legs = legsOf(script, { width: 1, height: 1 });
+  const timesMs = Array.from({ length: legs[legs.length - 1].endMs / 100 + 1 }, (_, frame) => 100 * frame);
+  expect.assert(script.start);
+  let pose: FlightPose = script.start;
+  for (const { input } of cuesAt(legs, timesMs).slice(1)) pose = stepFlight(pose, input, 0.1, AIRSPACE);
+
+  const [x, y] = transformPoint(mat4.inverse(HALL.placement), pose.position);
+  // The doorway is at y = −24 and the reactor, of radius 2.2, at y = 14; a step is 3.6 long.
+  expect(Math.abs(x)).toBeLessThan(2);
+  expect(y).toBeGreaterThan(8);
+  expect(y).toBeLessThan(12.5);
+  expect(vec3.dot(flightCamera(pose).forward, column(HALL.placement, 1))).toBeCloseTo(-1, 2);
+});
+
+describe('the captures', () => {
+  const SHOWN: Record<string, string[]> = {
+    'dawn.json': ['water', 'sun'],
+    'dusk.json': ['water', 'sun'],
+    'interior.json': ['opaque'],
+    'lava.json': ['water'],
+    'night.json': ['water', 'moon'],
+    'noon.json': ['water', 'shadow', 'clouds', 'transparent'],
+    'rolled.json': ['water'],
+    'snow.json': ['snow'],
+    'storm.json': ['rain', 'lightning'],
+    'sun.json': ['sun', 'flares'],
+  };
+
+  test.each(readdirSync(packagePath('captures')).filter((name) => name.endsWith('.json')))(
+    '%s shows what it is named for, with nothing missing or skipped',
+    (name) => {
+      const bytes = readFileSync(packagePath('captures', name));
+      const mission = MISSIONS[DEMO_MISSIONS.indexOf(JSON.parse(bytes.toString()).mission_path)];
+      const sample = new FrameLoop(mission, { capture: parseCapture(bytes, name) }, timelineOf({}), {}).pending();
+      expect.assert(sample);
+      const { frame, facts } = buildFrame(mission, sample);
+      expect([...new Set(frame.draws.map(({ pass }) => pass))]).toEqual(expect.arrayContaining(SHOWN[name]));
+      expect(Object.keys(facts.coverage).filter((counter) => /_(missing|skipped|dropped)$/.test(counter))).toEqual([]);
+    },
+  );
+});

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { LARGE_MISSION, largeMissionCaptures, largeMissionFiles } from '../../bench/large-mission.ts';
+import { parseCapture } from '../../src/camera/capture.ts';
+import { buildFrame } from '../../src/frame/build-frame.ts';
+import { memoryFolder } from '../../src/mission/game-folder.ts';
+import { loadMission } from '../../src/mission/mission.ts';
+import { timelineOf } from '../../src/sample/clocks.ts';
+import { FrameLoop } from '../../src/sample/frame-loop.ts';
+
+const mission = loadMission(memoryFolder(largeMissionFiles()), LARGE_MISSION);
+
+test('the benchmark’s mission has the size that its figures are quoted for', () => {
+  const skins = Object.keys(mission.files).filter((name) => /skin\d+\.0$/i.test(name));
+  expect([mission.counts.objects, skins.length, mission.warnings]).toEqual([200, 150, []]);
+  expect(Math.round(mission.counts.terrainVertices / 1000)).toBe(11);
+});
+
+test('each of its captures differs, and sees water and many objects', () => {
+  const files = largeMissionCaptures(3).map((capture) => JSON.stringify(capture));
+  expect(new Set(files).size).toBe(3);
+  for (const file of files) {
+    const sample = new FrameLoop(
+      mission,
+      { capture: parseCapture(Buffer.from(file), 'large') },
+      timelineOf({}),
+      {},
+    ).pending();
+    expect.assert(sample);
+    const { frame, facts } = buildFrame(mission, sample);
+    expect(frame).toMatchObject({ width: 1280, height: 1024, reflectionSide: 1024 });
+    expect(facts.visibleObjects.length).toBeGreaterThan(50);
+  }
+});
