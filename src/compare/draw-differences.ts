@@ -29,7 +29,12 @@ export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] 
     kind,
     index,
     draw,
-    changes: [{ rank: Rank.Presence, text: `${kind === 'added' ? 'added in' : 'removed from'} pass ${draw.pass}` }],
+    changes: [
+      {
+        rank: Rank.Presence,
+        text: isMirrored(draw) ? kind : `${kind === 'added' ? 'added to' : 'removed from'} pass ${draw.pass}`,
+      },
+    ],
   });
   const altered = ({ before: old, after: index }: Match): DrawDifference => ({
     kind: 'altered',

@@ -55,19 +55,22 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     if (draws.every(({ changes }) => changes[0].rank >= Rank.Shading)) summary.push(...sectionLines(others));
   }
   const details = [
-    ...[files, ...viewpoint, environment, ...others].flatMap(([title, changes]) =>
-      changes.map((change) => `${title}: ${change}`),
-    ),
+    ...detailLines([files, ...viewpoint, environment]),
     ...draws.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes)),
+    ...detailLines(others),
   ];
-  // What is left changes no input of the device, such as a pipeline that no draw uses.
   if (summary.length > 0) return { summary, details };
+  // What is left changes no input of the device, such as a pipeline that no draw uses.
   const rest = section('the dump changed', (dump) => ({ ...dump, targets: null }));
   return { summary: sectionLines([rest]), details: rest[1] };
 }
 
 function sectionLines(sections: readonly Section[]): string[] {
   return sections.flatMap(([title, changes]) => (changes.length > 0 ? [`${title}: ${listText(changes)}`] : []));
+}
+
+function detailLines(sections: readonly Section[]): string[] {
+  return sections.flatMap(([title, changes]) => changes.map((change) => `${title}: ${change}`));
 }
 
 function fileChanges({ mission: { files: before } }: Dump, { mission: { files: after } }: Dump): string[] {

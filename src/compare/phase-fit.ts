@@ -1,7 +1,12 @@
 import { numberText } from './wording.ts';
 
-/** Even steps through the day, before the best of them are narrowed down. */
-const SWEEP_STEPS = 48;
+/** The first sweep goes through the schedule in even steps of about this length. */
+const SWEEP_SECONDS = 40;
+const [FEWEST_STEPS, MOST_STEPS] = [24, 256];
+/** A moving moon makes a valley some 12 s wide in a night that all fits fairly well, so good stretches are swept finer. */
+const FINER_SWEEPS = 2;
+const GOOD_STRETCH = 1.5;
+const MOST_FINER_STEPS = 40;
 const VALLEYS_SEARCHED = 3;
 const PRECISION_SECONDS = 0.25;
 const CLEAR_WITHIN_SECONDS = 4;
@@ -22,7 +27,7 @@ export interface PhaseFit extends PhaseError {
 
 type Probe = (seconds: number) => Promise<PhaseError>;
 
-/** The phase of a day of `daySeconds` with the least error. Takes about 100 calls of `errorAt`. */
+/** The phase of a day of `daySeconds` with the least error. Takes 60 to 200 calls of `errorAt` for a day of 30 minutes. */
 export async function fitPhase(daySeconds: number, errorAt: (seconds: number) => Promise<number>): Promise<PhaseFit> {
   const tried = new Map<number, PhaseError>();
   const probe: Probe = async (unwrapped) => {
@@ -32,15 +37,16 @@ export async function fitPhase(daySeconds: number, errorAt: (seconds: number) =>
     tried.set(seconds, result);
     return result;
   };
-  const step = daySeconds / SWEEP_STEPS;
-  const sweep: PhaseError[] = [];
-  for (let index = 0; index < SWEEP_STEPS; index++) sweep.push(await probe(index * step));
-  const valleys = sweep.filter(({ meanError }, index) =>
-    [index + 1, index + SWEEP_STEPS - 1].every((next) => meanError <= sweep[next % SWEEP_STEPS].meanError),
-  );
+  const steps = Math.min(Math.max(Math.round(daySeconds / SWEEP_SECONDS), FEWEST_STEPS), MOST_STEPS);
+  const sweepStep = daySeconds / steps;
+  for (let index = 0; index < steps; index++) await probe(index * sweepStep);
+  for (let sweep = 0; sweep < FINER_SWEEPS; sweep++) {
+    for (const seconds of goodMidpoints([...tried.values()], daySeconds)) await probe(seconds);
+  }
   const floors: PhaseError[] = [];
-  for (const valley of valleys.sort(byError).slice(0, VALLEYS_SEARCHED))
-    floors.push(await descend(valley, step, probe));
+  for (const valley of valleysOf([...tried.values()]).slice(0, VALLEYS_SEARCHED)) {
+    floors.push(await descend(valley, sweepStep, probe));
+  }
   const [best] = floors.sort(byError);
 
   // Less than this is within what rounding and a stray effect can do.
@@ -48,7 +54,7 @@ export async function fitPhase(daySeconds: number, errorAt: (seconds: number) =>
   const withinSeconds = await reachOf(best, asGood, daySeconds / 2, probe);
   const isApart = ({ seconds }: PhaseError): boolean => {
     const distance = Math.abs(seconds - best.seconds);
-    return Math.min(distance, daySeconds - distance) > Math.max(withinSeconds, step);
+    return Math.min(distance, daySeconds - distance) > Math.max(withinSeconds, sweepStep);
   };
   const runnerUp = [...tried.values()].filter(isApart).sort(byError).at(0) ?? null;
   const spread = withinSeconds <= CLEAR_WITHIN_SECONDS ? 'clear' : 'broad';
@@ -67,6 +73,31 @@ export function fitText({ seconds, clarity, withinSeconds, runnerUp }: PhaseFit)
 
 function byError(a: PhaseError, b: PhaseError): number {
   return a.meanError - b.meanError;
+}
+
+/** Each phase between its neighbours; the day is a circle. */
+function withNeighbours(phases: readonly PhaseError[]): [PhaseError, PhaseError, PhaseError][] {
+  const ring = phases.toSorted((a, b) => a.seconds - b.seconds);
+  return ring.map((phase, at) => [ring[(at + ring.length - 1) % ring.length], phase, ring[(at + 1) % ring.length]]);
+}
+
+function goodMidpoints(phases: readonly PhaseError[], daySeconds: number): number[] {
+  const gaps = withNeighbours(phases)
+    .map(([, from, to]) => ({
+      seconds: from.seconds + ((to.seconds - from.seconds + daySeconds) % daySeconds) / 2,
+      meanError: Math.min(from.meanError, to.meanError),
+    }))
+    .sort(byError);
+  const good = gaps.filter(({ meanError }) => meanError <= GOOD_STRETCH * gaps[0].meanError);
+  return good.slice(0, MOST_FINER_STEPS).map(({ seconds }) => seconds);
+}
+
+/** Deepest first. */
+function valleysOf(phases: readonly PhaseError[]): PhaseError[] {
+  return withNeighbours(phases)
+    .filter(([before, phase, after]) => phase.meanError <= Math.min(before.meanError, after.meanError))
+    .map(([, phase]) => phase)
+    .sort(byError);
 }
 
 /** Halves the step each time, and keeps the best of the middle and its two sides. */

@@ -14,7 +14,7 @@ function after(edit: (dump: Dump) => unknown, before = forest) {
 }
 
 test.each<[string, (dump: Dump) => unknown, string]>([
-  ['an inserted draw', ({ draws }) => draws.splice(3, 0, drawOf('rock')), 'draw 3, rock crown: added in pass opaque'],
+  ['an inserted draw', ({ draws }) => draws.splice(3, 0, drawOf('rock')), 'draw 3, rock crown: added to pass opaque'],
   ['a removed draw', ({ draws }) => draws.splice(3, 1), 'draw 3, tree 3 crown: removed from pass opaque'],
   [
     'a draw sent to the end',

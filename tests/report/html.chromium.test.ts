@@ -50,7 +50,7 @@ beforeAll(async () => {
 
 beforeEach(async () => {
   troubles = [];
-  page = await browser.newPage({ offline: true, viewport: { width: 1200, height: 700 } });
+  page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 500 } });
   page.on('pageerror', (error) => troubles.push(error.message));
   page.on('request', (request) => /^(file|data):/.test(request.url()) || troubles.push(request.url()));
 });
@@ -116,6 +116,12 @@ test('side by side, slider, blink and heat map each show what they should', asyn
   expect(await greysOnScreen()).toEqual([100, 120]);
   await press('2', ...Array(6).fill(']'));
   expect(await greysOnScreen()).toEqual([100, 100]);
+  const box = await page.locator('#canvas').evaluate((canvas) => canvas.getBoundingClientRect().toJSON());
+  await page.mouse.move(box.x + 0.8 * box.width, box.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 0.1 * box.width, box.y + 20);
+  await page.mouse.up();
+  expect(await greysOnScreen()).toEqual([120, 120]);
   await press('3');
   await shows('#left-caption', 'render');
   await press('b');

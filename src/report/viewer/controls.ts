@@ -1,5 +1,6 @@
 import type { CaseList } from './case-list.ts';
 import { byId } from './dom.ts';
+import type { Point } from './pictures.ts';
 import type { Mode, Stage } from './stage.ts';
 
 const ROWS_A_PAGE = 20;
@@ -17,15 +18,20 @@ export function bindPointer(stage: Stage): void {
   byId('zoom-out').addEventListener('click', () => stage.zoom(1 / 2));
   byId('fit').addEventListener('click', () => stage.fit());
   const canvas = byId('canvas');
-  canvas.addEventListener('pointerdown', ({ pointerId }) => canvas.setPointerCapture(pointerId));
-  canvas.addEventListener('pointermove', (event) => {
-    if (event.buttons) stage.pan(event.movementX, event.movementY);
-    else stage.point({ x: event.offsetX, y: event.offsetY });
+  const pointOf = ({ offsetX, offsetY }: MouseEvent): Point => ({ x: offsetX, y: offsetY });
+  let dragTo: ((to: Point) => void) | undefined;
+  canvas.addEventListener('pointerdown', (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    stage.point(pointOf(event));
+    dragTo = stage.grab(pointOf(event));
   });
-  canvas.addEventListener('click', ({ offsetX: x, offsetY: y }) => stage.point({ x, y }));
+  canvas.addEventListener('pointermove', (event) => {
+    if (event.buttons) dragTo?.(pointOf(event));
+    else stage.point(pointOf(event));
+  });
   canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
-    stage.zoom(2 ** (-event.deltaY / 200), { x: event.offsetX, y: event.offsetY });
+    stage.zoom(2 ** (-event.deltaY / 200), pointOf(event));
   });
 }
 

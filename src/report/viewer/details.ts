@@ -38,7 +38,9 @@ export function caseDetails(result: CaseResult): Node[] {
 export function batchDetails({ causes, cases }: Results): Node[] {
   const failures = new Map<string, number>();
   for (const { reasons } of cases.filter(({ exitCode }) => exitCode !== 0)) {
-    failures.set(reasons[0], (failures.get(reasons[0]) ?? 0) + 1);
+    // One fault has another draw number, and touches another number of draws, in every frame.
+    const reason = reasons[0].replace(/^draw \d+, | \(and .* more draws?\)$/g, '');
+    failures.set(reason, (failures.get(reason) ?? 0) + 1);
   }
   const commonest = [...failures].sort((a, b) => b[1] - a[1]).slice(0, CAUSES_OF_BATCH);
   return [

@@ -15,6 +15,13 @@ export function fitted(picture: Size, pane: Size): Lens {
   return { x: picture.width / 2, y: picture.height / 2, zoom: zoom > 2 ? Math.floor(zoom) : zoom };
 }
 
+/** Half of the stage: left and right, or top and bottom where that shows the picture clearly larger. */
+export function halfOf(stage: Size, picture: Size): Size {
+  const across = { width: Math.floor(stage.width / 2), height: stage.height };
+  const down = { width: stage.width, height: Math.floor(stage.height / 2) };
+  return fitted(picture, down).zoom > 1.2 * fitted(picture, across).zoom ? down : across;
+}
+
 export function toPicture({ x, y, zoom }: Lens, pane: Size, point: Point): Point {
   return { x: x + (point.x - pane.width / 2) / zoom, y: y + (point.y - pane.height / 2) / zoom };
 }

@@ -1,8 +1,10 @@
+import { levelsText } from '../../compare/wording.ts';
+import { element } from './dom.ts';
 import { type Layer, layerOf, type Point } from './pictures.ts';
 
 /** From a difference of 1 to the largest. Even the first stands out against the dimmed picture. */
-export const HEAT_RAMP = [
-  [48, 62, 190],
+const HEAT_RAMP = [
+  [20, 50, 130],
   [190, 48, 160],
   [255, 120, 50],
   [255, 245, 150],
@@ -36,9 +38,15 @@ export function heatOf(expected: ImageData, actual: ImageData, mask: ImageData |
     }
   }
   const largest = levels[worst];
-  const palette = Array.from({ length: largest + 1 }, (_, level) => rampColor(Math.sqrt(level / largest)));
+  const palette = Array.from({ length: largest + 1 }, (_, level) => rampColor(level / largest));
   for (const [pixel, level] of levels.entries()) if (level > 0) data.set(palette[level], 4 * pixel);
   return { layer: layerOf(heat), largest, worst: { x: worst % width, y: Math.floor(worst / width) } };
+}
+
+export function heatLegend(largest: number = 0): (Node | string)[] {
+  const stops = Array.from({ length: 17 }, (_, stop) => `rgb(${rampColor(stop / 16).join(' ')})`);
+  const ramp = element('span', { class: 'ramp', style: `background: linear-gradient(90deg, ${stops})` });
+  return largest > 0 ? ['0', ramp, levelsText(largest)] : ['no difference'];
 }
 
 /** Stripes over what the mask leaves out. */
@@ -52,8 +60,9 @@ export function hatchOf({ width, height, data }: ImageData): Layer {
   return layerOf(hatch);
 }
 
+/** The square root spreads the small differences, which most are. */
 function rampColor(share: number): number[] {
-  const position = (share || 0) * (HEAT_RAMP.length - 1);
+  const position = Math.sqrt(share || 0) * (HEAT_RAMP.length - 1);
   const [low, high] = [HEAT_RAMP[Math.floor(position)], HEAT_RAMP[Math.ceil(position)]];
   return low.map((value, channel) => value + (high[channel] - value) * (position % 1));
 }

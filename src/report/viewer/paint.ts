@@ -9,10 +9,11 @@ export const VALUES_ZOOM = 48;
 /** One picture on the stage. */
 export interface Pane extends Size {
   readonly layer: Layer | undefined;
-  /** Where its coordinates start on the canvas. */
+  /** Where it lies on the canvas. */
   readonly left: number;
-  /** The columns of the canvas that it shows in. */
-  readonly span: readonly [from: number, to: number];
+  readonly top: number;
+  /** Its first column that shows. Left of it, the pane beneath does. */
+  readonly from: number;
   readonly showsValues: boolean;
 }
 
@@ -23,12 +24,13 @@ export interface Marks {
 }
 
 export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: Lens, marks: Marks): void {
-  const [from, to] = pane.span;
+  const shown = [pane.from, 0, pane.width - pane.from, pane.height] as const;
   context.save();
+  context.translate(pane.left, pane.top);
   context.beginPath();
-  context.rect(from, 0, to - from, pane.height);
+  context.rect(...shown);
   context.clip();
-  context.translate(pane.left, 0);
+  context.clearRect(...shown);
   context.imageSmoothingEnabled = lens.zoom < 1;
   const origin = toPane(lens, pane, { x: 0, y: 0 });
   for (const { canvas } of [pane.layer, marks.hatch].filter((layer) => layer !== undefined)) {
@@ -44,11 +46,10 @@ export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: L
     context.fillText(name, x + 4, y + 13);
   }
   if (marks.cursor) paintCursor(context, toPane(lens, pane, marks.cursor), lens.zoom);
+  context.fillStyle = pane.from > 0 ? '#ffffff' : '#0d0e11';
+  if (pane.left + pane.from > 0) context.fillRect(pane.from, 0, 2, pane.height);
+  if (pane.top > 0) context.fillRect(0, 0, pane.width, 2);
   context.restore();
-  if (from > 0) {
-    context.fillStyle = '#ffffff';
-    context.fillRect(from - 0.5, 0, 1, pane.height);
-  }
 }
 
 function paintValues(context: CanvasRenderingContext2D, pane: Pane, lens: Lens): void {

@@ -3,8 +3,7 @@ import { colorAt, type Pictures, type Point } from './pictures.ts';
 
 /** Both values of a pixel, their difference, and the draw that owns it. */
 export function readout(pictures: Pictures, sides: readonly string[], pixel: Point | undefined): HTMLElement[] {
-  if (!pixel)
-    return [element('span', { class: 'owner' }, 'Point at a pixel, or press W for the one that differs most.')];
+  if (!pixel) return [element('span', { class: 'owner' }, 'Point at a pixel to read it.')];
   const [expected, actual] = [pictures.expected, pictures.actual].map((layer) => colorAt(layer, pixel));
   const parts = [element('b', {}, `${pixel.x},${pixel.y}`)];
   for (const [side, color] of [expected, actual].entries()) {

@@ -1,9 +1,9 @@
 import type { Region } from '../../compare/regions.ts';
 import { sizeText } from '../../compare/wording.ts';
 import type { Size } from '../../core/picture.ts';
-import { byId, clamp, element } from './dom.ts';
-import { fitted, type Lens, revealing, toPicture, zoomed } from './lens.ts';
-import { HEAT_RAMP, type Heat, hatchOf, heatOf } from './overlays.ts';
+import { byId, clamp } from './dom.ts';
+import { fitted, halfOf, type Lens, revealing, toPicture, zoomed } from './lens.ts';
+import { type Heat, hatchOf, heatLegend, heatOf } from './overlays.ts';
 import { type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
 import type { Layer, Pictures, Point } from './pictures.ts';
 import { readout } from './readout.ts';
@@ -11,6 +11,7 @@ import { readout } from './readout.ts';
 export type Mode = 'side' | 'slider' | 'blink' | 'heat';
 
 const BLINK_MS = 500;
+const SLIDER_REACH = 12;
 const NOTHING: Pictures = { drawNames: [] };
 
 /** Owns the canvas: which pictures it shows, how, and through what lens. */
@@ -41,7 +42,7 @@ export class Stage {
     this.#regions = regions;
     this.#heat = expected && actual && heatOf(expected.image, actual.image, mask?.image);
     this.#hatch = mask && hatchOf(mask.image);
-    this.#cursor = undefined;
+    this.#cursor = this.#heat?.largest ? this.#heat.worst : undefined;
     this.fit();
   }
 
@@ -74,9 +75,14 @@ export class Stage {
     this.#look(zoomed(this.#lens, factor, at ? this.#pointAt(at) : (pixel ?? this.#lens)));
   }
 
-  pan(across: number, down: number): void {
+  /** What a drag that starts at this point does: it moves the slider if that is near, else the picture. */
+  grab(at: Point): (to: Point) => void {
+    const { width } = this.#paneSize;
+    if (this.#mode === 'slider' && Math.abs(at.x - this.#split.valueAsNumber * width) <= SLIDER_REACH) {
+      return (to) => this.slide(to.x / width - this.#split.valueAsNumber);
+    }
     const { x, y, zoom } = this.#lens;
-    this.#look({ x: x - across / zoom, y: y - down / zoom, zoom });
+    return (to) => this.#look({ x: x - (to.x - at.x) / zoom, y: y - (to.y - at.y) / zoom, zoom });
   }
 
   point(at: Point): void {
@@ -115,7 +121,8 @@ export class Stage {
   }
 
   get #paneSize(): Size {
-    return { width: this.#canvas.clientWidth / (this.#mode === 'side' ? 2 : 1), height: this.#canvas.clientHeight };
+    const stage = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
+    return this.#mode === 'side' ? halfOf(stage, this.#size) : stage;
   }
 
   get #lens(): Lens {
@@ -123,7 +130,7 @@ export class Stage {
   }
 
   #pointAt({ x, y }: Point): Point {
-    return toPicture(this.#lens, this.#paneSize, { x: x % this.#paneSize.width, y });
+    return toPicture(this.#lens, this.#paneSize, { x: x % this.#paneSize.width, y: y % this.#paneSize.height });
   }
 
   #look({ x, y, zoom }: Lens): void {
@@ -140,27 +147,22 @@ export class Stage {
   #layout(): [Pane, ...(Node | string)[]][] {
     const layers = [this.#pictures.expected, this.#pictures.actual];
     const { width, height } = this.#paneSize;
-    const whole = { width, height, left: 0, span: [0, width], showsValues: true } as const;
+    const whole = { width, height, left: 0, top: 0, from: 0, showsValues: true } as const;
     const side = (index: number, place: Partial<Pane> = {}): [Pane, string] => {
       const layer = layers[index];
       return [{ ...whole, layer, ...place }, layer ? `${this.#sides[index]} · ${sizeText(layer.image)}` : ''];
     };
-    const split = this.#split.valueAsNumber * width;
     switch (this.#mode) {
       case 'lone':
         return [side(layers[0] ? 0 : 1)];
       case 'side':
-        return [side(0), side(1, { left: width, span: [width, 2 * width] })];
+        return [side(0), side(1, width < this.#canvas.clientWidth ? { left: width } : { top: height })];
       case 'slider':
-        return [side(0, { span: [0, split] }), side(1, { span: [split, width] })];
+        return [side(0), side(1, { from: Math.round(this.#split.valueAsNumber * width) })];
       case 'blink':
         return [side(this.#blinkSide)];
-      case 'heat': {
-        const colors = HEAT_RAMP.map((color) => `rgb(${color.join(' ')})`);
-        const ramp = element('span', { class: 'ramp', style: `background: linear-gradient(90deg, ${colors})` });
-        const legend = this.#heat?.largest ? ['0', ramp, `${this.#heat.largest} levels`] : ['no difference'];
-        return [[{ ...whole, layer: this.#heat?.layer, showsValues: false }, ...legend]];
-      }
+      case 'heat':
+        return [[{ ...whole, layer: this.#heat?.layer, showsValues: false }, ...heatLegend(this.#heat?.largest)]];
     }
   }
 
@@ -173,7 +175,8 @@ export class Stage {
     const marks = { hatch: this.#hatch, regions: this.#regions, cursor: this.#cursor };
     for (const [pane] of layout) paintPane(context, pane, this.#lens, marks);
     for (const [index, id] of ['left-caption', 'right-caption'].entries()) {
-      const [, ...caption] = layout[index] ?? [];
+      const [pane, ...caption] = layout[index] ?? [];
+      byId(id).classList.toggle('below', pane?.top > 0);
       byId(id).replaceChildren(...caption);
     }
     for (const button of byId('modes').querySelectorAll('button')) {

@@ -3,13 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { encodePngAsync } from '../../compare/png.ts';
 import { sameSize } from '../../compare/rect.ts';
 import { ExitCode, InputError } from '../../core/errors.ts';
-import { readInput } from '../../core/files.ts';
 import { formatRecord } from '../../core/record-text.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
+import { isBundle, openRecording } from '../recording.ts';
 import type { Still, Studio } from '../studio.ts';
 import type { CheckOptions } from './check.ts';
-import { isBundle } from './file-kind.ts';
 import { type FrameFiles, frameFiles, replaceTogether } from './frame-files.ts';
 import { type Golden, readGolden } from './golden.ts';
 import { type Evidence, judge } from './judge.ts';
@@ -61,8 +60,7 @@ async function stillOf(path: string, options: CheckOptions, studio: Studio): Pro
   if ([mission, atmosphereSeconds, controlClockMs, seed, hideObjects].some((option) => option !== undefined)) {
     throw new InputError(`${path}: a bundle is one finished frame; it takes no mission, clock, seed or hidden object`);
   }
-  const { readBundle } = await import('../bundle-reader.ts');
-  return { ...readBundle(readInput(path, 'bundleBytes'), path), warnings: [] };
+  return openRecording(path, options, studio);
 }
 
 function judgeGolden(

@@ -1,5 +1,6 @@
 import { readInput } from '../../core/files.ts';
 import { decodeJson } from '../../core/json.ts';
+import { isBundle } from '../recording.ts';
 import { leadingSchema } from './find-files.ts';
 import { SUITE_SCHEMA } from './suite.ts';
 
@@ -15,10 +16,6 @@ export function kindOfFile(path: string): FileKind {
   } catch {
     return 'capture';
   }
-}
-
-export function isBundle(path: string): boolean {
-  return /\.zip$/i.test(path);
 }
 
 function kindOfSchema(schema: unknown): FileKind | undefined {

@@ -37,11 +37,14 @@ export function picturesAndRecordsIn(folder: string): string[] {
 export async function replaceTogether(
   files: readonly (readonly [path: string, content: Uint8Array | string])[],
 ): Promise<void> {
-  const staged = (path: string): string => `${path}.new`;
+  const staged: string[] = [];
   try {
-    for (const [path, content] of files) await writeOutput(staged(path), content);
-    for (const [path] of files) renameSync(staged(path), path);
+    for (const [path, content] of files) {
+      await writeOutput(`${path}.new`, content);
+      staged.push(`${path}.new`);
+    }
+    for (const [at, [path]] of files.entries()) renameSync(staged[at], path);
   } finally {
-    for (const [path] of files) rmSync(staged(path), { force: true });
+    for (const path of staged) rmSync(path, { force: true });
   }
 }

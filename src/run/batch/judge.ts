@@ -1,4 +1,4 @@
-import { type Causes, causeText, errorByCause } from '../../compare/causes.ts';
+import { type Causes, errorByCause } from '../../compare/causes.ts';
 import { dumpDifferences } from '../../compare/dump-differences.ts';
 import { type Metrics, measure, type PicturePair } from '../../compare/metrics.ts';
 import { sameSize } from '../../compare/rect.ts';
@@ -59,7 +59,10 @@ export function examinePixels(evidence: Evidence & PicturePair, { threshold }: R
 function judgePixels({ metrics, causes }: PixelFindings, rules: Rules): string[] {
   const broken = breaches(metrics, rules);
   if (metrics.differing === 0 || (hasLimit(rules) && broken.length === 0)) return [];
-  return [...broken, pixelText(metrics), ...(causes ? [causeText(causes.object[0])] : [])];
+  // Where the error shows, which for a removed draw is what lay behind it.
+  const owners = causes?.object.filter(({ share }) => share > 0.5) ?? [];
+  const places = owners.map(({ name, share }) => `${percentText(share)} of the error lies on ${name}`);
+  return [...broken, pixelText(metrics), ...places];
 }
 
 function pixelText({ differing, pixels, largest, bounds }: Metrics): string {
