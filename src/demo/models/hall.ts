@@ -1,5 +1,5 @@
 import { NodeFlag } from '../../formats/msh.ts';
-import { DOORWAY, HAZARD, HULL, PAINT, STATUS_LIGHT, STEEL, WINDOW } from '../art/built.ts';
+import { DOORWAY, HAZARD, HULL, PAINT, STATUS_LIGHT, STEEL, STRIP_LIGHT, WINDOW } from '../art/built.ts';
 import { BEACON, LAMP } from '../art/effects.ts';
 import type { Model, Shape } from '../plan.ts';
 import { plinth } from './buildings.ts';
@@ -41,7 +41,7 @@ export function hall(): Model {
     channels: [swivelChannel(Node.Dish, 50, 0.125)],
     effects: [
       { effect: BEACON, position: [-5.5, 15, 37] },
-      { effect: LAMP, position: [0, -28, 10.5] },
+      { effect: LAMP, position: [0, -27.2, 9.9] },
     ],
   };
 }
@@ -80,6 +80,8 @@ function shell(): Shape {
     face(HULL, section(front, -18, 0, -halfWidth, 0, -halfWidth, 10, -15.5, 10)),
     face(WINDOW, section(front - 0.1, -8, 11.2, 8, 11.2, 8, 13.2, -8, 13.2)),
     ...block(HAZARD, [2 * halfWidth + 2.4, 1, 1.2], [0, outside + 0.5, height]),
+    ...block(STEEL, [1, 4, 0.4], [0, front - 2, 10.5]),
+    ...block(STRIP_LIGHT, [0.7, 1.5, 0.25], [0, front - 3.1, 10.25]),
     ...[-22.6, -7.5, 7.5, 22.6].flatMap(rib),
     ...bothSides((side) => [
       ...block(HAZARD, [1.2, 1, height], [side * (halfWidth + 0.6), outside + 0.5, 0]),
