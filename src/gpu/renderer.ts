@@ -7,6 +7,7 @@ import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
 import { readTexture } from './readback.ts';
 import type { Raster, Rendered, Surfaces } from './rendered.ts';
+import { Scratch } from './scratch.ts';
 import { mainTarget, reflectionTarget, type Target, truncateToRgb565 } from './target.ts';
 
 export { type Raster, type Rendered, targetHashes } from './rendered.ts';
@@ -17,17 +18,21 @@ export interface RenderOptions {
   readonly attribution?: boolean;
 }
 
+const ignore = (): void => {};
+
 /** One device and the rasterisers on it. After a `DeviceLostError`, close it and open another. */
 export class Renderer {
   readonly adapterName: string;
   readonly #device: GPUDevice;
+  readonly #scratch: Scratch;
   #exact: ExactRasteriser | undefined;
   #hardware: HardwareRasteriser | undefined;
-  #idle: Promise<unknown> = Promise.resolve();
+  #idle: Promise<void> = Promise.resolve();
 
   private constructor(adapterName: string, device: GPUDevice) {
     this.adapterName = adapterName;
     this.#device = device;
+    this.#scratch = new Scratch(device);
   }
 
   static async open(options: { adapter?: string }): Promise<Renderer> {
@@ -41,10 +46,10 @@ export class Renderer {
       const { color, depth, owners, overdraw } = await this.#draw(mainTarget(frame, reflection), options);
       return {
         picture: await this.#readPicture(color),
-        depth: new Float32Array(await readTexture(this.#device, depth)),
+        depth: new Float32Array(await this.#read(depth)),
         reflection,
-        owners: owners ? new Int32Array(await readTexture(this.#device, owners)) : null,
-        overdraw: overdraw ? new Int32Array(await readTexture(this.#device, overdraw)) : null,
+        owners: owners ? new Int32Array(await this.#read(owners)) : null,
+        overdraw: overdraw ? new Int32Array(await this.#read(overdraw)) : null,
       };
     });
   }
@@ -64,18 +69,19 @@ export class Renderer {
   /** Frames share the device's buffers and error scopes, so they wait for each other. */
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#idle.then(() => checked(this.#device, work));
-    this.#idle = result.then(Boolean, Boolean);
+    // Not `result` itself, which would keep the frame's pixels alive.
+    this.#idle = result.then(ignore, ignore);
     return result;
   }
 
   get #exactRasteriser(): ExactRasteriser {
-    this.#exact ??= new ExactRasteriser(this.#device);
+    this.#exact ??= new ExactRasteriser(this.#device, this.#scratch);
     return this.#exact;
   }
 
   async #draw(target: Target, { raster, attribution = false }: RenderOptions): Promise<Surfaces> {
     if (raster === 'exact') return this.#exactRasteriser.draw(target, attribution);
-    this.#hardware ??= new HardwareRasteriser(this.#device);
+    this.#hardware ??= new HardwareRasteriser(this.#device, this.#scratch);
     return this.#hardware.draw(target);
   }
 
@@ -87,8 +93,12 @@ export class Renderer {
     return picture;
   }
 
+  #read(texture: GPUTexture): Promise<ArrayBuffer> {
+    return readTexture(this.#device, this.#scratch, texture);
+  }
+
   async #readPicture(texture: GPUTexture): Promise<Picture> {
-    const pixels = new Uint8Array(await readTexture(this.#device, texture));
+    const pixels = new Uint8Array(await this.#read(texture));
     return { width: texture.width, height: texture.height, pixels };
   }
 }

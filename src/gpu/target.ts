@@ -51,10 +51,10 @@ function keptBytes(bits: number): Uint8Array {
 /** In place. */
 export function truncateToRgb565({ pixels }: Picture): void {
   const [five, six] = [keptBytes(5), keptBytes(6)];
-  for (let at = 0; at < pixels.length; at += 4) {
-    pixels[at] = five[pixels[at]];
-    pixels[at + 1] = six[pixels[at + 1]];
-    pixels[at + 2] = five[pixels[at + 2]];
+  const words = new Uint32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    words[at] = five[word & 255] | (six[(word >> 8) & 255] << 8) | (five[(word >> 16) & 255] << 16) | (255 << 24);
   }
 }
 

@@ -2,7 +2,7 @@ import { BUMP_SCALE } from '../../frame/frame.ts';
 import { bindGroup, loadShader, submit } from '../device.ts';
 import { readBuffer } from '../readback.ts';
 import type { Surfaces } from '../rendered.ts';
-import { Scratch } from '../scratch.ts';
+import type { Scratch } from '../scratch.ts';
 import { packRgba, type Target } from '../target.ts';
 import { Batches } from './batches.ts';
 import { type Fragment, readFragments, STEP_BYTES } from './fragment.ts';
@@ -20,10 +20,10 @@ export class ExactRasteriser {
   readonly #batches: Batches;
   readonly #pipelines: Partial<Record<EntryPoint, GPUComputePipeline>> = {};
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, scratch: Scratch) {
     this.#device = device;
     this.#module = loadShader(device, ['combiners', ...SHADERS.map((name) => `exact/${name}`)]);
-    this.#scratch = new Scratch(device);
+    this.#scratch = scratch;
     this.#batches = new Batches(device);
   }
 
@@ -46,7 +46,7 @@ export class ExactRasteriser {
       const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
       const inputs = [this.#job(target, isFirst, [x, y]), ...tables];
       this.#dispatch('trace', inputs, this.#surfaces(target, 2), [1, 1], [log]);
-      logs.push(readBuffer(this.#device, log, size));
+      logs.push(readBuffer(this.#device, log));
     });
     return (await Promise.all(logs)).flatMap(readFragments);
   }
@@ -55,7 +55,7 @@ export class ExactRasteriser {
     const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC;
     return ['colour', 'depth', 'owners', 'overdraw']
       .slice(0, count)
-      .map((name) => this.#scratch.texture(`${target.name} ${name}`, target, 'r32uint', usage));
+      .map((name) => this.#scratch.texture(`exact ${target.name} ${name}`, target, 'r32uint', usage));
   }
 
   /** `Job` in `shaders/exact/tables.wgsl`. */

@@ -4,8 +4,8 @@ import { TABLE_WIDTH, Table } from './table.ts';
 
 /** 128 MiB. Draws that read more are drawn in several runs. */
 const MAX_ROWS = 8192;
-/** Room for the textures that change with each frame, as a share of what one run reads. */
-const HEADROOM = 1.5;
+/** Room for the textures of other views, as a share of what one run reads. */
+const HEADROOM = 1.25;
 
 /** Draws in order, and the textures that they read by hash. */
 export interface Run {
@@ -13,15 +13,21 @@ export interface Run {
   readonly textures: Map<string, Texture>;
 }
 
+interface Place {
+  readonly firstRow: number;
+  readonly rows: number;
+}
+
 function rowsOf(textures: readonly Texture[]): number {
   return textures.reduce((rows, { texels }) => rows + Math.ceil(texels.length / 4 / TABLE_WIDTH), 0);
 }
 
-/** All textures in one table, each from the start of a row. When it is full it starts afresh. */
+/** All textures in one table, each from the start of a row. */
 export class TexelStore {
   readonly #table: Table;
   readonly #maxRows: number;
-  readonly #firstRows = new Map<string, number>();
+  /** By hash, least recently used first. */
+  readonly #places = new Map<string, Place>();
   #usedRows = 0;
 
   constructor(device: GPUDevice) {
@@ -52,25 +58,44 @@ export class TexelStore {
     return runs;
   }
 
+  /** When the run's textures find no room, the table starts afresh, larger if need be. */
   load(run: Run): void {
     const textures = [...run.textures.values()];
-    const missing = (): Texture[] => textures.filter(({ hash }) => !this.#firstRows.has(hash));
-    if (this.#usedRows + rowsOf(missing()) > this.texture.height) {
-      this.#firstRows.clear();
-      this.#usedRows = 0;
-      this.#table.reserve(TABLE_WIDTH * Math.min(HEADROOM * rowsOf(textures), this.#maxRows));
-    }
-    for (const texture of missing()) {
-      this.#table.write(this.#usedRows, texture.texels);
-      this.#firstRows.set(texture.hash, this.#usedRows);
-      this.#usedRows += rowsOf([texture]);
-    }
+    if (textures.every((texture) => this.#admit(texture, run))) return;
+    this.#places.clear();
+    this.#usedRows = 0;
+    this.#table.reserve(TABLE_WIDTH * Math.min(HEADROOM * rowsOf(textures), this.#maxRows));
+    for (const texture of textures) this.#admit(texture, run);
   }
 
   /** Where a texture of the loaded run starts. */
   firstTexel({ hash, name }: Texture): number {
-    const row = this.#firstRows.get(hash);
-    if (row === undefined) throw new Error(`texture ${name} is not on the device`);
-    return TABLE_WIDTH * row;
+    const place = this.#places.get(hash);
+    if (!place) throw new Error(`texture ${name} is not on the device`);
+    return TABLE_WIDTH * place.firstRow;
+  }
+
+  #admit(texture: Texture, run: Run): boolean {
+    const isResident = this.#places.has(texture.hash);
+    const place = this.#places.get(texture.hash) ?? this.#findRoom(rowsOf([texture]), run);
+    if (!place) return false;
+    if (!isResident) this.#table.write(place.firstRow, texture.texels);
+    this.#places.delete(texture.hash);
+    this.#places.set(texture.hash, place);
+    return true;
+  }
+
+  /** A texture that changes with each frame keeps its size, so it takes the place of an earlier self. */
+  #findRoom(rows: number, run: Run): Place | null {
+    if (this.#usedRows + rows <= this.texture.height) {
+      this.#usedRows += rows;
+      return { firstRow: this.#usedRows - rows, rows };
+    }
+    for (const [hash, place] of this.#places) {
+      if (place.rows !== rows || run.textures.has(hash)) continue;
+      this.#places.delete(hash);
+      return place;
+    }
+    return null;
   }
 }

@@ -3,7 +3,7 @@ import { createTexture } from '../../core/texture.ts';
 import type { Stage } from '../../frame/frame.ts';
 import { bindGroup, submit } from '../device.ts';
 import type { Surfaces } from '../rendered.ts';
-import { Scratch } from '../scratch.ts';
+import type { Scratch } from '../scratch.ts';
 import type { BoundDraw, Target } from '../target.ts';
 import { mergeGeometry } from './mesh.ts';
 import { COLOR_FORMAT, DEPTH_FORMAT, Pipelines } from './pipelines.ts';
@@ -20,9 +20,9 @@ export class HardwareRasteriser {
   readonly #textures: TextureCache;
   readonly #samplers: Record<Stage['address'], GPUSampler>;
 
-  constructor(device: GPUDevice) {
+  constructor(device: GPUDevice, scratch: Scratch) {
     this.#device = device;
-    this.#scratch = new Scratch(device);
+    this.#scratch = scratch;
     this.#pipelines = new Pipelines(device);
     this.#textures = new TextureCache(device);
     const linear = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
@@ -34,8 +34,8 @@ export class HardwareRasteriser {
 
   draw(target: Target): Surfaces {
     const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-    const color = this.#scratch.texture(`${target.name} colour`, target, COLOR_FORMAT, usage);
-    const depth = this.#scratch.texture(`${target.name} depth`, target, DEPTH_FORMAT, usage);
+    const color = this.#scratch.texture(`hardware ${target.name} colour`, target, COLOR_FORMAT, usage);
+    const depth = this.#scratch.texture(`hardware ${target.name} depth`, target, DEPTH_FORMAT, usage);
     const clearValue = [...target.clearColor.map((byte) => byte / 255), 1];
     const { vertexArrays, indices } = mergeGeometry(target.draws, target);
     submit(this.#device, (encoder) => {

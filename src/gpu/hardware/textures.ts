@@ -2,7 +2,7 @@ import { remember } from '../../core/remember.ts';
 import { levelSide, type Texture, texelCount } from '../../core/texture.ts';
 
 /** What is kept of the textures that the latest frame did not use. */
-const SPARE_BYTES = 32 * 2 ** 20;
+const SPARE_BYTES = 12 * 2 ** 20;
 
 interface Resident {
   readonly texture: GPUTexture;
