@@ -66,6 +66,7 @@ export interface FlightCue {
 /** One cue for each of the rising `timesMs`. Input made during a pause waits for the next frame. */
 export function cuesAt(legs: readonly FlightLeg[], timesMs: readonly number[]): FlightCue[] {
   const played = legs.slice(0, legs.findLastIndex((leg) => !isPause(leg.size)) + 1);
+  const endMs = played.at(-1)?.endMs ?? 0;
   let next = 0;
   return timesMs.map((nowMs, frame) => {
     const beforeMs = timesMs[frame - 1] ?? 0;
@@ -73,8 +74,9 @@ export function cuesAt(legs: readonly FlightLeg[], timesMs: readonly number[]): 
     const sizes: Size[] = [];
     let keys: FlightInput['keys'] = [];
     let longestMs = 0;
-    // The first frame shows the script's beginning, so it takes up the legs that start at 0.
-    for (; next < played.length && (played[next].startMs < nowMs || played[next].startMs === 0); next++) {
+    // A leg that starts on a frame belongs to the next, unless the script begins or ends there.
+    const hasBegun = ({ startMs }: FlightLeg): boolean => startMs < nowMs || startMs === 0 || nowMs >= endMs;
+    for (; next < played.length && hasBegun(played[next]); next++) {
       const leg = played[next];
       const overlapMs = Math.min(nowMs, leg.endMs) - Math.max(beforeMs, leg.startMs);
       const share = leg.endMs === leg.startMs ? 1 : overlapMs / (leg.endMs - leg.startMs);

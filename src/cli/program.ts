@@ -28,6 +28,8 @@ const COMMANDS = [
 
 /** Runs the command line and sets `process.exitCode`. */
 export async function main(args: readonly string[]): Promise<void> {
+  // A reader such as `head` may leave before the output ends.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const { version, description } = createRequire(import.meta.url)('../../package.json');
   const program = new Command('fparkan-render')
     .description(description)

@@ -9,9 +9,11 @@ export interface Box {
 export function boxAround(coordinates: ArrayLike<number>): Box {
   const min = [Infinity, Infinity, Infinity];
   const max = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < coordinates.length; i++) {
-    min[i % 3] = Math.min(min[i % 3], coordinates[i]);
-    max[i % 3] = Math.max(max[i % 3], coordinates[i]);
+  for (let i = 0; i < coordinates.length; i += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], coordinates[i + axis]);
+      max[axis] = Math.max(max[axis], coordinates[i + axis]);
+    }
   }
   return { min, max };
 }

@@ -13,6 +13,8 @@ export const LIMITS = {
   /** Dumps, samples and batch results. */
   recordBytes: 256 * MIB,
   bundleBytes: 1024 * MIB,
+  /** The most that a zip holds without its 64-bit extension. */
+  bundleEntries: 65_535,
   gameEntryBytes: 64 * MIB,
   archiveEntries: 65_536,
   textureSide: 2048,

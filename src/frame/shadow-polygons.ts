@@ -50,7 +50,8 @@ export function shadowPolygons(
   const leftOut = isSmall ? FaceFlag.NoSmallShadows | FaceFlag.LetsSunThrough : FaceFlag.LiquidBed;
   const receivers = facesNear(ground, boxAround(edges.flatMap(({ top, bottom }) => [...top, ...bottom])))
     .filter(({ flags }) => !(flags & leftOut))
-    .map(pointsOf);
+    .map(pointsOf)
+    .filter((face) => !isBeside(face, sphere.center, x) && !isBeside(face, sphere.center, y));
   const darkness = Math.min(1, DARKNESS * (isSmall ? fadeOf(edges, receivers) : 1) * strength);
 
   return receivers.flatMap((face) => {
@@ -60,6 +61,13 @@ export function shadowPolygons(
     const corners = clipToFace(crossSection(edges, face[0], normal), face, normal).slice(0, MOST_CORNERS);
     return corners.length < 3 ? [] : [{ corners, alpha: Math.min(1, darkness * Math.sqrt(facing)) }];
   });
+}
+
+/** Whether a face lies wholly to one side of the prism, which is as wide as `span` is long. Most nearby faces do. */
+function isBeside([a, b, c]: readonly Vec3[], center: Vec3, span: Vec3): boolean {
+  const [middle, half] = [vec3.dot(center, span), vec3.lengthSq(span) / 2];
+  const [ofA, ofB, ofC] = [vec3.dot(a, span), vec3.dot(b, span), vec3.dot(c, span)];
+  return Math.min(ofA, ofB, ofC) > middle + half || Math.max(ofA, ofB, ofC) < middle - half;
 }
 
 /** A small caster's shadow fades as it rises above the ground. */

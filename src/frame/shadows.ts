@@ -5,6 +5,7 @@ import type { Mission } from '../mission/mission.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { ATLAS_SIDE } from '../sample/shadows/pages.ts';
 import { castShadows, type Shadow } from '../sample/shadows/shadows.ts';
+import { alphasOf } from '../sample/shadows/silhouette.ts';
 import { fixedDraw } from './fixed-draw.ts';
 import type { Draw, View } from './frame.ts';
 import { float32s, plainColors, singleStageUvs } from './geometry.ts';
@@ -70,9 +71,9 @@ function atlasOf(shadows: readonly Shadow[]): Texture {
     silhouette,
     place: { x, y, side },
   } of shadows) {
+    const alphas = alphasOf(silhouette);
     for (let i = 0; i < side * side; i++) {
-      texels[4 * ((y + Math.floor(i / side)) * ATLAS_SIDE + x + (i % side)) + 3] =
-        17 * Number.parseInt(silhouette.texels[i], 16);
+      texels[4 * ((y + Math.floor(i / side)) * ATLAS_SIDE + x + (i % side)) + 3] = 17 * alphas[i];
     }
   }
   return createTexture({ name: 'shadow atlas', width: ATLAS_SIDE, height: ATLAS_SIDE, levelCount: 1, texels });

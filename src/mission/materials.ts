@@ -60,6 +60,7 @@ export class MaterialCatalog {
   /** By lower-case name. */
   readonly materials: Map<string, Material> = new Map();
   readonly uses: Map<string, MaterialUse> = new Map();
+  readonly #resolved = new Map<string, Material>();
   readonly #textures = new Map<string, Texture>();
   readonly #reader: GameReader;
   #textureBytes = 0;
@@ -74,6 +75,10 @@ export class MaterialCatalog {
 
   /** The material, or what the game puts in its place. */
   material(wanted: string): Material {
+    return remember(this.#resolved, wanted, () => this.#resolve(wanted));
+  }
+
+  #resolve(wanted: string): Material {
     if (!this.has(wanted)) this.#reader.warn('material_missing', `${MATERIAL_ARCHIVE} has no material "${wanted}"`);
     const fallbacks = [DEFAULT_MATERIAL, this.#reader.directory(MATERIAL_ARCHIVE)[0]?.name ?? ''];
     const name = [wanted, ...fallbacks].find((candidate) => this.has(candidate)) ?? wanted;

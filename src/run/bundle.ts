@@ -1,6 +1,6 @@
 import { type Zippable, zipSync } from 'fflate';
-import { InputError } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
+import { checkLimit } from '../core/limits.ts';
 import { formatRecord } from '../core/record-text.ts';
 import type { Dump } from '../frame/dump-schema.ts';
 import type { Frame } from '../frame/frame.ts';
@@ -11,8 +11,6 @@ export const DUMP_ENTRY = 'frame.json';
 export const bufferEntry = (hash: string): string => `buffers/${hash}`;
 export const textureEntry = (hash: string): string => `textures/${hash}`;
 
-/** The most that a zip holds without its 64-bit extension. */
-const MOST_ENTRIES = 65_535;
 /** A zip stores local time, so a local date gives the same bytes in every time zone. */
 const FIXED_DATE = new Date(2001, 0, 1, 12);
 
@@ -32,9 +30,7 @@ export function writeBundle({ draws }: Frame, dump: Dump): Uint8Array {
       textures[hash] = { width, height, levelCount };
     }
   }
-  const count = Object.keys(entries).length + 2;
-  if (count > MOST_ENTRIES)
-    throw new InputError(`the bundle would have ${count} entries; the limit is ${MOST_ENTRIES}`);
+  checkLimit('bundleEntries', Object.keys(entries).length + 2, "the number of the bundle's entries");
 
   const dumpBytes = Buffer.from(formatRecord(dump));
   const manifest = Buffer.from(formatRecord({ schema: BUNDLE_SCHEMA, dump: hashOf(dumpBytes), textures }));

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { InputError } from '../core/errors.ts';
 import { installAround } from './game.ts';
 
@@ -16,7 +16,7 @@ export function outputFolder(out: string | undefined): string {
 /** By identity on disk, so that neither a link nor another spelling slips through. A screenshot cannot be taken again. */
 export function refuseToOverwrite(inputs: readonly string[], outputs: readonly string[]): void {
   const identityOf = (path: string): string | undefined => {
-    const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
+    const stats = existsSync(path) ? statSync(path, { bigint: true }) : undefined;
     return stats && `${stats.dev} ${stats.ino}`;
   };
   const kept = new Set(inputs.flatMap((input) => identityOf(input) ?? []));

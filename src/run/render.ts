@@ -1,4 +1,4 @@
-import { type Failure, failureOf, InputError } from '../core/errors.ts';
+import { type Failure, InputError } from '../core/errors.ts';
 import type { Size } from '../core/picture.ts';
 import type { DeliveryOptions, FrameReport } from './deliver.ts';
 import type { GameOptions, SceneOptions } from './options.ts';
@@ -69,10 +69,7 @@ export async function renderAll(
       },
     },
   );
-  return [
-    ...outcomes,
-    ...errors.map(({ name, reasons }) => ({ name, failure: failureOf(new InputError(reasons.join('\n'))) })),
-  ];
+  return [...outcomes, ...errors];
 }
 
 export interface ReplayOptions extends GameOptions, DeliveryOptions {

@@ -87,11 +87,13 @@ function bandVertex(point: Vec3): GroundVertex {
 }
 
 export function overlaps(a: Ring, b: Ring): boolean {
-  const isApart = [0, 1].some((axis) => {
-    const [ofA, ofB] = [a, b].map((ring) => ring.map((point) => point[axis]));
-    return Math.max(...ofA) <= Math.min(...ofB) || Math.max(...ofB) <= Math.min(...ofA);
-  });
-  return !isApart && overlapArea(a, b) > LEAST_AREA;
+  return mayTouch(a, b) && overlapArea(a, b) > LEAST_AREA;
+}
+
+/** Exact overlaps are slow to find, and most faces near a ring neither cross it nor lie within it. */
+function mayTouch(a: Ring, b: Ring): boolean {
+  const crosses = edgesOf(a).some(([p, q]) => edgesOf(b).some(([r, s]) => crossing(p, q, r, s) !== null));
+  return crosses || contains(a, b[0]) || contains(b, a[0]);
 }
 
 /** What is left of a face outside the outline; null when the face is untouched. Liquid surfaces stay whole. */

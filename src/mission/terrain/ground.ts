@@ -53,7 +53,7 @@ function unwrapDetail(vertex: GroundVertex, first: GroundVertex): GroundVertex {
 export const isLiquid = ({ flags }: { flags: number }): boolean => (flags & FaceFlag.LiquidSurface) !== 0;
 export const pointsOf = (face: GroundFace): Vec3[] => face.corners.map((corner) => corner.position);
 
-const BINS_PER_SIDE = 16;
+const BINS_PER_SIDE = 32;
 
 /** The finest level of the terrain, indexed for queries. */
 export interface Ground {
@@ -64,29 +64,36 @@ export interface Ground {
 }
 
 export function indexGround(faces: readonly GroundFace[]): Ground {
-  const boxes = faces.map((face) => boxAround(face.corners.flatMap((corner) => corner.position)));
-  const box = boxAround(boxes.flatMap(({ min, max }) => min.concat(max)));
-  const bins = Array.from({ length: BINS_PER_SIDE ** 2 }, (): number[] => []);
-  boxes.forEach((faceBox, index) => {
-    for (const bin of binsUnder(faceBox, box)) bins[bin].push(index);
+  const coordinates = new Float64Array(9 * faces.length);
+  faces.forEach(({ corners }, face) => {
+    for (let i = 0; i < 9; i++) coordinates[9 * face + i] = corners[Math.floor(i / 3)].position[i % 3];
   });
+  const box = boxAround(coordinates);
+  const bins = Array.from({ length: BINS_PER_SIDE ** 2 }, (): number[] => []);
+  for (let face = 0; face < faces.length; face++) {
+    forBinsUnder(boxAround(coordinates.subarray(9 * face, 9 * face + 9)), box, (bin) => bins[bin].push(face));
+  }
   return { faces, box, bins };
 }
 
-function binsUnder(area: Box, { min, max }: Box): number[] {
-  const [x0, x1, y0, y1] = [0, 0, 1, 1].map((axis, i) => {
-    const share = ((i % 2 ? area.max : area.min)[axis] - min[axis]) / (max[axis] - min[axis]);
-    return clamp(Math.floor((share || 0) * BINS_PER_SIDE), 0, BINS_PER_SIDE - 1);
-  });
-  const bins: number[] = [];
-  for (let x = x0; x <= x1; x++) for (let y = y0; y <= y1; y++) bins.push(x * BINS_PER_SIDE + y);
-  return bins;
+function binOf(value: number, axis: number, { min, max }: Box): number {
+  const share = (value - min[axis]) / (max[axis] - min[axis]) || 0;
+  return clamp(Math.floor(share * BINS_PER_SIDE), 0, BINS_PER_SIDE - 1);
+}
+
+function forBinsUnder({ min, max }: Box, whole: Box, visit: (bin: number) => void): void {
+  for (let x = binOf(min[0], 0, whole); x <= binOf(max[0], 0, whole); x++) {
+    for (let y = binOf(min[1], 1, whole); y <= binOf(max[1], 1, whole); y++) visit(x * BINS_PER_SIDE + y);
+  }
 }
 
 /** The faces that may lie over or under a box, in their own order. */
 export function facesNear(ground: Ground, area: Box): GroundFace[] {
-  const indices = new Set(binsUnder(area, ground.box).flatMap((bin) => ground.bins[bin]));
-  return [...indices].sort((a, b) => a - b).map((index) => ground.faces[index]);
+  const near = new Set<number>();
+  forBinsUnder(area, ground.box, (bin) => {
+    for (const face of ground.bins[bin]) near.add(face);
+  });
+  return Array.from(Uint32Array.from(near).sort(), (face) => ground.faces[face]);
 }
 
 /** A point this far outside a face, in barycentric weight, still counts as on it. */

@@ -3,6 +3,7 @@ import type { ShadowPage } from '../sample-schema.ts';
 import type { Caster } from './casters.ts';
 
 const OPAQUE = 15;
+const HEX_DIGITS = Buffer.from('0123456789abcdef');
 
 /** `x` and `y` span the page in the world, `z` points at the light, and `texels` has one hex digit of alpha each. */
 export type Silhouette = NonNullable<ShadowPage['silhouette']>;
@@ -16,21 +17,28 @@ export function drawSilhouette({ sphere, axes, points }: Caster, travel: Vec3, s
   if (!up || !across) return null;
 
   const diameter = 2 * sphere.radius;
-  const offsetAlong = (axis: Vec3, point: Vec3): number =>
-    (vec3.dot(point, axis) - vec3.dot(sphere.center, axis)) / diameter;
-  const onPage = points.map((point) => [
-    (offsetAlong(across, point) + 0.5) * side,
-    (0.5 - offsetAlong(up, point)) * side,
-  ]);
+  const [centerAcross, centerUp] = [vec3.dot(sphere.center, across), vec3.dot(sphere.center, up)];
+  const onPage = (point: Vec3): number[] => [
+    ((vec3.dot(point, across) - centerAcross) / diameter + 0.5) * side,
+    (0.5 - (vec3.dot(point, up) - centerUp) / diameter) * side,
+  ];
   const texels = new Uint8Array(side * side);
-  for (let i = 0; i < onPage.length; i += 3) fillTriangle(texels, side, onPage.slice(i, i + 3));
+  for (let i = 0; i < points.length; i += 3)
+    fillTriangle(texels, side, [onPage(points[i]), onPage(points[i + 1]), onPage(points[i + 2])]);
   blur(texels, side);
   return {
     x: across.map((value) => f32(diameter * value)),
     y: up.map((value) => f32(-diameter * value)),
     z: z.map(f32),
-    texels: Array.from(texels, (alpha) => alpha.toString(16)).join(''),
+    texels: Buffer.from(texels.map((alpha) => HEX_DIGITS[alpha])).toString('latin1'),
   };
+}
+
+/** 0 to 15 for each texel, row by row. */
+export function alphasOf({ texels }: Silhouette): Uint8Array {
+  return new Uint8Array(Buffer.from(texels, 'latin1')).map((digit) =>
+    digit > HEX_DIGITS[9] ? digit - HEX_DIGITS[10] + 10 : digit - HEX_DIGITS[0],
+  );
 }
 
 export function fillTriangle(texels: Uint8Array, side: number, corners: readonly number[][]): void {
@@ -40,14 +48,18 @@ export function fillTriangle(texels: Uint8Array, side: number, corners: readonly
   const bottom = Math.min(side, roundHalfEven(Math.max(a[1], b[1], c[1])));
   for (let row = Math.max(0, roundHalfEven(Math.min(a[1], b[1], c[1]))); row < bottom; row++) {
     const y = row + 0.5;
-    const crossings = corners.flatMap((from, i) => {
+    let leftmost = Infinity;
+    let rightmost = -Infinity;
+    for (let i = 0; i < 3; i++) {
+      const from = corners[i];
       const to = corners[(i + 1) % 3];
-      return from[1] <= y === to[1] <= y ? [] : [from[0] + ((to[0] - from[0]) * (y - from[1])) / (to[1] - from[1])];
-    });
-    if (crossings.length < 2) continue;
-    const first = Math.max(0, roundHalfEven(Math.min(...crossings)));
-    const last = Math.min(side - 1, roundHalfEven(Math.max(...crossings)));
-    if (first <= last) texels.fill(OPAQUE, row * side + first, row * side + last + 1);
+      if (from[1] <= y === to[1] <= y) continue;
+      const x = from[0] + ((to[0] - from[0]) * (y - from[1])) / (to[1] - from[1]);
+      leftmost = Math.min(leftmost, x);
+      rightmost = Math.max(rightmost, x);
+    }
+    const last = Math.min(side - 1, roundHalfEven(rightmost));
+    for (let x = Math.max(0, roundHalfEven(leftmost)); x <= last; x++) texels[row * side + x] = OPAQUE;
   }
 }
 

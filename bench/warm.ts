@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { encodePng } from '../src/compare/png.ts';
+import { formatRecord } from '../src/core/record-text.ts';
+import { buildFrame } from '../src/frame/build-frame.ts';
+import { type DescribedFrame, dumpOf } from '../src/frame/dump.ts';
+import type { Raster, Rendered } from '../src/gpu/rendered.ts';
+import { Studio } from '../src/run/studio.ts';
+import { stillSample } from '../src/sample/frame-loop.ts';
+import { type Figure, race } from './measure.ts';
+import { captures, game } from './workload.ts';
+
+const VIEWS = 8;
+
+/** The steps of one frame, in a process that has already drawn each view. */
+export async function warm(): Promise<Figure[]> {
+  const [root, folder] = [await game(), await captures(VIEWS)];
+  const studio = new Studio();
+  const draw = ({ frame }: DescribedFrame, raster: Raster): Promise<Rendered> =>
+    studio.withRenderer(undefined, (renderer) => renderer.render(frame, { raster }));
+  const views = await Promise.all(
+    Array.from({ length: VIEWS }, async (_, index) => {
+      const { mission, capture } = await studio.stage(join(folder, `${index}.json`), { root });
+      const sample = stillSample(mission, { capture }, {});
+      const described = buildFrame(mission, sample);
+      await draw(described, 'hardware');
+      return { mission, sample, described, picture: (await draw(described, 'exact')).picture };
+    }),
+  );
+
+  const [build, encode] = await race(
+    5 * VIEWS,
+    (round) => formatRecord(dumpOf(buildFrame(views[round % VIEWS].mission, views[round % VIEWS].sample), null)),
+    (round) => encodePng(views[round % VIEWS].picture),
+  );
+  const [exact, hardware] = await race(
+    3 * VIEWS,
+    (round) => draw(views[round % VIEWS].described, 'exact'),
+    (round) => draw(views[round % VIEWS].described, 'hardware'),
+  );
+  await studio.close();
+  return [
+    {
+      name: 'building a frame and its dump, warm',
+      value: build,
+      baselineName: 'encoding its PNG',
+      baseline: encode,
+      unit: 'ms',
+      mostRatio: 1,
+    },
+    {
+      name: 'drawing a frame, warm, exact',
+      value: exact,
+      baselineName: 'hardware',
+      baseline: hardware,
+      unit: 'ms',
+      mostRatio: 3,
+    },
+  ];
+}

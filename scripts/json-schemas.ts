@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { captureSchema } from '../src/camera/capture-schema.ts';
+import { flightScriptSchema } from '../src/camera/flight-script.ts';
+import { dumpSchema } from '../src/frame/dump-schema.ts';
+import { suiteSchema } from '../src/run/batch/suite.ts';
+
+const SOURCES = { capture: captureSchema, dump: dumpSchema, flight: flightScriptSchema, suite: suiteSchema };
+
+/** The text of each file in `schemas/`, by name. */
+export function jsonSchemas(): [name: string, text: string][] {
+  return Object.entries(SOURCES).map(([name, schema]) => [
+    `${name}.schema.json`,
+    `${JSON.stringify(z.toJSONSchema(schema, { io: 'input' }), null, 2)}\n`,
+  ]);
+}

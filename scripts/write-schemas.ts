@@ -1,0 +1,5 @@
+import { writeOutput } from '../src/core/files.ts';
+import { packagePath } from '../src/core/package-root.ts';
+import { jsonSchemas } from './json-schemas.ts';
+
+for (const [name, text] of jsonSchemas()) await writeOutput(packagePath('schemas', name), text);
