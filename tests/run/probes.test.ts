@@ -1,0 +1,65 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { Studio } from '../../src/run/studio.ts';
+import { INSTALL, installCapture, readJson } from '../support/cli.ts';
+import { expectClose } from '../support/close.ts';
+
+const expected = readJson(installCapture('expected.json'));
+const studio = new Studio();
+afterAll(() => studio.close());
+
+const stillOf = (capture, controlClockMs) => studio.still(installCapture(capture), { root: INSTALL, controlClockMs });
+
+function misses({ width, pixels }, probes) {
+  return probes.flatMap(({ x, y, rgb, tolerance, proves }) => {
+    const found = [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
+    return found.every((value, i) => Math.abs(value - rgb[i]) <= tolerance) ? [] : [`${proves}: ${found}, not ${rgb}`];
+  });
+}
+
+describe.each(['exact', 'hardware'])('with the %s rasteriser', (raster) => {
+  const pictureOf = async (capture, clockMs) =>
+    (await studio.draw(await stillOf(capture, clockMs), { raster })).rendered.picture;
+
+  test.each(expected.captures)('%s matches its probes at any clock, and shows no magenta', async (capture) => {
+    for (const clockMs of [undefined, 0, expected.probes_hold_until_ms]) {
+      const picture = await pictureOf(capture, clockMs);
+      expect(
+        misses(
+          picture,
+          expected.probes.filter((probe) => probe.capture === capture),
+        ),
+      ).toEqual([]);
+      expect(new Uint32Array(picture.pixels.buffer).includes(0xffff00ff)).toBe(false);
+    }
+  });
+
+  test.each(expected.timed_probes)('$proves at $clock_ms ms', async (probe) => {
+    expect(misses(await pictureOf(probe.capture, probe.clock_ms), [probe])).toEqual([]);
+  });
+});
+
+test('the loops that play from load start once, at their places', async () => {
+  const started = (await stillOf('2-models.json')).facts.sounds.filter(
+    ({ action }) => action === 'control_sound_start',
+  );
+  expect(started).toMatchObject(expected.sounds.map(({ position, ...sound }) => sound));
+  expectClose(
+    started.map(({ position }) => position),
+    expected.sounds.map(({ position }) => position),
+    1e-3,
+  );
+});
+
+test('a lost device is rebuilt, and the same frame drawn again', async () => {
+  const still = await stillOf('6-rain.json');
+  const before = await studio.draw(still, {});
+  await studio.withRenderer(undefined, async (renderer) => renderer.close());
+  expect((await studio.draw(still, {})).dump).toEqual(before.dump);
+});
+
+test('a mission is loaded once for all its captures', async () => {
+  const [first, second] = await Promise.all(
+    expected.captures.map((capture) => studio.stage(installCapture(capture), { root: INSTALL })),
+  );
+  expect(first.mission).toBe(second.mission);
+});
