@@ -3,7 +3,7 @@ import type { PicturePair } from './metrics.ts';
 import { byName, levelsText, percentText } from './wording.ts';
 
 export const GROUPINGS = ['pass', 'material', 'object'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
+type Grouping = (typeof GROUPINGS)[number];
 
 interface Sums {
   readonly name: string;

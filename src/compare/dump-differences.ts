@@ -9,7 +9,7 @@ import { countText, listText } from './wording.ts';
 
 const DRAW_LINES = 3;
 
-export interface DumpDifferences {
+interface DumpDifferences {
   /** A few lines, the root cause first. Empty only if the dumps are equal. */
   readonly summary: readonly string[];
   /** One line for every field and draw that differs. */

@@ -11,7 +11,7 @@ const VALLEYS_SEARCHED = 3;
 const PRECISION_SECONDS = 0.25;
 const CLEAR_WITHIN_SECONDS = 4;
 
-export interface PhaseError {
+interface PhaseError {
   readonly seconds: number;
   readonly meanError: number;
 }
@@ -27,7 +27,7 @@ export interface PhaseFit extends PhaseError {
 
 type Probe = (seconds: number) => Promise<PhaseError>;
 
-/** The phase of a day of `daySeconds` with the least error. Takes 60 to 200 calls of `errorAt` for a day of 30 minutes. */
+/** The phase of a day of `daySeconds` with the least error. Takes 100 to 200 calls of `errorAt` for a day of 30 minutes. */
 export async function fitPhase(daySeconds: number, errorAt: (seconds: number) => Promise<number>): Promise<PhaseFit> {
   const tried = new Map<number, PhaseError>();
   const probe: Probe = async (unwrapped) => {

@@ -1,6 +1,7 @@
 import type { Picture, Size } from '../core/picture.ts';
 
 const Filter = { None: 0, Sub: 1, Up: 2, Average: 3, Paeth: 4 } as const;
+const OPAQUE = 0xff << 24;
 
 /** RGB rows, each byte less the one to its left. Trying every filter takes three times as long and saves little. */
 export function filterRows({ width, height, pixels }: Picture): Uint8Array {
@@ -19,34 +20,31 @@ export function filterRows({ width, height, pixels }: Picture): Uint8Array {
   return rows;
 }
 
-/** Opaque pixels from rows of 8-bit RGB or RGBA. Channels are filtered apart, so alpha is never decoded. */
+/** Opaque pixels from rows of 8-bit RGB or RGBA. A pixel is one word, and its alpha is never decoded. */
 export function unfilterRows(rows: Uint8Array, { width, height }: Size, channels: number): Uint8Array {
-  const pixels = new Uint8Array(4 * width * height).fill(255);
-  let above: Uint8Array = new Uint8Array(4 * width);
+  const source = new DataView(rows.buffer, rows.byteOffset, rows.length);
+  const words = new Int32Array(width * height);
+  let above: Int32Array = new Int32Array(width);
   for (let y = 0; y < height; y++) {
     const start = y * (channels * width + 1);
-    const row = pixels.subarray(4 * width * y, 4 * width * (y + 1));
     if (rows[start] > Filter.Paeth) throw new Error(`row ${y} has the unknown filter ${rows[start]}`);
-    for (let channel = 0; channel < 3; channel++) {
-      unfilterChannel(rows[start], rows.subarray(start + 1 + channel), channels, above, row, channel);
-    }
+    const row = words.subarray(width * y, width * (y + 1));
+    unfilterRow(source, start, channels, above, row);
     above = row;
   }
-  return pixels;
+  return new Uint8Array(words.buffer);
 }
 
-function unfilterChannel(
-  filter: number,
-  source: Uint8Array,
-  step: number,
-  above: Uint8Array,
-  row: Uint8Array,
-  channel: number,
-): void {
-  for (let to = channel, from = 0, left = 0, corner = 0; to < row.length; to += 4, from += step) {
-    const up = above[to];
-    left = (source[from] + predict(filter, left, up, corner)) & 255;
-    row[to] = left;
+function unfilterRow(source: DataView, start: number, channels: number, above: Int32Array, row: Int32Array): void {
+  const filter = source.getUint8(start);
+  for (let x = 0, left = 0, corner = 0; x < row.length; x++) {
+    // Read from one byte before the pixel, so that the last one does not overrun.
+    const stored = source.getInt32(start + channels * x, true) >>> 8;
+    const up = above[x];
+    const predicted = predict(filter, left, up, corner);
+    // Three sums of bytes at once, with no carry from one into the next.
+    left = (((stored & 0x7f7f7f) + (predicted & 0x7f7f7f)) ^ ((stored ^ predicted) & 0x808080)) | OPAQUE;
+    row[x] = left;
     corner = up;
   }
 }
@@ -54,11 +52,27 @@ function unfilterChannel(
 function predict(filter: number, left: number, up: number, corner: number): number {
   if (filter === Filter.Sub) return left;
   if (filter === Filter.Up) return up;
-  if (filter === Filter.Average) return (left + up) >> 1;
+  if (filter === Filter.Average) return (left & up & 0xffffff) + (((left ^ up) & 0xfefefe) >> 1);
   if (filter === Filter.None) return 0;
-  const fromLeft = Math.abs(up - corner);
-  const fromUp = Math.abs(left - corner);
-  const fromCorner = Math.abs(left + up - 2 * corner);
-  if (fromLeft <= fromUp && fromLeft <= fromCorner) return left;
-  return fromUp <= fromCorner ? up : corner;
+  return (
+    paeth(left & 0xff, up & 0xff, corner & 0xff) |
+    paeth(left & 0xff00, up & 0xff00, corner & 0xff00) |
+    paeth(left & 0xff0000, up & 0xff0000, corner & 0xff0000)
+  );
+}
+
+/** The neighbour nearest to left + up − corner. Chosen by masks, since in a photograph no branch can be predicted. */
+function paeth(left: number, up: number, corner: number): number {
+  const fromLeft = distance(up - corner);
+  const fromUp = distance(left - corner);
+  const fromCorner = distance(left + up - corner - corner);
+  const notUp = (fromCorner - fromUp) >> 31;
+  const notLeft = ((fromUp - fromLeft) | (fromCorner - fromLeft)) >> 31;
+  const other = up ^ ((up ^ corner) & notUp);
+  return left ^ ((left ^ other) & notLeft);
+}
+
+function distance(difference: number): number {
+  const sign = difference >> 31;
+  return (difference ^ sign) - sign;
 }

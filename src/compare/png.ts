@@ -40,6 +40,13 @@ export function decodePng(bytes: Uint8Array, fileName: string): Picture {
   }
 }
 
+/** The same picture as a PNG that every decoder reads alike, if that takes no more than dropping chunks. */
+export function plainPng(bytes: Uint8Array, fileName: string): Uint8Array | undefined {
+  const chunks = readChunks(bytes, fileName);
+  const [depth, colorType] = chunks.header.subarray(8);
+  return depth === 8 && colorType === ColorType.Rgb ? writeChunks(chunks) : undefined;
+}
+
 /** Run lengths need no hash table, which is what differs between builds of zlib. One chunk is one trip to a thread. */
 function deflateOptions(rows: Uint8Array): ZlibOptions {
   return { strategy: constants.Z_RLE, memLevel: 9, chunkSize: rows.length + constants.Z_MIN_CHUNK };

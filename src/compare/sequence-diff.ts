@@ -11,7 +11,7 @@ export interface SequenceDiff {
   readonly matches: readonly Match[];
 }
 
-export interface Reordering {
+interface Reordering {
   readonly swaps: readonly (readonly [Match, Match])[];
   /** The fewest other elements whose moves explain the new order. */
   readonly moves: readonly Match[];

@@ -11,7 +11,8 @@ export const VIEW_PATH = /^views\/[0-9a-f]{16}\.js$/;
 export interface Exhibits {
   readonly expected?: Picture;
   readonly actual?: Picture;
-  /** `actual` as `encodePng` gives it, where that is at hand. */
+  /** The two pictures as opaque PNGs, where those are at hand. */
+  readonly expectedPng?: Uint8Array;
   readonly actualPng?: Uint8Array;
   readonly mask?: Mask;
   /** For each pixel of `actual`, an index of `draws`. */
@@ -37,10 +38,10 @@ export function viewPath(name: string): string {
 
 /** A page opened from disk may not read the pixels of an image file, but it may run a script that holds them. */
 export async function viewScript(exhibits: Exhibits): Promise<string> {
-  const { expected, actual, actualPng, mask, owners, draws = [] } = exhibits;
+  const { expected, actual, expectedPng, actualPng, mask, owners, draws = [] } = exhibits;
   const layers = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
   const pngs = await Promise.all(
-    [expected, actualPng ?? actual, ...layers].map((picture) => picture && base64Of(picture)),
+    [expectedPng ?? expected, actualPng ?? actual, ...layers].map((picture) => picture && base64Of(picture)),
   );
   const names = draws.map((draw, index) =>
     [drawName(index, draw), draw.pass, draw.material].filter(Boolean).join(' · '),

@@ -82,11 +82,22 @@ test('a write that fails during --update leaves both files of the golden as they
   expect(contents()).toEqual(before);
 });
 
-test('a glob that matches nothing fails, and prunes nothing', async () => {
+test.each([
+  ['a glob that matches nothing', 'shots/*.jsn', 'the glob matches no capture'],
+  ['a suite that does not parse', 'suite.json', 'not valid JSON'],
+])('%s fails, and prunes nothing', async (_, input, cause) => {
   const { cwd, at } = copyOfBaseline();
-  const { code, statuses } = await check(cwd, 'shots/*.jsn', '--update', '--prune');
-  expect([code, statuses]).toEqual([2, { 'shots/*.jsn': 'error' }]);
+  writeFileSync(at('suite.json'), '{"cases": ["shots",]}');
+  const { code, reasons } = await check(cwd, input, '--update', '--prune');
+  expect([code, ...Object.values(reasons)]).toEqual([2, expect.stringContaining(`${input}: ${cause}`)]);
   expect(existsSync(at('golden/ночь 1.render.png'))).toBe(true);
+});
+
+test('a golden is never written over a capture', async () => {
+  const { cwd, at } = copyOfBaseline();
+  cpSync(at('shots/a/frame.json'), at('shots/a/frame.frame.json'));
+  const { code, stderr } = await cli(['check', 'shots', '--golden', 'shots', '--update'], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('frame.frame.json is an input')]);
 });
 
 test('one capture alone passes, and the goldens of its neighbours are not called missing', async () => {

@@ -72,6 +72,19 @@ test.each([
   expect((await cli(['diff', ...args], { cwd: mixed })).code).toBe(code);
 });
 
+test('a worker that dies fails its own case only', async () => {
+  const cwd = foldersOf(Object.fromEntries(['a', 'b', 'fatal', 'z'].map((name) => [`${name}.png`, [grey, grey]])));
+  const crash = `
+    const { emit } = process;
+    process.emit = (event, ...args) =>
+      args[0]?.input?.name === 'fatal.png' ? process.kill(process.pid, 'SIGKILL') : emit.call(process, event, ...args);`;
+  writeFileSync(join(cwd, 'crash.cjs'), crash);
+  const env = { NODE_OPTIONS: '--require ./crash.cjs' };
+  const { code, stdout } = await cli(['diff', 'a', 'b', '--jobs', '1', '--json'], { cwd, env });
+  const { cases, counts }: Results = JSON.parse(stdout);
+  expect([code, cases[0].name, counts.error, counts.passed]).toEqual([3, 'fatal.png', 1, 3]);
+});
+
 test('JSON of over 64 KB arrives whole through a pipe', async () => {
   const names = Array.from({ length: 300 }, (_, index) => `${String(index).padStart(200, '0')}.png`);
   const cwd = foldersOf(Object.fromEntries(names.map((name) => [name, [grey, grey]])));

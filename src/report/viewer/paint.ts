@@ -17,7 +17,7 @@ export interface Pane extends Size {
   readonly showsValues: boolean;
 }
 
-export interface Marks {
+interface Marks {
   readonly hatch: Layer | undefined;
   readonly regions: readonly Region[];
   readonly cursor: Point | undefined;

@@ -5,7 +5,7 @@ import { readInput } from '../../core/files.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { SceneOptions } from '../options.ts';
 import type { AreaOptions } from './areas.ts';
-import { kindOfFile } from './file-kind.ts';
+import { kindOfFile, mayBeCapture } from './file-kind.ts';
 import { expandGlob, type Found, filesIn, kindOfPath } from './find-files.ts';
 import { parseSuite } from './suite.ts';
 
@@ -13,7 +13,7 @@ import { parseSuite } from './suite.ts';
 type CaseOptions = AreaOptions &
   Pick<SceneOptions, 'mission' | 'atmosphereSeconds' | 'controlClockMs' | 'seed' | 'hideObjects'>;
 
-export interface BatchCase {
+interface BatchCase {
   readonly name: string;
   /** Of a capture or a bundle. */
   readonly path: string;
@@ -30,6 +30,8 @@ export interface Batch {
   readonly cases: readonly BatchCase[];
   /** One for each file, folder or glob that gave no capture. */
   readonly errors: readonly BadArgument[];
+  /** False where an argument may have been meant to give other cases, as a suite that does not parse was. */
+  readonly isComplete: boolean;
   /** The folder that the names of cases outside suites are relative to. */
   readonly home: string | undefined;
 }
@@ -39,11 +41,14 @@ export function collectCases(inputs: readonly string[]): Batch {
   const cases: BatchCase[] = [];
   const errors: BadArgument[] = [];
   const loose: Found[] = [];
+  let isComplete = true;
   for (const input of new Set(inputs)) {
     const kind = kindOfPath(input) === 'file' ? kindOfFile(input) : undefined;
-    if (kind === 'suite') addSuite(input, cases, errors);
     // A shell that expands `shots/*` hands over the pictures and logs as well.
-    else if (kind !== 'other' || inputs.length === 1) loose.push(findCaptures(input, errors));
+    if (kind === 'other' && inputs.length > 1) continue;
+    if (kind === 'suite') addSuite(input, cases, errors);
+    else loose.push(findCaptures(input, errors));
+    if (kind === 'other' || kind === 'unknown' || kind === 'broken') isComplete = false;
   }
   const home = commonFolder(loose.filter(({ paths }) => paths.length > 0).map(({ folder }) => folder));
   const files = new Map(loose.flatMap(pathsOf).map((path) => [resolve(path), path]));
@@ -51,7 +56,7 @@ export function collectCases(inputs: readonly string[]): Batch {
   if (cases.length + errors.length === 0) throw new InputError('none of the files is a capture, a bundle or a suite');
   checkLimit('batchCases', cases.length, 'the number of cases');
   refuseSharedNames(cases);
-  return { cases: cases.sort(byName), errors, home };
+  return { cases: cases.sort(byName), errors, isComplete: isComplete && errors.length === 0, home };
 }
 
 function findCaptures(input: string, errors: BadArgument[]): Found {
@@ -59,7 +64,7 @@ function findCaptures(input: string, errors: BadArgument[]): Found {
   if (kind === 'file') return { folder: dirname(input), paths: [basename(input)] };
   const found = kind ? { folder: input, paths: filesIn(input, '**/*') } : expandGlob(input);
   const { folder, paths } = found ?? { folder: '.', paths: [] };
-  const captures = paths.filter((path) => /\.json$/i.test(path) && kindOfFile(join(folder, path)) === 'capture');
+  const captures = paths.filter((path) => mayBeCapture(join(folder, path)));
   // Beside captures, bundles are outputs.
   const chosen = captures.length > 0 ? captures : paths.filter((path) => /\.bundle\.zip$/i.test(path));
   if (chosen.length === 0) {

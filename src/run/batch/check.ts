@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasLimit, type Tolerance } from '../../compare/tolerance.ts';
 import { InputError } from '../../core/errors.ts';
 import type { DrawOptions, SceneOptions } from '../options.ts';
+import { refuseToOverwrite } from '../outputs.ts';
 import { type Batch, collectCases } from './cases.ts';
-import { kindOfFile } from './file-kind.ts';
+import { mayBeCapture } from './file-kind.ts';
 import { kindOfPath } from './find-files.ts';
-import { frameName, isFrameFile, picturesAndRecordsIn } from './frame-files.ts';
+import { frameFiles, frameName, isFrameFile, picturesAndRecordsIn } from './frame-files.ts';
 import type { Reported } from './report-folder.ts';
 import { type BatchOptions, runBatch } from './run-batch.ts';
 
@@ -29,20 +31,23 @@ export async function check(inputs: readonly string[], options: CheckOptions): P
   if (kindOfPath(golden) === 'file') throw new InputError(`--golden ${golden} is a file; expected a folder`);
   const batch = collectCases(inputs);
   // After a mistyped argument, its goldens would only seem to have lost their captures.
-  const orphans = batch.errors.length > 0 ? [] : orphansIn(golden, batch);
+  const orphans = batch.isComplete ? orphansIn(golden, batch) : [];
   const items = [...batch.cases, ...orphans.map((name) => ({ name }))];
-  const read = [golden, ...inputs, ...batch.cases.map(({ path }) => path)];
-  return runBatch({ job: 'check', items, errors: batch.errors, inputs: read }, options);
+  const read = [...inputs.filter(kindOfPath), ...batch.cases.map(({ path }) => path)];
+  if (update)
+    refuseToOverwrite(
+      read,
+      items.flatMap(({ name }) => Object.values(frameFiles(golden, name))),
+    );
+  return runBatch({ job: 'check', items, errors: batch.errors, inputs: [golden, ...read] }, options);
 }
 
 /** A golden whose capture is there, but was not asked for, is no orphan. */
 function orphansIn(golden: string, { cases, home }: Batch): string[] {
   const names = new Set(cases.map(({ name }) => name.toLowerCase()));
-  const isSource = (path: string): boolean =>
-    kindOfPath(path) === 'file' && ['capture', 'bundle'].includes(kindOfFile(path));
-  const hasCapture = (name: string): boolean =>
-    names.has(name.toLowerCase()) ||
-    (home !== undefined && ['.json', '.bundle.zip'].some((ending) => isSource(join(home, name + ending))));
+  const isOnDisk = (stem: string): boolean =>
+    existsSync(`${stem}.bundle.zip`) || (existsSync(`${stem}.json`) && mayBeCapture(`${stem}.json`));
+  const hasCapture = (name: string): boolean => names.has(name.toLowerCase()) || (!!home && isOnDisk(join(home, name)));
   return [...new Set(picturesAndRecordsIn(golden).filter(isFrameFile).map(frameName))].filter(
     (name) => !hasCapture(name),
   );

@@ -1,4 +1,4 @@
-import { decodePng } from '../../compare/png.ts';
+import { decodePng, plainPng } from '../../compare/png.ts';
 import { readChunks } from '../../compare/png-chunks.ts';
 import { sameSize } from '../../compare/rect.ts';
 import { readInput } from '../../core/files.ts';
@@ -41,5 +41,5 @@ function readPictures([a, b]: DiffItem['png'], options: DiffOptions): Evidence {
   }
   const [expected, actual] = [decodePng(bytesA, a), decodePng(bytesB, b)];
   const areas = sameSize(expected, actual) && readAreas(options, actual, [0, 0, actual.width, actual.height]);
-  return { expected, actual, ...areas };
+  return { expected, actual, expectedPng: plainPng(bytesA, a), actualPng: plainPng(bytesB, b), ...areas };
 }

@@ -5,17 +5,21 @@ import { leadingSchema } from './find-files.ts';
 import { SUITE_SCHEMA } from './suite.ts';
 
 /** `other` is known to be no capture: a picture, a log, regions or an output. Of `unknown` nothing is known. */
-export type FileKind = 'capture' | 'bundle' | 'suite' | 'other' | 'unknown';
+type FileKind = 'capture' | 'bundle' | 'suite' | 'other' | 'unknown' | 'broken';
 
-/** A file that cannot be read or parsed counts as a capture, so that it fails and is not passed over. */
 export function kindOfFile(path: string): FileKind {
   if (isBundle(path)) return 'bundle';
   if (/\.(png|log)$/i.test(path)) return 'other';
   try {
     return kindOfSchema(leadingSchema(path)) ?? kindOfValue(decodeJson(readInput(path, 'jsonBytes'), path));
   } catch {
-    return 'capture';
+    return 'broken';
   }
+}
+
+/** A file that cannot be read or parsed counts, so that it fails and is not passed over. */
+export function mayBeCapture(path: string): boolean {
+  return /\.json$/i.test(path) && ['capture', 'broken'].includes(kindOfFile(path));
 }
 
 function kindOfSchema(schema: unknown): FileKind | undefined {

@@ -34,14 +34,18 @@ export function judge(evidence: Evidence, rules: Rules): Verdict {
   const overlap = expected && actual && sameSize(expected, actual);
   const findings = overlap ? examinePixels({ ...evidence, expected, actual }, rules) : undefined;
   const pixelReasons = findings ? judgePixels(findings, rules) : [];
-  if (expected && actual && !findings)
+  if (expected && actual && !findings) {
     pixelReasons.push(`the size changed: ${sizeText(expected)} → ${sizeText(actual)}`);
-  const deviceReasons = dumps && !hasLimit(rules) ? judgeTargets(dumps, summary.length === 0, findings) : [];
+  }
+  // A hash can be neither masked nor nearly equal.
+  const isStrict = !hasLimit(rules) && !evidence.mask;
+  const deviceReasons = dumps && isStrict ? judgeTargets(dumps, summary.length === 0, findings) : [];
   const reasons = [...summary, ...deviceReasons, ...pixelReasons];
   const status = reasons.length > 0 ? 'changed' : 'passed';
   if (findings?.metrics.differing === 0 && status === 'changed') reasons.push('no pixel differs');
-  if (findings?.metrics.differing && pixelReasons.length === 0)
+  if (findings?.metrics.differing && pixelReasons.length === 0) {
     reasons.push(`within tolerance: ${pixelText(findings.metrics)}`);
+  }
   const unlisted = details.length - DIFFERENCES_KEPT;
   const differences = unlisted > 0 ? [...details.slice(0, DIFFERENCES_KEPT), `… and ${unlisted} more`] : details;
   return { ...verdict(status, reasons), ...findings, ...(differences.length > 0 && { differences }) };

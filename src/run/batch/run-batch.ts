@@ -27,7 +27,7 @@ export type Errand<Item, Options> = Item & {
   readonly options: Options & ReportOptions;
 };
 
-export interface Plan {
+interface Plan {
   readonly job: Job;
   /** In an order that every shard agrees on. */
   readonly items: readonly { readonly name: string; readonly options?: object }[];

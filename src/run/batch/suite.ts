@@ -44,7 +44,7 @@ export const suiteSchema = z.strictObject({
   cases: z.array(z.preprocess((value) => (typeof value === 'string' ? { capture: value } : value), entry)).min(1),
 });
 
-export type Suite = z.infer<typeof suiteSchema>;
+type Suite = z.infer<typeof suiteSchema>;
 
 export function parseSuite(bytes: Uint8Array, fileName: string): Suite {
   return validate(suiteSchema, decodeJson(bytes, fileName), fileName);
