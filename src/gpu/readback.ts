@@ -3,20 +3,29 @@ import type { Scratch } from './scratch.ts';
 
 /** `copyTextureToBuffer` pads rows to a multiple of this. */
 const ROW_ALIGNMENT = 256;
+/** On OpenGL ES Dawn copies through a storage binding, which is too small for the largest viewport. */
+const STRIP_BYTES = 16 * 2 ** 20;
 
 /** The texels of a texture of four bytes a texel, rows unpadded. One call must end before the next begins. */
 export async function readTexture(device: GPUDevice, scratch: Scratch, texture: GPUTexture): Promise<ArrayBuffer> {
   const { width, height } = texture;
   const rowBytes = 4 * width;
   const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
-  const buffer = scratch.buffer('readback', bytesPerRow * height, GPUBufferUsage.MAP_READ);
-  submit(device, (encoder) => encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]));
-  await buffer.mapAsync(GPUMapMode.READ);
-  const padded = new Uint8Array(buffer.getMappedRange());
+  const stripRows = Math.min(height, Math.floor(STRIP_BYTES / bytesPerRow));
+  const buffer = scratch.buffer('readback', bytesPerRow * stripRows, GPUBufferUsage.MAP_READ);
   const texels = new Uint8Array(rowBytes * height);
-  for (let y = 0; y < height; y++)
-    texels.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), y * rowBytes);
-  buffer.unmap();
+  for (let top = 0; top < height; top += stripRows) {
+    const rows = Math.min(stripRows, height - top);
+    submit(device, (encoder) =>
+      encoder.copyTextureToBuffer({ texture, origin: [0, top] }, { buffer, bytesPerRow }, [width, rows]),
+    );
+    await buffer.mapAsync(GPUMapMode.READ);
+    const padded = new Uint8Array(buffer.getMappedRange());
+    for (let y = 0; y < rows; y++) {
+      texels.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), (top + y) * rowBytes);
+    }
+    buffer.unmap();
+  }
   return texels.buffer;
 }
 

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { DeviceError, DeviceLostError } from '../../src/core/errors.ts';
 import { createTexture } from '../../src/core/texture.ts';
+import { Depth } from '../../src/frame/pipeline-key.ts';
 import { adapterNames } from '../../src/gpu/adapters.ts';
 import { Renderer, targetHashes } from '../../src/gpu/renderer.ts';
-import { frame, RASTERS, reds, solid, stage } from './scenes.ts';
+import { frame, key, pixelView, RASTERS, rectangle, reds, solid, stage } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 
 const renderer = useRenderer();
@@ -55,4 +56,13 @@ test.each(RASTERS)('%s: a texture is still right after others have pushed it out
     expect(await drawWith([{ texture, address: 'clamp' }])).toEqual([red]);
   }
   expect(await drawWith([kept])).toEqual([77]);
+});
+
+test.each(RASTERS)('%s: a target that is read back in several strips comes back whole', async (raster) => {
+  const [width, height] = [8191, 520];
+  const lastRows = { points: rectangle(-1, 515, width, height), view: pixelView(width, height) };
+  const scene = frame([{ ...lastRows, pipelineKey: key({ depth: Depth.TestAndWrite }) }], { width, height });
+  const { picture, depth } = await renderer().render(scene, { raster });
+  expect(picture.pixels.lastIndexOf(0)).toBe(4 * 515 * width - 2);
+  expect([depth.indexOf(0.5), depth.lastIndexOf(1)]).toEqual([515 * width, 515 * width - 1]);
 });

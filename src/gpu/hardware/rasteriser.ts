@@ -5,6 +5,7 @@ import { bindGroup, submit } from '../device.ts';
 import type { Surfaces } from '../rendered.ts';
 import type { Scratch } from '../scratch.ts';
 import type { BoundDraw, Target } from '../target.ts';
+import { depthCopier } from './depth-copy.ts';
 import { mergeGeometry } from './mesh.ts';
 import { COLOR_FORMAT, DEPTH_FORMAT, Pipelines } from './pipelines.ts';
 import { TextureCache } from './textures.ts';
@@ -18,6 +19,7 @@ export class HardwareRasteriser {
   readonly #scratch: Scratch;
   readonly #pipelines: Pipelines;
   readonly #textures: TextureCache;
+  readonly #copyDepth: ReturnType<typeof depthCopier>;
   readonly #samplers: Record<Stage['address'], GPUSampler>;
 
   constructor(device: GPUDevice, scratch: Scratch) {
@@ -25,6 +27,7 @@ export class HardwareRasteriser {
     this.#scratch = scratch;
     this.#pipelines = new Pipelines(device);
     this.#textures = new TextureCache(device);
+    this.#copyDepth = depthCopier(device);
     const linear = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
     this.#samplers = {
       repeat: device.createSampler({ label: 'repeat', ...linear, addressModeU: 'repeat', addressModeV: 'repeat' }),
@@ -33,9 +36,11 @@ export class HardwareRasteriser {
   }
 
   draw(target: Target): Surfaces {
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-    const color = this.#scratch.texture(`hardware ${target.name} colour`, target, COLOR_FORMAT, usage);
-    const depth = this.#scratch.texture(`hardware ${target.name} depth`, target, DEPTH_FORMAT, usage);
+    const { RENDER_ATTACHMENT, COPY_SRC, TEXTURE_BINDING, STORAGE_BINDING } = GPUTextureUsage;
+    const surface = (name: string, format: GPUTextureFormat, usage: number): GPUTexture =>
+      this.#scratch.texture(`hardware ${target.name} ${name}`, target, format, usage);
+    const color = surface('colour', COLOR_FORMAT, RENDER_ATTACHMENT | COPY_SRC);
+    const depth = surface('depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING);
     const clearValue = [...target.clearColor.map((byte) => byte / 255), 1];
     const { vertexArrays, indices } = mergeGeometry(target.draws, target);
     submit(this.#device, (encoder) => {
@@ -50,8 +55,11 @@ export class HardwareRasteriser {
       this.#record(pass, target);
       pass.end();
     });
-    if (target.name === 'main') this.#textures.trim();
-    return { color, depth };
+    if (target.name === 'reflection') return { color, depth };
+    this.#textures.trim();
+    const copy = surface('depth copy', 'r32float', STORAGE_BINDING | COPY_SRC);
+    this.#copyDepth(depth, copy);
+    return { color, depth: copy };
   }
 
   /** Neighbours of equal state make one call. */
