@@ -41,11 +41,14 @@ export const suiteSchema = z.strictObject({
   $schema: z.string().optional(),
   schema: z.literal(SUITE_SCHEMA).nullish(),
   defaults: z.strictObject(options).nullish(),
+  cases: z.array(z.union([entry, text.describe('short for {"capture": …}')])).min(1),
+});
+
+/** The same with the short form spelt out first, since a union would refuse a case without naming the field. */
+const spelledOut = suiteSchema.extend({
   cases: z.array(z.preprocess((value) => (typeof value === 'string' ? { capture: value } : value), entry)).min(1),
 });
 
-type Suite = z.infer<typeof suiteSchema>;
-
-export function parseSuite(bytes: Uint8Array, fileName: string): Suite {
-  return validate(suiteSchema, decodeJson(bytes, fileName), fileName);
+export function parseSuite(bytes: Uint8Array, fileName: string): z.infer<typeof spelledOut> {
+  return validate(spelledOut, decodeJson(bytes, fileName), fileName);
 }
