@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { ODiffServer } from 'odiff-bin';
+import { PNG } from 'pngjs';
 import { decodePng, encodePng } from '../src/compare/png.ts';
 import { writeOutput } from '../src/core/files.ts';
 import { command, type Figure, race } from './measure.ts';
@@ -8,36 +10,42 @@ import { FOLDER, OUT, renderArgs } from './workload.ts';
 
 const PAIRS = 100;
 const DIFFERENT = 10;
+const NAMES = Array.from({ length: PAIRS }, (_, index) => `${index}.png`);
 
-/** odiff runs as its server, which spares it a process for each pair. Both write a picture of each difference. */
 export async function diff(): Promise<Figure[]> {
   command(await renderArgs(DIFFERENT));
-  const [a, b] = ['a', 'b'].map((side) => join(FOLDER, side));
-  const names = Array.from({ length: PAIRS }, (_, index) => `${index}.png`);
-  for (const [index, name] of names.entries()) {
-    const png = readFileSync(join(OUT, `${index % DIFFERENT}.render.png`));
-    await writeOutput(join(a, name), png);
-    await writeOutput(join(b, name), index < DIFFERENT ? withWhiteRows(png) : png);
-  }
+  const frames = NAMES.slice(0, DIFFERENT).map((_, index) => readFileSync(join(OUT, `${index}.render.png`)));
+  const changed = frames.map(withWhiteRows);
+  const reencoded = frames.map((png) => PNG.sync.write(PNG.sync.read(png), { colorType: 2, filterType: 1 }));
+  const folderOf = async (name: string, first: readonly Uint8Array[], rest: readonly Uint8Array[]): Promise<string> => {
+    for (const [index, file] of NAMES.entries())
+      await writeOutput(join(FOLDER, name, file), first[index] ?? rest[index % DIFFERENT]);
+    return join(FOLDER, name);
+  };
+  const a = await folderOf('a', frames, frames);
+  return [
+    await against(`diff of ${PAIRS} PNG pairs, ${DIFFERENT} different`, a, await folderOf('b', changed, frames)),
+    await against(
+      'the same, when equal pictures come from different encoders',
+      a,
+      await folderOf('c', changed, reencoded),
+    ),
+  ];
+}
 
+/** odiff runs as one server for each core, which is its fastest way. Both write a picture of each difference. */
+async function against(name: string, a: string, b: string): Promise<Figure> {
   const withOdiff = async (): Promise<void> => {
-    const server = new ODiffServer();
+    const servers = Array.from({ length: availableParallelism() }, () => new ODiffServer());
     await Promise.all(
-      names.map((name) => server.compare(join(a, name), join(b, name), join(FOLDER, name), { threshold: 0 })),
+      NAMES.map((file, i) =>
+        servers[i % servers.length].compare(join(a, file), join(b, file), join(FOLDER, file), { threshold: 0 }),
+      ),
     );
-    server.stop();
+    for (const server of servers) server.stop();
   };
   const [ours, odiff] = await race(5, () => command(['diff', a, b, '--out', OUT]), withOdiff);
-  return [
-    {
-      name: `diff of ${PAIRS} PNG pairs, ${DIFFERENT} different`,
-      value: ours,
-      baselineName: 'odiff',
-      baseline: odiff,
-      unit: 'ms',
-      mostRatio: 1,
-    },
-  ];
+  return { name, value: ours, baselineName: 'odiff', baseline: odiff, unit: 'ms', mostRatio: 1 };
 }
 
 function withWhiteRows(png: Uint8Array): Uint8Array {

@@ -1,17 +1,22 @@
 import { failureOf } from '../core/errors.ts';
 import type { Assignment, Reply, Task } from './pool.ts';
-import { Studio } from './studio.ts';
+import type { Studio } from './studio.ts';
 
-const studio = new Studio();
+let studio: Promise<Studio> | undefined;
 
-process.on('message', async ({ index, module, input }: Assignment) => {
-  const reply = (message: Reply): unknown => process.send?.(message);
-  try {
-    const task: Task = (await import(module)).default;
-    reply({ index, outcome: { value: await task(input as never, studio) } });
-  } catch (error) {
-    reply({ index, outcome: { failure: failureOf(error) } });
-  }
+/** A task that takes no studio, such as a diff, is spared loading the renderer. */
+async function run({ module, input }: Assignment): Promise<unknown> {
+  const task: Task = (await import(module)).default;
+  if (task.length > 1) studio ??= import('./studio.ts').then(({ Studio }) => new Studio());
+  return task(input as never, (await studio) as Studio);
+}
+
+process.on('message', async (assignment: Assignment) => {
+  const outcome = await run(assignment).then(
+    (value) => ({ value }),
+    (error: unknown) => ({ failure: failureOf(error) }),
+  );
+  process.send?.({ index: assignment.index, outcome } satisfies Reply);
 });
 
 // An open device keeps the event loop alive, so a worker whose parent is gone must leave by itself.
