@@ -52,6 +52,7 @@ export const COVERAGE_REASONS = {
 
   control_op2_supported: 'sound commands prepared',
   control_op2_unsupported: 'sound commands skipped',
+  sound_length_unknown: 'one-shots whose sample is missing or not a RIFF WAVE, logged as ending at once',
   control_fx_unsupported: 'effect commands skipped',
   control_fx_requires_game_state: 'effect rows and commands that need gameplay',
   control_fx_invalid_documents: 'effects that did not parse',

@@ -1,6 +1,7 @@
 import { f32, type Rgb, unit } from '../core/math.ts';
-import type { PendingSample, PointLight } from '../sample/sample-schema.ts';
+import type { PendingSample } from '../sample/sample-schema.ts';
 import { BLACK } from './fixed-draw.ts';
+import { type LightFinder, lightFinder } from './light-grid.ts';
 import type { Body } from './sky/bodies.ts';
 import { horizonColor } from './sky/horizon.ts';
 import { type DirectionalLight, type FogRange, NO_FOG } from './vertex-lighting.ts';
@@ -13,7 +14,7 @@ const FLOOR_WITHOUT_SKY = [0.2, 0.2, 0.2];
 export interface Lighting {
   readonly floor: Rgb;
   readonly directional: readonly DirectionalLight[];
-  readonly points: readonly PointLight[];
+  readonly pointsNear: LightFinder;
   readonly fog: FogRange;
   /** R, G, B bytes: the horizon that the camera faces. */
   readonly fogColor: readonly number[];
@@ -24,7 +25,8 @@ export function rgbOf(bytes: readonly number[]): Rgb {
 }
 
 export function lightingOf({ atmosphere, camera, lights }: PendingSample, bodies: readonly Body[]): Lighting {
-  if (!atmosphere) return { floor: FLOOR_WITHOUT_SKY, directional: [], points: lights, fog: NO_FOG, fogColor: BLACK };
+  const pointsNear = lightFinder(lights);
+  if (!atmosphere) return { floor: FLOOR_WITHOUT_SKY, directional: [], pointsNear, fog: NO_FOG, fogColor: BLACK };
   const { values } = atmosphere;
   const directional = bodies.flatMap(({ travel, color }) => {
     const along = unit(travel) ?? [0, 0, 0];
@@ -36,7 +38,7 @@ export function lightingOf({ atmosphere, camera, lights }: PendingSample, bodies
   return {
     floor: rgbOf(values.lightingFloor),
     directional,
-    points: lights,
+    pointsNear,
     fog: { start: f32(FOG_UNIT * values.fogStart), end: f32(FOG_UNIT * values.fogEnd) },
     fogColor: horizonColor(values.horizon, camera.forward),
   };

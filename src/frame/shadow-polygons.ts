@@ -1,4 +1,5 @@
 import { boxAround } from '../core/bounds.ts';
+import { clipPolygon } from '../core/clip-polygon.ts';
 import { clamp, cross, lerp, unit, type Vec3, vec3 } from '../core/math.ts';
 import { hitTriangle } from '../core/segment.ts';
 import { FaceFlag } from '../formats/land.ts';
@@ -94,18 +95,9 @@ function crossSection(edges: readonly Edge[], onPlane: Vec3, normal: Vec3): Corn
   return corners;
 }
 
-/** Sutherland and Hodgman. */
 function clipToFace(polygon: readonly Corner[], face: readonly Vec3[], normal: Vec3): readonly Corner[] {
-  let clipped = polygon;
-  for (const [a, b] of edgesOf(face)) {
+  return edgesOf(face).reduce((corners, [a, b]) => {
     const inward = cross(normal, minus(b, a));
-    const kept: Corner[] = [];
-    for (const [from, to] of edgesOf(clipped)) {
-      const [start, end] = [vec3.dot(inward, minus(from, a)), vec3.dot(inward, minus(to, a))];
-      if (start >= 0) kept.push(from);
-      if (start >= 0 !== end >= 0) kept.push(from.map((value, i) => lerp(value, to[i], start / (start - end))));
-    }
-    clipped = kept;
-  }
-  return clipped;
+    return clipPolygon(corners, (corner) => vec3.dot(inward, minus(corner, a)));
+  }, polygon);
 }

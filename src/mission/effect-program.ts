@@ -23,6 +23,9 @@ export const LightKind: Readonly<Record<'OwnerOnly' | 'Everything' | 'PaintsDisc
   PaintsDisc: [1, 2, 5],
 };
 
+/** A stream faster than this would spend all of a frame's time on particles that nobody sees. */
+const SHORTEST_INTERVAL_SECONDS = 0.001;
+
 interface Numbered {
   /** Its position in the file. */
   readonly index: number;
@@ -86,13 +89,21 @@ function prepare(
   if (command.op === 'light') return { ...command, index };
   if (command.op === 'sound') {
     const seconds =
-      command.mode === SoundMode.OneShot
-        ? reader.entry(command.reference, parseWaveSeconds, 'control_op2_unsupported')
-        : 0;
+      command.mode === SoundMode.Loop ? 0 : reader.entry(command.reference, sampleSeconds, 'sound_length_unknown');
+    if (seconds === null) raise(reader.coverage, 'sound_length_unknown');
     return { ...command, index, seconds: seconds ?? 0 };
   }
   const name = command.reference.entry;
   return catalog.has(name) ? { ...command, index, material: catalog.material(name) } : null;
+}
+
+/** How the game stores its samples is not on record, so one of another kind is not a damaged file. */
+function sampleSeconds(bytes: Uint8Array, where: string): number | null {
+  try {
+    return parseWaveSeconds(bytes, where);
+  } catch {
+    return null;
+  }
 }
 
 /** Unused words may hold NaN, so each kind checks only what it reads; what still comes out not finite is never drawn. */
@@ -118,10 +129,12 @@ function isUsable(command: Exclude<EffectCommand, { op: 'skipped' }>): boolean {
       return command.orientation <= 2 && (command.hemisphere?.shape ?? 0) <= 2 && (command.reach ?? 1) > 0;
     case 'burst':
       return isParticleCount(command.groups * command.copies) && command.life > 0 && Math.abs(command.materialRate) > 0;
-    case 'stream':
+    case 'stream': {
+      const { from, to } = command.intervalSeconds;
       return (
-        isParticleCount(command.ringSize) && Math.min(command.intervalSeconds.from, command.intervalSeconds.to) >= 0
+        isParticleCount(command.ringSize) && Math.min(from, to) >= 0 && Math.max(from, to) >= SHORTEST_INTERVAL_SECONDS
       );
+    }
   }
 }
 

@@ -7,9 +7,6 @@ import { foldCase, type Reference } from '../formats/byte-reader.ts';
 import { type ByteSource, type NresEntry, parseNres } from '../formats/nres.ts';
 import { type GameFolder, locate, splitPath } from './game-folder.ts';
 
-/** No picture means anything without these, so their absence is an error and not one more missing entry. */
-const VITAL_ARCHIVES = ['objects.rlb', 'material.lib', 'textures.lib'];
-
 const TOTALS = {
   missionNodes: 'model nodes',
   missionBatches: 'model batches',
@@ -75,7 +72,7 @@ export class GameReader {
   }
 
   requiredFile<Value>(path: string, parse: Parse<Value>): Value | null {
-    if (!locate(this.#folder, path)) this.#missing(path);
+    if (!locate(this.#folder, path)) this.unreadable.push({ message: missing(path).message, fatal: true });
     return this.file(path, parse);
   }
 
@@ -83,7 +80,7 @@ export class GameReader {
   entry<Value>(reference: Reference, parse: ParseEntry<Value>, tolerated?: Counter): Value | null {
     const key = foldCase(`${reference.archive}/${reference.entry}`);
     const read = (): Value | null => {
-      const archive = this.#archive(reference.archive);
+      const archive = this.#archive(reference.archive, tolerated);
       const entry = archive?.byName.get(foldCase(reference.entry));
       if (!archive || !entry) return null;
       const where = `${archive.name} entry ${entry.name}`;
@@ -96,7 +93,7 @@ export class GameReader {
   }
 
   directory(archive: string): readonly NresEntry[] {
-    return this.#archive(archive)?.entries ?? [];
+    return (locate(this.#folder, archive) && this.#archive(archive)?.entries) ?? [];
   }
 
   #once<Value>(parse: unknown, key: string, read: () => Value | null, tolerated?: Counter): Value | null {
@@ -115,26 +112,19 @@ export class GameReader {
     }
   }
 
-  #missing(path: string): void {
-    this.unreadable.push({ message: `${splitPath(path).join('/')}: no such file in the game folder`, fatal: true });
-  }
-
   #open(path: string): { name: string; source: ByteSource } | null {
     const found = locate(this.#folder, path);
     const source = found && this.#folder.open(found);
     return found && source && { name: found.join('/'), source };
   }
 
-  #archive(path: string): Archive | null {
-    return remember(this.#archives, foldCase(path), () => this.#attempt(() => this.#openArchive(path)));
+  #archive(path: string, tolerated?: Counter): Archive | null {
+    return remember(this.#archives, foldCase(path), () => this.#attempt(() => this.#openArchive(path), tolerated));
   }
 
-  #openArchive(path: string): Archive | null {
+  #openArchive(path: string): Archive {
     const opened = this.#open(path);
-    if (!opened) {
-      if (VITAL_ARCHIVES.includes(foldCase(path))) this.#missing(path);
-      return null;
-    }
+    if (!opened) throw missing(path);
     const entries = parseNres(opened.source, opened.name);
     // Of equal names the first wins.
     const byName = new Map(entries.toReversed().map((entry) => [foldCase(entry.name), entry]));
@@ -145,4 +135,8 @@ export class GameReader {
 function readPart(source: ByteSource, offset: number, size: number, where: string): Uint8Array {
   checkLimit('gameEntryBytes', size, `${where}: the size in bytes`);
   return source.read(offset, size);
+}
+
+function missing(path: string): InputError {
+  return new InputError(`${splitPath(path).join('/')}: no such file in the game folder`);
 }

@@ -110,9 +110,11 @@ export function frameOfPoints(points: readonly ControlPoint[]): Mat4 | null {
   return fromAxes(x, y, z, origin);
 }
 
+/** The most ranges that an effect can draw, a hemisphere's facets included. */
 function particleCount({ commands }: EffectProgram): number {
   return commands.reduce((sum, command) => {
     if (command.op === 'burst') return sum + command.groups * command.copies;
+    if (command.op === 'sprite' && command.hemisphere) return sum + 24 * (command.hemisphere.shape + 1) ** 2;
     return sum + (command.op === 'stream' ? command.ringSize : 1);
   }, 1);
 }

@@ -19,6 +19,7 @@ export interface EnvironmentStep {
   readonly camera: Camera;
   readonly size: Size;
   readonly poses: readonly ObjectPose[];
+  readonly isWarmingUp: boolean;
 }
 
 export type EnvironmentResults = Pick<
@@ -49,7 +50,7 @@ export class Environment {
   }
 
   /** In the game's order: listener, atmosphere, weather, effects. */
-  step({ nowMs, deltaSeconds, clocks, camera, size, poses }: EnvironmentStep): void {
+  step({ nowMs, deltaSeconds, clocks, camera, size, poses, isWarmingUp }: EnvironmentStep): void {
     const { sky, effects } = this.#mission;
     this.#sounds.listen(camera, nowMs);
     const atmosphere = sky && sampleAtmosphere(sky.schedule, clocks.atmosphereSeconds, clocks.births);
@@ -60,7 +61,7 @@ export class Environment {
 
     const step = { nowMs, deltaSeconds, isDay: this.#isDay };
     const intensity = atmosphere?.values.weatherIntensity ?? 0;
-    this.#weather?.step({ ...step, atmosphereSeconds: clocks.atmosphereSeconds, intensity, camera, size });
+    this.#weather?.step({ ...step, atmosphereSeconds: clocks.atmosphereSeconds, intensity, camera, size, isWarmingUp });
     for (const [i, { object, component, node }] of effects.entries())
       this.#effects[i].update(step, poses[object][component][node]);
   }

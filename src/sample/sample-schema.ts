@@ -107,6 +107,7 @@ const soundEvent = z.object({
   loop: z.boolean(),
   position: vector,
   volume: real,
+  volume_level: real.describe('the volume as the game sets it, in hundredths of a decibel'),
   min_distance: real,
   max_distance: real.nullable().describe('null is unbounded'),
   frequency_ratio: real,

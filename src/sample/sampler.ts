@@ -113,7 +113,16 @@ export class Sampler {
 
   #step({ sceneMs, camera, size, poses }: Moment): EnvironmentStep {
     const clocks = environmentClocks(this.#clockSources, this.#mission.sky?.schedule.startSeconds ?? 0, sceneMs);
-    const step = { nowMs: sceneMs, deltaSeconds: (sceneMs - this.#steppedMs) / 1000, clocks, camera, size, poses };
+    const isWarmingUp = sceneMs < this.#clockSources.warmUpMs;
+    const step = {
+      nowMs: sceneMs,
+      deltaSeconds: (sceneMs - this.#steppedMs) / 1000,
+      clocks,
+      camera,
+      size,
+      poses,
+      isWarmingUp,
+    };
     this.#environment.step(step);
     this.#steppedMs = sceneMs;
     return step;

@@ -23,7 +23,7 @@ export function hear(
     ? 0
     : distance > max
       ? SILENT_LEVEL
-      : Math.max(SILENT_LEVEL, Math.round(1000 * Math.log2(min / distance)));
+      : Math.max(SILENT_LEVEL, Math.round(1000 * f32(Math.log2(min / distance))));
   const [right, towards] = [vec3.cross(forward, up), vec3.subtract(position, eye)].map(unit);
   const pan = right && towards ? Math.round(WIDEST_PAN * vec3.dot(right, towards)) : 0;
   const gain = gainOf(level);
@@ -31,7 +31,7 @@ export function hear(
   return { distance: f32(distance), level: level + 0, gain, pan: pan + 0, left, right: rightGain };
 }
 
-export interface SoundSource extends Omit<SoundEvent, 'action' | 'time_ms' | 'heard'> {
+export interface SoundSource extends Omit<SoundEvent, 'action' | 'time_ms' | 'volume_level' | 'heard'> {
   readonly positional: boolean;
   /** The length of a one-shot's sample. */
   readonly seconds: number;
@@ -108,6 +108,7 @@ export class SoundBoard {
       loop,
       position,
       volume,
+      volume_level: Math.round(-SILENT_LEVEL * (pow(volume, 1 / 16) - 1)) + 0,
       min_distance,
       max_distance,
       frequency_ratio,

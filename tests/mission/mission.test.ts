@@ -188,3 +188,18 @@ test('a mutated install is refused with a message, or gives a frame of finite nu
     }),
   );
 });
+
+test('a missing model archive refuses the mission by name; damaged sounds do not', () => {
+  const control = { onLoad: [{ action: 3, args: [0], effect: 'fx' }] };
+  const game = {
+    models: { m: model({ control }) },
+    objects: [{ model: 'm' }],
+    effects: { fx: { commands: [{ kind: 'sound', sound: 'beep.wav' }] } },
+  };
+  const [lacking, mute] = [tinyFiles(game), tinyFiles(game).set('sounds.lib', () => new Uint8Array(9))];
+  lacking.delete('static.rlb');
+  expect(() => loadMission(memoryFolder(lacking), TINY_MISSION)).toThrow('static.rlb: no such file');
+  expect(loadMission(memoryFolder(mute), TINY_MISSION).warnings).toEqual([
+    expect.stringMatching(/^sounds.lib at offset 0/),
+  ]);
+});

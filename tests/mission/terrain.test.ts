@@ -90,3 +90,41 @@ test('a detail UV that overflows 16 bits within a triangle is unwrapped', () => 
   const land = { ...gridLand({ cells: 1 }), detailUvs: [63.5, 0, 63.5, 1, 0.5, 0, 0.5, 1] };
   expect(tinyMission({ land }).terrain.ground.faces[0].corners.map(({ uv }) => uv[2])).toEqual([63.5, 64.5, 64.5]);
 });
+
+test('an inner ring that runs along the outer one is still cut, at any angle', () => {
+  const inner = [
+    [-5, -10, 0],
+    [5, -10, 0],
+    [5, 5, 0],
+    [-5, 5, 0],
+  ];
+  fc.assert(
+    fc.property(fc.integer({ min: 0, max: 628 }), (turn) => {
+      const { terrain, warnings } = withHuts([{ position: [197, 203, 0], angles: [0, 0, turn / 100] }], { inner });
+      expect(warnings).toEqual([]);
+      expectClose(areaOf(terrain.ground.faces.filter(isBand)), 400 - 150, 0.3);
+    }),
+  );
+});
+
+test('rings that only abut are both cut', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 150, max: 250 }), (x) => {
+      const second = { position: [x + 20 * Math.cos(0.037), 200 + 20 * Math.sin(0.037), 0], angles: [0, 0, 3.1786] };
+      expect(withHuts([{ position: [x, 200, 0], angles: [0, 0, 0.037] }, second]).warnings).toEqual([]);
+    }),
+    { numRuns: 30 },
+  );
+});
+
+test('a vertical face keeps exactly its parts outside the ring', () => {
+  const land = gridLand();
+  land.cells[5].fine.push({ vertices: [25, 26, 27], material: 2 });
+  land.positions.push(170, 80, 0, 170, 160, 0, 170, 160, 8);
+  const walls = withHuts([{ position: [170, 120, 0] }], { land }).terrain.ground.faces.filter(
+    ({ baseRow }) => baseRow === 2,
+  );
+  const sideArea = walls.reduce((sum, face) => sum + signedArea(pointsOf(face).map(([, y, z]) => [y, z])), 0);
+  // The whole is 320, and the stretch from y = 110 to 130 is 4 high in the mean.
+  expectClose(sideArea, 320 - 80, 1e-3);
+});

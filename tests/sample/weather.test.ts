@@ -88,6 +88,7 @@ test('the rain loop starts, follows the intensity and stops, and is not position
     ['StopLoop', 0],
   ]);
   expect(events[0]).toMatchObject({
+    volume_level: -424,
     archive: 'sounds.lib',
     name: 'atm_rain1.wav',
     min_distance: 0,
@@ -102,7 +103,14 @@ const BOLT = {
   flags: 0x2000,
   commands: [
     { kind: 'sprite', material: 'PLAIN', orientation: 1, axis: { from: [0, 0, 1] }, opacity: [1, 0] },
-    { kind: 'light', lightKind: 7, range: [100, 0], direction: { from: [1, 0, 0] }, attenuation: [0, 0, 1] },
+    {
+      kind: 'light',
+      lightKind: 7,
+      colour: { from: [7, 7, 10, 1], to: [0, 0, 0, 0] },
+      range: [100, 0],
+      direction: { from: [1, 0, 0] },
+      attenuation: [0, 0, 1],
+    },
     { kind: 'sound', sound: 'beep.wav', distance: [100, 1500] },
   ],
 };
@@ -136,4 +144,18 @@ test('at full intensity a bolt lasts 0.75 s, and strikes come 6 to 9 s apart', (
   expect(gaps.length).toBeGreaterThanOrEqual(8);
   expect(gaps.filter((gap) => gap < 6000 || gap > 9150)).toEqual([]);
   expect(all.filter(({ lightning, clocks }) => lightning.length > 0 && clocks.sceneMs < strikes[1])).toHaveLength(15);
+});
+
+test('the flash fades with the age of the bolt', () => {
+  const [, , , , , aged] = samples(stormy(), { frames: 6, controlClockMs: 2500 }, { atmosphereSeconds: 9 });
+  expectClose([aged.lights[0].color, aged.lights[0].range], [7 / 3, 7 / 3, 10 / 3, 4000 / 3], 1e-3);
+});
+
+test('no chance bolt lights a still frame, whatever the seed', () => {
+  const mission = stormy();
+  const flashes = (request) =>
+    [...Array(40).keys()].filter(
+      (seed) => samples(mission, request, { atmosphereSeconds: 9, seed: 7919 * seed })[0].lights.length > 0,
+    );
+  expect([flashes({}).length, flashes({ controlClockMs: 3350 }).length > 0]).toEqual([0, true]);
 });

@@ -1,6 +1,4 @@
 import { isOutside } from '../../camera/frustum.ts';
-import { vec3 } from '../../core/math.ts';
-import type { PointLight } from '../../sample/sample-schema.ts';
 import { BLACK } from '../fixed-draw.ts';
 import type { Draw, Pass } from '../frame.ts';
 import type { Lighting } from '../lighting.ts';
@@ -56,17 +54,10 @@ function reflectanceOf({ kind, combiner, material, opacity }: WorldRange): Refle
 
 function illuminationOf(
   range: WorldRange,
-  { floor, directional, points, fog }: Lighting,
+  { floor, directional, pointsNear, fog }: Lighting,
   { eye }: Vantage,
 ): Illumination {
   if (range.kind === 'effect')
     return { eye, floor: BLACK, directional: [], points: [], fog: range.isFogged ? fog : NO_FOG };
-  return { eye, floor, directional, points: points.filter((light) => reaches(light, range)), fog };
-}
-
-function reaches(light: PointLight, { owner, bounds }: WorldRange): boolean {
-  const reach = light.range + bounds.radius;
-  return (
-    (light.owner === null || light.owner === owner) && vec3.distanceSq(light.position, bounds.center) <= reach * reach
-  );
+  return { eye, floor, directional, points: pointsNear(range.bounds, range.owner), fog };
 }

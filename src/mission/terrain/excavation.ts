@@ -1,13 +1,23 @@
 import { boxAround } from '../../core/bounds.ts';
 import { raise } from '../../core/coverage.ts';
-import { messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import { f32, mat4 } from '../../core/math.ts';
 import type { LandGrid } from '../../formats/land.ts';
 import type { GameReader } from '../game-reader.ts';
 import type { WorldObject } from '../objects.ts';
-import { type Foundation, overlaps, planFoundation, remnantsOf } from './foundation.ts';
+import { type Foundation, planFoundation } from './foundation.ts';
 import { facesNear, type GroundFace, indexGround, pointsOf } from './ground.ts';
 import { touchesUnitSquare } from './plan-geometry.ts';
+import { overlapArea } from './polygons.ts';
+import { remnantsOf } from './remnants.ts';
+
+/** Rings that only abut, such as those of two bridge halves, overlap by a rounding error. */
+const TOLERATED_OVERLAP_AREA = 1;
+
+export interface DugFoundation extends Foundation {
+  readonly building: string;
+  readonly cutFaceCount: number;
+}
 
 /** The files hold uncut ground. This is what is left once the game has cut it away under each building. */
 export interface Excavation {
@@ -15,7 +25,7 @@ export interface Excavation {
   readonly objects: readonly WorldObject[];
   /** The fine faces of each cell. */
   readonly cells: readonly (readonly GroundFace[])[];
-  readonly bands: readonly { readonly building: string; readonly faces: readonly GroundFace[] }[];
+  readonly foundations: readonly DugFoundation[];
   /** The cells that stay at the fine level at any distance, since their coarse level has no holes. */
   readonly pinned: ReadonlySet<number>;
 }
@@ -27,7 +37,7 @@ export function excavate(
 ): Excavation {
   // Outlines never overlap, so each can take its heights from the uncut ground.
   const ground = indexGround(land.cells.flat());
-  const foundations: (Foundation & { building: string })[] = [];
+  const foundations: DugFoundation[] = [];
   const remnants = new Map<GroundFace, readonly GroundFace[]>();
 
   const dig = (
@@ -35,15 +45,17 @@ export function excavate(
     plan: NonNullable<WorldObject['groundPlan']>,
   ): number => {
     const foundation = planFoundation({ plan, placement, keepsHeight }, ground);
-    const neighbour = foundations.find(({ outline }) => overlaps(outline, foundation.outline));
-    if (neighbour) throw new Error(`its outer ring overlaps that of ${neighbour.building}`);
+    const neighbour = foundations.find(
+      ({ outline }) => overlapArea(outline, foundation.outline) > TOLERATED_OVERLAP_AREA,
+    );
+    if (neighbour) throw new InputError(`its outer ring overlaps that of ${neighbour.building}`);
     const cuts = facesNear(ground, boxAround(foundation.outline.flat())).flatMap((face) => {
       const pieces = remnants.get(face) ?? [face];
       const left = pieces.map((piece) => remnantsOf(piece, foundation.outline));
       return left.some(Boolean) ? [{ face, pieces: left.flatMap((rest, i) => rest ?? [pieces[i]]) }] : [];
     });
     for (const { face, pieces } of cuts) remnants.set(face, pieces);
-    foundations.push({ ...foundation, building: name });
+    foundations.push({ ...foundation, building: name, cutFaceCount: cuts.length });
     return foundation.lift;
   };
 
@@ -65,7 +77,7 @@ export function excavate(
   return {
     objects,
     cells: land.cells.map((faces) => faces.flatMap((face) => remnants.get(face) ?? [face])),
-    bands: foundations.map(({ building, band }) => ({ building, faces: band })),
+    foundations,
     pinned: new Set([...cutCells, ...newFaces.flatMap((face) => cellsTouchedBy(face, land.grid))]),
   };
 }

@@ -1,19 +1,11 @@
 import { boxAround } from '../../core/bounds.ts';
 import { InputError } from '../../core/errors.ts';
-import { f32, lerp, type Mat4, type Vec3, vec3 } from '../../core/math.ts';
+import { f32, lerp, type Mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
+import { remember } from '../../core/remember.ts';
 import type { GroundPlan } from '../../formats/bas.ts';
 import { facesNear, type Ground, type GroundFace, type GroundVertex, heightsAt, isLiquid, pointsOf } from './ground.ts';
-import {
-  barycentric,
-  centroid,
-  contains,
-  crossing,
-  edgesOf,
-  type PlanPoint,
-  type Ring,
-  signedArea,
-} from './plan-geometry.ts';
-import { LEAST_AREA, overlapArea, trianglesBetween, trianglesOutside } from './polygons.ts';
+import { crossing, edgesOf, inset, type Ring } from './plan-geometry.ts';
+import { trianglesBetween } from './polygons.ts';
 
 // Read from the game: a band has no detail texture, wears row 0, and repeats it every 15.15 units.
 const BAND_FLAGS = 0x300;
@@ -30,6 +22,8 @@ export interface Site {
 export interface Foundation {
   /** The outer ring, in the world. The ground inside it goes. */
   readonly outline: Ring;
+  /** Of the outline with its crossings of the ground's edges. */
+  readonly contourCorners: number;
   /** How far the building moves up to stand on the ground. */
   readonly lift: number;
   /** The slope from the outline to the building's floor. */
@@ -41,7 +35,7 @@ export function planFoundation({ plan, placement, keepsHeight }: Site, ground: G
   if (plan.inner.length !== 1 || plan.outer.length !== 1)
     throw new InputError('its plan has not one inner and one outer ring');
   const [inner, outline] = [plan.inner[0], plan.outer[0]].map((ring) =>
-    ring.map((point) => [...vec3.transformMat4(point, placement)]),
+    ring.map((point) => transformPoint(placement, point)),
   );
   if (Math.min(inner.length, outline.length) < 3 || ![inner, outline].flat(2).every(Number.isFinite)) {
     throw new InputError('a ring of its plan is not a polygon');
@@ -50,14 +44,29 @@ export function planFoundation({ plan, placement, keepsHeight }: Site, ground: G
   const contour = contourAlong(outline, ground);
   const mean = contour.reduce((sum, point) => sum + point[2], 0) / contour.length;
   const floor = keepsHeight ? inner : inner.map(([x, y]) => [x, y, mean]);
-  const vertices = new Map([...contour, ...floor].map((point) => [point, bandVertex(point)]));
-  const band = trianglesBetween(contour, floor).map((triangle) => ({
+  return {
+    outline,
+    contourCorners: contour.length,
+    lift: keepsHeight ? 0 : mean - inner[0][2],
+    band: bandOf(contour, floor),
+  };
+}
+
+function bandOf(contour: readonly Vec3[], floor: readonly Vec3[]): GroundFace[] {
+  let triangles: Vec3[][];
+  try {
+    triangles = trianglesBetween(contour, floor);
+  } catch {
+    // Where the rings run along each other, rounding makes them cross. Drawn in a hair, the band is a wall there.
+    triangles = trianglesBetween(contour, inset(floor, 2 * SAME_CORNER_DISTANCE));
+  }
+  const vertices = new Map<Vec3, GroundVertex>();
+  return triangles.map((triangle) => ({
     flags: BAND_FLAGS,
     baseRow: 0,
     overlayRow: null,
-    corners: triangle.flatMap((point) => vertices.get(point) ?? []),
+    corners: triangle.map((point) => remember(vertices, point, () => bandVertex(point))),
   }));
-  return { outline, lift: keepsHeight ? 0 : mean - inner[0][2], band };
 }
 
 /** The ring's corners and every point at which it crosses an edge of the ground, each at the ground's height. */
@@ -84,41 +93,4 @@ function contourAlong(outline: readonly Vec3[], ground: Ground): Vec3[] {
 function bandVertex(point: Vec3): GroundVertex {
   const uv = [BAND_UV_PER_UNIT * point[0], BAND_UV_PER_UNIT * point[1], 0, 0];
   return { position: point.map(f32), normal: [0, 0, 0], uv: uv.map(f32), overlayAlpha: 1 };
-}
-
-export function overlaps(a: Ring, b: Ring): boolean {
-  return mayTouch(a, b) && overlapArea(a, b) > LEAST_AREA;
-}
-
-/** Exact overlaps are slow to find, and most faces near a ring neither cross it nor lie within it. */
-function mayTouch(a: Ring, b: Ring): boolean {
-  const crosses = edgesOf(a).some(([p, q]) => edgesOf(b).some(([r, s]) => crossing(p, q, r, s) !== null));
-  return crosses || contains(a, b[0]) || contains(b, a[0]);
-}
-
-/** What is left of a face outside the outline; null when the face is untouched. Liquid surfaces stay whole. */
-export function remnantsOf(face: GroundFace, outline: Ring): GroundFace[] | null {
-  if (isLiquid(face)) return null;
-  const points = pointsOf(face);
-  const area = signedArea(points);
-  if (Math.abs(area) <= LEAST_AREA) return contains(outline, centroid(points)) ? [] : null;
-  if (!overlaps(points, outline)) return null;
-  return trianglesOutside(points, outline).map((triangle) => {
-    const corners = triangle.map((point) => vertexWithin(face, point));
-    return { ...face, corners: area > 0 ? corners : corners.reverse() };
-  });
-}
-
-function vertexWithin(face: GroundFace, point: PlanPoint): GroundVertex {
-  const weights = barycentric(pointsOf(face), point) ?? [1, 0, 0];
-  const mix = (of: (corner: GroundVertex) => readonly number[]): number[] =>
-    of(face.corners[0]).map((_, i) =>
-      f32(face.corners.reduce((sum, corner, c) => sum + weights[c] * of(corner)[i], 0)),
-    );
-  return {
-    position: mix((corner) => corner.position),
-    normal: mix((corner) => corner.normal),
-    uv: mix((corner) => corner.uv),
-    overlayAlpha: mix((corner) => [corner.overlayAlpha])[0],
-  };
 }

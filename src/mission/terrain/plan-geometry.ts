@@ -39,6 +39,18 @@ export function crossing(a: PlanPoint, b: PlanPoint, c: PlanPoint, d: PlanPoint)
   return fromA / (fromA - fromB);
 }
 
+/** Moves each corner inwards by up to twice `distance`, along the mean of its edges' normals. */
+export function inset(ring: Ring, distance: number): number[][] {
+  const edges = edgesOf(ring).filter(([a, b]) => a[0] !== b[0] || a[1] !== b[1]);
+  const normals = edges.map(([[ax, ay], [bx, by]]) => {
+    const scale = (Math.sign(signedArea(ring)) * distance) / Math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay));
+    return [(ay - by) * scale, (bx - ax) * scale, 0];
+  });
+  return edges.map(([corner], i) =>
+    corner.map((value, axis) => value + normals[i][axis] + normals[(i || edges.length) - 1][axis]),
+  );
+}
+
 const UNIT_SQUARE: Ring = [
   [-0.5, -0.5],
   [0.5, -0.5],

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import Delaunator from 'delaunator';
 import earcut from 'earcut';
 import polygonClipping, { type Polygon } from 'polygon-clipping';
-import { centroid, contains, edgesOf, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
+import { centroid, contains, crossing, edgesOf, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
 
 // The package's types are its TypeScript source, which does not compile under our settings.
 const Constrainautor: new (delaunay: Delaunator<ArrayLike<number>>, edges: number[][]) => unknown = createRequire(
@@ -15,8 +15,20 @@ export const LEAST_AREA = 1e-7;
 const polygonOf = (ring: Ring): Polygon => [ring.map((point) => [point[0], point[1]])];
 
 export function overlapArea(a: Ring, b: Ring): number {
+  if (!mayTouch(a, b)) return 0;
   const pieces = polygonClipping.intersection(polygonOf(a), polygonOf(b));
   return pieces.flat().reduce((sum, ring) => sum + signedArea(ring), 0);
+}
+
+/** The exact overlap is slow to find, and most shapes are far apart, or neither cross nor hold each other. */
+function mayTouch(a: Ring, b: Ring): boolean {
+  const isBefore = (first: Ring, second: Ring, axis: number): boolean => {
+    const end = first.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
+    return second.every((point) => point[axis] >= end);
+  };
+  if ([0, 1].some((axis) => isBefore(a, b, axis) || isBefore(b, a, axis))) return false;
+  const crosses = edgesOf(a).some(([p, q]) => edgesOf(b).some(([r, s]) => crossing(p, q, r, s) !== null));
+  return crosses || contains(a, b[0]) || contains(b, a[0]);
 }
 
 /** The part of a triangle outside a ring, as counter-clockwise triangles. */

@@ -1,7 +1,7 @@
 import { type Box, boxAround } from '../../core/bounds.ts';
 import type { Land, LandGrid } from '../../formats/land.ts';
 import type { WorldObject } from '../objects.ts';
-import { excavate } from './excavation.ts';
+import { type DugFoundation, excavate } from './excavation.ts';
 import { faceResolver, type Ground, indexGround, isLiquid, pointsOf } from './ground.ts';
 import { type TerrainPalette, type TerrainRange, terrainRanges } from './ranges.ts';
 
@@ -15,6 +15,7 @@ export interface TerrainCell {
 export interface Terrain {
   readonly grid: LandGrid;
   readonly cells: readonly TerrainCell[];
+  readonly foundations: readonly DugFoundation[];
   /** The slopes around buildings, drawn at every distance. */
   readonly bands: readonly TerrainRange[];
   /** The fine level after cutting, bands included. */
@@ -35,7 +36,7 @@ export function buildTerrain(
   const resolve = faceResolver(land);
   const coarse = land.cells.map((cell) => cell.coarse.map(resolve));
   const uncut = land.cells.map((cell) => cell.fine.map(resolve));
-  const { objects, cells: fine, bands, pinned } = excavate({ grid, cells: uncut }, placed, palette.reader);
+  const { objects, cells: fine, foundations, pinned } = excavate({ grid, cells: uncut }, placed, palette.reader);
 
   const water = [...fine, ...coarse].flat().filter(isLiquid).flatMap(pointsOf).flat();
   const cells = fine.map((faces, index) => {
@@ -49,8 +50,9 @@ export function buildTerrain(
   const terrain = {
     grid,
     cells,
-    bands: bands.flatMap(({ building, faces }) => terrainRanges(`foundation of ${building}`, faces, palette)),
-    ground: indexGround([...fine, ...bands.map((band) => band.faces)].flat()),
+    foundations,
+    bands: foundations.flatMap(({ building, band }) => terrainRanges(`foundation of ${building}`, band, palette)),
+    ground: indexGround([...fine, ...foundations.map(({ band }) => band)].flat()),
     box: boxAround(land.positions),
     waterBox: water.length > 0 ? boxAround(water) : null,
   };

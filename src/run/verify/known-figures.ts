@@ -1,105 +1,28 @@
 import { transformPoint } from '../../core/math.ts';
-import { foldCase } from '../../formats/byte-reader.ts';
 import { splitPath } from '../../mission/game-folder.ts';
 import type { Mission } from '../../mission/mission.ts';
-import type { WorldObject } from '../../mission/objects.ts';
-import { heightsAt } from '../../mission/terrain/ground.ts';
+import {
+  cell,
+  checkFigure,
+  type Figure,
+  type FigureCheck,
+  faces,
+  foundation,
+  grid,
+  ground,
+  map,
+  mapOf,
+  named,
+  numbered,
+  objects,
+  placed,
+  side,
+  vertices,
+  water,
+} from './figures.ts';
 
 /** Part 1 is Parkan: Iron Strategy, and part 2 its sequel, which reuses the names of its missions and maps. */
 export type Edition = 'part 1' | 'part 2';
-
-type Value = string | boolean | number | readonly number[] | null;
-
-export interface FigureCheck {
-  readonly what: string;
-  readonly expected: Value;
-  readonly found: Value;
-  readonly matches: boolean;
-}
-
-/** Something that was measured in the shipped game. */
-interface Figure {
-  readonly what: string;
-  readonly expected: Value;
-  readonly tolerance?: number;
-  read(mission: Mission): Value | undefined;
-}
-
-const mapOf = ({ mapStem }: Mission): string => foldCase(splitPath(mapStem).at(-2) ?? '');
-const fileOf = (object?: WorldObject): string | undefined =>
-  object && foldCase(splitPath(object.placed.resource).at(-1) ?? '');
-const placed = ({ objects }: Mission, file: string): WorldObject[] =>
-  objects.filter((object) => fileOf(object) === file);
-
-const map = (expected: string): Figure => ({ what: 'map', expected, read: mapOf });
-const objects = (expected: number): Figure => ({ what: 'objects', expected, read: ({ counts }) => counts.objects });
-const vertices = (expected: number): Figure => ({
-  what: 'terrain vertices',
-  expected,
-  read: ({ counts }) => counts.terrainVertices,
-});
-const faces = (expected: number): Figure => ({
-  what: 'terrain faces',
-  expected,
-  read: ({ counts }) => counts.terrainFacesByLevel[0] + counts.terrainFacesByLevel[1],
-});
-const grid = (side: number): Figure => ({
-  what: 'grid',
-  expected: [side, side],
-  read: ({ terrain }) => [terrain.grid.columns, terrain.grid.rows],
-});
-const cell = (expected: number): Figure => ({
-  what: 'cell size',
-  expected,
-  tolerance: 0.01,
-  read: ({ terrain }) => terrain.grid.cellSize[0],
-});
-const side = (expected: number): Figure => ({
-  what: 'side of the map',
-  expected,
-  tolerance: 1,
-  read: ({ terrain: { box } }) => box.max[0] - box.min[0],
-});
-const water = (expected: number): Figure => ({
-  what: 'water level',
-  expected,
-  tolerance: 0.01,
-  read: ({ terrain }) => terrain.waterBox?.max[2],
-});
-const ground = (x: number, y: number, expected: boolean): Figure => ({
-  what: `ground at (${x}, ${y})`,
-  expected,
-  read: ({ terrain }) => heightsAt(terrain.ground, x, y).length > 0,
-});
-
-function numbered(index: number, file: string, position: number[]): Figure[] {
-  return [
-    { what: `object ${index}`, expected: file, read: (mission) => fileOf(mission.objects[index]) },
-    {
-      what: `position of object ${index}`,
-      expected: position,
-      tolerance: 1e-3,
-      read: (mission) => mission.objects[index]?.placed.position,
-    },
-  ];
-}
-
-function named(file: string, position: number[], tolerance: number, angle: number): Figure[] {
-  return [
-    {
-      what: `position of ${file}`,
-      expected: position,
-      tolerance,
-      read: (mission) => placed(mission, file)[0]?.placed.position,
-    },
-    {
-      what: `Z angle of ${file}`,
-      expected: angle,
-      tolerance: 1e-3,
-      read: (mission) => placed(mission, file)[0]?.placed.angles[2],
-    },
-  ];
-}
 
 const FACTORY = 'lplant01.dat';
 
@@ -137,14 +60,9 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
     'campaign/campaign.00/mission.02': [
       map('tut_2'),
       ...named(FACTORY, [392.42, 788.73, 151.75], 0.01, -0.0246),
-      {
-        what: "corners of the factory's inner and outer ring",
-        expected: [20, 14],
-        read(mission) {
-          const plan = placed(mission, FACTORY)[0]?.groundPlan;
-          return plan && [...plan.inner, ...plan.outer].map((ring) => ring.length);
-        },
-      },
+      ...foundation('fr_b_plant', { rings: [20, 14], areas: [13_389, 19_249], contourCorners: 29, cutFaceCount: 13 }),
+      ...foundation('fr_l_angar', { rings: [26, 12], areas: [2874, 6140], contourCorners: 24, cutFaceCount: 5 }),
+      ...foundation('gener', { contourCorners: 40, lift: 0 }),
       {
         what: "the factory's load commands",
         expected: 55,
@@ -199,16 +117,5 @@ export function checkKnownFigures(mission: Mission, edition: Edition): FigureChe
     ([folder]) => mission.path === `missions/${folder}/data.tma`,
   )?.[1];
   const ofMap = edition === 'part 1' ? PART_1_MAPS.get(mapOf(mission)) : undefined;
-  return [...(ofMission ?? []), ...(ofMap ?? [])].map(({ what, expected, tolerance = 0, read }) => {
-    const found = read(mission) ?? null;
-    const [wanted, got] = [[expected].flat(), [found].flat()];
-    const isClose = (a: unknown, b: unknown): boolean =>
-      typeof a === 'number' && typeof b === 'number' ? Math.abs(a - b) <= tolerance : a === b;
-    return {
-      what,
-      expected,
-      found,
-      matches: wanted.length === got.length && wanted.every((value, i) => isClose(value, got[i])),
-    };
-  });
+  return [...(ofMission ?? []), ...(ofMap ?? [])].map((figure) => checkFigure(figure, mission));
 }

@@ -13,7 +13,8 @@ import type { DrawOptions, GameOptions } from '../options.ts';
 import { outputFolder } from '../outputs.ts';
 import { runInPool } from '../pool.ts';
 import { contactSheet, THUMBNAIL } from './contact-sheet.ts';
-import { type Edition, editionOf, type FigureCheck } from './known-figures.ts';
+import type { FigureCheck } from './figures.ts';
+import { type Edition, editionOf } from './known-figures.ts';
 import type verifyTask from './verify-task.ts';
 
 export interface VerifyOptions extends GameOptions, DrawOptions {

@@ -21,6 +21,8 @@ export interface WeatherStep extends EffectStep {
   readonly intensity: number;
   readonly camera: Camera;
   readonly size: Size;
+  /** No bolt strikes in a warm-up: a flash that nobody asked for would spoil every comparison with a capture. */
+  readonly isWarmingUp: boolean;
 }
 
 export interface WeatherView {
@@ -59,7 +61,7 @@ export class Weather {
       );
     const rain = spell(KeyKind.RainStarts, KeyKind.RainStops);
     const snow = spell(KeyKind.SnowStarts, KeyKind.SnowStops);
-    const storm = spell(KeyKind.LightningStarts, KeyKind.LightningStops);
+    const storm = step.isWarmingUp ? null : spell(KeyKind.LightningStarts, KeyKind.LightningStops);
     const falls = (key: TimedKey | null, row: number): boolean =>
       key !== null && intensity > 0 && row < materials.length;
     this.#active = { rain: falls(rain, SkyRow.Rain), snow: falls(snow, SkyRow.Snow), lightning: storm !== null };
