@@ -14,8 +14,8 @@ import { buildFrame } from '../../src/frame/build-frame.ts';
 import { isInstall, memoryFolder } from '../../src/mission/game-folder.ts';
 import { loadMission } from '../../src/mission/mission.ts';
 import { airspaceOf } from '../../src/sample/airspace.ts';
-import { timelineOf } from '../../src/sample/clocks.ts';
-import { FrameLoop } from '../../src/sample/frame-loop.ts';
+import { STILL_CLOCK_MS } from '../../src/sample/clocks.ts';
+import { stillSample } from '../../src/sample/frame-loop.ts';
 
 const FILES = new Map([...demoFiles()].map(([path, produce]) => [path, produce()]));
 const FOLDER = memoryFolder(new Map([...FILES].map(([path, bytes]) => [path, () => bytes])));
@@ -132,8 +132,7 @@ describe('the captures', () => {
     (name) => {
       const bytes = readFileSync(packagePath('captures', name));
       const mission = MISSIONS[DEMO_MISSIONS.indexOf(JSON.parse(bytes.toString()).mission_path)];
-      const sample = new FrameLoop(mission, { capture: parseCapture(bytes, name) }, timelineOf({}), {}).pending();
-      expect.assert(sample);
+      const sample = stillSample(mission, { capture: parseCapture(bytes, name) }, { controlClockMs: STILL_CLOCK_MS });
       const { frame, facts } = buildFrame(mission, sample);
       expect([...new Set(frame.draws.map(({ pass }) => pass))]).toEqual(expect.arrayContaining(SHOWN[name]));
       expect(Object.keys(facts.coverage).filter((counter) => /_(missing|skipped|dropped)$/.test(counter))).toEqual([]);
