@@ -3,8 +3,9 @@
 const TESTS_DEPTH = 1;
 const WRITES_DEPTH = 2;
 const TESTS_ALPHA = 4;
-// What the CPU can tell without shading: that nothing shows through the triangle, or that all of it fails the alpha test.
+// Nothing shows through any part of the triangle.
 const HIDES = 8;
+// All of it fails the alpha test.
 const IS_CLEAR = 16;
 
 // Depths are the bits of floats from 0 to 1, which sort as the floats do.

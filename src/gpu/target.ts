@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import type { Picture, Size } from '../core/picture.ts';
-import { createTexture, type Texture } from '../core/texture.ts';
+import type { Texture } from '../core/texture.ts';
 import type { Draw, Frame, Stage } from '../frame/frame.ts';
 
 export interface BoundStage extends Stage {
@@ -26,7 +27,9 @@ export function reflectionTarget(frame: Frame, side: number): Target {
 export function mainTarget(frame: Frame, reflection: Picture | null): Target {
   if (!reflection) return bind(frame, 'main', null);
   const { width, height, pixels } = reflection;
-  return bind(frame, 'main', createTexture({ name: 'reflection', width, height, levelCount: 1, texels: pixels }));
+  // The caches need only tell it from all other textures, and it is too large to hash for that.
+  const hash = randomUUID();
+  return bind(frame, 'main', { name: 'reflection', width, height, levelCount: 1, texels: pixels, hash });
 }
 
 function bind({ width, height, clearColor, draws }: Frame, name: Target['name'], reflection: Texture | null): Target {
@@ -48,13 +51,15 @@ function keptBytes(bits: number): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, byte) => Math.round((255 * (byte >> (8 - bits))) / ((1 << bits) - 1)));
 }
 
+const FIVE_BITS = keptBytes(5);
+const SIX_BITS = keptBytes(6);
+
 /** In place. */
 export function truncateToRgb565({ pixels }: Picture): void {
-  const [five, six] = [keptBytes(5), keptBytes(6)];
-  const words = new Uint32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
-  for (let at = 0; at < words.length; at++) {
-    const word = words[at];
-    words[at] = five[word & 255] | (six[(word >> 8) & 255] << 8) | (five[(word >> 16) & 255] << 16) | (255 << 24);
+  for (let at = 0; at < pixels.length; at += 4) {
+    pixels[at] = FIVE_BITS[pixels[at]];
+    pixels[at + 1] = SIX_BITS[pixels[at + 1]];
+    pixels[at + 2] = FIVE_BITS[pixels[at + 2]];
   }
 }
 

@@ -70,8 +70,8 @@ export class Assembly {
     const inverseW = 1 / clip[from + 3];
     const nearest = view.depthRange[0];
     const to = SCREEN_STRIDE * vertex;
-    this.#screen[to] = Math.round(((1 + clip[from] * inverseW) * width * SUBPIXELS) / 2);
-    this.#screen[to + 1] = Math.round(((1 - clip[from + 1] * inverseW) * height * SUBPIXELS) / 2);
+    this.#screen[to] = Math.floor(((1 + clip[from] * inverseW) * width * SUBPIXELS) / 2 + 0.5);
+    this.#screen[to + 1] = Math.floor(((1 - clip[from + 1] * inverseW) * height * SUBPIXELS) / 2 + 0.5);
     this.#screen[to + 2] = nearest + (view.depthRange[1] - nearest) * clip[from + 2] * inverseW;
     this.#screen[to + 3] = inverseW;
   }

@@ -4,7 +4,7 @@ import { CLIP_STRIDE } from '../vertex-stage.ts';
 const GUARD_BAND = 3;
 
 /** What the vertex stage wrote, then the weights of the triangle's three vertices. */
-export type ClipVertex = readonly number[];
+type ClipVertex = readonly number[];
 
 /** Each is at least 0 on the side that is kept. In the order of `outcode`'s bits. */
 const PLANES: readonly ((vertex: ClipVertex) => number)[] = [

@@ -1,4 +1,4 @@
-export interface TexelRead {
+interface TexelRead {
   /** After the bump offset, if there is one. */
   readonly uv: readonly number[];
   /** 0 is the largest; a fraction mixes two levels. */

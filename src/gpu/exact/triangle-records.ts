@@ -14,7 +14,7 @@ const Row = { Edges: 0, Depth: 4, Weights: 8, Uvs: 20, Diffuse: 32, Specular: 36
 const Visibility = { TestsDepth: 1, WritesDepth: 2, TestsAlpha: 4, Hides: 8, IsClear: 16 } as const;
 
 /** What all triangles of a draw have in common, packed. */
-export interface DrawRecord {
+interface DrawRecord {
   readonly draw: BoundDraw;
   readonly state: PipelineState;
   readonly colors: DataView;

@@ -4,7 +4,7 @@ import { runInChild } from '../pool.ts';
 import { listAdapters } from './doctor.ts';
 import type hashesTask from './hashes-task.ts';
 
-export interface AdapterHashes {
+interface AdapterHashes {
   readonly adapter: string;
   /** Of all `targets` together. */
   readonly hash: string;
