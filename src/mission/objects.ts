@@ -85,14 +85,17 @@ export function placeGuests(objects: readonly WorldObject[], reader: GameReader)
 
 /** The corners of an object's drawn triangles in the world, three by three. Nodes with one of `skippedFlags` are left out. */
 export function posedPoints({ components }: WorldObject, pose: ObjectPose, skippedFlags: number = 0): Vec3[] {
-  return components.flatMap(({ mesh, ranges }, component) =>
-    ranges.flatMap(({ node, surface: { positions, indices } }) => {
+  const corners: Vec3[] = [];
+  for (const [component, { mesh, ranges }] of components.entries()) {
+    for (const { node, surface } of ranges) {
       const world = pose[component][node];
-      if (mesh.nodes[node].flags & skippedFlags || isCollapsed(world)) return [];
-      const points = Array.from({ length: positions.length / 3 }, (_, index) =>
-        transformPoint(world, pointAt(positions, index)),
-      );
-      return Array.from(indices, (index) => points[index]);
-    }),
-  );
+      if (mesh.nodes[node].flags & skippedFlags || isCollapsed(world)) continue;
+      const points: Vec3[] = [];
+      for (const index of surface.indices) {
+        points[index] ??= transformPoint(world, pointAt(surface.positions, index));
+        corners.push(points[index]);
+      }
+    }
+  }
+  return corners;
 }

@@ -31,12 +31,15 @@ export function buildSurface<Corner>(
   const positions = new Float32Array(3 * numbers.size);
   const normals = new Float32Array(3 * numbers.size);
   const uvs = new Float32Array(4 * numbers.size);
-  for (const [corner, number] of numbers) {
+  const vertices = [...numbers.keys()];
+  vertices.forEach((corner, number) => {
     const { position, normal, uv } = vertexOf(corner);
-    positions.set(position, 3 * number);
-    normals.set(normal, 3 * number);
-    uvs.set(uv, 4 * number);
-  }
-  const surface = { positions, normals, uvs, indices: Uint16Array.from(indices), bounds: sphereAround(positions) };
-  return { surface, vertices: [...numbers.keys()] };
+    for (let i = 0; i < 3; i++) {
+      positions[3 * number + i] = position[i];
+      normals[3 * number + i] = normal[i];
+    }
+    for (let i = 0; i < 4; i++) uvs[4 * number + i] = uv[i];
+  });
+  const surface = { positions, normals, uvs, indices: new Uint16Array(indices), bounds: sphereAround(positions) };
+  return { surface, vertices };
 }

@@ -72,30 +72,32 @@ export function excavate(
   });
   raise(reader.coverage, 'foundation_cut_approx', foundations.length);
 
-  const newFaces = [...remnants.values(), ...foundations.map(({ band }) => band)].flat();
-  const cutCells = land.cells.flatMap((faces, cell) => (faces.some((face) => remnants.has(face)) ? [cell] : []));
+  const pinned = new Set(land.cells.flatMap((faces, cell) => (faces.some((face) => remnants.has(face)) ? [cell] : [])));
+  for (const face of [...remnants.values(), ...foundations.map(({ band }) => band)].flat())
+    pinTouchedCells(face, land.grid, pinned);
   return {
     objects,
     cells: land.cells.map((faces) => faces.flatMap((face) => remnants.get(face) ?? [face])),
     foundations,
-    pinned: new Set([...cutCells, ...newFaces.flatMap((face) => cellsTouchedBy(face, land.grid))]),
+    pinned,
   };
 }
 
 /** In single precision and relative to each cell, as in the game: on shared edges world coordinates answer otherwise. */
-function cellsTouchedBy(face: GroundFace, { columns, rows, origin, cellSize }: LandGrid): number[] {
+function pinTouchedCells(face: GroundFace, { columns, rows, origin, cellSize }: LandGrid, pinned: Set<number>): void {
   const points = pointsOf(face);
-  const { min, max } = boxAround(points.flat());
-  const [xs, ys] = [columns, rows].map((count, axis) => {
-    const first = Math.max(0, Math.floor((min[axis] - origin[axis]) / cellSize[axis]) - 1);
-    const last = Math.min(count - 1, Math.floor((max[axis] - origin[axis]) / cellSize[axis]) + 1);
-    return Array.from({ length: last - first + 1 }, (_, i) => first + i);
-  });
-  const isTouched = (cell: readonly number[]): boolean => {
+  // A hair more than the face's own span, to take in the cells that it touches only on an edge.
+  const cellOf = (pick: (...values: number[]) => number, axis: number, margin: number): number =>
+    Math.floor((pick(...points.map((point) => point[axis])) - origin[axis]) / cellSize[axis] + margin);
+  const relativeTo = (cell: readonly number[]): number[][] => {
     const center = [0, 1].map((axis) => f32(origin[axis] + (cell[axis] + 0.5) * cellSize[axis]));
-    return touchesUnitSquare(
-      points.map((point) => [0, 1].map((axis) => f32(f32(point[axis] - center[axis]) * f32(1 / cellSize[axis])))),
+    return points.map((point) =>
+      center.map((middle, axis) => f32(f32(point[axis] - middle) * f32(1 / cellSize[axis]))),
     );
   };
-  return xs.flatMap((x) => ys.filter((y) => isTouched([x, y])).map((y) => x * rows + y));
+  for (let x = Math.max(0, cellOf(Math.min, 0, -0.01)); x <= Math.min(columns - 1, cellOf(Math.max, 0, 0.01)); x++) {
+    for (let y = Math.max(0, cellOf(Math.min, 1, -0.01)); y <= Math.min(rows - 1, cellOf(Math.max, 1, 0.01)); y++) {
+      if (!pinned.has(x * rows + y) && touchesUnitSquare(relativeTo([x, y]))) pinned.add(x * rows + y);
+    }
+  }
 }

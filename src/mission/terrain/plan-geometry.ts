@@ -34,7 +34,8 @@ export function contains(ring: Ring, point: PlanPoint): boolean {
 
 /** How far along a→b it meets the segment c→d, from 0 to 1; null when it does not. */
 export function crossing(a: PlanPoint, b: PlanPoint, c: PlanPoint, d: PlanPoint): number | null {
-  const [fromA, fromB] = [turn(c, d, a), turn(c, d, b)];
+  const fromA = turn(c, d, a);
+  const fromB = turn(c, d, b);
   if (fromA === fromB || fromA * fromB > 0 || turn(a, b, c) * turn(a, b, d) > 0) return null;
   return fromA / (fromA - fromB);
 }

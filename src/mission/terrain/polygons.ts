@@ -15,30 +15,36 @@ export const LEAST_AREA = 1e-7;
 const polygonOf = (ring: Ring): Polygon => [ring.map((point) => [point[0], point[1]])];
 
 export function overlapArea(a: Ring, b: Ring): number {
-  if (!mayTouch(a, b)) return 0;
+  if (relationOf(a, b) === 'apart') return 0;
   const pieces = polygonClipping.intersection(polygonOf(a), polygonOf(b));
   return pieces.flat().reduce((sum, ring) => sum + signedArea(ring), 0);
 }
 
-/** The exact overlap is slow to find, and most shapes are far apart, or neither cross nor hold each other. */
-function mayTouch(a: Ring, b: Ring): boolean {
+/** Exact clipping is slow, and most shapes need none. `within` is of `a` in `b`. */
+function relationOf(a: Ring, b: Ring): 'apart' | 'within' | 'other' {
   const isBefore = (first: Ring, second: Ring, axis: number): boolean => {
     const end = first.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
     return second.every((point) => point[axis] >= end);
   };
-  if ([0, 1].some((axis) => isBefore(a, b, axis) || isBefore(b, a, axis))) return false;
-  const crosses = edgesOf(a).some(([p, q]) => edgesOf(b).some(([r, s]) => crossing(p, q, r, s) !== null));
-  return crosses || contains(a, b[0]) || contains(b, a[0]);
+  if ([0, 1].some((axis) => isBefore(a, b, axis) || isBefore(b, a, axis))) return 'apart';
+  const edges = edgesOf(b);
+  if (edgesOf(a).some((own) => edges.some((edge) => crossing(own[0], own[1], edge[0], edge[1]) !== null)))
+    return 'other';
+  return contains(b, a[0]) ? 'within' : contains(a, b[0]) ? 'other' : 'apart';
 }
 
-/** The part of a triangle outside a ring, as counter-clockwise triangles. */
-export function trianglesOutside(triangle: Ring, ring: Ring): PlanPoint[][] {
-  return polygonClipping.difference(polygonOf(triangle), polygonOf(ring)).flatMap((closedRings) => {
+/** The part of a triangle outside a ring, as counter-clockwise triangles; null when that is all of it. */
+export function trianglesOutside(triangle: Ring, ring: Ring): PlanPoint[][] | null {
+  const relation = relationOf(triangle, ring);
+  if (relation !== 'other') return relation === 'within' ? [] : null;
+  const pieces = polygonClipping.difference(polygonOf(triangle), polygonOf(ring)).flatMap((closedRings) => {
     const rings = closedRings.map((closed) => closed.slice(0, -1));
     const points = rings.flat();
     const holeStarts = rings.slice(1).map((_, hole) => rings.slice(0, hole + 1).flat().length);
     return trianglesOf(earcut(points.flat(), holeStarts), points);
   });
+  const lostArea = pieces.reduce((area, piece) => area - signedArea(piece), Math.abs(signedArea(triangle)));
+  return lostArea > LEAST_AREA ? pieces : null;
 }
 
 /** The constrained Delaunay triangulation of the area between two rings, counter-clockwise. */

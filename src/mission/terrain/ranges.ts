@@ -60,13 +60,18 @@ function rangeOf(name: string, faces: readonly GroundFace[], palette: TerrainPal
     faces.flatMap((face) => face.corners),
     (corner) => corner,
   );
-  const alphas = Float32Array.from(vertices, (vertex) => vertex.overlayAlpha);
   return {
     name,
     flags,
     surface,
     base: layerOf(baseRow, hasDetail, palette),
-    overlay: overlayRow === null ? null : { ...layerOf(overlayRow, hasDetail, palette), alphas },
+    overlay:
+      overlayRow === null
+        ? null
+        : {
+            ...layerOf(overlayRow, hasDetail, palette),
+            alphas: new Float32Array(vertices.map((vertex) => vertex.overlayAlpha)),
+          },
     waterLevel: liquid ? levelOf(surface) : null,
   };
 }

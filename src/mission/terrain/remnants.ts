@@ -2,7 +2,7 @@ import { clipPolygon } from '../../core/clip-polygon.ts';
 import { f32, lerp } from '../../core/math.ts';
 import { type GroundFace, type GroundVertex, isLiquid, pointsOf } from './ground.ts';
 import { barycentric, contains, crossing, edgesOf, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
-import { LEAST_AREA, overlapArea, trianglesOutside } from './polygons.ts';
+import { LEAST_AREA, trianglesOutside } from './polygons.ts';
 
 /** Of a face's three corners. */
 type Weights = readonly number[];
@@ -24,11 +24,11 @@ export function remnantsOf(face: GroundFace, outline: Ring): GroundFace[] | null
 }
 
 function slopeOutside(points: Ring, outline: Ring): Weights[][] | null {
-  if (overlapArea(points, outline) <= LEAST_AREA) return null;
-  return trianglesOutside(points, outline).map((triangle) => {
+  const weighed = (triangle: Ring): Weights[] => {
     const corners = triangle.map((point) => barycentric(points, point) ?? WHOLE_FACE[0]);
     return signedArea(points) > 0 ? corners : corners.reverse();
-  });
+  };
+  return trianglesOutside(points, outline)?.map(weighed) ?? null;
 }
 
 /** Seen from above, a vertical face is one segment. It keeps the stretches of it that lie outside. */
