@@ -1,18 +1,31 @@
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { ODiffServer } from 'odiff-bin';
 import { PNG } from 'pngjs';
 import { decodePng, encodePng } from '../src/compare/png.ts';
 import { writeOutput } from '../src/core/files.ts';
-import { command, type Figure, race } from './measure.ts';
+import { command, type Figure, node, race } from './measure.ts';
 import { FOLDER, OUT, renderArgs } from './workload.ts';
 
 const PAIRS = 100;
 const DIFFERENT = 10;
 const NAMES = Array.from({ length: PAIRS }, (_, index) => `${index}.png`);
 
+interface OdiffServer {
+  compare(a: string, b: string, output: string, options: { threshold: number }): Promise<unknown>;
+  stop(): void;
+}
+
+/** odiff is only this benchmark's baseline, so it is installed here and not with the project. */
+function installOdiff(): () => OdiffServer {
+  node([process.env.npm_execpath ?? 'npm', 'install', '--prefix', FOLDER, 'odiff-bin@4.5.0']);
+  const { ODiffServer } = createRequire(join(FOLDER, 'package.json'))('odiff-bin');
+  return () => new ODiffServer();
+}
+
 export async function diff(): Promise<Figure[]> {
+  const startOdiff = installOdiff();
   command(await renderArgs(DIFFERENT));
   const frames = NAMES.slice(0, DIFFERENT).map((_, index) => readFileSync(join(OUT, `${index}.render.png`)));
   const changed = frames.map(withWhiteRows);
@@ -24,19 +37,25 @@ export async function diff(): Promise<Figure[]> {
   };
   const a = await folderOf('a', frames, frames);
   return [
-    await against(`diff of ${PAIRS} PNG pairs, ${DIFFERENT} different`, a, await folderOf('b', changed, frames)),
+    await against(
+      `diff of ${PAIRS} PNG pairs, ${DIFFERENT} different`,
+      a,
+      await folderOf('b', changed, frames),
+      startOdiff,
+    ),
     await against(
       'the same, when equal pictures come from different encoders',
       a,
       await folderOf('c', changed, reencoded),
+      startOdiff,
     ),
   ];
 }
 
 /** odiff runs as one server for each core, which is its fastest way. Both write a picture of each difference. */
-async function against(name: string, a: string, b: string): Promise<Figure> {
+async function against(name: string, a: string, b: string, startOdiff: () => OdiffServer): Promise<Figure> {
   const withOdiff = async (): Promise<void> => {
-    const servers = Array.from({ length: availableParallelism() }, () => new ODiffServer());
+    const servers = Array.from({ length: availableParallelism() }, startOdiff);
     await Promise.all(
       NAMES.map((file, i) =>
         servers[i % servers.length].compare(join(a, file), join(b, file), join(FOLDER, file), { threshold: 0 }),
