@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['tests/**/*.test.ts'],
     // Dawn loses results in worker threads.
     pool: 'forks',
+    maxWorkers: '100%',
     setupFiles: ['tests/support/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
