@@ -3,6 +3,7 @@ import { decodeJson, validate } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
 import { f32, vec3 } from '../core/math.ts';
 import type { Size } from '../core/picture.ts';
+import { sameSize, sizeText } from '../core/picture.ts';
 import { type Camera, clipFromWorld } from './camera.ts';
 import { type CaptureFile, captureSchema } from './capture-schema.ts';
 
@@ -67,6 +68,12 @@ export function parseCapture(bytes: Uint8Array, fileName: string): Capture {
     ...readPaths(file, refuse),
     warnings: doubtsAbout(camera, file).map((doubt) => `${fileName}: ${doubt}`),
   };
+}
+
+/** Stretching a captured frame would compare it with a picture that the game never drew. */
+export function checkCapturedSize(captured: Size, size: Size): void {
+  if (sameSize(size, captured)) return;
+  throw new InputError(`a captured camera is drawn at ${sizeText(captured)} only, not at ${sizeText(size)}`);
 }
 
 function readViewport({ viewport, geometry_projection }: CaptureFile, refuse: Refuse): Viewport {

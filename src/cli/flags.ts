@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../core/limits.ts';
 import type { Size } from '../core/picture.ts';
+import { RASTERS } from '../frame/frame.ts';
 import type { DrawOptions, SceneOptions } from '../run/options.ts';
 
 const U16_MAX = 0xffff;
@@ -60,14 +61,12 @@ export function addSceneFlags(command: Command): Command {
 }
 
 export function addDrawFlags(command: Command): Command {
-  return command
-    .addOption(
-      new Option('--raster <kind>', 'exact (the default) gives the same bytes on every adapter').choices([
-        'exact',
-        'hardware',
-      ]),
-    )
-    .option('--adapter <name>', 'part of the name of an adapter; doctor lists them', nonEmpty);
+  const raster = new Option('--raster <kind>', 'exact (the default) gives the same bytes on every adapter');
+  return addAdapterFlag(command.addOption(raster.choices(RASTERS)));
+}
+
+export function addAdapterFlag(command: Command): Command {
+  return command.option('--adapter <name>', 'part of the name of an adapter; doctor lists them', nonEmpty);
 }
 
 export function addOutFlag(command: Command): Command {

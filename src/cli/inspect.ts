@@ -1,8 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Point } from '../core/picture.ts';
 import { PASSES, type Pass } from '../frame/frame.ts';
-import type { InspectOptions, Point } from '../run/inspect/inspect.ts';
+import type { InspectOptions } from '../run/inspect/inspect.ts';
 import { PICTURE_KINDS, type PictureKind } from '../run/inspect/pictures.ts';
 import {
+  addAdapterFlag,
   addExample,
   addJsonFlag,
   addOutFlag,
@@ -59,10 +61,9 @@ export function registerInspect(program: Command): void {
     )
     .option('--object <name>', 'draw only objects whose name contains this; may be repeated', repeatable)
     .option('--material <name>', 'draw only materials whose name contains this; may be repeated', repeatable)
-    .option('--size <WxH>', 'of a free flight (default: 1280x720)', size)
-    .option('--adapter <name>', 'part of the name of an adapter; doctor lists them', nonEmpty);
+    .option('--size <WxH>', 'of a free flight (default: 1280x720)', size);
   addExample(
-    addJsonFlag(addOutFlag(addSceneFlags(command))),
+    addJsonFlag(addOutFlag(addSceneFlags(addAdapterFlag(command)))),
     'inspect captures/noon.json --pixel 480,300',
     'inspect out/noon.bundle.zip --pass opaque,shadow --picture color,draw-id',
   ).action(run);

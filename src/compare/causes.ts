@@ -1,6 +1,7 @@
+import { byName } from '../core/lists.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { PicturePair } from './metrics.ts';
-import { byName, levelsText, percentText } from './wording.ts';
+import { levelsText, percentText } from './wording.ts';
 
 export const GROUPINGS = ['pass', 'material', 'object'] as const;
 type Grouping = (typeof GROUPINGS)[number];

@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { Picture, Size } from '../core/picture.ts';
-import { crop, type Rect, sameSize } from './rect.ts';
-import { sizeText } from './wording.ts';
+import { sameSize, sizeText } from '../core/picture.ts';
+import { crop, type Rect } from './rect.ts';
 
 /** One byte a pixel: 1 where the pixel is left out. */
 export type Mask = Uint8Array;

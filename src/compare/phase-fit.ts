@@ -1,8 +1,10 @@
+import { clamp } from '../core/math.ts';
 import { numberText } from './wording.ts';
 
 /** The first sweep goes through the schedule in even steps of about this length. */
 const SWEEP_SECONDS = 40;
-const [FEWEST_STEPS, MOST_STEPS] = [24, 256];
+const FEWEST_STEPS = 24;
+const MOST_STEPS = 256;
 /** A moving moon makes a valley some 12 s wide in a night that all fits fairly well, so good stretches are swept finer. */
 const FINER_SWEEPS = 2;
 const GOOD_STRETCH = 1.5;
@@ -10,6 +12,10 @@ const MOST_FINER_STEPS = 40;
 const VALLEYS_SEARCHED = 3;
 const PRECISION_SECONDS = 0.25;
 const CLEAR_WITHIN_SECONDS = 4;
+
+// A smaller rise of the error than either of these is within what rounding and a stray effect can do.
+const NOISE_LEVELS = 0.02;
+const NOISE_SHARE = 0.02;
 
 interface PhaseError {
   readonly seconds: number;
@@ -37,7 +43,7 @@ export async function fitPhase(daySeconds: number, errorAt: (seconds: number) =>
     tried.set(seconds, result);
     return result;
   };
-  const steps = Math.min(Math.max(Math.round(daySeconds / SWEEP_SECONDS), FEWEST_STEPS), MOST_STEPS);
+  const steps = clamp(Math.round(daySeconds / SWEEP_SECONDS), FEWEST_STEPS, MOST_STEPS);
   const sweepStep = daySeconds / steps;
   for (let index = 0; index < steps; index++) await probe(index * sweepStep);
   for (let sweep = 0; sweep < FINER_SWEEPS; sweep++) {
@@ -49,8 +55,7 @@ export async function fitPhase(daySeconds: number, errorAt: (seconds: number) =>
   }
   const [best] = floors.sort(byError);
 
-  // Less than this is within what rounding and a stray effect can do.
-  const asGood = best.meanError + Math.max(0.02, 0.02 * best.meanError);
+  const asGood = best.meanError + Math.max(NOISE_LEVELS, NOISE_SHARE * best.meanError);
   const withinSeconds = await reachOf(best, asGood, daySeconds / 2, probe);
   const isApart = ({ seconds }: PhaseError): boolean => {
     const distance = Math.abs(seconds - best.seconds);

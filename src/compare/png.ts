@@ -3,6 +3,7 @@ import { constants, deflate, deflateSync, inflateSync, type ZlibOptions } from '
 import { PNG } from 'pngjs';
 import { InputError, messageOf } from '../core/errors.ts';
 import type { Picture, Size } from '../core/picture.ts';
+import { sizeText } from '../core/picture.ts';
 import { type PngChunks, readChunks, sizeOf, writeChunks } from './png-chunks.ts';
 import { filterRows, unfilterRows } from './png-rows.ts';
 
@@ -35,7 +36,7 @@ export function decodePng(bytes: Uint8Array, fileName: string): Picture {
     return { ...size, pixels: decodePixels(chunks, size) };
   } catch (error) {
     const overflows = error instanceof RangeError;
-    const cause = overflows ? `it holds more data than ${size.width}×${size.height} pixels` : messageOf(error);
+    const cause = overflows ? `it holds more data than ${sizeText(size)} pixels` : messageOf(error);
     throw new InputError(`${fileName}: the PNG is damaged: ${cause}`);
   }
 }

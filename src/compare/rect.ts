@@ -1,11 +1,8 @@
 import type { Picture, Size } from '../core/picture.ts';
+import { sameSize } from '../core/picture.ts';
 
 /** x, y, width and height in pixels, from the top left corner. */
 export type Rect = readonly [x: number, y: number, width: number, height: number];
-
-export function sameSize(a: Size, b: Size): boolean {
-  return a.width === b.width && a.height === b.height;
-}
 
 export function fits([x, y, width, height]: Rect, size: Size): boolean {
   return x >= 0 && y >= 0 && x + width <= size.width && y + height <= size.height;

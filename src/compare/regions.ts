@@ -3,8 +3,9 @@ import { InputError } from '../core/errors.ts';
 import { decodeJson, validate } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { Picture } from '../core/picture.ts';
+import { sizeText } from '../core/picture.ts';
 import { fits, type Rect } from './rect.ts';
-import { rectText, sizeText } from './wording.ts';
+import { rectText } from './wording.ts';
 
 export interface Region {
   readonly name: string;

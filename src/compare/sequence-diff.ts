@@ -1,3 +1,5 @@
+import { ascending } from '../core/lists.ts';
+
 /** An element of both sequences, by its index in each. */
 export interface Match {
   readonly before: number;
@@ -28,7 +30,7 @@ export function matchSequences(before: readonly string[], after: readonly string
     if (partner === undefined) added.push(index);
     else matches.push({ before: partner, after: index });
   }
-  return { removed: [...unmatched.values()].flat().sort((a, b) => a - b), added, matches };
+  return { removed: [...unmatched.values()].flat().sort(ascending), added, matches };
 }
 
 /** What is out of order among the matches. Elements that only shifted, as others came or went, are not. */

@@ -1,4 +1,4 @@
-import type { Size } from '../core/picture.ts';
+import { sizeText } from '../core/picture.ts';
 import type { Rect } from './rect.ts';
 
 /** Two decimals, yet never 0 for what is not. */
@@ -21,10 +21,6 @@ export function levelsText(levels: number): string {
   return `${rounded} level${rounded === 1 ? '' : 's'}`;
 }
 
-export function sizeText({ width, height }: Size): string {
-  return `${width}×${height}`;
-}
-
 export function rectText([x, y, width, height]: Rect): string {
   return `${sizeText({ width, height })} at ${x},${y}`;
 }
@@ -32,9 +28,4 @@ export function rectText([x, y, width, height]: Rect): string {
 /** `a, b, c and 4 more` */
 export function listText(items: readonly string[], shown: number = 3): string {
   return items.slice(0, shown).join(', ') + (items.length > shown ? ` and ${items.length - shown} more` : '');
-}
-
-/** An order of names that is the same in every locale. */
-export function byName(a: { readonly name: string }, b: { readonly name: string }): number {
-  return a.name < b.name ? -1 : Number(a.name > b.name);
 }

@@ -1,4 +1,4 @@
-import { type Mat4, transformPoint, type Vec3, vec3 } from './math.ts';
+import { clamp, lerp, type Mat4, transformPoint, type Vec3, vec3 } from './math.ts';
 
 export interface Box {
   readonly min: Vec3;
@@ -43,12 +43,7 @@ export function transformSphere(matrix: Mat4, { center, radius }: Sphere): Spher
 export function segmentTouches({ center, radius }: Sphere, from: Vec3, to: Vec3): boolean {
   let along = 0;
   for (let i = 0; i < 3; i++) along += (center[i] - from[i]) * (to[i] - from[i]);
-  const share = Math.min(Math.max(along / vec3.distanceSq(from, to) || 0, 0), 1);
-  return (
-    vec3.distanceSq(
-      center,
-      from.map((value, i) => value + (to[i] - value) * share),
-    ) <=
-    radius * radius
-  );
+  const share = clamp(along / vec3.distanceSq(from, to) || 0, 0, 1);
+  const nearest = from.map((value, i) => lerp(value, to[i], share));
+  return vec3.distanceSq(center, nearest) <= radius * radius;
 }

@@ -1,3 +1,5 @@
+import { sumOf } from './lists.ts';
+
 /** What each counter admits. `docs/fidelity.md` says what that means for a comparison. */
 export const COVERAGE_REASONS = {
   captured_projection_unverified: 'the capture has no geometry_projection, so its near plane may be too far out',
@@ -76,7 +78,7 @@ export function raise(coverage: Coverage, counter: Counter, count: number = 1): 
 export function mergeCoverage(...parts: readonly Coverage[]): Coverage {
   const sum: Coverage = {};
   for (const name of [...new Set(parts.flatMap(Object.keys))].sort()) {
-    sum[name] = parts.reduce((total, part) => total + (part[name] ?? 0), 0);
+    sum[name] = sumOf(parts, (part) => part[name] ?? 0);
   }
   return sum;
 }

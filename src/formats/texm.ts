@@ -1,4 +1,5 @@
 import { LIMITS } from '../core/limits.ts';
+import { remember } from '../core/remember.ts';
 import { mostLevels, texelCount } from '../core/texture.ts';
 import { ByteReader } from './byte-reader.ts';
 
@@ -84,9 +85,7 @@ const tables = new Map<number, Int32Array>();
 
 /** Every value of a 16-bit format, decoded once: one 256×256 texture already has more texels than that. */
 function tableOf16Bits(format: number): Int32Array {
-  const table = tables.get(format) ?? new Int32Array(65_536).map((_, word) => FROM_16_BITS[format](word));
-  tables.set(format, table);
-  return table;
+  return remember(tables, format, () => new Int32Array(65_536).map((_, word) => FROM_16_BITS[format](word)));
 }
 
 function lookUp(stored: Uint8Array | Uint16Array, table: Int32Array): Int32Array {

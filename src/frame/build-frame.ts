@@ -1,7 +1,7 @@
+import { checkCapturedSize } from '../camera/capture.ts';
 import { type Coverage, mergeCoverage, raise } from '../core/coverage.ts';
 import type { Size } from '../core/picture.ts';
 import type { Mission } from '../mission/mission.ts';
-import { checkCapturedSize } from '../sample/frame-loop.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import type { DescribedFrame } from './dump.ts';
 import { factsOf } from './facts.ts';

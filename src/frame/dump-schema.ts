@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { decodeJson, validate } from '../core/json.ts';
-import { LIMITS } from '../core/limits.ts';
+import { byte, count, viewportSide } from '../core/schema-parts.ts';
 import { DUMP_SCHEMA } from './dump.ts';
-import { COMBINERS, PASSES } from './frame.ts';
+import { COMBINERS, PASSES, RASTERS } from './frame.ts';
+import { BLEND_NAMES, CULL_NAMES } from './pipeline-key.ts';
 
 const hash = z.string().regex(/^[0-9a-f]{16}$/);
-const count = z.int().nonnegative();
 const numbers = (length: number): z.ZodArray<z.ZodNumber> => z.array(z.number()).length(length);
-const colorBytes = z.array(z.int().min(0).max(255)).length(3);
-const side = z.int().min(1).max(LIMITS.viewportSide);
+const colorBytes = z.array(byte).length(3);
 const facts = z.record(z.string(), z.json());
 
 const view = z.object({
@@ -19,10 +18,10 @@ const view = z.object({
 
 const pipeline = z.object({
   key: count,
-  blend: z.enum(['opaque', 'alpha', 'add', 'multiply', 'multiply2x']),
+  blend: z.enum(BLEND_NAMES),
   depthTest: z.boolean(),
   depthWrite: z.boolean(),
-  cull: z.enum(['none', 'counter-clockwise', 'clockwise']),
+  cull: z.enum(CULL_NAMES),
   alphaTest: z.boolean(),
   decalBias: z.boolean(),
 });
@@ -58,8 +57,8 @@ export const dumpSchema = z.object({
     files: z.record(z.string(), hash).describe('every file and archive entry that was read, in lower case'),
   }),
   camera: z.object({
-    width: side,
-    height: side,
+    width: viewportSide,
+    height: viewportSide,
     eye: numbers(3),
     forward: numbers(3),
     right: numbers(3),
@@ -68,7 +67,7 @@ export const dumpSchema = z.object({
     far: z.number(),
     fov: z.number(),
     clearColor: colorBytes,
-    reflectionSide: side.nullable(),
+    reflectionSide: viewportSide.nullable(),
     views: z.record(z.string(), view),
   }),
   clocks: z.object({
@@ -86,7 +85,7 @@ export const dumpSchema = z.object({
   sounds: z.array(facts),
   coverage: z.record(z.string(), count),
   targets: z
-    .object({ raster: z.enum(['exact', 'hardware']), color: hash, depth: hash, reflection: hash.nullable() })
+    .object({ raster: z.enum(RASTERS), color: hash, depth: hash, reflection: hash.nullable() })
     .nullable()
     .describe('the only part that comes from the device; null when nothing was drawn'),
 });

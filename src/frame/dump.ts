@@ -1,9 +1,10 @@
 import { hashOf } from '../core/hash.ts';
+import { ascending } from '../core/lists.ts';
 import { IDENTITY } from '../core/math.ts';
 import { remember } from '../core/remember.ts';
 import type { Dump, DumpDraw } from './dump-schema.ts';
 import type { Draw, Frame, View } from './frame.ts';
-import { Depth, pipelineState } from './pipeline-key.ts';
+import { BLEND_NAMES, CULL_NAMES, Depth, pipelineState } from './pipeline-key.ts';
 
 export const DUMP_SCHEMA = 'fparkan-frame-v1';
 
@@ -42,7 +43,7 @@ export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets'
     clocks: facts.clocks,
     environment: facts.environment,
     visibleObjects: facts.visibleObjects,
-    pipelines: [...new Set(draws.map((draw) => draw.pipelineKey))].sort((a, b) => a - b).map(describePipeline),
+    pipelines: [...new Set(draws.map((draw) => draw.pipelineKey))].sort(ascending).map(describePipeline),
     draws: draws.map(describeDraw),
     sounds: facts.sounds,
     coverage: facts.coverage,
@@ -63,10 +64,10 @@ function describePipeline(key: number): Dump['pipelines'][number] {
   const { blend, depth, cull, alphaTest, decalBias } = pipelineState(key);
   return {
     key,
-    blend: (['opaque', 'alpha', 'add', 'multiply', 'multiply2x'] as const)[blend],
+    blend: BLEND_NAMES[blend],
     depthTest: depth !== Depth.Off,
     depthWrite: depth === Depth.TestAndWrite,
-    cull: (['none', 'counter-clockwise', 'clockwise'] as const)[cull],
+    cull: CULL_NAMES[cull],
     alphaTest,
     decalBias,
   };

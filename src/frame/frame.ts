@@ -120,3 +120,7 @@ export interface Frame extends Size {
   readonly reflectionSide: number | null;
   readonly draws: readonly Draw[];
 }
+
+/** The ways in which the device can draw a frame. */
+export const RASTERS = ['exact', 'hardware'] as const;
+export type Raster = (typeof RASTERS)[number];

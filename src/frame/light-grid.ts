@@ -1,4 +1,5 @@
 import type { Sphere } from '../core/bounds.ts';
+import { ascending } from '../core/lists.ts';
 import { vec3 } from '../core/math.ts';
 import { remember } from '../core/remember.ts';
 import type { PointLight } from '../sample/sample-schema.ts';
@@ -27,7 +28,7 @@ export function lightFinder(lights: readonly PointLight[]): LightFinder {
     const near = new Set(wide);
     for (const bin of binsUnder(bounds)) for (const index of bins.get(bin) ?? []) near.add(index);
     return [...near]
-      .sort((a, b) => a - b)
+      .sort(ascending)
       .map((index) => lights[index])
       .filter(reaches);
   };

@@ -18,6 +18,10 @@ export const Depth = { Off: 0, TestAndWrite: 1, TestOnly: 2 } as const;
 /** Which winding is dropped, as seen on the screen. */
 export const Cull = { None: 0, CounterClockwise: 1, Clockwise: 2 } as const;
 
+// As the dump spells them, in the order of their numbers.
+export const BLEND_NAMES = ['opaque', 'alpha', 'add', 'multiply', 'multiply2x'] as const;
+export const CULL_NAMES = ['none', 'counter-clockwise', 'clockwise'] as const;
+
 export interface PipelineState {
   readonly blend: number;
   readonly depth: number;

@@ -1,10 +1,10 @@
 import { boxAround } from '../core/bounds.ts';
 import { clipPolygon } from '../core/clip-polygon.ts';
+import { edgesOf, sumOf } from '../core/lists.ts';
 import { clamp, cross, lerp, unit, type Vec3, vec3 } from '../core/math.ts';
 import { hitTriangle } from '../core/segment.ts';
 import { FaceFlag } from '../formats/land.ts';
 import { facesNear, type Ground, pointsOf } from '../mission/terrain/ground.ts';
-import { edgesOf } from '../mission/terrain/plan-geometry.ts';
 import { SHADOW_REACH } from '../sample/shadows/casters.ts';
 import type { Shadow } from '../sample/shadows/shadows.ts';
 
@@ -81,7 +81,7 @@ function fadeOf(edges: readonly Edge[], receivers: readonly Vec3[][]): number {
     const drop = (nearest * vec3.distance(top, bottom)) / SHADOW_REACH;
     return nearest === Infinity ? [] : [clamp(1 - drop * drop, 0, 1)];
   });
-  return fades.reduce((sum, fade) => sum + fade / fades.length, 0);
+  return sumOf(fades, (fade) => fade / fades.length);
 }
 
 /** Where a plane cuts the prism; empty unless it cuts all four edges. */

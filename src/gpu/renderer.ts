@@ -1,18 +1,16 @@
 import type { Picture } from '../core/picture.ts';
-import type { Frame } from '../frame/frame.ts';
+import type { Frame, Raster } from '../frame/frame.ts';
 import { findAdapter } from './adapters.ts';
 import { checked, openDevice } from './device.ts';
 import type { Fragment } from './exact/fragment.ts';
 import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
 import { readTexture } from './readback.ts';
-import type { Raster, Rendered, Surfaces } from './rendered.ts';
+import type { Rendered, Surfaces } from './rendered.ts';
 import { Scratch } from './scratch.ts';
 import { mainTarget, reflectionTarget, type Target, truncateToRgb565 } from './target.ts';
 
-export { type Raster, type Rendered, targetHashes } from './rendered.ts';
-
-export interface RenderOptions {
+export interface RasterOptions {
   readonly raster: Raster;
   /** Asks the exact rasteriser for `owners` and `overdraw`. */
   readonly attribution?: boolean;
@@ -40,7 +38,7 @@ export class Renderer {
     return new Renderer(adapter.name, await openDevice(adapter));
   }
 
-  render(frame: Frame, options: RenderOptions): Promise<Rendered> {
+  render(frame: Frame, options: RasterOptions): Promise<Rendered> {
     return this.#inTurn(async () => {
       const reflection = await this.#drawReflection(frame, options);
       const { color, depth, owners, overdraw } = await this.#draw(mainTarget(frame, reflection), options);
@@ -79,13 +77,13 @@ export class Renderer {
     return this.#exact;
   }
 
-  async #draw(target: Target, { raster, attribution = false }: RenderOptions): Promise<Surfaces> {
+  async #draw(target: Target, { raster, attribution = false }: RasterOptions): Promise<Surfaces> {
     if (raster === 'exact') return this.#exactRasteriser.draw(target, attribution);
     this.#hardware ??= new HardwareRasteriser(this.#device, this.#scratch);
     return this.#hardware.draw(target);
   }
 
-  async #drawReflection(frame: Frame, options: RenderOptions): Promise<Picture | null> {
+  async #drawReflection(frame: Frame, options: RasterOptions): Promise<Picture | null> {
     if (frame.reflectionSide === null) return null;
     const { color } = await this.#draw(reflectionTarget(frame, frame.reflectionSide), options);
     const picture = await this.#readPicture(color);

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import { byCodeUnits } from '../core/lists.ts';
 import { foldCase } from '../formats/byte-reader.ts';
 import { type GameFolder, locate, splitPath } from './game-folder.ts';
 
@@ -13,7 +14,7 @@ export function listMissions(folder: GameFolder): string[] {
     return path.length < DEEPEST_PATH ? folder.list(path).flatMap((name) => search([...path, name])) : [];
   };
   const top = locate(folder, 'MISSIONS');
-  return top ? search(top).sort((a, b) => (foldCase(a) < foldCase(b) ? -1 : 1)) : [];
+  return top ? search(top).sort((a, b) => byCodeUnits(foldCase(a), foldCase(b))) : [];
 }
 
 /**

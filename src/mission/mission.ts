@@ -1,5 +1,6 @@
 import { type Coverage, raise } from '../core/coverage.ts';
 import { InputError } from '../core/errors.ts';
+import { byCodeUnits, sumOf } from '../core/lists.ts';
 import { type Land, parseLand } from '../formats/land.ts';
 import { ObjectKind, parseTma } from '../formats/tma.ts';
 import { parseWear, type Wear } from '../formats/wear.ts';
@@ -91,7 +92,7 @@ function readMission(reader: GameReader, path: string, { previewRoots }: LoadOpt
 
   return {
     path,
-    files: Object.fromEntries([...reader.hashes].sort(([a], [b]) => (a < b ? -1 : 1))),
+    files: Object.fromEntries([...reader.hashes].sort(([a], [b]) => byCodeUnits(a, b))),
     options: { previewRoots },
     mapStem: tma.mapStem,
     terrain,
@@ -108,19 +109,19 @@ function readMission(reader: GameReader, path: string, { previewRoots }: LoadOpt
 }
 
 function countsOf(objects: readonly WorldObject[], land: Land, clans: number): MissionCounts {
-  const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
   const components = objects.flatMap((object) => object.components);
+  const ranges = components.flatMap((component) => component.ranges);
   return {
     objects: objects.length,
     objectsByKind: Object.values(ObjectKind).map((kind) => objects.filter(({ placed }) => placed.kind === kind).length),
     clans,
-    components: sum(objects.map((object) => object.partCount)),
+    components: sumOf(objects, (object) => object.partCount),
     drawnComponents: components.length,
-    objectFaces: sum(components.flatMap(({ ranges }) => ranges.map(({ surface }) => surface.indices.length / 3))),
+    objectFaces: sumOf(ranges, ({ surface }) => surface.indices.length / 3),
     terrainVertices: land.positions.length / 3,
     terrainFacesByLevel: [
-      sum(land.cells.map(({ fine }) => fine.length)),
-      sum(land.cells.map(({ coarse }) => coarse.length)),
+      sumOf(land.cells, ({ fine }) => fine.length),
+      sumOf(land.cells, ({ coarse }) => coarse.length),
     ],
   };
 }

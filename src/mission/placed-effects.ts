@@ -1,4 +1,5 @@
 import { raise } from '../core/coverage.ts';
+import { sumOf } from '../core/lists.ts';
 import { fromAxes, type Mat4, mat4, sideOf, unit, type Vec3, vec3 } from '../core/math.ts';
 import { type ControlPoint, parseControlPoints } from '../formats/cpt.ts';
 import type { ControlCommand } from '../formats/ctl.ts';
@@ -94,7 +95,7 @@ function anchorOnPoints(
 
 /** The directions of three control points give an effect's axes, and their lengths its size. */
 export function frameOfPoints(points: readonly ControlPoint[]): Mat4 | null {
-  const origin = [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point.position[axis], 0) / 3);
+  const origin = [0, 1, 2].map((axis) => sumOf(points, ({ position }) => position[axis]) / 3);
   const [d0, d1, d2]: Vec3[] = points.map((point) => point.direction);
   const equalPairs = [vec3.equals(d0, d1), vec3.equals(d1, d2), vec3.equals(d0, d2)].filter(Boolean).length;
   if (equalPairs === 0) return fromAxes(d0, d1, d2, origin);

@@ -1,3 +1,4 @@
+import { sumOf } from '../core/lists.ts';
 import { acos, cos, f32, fromAxes, lerp, type Mat4, mat4, roundHalfEven, sin, type Vec3 } from '../core/math.ts';
 import type { Mesh, MeshNode, PoseKey } from '../formats/msh.ts';
 
@@ -38,7 +39,7 @@ function poseAt(
 }
 
 function blend(from: Pose, to: Pose, share: number): Pose {
-  const dot = from.rotation.reduce((sum, value, i) => sum + value * to.rotation[i], 0);
+  const dot = sumOf(from.rotation, (value, i) => value * to.rotation[i]);
   const cosine = Math.abs(dot);
   let [fromWeight, toWeight] = [1 - share, share];
   if (1 - cosine > NEARLY_PARALLEL) {

@@ -4,10 +4,10 @@ import { rectSchema } from '../compare/regions.ts';
 import { ExitCode } from '../core/errors.ts';
 import { decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
+import { count } from '../core/schema-parts.ts';
 import { JOBS, RESULTS_SCHEMA, type Results, STATUSES } from './results.ts';
 import { VIEW_PATH } from './view.ts';
 
-const count = z.int().nonnegative();
 const rgb = z.array(z.number()).length(3);
 const lines = z.array(z.string());
 const phaseError = z.object({ seconds: z.number(), meanError: z.number() });

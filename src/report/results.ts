@@ -2,9 +2,10 @@ import type { Causes } from '../compare/causes.ts';
 import type { Metrics } from '../compare/metrics.ts';
 import type { PhaseFit } from '../compare/phase-fit.ts';
 import type { RegionMeans } from '../compare/regions.ts';
-import { byName, countText, numberText, percentText } from '../compare/wording.ts';
+import { countText, numberText, percentText } from '../compare/wording.ts';
 import type { Coverage } from '../core/coverage.ts';
-import { ExitCode, type Failure } from '../core/errors.ts';
+import { ExitCode, type Failure, worstOf } from '../core/errors.ts';
+import { byName } from '../core/lists.ts';
 
 export const RESULTS_SCHEMA = 'fparkan-results-v1';
 
@@ -92,7 +93,7 @@ export function resultsOf({
     job,
     batch,
     shard,
-    exitCode: cases.reduce<number>((worst, { exitCode }) => Math.max(worst, exitCode), 0) as ExitCode,
+    exitCode: worstOf(cases.map(({ exitCode }) => exitCode)),
     counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
     ...(causes && { causes }),
     cases: cases.toSorted(worstFirst),
@@ -130,6 +131,6 @@ export function notableCases({ job, cases }: Results): CaseResult[] {
 
 function worstFirst(a: CaseResult, b: CaseResult): number {
   // Pictures of different sizes have no metrics, and are as wrong as can be.
-  const errorOf = ({ metrics, view }: CaseResult): number => metrics?.meanError ?? (view ? 255 : 0);
-  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || errorOf(b) - errorOf(a) || byName(a, b);
+  const meanErrorOf = ({ metrics, view }: CaseResult): number => metrics?.meanError ?? (view ? 255 : 0);
+  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || meanErrorOf(b) - meanErrorOf(a) || byName(a, b);
 }

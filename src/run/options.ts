@@ -1,4 +1,4 @@
-import type { Raster } from '../gpu/rendered.ts';
+import type { Raster } from '../frame/frame.ts';
 import type { LoadOptions } from '../mission/mission.ts';
 import type { SampleOptions } from '../sample/sampler.ts';
 

@@ -1,8 +1,9 @@
 import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import type { Size } from '../core/picture.ts';
+import { sameSize, sizeText } from '../core/picture.ts';
 import { buildFrame } from '../frame/build-frame.ts';
-import type { Raster } from '../gpu/rendered.ts';
+import type { Raster } from '../frame/frame.ts';
 import { findMission } from '../mission/mission-paths.ts';
 import { checkSampleFits, parseSample } from '../sample/saved-sample.ts';
 import { openGame } from './game.ts';
@@ -27,9 +28,8 @@ export async function openRecording(
   if (isBundle(path)) {
     const { readBundle } = await import('./bundle-reader.ts');
     const { frame, facts, targets } = readBundle(readInput(path, 'bundleBytes'), path);
-    const { width, height } = options.size ?? frame;
-    if (width !== frame.width || height !== frame.height)
-      throw new InputError(`${path} is drawn at ${frame.width}×${frame.height} only`);
+    if (options.size && !sameSize(options.size, frame))
+      throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);
     return { frame, facts, raster: targets?.raster, warnings: [] };
   }
   const sample = parseSample(readInput(path, 'recordBytes'), path);

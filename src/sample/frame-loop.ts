@@ -1,5 +1,6 @@
 import type { Camera } from '../camera/camera.ts';
 import type { Capture } from '../camera/capture.ts';
+import { checkCapturedSize } from '../camera/capture.ts';
 import {
   DEFAULT_FLIGHT_SIZE,
   type FlightInput,
@@ -25,14 +26,6 @@ export interface Viewpoint {
   readonly capture: Capture | null;
   readonly size?: Size;
   readonly start?: FlightPose | null;
-}
-
-/** Stretching a captured frame would compare it with a picture that the game never drew. */
-export function checkCapturedSize(captured: Size, size: Size): void {
-  if (size.width === captured.width && size.height === captured.height) return;
-  throw new InputError(
-    `a captured camera is drawn at ${captured.width}×${captured.height} only, not at ${size.width}×${size.height}`,
-  );
 }
 
 /**

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import { ascending } from '../core/lists.ts';
 import { foldCase } from '../formats/byte-reader.ts';
 import type { WorldObject } from '../mission/objects.ts';
 
@@ -14,5 +15,5 @@ export function findObjects(objects: readonly WorldObject[], wanted: readonly st
       `--hide-object: the mission has no object "${text}". It has: ${objects.map(({ name }) => name).join(', ')}`,
     );
   });
-  return [...new Set(found)].sort((a, b) => a - b);
+  return [...new Set(found)].sort(ascending);
 }

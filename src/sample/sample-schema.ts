@@ -1,17 +1,16 @@
 import { z } from 'zod';
-import { LIMITS } from '../core/limits.ts';
+import { byte, count, viewportSide } from '../core/schema-parts.ts';
+import { PAGE_PLACES } from './shadows/pages.ts';
 
 export const SAMPLE_SCHEMA = 'fparkan-sample-v1';
 
 const F32_MAX = 3.4028234663852886e38;
 const real = z.number().min(-F32_MAX).max(F32_MAX);
-const count = z.int().nonnegative();
 const numbers = (length: number): z.ZodArray<z.ZodNumber> => z.array(real).length(length);
 const vector = numbers(3);
 const points = z.array(real).refine((list) => list.length % 3 === 0, 'expected x, y, z for each point');
-const side = z.int().min(1).max(LIMITS.viewportSide);
-const size = z.object({ width: side, height: side });
-const color = z.array(z.int().min(0).max(255)).length(4);
+const size = z.object({ width: viewportSide, height: viewportSide });
+const color = z.array(byte).length(4);
 const ring = z.array(color).length(4);
 
 const materialSample = z.object({
@@ -21,7 +20,7 @@ const materialSample = z.object({
   ambient: vector,
   diffuse: vector,
   specular: vector,
-  power: z.int().min(0).max(255),
+  power: byte,
   opacity: real,
   uvTransform: numbers(4),
 });
@@ -152,7 +151,7 @@ export const sampleSchema = z.object({
   lightning: z.array(effectRange),
   effects: z.array(effectRange),
   lights: z.array(pointLight),
-  shadowPages: z.array(shadowPage.nullable()).max(28).describe('as the frame before left them'),
+  shadowPages: z.array(shadowPage.nullable()).max(PAGE_PLACES.length).describe('as the frame before left them'),
   sounds: z.array(soundEvent),
   random: z.object({ weather: count, shadow: count, material: count }).describe('the generators, after this sample'),
   coverage: z.record(z.string(), count),

@@ -3,7 +3,8 @@ import { DeviceError, DeviceLostError } from '../../src/core/errors.ts';
 import { createTexture } from '../../src/core/texture.ts';
 import { Depth } from '../../src/frame/pipeline-key.ts';
 import { adapterNames } from '../../src/gpu/adapters.ts';
-import { Renderer, targetHashes } from '../../src/gpu/renderer.ts';
+import { targetHashes } from '../../src/gpu/rendered.ts';
+import { Renderer } from '../../src/gpu/renderer.ts';
 import { frame, key, pixelView, RASTERS, rectangle, reds, solid, stage } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 

@@ -1,4 +1,5 @@
 import { type Camera, pixelOfDirection } from '../../camera/camera.ts';
+import { sumOf } from '../../core/lists.ts';
 import { clamp, cos, type Rgb, type Vec3, vec3 } from '../../core/math.ts';
 import type { Size } from '../../core/picture.ts';
 import { DAYLIGHT_STRENGTH, mainLightColor } from '../../sample/atmosphere.ts';
@@ -64,5 +65,5 @@ export function glareBoost(closeness: number, sineOfHeight: number, discAlpha: n
 }
 
 export function glareFloorOf(bodies: readonly Body[]): Rgb {
-  return [0, 1, 2].map((channel) => tail(bodies.reduce((sum, { glare }) => sum + glare[channel], 0)));
+  return [0, 1, 2].map((channel) => tail(sumOf(bodies, ({ glare }) => glare[channel])));
 }

@@ -1,5 +1,6 @@
 import type { Camera } from '../../camera/camera.ts';
 import { boxAround, segmentTouches } from '../../core/bounds.ts';
+import { sumOf } from '../../core/lists.ts';
 import { lerp, mod, pointAt, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import { hitTriangle } from '../../core/segment.ts';
 import type { Texture } from '../../core/texture.ts';
@@ -38,9 +39,7 @@ function blocks(range: WorldRange, from: Vec3, to: Vec3): boolean {
     const [a, b, c] = vertices.map((vertex) => transformPoint(world, pointAt(surface.positions, vertex)));
     const hit = hitTriangle(from, to, a, b, c);
     if (!hit) continue;
-    const [u, v] = [0, 1].map((axis) =>
-      vertices.reduce((sum, vertex, i) => sum + hit.weights[i] * uvs[4 * vertex + axis], 0),
-    );
+    const [u, v] = [0, 1].map((axis) => sumOf(vertices, (vertex, i) => hit.weights[i] * uvs[4 * vertex + axis]));
     if (isSolid || opacity * alphaAt(texture, u, v) >= BLOCKING_ALPHA) return true;
   }
   return false;

@@ -1,3 +1,4 @@
+import { sumOf } from '../../core/lists.ts';
 import type { Texture } from '../../core/texture.ts';
 import type { BoundDraw } from '../target.ts';
 import { TABLE_WIDTH, Table } from './table.ts';
@@ -19,7 +20,7 @@ interface Place {
 }
 
 function rowsOf(textures: readonly Texture[]): number {
-  return textures.reduce((rows, { texels }) => rows + Math.ceil(texels.length / 4 / TABLE_WIDTH), 0);
+  return sumOf(textures, ({ texels }) => Math.ceil(texels.length / 4 / TABLE_WIDTH));
 }
 
 /** All textures in one table, each from the start of a row. */

@@ -1,3 +1,4 @@
+import { sumOf } from '../../core/lists.ts';
 import type { Size } from '../../core/picture.ts';
 import type { Draw } from '../../frame/frame.ts';
 import { packRgba } from '../target.ts';
@@ -30,12 +31,12 @@ export const VERTEX_LAYOUT: GPUVertexBufferLayout[] = [
 ];
 
 export function mergeGeometry(draws: readonly Draw[], { width, height }: Size): Mesh {
-  const vertexCount = draws.reduce((sum, draw) => sum + draw.positions.length / 3, 0);
+  const vertexCount = sumOf(draws, (draw) => draw.positions.length / 3);
   const clip = new Float32Array(CLIP_STRIDE * vertexCount);
   const uvs = new Float32Array(4 * vertexCount);
   const colors = new Uint8Array(8 * vertexCount);
   const fogColors = new Uint32Array(vertexCount);
-  const indices = new Uint32Array(draws.reduce((sum, draw) => sum + draw.indices.length, 0));
+  const indices = new Uint32Array(sumOf(draws, (draw) => draw.indices.length));
   let firstVertex = 0;
   let nextIndex = 0;
   for (const draw of draws) {

@@ -1,10 +1,11 @@
 import { boxAround } from '../../core/bounds.ts';
 import { InputError } from '../../core/errors.ts';
+import { ascending, edgesOf, sumOf } from '../../core/lists.ts';
 import { f32, lerp, type Mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import { remember } from '../../core/remember.ts';
 import type { GroundPlan } from '../../formats/bas.ts';
 import { facesNear, type Ground, type GroundFace, type GroundVertex, heightsAt, isLiquid, pointsOf } from './ground.ts';
-import { crossing, edgesOf, inset, type Ring } from './plan-geometry.ts';
+import { crossing, inset, type Ring } from './plan-geometry.ts';
 import { trianglesBetween } from './polygons.ts';
 
 // Read from the game: a band has no detail texture, wears row 0, and repeats it every 15.15 units.
@@ -42,7 +43,7 @@ export function planFoundation({ plan, placement, keepsHeight }: Site, ground: G
   }
 
   const contour = contourAlong(outline, ground);
-  const mean = contour.reduce((sum, point) => sum + point[2], 0) / contour.length;
+  const mean = sumOf(contour, (point) => point[2]) / contour.length;
   const floor = keepsHeight ? inner : inner.map(([x, y]) => [x, y, mean]);
   return {
     outline,
@@ -77,7 +78,7 @@ function contourAlong(outline: readonly Vec3[], ground: Ground): Vec3[] {
     .flatMap((face) => edgesOf(pointsOf(face)));
   return edgesOf(outline).flatMap(([from, to]) => {
     const gap = SAME_CORNER_DISTANCE / vec3.distance([from[0], from[1], 0], [to[0], to[1], 0]);
-    const shares = [0, ...groundEdges.flatMap(([a, b]) => crossing(from, to, a, b) ?? [])].sort((a, b) => a - b);
+    const shares = [0, ...groundEdges.flatMap(([a, b]) => crossing(from, to, a, b) ?? [])].sort(ascending);
     return shares
       .filter((share, i) => share < 1 - gap && (i === 0 || share - shares[i - 1] > gap))
       .map((share) => {

@@ -1,4 +1,5 @@
 import { type Box, boxAround } from '../../core/bounds.ts';
+import { ascending } from '../../core/lists.ts';
 import { clamp, type Vec3 } from '../../core/math.ts';
 import { FaceFlag, type Land, type LandFace } from '../../formats/land.ts';
 import { barycentric } from './plan-geometry.ts';
@@ -115,5 +116,5 @@ export function heightsAt(
       if (!weights || Math.min(...weights) < -EDGE_TOLERANCE) return [];
       return [weights[0] * points[0][2] + weights[1] * points[1][2] + weights[2] * points[2][2]];
     })
-    .sort((a, b) => a - b);
+    .sort(ascending);
 }

@@ -1,3 +1,5 @@
+import { edgesOf, sumOf } from '../../core/lists.ts';
+
 /** Geometry seen from above: only x and y of a point count. */
 export type PlanPoint = readonly number[];
 export type Ring = readonly PlanPoint[];
@@ -12,11 +14,7 @@ export function signedArea(ring: Ring): number {
 }
 
 export function centroid(points: Ring): PlanPoint {
-  return [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-}
-
-export function edgesOf<Point>(ring: readonly Point[]): [Point, Point][] {
-  return ring.map((point, i) => [point, ring[(i + 1) % ring.length]]);
+  return [0, 1].map((axis) => sumOf(points, (point) => point[axis]) / points.length);
 }
 
 /** Null for a triangle with no plan area. */

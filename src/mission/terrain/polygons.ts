@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import Delaunator from 'delaunator';
 import earcut from 'earcut';
 import polygonClipping, { type Polygon } from 'polygon-clipping';
-import { centroid, contains, crossing, edgesOf, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
+import { edgesOf, sumOf } from '../../core/lists.ts';
+import { centroid, contains, crossing, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
 
 // The package's types are its TypeScript source, which does not compile under our settings.
 const Constrainautor: new (delaunay: Delaunator<ArrayLike<number>>, edges: number[][]) => unknown = createRequire(
@@ -17,7 +18,7 @@ const polygonOf = (ring: Ring): Polygon => [ring.map((point) => [point[0], point
 export function overlapArea(a: Ring, b: Ring): number {
   if (relationOf(a, b) === 'apart') return 0;
   const pieces = polygonClipping.intersection(polygonOf(a), polygonOf(b));
-  return pieces.flat().reduce((sum, ring) => sum + signedArea(ring), 0);
+  return sumOf(pieces.flat(), signedArea);
 }
 
 /** Exact clipping is slow, and most shapes need none. `within` is of `a` in `b`. */

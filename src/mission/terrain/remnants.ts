@@ -1,7 +1,8 @@
 import { clipPolygon } from '../../core/clip-polygon.ts';
+import { ascending, edgesOf } from '../../core/lists.ts';
 import { f32, lerp } from '../../core/math.ts';
 import { type GroundFace, type GroundVertex, isLiquid, pointsOf } from './ground.ts';
-import { barycentric, contains, crossing, edgesOf, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
+import { barycentric, contains, crossing, type PlanPoint, type Ring, signedArea } from './plan-geometry.ts';
 import { LEAST_AREA, trianglesOutside } from './polygons.ts';
 
 /** Of a face's three corners. */
@@ -40,7 +41,7 @@ function wallOutside(points: Ring, outline: Ring): Weights[][] | null {
   const pointAt = (share: number): PlanPoint => [lerp(from[0], to[0], share), lerp(from[1], to[1], share)];
 
   const cuts = [...new Set([0, 1, ...edgesOf(outline).flatMap(([a, b]) => crossing(from, to, a, b) ?? [])])].sort(
-    (a, b) => a - b,
+    ascending,
   );
   const stretches = edgesOf(cuts).slice(0, -1);
   const outside = stretches.filter(([start, end]) => !contains(outline, pointAt((start + end) / 2)));

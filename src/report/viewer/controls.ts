@@ -1,6 +1,6 @@
+import type { Point } from '../../core/picture.ts';
 import type { CaseList } from './case-list.ts';
 import { byId } from './dom.ts';
-import type { Point } from './pictures.ts';
 import type { Mode, Stage } from './stage.ts';
 
 const ROWS_A_PAGE = 20;

@@ -11,6 +11,7 @@ export function element(tag: string, attributes: Record<string, string>, ...chil
   return created;
 }
 
+/** That of `core/math.ts` comes with an npm package, which a page opened from disk cannot import. */
 export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(high, value));
 }

@@ -1,6 +1,5 @@
-import type { Size } from '../../core/picture.ts';
+import type { Point, Size } from '../../core/picture.ts';
 import { clamp } from './dom.ts';
-import type { Point } from './pictures.ts';
 
 const MOST_ZOOM = 128;
 

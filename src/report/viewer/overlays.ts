@@ -1,6 +1,7 @@
 import { levelsText } from '../../compare/wording.ts';
+import type { Point } from '../../core/picture.ts';
 import { element } from './dom.ts';
-import { type Layer, layerOf, type Point } from './pictures.ts';
+import { type Layer, layerOf } from './pictures.ts';
 
 /** From a difference of 1 to the largest. Even the first stands out against the dimmed picture. */
 const HEAT_RAMP = [

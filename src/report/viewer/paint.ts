@@ -1,7 +1,7 @@
 import type { Region } from '../../compare/regions.ts';
-import type { Size } from '../../core/picture.ts';
+import type { Point, Size } from '../../core/picture.ts';
 import { type Lens, toPane, toPicture } from './lens.ts';
-import { colorAt, type Layer, type Point } from './pictures.ts';
+import { colorAt, type Layer } from './pictures.ts';
 
 /** From this zoom on, a pixel has room for its three values. */
 export const VALUES_ZOOM = 48;

@@ -1,3 +1,4 @@
+import type { Point } from '../../core/picture.ts';
 import type { ViewData } from '../view.ts';
 
 declare global {
@@ -17,11 +18,6 @@ export interface Pictures {
   readonly mask?: Layer;
   readonly owners?: Layer;
   readonly drawNames: readonly string[];
-}
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
 }
 
 export async function loadPictures(path: string): Promise<Pictures> {

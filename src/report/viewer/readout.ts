@@ -1,5 +1,6 @@
+import type { Point } from '../../core/picture.ts';
 import { element } from './dom.ts';
-import { colorAt, type Pictures, type Point } from './pictures.ts';
+import { colorAt, type Pictures } from './pictures.ts';
 
 /** Both values of a pixel, their difference, and the draw that owns it. */
 export function readout(pictures: Pictures, sides: readonly string[], pixel: Point | undefined): HTMLElement[] {

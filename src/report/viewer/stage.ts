@@ -1,11 +1,11 @@
 import type { Region } from '../../compare/regions.ts';
-import { sizeText } from '../../compare/wording.ts';
-import type { Size } from '../../core/picture.ts';
+import type { Point, Size } from '../../core/picture.ts';
+import { sizeText } from '../../core/picture.ts';
 import { byId, clamp } from './dom.ts';
 import { fitted, halfOf, type Lens, revealing, toPicture, zoomed } from './lens.ts';
 import { type Heat, hatchOf, heatLegend, heatOf } from './overlays.ts';
 import { type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
-import type { Layer, Pictures, Point } from './pictures.ts';
+import type { Layer, Pictures } from './pictures.ts';
 import { readout } from './readout.ts';
 
 export type Mode = 'side' | 'slider' | 'blink' | 'heat';

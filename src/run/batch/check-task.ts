@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { encodePngAsync } from '../../compare/png.ts';
-import { sameSize } from '../../compare/rect.ts';
 import { ExitCode, InputError } from '../../core/errors.ts';
+import { sameSize } from '../../core/picture.ts';
 import { formatRecord } from '../../core/record-text.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { type Verdict, verdict } from '../../report/results.ts';

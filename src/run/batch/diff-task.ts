@@ -1,7 +1,7 @@
 import { decodePng, plainPng } from '../../compare/png.ts';
 import { readChunks } from '../../compare/png-chunks.ts';
-import { sameSize } from '../../compare/rect.ts';
 import { readInput } from '../../core/files.ts';
+import { sameSize } from '../../core/picture.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { readAreas, readPicture } from './areas.ts';

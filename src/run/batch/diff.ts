@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
-import { byName } from '../../compare/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
+import { byName } from '../../core/lists.ts';
 import { remember } from '../../core/remember.ts';
 import { DUMP_SCHEMA } from '../../frame/dump.ts';
 import { type AreaOptions, areaFiles } from './areas.ts';

@@ -1,10 +1,10 @@
 import { type Causes, errorByCause } from '../../compare/causes.ts';
 import { dumpDifferences } from '../../compare/dump-differences.ts';
 import { type Metrics, measure, type PicturePair } from '../../compare/metrics.ts';
-import { sameSize } from '../../compare/rect.ts';
 import { type Region, type RegionMeans, regionMeans } from '../../compare/regions.ts';
 import { breaches, hasLimit, type Tolerance } from '../../compare/tolerance.ts';
-import { countText, levelsText, percentText, rectText, sizeText } from '../../compare/wording.ts';
+import { countText, levelsText, percentText, rectText } from '../../compare/wording.ts';
+import { sameSize, sizeText } from '../../core/picture.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import type { Exhibits } from '../../report/view.ts';

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Capture } from '../../camera/capture.ts';
-import { crop, fits, type Rect, sameSize } from '../../compare/rect.ts';
-import { rectText, sizeText } from '../../compare/wording.ts';
+import { crop, fits, type Rect } from '../../compare/rect.ts';
+import { rectText } from '../../compare/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Picture } from '../../core/picture.ts';
+import { sameSize, sizeText } from '../../core/picture.ts';
 import { type AreaOptions, type Areas, readAreas, readPicture } from './areas.ts';
 
 export interface Screenshot extends Areas {

@@ -2,6 +2,7 @@ import { DeviceError } from '../../core/errors.ts';
 import { IDENTITY } from '../../core/math.ts';
 import { createTexture } from '../../core/texture.ts';
 import type { Frame } from '../../frame/frame.ts';
+import { RASTERS } from '../../frame/frame.ts';
 import { Blend, Depth, keyOfCategory } from '../../frame/pipeline-key.ts';
 import type { Studio } from '../studio.ts';
 
@@ -35,7 +36,7 @@ function testFrame(): Frame {
 /** Throws unless both rasterisers draw the test frame rightly on this adapter. */
 export default function testFrameTask(adapter: string, studio: Studio): Promise<void> {
   return studio.withRenderer(adapter, async (renderer) => {
-    for (const raster of ['exact', 'hardware'] as const) {
+    for (const raster of RASTERS) {
       const { pixels } = (await renderer.render(testFrame(), { raster })).picture;
       for (let at = 0; at < SIDE * SIDE; at++) {
         const [x, y] = [at % SIDE, Math.floor(at / SIDE)];

@@ -2,13 +2,14 @@ import { basename, dirname, join } from 'node:path';
 import { encodePng } from '../../compare/png.ts';
 import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
+import type { Point } from '../../core/picture.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Fragment } from '../../gpu/exact/fragment.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { refuseToOverwrite } from '../outputs.ts';
 import { isBundle, openRecording } from '../recording.ts';
 import type { Still, Studio } from '../studio.ts';
-import type { Inspection, InspectOptions, PixelHistory, Point } from './inspect.ts';
+import type { Inspection, InspectOptions, PixelHistory } from './inspect.ts';
 import { PICTURE_KINDS, pictureOf } from './pictures.ts';
 import { selectDraws } from './selection.ts';
 

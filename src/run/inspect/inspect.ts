@@ -1,4 +1,4 @@
-import type { Size } from '../../core/picture.ts';
+import type { Point, Size } from '../../core/picture.ts';
 import type { Dump, DumpDraw } from '../../frame/dump-schema.ts';
 import type { Fragment } from '../../gpu/exact/fragment.ts';
 import type { SceneOptions } from '../options.ts';
@@ -7,11 +7,6 @@ import { runInChild } from '../pool.ts';
 import type inspectTask from './inspect-task.ts';
 import type { PictureKind } from './pictures.ts';
 import type { Selection } from './selection.ts';
-
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
 
 export interface InspectOptions extends SceneOptions, Selection {
   /** A capture, a saved sample or a bundle. Without one the camera stands where a free flight starts. */

@@ -1,3 +1,4 @@
+import { ascending } from '../../core/lists.ts';
 import { transformPoint } from '../../core/math.ts';
 import { splitPath } from '../../mission/game-folder.ts';
 import type { Mission } from '../../mission/mission.ts';
@@ -54,7 +55,7 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
         read: (mission) =>
           placed(mission, 'm_bridge.dat')
             .map((half) => half.placed.angles[2])
-            .sort((a, b) => a - b),
+            .sort(ascending),
       },
     ],
     'campaign/campaign.00/mission.02': [

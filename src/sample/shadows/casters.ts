@@ -1,6 +1,7 @@
 import { type Camera, clipFromWorld } from '../../camera/camera.ts';
 import { frustumOf, isOutside } from '../../camera/frustum.ts';
 import type { Sphere } from '../../core/bounds.ts';
+import { sumOf } from '../../core/lists.ts';
 import { asin, column, transformPoint, unit, type Vec3, vec3 } from '../../core/math.ts';
 import type { Size } from '../../core/picture.ts';
 import { remember } from '../../core/remember.ts';
@@ -67,10 +68,8 @@ function casterOf(object: WorldObject, pose: ObjectPose): Caster {
     const matrix = mount && socket ? [...body.slice(0, 12), ...socket.slice(12)] : object.placement;
     return { center: transformPoint(matrix, sphere.center), radius: sphere.radius * scale };
   });
-  const weight = spheres.reduce((sum, { radius }) => sum + radius, 0);
-  const center = [0, 1, 2].map(
-    (i) => spheres.reduce((sum, sphere) => sum + sphere.radius * sphere.center[i], 0) / weight,
-  );
+  const weight = sumOf(spheres, ({ radius }) => radius);
+  const center = [0, 1, 2].map((i) => sumOf(spheres, (sphere) => sphere.radius * sphere.center[i]) / weight);
   const points = posedPoints(object, pose, NodeFlag.CastsNoShadow);
 
   // The stored spheres hold the rest pose only. How the game widens them is unknown; holding every vertex stands in.

@@ -1,4 +1,5 @@
 import type { Sphere } from '../../core/bounds.ts';
+import { sumOf } from '../../core/lists.ts';
 import { unit, type Vec3, vec3 } from '../../core/math.ts';
 import { mainLightColor } from '../atmosphere.ts';
 import type { PendingSample, PointLight } from '../sample-schema.ts';
@@ -42,7 +43,7 @@ export function shadowLight(
   });
 
   const shining = [...fromBodies, ...fromPoints].filter(({ strength }) => strength > 0);
-  const travel = [0, 1, 2].map((i) => shining.reduce((sum, light) => sum + light.travel[i], 0));
+  const travel = [0, 1, 2].map((i) => sumOf(shining, (light) => light.travel[i]));
   const strength = shining.reduce((most, light) => Math.max(most, light.strength), 0);
   return vec3.length(travel) > LEAST_LENGTH ? { travel, strength } : null;
 }
