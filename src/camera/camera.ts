@@ -1,6 +1,9 @@
 import { cos, f32, type Mat4, mat4, sin, tan, type Vec3, vec3 } from '../core/math.ts';
 import type { Size } from '../core/picture.ts';
 
+/** The field of view that the game usually has. Measured. */
+export const USUAL_FOV = 1.3;
+
 /** The axes are used as they were captured: not normalised, and never reduced to yaw and pitch, so roll survives. */
 export interface Camera {
   readonly eye: Vec3;

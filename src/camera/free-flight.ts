@@ -3,11 +3,12 @@ import { InputError } from '../core/errors.ts';
 import { atan2, clamp, cos, f32, sin, type Vec3, vec3 } from '../core/math.ts';
 import type { Size } from '../core/picture.ts';
 import type { Camera } from './camera.ts';
+import { USUAL_FOV } from './camera.ts';
 
 export const DEFAULT_FLIGHT_SIZE: Size = { width: 1280, height: 720 };
 
 /** Measured in the game. */
-const LENS = { near: 0.5, far: 700, fov: f32(1.3) } as const;
+const LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
 // The rest follows upstream's viewer, so that the same inputs fly the same path.
 const RADIANS_PER_MOUSE_COUNT = 0.0025;
 export const MOST_PITCH = 1.5;

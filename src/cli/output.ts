@@ -1,14 +1,14 @@
 import { COVERAGE_REASONS, type Coverage } from '../core/coverage.ts';
 import type { ExitCode } from '../core/errors.ts';
 
-/** Names from game files and captures must not be able to steer the terminal. */
-function printable(text: string): string {
+/** Names from game files and captures must not be able to steer the terminal. Line breaks and tabs stay. */
+function harmless(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
 
 /** For everything that is not the result. */
 export function note(text: string): void {
-  console.error(printable(text));
+  console.error(harmless(text));
 }
 
 export function noteWarnings(warnings: Iterable<string>): void {
@@ -30,7 +30,7 @@ export function finish(
     note(result.text);
     console.log(JSON.stringify(result.value));
   } else {
-    console.log(printable(result.text));
+    console.log(harmless(result.text));
   }
   process.exitCode = result.exitCode;
 }

@@ -15,7 +15,8 @@ export interface StatedDraw extends DumpDraw {
   readonly pipeline: Dump['pipelines'][number] | undefined;
 }
 
-const IDENTITY = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+/** The identity, in the dump's form: three axes and the translation. */
+const UNPLACED = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
 const AXES_LENGTH = 9;
 
 /** The fields in which a draw differs from what it was. */
@@ -41,7 +42,7 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
       shown('view', (draw) => draw.matrices.view),
       [0, 1].flatMap((stage) => textureChanges(before.textures[stage], after.textures[stage])),
     ),
-    ...ranked(Rank.Placement, placementChanges(before.matrices.world ?? IDENTITY, after.matrices.world ?? IDENTITY)),
+    ...ranked(Rank.Placement, placementChanges(before.matrices.world ?? UNPLACED, after.matrices.world ?? UNPLACED)),
     ...ranked(
       Rank.Geometry,
       shown('index range', (draw) => draw.indexRange),

@@ -88,4 +88,11 @@ export function transformPoint(m: Mat4, point: ArrayLike<number>): Vec3 {
   ];
 }
 
+/** 1, or −1 for a matrix that mirrors, or 0 for one that flattens. */
+export function handedness(m: Mat4): number {
+  return Math.sign(
+    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]),
+  );
+}
+
 export const IDENTITY: Mat4 = fromAxes([1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]);

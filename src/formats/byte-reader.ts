@@ -1,27 +1,11 @@
 import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Vec3 } from '../core/math.ts';
+import { decodeGameText, type Reference } from './names.ts';
 
 /** `where` names the file and, inside an archive, the entry. */
 export function formatError(where: string, offset: number, cause: string): InputError {
   return new InputError(`${where} at offset ${offset}: ${cause}`);
-}
-
-const windows1251 = new TextDecoder('windows-1251');
-
-export function decodeGameText(bytes: Uint8Array): string {
-  return windows1251.decode(bytes);
-}
-
-/** The game compares names with A–Z folded, and nothing else. */
-export function foldCase(name: string): string {
-  return name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-}
-
-/** An entry of an archive in the game's root folder. */
-export interface Reference {
-  readonly archive: string;
-  readonly entry: string;
 }
 
 /** A little-endian cursor that refuses to leave its bytes. */

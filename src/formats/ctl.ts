@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
-import { ByteReader, type Reference } from './byte-reader.ts';
+import { ByteReader } from './byte-reader.ts';
+import type { Reference } from './names.ts';
 
 const HOOK_COUNT = 21;
 const COMMAND_BYTES = 100;

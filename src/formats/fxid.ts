@@ -1,6 +1,7 @@
 import { LIMITS } from '../core/limits.ts';
 import type { Vec3 } from '../core/math.ts';
-import { ByteReader, type Reference } from './byte-reader.ts';
+import { ByteReader } from './byte-reader.ts';
+import type { Reference } from './names.ts';
 
 export const EffectFlag = {
   JitterPhase: 0x1,

@@ -1,5 +1,6 @@
 import { LIMITS } from '../core/limits.ts';
-import { ByteReader, decodeGameText } from './byte-reader.ts';
+import { ByteReader } from './byte-reader.ts';
+import { decodeGameText } from './names.ts';
 
 const HEADER_BYTES = 16;
 const ENTRY_BYTES = 64;

@@ -1,4 +1,5 @@
-import { ByteReader, type Reference } from './byte-reader.ts';
+import { ByteReader } from './byte-reader.ts';
+import type { Reference } from './names.ts';
 
 /** An entry of `objects.rlb`: the resources that make up one kind of object. Empty slots are dropped. */
 export function parsePrototype(bytes: Uint8Array, where: string): Reference[] {

@@ -1,4 +1,5 @@
-import { decodeGameText, formatError } from './byte-reader.ts';
+import { formatError } from './byte-reader.ts';
+import { decodeGameText } from './names.ts';
 
 const END_OF_TEXT_BYTES = [0x00, 0x1a];
 

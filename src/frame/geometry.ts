@@ -1,6 +1,6 @@
 import { f32 } from '../core/math.ts';
 import { remember } from '../core/remember.ts';
-import { foldCase } from '../formats/byte-reader.ts';
+import { foldCase } from '../formats/names.ts';
 import { type UvTransform, WHOLE_TEXTURE } from '../mission/materials.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { MaterialSample } from '../sample/sample-schema.ts';

@@ -1,4 +1,5 @@
 import { f32, type Rgb, unit } from '../core/math.ts';
+import { rgbOf } from '../sample/atmosphere.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { BLACK } from './fixed-draw.ts';
 import { type LightFinder, lightFinder } from './light-grid.ts';
@@ -18,10 +19,6 @@ export interface Lighting {
   readonly fog: FogRange;
   /** R, G, B bytes: the horizon that the camera faces. */
   readonly fogColor: readonly number[];
-}
-
-export function rgbOf(bytes: readonly number[]): Rgb {
-  return bytes.slice(0, 3).map((byte) => byte / 255);
 }
 
 export function lightingOf({ atmosphere, camera, lights }: PendingSample, bodies: readonly Body[]): Lighting {

@@ -7,9 +7,9 @@ import { type Body, bodiesOf } from './sky/bodies.ts';
 import { isOccluded } from './sky/occlusion.ts';
 import { findMirror, type Mirror } from './water.ts';
 import { effectRange } from './world/effects.ts';
-import { modelRanges } from './world/models.ts';
+import { posedModelRanges } from './world/models.ts';
 import { farToNear } from './world/queue.ts';
-import { terrainRanges } from './world/terrain.ts';
+import { selectedTerrainRanges } from './world/terrain.ts';
 import type { WorldRange } from './world/world-range.ts';
 
 /** All that the camera decides once, and that the main view and its reflection then share. */
@@ -27,8 +27,8 @@ export interface Scene {
 
 export function sceneOf(mission: Mission, sample: PendingSample, size: Size, coverage: Coverage): Scene {
   const { camera, atmosphere } = sample;
-  const terrain = terrainRanges(mission, sample, coverage);
-  const models = modelRanges(mission, sample, coverage);
+  const terrain = selectedTerrainRanges(mission, sample, coverage);
+  const models = posedModelRanges(mission, sample, coverage);
   const ranges = [...terrain, ...models, ...sample.effects.map((effect) => effectRange(effect, mission, camera.eye))];
   const transparent = farToNear(ranges.filter((range) => range.isTransparent));
   raise(coverage, 'fog_pass_eligibility_approx', ranges.length);

@@ -1,6 +1,7 @@
 import type { Mat4, Rgb, Vec3 } from '../core/math.ts';
+import { handedness } from '../core/math.ts';
+import { lightWeight } from '../sample/point-light.ts';
 import type { MaterialSample, PointLight } from '../sample/sample-schema.ts';
-import { lightWeight } from '../sample/shadows/shadow-light.ts';
 
 export interface DirectionalLight {
   /** Of unit length. */
@@ -15,6 +16,8 @@ export interface FogRange {
 }
 
 export const NO_FOG: FogRange = { start: 0, end: 0 };
+
+const LEAST_FOG_SPAN = 1e-6;
 
 export interface Illumination {
   readonly eye: Vec3;
@@ -33,16 +36,16 @@ export interface Reflectance extends Pick<MaterialSample, 'ambient' | 'diffuse' 
 /** The share of a colour that fog keeps. It falls with the squared distance: halfway out, a quarter is fog. */
 export function fogKeep({ start, end }: FogRange, distanceSquared: number): number {
   const span = end * end - start * start;
-  return span <= 1e-6 ? 1 : 1 - (distanceSquared - start * start) / span;
+  return span <= LEAST_FOG_SPAN ? 1 : 1 - (distanceSquared - start * start) / span;
 }
 
-/** Compresses light above 1, up to 2 at a strength of 7. */
-function knee(x: number): number {
+/** Light above 1 rises slowly, up to 2 at a strength of 7. */
+function compressDiffuse(x: number): number {
   return x <= 1 ? x : Math.min(2, (x + 5) / 6);
 }
 
-/** Compresses what is added after the textures, up to 1 at a strength of 3. */
-export function tail(x: number): number {
+/** What is added after the textures reaches 1 only at a strength of 3. */
+export function compressSpecular(x: number): number {
   return x <= 1 ? 0.8 * x : Math.min(1, 0.1 * x + 0.7);
 }
 
@@ -144,9 +147,9 @@ export function lightVertices(
 
 /** Light above 1 moves into the specular colour, even on a matt surface. That is what whitens sunlit ground. */
 function pack(colors: Uint8ClampedArray, offset: number, lit: number, shine: number): void {
-  const compressed = knee(lit);
+  const compressed = compressDiffuse(lit);
   colors[offset] = 255 * compressed;
-  colors[offset + 4] = 255 * tail(shine + Math.max(compressed - 1, 0));
+  colors[offset + 4] = 255 * compressSpecular(shine + Math.max(compressed - 1, 0));
 }
 
 /** The inverse transpose of the axes, up to a positive factor: the cross products of each pair, by the handedness. */
@@ -158,11 +161,4 @@ function normalMatrix(m: Mat4): number[] {
     sign * (m[a] * m[b + 1] - m[a + 1] * m[b]),
   ];
   return crossOf(4, 8).concat(crossOf(8, 0), crossOf(0, 4));
-}
-
-/** 1, or −1 for a matrix that mirrors, or 0 for one that flattens. */
-export function handedness(m: Mat4): number {
-  return Math.sign(
-    m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]),
-  );
 }

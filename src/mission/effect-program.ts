@@ -1,6 +1,5 @@
 import { raise } from '../core/coverage.ts';
 import { LIMITS } from '../core/limits.ts';
-import type { Reference } from '../formats/byte-reader.ts';
 import {
   type BurstCommand,
   type Effect,
@@ -11,6 +10,7 @@ import {
   type SpriteCommand,
   type StreamCommand,
 } from '../formats/fxid.ts';
+import type { Reference } from '../formats/names.ts';
 import { parseWaveSeconds } from '../formats/wave.ts';
 import type { GameReader } from './game-reader.ts';
 import type { Material, MaterialCatalog } from './materials.ts';

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { foldCase } from '../formats/byte-reader.ts';
+import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
 
 /** Paths are lists of names, spelled exactly as `list` gives them. */

@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
 import { checkLimit } from '../core/limits.ts';
 import { remember } from '../core/remember.ts';
-import { foldCase, type Reference } from '../formats/byte-reader.ts';
+import { foldCase, type Reference } from '../formats/names.ts';
 import { type ByteSource, type NresEntry, parseNres } from '../formats/nres.ts';
 import { type GameFolder, locate, splitPath } from './game-folder.ts';
 

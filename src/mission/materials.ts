@@ -1,8 +1,8 @@
 import { checkLimit } from '../core/limits.ts';
 import { remember } from '../core/remember.ts';
 import { createTexture, type Texture } from '../core/texture.ts';
-import { foldCase } from '../formats/byte-reader.ts';
 import { type AnimationBlock, type Mat0, type MaterialPhase, parseMat0 } from '../formats/mat0.ts';
+import { foldCase } from '../formats/names.ts';
 import { parseTexm, type Texm } from '../formats/texm.ts';
 import type { GameReader } from './game-reader.ts';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { byCodeUnits } from '../core/lists.ts';
-import { foldCase } from '../formats/byte-reader.ts';
+import { foldCase } from '../formats/names.ts';
 import { type GameFolder, locate, splitPath } from './game-folder.ts';
 
 const MISSION_FILE = 'data.tma';

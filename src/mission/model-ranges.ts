@@ -1,8 +1,8 @@
 import { raise } from '../core/coverage.ts';
 import { remember } from '../core/remember.ts';
 import type { Texture } from '../core/texture.ts';
-import { foldCase } from '../formats/byte-reader.ts';
 import { BatchFlag, type Mesh, type MeshBatch } from '../formats/msh.ts';
+import { foldCase } from '../formats/names.ts';
 import type { Wear } from '../formats/wear.ts';
 import type { GameReader } from './game-reader.ts';
 import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from './materials.ts';

@@ -1,4 +1,4 @@
-import { foldCase, type Reference } from '../formats/byte-reader.ts';
+import { foldCase, type Reference } from '../formats/names.ts';
 import { type NresEntry, typeName } from '../formats/nres.ts';
 import { parsePrototype } from '../formats/prototype.ts';
 import type { GameReader } from './game-reader.ts';

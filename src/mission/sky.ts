@@ -1,5 +1,5 @@
 import { raise } from '../core/coverage.ts';
-import type { Reference } from '../formats/byte-reader.ts';
+import type { Reference } from '../formats/names.ts';
 import { KeyKind, parseSke } from '../formats/ske.ts';
 import { parseWear } from '../formats/wear.ts';
 import { type EffectProgram, loadEffectProgram } from './effect-program.ts';

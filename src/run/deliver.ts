@@ -4,17 +4,10 @@ import type { Coverage } from '../core/coverage.ts';
 import { writeOutput } from '../core/files.ts';
 import { formatRecord } from '../core/record-text.ts';
 import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
+import { ENDINGS, type OutputKind } from './file-names.ts';
 import type { DrawOptions } from './options.ts';
 import { refuseToOverwrite } from './outputs.ts';
 import type { Studio } from './studio.ts';
-
-const ENDINGS = {
-  png: 'render.png',
-  dump: 'frame.json',
-  sample: 'sample.json',
-  bundle: 'bundle.zip',
-  capture: 'capture.json',
-} as const;
 
 export interface DeliveryOptions extends DrawOptions {
   /** `out` by default. */
@@ -44,7 +37,7 @@ export interface FrameReport {
   readonly drawCount: number;
   /** Null when nothing was drawn. */
   readonly adapter: string | null;
-  readonly files: { readonly [Kind in keyof typeof ENDINGS]?: string } & { readonly dump: string };
+  readonly files: { readonly [Kind in OutputKind]?: string } & { readonly dump: string };
   readonly coverage: Coverage;
 }
 
@@ -68,8 +61,8 @@ export async function deliver(
       bundle: bundle && (await import('./bundle.ts')).writeBundle(frame, dump),
       png: await png,
     };
-    const pathOf = (kind: keyof typeof ENDINGS): string => join(out, `${name}.${ENDINGS[kind]}`);
-    const outputs = (Object.keys(ENDINGS) as (keyof typeof ENDINGS)[]).flatMap((kind) => {
+    const pathOf = (kind: OutputKind): string => join(out, name + ENDINGS[kind]);
+    const outputs = (Object.keys(ENDINGS) as OutputKind[]).flatMap((kind) => {
       const content = contents[kind];
       return content ? [{ kind, path: pathOf(kind), content }] : [];
     });

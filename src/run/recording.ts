@@ -6,6 +6,7 @@ import { buildFrame } from '../frame/build-frame.ts';
 import type { Raster } from '../frame/frame.ts';
 import { findMission } from '../mission/mission-paths.ts';
 import { checkSampleFits, parseSample } from '../sample/saved-sample.ts';
+import { isBundle } from './file-names.ts';
 import { openGame } from './game.ts';
 import type { GameOptions } from './options.ts';
 import type { Still, Studio } from './studio.ts';
@@ -13,10 +14,6 @@ import type { Still, Studio } from './studio.ts';
 export interface Recording extends Still {
   /** The rasteriser that a bundle was drawn with. */
   readonly raster?: Raster;
-}
-
-export function isBundle(path: string): boolean {
-  return /\.zip$/i.test(path);
 }
 
 /** The frame of a bundle, which needs no game, or of a saved sample, which needs the files that it was taken from. */

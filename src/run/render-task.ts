@@ -11,6 +11,7 @@ import { frameCountOf, type Timeline, timelineOf } from '../sample/clocks.ts';
 import { FrameLoop } from '../sample/frame-loop.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { deliver, type FrameReport } from './deliver.ts';
+import { usualScreenshotPath } from './file-names.ts';
 import type { RenderOptions, RenderResult } from './render.ts';
 import type { Staging, Studio } from './studio.ts';
 
@@ -50,7 +51,7 @@ export default async function renderTask(job: RenderJob, studio: Studio): Promis
     const { camera, size, clocks } = sample;
     const delivery = {
       ...job,
-      name: times.length > 1 ? `${name}.${String(index).padStart(6, '0')}` : name,
+      name: times.length > 1 ? `${name}.${frameNumberText(index)}` : name,
       inputs,
       records: {
         sample: job.saveSample ? sample : undefined,
@@ -80,7 +81,7 @@ function timelineFor(
 function inputsOf({ capture: path, fly }: RenderJob, { capture }: Staging): string[] {
   if (path === undefined) return fly === undefined ? [] : [fly];
   const named = capture?.nativeFramePng ? [join(dirname(path), capture.nativeFramePng)] : [];
-  return [path, path.replace(/(\.json)?$/i, '.png'), ...named];
+  return [path, usualScreenshotPath(path), ...named];
 }
 
 /** Raw frames, named as upstream names them. */
@@ -91,8 +92,13 @@ function readbacksOf(
 ): string[] {
   const paths = isLast && readbackOut !== undefined ? [readbackOut] : [];
   if (readbackSequenceOut === undefined) return paths;
-  const [frame, clock] = [String(clocks.frame).padStart(6, '0'), String(clocks.sceneMs).padStart(10, '0')];
+  const frame = frameNumberText(clocks.frame);
+  const clock = String(clocks.sceneMs).padStart(10, '0');
   const path = join(readbackSequenceOut, `frame-${frame}-clock-${clock}ms-${size.width}x${size.height}.rgba`);
   if (existsSync(path)) throw new InputError(`${path} exists, and --readback-sequence-out never overwrites`);
   return [...paths, path];
+}
+
+function frameNumberText(index: number): string {
+  return String(index).padStart(6, '0');
 }

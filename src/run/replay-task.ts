@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
 import { deliver } from './deliver.ts';
+import { stemOf } from './file-names.ts';
 import { openRecording } from './recording.ts';
 import type { RenderResult, ReplayOptions } from './render.ts';
 import type { Studio } from './studio.ts';
@@ -11,7 +11,7 @@ interface ReplayJob extends ReplayOptions {
 
 export default async function replayTask(job: ReplayJob, studio: Studio): Promise<RenderResult> {
   const recording = await openRecording(job.file, job, studio);
-  const name = basename(job.file).replace(/(\.sample|\.bundle)?\.(json|zip)$/i, '');
+  const name = stemOf(job.file);
   const { written } = await deliver(
     recording,
     { ...job, raster: job.raster ?? recording.raster, name, inputs: [job.file] },

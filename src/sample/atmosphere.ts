@@ -24,9 +24,13 @@ export function sampleAtmosphere(schedule: Schedule, seconds: number, captured: 
   return { values: valuesAt(schedule, seconds), bodies };
 }
 
+export function rgbOf(color: SkyColor): Rgb {
+  return color.slice(0, 3).map((byte) => byte / 255);
+}
+
 /** Before glare. It can exceed 1. */
 export function mainLightColor({ mainLight, mainLightGain }: SkyValues): Rgb {
-  return mainLight.slice(0, 3).map((byte) => (byte / 255) * mainLightGain);
+  return rgbOf(mainLight).map((value) => value * mainLightGain);
 }
 
 export function mixColors(from: SkyColor, to: SkyColor, share: number): SkyColor {

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { ascending } from '../core/lists.ts';
-import { foldCase } from '../formats/byte-reader.ts';
+import { foldCase } from '../formats/names.ts';
 import type { WorldObject } from '../mission/objects.ts';
 
 /** Each of `wanted` is a name as the dump gives it (`hero #3`), either half of one, or a name that the mission gives. */

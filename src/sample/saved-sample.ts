@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { decodeJson, validate } from '../core/json.ts';
-import { foldCase } from '../formats/byte-reader.ts';
+import { foldCase } from '../formats/names.ts';
 import type { Mission } from '../mission/mission.ts';
 import { type PendingSample, sampleSchema } from './sample-schema.ts';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { writeNres } from '../../src/demo/writers/nres.ts';
-import { foldCase } from '../../src/formats/byte-reader.ts';
+import { foldCase } from '../../src/formats/names.ts';
 import { parseNres, sourceOf, typeName } from '../../src/formats/nres.ts';
 import { dword, few, name, record } from './arbitraries.ts';
 import { ascii, expectRefusal, FILE, hex, joined, patched, u32, u32At } from './bytes.ts';

@@ -1,9 +1,9 @@
 import { f32, fromAxes, type Mat4, type Vec3 } from '../../core/math.ts';
 import { SkyRow } from '../../mission/sky.ts';
+import { rgbOf } from '../../sample/atmosphere.ts';
 import { BLACK, type FixedDraw, fixedDraw } from '../fixed-draw.ts';
 import type { Draw } from '../frame.ts';
 import { float32s, plainColors, QUAD_INDICES, singleStageUvs, stageOf, throughPages } from '../geometry.ts';
-import { rgbOf } from '../lighting.ts';
 import { Blend, Depth, keyOfCategory } from '../pipeline-key.ts';
 import type { Scene } from '../scene.ts';
 import { type FogRange, lightVertices } from '../vertex-lighting.ts';

@@ -4,7 +4,7 @@ import { clamp, cos, type Rgb, type Vec3, vec3 } from '../../core/math.ts';
 import type { Size } from '../../core/picture.ts';
 import { DAYLIGHT_STRENGTH, mainLightColor } from '../../sample/atmosphere.ts';
 import type { Atmosphere } from '../../sample/sample-schema.ts';
-import { tail } from '../vertex-lighting.ts';
+import { compressSpecular } from '../vertex-lighting.ts';
 
 // Glare begins 15° off the view axis, and grows with the body's height from 30° to 60°. Read from the game.
 const GLARE_EDGE = cos(Math.PI / 12);
@@ -65,5 +65,5 @@ export function glareBoost(closeness: number, sineOfHeight: number, discAlpha: n
 }
 
 export function glareFloorOf(bodies: readonly Body[]): Rgb {
-  return [0, 1, 2].map((channel) => tail(sumOf(bodies, ({ glare }) => glare[channel])));
+  return [0, 1, 2].map((channel) => compressSpecular(sumOf(bodies, ({ glare }) => glare[channel])));
 }

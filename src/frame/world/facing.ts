@@ -1,8 +1,7 @@
-import { cross, pointAt, transformPoint, vec3 } from '../../core/math.ts';
+import { cross, handedness, pointAt, transformPoint, vec3 } from '../../core/math.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 import { Cull } from '../pipeline-key.ts';
-import { handedness } from '../vertex-lighting.ts';
 import type { Vantage } from '../views.ts';
 import type { WorldRange } from './world-range.ts';
 

@@ -9,7 +9,7 @@ import { portalAlpha } from './portal.ts';
 import { sortKeyOf, type WorldRange } from './world-range.ts';
 
 /** In source order: objects as the mission lists them, then components, nodes and batches. */
-export function modelRanges(mission: Mission, sample: PendingSample, coverage: Coverage): WorldRange[] {
+export function posedModelRanges(mission: Mission, sample: PendingSample, coverage: Coverage): WorldRange[] {
   const { camera, poses, hiddenObjects, worldMaterials } = sample;
   const result: WorldRange[] = [];
   for (const [owner, { name: object, components }] of mission.objects.entries()) {

@@ -1,9 +1,10 @@
+import { USUAL_FOV } from '../../camera/camera.ts';
 import { f32 } from '../../core/math.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 
 // Where a portal starts and ends its fade, times the field of view. Read from the game: 75 and 95 are the defaults of
 // its settings PortalNearDist and PortalFarDist, and a sign fades on the root of the distance.
-const DOORWAY_FADE = [75, 95].map((distance) => f32(distance * f32(1.3)));
+const DOORWAY_FADE = [75, 95].map((distance) => f32(distance * f32(USUAL_FOV)));
 const SIGN_FADE = [2.6, 7.7999997].map(f32);
 
 /** A doorway is clear nearby and black from afar. In single precision this equals the game's value to the bit. */

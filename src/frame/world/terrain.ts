@@ -26,7 +26,7 @@ export function isDistantCell(
 }
 
 /** Exactly one level of each cell: the fine ranges, then the coarse ones. */
-export function terrainRanges(mission: Mission, sample: PendingSample, coverage: Coverage): WorldRange[] {
+export function selectedTerrainRanges(mission: Mission, sample: PendingSample, coverage: Coverage): WorldRange[] {
   const { grid, cells, bands, ground } = mission.terrain;
   const { eye } = sample.camera;
   const isCoarse = cells.map(

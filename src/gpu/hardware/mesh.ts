@@ -5,7 +5,7 @@ import { packRgba } from '../target.ts';
 import { CLIP_STRIDE, toClipSpace } from '../vertex-stage.ts';
 
 /** The geometry of all draws to one target, end to end, so that neighbours of equal state make one call. */
-export interface Mesh {
+export interface MergedGeometry {
   /** One for each entry of `VERTEX_LAYOUT`. */
   readonly vertexArrays: readonly ArrayBufferView<ArrayBuffer>[];
   readonly indices: Uint32Array<ArrayBuffer>;
@@ -30,7 +30,7 @@ export const VERTEX_LAYOUT: GPUVertexBufferLayout[] = [
   { arrayStride: 4, attributes: [{ shaderLocation: 5, offset: 0, format: 'unorm8x4' }] },
 ];
 
-export function mergeGeometry(draws: readonly Draw[], { width, height }: Size): Mesh {
+export function mergeGeometry(draws: readonly Draw[], { width, height }: Size): MergedGeometry {
   const vertexCount = sumOf(draws, (draw) => draw.positions.length / 3);
   const clip = new Float32Array(CLIP_STRIDE * vertexCount);
   const uvs = new Float32Array(4 * vertexCount);

@@ -1,10 +1,10 @@
 import { type Mask, maskPainted, maskRect } from '../../compare/mask.ts';
-import { decodePng } from '../../compare/png.ts';
 import type { Rect } from '../../compare/rect.ts';
 import { parseRegions, type Region } from '../../compare/regions.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
-import type { Picture, Size } from '../../core/picture.ts';
+import type { Size } from '../../core/picture.ts';
+import { readPicture } from './read-picture.ts';
 
 export interface AreaOptions {
   /** What to leave out: rectangles within the viewport, and paths of PNGs. */
@@ -16,10 +16,6 @@ export interface AreaOptions {
 export interface Areas {
   readonly mask: Mask | undefined;
   readonly regions: readonly Region[] | undefined;
-}
-
-export function readPicture(path: string): Picture {
-  return decodePng(readInput(path, 'pngBytes'), path);
 }
 
 /** The parts of a screenshot's viewport that are left out, and those that are averaged. */

@@ -3,6 +3,7 @@ import { type Failure, failureOf, InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { byName } from '../../core/lists.ts';
+import { hasEnding } from '../file-names.ts';
 import type { SceneOptions } from '../options.ts';
 import type { AreaOptions } from './areas.ts';
 import { kindOfFile, mayBeCapture } from './file-kind.ts';
@@ -66,7 +67,7 @@ function findCaptures(input: string, errors: BadArgument[]): Found {
   const { folder, paths } = found ?? { folder: '.', paths: [] };
   const captures = paths.filter((path) => mayBeCapture(join(folder, path)));
   // Beside captures, bundles are outputs.
-  const chosen = captures.length > 0 ? captures : paths.filter((path) => /\.bundle\.zip$/i.test(path));
+  const chosen = captures.length > 0 ? captures : paths.filter((path) => hasEnding(path, 'bundle'));
   if (chosen.length === 0) {
     const cause = found ? `the ${kind ? 'folder holds' : 'glob matches'} no capture` : 'no such file or folder';
     errors.push({ name: input, failure: failureOf(new InputError(`${input}: ${cause}`)) });

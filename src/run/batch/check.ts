@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasLimit, type Tolerance } from '../../compare/tolerance.ts';
 import { InputError } from '../../core/errors.ts';
+import { ENDINGS } from '../file-names.ts';
 import type { DrawOptions, SceneOptions } from '../options.ts';
 import { refuseToOverwrite } from '../outputs.ts';
 import { type Batch, collectCases } from './cases.ts';
@@ -46,7 +47,7 @@ export async function check(inputs: readonly string[], options: CheckOptions): P
 function orphansIn(golden: string, { cases, home }: Batch): string[] {
   const names = new Set(cases.map(({ name }) => name.toLowerCase()));
   const isOnDisk = (stem: string): boolean =>
-    existsSync(`${stem}.bundle.zip`) || (existsSync(`${stem}.json`) && mayBeCapture(`${stem}.json`));
+    existsSync(stem + ENDINGS.bundle) || (existsSync(`${stem}.json`) && mayBeCapture(`${stem}.json`));
   const hasCapture = (name: string): boolean => names.has(name.toLowerCase()) || (!!home && isOnDisk(join(home, name)));
   return [...new Set(picturesAndRecordsIn(golden).filter(isFrameFile).map(frameName))].filter(
     (name) => !hasCapture(name),

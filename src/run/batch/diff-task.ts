@@ -4,10 +4,11 @@ import { readInput } from '../../core/files.ts';
 import { sameSize } from '../../core/picture.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
-import { readAreas, readPicture } from './areas.ts';
+import { readAreas } from './areas.ts';
 import type { DiffItem, DiffOptions } from './diff.ts';
 import { type Evidence, judge } from './judge.ts';
 import { keepView } from './keep.ts';
+import { readPicture } from './read-picture.ts';
 import type { Errand } from './run-batch.ts';
 
 export default async function diffTask(errand: Errand<DiffItem, DiffOptions>): Promise<Verdict> {

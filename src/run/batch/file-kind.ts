@@ -1,6 +1,6 @@
 import { readInput } from '../../core/files.ts';
 import { decodeJson } from '../../core/json.ts';
-import { isBundle } from '../recording.ts';
+import { isBundle } from '../file-names.ts';
 import { leadingSchema } from './find-files.ts';
 import { SUITE_SCHEMA } from './suite.ts';
 

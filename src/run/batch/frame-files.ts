@@ -1,10 +1,11 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { writeOutput } from '../../core/files.ts';
+import { ENDINGS, hasEnding } from '../file-names.ts';
 import { filesIn } from './find-files.ts';
 import { FRAMES_FOLDER, RESULTS_FILE } from './report-folder.ts';
 
-const FRAME_FILE = /\.(render\.png|frame\.json)$/i;
+const FRAME_KINDS = ['png', 'dump'] as const;
 
 /** A frame on disk, under the names that rendering gives it. A golden is one. */
 export interface FrameFiles {
@@ -13,16 +14,17 @@ export interface FrameFiles {
 }
 
 export function frameFiles(folder: string, name: string): FrameFiles {
-  return { png: join(folder, `${name}.render.png`), dump: join(folder, `${name}.frame.json`) };
+  return { png: join(folder, name + ENDINGS.png), dump: join(folder, name + ENDINGS.dump) };
 }
 
 /** The name that a frame's PNG and dump have in common. Any other path is its own name. */
 export function frameName(path: string): string {
-  return path.replace(FRAME_FILE, '');
+  const kind = FRAME_KINDS.find((each) => hasEnding(path, each));
+  return kind ? path.slice(0, -ENDINGS[kind].length) : path;
 }
 
 export function isFrameFile(path: string): boolean {
-  return FRAME_FILE.test(path);
+  return FRAME_KINDS.some((kind) => hasEnding(path, kind));
 }
 
 /** The PNG and JSON files below a folder, less the copies that reports keep there. */

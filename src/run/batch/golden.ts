@@ -3,8 +3,8 @@ import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import type { Picture } from '../../core/picture.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
-import { readPicture } from './areas.ts';
 import type { FrameFiles } from './frame-files.ts';
+import { readPicture } from './read-picture.ts';
 
 export interface Golden {
   readonly picture: Picture | undefined;

@@ -4,13 +4,14 @@ import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
 import { formatRecord } from '../../core/record-text.ts';
 import type { Results } from '../../report/results.ts';
+import { ENDINGS } from '../file-names.ts';
 import { outputFolder } from '../outputs.ts';
 import { filesIn, isWithin } from './find-files.ts';
 
 export const RESULTS_FILE = 'results.json';
 export const FRAMES_FOLDER = 'frames';
 const PAGE_FILE = 'index.html';
-const OWN_FILES = [RESULTS_FILE, PAGE_FILE, 'views/*.js', `${FRAMES_FOLDER}/**/*.{render.png,frame.json}`];
+const OWN_FILES = [RESULTS_FILE, PAGE_FILE, 'views/*.js', `${FRAMES_FOLDER}/**/*{${ENDINGS.png},${ENDINGS.dump}}`];
 
 export interface ReportOptions {
   /** The report goes to a folder of its own in here. `out` by default. */

@@ -6,7 +6,9 @@ import { rectText } from '../../compare/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Picture } from '../../core/picture.ts';
 import { sameSize, sizeText } from '../../core/picture.ts';
-import { type AreaOptions, type Areas, readAreas, readPicture } from './areas.ts';
+import { usualScreenshotPath } from '../file-names.ts';
+import { type AreaOptions, type Areas, readAreas } from './areas.ts';
+import { readPicture } from './read-picture.ts';
 
 export interface Screenshot extends Areas {
   /** Cropped to the viewport. */
@@ -27,7 +29,8 @@ export function readScreenshot(capturePath: string, capture: Capture, options: A
 
 function findScreenshot(capturePath: string, { nativeFramePng }: Capture): string {
   const folder = dirname(capturePath);
-  const names = [...new Set([nativeFramePng ?? [], basename(capturePath).replace(/(\.json)?$/i, '.png')].flat())];
+  const usual = usualScreenshotPath(basename(capturePath));
+  const names = [...new Set([nativeFramePng ?? usual, usual])];
   for (const name of names) {
     // The names come from Windows, where letter case never mattered.
     const onDisk = existsSync(join(folder, name))

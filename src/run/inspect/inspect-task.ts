@@ -1,13 +1,15 @@
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { encodePng } from '../../compare/png.ts';
 import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
 import type { Point } from '../../core/picture.ts';
+import { sizeText } from '../../core/picture.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Fragment } from '../../gpu/exact/fragment.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
+import { hasEnding, isBundle, stemOf } from '../file-names.ts';
 import { refuseToOverwrite } from '../outputs.ts';
-import { isBundle, openRecording } from '../recording.ts';
+import { openRecording } from '../recording.ts';
 import type { Still, Studio } from '../studio.ts';
 import type { Inspection, InspectOptions, PixelHistory } from './inspect.ts';
 import { PICTURE_KINDS, pictureOf } from './pictures.ts';
@@ -33,9 +35,8 @@ const SETTLED = [
 export default async function inspectTask(job: InspectJob, studio: Studio): Promise<Inspection> {
   const still = await openInput(job, studio);
   const { pixel, adapter } = job;
-  const { width, height } = still.frame;
-  if (pixel && (pixel.x >= width || pixel.y >= height))
-    throw new InputError(`--pixel ${pixel.x},${pixel.y} is outside the picture, which is ${width}×${height}`);
+  if (pixel && (pixel.x >= still.frame.width || pixel.y >= still.frame.height))
+    throw new InputError(`--pixel ${pixel.x},${pixel.y} is outside the picture, which is ${sizeText(still.frame)}`);
   if (job.pictures?.includes('reflection') && still.frame.reflectionSide === null)
     throw new InputError('--picture reflection: the frame shows no reflecting water');
 
@@ -53,7 +54,7 @@ export default async function inspectTask(job: InspectJob, studio: Studio): Prom
 
 async function openInput(job: InspectJob, studio: Studio): Promise<Still> {
   const { file } = job;
-  if (file === undefined || !(isBundle(file) || /\.sample\.json$/i.test(file))) return studio.still(file, job);
+  if (file === undefined || !(isBundle(file) || hasEnding(file, 'sample'))) return studio.still(file, job);
   if (SETTLED.some((option) => job[option] !== undefined))
     throw new InputError(`${file} is a finished moment: flags that change the scene or its clocks do not apply to it`);
   return openRecording(file, job, studio);
@@ -79,7 +80,7 @@ function historyOf({ x, y }: Point, fragments: Fragment[], { picture, owners }: 
 
 async function writePictures(job: InspectJob, rendered: Rendered, still: Still): Promise<Inspection['files']> {
   const { file, pixel, pictures = pixel ? [] : PICTURE_KINDS, out } = job;
-  const name = basename(file ?? dirname(still.facts.mission.path)).replace(/(\.sample|\.bundle)?\.(json|zip)$/i, '');
+  const name = stemOf(file ?? dirname(still.facts.mission.path));
   const outputs = [...new Set(pictures)].flatMap((kind) => {
     const picture = pictureOf(kind, rendered, still);
     return picture ? { kind, picture, path: join(out, `${name}.${kind}.png`) } : [];

@@ -1,4 +1,4 @@
-import { foldCase } from '../../formats/byte-reader.ts';
+import { foldCase } from '../../formats/names.ts';
 import { splitPath } from '../../mission/game-folder.ts';
 import type { Mission } from '../../mission/mission.ts';
 import type { WorldObject } from '../../mission/objects.ts';

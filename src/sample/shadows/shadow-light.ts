@@ -2,7 +2,8 @@ import type { Sphere } from '../../core/bounds.ts';
 import { sumOf } from '../../core/lists.ts';
 import { unit, type Vec3, vec3 } from '../../core/math.ts';
 import { mainLightColor } from '../atmosphere.ts';
-import type { PendingSample, PointLight } from '../sample-schema.ts';
+import { lightWeight } from '../point-light.ts';
+import type { PendingSample } from '../sample-schema.ts';
 
 // All read from the game.
 const DOWNWARD_PULL = 0.3;
@@ -13,15 +14,6 @@ export interface ShadowLight {
   /** The sum of the ways that the lights go. It is not normalised. */
   readonly travel: Vec3;
   readonly strength: number;
-}
-
-/** A polynomial in the range that is left, not Direct3D's reciprocal. */
-export function lightWeight(
-  { range, attenuation }: Pick<PointLight, 'range' | 'attenuation'>,
-  distance: number,
-): number {
-  const left = (range - distance) / range;
-  return Math.max(0, attenuation[0] + attenuation[1] * left + attenuation[2] * left * left);
 }
 
 /** All that shines on a caster, as one light; null when they cancel or there is none. */

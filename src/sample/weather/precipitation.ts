@@ -1,4 +1,5 @@
 import type { Camera } from '../../camera/camera.ts';
+import { USUAL_FOV } from '../../camera/camera.ts';
 import { f32, roundHalfEven, tan, type Vec3 } from '../../core/math.ts';
 import type { Size } from '../../core/picture.ts';
 import type { CrtRandom } from '../random.ts';
@@ -20,7 +21,8 @@ function halfExtents(fov: number, { width, height }: Size): number[] {
 
 /** The full count fills the box of a 4:3 view at the game's usual field of view. */
 export function particleCount(intensity: number, fov: number, size: Size): number {
-  const [[x, y], [fullX, fullY]] = [halfExtents(fov, size), halfExtents(1.3, { width: 4, height: 3 })];
+  const [x, y] = halfExtents(fov, size);
+  const [fullX, fullY] = halfExtents(USUAL_FOV, { width: 4, height: 3 });
   return roundHalfEven(MOST_PARTICLES * intensity * Math.min(1, (x * y) / (fullX * fullY)));
 }
 
