@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { decodeJson, validate } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
+import { edgesOf } from '../core/lists.ts';
 import { f32, vec3 } from '../core/math.ts';
 import type { Size } from '../core/picture.ts';
 import { sameSize, sizeText } from '../core/picture.ts';
@@ -45,6 +46,8 @@ export interface Capture {
   readonly nativeFramePng: string | null;
   readonly warnings: readonly string[];
 }
+
+const F32_EPSILON = 2 ** -23;
 
 type Refuse = (cause: string) => InputError;
 
@@ -97,7 +100,7 @@ function readPose(file: CaptureFile, refuse: Refuse): Pick<Camera, 'eye' | 'forw
   const field = worldWords ? 'effective_world_matrix_words' : 'selector0_words';
   const m = new Float32Array(Uint32Array.from(worldWords ?? file.selector0_words).buffer);
   if (!m.every(Number.isFinite)) throw refuse(`${field} holds a value that is not finite`);
-  if ([0, 0, 0, 1].some((expected, i) => Math.abs(m[12 + i] - expected) > 2 ** -23)) {
+  if ([0, 0, 0, 1].some((expected, i) => Math.abs(m[12 + i] - expected) > F32_EPSILON)) {
     throw refuse(`the last row of ${field} is (${m.subarray(12)}), expected (0,0,0,1); the words are f32 bit patterns`);
   }
   const axis = (index: number, sign: number = 1): number[] => [0, 4, 8].map((row) => f32(sign * m[row + index]));
@@ -145,16 +148,21 @@ function readPaths(file: CaptureFile, refuse: Refuse): Pick<Capture, 'missionPat
   return { missionPath, nativeFramePng };
 }
 
-/** The limits are those that the capture tool puts on a rigid matrix. */
+/** How far the capture tool lets a rigid matrix stray. */
+const RIGID_WITHIN = { lengthSquared: 0.02, skew: 0.01, volume: 0.04 };
+const LEAST_WORLD_DISTANCE = 100;
+
 function doubtsAbout({ eye, forward, right, up }: Camera, file: CaptureFile): string[] {
   const rows = [0, 1, 2].map((i) => [forward[i], right[i], up[i]]);
   const isRigid =
-    rows.every(
-      (row, i) => Math.abs(vec3.lengthSq(row) - 1) <= 0.02 && Math.abs(vec3.dot(row, rows[(i + 1) % 3])) <= 0.01,
-    ) && Math.abs(Math.abs(vec3.dot(forward, vec3.cross(right, up))) - 1) <= 0.04;
-  const looksLocal = !file.effective_world_matrix_words && vec3.length(eye) < 100;
+    rows.every((row) => Math.abs(vec3.lengthSq(row) - 1) <= RIGID_WITHIN.lengthSquared) &&
+    edgesOf(rows).every(([a, b]) => Math.abs(vec3.dot(a, b)) <= RIGID_WITHIN.skew) &&
+    Math.abs(Math.abs(vec3.dot(forward, vec3.cross(right, up))) - 1) <= RIGID_WITHIN.volume;
+  const looksLocal = !file.effective_world_matrix_words && vec3.length(eye) < LEAST_WORLD_DISTANCE;
   return [
     ...(isRigid ? [] : ['the camera matrix is not a pure rotation, so the picture will be distorted']),
-    ...(looksLocal ? ['the camera is within 100 units of the origin; its matrix may be local to a unit'] : []),
+    ...(looksLocal
+      ? [`the camera is within ${LEAST_WORLD_DISTANCE} units of the origin; its matrix may be local to a unit`]
+      : []),
   ];
 }

@@ -13,6 +13,14 @@ const LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
 const RADIANS_PER_MOUSE_COUNT = 0.0025;
 export const MOST_PITCH = 1.5;
 const LONGEST_STEP_SECONDS = 0.1;
+// These two are shares of a box's longest side, within bounds.
+const CLEARANCE = { share: 0.005, least: 2, most: 8 };
+const UNITS_A_SECOND = { share: 0.03, least: 4, most: 40 };
+const SHIFT_FACTOR = 4;
+const CTRL_FACTOR = 0.25;
+const START_REACH_SHARE = 0.18;
+const AIM_ABOVE_GROUND = 1.5;
+/** Tried in turn, in steps of the reach, until one has ground under it. */
 const START_OFFSETS = [
   [0, 0],
   [1, 1],
@@ -58,20 +66,21 @@ const longestSide = ({ min, max }: Box, axes: readonly number[]): number =>
   Math.max(...axes.map((i) => max[i] - min[i]));
 const clampToBox = (point: readonly number[], { min, max }: Box): number[] =>
   [0, 1].map((i) => clamp(point[i], min[i], max[i]));
-const clearanceIn = ({ terrainBox }: Airspace): number => clamp(0.005 * longestSide(terrainBox, [0, 1]), 2, 8);
+const scaledTo = (side: number, { share, least, most }: typeof CLEARANCE): number => clamp(share * side, least, most);
+const clearanceIn = ({ terrainBox }: Airspace): number => scaledTo(longestSide(terrainBox, [0, 1]), CLEARANCE);
 
 /** South-west of the map's centre, just above the ground, looking at the centre. */
 export function startPose(airspace: Airspace): FlightPose {
   const box = airspace.terrainBox;
   const center = vec3.midpoint(box.min, box.max);
-  const reach = 0.18 * longestSide(box, [0, 1]);
+  const reach = START_REACH_SHARE * longestSide(box, [0, 1]);
   const first = clampToBox([center[0] - reach, center[1] - reach], box);
   for (const offset of START_OFFSETS) {
     const [x, y] = clampToBox([first[0] + reach * offset[0], first[1] + reach * offset[1]], box);
     const ground = airspace.groundHeight(x, y);
     if (ground === null) continue;
     const position = [x, y, ground + clearanceIn(airspace)];
-    const aim = [center[0], center[1], (airspace.groundHeight(center[0], center[1]) ?? ground) + 1.5];
+    const aim = [center[0], center[1], (airspace.groundHeight(center[0], center[1]) ?? ground) + AIM_ABOVE_GROUND];
     const [dx, dy, dz] = vec3.subtract(aim, position);
     return {
       position,
@@ -85,10 +94,9 @@ export function startPose(airspace: Airspace): FlightPose {
 export function flightCamera({ position, yaw, pitch }: FlightPose): Camera {
   const forward = [cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)];
   const right = vec3.normalize(vec3.cross(forward, [0, 0, 1]));
-  const [eye, ...axes] = [position, forward, right, vec3.cross(right, forward)].map((vector) =>
-    Array.from(vector, f32),
-  );
-  return { eye, forward: axes[0], right: axes[1], up: axes[2], ...LENS };
+  const rounded = (vector: Vec3): Vec3 => Array.from(vector, f32);
+  const up = vec3.cross(right, forward);
+  return { eye: rounded(position), forward: rounded(forward), right: rounded(right), up: rounded(up), ...LENS };
 }
 
 /** Turns, then moves. A building in the way takes the move back and leaves the turn. */
@@ -102,10 +110,8 @@ export function stepFlight(pose: FlightPose, input: FlightInput, deltaSeconds: n
   const { forward, right } = flightCamera(turned);
   const direction = vec3.addScaled([0, 0, held('E') - held('Q')], forward, held('W') - held('S'));
   vec3.addScaled(direction, right, held('D') - held('A'), direction);
-  const speed =
-    clamp(0.03 * longestSide(airspace.sceneBox, [0, 1, 2]), 4, 40) *
-    (held('Shift') ? 4 : 1) *
-    (held('Ctrl') ? 0.25 : 1);
+  const boost = (held('Shift') ? SHIFT_FACTOR : 1) * (held('Ctrl') ? CTRL_FACTOR : 1);
+  const speed = boost * scaledTo(longestSide(airspace.sceneBox, [0, 1, 2]), UNITS_A_SECOND);
   const moved = vec3.addScaled(
     pose.position,
     vec3.normalize(direction),

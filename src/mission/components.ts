@@ -1,4 +1,5 @@
 import { raise } from '../core/coverage.ts';
+import { column } from '../core/math.ts';
 import { type Control, parseControl } from '../formats/ctl.ts';
 import type { AssemblyPart } from '../formats/dat.ts';
 import { type Mesh, parseMesh } from '../formats/msh.ts';
@@ -43,7 +44,8 @@ export function loadComponents(
     const hasSocket = !mount || part.socket in components[mount.component].mesh.nodes;
     const component = prototype && hasSocket && loadComponent({ prototype, mount, clan, index }, reader, catalog);
     if (component) {
-      componentOfPart.set(index, components.push(component) - 1);
+      componentOfPart.set(index, components.length);
+      components.push(component);
     } else {
       const cause = hasSocket ? 'has no mesh' : `sits on node ${part.socket}, which its carrier lacks`;
       reader.warn(
@@ -90,10 +92,5 @@ function loadComponent(
 
 /** The two builds that were studied disagree on whether such an offset counts. */
 function rootIsOffOrigin(mesh: Mesh): boolean {
-  return (
-    mesh.nodes.length > 0 &&
-    localMatrix(mesh, mesh.nodes[0], 0)
-      .slice(12, 15)
-      .some((value) => value !== 0)
-  );
+  return mesh.nodes.length > 0 && column(localMatrix(mesh, mesh.nodes[0], 0), 3).some((value) => value !== 0);
 }

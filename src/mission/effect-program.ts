@@ -17,11 +17,19 @@ import type { Material, MaterialCatalog } from './materials.ts';
 
 export const TimeMode = { Constant: 0, Once: 1, Loop: 2, Backwards: 3, Damage: 14, Last: 17 } as const;
 export const SoundMode = { OneShot: 0, Loop: 2 } as const;
+export const Orientation = { Facing: 0, Beam: 1, Fixed: 2 } as const;
 export const LightKind: Readonly<Record<'OwnerOnly' | 'Everything' | 'PaintsDisc', readonly number[]>> = {
   OwnerOnly: [1, 6],
   Everything: [2, 5, 7],
   PaintsDisc: [1, 2, 5],
 };
+
+const FINEST_HEMISPHERE = 2;
+
+/** How finely a hemisphere of this shape is divided. Each sector has one facet in each ring. */
+export function hemisphereGrid(shape: number): { sectorCount: number; ringCount: number } {
+  return { sectorCount: 8 * (shape + 1), ringCount: 3 * (shape + 1) };
+}
 
 /** A stream faster than this would spend all of a frame's time on particles that nobody sees. */
 const SHORTEST_INTERVAL_SECONDS = 0.001;
@@ -56,11 +64,8 @@ export function loadEffectProgram(
   }
   const { timeMode, durationSeconds, scale } = effect;
   const isTimed = timeMode >= TimeMode.Once && timeMode <= TimeMode.Backwards;
-  if (
-    timeMode > TimeMode.Last ||
-    !isFiniteThroughout(scale) ||
-    (isTimed && !(durationSeconds > 0 && durationSeconds < Infinity))
-  ) {
+  const lacksDuration = isTimed && !(durationSeconds > 0 && durationSeconds < Infinity);
+  if (timeMode > TimeMode.Last || !isFiniteThroughout(scale) || lacksDuration) {
     if (isTimed) raise(reader.coverage, 'control_fx_clock_unsupported');
     for (const command of effect.commands) countSkipped(command, reader);
     return null;
@@ -126,7 +131,11 @@ function isUsable(command: Exclude<EffectCommand, { op: 'skipped' }>): boolean {
       );
     }
     case 'sprite':
-      return command.orientation <= 2 && (command.hemisphere?.shape ?? 0) <= 2 && (command.reach ?? 1) > 0;
+      return (
+        command.orientation <= Orientation.Fixed &&
+        (command.hemisphere?.shape ?? 0) <= FINEST_HEMISPHERE &&
+        (command.reach ?? 1) > 0
+      );
     case 'burst':
       return isParticleCount(command.groups * command.copies) && command.life > 0 && Math.abs(command.materialRate) > 0;
     case 'stream': {

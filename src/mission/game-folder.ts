@@ -65,6 +65,10 @@ export function splitPath(path: string): string[] {
   return path.split(/[\\/]/).filter((name) => name !== '' && name !== '.');
 }
 
+export function fileNameOf(path: string): string {
+  return splitPath(path).at(-1) ?? '';
+}
+
 /** Finds a path in any letter case. Only listed names match, so `..` can never leave the folder. */
 export function locate(folder: GameFolder, path: string): string[] | null {
   const found: string[] = [];

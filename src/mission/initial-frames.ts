@@ -15,7 +15,11 @@ export function initialFrames(channels: readonly ControlChannel[], nodeCount: nu
 }
 
 function initialShare({ initialValue, flags }: ControlChannel): number {
-  const wrapped = initialValue > 1 ? initialValue - 1 : initialValue < 0 ? initialValue + 1 : initialValue;
-  const share = flags & ChannelFlag.Wraps ? wrapped : clamp(initialValue, 0, 1);
+  const share = flags & ChannelFlag.Wraps ? wrappedOnce(initialValue) : clamp(initialValue, 0, 1);
   return flags & ChannelFlag.Inverted ? 1 - share : share;
+}
+
+function wrappedOnce(value: number): number {
+  if (value > 1) return value - 1;
+  return value < 0 ? value + 1 : value;
 }

@@ -80,9 +80,9 @@ function readMission(reader: GameReader, path: string, { previewRoots }: LoadOpt
   const placed = tma.objects.slice(0, previewRoots).map((object, index) => loadObject(object, index, reader, catalog));
 
   const land = reader.requiredFile(`${tma.mapStem}.msh`, parseLand);
-  const [surfaces, details] = [1, 2].map(
-    (layer): Wear => reader.requiredFile(`${tma.mapStem}${layer}.wea`, parseWear) ?? { materials: [], lightmaps: [] },
-  );
+  const readWear = (file: string): Wear => reader.requiredFile(file, parseWear) ?? { materials: [], lightmaps: [] };
+  const surfaces = readWear(`${tma.mapStem}1.wea`);
+  const details = readWear(`${tma.mapStem}2.wea`);
   if (!land) return null;
   const { terrain, objects: setDown } = buildTerrain(land, placed, { surfaces, details, catalog, reader });
   const objects = placeGuests(setDown, reader);

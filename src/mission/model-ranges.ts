@@ -1,4 +1,5 @@
 import { raise } from '../core/coverage.ts';
+import { pointAt } from '../core/math.ts';
 import { remember } from '../core/remember.ts';
 import type { Texture } from '../core/texture.ts';
 import { BatchFlag, type Mesh, type MeshBatch } from '../formats/msh.ts';
@@ -72,8 +73,8 @@ function surfaceOf(mesh: Mesh, batch: MeshBatch): Surface {
     (index) => {
       const v = batch.baseVertex + index;
       return {
-        position: [positions[3 * v], positions[3 * v + 1], positions[3 * v + 2]],
-        normal: [normals[3 * v], normals[3 * v + 1], normals[3 * v + 2]],
+        position: pointAt(positions, v),
+        normal: pointAt(normals, v),
         uv: [uvs[2 * v], uvs[2 * v + 1], lightmapUvs?.[2 * v] ?? 0, lightmapUvs?.[2 * v + 1] ?? 0],
       };
     },

@@ -3,7 +3,7 @@ import { type GroundPlan, parseGroundPlan } from '../formats/bas.ts';
 import { type Assembly, parseAssembly } from '../formats/dat.ts';
 import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
 import { type Component, loadComponents } from './components.ts';
-import { splitPath } from './game-folder.ts';
+import { fileNameOf } from './game-folder.ts';
 import type { GameReader } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
 import { isCollapsed, type ObjectPose, placementMatrix, poseObject } from './pose.ts';
@@ -31,11 +31,7 @@ export function loadObject(
   catalog: MaterialCatalog,
 ): WorldObject {
   const isAssembled = placed.kind === ObjectKind.Building || placed.kind === ObjectKind.Unit;
-  const name = `${
-    splitPath(placed.resource)
-      .at(-1)
-      ?.replace(/\.dat$/i, '') ?? ''
-  } #${index}`;
+  const name = `${fileNameOf(placed.resource).replace(/\.dat$/i, '')} #${index}`;
   const assembly: Assembly | null = isAssembled
     ? reader.file(placed.resource, parseAssembly)
     : { isBuilding: false, parts: [{ prototype: placed.resource, parent: null, socket: -1 }] };

@@ -5,7 +5,13 @@ import { type ControlPoint, parseControlPoints } from '../formats/cpt.ts';
 import type { ControlCommand } from '../formats/ctl.ts';
 import { EffectFlag } from '../formats/fxid.ts';
 import type { Component } from './components.ts';
-import { type EffectProgram, loadEffectProgram, TimeMode } from './effect-program.ts';
+import {
+  type EffectProgram,
+  hemisphereGrid,
+  loadEffectProgram,
+  type PlayableCommand,
+  TimeMode,
+} from './effect-program.ts';
 import type { GameReader } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
 import type { WorldObject } from './objects.ts';
@@ -38,7 +44,7 @@ export function placeEffects(
       (model.control?.loadCommands ?? []).flatMap((command, row) => {
         const placed = placeEffect(command, model, reader, catalog);
         if (!placed) return [];
-        reader.count('missionParticles', particleCount(placed.program));
+        reader.count('missionParticles', 1 + sumOf(placed.program.commands, mostFacetsOf));
         return [{ ...placed, object, component, row }];
       }),
     ),
@@ -111,11 +117,11 @@ export function frameOfPoints(points: readonly ControlPoint[]): Mat4 | null {
   return fromAxes(x, y, z, origin);
 }
 
-/** The most ranges that an effect can draw, a hemisphere's facets included. */
-function particleCount({ commands }: EffectProgram): number {
-  return commands.reduce((sum, command) => {
-    if (command.op === 'burst') return sum + command.groups * command.copies;
-    if (command.op === 'sprite' && command.hemisphere) return sum + 24 * (command.hemisphere.shape + 1) ** 2;
-    return sum + (command.op === 'stream' ? command.ringSize : 1);
-  }, 1);
+/** A light or a sound draws none, and counts as one all the same. */
+function mostFacetsOf(command: PlayableCommand): number {
+  if (command.op === 'burst') return command.groups * command.copies;
+  if (command.op === 'stream') return command.ringSize;
+  if (command.op !== 'sprite' || !command.hemisphere) return 1;
+  const { sectorCount, ringCount } = hemisphereGrid(command.hemisphere.shape);
+  return sectorCount * ringCount;
 }

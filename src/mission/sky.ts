@@ -19,7 +19,7 @@ export const SkyRow = {
   Snow: 7,
   Rain: 8,
 } as const;
-const ROW_COUNT = 9;
+const ROW_COUNT = Object.keys(SkyRow).length;
 
 export interface Sky {
   readonly schedule: Schedule;
@@ -48,10 +48,8 @@ export function loadSky(missionFolder: string, reader: GameReader, catalog: Mate
 
   const schedule = scheduleOf(ske);
   const lightning = new Map<string, EffectProgram>();
-  for (const {
-    kind,
-    references: [name],
-  } of schedule.keys) {
+  for (const { kind, references } of schedule.keys) {
+    const name = references.at(0);
     if (kind !== KeyKind.LightningStarts || name === undefined || lightning.has(name)) continue;
     const program = loadEffectProgram(splitReference(name, 'effects.rlb'), reader, catalog);
     if (program) lightning.set(name, program);

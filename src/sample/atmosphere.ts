@@ -15,6 +15,9 @@ type BodyName = Atmosphere['bodies'][number]['name'];
 /** In degrees. Read from the game. */
 const ORBITS = { sun: { azimuth: 90, tilt: 30 }, moon: { azimuth: 0, tilt: 50 } } as const;
 
+/** What a body covers in its life, in half turns from the horizon. */
+const ARC = { start: -0.1, length: 1.2 };
+
 /** `captured` replaces what the schedule says of sun and moon. */
 export function sampleAtmosphere(schedule: Schedule, seconds: number, captured: Births | null): Atmosphere {
   const bodies = (['sun', 'moon'] as const).flatMap((name) => {
@@ -45,19 +48,18 @@ function valuesAt({ keys, cycleSeconds }: Schedule, seconds: number): SkyValues 
   const after = keys.findLast((key) => key.time === nextTime) ?? before;
   const start = before.time - (last < 0 ? cycleSeconds : 0);
   const end = after.time + (last === keys.length - 1 ? cycleSeconds : 0);
-  const share = (phase - start) / (end - start);
+  return mixValues(before.values, after.values, (phase - start) / (end - start));
+}
 
+function mixValues(before: SkyValues, after: SkyValues, share: number): SkyValues {
   type Value = SkyValues[keyof SkyValues];
   const mix = (from: Value, to: Value): Value => {
     if (typeof from === 'number') return f32(lerp(from, to as number, share));
     if (typeof from[0] === 'number') return mixColors(from as SkyColor, to as SkyColor, share);
     return (from as SkyColor[]).map((color, i) => mixColors(color, (to as SkyColor[])[i], share));
   };
-  const names = Object.keys(before.values) as (keyof SkyValues)[];
-  return {
-    ...before.values,
-    ...Object.fromEntries(names.map((name) => [name, mix(before.values[name], after.values[name])])),
-  };
+  const names = Object.keys(before) as (keyof SkyValues)[];
+  return { ...before, ...Object.fromEntries(names.map((name) => [name, mix(before[name], after[name])])) };
 }
 
 /** The start key in force at `seconds`, looking back through the wrap; null when a stop came after it. */
@@ -87,8 +89,9 @@ function scheduledBirth(schedule: Schedule, seconds: number, name: BodyName): Bi
 
 /** The way a body's light goes. It starts and ends a little below the horizon, and shines from there too. */
 export function lightTravel(name: BodyName, { ageMs, lifeMs }: Birth): Vec3 {
-  const [azimuth, tilt] = [ORBITS[name].azimuth, ORBITS[name].tilt].map((degrees) => (degrees * GAME_PI) / 180);
-  const angle = (1.2 * clamp(ageMs / lifeMs, 0, 1) - 0.1) * GAME_PI;
+  const azimuth = (ORBITS[name].azimuth * GAME_PI) / 180;
+  const tilt = (ORBITS[name].tilt * GAME_PI) / 180;
+  const angle = (ARC.start + ARC.length * clamp(ageMs / lifeMs, 0, 1)) * GAME_PI;
   const [x, z] = [cos(angle), -sin(angle)];
   return [
     x * cos(azimuth) + z * sin(azimuth) * sin(tilt),

@@ -104,12 +104,8 @@ export function stillSample(
   viewpoint: Viewpoint,
   options: SampleOptions & { readonly controlClockMs?: number },
 ): PendingSample {
-  const sample = new FrameLoop(
-    mission,
-    viewpoint,
-    timelineOf({ controlClockMs: options.controlClockMs }),
-    options,
-  ).pending();
+  const timeline = timelineOf({ controlClockMs: options.controlClockMs });
+  const sample = new FrameLoop(mission, viewpoint, timeline, options).pending();
   if (!sample) throw new InputError('a still frame needs a size above 0');
   return sample;
 }

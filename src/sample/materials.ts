@@ -34,9 +34,9 @@ export function keyAtClock(block: AnimationBlock, clockMs: number, random: CrtRa
 
 export function keyAtFraction(block: AnimationBlock, fraction: number): KeyPosition {
   const duration = durationOf(block);
-  return duration === 0
-    ? FIRST_KEY
-    : keyAtTime(block, Math.trunc(duration * (fraction >= 0 && fraction <= 1 ? fraction : 0.5)));
+  if (duration === 0) return FIRST_KEY;
+  const isInRange = fraction >= 0 && fraction <= 1;
+  return keyAtTime(block, Math.trunc(duration * (isInRange ? fraction : 0.5)));
 }
 
 function keyAtTime(block: AnimationBlock, timeMs: number): KeyPosition {

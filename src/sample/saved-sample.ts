@@ -16,12 +16,17 @@ export function checkSampleFits(sample: PendingSample, mission: Mission, fileNam
   // A changed file comes first: it may be why others were or were not read.
   const culprit = differing.find((name) => sampled[name] && mission.files[name]) ?? differing.at(0);
   if (culprit !== undefined) {
-    const how = !mission.files[culprit] ? 'is missing' : sampled[culprit] ? 'differs' : 'is new';
+    const how = changeOf(sampled[culprit], mission.files[culprit]);
     const others = differing.length > 1 ? ` (and ${differing.length - 1} more)` : '';
     throw new InputError(`${fileName} was sampled from other game files: ${culprit} ${how}${others}`);
   }
   const misfit = misfitOf(sample, mission);
   if (misfit) throw new InputError(`${fileName}: ${misfit}: does not fit its mission; the file was edited or damaged`);
+}
+
+function changeOf(sampledHash: string | undefined, presentHash: string | undefined): string {
+  if (!presentHash) return 'is missing';
+  return sampledHash ? 'differs' : 'is new';
 }
 
 function misfitOf(sample: PendingSample, mission: Mission): string | null {

@@ -6,9 +6,19 @@ export type Listener = Pick<Camera, 'eye' | 'forward' | 'up'>;
 
 /** DirectSound counts in hundredths of a decibel, and this is its silence. */
 const SILENT_LEVEL = -10_000;
+/** What a sound loses with each doubling of its distance. */
+const LEVEL_PER_DOUBLING = 1000;
 const WIDEST_PAN = 4000;
 
 const gainOf = (level: number): number => pow(10, level / 2000);
+
+/** Full up to `min`, and silent beyond `max`. */
+function levelAt(distance: number, min: number, max: number | null): number {
+  const fades = min > 0 && max !== null && max > min && distance > min;
+  if (!fades) return 0;
+  if (distance > max) return SILENT_LEVEL;
+  return Math.max(SILENT_LEVEL, Math.round(LEVEL_PER_DOUBLING * f32(Math.log2(min / distance))));
+}
 
 /** The game's range and pan for one positional source. `max` is null when it is unbounded. */
 export function hear(
@@ -18,17 +28,16 @@ export function hear(
   max: number | null,
 ): NonNullable<SoundEvent['heard']> {
   const distance = vec3.distance(position, eye);
-  const fades = min > 0 && max !== null && max > min && distance > min;
-  const level = !fades
-    ? 0
-    : distance > max
-      ? SILENT_LEVEL
-      : Math.max(SILENT_LEVEL, Math.round(1000 * f32(Math.log2(min / distance))));
-  const [right, towards] = [vec3.cross(forward, up), vec3.subtract(position, eye)].map(unit);
-  const pan = right && towards ? Math.round(WIDEST_PAN * vec3.dot(right, towards)) : 0;
+  const level = levelAt(distance, min, max);
+  const rightwards = unit(vec3.cross(forward, up));
+  const towards = unit(vec3.subtract(position, eye));
+  const pan = rightwards && towards ? Math.round(WIDEST_PAN * vec3.dot(rightwards, towards)) : 0;
   const gain = gainOf(level);
-  const [left, rightGain] = [-Math.max(pan, 0), Math.min(pan, 0)].map((cut) => f32(gain * gainOf(cut)));
-  return { distance: f32(distance), level: level + 0, gain, pan: pan + 0, left, right: rightGain };
+  // A pan only turns the far side down.
+  const left = f32(gain * gainOf(-Math.max(pan, 0)));
+  const right = f32(gain * gainOf(Math.min(pan, 0)));
+  // Adding 0 turns -0 into 0.
+  return { distance: f32(distance), level: level + 0, gain, pan: pan + 0, left, right };
 }
 
 export interface SoundSource extends Omit<SoundEvent, 'action' | 'time_ms' | 'volume_level' | 'heard'> {

@@ -2,6 +2,7 @@ import { boxAround } from '../../core/bounds.ts';
 import { raise } from '../../core/coverage.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { f32, mat4 } from '../../core/math.ts';
+import type { GroundPlan } from '../../formats/bas.ts';
 import type { LandGrid } from '../../formats/land.ts';
 import type { GameReader } from '../game-reader.ts';
 import type { WorldObject } from '../objects.ts';
@@ -13,6 +14,9 @@ import { remnantsOf } from './remnants.ts';
 
 /** Rings that only abut, such as those of two bridge halves, overlap by a rounding error. */
 const TOLERATED_OVERLAP_AREA = 1;
+
+/** In cells: a hair more than a face's own span, to take in those that it touches only on an edge. */
+const TOUCH_MARGIN = 0.01;
 
 export interface DugFoundation extends Foundation {
   readonly building: string;
@@ -40,10 +44,7 @@ export function excavate(
   const foundations: DugFoundation[] = [];
   const remnants = new Map<GroundFace, readonly GroundFace[]>();
 
-  const dig = (
-    { name, placement, placed: { keepsHeight } }: WorldObject,
-    plan: NonNullable<WorldObject['groundPlan']>,
-  ): number => {
+  const dig = ({ name, placement, placed: { keepsHeight } }: WorldObject, plan: GroundPlan): number => {
     const foundation = planFoundation({ plan, placement, keepsHeight }, ground);
     const neighbour = foundations.find(
       ({ outline }) => overlapArea(outline, foundation.outline) > TOLERATED_OVERLAP_AREA,
@@ -86,17 +87,21 @@ export function excavate(
 /** In single precision and relative to each cell, as in the game: on shared edges world coordinates answer otherwise. */
 function pinTouchedCells(face: GroundFace, { columns, rows, origin, cellSize }: LandGrid, pinned: Set<number>): void {
   const points = pointsOf(face);
-  // A hair more than the face's own span, to take in the cells that it touches only on an edge.
-  const cellOf = (pick: (...values: number[]) => number, axis: number, margin: number): number =>
-    Math.floor((pick(...points.map((point) => point[axis])) - origin[axis]) / cellSize[axis] + margin);
+  const { min, max } = boxAround(points.flat());
+  const cellsAlong = (axis: number, count: number): { first: number; last: number } => ({
+    first: Math.max(0, Math.floor((min[axis] - origin[axis]) / cellSize[axis] - TOUCH_MARGIN)),
+    last: Math.min(count - 1, Math.floor((max[axis] - origin[axis]) / cellSize[axis] + TOUCH_MARGIN)),
+  });
   const relativeTo = (cell: readonly number[]): number[][] => {
     const center = [0, 1].map((axis) => f32(origin[axis] + (cell[axis] + 0.5) * cellSize[axis]));
     return points.map((point) =>
       center.map((middle, axis) => f32(f32(point[axis] - middle) * f32(1 / cellSize[axis]))),
     );
   };
-  for (let x = Math.max(0, cellOf(Math.min, 0, -0.01)); x <= Math.min(columns - 1, cellOf(Math.max, 0, 0.01)); x++) {
-    for (let y = Math.max(0, cellOf(Math.min, 1, -0.01)); y <= Math.min(rows - 1, cellOf(Math.max, 1, 0.01)); y++) {
+  const alongX = cellsAlong(0, columns);
+  const alongY = cellsAlong(1, rows);
+  for (let x = alongX.first; x <= alongX.last; x++) {
+    for (let y = alongY.first; y <= alongY.last; y++) {
       if (!pinned.has(x * rows + y) && touchesUnitSquare(relativeTo([x, y]))) pinned.add(x * rows + y);
     }
   }

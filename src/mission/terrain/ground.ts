@@ -1,6 +1,6 @@
 import { type Box, boxAround } from '../../core/bounds.ts';
 import { ascending } from '../../core/lists.ts';
-import { clamp, type Vec3 } from '../../core/math.ts';
+import { clamp, pointAt, type Vec3 } from '../../core/math.ts';
 import { FaceFlag, type Land, type LandFace } from '../../formats/land.ts';
 import { barycentric } from './plan-geometry.ts';
 
@@ -30,8 +30,8 @@ export function faceResolver({
   const vertices = Array.from(
     overlayAlphas,
     (overlayAlpha, v): GroundVertex => ({
-      position: [positions[3 * v], positions[3 * v + 1], positions[3 * v + 2]],
-      normal: [normals[3 * v], normals[3 * v + 1], normals[3 * v + 2]],
+      position: pointAt(positions, v),
+      normal: pointAt(normals, v),
       uv: [surfaceUvs[2 * v], surfaceUvs[2 * v + 1], detailUvs[2 * v], detailUvs[2 * v + 1]],
       overlayAlpha: clamp(overlayAlpha || 0, 0, 1),
     }),

@@ -24,9 +24,13 @@ export function barycentric([a, b, c]: Ring, point: PlanPoint): number[] | null 
 }
 
 export function contains(ring: Ring, point: PlanPoint): boolean {
-  const crossings = edgesOf(ring).filter(
-    ([a, b]) => a[1] > point[1] !== b[1] > point[1] && turn(a, b, point) > 0 === b[1] > a[1],
-  );
+  // A ray from the point along +X crosses the ring an odd number of times.
+  const crossings = edgesOf(ring).filter(([a, b]) => {
+    const startsAbove = a[1] > point[1];
+    const endsAbove = b[1] > point[1];
+    const isLeftOfEdge = turn(a, b, point) > 0;
+    return startsAbove !== endsAbove && isLeftOfEdge === endsAbove;
+  });
   return crossings.length % 2 === 1;
 }
 
@@ -45,9 +49,10 @@ export function inset(ring: Ring, distance: number): number[][] {
     const scale = (Math.sign(signedArea(ring)) * distance) / Math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay));
     return [(ay - by) * scale, (bx - ax) * scale, 0];
   });
-  return edges.map(([corner], i) =>
-    corner.map((value, axis) => value + normals[i][axis] + normals[(i || edges.length) - 1][axis]),
-  );
+  return edges.map(([corner], i) => {
+    const before = (i + edges.length - 1) % edges.length;
+    return corner.map((value, axis) => value + normals[i][axis] + normals[before][axis]);
+  });
 }
 
 const UNIT_SQUARE: Ring = [

@@ -31,7 +31,8 @@ function relationOf(a: Ring, b: Ring): 'apart' | 'within' | 'other' {
   const edges = edgesOf(b);
   if (edgesOf(a).some((own) => edges.some((edge) => crossing(own[0], own[1], edge[0], edge[1]) !== null)))
     return 'other';
-  return contains(b, a[0]) ? 'within' : contains(a, b[0]) ? 'other' : 'apart';
+  if (contains(b, a[0])) return 'within';
+  return contains(a, b[0]) ? 'other' : 'apart';
 }
 
 /** The part of a triangle outside a ring, as counter-clockwise triangles; null when that is all of it. */

@@ -44,8 +44,13 @@ export function terrainRanges(place: string, faces: readonly GroundFace[], palet
   for (const face of faces) {
     const key = `${face.baseRow} ${face.overlayRow} ${face.flags & DRAWING_FLAGS}`;
     const run = openRuns.get(key);
-    if (run && run.length < MOST_FACES_PER_RANGE) run.push(face);
-    else openRuns.set(key, runs[runs.push([face]) - 1]);
+    if (run && run.length < MOST_FACES_PER_RANGE) {
+      run.push(face);
+    } else {
+      const fresh = [face];
+      runs.push(fresh);
+      openRuns.set(key, fresh);
+    }
   }
   return runs.map((run, index) => rangeOf(`${place} run ${index}`, run, palette));
 }

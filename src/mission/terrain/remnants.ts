@@ -18,7 +18,8 @@ const WHOLE_FACE: readonly Weights[] = [
 export function remnantsOf(face: GroundFace, outline: Ring): GroundFace[] | null {
   if (isLiquid(face)) return null;
   const points = pointsOf(face);
-  const pieces = (Math.abs(signedArea(points)) > LEAST_AREA ? slopeOutside : wallOutside)(points, outline);
+  const isWall = !(Math.abs(signedArea(points)) > LEAST_AREA);
+  const pieces = isWall ? wallOutside(points, outline) : slopeOutside(points, outline);
   return (
     pieces?.map((triangle) => ({ ...face, corners: triangle.map((weights) => vertexWithin(face, weights)) })) ?? null
   );
@@ -38,13 +39,13 @@ function wallOutside(points: Ring, outline: Ring): Weights[][] | null {
   const axis = Math.abs(to[0] - from[0]) > Math.abs(to[1] - from[1]) ? 0 : 1;
   const shareOf = (weights: Weights): number =>
     (points.reduce((sum, point, i) => sum + weights[i] * point[axis], 0) - from[axis]) / (to[axis] - from[axis]);
-  const pointAt = (share: number): PlanPoint => [lerp(from[0], to[0], share), lerp(from[1], to[1], share)];
+  const pointAlong = (share: number): PlanPoint => [lerp(from[0], to[0], share), lerp(from[1], to[1], share)];
 
   const cuts = [...new Set([0, 1, ...edgesOf(outline).flatMap(([a, b]) => crossing(from, to, a, b) ?? [])])].sort(
     ascending,
   );
   const stretches = edgesOf(cuts).slice(0, -1);
-  const outside = stretches.filter(([start, end]) => !contains(outline, pointAt((start + end) / 2)));
+  const outside = stretches.filter(([start, end]) => !contains(outline, pointAlong((start + end) / 2)));
   if (outside.length === stretches.length) return null;
   return outside.flatMap(([start, end]) => {
     const polygon = clipPolygon(

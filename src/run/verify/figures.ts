@@ -1,5 +1,5 @@
 import { foldCase } from '../../formats/names.ts';
-import { splitPath } from '../../mission/game-folder.ts';
+import { fileNameOf, splitPath } from '../../mission/game-folder.ts';
 import type { Mission } from '../../mission/mission.ts';
 import type { WorldObject } from '../../mission/objects.ts';
 import { heightsAt } from '../../mission/terrain/ground.ts';
@@ -23,8 +23,7 @@ export interface Figure {
 }
 
 export const mapOf = ({ mapStem }: Mission): string => foldCase(splitPath(mapStem).at(-2) ?? '');
-const fileOf = (object?: WorldObject): string | undefined =>
-  object && foldCase(splitPath(object.placed.resource).at(-1) ?? '');
+const fileOf = (object?: WorldObject): string | undefined => object && foldCase(fileNameOf(object.placed.resource));
 export const placed = ({ objects }: Mission, file: string): WorldObject[] =>
   objects.filter((object) => fileOf(object) === file);
 

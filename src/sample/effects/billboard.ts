@@ -1,6 +1,5 @@
 import { cross, type Mat4, sideOf, transformPoint, unit, type Vec3, vec3 } from '../../core/math.ts';
-
-export const Orientation = { Facing: 0, Beam: 1, Fixed: 2 } as const;
+import { Orientation } from '../../mission/effect-program.ts';
 
 export const QUAD_CORNERS: readonly Vec3[] = [
   [-0.5, 0.5, 0],

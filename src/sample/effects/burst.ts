@@ -7,6 +7,10 @@ import { isWithin, type Player, progressIn } from './player.ts';
 
 /** The world's default, in units a second squared. */
 const GRAVITY = 10;
+/** Where a matrix holds its height. */
+const ORIGIN_Z = 14;
+/** At 1 a material would be back at its first key. */
+const LAST_MATERIAL_PHASE = 0.99;
 
 /** Plays groups of particles, each group starting a little later in the window than the one before. */
 export function burstPlayer(command: Visual<BurstCommand>, random: EffectRandom): Player {
@@ -39,9 +43,10 @@ export function burstPlayer(command: Visual<BurstCommand>, random: EffectRandom)
       groups.flatMap(({ noises, fallSeconds }, group) => {
         const time = timeOf(group, phase);
         if (time === null) return [];
-        const matrix = owner.with(14, owner[14] - 0.5 * gravity * GRAVITY * fallSeconds * fallSeconds);
+        const drop = 0.5 * gravity * GRAVITY * fallSeconds * fallSeconds;
+        const matrix = owner.with(ORIGIN_Z, owner[ORIGIN_Z] - drop);
         const played = materialRate > 1 ? mod(time * materialRate, 1) : time / materialRate;
-        const materialPhase = played >= 1 ? 0.99 : Math.max(played, 0);
+        const materialPhase = played >= 1 ? LAST_MATERIAL_PHASE : Math.max(played, 0);
         return noises.flatMap((noise, copy) =>
           particleFacet(command, { index: group * copies + copy, matrix, noise, age: time / life, materialPhase }, eye),
         );

@@ -1,4 +1,5 @@
 import { cos, sin, type Vec3 } from '../../core/math.ts';
+import { hemisphereGrid } from '../../mission/effect-program.ts';
 import { QUAD_UVS } from './billboard.ts';
 
 const CAP_UVS = [0.5, 0.99, 0, 0, 0.99, 0];
@@ -8,11 +9,12 @@ export interface Shape {
   readonly uvs: number[];
 }
 
-/** A unit hemisphere about +Z as quads and a cap of triangles. Shapes 0, 1 and 2 have 8×3, 16×6 and 24×9 facets. */
+/** A unit hemisphere about +Z as quads and a cap of triangles.  */
 export function hemisphereFacets({ shape, texturePerFacet }: { shape: number; texturePerFacet: boolean }): Shape[] {
-  const [sectorCount, ringCount] = [8 * (shape + 1), 3 * (shape + 1)];
+  const { sectorCount, ringCount } = hemisphereGrid(shape);
   const point = (ring: number, sector: number): Vec3 => {
-    const [polar, azimuth] = [(ring * Math.PI) / (2 * ringCount), (sector * 2 * Math.PI) / sectorCount];
+    const polar = (ring * Math.PI) / (2 * ringCount);
+    const azimuth = (sector * 2 * Math.PI) / sectorCount;
     return [sin(polar) * sin(azimuth), sin(polar) * cos(azimuth), cos(polar)];
   };
   const facet = (corners: Vec3[], ownUvs: number[]): Shape => ({

@@ -12,8 +12,11 @@ export function lightPlayer(command: LightCommand, [shared, forRed]: readonly Ef
   let light: Omit<PointLight, 'owner'> | null = null;
   return {
     update({ phase, matrix }) {
-      const [, blue, green] = [3, 2, 1].map((channel) => shared.noise(colorJitter[channel]));
-      const noise = [forRed.noise(colorJitter[0]), green, blue];
+      const [redJitter, greenJitter, blueJitter, alphaJitter] = colorJitter;
+      shared.noise(alphaJitter);
+      const blue = shared.noise(blueJitter);
+      const green = shared.noise(greenJitter);
+      const noise = [forRed.noise(redJitter), green, blue];
       const rangeNoise = shared.noise(command.rangeJitter);
       light = null;
       if (!isWithin(window, phase) || window.from === window.to) return;

@@ -1,7 +1,8 @@
 import { type Mat4, unit, type Vec3, vec3 } from '../../core/math.ts';
 import type { BurstCommand, StreamCommand } from '../../formats/fxid.ts';
 import type { Visual } from '../../mission/effect-program.ts';
-import { basisOf, Orientation, placeCorners, QUAD_CORNERS, QUAD_UVS, toEffectSpace } from './billboard.ts';
+import { Orientation } from '../../mission/effect-program.ts';
+import { basisOf, placeCorners, QUAD_CORNERS, QUAD_UVS, toEffectSpace } from './billboard.ts';
 import { type Facet, opacityAt, vectorAt } from './player.ts';
 
 /** Drawn once, when a particle is made. */

@@ -40,15 +40,25 @@ export function effectPhase(
   const { timeMode, flags, durationSeconds } = effect;
   if (flags & (inputs.isDay ? EffectFlag.NightOnly : EffectFlag.DayOnly)) return 0;
   const progress = f32(f32(inputs.elapsedMs) / f32(1000 * durationSeconds));
-  const raw =
-    timeMode > TimeMode.Backwards
-      ? ownerPhase(timeMode, inputs)
-      : [0, progress, mod(progress, 1), 1 - progress][timeMode];
+  const raw = timeMode > TimeMode.Backwards ? ownerPhase(timeMode, inputs) : timedPhase(timeMode, progress);
   const phase = flags & EffectFlag.PhaseTimesProgress ? raw * progress : raw;
   return f32(flags & EffectFlag.TrianglePhase ? 2 * Math.min(phase, 1 - phase) : phase);
 }
 
-const FIRST_OWNER_MODE = 4;
+function timedPhase(timeMode: number, progress: number): number {
+  switch (timeMode) {
+    case TimeMode.Constant:
+      return 0;
+    case TimeMode.Loop:
+      return mod(progress, 1);
+    case TimeMode.Backwards:
+      return 1 - progress;
+    default:
+      return progress;
+  }
+}
+
+const FIRST_OWNER_MODE = TimeMode.Backwards + 1;
 
 function ownerPhase(timeMode: number, { owner, previous }: PhaseInputs): number {
   const shares = (value: Vec3, limits: Vec3): number[] => [

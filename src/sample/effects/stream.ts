@@ -20,11 +20,11 @@ interface Slot {
  */
 export function streamPlayer(
   command: Visual<StreamCommand>,
-  [a, b]: readonly EffectRandom[],
+  [first, second]: readonly EffectRandom[],
   onGivingUp: () => void,
 ): Player {
   const { window, ringSize, intervalSeconds: interval, materialExponent } = command;
-  const offsetNoise = b.noise3(command.emitterOffset.jitter, a);
+  const offsetNoise = second.noise3(command.emitterOffset.jitter, first);
   const ring: (Slot | null)[] = Array(ringSize).fill(null);
   let cursor = 0;
   let baseSeconds = 0;
@@ -35,8 +35,8 @@ export function streamPlayer(
   const dueAfter = (phase: number): number => f32(lerp(interval.from, interval.to, progressAt(phase)));
 
   const spawn = (owner: Mat4, velocity: Vec3): Slot => {
-    const drawnPhase = a.unit();
-    const noise = { position: b.noise3(command.position.jitter, a), size: b.noise3(command.size.jitter) };
+    const drawnPhase = first.unit();
+    const noise = { position: second.noise3(command.position.jitter, first), size: second.noise3(command.size.jitter) };
     // These axes have unit length, so the owner's scale does not size a stream.
     const forward = unit(velocity) ?? [1, 0, 0];
     const side = unit(cross(column(owner, 2), forward)) ?? sideOf(forward);
@@ -54,7 +54,8 @@ export function streamPlayer(
         f32(matrix[12 + i] + value),
       );
       if (baseSeconds === 0) {
-        [anchor, baseSeconds] = [here, seconds];
+        anchor = here;
+        baseSeconds = seconds;
         return;
       }
       baseSeconds = Math.min(baseSeconds, seconds);

@@ -40,9 +40,9 @@ export function visibleCasters(
   size: Size,
 ): VisibleCaster[] {
   const frustum = frustumOf(clipFromWorld(camera, size));
-  return mission.objects.flatMap((unit, object) => {
-    if (unit.class !== PrototypeClass.Unit || hiddenObjects.includes(object)) return [];
-    const caster = remember(castersOfPoses, poses[object], () => casterOf(unit, poses[object]));
+  return mission.objects.flatMap((candidate, object) => {
+    if (candidate.class !== PrototypeClass.Unit || hiddenObjects.includes(object)) return [];
+    const caster = remember(castersOfPoses, poses[object], () => casterOf(candidate, poses[object]));
     const { center, radius } = caster.sphere;
     const pixels = radiusInPixels(caster.sphere, camera, size);
     if (!(pixels >= LEAST_PIXELS) || isOutside(frustum, { center, radius: radius + SHADOW_REACH })) return [];

@@ -2,12 +2,8 @@ import type { ShadowPage } from '../sample-schema.ts';
 
 export const ATLAS_SIDE = 256;
 
-const LARGE_ORIGINS = [0, 0, 0, 64, 64, 64, 64, 0, 0, 128, 0, 192, 64, 192, 64, 128, 128, 0, 128, 64, 192, 64, 192, 0];
-const SMALL_ORIGINS = [
-  128, 128, 128, 160, 160, 160, 160, 128, 128, 192, 128, 224, 160, 224, 160, 192, 192, 192, 192, 224, 224, 224, 224,
-  192, 192, 128, 192, 160, 224, 160, 224, 128,
-];
-const LARGE_COUNT = LARGE_ORIGINS.length / 2;
+const LARGE_SIDE = 64;
+const SMALL_SIDE = 32;
 
 export interface PagePlace {
   readonly x: number;
@@ -15,10 +11,26 @@ export interface PagePlace {
   readonly side: number;
 }
 
-/** The game's own layout of the atlas. */
-export const PAGE_PLACES: readonly PagePlace[] = [...LARGE_ORIGINS, ...SMALL_ORIGINS].flatMap((x, i, all) =>
-  i % 2 === 0 ? [{ x, y: all[i + 1], side: i / 2 < LARGE_COUNT ? 64 : 32 }] : [],
-);
+/** Two by two pages, in the order in which the game numbers them. */
+function blockAt(x: number, y: number, side: number): PagePlace[] {
+  return [
+    { x, y, side },
+    { x, y: y + side, side },
+    { x: x + side, y: y + side, side },
+    { x: x + side, y, side },
+  ];
+}
+
+// The game's own layout of the atlas.
+const LARGE_PAGES = [blockAt(0, 0, LARGE_SIDE), blockAt(0, 128, LARGE_SIDE), blockAt(128, 0, LARGE_SIDE)].flat();
+const SMALL_PAGES = [
+  blockAt(128, 128, SMALL_SIDE),
+  blockAt(128, 192, SMALL_SIDE),
+  blockAt(192, 192, SMALL_SIDE),
+  blockAt(192, 128, SMALL_SIDE),
+].flat();
+export const PAGE_PLACES: readonly PagePlace[] = [...LARGE_PAGES, ...SMALL_PAGES];
+const LARGE_COUNT = LARGE_PAGES.length;
 
 /** Where a caster looks for a page, and how many frames a page there must have been idle to be taken from its owner. */
 const SEARCHES = {

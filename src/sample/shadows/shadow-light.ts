@@ -8,6 +8,10 @@ import type { PendingSample } from '../sample-schema.ts';
 // All read from the game.
 const DOWNWARD_PULL = 0.3;
 const LEAST_LIGHT_RANGE = 10;
+const POINT_LIGHT_GAIN = 1.5;
+/** A point light of strength 1 pulls by 1 when its range is this many radii of the caster. */
+const RADII_FOR_FULL_PULL = 30;
+const MOST_PULL = 2;
 const LEAST_LENGTH = 1e-6;
 
 export interface ShadowLight {
@@ -28,9 +32,9 @@ export function shadowLight(
   const fromPoints = lights.flatMap((light) => {
     const distance = vec3.distance(center, light.position);
     if (light.owner !== null || light.range < LEAST_LIGHT_RANGE || distance === 0 || distance >= light.range) return [];
-    const strength = 1.5 * vec3.length(light.color) * lightWeight(light, distance);
+    const strength = POINT_LIGHT_GAIN * vec3.length(light.color) * lightWeight(light, distance);
     const [x, y] = [0, 1].map((i) => (center[i] - light.position[i]) / distance);
-    const pull = Math.min(2, (strength * light.range) / (30 * radius));
+    const pull = Math.min(MOST_PULL, (strength * light.range) / (RADII_FOR_FULL_PULL * radius));
     return [{ travel: vec3.scale(unit([x, y, -DOWNWARD_PULL]) ?? [0, 0, -1], pull), strength }];
   });
 

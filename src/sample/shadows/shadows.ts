@@ -29,9 +29,10 @@ export interface CastShadows {
 
 /** Changes nothing, so a retry or a resize makes the same decisions again. */
 export function castShadows(mission: Mission, sample: PendingSample, size: Size): CastShadows {
-  const pages = PAGE_PLACES.map((_, index) => sample.shadowPages[index] ?? null).map(
-    (page) => page && { ...page, age: page.age + 1 },
-  );
+  const pages = PAGE_PLACES.map((_, index) => {
+    const page = sample.shadowPages[index];
+    return page ? { ...page, age: page.age + 1 } : null;
+  });
   const casters = visibleCasters(mission, sample, size);
   const shadows: Shadow[] = [];
   const newPages: number[] = [];

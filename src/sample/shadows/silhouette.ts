@@ -1,8 +1,10 @@
 import { cross, f32, roundHalfEven, unit, type Vec3, vec3 } from '../../core/math.ts';
+import { turn } from '../../mission/terrain/plan-geometry.ts';
 import type { ShadowPage } from '../sample-schema.ts';
 import type { Caster } from './casters.ts';
 
-const OPAQUE = 15;
+/** A page has four bits of alpha. */
+export const OPAQUE = 15;
 const HEX_DIGITS = Buffer.from('0123456789abcdef');
 
 /** `x` and `y` span the page in the world, `z` points at the light, and `texels` has one hex digit of alpha each. */
@@ -43,7 +45,7 @@ export function alphasOf({ texels }: Silhouette): Uint8Array {
 
 export function fillTriangle(texels: Uint8Array, side: number, corners: readonly number[][]): void {
   const [a, b, c] = corners;
-  const facesAway = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]) < 0;
+  const facesAway = turn(a, b, c) < 0;
   if (facesAway) return;
   const bottom = Math.min(side, roundHalfEven(Math.max(a[1], b[1], c[1])));
   for (let row = Math.max(0, roundHalfEven(Math.min(a[1], b[1], c[1]))); row < bottom; row++) {
@@ -53,7 +55,9 @@ export function fillTriangle(texels: Uint8Array, side: number, corners: readonly
     for (let i = 0; i < 3; i++) {
       const from = corners[i];
       const to = corners[(i + 1) % 3];
-      if (from[1] <= y === to[1] <= y) continue;
+      const startsAbove = from[1] <= y;
+      const endsAbove = to[1] <= y;
+      if (startsAbove === endsAbove) continue;
       const x = from[0] + ((to[0] - from[0]) * (y - from[1])) / (to[1] - from[1]);
       leftmost = Math.min(leftmost, x);
       rightmost = Math.max(rightmost, x);

@@ -51,8 +51,9 @@ export class Lightning {
       if (storm.intensity > 0)
         this.#timer = { state: 'wait', untilMs: nowMs + roundHalfEven(longestMs * random.unit()) };
     } else if (nowMs >= this.#timer.untilMs) {
-      if (this.#timer.state === 'wait') this.#bolt = this.#strike(storm.program, nowMs, random);
-      this.#timer = this.#timer.state === 'wait' ? { state: 'rest', untilMs: nowMs + REST_MS } : { state: 'arm' };
+      const strikes = this.#timer.state === 'wait';
+      if (strikes) this.#bolt = this.#strike(storm.program, nowMs, random);
+      this.#timer = strikes ? { state: 'rest', untilMs: nowMs + REST_MS } : { state: 'arm' };
     }
     this.#bolt?.effect.update(step, this.#bolt.matrix);
   }

@@ -71,9 +71,9 @@ export class Fall {
   }
 
   get positions(): Precipitation {
-    const [heads, tails] = (['head', 'tail'] as const).map((end) =>
-      this.#particles.flatMap((particle) => particle[end]).map(f32),
-    );
-    return { heads, tails };
+    return {
+      heads: this.#particles.flatMap(({ head }) => head).map(f32),
+      tails: this.#particles.flatMap(({ tail }) => tail).map(f32),
+    };
   }
 }
