@@ -36,7 +36,10 @@ function describeEvent(event: PixelEvent): string {
 }
 
 function describeTests({ pipeline, passedAlphaTest, passedDepthTest, depth, depthBefore }: PixelEvent): string {
-  const verdict = (isOn: boolean, passed: boolean): string => (isOn ? (passed ? 'passed' : 'FAILED') : 'off');
+  const verdict = (isOn: boolean, passed: boolean): string => {
+    if (!isOn) return 'off';
+    return passed ? 'passed' : 'FAILED';
+  };
   const depths = pipeline.depthTest ? ` (${depth.toFixed(8)} against ${depthBefore.toFixed(8)})` : '';
   return `alpha ${verdict(pipeline.alphaTest, passedAlphaTest)}, depth ${verdict(pipeline.depthTest, passedDepthTest)}${depths}`;
 }

@@ -25,17 +25,10 @@ export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] 
     draw: after[index],
     changes: [{ rank: Rank.Order, text }],
   });
-  const present = (kind: 'added' | 'removed', index: number, draw: DumpDraw): DrawDifference => ({
-    kind,
-    index,
-    draw,
-    changes: [
-      {
-        rank: Rank.Presence,
-        text: isMirrored(draw) ? kind : `${kind === 'added' ? 'added to' : 'removed from'} pass ${draw.pass}`,
-      },
-    ],
-  });
+  const present = (kind: 'added' | 'removed', index: number, draw: DumpDraw): DrawDifference => {
+    const inPassText = `${kind} ${kind === 'added' ? 'to' : 'from'} pass ${draw.pass}`;
+    return { kind, index, draw, changes: [{ rank: Rank.Presence, text: isMirrored(draw) ? kind : inPassText }] };
+  };
   const altered = ({ before: old, after: index }: Match): DrawDifference => ({
     kind: 'altered',
     index,

@@ -6,6 +6,9 @@ import { crop, type Rect } from './rect.ts';
 /** One byte a pixel: 1 where the pixel is left out. */
 export type Mask = Uint8Array;
 
+/** In any channel. It is the top bit, so the three can be tested at once. */
+const LEAST_PAINTED = 128;
+
 /** What overhangs is dropped, so one rectangle serves frames of several sizes. */
 export function maskRect(mask: Mask, size: Size, [x, y, width, height]: Rect): void {
   const [left, right] = [Math.min(x, size.width), Math.min(x + width, size.width)];
@@ -21,11 +24,11 @@ export function maskPainted(mask: Mask, painted: Picture, screen: Size, viewport
     const sizes = [...new Set([screen, cropped].map(sizeText))].join(' or ');
     throw new InputError(`${fileName}: the mask is ${sizeText(painted)}; it must be ${sizes}, and is never scaled`);
   }
-  if (!painted.pixels.some((level, at) => at % 4 < 3 && level >= 128)) {
+  if (!painted.pixels.some((level, at) => at % 4 < 3 && level >= LEAST_PAINTED)) {
     throw new InputError(`${fileName}: the mask leaves nothing out; paint white on black, since alpha is not read`);
   }
   const { pixels } = crop(painted, viewport);
   for (let pixel = 0; pixel < mask.length; pixel++) {
-    if ((pixels[4 * pixel] | pixels[4 * pixel + 1] | pixels[4 * pixel + 2]) >= 128) mask[pixel] = 1;
+    if ((pixels[4 * pixel] | pixels[4 * pixel + 1] | pixels[4 * pixel + 2]) >= LEAST_PAINTED) mask[pixel] = 1;
   }
 }

@@ -23,7 +23,12 @@ export function hasLimit({ maxMeanError, maxDifference, maxDiffering, maxChanged
 export function breaches(metrics: Metrics, tolerance: Tolerance): string[] {
   const { pixels, meanError, largest, differing, changed, psnr } = metrics;
   const percent = (share: number): string => `${numberText(100 * share)}%`;
-  const above = (what: string, value: number, limit: number | undefined, text = numberText): string[] =>
+  const above = (
+    what: string,
+    value: number,
+    limit: number | undefined,
+    text: (value: number) => string = numberText,
+  ): string[] =>
     limit !== undefined && value > limit ? [`${what} is ${text(value)}, above the limit of ${text(limit)}`] : [];
   const { minPsnr = 0 } = tolerance;
   return [

@@ -1,4 +1,5 @@
 import { type Vec3, vec3 } from '../core/math.ts';
+import { remember } from '../core/remember.ts';
 import type { Material, Model, Polygon, Shape } from './plan.ts';
 import { writeBas } from './writers/bas.ts';
 import type { Reference } from './writers/byte-writer.ts';
@@ -65,7 +66,7 @@ function batchesOf(shape: Shape, rows: readonly string[]): BatchInput[] {
   const groups = new Map<string, Polygon[]>();
   for (const polygon of shape) {
     const key = polygon.lightmapUvs ? `${polygon.material.name} lightmapped` : polygon.material.name;
-    if (!groups.get(key)?.push(polygon)) groups.set(key, [polygon]);
+    remember(groups, key, () => []).push(polygon);
   }
   return [...groups.values()].map((polygons) => batchOf(polygons, rows));
 }

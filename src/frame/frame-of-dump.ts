@@ -17,6 +17,9 @@ const STAGE_COUNTS: Readonly<Record<Combiner, number>> = {
   'bump-environment': 2,
 };
 
+/** Three indices and three vertices for each triangle of a mission, in the main view and again in the reflection. */
+const MOST_ELEMENTS = 12 * LIMITS.missionTriangles;
+
 /** What a dump names by hash. */
 export interface Contents {
   buffer(hash: string): ArrayBuffer;
@@ -34,7 +37,7 @@ export function frameOfDump(dump: Dump, where: string, contents: Contents): Desc
     if (!view) throw refuse(`camera.views has no "${stored.matrices.view}"`);
     const draw = drawOf(stored, view, contents);
     elementCount += draw.indices.length + draw.positions.length / 3;
-    if (elementCount > 12 * LIMITS.missionTriangles) throw refuse('the frame has more geometry than any mission may');
+    if (elementCount > MOST_ELEMENTS) throw refuse('the frame has more geometry than any mission may');
     const fault = faultOf(draw, reflectionSide !== null);
     if (fault) throw refuse(fault);
     return draw;
@@ -103,7 +106,7 @@ function faultOf(
   if (!positions.every(Number.isFinite) || !uvs.every(Number.isFinite)) return 'its geometry is not finite';
   if (stages.length !== STAGE_COUNTS[combiner])
     return `the combiner ${combiner} takes ${STAGE_COUNTS[combiner]} textures`;
-  if (pass === 'reflection' ? readsReflection || !hasReflection : readsReflection && !hasReflection)
-    return 'there is no reflection for it';
-  return null;
+  const needsReflection = pass === 'reflection' || readsReflection;
+  const readsItself = pass === 'reflection' && readsReflection;
+  return readsItself || (needsReflection && !hasReflection) ? 'there is no reflection for it' : null;
 }

@@ -35,11 +35,9 @@ export function lightFinder(lights: readonly PointLight[]): LightFinder {
 }
 
 function binsUnder({ center: [x, y], radius }: Sphere): number[] {
-  const [left, bottom] = [Math.floor((x - radius) / SQUARE_SIDE), Math.floor((y - radius) / SQUARE_SIDE)];
-  const [width, height] = [
-    Math.floor((x + radius) / SQUARE_SIDE) - left,
-    Math.floor((y + radius) / SQUARE_SIDE) - bottom,
-  ];
+  const squareOf = (value: number): number => Math.floor(value / SQUARE_SIDE);
+  const [left, bottom] = [squareOf(x - radius), squareOf(y - radius)];
+  const [width, height] = [squareOf(x + radius) - left, squareOf(y + radius) - bottom];
   const bins: number[] = [];
   for (let i = 0; i <= width; i++) {
     for (let j = 0; j <= height; j++)

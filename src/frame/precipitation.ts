@@ -1,5 +1,5 @@
 import { type Camera, pixelOfDirection } from '../camera/camera.ts';
-import { pointAt, vec3 } from '../core/math.ts';
+import { pointAt, type Vec3, vec3 } from '../core/math.ts';
 import type { Size } from '../core/picture.ts';
 import { SkyRow } from '../mission/sky.ts';
 import { samplePhase } from '../sample/materials.ts';
@@ -33,16 +33,16 @@ export function particleQuads(kind: Kind, { heads, tails }: Precipitation, camer
   const isInside = (pixel: Pixel | null): pixel is Pixel =>
     pixel !== null && Math.min(pixel[0], pixel[1], size.width - pixel[0], size.height - pixel[1]) >= margin;
 
+  const fromEye = (points: readonly number[], index: number): Vec3 =>
+    pointAt(points, index).map((value, i) => value - camera.eye[i]);
   const quads: Pixel[][] = [];
   for (let index = 0; index < heads.length / 3 && quads.length < MOST_QUADS; index++) {
-    const [toHead, toTail] = [heads, tails].map((points) =>
-      pointAt(points, index).map((value, i) => value - camera.eye[i]),
-    );
+    const toHead = fromEye(heads, index);
     const head = pixelOfDirection(camera, size, toHead);
-    const tail = kind === 'rain' ? pixelOfDirection(camera, size, toTail) : head;
+    const tail = kind === 'rain' ? pixelOfDirection(camera, size, fromEye(tails, index)) : head;
     if (!isInside(head) || !isInside(tail)) continue;
     const half = (fullWidth / 2) * Math.max(1 - (vec3.dot(toHead, camera.forward) - BOX_NEAR) / BOX_DEPTH, leastFade);
-    quads.push(kind === 'rain' ? streak(head, tail, half) : flake(head, half, (index & 4) !== 0));
+    quads.push(kind === 'rain' ? streak(head, tail, half) : flake(head, half, index));
   }
   return quads;
 }
@@ -54,7 +54,9 @@ function streak(head: Pixel, tail: Pixel, half: number): Pixel[] {
   return [tail, head].flatMap(([x, y]) => [-half, half].map((side) => [x + side * nx, y + side * ny]));
 }
 
-function flake([x, y]: Pixel, half: number, isSquare: boolean): Pixel[] {
+/** Four flakes stand on a corner, then four on a side, and so on. */
+function flake([x, y]: Pixel, half: number, index: number): Pixel[] {
+  const isSquare = index % 8 >= 4;
   const r = Math.SQRT2;
   const offsets = isSquare
     ? [

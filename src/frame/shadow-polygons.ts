@@ -16,6 +16,8 @@ const PAGE_CORNERS = [
   [0, 0.99],
 ];
 const SMALL_CASTER_RADIUS = 10;
+/** How far towards the light a shadow begins, in radii of its caster. */
+const START_RADII = 4;
 const DARKNESS = 0.2;
 const MOST_CORNERS = 9;
 
@@ -45,7 +47,7 @@ export function shadowPolygons(
   const edges = PAGE_CORNERS.map(([s, t]): Edge => {
     const at = (height: number): Vec3 =>
       sphere.center.map((value, i) => value + (s - 0.5) * x[i] + (t - 0.5) * y[i] + height * z[i]);
-    return { top: at(4 * sphere.radius), bottom: at(-SHADOW_REACH), onPage: [s, t] };
+    return { top: at(START_RADII * sphere.radius), bottom: at(-SHADOW_REACH), onPage: [s, t] };
   });
   const isSmall = sphere.radius < SMALL_CASTER_RADIUS;
   const leftOut = isSmall ? FaceFlag.NoSmallShadows | FaceFlag.LetsSunThrough : FaceFlag.LiquidBed;

@@ -5,7 +5,7 @@ import type { Mission } from '../mission/mission.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { ATLAS_SIDE } from '../sample/shadows/pages.ts';
 import { castShadows, type Shadow } from '../sample/shadows/shadows.ts';
-import { alphasOf } from '../sample/shadows/silhouette.ts';
+import { alphasOf, OPAQUE } from '../sample/shadows/silhouette.ts';
 import { fixedDraw } from './fixed-draw.ts';
 import type { Draw, View } from './frame.ts';
 import { float32s, plainColors, singleStageUvs } from './geometry.ts';
@@ -32,7 +32,10 @@ export function shadowDraws(
   raise(coverage, 'shadow_polygons_dropped', polygons.splice(MOST_POLYGONS).length);
   if (polygons.length === 0) return [];
 
-  const [positions, uvs, alphas, indices]: number[][] = [[], [], [], []];
+  const positions: number[] = [];
+  const uvs: number[] = [];
+  const alphas: number[] = [];
+  const indices: number[] = [];
   for (const { corners, alpha, place } of polygons) {
     const first = alphas.length;
     for (const [x, y, z, s, t] of corners) {
@@ -67,13 +70,12 @@ export function shadowDraws(
 
 function atlasOf(shadows: readonly Shadow[]): Texture {
   const texels = new Uint8Array(4 * ATLAS_SIDE * ATLAS_SIDE);
-  for (const {
-    silhouette,
-    place: { x, y, side },
-  } of shadows) {
+  for (const { silhouette, place } of shadows) {
     const alphas = alphasOf(silhouette);
-    for (let i = 0; i < side * side; i++) {
-      texels[4 * ((y + Math.floor(i / side)) * ATLAS_SIDE + x + (i % side)) + 3] = 17 * alphas[i];
+    for (let i = 0; i < place.side * place.side; i++) {
+      const x = place.x + (i % place.side);
+      const y = place.y + Math.floor(i / place.side);
+      texels[4 * (y * ATLAS_SIDE + x) + 3] = (255 / OPAQUE) * alphas[i];
     }
   }
   return createTexture({ name: 'shadow atlas', width: ATLAS_SIDE, height: ATLAS_SIDE, levelCount: 1, texels });

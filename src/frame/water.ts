@@ -3,18 +3,15 @@ import type { Box } from '../core/bounds.ts';
 import { type Coverage, raise } from '../core/coverage.ts';
 import { f32, type Mat4 } from '../core/math.ts';
 import type { Size } from '../core/picture.ts';
-import { createTexture, type Texture } from '../core/texture.ts';
 import { isLiquid } from '../mission/terrain/ground.ts';
 import { Blend } from './pipeline-key.ts';
 import { type Vantage, vantageOf } from './views.ts';
+import { waveMap, wavePhase } from './waves.ts';
 import type { WorldRange } from './world/world-range.ts';
 
 // Measured in the game, except the margin, which was read from another build.
 const LARGEST_REFLECTION = 1024;
-const WAVE_SIDE = 128;
-const WAVE_TURN = 12.566360473632812;
 const WAVE_REPEATS = 100;
-const WAVE_PERIOD_MS = 10_000;
 const MIRRORED_OPACITY = 0.1;
 const CLIP_MARGIN = 0.5;
 const SAME_LEVEL = 1e-4;
@@ -40,11 +37,8 @@ export function findMirror(
     -Infinity,
   );
   const mirror = box && level > -Infinity && box.max[0] > box.min[0] && box.max[1] > box.min[1] ? { level, box } : null;
-  raise(
-    coverage,
-    'planar_reflection_other_planes_unsupported',
-    levels.length - liquids.filter((range) => isOn(mirror, range)).length,
-  );
+  const mirroredCount = liquids.filter((range) => isOn(mirror, range)).length;
+  raise(coverage, 'planar_reflection_other_planes_unsupported', levels.length - mirroredCount);
   return mirror;
 }
 
@@ -52,6 +46,7 @@ export function isOn(mirror: Mirror | null, { waterLevel }: WorldRange): boolean
   return mirror !== null && waterLevel !== null && Math.abs(waterLevel - mirror.level) <= SAME_LEVEL;
 }
 
+/** The largest power of two that fits the screen. */
 export function reflectionSide({ width, height }: Size): number {
   return 2 ** (31 - Math.clz32(Math.max(2, Math.min(width, height, LARGEST_REFLECTION))));
 }
@@ -79,52 +74,27 @@ export function mirroredVantage(
     return [...perX, ...perY, ...perHeight, ...offset.map((value, i) => value - perHeight[i] * mirroredZ)].map(f32);
   };
   const mirroredEye = [eye[0], eye[1], f32(mirroredZ)];
-  return vantageOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, [
-    0,
-    0,
-    1,
-    f32(CLIP_MARGIN - level),
-  ]);
-}
-
-/** Signed du in red and dv in green. */
-export function waveMap(): Texture {
-  const texels = new Int8Array(4 * WAVE_SIDE * WAVE_SIDE);
-  for (let texel = 0; texel < WAVE_SIDE * WAVE_SIDE; texel++) {
-    const angle = (((texel % WAVE_SIDE) + Math.floor(texel / WAVE_SIDE)) / WAVE_SIDE - 1) * WAVE_TURN;
-    texels[4 * texel] = Math.round(64 * Math.cos(angle));
-    texels[4 * texel + 1] = Math.round(64 * Math.sin(angle));
-  }
-  return createTexture({
-    name: 'waves',
-    width: WAVE_SIDE,
-    height: WAVE_SIDE,
-    levelCount: 1,
-    texels: new Uint8Array(texels.buffer),
-  });
-}
-
-let waves: Texture | undefined;
-
-export function wavePhase(waterMs: number): number {
-  return (waterMs % WAVE_PERIOD_MS) / WAVE_PERIOD_MS;
+  const aboveWater = [0, 0, 1, f32(CLIP_MARGIN - level)] as const;
+  return vantageOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, aboveWater);
 }
 
 /** Water in the main view: opaque, lit like ground, and showing the rippled reflection in place of its own texture. */
 export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, waterMs: number): WorldRange {
-  waves ??= waveMap();
   const { positions } = range.surface;
-  const uvs = range.uvs.map((_, i) => {
-    const axis = i % 2 === 0 ? 1 : 0;
-    const onMap = 1 - (positions[3 * (i >> 2) + axis] - min[axis]) / (max[axis] - min[axis]);
-    return i % 4 < 2 ? WAVE_REPEATS * onMap + wavePhase(waterMs) : onMap;
-  });
+  const scroll = wavePhase(waterMs);
+  const uvs = new Float32Array(range.uvs.length);
+  for (let vertex = 0; vertex < positions.length / 3; vertex++) {
+    // On the map, u runs against Y and v against X.
+    const u = 1 - (positions[3 * vertex + 1] - min[1]) / (max[1] - min[1]);
+    const v = 1 - (positions[3 * vertex] - min[0]) / (max[0] - min[0]);
+    uvs.set([WAVE_REPEATS * u + scroll, WAVE_REPEATS * v + scroll, u, v], 4 * vertex);
+  }
   return {
     ...range,
     material: { ...range.material, category: Blend.Opaque },
     combiner: 'bump-environment',
     stages: [
-      { texture: waves, address: 'repeat' },
+      { texture: waveMap(), address: 'repeat' },
       { texture: 'reflection', address: 'clamp' },
     ],
     uvs,

@@ -25,7 +25,8 @@ const LINUX: Platform = {
     "Install a Vulkan driver, or Mesa's EGL, which needs no GPU. " +
     'On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri',
 };
-const PLATFORM = process.platform === 'win32' ? WINDOWS : process.platform === 'darwin' ? MAC : LINUX;
+const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = { win32: WINDOWS, darwin: MAC };
+const PLATFORM = PLATFORMS[process.platform] ?? LINUX;
 
 const REQUEST: GPURequestAdapterOptions = { featureLevel: 'compatibility', powerPreference: 'high-performance' };
 

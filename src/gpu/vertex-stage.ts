@@ -19,6 +19,7 @@ export const DECAL_BIAS = {
  */
 export function toClipSpace({ positions, world, view, pipelineKey }: Draw, out: Float32Array | Float64Array): void {
   const m = mat4.multiply(view.clipFromWorld, world);
+  // The clip plane, taken into the space of `positions`.
   const [a, b, c, d] = mat4.multiply(asFirstRow(view.clipPlane ?? [0, 0, 0, 1]), world).filter((_, i) => i % 4 === 0);
   const bias = pipelineState(pipelineKey).decalBias ? DECAL_BIAS.clip : 0;
   for (let from = 0, to = 0; from < positions.length; from += 3, to += CLIP_STRIDE) {

@@ -30,17 +30,10 @@ export function textReport(results: Results, inColor: boolean): string {
   const blocks = groups.slice(0, BLOCKS_SHOWN).map((group) => {
     const [first] = group;
     const status = paint(COLORS[first.status], first.status.padEnd(STATUS_WIDTH));
-    const names = paint(
-      'bold',
-      printable(
-        listText(
-          group.map(({ name }) => name),
-          NAMES_SHOWN,
-        ),
-      ),
-    );
+    const names = group.map(({ name }) => name);
+    const title = status + paint('bold', printable(listText(names, NAMES_SHOWN)));
     const lines = caseLines(results, first).map((line) => ' '.repeat(STATUS_WIDTH) + printable(line));
-    return [status + names, ...lines].join('\n');
+    return [title, ...lines].join('\n');
   });
   const unshown = groups.slice(BLOCKS_SHOWN).flat().length;
   if (unshown > 0) blocks.push(`… and ${countText(unshown, 'more case')}`);

@@ -20,15 +20,12 @@ export async function writeDemo(folder: string): Promise<string[]> {
   const clash = files.find(
     ({ path, content }) => existsSync(join(folder, path)) && !readFileSync(join(folder, path)).equals(content),
   );
+  if (clash) throw new InputError(`${join(folder, clash.path)} would be overwritten; give a new one`);
   const isForeign =
     existsSync(folder) &&
     !existsSync(join(folder, files[0].path)) &&
     (!statSync(folder).isDirectory() || readdirSync(folder).length > 0);
-  if (clash || isForeign) {
-    throw new InputError(
-      `${clash ? `${join(folder, clash.path)} would be overwritten` : `${folder} is not an empty folder`}; give a new one`,
-    );
-  }
+  if (isForeign) throw new InputError(`${folder} is not an empty folder; give a new one`);
   for (const { path, content } of files) await writeOutput(join(folder, path), content);
   return files.map(({ path }) => path);
 }

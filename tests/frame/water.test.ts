@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { vec3 } from '../../src/core/math.ts';
 import { FaceKind } from '../../src/demo/writers/land.ts';
 import { Cull, pipelineState } from '../../src/frame/pipeline-key.ts';
-import { mirroredVantage, reflectionSide, waveMap, wavePhase } from '../../src/frame/water.ts';
+import { mirroredVantage, reflectionSide } from '../../src/frame/water.ts';
+import { waveMap, wavePhase } from '../../src/frame/waves.ts';
 import { expectClose } from '../support/close.ts';
 import { captureAt, frameOf, gridLand, panel, sunnyDay, tinyMission } from '../support/tiny-game.ts';
 

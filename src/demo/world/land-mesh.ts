@@ -127,7 +127,9 @@ class GroundMesh {
     normals.push(-slopeX * up, -slopeY * up, up);
     uvs.push(u, 1 - v);
     detailUvs.push((u * side) / DETAIL_REPEAT, ((1 - v) * side) / DETAIL_REPEAT);
-    this.#numbers[key] = overlayAlphas.push(isLiquid ? 1 : (cover === Row.Rock ? rock : sand)[point]) - 1;
+    this.#numbers[key] = overlayAlphas.length;
+    const coverShares = cover === Row.Rock ? rock : sand;
+    overlayAlphas.push(isLiquid ? 1 : coverShares[point]);
     return this.#numbers[key];
   }
 }

@@ -42,9 +42,9 @@ export function gradientDraws({ sample, lighting }: Scene, { size, screen }: Van
 export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, sky: view }: Vantage): Draw[] {
   if (!sample.atmosphere) return [];
   const { values } = sample.atmosphere;
-  const [nebula, stars, clouds] = [SkyRow.Nebula, SkyRow.Stars, SkyRow.Clouds].map((row) =>
-    sample.skyMaterials.at(row),
-  );
+  const nebula = sample.skyMaterials.at(SkyRow.Nebula);
+  const stars = sample.skyMaterials.at(SkyRow.Stars);
+  const clouds = sample.skyMaterials.at(SkyRow.Clouds);
   const pipelineKey = keyOfCategory(Blend.Alpha, Depth.TestOnly);
   const layer = (draw: Pick<FixedDraw, 'pass' | 'combiner' | 'uvs' | 'colors' | 'stages'> & Partial<FixedDraw>): Draw =>
     fixedDraw({

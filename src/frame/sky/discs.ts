@@ -1,4 +1,5 @@
 import { lerp, roundHalfEven } from '../../core/math.ts';
+import type { Size } from '../../core/picture.ts';
 import type { SkyValues } from '../../formats/ske.ts';
 import { SkyRow } from '../../mission/sky.ts';
 import { fixedDraw } from '../fixed-draw.ts';
@@ -7,11 +8,15 @@ import { float32s, plainColors, QUAD_INDICES, singleStageUvs, stageOf } from '..
 import { Blend, Depth, keyOfCategory } from '../pipeline-key.ts';
 import type { Scene } from '../scene.ts';
 import type { Vantage } from '../views.ts';
+import type { Body } from './bodies.ts';
 
 const SPRITE_UVS = [0.005, 0.005, 0.995, 0.005, 0.995, 0.995, 0.005, 0.995];
 const DISC_RADIANS = 0.1625;
 /** Behind all of the world, and before the sky. */
 const DISC_DEPTH = 0.999;
+
+/** Of a flare of size 1, as a share of the picture's width. */
+const FLARE_HALF_SIDE = 1 / 8;
 
 const { SoftFlare, BrightFlare } = SkyRow;
 /** Place along the line from the screen's centre (0) to the body (1), size, 0xAARRGGBB, texture. Read from the game. */
@@ -52,43 +57,30 @@ export function discDraws(scene: Scene, vantage: Vantage): Draw[] {
   const { atmosphere, camera } = scene.sample;
   if (!atmosphere) return [];
   const { values } = atmosphere;
-  const { width, height } = vantage.size;
-  const halfSize = discHalfSize(values, width, camera.fov);
+  const halfSize = discHalfSize(values, vantage.size.width, camera.fov);
 
-  const discs = scene.bodies.flatMap(({ name, pixel }): Sprite[] =>
-    pixel
-      ? [
-          {
-            pass: name,
-            part: name,
-            row: name === 'sun' ? SkyRow.Sun : SkyRow.Moon,
-            center: pixel,
-            halfSize,
-            color: values.disc,
-          },
-        ]
-      : [],
-  );
-  const flares = scene.bodies.flatMap(({ name, pixel, hasFlares }) =>
-    pixel && hasFlares
-      ? FLARES.map(
-          ([place, size, argb, row], index): Sprite => ({
-            pass: 'flares',
-            part: `${name} flare ${index}`,
-            row,
-            center: [lerp(width / 2, pixel[0], place), lerp(height / 2, pixel[1], place)],
-            halfSize: [(width * size) / 8, (width * size) / 8],
-            color: [
-              (argb >> 16) & 255,
-              (argb >> 8) & 255,
-              argb & 255,
-              roundHalfEven(((argb >>> 24) * values.disc[3]) / 255),
-            ],
-          }),
-        )
-      : [],
-  );
+  const discs = scene.bodies.flatMap(({ name, pixel }): Sprite[] => {
+    const row = name === 'sun' ? SkyRow.Sun : SkyRow.Moon;
+    return pixel ? [{ pass: name, part: name, row, center: pixel, halfSize, color: values.disc }] : [];
+  });
+  const flares = scene.bodies.flatMap((body) => flaresOf(body, values.disc[3], vantage.size));
   return [...discs, ...flares].flatMap((sprite) => spriteDraws(sprite, scene, vantage));
+}
+
+function flaresOf({ name, pixel, hasFlares }: Body, discAlpha: number, { width, height }: Size): Sprite[] {
+  if (!pixel || !hasFlares) return [];
+  return FLARES.map(([place, size, argb, row], index) => {
+    const [alpha, red, green, blue] = [24, 16, 8, 0].map((shift) => (argb >>> shift) & 255);
+    const halfSide = width * size * FLARE_HALF_SIDE;
+    return {
+      pass: 'flares',
+      part: `${name} flare ${index}`,
+      row,
+      center: [lerp(width / 2, pixel[0], place), lerp(height / 2, pixel[1], place)],
+      halfSize: [halfSide, halfSide],
+      color: [red, green, blue, roundHalfEven((alpha * discAlpha) / 255)],
+    };
+  });
 }
 
 function spriteDraws(
@@ -97,9 +89,8 @@ function spriteDraws(
   { size, screen }: Vantage,
 ): Draw[] {
   const material = sample.skyMaterials.at(row);
-  const [left, top, right, bottom] = [-1, 1].flatMap((sign) =>
-    center.map((value, axis) => value + sign * halfSize[axis]),
-  );
+  const [left, right] = [center[0] - halfSize[0], center[0] + halfSize[0]];
+  const [top, bottom] = [center[1] - halfSize[1], center[1] + halfSize[1]];
   if (!material || right < 0 || bottom < 0 || left > size.width || top > size.height) return [];
   const isFlare = pass === 'flares';
   const z = isFlare ? 0 : DISC_DEPTH;

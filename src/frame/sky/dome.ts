@@ -60,9 +60,13 @@ export function domeColor(
 ): SkyColor {
   const { sector, ring } = PLACES[vertex];
   if (ring === RINGS) return [...fogColor, 255];
-  const compass = [values.ring2, values.ring3, values.horizon][ring - 2];
-  const color = compass
-    ? mixColors(compass[sector >> 2], compass[((sector >> 2) + 1) % 4], (sector % 4) / 4)
-    : values.zenith;
+  const compassByRing: Record<number, readonly SkyColor[]> = { 2: values.ring2, 3: values.ring3, 4: values.horizon };
+  const color = ring in compassByRing ? colorTowards(sector, compassByRing[ring]) : values.zenith;
   return color.map((byte, channel) => (channel < 3 ? Math.max(byte, Math.round(255 * glareFloor[channel])) : byte));
+}
+
+function colorTowards(sector: number, compass: readonly SkyColor[]): SkyColor {
+  const quarters = sector / (SECTORS / 4);
+  const quarter = Math.floor(quarters);
+  return mixColors(compass[quarter], compass[(quarter + 1) % 4], quarters - quarter);
 }

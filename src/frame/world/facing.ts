@@ -21,5 +21,6 @@ export function cullOf(range: WorldRange, { eye, isMirrored }: Pick<Vantage, 'ey
     return sign * vec3.dot(vec3.subtract(eye, a), normal) > 0 ? Cull.None : null;
   }
   if (sign === 0) return Cull.None;
-  return sign > 0 !== isMirrored ? Cull.Clockwise : Cull.CounterClockwise;
+  const keepsHandedness = sign > 0;
+  return keepsHandedness === isMirrored ? Cull.CounterClockwise : Cull.Clockwise;
 }

@@ -1,6 +1,9 @@
 /** A table is a texture that is read as one long list. `shaders/exact/tables.wgsl` has the same number. */
 export const TABLE_WIDTH = 4096;
 
+/** A table that must grow takes this much of what it needs, so that the next frame is likely to fit. */
+export const HEADROOM = 1.25;
+
 /**
  * A list of texels on the device. It is a texture because llvmpipe reads those ten times as fast as storage buffers.
  */
@@ -50,7 +53,7 @@ export class Table {
 
   /** Replaces the content, with room to spare for the next. */
   fill(words: Int32Array): void {
-    if (words.length / 4 > this.capacity) this.reserve((1.25 * words.length) / 4);
+    if (words.length / 4 > this.capacity) this.reserve((HEADROOM * words.length) / 4);
     this.write(0, words);
   }
 

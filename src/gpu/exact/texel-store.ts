@@ -1,12 +1,10 @@
 import { sumOf } from '../../core/lists.ts';
 import type { Texture } from '../../core/texture.ts';
 import type { BoundDraw } from '../target.ts';
-import { TABLE_WIDTH, Table } from './table.ts';
+import { HEADROOM, TABLE_WIDTH, Table } from './table.ts';
 
 /** 128 MiB. Draws that read more are drawn in several runs. */
 const MAX_ROWS = 8192;
-/** Room for the textures of other views, as a share of what one run reads. */
-const HEADROOM = 1.25;
 
 /** Draws in order, and the textures that they read by hash. */
 export interface Run {

@@ -15,6 +15,13 @@ const BLENDS: Record<number, GPUBlendComponent | undefined> = {
   [Blend.Multiply2x]: { srcFactor: 'dst', dstFactor: 'src' },
 };
 
+/** With clockwise as the front. */
+const CULL_MODES: Record<number, GPUCullMode> = {
+  [Cull.None]: 'none',
+  [Cull.Clockwise]: 'front',
+  [Cull.CounterClockwise]: 'back',
+};
+
 /** Render pipelines by pipeline key, each specialised for its combiner and for the use of a clip plane. */
 export class Pipelines {
   /** Texture and sampler of stage 0, then of stage 1. */
@@ -50,10 +57,7 @@ export class Pipelines {
       label,
       layout: this.#device.createPipelineLayout({ bindGroupLayouts: [this.stagesLayout] }),
       vertex: { module: this.#module, buffers: VERTEX_LAYOUT },
-      primitive: {
-        frontFace: 'cw',
-        cullMode: cull === Cull.None ? 'none' : cull === Cull.Clockwise ? 'front' : 'back',
-      },
+      primitive: { frontFace: 'cw', cullMode: CULL_MODES[cull] },
       depthStencil: {
         format: DEPTH_FORMAT,
         depthCompare: depth === Depth.Off ? 'always' : 'less-equal',

@@ -41,9 +41,8 @@ function wallOutside(points: Ring, outline: Ring): Weights[][] | null {
     (points.reduce((sum, point, i) => sum + weights[i] * point[axis], 0) - from[axis]) / (to[axis] - from[axis]);
   const pointAlong = (share: number): PlanPoint => [lerp(from[0], to[0], share), lerp(from[1], to[1], share)];
 
-  const cuts = [...new Set([0, 1, ...edgesOf(outline).flatMap(([a, b]) => crossing(from, to, a, b) ?? [])])].sort(
-    ascending,
-  );
+  const crossings = edgesOf(outline).flatMap(([a, b]) => crossing(from, to, a, b) ?? []);
+  const cuts = [...new Set([0, 1, ...crossings])].sort(ascending);
   const stretches = edgesOf(cuts).slice(0, -1);
   const outside = stretches.filter(([start, end]) => !contains(outline, pointAlong((start + end) / 2)));
   if (outside.length === stretches.length) return null;

@@ -53,7 +53,8 @@ export default async function compareTask(errand: CompareErrand, studio: Studio)
       .map(causeText),
     ...(fit ? [fitText(fit) + (recorded === null ? '' : `; the capture says ${numberText(recorded)} s`)] : []),
   ];
-  const status = broken.length > 0 ? 'changed' : hasLimit(options) ? 'passed' : 'measured';
+  const statusIfGood = hasLimit(options) ? 'passed' : 'measured';
+  const status = broken.length > 0 ? 'changed' : statusIfGood;
   return { ...verdict(status, reasons), ...findings, fit, coverage: dump.coverage, warnings: still.warnings, ...view };
 }
 

@@ -15,14 +15,14 @@ export default async function diffTask(errand: Errand<DiffItem, DiffOptions>): P
   const { png, dump, options } = errand;
   const [dumpA, dumpB] = dump;
   const pictures = readPictures(png, options);
-  const dumps = dumpA && dumpB ? ([dumpA, dumpB].map(readDump) as [Dump, Dump]) : undefined;
+  const dumps = dumpA && dumpB ? ([readDump(dumpA), readDump(dumpB)] as const) : undefined;
   const judged = judge({ ...pictures, dumps }, options);
 
-  const [onlyInA, onlyInB] = [0, 1].map((side) =>
-    [png, dump].flatMap((paths) => (paths[1 - side] ? [] : (paths[side] ?? []))),
-  );
-  const unpaired = [...onlyInA.map((path) => `only in A: ${path}`), ...onlyInB.map((path) => `only in B: ${path}`)];
-  const status = judged.status === 'changed' ? 'changed' : onlyInA.length > 0 ? 'missing' : 'new';
+  const onlyInA = [png, dump].flatMap(([a, b]) => (a && !b ? [`only in A: ${a}`] : []));
+  const onlyInB = [png, dump].flatMap(([a, b]) => (b && !a ? [`only in B: ${b}`] : []));
+  const unpaired = [...onlyInA, ...onlyInB];
+  const statusIfAlike = onlyInA.length > 0 ? 'missing' : 'new';
+  const status = judged.status === 'changed' ? 'changed' : statusIfAlike;
   const result = unpaired.length > 0 ? { ...judged, ...verdict(status, [...judged.reasons, ...unpaired]) } : judged;
   return result.reasons.length > 0 ? { ...result, ...(await keepView(errand, pictures)) } : result;
 }

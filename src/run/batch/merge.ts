@@ -16,6 +16,7 @@ import {
 } from './report-folder.ts';
 
 const FOLDER_NAME = 'report';
+const SHARDS_SHOWN = 8;
 
 interface Part {
   readonly path: string;
@@ -78,10 +79,9 @@ function refuseStrangers(parts: readonly Part[]): void {
 function absentShards(parts: readonly Part[]): CaseResult[] {
   const count = parts[0].results.shard?.count ?? 0;
   const present = new Set(parts.map(({ results }) => results.shard?.index));
-  const absent = Array.from({ length: count }, (_, at) => at + 1).filter((index) => !present.has(index));
-  const message = `no results from shard ${listText(
-    absent.map((index) => `${index}/${count}`),
-    8,
-  )}`;
+  const absent = Array.from({ length: count }, (_, at) => at + 1)
+    .filter((index) => !present.has(index))
+    .map((index) => `${index}/${count}`);
+  const message = `no results from shard ${listText(absent, SHARDS_SHOWN)}`;
   return absent.length > 0 ? [errorCase('missing shards', failureOf(new InputError(message)))] : [];
 }

@@ -45,8 +45,7 @@ export interface Inspection {
 
 /** Draws a frame, or a part of it, with the exact rasteriser, and says what made a pixel or writes pictures of it. */
 export async function inspect(options: InspectOptions): Promise<Inspection> {
-  return runInChild<typeof inspectTask>('run/inspect/inspect-task.js', {
-    ...options,
-    out: options.pixel && !options.pictures ? '' : outputFolder(options.out),
-  });
+  // A history alone writes no file, so it may be asked for inside a game folder too.
+  const out = options.pixel && !options.pictures ? '' : outputFolder(options.out);
+  return runInChild<typeof inspectTask>('run/inspect/inspect-task.js', { ...options, out });
 }
