@@ -13,11 +13,11 @@ export interface Figure {
   readonly mostRatio: number;
 }
 
-export function median(values: readonly number[]): number {
+function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
-export async function millisecondsOf(work: () => unknown): Promise<number> {
+async function millisecondsOf(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
@@ -44,7 +44,7 @@ export function command(args: readonly string[], env?: NodeJS.ProcessEnv): strin
   return node([packagePath('bin', 'fparkan-render.js'), ...args], env);
 }
 
-export interface Usage {
+interface Usage {
   readonly ms: number;
   /** All in MB, of the process that used most. */
   readonly peak: number;

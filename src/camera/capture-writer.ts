@@ -2,7 +2,7 @@ import type { Size } from '../core/picture.ts';
 import type { Camera } from './camera.ts';
 import { CAPTURE_SCHEMA } from './capture-schema.ts';
 
-export interface CameraPlan {
+interface CameraPlan {
   readonly camera: Camera;
   readonly size: Size;
   readonly missionPath: string;

@@ -9,7 +9,7 @@ import { type Camera, clipFromWorld } from './camera.ts';
 import { type CaptureFile, captureSchema } from './capture-schema.ts';
 
 /** Where the picture lies in the game's screen. */
-export interface Viewport extends Size {
+interface Viewport extends Size {
   readonly left: number;
   readonly top: number;
 }
@@ -26,7 +26,7 @@ export interface Births {
 }
 
 /** Each is null where the capture does not know it. */
-export interface CapturedClocks {
+interface CapturedClocks {
   readonly atmosphereSeconds: number | null;
   readonly skyMs: number | null;
   readonly waterMs: number | null;

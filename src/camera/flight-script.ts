@@ -57,7 +57,7 @@ export function legsOf({ steps }: FlightScript, initialSize: Size): FlightLeg[] 
 }
 
 /** What happened since the frame before. */
-export interface FlightCue {
+interface FlightCue {
   readonly input: FlightInput;
   /** Every size that the target went through, pauses included. The last is never a pause. */
   readonly sizes: readonly Size[];

@@ -1,6 +1,6 @@
 import type { Vec3 } from './math.ts';
 
-export interface TriangleHit {
+interface TriangleHit {
   /** How far along the segment, from 0 to 1. */
   readonly share: number;
   /** Of the triangle's three corners. */

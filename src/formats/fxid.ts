@@ -101,7 +101,7 @@ export interface StreamCommand extends Windowed {
 }
 
 /** Weapon trails, debris and the empty command, which no idle scene shows. */
-export interface SkippedCommand {
+interface SkippedCommand {
   readonly op: 'skipped';
 }
 

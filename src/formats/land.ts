@@ -36,7 +36,7 @@ export interface LandFace {
 }
 
 /** The file holds the ground twice. Each list is in drawing order, and `coarse` may be empty. */
-export interface LandCell {
+interface LandCell {
   readonly fine: readonly LandFace[];
   readonly coarse: readonly LandFace[];
 }

@@ -53,7 +53,7 @@ export interface MeshNode {
   readonly slot: number | null;
 }
 
-export interface MeshSlot {
+interface MeshSlot {
   readonly firstTriangle: number;
   readonly firstBatch: number;
   readonly batchCount: number;

@@ -48,7 +48,7 @@ export interface SkyKey {
 }
 
 /** One game day, which lasts `realSeconds`. */
-export interface SkyTrack {
+interface SkyTrack {
   readonly realSeconds: number;
   readonly keys: readonly SkyKey[];
 }

@@ -22,7 +22,7 @@ export interface PlacedObject {
   readonly host: { readonly id: number; readonly vertex: number } | null;
 }
 
-export interface Tma {
+interface Tma {
   readonly objects: readonly PlacedObject[];
   /** For example `DATA\MAPS\Tut_1\land`. */
   readonly mapStem: string;

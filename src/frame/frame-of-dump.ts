@@ -21,7 +21,7 @@ const STAGE_COUNTS: Readonly<Record<Combiner, number>> = {
 const MOST_ELEMENTS = 12 * LIMITS.missionTriangles;
 
 /** What a dump names by hash. */
-export interface Contents {
+interface Contents {
   buffer(hash: string): ArrayBuffer;
   texture(name: string, hash: string): Texture;
 }

@@ -74,7 +74,7 @@ export interface View {
 }
 
 /** An indexed triangle list. Its arrays never change, and many draws and frames share them. All numbers are finite. */
-export interface Geometry {
+interface Geometry {
   /** x, y, z a vertex. */
   readonly positions: Float32Array;
   /** u0, v0, u1, v1 a vertex, page transforms applied. */

@@ -24,7 +24,7 @@ const MOST_CORNERS = 9;
 /** x, y, z in the world, then s and t on the page. */
 type Corner = readonly number[];
 
-export interface ShadowPolygon {
+interface ShadowPolygon {
   readonly corners: readonly Corner[];
   readonly alpha: number;
 }

@@ -22,7 +22,7 @@ export interface Vantage {
   readonly frustum: Frustum;
 }
 
-export type Projection = (planes: Pick<Camera, 'near' | 'far'>) => Mat4;
+type Projection = (planes: Pick<Camera, 'near' | 'far'>) => Mat4;
 
 export function mainVantage(camera: Camera, size: Size): Vantage {
   return vantageOf(camera, size, (planes) => clipFromWorld({ ...camera, ...planes }, size), null);

@@ -10,7 +10,7 @@ import type { Rendered, Surfaces } from './rendered.ts';
 import { Scratch } from './scratch.ts';
 import { mainTarget, reflectionTarget, type Target, truncateToRgb565 } from './target.ts';
 
-export interface RasterOptions {
+interface RasterOptions {
   readonly raster: Raster;
   /** Asks the exact rasteriser for `owners` and `overdraw`. */
   readonly attribution?: boolean;

@@ -20,7 +20,7 @@ export interface Component extends Jointed {
   readonly initialFrames: readonly number[];
 }
 
-export interface Blueprint {
+interface Blueprint {
   readonly name: string;
   readonly parts: readonly AssemblyPart[];
   readonly clan: number;

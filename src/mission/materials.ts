@@ -15,7 +15,7 @@ export const DEFAULT_MATERIAL = 'DEFAULT';
 export type UvTransform = number[];
 export const WHOLE_TEXTURE: UvTransform = [0, 0, 1, 1];
 
-export interface Phase extends Omit<MaterialPhase, 'texture' | 'page'> {
+interface Phase extends Omit<MaterialPhase, 'texture' | 'page'> {
   readonly texture: Texture;
   readonly uvTransform: UvTransform;
 }

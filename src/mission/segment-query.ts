@@ -12,7 +12,7 @@ export interface PosedMesh {
   readonly matrices: readonly Mat4[];
 }
 
-export interface Hit {
+interface Hit {
   readonly point: Vec3;
   readonly batch: MeshBatch;
 }

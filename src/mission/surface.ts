@@ -10,7 +10,7 @@ export interface Surface {
   readonly bounds: Sphere;
 }
 
-export interface SurfaceVertex {
+interface SurfaceVertex {
   readonly position: ArrayLike<number>;
   readonly normal: ArrayLike<number>;
   readonly uv: ArrayLike<number>;

@@ -23,7 +23,7 @@ const manifestSchema = z.object({
   ),
 });
 
-export interface Bundle extends DescribedFrame {
+interface Bundle extends DescribedFrame {
   /** What the device made of it when it was written. */
   readonly targets: Dump['targets'];
 }

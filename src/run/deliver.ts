@@ -18,7 +18,7 @@ export interface DeliveryOptions extends DrawOptions {
   readonly bundle?: boolean;
 }
 
-export interface Delivery extends DeliveryOptions {
+interface Delivery extends DeliveryOptions {
   readonly out: string;
   readonly name: string;
   /** Never overwritten. */

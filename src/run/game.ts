@@ -11,7 +11,7 @@ export interface Game {
   readonly folder: GameFolder;
 }
 
-export interface GameClues {
+interface GameClues {
   /** The file being drawn, which may lie inside an install. */
   readonly input?: string;
   readonly mission?: string | null;

@@ -10,7 +10,7 @@ export type Task = (input: never, studio: Studio) => unknown;
 type InputOf<Of extends Task> = Parameters<Of>[0];
 type ResultOf<Of extends Task> = Awaited<ReturnType<Of>>;
 
-export type Outcome<Value> = { readonly value: Value } | { readonly failure: Failure };
+type Outcome<Value> = { readonly value: Value } | { readonly failure: Failure };
 
 export interface Assignment {
   readonly index: number;
@@ -23,7 +23,7 @@ export interface Reply {
   readonly outcome: Outcome<unknown>;
 }
 
-export interface PoolOptions<Value> {
+interface PoolOptions<Value> {
   /** By default as many as help. */
   readonly jobs?: number;
   /** Called as items finish, in any order. The pool keeps nothing. */

@@ -11,7 +11,7 @@ import { openGame } from './game.ts';
 import type { GameOptions } from './options.ts';
 import type { Still, Studio } from './studio.ts';
 
-export interface Recording extends Still {
+interface Recording extends Still {
   /** The rasteriser that a bundle was drawn with. */
   readonly raster?: Raster;
 }

@@ -18,7 +18,7 @@ import type { Staging, Studio } from './studio.ts';
 /** The camera moves at most 0.1 s a frame, so this is the lowest rate at which a script flies its whole path. */
 const DEFAULT_FLIGHT_FPS = 10;
 
-export interface RenderJob extends RenderOptions {
+interface RenderJob extends RenderOptions {
   readonly out: string;
   /** Of the outputs. By default that of the capture, the flight or the mission. */
   readonly name?: string;

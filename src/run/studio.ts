@@ -28,7 +28,7 @@ export interface Still extends DescribedFrame {
   readonly warnings: readonly string[];
 }
 
-export interface Drawing {
+interface Drawing {
   readonly rendered: Rendered;
   readonly dump: Dump;
   readonly adapter: string;

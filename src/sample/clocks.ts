@@ -18,7 +18,7 @@ export interface Timeline {
   readonly warmUpMs: number;
 }
 
-export interface TimelineRequest {
+interface TimelineRequest {
   readonly frames?: number;
   /** The scene clock of the last frame. */
   readonly controlClockMs?: number;

@@ -22,7 +22,7 @@ export interface EnvironmentStep {
   readonly isWarmingUp: boolean;
 }
 
-export type EnvironmentResults = Pick<
+type EnvironmentResults = Pick<
   PendingSample,
   'atmosphere' | 'rain' | 'snow' | 'lightning' | 'effects' | 'lights' | 'sounds'
 >;

@@ -21,7 +21,7 @@ import { posesAt } from './poses.ts';
 import type { PendingSample } from './sample-schema.ts';
 import { type SampleOptions, Sampler } from './sampler.ts';
 
-export interface Viewpoint {
+interface Viewpoint {
   /** Null for free flight. */
   readonly capture: Capture | null;
   readonly size?: Size;

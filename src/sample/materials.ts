@@ -5,7 +5,7 @@ import type { CrtRandom } from './random.ts';
 import type { MaterialSample } from './sample-schema.ts';
 
 /** A key of a block, and how far it has gone towards the next. */
-export interface KeyPosition {
+interface KeyPosition {
   readonly key: number;
   /** Not clamped: at the very end of a cycle the game lets it pass 1. */
   readonly share: number;
@@ -73,11 +73,7 @@ export function samplePhase(material: Material, phase: number): MaterialSample {
 }
 
 /** Texture, page and power step from key to key. The coefficients in the block's mask blend. */
-export function sampleAtKey(
-  material: Material,
-  { keys, mask }: AnimationBlock,
-  { key, share }: KeyPosition,
-): MaterialSample {
+function sampleAtKey(material: Material, { keys, mask }: AnimationBlock, { key, share }: KeyPosition): MaterialSample {
   const sample = samplePhase(material, keys[key]?.phase ?? 0);
   if (share === 0 || mask === 0) return sample;
   const next = material.phases[keys[(key + 1) % keys.length].phase];
@@ -97,7 +93,7 @@ export function sampleByFraction(use: Pick<MaterialUse, 'material' | 'block'>, f
   return sampleAtKey(use.material, block, keyAtFraction(block, fraction));
 }
 
-export interface MaterialClock {
+interface MaterialClock {
   readonly sceneMs: number;
   readonly random: CrtRandom;
   /** Holds every animated material at this phase, or at its last. */

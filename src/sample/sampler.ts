@@ -25,7 +25,7 @@ export interface SampleOptions extends PoseOptions {
   readonly hideObjects?: readonly string[];
 }
 
-export interface Moment {
+interface Moment {
   readonly sceneMs: number;
   readonly camera: Camera;
   readonly size: Size;

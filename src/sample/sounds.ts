@@ -2,7 +2,7 @@ import type { Camera } from '../camera/camera.ts';
 import { f32, pow, unit, type Vec3, vec3 } from '../core/math.ts';
 import type { SoundEvent } from './sample-schema.ts';
 
-export type Listener = Pick<Camera, 'eye' | 'forward' | 'up'>;
+type Listener = Pick<Camera, 'eye' | 'forward' | 'up'>;
 
 /** DirectSound counts in hundredths of a decibel, and this is its silence. */
 const SILENT_LEVEL = -10_000;

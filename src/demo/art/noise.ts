@@ -8,7 +8,7 @@ export function grain(x: number, y: number): number {
 }
 
 /** A stream of numbers from `low` to `high`. */
-export type Random = (low?: number, high?: number) => number;
+type Random = (low?: number, high?: number) => number;
 
 export function randomStream(seed: number): Random {
   let draws = 0;

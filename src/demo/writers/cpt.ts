@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../core/math.ts';
 import { ByteWriter } from './byte-writer.ts';
 
-export interface ControlPointInput {
+interface ControlPointInput {
   readonly name?: string;
   readonly node?: number;
   readonly position?: Vec3;

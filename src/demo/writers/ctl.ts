@@ -25,7 +25,7 @@ interface DeviceInput {
   readonly label?: string;
 }
 
-export interface ControlInput {
+interface ControlInput {
   readonly channels?: readonly ChannelInput[];
   /** The list of hook 0. It is stored last. */
   readonly onLoad?: readonly CommandInput[];

@@ -7,7 +7,7 @@ import { HEADROOM, TABLE_WIDTH, Table } from './table.ts';
 const MAX_ROWS = 8192;
 
 /** Draws in order, and the textures that they read by hash. */
-export interface Run {
+interface Run {
   readonly draws: BoundDraw[];
   readonly textures: Map<string, Texture>;
 }

@@ -5,7 +5,7 @@ import { packRgba } from '../target.ts';
 import { CLIP_STRIDE, toClipSpace } from '../vertex-stage.ts';
 
 /** The geometry of all draws to one target, end to end, so that neighbours of equal state make one call. */
-export interface MergedGeometry {
+interface MergedGeometry {
   /** One for each entry of `VERTEX_LAYOUT`. */
   readonly vertexArrays: readonly ArrayBufferView<ArrayBuffer>[];
   readonly indices: Uint32Array<ArrayBuffer>;

@@ -24,7 +24,7 @@ export interface DugFoundation extends Foundation {
 }
 
 /** The files hold uncut ground. This is what is left once the game has cut it away under each building. */
-export interface Excavation {
+interface Excavation {
   /** With the buildings set down on the ground. */
   readonly objects: readonly WorldObject[];
   /** The fine faces of each cell. */

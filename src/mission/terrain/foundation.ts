@@ -14,7 +14,7 @@ const BAND_UV_PER_UNIT = 0.066;
 /** Crossings closer than this are one corner: two faces share each edge. */
 const SAME_CORNER_DISTANCE = 1e-3;
 
-export interface Site {
+interface Site {
   readonly plan: GroundPlan;
   readonly placement: Mat4;
   readonly keepsHeight: boolean;

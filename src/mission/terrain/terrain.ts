@@ -5,7 +5,7 @@ import { type DugFoundation, excavate } from './excavation.ts';
 import { faceResolver, type Ground, indexGround, isLiquid, pointsOf } from './ground.ts';
 import { type TerrainPalette, type TerrainRange, terrainRanges } from './ranges.ts';
 
-export interface TerrainCell {
+interface TerrainCell {
   readonly fine: readonly TerrainRange[];
   readonly coarse: readonly TerrainRange[];
   /** A building keeps the cell at its fine level. */

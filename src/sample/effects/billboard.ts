@@ -29,7 +29,7 @@ export function basisOf(orientation: number, axis: Vec3, toEye: Vec3): Vec3[] | 
   return normal && [sideOf(normal), cross(normal, sideOf(normal)), normal];
 }
 
-export interface Billboard {
+interface Billboard {
   readonly position: Vec3;
   /** Along the effect's axes and not the sprite's, so an uneven frame stretches even a facing sprite. */
   readonly size: Vec3;

@@ -23,7 +23,7 @@ export interface EffectStage {
   readonly sounds: SoundBoard;
 }
 
-export interface EffectSetup {
+interface EffectSetup {
   readonly program: EffectProgram;
   /** How draws and sounds name it. Together they are unique, and seed its streams. */
   readonly object: string;

@@ -11,7 +11,7 @@ export interface ParticleNoise {
   readonly size: Vec3;
 }
 
-export interface Particle {
+interface Particle {
   readonly index: number;
   readonly matrix: Mat4;
   readonly noise: ParticleNoise;

@@ -3,7 +3,7 @@ import { type Effect, EffectFlag } from '../../formats/fxid.ts';
 import { TimeMode } from '../../mission/effect-program.ts';
 
 /** What gameplay can tie an effect's phase to. */
-export interface OwnerState {
+interface OwnerState {
   readonly nodeValue: number;
   readonly pointValue: number;
   readonly health: number;
@@ -24,7 +24,7 @@ export const IDLE_OWNER: OwnerState = {
   spinLimits: [1, 1, 1],
 };
 
-export interface PhaseInputs {
+interface PhaseInputs {
   readonly elapsedMs: number;
   readonly isDay: boolean;
   readonly owner: OwnerState;

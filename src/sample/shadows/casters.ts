@@ -26,7 +26,7 @@ export interface Caster {
   readonly points: readonly Vec3[];
 }
 
-export interface VisibleCaster extends Caster {
+interface VisibleCaster extends Caster {
   readonly object: number;
   readonly wantsLargePage: boolean;
 }

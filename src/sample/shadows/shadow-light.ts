@@ -14,7 +14,7 @@ const RADII_FOR_FULL_PULL = 30;
 const MOST_PULL = 2;
 const LEAST_LENGTH = 1e-6;
 
-export interface ShadowLight {
+interface ShadowLight {
   /** The sum of the ways that the lights go. It is not normalised. */
   readonly travel: Vec3;
   readonly strength: number;

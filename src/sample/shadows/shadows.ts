@@ -18,7 +18,7 @@ export interface Shadow {
   readonly place: PagePlace;
 }
 
-export interface CastShadows {
+interface CastShadows {
   readonly shadows: readonly Shadow[];
   /** As this frame leaves them. */
   readonly pages: readonly (ShadowPage | null)[];

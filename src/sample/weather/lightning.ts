@@ -13,7 +13,7 @@ const REST_MS = 6000;
 const BOLT_WIDTH = 40;
 const BOLT_HEIGHT = 600;
 
-export interface Storm {
+interface Storm {
   readonly intensity: number;
   /** Without its effect the timer still runs, and nothing is seen or heard. */
   readonly program: EffectProgram | null;

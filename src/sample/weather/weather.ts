@@ -15,7 +15,7 @@ import { FALL_VELOCITY, Fall } from './precipitation.ts';
 
 const RAIN_LOOP = 'rain';
 
-export interface WeatherStep extends EffectStep {
+interface WeatherStep extends EffectStep {
   readonly atmosphereSeconds: number;
   /** As the schedule gives it, not yet clamped. */
   readonly intensity: number;
@@ -25,7 +25,7 @@ export interface WeatherStep extends EffectStep {
   readonly isWarmingUp: boolean;
 }
 
-export interface WeatherView {
+interface WeatherView {
   readonly rain: Precipitation | null;
   readonly snow: Precipitation | null;
   readonly bolt: EffectInstance | null;
