@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { swell } from '../../src/demo/art/noise.ts';
-import { landMesh } from '../../src/demo/world/land-mesh.ts';
-import { createRelief } from '../../src/demo/world/relief.ts';
-import { type FaceInput, FaceKind } from '../../src/demo/writers/land.ts';
+import { swell } from '../../../src/demo/art/noise.ts';
+import { landMesh } from '../../../src/demo/world/land-mesh.ts';
+import { createRelief } from '../../../src/demo/world/relief.ts';
+import { type FaceInput, FaceKind } from '../../../src/demo/writers/land.ts';
 
 const [SIDE, LEVEL] = [180, 12];
 const height = (x: number, y: number) => 40 * swell(x / 35, y / 35);

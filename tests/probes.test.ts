@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { Studio } from '../../src/run/studio.ts';
-import { INSTALL, installCapture, readJson } from '../support/cli.ts';
-import { expectClose } from '../support/close.ts';
+import { Studio } from '../src/run/studio.ts';
+import { INSTALL, installCapture, readJson } from './support/cli.ts';
+import { expectClose } from './support/close.ts';
 
 const expected = readJson(installCapture('expected.json'));
 const studio = new Studio();

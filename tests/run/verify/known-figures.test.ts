@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkKnownFigures, editionOf } from '../../src/run/verify/known-figures.ts';
-import { panel, square, tinyMission } from '../support/tiny-game.ts';
+import { checkKnownFigures, editionOf } from '../../../src/run/verify/known-figures.ts';
+import { panel, square, tinyMission } from '../../support/tiny-game.ts';
 
 const factory = { class: 'FORT', nodes: [{ batches: [panel()] }], plan: { inner: square(5), outer: square(10) } };
 const tiny = tinyMission({
