@@ -7,7 +7,7 @@ const REGISTRY = 'objects.rlb';
 /** Shipped prototypes refer to one another one level deep. */
 const MOST_LINKED_PROTOTYPES = 32;
 
-export const PrototypeClass = { Scenery: 'STAT', Unit: 'BTLU', Building: 'FORT', MountedPart: 'EXTO' } as const;
+export const PrototypeClass = { Unit: 'BTLU', Building: 'FORT', MountedPart: 'EXTO' } as const;
 
 export interface Prototype {
   readonly name: string;

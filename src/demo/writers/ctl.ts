@@ -9,7 +9,7 @@ export interface ChannelInput {
   readonly flags?: number;
 }
 
-export const Action = { EffectOnNode: 3, EffectOnPoints: 4 } as const;
+export const Action = { EffectOnPoints: 4 } as const;
 
 interface CommandInput {
   readonly action: number;

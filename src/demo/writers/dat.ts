@@ -1,6 +1,6 @@
 import { ByteWriter } from './byte-writer.ts';
 
-export const AssemblyType = { Building: 0x80000000, Robot: 0x01000000, Animal: 0x20000000 } as const;
+export const AssemblyType = { Building: 0x80000000, Robot: 0x01000000 } as const;
 
 export interface PartInput {
   readonly prototype: string;
