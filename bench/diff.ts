@@ -26,13 +26,13 @@ function installOdiff(): () => OdiffServer {
 
 export async function diff(): Promise<Figure[]> {
   const startOdiff = installOdiff();
-  command(await renderArgs(DIFFERENT));
+  command(renderArgs(DIFFERENT));
   const frames = NAMES.slice(0, DIFFERENT).map((_, index) => readFileSync(join(OUT, `${index}.render.png`)));
   const changed = frames.map(withWhiteRows);
   const reencoded = frames.map((png) => PNG.sync.write(PNG.sync.read(png), { colorType: 2, filterType: 1 }));
   const folderOf = async (name: string, first: readonly Uint8Array[], rest: readonly Uint8Array[]): Promise<string> => {
     for (const [index, file] of NAMES.entries())
-      await writeOutput(join(FOLDER, name, file), first[index] ?? rest[index % DIFFERENT]);
+      writeOutput(join(FOLDER, name, file), first[index] ?? rest[index % DIFFERENT]);
     return join(FOLDER, name);
   };
   const a = await folderOf('a', frames, frames);

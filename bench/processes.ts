@@ -7,7 +7,7 @@ const MEMORY_GOAL_MB = 600;
 const LOG = join(FOLDER, 'memory.log');
 
 export async function cold(adapter: string): Promise<Figure[]> {
-  const args = await renderArgs(1);
+  const args = renderArgs(1);
   const raw = join(FOLDER, 'frame.rgba');
   command([...args, '--readback-out', raw]);
   const [floor, hardware, exact] = await race(
@@ -24,10 +24,11 @@ export async function cold(adapter: string): Promise<Figure[]> {
 }
 
 export async function batch(): Promise<Figure[]> {
-  const one = await renderArgs(1);
+  const one = renderArgs(1);
   const [coldMs] = await race(5, () => command(one));
-  const hundred = await usageOf(await renderArgs(100), LOG);
-  const thousand = await usageOf(await renderArgs(1000), LOG);
+  const hundred = await usageOf(renderArgs(100), LOG);
+  const hardware = await usageOf([...renderArgs(100), '--raster', 'hardware'], LOG);
+  const thousand = await usageOf(renderArgs(1000), LOG);
   return [
     {
       name: 'each further frame of a batch',
@@ -62,6 +63,14 @@ export async function batch(): Promise<Figure[]> {
       mostRatio: 1,
     },
     {
+      name: '100 captures, hardware, peak memory',
+      value: hardware.peak,
+      baselineName: 'the goal',
+      baseline: MEMORY_GOAL_MB,
+      unit: 'MB',
+      mostRatio: 1,
+    },
+    {
       name: '1,000 captures, memory in the last quarter',
       value: thousand.lastQuarter,
       baselineName: 'the second quarter',
@@ -73,8 +82,8 @@ export async function batch(): Promise<Figure[]> {
 }
 
 export async function objects(): Promise<Figure[]> {
-  const few = await usageOf(await renderArgs(1, 200), LOG);
-  const many = await usageOf(await renderArgs(1, 2000), LOG);
+  const few = await usageOf(renderArgs(1, 200), LOG);
+  const many = await usageOf(renderArgs(1, 2000), LOG);
   const against = { baselineName: '200 objects', mostRatio: 10 };
   return [
     { name: '2,000 objects, cold, time', value: many.ms, baseline: few.ms, unit: 'ms', ...against },

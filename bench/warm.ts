@@ -14,7 +14,7 @@ const VIEWS = 8;
 
 /** The steps of one frame, in a process that has already drawn each view. */
 export async function warm(): Promise<Figure[]> {
-  const [root, folder] = [await game(), await captures(VIEWS)];
+  const [root, folder] = [game(), captures(VIEWS)];
   const studio = new Studio();
   const draw = ({ frame }: DescribedFrame, raster: Raster): Promise<Rendered> =>
     studio.withRenderer(undefined, (renderer) => renderer.render(frame, { raster }));

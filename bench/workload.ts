@@ -9,26 +9,26 @@ export const FOLDER = mkdtempSync(join(tmpdir(), 'fparkan-bench-'));
 export const OUT = join(FOLDER, 'out');
 
 /** The folder of a game with this many objects, written on first use. */
-export async function game(objectCount: number = 200): Promise<string> {
+export function game(objectCount: number = 200): string {
   const root = join(FOLDER, `game-${objectCount}`);
   if (!existsSync(root))
-    for (const [path, produce] of largeMissionFiles(objectCount)) await writeOutput(join(root, path), produce());
+    for (const [path, produce] of largeMissionFiles(objectCount)) writeOutput(join(root, path), produce());
   return root;
 }
 
 /** A folder of this many captures, named `0.json` and so on. */
-export async function captures(count: number): Promise<string> {
+export function captures(count: number): string {
   const folder = join(FOLDER, `captures-${count}`);
   for (const [index, capture] of largeMissionCaptures(count).entries())
-    await writeOutput(join(folder, `${index}.json`), JSON.stringify(capture));
+    writeOutput(join(folder, `${index}.json`), JSON.stringify(capture));
   return folder;
 }
 
-export async function renderArgs(captureCount: number, objectCount?: number): Promise<string[]> {
-  const folder = await captures(captureCount);
+export function renderArgs(captureCount: number, objectCount?: number): string[] {
+  const folder = captures(captureCount);
   return [
     '--root',
-    await game(objectCount),
+    game(objectCount),
     '--out',
     OUT,
     '--legacy-camera-capture',

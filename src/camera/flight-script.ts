@@ -67,6 +67,7 @@ interface FlightCue {
 export function cuesAt(legs: readonly FlightLeg[], timesMs: readonly number[]): FlightCue[] {
   const played = legs.slice(0, legs.findLastIndex((leg) => !isPause(leg.size)) + 1);
   const endMs = played.at(-1)?.endMs ?? 0;
+  if (legs.length > 0 && played.length === 0) return [];
   let next = 0;
   return timesMs.map((nowMs, frame) => {
     const beforeMs = timesMs[frame - 1] ?? 0;

@@ -37,6 +37,8 @@ export async function main(args: readonly string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride();
   for (const register of COMMANDS) register(program);
+  // Last, or the commands would inherit it. The program's own action has better words for a stray argument.
+  program.allowExcessArguments().helpCommand(true);
   // Commander would hand these to the program itself and run the command without them.
   program.hook('preSubcommand', (_, command) => {
     if (args[0] !== command.name()) program.error(`error: the command "${command.name()}" must come before any option`);

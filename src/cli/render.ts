@@ -1,6 +1,8 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { ExitCode, worstOf } from '../core/errors.ts';
+import { readInput } from '../core/files.ts';
+import { decodeJson } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { RenderOptions } from '../run/render.ts';
 import {
@@ -32,7 +34,7 @@ export function registerRender(program: Command): void {
   program
     .option(
       '--legacy-camera-capture <file...>',
-      'a camera capture; several, a folder or a glob make a batch',
+      'a camera capture; several, a folder, a glob or a suite make a batch',
       repeatable,
     )
     .option('--size <WxH>', 'of a free flight (default: 1280x720)', size)
@@ -58,6 +60,11 @@ export function registerRender(program: Command): void {
 
 async function run(flags: RenderFlags, program: Command): Promise<void> {
   const { legacyCameraCapture: captures = [], listMissions, jobs, json, ...options } = optionsOf(flags);
+  if (program.args.length > 0) {
+    program.error(
+      `error: "${program.args[0]}" is no command (see --help); a capture goes after --legacy-camera-capture`,
+    );
+  }
   if (listMissions) return printMissions(flags);
   if (captures.length === 0 && !(flags.mission || flags.fly || flags.demo || flags.root)) {
     program.error(
@@ -77,9 +84,14 @@ async function run(flags: RenderFlags, program: Command): Promise<void> {
 }
 
 function isBatch(captures: readonly string[]): boolean {
-  const isMany = (path: string): boolean =>
-    /[*?]/.test(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-  return captures.length > 1 || captures.some(isMany);
+  return captures.length > 1 || captures.some((path) => /[*?]/.test(path) || (existsSync(path) && holdsMany(path)));
+}
+
+/** A folder or a suite. Loading the batch modules to ask them would slow every single capture. */
+function holdsMany(path: string): boolean {
+  if (statSync(path).isDirectory()) return true;
+  const value = decodeJson(readInput(path, 'jsonBytes'), path);
+  return typeof value === 'object' && value !== null && 'cases' in value;
 }
 
 async function printMissions(flags: RenderFlags): Promise<void> {

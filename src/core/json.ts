@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { InputError, messageOf } from './errors.ts';
 
 const ISSUES_SHOWN = 5;
+const SCHEMA_SHOWN = 60;
 
 /** Decodes a JSON file as editors and PowerShell save it: UTF-8 or UTF-16, with or without a BOM. */
 export function decodeJson(bytes: Uint8Array, fileName: string): unknown {
@@ -19,6 +20,12 @@ export function decodeJson(bytes: Uint8Array, fileName: string): unknown {
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, fileName: string): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
+  // With another kind or version of file, every other complaint follows from that.
+  const wrongKind = result.error.issues.find(({ path }) => path.join() === 'schema');
+  if (wrongKind) {
+    const found = JSON.stringify((value as { schema?: unknown }).schema) ?? 'missing';
+    throw new InputError(`${fileName}: schema is ${found.slice(0, SCHEMA_SHOWN)}; ${wrongKind.message}`);
+  }
   const issues = result.error.issues
     .slice(0, ISSUES_SHOWN)
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));

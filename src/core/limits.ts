@@ -20,6 +20,7 @@ export const LIMITS = {
   textureSide: 2048,
   missionTextureBytes: 1024 * MIB,
   missionObjects: 10_000,
+  missionFoundations: 1000,
   missionTriangles: 4_000_000,
   missionNodes: 500_000,
   missionBatches: 200_000,

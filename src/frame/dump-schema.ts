@@ -51,7 +51,7 @@ const draw = z.object({
 });
 
 export const dumpSchema = z.object({
-  schema: z.literal(DUMP_SCHEMA),
+  schema: z.literal(DUMP_SCHEMA, `not a frame dump: expected "${DUMP_SCHEMA}"`),
   mission: z.object({
     path: z.string(),
     files: z.record(z.string(), hash).describe('every file and archive entry that was read, in lower case'),

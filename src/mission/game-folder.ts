@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
+import { remember } from '../core/remember.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
 
@@ -12,6 +13,7 @@ export interface GameFolder {
   open(path: readonly string[]): ByteSource | null;
 }
 
+/** Each folder is listed once, so make a new one of these for each job. */
 export function diskFolder(root: string): GameFolder {
   /** Node's own message holds the user's full path, which a report meant for sharing must not. */
   const onDisk = <Result>(path: readonly string[], access: (file: string) => Result): Result => {
@@ -25,8 +27,11 @@ export function diskFolder(root: string): GameFolder {
   };
   const statsOf = (path: readonly string[]): Stats | undefined =>
     onDisk(path, (file) => statSync(file, { throwIfNoEntry: false }));
+  const readListing = (path: readonly string[]): string[] =>
+    statsOf(path)?.isDirectory() ? onDisk(path, (folder) => readdirSync(folder).sort()) : [];
+  const listings = new Map<string, string[]>();
   return {
-    list: (path) => (statsOf(path)?.isDirectory() ? onDisk(path, (folder) => readdirSync(folder).sort()) : []),
+    list: (path) => remember(listings, path.join('/'), () => readListing(path)),
     open(path) {
       const stats = statsOf(path);
       if (!stats?.isFile()) return null;
@@ -69,12 +74,23 @@ export function fileNameOf(path: string): string {
   return splitPath(path).at(-1) ?? '';
 }
 
+const indexes = new WeakMap<readonly string[], Map<string, string>>();
+
+/** Each name under its own spelling and in lower case. Where two differ only in case, the exact one wins. */
+function indexOf(names: readonly string[]): Map<string, string> {
+  return new Map([
+    ...names.map((name) => [foldCase(name), name] as const),
+    ...names.map((name) => [name, name] as const),
+  ]);
+}
+
 /** Finds a path in any letter case. Only listed names match, so `..` can never leave the folder. */
 export function locate(folder: GameFolder, path: string): string[] | null {
   const found: string[] = [];
   for (const wanted of splitPath(path)) {
     const names = folder.list(found);
-    const name = names.includes(wanted) ? wanted : names.find((candidate) => foldCase(candidate) === foldCase(wanted));
+    const index = remember(indexes, names, () => indexOf(names));
+    const name = index.get(wanted) ?? index.get(foldCase(wanted));
     if (name === undefined) return null;
     found.push(name);
   }

@@ -8,6 +8,7 @@ import { type ByteSource, type NresEntry, parseNres } from '../formats/nres.ts';
 import { type GameFolder, locate, splitPath } from './game-folder.ts';
 
 const TOTALS = {
+  missionFoundations: 'buildings with a foundation',
   missionNodes: 'model nodes',
   missionBatches: 'model batches',
   missionTriangles: 'triangles',

@@ -42,6 +42,7 @@ export function loadObject(
   const root = components.at(0)?.prototype;
   const planSlot = root && assembly?.isBuilding ? slotOf(root, '.bas') : null;
   const groundPlan = planSlot && reader.entry(planSlot, parseGroundPlan);
+  if (groundPlan) reader.count('missionFoundations', 1);
   if (planSlot && !groundPlan)
     reader.warn('foundation_cut_skipped', `${name}: ${planSlot.archive} has no ${planSlot.entry}`);
   return {

@@ -8,12 +8,18 @@ const CASES_SHOWN = 100;
 export function markdownReport(results: Results): string {
   const notable = notableCases(results);
   const shown = notable.slice(0, CASES_SHOWN);
-  const blocks = [`## ${results.exitCode === 0 ? '✅' : '❌'} fparkan-render ${headline(results)}`];
+  const blocks = [`## ${markOf(results)} fparkan-render ${headline(results)}`];
   const causes = results.causes ? batchCauseLines(results.causes) : [];
   if (causes.length > 0) blocks.push(causes.map((line) => `- ${escapeText(line)}`).join('\n'));
   if (shown.length > 0) blocks.push(table(shown, results.job === 'compare'));
   if (notable.length > shown.length) blocks.push(`… and ${countText(notable.length - shown.length, 'more case')}.`);
   return `${blocks.join('\n\n')}\n`;
+}
+
+/** A frame that was only measured has passed nothing. */
+function markOf({ exitCode, counts }: Results): string {
+  if (exitCode !== 0) return '❌';
+  return counts.measured > 0 ? '📏' : '✅';
 }
 
 function table(cases: readonly CaseResult[], withMetrics: boolean): string {

@@ -67,10 +67,8 @@ export async function deliver(
       return content ? [{ kind, path: pathOf(kind), content }] : [];
     });
     refuseToOverwrite(inputs, [...outputs.map(({ path }) => path), ...readbacks]);
-    await Promise.all([
-      ...outputs.map(({ path, content }) => writeOutput(path, content)),
-      ...(drawing ? readbacks.map((path) => writeOutput(path, drawing.rendered.picture.pixels)) : []),
-    ]);
+    for (const { path, content } of outputs) writeOutput(path, content);
+    if (drawing) for (const path of readbacks) writeOutput(path, drawing.rendered.picture.pixels);
     return {
       index: facts.clocks.frame,
       sceneMs: facts.clocks.sceneMs,

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 
 /** What follows the name of a frame in each of its files. */
 export const ENDINGS = {
@@ -26,7 +26,8 @@ export function stemOf(path: string): string {
   return basename(path).replace(/(\.sample|\.bundle)?\.(json|zip)$/i, '');
 }
 
-/** Where a capture's screenshot lies unless the capture names another. */
-export function usualScreenshotPath(capturePath: string): string {
-  return capturePath.replace(/(\.json)?$/i, '.png');
+/** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own. */
+export function screenshotPaths(capturePath: string, nativeFramePng: string | null): string[] {
+  const usual = basename(capturePath).replace(/(\.json)?$/i, '.png');
+  return [...new Set([nativeFramePng ?? usual, usual])].map((name) => join(dirname(capturePath), name));
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
+import { foldersUpFrom } from '../core/files.ts';
 import { DEMO_MISSIONS } from '../demo/missions.ts';
 import { diskFolder, type GameFolder, INSTALL_MARKS, isInstall, locate, memoryFolder } from '../mission/game-folder.ts';
 import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../mission/mission-paths.ts';
@@ -54,10 +55,7 @@ function checkedInstall(path: string, source: string): string {
 
 /** The install that a path lies in, if any. */
 export function installAround(path: string): string | null {
-  for (let folder = resolve(path); ; folder = dirname(folder)) {
-    if (isReadableInstall(folder)) return folder;
-    if (dirname(folder) === folder) return null;
-  }
+  return foldersUpFrom(path).find(isReadableInstall) ?? null;
 }
 
 /** A folder above the user's own may be closed to them. */

@@ -8,31 +8,47 @@ import { findMission } from '../mission/mission-paths.ts';
 import { checkSampleFits, parseSample } from '../sample/saved-sample.ts';
 import { isBundle } from './file-names.ts';
 import { openGame } from './game.ts';
-import type { GameOptions } from './options.ts';
+import type { SceneOptions } from './options.ts';
 import type { Still, Studio } from './studio.ts';
 
-interface Recording extends Still {
+type Recording = Still & {
   /** The rasteriser that a bundle was drawn with. */
   readonly raster?: Raster;
-}
+};
+
+/** A recording has settled these, and would ignore them. */
+const SETTLED = [
+  'mission',
+  'atmosphereSeconds',
+  'controlClockMs',
+  'seed',
+  'hideObjects',
+  'previewRoots',
+  'staticAnimationFrame',
+  'staticMaterialPhase',
+  'animationFps',
+] as const;
 
 /** The frame of a bundle, which needs no game, or of a saved sample, which needs the files that it was taken from. */
 export async function openRecording(
   path: string,
-  options: GameOptions & { readonly size?: Size },
+  options: SceneOptions & { readonly size?: Size },
   studio: Studio,
 ): Promise<Recording> {
+  if (SETTLED.some((option) => options[option] !== undefined)) {
+    throw new InputError(`${path} is a finished moment: flags that change the scene or its clocks do not apply to it`);
+  }
   if (isBundle(path)) {
     const { readBundle } = await import('./bundle-reader.ts');
     const { frame, facts, targets } = readBundle(readInput(path, 'bundleBytes'), path);
     if (options.size && !sameSize(options.size, frame))
       throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);
-    return { frame, facts, raster: targets?.raster, warnings: [] };
+    return { frame, facts, raster: targets?.raster, inputs: [path], warnings: [] };
   }
   const sample = parseSample(readInput(path, 'recordBytes'), path);
   const game = await openGame(options, { input: path, mission: sample.mission.path });
   const previewRoots = sample.mission.previewRoots ?? undefined;
   const mission = studio.mission(game, findMission(game.folder, sample.mission.path), { previewRoots });
   checkSampleFits(sample, mission, path);
-  return { ...buildFrame(mission, sample, options.size), warnings: mission.warnings };
+  return { ...buildFrame(mission, sample, options.size), inputs: [path], warnings: mission.warnings };
 }

@@ -11,9 +11,8 @@ import { frameCountOf, type Timeline, timelineOf } from '../sample/clocks.ts';
 import { FrameLoop } from '../sample/frame-loop.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { deliver, type FrameReport } from './deliver.ts';
-import { usualScreenshotPath } from './file-names.ts';
 import type { RenderOptions, RenderResult } from './render.ts';
-import type { Staging, Studio } from './studio.ts';
+import type { Studio } from './studio.ts';
 
 /** The camera moves at most 0.1 s a frame, so this is the lowest rate at which a script flies its whole path. */
 const DEFAULT_FLIGHT_FPS = 10;
@@ -27,8 +26,7 @@ interface RenderJob extends RenderOptions {
 /** Renders one capture or flight, as a still or a sequence, and writes its files. */
 export default async function renderTask(job: RenderJob, studio: Studio): Promise<RenderResult> {
   const script = job.fly === undefined ? null : parseFlightScript(readInput(job.fly, 'jsonBytes'), job.fly);
-  const staging = await studio.stage(job.capture, job);
-  const { mission, capture, warnings } = staging;
+  const { mission, capture, inputs, warnings } = await studio.stage(job.capture, job);
   const legs = script ? legsOf(script, job.size ?? DEFAULT_FLIGHT_SIZE) : [];
   const timeline = timelineFor(job, script, legs);
   const times = timeline.frameTimesMs;
@@ -39,7 +37,6 @@ export default async function renderTask(job: RenderJob, studio: Studio): Promis
   const loop = new FrameLoop(mission, { capture, size: job.size, start: script?.start }, timeline, job);
 
   const name = job.name ?? basename(job.capture ?? job.fly ?? dirname(mission.path)).replace(/\.json$/i, '');
-  const inputs = inputsOf(job, staging);
   const frames: FrameReport[] = [];
   let previous: Promise<FrameReport> | null = null;
   for (const [index, { input, sizes }] of cues.entries()) {
@@ -52,7 +49,7 @@ export default async function renderTask(job: RenderJob, studio: Studio): Promis
     const delivery = {
       ...job,
       name: times.length > 1 ? `${name}.${frameNumberText(index)}` : name,
-      inputs,
+      inputs: job.fly === undefined ? inputs : [job.fly],
       records: {
         sample: job.saveSample ? sample : undefined,
         capture: job.saveCapture ? captureFileOf({ camera, size, clocks, missionPath: mission.path }) : undefined,
@@ -76,12 +73,6 @@ function timelineFor(
   const request = { frames, controlClockMs, flight };
   checkLimit('frames', frameCountOf(request), 'the number of frames');
   return timelineOf(request);
-}
-
-function inputsOf({ capture: path, fly }: RenderJob, { capture }: Staging): string[] {
-  if (path === undefined) return fly === undefined ? [] : [fly];
-  const named = capture?.nativeFramePng ? [join(dirname(path), capture.nativeFramePng)] : [];
-  return [path, usualScreenshotPath(path), ...named];
 }
 
 /** Raw frames, named as upstream names them. */

@@ -2,7 +2,7 @@ import { type Failure, InputError } from '../core/errors.ts';
 import type { Size } from '../core/picture.ts';
 import type { DeliveryOptions, FrameReport } from './deliver.ts';
 import type { GameOptions, SceneOptions } from './options.ts';
-import { outputFolder } from './outputs.ts';
+import { checkNamedOutput, outputFolder } from './outputs.ts';
 import { runInChild, runInPool } from './pool.ts';
 import type renderTask from './render-task.ts';
 import type replayTask from './replay-task.ts';
@@ -38,6 +38,7 @@ export interface RenderResult {
 /** Draws a capture or a flight, and writes a PNG and a dump for each frame. */
 export async function render(options: RenderOptions): Promise<RenderResult> {
   checkCombination(options);
+  if (options.readbackOut !== undefined) checkNamedOutput('--readback-out', options.readbackOut, '.rgba');
   return runInChild<typeof renderTask>(RENDER_TASK, { ...options, out: outputFolder(options.out) });
 }
 

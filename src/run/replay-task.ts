@@ -14,7 +14,7 @@ export default async function replayTask(job: ReplayJob, studio: Studio): Promis
   const name = stemOf(job.file);
   const { written } = await deliver(
     recording,
-    { ...job, raster: job.raster ?? recording.raster, name, inputs: [job.file] },
+    { ...job, raster: job.raster ?? recording.raster, name, inputs: recording.inputs },
     studio,
   );
   return { name, mission: recording.facts.mission.path, frames: [await written], warnings: recording.warnings };

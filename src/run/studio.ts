@@ -10,6 +10,7 @@ import { type Rendered, targetHashes } from '../gpu/rendered.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 import { type LoadOptions, loadMission, type Mission } from '../mission/mission.ts';
 import { stillSample } from '../sample/frame-loop.ts';
+import { screenshotPaths } from './file-names.ts';
 import { chooseMission, type Game, openGame } from './game.ts';
 import { DEFAULT_RASTER, type DrawOptions, type SceneOptions } from './options.ts';
 
@@ -21,12 +22,12 @@ const MOST_ATTEMPTS = 3;
 export interface Staging {
   readonly mission: Mission;
   readonly capture: Capture | null;
+  /** The capture and where its screenshot may lie, which nothing may overwrite. */
+  readonly inputs: readonly string[];
   readonly warnings: readonly string[];
 }
 
-export interface Still extends DescribedFrame {
-  readonly warnings: readonly string[];
-}
+export type Still = DescribedFrame & Pick<Staging, 'inputs' | 'warnings'>;
 
 interface Drawing {
   readonly rendered: Rendered;
@@ -55,13 +56,14 @@ export class Studio {
     const game = await openGame(options, { input: capturePath, mission: options.mission ?? captured });
     const { path, warnings } = chooseMission(game, options.mission, captured);
     const mission = this.mission(game, path, options);
-    return { mission, capture, warnings: [...(capture?.warnings ?? []), ...warnings, ...mission.warnings] };
+    const inputs = capturePath && capture ? [capturePath, ...screenshotPaths(capturePath, capture.nativeFramePng)] : [];
+    return { mission, capture, inputs, warnings: [...(capture?.warnings ?? []), ...warnings, ...mission.warnings] };
   }
 
   /** One frame from a capture or, without one, from where a free flight starts. */
   async still(capturePath: string | undefined, options: SceneOptions & { readonly size?: Size }): Promise<Still> {
-    const { mission, capture, warnings } = await this.stage(capturePath, options);
-    return { ...buildFrame(mission, stillSample(mission, { capture, size: options.size }, options)), warnings };
+    const { mission, capture, inputs, warnings } = await this.stage(capturePath, options);
+    return { ...buildFrame(mission, stillSample(mission, { capture, size: options.size }, options)), inputs, warnings };
   }
 
   /** 0 for a mission with no sky. */

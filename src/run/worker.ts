@@ -19,5 +19,8 @@ process.on('message', async (assignment: Assignment) => {
   process.send?.({ index: assignment.index, outcome } satisfies Reply);
 });
 
+// Ctrl-C ends the parent, and with it this process, but never in the middle of writing a golden.
+process.on('SIGINT', () => {});
+
 // An open device keeps the event loop alive, so a worker whose parent is gone must leave by itself.
 process.on('disconnect', () => process.exit());

@@ -26,6 +26,6 @@ export async function writeDemo(folder: string): Promise<string[]> {
     !existsSync(join(folder, files[0].path)) &&
     (!statSync(folder).isDirectory() || readdirSync(folder).length > 0);
   if (isForeign) throw new InputError(`${folder} is not an empty folder; give a new one`);
-  for (const { path, content } of files) await writeOutput(join(folder, path), content);
+  for (const { path, content } of files) writeOutput(join(folder, path), content);
   return files.map(({ path }) => path);
 }

@@ -117,7 +117,7 @@ const soundEvent = z.object({
 });
 
 export const sampleSchema = z.object({
-  schema: z.literal(SAMPLE_SCHEMA),
+  schema: z.literal(SAMPLE_SCHEMA, `not a saved sample: expected "${SAMPLE_SCHEMA}"`),
   mission: z.object({ path: z.string(), previewRoots: count.nullable(), files: z.record(z.string(), z.string()) }),
   clocks: z.object({
     frame: count,

@@ -199,7 +199,7 @@ test("every command's help has an example", async () => {
   const commands = [
     ...stdout.slice(stdout.indexOf('Commands:'), stdout.indexOf('Example')).matchAll(/^ {2}(\w+)/gm),
   ].map((match) => match[1]);
-  expect(commands.toSorted()).toEqual([
+  expect(commands.filter((name) => name !== 'help').toSorted()).toEqual([
     'check',
     'compare',
     'demo',
@@ -210,6 +210,6 @@ test("every command's help has an example", async () => {
     'report',
     'verify',
   ]);
-  for (const command of commands)
+  for (const command of commands.filter((name) => name !== 'help'))
     expect((await cli([command, '--help'])).stdout).toMatch(new RegExp(`Examples?:\\n {2}fparkan-render ${command}`));
 });

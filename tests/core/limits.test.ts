@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { cli, copyOfInstall, installCapture, scratch, writeJson } from '../support/cli.ts';
-import { panel, tinyFiles } from '../support/tiny-game.ts';
+import { panel, square, tinyFiles } from '../support/tiny-game.ts';
 
 /** A refusal must come before the work: with this heap, doing the work first would kill the process. */
 async function expectRefusal(limit, args) {
@@ -49,6 +49,7 @@ const sparks = { commands: [{ kind: 'burst', material: 'PLAIN', groups: 64, copi
 test.each([
   ['missionObjects', 10_001, { nodes: [{}] }],
   ['missionTriangles', 201, { nodes: [{ batches: [panel({ indices: many(20_000, [0, 1, 2]).flat() })] }] }],
+  ['missionFoundations', 1001, { class: 'FORT', nodes: [{}], plan: { inner: square(1), outer: square(2) } }],
   ['missionNodes', 501, { nodes: many(1000, {}) }],
   ['missionBatches', 201, { nodes: [{ batches: many(1000, panel()) }] }],
   ['missionParticles', 49, { nodes: [{}], control: { onLoad: [{ action: 3, args: [0], effect: 'sparks' }] } }],

@@ -28,7 +28,7 @@ function findChromium(): string {
 }
 
 async function caseWith(name: string, exhibits: Exhibits): Promise<CaseResult> {
-  await writeOutput(join(folder, viewPath(name)), await viewScript(exhibits));
+  writeOutput(join(folder, viewPath(name)), await viewScript(exhibits));
   return { name, ...judge(exhibits, {}), view: viewPath(name) };
 }
 
@@ -44,7 +44,7 @@ beforeAll(async () => {
     { name: MARKUP, ...verdict('new', [MARKUP]), differences: [MARKUP], view: viewPath('never written') },
     ...Array.from({ length: 997 }, (_, index) => ({ name: `frame ${1000 + index}`, ...verdict('passed', []) })),
   ];
-  await writeOutput(join(folder, 'index.html'), htmlReport(resultsOf({ job: 'check', batch: '', shard: null, cases })));
+  writeOutput(join(folder, 'index.html'), htmlReport(resultsOf({ job: 'check', batch: '', shard: null, cases })));
   browser = await chromium.launch({ executablePath: findChromium() });
 });
 

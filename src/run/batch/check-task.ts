@@ -7,8 +7,9 @@ import { formatRecord } from '../../core/record-text.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { isBundle } from '../file-names.ts';
+import { refuseToOverwrite } from '../outputs.ts';
 import { openRecording } from '../recording.ts';
-import type { Still, Studio } from '../studio.ts';
+import type { Studio } from '../studio.ts';
 import type { CheckOptions } from './check.ts';
 import { type FrameFiles, frameFiles, replaceTogether } from './frame-files.ts';
 import { type Golden, readGolden } from './golden.ts';
@@ -26,7 +27,7 @@ export default async function checkTask(errand: CheckErrand, studio: Studio): Pr
   const files = frameFiles(options.golden, name);
   if (path === undefined) return checkOrphan(errand, files);
 
-  const still = await stillOf(path, options, studio);
+  const still = await (isBundle(path) ? openRecording(path, options, studio) : studio.still(path, options));
   const drawing = await studio.draw(still, options);
   const actual = drawing.rendered.picture;
   // Compared as written, since JSON has no -0.
@@ -48,20 +49,12 @@ export default async function checkTask(errand: CheckErrand, studio: Studio): Pr
     await keepFrame(errand, actualPng, text);
     return { ...result, ...view };
   }
-  await replaceTogether([
+  refuseToOverwrite(still.inputs, [files.png, files.dump]);
+  replaceTogether([
     ...(pixelsAreEqual ? [] : [[files.png, actualPng] as const]),
     ...(isDeepStrictEqual(golden.dump, dump) ? [] : [[files.dump, text] as const]),
   ]);
   return { ...result, ...view, ...UPDATED };
-}
-
-async function stillOf(path: string, options: CheckOptions, studio: Studio): Promise<Still> {
-  if (!isBundle(path)) return studio.still(path, options);
-  const { mission, atmosphereSeconds, controlClockMs, seed, hideObjects } = options;
-  if ([mission, atmosphereSeconds, controlClockMs, seed, hideObjects].some((option) => option !== undefined)) {
-    throw new InputError(`${path}: a bundle is one finished frame; it takes no mission, clock, seed or hidden object`);
-  }
-  return openRecording(path, options, studio);
 }
 
 function judgeGolden(

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasLimit, type Tolerance } from '../../compare/tolerance.ts';
 import { InputError } from '../../core/errors.ts';
+import { foldersUpFrom } from '../../core/files.ts';
 import { ENDINGS } from '../file-names.ts';
 import type { DrawOptions, SceneOptions } from '../options.ts';
 import { refuseToOverwrite } from '../outputs.ts';
@@ -48,7 +49,10 @@ function orphansIn(golden: string, { cases, home }: Batch): string[] {
   const names = new Set(cases.map(({ name }) => name.toLowerCase()));
   const isOnDisk = (stem: string): boolean =>
     existsSync(stem + ENDINGS.bundle) || (existsSync(`${stem}.json`) && mayBeCapture(`${stem}.json`));
-  const hasCapture = (name: string): boolean => names.has(name.toLowerCase()) || (!!home && isOnDisk(join(home, name)));
+  // The goldens may have been named from a folder further up than this run's arguments reach.
+  const homes = home === undefined ? [] : foldersUpFrom(home);
+  const hasCapture = (name: string): boolean =>
+    names.has(name.toLowerCase()) || homes.some((folder) => isOnDisk(join(folder, name)));
   return [...new Set(picturesAndRecordsIn(golden).filter(isFrameFile).map(frameName))].filter(
     (name) => !hasCapture(name),
   );

@@ -36,13 +36,11 @@ export function picturesAndRecordsIn(folder: string): string[] {
 }
 
 /** Writes all the files before it replaces any, so that a full disk cannot part a PNG from its dump. */
-export async function replaceTogether(
-  files: readonly (readonly [path: string, content: Uint8Array | string])[],
-): Promise<void> {
+export function replaceTogether(files: readonly (readonly [path: string, content: Uint8Array | string])[]): void {
   const staged: string[] = [];
   try {
     for (const [path, content] of files) {
-      await writeOutput(`${path}.new`, content);
+      writeOutput(`${path}.new`, content);
       staged.push(`${path}.new`);
     }
     for (const [at, [path]] of files.entries()) renameSync(staged[at], path);

@@ -10,7 +10,7 @@ import type { Errand } from './run-batch.ts';
 export async function keepView(errand: Errand<object, object>, exhibits: Exhibits): Promise<Pick<Verdict, 'view'>> {
   if (errand.options.html === false || !(exhibits.expected ?? exhibits.actual)) return {};
   const view = viewPath(errand.name);
-  await writeOutput(join(errand.folder, view), await viewScript(exhibits));
+  writeOutput(join(errand.folder, view), await viewScript(exhibits));
   return { view };
 }
 

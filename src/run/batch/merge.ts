@@ -37,7 +37,7 @@ export async function report(inputs: readonly string[], options: ReportOptions =
   for (const { path, results } of parts) {
     for (const { view, ...result } of results.cases) {
       const isKept = view && options.html !== false && kindOfPath(join(dirname(path), view));
-      if (isKept) await writeOutput(join(folder, view), readInput(join(dirname(path), view), 'pngBytes'));
+      if (isKept) writeOutput(join(folder, view), readInput(join(dirname(path), view), 'pngBytes'));
       cases.set(result.name, isKept ? { ...result, view } : result);
     }
   }

@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
 import { formatRecord } from '../../core/record-text.ts';
 import type { Results } from '../../report/results.ts';
 import { ENDINGS } from '../file-names.ts';
-import { outputFolder } from '../outputs.ts';
+import { checkNamedOutput, outputFolder, refuseToOverwrite } from '../outputs.ts';
 import { filesIn, isWithin } from './find-files.ts';
 
 export const RESULTS_FILE = 'results.json';
@@ -35,15 +35,12 @@ export function openReportFolder(name: string, inputs: readonly string[], option
   const folder = reportFolder(name, options);
   const inside = inputs.find((input) => isWithin(input, folder));
   if (inside) throw new InputError(`${inside} lies in ${folder}, where the report goes; choose another --out`);
-  for (const flag of ['junit', 'markdown'] as const) {
-    const path = options[flag];
-    // Screenshots and goldens are inputs too, though no argument names them.
-    if (path && (/\.(png|json|zip)$/i.test(path) || inputs.some((input) => isWithin(input, path)))) {
-      throw new InputError(
-        `--${flag} ${path} could overwrite an input; name a .${flag === 'junit' ? 'xml' : 'md'} file`,
-      );
-    }
-  }
+  const { junit, markdown } = options;
+  if (junit) checkNamedOutput('--junit', junit, '.xml');
+  if (markdown) checkNamedOutput('--markdown', markdown, '.md');
+  if (junit && markdown && resolve(junit) === resolve(markdown))
+    throw new InputError('--junit and --markdown name one file');
+  refuseToOverwrite(inputs, [junit ?? [], markdown ?? []].flat());
   for (const path of filesIn(folder, OWN_FILES)) rmSync(join(folder, path));
   return folder;
 }
@@ -55,9 +52,9 @@ export function reportFolder(name: string, { out }: ReportOptions): string {
 export async function writeReports(results: Results, folder: string, options: ReportOptions): Promise<Reported> {
   const { html = true, junit, markdown } = options;
   const page = html ? join(folder, PAGE_FILE) : undefined;
-  await writeOutput(join(folder, RESULTS_FILE), formatRecord(results));
-  if (page) await writeOutput(page, (await import('../../report/html.ts')).htmlReport(results));
-  if (junit) await writeOutput(junit, (await import('../../report/junit.ts')).junitReport(results));
-  if (markdown) await writeOutput(markdown, (await import('../../report/markdown.ts')).markdownReport(results));
+  writeOutput(join(folder, RESULTS_FILE), formatRecord(results));
+  if (page) writeOutput(page, (await import('../../report/html.ts')).htmlReport(results));
+  if (junit) writeOutput(junit, (await import('../../report/junit.ts')).junitReport(results));
+  if (markdown) writeOutput(markdown, (await import('../../report/markdown.ts')).markdownReport(results));
   return { results, page };
 }

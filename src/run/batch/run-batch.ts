@@ -10,6 +10,9 @@ import { openReportFolder, type Reported, type ReportOptions, writeReports } fro
 /** Of each grouping, in a case's own result. The batch's sums are of all. */
 const CAUSES_KEPT = 10;
 
+/** These may differ between the runners of one batch. */
+const LOCAL_OPTIONS = ['root', 'adapter', 'golden', 'masks', 'regions', 'out', 'html', 'junit', 'markdown', 'json'];
+
 export interface BatchOptions extends ReportOptions {
   /** Processes; by default as many as help. */
   readonly jobs?: number;
@@ -41,7 +44,9 @@ export async function runBatch({ job, items, errors = [], inputs }: Plan, given:
   const { jobs, shard, only, onProgress, ...options } = given;
   const chosen = items.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true);
   const unmatched = only?.find((text) => !chosen.some(({ name }) => name.includes(text)));
-  if (unmatched !== undefined) throw new InputError(`--only "${unmatched}" is part of no case's name`);
+  // A broken argument is the likelier cause, and is reported below.
+  if (unmatched !== undefined && errors.length === 0)
+    throw new InputError(`--only "${unmatched}" is part of no case's name`);
   const folder = openReportFolder(shard ? `${job}-${shard.index}-of-${shard.count}` : job, inputs, options);
   const errands = chosen
     .filter((_, at) => !shard || at % shard.count === shard.index - 1)
@@ -60,6 +65,14 @@ export async function runBatch({ job, items, errors = [], inputs }: Plan, given:
       onProgress?.(cases.length - errors.length, errands.length);
     },
   });
-  const batch = hashOf(JSON.stringify(chosen.map(({ name }) => name)));
+  const batch = hashOf(JSON.stringify([chosen.map(({ name }) => name), sharedSettings(options)]));
   return writeReports(resultsOf({ job, batch, shard: shard ?? null, causes, cases }), folder, options);
+}
+
+/** What must be equal for shards to be joined, in an order that does not depend on the command line's. */
+function sharedSettings(options: object): string[] {
+  const shared = Object.entries(options).filter(
+    ([name, value]) => value !== undefined && !LOCAL_OPTIONS.includes(name),
+  );
+  return shared.map((entry) => JSON.stringify(entry)).sort();
 }

@@ -6,7 +6,7 @@ import { rectText } from '../../compare/wording.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Picture } from '../../core/picture.ts';
 import { sameSize, sizeText } from '../../core/picture.ts';
-import { usualScreenshotPath } from '../file-names.ts';
+import { screenshotPaths } from '../file-names.ts';
 import { type AreaOptions, type Areas, readAreas } from './areas.ts';
 import { readPicture } from './read-picture.ts';
 
@@ -29,8 +29,7 @@ export function readScreenshot(capturePath: string, capture: Capture, options: A
 
 function findScreenshot(capturePath: string, { nativeFramePng }: Capture): string {
   const folder = dirname(capturePath);
-  const usual = usualScreenshotPath(basename(capturePath));
-  const names = [...new Set([nativeFramePng ?? usual, usual])];
+  const names = screenshotPaths(capturePath, nativeFramePng).map((path) => basename(path));
   for (const name of names) {
     // The names come from Windows, where letter case never mattered.
     const onDisk = existsSync(join(folder, name))

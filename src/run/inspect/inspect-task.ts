@@ -7,7 +7,9 @@ import { sizeText } from '../../core/picture.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Fragment } from '../../gpu/exact/fragment.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
-import { hasEnding, isBundle, stemOf } from '../file-names.ts';
+import { SAMPLE_SCHEMA } from '../../sample/sample-schema.ts';
+import { kindOfPath, leadingSchema } from '../batch/find-files.ts';
+import { isBundle, stemOf } from '../file-names.ts';
 import { refuseToOverwrite } from '../outputs.ts';
 import { openRecording } from '../recording.ts';
 import type { Still, Studio } from '../studio.ts';
@@ -18,19 +20,6 @@ import { selectDraws } from './selection.ts';
 interface InspectJob extends InspectOptions {
   readonly out: string;
 }
-
-/** A recording has settled these, and would ignore them. */
-const SETTLED = [
-  'mission',
-  'atmosphereSeconds',
-  'controlClockMs',
-  'seed',
-  'hideObjects',
-  'previewRoots',
-  'staticAnimationFrame',
-  'staticMaterialPhase',
-  'animationFps',
-] as const;
 
 export default async function inspectTask(job: InspectJob, studio: Studio): Promise<Inspection> {
   const still = await openInput(job, studio);
@@ -47,17 +36,16 @@ export default async function inspectTask(job: InspectJob, studio: Studio): Prom
   }));
   return {
     pixel: pixel ? historyOf(pixel, fragments, rendered, still) : null,
-    files: await writePictures(job, rendered, still),
+    files: writePictures(job, rendered, still),
     warnings: still.warnings,
   };
 }
 
-async function openInput(job: InspectJob, studio: Studio): Promise<Still> {
+function openInput(job: InspectJob, studio: Studio): Promise<Still> {
   const { file } = job;
-  if (file === undefined || !(isBundle(file) || hasEnding(file, 'sample'))) return studio.still(file, job);
-  if (SETTLED.some((option) => job[option] !== undefined))
-    throw new InputError(`${file} is a finished moment: flags that change the scene or its clocks do not apply to it`);
-  return openRecording(file, job, studio);
+  const isRecording =
+    file !== undefined && (isBundle(file) || (kindOfPath(file) === 'file' && leadingSchema(file) === SAMPLE_SCHEMA));
+  return isRecording ? openRecording(file, job, studio) : studio.still(file, job);
 }
 
 function historyOf({ x, y }: Point, fragments: Fragment[], { picture, owners }: Rendered, still: Still): PixelHistory {
@@ -78,7 +66,7 @@ function historyOf({ x, y }: Point, fragments: Fragment[], { picture, owners }: 
   };
 }
 
-async function writePictures(job: InspectJob, rendered: Rendered, still: Still): Promise<Inspection['files']> {
+function writePictures(job: InspectJob, rendered: Rendered, still: Still): Inspection['files'] {
   const { file, pixel, pictures = pixel ? [] : PICTURE_KINDS, out } = job;
   const name = stemOf(file ?? dirname(still.facts.mission.path));
   const outputs = [...new Set(pictures)].flatMap((kind) => {
@@ -86,9 +74,9 @@ async function writePictures(job: InspectJob, rendered: Rendered, still: Still):
     return picture ? { kind, picture, path: join(out, `${name}.${kind}.png`) } : [];
   });
   refuseToOverwrite(
-    file === undefined ? [] : [file],
+    still.inputs,
     outputs.map(({ path }) => path),
   );
-  await Promise.all(outputs.map(({ path, picture }) => writeOutput(path, encodePng(picture))));
+  for (const { path, picture } of outputs) writeOutput(path, encodePng(picture));
   return Object.fromEntries(outputs.map(({ kind, path }) => [kind, path]));
 }

@@ -81,7 +81,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     },
   );
   const hasContactSheet = thumbnails.some(Boolean);
-  if (sheetPath && hasContactSheet) await writeOutput(sheetPath, encodePng(contactSheet(thumbnails)));
+  if (sheetPath && hasContactSheet) writeOutput(sheetPath, encodePng(contactSheet(thumbnails)));
 
   const reader = new GameReader(folder);
   const [materials, textures, lightmaps] = [MATERIAL_ARCHIVE, TEXTURE_ARCHIVE, LIGHTMAP_ARCHIVE].map(
