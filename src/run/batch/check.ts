@@ -41,7 +41,10 @@ export async function check(inputs: readonly string[], options: CheckOptions): P
       read,
       items.flatMap(({ name }) => Object.values(frameFiles(golden, name))),
     );
-  return runBatch({ job: 'check', items, errors: batch.errors, inputs: [golden, ...read] }, options);
+  return runBatch(
+    { job: 'check', items, errors: batch.errors, isComplete: batch.isComplete, inputs: [golden, ...read] },
+    options,
+  );
 }
 
 /** A golden whose capture is there, but was not asked for, is no orphan. */

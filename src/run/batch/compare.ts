@@ -16,7 +16,7 @@ export async function compare(inputs: readonly string[], options: CompareOptions
   if (options.fitAtmosphere && options.atmosphereSeconds !== undefined) {
     throw new InputError('give --fit-atmosphere or --atmosphere-seconds, not both');
   }
-  const { cases, errors } = collectCases(inputs);
+  const { cases, errors, isComplete } = collectCases(inputs);
   const read = [...inputs, ...areaFiles(options), ...cases.flatMap((each) => [each.path, ...areaFiles(each.options)])];
-  return runBatch({ job: 'compare', items: cases, errors, inputs: read }, options);
+  return runBatch({ job: 'compare', items: cases, errors, isComplete, inputs: read }, options);
 }

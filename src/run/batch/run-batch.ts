@@ -5,6 +5,7 @@ import { errorCase, type Job, resultsOf, type Shard, type Verdict } from '../../
 import { runInPool } from '../pool.ts';
 import type { Studio } from '../studio.ts';
 import type { BadArgument } from './cases.ts';
+import { kindOfFile } from './file-kind.ts';
 import { openReportFolder, type Reported, type ReportOptions, writeReports } from './report-folder.ts';
 
 /** Of each grouping, in a case's own result. The batch's sums are of all. */
@@ -33,20 +34,25 @@ export type Errand<Item, Options> = Item & {
 interface Plan {
   readonly job: Job;
   /** In an order that every shard agrees on. */
-  readonly items: readonly { readonly name: string; readonly options?: object }[];
+  readonly items: readonly { readonly name: string; readonly path?: string; readonly options?: object }[];
   readonly errors?: readonly BadArgument[];
+  /** False where an argument may have been meant to give other cases. */
+  readonly isComplete?: boolean;
   /** The files and folders that are read. */
   readonly inputs: readonly string[];
 }
 
 /** Runs this shard's items through `<job>-task.ts` in the pool, and writes the reports. */
-export async function runBatch({ job, items, errors = [], inputs }: Plan, given: BatchOptions): Promise<Reported> {
+export async function runBatch(
+  { job, items, errors = [], isComplete = true, inputs }: Plan,
+  given: BatchOptions,
+): Promise<Reported> {
   const { jobs, shard, only, onProgress, ...options } = given;
-  const chosen = items.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true);
-  const unmatched = only?.find((text) => !chosen.some(({ name }) => name.includes(text)));
-  // A broken argument is the likelier cause, and is reported below.
-  if (unmatched !== undefined && errors.length === 0)
-    throw new InputError(`--only "${unmatched}" is part of no case's name`);
+  const matching = items.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true);
+  const unmatched = only?.find((text) => !matching.some(({ name }) => name.includes(text)));
+  if (unmatched !== undefined && isComplete) throw new InputError(`--only "${unmatched}" is part of no case's name`);
+  // A suite that does not parse stands as one case under its file's name. Running it shows why nothing matched.
+  const chosen = unmatched === undefined ? matching : items.filter((item) => matching.includes(item) || isBroken(item));
   const folder = openReportFolder(shard ? `${job}-${shard.index}-of-${shard.count}` : job, inputs, options);
   const errands = chosen
     .filter((_, at) => !shard || at % shard.count === shard.index - 1)
@@ -75,4 +81,8 @@ function sharedSettings(options: object): string[] {
     ([name, value]) => value !== undefined && !LOCAL_OPTIONS.includes(name),
   );
   return shared.map((entry) => JSON.stringify(entry)).sort();
+}
+
+function isBroken({ path }: Plan['items'][number]): boolean {
+  return path !== undefined && !['capture', 'bundle'].includes(kindOfFile(path));
 }
