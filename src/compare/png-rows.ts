@@ -5,19 +5,24 @@ const OPAQUE = 0xff << 24;
 
 /** RGB rows, each byte less the one to its left. Trying every filter takes three times as long and saves little. */
 export function filterRows({ width, height, pixels }: Picture): Uint8Array {
-  const rows = new Uint8Array((3 * width + 1) * height);
+  const length = (3 * width + 1) * height;
+  // Each pixel is written as a word, whose fourth byte the next write replaces.
+  const rows = new DataView(new ArrayBuffer(length + 1));
+  const source = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
   for (let y = 0, from = 0, to = 0; y < height; y++) {
-    rows[to++] = Filter.Sub;
-    for (let x = 0, red = 0, green = 0, blue = 0; x < width; x++, from += 4, to += 3) {
-      rows[to] = pixels[from] - red;
-      rows[to + 1] = pixels[from + 1] - green;
-      rows[to + 2] = pixels[from + 2] - blue;
-      red = pixels[from];
-      green = pixels[from + 1];
-      blue = pixels[from + 2];
+    rows.setUint8(to++, Filter.Sub);
+    for (let x = 0, left = 0; x < width; x++, from += 4, to += 3) {
+      const pixel = source.getInt32(from, true);
+      rows.setInt32(to, subtractBytes(pixel, left), true);
+      left = pixel;
     }
   }
-  return rows;
+  return new Uint8Array(rows.buffer, 0, length);
+}
+
+/** The three low bytes, each modulo 256. A set top bit keeps a byte from borrowing from its neighbour. */
+function subtractBytes(a: number, b: number): number {
+  return ((a | 0x808080) - (b & 0x7f7f7f)) ^ ((a ^ ~b) & 0x808080);
 }
 
 /** Opaque pixels from rows of 8-bit RGB or RGBA. A pixel is one word, and its alpha is never decoded. */

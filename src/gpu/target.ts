@@ -56,10 +56,11 @@ const SIX_BITS = keptBytes(6);
 
 /** In place. */
 export function truncateToRgb565({ pixels }: Picture): void {
-  for (let at = 0; at < pixels.length; at += 4) {
-    pixels[at] = FIVE_BITS[pixels[at]];
-    pixels[at + 1] = SIX_BITS[pixels[at + 1]];
-    pixels[at + 2] = FIVE_BITS[pixels[at + 2]];
+  const words = new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    const color = FIVE_BITS[word & 255] | (SIX_BITS[(word >> 8) & 255] << 8) | (FIVE_BITS[(word >> 16) & 255] << 16);
+    words[at] = color | (word & 0xff000000);
   }
 }
 

@@ -60,7 +60,7 @@ export async function runInPool<Of extends Task>(
   const runLane = async (): Promise<void> => {
     const retries: number[] = [];
     while (retries.length > 0 || next < inputs.length) {
-      const worker = new Worker(jobs > 1);
+      const worker = new Worker();
       const work = async (index: number): Promise<void> => {
         const outcome = await worker.run({ index, module: url, input: inputs[index] });
         if (outcome) onOutcome(outcome as Outcome<ResultOf<Of>>, index);
@@ -94,10 +94,9 @@ class Worker {
   readonly #waiting = new Map<number, (outcome: Outcome<unknown> | null) => void>();
   #stderr = '';
 
-  /** Among other workers, V8's helper threads would only take cores from them. */
-  constructor(sharesCores: boolean) {
+  constructor() {
     this.#child = fork(packagePath('dist', 'run', 'worker.js'), {
-      execArgv: sharesCores ? ['--v8-pool-size=1'] : [],
+      execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

@@ -1,10 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { failureOf } from '../core/errors.ts';
 import type { Assignment, Reply, Task } from './pool.ts';
 import type { Studio } from './studio.ts';
-
-// Left alone, V8 lets a long batch pile up several frames' worth of dead pictures before it collects them.
-setFlagsFromString('--heap-growing-percent=25');
 
 let studio: Promise<Studio> | undefined;
 
