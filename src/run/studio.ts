@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type Capture, parseCapture } from '../camera/capture.ts';
 import { DeviceLostError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
@@ -17,6 +18,7 @@ import { DEFAULT_RASTER, type DrawOptions, type SceneOptions } from './options.t
 /** A real mission holds some 60 MB of textures. A batch is usually sorted by mission, so a few are enough. */
 const MISSIONS_KEPT = 4;
 const MOST_ATTEMPTS = 3;
+const SOFTWARE_ADAPTER = /llvmpipe|swiftshader|basic render/i;
 
 /** A mission, and the capture to draw in it if there is one. */
 export interface Staging {
@@ -85,9 +87,7 @@ export class Studio {
     work: (renderer: Renderer) => Promise<Result>,
   ): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
-      const opening = remember(this.#renderers, adapter, async () =>
-        (await import('../gpu/renderer.ts')).Renderer.open({ adapter }),
-      );
+      const opening = remember(this.#renderers, adapter, () => openRenderer(adapter));
       try {
         return await work(await opening);
       } catch (error) {
@@ -105,4 +105,12 @@ export class Studio {
     }
     this.#renderers.clear();
   }
+}
+
+async function openRenderer(adapter: string | undefined): Promise<Renderer> {
+  const renderer = await (await import('../gpu/renderer.ts')).Renderer.open({ adapter });
+  // A software adapter keeps its textures in this process and takes most of a frame's time, so collecting sooner is
+  // needed and nearly free. With a GPU it would cost a third of the throughput.
+  if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=25');
+  return renderer;
 }
