@@ -109,8 +109,8 @@ export class Studio {
 
 async function openRenderer(adapter: string | undefined): Promise<Renderer> {
   const renderer = await (await import('../gpu/renderer.ts')).Renderer.open({ adapter });
-  // A software adapter keeps its textures in this process and takes most of a frame's time, so collecting sooner is
-  // needed and nearly free. With a GPU it would cost a third of the throughput.
+  // A software adapter keeps its textures in this process. Collecting sooner makes room for them, at a tenth of the
+  // throughput. With a GPU there is room enough, and it would cost a third.
   if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=25');
   return renderer;
 }
