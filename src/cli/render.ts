@@ -1,7 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { ExitCode, worstOf } from '../core/errors.ts';
-import { readInput } from '../core/files.ts';
+import { readInput, statsOf } from '../core/files.ts';
 import { decodeJson } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { RenderOptions } from '../run/render.ts';
@@ -84,12 +83,13 @@ async function run(flags: RenderFlags, program: Command): Promise<void> {
 }
 
 function isBatch(captures: readonly string[]): boolean {
-  return captures.length > 1 || captures.some((path) => /[*?]/.test(path) || (existsSync(path) && holdsMany(path)));
+  return captures.length > 1 || captures.some((path) => /[*?]/.test(path) || holdsMany(path));
 }
 
 /** A folder or a suite. Loading the batch modules to ask them would slow every single capture. */
 function holdsMany(path: string): boolean {
-  if (statSync(path).isDirectory()) return true;
+  const stats = statsOf(path);
+  if (!stats || stats.isDirectory()) return stats !== undefined;
   const value = decodeJson(readInput(path, 'jsonBytes'), path);
   return typeof value === 'object' && value !== null && 'cases' in value;
 }

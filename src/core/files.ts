@@ -1,14 +1,23 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { type BigIntStats, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError } from './errors.ts';
 import { checkLimit, type LIMITS } from './limits.ts';
 
+/** Undefined for a path that is not there or cannot be: Windows refuses one with `*`, and all refuse one below a file. */
+export function statsOf(path: string): BigIntStats | undefined {
+  try {
+    return statSync(path, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a file that the user named, refusing one past its limit before reading it. */
 export function readInput(path: string, limit: keyof typeof LIMITS): Buffer {
-  const stats = existsSync(path) ? statSync(path) : undefined;
+  const stats = statsOf(path);
   if (!stats?.isFile()) throw new InputError(`${path}: ${stats ? 'not a file' : 'no such file'}`);
-  checkLimit(limit, stats.size, `${path}: the size in bytes`);
+  checkLimit(limit, Number(stats.size), `${path}: the size in bytes`);
   return readFileSync(path);
 }
 
@@ -19,7 +28,7 @@ export function writeOutput(path: string, content: Uint8Array | string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     step = 'the system refused';
-    if (existsSync(path) && !statSync(path).isFile()) writeFileSync(path, data);
+    if (statsOf(path)?.isFile() === false) writeFileSync(path, data);
     else writeFileAtomic.sync(path, data, { fsync: false });
   } catch (error) {
     throw new InputError(`cannot write ${path}: ${step} (${(error as NodeJS.ErrnoException).code})`);

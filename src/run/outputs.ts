@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError } from '../core/errors.ts';
+import { statsOf } from '../core/files.ts';
 import { installAround } from './game.ts';
 
 const DEFAULT_OUT = 'out';
@@ -22,7 +23,7 @@ export function outputFolder(out: string | undefined): string {
 
 /** For a flag that names its output file outright, where one slip of the shell's completion could cost a file. */
 export function checkNamedOutput(flag: string, path: string, usualEnding: string): void {
-  const isGameFile = existsSync(path) && statSync(path).isFile() && installAround(dirname(realpathSync(path))) !== null;
+  const isGameFile = statsOf(path)?.isFile() && installAround(dirname(realpathSync(path))) !== null;
   if (INPUT_ENDING.test(path) || (isGameFile && !LOOSE_OUTPUT_ENDING.test(path))) {
     throw new InputError(`${flag} ${path} could overwrite an input; name a ${usualEnding} file`);
   }
@@ -31,7 +32,7 @@ export function checkNamedOutput(flag: string, path: string, usualEnding: string
 /** By identity on disk, so that neither a link nor another spelling slips through. A screenshot cannot be taken again. */
 export function refuseToOverwrite(inputs: readonly string[], outputs: readonly string[]): void {
   const identityOf = (path: string): string | undefined => {
-    const stats = existsSync(path) ? statSync(path, { bigint: true }) : undefined;
+    const stats = statsOf(path);
     return stats && `${stats.dev} ${stats.ino}`;
   };
   const kept = new Set(inputs.flatMap((input) => identityOf(input) ?? []));

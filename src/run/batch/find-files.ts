@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
+import { statsOf } from '../../core/files.ts';
 
 export interface Found {
   /** The folder that `paths` are relative to. */
@@ -10,12 +11,8 @@ export interface Found {
 }
 
 export function kindOfPath(path: string): 'file' | 'folder' | undefined {
-  try {
-    return statSync(path).isDirectory() ? 'folder' : 'file';
-  } catch {
-    // Windows refuses a path with `*` in it, where other systems just do not find it.
-    return undefined;
-  }
+  const stats = statsOf(path);
+  return stats && (stats.isDirectory() ? 'folder' : 'file');
 }
 
 /** Matches in any letter case. */

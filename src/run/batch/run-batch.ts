@@ -48,11 +48,11 @@ export async function runBatch(
   given: BatchOptions,
 ): Promise<Reported> {
   const { jobs, shard, only, onProgress, ...options } = given;
-  const matching = items.filter(({ name }) => only?.some((text) => name.includes(text)) ?? true);
-  const unmatched = only?.find((text) => !matching.some(({ name }) => name.includes(text)));
+  const isAskedFor = (name: string): boolean => only?.some((text) => name.includes(text)) ?? true;
+  const unmatched = only?.find((text) => !items.some(({ name }) => name.includes(text)));
   if (unmatched !== undefined && isComplete) throw new InputError(`--only "${unmatched}" is part of no case's name`);
   // A suite that does not parse stands as one case under its file's name. Running it shows why nothing matched.
-  const chosen = unmatched === undefined ? matching : items.filter((item) => matching.includes(item) || isBroken(item));
+  const chosen = items.filter((item) => isAskedFor(item.name) || (unmatched !== undefined && isBroken(item)));
   const folder = openReportFolder(shard ? `${job}-${shard.index}-of-${shard.count}` : job, inputs, options);
   const errands = chosen
     .filter((_, at) => !shard || at % shard.count === shard.index - 1)
