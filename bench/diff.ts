@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { decodePng, encodePng } from '../src/compare/png.ts';
 import { writeOutput } from '../src/core/files.ts';
+import { decodePng, encodePng } from '../src/image/png.ts';
 import { command, type Figure, node, race } from './measure.ts';
 import { FOLDER, OUT, renderArgs } from './workload.ts';
 

@@ -1,5 +1,3 @@
-import { captureFileOf } from '../src/camera/capture-writer.ts';
-import { flightCamera } from '../src/camera/free-flight.ts';
 import { cos, lerp, sin } from '../src/core/math.ts';
 import { picture } from '../src/demo/art/canvas.ts';
 import { WATER } from '../src/demo/art/ground.ts';
@@ -13,6 +11,8 @@ import { createRelief, type Relief } from '../src/demo/world/relief.ts';
 import { onGround } from '../src/demo/world/scatter.ts';
 import { ALPINE_COLOURS } from '../src/demo/world/valley.ts';
 import { TEMPERATE_SKY } from '../src/demo/world/weather.ts';
+import { captureFileOf } from '../src/game/camera/capture-writer.ts';
+import { flightCamera } from '../src/game/camera/free-flight.ts';
 
 export const LARGE_MISSION = 'MISSIONS/FparkanLarge.01/data.tma';
 

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { encodePng } from '../src/compare/png.ts';
-import { formatRecord } from '../src/core/record-text.ts';
-import { buildFrame } from '../src/frame/build-frame.ts';
+import { formatRecord } from '../src/core/json.ts';
 import { type DescribedFrame, dumpOf } from '../src/frame/dump.ts';
 import type { Raster } from '../src/frame/frame.ts';
+import { buildFrame } from '../src/game/draw/build-frame.ts';
+import { stillSample } from '../src/game/sample/frame-loop.ts';
 import type { Rendered } from '../src/gpu/rendered.ts';
+import { encodePng } from '../src/image/png.ts';
 import { Studio } from '../src/run/studio.ts';
-import { stillSample } from '../src/sample/frame-loop.ts';
 import { type Figure, race } from './measure.ts';
 import { captures, game } from './workload.ts';
 

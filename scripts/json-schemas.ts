@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { captureSchema } from '../src/camera/capture-schema.ts';
-import { flightScriptSchema } from '../src/camera/flight-script.ts';
 import { dumpSchema } from '../src/frame/dump-schema.ts';
+import { captureSchema } from '../src/game/camera/capture-schema.ts';
+import { flightScriptSchema } from '../src/game/camera/flight-script.ts';
 import { suiteSchema } from '../src/run/batch/suite.ts';
 
 const SOURCES = { capture: captureSchema, dump: dumpSchema, flight: flightScriptSchema, suite: suiteSchema };

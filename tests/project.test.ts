@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { jsonSchemas } from '../scripts/json-schemas.ts';
-import { COVERAGE_REASONS } from '../src/core/coverage.ts';
 import { LIMITS } from '../src/core/limits.ts';
 import { packagePath } from '../src/core/package-root.ts';
+import { COVERAGE_REASONS } from '../src/game/counters.ts';
 
 const textOf = (...path) => readFileSync(packagePath(...path), 'utf8').replaceAll('\r\n', '\n');
 const sources = readdirSync(packagePath('src'), { recursive: true }).filter(
@@ -34,7 +34,7 @@ test('the device side knows nothing of the game', () => {
 
 test('every coverage counter is raised somewhere, and explained', () => {
   const code = sources
-    .filter((file) => !file.endsWith('coverage.ts'))
+    .filter((file) => !file.endsWith('counters.ts'))
     .map((file) => textOf('src', file))
     .join();
   const page = textOf('docs', 'fidelity.md');

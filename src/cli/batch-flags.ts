@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Rect } from '../compare/rect.ts';
 import { LIMITS } from '../core/limits.ts';
+import type { Rect } from '../image/picture.ts';
 import type { Shard } from '../report/results.ts';
 import { addJobsFlag, addJsonFlag, addOutFlag, decimal, nonEmpty, repeatable } from './flags.ts';
 

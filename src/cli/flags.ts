@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../core/limits.ts';
-import type { Size } from '../core/picture.ts';
 import { RASTERS } from '../frame/frame.ts';
+import type { Size } from '../image/picture.ts';
 import type { DrawOptions, SceneOptions } from '../run/options.ts';
 
 const U16_MAX = 0xffff;

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Point } from '../core/picture.ts';
 import { PASSES, type Pass } from '../frame/frame.ts';
+import type { Point } from '../image/picture.ts';
 import type { InspectOptions } from '../run/inspect/inspect.ts';
 import { PICTURE_KINDS, type PictureKind } from '../run/inspect/pictures.ts';
 import {

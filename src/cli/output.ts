@@ -1,5 +1,6 @@
-import { COVERAGE_REASONS, type Coverage } from '../core/coverage.ts';
+import type { Coverage } from '../core/coverage.ts';
 import type { ExitCode } from '../core/errors.ts';
+import { COVERAGE_REASONS } from '../game/counters.ts';
 
 /** Names from game files and captures must not be able to steer the terminal. Line breaks and tabs stay. */
 function harmless(text: string): string {

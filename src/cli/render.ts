@@ -97,7 +97,7 @@ function holdsMany(path: string): boolean {
 async function printMissions(flags: RenderFlags): Promise<void> {
   const [{ openGame }, { listMissions }] = await Promise.all([
     import('../run/game.ts'),
-    import('../mission/mission-paths.ts'),
+    import('../game/mission/mission-paths.ts'),
   ]);
   const missions = listMissions((await openGame(flags)).folder);
   finish({ value: missions, text: missions.map((path, i) => `${i + 1}  ${path}`).join('\n') }, flags.json);

@@ -1,6 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { InputError, messageOf } from './errors.ts';
+import { LIMITS } from './limits.ts';
 
 const ISSUES_SHOWN = 5;
 const SCHEMA_SHOWN = 60;
@@ -31,3 +32,25 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
   throw new InputError(`${fileName}: ${issues.join('; ')}`);
 }
+
+/** JSON for `git diff`: objects open up, and each element of a list, such as one draw, stays on one line. */
+export function formatRecord(record: object): string {
+  return `${format(record, '')}\n`;
+}
+
+function format(value: unknown, indent: string): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const inner = `${indent}  `;
+  if (Array.isArray(value)) {
+    if (value.every((element) => typeof element === 'number')) return JSON.stringify(value);
+    return `[\n${value.map((element) => inner + JSON.stringify(element)).join(',\n')}\n${indent}]`;
+  }
+  const lines = Object.entries(value)
+    .filter(([, member]) => member !== undefined)
+    .map(([key, member]) => `${inner}${JSON.stringify(key)}: ${format(member, inner)}`);
+  return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
+}
+
+export const count = z.int().nonnegative();
+export const byte = z.int().min(0).max(255);
+export const viewportSide = z.int().min(1).max(LIMITS.viewportSide);

@@ -1,14 +1,13 @@
+import { remember } from '../core/collections.ts';
 import { type Vec3, vec3 } from '../core/math.ts';
-import { remember } from '../core/remember.ts';
 import type { Material, Model, Polygon, Shape } from './plan.ts';
 import { writeBas } from './writers/bas.ts';
 import type { Reference } from './writers/byte-writer.ts';
 import { writeCpt } from './writers/cpt.ts';
 import { Action, writeCtl } from './writers/ctl.ts';
-import type { PartInput } from './writers/dat.ts';
+import { type PartInput, writePrototype } from './writers/dat.ts';
 import { type BatchInput, writeMsh } from './writers/msh.ts';
 import type { NresEntryInput } from './writers/nres.ts';
-import { writePrototype } from './writers/prototype.ts';
 import { writeWear } from './writers/wear.ts';
 
 const LIGHTMAPPED = 0x2000;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { decodeJson, validate } from '../core/json.ts';
-import { byte, count, viewportSide } from '../core/schema-parts.ts';
+import { byte, count, decodeJson, validate, viewportSide } from '../core/json.ts';
 import { DUMP_SCHEMA } from './dump.ts';
 import { COMBINERS, PASSES, RASTERS } from './frame.ts';
 import { BLEND_NAMES, CULL_NAMES } from './pipeline-key.ts';

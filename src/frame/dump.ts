@@ -1,7 +1,6 @@
+import { ascending, remember } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
-import { ascending } from '../core/lists.ts';
 import { IDENTITY } from '../core/math.ts';
-import { remember } from '../core/remember.ts';
 import type { Dump, DumpDraw } from './dump-schema.ts';
 import type { Draw, Frame, View } from './frame.ts';
 import { BLEND_NAMES, CULL_NAMES, Depth, pipelineState } from './pipeline-key.ts';

@@ -1,11 +1,11 @@
 import { InputError } from '../core/errors.ts';
 import { LIMITS } from '../core/limits.ts';
 import { fromAxes, IDENTITY } from '../core/math.ts';
-import type { Texture } from '../core/texture.ts';
 import type { DescribedFrame } from './dump.ts';
 import type { Dump, DumpDraw } from './dump-schema.ts';
 import type { Combiner, Draw, View } from './frame.ts';
 import { Blend, Cull, Depth, pipelineKey, pipelineState } from './pipeline-key.ts';
+import type { Texture } from './texture.ts';
 
 const STAGE_COUNTS: Readonly<Record<Combiner, number>> = {
   diffuse: 0,

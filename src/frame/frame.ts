@@ -1,6 +1,6 @@
 import type { Mat4 } from '../core/math.ts';
-import type { Size } from '../core/picture.ts';
-import type { Texture } from '../core/texture.ts';
+import type { Size } from '../image/picture.ts';
+import type { Texture } from './texture.ts';
 
 /**
  * In drawing order, except that `water` is interleaved with `opaque`. Draws of `reflection` go to the reflection

@@ -1,5 +1,5 @@
+import { remember } from '../core/collections.ts';
 import { DeviceError, messageOf } from '../core/errors.ts';
-import { remember } from '../core/remember.ts';
 
 export interface Adapter {
   /** Dawn's backend and the driver's name, such as `opengles: llvmpipe (LLVM 15.0.6, 256 bits)`. */

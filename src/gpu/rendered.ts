@@ -1,7 +1,7 @@
 import { hashOf } from '../core/hash.ts';
-import type { Picture } from '../core/picture.ts';
 import type { Dump } from '../frame/dump-schema.ts';
 import type { Raster } from '../frame/frame.ts';
+import type { Picture } from '../image/picture.ts';
 
 /** Every array runs row by row from the top. */
 export interface Rendered {

@@ -1,5 +1,5 @@
-import type { Picture } from '../core/picture.ts';
 import type { Frame, Raster } from '../frame/frame.ts';
+import type { Picture } from '../image/picture.ts';
 import { findAdapter } from './adapters.ts';
 import { checked, openDevice } from './device.ts';
 import type { Fragment } from './exact/fragment.ts';

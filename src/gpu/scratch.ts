@@ -1,4 +1,4 @@
-import type { Size } from '../core/picture.ts';
+import type { Size } from '../image/picture.ts';
 
 /** Textures and buffers that are kept from frame to frame, one for each label. Their content is whatever was left. */
 export class Scratch {

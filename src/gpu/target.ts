@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Picture, Size } from '../core/picture.ts';
-import type { Texture } from '../core/texture.ts';
 import type { Draw, Frame, Stage } from '../frame/frame.ts';
+import type { Texture } from '../frame/texture.ts';
+import type { Picture, Size } from '../image/picture.ts';
 
 export interface BoundStage extends Stage {
   readonly texture: Texture;

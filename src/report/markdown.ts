@@ -1,4 +1,4 @@
-import { countText, listText } from '../compare/wording.ts';
+import { countText, listText } from '../core/wording.ts';
 import { type CaseResult, headline, metricRows, notableCases, type Results } from './results.ts';
 import { batchCauseLines, printable } from './text.ts';
 

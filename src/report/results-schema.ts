@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { GROUPINGS } from '../compare/causes.ts';
-import { rectSchema } from '../compare/regions.ts';
 import { ExitCode } from '../core/errors.ts';
-import { decodeJson, validate } from '../core/json.ts';
+import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
-import { count } from '../core/schema-parts.ts';
+import { GROUPINGS } from '../explain/causes.ts';
+import { rectSchema } from '../image/regions.ts';
 import { JOBS, RESULTS_SCHEMA, type Results, STATUSES } from './results.ts';
 import { VIEW_PATH } from './view.ts';
 

@@ -1,11 +1,11 @@
-import type { Causes } from '../compare/causes.ts';
-import type { Metrics } from '../compare/metrics.ts';
-import type { PhaseFit } from '../compare/phase-fit.ts';
-import type { RegionMeans } from '../compare/regions.ts';
-import { countText, numberText, percentText } from '../compare/wording.ts';
+import { byName } from '../core/collections.ts';
 import type { Coverage } from '../core/coverage.ts';
 import { ExitCode, type Failure, worstOf } from '../core/errors.ts';
-import { byName } from '../core/lists.ts';
+import { countText, numberText, percentText } from '../core/wording.ts';
+import type { Causes } from '../explain/causes.ts';
+import type { PhaseFit } from '../explain/phase-fit.ts';
+import type { Metrics } from '../image/metrics.ts';
+import type { RegionMeans } from '../image/regions.ts';
 
 export const RESULTS_SCHEMA = 'fparkan-results-v1';
 

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
-import { type Causes, causeText, GROUPINGS } from '../compare/causes.ts';
-import { countText, listText } from '../compare/wording.ts';
-import { remember } from '../core/remember.ts';
+import { remember } from '../core/collections.ts';
+import { countText, listText } from '../core/wording.ts';
+import { type Causes, causeText, GROUPINGS } from '../explain/causes.ts';
 import { type CaseResult, headline, metricRows, notableCases, type Results, STATUSES } from './results.ts';
 
 const BLOCKS_SHOWN = 40;

@@ -1,9 +1,9 @@
-import { drawName } from '../compare/draw-differences.ts';
-import type { Mask } from '../compare/mask.ts';
-import { encodePngAsync } from '../compare/png.ts';
 import { hashOf } from '../core/hash.ts';
-import type { Picture, Size } from '../core/picture.ts';
+import { drawName } from '../frame/differences/draw-differences.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
+import type { Mask } from '../image/mask.ts';
+import type { Picture, Size } from '../image/picture.ts';
+import { encodePngAsync } from '../image/png.ts';
 
 export const VIEW_PATH = /^views\/[0-9a-f]{16}\.js$/;
 

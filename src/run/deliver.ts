@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { encodePngAsync } from '../compare/png.ts';
 import type { Coverage } from '../core/coverage.ts';
 import { writeOutput } from '../core/files.ts';
-import { formatRecord } from '../core/record-text.ts';
+import { formatRecord } from '../core/json.ts';
 import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
+import { encodePngAsync } from '../image/png.ts';
 import { ENDINGS, type OutputKind } from './file-names.ts';
 import type { DrawOptions } from './options.ts';
 import { refuseToOverwrite } from './outputs.ts';
@@ -58,7 +58,7 @@ export async function deliver(
       dump: formatRecord(dump),
       sample: records?.sample && formatRecord(records.sample),
       capture: records?.capture && formatRecord(records.capture),
-      bundle: bundle && (await import('./bundle.ts')).writeBundle(frame, dump),
+      bundle: bundle && (await import('../frame/bundle.ts')).writeBundle(frame, dump),
       png: await png,
     };
     const pathOf = (kind: OutputKind): string => join(out, name + ENDINGS[kind]);

@@ -2,8 +2,15 @@ import { dirname, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { foldersUpFrom } from '../core/files.ts';
 import { DEMO_MISSIONS } from '../demo/missions.ts';
-import { diskFolder, type GameFolder, INSTALL_MARKS, isInstall, locate, memoryFolder } from '../mission/game-folder.ts';
-import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../mission/mission-paths.ts';
+import {
+  diskFolder,
+  type GameFolder,
+  INSTALL_MARKS,
+  isInstall,
+  locate,
+  memoryFolder,
+} from '../game/mission/game-folder.ts';
+import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../game/mission/mission-paths.ts';
 import type { GameOptions } from './options.ts';
 
 export interface Game {

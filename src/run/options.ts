@@ -1,6 +1,6 @@
 import type { Raster } from '../frame/frame.ts';
-import type { LoadOptions } from '../mission/mission.ts';
-import type { SampleOptions } from '../sample/sampler.ts';
+import type { LoadOptions } from '../game/mission/mission.ts';
+import type { SampleOptions } from '../game/sample/sampler.ts';
 
 export interface GameOptions {
   /** The game folder. Without it: `FPARKAN_ROOT`, then an install that holds the input or the working folder. */

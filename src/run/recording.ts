@@ -1,11 +1,10 @@
 import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
-import type { Size } from '../core/picture.ts';
-import { sameSize, sizeText } from '../core/picture.ts';
-import { buildFrame } from '../frame/build-frame.ts';
 import type { Raster } from '../frame/frame.ts';
-import { findMission } from '../mission/mission-paths.ts';
-import { checkSampleFits, parseSample } from '../sample/saved-sample.ts';
+import { buildFrame } from '../game/draw/build-frame.ts';
+import { findMission } from '../game/mission/mission-paths.ts';
+import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';
+import { type Size, sameSize, sizeText } from '../image/picture.ts';
 import { isBundle } from './file-names.ts';
 import { openGame } from './game.ts';
 import type { SceneOptions } from './options.ts';
@@ -39,7 +38,7 @@ export async function openRecording(
     throw new InputError(`${path} is a finished moment: flags that change the scene or its clocks do not apply to it`);
   }
   if (isBundle(path)) {
-    const { readBundle } = await import('./bundle-reader.ts');
+    const { readBundle } = await import('../frame/bundle-reader.ts');
     const { frame, facts, targets } = readBundle(readInput(path, 'bundleBytes'), path);
     if (options.size && !sameSize(options.size, frame))
       throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);

@@ -1,5 +1,5 @@
 import { type Failure, InputError } from '../core/errors.ts';
-import type { Size } from '../core/picture.ts';
+import type { Size } from '../image/picture.ts';
 import type { DeliveryOptions, FrameReport } from './deliver.ts';
 import type { GameOptions, SceneOptions } from './options.ts';
 import { checkNamedOutput, outputFolder } from './outputs.ts';

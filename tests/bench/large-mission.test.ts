@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { LARGE_MISSION, largeMissionCaptures, largeMissionFiles } from '../../bench/large-mission.ts';
-import { parseCapture } from '../../src/camera/capture.ts';
-import { buildFrame } from '../../src/frame/build-frame.ts';
-import { memoryFolder } from '../../src/mission/game-folder.ts';
-import { loadMission } from '../../src/mission/mission.ts';
-import { timelineOf } from '../../src/sample/clocks.ts';
-import { FrameLoop } from '../../src/sample/frame-loop.ts';
+import { parseCapture } from '../../src/game/camera/capture.ts';
+import { buildFrame } from '../../src/game/draw/build-frame.ts';
+import { memoryFolder } from '../../src/game/mission/game-folder.ts';
+import { loadMission } from '../../src/game/mission/mission.ts';
+import { timelineOf } from '../../src/game/sample/clocks.ts';
+import { FrameLoop } from '../../src/game/sample/frame-loop.ts';
 
 const mission = loadMission(memoryFolder(largeMissionFiles()), LARGE_MISSION);
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { decodePng, encodePng } from '../../src/compare/png.ts';
+import { decodePng, encodePng } from '../../src/image/png.ts';
 import type { Results } from '../../src/report/results.ts';
 import { cli, INSTALL, installCapture, readJson, scratch, writeJson } from '../support/cli.ts';
 

@@ -1,10 +1,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { encodePng } from '../../src/compare/png.ts';
+import { encodePng } from '../../src/image/png.ts';
 import type { Results } from '../../src/report/results.ts';
 import { Studio } from '../../src/run/studio.ts';
-import { flat, pictureOf } from '../compare/builders.ts';
+import { flat, pictureOf } from '../support/builders.ts';
 import { cli, demoCapture, readJson, scratch, writeJson } from '../support/cli.ts';
 
 const [LEFT, TOP, WIDTH, HEIGHT] = [20, 10, 160, 90];

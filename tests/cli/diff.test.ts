@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { encodePng } from '../../src/compare/png.ts';
-import { formatRecord } from '../../src/core/record-text.ts';
+import { formatRecord } from '../../src/core/json.ts';
+import { encodePng } from '../../src/image/png.ts';
 import type { Results } from '../../src/report/results.ts';
-import { drawOf, dumpWith, flat, pictureOf } from '../compare/builders.ts';
+import { drawOf, dumpWith, flat, pictureOf } from '../support/builders.ts';
 import { cli, readJson, scratch } from '../support/cli.ts';
 
 type Content = Uint8Array | string | undefined;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { decodePng } from '../../src/compare/png.ts';
+import { decodePng } from '../../src/image/png.ts';
 import { rgbAt } from '../gpu/scenes.ts';
 import { cli, INSTALL, installCapture, readJson, scratch } from '../support/cli.ts';
 

@@ -2,8 +2,8 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameS
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { decodePng } from '../../src/compare/png.ts';
 import { packagePath } from '../../src/core/package-root.ts';
+import { decodePng } from '../../src/image/png.ts';
 import {
   cli,
   copyOfInstall,

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decodePng } from '../../src/compare/png.ts';
+import { decodePng } from '../../src/image/png.ts';
 import { cli, copyOfInstall, INSTALL, installCapture, readJson, scratch, writeJson } from '../support/cli.ts';
 
 const bytesOf = (cwd, name) =>

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { decodePng } from '../../src/compare/png.ts';
-import { parseNres, sourceOf } from '../../src/formats/nres.ts';
+import { parseNres, sourceOf } from '../../src/game/formats/nres.ts';
+import { decodePng } from '../../src/image/png.ts';
 import { cli, copyOfInstall, demoCapture, INSTALL, installCapture, readJson, scratch } from '../support/cli.ts';
 
 test('verify counts what an install holds, and says where a mission of a shipped name differs from the shipped one', async () => {

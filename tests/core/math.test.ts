@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { largestStretch } from '../../src/core/bounds.ts';
+import { largestStretch } from '../../src/core/geometry.ts';
+import { formatRecord } from '../../src/core/json.ts';
 import { f32, fromAxes, mod, roundHalfEven, transformPoint, vec3 } from '../../src/core/math.ts';
-import { formatRecord } from '../../src/core/record-text.ts';
 
 test('ties round to even, and no result is -0', () => {
   expect([0.5, 1.5, 2.5, -0.5, -1.5, 2.4].map(roundHalfEven)).toEqual([0, 2, 2, 0, -2, 2]);

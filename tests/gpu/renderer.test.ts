@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DeviceError, DeviceLostError } from '../../src/core/errors.ts';
-import { createTexture } from '../../src/core/texture.ts';
 import { Depth } from '../../src/frame/pipeline-key.ts';
+import { createTexture } from '../../src/frame/texture.ts';
 import { adapterNames } from '../../src/gpu/adapters.ts';
 import { targetHashes } from '../../src/gpu/rendered.ts';
 import { Renderer } from '../../src/gpu/renderer.ts';

@@ -1,8 +1,8 @@
 import { type Mat4, mat4 } from '../../src/core/math.ts';
-import type { Picture } from '../../src/core/picture.ts';
-import { createTexture, levelSide } from '../../src/core/texture.ts';
 import type { Draw, Frame, Stage, View } from '../../src/frame/frame.ts';
 import { Blend, Cull, Depth, type PipelineState, pipelineKey } from '../../src/frame/pipeline-key.ts';
+import { createTexture, levelSide } from '../../src/frame/texture.ts';
+import type { Picture } from '../../src/image/picture.ts';
 
 export const RASTERS = ['exact', 'hardware'] as const;
 

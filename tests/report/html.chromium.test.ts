@@ -4,13 +4,13 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { decodePng } from '../../src/compare/png.ts';
 import { writeOutput } from '../../src/core/files.ts';
+import { decodePng } from '../../src/image/png.ts';
 import { htmlReport } from '../../src/report/html.ts';
 import { type CaseResult, resultsOf, verdict } from '../../src/report/results.ts';
 import { type Exhibits, viewPath, viewScript } from '../../src/report/view.ts';
 import { judge } from '../../src/run/batch/judge.ts';
-import { drawOf, flat, pictureOf } from '../compare/builders.ts';
+import { drawOf, flat, pictureOf } from '../support/builders.ts';
 
 const MARKUP = '</script><script>throw 1</script><!-- $& <b>';
 const folder = mkdtempSync(join(tmpdir(), 'отчёт #'));

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { measure } from '../../src/compare/metrics.ts';
-import { formatRecord } from '../../src/core/record-text.ts';
+import { formatRecord } from '../../src/core/json.ts';
+import { measure } from '../../src/image/metrics.ts';
 import { junitReport } from '../../src/report/junit.ts';
 import { markdownReport } from '../../src/report/markdown.ts';
 import { type CaseResult, errorCase, resultsOf, verdict } from '../../src/report/results.ts';
 import { parseResults } from '../../src/report/results-schema.ts';
 import { textReport } from '../../src/report/text.ts';
-import { flat } from '../compare/builders.ts';
+import { flat } from '../support/builders.ts';
 
 const batchOf = (...cases: CaseResult[]) => resultsOf({ job: 'check', batch: 'b', shard: null, cases });
 const changed = (name: string, levels: number): CaseResult => ({

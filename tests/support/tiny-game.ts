@@ -1,23 +1,22 @@
-import { flightCamera } from '../../src/camera/free-flight.ts';
 import { writeBas } from '../../src/demo/writers/bas.ts';
 import { writeCpt } from '../../src/demo/writers/cpt.ts';
 import { writeCtl } from '../../src/demo/writers/ctl.ts';
-import { AssemblyType, writeDat } from '../../src/demo/writers/dat.ts';
+import { AssemblyType, writeDat, writePrototype } from '../../src/demo/writers/dat.ts';
 import { writeFxid } from '../../src/demo/writers/fxid.ts';
 import { writeLand } from '../../src/demo/writers/land.ts';
 import { mat0Entry } from '../../src/demo/writers/mat0.ts';
 import { writeMsh } from '../../src/demo/writers/msh.ts';
 import { writeNres } from '../../src/demo/writers/nres.ts';
-import { writePrototype } from '../../src/demo/writers/prototype.ts';
 import { writeSke } from '../../src/demo/writers/ske.ts';
 import { writeSwav } from '../../src/demo/writers/swav.ts';
 import { writeTexm } from '../../src/demo/writers/texm.ts';
 import { writeTma } from '../../src/demo/writers/tma.ts';
 import { writeWear } from '../../src/demo/writers/wear.ts';
-import { buildFrame } from '../../src/frame/build-frame.ts';
-import { memoryFolder } from '../../src/mission/game-folder.ts';
-import { loadMission } from '../../src/mission/mission.ts';
-import { stillSample } from '../../src/sample/frame-loop.ts';
+import { flightCamera } from '../../src/game/camera/free-flight.ts';
+import { buildFrame } from '../../src/game/draw/build-frame.ts';
+import { memoryFolder } from '../../src/game/mission/game-folder.ts';
+import { loadMission } from '../../src/game/mission/mission.ts';
+import { stillSample } from '../../src/game/sample/frame-loop.ts';
 
 export const TINY_MISSION = 'missions/tiny/data.tma';
 

@@ -1,4 +1,4 @@
-import { BatchFlag } from '../../formats/msh.ts';
+import { BatchFlag } from '../../game/formats/msh.ts';
 import type { Material, Picture } from '../plan.ts';
 import { AnimationMode, Blended, Category, type PhaseInput } from '../writers/mat0.ts';
 import { picture, type Shader, shaded, sheet } from './canvas.ts';

@@ -1,4 +1,4 @@
-import { mostLevels } from '../../core/texture.ts';
+import { mostLevels } from '../../frame/texture.ts';
 import type { Picture } from '../plan.ts';
 import type { TexmInput } from '../writers/texm.ts';
 

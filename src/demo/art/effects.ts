@@ -1,4 +1,4 @@
-import { EffectFlag } from '../../formats/fxid.ts';
+import { EffectFlag } from '../../game/formats/fxid.ts';
 import type { Effect, Material } from '../plan.ts';
 import type { LightInput, RampInput, SpriteInput } from '../writers/fxid.ts';
 import { HUM, THUNDER } from './sounds.ts';

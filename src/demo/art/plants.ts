@@ -1,5 +1,5 @@
 import { cos, sin } from '../../core/math.ts';
-import { BatchFlag } from '../../formats/msh.ts';
+import { BatchFlag } from '../../game/formats/msh.ts';
 import type { Material } from '../plan.ts';
 import { Category } from '../writers/mat0.ts';
 import { type Canvas, Ink, picture, shaded } from './canvas.ts';

@@ -1,4 +1,4 @@
-import { boxAround } from '../../core/bounds.ts';
+import { boxAround } from '../../core/geometry.ts';
 import { ARMOUR, COIL, CONCRETE, HAZARD, HULL, PAINT, SCREEN, STATUS_LIGHT, STEEL, STRIP_LIGHT } from '../art/built.ts';
 import type { Material, Picture, Shape } from '../plan.ts';
 import { bake, type Lighting } from './lightmap.ts';

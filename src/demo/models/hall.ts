@@ -1,4 +1,4 @@
-import { NodeFlag } from '../../formats/msh.ts';
+import { NodeFlag } from '../../game/formats/msh.ts';
 import { DOORWAY, HAZARD, HULL, PAINT, STATUS_LIGHT, STEEL, STRIP_LIGHT, WINDOW } from '../art/built.ts';
 import { BEACON, LAMP } from '../art/effects.ts';
 import type { Model, Shape } from '../plan.ts';

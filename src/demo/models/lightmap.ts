@@ -1,4 +1,4 @@
-import type { Box } from '../../core/bounds.ts';
+import type { Box } from '../../core/geometry.ts';
 import { type Rgb, type Vec3, vec3 } from '../../core/math.ts';
 import { type Canvas, picture } from '../art/canvas.ts';
 import { ramp } from '../art/noise.ts';

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../core/math.ts';
-import { ChannelFlag } from '../../formats/ctl.ts';
+import { ChannelFlag } from '../../game/formats/ctl.ts';
 import { ARMOUR, COIL, HAZARD, HULL, PAINT, SOLAR, STATUS_LIGHT, STEEL, TRACK } from '../art/built.ts';
 import type { Model, ModelNode, Shape } from '../plan.ts';
 import type { ChannelInput } from '../writers/ctl.ts';

@@ -1,4 +1,4 @@
-import { ByteWriter } from './byte-writer.ts';
+import { ByteWriter, type Reference } from './byte-writer.ts';
 
 export const AssemblyType = { Building: 0x80000000, Robot: 0x01000000 } as const;
 
@@ -23,4 +23,11 @@ function writePart(
 ): void {
   out.reference({ archive: 'objects.rlb', name: prototype }).u32(1, attach).name(label, 32).u32(category);
   out.list(children, (child) => writePart(out, child));
+}
+
+/** The payload of an entry of `objects.rlb`, whose type is the object's class. `undefined` is an empty slot. */
+export function writePrototype(slots: readonly (Reference | undefined)[]): Uint8Array {
+  const out = new ByteWriter();
+  for (const slot of slots) out.reference(slot ?? { archive: '', name: '' });
+  return out.finish();
 }

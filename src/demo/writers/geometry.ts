@@ -1,4 +1,4 @@
-import type { Box } from '../../core/bounds.ts';
+import type { Box } from '../../core/geometry.ts';
 import { type Vec3, vec3 } from '../../core/math.ts';
 import { type ByteWriter, bytesOf } from './byte-writer.ts';
 

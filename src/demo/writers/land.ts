@@ -1,4 +1,4 @@
-import { type Box, boxAround } from '../../core/bounds.ts';
+import { type Box, boxAround } from '../../core/geometry.ts';
 import { lerp } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
 import { cornersOf, NO_SHARED_EDGES, packedFaceNormal, packNormals, packUvs, writeSlotBounds } from './geometry.ts';

@@ -1,4 +1,4 @@
-import { type Box, boxAround } from '../../core/bounds.ts';
+import { type Box, boxAround } from '../../core/geometry.ts';
 import { type Mat4, mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
 import {

@@ -1,4 +1,4 @@
-import { levelSide } from '../../core/texture.ts';
+import { levelSide } from '../../frame/texture.ts';
 import { ByteWriter, bytesOf } from './byte-writer.ts';
 
 /** 0 is indexed colour. */

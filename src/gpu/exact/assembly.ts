@@ -1,6 +1,6 @@
-import type { Size } from '../../core/picture.ts';
 import type { Draw } from '../../frame/frame.ts';
 import { Cull, pipelineState } from '../../frame/pipeline-key.ts';
+import type { Size } from '../../image/picture.ts';
 import { CLIP_STRIDE, toClipSpace } from '../vertex-stage.ts';
 import { clipTriangle, outcode } from './clip.ts';
 import { SCREEN_STRIDE, ScreenTriangle, SUBPIXELS } from './screen-triangle.ts';

@@ -1,4 +1,4 @@
-import type { Size } from '../../core/picture.ts';
+import type { Size } from '../../image/picture.ts';
 
 /** Vertices snap to this fraction of a pixel, as they do on today's GPUs. */
 export const SUBPIXELS = 256;

@@ -1,5 +1,5 @@
-import { sumOf } from '../../core/lists.ts';
-import type { Texture } from '../../core/texture.ts';
+import { sumOf } from '../../core/collections.ts';
+import type { Texture } from '../../frame/texture.ts';
 import type { BoundDraw } from '../target.ts';
 import { HEADROOM, TABLE_WIDTH, Table } from './table.ts';
 

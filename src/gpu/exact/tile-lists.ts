@@ -1,5 +1,5 @@
 import { clamp } from '../../core/math.ts';
-import type { Size } from '../../core/picture.ts';
+import type { Size } from '../../image/picture.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 
 /** Pixels along a side. `shaders/exact/tables.wgsl` has the same number. */

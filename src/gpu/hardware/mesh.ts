@@ -1,6 +1,6 @@
-import { sumOf } from '../../core/lists.ts';
-import type { Size } from '../../core/picture.ts';
+import { sumOf } from '../../core/collections.ts';
 import type { Draw } from '../../frame/frame.ts';
+import type { Size } from '../../image/picture.ts';
 import { packRgba } from '../target.ts';
 import { CLIP_STRIDE, toClipSpace } from '../vertex-stage.ts';
 

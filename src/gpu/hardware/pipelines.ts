@@ -1,4 +1,4 @@
-import { remember } from '../../core/remember.ts';
+import { remember } from '../../core/collections.ts';
 import { BUMP_SCALE, COMBINERS, type Draw } from '../../frame/frame.ts';
 import { Blend, Cull, Depth, pipelineState } from '../../frame/pipeline-key.ts';
 import { loadShader } from '../device.ts';

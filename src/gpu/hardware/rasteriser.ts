@@ -1,6 +1,6 @@
-import { remember } from '../../core/remember.ts';
-import { createTexture } from '../../core/texture.ts';
+import { remember } from '../../core/collections.ts';
 import type { Stage } from '../../frame/frame.ts';
+import { createTexture } from '../../frame/texture.ts';
 import { bindGroup, submit } from '../device.ts';
 import type { Surfaces } from '../rendered.ts';
 import type { Scratch } from '../scratch.ts';

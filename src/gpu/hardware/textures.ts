@@ -1,5 +1,5 @@
-import { remember } from '../../core/remember.ts';
-import { levelSide, type Texture, texelCount } from '../../core/texture.ts';
+import { remember } from '../../core/collections.ts';
+import { levelSide, type Texture, texelCount } from '../../frame/texture.ts';
 
 /** What is kept of the textures that the latest frame did not use. */
 const SPARE_BYTES = 12 * 2 ** 20;

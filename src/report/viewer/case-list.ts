@@ -1,4 +1,4 @@
-import { numberText } from '../../compare/wording.ts';
+import { numberText } from '../../core/wording.ts';
 import { type CaseResult, type Results, STATUSES, type Status } from '../results.ts';
 import { byId, clamp, element } from './dom.ts';
 

@@ -1,4 +1,4 @@
-import type { Point } from '../../core/picture.ts';
+import type { Point } from '../../image/picture.ts';
 import type { CaseList } from './case-list.ts';
 import { byId } from './dom.ts';
 import type { Mode, Stage } from './stage.ts';

@@ -1,7 +1,7 @@
-import { type Cause, type Causes, GROUPINGS, largestCauses, leaningText } from '../../compare/causes.ts';
-import type { RegionMeans } from '../../compare/regions.ts';
-import { countText, numberText, percentText } from '../../compare/wording.ts';
-import { COVERAGE_REASONS, type Counter } from '../../core/coverage.ts';
+import { countText, numberText, percentText } from '../../core/wording.ts';
+import { type Cause, type Causes, GROUPINGS, largestCauses, leaningText } from '../../explain/causes.ts';
+import { COVERAGE_REASONS, type Counter } from '../../game/counters.ts';
+import type { RegionMeans } from '../../image/regions.ts';
 import { type CaseResult, metricRows, type Results } from '../results.ts';
 import { element } from './dom.ts';
 

@@ -1,4 +1,4 @@
-import type { Point, Size } from '../../core/picture.ts';
+import type { Point, Size } from '../../image/picture.ts';
 import { clamp } from './dom.ts';
 
 const MOST_ZOOM = 128;

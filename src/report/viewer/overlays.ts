@@ -1,5 +1,5 @@
-import { levelsText } from '../../compare/wording.ts';
-import type { Point } from '../../core/picture.ts';
+import { levelsText } from '../../core/wording.ts';
+import type { Point } from '../../image/picture.ts';
 import { element } from './dom.ts';
 import { type Layer, layerOf } from './pictures.ts';
 

@@ -1,5 +1,5 @@
-import type { Region } from '../../compare/regions.ts';
-import type { Point, Size } from '../../core/picture.ts';
+import type { Point, Size } from '../../image/picture.ts';
+import type { Region } from '../../image/regions.ts';
 import { type Lens, toPane, toPicture } from './lens.ts';
 import { colorAt, type Layer } from './pictures.ts';
 

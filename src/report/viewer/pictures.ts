@@ -1,4 +1,4 @@
-import type { Point } from '../../core/picture.ts';
+import type { Point } from '../../image/picture.ts';
 import type { ViewData } from '../view.ts';
 
 declare global {

@@ -1,6 +1,5 @@
-import type { Region } from '../../compare/regions.ts';
-import type { Point, Size } from '../../core/picture.ts';
-import { sizeText } from '../../core/picture.ts';
+import { type Point, type Size, sizeText } from '../../image/picture.ts';
+import type { Region } from '../../image/regions.ts';
 import { byId, clamp } from './dom.ts';
 import { fitted, halfOf, type Lens, revealing, toPicture, zoomed } from './lens.ts';
 import { type Heat, hatchOf, heatLegend, heatOf } from './overlays.ts';

@@ -1,9 +1,8 @@
-import { type Mask, maskPainted, maskRect } from '../../compare/mask.ts';
-import type { Rect } from '../../compare/rect.ts';
-import { parseRegions, type Region } from '../../compare/regions.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
-import type { Size } from '../../core/picture.ts';
+import { type Mask, maskPainted, maskRect } from '../../image/mask.ts';
+import type { Rect, Size } from '../../image/picture.ts';
+import { parseRegions, type Region } from '../../image/regions.ts';
 import { readPicture } from './read-picture.ts';
 
 export interface AreaOptions {

@@ -1,8 +1,8 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { byName } from '../../core/collections.ts';
 import { type Failure, failureOf, InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { byName } from '../../core/lists.ts';
 import { hasEnding } from '../file-names.ts';
 import type { SceneOptions } from '../options.ts';
 import type { AreaOptions } from './areas.ts';

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { encodePngAsync } from '../../compare/png.ts';
 import { ExitCode, InputError } from '../../core/errors.ts';
-import { sameSize } from '../../core/picture.ts';
-import { formatRecord } from '../../core/record-text.ts';
+import { formatRecord } from '../../core/json.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
+import { sameSize } from '../../image/picture.ts';
+import { encodePngAsync } from '../../image/png.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { isBundle } from '../file-names.ts';
 import { refuseToOverwrite } from '../outputs.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasLimit, type Tolerance } from '../../compare/tolerance.ts';
 import { InputError } from '../../core/errors.ts';
 import { foldersUpFrom } from '../../core/files.ts';
+import { hasLimit, type Tolerance } from '../../image/tolerance.ts';
 import { ENDINGS } from '../file-names.ts';
 import type { DrawOptions, SceneOptions } from '../options.ts';
 import { refuseToOverwrite } from '../outputs.ts';

@@ -1,8 +1,8 @@
-import { decodePng, plainPng } from '../../compare/png.ts';
-import { readChunks } from '../../compare/png-chunks.ts';
 import { readInput } from '../../core/files.ts';
-import { sameSize } from '../../core/picture.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
+import { sameSize } from '../../image/picture.ts';
+import { decodePng, plainPng } from '../../image/png.ts';
+import { readChunks } from '../../image/png-chunks.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { readAreas } from './areas.ts';
 import type { DiffItem, DiffOptions } from './diff.ts';

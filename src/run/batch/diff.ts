@@ -1,8 +1,7 @@
 import { basename, join } from 'node:path';
+import { byName, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { byName } from '../../core/lists.ts';
-import { remember } from '../../core/remember.ts';
 import { DUMP_SCHEMA } from '../../frame/dump.ts';
 import { type AreaOptions, areaFiles } from './areas.ts';
 import { kindOfPath, leadingSchema } from './find-files.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
-import type { Picture } from '../../core/picture.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
+import type { Picture } from '../../image/picture.ts';
 import type { FrameFiles } from './frame-files.ts';
 import { readPicture } from './read-picture.ts';
 

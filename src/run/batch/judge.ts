@@ -1,11 +1,11 @@
-import { type Causes, errorByCause } from '../../compare/causes.ts';
-import { dumpDifferences } from '../../compare/dump-differences.ts';
-import { type Metrics, measure, type PicturePair } from '../../compare/metrics.ts';
-import { type Region, type RegionMeans, regionMeans } from '../../compare/regions.ts';
-import { breaches, hasLimit, type Tolerance } from '../../compare/tolerance.ts';
-import { countText, levelsText, percentText, rectText } from '../../compare/wording.ts';
-import { sameSize, sizeText } from '../../core/picture.ts';
+import { countText, levelsText, percentText } from '../../core/wording.ts';
+import { type Causes, errorByCause } from '../../explain/causes.ts';
+import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
+import { type Metrics, measure, type PicturePair } from '../../image/metrics.ts';
+import { rectText, sameSize, sizeText } from '../../image/picture.ts';
+import { type Region, type RegionMeans, regionMeans } from '../../image/regions.ts';
+import { breaches, hasLimit, type Tolerance } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import type { Exhibits } from '../../report/view.ts';
 

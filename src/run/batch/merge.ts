@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
-import { mergeCauses } from '../../compare/causes.ts';
-import { listText } from '../../compare/wording.ts';
 import { failureOf, InputError } from '../../core/errors.ts';
 import { readInput, writeOutput } from '../../core/files.ts';
+import { listText } from '../../core/wording.ts';
+import { mergeCauses } from '../../explain/causes.ts';
 import { type CaseResult, errorCase, type Results, resultsOf } from '../../report/results.ts';
 import { parseResults } from '../../report/results-schema.ts';
 import { expandGlob, filesIn, isWithin, kindOfPath } from './find-files.ts';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
-import { formatRecord } from '../../core/record-text.ts';
+import { formatRecord } from '../../core/json.ts';
 import type { Results } from '../../report/results.ts';
 import { ENDINGS } from '../file-names.ts';
 import { checkNamedOutput, outputFolder, refuseToOverwrite } from '../outputs.ts';

@@ -1,6 +1,6 @@
-import { type Causes, largestCauses, mergeCauses } from '../../compare/causes.ts';
 import { InputError } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
+import { type Causes, largestCauses, mergeCauses } from '../../explain/causes.ts';
 import { errorCase, type Job, resultsOf, type Shard, type Verdict } from '../../report/results.ts';
 import { runInPool } from '../pool.ts';
 import type { Studio } from '../studio.ts';

@@ -1,11 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Capture } from '../../camera/capture.ts';
-import { crop, fits, type Rect } from '../../compare/rect.ts';
-import { rectText } from '../../compare/wording.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Picture } from '../../core/picture.ts';
-import { sameSize, sizeText } from '../../core/picture.ts';
+import type { Capture } from '../../game/camera/capture.ts';
+import { crop, fits, type Picture, type Rect, rectText, sameSize, sizeText } from '../../image/picture.ts';
 import { screenshotPaths } from '../file-names.ts';
 import { type AreaOptions, type Areas, readAreas } from './areas.ts';
 import { readPicture } from './read-picture.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { rectSchema } from '../../compare/regions.ts';
 import { decodeJson, validate } from '../../core/json.ts';
+import { rectSchema } from '../../image/regions.ts';
 
 export const SUITE_SCHEMA = 'fparkan-suite-v1';
 

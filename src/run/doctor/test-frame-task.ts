@@ -1,9 +1,8 @@
 import { DeviceError } from '../../core/errors.ts';
 import { IDENTITY } from '../../core/math.ts';
-import { createTexture } from '../../core/texture.ts';
-import type { Frame } from '../../frame/frame.ts';
-import { RASTERS } from '../../frame/frame.ts';
+import { type Frame, RASTERS } from '../../frame/frame.ts';
 import { Blend, Depth, keyOfCategory } from '../../frame/pipeline-key.ts';
+import { createTexture } from '../../frame/texture.ts';
 import type { Studio } from '../studio.ts';
 
 const SIDE = 64;

@@ -1,13 +1,12 @@
 import { dirname, join } from 'node:path';
-import { encodePng } from '../../compare/png.ts';
 import { InputError } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
-import type { Point } from '../../core/picture.ts';
-import { sizeText } from '../../core/picture.ts';
 import { dumpOf } from '../../frame/dump.ts';
+import { SAMPLE_SCHEMA } from '../../game/sample/sample-schema.ts';
 import type { Fragment } from '../../gpu/exact/fragment.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
-import { SAMPLE_SCHEMA } from '../../sample/sample-schema.ts';
+import { type Point, sizeText } from '../../image/picture.ts';
+import { encodePng } from '../../image/png.ts';
 import { kindOfPath, leadingSchema } from '../batch/find-files.ts';
 import { isBundle, stemOf } from '../file-names.ts';
 import { refuseToOverwrite } from '../outputs.ts';

@@ -1,6 +1,6 @@
-import type { Point, Size } from '../../core/picture.ts';
 import type { Dump, DumpDraw } from '../../frame/dump-schema.ts';
 import type { Fragment } from '../../gpu/exact/fragment.ts';
+import type { Point, Size } from '../../image/picture.ts';
 import type { SceneOptions } from '../options.ts';
 import { outputFolder } from '../outputs.ts';
 import { runInChild } from '../pool.ts';

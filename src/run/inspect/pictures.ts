@@ -1,6 +1,6 @@
-import type { Picture, Size } from '../../core/picture.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
+import type { Picture, Size } from '../../image/picture.ts';
 
 export const PICTURE_KINDS = ['color', 'depth', 'draw-id', 'overdraw', 'reflection'] as const;
 export type PictureKind = (typeof PICTURE_KINDS)[number];

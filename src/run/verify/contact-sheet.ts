@@ -1,4 +1,4 @@
-import type { Picture, Size } from '../../core/picture.ts';
+import type { Picture, Size } from '../../image/picture.ts';
 
 export const THUMBNAIL: Size = { width: 480, height: 270 };
 const COLUMNS = 4;

@@ -1,13 +1,13 @@
 import { failureOf } from '../../core/errors.ts';
-import type { Picture, Size } from '../../core/picture.ts';
-import { buildFrame } from '../../frame/build-frame.ts';
-import { salvageMission } from '../../mission/mission.ts';
-import { normalizeMissionPath } from '../../mission/mission-paths.ts';
-import { stillSample } from '../../sample/frame-loop.ts';
+import { buildFrame } from '../../game/draw/build-frame.ts';
+import { checkKnownFigures, type Edition } from '../../game/figures/published.ts';
+import { salvageMission } from '../../game/mission/mission.ts';
+import { normalizeMissionPath } from '../../game/mission/mission-paths.ts';
+import { stillSample } from '../../game/sample/frame-loop.ts';
+import type { Picture, Size } from '../../image/picture.ts';
 import { openGame } from '../game.ts';
 import type { DrawOptions, GameOptions } from '../options.ts';
 import type { Studio } from '../studio.ts';
-import { checkKnownFigures, type Edition } from './known-figures.ts';
 import type { MissionReport } from './verify.ts';
 
 interface VerifyJob extends GameOptions, DrawOptions {

@@ -1,5 +1,5 @@
 import { ExitCode } from '../../core/errors.ts';
-import type { MissionCounts } from '../../mission/mission.ts';
+import type { MissionCounts } from '../../game/mission/mission.ts';
 import { exitCodeOf, type MissionReport, type Verification } from './verify.ts';
 
 const STATUSES: Readonly<Record<ExitCode, string>> = {

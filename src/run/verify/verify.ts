@@ -1,20 +1,20 @@
 import { join } from 'node:path';
-import { encodePng } from '../../compare/png.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import { ExitCode, type Failure, InputError, worstOf } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
-import type { Picture } from '../../core/picture.ts';
-import { GameReader } from '../../mission/game-reader.ts';
-import { LIGHTMAP_ARCHIVE, MATERIAL_ARCHIVE, TEXTURE_ARCHIVE } from '../../mission/materials.ts';
-import type { MissionCounts } from '../../mission/mission.ts';
-import { listMissions } from '../../mission/mission-paths.ts';
+import type { FigureCheck } from '../../game/figures/figure.ts';
+import { type Edition, editionOf } from '../../game/figures/published.ts';
+import { GameReader } from '../../game/mission/game-reader.ts';
+import { LIGHTMAP_ARCHIVE, MATERIAL_ARCHIVE, TEXTURE_ARCHIVE } from '../../game/mission/materials.ts';
+import type { MissionCounts } from '../../game/mission/mission.ts';
+import { listMissions } from '../../game/mission/mission-paths.ts';
+import type { Picture } from '../../image/picture.ts';
+import { encodePng } from '../../image/png.ts';
 import { openGame } from '../game.ts';
 import type { DrawOptions, GameOptions } from '../options.ts';
 import { outputFolder } from '../outputs.ts';
 import { runInPool } from '../pool.ts';
 import { contactSheet, THUMBNAIL } from './contact-sheet.ts';
-import type { FigureCheck } from './figures.ts';
-import { type Edition, editionOf } from './known-figures.ts';
 import type verifyTask from './verify-task.ts';
 
 export interface VerifyOptions extends GameOptions, DrawOptions {

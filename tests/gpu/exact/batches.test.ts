@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { createTexture } from '../../../src/core/texture.ts';
 import { Blend, Depth } from '../../../src/frame/pipeline-key.ts';
+import { createTexture } from '../../../src/frame/texture.ts';
 import { draw, frame, key, pixelView, rectangle, reds, rgbAt, type Shape } from '../scenes.ts';
 import { useRenderer } from '../use-renderer.ts';
 

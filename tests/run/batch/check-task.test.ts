@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { parseNres, sourceOf } from '../../../src/formats/nres.ts';
-import { parseTma } from '../../../src/formats/tma.ts';
+import { parseNres, sourceOf } from '../../../src/game/formats/nres.ts';
+import { parseTma } from '../../../src/game/formats/tma.ts';
 import type { CheckOptions } from '../../../src/run/batch/check.ts';
 import checkTask from '../../../src/run/batch/check-task.ts';
 import { Studio } from '../../../src/run/studio.ts';

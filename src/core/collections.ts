@@ -1,0 +1,34 @@
+export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item, index: number) => number): number {
+  return items.reduce((sum, item, index) => sum + amountOf(item, index), 0);
+}
+
+/** For sorting numbers, which `sort` would otherwise compare as text. */
+export function ascending(a: number, b: number): number {
+  return a - b;
+}
+
+/** An order of text that is the same in every locale. */
+export function byCodeUnits(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function byName(a: { readonly name: string }, b: { readonly name: string }): number {
+  return byCodeUnits(a.name, b.name);
+}
+
+/** Each element with the next, and the last with the first. */
+export function edgesOf<Point>(ring: readonly Point[]): [Point, Point][] {
+  return ring.map((point, i) => [point, ring[(i + 1) % ring.length]]);
+}
+
+interface Cache<Key, Value> {
+  has(key: Key): boolean;
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** `Map.prototype.getOrInsertComputed`, which Node 20 lacks. */
+export function remember<Key, Value>(cache: Cache<Key, Value>, key: Key, compute: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as Value;
+}

@@ -1,0 +1,97 @@
+import { byName } from '../core/collections.ts';
+import { levelsText, percentText } from '../core/wording.ts';
+import type { DumpDraw } from '../frame/dump-schema.ts';
+import type { PicturePair } from '../image/metrics.ts';
+
+export const GROUPINGS = ['pass', 'material', 'object'] as const;
+type Grouping = (typeof GROUPINGS)[number];
+
+interface Sums {
+  readonly name: string;
+  /** All the measured pixels that it owns, right or wrong. */
+  readonly pixels: number;
+  /** Absolute differences, summed over those pixels and three channels. */
+  readonly error: number;
+  /** The same with their signs, actual less expected. */
+  readonly signedError: number;
+}
+
+export interface Cause extends Sums {
+  /** Its part of all the error, from 0 to 1. */
+  readonly share: number;
+}
+
+/** The same error split three ways, largest first. */
+export type Causes = Readonly<Record<Grouping, readonly Cause[]>>;
+
+/** Gives each pixel's error to the draw that owns it. An owner that is no index of `draws` is the background. */
+export function errorByCause(pair: PicturePair, owners: ArrayLike<number>, draws: readonly DumpDraw[]): Causes {
+  const { expected, actual, mask } = pair;
+  const [pixels, error, signedError] = [0, 1, 2].map(() => new Float64Array(draws.length + 1));
+  for (let pixel = 0; pixel < owners.length; pixel++) {
+    if (mask?.[pixel]) continue;
+    const owner = draws[owners[pixel]] ? owners[pixel] : draws.length;
+    pixels[owner]++;
+    for (let at = 4 * pixel; at < 4 * pixel + 3; at++) {
+      const difference = actual.pixels[at] - expected.pixels[at];
+      error[owner] += Math.abs(difference);
+      signedError[owner] += difference;
+    }
+  }
+  return causesFrom((grouping) =>
+    Array.from(pixels, (count, owner) => ({
+      name: owner < draws.length ? nameOf(draws[owner], grouping) : 'background',
+      pixels: count,
+      error: error[owner],
+      signedError: signedError[owner],
+    })),
+  );
+}
+
+export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | undefined {
+  const given = parts.filter((part) => part !== undefined);
+  return given.length > 0 ? causesFrom((grouping) => given.flatMap((part) => part[grouping])) : undefined;
+}
+
+export function largestCauses(causes: Causes, count: number): Causes {
+  return mapGroupings((grouping) => causes[grouping].filter(({ error }) => error > 0).slice(0, count));
+}
+
+/** `62% of the error is water, 14 levels too dark` */
+export function causeText(cause: Cause): string {
+  return `${percentText(cause.share)} of the error is ${cause.name}, ${leaningText(cause)}`;
+}
+
+/** Speaks of brightness only where most of the error goes one way. */
+export function leaningText({ pixels, error, signedError }: Cause): string {
+  if (2 * Math.abs(signedError) <= error) return `${levelsText(error / (3 * pixels))} off either way`;
+  return `${levelsText(Math.abs(signedError) / (3 * pixels))} too ${signedError < 0 ? 'dark' : 'bright'}`;
+}
+
+function nameOf({ pass, material, source }: DumpDraw, grouping: Grouping): string {
+  return { pass, material: material ?? `${pass} (no material)`, object: source.object }[grouping];
+}
+
+function mapGroupings(causesOf: (grouping: Grouping) => Cause[]): Causes {
+  return { pass: causesOf('pass'), material: causesOf('material'), object: causesOf('object') };
+}
+
+function causesFrom(sumsOf: (grouping: Grouping) => readonly Sums[]): Causes {
+  return mapGroupings((grouping) => {
+    const totals = new Map<string, Sums>();
+    let allError = 0;
+    for (const { name, pixels, error, signedError } of sumsOf(grouping).filter((sums) => sums.pixels > 0)) {
+      const total = totals.get(name) ?? { pixels: 0, error: 0, signedError: 0 };
+      totals.set(name, {
+        name,
+        pixels: total.pixels + pixels,
+        error: total.error + error,
+        signedError: total.signedError + signedError,
+      });
+      allError += error;
+    }
+    return [...totals.values()]
+      .map((total) => ({ ...total, share: total.error / (allError || 1) }))
+      .sort((a, b) => b.error - a.error || byName(a, b));
+  });
+}

@@ -1,0 +1,76 @@
+import { sourceName } from '../dump.ts';
+import type { Dump, DumpDraw } from '../dump-schema.ts';
+import { type Change, drawChanges, Rank, type StatedDraw } from './draw-changes.ts';
+import { findReordering, type Match, matchSequences, type SequenceDiff } from './sequence-diff.ts';
+
+export interface DrawDifference {
+  readonly kind: 'altered' | 'added' | 'removed' | 'reordered';
+  /** In the actual dump; for a removed draw, in the expected one. */
+  readonly index: number;
+  readonly draw: DumpDraw;
+  /** At least one, the likeliest cause first. */
+  readonly changes: readonly Change[];
+}
+
+/** In drawing order. One inserted draw is one difference, however many it shifts. */
+export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] {
+  const [before, after] = [statedDraws(expected), statedDraws(actual)];
+  const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
+  // A new category takes a draw to another pass. That is one altered draw, not one removed and one added.
+  const { removed, added, matches: acrossPasses } = matchLeftovers(inPass, before, after);
+  const { swaps, moves } = findReordering(inPass.matches);
+  const reordered = ({ after: index }: Match, text: string): DrawDifference => ({
+    kind: 'reordered',
+    index,
+    draw: after[index],
+    changes: [{ rank: Rank.Order, text }],
+  });
+  const present = (kind: 'added' | 'removed', index: number, draw: DumpDraw): DrawDifference => {
+    const inPassText = `${kind} ${kind === 'added' ? 'to' : 'from'} pass ${draw.pass}`;
+    return { kind, index, draw, changes: [{ rank: Rank.Presence, text: isMirrored(draw) ? kind : inPassText }] };
+  };
+  const altered = ({ before: old, after: index }: Match): DrawDifference => ({
+    kind: 'altered',
+    index,
+    draw: after[index],
+    changes: drawChanges(before[old], after[index]),
+  });
+  return [
+    ...removed.map((index) => present('removed', index, before[index])),
+    ...added.map((index) => present('added', index, after[index])),
+    ...swaps.map(([first, { after: index }]) => reordered(first, `swapped with ${drawName(index, after[index])}`)),
+    ...moves.map((match) => reordered(match, `reordered, was draw ${match.before}`)),
+    ...[...inPass.matches, ...acrossPasses].map(altered).filter(({ changes }) => changes.length > 0),
+  ].sort((a, b) => a.index - b.index);
+}
+
+/** `draw 212, s_tree_04 #7 crown (node 1) batch 2` */
+export function drawName(index: number, draw: DumpDraw): string {
+  return `draw ${index}, ${sourceName(draw.source)}${isMirrored(draw) ? ' in the reflection' : ''}`;
+}
+
+export function isMirrored({ pass }: DumpDraw): boolean {
+  return pass === 'reflection';
+}
+
+function statedDraws({ draws, pipelines }: Dump): StatedDraw[] {
+  const byKey = new Map(pipelines.map((pipeline) => [pipeline.key, pipeline]));
+  return draws.map((draw) => ({ ...draw, pipeline: byKey.get(draw.pipelineKey) }));
+}
+
+function keyInPass({ pass, source }: DumpDraw): string {
+  return JSON.stringify([pass, source.object, source.part]);
+}
+
+function matchLeftovers({ removed, added }: SequenceDiff, before: DumpDraw[], after: DumpDraw[]): SequenceDiff {
+  const keyInTarget = (draw: DumpDraw): string => keyInPass(isMirrored(draw) ? draw : { ...draw, pass: 'opaque' });
+  const leftovers = matchSequences(
+    removed.map((index) => keyInTarget(before[index])),
+    added.map((index) => keyInTarget(after[index])),
+  );
+  return {
+    removed: leftovers.removed.map((at) => removed[at]),
+    added: leftovers.added.map((at) => added[at]),
+    matches: leftovers.matches.map((match) => ({ before: removed[match.before], after: added[match.after] })),
+  };
+}

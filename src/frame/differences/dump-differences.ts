@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from 'node:util';
+import { remember } from '../../core/collections.ts';
+import { countText, listText } from '../../core/wording.ts';
+import type { Dump } from '../dump-schema.ts';
+import { type Change, Rank } from './draw-changes.ts';
+import { type DrawDifference, drawDifferences, drawName, isMirrored } from './draw-differences.ts';
+import { matchSequences } from './sequence-diff.ts';
+import { valueChanges } from './value-changes.ts';
+
+const DRAW_LINES = 3;
+
+interface DumpDifferences {
+  /** A few lines, the root cause first. Empty only if the dumps are equal. */
+  readonly summary: readonly string[];
+  /** One line for every field and draw that differs. */
+  readonly details: readonly string[];
+}
+
+type Section = readonly [title: string, changes: readonly string[]];
+
+/** Everything but `targets`, which comes from the device and is judged with the pixels. */
+export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
+  if (isDeepStrictEqual({ ...expected, targets: null }, { ...actual, targets: null })) {
+    return { summary: [], details: [] };
+  }
+  const section = (title: string, read: (dump: Dump) => object): Section => [
+    title,
+    valueChanges('', read(expected), read(actual)),
+  ];
+  const isOtherMission = expected.mission.path !== actual.mission.path;
+  const files: Section = ['game files changed', isOtherMission ? [] : fileChanges(expected, actual)];
+  // Any of these touches nearly every draw.
+  const viewpoint = [
+    section('the mission changed', ({ mission }) => ({ path: mission.path })),
+    section('the camera changed', ({ camera: { clearColor, reflectionSide, views, ...camera } }) => camera),
+    section('the clocks changed', ({ clocks }) => clocks),
+  ];
+  const environment = section('the environment changed', (dump) => dump.environment);
+  const others: Section[] = [
+    section('the views changed', ({ camera: { clearColor, reflectionSide, views } }) => ({
+      clearColor,
+      reflectionSide,
+      ...views,
+    })),
+    ['the visible objects changed', nameChanges(expected.visibleObjects, actual.visibleObjects)],
+    section('the sounds changed', ({ sounds }) => ({ sounds })),
+    section('the coverage changed', ({ coverage }) => coverage),
+  ];
+  const draws = drawDifferences(expected, actual);
+  const summary = sectionLines([files, ...viewpoint]);
+  if (sectionLines(viewpoint).length > 0) {
+    if (draws.length > 0) summary.push(`as a result: ${tally(draws)}`);
+  } else {
+    summary.push(...sectionLines([environment]), ...drawSummary(draws));
+    if (draws.every(({ changes }) => changes[0].rank >= Rank.Shading)) summary.push(...sectionLines(others));
+  }
+  const details = [
+    ...detailLines([files, ...viewpoint, environment]),
+    ...draws.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes)),
+    ...detailLines(others),
+  ];
+  if (summary.length > 0) return { summary, details };
+  // What is left changes no input of the device, such as a pipeline that no draw uses.
+  const rest = section('the dump changed', (dump) => ({ ...dump, targets: null }));
+  return { summary: sectionLines([rest]), details: rest[1] };
+}
+
+function sectionLines(sections: readonly Section[]): string[] {
+  return sections.flatMap(([title, changes]) => (changes.length > 0 ? [`${title}: ${listText(changes)}`] : []));
+}
+
+function detailLines(sections: readonly Section[]): string[] {
+  return sections.flatMap(([title, changes]) => changes.map((change) => `${title}: ${change}`));
+}
+
+function fileChanges({ mission: { files: before } }: Dump, { mission: { files: after } }: Dump): string[] {
+  return [
+    ...Object.keys(after).filter((name) => Object.hasOwn(before, name) && before[name] !== after[name]),
+    ...nameChanges(Object.keys(before), Object.keys(after)),
+  ];
+}
+
+function nameChanges(before: readonly string[], after: readonly string[]): string[] {
+  const { removed, added } = matchSequences(before, after);
+  return [...added.map((at) => `${after[at]} (new)`), ...removed.map((at) => `${before[at]} (gone)`)];
+}
+
+/** Draws that changed in the same way share a line. */
+function drawSummary(differences: readonly DrawDifference[]): string[] {
+  const groups = new Map<string, DrawDifference[]>();
+  for (const difference of differences.toSorted(byLikelihood)) {
+    remember(groups, groupKey(difference), () => []).push(difference);
+  }
+  const all = [...groups.values()];
+  const lines = all.slice(0, DRAW_LINES).map(([first, ...alike]) => {
+    const more = alike.length > 0 ? ` (and ${countText(alike.length, 'more draw')})` : '';
+    return drawLine(first, leadingChanges(first)) + more;
+  });
+  return all.length > DRAW_LINES ? [...lines, `besides these: ${tally(all.slice(DRAW_LINES).flat())}`] : lines;
+}
+
+function groupKey(difference: DrawDifference): string {
+  const { kind, draw, changes } = difference;
+  if (kind === 'added' || kind === 'removed') return `${kind} ${draw.source.object}`;
+  if (kind === 'reordered' || changes[0].rank === Rank.Derived) return kind;
+  // The reflection has one pass, so there a new category shows in the state alone.
+  return leadingChanges(difference)
+    .flatMap(({ text }) => (text.startsWith('pass ') ? [] : [text]))
+    .join();
+}
+
+function leadingChanges({ changes }: DrawDifference): Change[] {
+  return changes.filter(({ rank }) => rank === changes[0].rank);
+}
+
+function byLikelihood(a: DrawDifference, b: DrawDifference): number {
+  return a.changes[0].rank - b.changes[0].rank || Number(isMirrored(a.draw)) - Number(isMirrored(b.draw));
+}
+
+function drawLine({ index, draw }: DrawDifference, changes: readonly Change[]): string {
+  return `${drawName(index, draw)}: ${changes.map(({ text }) => text).join(', ')}`;
+}
+
+/** `412 draws altered, 1 draw added` */
+function tally(differences: readonly DrawDifference[]): string {
+  return (['altered', 'added', 'removed', 'reordered'] as const)
+    .map((kind) => ({ kind, count: differences.filter((difference) => difference.kind === kind).length }))
+    .flatMap(({ kind, count }) => (count > 0 ? [`${countText(count, 'draw')} ${kind}`] : []))
+    .join(', ');
+}

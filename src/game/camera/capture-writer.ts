@@ -1,0 +1,36 @@
+import type { Size } from '../../image/picture.ts';
+import type { Camera } from './camera.ts';
+import { CAPTURE_SCHEMA } from './capture-schema.ts';
+
+interface CameraPlan {
+  readonly camera: Camera;
+  readonly size: Size;
+  readonly missionPath: string;
+  readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs: number; readonly waterMs: number };
+}
+
+/** A capture file that replays this camera at these clocks. It says that it is a plan and not from the game. */
+export function captureFileOf({ camera, size, missionPath, clocks }: CameraPlan): object {
+  const { eye, forward, right, up } = camera;
+  const matrix = [...[0, 1, 2].flatMap((i) => [forward[i], 0 - right[i], up[i], eye[i]]), 0, 0, 0, 1];
+  const words = [...new Uint32Array(Float32Array.from(matrix).buffer)];
+  const projection = {
+    viewport: [0, 0, size.width, size.height],
+    near_plane: camera.near,
+    far_plane: camera.far,
+    field_of_view_radians: camera.fov,
+  };
+  return {
+    schema: CAPTURE_SCHEMA,
+    capture_status: 'synthetic-camera-plan',
+    synthetic_camera: true,
+    mission_path: missionPath,
+    selector0_words: words,
+    effective_world_matrix_space: 'world',
+    effective_world_matrix_words: words,
+    ...projection,
+    geometry_projection: { verified: true, ...projection },
+    atmosphere_seconds: clocks.atmosphereSeconds,
+    sky_uv_clock: { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
+  };
+}

@@ -1,0 +1,72 @@
+import type { Coverage } from '../core/coverage.ts';
+
+/** What each counter admits. `docs/fidelity.md` says what that means for a comparison. */
+export const COVERAGE_REASONS = {
+  captured_projection_unverified: 'the capture has no geometry_projection, so its near plane may be too far out',
+  captured_sky_phase_unverified: 'the capture has no sky_uv_clock, so clouds and stars scroll by the scene clock',
+  captured_celestial_clock_unverified: 'the capture has no celestial_births, so sun and moon follow the schedule',
+  captured_water_phase_unverified: 'the capture has no raw_clock, so waves follow the scene clock',
+
+  packet_distance_native_rsqrt_unsupported: 'ranges sorted or faded by the true distance, not by RSQRTSS',
+  packet_zero_distance_fallback: 'ranges whose first vertex is at the eye',
+  render_object_lifecycle_stub: 'objects drawn as placed; no mission script runs',
+  object_hidden: 'objects left out by request',
+  node_without_slot: 'model nodes that have nothing to draw; a statistic',
+  camera_query_failed: 'flight steps stopped by a portal that leads nowhere',
+  non_finite_geometry_skipped: 'ranges left out because a position or matrix is not finite',
+
+  model_lod_approx: 'components drawn at their finest level at every distance',
+  msh_type16_colors_unsupported: 'ranges whose stored vertex colours are ignored',
+  msh_root_translation_unverified: 'models whose root node starts off the origin; the offset is kept',
+  material_fraction_approx: 'ranges whose material is sampled at fraction 0',
+  material_random_phase_approx: 'materials whose random phase comes from a stand-in seed',
+  clan_emblem_approx: 'ranges whose emblem is chosen by the clan index',
+  material_missing: 'materials replaced by DEFAULT',
+  texture_missing: 'textures that are missing or unreadable, drawn untextured',
+  texture_page_missing: 'phases that name a page the texture lacks, drawn with the whole texture',
+  lightmap_missing: 'lightmaps that are missing; their batches are lit normally',
+  object_part_skipped: 'objects or parts that could not be resolved',
+  control_unreadable: 'control files that could not be read; their models stand at frame 0 with no effects',
+  control_channel_skipped: 'control channels with a bad node or a negative frame',
+  unit_host_unresolved: 'units whose place inside a building was not found',
+  lode_marker_unsupported: 'mineral lodes, whose marker effect is not drawn',
+  sky_missing: 'the mission has no sky files',
+
+  terrain_lod_selected_ranges: 'terrain ranges selected at either level; a statistic',
+  terrain_lod_coarse_ranges: 'those of them at the coarse level; a statistic',
+  terrain_face8_pipeline_unverified: 'two-sided faces that are not liquid, drawn as ground',
+  foundation_cut_approx: 'foundations cut without snapping to terrain edges',
+  foundation_cut_skipped: 'buildings whose ground is left uncut',
+
+  fog_pass_eligibility_approx: 'world ranges, all of which take fog',
+  point_light_disc_unsupported: 'point lights whose extra disc on the ground is not drawn',
+  planar_reflection_render_context_approx: 'sky, fog and effects of the mirrored view, and its size',
+  planar_reflection_geometry_approx: "the reflection reuses the main view's geometry and levels of detail",
+  planar_reflection_other_planes_unsupported: 'water ranges at another height, drawn as ground',
+  planar_reflection_nonplanar_unsupported: 'water ranges that are not flat, drawn as ground',
+  sun_occlusion_approx: 'what hides the sun or moon is decided by a stand-in ray test',
+  sky_cloud_lighting_approx: 'clouds are lit like a model',
+
+  weather_rng_schedule_approx: 'weather comes from a stand-in seed and cannot match a capture',
+  shadow_refresh_phase_approx: 'shadow pages refresh in a stand-in order',
+  shadow_caster_dropped: 'shadow casters beyond the 20 that the game keeps, or with no free page',
+  shadow_polygons_dropped: 'pieces of shadow beyond what one draw holds',
+
+  control_op2_supported: 'sound commands prepared',
+  control_op2_unsupported: 'sound commands skipped',
+  sound_length_unknown: 'one-shots whose sample is missing or not a RIFF WAVE, logged as ending at once',
+  control_fx_unsupported: 'effect commands skipped',
+  control_fx_requires_game_state: 'effect rows and commands that need gameplay',
+  control_fx_invalid_documents: 'effects that did not parse',
+  control_fx_clock_unsupported: 'effects with no finite phase',
+  control_fx_owner_state_stub: 'effects driven by an owner that is taken to be idle',
+  control_damage_fx_activation_approx: 'damage effects, kept off',
+  control_fx_manager_order_unsupported: 'sun and moon are up together, so effects keep the last day state',
+  control_op1_rng_schedule_approx: 'light jitter comes from stand-in seeds',
+} as const;
+
+export type Counter = keyof typeof COVERAGE_REASONS;
+
+export function raise(coverage: Coverage, counter: Counter, count: number = 1): void {
+  if (count > 0) coverage[counter] = (coverage[counter] ?? 0) + count;
+}

@@ -1,0 +1,43 @@
+import type { Coverage } from '../../core/coverage.ts';
+import { f32 } from '../../core/math.ts';
+import type { FrameFacts } from '../../frame/dump.ts';
+import type { Draw } from '../../frame/frame.ts';
+import type { Scene } from './scene.ts';
+
+/** What the dump says of a frame beside its draws. */
+export function factsOf(
+  { mission, sample, lighting, bodies, mirror }: Scene,
+  mainDraws: readonly Draw[],
+  coverage: Coverage,
+): FrameFacts {
+  const drawn = new Set(mainDraws.map(({ label }) => label.object));
+  return {
+    mission: { path: mission.path, files: mission.files },
+    camera: sample.camera,
+    clocks: sample.clocks,
+    environment: {
+      fog: { ...lighting.fog, color: [...lighting.fogColor] },
+      lightingFloor: lighting.floor.map(f32),
+      bodies: bodies.map(({ name, travel, color, glare, hasFlares }) => ({
+        name,
+        travel,
+        color: color.map(f32),
+        glare: glare.map(f32),
+        hasFlares,
+      })),
+      counterLight: sample.atmosphere?.values.counterLight.slice(0, 3) ?? null,
+      pointLights: sample.lights,
+      waterLevel: mirror?.level ?? null,
+      weather: {
+        intensity: sample.atmosphere?.values.weatherIntensity ?? 0,
+        rainDrops: (sample.rain?.heads.length ?? 0) / 3,
+        snowFlakes: (sample.snow?.heads.length ?? 0) / 3,
+        lightning: sample.lightning.length > 0,
+      },
+      random: sample.random,
+    },
+    visibleObjects: mission.objects.map(({ name }) => name).filter((name) => drawn.has(name)),
+    sounds: sample.sounds,
+    coverage,
+  };
+}

@@ -1,0 +1,84 @@
+import { remember } from '../../core/collections.ts';
+import { f32, IDENTITY } from '../../core/math.ts';
+import type { Draw, Stage } from '../../frame/frame.ts';
+import { foldCase } from '../formats/names.ts';
+import { type UvTransform, WHOLE_TEXTURE } from '../mission/materials.ts';
+import type { Mission } from '../mission/mission.ts';
+import type { MaterialSample } from '../sample/sample-schema.ts';
+
+export const TRIANGLE_INDICES = Uint16Array.of(0, 1, 2);
+/** For corners that go round the edge. */
+export const QUAD_INDICES = Uint16Array.of(0, 1, 2, 2, 3, 0);
+
+/** Unlike the constructor, this turns -0 into 0. */
+export function float32s(values: readonly number[]): Float32Array {
+  return new Float32Array(values.map(f32));
+}
+
+/** u0, v0, u1, v1 for each pair u, v, through a page of the first stage. */
+export function singleStageUvs(pairs: readonly number[], [u0, v0, du, dv]: UvTransform = WHOLE_TEXTURE): Float32Array {
+  const uvs = new Float32Array(2 * pairs.length);
+  for (let i = 0; i < pairs.length; i += 2) {
+    uvs[2 * i] = f32(u0 + pairs[i] * du);
+    uvs[2 * i + 1] = f32(v0 + pairs[i + 1] * dv);
+  }
+  return uvs;
+}
+
+const isWhole = (transform: UvTransform): boolean => transform.every((value, i) => value === WHOLE_TEXTURE[i]);
+const pagedUvs = new WeakMap<Float32Array, Map<string, Float32Array>>();
+
+/** Puts each stage's coordinates through its page. Results are kept: a material has few pages, and uses them again. */
+export function throughPages(uvs: Float32Array, first: UvTransform, second: UvTransform = WHOLE_TEXTURE): Float32Array {
+  if (isWhole(first) && isWhole(second)) return uvs;
+  const origins = [first[0], first[1], second[0], second[1]];
+  const scales = [first[2], first[3], second[2], second[3]];
+  const known = remember(pagedUvs, uvs, () => new Map());
+  return remember(known, `${origins} ${scales}`, () =>
+    uvs.map((value, i) => f32(origins[i % 4] + value * scales[i % 4])),
+  );
+}
+
+const stages = new WeakMap<MaterialSample, Stage>();
+
+/** The texture that a sampled phase selects. */
+export function stageOf({ materials }: Pick<Mission, 'materials'>, sample: MaterialSample): Stage {
+  return remember(stages, sample, () => {
+    const texture = materials.get(foldCase(sample.material))?.phases[sample.phase]?.texture;
+    if (!texture) throw new Error(`the mission has no phase ${sample.phase} of material ${sample.material}`);
+    return { texture, address: 'repeat' };
+  });
+}
+
+/** Vertex colours for geometry that takes neither light nor fog, from bytes R, G, B, A. */
+export function plainColors(vertexCount: number, colorOf: (vertex: number) => readonly number[]): Uint8Array {
+  const colors = new Uint8ClampedArray(8 * vertexCount);
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    colors.set(colorOf(vertex), 8 * vertex);
+    colors[8 * vertex + 7] = 255;
+  }
+  return new Uint8Array(colors.buffer);
+}
+
+export const BLACK = [0, 0, 0];
+
+type Defaulted = 'label' | 'world' | 'fogColor';
+
+export interface FixedDraw extends Omit<Draw, Defaulted>, Partial<Pick<Draw, 'world' | 'fogColor'>> {
+  readonly object: string;
+  readonly part: string;
+  readonly material?: MaterialSample;
+}
+
+/** A draw of the environment: sky, shadows or weather. It states its own pipeline and joins no queue. */
+export function fixedDraw({ object, part, material, world = IDENTITY, fogColor = BLACK, ...rest }: FixedDraw): Draw {
+  const label = {
+    object,
+    part,
+    material: material?.material ?? null,
+    materialPhase: material?.phase ?? null,
+    sortKey: null,
+    firstIndex: 0,
+  };
+  return { ...rest, label, world, fogColor };
+}

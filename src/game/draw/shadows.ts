@@ -1,0 +1,82 @@
+import type { Coverage } from '../../core/coverage.ts';
+import type { Draw, View } from '../../frame/frame.ts';
+import { Blend, Cull, Depth, pipelineKey } from '../../frame/pipeline-key.ts';
+import { createTexture, type Texture } from '../../frame/texture.ts';
+import type { Size } from '../../image/picture.ts';
+import { raise } from '../counters.ts';
+import type { Mission } from '../mission/mission.ts';
+import type { PendingSample } from '../sample/sample-schema.ts';
+import { ATLAS_SIDE } from '../sample/shadows/pages.ts';
+import { castShadows, type Shadow } from '../sample/shadows/shadows.ts';
+import { alphasOf, OPAQUE } from '../sample/shadows/silhouette.ts';
+import { fixedDraw, float32s, plainColors, singleStageUvs } from './geometry.ts';
+import { shadowPolygons } from './shadow-polygons.ts';
+
+/** Keeps the one draw within 16-bit indices, at nine corners a polygon. */
+const MOST_POLYGONS = 7000;
+
+/** All shadows are one draw: black polygons on the ground, whose alpha comes from one atlas of silhouettes. */
+export function shadowDraws(
+  mission: Mission,
+  sample: PendingSample,
+  size: Size,
+  view: View,
+  coverage: Coverage,
+): Draw[] {
+  const { shadows, droppedCount } = castShadows(mission, sample, size);
+  raise(coverage, 'shadow_caster_dropped', droppedCount);
+  raise(coverage, 'shadow_refresh_phase_approx', shadows.length);
+  const polygons = shadows.flatMap((shadow) =>
+    shadowPolygons(shadow, mission.terrain.ground).map((polygon) => ({ ...polygon, place: shadow.place })),
+  );
+  raise(coverage, 'shadow_polygons_dropped', polygons.splice(MOST_POLYGONS).length);
+  if (polygons.length === 0) return [];
+
+  const positions: number[] = [];
+  const uvs: number[] = [];
+  const alphas: number[] = [];
+  const indices: number[] = [];
+  for (const { corners, alpha, place } of polygons) {
+    const first = alphas.length;
+    for (const [x, y, z, s, t] of corners) {
+      positions.push(x, y, z);
+      uvs.push((place.x + s * place.side) / ATLAS_SIDE, (place.y + t * place.side) / ATLAS_SIDE);
+      alphas.push(255 * alpha);
+    }
+    for (let corner = first + 2; corner < alphas.length; corner++) indices.push(first, corner - 1, corner);
+  }
+  return [
+    fixedDraw({
+      pass: 'shadow',
+      object: 'shadows',
+      part: 'of all units',
+      pipelineKey: pipelineKey({
+        blend: Blend.Alpha,
+        depth: Depth.TestOnly,
+        cull: Cull.None,
+        alphaTest: true,
+        decalBias: true,
+      }),
+      combiner: 'modulate',
+      view,
+      positions: float32s(positions),
+      uvs: singleStageUvs(uvs),
+      colors: plainColors(alphas.length, (vertex) => [0, 0, 0, alphas[vertex]]),
+      indices: Uint16Array.from(indices),
+      stages: [{ texture: atlasOf(shadows), address: 'clamp' }],
+    }),
+  ];
+}
+
+function atlasOf(shadows: readonly Shadow[]): Texture {
+  const texels = new Uint8Array(4 * ATLAS_SIDE * ATLAS_SIDE);
+  for (const { silhouette, place } of shadows) {
+    const alphas = alphasOf(silhouette);
+    for (let i = 0; i < place.side * place.side; i++) {
+      const x = place.x + (i % place.side);
+      const y = place.y + Math.floor(i / place.side);
+      texels[4 * (y * ATLAS_SIDE + x) + 3] = (255 / OPAQUE) * alphas[i];
+    }
+  }
+  return createTexture({ name: 'shadow atlas', width: ATLAS_SIDE, height: ATLAS_SIDE, levelCount: 1, texels });
+}

@@ -1,0 +1,119 @@
+import { f32, fromAxes, type Mat4, type Vec3 } from '../../../core/math.ts';
+import type { Draw } from '../../../frame/frame.ts';
+import { Blend, Depth, keyOfCategory } from '../../../frame/pipeline-key.ts';
+import { SkyRow } from '../../mission/sky.ts';
+import { rgbOf } from '../../sample/atmosphere.ts';
+import {
+  BLACK,
+  type FixedDraw,
+  fixedDraw,
+  float32s,
+  plainColors,
+  QUAD_INDICES,
+  singleStageUvs,
+  stageOf,
+  throughPages,
+} from '../geometry.ts';
+import type { Scene } from '../scene.ts';
+import { type FogRange, lightVertices } from '../vertex-lighting.ts';
+import type { ViewPoint } from '../views.ts';
+import { glareFloorOf } from './bodies.ts';
+import { DOME, DOME_RADIUS, domeColor, domeUv, type SKY_LAYERS } from './dome.ts';
+
+const CLOUD_DROP = 5000;
+/** Measured. Low clouds keep their alpha, and so paint the horizon's colour over the dome. */
+export const CLOUD_FOG: FogRange = { start: 5000, end: f32(DOME_RADIUS / 3) };
+const WHITE = [255, 255, 255, 255];
+
+/** One flat colour. It does the job of a clear, and is what shows below the dome's rim. */
+export function gradientDraws({ sample, lighting }: Scene, { size, screen }: ViewPoint): Draw[] {
+  if (!sample.atmosphere) return [];
+  // It overshoots, because the viewport's top and left edges fall exactly on pixel centres.
+  const [right, bottom] = [size.width + 1, size.height + 1];
+  return [
+    fixedDraw({
+      pass: 'gradient',
+      object: 'sky',
+      part: 'gradient',
+      pipelineKey: keyOfCategory(Blend.Opaque, Depth.Off),
+      combiner: 'diffuse',
+      view: screen,
+      positions: float32s([-1, -1, 0, right, -1, 0, right, bottom, 0, -1, bottom, 0]),
+      uvs: singleStageUvs(Array(8).fill(0)),
+      colors: plainColors(4, () => [...lighting.fogColor, 255]),
+      indices: QUAD_INDICES,
+      stages: [],
+    }),
+  ];
+}
+
+/** Nebula with stars, the dome's colours, and clouds: the transparent backgrounds. */
+export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, sky: view }: ViewPoint): Draw[] {
+  if (!sample.atmosphere) return [];
+  const { values } = sample.atmosphere;
+  const nebula = sample.skyMaterials.at(SkyRow.Nebula);
+  const stars = sample.skyMaterials.at(SkyRow.Stars);
+  const clouds = sample.skyMaterials.at(SkyRow.Clouds);
+  const pipelineKey = keyOfCategory(Blend.Alpha, Depth.TestOnly);
+  const layer = (draw: Pick<FixedDraw, 'pass' | 'combiner' | 'uvs' | 'colors' | 'stages'> & Partial<FixedDraw>): Draw =>
+    fixedDraw({
+      object: 'sky',
+      part: draw.pass,
+      pipelineKey,
+      view,
+      world: around(eye),
+      positions: DOME.positions,
+      indices: DOME.indices,
+      ...draw,
+    });
+  const uvsOf = (...layers: (keyof typeof SKY_LAYERS | null)[]): Float32Array =>
+    float32s(
+      Array.from({ length: DOME.vertexCount }, (_, vertex) =>
+        layers.flatMap((name) => (name ? domeUv(name, vertex, sample.clocks.skyMs) : [0, 0])),
+      ).flat(),
+    );
+
+  const draws: Draw[] = [];
+  if (nebula && stars) {
+    draws.push(
+      layer({
+        pass: 'nebula',
+        material: nebula,
+        combiner: 'overlay',
+        uvs: throughPages(uvsOf('nebula', 'stars'), nebula.uvTransform, stars.uvTransform),
+        colors: plainColors(DOME.vertexCount, () => WHITE),
+        stages: [stageOf(mission, nebula), stageOf(mission, stars)],
+      }),
+    );
+  }
+  const glareFloor = glareFloorOf(bodies);
+  const colors = plainColors(DOME.vertexCount, (vertex) => domeColor(vertex, values, lighting.fogColor, glareFloor));
+  draws.push(layer({ pass: 'dome', combiner: 'diffuse', uvs: uvsOf(null, null), colors, stages: [] }));
+  if (clouds) {
+    const world = around([eye[0], eye[1], eye[2] - CLOUD_DROP]);
+    const reflectance = {
+      ambient: BLACK,
+      diffuse: rgbOf(values.cloud),
+      specular: BLACK,
+      power: 0,
+      opacity: clouds.opacity,
+    };
+    draws.push(
+      layer({
+        pass: 'clouds',
+        material: clouds,
+        combiner: 'modulate',
+        world,
+        uvs: throughPages(uvsOf('clouds', null), clouds.uvTransform),
+        colors: lightVertices(DOME, world, reflectance, { ...lighting, eye, points: [], fog: CLOUD_FOG }),
+        fogColor: lighting.fogColor,
+        stages: [stageOf(mission, clouds)],
+      }),
+    );
+  }
+  return draws;
+}
+
+function around(center: Vec3): Mat4 {
+  return fromAxes([1, 0, 0], [0, 1, 0], [0, 0, 1], center.map(f32));
+}

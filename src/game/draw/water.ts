@@ -1,0 +1,117 @@
+import type { Coverage } from '../../core/coverage.ts';
+import type { Box } from '../../core/geometry.ts';
+import { f32, type Mat4 } from '../../core/math.ts';
+import { Blend } from '../../frame/pipeline-key.ts';
+import type { Size } from '../../image/picture.ts';
+import type { Camera } from '../camera/camera.ts';
+import { raise } from '../counters.ts';
+import { isLiquid } from '../mission/terrain/ground.ts';
+import { type ViewPoint, viewPointOf } from './views.ts';
+import { waveMap, wavePhase } from './waves.ts';
+import type { WorldRange } from './world/world-range.ts';
+
+// Measured in the game, except the margin, which was read from another build.
+const LARGEST_REFLECTION = 1024;
+const WAVE_REPEATS = 100;
+const MIRRORED_OPACITY = 0.1;
+const CLIP_MARGIN = 0.5;
+const SAME_LEVEL = 1e-4;
+
+/** The liquid level that reflects. Its picture is fixed to the map, over `box`, and not to the screen. */
+export interface Mirror {
+  readonly level: number;
+  readonly box: Box;
+}
+
+/** The nearest flat liquid below the eye. Any other is drawn as ground. */
+export function findMirror(
+  terrain: readonly WorldRange[],
+  box: Box | null,
+  eyeHeight: number,
+  coverage: Coverage,
+): Mirror | null {
+  const liquids = terrain.filter(isLiquid);
+  const levels = liquids.flatMap(({ waterLevel }) => waterLevel ?? []);
+  raise(coverage, 'planar_reflection_nonplanar_unsupported', liquids.length - levels.length);
+  const level = levels.reduce(
+    (highest, candidate) => (candidate < eyeHeight ? Math.max(highest, candidate) : highest),
+    -Infinity,
+  );
+  const mirror = box && level > -Infinity && box.max[0] > box.min[0] && box.max[1] > box.min[1] ? { level, box } : null;
+  const mirroredCount = liquids.filter((range) => isOn(mirror, range)).length;
+  raise(coverage, 'planar_reflection_other_planes_unsupported', levels.length - mirroredCount);
+  return mirror;
+}
+
+export function isOn(mirror: Mirror | null, { waterLevel }: WorldRange): boolean {
+  return mirror !== null && waterLevel !== null && Math.abs(waterLevel - mirror.level) <= SAME_LEVEL;
+}
+
+/** The largest power of two that fits the screen. */
+export function reflectionSide({ width, height }: Size): number {
+  return 2 ** (31 - Math.clz32(Math.max(2, Math.min(width, height, LARGEST_REFLECTION))));
+}
+
+/** From the eye's mirror image straight up, whatever way the camera looks, through the water's box as a window. */
+export function mirroredViewPoint(
+  { eye, near, far }: Camera,
+  { level, box: { min, max } }: Mirror,
+  side: number,
+): ViewPoint {
+  const depth = eye[2] - level;
+  const mirroredZ = level - depth;
+  const [spanX, spanY] = [max[0] - min[0], max[1] - min[1]];
+  const project = (planes: Pick<Camera, 'near' | 'far'>): Mat4 => {
+    // Each clip coordinate is a multiple of w, the height above the mirrored eye, plus a term in world x or y.
+    const perHeight = [
+      1 - (2 * (eye[1] - min[1])) / spanY,
+      (2 * (eye[0] - min[0])) / spanX - 1,
+      planes.far / (planes.far - planes.near),
+      1,
+    ];
+    const perX = [0, (2 * depth) / spanX, 0, 0];
+    const perY = [(-2 * depth) / spanY, 0, 0, 0];
+    const offset = [-perY[0] * eye[1], -perX[1] * eye[0], -perHeight[2] * planes.near, 0];
+    return [...perX, ...perY, ...perHeight, ...offset.map((value, i) => value - perHeight[i] * mirroredZ)].map(f32);
+  };
+  const mirroredEye = [eye[0], eye[1], f32(mirroredZ)];
+  const aboveWater = [0, 0, 1, f32(CLIP_MARGIN - level)] as const;
+  return viewPointOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, aboveWater);
+}
+
+/** Water in the main view: opaque, lit like ground, and showing the rippled reflection in place of its own texture. */
+export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, waterMs: number): WorldRange {
+  const { positions } = range.surface;
+  const scroll = wavePhase(waterMs);
+  const uvs = new Float32Array(range.uvs.length);
+  for (let vertex = 0; vertex < positions.length / 3; vertex++) {
+    // On the map, u runs against Y and v against X.
+    const u = 1 - (positions[3 * vertex + 1] - min[1]) / (max[1] - min[1]);
+    const v = 1 - (positions[3 * vertex] - min[0]) / (max[0] - min[0]);
+    uvs.set([WAVE_REPEATS * u + scroll, WAVE_REPEATS * v + scroll, u, v], 4 * vertex);
+  }
+  return {
+    ...range,
+    material: { ...range.material, category: Blend.Opaque },
+    combiner: 'bump-environment',
+    stages: [
+      { texture: waveMap(), address: 'repeat' },
+      { texture: 'reflection', address: 'clamp' },
+    ],
+    uvs,
+    opacity: 1,
+    isTransparent: false,
+    overlay: null,
+  };
+}
+
+/** Water in its own reflection: a faint coat of its texture over all else. */
+export function tinting(range: WorldRange): WorldRange {
+  return {
+    ...range,
+    material: { ...range.material, category: Blend.Alpha },
+    opacity: MIRRORED_OPACITY,
+    isTransparent: false,
+    overlay: null,
+  };
+}

@@ -1,0 +1,104 @@
+import { remember } from '../../core/collections.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { mostLevels, texelCount } from '../../frame/texture.ts';
+import { ByteReader } from './byte-reader.ts';
+
+const PALETTED = 0;
+const PALETTE_BYTES = 1024;
+/** A 2048-texel side has 12 levels; shipped chains are shorter, and longer ones only repeat 1×1. */
+const MOST_LEVELS = 32;
+const ExporterFlag = { ClearFirstIndex: 0x01000000, FadePalette: 0x02000000 } as const;
+
+/** A rectangle of level 0, in texels. */
+export interface Page {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Texm {
+  readonly width: number;
+  readonly height: number;
+  readonly levelCount: number;
+  /** R, G, B, A; all levels, largest first. */
+  readonly texels: Uint8Array;
+  readonly pages: readonly Page[];
+}
+
+/** A texel as the little-endian word of its bytes R, G, B, A. */
+const rgba = (r: number, g: number, b: number, a: number): number => r | (g << 8) | (b << 16) | (a << 24);
+const fromBgra = (v: number): number => (v & 0xff00ff00) | ((v >> 16) & 0xff) | ((v & 0xff) << 16);
+const fromBgrx = (v: number): number => fromBgra(v) | 0xff000000;
+// Narrow channels widen by repeating their bits.
+const widen4 = (v: number): number => 17 * (v & 15);
+const widen5 = (v: number): number => ((v & 31) << 3) | ((v & 31) >> 2);
+const widen6 = (v: number): number => ((v & 63) << 2) | ((v & 63) >> 4);
+
+const FROM_16_BITS: Readonly<Record<number, (word: number) => number>> = {
+  565: (v) => rgba(widen5(v >> 11), widen6(v >> 5), widen5(v), 255),
+  4444: (v) => rgba(widen4(v >> 8), widen4(v >> 4), widen4(v), widen4(v >> 12)),
+  // Neither of these two ships, so their layouts are stand-ins.
+  556: (v) => rgba(widen5(v >> 11), widen5(v >> 6), widen6(v), 255),
+  88: (v) => rgba(v & 255, v & 255, v & 255, v >> 8),
+};
+
+export function parseTexm(bytes: Uint8Array, where: string): Texm {
+  const reader = new ByteReader(bytes, where);
+  reader.expectMagic('Texm');
+  const [width, height, levelCount, , exporterFlags, , format] = reader.repeat(7, () => reader.u32());
+  if (Math.min(width, height) < 1 || Math.max(width, height) > LIMITS.textureSide) {
+    throw reader.error(`the size is ${width}×${height}; a side must be 1 to ${LIMITS.textureSide}`, 4);
+  }
+  if (levelCount < 1 || levelCount > MOST_LEVELS)
+    throw reader.error(`${levelCount} mip levels; expected 1 to ${MOST_LEVELS}`, 12);
+
+  const words = readTexels(reader, format, exporterFlags, texelCount(width, height, levelCount));
+  // A device takes no level after the first of 1×1.
+  const usableLevels = Math.min(levelCount, mostLevels(width, height));
+  const texels = new Uint8Array(words.buffer, 0, 4 * texelCount(width, height, usableLevels));
+  return { width, height, levelCount: usableLevels, texels, pages: readPages(reader) };
+}
+
+function readTexels(reader: ByteReader, format: number, exporterFlags: number, count: number): Int32Array {
+  const copy = (bytesPerTexel: number): ArrayBuffer => new Uint8Array(reader.bytes(bytesPerTexel * count)).buffer;
+  if (format === PALETTED) {
+    const palette = readPalette(reader, exporterFlags);
+    return lookUp(reader.bytes(count), palette);
+  }
+  if (format in FROM_16_BITS) return lookUp(new Uint16Array(copy(2)), tableOf16Bits(format));
+  if (format !== 888 && format !== 8888) throw reader.error(`pixel format ${format} is not supported`, 28);
+  const words = new Int32Array(copy(4));
+  const alpha = format === 888 ? 0xff000000 : 0;
+  for (let i = 0; i < count; i++) words[i] = fromBgra(words[i]) | alpha;
+  return words;
+}
+
+function readPalette(reader: ByteReader, exporterFlags: number): Int32Array {
+  if (exporterFlags & ExporterFlag.FadePalette) throw reader.error('fade palettes are not supported', 20);
+  const palette = Int32Array.from(reader.repeat(PALETTE_BYTES / 4, () => fromBgrx(reader.i32())));
+  if (exporterFlags & ExporterFlag.ClearFirstIndex) palette[0] &= 0xffffff;
+  return palette;
+}
+
+const tables = new Map<number, Int32Array>();
+
+/** Every value of a 16-bit format, decoded once: one 256×256 texture already has more texels than that. */
+function tableOf16Bits(format: number): Int32Array {
+  return remember(tables, format, () => new Int32Array(65_536).map((_, word) => FROM_16_BITS[format](word)));
+}
+
+function lookUp(stored: Uint8Array | Uint16Array, table: Int32Array): Int32Array {
+  const words = new Int32Array(stored.length);
+  for (let i = 0; i < words.length; i++) words[i] = table[stored[i]];
+  return words;
+}
+
+function readPages(reader: ByteReader): Page[] {
+  if (reader.remaining === 0) return [];
+  reader.expectMagic('Page');
+  return reader.repeat(reader.count(8, 'pages'), () => {
+    const [x, width, y, height] = reader.repeat(4, () => reader.u16());
+    return { x, y, width, height };
+  });
+}

@@ -1,0 +1,110 @@
+import { LIMITS } from '../../core/limits.ts';
+import type { Vec3 } from '../../core/math.ts';
+import { ByteReader } from './byte-reader.ts';
+
+export const ObjectKind = { Building: 0, Unit: 1, Vegetation: 2, Rock: 3 } as const;
+
+export interface PlacedObject {
+  readonly kind: number;
+  /** The path of a `.dat` for buildings and units, else a prototype name. */
+  readonly resource: string;
+  /** Meaningless on scenery. */
+  readonly clan: number;
+  readonly id: number;
+  readonly position: Vec3;
+  /** About X, Y and Z. */
+  readonly angles: Vec3;
+  readonly scale: Vec3;
+  readonly name: string;
+  /** A building with this flag is not set down on the ground. */
+  readonly keepsHeight: boolean;
+  /** The building that a unit starts in, and the path vertex at which it stands. */
+  readonly host: { readonly id: number; readonly vertex: number } | null;
+}
+
+interface Tma {
+  readonly objects: readonly PlacedObject[];
+  /** For example `DATA\MAPS\Tut_1\land`. */
+  readonly mapStem: string;
+  readonly clanCount: number;
+  readonly lodeCount: number;
+}
+
+export function parseTma(bytes: Uint8Array, where: string): Tma {
+  const reader = new ByteReader(bytes, where);
+  reader.expectU32(1, 'the file version');
+  reader.repeat(reader.count(8, 'routes'), () => {
+    reader.skip(4);
+    skipRecords(reader, 12, 'route points');
+  });
+
+  const clanVersion = readVersion(reader, 'clan', 6);
+  const clanCount = reader.count(20, 'clans');
+  reader.repeat(clanCount, () => skipClan(reader, clanVersion));
+
+  const version = readVersion(reader, 'object', 10);
+  const objects = reader.repeat(reader.count(36, 'objects', LIMITS.missionObjects), () => readObject(reader, version));
+  const mapStem = reader.string();
+  if (version >= 2) {
+    reader.skip(4);
+    skipRecords(reader, 1, 'description bytes');
+  }
+  if (version >= 5) reader.skip(4);
+  const lodeCount = version >= 5 ? skipRecords(reader, 28, 'lodes') : 0;
+  reader.expectEnd();
+  return { objects, mapStem, clanCount, lodeCount };
+}
+
+function readVersion(reader: ByteReader, section: string, latest: number): number {
+  const version = reader.u32();
+  if (version < 1 || version > latest) {
+    throw reader.error(`the ${section} version is ${version}; expected 1 to ${latest}`, reader.offset - 4);
+  }
+  return version;
+}
+
+function skipRecords(reader: ByteReader, stride: number, what: string): number {
+  const count = reader.count(stride, what);
+  reader.skip(count * stride);
+  return count;
+}
+
+function skipClan(reader: ByteReader, version: number): void {
+  reader.string();
+  reader.skip(16);
+  if (version >= 2) reader.string();
+  if (version >= 3) skipRecords(reader, 24, 'zones');
+  if (version >= 4) reader.string();
+  if (version >= 5) reader.skip(4);
+  if (version >= 6) reader.repeat(reader.count(8, 'relations'), () => [reader.string(), reader.i32()]);
+}
+
+function readObject(reader: ByteReader, version: number): PlacedObject {
+  const kind = reader.u32();
+  reader.skip(4);
+  const resource = reader.string();
+  const clan = version >= 3 ? reader.i32() : 0;
+  const id = version >= 4 ? reader.u32() : 0;
+  const position = reader.vec3();
+  const angles = reader.vec3();
+  const scale = version >= 10 ? reader.vec3() : [1, 1, 1];
+  const name = version >= 7 ? reader.string() : '';
+  const keepsHeight = version >= 8 && reader.u32() !== 0;
+  const host = version >= 9 ? { id: reader.u32(), vertex: reader.i32() } : null;
+  if (version >= 6) {
+    reader.skip(4);
+    reader.repeat(reader.count(20, 'properties'), () => [reader.skip(16), reader.string()]);
+  }
+  return {
+    kind,
+    resource,
+    clan,
+    id,
+    position,
+    angles,
+    scale,
+    name,
+    keepsHeight,
+    host: host?.vertex === -1 ? null : host,
+  };
+}

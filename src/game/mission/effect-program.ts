@@ -1,0 +1,152 @@
+import { LIMITS } from '../../core/limits.ts';
+import { raise } from '../counters.ts';
+import {
+  type BurstCommand,
+  type Effect,
+  type EffectCommand,
+  type LightCommand,
+  parseEffect,
+  type SoundCommand,
+  type SpriteCommand,
+  type StreamCommand,
+} from '../formats/fxid.ts';
+import type { Reference } from '../formats/names.ts';
+import { parseWaveSeconds } from '../formats/wave.ts';
+import type { GameReader } from './game-reader.ts';
+import type { Material, MaterialCatalog } from './materials.ts';
+
+export const TimeMode = { Constant: 0, Once: 1, Loop: 2, Backwards: 3, Damage: 14, Last: 17 } as const;
+export const SoundMode = { OneShot: 0, Loop: 2 } as const;
+export const Orientation = { Facing: 0, Beam: 1, Fixed: 2 } as const;
+export const LightKind: Readonly<Record<'OwnerOnly' | 'Everything' | 'PaintsDisc', readonly number[]>> = {
+  OwnerOnly: [1, 6],
+  Everything: [2, 5, 7],
+  PaintsDisc: [1, 2, 5],
+};
+
+const FINEST_HEMISPHERE = 2;
+
+/** How finely a hemisphere of this shape is divided. Each sector has one facet in each ring. */
+export function hemisphereGrid(shape: number): { sectorCount: number; ringCount: number } {
+  return { sectorCount: 8 * (shape + 1), ringCount: 3 * (shape + 1) };
+}
+
+/** A stream faster than this would spend all of a frame's time on particles that nobody sees. */
+const SHORTEST_INTERVAL_SECONDS = 0.001;
+
+interface Numbered {
+  /** Its position in the file. */
+  readonly index: number;
+}
+
+export type Visual<Command> = Command & Numbered & { readonly material: Material };
+/** `seconds` is the length of the sample, 0 where the game lacks it. */
+export type PlayableSound = SoundCommand & Numbered & { readonly seconds: number };
+export type PlayableCommand =
+  (LightCommand & Numbered) | PlayableSound | Visual<SpriteCommand> | Visual<BurstCommand> | Visual<StreamCommand>;
+
+/** An effect with only the commands that can run, and their resources resolved. */
+export interface EffectProgram extends Omit<Effect, 'commands'> {
+  readonly name: string;
+  readonly commands: readonly PlayableCommand[];
+}
+
+/** Null when the effect cannot run at all. Whatever is left out is counted. */
+export function loadEffectProgram(
+  reference: Reference,
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): EffectProgram | null {
+  const effect = reader.entry(reference, parseEffect, 'control_fx_invalid_documents');
+  if (!effect) {
+    reader.warn('control_fx_unsupported', `${reference.archive} has no readable effect "${reference.entry}"`);
+    return null;
+  }
+  const { timeMode, durationSeconds, scale } = effect;
+  const isTimed = timeMode >= TimeMode.Once && timeMode <= TimeMode.Backwards;
+  const lacksDuration = isTimed && !(durationSeconds > 0 && durationSeconds < Infinity);
+  if (timeMode > TimeMode.Last || !isFiniteThroughout(scale) || lacksDuration) {
+    if (isTimed) raise(reader.coverage, 'control_fx_clock_unsupported');
+    for (const command of effect.commands) countSkipped(command, reader);
+    return null;
+  }
+
+  const commands = effect.commands.flatMap((command, index) => {
+    const playable = prepare(command, index, reader, catalog);
+    if (!playable) countSkipped(command, reader);
+    if (playable?.op === 'sound') raise(reader.coverage, 'control_op2_supported');
+    return playable ?? [];
+  });
+  return { ...effect, name: reference.entry, commands };
+}
+
+function countSkipped({ op }: EffectCommand, reader: GameReader): void {
+  raise(reader.coverage, op === 'sound' ? 'control_op2_unsupported' : 'control_fx_unsupported');
+}
+
+function prepare(
+  command: EffectCommand,
+  index: number,
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): PlayableCommand | null {
+  if (command.op === 'skipped' || !(command.window.from <= command.window.to) || !isUsable(command)) return null;
+  if (command.op === 'light') return { ...command, index };
+  if (command.op === 'sound') {
+    const seconds =
+      command.mode === SoundMode.Loop ? 0 : reader.entry(command.reference, sampleSeconds, 'sound_length_unknown');
+    if (seconds === null) raise(reader.coverage, 'sound_length_unknown');
+    return { ...command, index, seconds: seconds ?? 0 };
+  }
+  const name = command.reference.entry;
+  return catalog.has(name) ? { ...command, index, material: catalog.material(name) } : null;
+}
+
+/** How the game stores its samples is not on record, so one of another kind is not a damaged file. */
+function sampleSeconds(bytes: Uint8Array, where: string): number | null {
+  try {
+    return parseWaveSeconds(bytes, where);
+  } catch {
+    return null;
+  }
+}
+
+/** Unused words may hold NaN, so each kind checks only what it reads; what still comes out not finite is never drawn. */
+function isUsable(command: Exclude<EffectCommand, { op: 'skipped' }>): boolean {
+  const isParticleCount = (count: number): boolean => count >= 1 && count <= LIMITS.particlesPerCommand;
+  switch (command.op) {
+    case 'light':
+      return [...LightKind.OwnerOnly, ...LightKind.Everything].includes(command.kind);
+    case 'sound': {
+      const { mode, directSoundMode, window, distance, frequencyRatio, reference, position } = command;
+      return (
+        (mode === SoundMode.OneShot || mode === SoundMode.Loop) &&
+        directSoundMode === 0 &&
+        window.to > window.from &&
+        distance.from >= 0 &&
+        distance.to >= distance.from &&
+        Math.min(frequencyRatio.from, frequencyRatio.to) > 0 &&
+        isFiniteThroughout([distance.from, frequencyRatio.from, frequencyRatio.to, ...position.from, ...position.to]) &&
+        reference.entry !== ''
+      );
+    }
+    case 'sprite':
+      return (
+        command.orientation <= Orientation.Fixed &&
+        (command.hemisphere?.shape ?? 0) <= FINEST_HEMISPHERE &&
+        (command.reach ?? 1) > 0
+      );
+    case 'burst':
+      return isParticleCount(command.groups * command.copies) && command.life > 0 && Math.abs(command.materialRate) > 0;
+    case 'stream': {
+      const { from, to } = command.intervalSeconds;
+      return (
+        isParticleCount(command.ringSize) && Math.min(from, to) >= 0 && Math.max(from, to) >= SHORTEST_INTERVAL_SECONDS
+      );
+    }
+  }
+}
+
+function isFiniteThroughout(values: readonly number[]): boolean {
+  return values.every(Number.isFinite);
+}

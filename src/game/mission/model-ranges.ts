@@ -1,0 +1,109 @@
+import { remember } from '../../core/collections.ts';
+import { pointAt } from '../../core/math.ts';
+import type { Texture } from '../../frame/texture.ts';
+import { raise } from '../counters.ts';
+import { BatchFlag, type Mesh, type MeshBatch } from '../formats/msh.ts';
+import { foldCase } from '../formats/names.ts';
+import type { Wear } from '../formats/wear.ts';
+import type { GameReader } from './game-reader.ts';
+import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from './materials.ts';
+import { buildSurface, type Surface } from './surface.ts';
+
+/** These two hold one animation block for each clan's emblem. */
+const EMBLEM_MATERIALS = ['b_lbl_01', 'r_lbl_01'];
+
+/** One batch of a model, ready to be lit and drawn. */
+export interface ModelRange {
+  /** Says which node and batch this is. */
+  readonly name: string;
+  readonly node: number;
+  readonly flags: number;
+  readonly firstIndex: number;
+  readonly surface: Surface;
+  readonly materialUse: MaterialUse;
+  readonly lightmap: Texture | null;
+}
+
+export interface Model {
+  readonly name: string;
+  readonly mesh: Mesh;
+  readonly wear: Wear | null;
+  /** Names a mounted part within its object; null for the root. */
+  readonly partName: string | null;
+  readonly clan: number;
+}
+
+/** All objects of one model share its surfaces. */
+const surfaces = new WeakMap<MeshBatch, Surface>();
+
+/** What an outside view draws of a model: the intact, finest slot of each node. */
+export function modelRanges(model: Model, reader: GameReader, catalog: MaterialCatalog): ModelRange[] {
+  const { mesh } = model;
+  return mesh.nodes.flatMap((node, nodeIndex) => {
+    if (node.slot === null) raise(reader.coverage, 'node_without_slot');
+    if (node.slot === null || (model.partName !== null && nodeIndex === 0)) return [];
+    const { firstBatch, batchCount } = mesh.slots[node.slot];
+    const nodeName = node.name === '' ? `node ${nodeIndex}` : `${node.name} (node ${nodeIndex})`;
+
+    return mesh.batches.slice(firstBatch, firstBatch + batchCount).flatMap((batch, offset) => {
+      const isSuppressed = batch.flags & BatchFlag.Portal && batch.flags & BatchFlag.Suppressed;
+      if (batch.indexCount === 0 || isSuppressed) return [];
+      reader.count('missionBatches', 1);
+      reader.count('missionTriangles', batch.indexCount / 3);
+      const name = `${model.partName ?? ''} ${nodeName} batch ${firstBatch + offset}`.trim();
+      const surface = remember(surfaces, batch, () => surfaceOf(mesh, batch));
+      if (!Number.isFinite(surface.bounds.radius)) {
+        reader.warn('non_finite_geometry_skipped', `${model.name} ${name} has a position that is not finite`);
+        return [];
+      }
+      if (mesh.hasVertexColors) raise(reader.coverage, 'msh_type16_colors_unsupported');
+      const materialUse = materialUseOf(model, batch, reader, catalog);
+      const lightmap = lightmapOf(model, batch, reader, catalog);
+      return [
+        { name, node: nodeIndex, flags: batch.flags, firstIndex: batch.firstIndex, surface, materialUse, lightmap },
+      ];
+    });
+  });
+}
+
+function surfaceOf(mesh: Mesh, batch: MeshBatch): Surface {
+  const { positions, normals, uvs, lightmapUvs } = mesh;
+  const { surface } = buildSurface(
+    mesh.indices.subarray(batch.firstIndex, batch.firstIndex + batch.indexCount),
+    (index) => {
+      const v = batch.baseVertex + index;
+      return {
+        position: pointAt(positions, v),
+        normal: pointAt(normals, v),
+        uv: [uvs[2 * v], uvs[2 * v + 1], lightmapUvs?.[2 * v] ?? 0, lightmapUvs?.[2 * v + 1] ?? 0],
+      };
+    },
+  );
+  return surface;
+}
+
+function materialUseOf(model: Model, batch: MeshBatch, reader: GameReader, catalog: MaterialCatalog): MaterialUse {
+  const name = model.wear?.materials[batch.materialRow];
+  if (name === undefined) {
+    reader.warn('material_missing', `${model.name} names row ${batch.materialRow}, which its material table lacks`);
+    return catalog.use(DEFAULT_MATERIAL);
+  }
+  const byFraction = (batch.flags & BatchFlag.SampledByFraction) !== 0;
+  if (byFraction) raise(reader.coverage, 'material_fraction_approx');
+  const isEmblem = EMBLEM_MATERIALS.includes(foldCase(name));
+  if (isEmblem) raise(reader.coverage, 'clan_emblem_approx');
+  return catalog.use(name, isEmblem ? model.clan : 0, byFraction);
+}
+
+function lightmapOf(
+  model: Model,
+  { lightmapRow }: MeshBatch,
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): Texture | null {
+  if (lightmapRow === null || !model.mesh.lightmapUvs) return null;
+  const name = model.wear?.lightmaps[lightmapRow];
+  if (name !== undefined) return catalog.lightmap(name);
+  reader.warn('lightmap_missing', `${model.name} names lightmap row ${lightmapRow}, which its material table lacks`);
+  return null;
+}

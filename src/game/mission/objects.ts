@@ -1,0 +1,98 @@
+import { type Mat4, pointAt, transformPoint, type Vec3 } from '../../core/math.ts';
+import { type GroundPlan, parseGroundPlan } from '../formats/bas.ts';
+import { type Assembly, parseAssembly } from '../formats/dat.ts';
+import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
+import { type Component, loadComponents } from './components.ts';
+import { fileNameOf } from './game-folder.ts';
+import type { GameReader } from './game-reader.ts';
+import type { MaterialCatalog } from './materials.ts';
+import { isCollapsed, type ObjectPose, placementMatrix, poseObject } from './pose.ts';
+import { slotOf } from './prototypes.ts';
+
+const UNSCALED = [1, 1, 1];
+
+export interface WorldObject {
+  /** The resource and the object's number in the mission, such as `s_tree_04 #7`. */
+  readonly name: string;
+  readonly placed: PlacedObject;
+  /** The class of the root's prototype; empty when it could not be resolved. */
+  readonly class: string;
+  readonly placement: Mat4;
+  /** Drawn or not. */
+  readonly partCount: number;
+  readonly components: readonly Component[];
+  readonly groundPlan: GroundPlan | null;
+}
+
+export function loadObject(
+  placed: PlacedObject,
+  index: number,
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): WorldObject {
+  const isAssembled = placed.kind === ObjectKind.Building || placed.kind === ObjectKind.Unit;
+  const name = `${fileNameOf(placed.resource).replace(/\.dat$/i, '')} #${index}`;
+  const assembly: Assembly | null = isAssembled
+    ? reader.file(placed.resource, parseAssembly)
+    : { isBuilding: false, parts: [{ prototype: placed.resource, parent: null, socket: -1 }] };
+  if (!assembly) reader.warn('object_part_skipped', `${name}: the game has no readable file ${placed.resource}`);
+
+  const parts = assembly?.parts ?? [];
+  const components = loadComponents({ name, parts, clan: isAssembled ? placed.clan : 0 }, reader, catalog);
+  const root = components.at(0)?.prototype;
+  const planSlot = root && assembly?.isBuilding ? slotOf(root, '.bas') : null;
+  const groundPlan = planSlot && reader.entry(planSlot, parseGroundPlan);
+  if (groundPlan) reader.count('missionFoundations', 1);
+  if (planSlot && !groundPlan)
+    reader.warn('foundation_cut_skipped', `${name}: ${planSlot.archive} has no ${planSlot.entry}`);
+  return {
+    name,
+    placed,
+    class: root?.class ?? '',
+    // Units store a scale too, and the game ignores it.
+    placement: placementMatrix(placed.position, placed.angles, isAssembled ? UNSCALED : placed.scale),
+    partCount: parts.length,
+    components,
+    groundPlan,
+  };
+}
+
+export function initialPose({ placement, components }: WorldObject): ObjectPose {
+  return poseObject(placement, components, (component, node) => component.initialFrames[node]);
+}
+
+/** Moves each unit that starts inside a building to its place there. The buildings must already be set down. */
+export function placeGuests(objects: readonly WorldObject[], reader: GameReader): WorldObject[] {
+  const buildings = new Map(
+    objects.filter(({ placed }) => placed.kind === ObjectKind.Building).map((object) => [object.placed.id, object]),
+  );
+  return objects.map((object) => {
+    const { host, kind } = object.placed;
+    if (!host || kind !== ObjectKind.Unit) return object;
+    const building = buildings.get(host.id);
+    const spot = building?.components[0]?.mesh.pathVertices[host.vertex];
+    const node = building && spot && initialPose(building)[0][spot.node];
+    if (!spot || !node) {
+      reader.warn('unit_host_unresolved', `${object.name}: no building has its place (vertex ${host.vertex})`);
+      return object;
+    }
+    return { ...object, placement: placementMatrix(transformPoint(node, spot.position), [0, 0, 0], UNSCALED) };
+  });
+}
+
+/** The corners of an object's drawn triangles in the world, three by three. Nodes with one of `skippedFlags` are left out. */
+export function posedPoints({ components }: WorldObject, pose: ObjectPose, skippedFlags: number = 0): Vec3[] {
+  const corners: Vec3[] = [];
+  for (const [component, { mesh, ranges }] of components.entries()) {
+    for (const { node, surface } of ranges) {
+      const world = pose[component][node];
+      if (mesh.nodes[node].flags & skippedFlags || isCollapsed(world)) continue;
+      const points: Vec3[] = [];
+      for (const index of surface.indices) {
+        points[index] ??= transformPoint(world, pointAt(surface.positions, index));
+        corners.push(points[index]);
+      }
+    }
+  }
+  return corners;
+}

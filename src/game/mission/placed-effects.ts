@@ -1,0 +1,127 @@
+import { sumOf } from '../../core/collections.ts';
+import { fromAxes, type Mat4, mat4, sideOf, unit, type Vec3, vec3 } from '../../core/math.ts';
+import { raise } from '../counters.ts';
+import { type ControlPoint, parseControlPoints } from '../formats/cpt.ts';
+import type { ControlCommand } from '../formats/ctl.ts';
+import { EffectFlag } from '../formats/fxid.ts';
+import type { Component } from './components.ts';
+import {
+  type EffectProgram,
+  hemisphereGrid,
+  loadEffectProgram,
+  type PlayableCommand,
+  TimeMode,
+} from './effect-program.ts';
+import type { GameReader } from './game-reader.ts';
+import type { MaterialCatalog } from './materials.ts';
+import type { WorldObject } from './objects.ts';
+import { slotOf } from './prototypes.ts';
+
+const Action = { CreateOnNode: 3, CreateOnPoints: 4 } as const;
+/** The construction sphere, and the actions that start, stop or drive an effect while the game runs. */
+const GAMEPLAY_ACTIONS = [5, 8, 10, 11, 14, 18, 19];
+const CONDITION_FLAGS = 0xf0000000;
+
+/** An effect that an object's control file creates at load. */
+export interface PlacedEffect {
+  readonly program: EffectProgram;
+  readonly object: number;
+  readonly component: number;
+  /** Its row in the load list. */
+  readonly row: number;
+  readonly node: number;
+  /** In the node's space, with the effect's own scale. */
+  readonly local: Mat4;
+}
+
+export function placeEffects(
+  objects: readonly WorldObject[],
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): PlacedEffect[] {
+  return objects.flatMap(({ components }, object) =>
+    components.flatMap((model, component) =>
+      (model.control?.loadCommands ?? []).flatMap((command, row) => {
+        const placed = placeEffect(command, model, reader, catalog);
+        if (!placed) return [];
+        reader.count('missionParticles', 1 + sumOf(placed.program.commands, mostFacetsOf));
+        return [{ ...placed, object, component, row }];
+      }),
+    ),
+  );
+}
+
+function placeEffect(
+  command: ControlCommand,
+  model: Component,
+  reader: GameReader,
+  catalog: MaterialCatalog,
+): Pick<PlacedEffect, 'program' | 'node' | 'local'> | null {
+  const creates = command.action === Action.CreateOnNode || command.action === Action.CreateOnPoints;
+  if (GAMEPLAY_ACTIONS.includes(command.action) || (creates && command.flags & CONDITION_FLAGS)) {
+    raise(reader.coverage, 'control_fx_requires_game_state');
+    return null;
+  }
+  const program = creates ? loadEffectProgram(command.reference, reader, catalog) : null;
+  if (!program) return null;
+  if (program.timeMode === TimeMode.Damage) {
+    // Their windows include 0, so intact trees and units would burn.
+    raise(reader.coverage, 'control_damage_fx_activation_approx');
+    return null;
+  }
+  if (program.flags & EffectFlag.StartsOff) {
+    raise(reader.coverage, 'control_fx_requires_game_state', program.commands.length);
+    return null;
+  }
+  if (program.timeMode > TimeMode.Backwards) raise(reader.coverage, 'control_fx_owner_state_stub');
+
+  const anchor =
+    command.action === Action.CreateOnNode
+      ? { node: command.args[0], frame: mat4.identity() }
+      : anchorOnPoints(command, model, reader);
+  if (!anchor || !model.mesh.nodes[anchor.node]) {
+    raise(reader.coverage, 'control_fx_unsupported', program.commands.length);
+    return null;
+  }
+  return { program, node: anchor.node, local: [...mat4.scale(anchor.frame, program.scale)] };
+}
+
+function anchorOnPoints(
+  command: ControlCommand,
+  model: Component,
+  reader: GameReader,
+): { node: number; frame: Mat4 } | null {
+  const slot = slotOf(model.prototype, '.cpt');
+  const all = (slot && reader.entry(slot, parseControlPoints)) ?? [];
+  const points = command.args.slice(0, 3).flatMap((index) => all[index] ?? []);
+  const frame = points.length === 3 ? frameOfPoints(points) : null;
+  // One shipped point names a node that its mesh lacks.
+  return frame && { node: model.mesh.nodes[points[0].node] ? points[0].node : 0, frame };
+}
+
+/** The directions of three control points give an effect's axes, and their lengths its size. */
+export function frameOfPoints(points: readonly ControlPoint[]): Mat4 | null {
+  const origin = [0, 1, 2].map((axis) => sumOf(points, ({ position }) => position[axis]) / 3);
+  const [d0, d1, d2]: Vec3[] = points.map((point) => point.direction);
+  const equalPairs = [vec3.equals(d0, d1), vec3.equals(d1, d2), vec3.equals(d0, d2)].filter(Boolean).length;
+  if (equalPairs === 0) return fromAxes(d0, d1, d2, origin);
+  if (equalPairs === 1) {
+    const across = unit(vec3.cross(vec3.equals(d0, d1) ? d2 : d1, d0)) ?? sideOf(d0);
+    return fromAxes(d0, across, vec3.cross(d0, across), origin);
+  }
+  const along = unit(d0);
+  if (!along) return null;
+  const [x, y, z] = [along, sideOf(along), vec3.cross(along, sideOf(along))].map((axis) =>
+    vec3.scale(axis, vec3.length(d0)),
+  );
+  return fromAxes(x, y, z, origin);
+}
+
+/** A light or a sound draws none, and counts as one all the same. */
+function mostFacetsOf(command: PlayableCommand): number {
+  if (command.op === 'burst') return command.groups * command.copies;
+  if (command.op === 'stream') return command.ringSize;
+  if (command.op !== 'sprite' || !command.hemisphere) return 1;
+  const { sectorCount, ringCount } = hemisphereGrid(command.hemisphere.shape);
+  return sectorCount * ringCount;
+}

@@ -1,0 +1,103 @@
+import { boxAround } from '../../../core/geometry.ts';
+import { raise } from '../../counters.ts';
+import { FaceFlag } from '../../formats/land.ts';
+import type { Wear } from '../../formats/wear.ts';
+import type { GameReader } from '../game-reader.ts';
+import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from '../materials.ts';
+import { buildSurface, type Surface } from '../surface.ts';
+import { type GroundFace, isLiquid } from './ground.ts';
+
+const DRAWING_FLAGS = FaceFlag.TwoSided | FaceFlag.Detail | FaceFlag.LiquidBed | FaceFlag.LiquidSurface;
+/** A ground material's second block names its mid-grey detail texture. */
+const DETAIL_BLOCK = 1;
+const FLAT_WITHIN = 1e-4;
+/** Keeps a range's vertices within 16-bit indices. */
+const MOST_FACES_PER_RANGE = 21_845;
+
+/** Of the detail material only the texture counts. */
+export interface TerrainLayer {
+  readonly surface: MaterialUse;
+  readonly detail: MaterialUse | null;
+}
+
+/** The faces of one cell and level that are drawn alike. */
+export interface TerrainRange {
+  readonly name: string;
+  readonly flags: number;
+  readonly surface: Surface;
+  readonly base: TerrainLayer;
+  readonly overlay: (TerrainLayer & { readonly alphas: Float32Array }) | null;
+  /** The height of a liquid surface that is flat. */
+  readonly waterLevel: number | null;
+}
+
+export interface TerrainPalette {
+  readonly surfaces: Wear;
+  readonly details: Wear;
+  readonly catalog: MaterialCatalog;
+  readonly reader: GameReader;
+}
+
+export function terrainRanges(place: string, faces: readonly GroundFace[], palette: TerrainPalette): TerrainRange[] {
+  const runs: GroundFace[][] = [];
+  const openRuns = new Map<string, GroundFace[]>();
+  for (const face of faces) {
+    const key = `${face.baseRow} ${face.overlayRow} ${face.flags & DRAWING_FLAGS}`;
+    const run = openRuns.get(key);
+    if (run && run.length < MOST_FACES_PER_RANGE) {
+      run.push(face);
+    } else {
+      const fresh = [face];
+      runs.push(fresh);
+      openRuns.set(key, fresh);
+    }
+  }
+  return runs.map((run, index) => rangeOf(`${place} run ${index}`, run, palette));
+}
+
+function rangeOf(name: string, faces: readonly GroundFace[], palette: TerrainPalette): TerrainRange {
+  const { flags, baseRow, overlayRow } = faces[0];
+  const liquid = isLiquid(faces[0]);
+  if (flags & FaceFlag.TwoSided && !liquid)
+    raise(palette.reader.coverage, 'terrain_face8_pipeline_unverified', faces.length);
+  const hasDetail = (flags & FaceFlag.Detail) !== 0 && !liquid;
+  const { surface, vertices } = buildSurface(
+    faces.flatMap((face) => face.corners),
+    (corner) => corner,
+  );
+  return {
+    name,
+    flags,
+    surface,
+    base: layerOf(baseRow, hasDetail, palette),
+    overlay:
+      overlayRow === null
+        ? null
+        : {
+            ...layerOf(overlayRow, hasDetail, palette),
+            alphas: new Float32Array(vertices.map((vertex) => vertex.overlayAlpha)),
+          },
+    waterLevel: liquid ? levelOf(surface) : null,
+  };
+}
+
+function layerOf(
+  row: number,
+  hasDetail: boolean,
+  { surfaces, details, catalog, reader }: TerrainPalette,
+): TerrainLayer {
+  const nameIn = (table: Wear, file: string): string => {
+    if (row >= table.materials.length)
+      reader.warn('material_missing', `the terrain names row ${row}, which ${file} lacks`);
+    return table.materials[row] ?? DEFAULT_MATERIAL;
+  };
+  return {
+    surface: catalog.use(nameIn(surfaces, 'Land1.wea')),
+    detail: hasDetail ? catalog.use(nameIn(details, 'Land2.wea'), DETAIL_BLOCK) : null,
+  };
+}
+
+function levelOf({ positions }: Surface): number | null {
+  const { min, max } = boxAround(positions);
+  return max[2] - min[2] <= FLAT_WITHIN ? max[2] : null;
+}

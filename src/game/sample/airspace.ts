@@ -1,0 +1,53 @@
+import { remember } from '../../core/collections.ts';
+import type { Coverage } from '../../core/coverage.ts';
+import { InputError } from '../../core/errors.ts';
+import { type Box, boxAround, segmentTouches, transformSphere } from '../../core/geometry.ts';
+import type { Vec3 } from '../../core/math.ts';
+import type { Airspace } from '../camera/free-flight.ts';
+import { raise } from '../counters.ts';
+import type { Mission } from '../mission/mission.ts';
+import { posedPoints } from '../mission/objects.ts';
+import type { ObjectPose } from '../mission/pose.ts';
+import { PrototypeClass } from '../mission/prototypes.ts';
+import { buildingHit, type PosedMesh } from '../mission/segment-query.ts';
+import { heightsAt } from '../mission/terrain/ground.ts';
+
+const sceneBoxes = new WeakMap<Mission, Box>();
+
+/** Liquid surfaces count as ground, which keeps the camera above water. */
+export function airspaceOf(mission: Mission, poses: readonly ObjectPose[], coverage: Coverage): Airspace {
+  const { terrain, objects } = mission;
+  const stops = (building: PosedMesh, from: Vec3, to: Vec3): boolean => {
+    try {
+      return buildingHit(building, from, to) !== null;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      raise(coverage, 'camera_query_failed');
+      return true;
+    }
+  };
+  return {
+    terrainBox: terrain.box,
+    surfaceBox: terrain.ground.box,
+    sceneBox: remember(sceneBoxes, mission, () => sceneBoxOf(mission)),
+    groundHeight: (x, y) => heightsAt(terrain.ground, x, y).at(-1) ?? null,
+    isBlocked: (from, to) =>
+      objects.some(
+        (object, index) =>
+          object.class === PrototypeClass.Building &&
+          object.components.some(({ mesh, ranges }, component) => {
+            const matrices = poses[index][component];
+            const isNear = ranges.some(({ node, surface }) =>
+              segmentTouches(transformSphere(matrices[node], surface.bounds), from, to),
+            );
+            return isNear && stops({ mesh, matrices }, from, to);
+          }),
+      ),
+  };
+}
+
+function sceneBoxOf({ terrain, objects, initialPoses }: Mission): Box {
+  const points = objects.map((object, index) => posedPoints(object, initialPoses[index]).flat());
+  const boxes = [terrain.box, ...points.filter((list) => list.length > 0).map(boxAround)];
+  return boxAround(boxes.flatMap(({ min, max }) => [...min, ...max]));
+}

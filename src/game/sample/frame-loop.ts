@@ -1,0 +1,110 @@
+import type { Coverage } from '../../core/coverage.ts';
+import { InputError } from '../../core/errors.ts';
+import { isPause, type Size } from '../../image/picture.ts';
+import type { Camera } from '../camera/camera.ts';
+import { type Capture, checkCapturedSize } from '../camera/capture.ts';
+import {
+  DEFAULT_FLIGHT_SIZE,
+  type FlightInput,
+  type FlightPose,
+  flightCamera,
+  NO_INPUT,
+  startPose,
+  stepFlight,
+} from '../camera/free-flight.ts';
+import type { Mission } from '../mission/mission.ts';
+import type { ObjectPose } from '../mission/pose.ts';
+import { airspaceOf } from './airspace.ts';
+import { type Timeline, timelineOf } from './clocks.ts';
+import { posesAt } from './poses.ts';
+import type { PendingSample } from './sample-schema.ts';
+import { type SampleOptions, Sampler } from './sampler.ts';
+
+interface CameraSource {
+  /** Null for free flight. */
+  readonly capture: Capture | null;
+  readonly size?: Size;
+  readonly start?: FlightPose | null;
+}
+
+/**
+ * The game's loop on a fixed clock. At most one sample is pending, and only `present` drops it, so any number of
+ * retries, resizes and pauses in between changes nothing that follows.
+ */
+export class FrameLoop {
+  readonly #mission: Mission;
+  readonly #timeline: Timeline;
+  readonly #options: SampleOptions;
+  readonly #capture: Capture | null;
+  readonly #sampler: Sampler;
+  #size: Size;
+  #pose: FlightPose | null;
+  #input: FlightInput = NO_INPUT;
+  #pending: PendingSample | null = null;
+  #frame = 0;
+
+  constructor(mission: Mission, { capture, size, start }: CameraSource, timeline: Timeline, options: SampleOptions) {
+    this.#mission = mission;
+    this.#timeline = timeline;
+    this.#options = options;
+    this.#capture = capture;
+    this.#size = capture?.viewport ?? DEFAULT_FLIGHT_SIZE;
+    this.#pose = start ?? null;
+    if (size) this.resize(size);
+    this.#sampler = new Sampler(mission, options, { capture, warmUpMs: timeline.warmUpMs });
+  }
+
+  get size(): Size {
+    return this.#size;
+  }
+
+  /** A size of 0 on either axis is a pause. */
+  resize(size: Size): void {
+    if (this.#capture && !isPause(size)) checkCapturedSize(this.#capture.viewport, size);
+    this.#size = size;
+  }
+
+  /** Waits for the next sample. Keys replace those held before; mouse counts add up. */
+  steer({ keys, look }: FlightInput): void {
+    this.#input = { keys, look: look.map((counts, axis) => counts + this.#input.look[axis]) };
+  }
+
+  /** Takes a sample unless one is pending. Null during a pause, and after the last frame. */
+  pending(): PendingSample | null {
+    const { frameTimesMs } = this.#timeline;
+    if (isPause(this.#size) || this.#frame >= frameTimesMs.length) return null;
+    if (this.#pending) return this.#pending;
+    const sceneMs = frameTimesMs[this.#frame];
+    const poses = posesAt(this.#mission, sceneMs, this.#options);
+    const coverage: Coverage = {};
+    const deltaSeconds = (sceneMs - (frameTimesMs[this.#frame - 1] ?? 0)) / 1000;
+    const camera = this.#capture?.camera ?? this.#fly(deltaSeconds, poses, coverage);
+    this.#pending = this.#sampler.sample({ sceneMs, camera, size: this.#size, poses, coverage });
+    return this.#pending;
+  }
+
+  /** Call once the pending sample's frame is delivered. */
+  present(): void {
+    if (this.#pending) this.#frame++;
+    this.#pending = null;
+  }
+
+  #fly(deltaSeconds: number, poses: readonly ObjectPose[], coverage: Coverage): Camera {
+    const airspace = airspaceOf(this.#mission, poses, coverage);
+    this.#pose = stepFlight(this.#pose ?? startPose(airspace), this.#input, deltaSeconds, airspace);
+    this.#input = { ...this.#input, look: NO_INPUT.look };
+    return flightCamera(this.#pose);
+  }
+}
+
+/** The one sample of a run that has a single frame. */
+export function stillSample(
+  mission: Mission,
+  cameraSource: CameraSource,
+  options: SampleOptions & { readonly controlClockMs?: number },
+): PendingSample {
+  const timeline = timelineOf({ controlClockMs: options.controlClockMs });
+  const sample = new FrameLoop(mission, cameraSource, timeline, options).pending();
+  if (!sample) throw new InputError('a still frame needs a size above 0');
+  return sample;
+}

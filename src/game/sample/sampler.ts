@@ -1,0 +1,131 @@
+import { type Coverage, mergeCoverage } from '../../core/coverage.ts';
+import type { Size } from '../../image/picture.ts';
+import type { Camera } from '../camera/camera.ts';
+import { raise } from '../counters.ts';
+import { AnimationMode } from '../formats/mat0.ts';
+import type { Mission } from '../mission/mission.ts';
+import type { ObjectPose } from '../mission/pose.ts';
+import { type ClockSources, captureCoverage, environmentClocks, settlingTimesMs } from './clocks.ts';
+import { Environment, type EnvironmentStep } from './environment.ts';
+import { findObjects } from './hidden-objects.ts';
+import { blockOf, sampleUse } from './materials.ts';
+import { type PoseOptions, posesAt } from './poses.ts';
+import { CrtRandom } from './random.ts';
+import { type PendingSample, SAMPLE_SCHEMA } from './sample-schema.ts';
+import { pagesAfter } from './shadows/shadows.ts';
+
+/** Upstream's stand-ins, so that both draw the same weather. The game's own seeds are unknown. */
+const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
+
+export interface SampleOptions extends PoseOptions {
+  readonly atmosphereSeconds?: number;
+  /** Seeds weather, effects, shadow pages and random material phases. */
+  readonly seed?: number;
+  readonly staticMaterialPhase?: number;
+  /** Names or numbers of objects to leave out. */
+  readonly hideObjects?: readonly string[];
+}
+
+interface Moment {
+  readonly sceneMs: number;
+  readonly camera: Camera;
+  readonly size: Size;
+  readonly poses: ObjectPose[];
+  /** What finding the camera has already raised. */
+  readonly coverage: Coverage;
+}
+
+/** Advances a mission's state, exactly once for each sample. */
+export class Sampler {
+  readonly #mission: Mission;
+  readonly #options: SampleOptions;
+  readonly #clockSources: ClockSources;
+  readonly #hiddenObjects: number[];
+  readonly #random: Readonly<Record<'weather' | 'shadow' | 'material', CrtRandom>>;
+  readonly #environment: Environment;
+  #previous: PendingSample | null = null;
+  #steppedMs = 0;
+
+  constructor(mission: Mission, options: SampleOptions, sources: Omit<ClockSources, 'atmosphereSeconds'>) {
+    this.#mission = mission;
+    this.#options = options;
+    this.#clockSources = { ...sources, atmosphereSeconds: options.atmosphereSeconds };
+    this.#hiddenObjects = findObjects(mission.objects, options.hideObjects ?? []);
+    const stream = (name: keyof typeof DEFAULT_SEEDS): CrtRandom => new CrtRandom(options.seed ?? DEFAULT_SEEDS[name]);
+    this.#random = { weather: stream('weather'), shadow: stream('shadow'), material: stream('material') };
+    this.#environment = new Environment(mission, this.#random.weather, options.seed ?? DEFAULT_SEEDS.effects);
+  }
+
+  sample(moment: Moment): PendingSample {
+    const { sceneMs, camera, size, poses, coverage } = moment;
+    const mission = this.#mission;
+    const { capture } = this.#clockSources;
+    const previous = this.#previous;
+    const shadowPages = previous ? pagesAfter(mission, previous, this.#random.shadow) : [];
+    const packets = this.#materialPackets(sceneMs, coverage);
+
+    for (const earlierMs of previous ? [] : settlingTimesMs(sceneMs)) {
+      this.#step({ ...moment, sceneMs: earlierMs, poses: posesAt(mission, earlierMs, this.#options) });
+    }
+    const { deltaSeconds, clocks } = this.#step(moment);
+    const { sounds, ...scene } = this.#environment.takeResults(camera, this.#hiddenObjects, coverage);
+    raise(coverage, 'object_hidden', this.#hiddenObjects.length);
+
+    const { atmosphereSeconds, skyMs, waterMs } = clocks;
+    const { weather, shadow, material } = this.#random;
+    this.#previous = {
+      schema: SAMPLE_SCHEMA,
+      mission: { path: mission.path, previewRoots: mission.options.previewRoots ?? null, files: mission.files },
+      clocks: {
+        frame: previous ? previous.clocks.frame + 1 : 0,
+        sceneMs,
+        deltaSeconds,
+        atmosphereSeconds,
+        skyMs,
+        waterMs,
+      },
+      camera,
+      size: { width: size.width, height: size.height },
+      captured: capture !== null,
+      screen: capture?.screen ?? null,
+      hiddenObjects: this.#hiddenObjects,
+      poses,
+      ...packets,
+      ...scene,
+      shadowPages,
+      sounds,
+      random: { weather: weather.state, shadow: shadow.state, material: material.state },
+      coverage: mergeCoverage(coverage, capture ? captureCoverage(capture, mission) : {}),
+    };
+    return this.#previous;
+  }
+
+  #materialPackets(sceneMs: number, coverage: Coverage): Pick<PendingSample, 'worldMaterials' | 'skyMaterials'> {
+    const { materialUses, sky } = this.#mission;
+    const clock = { sceneMs, random: this.#random.material, forcedPhase: this.#options.staticMaterialPhase };
+    const skyUses = (sky?.materials ?? []).map((material) => ({ material, block: 0, byFraction: false }));
+    const random = [...materialUses, ...skyUses].filter((use) => blockOf(use).mode === AnimationMode.Random);
+    raise(coverage, 'material_random_phase_approx', random.length);
+    return {
+      worldMaterials: Object.fromEntries(materialUses.map((use) => [use.key, sampleUse(use, clock)])),
+      skyMaterials: skyUses.map((use) => sampleUse(use, clock)),
+    };
+  }
+
+  #step({ sceneMs, camera, size, poses }: Moment): EnvironmentStep {
+    const clocks = environmentClocks(this.#clockSources, this.#mission.sky?.schedule.startSeconds ?? 0, sceneMs);
+    const isWarmingUp = sceneMs < this.#clockSources.warmUpMs;
+    const step = {
+      nowMs: sceneMs,
+      deltaSeconds: (sceneMs - this.#steppedMs) / 1000,
+      clocks,
+      camera,
+      size,
+      poses,
+      isWarmingUp,
+    };
+    this.#environment.step(step);
+    this.#steppedMs = sceneMs;
+    return step;
+  }
+}

@@ -1,0 +1,100 @@
+import { clamp } from '../../../core/math.ts';
+import type { Size } from '../../../image/picture.ts';
+import type { Camera } from '../../camera/camera.ts';
+import { KeyKind } from '../../formats/ske.ts';
+import { type Sky, SkyRow, splitReference, type TimedKey } from '../../mission/sky.ts';
+import type { Terrain } from '../../mission/terrain/terrain.ts';
+import { activeStart } from '../atmosphere.ts';
+import type { EffectInstance, EffectStage, EffectStep } from '../effects/instance.ts';
+import type { CrtRandom } from '../random.ts';
+import type { Precipitation } from '../sample-schema.ts';
+import type { SoundBoard } from '../sounds.ts';
+import { Lightning } from './lightning.ts';
+import { FALL_VELOCITY, Fall } from './precipitation.ts';
+
+const RAIN_LOOP = 'rain';
+
+interface WeatherStep extends EffectStep {
+  readonly atmosphereSeconds: number;
+  /** As the schedule gives it, not yet clamped. */
+  readonly intensity: number;
+  readonly camera: Camera;
+  readonly size: Size;
+  /** No bolt strikes in a warm-up: a flash that nobody asked for would spoil every comparison with a capture. */
+  readonly isWarmingUp: boolean;
+}
+
+interface WeatherView {
+  readonly rain: Precipitation | null;
+  readonly snow: Precipitation | null;
+  readonly bolt: EffectInstance | null;
+  readonly isActive: boolean;
+}
+
+/** Rain, snow and lightning. They share one random stream, so their order is part of the result. */
+export class Weather {
+  readonly #sky: Sky;
+  readonly #random: CrtRandom;
+  readonly #sounds: SoundBoard;
+  readonly #rain = new Fall(FALL_VELOCITY.rain);
+  readonly #snow = new Fall(FALL_VELOCITY.snow);
+  readonly #lightning: Lightning;
+  #active = { rain: false, snow: false, lightning: false };
+
+  constructor(sky: Sky, terrain: Terrain, stage: EffectStage, random: CrtRandom) {
+    this.#sky = sky;
+    this.#random = random;
+    this.#sounds = stage.sounds;
+    this.#lightning = new Lightning(terrain, stage);
+  }
+
+  step(step: WeatherStep): void {
+    const { schedule, materials, lightning: programs } = this.#sky;
+    const intensity = clamp(step.intensity, 0, 1);
+    const spell = (start: number, stop: number): TimedKey | null =>
+      activeStart(
+        schedule,
+        step.atmosphereSeconds,
+        ({ kind }) => kind === start,
+        ({ kind }) => kind === stop,
+      );
+    const rain = spell(KeyKind.RainStarts, KeyKind.RainStops);
+    const snow = spell(KeyKind.SnowStarts, KeyKind.SnowStops);
+    const storm = step.isWarmingUp ? null : spell(KeyKind.LightningStarts, KeyKind.LightningStops);
+    const falls = (key: TimedKey | null, row: number): boolean =>
+      key !== null && intensity > 0 && row < materials.length;
+    this.#active = { rain: falls(rain, SkyRow.Rain), snow: falls(snow, SkyRow.Snow), lightning: storm !== null };
+
+    if (this.#active.rain) this.#rain.step({ ...step, intensity }, this.#random);
+    if (this.#active.snow) this.#snow.step({ ...step, intensity }, this.#random);
+    this.#playRain(rain?.references.at(0), intensity);
+    this.#lightning.step(
+      storm && { intensity, program: programs.get(storm.references[0]) ?? null },
+      step,
+      this.#random,
+    );
+  }
+
+  get view(): WeatherView {
+    const { rain, snow, lightning } = this.#active;
+    return {
+      rain: rain ? this.#rain.positions : null,
+      snow: snow ? this.#snow.positions : null,
+      bolt: this.#lightning.bolt,
+      isActive: rain || snow || lightning,
+    };
+  }
+
+  #playRain(reference: string | undefined, volume: number): void {
+    if (reference === undefined) {
+      this.#sounds.stop(RAIN_LOOP);
+      return;
+    }
+    const { archive, entry: name } = splitReference(reference, 'sounds.lib');
+    const everywhere = { position: [0, 0, 0], positional: false, min_distance: 0, max_distance: null };
+    const source = { id: RAIN_LOOP, archive, name, loop: true, volume, frequency_ratio: 1, seconds: 0, ...everywhere };
+    const playing = this.#sounds.playing(RAIN_LOOP);
+    if (playing?.archive === archive && playing.name === name) this.#sounds.update(source);
+    else this.#sounds.start('StartLoop', source);
+  }
+}

@@ -1,0 +1,32 @@
+import { InputError } from '../core/errors.ts';
+import { crop, type Picture, type Rect, type Size, sameSize, sizeText } from './picture.ts';
+
+/** One byte a pixel: 1 where the pixel is left out. */
+export type Mask = Uint8Array;
+
+/** In any channel. It is the top bit, so the three can be tested at once. */
+const LEAST_PAINTED = 128;
+
+/** What overhangs is dropped, so one rectangle serves frames of several sizes. */
+export function maskRect(mask: Mask, size: Size, [x, y, width, height]: Rect): void {
+  const [left, right] = [Math.min(x, size.width), Math.min(x + width, size.width)];
+  for (let row = y; row < Math.min(y + height, size.height); row++) {
+    mask.fill(1, row * size.width + left, row * size.width + right);
+  }
+}
+
+/** Leaves out what is painted white, or any other bright colour, on the whole screenshot or on its viewport. */
+export function maskPainted(mask: Mask, painted: Picture, screen: Size, viewport: Rect, fileName: string): void {
+  const cropped = { width: viewport[2], height: viewport[3] };
+  if (!sameSize(painted, screen) && !sameSize(painted, cropped)) {
+    const sizes = [...new Set([screen, cropped].map(sizeText))].join(' or ');
+    throw new InputError(`${fileName}: the mask is ${sizeText(painted)}; it must be ${sizes}, and is never scaled`);
+  }
+  if (!painted.pixels.some((level, at) => at % 4 < 3 && level >= LEAST_PAINTED)) {
+    throw new InputError(`${fileName}: the mask leaves nothing out; paint white on black, since alpha is not read`);
+  }
+  const { pixels } = crop(painted, viewport);
+  for (let pixel = 0; pixel < mask.length; pixel++) {
+    if ((pixels[4 * pixel] | pixels[4 * pixel + 1] | pixels[4 * pixel + 2]) >= LEAST_PAINTED) mask[pixel] = 1;
+  }
+}

@@ -1,0 +1,50 @@
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** From the top left corner. */
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Four bytes a pixel, R, G, B, A, top row first. Alpha is not part of a frame and is always 255. */
+export interface Picture extends Size {
+  readonly pixels: Uint8Array;
+}
+
+/** A window that is minimised has no area, and the game stands still meanwhile. */
+export function isPause({ width, height }: Size): boolean {
+  return width === 0 || height === 0;
+}
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+export function sizeText({ width, height }: Size): string {
+  return `${width}×${height}`;
+}
+
+/** x, y, width and height in pixels, from the top left corner. */
+export type Rect = readonly [x: number, y: number, width: number, height: number];
+
+export function fits([x, y, width, height]: Rect, size: Size): boolean {
+  return x >= 0 && y >= 0 && x + width <= size.width && y + height <= size.height;
+}
+
+/** The rectangle must fit the picture. */
+export function crop(picture: Picture, [x, y, width, height]: Rect): Picture {
+  if (sameSize(picture, { width, height })) return picture;
+  const pixels = new Uint8Array(4 * width * height);
+  for (let row = 0; row < height; row++) {
+    const start = 4 * ((y + row) * picture.width + x);
+    pixels.set(picture.pixels.subarray(start, start + 4 * width), 4 * width * row);
+  }
+  return { width, height, pixels };
+}
+
+export function rectText([x, y, width, height]: Rect): string {
+  return `${sizeText({ width, height })} at ${x},${y}`;
+}

@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { vec3 } from '../../../src/core/math.ts';
+import { FaceKind } from '../../../src/demo/writers/land.ts';
+import { Cull, pipelineState } from '../../../src/frame/pipeline-key.ts';
+import { mirroredViewPoint, reflectionSide } from '../../../src/game/draw/water.ts';
+import { waveMap, wavePhase } from '../../../src/game/draw/waves.ts';
+import { expectClose } from '../../support/close.ts';
+import { captureAt, frameOf, gridLand, panel, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
+
+test('the wave map has the measured texels and hash', () => {
+  const pairs = new Int8Array(waveMap().texels.buffer).filter((_, i) => i % 4 < 2);
+  expect([0, 1, 2, 3, 8, 16, 32, 48].flatMap((i) => [pairs[2 * i], pairs[2 * i + 1]])).toEqual([
+    64, 0, 64, 6, 63, 12, 61, 19, 45, 45, 0, 64, -64, 0, 0, -64,
+  ]);
+  const hash = [...new Uint8Array(pairs.buffer)].reduce(
+    (h, byte) => BigInt.asUintN(64, (h ^ BigInt(byte)) * 0x100000001b3n),
+    0xcbf29ce484222325n,
+  );
+  expect(hash).toBe(0x0b92dc6a9e482625n);
+});
+
+test('the reflection is the largest power of two within the screen and 1024, and waves repeat in 10 s', () => {
+  const sizes = [
+    [800, 600],
+    [1280, 1024],
+    [1280, 720],
+    [4000, 3000],
+    [1, 1],
+  ];
+  expect(sizes.map(([width, height]) => reflectionSide({ width, height }))).toEqual([512, 1024, 512, 1024, 2]);
+  expect([5000, 10000, 4294967295].map(wavePhase)).toEqual([0.5, 0, 0.7295]);
+});
+
+const MIRRORED = mirroredViewPoint(
+  { eye: [1200, 800, 185], near: 0.5, far: 700 },
+  { level: 150, box: { min: [1000, 500], max: [1500, 1200] } },
+  512,
+);
+
+test.each([
+  [[1000, 500, 150], [1, 1], 35],
+  [[1500, 1200, 150], [0, 0], 35],
+  [[1125, 1025, 150], [0.25, 0.75], 35],
+  [[1300, 900, 185], [0.5, 0.5], 70],
+])("the mirrored camera's window is the water box: %j lands on %j", (point, uv, w) => {
+  const matrix = MIRRORED.world.clipFromWorld;
+  const [x, y] = vec3.transformMat4(point, matrix);
+  expectClose([(x + 1) / 2, (1 - y) / 2, matrix[11] * point[2] + matrix[15]], [uv, w], 1e-5);
+});
+
+test('the mirrored camera keeps the near and far planes', () => {
+  expectClose(
+    [115.5, 815].map((z) => vec3.transformMat4([1200, 800, z], MIRRORED.world.clipFromWorld)[2]),
+    [0, 1],
+    1e-4,
+  );
+});
+
+/** Ground at 100, whose first cell is a bed under liquid triangles at the given heights. */
+function lake(...heights) {
+  const land = gridLand({ heightAt: () => 100 });
+  for (const face of land.cells[0].fine) face.flags = FaceKind.Bed;
+  heights.forEach(([a, b = a], cell) => {
+    const first = land.positions.length / 3;
+    land.positions.push(0, 100 * cell, a, 100, 100 * cell, a, 0, 100 * cell + 100, b);
+    land.cells[cell].fine.push({ vertices: [first, first + 1, first + 2], material: 2, flags: FaceKind.Water });
+  });
+  const models = { m: { nodes: [{ batches: [panel({ half: 20 })] }] } };
+  return tinyMission({ land, sky: sunnyDay(), models, objects: [{ model: 'm', position: [30, 30, 170] }] });
+}
+const from = (z, mission = lake([150]), x = 20) =>
+  frameOf(mission, captureAt([x, 5, z], { pitch: -0.6, clocks: { waterMs: 2500 } }));
+const inPass = ({ frame }, name) => frame.draws.filter(({ pass }) => pass === name);
+
+test('the reflection is drawn from the mirrored eye, with the sky around it and the water last at 0.1', () => {
+  const described = from(185);
+  const mirrored = inPass(described, 'reflection');
+  const heightOf = (part) => mirrored.find(({ label }) => label.part === part).world[14];
+  const [coat, [water]] = [mirrored.at(-1), inPass(described, 'water')];
+  expect(described.frame.draws.slice(0, mirrored.length)).toEqual(mirrored);
+  expect([heightOf('dome'), heightOf('clouds'), described.frame.reflectionSide]).toEqual([115, -4885, 256]);
+  expect([coat.label.object, coat.combiner, coat.colors[3], coat.pipelineKey]).toEqual([
+    'water',
+    'modulate-rgb',
+    26,
+    1 + 8 + 128,
+  ]);
+  expect([water.combiner, water.colors[3], water.pipelineKey, water.stages[1].texture]).toEqual([
+    'bump-environment',
+    255,
+    8,
+    'reflection',
+  ]);
+  expect([...water.uvs.subarray(0, 8)]).toEqual([100.25, 100.25, 1, 1, 100.25, 0.25, 1, 0]);
+  expect(coat.view.clipPlane).toEqual([0, 0, 1, -149.5]);
+});
+
+test('the mirror keeps clockwise faces, and the main view leaves terrain unculled', () => {
+  const cullsOf = (draws) =>
+    Object.fromEntries(draws.map(({ label, pipelineKey }) => [label.object, pipelineState(pipelineKey).cull]));
+  expect(cullsOf(inPass(from(185), 'reflection'))).toMatchObject({
+    terrain: Cull.CounterClockwise,
+    'm #0': Cull.CounterClockwise,
+    water: Cull.None,
+  });
+  expect(cullsOf(inPass(from(185), 'opaque'))).toEqual({ terrain: Cull.None, 'm #0': Cull.Clockwise });
+});
+
+test('beds are drawn only from under the liquid, and then nothing else of the terrain', () => {
+  const ground = (z) =>
+    from(z)
+      .frame.draws.filter(({ label }) => label.part.startsWith('cell'))
+      .map(({ label }) => label.part);
+  expect(ground(185)).not.toContain('cell 0,0 lod 0 run 0');
+  expect(ground(120)).toEqual(['cell 0,0 lod 0 run 0']);
+});
+
+test('the nearest flat level below the eye reflects; others are counted and drawn as ground', () => {
+  const { facts } = from(185, lake([140], [150], [150, 160], [190]));
+  expect(facts.environment.waterLevel).toBe(150);
+  expect(facts.coverage).toMatchObject({
+    planar_reflection_other_planes_unsupported: 2,
+    planar_reflection_nonplanar_unsupported: 1,
+  });
+  expect(from(140, lake([150]), 150).frame.reflectionSide).toBeNull();
+});

@@ -1,0 +1,88 @@
+import { deflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { PNG } from 'pngjs';
+import { expect, test } from 'vitest';
+import { InputError } from '../../src/core/errors.ts';
+import { decodePng, encodePng, encodePngAsync } from '../../src/image/png.ts';
+import { writeChunks } from '../../src/image/png-chunks.ts';
+import { flat, pictureOf } from '../support/builders.ts';
+
+const pictures = fc
+  .tuple(
+    fc.integer({ min: 1, max: 9 }),
+    fc.integer({ min: 1, max: 9 }),
+    fc.uint8Array({ minLength: 243, maxLength: 243 }),
+  )
+  .map(([width, height, bytes]) =>
+    pictureOf(width, height, (x, y) => [0, 1, 2].map((c) => bytes[3 * (9 * y + x) + c])),
+  );
+
+function pngOf(
+  side: number[],
+  depth: number,
+  type: number,
+  rows: number[] | Buffer,
+  interlace = 0,
+  palette?: number[],
+) {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, depth, type, 0, 0, interlace]);
+  header.writeUInt32BE(side[0], 0);
+  header.writeUInt32BE(side[1], 4);
+  return writeChunks({ header, palette: palette ? Buffer.from(palette) : null, data: deflateSync(Buffer.from(rows)) });
+}
+
+test('another decoder reads what is written, and both encoders give the same bytes', async () => {
+  await fc.assert(
+    fc.asyncProperty(pictures, async (picture) => {
+      const png = encodePng(picture);
+      expect(new Uint8Array(PNG.sync.read(Buffer.from(png)).data)).toEqual(picture.pixels);
+      expect(await encodePngAsync(picture)).toEqual(png);
+    }),
+  );
+});
+
+test('every filter of another encoder is read, and its alpha changes nothing', () => {
+  fc.assert(
+    fc.property(pictures, fc.integer({ min: -1, max: 4 }), fc.nat(255), (picture, filterType, alpha) => {
+      const png = new PNG({ width: picture.width, height: picture.height });
+      png.data = Buffer.from(picture.pixels.map((level, at) => (at % 4 === 3 ? alpha : level)));
+      expect(decodePng(PNG.sync.write(png, { filterType }), 'a.png')).toEqual(picture);
+    }),
+  );
+});
+
+const blackAndWhite = [0, 0, 0, 255, 255, 255, 255, 255];
+const twoColors = [1, 2, 3, 255, 4, 5, 6, 255];
+
+test.each([
+  ['a palette', pngOf([2, 1], 4, 3, [0, 0x10], 0, [4, 5, 6, 1, 2, 3]), twoColors],
+  ['one bit of grey', pngOf([2, 1], 1, 0, [0, 0b0100_0000]), blackAndWhite],
+  ['transparent grey', pngOf([2, 1], 8, 4, [0, 0, 0, 255, 0]), blackAndWhite],
+  ['16 bits', pngOf([2, 1], 16, 2, [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6]), twoColors],
+  ['interlacing', pngOf([2, 1], 8, 2, [0, 1, 2, 3, 0, 4, 5, 6], 1), twoColors],
+  ['bytes after IEND', Buffer.concat([pngOf([2, 1], 1, 0, [0, 64]), Buffer.from('thumbnail')]), blackAndWhite],
+])('a PNG with %s is read', (_, png, pixels) => {
+  expect([...decodePng(png, 'a.png').pixels]).toEqual(pixels);
+});
+
+const whole = encodePng(flat(8, 8, 100));
+
+test.each([
+  ['a JPEG', Buffer.from([0xff, 0xd8, 0xff, 0xe0]), 'not a PNG but a JPEG'],
+  ['a BMP', Buffer.from('BM6000'), 'not a PNG but a BMP'],
+  ['a Git LFS pointer', Buffer.from('version https://git-lfs.github.com/spec/v1'), 'git lfs pull'],
+  ['a flipped bit', whole.map((byte, at) => (at === 45 ? byte ^ 1 : byte)), 'wrong checksum'],
+  ['too few rows', pngOf([1, 2], 8, 2, [0, 1, 2, 3]), 'rows are missing'],
+  ['an unknown filter', pngOf([1, 1], 8, 2, [9, 1, 2, 3]), 'unknown filter 9'],
+  ['a huge size', pngOf([100_000, 100_000], 8, 2, [0]), 'the limit is 8192'],
+  ['far more data than pixels', pngOf([2, 2], 8, 0, Buffer.alloc(2 ** 22), 1), 'more data than 2×2 pixels'],
+])('%s is refused with the file and the cause', (_, bytes, cause) => {
+  expect(() => decodePng(bytes, 'shot.png')).toThrow(new RegExp(`^shot.png: .*${cause}`));
+});
+
+test('a PNG cut short anywhere is refused', () => {
+  for (let length = 8; length < whole.length; length++) {
+    const refusal = new InputError(`a.png: the PNG is truncated after ${length} bytes`);
+    expect(() => decodePng(whole.subarray(0, length), 'a.png')).toThrow(refusal);
+  }
+});
