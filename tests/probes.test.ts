@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { Studio } from '../src/run/studio.ts';
-import { INSTALL, installCapture, readJson } from './support/cli.ts';
+import { INSTALL, installCapture, missedProbes, readJson } from './support/cli.ts';
 import { expectClose } from './support/close.ts';
 
 const expected = readJson(installCapture('expected.json'));
@@ -8,13 +8,6 @@ const studio = new Studio();
 afterAll(() => studio.close());
 
 const stillOf = (capture, controlClockMs) => studio.still(installCapture(capture), { root: INSTALL, controlClockMs });
-
-function misses({ width, pixels }, probes) {
-  return probes.flatMap(({ x, y, rgb, tolerance, proves }) => {
-    const found = [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
-    return found.every((value, i) => Math.abs(value - rgb[i]) <= tolerance) ? [] : [`${proves}: ${found}, not ${rgb}`];
-  });
-}
 
 describe.each(['exact', 'hardware'])('with the %s rasteriser', (raster) => {
   const pictureOf = async (capture, clockMs) =>
@@ -24,7 +17,7 @@ describe.each(['exact', 'hardware'])('with the %s rasteriser', (raster) => {
     for (const clockMs of [undefined, 0, expected.probes_hold_until_ms]) {
       const picture = await pictureOf(capture, clockMs);
       expect(
-        misses(
+        missedProbes(
           picture,
           expected.probes.filter((probe) => probe.capture === capture),
         ),
@@ -34,7 +27,7 @@ describe.each(['exact', 'hardware'])('with the %s rasteriser', (raster) => {
   });
 
   test.each(expected.timed_probes)('$proves at $clock_ms ms', async (probe) => {
-    expect(misses(await pictureOf(probe.capture, probe.clock_ms), [probe])).toEqual([]);
+    expect(missedProbes(await pictureOf(probe.capture, probe.clock_ms), [probe])).toEqual([]);
   });
 });
 

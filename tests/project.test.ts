@@ -28,7 +28,7 @@ test('a folder imports only from those above it in the architecture table', () =
 
 test('the device side knows nothing of the game', () => {
   expect(new Set(crossings.filter(([, from]) => from === 'gpu').map(([, , to]) => to))).toEqual(
-    new Set(['core', 'frame', 'gpu']),
+    new Set(['core', 'image', 'frame', 'gpu']),
   );
 });
 

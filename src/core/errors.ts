@@ -1,3 +1,5 @@
+import { getSystemErrorMap } from 'node:util';
+
 /** A file, flag or limit that the user can put right. Exit code 2. */
 export class InputError extends Error {
   override readonly name: string = 'InputError';
@@ -29,6 +31,12 @@ export interface Failure {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** What the system said, in words and without the path that Node adds: `permission denied (EACCES)`. */
+export function causeOf(error: unknown): string {
+  const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return code ? `${words} (${code})` : messageOf(error);
 }
 
 export function failureOf(error: unknown): Failure {

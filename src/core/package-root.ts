@@ -1,7 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** A path inside this package. `src/core/` and `dist/core/` lie equally deep. */
 export function packagePath(...segments: string[]): string {
   return join(fileURLToPath(new URL('../..', import.meta.url)), ...segments);
+}
+
+export function packageInfo(): { readonly version: string; readonly description: string } {
+  return JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
 }

@@ -4,10 +4,10 @@ import { foldersUpFrom } from '../core/files.ts';
 import { DEMO_MISSIONS } from '../demo/missions.ts';
 import {
   diskFolder,
+  exists,
   type GameFolder,
   INSTALL_MARKS,
   isInstall,
-  locate,
   memoryFolder,
 } from '../game/mission/game-folder.ts';
 import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../game/mission/mission-paths.ts';
@@ -45,7 +45,7 @@ function chooseRoot({ root, demo }: GameOptions, { input, mission }: GameClues):
   if (mission && isDemoMission(mission)) {
     // A copy of the built-in game on disk is preferred, since its user may have changed it.
     const candidate = fromEnvironment || nearby();
-    return candidate && locate(diskFolder(candidate), normalizeMissionPath(mission)) ? resolve(candidate) : null;
+    return candidate && exists(diskFolder(candidate), normalizeMissionPath(mission)) ? resolve(candidate) : null;
   }
   const found = fromEnvironment ? checkedInstall(fromEnvironment, 'FPARKAN_ROOT') : nearby();
   if (found) return found;
@@ -55,7 +55,7 @@ function chooseRoot({ root, demo }: GameOptions, { input, mission }: GameClues):
 function checkedInstall(path: string, source: string): string {
   const folder = diskFolder(path);
   if (isInstall(folder)) return resolve(path);
-  const lacking = INSTALL_MARKS.filter((name) => !locate(folder, name)).join(', ');
+  const lacking = INSTALL_MARKS.filter((name) => !exists(folder, name)).join(', ');
   const cause = folder.list([]).length > 0 ? `it has no ${lacking}` : 'it is empty or missing';
   throw new InputError(`${source}: "${path}" is not a game folder: ${cause}`);
 }

@@ -46,3 +46,21 @@ export function cli(args, { cwd = scratch(), env = {} } = {}) {
   }
   return new Promise((resolve) => child.on('close', (code) => resolve({ code, cwd, ...text })));
 }
+
+/** The sample install with the oddities that edited installs have. */
+export function wornInstall() {
+  const root = copyOfInstall();
+  cpSync(wornFile('overlay'), root, { recursive: true });
+  for (const name of readFileSync(wornFile('delete.txt'), 'utf8').trim().split(/\s+/)) rmSync(join(root, name));
+  return root;
+}
+
+export const wornFile = (...path) => packagePath('tests', 'fixtures', 'worn', ...path);
+
+/** The probes that a picture does not hold, in words. */
+export function missedProbes({ width, pixels }, probes) {
+  return probes.flatMap(({ x, y, rgb, tolerance, proves }) => {
+    const found = [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
+    return found.every((value, i) => Math.abs(value - rgb[i]) <= tolerance) ? [] : [`${proves}: ${found}, not ${rgb}`];
+  });
+}

@@ -137,3 +137,6 @@ export const sampleOf = (mission, capture, options = {}) => stillSample(mission,
 export const frameOf = (mission, capture, options) => buildFrame(mission, sampleOf(mission, capture, options));
 export const drawsOf = ({ frame }, object) =>
   frame.draws.filter(({ label, pass }) => pass !== 'reflection' && label.object.startsWith(object));
+
+/** Most tiny games have no sky, which is worth a warning of its own. */
+export const warningsBesideSky = (warnings) => warnings.filter((warning) => !warning.includes('sky.ske'));

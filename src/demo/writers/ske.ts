@@ -37,6 +37,8 @@ export interface SkyLook {
 export interface SkyKeyInput extends Partial<SkyLook> {
   /** `HH:MM` on the game's clock. */
   readonly time: string;
+  /** 3 by default. Version 2 has no references, and version 1 no lighting floor or counter-light either. */
+  readonly version?: number;
   readonly kind?: number;
   /** `sun` or `moon`. */
   readonly body?: string;
@@ -87,13 +89,15 @@ function writeKey(out: ByteWriter, key: SkyKeyInput): void {
   // The file keeps the compass colours in two different orders.
   const inOrder = (colours: Compass, order: readonly number[]): number[] =>
     order.map((heading) => (typeof colours === 'number' ? colours : colours[heading]));
-  out.u32(3, ...date(key.time), key.kind ?? KeyKind.Plain);
+  const { version = 3 } = key;
+  out.u32(version, ...date(key.time), key.kind ?? KeyKind.Plain);
   out.u32(0, ...inOrder(look.horizon, [2, 0, 1, 3])).f32(look.fogStart, look.fogEnd);
   out.u32(...inOrder(look.ring3, [0, 2, 3, 1]), ...inOrder(look.ring2, [0, 2, 3, 1]), look.zenith, 0);
-  out.u32(look.disc, look.clouds, look.light, look.lightingFloor, look.counterLight);
+  out.u32(look.disc, look.clouds, look.light);
+  if (version >= 2) out.u32(look.lightingFloor, look.counterLight);
   for (const text of [key.body ?? '', '', '', '', '', '']) out.text(text);
   out.f32(...look.discSize, look.lightGain, look.weatherIntensity);
-  out.list(key.references ?? [], (name) => out.text(name));
+  if (version >= 3) out.list(key.references ?? [], (name) => out.text(name));
 }
 
 function date(time: string, track: number = 0): number[] {

@@ -1,4 +1,3 @@
-import { InputError } from '../../core/errors.ts';
 import type { Box } from '../../core/geometry.ts';
 import { atan2, clamp, cos, f32, sin, type Vec3, vec3 } from '../../core/math.ts';
 import type { Size } from '../../image/picture.ts';
@@ -87,7 +86,8 @@ export function startPose(airspace: Airspace): FlightPose {
       pitch: clamp(atan2(dz, Math.sqrt(dx * dx + dy * dy)), -MOST_PITCH, MOST_PITCH),
     };
   }
-  throw new InputError('the map has no ground near its centre to start a flight from; give "start" in a flight script');
+  // The map has a hole at every one of those places.
+  return { position: [first[0], first[1], box.max[2] + clearanceIn(airspace)], yaw: Math.PI / 4, pitch: 0 };
 }
 
 export function flightCamera({ position, yaw, pitch }: FlightPose): Camera {

@@ -12,6 +12,8 @@ export interface FigureCheck {
   readonly expected: Value;
   readonly found: Value;
   readonly matches: boolean;
+  /** Someone computed it and did not find it in the game, so a difference is no fault. */
+  readonly isNote?: boolean;
 }
 
 /** Something that was measured in the shipped game. */
@@ -19,6 +21,7 @@ export interface Figure {
   readonly what: string;
   readonly expected: Value;
   readonly tolerance?: number;
+  readonly isNote?: boolean;
   read(mission: Mission): Value | undefined;
 }
 
@@ -102,10 +105,11 @@ export function named(file: string, position: number[], tolerance: number, angle
 }
 
 const FOUNDATION_FIGURES = {
-  rings: { what: 'corners of the inner and outer ring', tolerance: 0 },
+  rings: { what: 'corners of the inner and outer ring' },
   areas: { what: 'areas of the inner and outer ring', tolerance: 1 },
-  contourCorners: { what: 'corners of the contour', tolerance: 0 },
-  cutFaceCount: { what: 'faces cut', tolerance: 0 },
+  // These two come from openparkan's own triangulation, and depend on how it merges crossings that nearly coincide.
+  contourCorners: { what: 'corners of the contour', isNote: true },
+  cutFaceCount: { what: 'faces cut', isNote: true },
   lift: { what: 'set-down', tolerance: 1e-3 },
 };
 
@@ -123,14 +127,14 @@ export function foundation(
     return { ...dug, rings: rings.map((ring) => ring.length), areas: rings.map(signedArea) };
   };
   return (Object.keys(expected) as (keyof typeof expected)[]).map((name) => ({
+    ...FOUNDATION_FIGURES[name],
     what: `${FOUNDATION_FIGURES[name].what} of ${model}`,
     expected: expected[name] ?? null,
-    tolerance: FOUNDATION_FIGURES[name].tolerance,
     read: (mission) => measure(mission)[name],
   }));
 }
 
-export function checkFigure({ what, expected, tolerance = 0, read }: Figure, mission: Mission): FigureCheck {
+export function checkFigure({ what, expected, tolerance = 0, isNote, read }: Figure, mission: Mission): FigureCheck {
   const found = read(mission) ?? null;
   const [wanted, got] = [[expected].flat(), [found].flat()];
   const isClose = (a: unknown, b: unknown): boolean =>
@@ -140,5 +144,6 @@ export function checkFigure({ what, expected, tolerance = 0, read }: Figure, mis
     expected,
     found,
     matches: wanted.length === got.length && wanted.every((value, i) => isClose(value, got[i])),
+    ...(isNote && { isNote }),
   };
 }

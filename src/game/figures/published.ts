@@ -1,6 +1,6 @@
 import { ascending } from '../../core/collections.ts';
 import { transformPoint } from '../../core/math.ts';
-import { splitPath } from '../mission/game-folder.ts';
+import type { Edition } from '../editions.ts';
 import type { Mission } from '../mission/mission.ts';
 import {
   cell,
@@ -22,20 +22,21 @@ import {
   water,
 } from './figure.ts';
 
-/** Part 1 is Parkan: Iron Strategy, and part 2 its sequel, which reuses the names of its missions and maps. */
-export type Edition = 'part 1' | 'part 2';
-
 const FACTORY = 'lplant01.dat';
 
+const AUTODEMO: readonly Figure[] = [
+  map('automap'),
+  objects(8),
+  ...numbered(0, 'w_m_wlk2.dat', [418.10318, 717.433, 3.0409389]),
+  { what: 'parts of object 0', expected: 18, read: (mission) => mission.objects[0]?.partCount },
+  ...numbered(1, 'w_s_wlk1.dat', [479.12396, 795.95337, 1.6228507]),
+];
+
+/** By the mission's folder. */
 const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure[]>>>> = {
+  '2001 disc': { 'autodemo.00': AUTODEMO },
   'part 1': {
-    'autodemo.00': [
-      map('automap'),
-      objects(8),
-      ...numbered(0, 'w_m_wlk2.dat', [418.10318, 717.433, 3.0409389]),
-      { what: 'parts of object 0', expected: 18, read: (mission) => mission.objects[0]?.partCount },
-      ...numbered(1, 'w_s_wlk1.dat', [479.12396, 795.95337, 1.6228507]),
-    ],
+    'autodemo.00': AUTODEMO,
     'campaign/campaign.00/mission.01': [
       map('tut_1'),
       objects(33),
@@ -107,16 +108,18 @@ const PART_1_MAPS: ReadonlyMap<string, readonly Figure[]> = new Map([
   ['net_2_07', [side(3793)]],
 ]);
 
-/** The two spell the campaign's folder differently, and nothing else on disk tells them apart. */
-export function editionOf(missionPaths: readonly string[]): Edition {
-  return missionPaths.some((path) => splitPath(path)[1] === 'Campaign') ? 'part 2' : 'part 1';
-}
+const MAPS: Readonly<Record<Edition, ReadonlyMap<string, readonly Figure[]>>> = {
+  'part 1': PART_1_MAPS,
+  // Its Tut_1 is another mesh.
+  '2001 disc': new Map([...PART_1_MAPS].filter(([name]) => name !== 'tut_1')),
+  'part 2': new Map(),
+};
 
 /** Empty for a mission and map that nobody has measured. */
 export function checkKnownFigures(mission: Mission, edition: Edition): FigureCheck[] {
   const ofMission = Object.entries(MISSIONS[edition]).find(
     ([folder]) => mission.path === `missions/${folder}/data.tma`,
   )?.[1];
-  const ofMap = edition === 'part 1' ? PART_1_MAPS.get(mapOf(mission)) : undefined;
+  const ofMap = MAPS[edition].get(mapOf(mission));
   return [...(ofMission ?? []), ...(ofMap ?? [])].map((figure) => checkFigure(figure, mission));
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
-import { ByteReader } from './byte-reader.ts';
+import { ByteReader, type OnOddity } from './byte-reader.ts';
 
 /** Rings in model space, without their closing corner. The ground slopes from the outer ring to the inner one. */
 export interface GroundPlan {
@@ -8,7 +8,7 @@ export interface GroundPlan {
   readonly outer: readonly (readonly Vec3[])[];
 }
 
-export function parseGroundPlan(bytes: Uint8Array, where: string): GroundPlan {
+export function parseGroundPlan(bytes: Uint8Array, where: string, onOddity?: OnOddity): GroundPlan {
   const reader = new ByteReader(bytes, where);
   const inner = reader.repeat(reader.count(16, 'inner rings'), () => {
     const ring = readRing(reader);
@@ -17,7 +17,7 @@ export function parseGroundPlan(bytes: Uint8Array, where: string): GroundPlan {
     return ring;
   });
   const outer = reader.repeat(reader.count(16, 'outer rings'), () => readRing(reader));
-  reader.expectEnd();
+  reader.expectEnd(onOddity);
   return { inner, outer };
 }
 

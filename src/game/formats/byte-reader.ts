@@ -3,10 +3,22 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
 import { decodeGameText, type Reference } from './names.ts';
 
-/** `where` names the file and, inside an archive, the entry. */
-export function formatError(where: string, offset: number, cause: string): InputError {
-  return new InputError(`${where} at offset ${offset}: ${cause}`);
+/** Bytes that are not what their format says. `where` names the file and, inside an archive, the entry. */
+export class FormatError extends InputError {
+  readonly offset: number;
+
+  constructor(where: string, offset: number, cause: string) {
+    super(`${where} at offset ${offset}: ${cause}`);
+    this.offset = offset;
+  }
 }
+
+/** A parser calls this for a flaw that it can read past. The caller decides whether it may, and throws if not. */
+export type OnOddity = (flaw: FormatError) => void;
+
+export const refuseOddity: OnOddity = (flaw) => {
+  throw flaw;
+};
 
 /** A little-endian cursor that refuses to leave its bytes. */
 export class ByteReader {
@@ -28,8 +40,8 @@ export class ByteReader {
     return this.#bytes.length - this.offset;
   }
 
-  error(cause: string, offset: number = this.offset): InputError {
-    return formatError(this.#where, this.#base + offset, cause);
+  error(cause: string, offset: number = this.offset): FormatError {
+    return new FormatError(this.#where, this.#base + offset, cause);
   }
 
   /** Returns the offset of the bytes passed over. */
@@ -130,19 +142,30 @@ export class ByteReader {
     return this.remaining / stride;
   }
 
+  /** A u32 from 1 to `latest`. */
+  version(record: string, latest: number): number {
+    const version = this.u32();
+    if (version >= 1 && version <= latest) return version;
+    throw this.error(`the ${record} version is ${version}; expected 1 to ${latest}`, this.offset - 4);
+  }
+
   expectU32(expected: number, what: string): void {
     const found = this.u32();
     if (found !== expected) throw this.error(`${what} is ${found}, expected ${expected}`, this.offset - 4);
   }
 
-  expectMagic(magic: string): void {
-    if (decodeGameText(this.bytes(magic.length)) !== magic) {
-      throw this.error(`expected the bytes "${magic}"`, this.offset - magic.length);
-    }
+  continuesWith(magic: string): boolean {
+    return decodeGameText(this.#bytes.subarray(this.offset, this.offset + magic.length)) === magic;
   }
 
-  expectEnd(): void {
-    if (this.remaining > 0) throw this.error(`${this.remaining} bytes follow the last record`);
+  expectMagic(magic: string): void {
+    const isThere = this.continuesWith(magic);
+    const start = this.skip(magic.length);
+    if (!isThere) throw this.error(`expected the bytes "${magic}"`, start);
+  }
+
+  expectEnd(onOddity: OnOddity = refuseOddity): void {
+    if (this.remaining > 0) onOddity(this.error(`${this.remaining} bytes follow the last record`));
   }
 
   /** Refuses a reference to the items `first` to `first + count` of a table that holds `available`. */

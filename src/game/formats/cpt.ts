@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../core/math.ts';
-import { ByteReader } from './byte-reader.ts';
+import { ByteReader, type OnOddity } from './byte-reader.ts';
 
 /** A place on a model, in the space of its node. */
 export interface ControlPoint {
@@ -9,7 +9,7 @@ export interface ControlPoint {
   readonly direction: Vec3;
 }
 
-export function parseControlPoints(bytes: Uint8Array, where: string): ControlPoint[] {
+export function parseControlPoints(bytes: Uint8Array, where: string, onOddity?: OnOddity): ControlPoint[] {
   const reader = new ByteReader(bytes, where);
   const points = reader.repeat(reader.count(68, 'control points'), () => {
     reader.skip(4);
@@ -18,6 +18,6 @@ export function parseControlPoints(bytes: Uint8Array, where: string): ControlPoi
     return { node, position: reader.vec3(), direction: reader.vec3() };
   });
   reader.skip(32 * points.length);
-  reader.expectEnd();
+  reader.expectEnd(onOddity);
   return points;
 }

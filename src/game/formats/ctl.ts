@@ -1,5 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import { ByteReader } from './byte-reader.ts';
+import { ByteReader, FormatError } from './byte-reader.ts';
 import type { Reference } from './names.ts';
 
 const HOOK_COUNT = 21;
@@ -34,16 +33,17 @@ type Layout = 'late' | 'early';
 
 /** Nothing in the file names its layout: the right one is the one that ends on the last byte. */
 export function parseControl(bytes: Uint8Array, where: string): Control {
-  const refusals: InputError[] = [];
+  const refusals: FormatError[] = [];
   for (const layout of ['late', 'early'] as const) {
     try {
       return walk(new ByteReader(bytes, where), layout);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof FormatError)) throw error;
       refusals.push(error);
     }
   }
-  throw new InputError(`${refusals[0].message} (nor does it fit the early retail layout)`);
+  refusals[0].message += ' (nor does it fit the early retail layout)';
+  throw refusals[0];
 }
 
 function walk(reader: ByteReader, layout: Layout): Control {

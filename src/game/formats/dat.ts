@@ -1,5 +1,5 @@
 import { LIMITS } from '../../core/limits.ts';
-import { ByteReader } from './byte-reader.ts';
+import { ByteReader, type OnOddity, refuseOddity } from './byte-reader.ts';
 import type { Reference } from './names.ts';
 
 const MARKER = 0xf0f1;
@@ -19,13 +19,13 @@ export interface Assembly {
   readonly parts: readonly AssemblyPart[];
 }
 
-export function parseAssembly(bytes: Uint8Array, where: string): Assembly {
+export function parseAssembly(bytes: Uint8Array, where: string, onOddity: OnOddity = refuseOddity): Assembly {
   const reader = new ByteReader(bytes, where);
-  reader.expectU32(MARKER, 'the marker');
-  const isBuilding = (reader.u32() & BUILDING_BIT) !== 0;
+  if (bytes.length > 0) reader.expectU32(MARKER, 'the marker');
+  const isBuilding = bytes.length > 0 && (reader.u32() & BUILDING_BIT) !== 0;
   const count = reader.recordCount(PART_BYTES);
-  if (count < 1 || count > LIMITS.assemblyParts)
-    throw reader.error(`${count} parts; expected 1 to ${LIMITS.assemblyParts}`);
+  if (count === 0) onOddity(reader.error('the file has no part'));
+  if (count > LIMITS.assemblyParts) throw reader.error(`${count} parts; the limit is ${LIMITS.assemblyParts}`);
 
   const open: { index: number; childrenLeft: number }[] = [];
   const parts = reader.records(PART_BYTES, (index) => {

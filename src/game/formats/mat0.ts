@@ -1,7 +1,6 @@
 import { f32, type Rgb } from '../../core/math.ts';
-import { ByteReader } from './byte-reader.ts';
+import { ByteReader, type OnOddity } from './byte-reader.ts';
 
-const MOST_BLOCKS = 19;
 const MOST_CATEGORY = 4;
 const BUMP_CAPABLE_SKIN = 2;
 
@@ -37,7 +36,12 @@ export interface Mat0 {
 }
 
 /** The payload has no header of its own: flags and version stand in the archive's directory. */
-export function parseMat0(bytes: Uint8Array, where: string, entry: { attr1: number; attr2: number }): Mat0 {
+export function parseMat0(
+  bytes: Uint8Array,
+  where: string,
+  entry: { attr1: number; attr2: number },
+  onOddity?: OnOddity,
+): Mat0 {
   const { attr1: flags, attr2: version } = entry;
   const reader = new ByteReader(bytes, where);
   const category = (flags >> 2) & 15;
@@ -45,13 +49,12 @@ export function parseMat0(bytes: Uint8Array, where: string, entry: { attr1: numb
   const phaseCount = reader.u16();
   const blockCount = reader.u16();
   if (phaseCount === 0) throw reader.error('the material has no phase', 0);
-  if (blockCount > MOST_BLOCKS) throw reader.error(`${blockCount} animation blocks; the game allows ${MOST_BLOCKS}`, 2);
   // Ground surface, speed factor and damage: gameplay only.
   reader.skip((version >= 2 ? 2 : 0) + (version >= 3 ? 4 : 0) + (version >= 4 ? 4 : 0));
 
   const phases = reader.repeat(phaseCount, () => readPhase(reader));
   const blocks = reader.repeat(blockCount, () => readBlock(reader, phaseCount));
-  reader.expectEnd();
+  reader.expectEnd(onOddity);
   return { category, opaqueTextures: (flags & BUMP_CAPABLE_SKIN) !== 0, phases, blocks };
 }
 

@@ -1,7 +1,7 @@
 import type { Sphere } from '../../core/geometry.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
-import type { ByteReader } from './byte-reader.ts';
+import { type ByteReader, type OnOddity, refuseOddity } from './byte-reader.ts';
 import { openStreams, readNormals, readPositions, readUvs, type Stream, type Streams } from './streams.ts';
 
 const StreamType = {
@@ -23,6 +23,8 @@ const StreamType = {
 
 const NONE = 0xffff;
 const NO_LIGHTMAP = 0xff;
+const DESCRIPTOR_BYTES = 16;
+const NAME_BYTES = 32;
 /** The node stride of the shipped test mesh `MTCHECK.MSH`, whose layout nobody knows. */
 const UNKNOWN_NODE_STRIDE = 24;
 
@@ -55,6 +57,7 @@ export interface MeshNode {
 
 interface MeshSlot {
   readonly firstTriangle: number;
+  readonly triangleCount: number;
   readonly firstBatch: number;
   readonly batchCount: number;
 }
@@ -99,13 +102,12 @@ export interface Mesh {
   readonly pathVertices: readonly { readonly position: Vec3; readonly node: number }[];
 }
 
-export function parseMesh(bytes: Uint8Array, where: string): Mesh {
+export function parseMesh(bytes: Uint8Array, where: string, onOddity: OnOddity = refuseOddity): Mesh {
   const streams = openStreams(bytes, where);
   const vertices = readVertices(streams);
   const indices = readWords(streams.required(StreamType.Indices));
-  const triangles = readTriangles(streams.optional(StreamType.Triangles));
   const batches = readBatches(streams.required(StreamType.Batches).reader, indices, vertices.positions.length / 3);
-  const { sphere, slots } = readSlots(streams.required(StreamType.Slots).reader, batches.length, triangles.length);
+  const { sphere, slots } = readSlots(streams.required(StreamType.Slots).reader, batches.length);
   const animation = readAnimation(streams);
   return {
     ...vertices,
@@ -115,7 +117,7 @@ export function parseMesh(bytes: Uint8Array, where: string): Mesh {
     batches,
     sphere,
     indices,
-    triangles,
+    triangles: readTriangles(streams.optional(StreamType.Triangles), slots, onOddity),
     pathVertices: readPathVertices(streams.optional(StreamType.PathGraph)),
   };
 }
@@ -146,10 +148,16 @@ function readVertices(
   };
 }
 
-function readTriangles(stream: Stream | null): Mesh['triangles'] {
+/** Drawing does not use these descriptors, so a table that is not whole counts as absent. */
+function readTriangles(stream: Stream | null, slots: readonly MeshSlot[], onOddity: OnOddity): Mesh['triangles'] {
   if (!stream) return [];
   const { reader } = stream;
-  return reader.records(16, () => {
+  const needed = slots.reduce((most, slot) => Math.max(most, slot.firstTriangle + slot.triangleCount), 0);
+  if (reader.remaining % DESCRIPTOR_BYTES !== 0 || reader.remaining < needed * DESCRIPTOR_BYTES) {
+    onOddity(reader.error(`${reader.remaining} bytes do not hold ${needed} whole triangle descriptors`));
+    return [];
+  }
+  return reader.records(DESCRIPTOR_BYTES, () => {
     const flags = reader.u16();
     reader.skip(6);
     return { flags, normal: reader.repeat(3, () => reader.i16() / 32767) };
@@ -179,15 +187,14 @@ function readBatches(reader: ByteReader, indices: Uint16Array, vertexCount: numb
   });
 }
 
-function readSlots(reader: ByteReader, batchTotal: number, triangleTotal: number): Pick<Mesh, 'sphere' | 'slots'> {
+function readSlots(reader: ByteReader, batchTotal: number): Pick<Mesh, 'sphere' | 'slots'> {
   reader.skip(96);
   const sphere = { center: reader.vec3(), radius: reader.f32() };
   reader.skip(28);
   const slots = reader.records(68, (index) => {
     const [firstTriangle, triangleCount, firstBatch, batchCount] = reader.repeat(4, () => reader.u16());
     reader.expectRange(`slot ${index}: batch`, firstBatch, batchCount, batchTotal);
-    if (triangleTotal > 0) reader.expectRange(`slot ${index}: triangle`, firstTriangle, triangleCount, triangleTotal);
-    return { firstTriangle, firstBatch, batchCount };
+    return { firstTriangle, triangleCount, firstBatch, batchCount };
   });
   return { sphere, slots };
 }
@@ -208,8 +215,7 @@ function readAnimation(streams: Streams): Animation {
 function readNodes(streams: Streams, slotCount: number, { keys, frameMap, frameCount }: Animation): MeshNode[] {
   const { entry, reader } = streams.required(StreamType.Nodes);
   if (entry.attr3 === UNKNOWN_NODE_STRIDE) return [];
-  const nameReader = streams.optional(StreamType.NodeNames)?.reader;
-  const names = nameReader?.records(32, () => nameReader.name(32)) ?? [];
+  const names = readNodeNames(streams.optional(StreamType.NodeNames));
 
   return reader.records(38, (index) => {
     const flags = reader.u16();
@@ -227,6 +233,13 @@ function readNodes(streams: Streams, slotCount: number, { keys, frameMap, frameC
     }
     return { name: names[index] ?? '', flags, parent, mapStart, lastKey, slot: slots[0] };
   });
+}
+
+/** Names serve only messages, so a table of any size will do. A node without a whole record has no name. */
+function readNodeNames(stream: Stream | null): string[] {
+  if (!stream) return [];
+  const { reader } = stream;
+  return reader.repeat(Math.floor(reader.remaining / NAME_BYTES), () => reader.name(NAME_BYTES));
 }
 
 function readPathVertices(stream: Stream | null): Mesh['pathVertices'] {

@@ -58,7 +58,8 @@ export interface Ske {
   readonly start: { readonly track: number; readonly clockSeconds: number };
 }
 
-const LEAST_KEY_BYTES = 172;
+const LEAST_KEY_BYTES = 160;
+const LATEST_KEY_VERSION = 3;
 
 export function parseSke(bytes: Uint8Array, where: string): Ske {
   const reader = new ByteReader(bytes, where);
@@ -104,7 +105,7 @@ function readKey(reader: ByteReader): SkyKey {
       return [r, g, b, a];
     });
 
-  reader.expectU32(3, 'the key version');
+  const version = reader.version('key', LATEST_KEY_VERSION);
   const { clockSeconds } = readDate(reader);
   const kind = reader.u32();
   const [, south, north, east, west] = colors(5);
@@ -113,13 +114,20 @@ function readKey(reader: ByteReader): SkyKey {
     const [ringNorth, ringSouth, ringWest, ringEast] = colors(4);
     return [ringNorth, ringEast, ringSouth, ringWest];
   });
-  const [zenith, , disc, cloud, mainLight, lightingFloor, counterLight] = colors(7);
+  const [zenith, , disc, cloud, mainLight] = colors(5);
+  const [lightingFloor, counterLight] = version >= 2 ? colors(2) : [dimmed(mainLight), dimmed(mainLight)];
   const [body] = reader.repeat(6, () => reader.string());
   const [discWidth, discHeight, mainLightGain, weatherIntensity] = reader.repeat(4, finite);
-  const references = reader.repeat(reader.count(4, 'references', LIMITS.skyReferences), () => reader.string());
+  const referenceCount = version >= 3 ? reader.count(4, 'references', LIMITS.skyReferences) : 0;
+  const references = reader.repeat(referenceCount, () => reader.string());
 
   const dome = { horizon: [north, east, south, west], ring3, ring2, zenith, fogStart, fogEnd };
   const light = { disc, cloud, mainLight, lightingFloor, counterLight };
   const values = { ...dome, ...light, discWidth, discHeight, mainLightGain, weatherIntensity };
   return { clockSeconds, kind, body, references: references.filter((name) => name !== ''), values };
+}
+
+/** A key of version 1 stores no lighting floor and no counter-light. The game takes 30% of the main light for both. */
+function dimmed([red, green, blue]: SkyColor): SkyColor {
+  return [...[red, green, blue].map((byte) => Math.round((3 * byte) / 10)), 0];
 }

@@ -1,4 +1,4 @@
-import { ByteReader, formatError } from './byte-reader.ts';
+import { ByteReader, FormatError } from './byte-reader.ts';
 import { type NresEntry, parseNres, sourceOf } from './nres.ts';
 
 /** Both kinds of mesh store a texture coordinate as an unsigned 16-bit count of 1/1024. */
@@ -25,7 +25,7 @@ export function openStreams(bytes: Uint8Array, where: string): Streams {
   };
   const required = (type: number): Stream => {
     const stream = optional(type);
-    if (!stream) throw formatError(where, bytes.length, `the directory has no stream of type ${type}`);
+    if (!stream) throw new FormatError(where, bytes.length, `the directory has no stream of type ${type}`);
     return stream;
   };
   return { optional, required };

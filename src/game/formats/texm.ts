@@ -1,7 +1,7 @@
 import { remember } from '../../core/collections.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { mostLevels, texelCount } from '../../frame/texture.ts';
-import { ByteReader } from './byte-reader.ts';
+import { ByteReader, type OnOddity } from './byte-reader.ts';
 
 const PALETTED = 0;
 const PALETTE_BYTES = 1024;
@@ -43,7 +43,7 @@ const FROM_16_BITS: Readonly<Record<number, (word: number) => number>> = {
   88: (v) => rgba(v & 255, v & 255, v & 255, v >> 8),
 };
 
-export function parseTexm(bytes: Uint8Array, where: string): Texm {
+export function parseTexm(bytes: Uint8Array, where: string, onOddity?: OnOddity): Texm {
   const reader = new ByteReader(bytes, where);
   reader.expectMagic('Texm');
   const [width, height, levelCount, , exporterFlags, , format] = reader.repeat(7, () => reader.u32());
@@ -57,7 +57,9 @@ export function parseTexm(bytes: Uint8Array, where: string): Texm {
   // A device takes no level after the first of 1×1.
   const usableLevels = Math.min(levelCount, mostLevels(width, height));
   const texels = new Uint8Array(words.buffer, 0, 4 * texelCount(width, height, usableLevels));
-  return { width, height, levelCount: usableLevels, texels, pages: readPages(reader) };
+  const pages = readPages(reader);
+  reader.expectEnd(onOddity);
+  return { width, height, levelCount: usableLevels, texels, pages };
 }
 
 function readTexels(reader: ByteReader, format: number, exporterFlags: number, count: number): Int32Array {
@@ -95,8 +97,8 @@ function lookUp(stored: Uint8Array | Uint16Array, table: Int32Array): Int32Array
 }
 
 function readPages(reader: ByteReader): Page[] {
-  if (reader.remaining === 0) return [];
-  reader.expectMagic('Page');
+  if (!reader.continuesWith('Page')) return [];
+  reader.skip(4);
   return reader.repeat(reader.count(8, 'pages'), () => {
     const [x, width, y, height] = reader.repeat(4, () => reader.u16());
     return { x, y, width, height };

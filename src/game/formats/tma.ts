@@ -22,7 +22,7 @@ export interface PlacedObject {
   readonly host: { readonly id: number; readonly vertex: number } | null;
 }
 
-interface Tma {
+export interface Tma {
   readonly objects: readonly PlacedObject[];
   /** For example `DATA\MAPS\Tut_1\land`. */
   readonly mapStem: string;
@@ -38,11 +38,11 @@ export function parseTma(bytes: Uint8Array, where: string): Tma {
     skipRecords(reader, 12, 'route points');
   });
 
-  const clanVersion = readVersion(reader, 'clan', 6);
+  const clanVersion = reader.version('clan', 6);
   const clanCount = reader.count(20, 'clans');
   reader.repeat(clanCount, () => skipClan(reader, clanVersion));
 
-  const version = readVersion(reader, 'object', 10);
+  const version = reader.version('object', 10);
   const objects = reader.repeat(reader.count(36, 'objects', LIMITS.missionObjects), () => readObject(reader, version));
   const mapStem = reader.string();
   if (version >= 2) {
@@ -53,14 +53,6 @@ export function parseTma(bytes: Uint8Array, where: string): Tma {
   const lodeCount = version >= 5 ? skipRecords(reader, 28, 'lodes') : 0;
   reader.expectEnd();
   return { objects, mapStem, clanCount, lodeCount };
-}
-
-function readVersion(reader: ByteReader, section: string, latest: number): number {
-  const version = reader.u32();
-  if (version < 1 || version > latest) {
-    throw reader.error(`the ${section} version is ${version}; expected 1 to ${latest}`, reader.offset - 4);
-  }
-  return version;
 }
 
 function skipRecords(reader: ByteReader, stride: number, what: string): number {

@@ -1,4 +1,4 @@
-import { formatError } from './byte-reader.ts';
+import { FormatError } from './byte-reader.ts';
 import { decodeGameText } from './names.ts';
 
 const END_OF_TEXT_BYTES = [0x00, 0x1a];
@@ -22,17 +22,17 @@ export function parseWear(bytes: Uint8Array, where: string): Wear {
 
   const nextLine = (expected: string): Line => {
     const match = lines.next().value;
-    if (!match) throw formatError(where, text.length, `the text ends where ${expected} should be`);
+    if (!match) throw new FormatError(where, text.length, `the text ends where ${expected} should be`);
     return { words: match[0].trimEnd().split(/\s+/), offset: match.index };
   };
   const readTable = (): string[] => {
     const { words, offset } = nextLine('a row count');
-    if (!/^0*[1-9]\d*$/.test(words[0])) throw formatError(where, offset, 'expected a row count of 1 or more');
+    if (!/^0*[1-9]\d*$/.test(words[0])) throw new FormatError(where, offset, 'expected a row count of 1 or more');
     const names: string[] = [];
     while (names.length < Number(words[0])) {
       const row = nextLine(`row ${names.length} of ${words[0]}`);
       if (row.words.length < 2 || !/^[-+]?\d+$/.test(row.words[0])) {
-        throw formatError(where, row.offset, 'expected an id and a name');
+        throw new FormatError(where, row.offset, 'expected an id and a name');
       }
       names.push(row.words[1]);
     }

@@ -1,15 +1,14 @@
 import type { Coverage } from '../../core/coverage.ts';
-import { clamp, column, lerp } from '../../core/math.ts';
+import { clamp, lerp } from '../../core/math.ts';
 import { raise } from '../counters.ts';
-import { ChannelFlag, type Control, type ControlChannel, parseControl } from '../formats/ctl.ts';
+import { ChannelFlag, type Control, type ControlChannel } from '../formats/ctl.ts';
 import type { AssemblyPart } from '../formats/dat.ts';
-import { type Mesh, parseMesh } from '../formats/msh.ts';
-import { parseWear } from '../formats/wear.ts';
-import type { GameReader } from './game-reader.ts';
+import { type GameReader, type Place, placeOfEntry } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
 import { type ModelRange, modelRanges } from './model-ranges.ts';
-import { type Jointed, localMatrix } from './pose.ts';
-import { type Prototype, PrototypeClass, resolvePrototype, slotOf } from './prototypes.ts';
+import type { Jointed } from './pose.ts';
+import { type Prototype, PrototypeClass, placeOfPrototype, resolvePrototype, slotOf } from './prototypes.ts';
+import { Entries } from './resources.ts';
 
 /** One drawn model of an object: its body, or a turret or gun on it. */
 export interface Component extends Jointed {
@@ -22,13 +21,15 @@ export interface Component extends Jointed {
 
 interface Blueprint {
   readonly name: string;
+  /** Where the list of parts was read. */
+  readonly place: Place;
   readonly parts: readonly AssemblyPart[];
   readonly clan: number;
 }
 
 /** The root, and each turret or gun whose parent is drawn. Engines, armour and ammunition have meshes and never show. */
 export function loadComponents(
-  { name, parts, clan }: Blueprint,
+  { name, place, parts, clan }: Blueprint,
   reader: GameReader,
   catalog: MaterialCatalog,
 ): Component[] {
@@ -37,49 +38,54 @@ export function loadComponents(
   for (const [index, part] of parts.entries()) {
     const carrier = part.parent === null ? null : componentOfPart.get(part.parent);
     if (carrier === undefined) continue;
-    const prototype = resolvePrototype(reader, part.prototype);
-    if (prototype && carrier !== null && prototype.class !== PrototypeClass.MountedPart) continue;
+    const user = `${name}: part "${part.prototype}"`;
+    const prototype = resolvePrototype(reader, part.prototype, user);
+    if (!prototype || (carrier !== null && prototype.class !== PrototypeClass.MountedPart)) continue;
 
     const mount = carrier === null ? null : { component: carrier, node: part.socket };
-    const hasSocket = !mount || part.socket in components[mount.component].mesh.nodes;
-    const component = prototype && hasSocket && loadComponent({ prototype, mount, clan, index }, reader, catalog);
-    if (component) {
-      componentOfPart.set(index, components.length);
-      components.push(component);
-    } else {
-      const cause = hasSocket ? 'has no mesh' : `sits on node ${part.socket}, which its carrier lacks`;
-      reader.warn(
-        'object_part_skipped',
-        `${name}: part "${part.prototype}" ${prototype ? cause : 'is not in objects.rlb'}`,
-      );
+    if (mount && !(mount.node in components[mount.component].mesh.nodes)) {
+      reader.warn('object_part_skipped', place, `${user} sits on node ${mount.node}, which its carrier lacks`);
+      continue;
     }
+    const component = loadComponent({ prototype, mount, clan, index, user }, reader, catalog);
+    if (!component) continue;
+    componentOfPart.set(index, components.length);
+    components.push(component);
   }
   return components;
 }
 
+interface PartRequest extends Pick<Component, 'prototype' | 'mount'> {
+  readonly clan: number;
+  /** In the object's list of parts. */
+  readonly index: number;
+  /** Names the part in warnings. */
+  readonly user: string;
+}
+
 function loadComponent(
-  { prototype, mount, clan, index }: Pick<Component, 'prototype' | 'mount'> & { clan: number; index: number },
+  { prototype, mount, clan, index, user }: PartRequest,
   reader: GameReader,
   catalog: MaterialCatalog,
 ): Component | null {
   const meshSlot = slotOf(prototype, '.msh');
-  const mesh = meshSlot && reader.entry(meshSlot, parseMesh);
+  if (!meshSlot) reader.warn('object_part_skipped', placeOfPrototype(prototype.name), `${user} has no mesh`);
+  const mesh = meshSlot && reader.entry(Entries.mesh, meshSlot);
   if (!meshSlot || !mesh) return null;
   reader.count('missionNodes', mesh.nodes.length);
-  if (!mount && rootIsOffOrigin(mesh)) raise(reader.coverage, 'msh_root_translation_unverified');
   raise(reader.coverage, 'model_lod_approx');
 
   const wearSlot = slotOf(prototype, '.wea') ?? { ...meshSlot, entry: meshSlot.entry.replace(/\.msh$/i, '.wea') };
   const partName = mount && `${prototype.name} (part ${index})`;
   const model = {
-    name: meshSlot.entry,
+    place: placeOfEntry(meshSlot),
     mesh,
-    wear: reader.entry(wearSlot, parseWear),
+    wear: reader.entry(Entries.meshMaterials, wearSlot),
     partName,
     clan,
   };
   const controlSlot = slotOf(prototype, '.ctl');
-  const control = controlSlot && reader.entry(controlSlot, parseControl, 'control_unreadable');
+  const control = controlSlot && reader.entry(Entries.control, controlSlot);
   return {
     prototype,
     mesh,
@@ -88,11 +94,6 @@ function loadComponent(
     control,
     initialFrames: initialFrames(control?.channels ?? [], mesh.nodes.length, reader.coverage),
   };
-}
-
-/** The two builds that were studied disagree on whether such an offset counts. */
-function rootIsOffOrigin(mesh: Mesh): boolean {
-  return mesh.nodes.length > 0 && column(localMatrix(mesh, mesh.nodes[0], 0), 3).some((value) => value !== 0);
 }
 
 /** The frame at which each node starts. Doors stand half open and turrets centred, so frame 0 alone is wrong. */

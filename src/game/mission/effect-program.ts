@@ -1,19 +1,18 @@
 import { LIMITS } from '../../core/limits.ts';
 import { raise } from '../counters.ts';
-import {
-  type BurstCommand,
-  type Effect,
-  type EffectCommand,
-  type LightCommand,
-  parseEffect,
-  type SoundCommand,
-  type SpriteCommand,
-  type StreamCommand,
+import type {
+  BurstCommand,
+  Effect,
+  EffectCommand,
+  LightCommand,
+  SoundCommand,
+  SpriteCommand,
+  StreamCommand,
 } from '../formats/fxid.ts';
 import type { Reference } from '../formats/names.ts';
-import { parseWaveSeconds } from '../formats/wave.ts';
 import type { GameReader } from './game-reader.ts';
 import type { Material, MaterialCatalog } from './materials.ts';
+import { Entries } from './resources.ts';
 
 export const TimeMode = { Constant: 0, Once: 1, Loop: 2, Backwards: 3, Damage: 14, Last: 17 } as const;
 export const SoundMode = { OneShot: 0, Loop: 2 } as const;
@@ -57,11 +56,8 @@ export function loadEffectProgram(
   reader: GameReader,
   catalog: MaterialCatalog,
 ): EffectProgram | null {
-  const effect = reader.entry(reference, parseEffect, 'control_fx_invalid_documents');
-  if (!effect) {
-    reader.warn('control_fx_unsupported', `${reference.archive} has no readable effect "${reference.entry}"`);
-    return null;
-  }
+  const effect = reader.entry(Entries.effect, reference);
+  if (!effect) return null;
   const { timeMode, durationSeconds, scale } = effect;
   const isTimed = timeMode >= TimeMode.Once && timeMode <= TimeMode.Backwards;
   const lacksDuration = isTimed && !(durationSeconds > 0 && durationSeconds < Infinity);
@@ -93,22 +89,12 @@ function prepare(
   if (command.op === 'skipped' || !(command.window.from <= command.window.to) || !isUsable(command)) return null;
   if (command.op === 'light') return { ...command, index };
   if (command.op === 'sound') {
-    const seconds =
-      command.mode === SoundMode.Loop ? 0 : reader.entry(command.reference, sampleSeconds, 'sound_length_unknown');
-    if (seconds === null) raise(reader.coverage, 'sound_length_unknown');
+    const seconds = command.mode === SoundMode.Loop ? 0 : reader.entry(Entries.soundSeconds, command.reference);
     return { ...command, index, seconds: seconds ?? 0 };
   }
-  const name = command.reference.entry;
-  return catalog.has(name) ? { ...command, index, material: catalog.material(name) } : null;
-}
-
-/** How the game stores its samples is not on record, so one of another kind is not a damaged file. */
-function sampleSeconds(bytes: Uint8Array, where: string): number | null {
-  try {
-    return parseWaveSeconds(bytes, where);
-  } catch {
-    return null;
-  }
+  // DEFAULT is black, and would stand in the air as a black square.
+  const material = catalog.materialIfAny(command.reference.entry);
+  return material && { ...command, index, material };
 }
 
 /** Unused words may hold NaN, so each kind checks only what it reads; what still comes out not finite is never drawn. */

@@ -1,7 +1,7 @@
-import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
+import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { remember } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
+import { causeOf, InputError } from '../../core/errors.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
 
@@ -10,7 +10,17 @@ export interface GameFolder {
   /** Empty for anything that is not a folder. */
   list(path: readonly string[]): readonly string[];
   /** Null for anything that is not a file. */
-  open(path: readonly string[]): ByteSource | null;
+  open(path: readonly string[]): OpenedFile | null;
+}
+
+interface OpenedFile extends ByteSource {
+  /** Equal for two paths that lead to one file, as through a link. */
+  readonly identity?: string;
+}
+
+export interface GameFile extends OpenedFile {
+  /** Its path from the game's root, as it is spelled on disk. */
+  readonly name: string;
 }
 
 /** Each folder is listed once, so make a new one of these for each job. */
@@ -20,13 +30,11 @@ export function diskFolder(root: string): GameFolder {
     try {
       return access(join(root, ...path));
     } catch (error) {
-      throw new InputError(
-        `${path.join('/') || 'the game folder'}: cannot be read (${(error as NodeJS.ErrnoException).code})`,
-      );
+      throw new InputError(`${path.join('/') || 'the game folder'}: cannot be read: ${causeOf(error)}`);
     }
   };
-  const statsOf = (path: readonly string[]): Stats | undefined =>
-    onDisk(path, (file) => statSync(file, { throwIfNoEntry: false }));
+  const statsOf = (path: readonly string[]): BigIntStats | undefined =>
+    onDisk(path, (file) => statSync(file, { bigint: true, throwIfNoEntry: false }));
   const readListing = (path: readonly string[]): string[] =>
     statsOf(path)?.isDirectory() ? onDisk(path, (folder) => readdirSync(folder).sort()) : [];
   const listings = new Map<string, string[]>();
@@ -35,7 +43,11 @@ export function diskFolder(root: string): GameFolder {
     open(path) {
       const stats = statsOf(path);
       if (!stats?.isFile()) return null;
-      return { size: stats.size, read: (offset, length) => onDisk(path, (file) => readPart(file, offset, length)) };
+      return {
+        size: Number(stats.size),
+        identity: `${stats.dev} ${stats.ino}`,
+        read: (offset, length) => onDisk(path, (file) => readPart(file, offset, length)),
+      };
     },
   };
 }
@@ -74,31 +86,47 @@ export function fileNameOf(path: string): string {
   return splitPath(path).at(-1) ?? '';
 }
 
-const indexes = new WeakMap<readonly string[], Map<string, string>>();
+const indexes = new WeakMap<readonly string[], Map<string, string[]>>();
 
-/** Each name under its own spelling and in lower case. Where two differ only in case, the exact one wins. */
-function indexOf(names: readonly string[]): Map<string, string> {
-  return new Map([
-    ...names.map((name) => [foldCase(name), name] as const),
-    ...names.map((name) => [name, name] as const),
-  ]);
+function spellingsIn(names: readonly string[], wanted: string): readonly string[] {
+  const index = remember(indexes, names, () => {
+    const spellings = new Map<string, string[]>();
+    for (const name of names) remember(spellings, foldCase(name), () => []).push(name);
+    return spellings;
+  });
+  return index.get(foldCase(wanted)) ?? [];
 }
 
-/** Finds a path in any letter case. Only listed names match, so `..` can never leave the folder. */
-export function locate(folder: GameFolder, path: string): string[] | null {
-  const found: string[] = [];
-  for (const wanted of splitPath(path)) {
-    const names = folder.list(found);
-    const index = remember(indexes, names, () => indexOf(names));
-    const name = index.get(wanted) ?? index.get(foldCase(wanted));
-    if (name === undefined) return null;
-    found.push(name);
-  }
-  return found;
+/**
+ * Every path that Windows would take for this one. A mod unpacked on Linux can leave `Missions` beside `MISSIONS`, and
+ * the two are one folder to the game. Only listed names match, so `..` can never leave the folder.
+ */
+export function locate(folder: GameFolder, path: string): string[][] {
+  return splitPath(path).reduce<string[][]>(
+    (found, wanted) =>
+      found.flatMap((parent) => spellingsIn(folder.list(parent), wanted).map((name) => [...parent, name])),
+    [[]],
+  );
+}
+
+export function exists(folder: GameFolder, path: string): boolean {
+  return locate(folder, path).length > 0;
+}
+
+/** Null when there is no such file. Two files of one name are refused, since nothing says which the game would read. */
+export function openFile(folder: GameFolder, path: string): GameFile | null {
+  const [first, ...others] = locate(folder, path).flatMap((found) => {
+    const opened = folder.open(found);
+    return opened ? [{ ...opened, name: found.join('/') }] : [];
+  });
+  const twin = others.find(({ identity }) => identity === undefined || identity !== first.identity);
+  if (twin)
+    throw new InputError(`${first.name} and ${twin.name} are one name to the game; keep one, and remove the other`);
+  return first ?? null;
 }
 
 export const INSTALL_MARKS = ['Textures.lib', 'MISSIONS', 'DATA'] as const;
 
 export function isInstall(folder: GameFolder): boolean {
-  return INSTALL_MARKS.every((name) => locate(folder, name) !== null);
+  return INSTALL_MARKS.every((name) => exists(folder, name));
 }

@@ -4,9 +4,11 @@ import { InputError } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { type Counter, raise } from '../counters.ts';
+import { FormatError, type OnOddity, refuseOddity } from '../formats/byte-reader.ts';
 import { foldCase, type Reference } from '../formats/names.ts';
-import { type ByteSource, type NresEntry, parseNres } from '../formats/nres.ts';
-import { type GameFolder, locate, splitPath } from './game-folder.ts';
+import { type NresEntry, parseNres } from '../formats/nres.ts';
+import { type GameFile, type GameFolder, openFile, splitPath } from './game-folder.ts';
+import type { EntryKind, Fallback, FileKind, Policy } from './resources.ts';
 
 const TOTALS = {
   missionFoundations: 'buildings with a foundation',
@@ -16,43 +18,74 @@ const TOTALS = {
   missionParticles: 'particles and effect commands',
 } as const;
 
-/** A file or entry that is there and could not be read. */
-export interface Unreadable {
-  readonly message: string;
-  /** False for the few kinds that a frame can do without. */
-  readonly fatal: boolean;
+/** A loose file, or an entry of an archive. */
+export interface Place {
+  /** From the game's root, with `/`. */
+  readonly file: string;
+  readonly entry: string | null;
 }
 
-interface Archive {
-  readonly name: string;
-  readonly source: ByteSource;
+/** A warning or a refusal. */
+export interface Problem extends Place {
+  readonly message: string;
+  /** Within the entry, or else the file. Null where no one byte is at fault, as for something that is missing. */
+  readonly offset: number | null;
+  /** The counter that a warning raises. A refusal has none. */
+  readonly counter: Counter | null;
+}
+
+export const placeOfFile = (path: string): Place => ({ file: splitPath(path).join('/'), entry: null });
+export const placeOfEntry = ({ archive, entry }: Reference): Place => ({ ...placeOfFile(archive), entry });
+
+/** Why there is no value, and which fallback of a policy applies. */
+class Flaw {
+  readonly kind: keyof Policy;
+  readonly place: Place;
+  readonly error: InputError;
+
+  constructor(kind: keyof Policy, place: Place, error: InputError) {
+    this.kind = kind;
+    this.place = place;
+    this.error = error;
+  }
+}
+
+/** What reading something gave. It is kept, so that each thing is parsed once however often it is asked for. */
+interface Reading<Value> {
+  readonly value: Value | null;
+  readonly flaws: readonly Flaw[];
+}
+
+interface Archive extends GameFile {
   readonly entries: readonly NresEntry[];
   readonly byName: ReadonlyMap<string, NresEntry>;
 }
 
-type Parse<Value> = (bytes: Uint8Array, where: string) => Value;
-type ParseEntry<Value> = (bytes: Uint8Array, where: string, entry: NresEntry) => Value;
-
-/** Reads what one mission needs, and keeps the account: what was read, what was not, and what stands in for it. */
+/**
+ * Reads what one mission needs, and applies the policies of `resources.ts`. Whenever it gives null for something, it has
+ * recorded a warning or a refusal, so nothing can go missing in silence.
+ */
 export class GameReader {
   /** Content hashes, by lower-case path. */
   readonly hashes: Map<string, string> = new Map();
-  readonly unreadable: Unreadable[] = [];
-  readonly warnings: Set<string> = new Set();
   readonly coverage: Coverage = {};
   readonly #folder: GameFolder;
-  readonly #archives = new Map<string, Archive | null>();
-  readonly #parsed = new Map<unknown, Map<string, unknown>>();
+  readonly #problems = new Map<string, Problem>();
+  readonly #archives = new Map<string, Archive | Flaw>();
+  readonly #readings = new Map<Policy, Map<string, Reading<unknown>>>();
   readonly #totals: Record<string, number> = {};
 
   constructor(folder: GameFolder) {
     this.#folder = folder;
   }
 
-  /** Each distinct warning counts once. */
-  warn(counter: Counter, message: string): void {
-    if (!this.warnings.has(message)) raise(this.coverage, counter);
-    this.warnings.add(message);
+  get problems(): Problem[] {
+    return [...this.#problems.values()];
+  }
+
+  /** For a flaw that no parser can see, such as a row that another table lacks. Each distinct message counts once. */
+  warn(counter: Counter, place: Place, message: string): void {
+    this.#record({ ...place, message, offset: null, counter });
   }
 
   /** A few small files can place one model very many times, so the totals are checked as they grow. */
@@ -61,84 +94,114 @@ export class GameReader {
     checkLimit(total, this.#totals[total], `the mission's number of ${TOTALS[total]}`);
   }
 
-  /** Null when the file is missing or unreadable. */
-  file<Value>(path: string, parse: Parse<Value>): Value | null {
-    const key = foldCase(splitPath(path).join('/'));
-    return this.#once(parse, key, () => {
-      const opened = this.#open(path);
-      if (!opened) return null;
-      const bytes = readPart(opened.source, 0, opened.source.size, opened.name);
-      this.hashes.set(key, hashOf(bytes));
-      return parse(bytes, opened.name);
-    });
+  /** `user` names what needs the file, for the warning. */
+  file<Value>(kind: FileKind<Value>, path: string, user?: string): Value | null {
+    const place = placeOfFile(path);
+    const key = foldCase(place.file);
+    return this.#read(kind, key, user, () =>
+      attempt(kind, place, (onOddity) => {
+        const file = openFile(this.#folder, path);
+        if (!file) return new Flaw('ifMissing', place, noSuchFile(place));
+        const bytes = readPart(file, 0, file.size, file.name);
+        this.hashes.set(key, hashOf(bytes));
+        return kind.parse(bytes, file.name, onOddity);
+      }),
+    );
   }
 
-  requiredFile<Value>(path: string, parse: Parse<Value>): Value | null {
-    if (!locate(this.#folder, path)) this.unreadable.push({ message: missing(path).message, fatal: true });
-    return this.file(path, parse);
-  }
-
-  /** Null when the entry is missing or unreadable. With `tolerated`, damage raises that counter and is not fatal. */
-  entry<Value>(reference: Reference, parse: ParseEntry<Value>, tolerated?: Counter): Value | null {
+  entry<Value>(kind: EntryKind<Value>, reference: Reference, user?: string): Value | null {
+    const place = placeOfEntry(reference);
     const key = foldCase(`${reference.archive}/${reference.entry}`);
-    const read = (): Value | null => {
-      const archive = this.#archive(reference.archive, tolerated);
-      const entry = archive?.byName.get(foldCase(reference.entry));
-      if (!archive || !entry) return null;
-      const where = `${archive.name} entry ${entry.name}`;
-      const bytes = readPart(archive.source, entry.offset, entry.size, where);
-      // The directory's attributes are content too: a material's category stands there.
-      this.hashes.set(key, hashOf(`${entry.type} ${entry.attr1} ${entry.attr2} ${hashOf(bytes)}`));
-      return parse(bytes, where, entry);
-    };
-    return this.#once(parse, key, read, tolerated);
+    return this.#read(kind, key, user, () =>
+      attempt(kind, place, (onOddity) => {
+        const archive = this.#archive(reference.archive);
+        if (archive instanceof Flaw) return archive;
+        const entry = archive.byName.get(foldCase(reference.entry));
+        if (!entry)
+          return new Flaw('ifMissing', place, new InputError(`${archive.name} has no entry "${place.entry}"`));
+        const where = `${archive.name} entry ${entry.name}`;
+        const bytes = readPart(archive, entry.offset, entry.size, where);
+        // The directory's attributes are content too: a material's category stands there.
+        this.hashes.set(key, hashOf(`${entry.type} ${entry.attr1} ${entry.attr2} ${hashOf(bytes)}`));
+        return kind.parse(bytes, where, onOddity, entry);
+      }),
+    );
   }
 
-  directory(archive: string): readonly NresEntry[] {
-    return (locate(this.#folder, archive) && this.#archive(archive)?.entries) ?? [];
+  /** Only looks, and records nothing. Empty for an archive that cannot be read. */
+  directory(path: string): readonly NresEntry[] {
+    const archive = this.#archive(path);
+    return archive instanceof Flaw ? [] : archive.entries;
   }
 
-  #once<Value>(parse: unknown, key: string, read: () => Value | null, tolerated?: Counter): Value | null {
-    const cache = remember(this.#parsed, parse, () => new Map<string, unknown>());
-    return remember(cache, key, () => this.#attempt(read, tolerated)) as Value | null;
-  }
-
-  #attempt<Value>(read: () => Value | null, tolerated?: Counter): Value | null {
+  /** The hash of an entry's bytes or, where there is no such entry, of the whole file. Null without the file. */
+  hashAt({ file, entry }: Place): string | null {
     try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.unreadable.push({ message: error.message, fatal: !tolerated });
-      if (tolerated) this.warn(tolerated, error.message);
+      const opened = openFile(this.#folder, file);
+      const inner =
+        entry === null ? undefined : this.directory(file).find(({ name }) => foldCase(name) === foldCase(entry));
+      return opened && hashOf(opened.read(inner?.offset ?? 0, inner?.size ?? opened.size));
+    } catch {
+      // That it cannot be opened is the very problem that is being reported.
       return null;
     }
   }
 
-  #open(path: string): { name: string; source: ByteSource } | null {
-    const found = locate(this.#folder, path);
-    const source = found && this.#folder.open(found);
-    return found && source && { name: found.join('/'), source };
+  #read<Value>(policy: Policy, key: string, user: string | undefined, read: () => Reading<Value>): Value | null {
+    const readings = remember(this.#readings, policy, () => new Map());
+    const { value, flaws }: Reading<Value> = remember(readings, key, read);
+    for (const flaw of flaws) this.#record(problemOf(flaw, policy[flaw.kind], user));
+    return value;
   }
 
-  #archive(path: string, tolerated?: Counter): Archive | null {
-    return remember(this.#archives, foldCase(path), () => this.#attempt(() => this.#openArchive(path), tolerated));
+  #record(problem: Problem): void {
+    if (this.#problems.has(problem.message)) return;
+    this.#problems.set(problem.message, problem);
+    if (problem.counter) raise(this.coverage, problem.counter);
   }
 
-  #openArchive(path: string): Archive {
-    const opened = this.#open(path);
-    if (!opened) throw missing(path);
-    const entries = parseNres(opened.source, opened.name);
-    // Of equal names the first wins.
-    const byName = new Map(entries.toReversed().map((entry) => [foldCase(entry.name), entry]));
-    return { ...opened, entries, byName };
+  #archive(path: string): Archive | Flaw {
+    const place = placeOfFile(path);
+    return remember(this.#archives, foldCase(path), () => {
+      const { value, flaws } = attempt({}, place, () => {
+        const file = openFile(this.#folder, path);
+        if (!file) return new Flaw('ifNoArchive', place, noSuchFile(place));
+        const entries = parseNres(file, file.name);
+        // Of equal names the first wins.
+        return {
+          ...file,
+          entries,
+          byName: new Map(entries.toReversed().map((entry) => [foldCase(entry.name), entry])),
+        };
+      });
+      return value ?? flaws[0];
+    });
   }
 }
 
-function readPart(source: ByteSource, offset: number, size: number, where: string): Uint8Array {
+function attempt<Value>(policy: Policy, place: Place, read: (onOddity: OnOddity) => Value | Flaw): Reading<Value> {
+  const oddities: Flaw[] = [];
+  try {
+    const value = read(policy.ifOdd ? (error) => oddities.push(new Flaw('ifOdd', place, error)) : refuseOddity);
+    return value instanceof Flaw ? { value: null, flaws: [value] } : { value, flaws: oddities };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { value: null, flaws: [new Flaw('ifDamaged', place, error)] };
+  }
+}
+
+function problemOf({ place, error }: Flaw, fallback: Fallback | undefined, user: string | undefined): Problem {
+  const offset = error instanceof FormatError ? error.offset : null;
+  if (!fallback) return { ...place, offset, counter: null, message: error.message };
+  const [counter, consequence] = fallback;
+  return { ...place, offset, counter, message: `${user ? `${user}: ` : ''}${error.message}; ${consequence}` };
+}
+
+function readPart(file: GameFile, offset: number, size: number, where: string): Uint8Array {
   checkLimit('gameEntryBytes', size, `${where}: the size in bytes`);
-  return source.read(offset, size);
+  return file.read(offset, size);
 }
 
-function missing(path: string): InputError {
-  return new InputError(`${splitPath(path).join('/')}: no such file in the game folder`);
+function noSuchFile({ file }: Place): InputError {
+  return new InputError(`${file}: no such file in the game folder`);
 }

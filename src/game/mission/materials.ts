@@ -1,10 +1,11 @@
 import { remember } from '../../core/collections.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { createTexture, type Texture } from '../../frame/texture.ts';
-import { type AnimationBlock, type Mat0, type MaterialPhase, parseMat0 } from '../formats/mat0.ts';
+import type { AnimationBlock, Mat0, MaterialPhase } from '../formats/mat0.ts';
 import { foldCase } from '../formats/names.ts';
-import { parseTexm, type Texm } from '../formats/texm.ts';
-import type { GameReader } from './game-reader.ts';
+import type { Texm } from '../formats/texm.ts';
+import { type GameReader, placeOfEntry } from './game-reader.ts';
+import { Entries } from './resources.ts';
 
 export const MATERIAL_ARCHIVE = 'Material.lib';
 export const TEXTURE_ARCHIVE = 'Textures.lib';
@@ -69,8 +70,10 @@ export class MaterialCatalog {
     this.#reader = reader;
   }
 
-  has(name: string): boolean {
-    return this.#read(name) !== null;
+  /** Null, with a warning, for a material that the archive lacks. */
+  materialIfAny(name: string): Material | null {
+    const reference = { archive: MATERIAL_ARCHIVE, entry: name };
+    return this.#reader.entry(Entries.effectMaterial, reference) && this.material(name);
   }
 
   /** The material, or what the game puts in its place. */
@@ -79,9 +82,7 @@ export class MaterialCatalog {
   }
 
   #resolve(wanted: string): Material {
-    if (!this.has(wanted)) this.#reader.warn('material_missing', `${MATERIAL_ARCHIVE} has no material "${wanted}"`);
-    const fallbacks = [DEFAULT_MATERIAL, this.#reader.directory(MATERIAL_ARCHIVE)[0]?.name ?? ''];
-    const name = [wanted, ...fallbacks].find((candidate) => this.has(candidate)) ?? wanted;
+    const name = this.#read(wanted) ? wanted : (this.#standIn() ?? wanted);
     return remember(this.materials, foldCase(name), () => {
       const { category, opaqueTextures, phases, blocks } = this.#read(name) ?? BLANK;
       return { name, category, blocks, phases: phases.map((phase) => this.#phase(phase, opaqueTextures)) };
@@ -95,23 +96,27 @@ export class MaterialCatalog {
   }
 
   lightmap(name: string): Texture | null {
-    const texm = this.#reader.entry({ archive: LIGHTMAP_ARCHIVE, entry: name }, parseTexm);
-    if (!texm) this.#reader.warn('lightmap_missing', `${LIGHTMAP_ARCHIVE} has no lightmap "${name}"`);
+    const texm = this.#reader.entry(Entries.lightmap, { archive: LIGHTMAP_ARCHIVE, entry: name });
     return texm && this.#texture('lightmap', name, texm);
   }
 
   #read(name: string): Mat0 | null {
-    return this.#reader.entry({ archive: MATERIAL_ARCHIVE, entry: name }, parseMat0);
+    return this.#reader.entry(Entries.material, { archive: MATERIAL_ARCHIVE, entry: name });
+  }
+
+  /** `DEFAULT`, or else the archive's first entry. */
+  #standIn(): string | undefined {
+    const names = this.#reader.directory(MATERIAL_ARCHIVE).map(({ name }) => name);
+    return names.map(foldCase).includes(foldCase(DEFAULT_MATERIAL)) ? DEFAULT_MATERIAL : names.at(0);
   }
 
   #phase({ texture: name, page, ...coefficients }: MaterialPhase, opaque: boolean): Phase {
-    const texm = name === '' ? null : this.#reader.entry({ archive: TEXTURE_ARCHIVE, entry: name }, parseTexm);
-    if (!texm) {
-      if (name !== '') this.#reader.warn('texture_missing', `${TEXTURE_ARCHIVE} has no texture "${name}"`);
-      return { ...coefficients, texture: UNTEXTURED, uvTransform: WHOLE_TEXTURE };
+    const reference = { archive: TEXTURE_ARCHIVE, entry: name };
+    const texm = name === '' ? null : this.#reader.entry(Entries.texture, reference);
+    if (!texm) return { ...coefficients, texture: UNTEXTURED, uvTransform: WHOLE_TEXTURE };
+    if (page !== -1 && !texm.pages[page]) {
+      this.#reader.warn('texture_page_missing', placeOfEntry(reference), `texture "${name}" has no page ${page}`);
     }
-    if (page !== -1 && !texm.pages[page])
-      this.#reader.warn('texture_page_missing', `texture "${name}" has no page ${page}`);
     const texture = this.#texture(opaque ? 'opaque' : 'plain', name, texm);
     return { ...coefficients, texture, uvTransform: pageTransform(texm, page) };
   }

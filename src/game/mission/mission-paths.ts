@@ -1,7 +1,7 @@
 import { byCodeUnits } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { foldCase } from '../formats/names.ts';
-import { type GameFolder, locate, splitPath } from './game-folder.ts';
+import { exists, type GameFolder, locate, splitPath } from './game-folder.ts';
 
 const MISSION_FILE = 'data.tma';
 /** Shipped missions lie at most three folders deep. The bound also ends a loop of links. */
@@ -13,8 +13,9 @@ export function listMissions(folder: GameFolder): string[] {
     if (foldCase(path[path.length - 1]) === MISSION_FILE) return [path.join('/')];
     return path.length < DEEPEST_PATH ? folder.list(path).flatMap((name) => search([...path, name])) : [];
   };
-  const top = locate(folder, 'MISSIONS');
-  return top ? search(top).sort((a, b) => byCodeUnits(foldCase(a), foldCase(b))) : [];
+  const found = locate(folder, 'MISSIONS').flatMap(search);
+  const distinct = new Map(found.toReversed().map((path) => [foldCase(path), path]));
+  return [...distinct].sort(([a], [b]) => byCodeUnits(a, b)).map(([, path]) => path);
 }
 
 /**
@@ -34,7 +35,7 @@ export function normalizeMissionPath(path: string): string {
 export function findMission(folder: GameFolder, wanted: string): string {
   const numbered = /^\d+$/.test(wanted) ? listMissions(folder)[Number(wanted) - 1] : undefined;
   const path = normalizeMissionPath(numbered ?? wanted);
-  if (locate(folder, path)) return path;
+  if (exists(folder, path)) return path;
   throw new InputError(`the game has no mission "${wanted}". It has:${describeMissions(folder)}`);
 }
 

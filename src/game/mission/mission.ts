@@ -2,15 +2,15 @@ import { byCodeUnits, sumOf } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { raise } from '../counters.ts';
-import { type Land, parseLand } from '../formats/land.ts';
-import { ObjectKind, parseTma } from '../formats/tma.ts';
-import { parseWear, type Wear } from '../formats/wear.ts';
+import type { Land } from '../formats/land.ts';
+import { ObjectKind } from '../formats/tma.ts';
 import type { GameFolder } from './game-folder.ts';
-import { GameReader, type Unreadable } from './game-reader.ts';
+import { GameReader, type Problem, placeOfFile } from './game-reader.ts';
 import { type Material, MaterialCatalog, type MaterialUse } from './materials.ts';
 import { initialPose, loadObject, placeGuests, type WorldObject } from './objects.ts';
 import { type PlacedEffect, placeEffects } from './placed-effects.ts';
 import type { ObjectPose } from './pose.ts';
+import { Files } from './resources.ts';
 import { loadSky, type Sky } from './sky.ts';
 import { buildTerrain, type Terrain } from './terrain/terrain.ts';
 
@@ -55,12 +55,11 @@ export interface LoadOptions {
 
 /** Refuses a mission of which any needed file is damaged: the picture would be wrong. */
 export function loadMission(folder: GameFolder, path: string, options: LoadOptions = {}): Mission {
-  const { mission, unreadable } = salvageMission(folder, path, options);
-  const fatal = unreadable.filter((file) => file.fatal).map((file) => file.message);
-  if (mission && fatal.length === 0) return mission;
-  throw new InputError(
-    fatal[0] + (fatal.length > 1 ? ` (and ${fatal.length - 1} more; the verify command lists them)` : ''),
-  );
+  const { mission, problems } = salvageMission(folder, path, options);
+  const refusals = problems.filter(({ counter }) => counter === null);
+  if (mission && refusals.length === 0) return mission;
+  const others = refusals.length > 1 ? ` (and ${refusals.length - 1} more; the verify command lists them)` : '';
+  throw new InputError(refusals[0].message + others);
 }
 
 /** Goes on past damaged files, to find them all. The mission is null when its own file or its map is one of them. */
@@ -68,25 +67,26 @@ export function salvageMission(
   folder: GameFolder,
   path: string,
   options: LoadOptions = {},
-): { mission: Mission | null; unreadable: readonly Unreadable[] } {
+): { mission: Mission | null; problems: readonly Problem[] } {
   const reader = new GameReader(folder);
-  return { mission: readMission(reader, path, options), unreadable: reader.unreadable };
+  return { mission: readMission(reader, path, options), problems: reader.problems };
 }
 
 function readMission(reader: GameReader, path: string, { previewRoots }: LoadOptions): Mission | null {
   const catalog = new MaterialCatalog(reader);
-  const tma = reader.requiredFile(path, parseTma);
+  const tma = reader.file(Files.mission, path);
   const sky = loadSky(path.slice(0, path.lastIndexOf('/')), reader, catalog);
   if (!tma) return null;
   const placed = tma.objects.slice(0, previewRoots).map((object, index) => loadObject(object, index, reader, catalog));
 
-  const land = reader.requiredFile(`${tma.mapStem}.msh`, parseLand);
-  const readWear = (file: string): Wear => reader.requiredFile(file, parseWear) ?? { materials: [], lightmaps: [] };
-  const surfaces = readWear(`${tma.mapStem}1.wea`);
-  const details = readWear(`${tma.mapStem}2.wea`);
+  const land = reader.file(Files.land, `${tma.mapStem}.msh`);
+  const [surfaces, details] = [`${tma.mapStem}1.wea`, `${tma.mapStem}2.wea`].map((file) => ({
+    place: placeOfFile(file),
+    wear: reader.file(Files.landMaterials, file),
+  }));
   if (!land) return null;
   const { terrain, objects: setDown } = buildTerrain(land, placed, { surfaces, details, catalog, reader });
-  const objects = placeGuests(setDown, reader);
+  const objects = placeGuests(setDown, reader, path);
   const effects = placeEffects(objects, reader, catalog);
   raise(reader.coverage, 'render_object_lifecycle_stub', objects.length);
   raise(reader.coverage, 'lode_marker_unsupported', tma.lodeCount);
@@ -105,7 +105,7 @@ function readMission(reader: GameReader, path: string, { previewRoots }: LoadOpt
     materialUses: [...catalog.uses.values()],
     counts: countsOf(objects, land, tma.clanCount),
     coverage: reader.coverage,
-    warnings: [...reader.warnings],
+    warnings: reader.problems.map(({ message }) => message),
   };
 }
 

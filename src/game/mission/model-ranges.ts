@@ -5,7 +5,7 @@ import { raise } from '../counters.ts';
 import { BatchFlag, type Mesh, type MeshBatch } from '../formats/msh.ts';
 import { foldCase } from '../formats/names.ts';
 import type { Wear } from '../formats/wear.ts';
-import type { GameReader } from './game-reader.ts';
+import type { GameReader, Place } from './game-reader.ts';
 import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from './materials.ts';
 import { buildSurface, type Surface } from './surface.ts';
 
@@ -25,7 +25,8 @@ export interface ModelRange {
 }
 
 export interface Model {
-  readonly name: string;
+  /** Of the mesh. */
+  readonly place: Place;
   readonly mesh: Mesh;
   readonly wear: Wear | null;
   /** Names a mounted part within its object; null for the root. */
@@ -53,7 +54,11 @@ export function modelRanges(model: Model, reader: GameReader, catalog: MaterialC
       const name = `${model.partName ?? ''} ${nodeName} batch ${firstBatch + offset}`.trim();
       const surface = remember(surfaces, batch, () => surfaceOf(mesh, batch));
       if (!Number.isFinite(surface.bounds.radius)) {
-        reader.warn('non_finite_geometry_skipped', `${model.name} ${name} has a position that is not finite`);
+        reader.warn(
+          'non_finite_geometry_skipped',
+          model.place,
+          `${model.place.entry} ${name} has a position that is not finite`,
+        );
         return [];
       }
       if (mesh.hasVertexColors) raise(reader.coverage, 'msh_type16_colors_unsupported');
@@ -85,7 +90,8 @@ function surfaceOf(mesh: Mesh, batch: MeshBatch): Surface {
 function materialUseOf(model: Model, batch: MeshBatch, reader: GameReader, catalog: MaterialCatalog): MaterialUse {
   const name = model.wear?.materials[batch.materialRow];
   if (name === undefined) {
-    reader.warn('material_missing', `${model.name} names row ${batch.materialRow}, which its material table lacks`);
+    const message = `${model.place.entry} names row ${batch.materialRow}, which its material table lacks`;
+    if (model.wear) reader.warn('material_missing', model.place, message);
     return catalog.use(DEFAULT_MATERIAL);
   }
   const byFraction = (batch.flags & BatchFlag.SampledByFraction) !== 0;
@@ -104,6 +110,7 @@ function lightmapOf(
   if (lightmapRow === null || !model.mesh.lightmapUvs) return null;
   const name = model.wear?.lightmaps[lightmapRow];
   if (name !== undefined) return catalog.lightmap(name);
-  reader.warn('lightmap_missing', `${model.name} names lightmap row ${lightmapRow}, which its material table lacks`);
+  const message = `${model.place.entry} names lightmap row ${lightmapRow}, which its material table lacks`;
+  reader.warn('lightmap_missing', model.place, message);
   return null;
 }

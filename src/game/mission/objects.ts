@@ -1,13 +1,14 @@
 import { type Mat4, pointAt, transformPoint, type Vec3 } from '../../core/math.ts';
-import { type GroundPlan, parseGroundPlan } from '../formats/bas.ts';
-import { type Assembly, parseAssembly } from '../formats/dat.ts';
+import type { GroundPlan } from '../formats/bas.ts';
+import type { Assembly } from '../formats/dat.ts';
 import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
 import { type Component, loadComponents } from './components.ts';
 import { fileNameOf } from './game-folder.ts';
-import type { GameReader } from './game-reader.ts';
+import { type GameReader, type Place, placeOfEntry, placeOfFile } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
 import { isCollapsed, type ObjectPose, placementMatrix, poseObject } from './pose.ts';
 import { slotOf } from './prototypes.ts';
+import { Entries, Files } from './resources.ts';
 
 const UNSCALED = [1, 1, 1];
 
@@ -21,7 +22,7 @@ export interface WorldObject {
   /** Drawn or not. */
   readonly partCount: number;
   readonly components: readonly Component[];
-  readonly groundPlan: GroundPlan | null;
+  readonly groundPlan: (GroundPlan & { readonly place: Place }) | null;
 }
 
 export function loadObject(
@@ -33,18 +34,19 @@ export function loadObject(
   const isAssembled = placed.kind === ObjectKind.Building || placed.kind === ObjectKind.Unit;
   const name = `${fileNameOf(placed.resource).replace(/\.dat$/i, '')} #${index}`;
   const assembly: Assembly | null = isAssembled
-    ? reader.file(placed.resource, parseAssembly)
+    ? reader.file(Files.assembly, placed.resource, name)
     : { isBuilding: false, parts: [{ prototype: placed.resource, parent: null, socket: -1 }] };
-  if (!assembly) reader.warn('object_part_skipped', `${name}: the game has no readable file ${placed.resource}`);
 
   const parts = assembly?.parts ?? [];
-  const components = loadComponents({ name, parts, clan: isAssembled ? placed.clan : 0 }, reader, catalog);
+  const components = loadComponents(
+    { name, place: placeOfFile(placed.resource), parts, clan: isAssembled ? placed.clan : 0 },
+    reader,
+    catalog,
+  );
   const root = components.at(0)?.prototype;
   const planSlot = root && assembly?.isBuilding ? slotOf(root, '.bas') : null;
-  const groundPlan = planSlot && reader.entry(planSlot, parseGroundPlan);
+  const groundPlan = planSlot && reader.entry(Entries.groundPlan, planSlot);
   if (groundPlan) reader.count('missionFoundations', 1);
-  if (planSlot && !groundPlan)
-    reader.warn('foundation_cut_skipped', `${name}: ${planSlot.archive} has no ${planSlot.entry}`);
   return {
     name,
     placed,
@@ -53,7 +55,7 @@ export function loadObject(
     placement: placementMatrix(placed.position, placed.angles, isAssembled ? UNSCALED : placed.scale),
     partCount: parts.length,
     components,
-    groundPlan,
+    groundPlan: planSlot && groundPlan && { ...groundPlan, place: placeOfEntry(planSlot) },
   };
 }
 
@@ -62,7 +64,7 @@ export function initialPose({ placement, components }: WorldObject): ObjectPose 
 }
 
 /** Moves each unit that starts inside a building to its place there. The buildings must already be set down. */
-export function placeGuests(objects: readonly WorldObject[], reader: GameReader): WorldObject[] {
+export function placeGuests(objects: readonly WorldObject[], reader: GameReader, missionPath: string): WorldObject[] {
   const buildings = new Map(
     objects.filter(({ placed }) => placed.kind === ObjectKind.Building).map((object) => [object.placed.id, object]),
   );
@@ -73,7 +75,11 @@ export function placeGuests(objects: readonly WorldObject[], reader: GameReader)
     const spot = building?.components[0]?.mesh.pathVertices[host.vertex];
     const node = building && spot && initialPose(building)[0][spot.node];
     if (!spot || !node) {
-      reader.warn('unit_host_unresolved', `${object.name}: no building has its place (vertex ${host.vertex})`);
+      reader.warn(
+        'unit_host_unresolved',
+        placeOfFile(missionPath),
+        `${object.name}: no building has its place (vertex ${host.vertex})`,
+      );
       return object;
     }
     return { ...object, placement: placementMatrix(transformPoint(node, spot.position), [0, 0, 0], UNSCALED) };

@@ -1,7 +1,7 @@
 import { sumOf } from '../../core/collections.ts';
 import { fromAxes, type Mat4, mat4, sideOf, unit, type Vec3, vec3 } from '../../core/math.ts';
 import { raise } from '../counters.ts';
-import { type ControlPoint, parseControlPoints } from '../formats/cpt.ts';
+import type { ControlPoint } from '../formats/cpt.ts';
 import type { ControlCommand } from '../formats/ctl.ts';
 import { EffectFlag } from '../formats/fxid.ts';
 import type { Component } from './components.ts';
@@ -16,6 +16,7 @@ import type { GameReader } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
 import type { WorldObject } from './objects.ts';
 import { slotOf } from './prototypes.ts';
+import { Entries } from './resources.ts';
 
 const Action = { CreateOnNode: 3, CreateOnPoints: 4 } as const;
 /** The construction sphere, and the actions that start, stop or drive an effect while the game runs. */
@@ -92,7 +93,7 @@ function anchorOnPoints(
   reader: GameReader,
 ): { node: number; frame: Mat4 } | null {
   const slot = slotOf(model.prototype, '.cpt');
-  const all = (slot && reader.entry(slot, parseControlPoints)) ?? [];
+  const all = (slot && reader.entry(Entries.controlPoints, slot)) ?? [];
   const points = command.args.slice(0, 3).flatMap((index) => all[index] ?? []);
   const frame = points.length === 3 ? frameOfPoints(points) : null;
   // One shipped point names a node that its mesh lacks.

@@ -65,6 +65,12 @@ export function placementMatrix(position: Vec3, angles: Vec3, scale: Vec3): Mat4
   return fromAxes(x, y, z, position);
 }
 
+/** Node 0 turns and never moves: a walk cycle stores its stride there, and the game moves the whole object instead. */
+function jointMatrix(mesh: Mesh, node: number, time: number): Mat4 {
+  const local = localMatrix(mesh, mesh.nodes[node], time);
+  return node === 0 ? local.fill(0, 12, 15) : local;
+}
+
 export interface Jointed {
   readonly mesh: Mesh;
   /** The component and node that carry this one; null for the root. */
@@ -88,7 +94,7 @@ export function poseObject<Component extends Jointed>(
       const parent = node.parent === null ? base : matrices[node.parent];
       // A mounted part's node 0 is the socket itself. Applying its own pose as well would turn the part twice.
       const world =
-        mount && index === 0 ? base : mat4.multiply(parent, localMatrix(mesh, node, timeOf(component, index)));
+        mount && index === 0 ? base : mat4.multiply(parent, jointMatrix(mesh, index, timeOf(component, index)));
       // Zeros keep a broken pose out of JSON and off the screen.
       matrices.push(world.every((value) => Number.isFinite(f32(value))) ? Array.from(world, f32) : COLLAPSED);
     });

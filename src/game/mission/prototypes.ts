@@ -1,7 +1,6 @@
-import { parsePrototype } from '../formats/dat.ts';
 import { foldCase, type Reference } from '../formats/names.ts';
-import { type NresEntry, typeName } from '../formats/nres.ts';
-import type { GameReader } from './game-reader.ts';
+import type { GameReader, Place } from './game-reader.ts';
+import { Entries } from './resources.ts';
 
 const REGISTRY = 'objects.rlb';
 /** Shipped prototypes refer to one another one level deep. */
@@ -16,17 +15,17 @@ export interface Prototype {
   readonly slots: readonly Reference[];
 }
 
-function parseEntry(bytes: Uint8Array, where: string, entry: NresEntry): Prototype {
-  return { name: entry.name, class: typeName(entry), slots: parsePrototype(bytes, where) };
+export function placeOfPrototype(name: string): Place {
+  return { file: REGISTRY, entry: name };
 }
 
 /** A prototype with the slots of those that it refers to in place of the references. */
-export function resolvePrototype(reader: GameReader, name: string): Prototype | null {
+export function resolvePrototype(reader: GameReader, name: string, user: string): Prototype | null {
   const visited = new Set<string>();
   const resolve = (entry: string): Prototype | null => {
     if (visited.has(foldCase(entry)) || visited.size >= MOST_LINKED_PROTOTYPES) return null;
     visited.add(foldCase(entry));
-    const prototype = reader.entry({ archive: REGISTRY, entry }, parseEntry);
+    const prototype = reader.entry(Entries.prototype, { archive: REGISTRY, entry }, user);
     const expand = (slot: Reference): readonly Reference[] =>
       foldCase(slot.archive) === REGISTRY ? (resolve(slot.entry)?.slots ?? []) : [slot];
     return prototype && { ...prototype, slots: prototype.slots.flatMap(expand) };

@@ -1,10 +1,9 @@
-import { raise } from '../counters.ts';
 import type { Reference } from '../formats/names.ts';
-import { KeyKind, parseSke, SECONDS_PER_GAME_DAY, type Ske, type SkyKey } from '../formats/ske.ts';
-import { parseWear } from '../formats/wear.ts';
+import { KeyKind, SECONDS_PER_GAME_DAY, type Ske, type SkyKey } from '../formats/ske.ts';
 import { type EffectProgram, loadEffectProgram } from './effect-program.ts';
-import type { GameReader } from './game-reader.ts';
+import { type GameReader, placeOfFile } from './game-reader.ts';
 import type { Material, MaterialCatalog } from './materials.ts';
+import { Files } from './resources.ts';
 
 /** In `sky.wea` a row's position gives its role. */
 export const SkyRow = {
@@ -37,13 +36,14 @@ export function splitReference(reference: string, usualArchive: string): Referen
 }
 
 export function loadSky(missionFolder: string, reader: GameReader, catalog: MaterialCatalog): Sky | null {
-  const ske = reader.file(`${missionFolder}/sky.ske`, parseSke);
-  if (!ske) {
-    raise(reader.coverage, 'sky_missing');
-    return null;
+  const ske = reader.file(Files.skySchedule, `${missionFolder}/sky.ske`);
+  if (!ske) return null;
+  const tablePath = `${missionFolder}/sky.wea`;
+  const table = reader.file(Files.skyMaterials, tablePath);
+  const names = table?.materials.slice(0, ROW_COUNT) ?? [];
+  if (table && names.length < ROW_COUNT) {
+    reader.warn('sky_missing', placeOfFile(tablePath), `${tablePath} has ${names.length} of its ${ROW_COUNT} rows`);
   }
-  const names = reader.file(`${missionFolder}/sky.wea`, parseWear)?.materials.slice(0, ROW_COUNT) ?? [];
-  if (names.length < ROW_COUNT) reader.warn('sky_missing', `sky.wea has ${names.length} of its ${ROW_COUNT} rows`);
 
   const schedule = scheduleOf(ske);
   const lightning = new Map<string, EffectProgram>();

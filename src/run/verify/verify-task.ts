@@ -1,6 +1,9 @@
+import { remember } from '../../core/collections.ts';
 import { failureOf } from '../../core/errors.ts';
 import { buildFrame } from '../../game/draw/build-frame.ts';
-import { checkKnownFigures, type Edition } from '../../game/figures/published.ts';
+import type { Edition } from '../../game/editions.ts';
+import { checkKnownFigures } from '../../game/figures/published.ts';
+import { GameReader } from '../../game/mission/game-reader.ts';
 import { salvageMission } from '../../game/mission/mission.ts';
 import { normalizeMissionPath } from '../../game/mission/mission-paths.ts';
 import { stillSample } from '../../game/sample/frame-loop.ts';
@@ -23,14 +26,22 @@ export default async function verifyTask(
   studio: Studio,
 ): Promise<{ report: MissionReport; picture: Picture | null }> {
   const { path, edition, pictureSize } = job;
-  const { mission, unreadable } = salvageMission((await openGame(job)).folder, normalizeMissionPath(path));
+  const { folder } = await openGame(job);
+  const { mission, problems } = salvageMission(folder, normalizeMissionPath(path));
+  const reader = new GameReader(folder);
+  const hashes = new Map<string, string | null>();
+  const hashed = problems.map((problem) => ({
+    ...problem,
+    hash: remember(hashes, `${problem.file}/${problem.entry}`, () => reader.hashAt(problem)),
+  }));
   let report: MissionReport = {
     path,
     counts: mission?.counts ?? null,
     drawCount: null,
     coverage: mission?.coverage ?? {},
-    unreadable: unreadable.map(({ message }) => message),
-    warnings: mission?.warnings.filter((warning) => !unreadable.some(({ message }) => message === warning)) ?? [],
+    unreadable: problems.flatMap(({ counter, message }) => (counter ? [] : message)),
+    warnings: problems.flatMap(({ counter, message }) => (counter ? message : [])),
+    problems: hashed,
     figures: mission ? checkKnownFigures(mission, edition) : [],
     failure: null,
   };

@@ -1,4 +1,5 @@
 import { ExitCode } from '../../core/errors.ts';
+import type { Build } from '../../game/editions.ts';
 import type { MissionCounts } from '../../game/mission/mission.ts';
 import { exitCodeOf, type MissionReport, type Verification } from './verify.ts';
 
@@ -9,14 +10,18 @@ const STATUSES: Readonly<Record<ExitCode, string>> = {
   [ExitCode.DeviceFailed]: 'not drawn',
 };
 
-export function verificationText({ edition, archives, unreadable, missions }: Verification): string {
+export function verificationText(verification: Verification): string {
+  const { program, edition, build, hashes, archives, missions } = verification;
   const statuses = missions.map((mission) => STATUSES[exitCodeOf(mission)]);
   const tally = [...new Set(statuses)].map(
     (status) => `${statuses.filter((other) => other === status).length} ${status}`,
   );
   return [
-    `${archives.materials} materials, ${archives.textures} textures, ${archives.lightmaps} lightmaps; known figures are those of ${edition}`,
-    ...unreadable.map((message) => `unreadable: ${message}`),
+    `fparkan-render ${program.version}, Node ${program.node} on ${program.system}`,
+    `edition: ${edition}`,
+    `build: ${buildText(build)}`,
+    ...Object.entries(hashes).map(([file, hash]) => `${file}: ${hash ? `hash ${hash}` : 'absent'}`),
+    `${archives.materials} materials, ${archives.textures} textures, ${archives.lightmaps} lightmaps`,
     ...missions.flatMap((mission, i) => [
       '',
       `${i + 1}  ${mission.path}: ${statuses[i]}`,
@@ -27,21 +32,34 @@ export function verificationText({ edition, archives, unreadable, missions }: Ve
   ].join('\n');
 }
 
-function linesOf({ counts, drawCount, coverage, unreadable, warnings, figures, failure }: MissionReport): string[] {
-  const differing = figures.filter(({ matches }) => !matches);
+function buildText({ name, release, file }: Build): string {
+  if (!file) return `${name} is assumed, since there is no Terrain.dll`;
+  return `${name}; Terrain.dll has ${file.bytes} bytes and hash ${file.hash} (${release ?? 'not on record'})`;
+}
+
+function linesOf({ counts, drawCount, coverage, problems, figures, failure }: MissionReport): string[] {
+  const checks = figures.filter(({ isNote }) => !isNote);
+  const matching = checks.filter(({ matches }) => matches);
   const counters = Object.entries(coverage).map(([name, count]) => `${name}=${count}`);
   return [
     ...(counts ? countLines(counts) : []),
     ...(drawCount === null ? [] : [`frame: ${drawCount} draws`]),
     ...(counters.length > 0 ? [`coverage: ${counters.join(' ')}`] : []),
-    ...(figures.length > 0 ? [`known figures: ${figures.length - differing.length} of ${figures.length} match`] : []),
-    ...differing.map(
-      ({ what, expected, found }) => `differs: ${what}: ${found ?? 'none'}, where the shipped game has ${expected}`,
-    ),
-    ...warnings.map((warning) => `warning: ${warning}`),
-    ...unreadable.map((message) => `unreadable: ${message}`),
+    ...(checks.length > 0 ? [`known figures: ${matching.length} of ${checks.length} match`] : []),
+    ...figures.filter(({ matches }) => !matches).map(figureLine),
+    ...problems.map(problemLine),
     ...(failure ? [`error: ${failure.message}`] : []),
   ];
+}
+
+function figureLine({ what, expected, found, isNote }: MissionReport['figures'][number]): string {
+  const source = isNote ? 'openparkan computes' : 'the shipped game has';
+  return `${isNote ? 'note' : 'differs'}: ${what}: ${found ?? 'none'}, where ${source} ${expected}`;
+}
+
+function problemLine({ counter, message, file, entry, offset, hash }: MissionReport['problems'][number]): string {
+  const facts = Object.entries({ file, entry, offset, hash }).filter(([, value]) => value !== null);
+  return `${counter ? 'warning' : 'unreadable'}: ${message} [${facts.map((fact) => fact.join(' ')).join(', ')}]`;
 }
 
 function countLines(counts: MissionCounts): string[] {

@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import type { Coverage } from '../../core/coverage.ts';
 import { ExitCode, type Failure, InputError, worstOf } from '../../core/errors.ts';
 import { writeOutput } from '../../core/files.ts';
+import { packageInfo } from '../../core/package-root.ts';
+import { type Build, buildOf, type Edition, editionOf } from '../../game/editions.ts';
 import type { FigureCheck } from '../../game/figures/figure.ts';
-import { type Edition, editionOf } from '../../game/figures/published.ts';
-import { GameReader } from '../../game/mission/game-reader.ts';
+import { GameReader, type Problem } from '../../game/mission/game-reader.ts';
 import { LIGHTMAP_ARCHIVE, MATERIAL_ARCHIVE, TEXTURE_ARCHIVE } from '../../game/mission/materials.ts';
 import type { MissionCounts } from '../../game/mission/mission.ts';
 import { listMissions } from '../../game/mission/mission-paths.ts';
@@ -16,6 +17,8 @@ import { outputFolder } from '../outputs.ts';
 import { runInPool } from '../pool.ts';
 import { contactSheet, THUMBNAIL } from './contact-sheet.ts';
 import type verifyTask from './verify-task.ts';
+
+const SHARED_ARCHIVES = ['objects.rlb', 'effects.rlb', MATERIAL_ARCHIVE, TEXTURE_ARCHIVE, LIGHTMAP_ARCHIVE];
 
 export interface VerifyOptions extends GameOptions, DrawOptions {
   /** Also draw each mission, into `contact-sheet.png`. Only this needs a GPU. */
@@ -31,9 +34,11 @@ export interface MissionReport {
   readonly counts: MissionCounts | null;
   readonly drawCount: number | null;
   readonly coverage: Coverage;
-  /** Each names a file, an offset and a cause. */
+  /** What a render would refuse. */
   readonly unreadable: readonly string[];
   readonly warnings: readonly string[];
+  /** Both of those, each with its place, and the hash of that entry or else of its file. */
+  readonly problems: readonly (Problem & { readonly hash: string | null })[];
   readonly figures: readonly FigureCheck[];
   /** Why no frame was built or drawn. */
   readonly failure: Failure | null;
@@ -41,10 +46,14 @@ export interface MissionReport {
 
 /** It holds no assets and no path outside the game folder, so it can go into a bug report. */
 export interface Verification {
+  readonly program: { readonly version: string; readonly node: string; readonly system: string };
   readonly edition: Edition;
+  readonly build: Build;
+  /** Of the archives that every mission shares, to tell a modded install from a shipped one. Null for one that is absent. */
+  readonly hashes: Readonly<Record<string, string | null>>;
   /** Entries, used or not. */
   readonly archives: { readonly materials: number; readonly textures: number; readonly lightmaps: number };
-  /** Of those three archives. */
+  /** What any mission is refused for. */
   readonly unreadable: readonly string[];
   readonly missions: readonly MissionReport[];
   readonly hasContactSheet: boolean;
@@ -57,7 +66,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   const sheetPath = options.contactSheet ? contactSheetPath(options) : null;
   const paths = listMissions(folder);
   if (paths.length === 0) throw new InputError('the game folder has no mission: there is no data.tma under MISSIONS');
-  const edition = editionOf(paths);
+  const edition = editionOf(folder);
 
   const missions: MissionReport[] = [];
   const thumbnails: (Picture | null)[] = [];
@@ -87,16 +96,36 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   const [materials, textures, lightmaps] = [MATERIAL_ARCHIVE, TEXTURE_ARCHIVE, LIGHTMAP_ARCHIVE].map(
     (name) => reader.directory(name).length,
   );
-  const unreadable = reader.unreadable.map(({ message }) => message);
-  const exitCode = worstOf([unreadable.length > 0 ? ExitCode.BadInput : ExitCode.Done, ...missions.map(exitCodeOf)]);
-  return { edition, archives: { materials, textures, lightmaps }, unreadable, missions, hasContactSheet, exitCode };
+  return {
+    program: {
+      version: packageInfo().version,
+      node: process.versions.node,
+      system: `${process.platform} ${process.arch}`,
+    },
+    edition,
+    build: buildOf(folder),
+    hashes: Object.fromEntries(SHARED_ARCHIVES.map((file) => [file, reader.hashAt({ file, entry: null })])),
+    archives: { materials, textures, lightmaps },
+    unreadable: [...new Set(missions.flatMap((mission) => mission.unreadable))],
+    missions,
+    hasContactSheet,
+    exitCode: worstOf(missions.map(exitCodeOf)),
+  };
 }
 
 export function contactSheetPath({ out }: VerifyOptions): string {
   return join(outputFolder(out), 'contact-sheet.png');
 }
 
-const NOTHING_LEARNED = { counts: null, drawCount: null, coverage: {}, unreadable: [], warnings: [], figures: [] };
+const NOTHING_LEARNED = {
+  counts: null,
+  drawCount: null,
+  coverage: {},
+  unreadable: [],
+  warnings: [],
+  problems: [],
+  figures: [],
+};
 
 /** A crashed process or a driver may have printed anything. */
 function withoutPaths({ message, exitCode }: Failure): Failure {
@@ -109,5 +138,5 @@ function withoutPaths({ message, exitCode }: Failure): Failure {
 export function exitCodeOf({ failure, unreadable, figures }: MissionReport): ExitCode {
   if (failure) return failure.exitCode;
   if (unreadable.length > 0) return ExitCode.BadInput;
-  return figures.every(({ matches }) => matches) ? ExitCode.Done : ExitCode.Differences;
+  return figures.every(({ matches, isNote }) => matches || isNote) ? ExitCode.Done : ExitCode.Differences;
 }

@@ -8,7 +8,7 @@ import { flightCamera } from '../../../src/game/camera/free-flight.ts';
 import { captureCoverage } from '../../../src/game/sample/clocks.ts';
 import { expectClose } from '../../support/close.ts';
 
-const bytesOf = (name) => readFileSync(new URL(`../fixtures/captures/${name}.json`, import.meta.url));
+const bytesOf = (name) => readFileSync(new URL(`../../fixtures/captures/${name}.json`, import.meta.url));
 const fixture = (name) => parseCapture(bytesOf(name), name);
 const CURRENT = JSON.parse(bytesOf('g4-current').toString());
 const parse = (value) => parseCapture(Buffer.from(JSON.stringify(value)), 'cap.json');

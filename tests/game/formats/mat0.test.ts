@@ -120,7 +120,6 @@ describe('refusals', () => {
   test.each<[string, () => unknown, RegExp]>([
     ['category 5', () => parse(PLAIN, 20), /the category is 5/],
     ['no phase', () => readBack({ phases: [], blocks: [] }), /no phase/],
-    ['20 blocks', () => readBack({ blocks: Array(20).fill({ keys: [] }) }), /offset 2: 20 animation blocks/],
     ['a key that names a missing phase', () => readBack({ blocks: [{ keys: [[1, 0]] }] }), /phase 1 is out of range/],
     ['a truncated payload', () => parse(PLAIN.subarray(0, 59)), /only 1 are left/],
     ['bytes after the last block', () => parse(joined(PLAIN, hex('00'))), /offset 60: 1 bytes follow/],

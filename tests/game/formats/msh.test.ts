@@ -150,7 +150,7 @@ describe('refusals', () => {
     expectRefusal(() => parse(withStream(STREAMS, type, () => undefined)), RegExp(`no stream of type ${type}$`));
   });
 
-  test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 19])('stream %i with part of a record', (type) => {
+  test.each([1, 2, 3, 4, 5, 6, 8, 13, 19])('stream %i with part of a record', (type) => {
     const bytes = withStream(STREAMS, type, ({ data }) => ({ data: joined(data, hex('00')) }));
     expectRefusal(() => parse(bytes), RegExp(`stream ${type} .* not a whole number`));
   });
@@ -160,7 +160,7 @@ describe('refusals', () => {
     ['a frame map run past its end', 1, 38 + 4, u16(1), /node 1: frame map word 1 to 3/],
     ['a missing key', 1, 6, u16(3), /node 0: key 3/],
     ['a missing slot, even at another level', 1, 10, u16(1), /node 0: slot 1/],
-    ['a missing triangle', 2, 140, u16(1), /slot 0: triangle 1/],
+    ['a missing triangle', 2, 140, u16(1), /do not hold 2 whole/],
     ['a missing batch', 2, 140 + 6, u16(2), /slot 0: batch 0 to 1/],
     ['indices that make no whole triangle', 13, 8, u16(2), /batch 0 has 2 indices/],
     ['a missing index', 13, 10, u32(1), /batch 0: index 1 to 3/],

@@ -85,8 +85,8 @@ describe('assemblies', () => {
   const tooMany = { prototype: 'a', children: Array(LIMITS.assemblyParts).fill({ prototype: 'b' }) };
   test.each<[string, Uint8Array, RegExp]>([
     ['another marker', patched(UNIT, 0, u32(0xf0f2)), /offset 0: the marker/],
-    ['no part', UNIT.subarray(0, 8), /0 parts/],
-    ['more parts than the limit', writeDat(tooMany), /parts; expected 1 to/],
+    ['no part', UNIT.subarray(0, 8), /has no part/],
+    ['more parts than the limit', writeDat(tooMany), /parts; the limit is/],
     ['part of a record', UNIT.subarray(0, -1), /112-byte records/],
     ['a second root', patched(UNIT, childCountOf(0), u32(1)), /part 3 has no parent/],
     ['a file cut between records', UNIT.subarray(0, -112), /before the last child of part 0/],

@@ -97,7 +97,7 @@ describe('refusals', () => {
     ['another marker', patched(SMALLEST, 0, u32(0)), /offset 0: the marker/],
     ['another file version', patched(SMALLEST, 4, u32(4)), /offset 4: the file version is 4/],
     ['another track version', patched(SMALLEST, TRACK, u32(2)), /offset 12: the track version is 2/],
-    ['another key version', patched(SMALLEST, KEY, u32(2)), /offset 84: the key version is 2/],
+    ['another key version', patched(SMALLEST, KEY, u32(4)), /offset 84: the key version is 4/],
     ['no track', writeSke({ tracks: [] }), /offset 8: the schedule has no track/],
     ['an empty track', write(), /offset 16: the track has no key/],
     ['a day of no length', writeSke({ tracks: [{ length: '00:00', keys: [key] }] }), /0 seconds long/],

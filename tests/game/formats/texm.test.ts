@@ -103,7 +103,7 @@ describe('refusals', () => {
     ['the font’s outside palette', patched(ONE_TEXEL, 28, u32(2)), /offset 28: pixel format 2/],
     ['a fade palette', texm(0, joined(PALETTE, hex('00')), { exporterFlags: 0x02000000 }), /fade palettes/],
     ['missing texels', patched(ONE_TEXEL, 4, u32(2)), /offset 32: expected 8 more bytes/],
-    ['another chunk than Page', joined(ONE_TEXEL, ascii('Junk')), /offset 36: expected the bytes "Page"/],
+    ['another chunk than Page', joined(ONE_TEXEL, ascii('Junk')), /offset 36: 4 bytes follow/],
     ['more pages than fit', joined(ONE_TEXEL, ascii('Page'), u32(2), u16(0, 1, 0, 1)), /2 pages cannot fit/],
   ])('%s', (_, bytes, cause) => expectRefusal(() => parse(bytes), cause));
 });

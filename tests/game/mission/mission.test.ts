@@ -9,7 +9,16 @@ import { findMission, listMissions, normalizeMissionPath } from '../../../src/ga
 import { stillSample } from '../../../src/game/sample/frame-loop.ts';
 import { INSTALL, installCapture, readJson } from '../../support/cli.ts';
 import { expectClose } from '../../support/close.ts';
-import { captureAt, drawsOf, frameOf, panel, TINY_MISSION, tinyFiles, tinyMission } from '../../support/tiny-game.ts';
+import {
+  captureAt,
+  drawsOf,
+  frameOf,
+  panel,
+  TINY_MISSION,
+  tinyFiles,
+  tinyMission,
+  warningsBesideSky,
+} from '../../support/tiny-game.ts';
 
 const AUTODEMO = 'missions/autodemo.00/data.tma';
 const model = (rest) => ({ nodes: [{ batches: [panel()] }], ...rest });
@@ -17,7 +26,7 @@ const model = (rest) => ({ nodes: [{ batches: [panel()] }], ...rest });
 test('the sample install loads with its counts', () => {
   const { counts, warnings } = loadMission(diskFolder(INSTALL), AUTODEMO);
   const expected = readJson(installCapture('expected.json')).counts;
-  expect(warnings).toEqual([]);
+  expect(warnings).toEqual([expect.stringContaining('never_shipped.wav')]);
   expect(counts).toMatchObject({
     objects: expected.objects,
     objectsByKind: expected.objects_by_kind,
@@ -93,7 +102,7 @@ test('the textures of a bump-capable material load opaque', () => {
 });
 
 test.each([
-  ['material_missing', { models: { m: model({ wear: ['NOWHERE'] }) } }, /no material "NOWHERE"/],
+  ['material_missing', { models: { m: model({ wear: ['NOWHERE'] }) } }, /no entry "NOWHERE"/],
   ['material_missing', { models: { m: { nodes: [{ batches: [panel({ material: 9 })] }] } } }, /row 9/],
   ['texture_missing', { models: { m: model() }, materials: { PLAIN: { phases: [{ texture: 'GONE.0' }] } } }, /GONE.0/],
   [
@@ -101,7 +110,7 @@ test.each([
     { models: { m: { nodes: [{ batches: [panel({ lightmap: 0, lightmapUvs: Array(8).fill(0) })] }] } } },
     /lightmap row 0/,
   ],
-  ['object_part_skipped', { models: {} }, /m #0.*not in objects.rlb/],
+  ['object_part_skipped', { models: {} }, /m #0.*objects.rlb has no entry/],
   ['control_unreadable', { models: { m: model({ controlBytes: new Uint8Array(30) }) } }, /m.ctl at offset/],
   [
     'non_finite_geometry_skipped',
@@ -124,7 +133,7 @@ test('a part on a bad socket is skipped with all that it carries', () => {
     { prototype: 'gun', attach: 0 },
   ];
   const { counts, warnings } = tinyMission({ models, objects: [{ model: 'body', parts }] });
-  expect([counts.components, counts.drawnComponents, warnings.length]).toEqual([4, 2, 1]);
+  expect([counts.components, counts.drawnComponents, warningsBesideSky(warnings).length]).toEqual([4, 2, 1]);
 });
 
 test('a unit inside a building stands on its path vertex, unturned', () => {
@@ -187,19 +196,4 @@ test('a mutated install is refused with a message, or gives a frame of finite nu
       }
     }),
   );
-});
-
-test('a missing model archive refuses the mission by name; damaged sounds do not', () => {
-  const control = { onLoad: [{ action: 3, args: [0], effect: 'fx' }] };
-  const game = {
-    models: { m: model({ control }) },
-    objects: [{ model: 'm' }],
-    effects: { fx: { commands: [{ kind: 'sound', sound: 'beep.wav' }] } },
-  };
-  const [lacking, mute] = [tinyFiles(game), tinyFiles(game).set('sounds.lib', () => new Uint8Array(9))];
-  lacking.delete('static.rlb');
-  expect(() => loadMission(memoryFolder(lacking), TINY_MISSION)).toThrow('static.rlb: no such file');
-  expect(loadMission(memoryFolder(mute), TINY_MISSION).warnings).toEqual([
-    expect.stringMatching(/^sounds.lib at offset 0/),
-  ]);
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { heightsAt, pointsOf } from '../../../src/game/mission/terrain/ground.ts';
 import { signedArea } from '../../../src/game/mission/terrain/plan-geometry.ts';
 import { expectClose } from '../../support/close.ts';
-import { gridLand, panel, square, tinyMission } from '../../support/tiny-game.ts';
+import { gridLand, panel, square, tinyMission, warningsBesideSky } from '../../support/tiny-game.ts';
 
 const withHuts = (objects, { land = gridLand(), inner = square(5), outer = square(10) } = {}) =>
   tinyMission({
@@ -28,7 +28,7 @@ test('the band is the outer ring less the inner one, counter-clockwise, and no o
         outer,
       });
       const { faces } = terrain.ground;
-      expect(warnings).toEqual([]);
+      expect(warningsBesideSky(warnings)).toEqual([]);
       expectClose([areaOf(faces.filter(isBand)), areaOf(faces)], [signedArea(outer) - 100, 400 * 400 - 100], 0.1);
       expect(Math.min(...faces.map((face) => signedArea(pointsOf(face))))).toBeGreaterThan(-1e-3);
     }),
@@ -101,7 +101,7 @@ test('an inner ring that runs along the outer one is still cut, at any angle', (
   fc.assert(
     fc.property(fc.integer({ min: 0, max: 628 }), (turn) => {
       const { terrain, warnings } = withHuts([{ position: [197, 203, 0], angles: [0, 0, turn / 100] }], { inner });
-      expect(warnings).toEqual([]);
+      expect(warningsBesideSky(warnings)).toEqual([]);
       expectClose(areaOf(terrain.ground.faces.filter(isBand)), 400 - 150, 0.3);
     }),
   );
@@ -111,7 +111,9 @@ test('rings that only abut are both cut', () => {
   fc.assert(
     fc.property(fc.integer({ min: 150, max: 250 }), (x) => {
       const second = { position: [x + 20 * Math.cos(0.037), 200 + 20 * Math.sin(0.037), 0], angles: [0, 0, 3.1786] };
-      expect(withHuts([{ position: [x, 200, 0], angles: [0, 0, 0.037] }, second]).warnings).toEqual([]);
+      expect(warningsBesideSky(withHuts([{ position: [x, 200, 0], angles: [0, 0, 0.037] }, second]).warnings)).toEqual(
+        [],
+      );
     }),
     { numRuns: 30 },
   );

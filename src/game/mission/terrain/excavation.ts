@@ -67,7 +67,11 @@ export function excavate(
       return { ...object, placement: [...mat4.multiply(mat4.translation([0, 0, lift]), object.placement)] };
     } catch (error) {
       // The polygon libraries also throw, on rings that cross themselves or each other.
-      reader.warn('foundation_cut_skipped', `${object.name}: the ground is left uncut: ${messageOf(error)}`);
+      reader.warn(
+        'foundation_cut_skipped',
+        object.groundPlan.place,
+        `${object.name}: the ground is left uncut: ${messageOf(error)}`,
+      );
       return object;
     }
   });

@@ -2,7 +2,7 @@ import { boxAround } from '../../../core/geometry.ts';
 import { raise } from '../../counters.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import type { Wear } from '../../formats/wear.ts';
-import type { GameReader } from '../game-reader.ts';
+import type { GameReader, Place } from '../game-reader.ts';
 import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from '../materials.ts';
 import { buildSurface, type Surface } from '../surface.ts';
 import { type GroundFace, isLiquid } from './ground.ts';
@@ -31,9 +31,15 @@ export interface TerrainRange {
   readonly waterLevel: number | null;
 }
 
+/** A map's table of materials. Its `wear` is null when the file is refused, and `verify` goes on without it. */
+export interface MaterialTable {
+  readonly place: Place;
+  readonly wear: Wear | null;
+}
+
 export interface TerrainPalette {
-  readonly surfaces: Wear;
-  readonly details: Wear;
+  readonly surfaces: MaterialTable;
+  readonly details: MaterialTable;
   readonly catalog: MaterialCatalog;
   readonly reader: GameReader;
 }
@@ -86,14 +92,15 @@ function layerOf(
   hasDetail: boolean,
   { surfaces, details, catalog, reader }: TerrainPalette,
 ): TerrainLayer {
-  const nameIn = (table: Wear, file: string): string => {
-    if (row >= table.materials.length)
-      reader.warn('material_missing', `the terrain names row ${row}, which ${file} lacks`);
-    return table.materials[row] ?? DEFAULT_MATERIAL;
+  const nameIn = ({ place, wear }: MaterialTable): string => {
+    if (wear && row >= wear.materials.length) {
+      reader.warn('material_missing', place, `the terrain names row ${row}, which ${place.file} lacks`);
+    }
+    return wear?.materials[row] ?? DEFAULT_MATERIAL;
   };
   return {
-    surface: catalog.use(nameIn(surfaces, 'Land1.wea')),
-    detail: hasDetail ? catalog.use(nameIn(details, 'Land2.wea'), DETAIL_BLOCK) : null,
+    surface: catalog.use(nameIn(surfaces)),
+    detail: hasDetail ? catalog.use(nameIn(details), DETAIL_BLOCK) : null,
   };
 }
 
