@@ -53,7 +53,7 @@ const GAME = {
     m: {
       class: 'BTLU',
       wear: ['FLICKER'],
-      nodes: [{ batches: [panel()], keys: [{ time: 0 }, { time: 10, translation: [10, 0, 0] }] }],
+      nodes: [{}, { parent: 0, batches: [panel()], keys: [{ time: 0 }, { time: 10, translation: [10, 0, 0] }] }],
       control: { onLoad: [{ action: 3, args: [0], effect: 'fx' }] },
     },
   },
@@ -164,7 +164,7 @@ test.each([
   [{ staticAnimationFrame: 4 }, 204],
   [{ animationFps: 10, controlClockMs: 1300 }, 203],
 ])('with %j an animated node is at x = %i', (options, x) => {
-  expect(sampleOf(mission, captureAt([0, 0, 9]), options).poses[0][0][0][12]).toBe(x);
+  expect(sampleOf(mission, captureAt([0, 0, 9]), options).poses[0][0][1][12]).toBe(x);
 });
 
 test.each(['0', '#0', 'm', 'M #0', 'hero'])(

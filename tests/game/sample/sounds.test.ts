@@ -44,8 +44,8 @@ test.each([
   const mission = tinyMission({
     models: {
       m: {
-        nodes: [{ keys: [{ translation: [0, -68.15999, 21.12] }] }],
-        points: [{ position }],
+        nodes: [{}, { parent: 0, keys: [{ translation: [0, -68.15999, 21.12] }] }],
+        points: [{ position, node: 1 }],
         control: { onLoad: [{ action: 4, args: [0, 0, 0], effect: 'hum' }] },
       },
     },
