@@ -16,11 +16,14 @@ export const LIMITS = {
   /** The most that a zip holds without its 64-bit extension. */
   bundleEntries: 65_535,
   gameEntryBytes: 64 * MIB,
+  /** `Iron_3D.ini`. */
+  settingsBytes: MIB,
   archiveEntries: 65_536,
   textureSide: 2048,
   missionTextureBytes: 1024 * MIB,
   missionObjects: 10_000,
   missionFoundations: 1000,
+  missionLodes: 1000,
   missionTriangles: 4_000_000,
   missionNodes: 500_000,
   missionBatches: 200_000,

@@ -10,6 +10,8 @@ export const COVERAGE_REASONS = {
   packet_distance_native_rsqrt_unsupported: 'ranges sorted or faded by the true distance, not by RSQRTSS',
   packet_zero_distance_fallback: 'ranges whose first vertex is at the eye',
   render_object_lifecycle_stub: 'objects drawn as placed; no mission script runs',
+  saved_object_state_approx: 'objects of a saved game, drawn intact, in their initial pose and with emblem 0',
+  saved_round_skipped: 'rounds in flight in a saved game, which are not drawn',
   object_hidden: 'objects left out by request',
   node_without_slot: 'model nodes that have nothing to draw; a statistic',
   camera_query_failed: 'flight steps stopped by a portal that leads nowhere',

@@ -1,4 +1,5 @@
 import { hashOf } from '../core/hash.ts';
+import { checkLimit } from '../core/limits.ts';
 import { exists, type GameFolder, openFile } from './mission/game-folder.ts';
 
 /** Part 2 is the sequel, which reuses the names of part 1's missions and maps. The 2001 disc is an early part 1. */
@@ -29,6 +30,7 @@ const KNOWN_BUILDS: Readonly<Record<string, Omit<Build, 'file'>>> = {
 
 export function buildOf(folder: GameFolder): Build {
   const opened = openFile(folder, 'Terrain.dll');
+  if (opened) checkLimit('gameEntryBytes', opened.size, `${opened.name}: the size in bytes`);
   return buildOfFile(opened && { bytes: opened.size, hash: hashOf(opened.read(0, opened.size)) });
 }
 

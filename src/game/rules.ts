@@ -12,10 +12,108 @@ export interface Rule {
   readonly atLoad?: boolean;
   /** The value that a dump or sample which does not record this rule was drawn with, where that is not the default. */
   readonly unrecorded?: string;
+  /** Another default, which holds while the rule named in `when` has the value in `is`. */
+  readonly defaultIf?: { readonly when: string; readonly is: string; readonly value: string };
 }
+
+const inEnglishBuild = (value: string): NonNullable<Rule['defaultIf']> => ({ when: 'build', is: 'en', value });
 
 /** A rule is a row here, and its use. Flags, suites, schemas, the dump and the docs all come from this table. */
 export const RULES = {
+  build: {
+    values: ['ru', 'en'],
+    about: 'Whose Terrain.dll draws: the Russian or the English one. It only sets the defaults of other rules.',
+    standing: 'build',
+  },
+  'reflection-limit': {
+    values: ['1024', '256'],
+    about: "The longest side of the water's reflection, in texels, which shows in its sharpness.",
+    standing: 'build',
+    defaultIf: inEnglishBuild('256'),
+  },
+  'wave-size': {
+    values: ['128', '32'],
+    about: 'The side of the map of waves, in texels, which shows on near water.',
+    standing: 'build',
+    defaultIf: inEnglishBuild('32'),
+  },
+  stars: {
+    values: ['on', 'off'],
+    about: 'Whether stars lie over the nebula in the night sky.',
+    standing: 'build',
+    defaultIf: inEnglishBuild('off'),
+  },
+  'flare-gate': {
+    values: ['off-axis', 'on-axis'],
+    about: 'Whether lens flares show while the sun is more than about 12° off the view axis, or less.',
+    standing: 'build',
+    defaultIf: inEnglishBuild('on-axis'),
+  },
+  'fog-by-blend': {
+    values: ['fx', 'all'],
+    about: 'Whether only additive effects fade out in fog, or everything that adds or multiplies, models included.',
+    standing: 'build',
+    defaultIf: inEnglishBuild('all'),
+  },
+
+  water: {
+    values: ['bump', 'plain', 'mirror'],
+    about: 'Whether water and lava show a rippled reflection, their own texture, or a still mirror image.',
+    standing: 'setting',
+  },
+  'bit-depth': {
+    values: ['32', '16'],
+    about: 'The bits of colour in a pixel. At 16 the sky shows bands.',
+    standing: 'setting',
+  },
+  quality: {
+    values: ['2', '1', '0'],
+    about: "The game's render quality. At 0, dust, smoke and some lights do not run.",
+    standing: 'setting',
+  },
+  'light-discs': {
+    values: ['on', 'off'],
+    about: 'Whether fires, explosions and some lamps paint a bright disc on the ground.',
+    standing: 'setting',
+    defaultIf: { when: 'quality', is: '0', value: 'off' },
+    unrecorded: 'off',
+  },
+
+  'indoor-weather': {
+    values: ['hidden', 'drawn'],
+    about: 'Whether rain and snow show while the eye is in a room of a building.',
+    standing: 'unknown',
+    unrecorded: 'drawn',
+  },
+  'lode-markers': {
+    values: ['on', 'off'],
+    about: 'Whether a plume rises from each mineral lode that has no building near it.',
+    standing: 'unknown',
+    unrecorded: 'off',
+  },
+  rooms: {
+    values: ['all', 'portals'],
+    about: 'Whether all of a building is drawn, or only the rooms that portals lead to from the eye.',
+    standing: 'unknown',
+  },
+  'model-lod': {
+    values: ['finest', 'size', 'size-fallback'],
+    about:
+      'Whether a model that is small on screen takes a coarser level. A node that lacks the level draws nothing, or with the fallback a finer one.',
+    standing: 'unknown',
+    atLoad: true,
+  },
+  'ground-tilt': {
+    values: ['off', 'units', 'all'],
+    about: 'Whether wheeled and tracked units, or some scenery as well, lean with the slope under them.',
+    standing: 'unknown',
+  },
+  'save-tilt': {
+    values: ['transposed', 'mirrored'],
+    about: 'Which way a leaning object of a saved game leans.',
+    standing: 'unknown',
+    atLoad: true,
+  },
   'texture-filter': {
     values: ['trilinear', 'bilinear', 'no-mip', 'point'],
     about: 'How textures are filtered, which shows on distant ground.',
@@ -24,6 +122,42 @@ export const RULES = {
   'water-filter': {
     values: ['linear', 'point'],
     about: 'How the waves and the reflection are filtered, which shows on near water.',
+    standing: 'unknown',
+  },
+  'mip-skip': {
+    values: ['none', 'large', 'one', 'small'],
+    about: 'Which textures lose their largest mip levels, which shows in their sharpness close up.',
+    standing: 'unknown',
+  },
+  dither: {
+    values: ['off', 'ordered'],
+    about: 'Whether a 16-bit frame is dithered, which shows in the sky.',
+    standing: 'unknown',
+  },
+  'water-shadows': {
+    values: ['both', 'surface', 'reflection', 'none'],
+    about: 'Whether a shadow that falls on water is drawn on its surface, in its reflection, or in both.',
+    standing: 'unknown',
+  },
+  'mirror-water-alpha': {
+    values: ['0.1', '0', '0.5', '1'],
+    about: "How strongly the liquid's own texture lies over the image in mirror water.",
+    standing: 'unknown',
+  },
+  'reflection-clip': {
+    values: ['0.5', '0'],
+    about: 'How far below the water the reflection is cut off, which shows along shores.',
+    standing: 'unknown',
+  },
+  'sun-order': {
+    values: ['after', 'before'],
+    about:
+      'Whether sun and moon are drawn after or before transparent surfaces, which shows on foliage before the sun.',
+    standing: 'unknown',
+  },
+  'depth-bits': {
+    values: ['24', '16'],
+    about: 'The precision of the depth buffer, which shows where distant surfaces nearly touch.',
     standing: 'unknown',
   },
 } as const satisfies Record<string, Rule>;
@@ -43,9 +177,23 @@ function rulesFrom(pick: (rule: Rule, name: RuleName) => string): Rules {
 
 export const DEFAULT_RULES: Rules = rulesFrom(({ values }) => values[0]);
 
-/** `layers` rise in rank, such as the install's, the suite's and the command line's. */
+/**
+ * `layers` rise in rank, such as the install's, the suite's and the command line's. A rule that no layer sets takes its
+ * default, which may follow from another rule: `build=en` gives `wave-size=32` unless some layer names a wave size.
+ */
 export function resolveRules(...layers: readonly (Partial<Rules> | undefined)[]): Rules {
-  return rulesFrom(({ values }, name) => layers.findLast((layer) => layer?.[name] !== undefined)?.[name] ?? values[0]);
+  const resolve = (name: RuleName): string => {
+    const given = layers.findLast((layer) => layer?.[name] !== undefined)?.[name];
+    const { values, defaultIf } = ruleOf(name);
+    return given ?? (defaultIf && resolve(defaultIf.when as RuleName) === defaultIf.is ? defaultIf.value : values[0]);
+  };
+  return rulesFrom((_, name) => resolve(name));
+}
+
+/** What the user should know about a frame drawn with these values. */
+export function ruleWarnings({ quality }: Rules): string[] {
+  const rest = 'the game also changes ground detail, models, shadows, clouds and stars, which is not reproduced';
+  return quality === '2' ? [] : [`at quality ${quality} ${rest}`];
 }
 
 /** The rules that a stored dump or sample was drawn with. */

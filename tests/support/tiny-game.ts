@@ -114,7 +114,7 @@ export function tinyFiles({
   return new Map([...files, ...Object.entries(all)].map(([path, bytes]) => [path, () => bytes]));
 }
 
-export const tinyMission = (game) => loadMission(memoryFolder(tinyFiles(game)), TINY_MISSION);
+export const tinyMission = (game, options) => loadMission(memoryFolder(tinyFiles(game)), TINY_MISSION, options);
 
 /** A sun that is up from the first second to the 450th, and highest at the 225th. */
 export const sunnyDay = (look = {}) => [

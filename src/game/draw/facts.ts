@@ -35,6 +35,7 @@ export function factsOf(
         lightning: sample.lightning.length > 0,
       },
       random: sample.random,
+      ...(mission.save && { savedGame: mission.save }),
     },
     visibleObjects: mission.objects.map(({ name }) => name).filter((name) => drawn.has(name)),
     sounds: sample.sounds,

@@ -26,7 +26,7 @@ export interface Figure {
 }
 
 export const mapOf = ({ mapStem }: Mission): string => foldCase(splitPath(mapStem).at(-2) ?? '');
-const fileOf = (object?: WorldObject): string | undefined => object && foldCase(fileNameOf(object.placed.resource));
+const fileOf = (object?: WorldObject): string | undefined => object && foldCase(fileNameOf(object.source.place.file));
 export const placed = ({ objects }: Mission, file: string): WorldObject[] =>
   objects.filter((object) => fileOf(object) === file);
 
@@ -82,7 +82,7 @@ export function numbered(index: number, file: string, position: number[]): Figur
       what: `position of object ${index}`,
       expected: position,
       tolerance: 1e-3,
-      read: (mission) => mission.objects[index]?.placed.position,
+      read: (mission) => mission.objects[index]?.source.record?.position,
     },
   ];
 }
@@ -93,13 +93,13 @@ export function named(file: string, position: number[], tolerance: number, angle
       what: `position of ${file}`,
       expected: position,
       tolerance,
-      read: (mission) => placed(mission, file)[0]?.placed.position,
+      read: (mission) => placed(mission, file)[0]?.source.record?.position,
     },
     {
       what: `Z angle of ${file}`,
       expected: angle,
       tolerance: 1e-3,
-      read: (mission) => placed(mission, file)[0]?.placed.angles[2],
+      read: (mission) => placed(mission, file)[0]?.source.record?.angles[2],
     },
   ];
 }

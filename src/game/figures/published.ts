@@ -46,7 +46,7 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
         what: 'scaled objects',
         expected: 17,
         read: (mission) =>
-          mission.objects.filter((object) => object.placed.scale.some((factor) => factor !== 1)).length,
+          mission.objects.filter((object) => object.source.record?.scale.some((factor) => factor !== 1)).length,
       },
       ...named('tut1_p.dat', [433, 477.1, 14.1], 0.1, -1.639),
       {
@@ -55,7 +55,7 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
         tolerance: 1e-3,
         read: (mission) =>
           placed(mission, 'm_bridge.dat')
-            .map((half) => half.placed.angles[2])
+            .map((half) => half.source.record?.angles[2] ?? 0)
             .sort(ascending),
       },
     ],

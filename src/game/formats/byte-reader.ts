@@ -87,6 +87,12 @@ export class ByteReader {
     return this.#bytes.subarray(this.skip(length), this.offset);
   }
 
+  /** A reader for the next `length` bytes alone. Its messages still count offsets from the start of the file. */
+  part(length: number): ByteReader {
+    const base = this.#base + this.offset;
+    return new ByteReader(this.bytes(length), this.#where, base);
+  }
+
   /** An aligned copy of all that is left, to lay a typed array over. */
   rest(): ArrayBuffer {
     return new Uint8Array(this.bytes(this.remaining)).buffer;

@@ -3,9 +3,8 @@ import { clamp, lerp } from '../../core/math.ts';
 import { raise } from '../counters.ts';
 import { ChannelFlag, type Control, type ControlChannel } from '../formats/ctl.ts';
 import type { AssemblyPart } from '../formats/dat.ts';
-import { type GameReader, type Place, placeOfEntry } from './game-reader.ts';
-import type { MaterialCatalog } from './materials.ts';
-import { type ModelRange, modelRanges } from './model-ranges.ts';
+import { type Place, placeOfEntry } from './game-reader.ts';
+import { type ModelLoader, type ModelRange, modelRanges } from './model-ranges.ts';
 import type { Jointed } from './pose.ts';
 import { type Prototype, PrototypeClass, placeOfPrototype, resolvePrototype, slotOf } from './prototypes.ts';
 import { Entries } from './resources.ts';
@@ -19,7 +18,8 @@ export interface Component extends Jointed {
   readonly initialFrames: readonly number[];
 }
 
-interface Blueprint {
+interface PartList {
+  /** Of the object. */
   readonly name: string;
   /** Where the list of parts was read. */
   readonly place: Place;
@@ -28,11 +28,8 @@ interface Blueprint {
 }
 
 /** The root, and each turret or gun whose parent is drawn. Engines, armour and ammunition have meshes and never show. */
-export function loadComponents(
-  { name, place, parts, clan }: Blueprint,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): Component[] {
+export function loadComponents({ name, place, parts, clan }: PartList, loader: ModelLoader): Component[] {
+  const { reader } = loader;
   const components: Component[] = [];
   const componentOfPart = new Map<number, number>();
   for (const [index, part] of parts.entries()) {
@@ -47,7 +44,7 @@ export function loadComponents(
       reader.warn('object_part_skipped', place, `${user} sits on node ${mount.node}, which its carrier lacks`);
       continue;
     }
-    const component = loadComponent({ prototype, mount, clan, index, user }, reader, catalog);
+    const component = loadComponent({ prototype, mount, clan, index, user }, loader);
     if (!component) continue;
     componentOfPart.set(index, components.length);
     components.push(component);
@@ -63,11 +60,8 @@ interface PartRequest extends Pick<Component, 'prototype' | 'mount'> {
   readonly user: string;
 }
 
-function loadComponent(
-  { prototype, mount, clan, index, user }: PartRequest,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): Component | null {
+function loadComponent({ prototype, mount, clan, index, user }: PartRequest, loader: ModelLoader): Component | null {
+  const { reader } = loader;
   const meshSlot = slotOf(prototype, '.msh');
   if (!meshSlot) reader.warn('object_part_skipped', placeOfPrototype(prototype.name), `${user} has no mesh`);
   const mesh = meshSlot && reader.entry(Entries.mesh, meshSlot);
@@ -90,7 +84,7 @@ function loadComponent(
     prototype,
     mesh,
     mount,
-    ranges: modelRanges(model, reader, catalog),
+    ranges: modelRanges(model, loader),
     control,
     initialFrames: initialFrames(control?.channels ?? [], mesh.nodes.length, reader.coverage),
   };

@@ -4,13 +4,15 @@ import { InputError } from '../../core/errors.ts';
 import { raise } from '../counters.ts';
 import type { Land } from '../formats/land.ts';
 import { ObjectKind } from '../formats/tma.ts';
+import { DEFAULT_RULES, RULE_NAMES, type Rules } from '../rules.ts';
 import type { GameFolder } from './game-folder.ts';
 import { GameReader, type Problem, placeOfFile } from './game-reader.ts';
 import { type Material, MaterialCatalog, type MaterialUse } from './materials.ts';
-import { initialPose, loadObject, placeGuests, type WorldObject } from './objects.ts';
+import { initialPose, loadObject, moveUnitsIntoBuildings, sourceOfPlaced, type WorldObject } from './objects.ts';
 import { type PlacedEffect, placeEffects } from './placed-effects.ts';
 import type { ObjectPose } from './pose.ts';
 import { Files } from './resources.ts';
+import { type OpenedSave, openSave, type SaveFile } from './saved-game.ts';
 import { loadSky, type Sky } from './sky.ts';
 import { buildTerrain, type Terrain } from './terrain/terrain.ts';
 
@@ -19,7 +21,10 @@ export interface Mission {
   readonly path: string;
   /** A content hash for every file and archive entry that was read, in name order. */
   readonly files: Readonly<Record<string, string>>;
-  readonly options: LoadOptions;
+  /** How it was loaded. Of the rules it knows only those that it depends on. */
+  readonly options: Pick<LoadOptions, 'previewRoots'> & { readonly rules: Partial<Rules> };
+  /** The saved game whose objects replace those of the mission. */
+  readonly save: Pick<OpenedSave, 'hash' | 'clockMs'> | null;
   readonly mapStem: string;
   readonly terrain: Terrain;
   readonly objects: readonly WorldObject[];
@@ -51,6 +56,9 @@ export interface MissionCounts {
 export interface LoadOptions {
   /** Only the first so many objects. */
   readonly previewRoots?: number;
+  /** Only those marked `atLoad` count. */
+  readonly rules?: Rules;
+  readonly save?: SaveFile;
 }
 
 /** Refuses a mission of which any needed file is damaged: the picture would be wrong. */
@@ -72,12 +80,25 @@ export function salvageMission(
   return { mission: readMission(reader, path, options), problems: reader.problems };
 }
 
-function readMission(reader: GameReader, path: string, { previewRoots }: LoadOptions): Mission | null {
+/** Drawing with other rules than the mission was loaded with would ignore them in silence. That is the caller's bug. */
+export function assertLoadedWith({ options }: Mission, rules: Rules): void {
+  const name = RULE_NAMES.find((name) => (options.rules[name] ?? rules[name]) !== rules[name]);
+  if (name) throw new Error(`the mission was loaded with ${name}=${options.rules[name]}, not ${rules[name]}`);
+}
+
+function readMission(reader: GameReader, path: string, options: LoadOptions): Mission | null {
+  const { previewRoots, rules = DEFAULT_RULES } = options;
+  const save = options.save ? openSave(options.save, path, rules['save-tilt']) : null;
   const catalog = new MaterialCatalog(reader);
   const tma = reader.file(Files.mission, path);
   const sky = loadSky(path.slice(0, path.lastIndexOf('/')), reader, catalog);
   if (!tma) return null;
-  const placed = tma.objects.slice(0, previewRoots).map((object, index) => loadObject(object, index, reader, catalog));
+  const loader = { reader, catalog };
+  const placed = save
+    ? save.sources.slice(0, previewRoots).map((source, index) => loadObject(source, index, loader))
+    : tma.objects
+        .slice(0, previewRoots)
+        .map((object, index) => loadObject(sourceOfPlaced(object, index, reader), index, loader));
 
   const land = reader.file(Files.land, `${tma.mapStem}.msh`);
   const [surfaces, details] = [`${tma.mapStem}1.wea`, `${tma.mapStem}2.wea`].map((file) => ({
@@ -86,15 +107,20 @@ function readMission(reader: GameReader, path: string, { previewRoots }: LoadOpt
   }));
   if (!land) return null;
   const { terrain, objects: setDown } = buildTerrain(land, placed, { surfaces, details, catalog, reader });
-  const objects = placeGuests(setDown, reader, path);
+  const objects = moveUnitsIntoBuildings(setDown, reader, path);
   const effects = placeEffects(objects, reader, catalog);
-  raise(reader.coverage, 'render_object_lifecycle_stub', objects.length);
+  raise(reader.coverage, save ? 'saved_object_state_approx' : 'render_object_lifecycle_stub', objects.length);
+  raise(reader.coverage, 'saved_round_skipped', save?.roundCount ?? 0);
   raise(reader.coverage, 'lode_marker_unsupported', tma.lodeCount);
 
   return {
     path,
     files: Object.fromEntries([...reader.hashes].sort(([a], [b]) => byCodeUnits(a, b))),
-    options: { previewRoots },
+    options: {
+      previewRoots,
+      rules: { 'model-lod': rules['model-lod'], ...(save && { 'save-tilt': rules['save-tilt'] }) },
+    },
+    save: save && { hash: save.hash, clockMs: save.clockMs },
     mapStem: tma.mapStem,
     terrain,
     objects,
@@ -114,7 +140,7 @@ function countsOf(objects: readonly WorldObject[], land: Land, clans: number): M
   const ranges = components.flatMap((component) => component.ranges);
   return {
     objects: objects.length,
-    objectsByKind: Object.values(ObjectKind).map((kind) => objects.filter(({ placed }) => placed.kind === kind).length),
+    objectsByKind: Object.values(ObjectKind).map((kind) => objects.filter(({ source }) => source.kind === kind).length),
     clans,
     components: sumOf(objects, (object) => object.partCount),
     drawnComponents: components.length,

@@ -34,11 +34,16 @@ export interface Model {
   readonly clan: number;
 }
 
+export interface ModelLoader {
+  readonly reader: GameReader;
+  readonly catalog: MaterialCatalog;
+}
+
 /** All objects of one model share its surfaces. */
 const surfaces = new WeakMap<MeshBatch, Surface>();
 
 /** What an outside view draws of a model: the intact, finest slot of each node. */
-export function modelRanges(model: Model, reader: GameReader, catalog: MaterialCatalog): ModelRange[] {
+export function modelRanges(model: Model, { reader, catalog }: ModelLoader): ModelRange[] {
   const { mesh } = model;
   return mesh.nodes.flatMap((node, nodeIndex) => {
     if (node.slot === null) raise(reader.coverage, 'node_without_slot');

@@ -5,19 +5,33 @@ import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
 import { type Component, loadComponents } from './components.ts';
 import { fileNameOf } from './game-folder.ts';
 import { type GameReader, type Place, placeOfEntry, placeOfFile } from './game-reader.ts';
-import type { MaterialCatalog } from './materials.ts';
+import type { ModelLoader } from './model-ranges.ts';
 import { isCollapsed, type ObjectPose, placementMatrix, poseObject } from './pose.ts';
 import { slotOf } from './prototypes.ts';
 import { Entries, Files } from './resources.ts';
 
 const UNSCALED = [1, 1, 1];
 
+/** An object as a mission or a saved game places it. */
+export interface ObjectSource extends Pick<PlacedObject, 'kind' | 'id' | 'clan' | 'name' | 'keepsHeight' | 'host'> {
+  /** Without folders or extension. */
+  readonly resource: string;
+  /** Its record in `data.tma`; null for an object of a saved game. */
+  readonly record: PlacedObject | null;
+  /** Where its list of parts was read. */
+  readonly place: Place;
+  /** Null when that list is missing. */
+  readonly assembly: Assembly | null;
+  readonly placement: Mat4;
+}
+
 export interface WorldObject {
   /** The resource and the object's number in the mission, such as `s_tree_04 #7`. */
   readonly name: string;
-  readonly placed: PlacedObject;
+  readonly source: ObjectSource;
   /** The class of the root's prototype; empty when it could not be resolved. */
   readonly class: string;
+  /** The source's, unless the object was set down on the ground or moved into a building. */
   readonly placement: Mat4;
   /** Drawn or not. */
   readonly partCount: number;
@@ -25,34 +39,44 @@ export interface WorldObject {
   readonly groundPlan: (GroundPlan & { readonly place: Place }) | null;
 }
 
-export function loadObject(
-  placed: PlacedObject,
-  index: number,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): WorldObject {
-  const isAssembled = placed.kind === ObjectKind.Building || placed.kind === ObjectKind.Unit;
-  const name = `${fileNameOf(placed.resource).replace(/\.dat$/i, '')} #${index}`;
-  const assembly: Assembly | null = isAssembled
-    ? reader.file(Files.assembly, placed.resource, name)
-    : { isBuilding: false, parts: [{ prototype: placed.resource, parent: null, socket: -1 }] };
+const isAssembled = (kind: number): boolean => kind === ObjectKind.Building || kind === ObjectKind.Unit;
+const nameOf = (resource: string, index: number): string => `${resource} #${index}`;
 
+/** Buildings and units store a scale too, and the game ignores it. */
+export function scaleOf({ kind, scale }: Pick<PlacedObject, 'kind' | 'scale'>): Vec3 {
+  return isAssembled(kind) ? UNSCALED : scale;
+}
+
+export function sourceOfPlaced(placed: PlacedObject, index: number, reader: GameReader): ObjectSource {
+  const resource = fileNameOf(placed.resource).replace(/\.dat$/i, '');
+  return {
+    ...placed,
+    record: placed,
+    resource,
+    clan: isAssembled(placed.kind) ? placed.clan : 0,
+    place: placeOfFile(placed.resource),
+    assembly: isAssembled(placed.kind)
+      ? reader.file(Files.assembly, placed.resource, nameOf(resource, index))
+      : { isBuilding: false, parts: [{ prototype: placed.resource, parent: null, socket: -1 }] },
+    placement: placementMatrix(placed.position, placed.angles, scaleOf(placed)),
+  };
+}
+
+export function loadObject(source: ObjectSource, index: number, loader: ModelLoader): WorldObject {
+  const { reader } = loader;
+  const { resource, place, assembly, clan, placement } = source;
+  const name = nameOf(resource, index);
   const parts = assembly?.parts ?? [];
-  const components = loadComponents(
-    { name, place: placeOfFile(placed.resource), parts, clan: isAssembled ? placed.clan : 0 },
-    reader,
-    catalog,
-  );
+  const components = loadComponents({ name, place, parts, clan }, loader);
   const root = components.at(0)?.prototype;
   const planSlot = root && assembly?.isBuilding ? slotOf(root, '.bas') : null;
   const groundPlan = planSlot && reader.entry(Entries.groundPlan, planSlot);
   if (groundPlan) reader.count('missionFoundations', 1);
   return {
     name,
-    placed,
+    source,
     class: root?.class ?? '',
-    // Units store a scale too, and the game ignores it.
-    placement: placementMatrix(placed.position, placed.angles, isAssembled ? UNSCALED : placed.scale),
+    placement,
     partCount: parts.length,
     components,
     groundPlan: planSlot && groundPlan && { ...groundPlan, place: placeOfEntry(planSlot) },
@@ -64,12 +88,16 @@ export function initialPose({ placement, components }: WorldObject): ObjectPose 
 }
 
 /** Moves each unit that starts inside a building to its place there. The buildings must already be set down. */
-export function placeGuests(objects: readonly WorldObject[], reader: GameReader, missionPath: string): WorldObject[] {
+export function moveUnitsIntoBuildings(
+  objects: readonly WorldObject[],
+  reader: GameReader,
+  missionPath: string,
+): WorldObject[] {
   const buildings = new Map(
-    objects.filter(({ placed }) => placed.kind === ObjectKind.Building).map((object) => [object.placed.id, object]),
+    objects.filter(({ source }) => source.kind === ObjectKind.Building).map((object) => [object.source.id, object]),
   );
   return objects.map((object) => {
-    const { host, kind } = object.placed;
+    const { host, kind } = object.source;
     if (!host || kind !== ObjectKind.Unit) return object;
     const building = buildings.get(host.id);
     const spot = building?.components[0]?.mesh.pathVertices[host.vertex];

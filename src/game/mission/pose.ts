@@ -11,7 +11,11 @@ const NEARLY_PARALLEL = 1e-5;
 /** A node's pose in its parent's space at `time`, counted in frames. */
 export function localMatrix(mesh: Pick<Mesh, 'keys' | 'frameMap' | 'frameCount'>, node: MeshNode, time: number): Mat4 {
   const { translation, rotation } = poseAt(mesh, node, time);
-  const [w, x, y, z] = rotation;
+  return poseMatrix(rotation, translation);
+}
+
+/** From a rotation w, x, y, z as the game stores it. */
+export function poseMatrix([w, x, y, z]: readonly number[], translation: Vec3): Mat4 {
   // The transpose of the textbook matrix, and not normalised: an all-zero quaternion gives the identity.
   return fromAxes(
     [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byte, count, viewportSide } from '../../core/json.ts';
+import type { Rules } from '../rules.ts';
 import { PAGE_PLACES } from './shadows/pages.ts';
 
 export const SAMPLE_SCHEMA = 'fparkan-sample-v1';
@@ -118,7 +119,13 @@ const soundEvent = z.object({
 
 export const sampleSchema = z.object({
   schema: z.literal(SAMPLE_SCHEMA, `not a saved sample: expected "${SAMPLE_SCHEMA}"`),
-  mission: z.object({ path: z.string(), previewRoots: count.nullable(), files: z.record(z.string(), z.string()) }),
+  mission: z.object({
+    path: z.string(),
+    previewRoots: count.nullable(),
+    save: z.string().nullable().default(null).describe('the hash of the saved game that placed the objects'),
+    files: z.record(z.string(), z.string()),
+  }),
+  rules: z.record(z.string(), z.string()).default({}),
   clocks: z.object({
     frame: count,
     sceneMs: real,
@@ -140,7 +147,10 @@ export const sampleSchema = z.object({
     .refine(({ near, far }) => near < far, 'expected near < far'),
   size,
   captured: z.boolean().describe('a captured camera is drawn at no other size'),
-  screen: size.nullable().describe("the game's whole render target, which sizes the reflection"),
+  screen: z
+    .object({ width: z.int().min(1), height: z.int().min(1) })
+    .nullable()
+    .describe("the game's whole render target, which sizes the reflection"),
   hiddenObjects: z.array(count),
   poses: z.array(z.array(z.array(numbers(16)))).describe('world matrices by object, component and node'),
   worldMaterials: z.record(z.string(), materialSample),
@@ -158,7 +168,7 @@ export const sampleSchema = z.object({
 });
 
 /** One moment, as results and never recipes. Plain data, which survives a trip through JSON. */
-export type PendingSample = z.infer<typeof sampleSchema>;
+export type PendingSample = Omit<z.infer<typeof sampleSchema>, 'rules'> & { rules: Rules };
 export type MaterialSample = z.infer<typeof materialSample>;
 export type Atmosphere = z.infer<typeof atmosphere>;
 export type Precipitation = z.infer<typeof precipitation>;

@@ -3,8 +3,9 @@ import type { Size } from '../../image/picture.ts';
 import type { Camera } from '../camera/camera.ts';
 import { raise } from '../counters.ts';
 import { AnimationMode } from '../formats/mat0.ts';
-import type { Mission } from '../mission/mission.ts';
+import { assertLoadedWith, type Mission } from '../mission/mission.ts';
 import type { ObjectPose } from '../mission/pose.ts';
+import { DEFAULT_RULES, type Rules } from '../rules.ts';
 import { type ClockSources, captureCoverage, environmentClocks, settlingTimesMs } from './clocks.ts';
 import { Environment, type EnvironmentStep } from './environment.ts';
 import { findObjects } from './hidden-objects.ts';
@@ -18,6 +19,8 @@ import { pagesAfter } from './shadows/shadows.ts';
 const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
 
 export interface SampleOptions extends PoseOptions {
+  /** Those marked `atLoad` must be the ones that the mission was loaded with. */
+  readonly rules?: Rules;
   readonly atmosphereSeconds?: number;
   /** Seeds weather, effects, shadow pages and random material phases. */
   readonly seed?: number;
@@ -39,6 +42,7 @@ interface Moment {
 export class Sampler {
   readonly #mission: Mission;
   readonly #options: SampleOptions;
+  readonly #rules: Rules;
   readonly #clockSources: ClockSources;
   readonly #hiddenObjects: number[];
   readonly #random: Readonly<Record<'weather' | 'shadow' | 'material', CrtRandom>>;
@@ -49,6 +53,8 @@ export class Sampler {
   constructor(mission: Mission, options: SampleOptions, sources: Omit<ClockSources, 'atmosphereSeconds'>) {
     this.#mission = mission;
     this.#options = options;
+    this.#rules = options.rules ?? { ...DEFAULT_RULES, ...mission.options.rules };
+    assertLoadedWith(mission, this.#rules);
     this.#clockSources = { ...sources, atmosphereSeconds: options.atmosphereSeconds };
     this.#hiddenObjects = findObjects(mission.objects, options.hideObjects ?? []);
     const stream = (name: keyof typeof DEFAULT_SEEDS): CrtRandom => new CrtRandom(options.seed ?? DEFAULT_SEEDS[name]);
@@ -75,7 +81,13 @@ export class Sampler {
     const { weather, shadow, material } = this.#random;
     this.#previous = {
       schema: SAMPLE_SCHEMA,
-      mission: { path: mission.path, previewRoots: mission.options.previewRoots ?? null, files: mission.files },
+      mission: {
+        path: mission.path,
+        previewRoots: mission.options.previewRoots ?? null,
+        save: mission.save?.hash ?? null,
+        files: mission.files,
+      },
+      rules: this.#rules,
       clocks: {
         frame: previous ? previous.clocks.frame + 1 : 0,
         sceneMs,

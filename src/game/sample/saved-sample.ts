@@ -1,15 +1,36 @@
-import { InputError } from '../../core/errors.ts';
-import { decodeJson, validate } from '../../core/json.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { decodeJson, formatRecord, validate } from '../../core/json.ts';
+import { checkLimit } from '../../core/limits.ts';
 import { foldCase } from '../formats/names.ts';
-import type { Mission } from '../mission/mission.ts';
+import { assertLoadedWith, type Mission } from '../mission/mission.ts';
+import { recordedRules } from '../rules.ts';
 import { type PendingSample, sampleSchema } from './sample-schema.ts';
 
+/** Fills in what a sample of an earlier release lacks, so that it is drawn as that release drew it. */
 export function parseSample(bytes: Uint8Array, fileName: string): PendingSample {
-  return validate(sampleSchema, decodeJson(bytes, fileName), fileName);
+  const sample = validate(sampleSchema, decodeJson(bytes, fileName), fileName);
+  try {
+    return { ...sample, rules: recordedRules(sample.rules) };
+  } catch (error) {
+    throw new InputError(`${fileName}: ${messageOf(error)}`);
+  }
+}
+
+/** The text of a sample's file. Refuses one that could not be read back, as when a game file holds absurd numbers. */
+export function formatSample(sample: PendingSample): string {
+  const what = 'the sample cannot be saved';
+  validate(sampleSchema, sample, what);
+  const text = formatRecord(sample);
+  checkLimit('recordBytes', Buffer.byteLength(text), `${what}: its size in bytes`);
+  return text;
 }
 
 /** A sample holds poses and phases but no geometry, so it means something only with the files it was taken from. */
 export function checkSampleFits(sample: PendingSample, mission: Mission, fileName: string): void {
+  const saveMisfit = saveMisfitOf(sample.mission.save, mission.save?.hash ?? null);
+  if (saveMisfit) throw new InputError(`${fileName} was sampled ${saveMisfit}`);
+  assertLoadedWith(mission, sample.rules);
+
   const sampled = sample.mission.files;
   const names = [...new Set([...Object.keys(sampled), ...Object.keys(mission.files)])];
   const differing = names.filter((name) => sampled[name] !== mission.files[name]);
@@ -22,6 +43,12 @@ export function checkSampleFits(sample: PendingSample, mission: Mission, fileNam
   }
   const misfit = misfitOf(sample, mission);
   if (misfit) throw new InputError(`${fileName}: ${misfit}: does not fit its mission; the file was edited or damaged`);
+}
+
+function saveMisfitOf(sampledHash: string | null, presentHash: string | null): string | null {
+  if (sampledHash === presentHash) return null;
+  if (sampledHash === null) return 'without a saved game; leave out --save';
+  return `with ${presentHash ? 'another' : 'a'} saved game (hash ${sampledHash}); give that file with --save`;
 }
 
 function changeOf(sampledHash: string | undefined, presentHash: string | undefined): string {

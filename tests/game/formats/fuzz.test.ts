@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import { packagePath } from '../../../src/core/package-root.ts';
 import { demoFiles } from '../../../src/demo/game.ts';
+import { SavedClass, writeSav } from '../../../src/demo/writers/sav.ts';
 import { parseGroundPlan } from '../../../src/game/formats/bas.ts';
 import { parseControlPoints } from '../../../src/game/formats/cpt.ts';
 import { parseControl } from '../../../src/game/formats/ctl.ts';
@@ -14,6 +15,7 @@ import { parseLand } from '../../../src/game/formats/land.ts';
 import { parseMat0 } from '../../../src/game/formats/mat0.ts';
 import { parseMesh } from '../../../src/game/formats/msh.ts';
 import { type NresEntry, parseNres, sourceOf, typeName } from '../../../src/game/formats/nres.ts';
+import { parseSave } from '../../../src/game/formats/sav.ts';
 import { parseSke } from '../../../src/game/formats/ske.ts';
 import { parseTexm } from '../../../src/game/formats/texm.ts';
 import { parseTma } from '../../../src/game/formats/tma.ts';
@@ -46,13 +48,27 @@ const READERS: [string, RegExp, (sample: Sample) => unknown][] = [
   ['FXID', /:FXID$/, ({ bytes }) => parseEffect(bytes, FILE)],
   ['sky.ske', /\.ske$/, ({ bytes }) => parseSke(bytes, FILE)],
   ['SWAV', /:SWAV$/, ({ bytes }) => parseWaveSeconds(bytes, FILE)],
+  ['.sav', /\.sav$/, ({ bytes }) => parseSave(bytes, FILE)],
 ];
+
+const PARTS = [1, 2, 3].map((id) => ({ prototype: 'gun', id, parent: id - 1, attach: 1 }));
+const SAVES = Object.entries(SavedClass).map(([name, savedClass]) => ({
+  label: `${name}.sav`,
+  bytes: writeSav({
+    missionFolder: 'missions/a/',
+    objects: [PARTS, undefined].map((parts) => ({ class: savedClass, prototype: 'hull', parts })),
+  }),
+}));
 
 /** Larger samples make slower cases, not different ones. */
 const LARGEST_SAMPLE = 200_000;
 const CASES_PER_RUN = 4;
 
-const SAMPLES = [...installFiles(), ...[...demoFiles()].map(([label, produce]) => ({ label, bytes: produce() }))]
+const SAMPLES = [
+  ...installFiles(),
+  ...SAVES,
+  ...[...demoFiles()].map(([label, produce]) => ({ label, bytes: produce() })),
+]
   // These two are not archives, in a real install either.
   .filter(({ label }) => !/gamefont|sprites/.test(label))
   .flatMap((file) => [file, ...entriesOf(file)]);

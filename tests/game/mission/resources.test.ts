@@ -179,7 +179,7 @@ test('whichever entry of the built-in game is damaged, it is read, skipped with 
     [...demoFiles()].map(([name, produce]) => [name, produce()]).map(([name, bytes]) => [name, () => bytes]),
   );
   const clean = load(files, path);
-  const eye = [...clean.objects[0].placed.position].map((value, axis) => value + [0, -60, 20][axis]);
+  const eye = [...clean.objects[0].source.record.position].map((value, axis) => value + [0, -60, 20][axis]);
   const cleanDraws = drawsOf(clean, eye);
   const KINDS = [
     [/\.tma$/, Files.mission],

@@ -44,7 +44,7 @@ export function excavate(
   const foundations: DugFoundation[] = [];
   const remnants = new Map<GroundFace, readonly GroundFace[]>();
 
-  const dig = ({ name, placement, placed: { keepsHeight } }: WorldObject, plan: GroundPlan): number => {
+  const dig = ({ name, placement, source: { keepsHeight } }: WorldObject, plan: GroundPlan): number => {
     const foundation = planFoundation({ plan, placement, keepsHeight }, ground);
     const neighbour = foundations.find(
       ({ outline }) => overlapArea(outline, foundation.outline) > TOLERATED_OVERLAP_AREA,
