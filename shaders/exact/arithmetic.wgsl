@@ -43,4 +43,4 @@ fn packBytes(bytes: vec4i) -> u32 {
   return shifted.r | shifted.g | shifted.b | shifted.a;
 }
 
-fn bitsOf(word: u32, first: u32, count: u32) -> i32 { return i32((word >> first) & ((1u << count) - 1)); }
+fn fromWord(word: u32) -> vec4i { return fromBytes(unpackBytes(word) << vec4(16)); }

@@ -1,38 +1,36 @@
-// The alpha test and the five blends, on bytes, and which draw owns the result.
+// Blending, on bytes, and which draw owns the result.
 
-// As Blend in src/frame/pipeline-key.ts.
-const OPAQUE = 0;
-const ALPHA = 1;
-const ADD = 2;
-const MULTIPLY = 3;
-const MULTIPLY_2X = 4;
+// Indices of BLEND_FACTORS in src/frame/pipeline.ts. Each odd one is one minus the one before it.
+const ZERO_FACTOR = 0;
+const ONE_FACTOR = 1;
+const SOURCE = 2;
+const SOURCE_ALPHA = 4;
+const STORED = 8;
 
 const OWNING_ALPHA = 64;
 const OWNING_LEVELS = 32;
 
-fn passesAlphaTest(fragment: Fragment, source: vec4i) -> bool {
-  return !has(fragment, TESTS_ALPHA) | (source.a >= 1);
+fn factorOf(factor: i32, source: vec4i, stored: vec3i) -> vec3i {
+  let kind = factor & ~1;
+  var value = vec3(0);
+  if kind == SOURCE { value = source.rgb; }
+  if kind == SOURCE_ALPHA { value = source.aaa; }
+  if kind == STORED { value = stored; }
+  return select(255 - value, value, factor == kind);
 }
 
-fn blended(blend: i32, source: vec4i, stored: vec3i) -> vec3i {
-  var sourceFactor = vec3(source.a);
-  var storedFactor = source.rgb;
-  if blend == OPAQUE { sourceFactor = vec3(255); storedFactor = vec3(0); }
-  if blend == ALPHA { storedFactor = vec3(255 - source.a); }
-  if blend == ADD { storedFactor = vec3(255); }
-  if blend == MULTIPLY { sourceFactor = vec3(0); }
-  if blend == MULTIPLY_2X { sourceFactor = stored; }
-  let sum = min(source.rgb * sourceFactor + stored * storedFactor, vec3(255 * 255)) + 128;
+// `blend` holds the factors of the source and of the stored colour.
+fn blended(blend: vec2i, source: vec4i, stored: vec3i) -> vec3i {
+  let sum = source.rgb * factorOf(blend.x, source, stored) + stored * factorOf(blend.y, source, stored);
   // Divides by 255, to the nearest.
-  return (sum + (sum >> vec3(8))) >> vec3(8);
+  let rounded = min(sum, vec3(255 * 255)) + 128;
+  return (rounded + (rounded >> vec3(8))) >> vec3(8);
 }
 
 // A faint layer does not take the blame for what shows through it.
-fn takesOwnership(blend: i32, source: vec4i, before: vec3i, after: vec3i) -> bool {
-  switch blend {
-    case OPAQUE: { return true; }
-    case ALPHA: { return source.a >= OWNING_ALPHA; }
-    case ADD: { return any(source.rgb * source.a >= vec3(255 * OWNING_LEVELS)); }
-    default: { return any(abs(after - before) >= vec3(OWNING_LEVELS)); }
-  }
+fn takesOwnership(blend: vec2i, source: vec4i, before: vec3i, after: vec3i) -> bool {
+  if (blend.y == ZERO_FACTOR) & (blend.x < STORED) { return true; }
+  if blend.y == SOURCE_ALPHA + 1 { return source.a >= OWNING_ALPHA; }
+  if blend.y == ONE_FACTOR { return any(source.rgb * factorOf(blend.x, source, before) >= vec3(255 * OWNING_LEVELS)); }
+  return any(abs(after - before) >= vec3(OWNING_LEVELS));
 }

@@ -28,32 +28,39 @@ fn storePixel(position: vec2i, pixel: Pixel) {
 
 // Writes a fragment that has passed the depth test.
 fn paint(pixel: ptr<function, Pixel>, fragment: Fragment, shaded: Shaded) {
-  if !passesAlphaTest(fragment, shaded.source) { return; }
+  if !shaded.passesAlphaTest { return; }
   let color = blended(shaded.blend, shaded.source, pixel.color);
-  if takesOwnership(shaded.blend, shaded.source, pixel.color, color) {
-    pixel.owner = row(triangles, fragment.triangle + WEIGHTS).w;
-  }
+  if takesOwnership(shaded.blend, shaded.source, pixel.color, color) { pixel.owner = shaded.draw; }
   if has(fragment, WRITES_DEPTH) { pixel.depth = fragment.depth; }
   pixel.color = color;
 }
 
 // Shading costs far more than testing. So this narrows the entries to those that can show, from the last one that is
-// sure to hide all before it, and sets the depth that the pixel has by then.
+// sure to hide all before it, and gives the pixel a depth from which the rest comes out the same.
 fn entriesThatShow(pixel: ptr<function, Pixel>, position: vec2i) -> vec2u {
   let range = entriesAt(position);
   var shown = range.xx;
-  // The depth if every alpha test passes. The true one lies between this and the pixel's.
+  // Alpha tests are not made here, so the stored depth is only known to lie between these.
   var nearest = pixel.depth;
+  var farthest = pixel.depth;
   for (var next = range.x; next < range.y; next++) {
     let fragment = fragmentOf(next, position);
     pixel.overdraw += u32(fragment.isCovered);
-    if !isVisible(fragment, pixel.depth) { continue; }
+    let depth = fragment.depth;
+    let outcomes = select(0, LESS, depth < farthest) | select(0, GREATER, depth > nearest)
+      | select(0, EQUAL, (depth >= nearest) & (depth <= farthest));
+    let passing = outcomes & fragment.flags;
+    if !fragment.isCovered | has(fragment, IS_CLEAR) | (passing == 0) { continue; }
     shown.y = next + 1;
-    if !passesDepthTest(fragment, nearest) { continue; }
-    if has(fragment, WRITES_DEPTH) { nearest = fragment.depth; }
-    if has(fragment, HIDES) & (has(fragment, WRITES_DEPTH) | (nearest == pixel.depth)) {
+    let writes = has(fragment, WRITES_DEPTH);
+    let hides = has(fragment, HIDES) & (passing == outcomes) & (writes | (nearest == farthest));
+    if hides {
       shown.x = next;
-      pixel.depth = nearest;
+      pixel.depth = farthest;
+    }
+    if writes {
+      nearest = select(min(nearest, depth), depth, hides);
+      farthest = select(max(farthest, depth), depth, hides);
     }
   }
   return shown;

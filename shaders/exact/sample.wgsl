@@ -1,10 +1,20 @@
-// Trilinear filtering. Positions within a texel and between levels count in 256ths.
+// Texture filtering. Positions within a texel and between levels count in 256ths.
+
+// Indices of ADDRESSES and MIP_FILTERS in src/frame/texture.ts.
+const REPEAT = 0;
+const MIRROR = 1;
+const CLAMP = 2;
+const NEAREST_LEVEL = 1;
 
 struct Stage {
   firstTexel: u32,
   size: vec2i,
   lastLevel: i32,
-  clamps: bool,
+  // For u and v.
+  address: vec2i,
+  mipFilter: i32,
+  minIsLinear: bool,
+  magIsLinear: bool,
   isSigned: bool,
 }
 
@@ -15,18 +25,44 @@ struct Sample {
   texel: vec4i,
 }
 
-fn stageFrom(words: vec2u, isSigned: bool) -> Stage {
-  let size = vec2(bitsOf(words.y, 0, 13), bitsOf(words.y, 13, 13));
-  return Stage(words.x, size, bitsOf(words.y, 26, 4), bitsOf(words.y, 30, 1) == 1, isSigned);
+fn stageFrom(words: vec2u) -> Stage {
+  return Stage(
+    (words.x >> 9) * TABLE_WIDTH,
+    vec2(bitsOf(words.y, 0, 12), bitsOf(words.y, 12, 12)),
+    bitsOf(words.y, 24, 4),
+    vec2(bitsOf(words.x, 0, 2), bitsOf(words.x, 2, 2)),
+    bitsOf(words.x, 4, 2),
+    bitsOf(words.x, 6, 1) == 1,
+    bitsOf(words.x, 7, 1) == 1,
+    bitsOf(words.x, 8, 1) == 1,
+  );
 }
 
-// log2 of the longer of the steps, in texels, to the next pixel in x and in y.
-fn mipLevel(stage: Stage, perX: vec2f, perY: vec2f) -> i32 {
+// log2 of the longer of the steps, in texels, to the next pixel in x and in y. Up to 0 the texture is magnified.
+fn levelOfDetail(stage: Stage, perX: vec2f, perY: vec2f) -> i32 {
   let steps = min(abs(mul(vec4(perX, perY), vec2f(stage.size).xyxy)), vec4(65536));
   let squares = mul(steps, steps);
   let lengths = bitcast<vec4i>(add(squares.xzxz, squares.ywyw));
   // A float's bits are its logarithm, straight between the powers of two. The root halves it.
-  return clamp((max(lengths.x, lengths.y) - bitcast<i32>(1f)) >> 16, 0, 256 * stage.lastLevel);
+  return (max(lengths.x, lengths.y) - bitcast<i32>(1f)) >> 16;
+}
+
+// Where a stage is read, in any of its levels.
+struct Place {
+  // Within 0..1.
+  uv: vec2f,
+  // In a mirrored copy of the texture.
+  isFlipped: vec2<bool>,
+  isLinear: bool,
+}
+
+// The column and row of a texel that lies at most one outside its level.
+fn addressed(stage: Stage, place: Place, size: vec2i, texel: vec2i) -> vec2i {
+  let repeats = stage.address == vec2(REPEAT);
+  let last = size - 1;
+  let fromLow = select(texel, select(vec2(0), last, repeats), texel < vec2(0));
+  let inside = select(fromLow, select(last, vec2(0), repeats), texel > last);
+  return select(inside, last - inside, place.isFlipped);
 }
 
 fn texelAt(stage: Stage, index: i32) -> vec4i {
@@ -34,22 +70,28 @@ fn texelAt(stage: Stage, index: i32) -> vec4i {
   return select(bytes, (bytes ^ vec4(128)) - 128, stage.isSigned);
 }
 
-// `uv` is within 0..1.
-fn bilinear(stage: Stage, levelStart: i32, size: vec2i, uv: vec2f) -> vec4i {
-  let position = vec2i(add(mul(uv.xyxy, vec2f(256 * size).xyxy), vec4(0.5)).xy) - 128;
-  let share = position & vec2(255);
-  let before = position >> vec2(8);
-  let low = select(before, select(size - 1, vec2(0), stage.clamps), before < vec2(0));
-  let high = select(before + 1, select(vec2(0), size - 1, stage.clamps), before + 1 >= size);
+fn sampleLevel(stage: Stage, place: Place, levelStart: i32, size: vec2i) -> vec4i {
+  let position = vec2i(add(mul(place.uv.xyxy, vec2f(256 * size).xyxy), vec4(0.5)).xy);
+  // From the centre of the first texel. A point filter takes the centre of the texel that it falls in.
+  let offset = select(position & vec2(~255), position - 128, place.isLinear);
+  let share = offset & vec2(255);
+  let low = addressed(stage, place, size, offset >> vec2(8));
+  let high = addressed(stage, place, size, (offset >> vec2(8)) + 1);
   let upper = levelStart + low.y * size.x;
   let lower = levelStart + high.y * size.x;
   return (texelAt(stage, upper + low.x) * (256 - share.x) + texelAt(stage, upper + high.x) * share.x) * (256 - share.y)
     + (texelAt(stage, lower + low.x) * (256 - share.x) + texelAt(stage, lower + high.x) * share.x) * share.y;
 }
 
-fn trilinear(stage: Stage, uv: vec2f, perX: vec2f, perY: vec2f) -> Sample {
-  let inside = select(sub(uv.xyxy, floor(uv).xyxy).xy, saturate(uv), stage.clamps);
-  let level = mipLevel(stage, perX, perY);
+fn sample(stage: Stage, uv: vec2f, perX: vec2f, perY: vec2f) -> Sample {
+  let detail = levelOfDetail(stage, perX, perY);
+  let whole = floor(uv);
+  let place = Place(
+    select(sub(uv.xyxy, whole.xyxy).xy, saturate(uv), stage.address == vec2(CLAMP)),
+    (stage.address == vec2(MIRROR)) & ((vec2i(whole) & vec2(1)) == vec2(1)),
+    select(stage.magIsLinear, stage.minIsLinear, detail > 0),
+  );
+  let level = clamp(select(detail, (detail + 127) & ~255, stage.mipFilter == NEAREST_LEVEL), 0, 256 * stage.lastLevel);
   var size = stage.size;
   var levelStart = 0;
   for (var skipped = 0; skipped < (level >> 8); skipped++) {
@@ -60,7 +102,7 @@ fn trilinear(stage: Stage, uv: vec2f, perX: vec2f, perY: vec2f) -> Sample {
   var share = 256 - (level & 255);
   var left = 256;
   loop {
-    sum += (bilinear(stage, levelStart, size, inside) >> vec4(8)) * share;
+    sum += (sampleLevel(stage, place, levelStart, size) >> vec4(8)) * share;
     levelStart += size.x * size.y;
     size = max(size >> vec2(1), vec2(1));
     left -= share;

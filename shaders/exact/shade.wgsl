@@ -1,59 +1,94 @@
-// Direct3D 7's texture stages, specular and fog.
+// Direct3D 7's texture stages, specular, fog and alpha test.
 
 struct Shaded {
+  // The index in the frame's draws.
+  draw: u32,
   diffuse: vec4i,
   specular: vec4i,
   stageCount: i32,
   first: Sample,
   second: Sample,
-  blend: i32,
   // The result, as bytes.
   source: vec4i,
+  passesAlphaTest: bool,
+  blend: vec2i,
 }
 
 fn shade(fragment: Fragment) -> Shaded {
   let weights = weightsOf(fragment);
-  let diffuse = row(triangles, fragment.triangle + DIFFUSE_BYTES);
-  let specular = row(triangles, fragment.triangle + SPECULAR_BYTES);
-  let combiner = bitsOf(diffuse.w, 0, 8);
+  let diffuse = row(records, fragment.triangle + DIFFUSE_BYTES);
+  let drawRow = diffuse.w;
+  let state = row(records, drawRow + STATE);
   var out = Shaded();
+  out.draw = state.w;
   out.diffuse = colorOf(diffuse.xyz, weights);
-  out.specular = colorOf(specular.xyz, weights);
-  out.blend = bitsOf(diffuse.w, 8, 8);
-  out.stageCount = bitsOf(diffuse.w, 16, 8);
-  sampleStages(&out, fragment.triangle, uvsOf(fragment.triangle, weights), combiner == BUMP_ENVIRONMENT);
+  out.specular = colorOf(row(records, fragment.triangle + SPECULAR_BYTES).xyz, weights);
+  out.blend = vec2(bitsOf(state.x, 11, 4), bitsOf(state.x, 15, 4));
+  out.stageCount = bitsOf(state.x, 19, 2);
+  sampleStages(&out, drawRow, uvsOf(fragment.triangle, weights));
 
-  let combined = combine(combiner, fromBytes(out.first.texel), fromBytes(out.second.texel), out.diffuse);
-  let fogColor = fromBytes(unpackBytes(specular.w) << vec4(16));
-  let fogged = between(fogColor, min(combined + out.specular, vec4(ONE)), out.specular.a);
+  let texture0 = fromBytes(out.first.texel);
+  let texture1 = fromBytes(out.second.texel);
+  let operands = Operands(out.diffuse, out.diffuse, texture0, texture1, fromWord(state.z));
+  let combined = combine(row(records, drawRow + STEPS), operands);
+  let fogged = between(fromWord(state.y), min(combined + out.specular, vec4(ONE)), out.specular.a);
   out.source = toBytes(vec4(fogged.rgb, combined.a));
+  out.passesAlphaTest = passesAlphaTest(state.x, out.source.a);
   return out;
 }
 
 // A loop, because llvmpipe runs both sides of every branch but leaves a loop as soon as it can.
-fn sampleStages(out: ptr<function, Shaded>, triangle: u32, uvs: Uvs, isBumped: bool) {
-  let words = row(triangles, triangle + STAGES);
-  var stage = stageFrom(words.xy, isBumped);
+fn sampleStages(out: ptr<function, Shaded>, drawRow: u32, uvs: Uvs) {
+  let words = row(records, drawRow + STAGES);
+  var stage = stageFrom(words.xy);
   var next = uvs;
   var index = 0;
   loop {
-    out.second = trilinear(stage, next.here.xy, next.perX.xy, next.perY.xy);
+    out.second = sample(stage, next.here.xy, next.perX.xy, next.perY.xy);
     if index == 0 { out.first = out.second; }
-    let bump = mul(vec4f(out.second.texel), vec4(bumpScale));
-    let offset = select(vec4f(), mul(bump, vec4(1.0 / (127 << 16))), isBumped);
-    next = Uvs(add(uvs.here.zwzw, offset), uvs.perX.zwzw, uvs.perY.zwzw);
-    stage = stageFrom(words.zw, false);
     index++;
-    continuing { break if index >= out.stageCount; }
+    if index >= out.stageCount { break; }
+    let terms = mul(vec4f(out.first.texel.rrgg), floatRow(drawRow + BUMP_MATRIX));
+    let offset = mul(add(terms.xyxy, terms.zwzw), vec4(1.0 / (127 << 16)));
+    next = Uvs(add(uvs.here.zwzw, offset), uvs.perX.zwzw, uvs.perY.zwzw);
+    stage = stageFrom(words.zw);
   }
 }
 
-fn combine(combiner: i32, t0: vec4i, t1: vec4i, diffuse: vec4i) -> vec4i {
-  var texture = t0;
-  if combiner == DIFFUSE { texture = vec4(ONE); }
-  if (combiner == LIGHTMAP) | (combiner == DETAIL) { texture = times(t0, t1); }
-  if combiner == OVERLAY { texture = between(t0, t1, t1.a); }
-  if combiner == BUMP_ENVIRONMENT { texture = t1; }
-  let color = times(texture, diffuse);
-  return vec4(color.rgb * select(1, 2, combiner == DETAIL), select(diffuse.a, color.a, combiner == MODULATE));
+struct Operands {
+  current: vec4i,
+  diffuse: vec4i,
+  texture0: vec4i,
+  texture1: vec4i,
+  factor: vec4i,
+}
+
+// Each channel from the operand that `which` names for it.
+fn pick(operands: Operands, which: vec4i) -> vec4i {
+  var value = select(operands.current, operands.diffuse, which == vec4(DIFFUSE));
+  value = select(value, operands.texture0, which == vec4(TEXTURE_0));
+  value = select(value, operands.texture1, which == vec4(TEXTURE_1));
+  return select(value, operands.factor, which == vec4(FACTOR));
+}
+
+fn combine(allSteps: vec4u, initial: Operands) -> vec4i {
+  var operands = initial;
+  var steps = allSteps;
+  loop {
+    let operation = fieldOfStep(steps.x, 0);
+    let a = pick(operands, fieldOfStep(steps.x, 1));
+    let b = pick(operands, fieldOfStep(steps.x, 2));
+    let third = fieldOfStep(steps.x, 3);
+    let share = vec4(pick(operands, third.rrrr).aaa, pick(operands, third).a);
+    let mixes = operation == vec4(MIX);
+    let product = times(select(a, b - a, mixes), select(b, share, mixes));
+    var result = select(a, a + product, mixes);
+    result = select(result, product, operation == vec4(MODULATE));
+    result = select(result, 2 * product, operation == vec4(MODULATE_2X));
+    result = select(result, a + b, operation == vec4(ADD));
+    operands.current = min(result, vec4(ONE));
+    steps = vec4(steps.yzw, 0);
+    continuing { break if steps.x == 0; }
+  }
+  return operands.current;
 }

@@ -15,26 +15,32 @@ struct Job {
 @group(0) @binding(0) var<uniform> job: Job;
 // For each tile its first entry and the end of its entries.
 @group(0) @binding(1) var tiles: texture_2d<u32>;
-// A triangle in a tile: its three edge functions at the tile's first pixel, and its first row in `triangles`.
+// A triangle in a tile: its three edge functions at the tile's first pixel, and its first row in `records`.
 @group(0) @binding(2) var entries: texture_2d<u32>;
-@group(0) @binding(3) var triangles: texture_2d<u32>;
+// The rows of draws and of their triangles.
+@group(0) @binding(3) var records: texture_2d<u32>;
 // All levels of all textures.
 @group(0) @binding(4) var texels: texture_2d<u32>;
 
 // The rows of a triangle. A plane is a value at the triangle's origin, and its gain per pixel in x and in y.
 const EDGES = 0;    // gain of edges 0 and 1 per pixel in x, then in y
 const DEPTH = 1;    // the depth plane; origin and visibility flags
-const WEIGHTS = 2;  // three rows: the plane of each vertex's weight over w; the draw, the triangle's number in it
+const WEIGHTS = 2;  // three rows: the plane of each vertex's weight over w
 const UVS = 5;      // a row for each vertex
-const DIFFUSE_BYTES = 8;   // of each vertex; combiner, blend and stage count
-const SPECULAR_BYTES = 9;  // of each vertex; the fog colour
-const STAGES = 10;  // for each stage its first texel, and its size, last level and address mode
+const DIFFUSE_BYTES = 8;   // of each vertex; the first row of its draw
+const SPECULAR_BYTES = 9;  // of each vertex; the triangle's number in its draw
+
+// The rows of a draw.
+const STATE = 0;   // alpha test, blend and stage count; fog colour; texture factor; its index in the frame
+const STAGES = 1;  // two words for each stage
+const STEPS = 2;   // the combiner
+const BUMP_MATRIX = 3;
 
 fn row(table: texture_2d<u32>, index: u32) -> vec4u {
   return textureLoad(table, vec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
 }
 
-fn floatRow(index: u32) -> vec4f { return bitcast<vec4f>(row(triangles, index)); }
+fn floatRow(index: u32) -> vec4f { return bitcast<vec4f>(row(records, index)); }
 
 fn entriesAt(position: vec2i) -> vec2u {
   let tile = vec2u(position) / TILE;

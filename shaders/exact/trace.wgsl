@@ -35,11 +35,11 @@ fn trace() {
     pixel.owner = NO_OWNER;
     if passesDepth { paint(&pixel, fragment, shaded); }
 
-    let origin = vec2(row(triangles, fragment.triangle + WEIGHTS).w, row(triangles, fragment.triangle + WEIGHTS + 1).w);
+    let origin = vec2(shaded.draw, row(records, fragment.triangle + SPECULAR_BYTES).w);
     let levels = vec2f(vec2(shaded.first.level, shaded.second.level)) / 256;
     steps[count] = Step(
       vec4(1, vec2i(origin), shaded.stageCount),
-      vec3i(vec3(passesAlphaTest(fragment, shaded.source), passesDepth, pixel.owner != NO_OWNER)),
+      vec3i(vec3(shaded.passesAlphaTest, passesDepth, pixel.owner != NO_OWNER)),
       vec4(bitcast<vec2f>(vec2(fragment.depth, before.depth)), levels),
       toBytes(shaded.diffuse),
       toBytes(shaded.specular),

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { PASSES, type Pass } from '../frame/frame.ts';
+import { PASSES, type Pass } from '../game/draw/pipelines.ts';
 import type { Point } from '../image/picture.ts';
 import type { InspectOptions } from '../run/inspect/inspect.ts';
 import { PICTURE_KINDS, type PictureKind } from '../run/inspect/pictures.ts';

@@ -15,6 +15,8 @@ export const LIMITS = {
   bundleBytes: 1024 * MIB,
   /** The most that a zip holds without its 64-bit extension. */
   bundleEntries: 65_535,
+  /** Three indices and three vertices for each triangle of a mission, in the main view and in its reflection. */
+  frameElements: 48_000_000,
   gameEntryBytes: 64 * MIB,
   /** `Iron_3D.ini`. */
   settingsBytes: MIB,

@@ -4,21 +4,21 @@ import { remember } from '../core/collections.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
 import { decodeJson, validate } from '../core/json.ts';
-import { checkLimit, LIMITS } from '../core/limits.ts';
+import { checkLimit } from '../core/limits.ts';
 import { BUNDLE_SCHEMA, bufferEntry, DUMP_ENTRY, MANIFEST_ENTRY, textureEntry } from './bundle.ts';
 import type { DescribedFrame } from './dump.ts';
 import { type Dump, parseDump } from './dump-schema.ts';
 import { frameOfDump } from './frame-of-dump.ts';
+import { textureSide } from './state-schemas.ts';
 import { createTexture, mostLevels, type Texture, texelCount } from './texture.ts';
 
-const side = z.int().min(1).max(LIMITS.textureSide);
 const manifestSchema = z.object({
   schema: z.literal(BUNDLE_SCHEMA),
   dump: z.string(),
   textures: z.record(
     z.string(),
     z
-      .object({ width: side, height: side, levelCount: z.int().min(1) })
+      .object({ width: textureSide, height: textureSide, levelCount: z.int().min(1) })
       .refine(({ width, height, levelCount }) => levelCount <= mostLevels(width, height), 'too many levels'),
   ),
 });
@@ -48,6 +48,7 @@ export function readBundle(bytes: Uint8Array, fileName: string): Bundle {
   const dump = parseDump(entry(DUMP_ENTRY, manifest.dump), where(DUMP_ENTRY));
   const buffers = new Map<string, ArrayBuffer>();
   const textures = new Map<string, Texture>();
+  const namedTextures = new Map<string, Texture>();
   const readTexture = (name: string, hash: string): Texture => {
     const size = manifest.textures[hash];
     if (!size) throw new InputError(`${where(MANIFEST_ENTRY)}: it does not list ${textureEntry(hash)}`);
@@ -59,7 +60,11 @@ export function readBundle(bytes: Uint8Array, fileName: string): Bundle {
 
   const described = frameOfDump(dump, where(DUMP_ENTRY), {
     buffer: (hash) => remember(buffers, hash, () => new Uint8Array(entry(bufferEntry(hash), hash)).buffer),
-    texture: (name, hash) => ({ ...remember(textures, hash, () => readTexture(name, hash)), name }),
+    texture: (name, hash) =>
+      remember(namedTextures, hash + name, () => ({
+        ...remember(textures, hash, () => readTexture(name, hash)),
+        name,
+      })),
   });
   return { ...described, targets: dump.targets };
 }

@@ -19,12 +19,12 @@ export function writeBundle({ draws }: Frame, dump: Dump): Uint8Array {
   const entries: Zippable = {};
   const textures: Record<string, object> = {};
   for (const [index, draw] of draws.entries()) {
-    for (const kind of ['positions', 'uvs', 'colors', 'indices'] as const) {
-      const { buffer, byteOffset, byteLength } = draw[kind];
-      entries[bufferEntry(dump.draws[index].hashes[kind])] = new Uint8Array(buffer, byteOffset, byteLength);
+    for (const kind of ['positions', 'uvs', 'colors', 'indices', 'inverseW'] as const) {
+      const [array, hash] = [draw[kind], dump.draws[index].hashes[kind]];
+      if (array && hash) entries[bufferEntry(hash)] = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
     }
     for (const { texture } of draw.stages) {
-      if (texture === 'reflection') continue;
+      if (texture === 'offscreen') continue;
       const { hash, width, height, levelCount, texels } = texture;
       entries[textureEntry(hash)] = texels;
       textures[hash] = { width, height, levelCount };

@@ -1,97 +1,157 @@
+/**
+ * The dump's format. Fields that came after the first release are optional here, and reading fills in what that release
+ * drew with, so that the rest of the program sees one shape.
+ */
 import { z } from 'zod';
 import { byte, count, decodeJson, validate, viewportSide } from '../core/json.ts';
+import { COMBINER_NAMES } from './combiner.ts';
 import { DUMP_SCHEMA } from './dump.ts';
-import { COMBINERS, PASSES, RASTERS } from './frame.ts';
-import { BLEND_NAMES, CULL_NAMES } from './pipeline-key.ts';
+import { RASTERS, TARGETS } from './frame.ts';
+import { BLEND_NAMES, blendFactors, CULLS, USUAL_ALPHA_TEST, USUAL_DEPTH_COMPARE } from './pipeline.ts';
+import * as state from './state-schemas.ts';
+
+const FIRST_BUMP_SCALE = Math.fround(0.01);
 
 const hash = z.string().regex(/^[0-9a-f]{16}$/);
-const numbers = (length: number): z.ZodArray<z.ZodNumber> => z.array(z.number()).length(length);
-const colorBytes = z.array(byte).length(3);
 const facts = z.record(z.string(), z.json());
+const vector = state.numbers(3).nullable();
 
-const view = z.object({
-  clipFromWorld: numbers(16),
-  depthRange: z.tuple([z.number().min(0).max(1), z.number().min(0).max(1)]),
-  clipPlane: z.tuple([z.number(), z.number(), z.number(), z.number()]).nullable(),
-});
-
-const pipeline = z.object({
-  key: count,
-  blend: z.enum(BLEND_NAMES),
-  depthTest: z.boolean(),
-  depthWrite: z.boolean(),
-  cull: z.enum(CULL_NAMES),
-  alphaTest: z.boolean(),
-  decalBias: z.boolean(),
-});
+const pipeline = z
+  .object({
+    key: count,
+    blend: z.enum([...BLEND_NAMES, 'custom']),
+    depthTest: z.boolean(),
+    depthWrite: z.boolean(),
+    cull: z.enum(CULLS),
+    alphaTest: z.boolean(),
+    decalBias: z.boolean(),
+    blendFactors: state.blendFactors.optional().describe('source and destination'),
+    depthCompare: state.compare.default(USUAL_DEPTH_COMPARE),
+    alphaCompare: state.compare.default(USUAL_ALPHA_TEST.compare),
+    alphaReference: byte.default(USUAL_ALPHA_TEST.reference),
+    zBias: state.zBias.optional(),
+    fog: z.boolean().default(true),
+    specular: z.boolean().default(true),
+  })
+  .refine((stored) => stored.blend !== 'custom' || stored.blendFactors, 'a custom blend needs blendFactors')
+  .transform((stored) => ({
+    ...stored,
+    blendFactors: stored.blendFactors ?? blendFactors(stored.blend === 'custom' ? 'opaque' : stored.blend),
+    zBias: stored.zBias ?? Number(stored.decalBias),
+  }));
 
 const texture = z.object({
   name: z.string(),
-  hash: hash.nullable().describe('null for the reflection target'),
-  address: z.enum(['repeat', 'clamp']),
+  hash: hash.nullable().describe('null for the offscreen target'),
+  ...state.samplingFields,
+  filter: state.filter.default('trilinear'),
 });
 
-const draw = z.object({
-  pass: z.enum(PASSES),
-  source: z.object({ object: z.string(), part: z.string() }),
-  pipelineKey: count,
-  combiner: z.enum(COMBINERS),
-  sortKey: z.number().nullable(),
-  material: z.string().nullable(),
-  materialPhase: count.nullable(),
-  matrices: z.object({
-    world: numbers(12).nullable().describe('three axes and the translation; null is the identity'),
-    view: z.string().describe('a key of camera.views'),
-  }),
-  fogColor: colorBytes,
-  indexRange: z.tuple([count, count]).describe('first index in the source mesh, and index count'),
-  hashes: z.object({ positions: hash, uvs: hash, colors: hash, indices: hash }),
-  textures: z.array(texture).max(2),
-});
+const draw = z
+  .object({
+    pass: z.string(),
+    target: z.enum(TARGETS).optional(),
+    source: z.object({ object: z.string(), part: z.string() }),
+    pipelineKey: count,
+    combiner: z.enum([...COMBINER_NAMES, 'custom']),
+    combinerSteps: state.combinerSteps.readonly().optional().describe('of a custom combiner'),
+    textureFactor: state.rgba.optional().describe('of a combiner that reads it'),
+    sortKey: z.number().nullable(),
+    material: z.string().nullable(),
+    materialPhase: count.nullable(),
+    matrices: z.object({
+      world: state.numbers(12).nullable().describe('three axes and the translation; null is the identity'),
+      view: z.string().describe('a key of camera.views'),
+    }),
+    fogColor: state.rgb,
+    indexRange: z.tuple([count, count]).describe('first index in the source mesh, and index count'),
+    hashes: z.object({
+      positions: hash,
+      uvs: hash,
+      colors: hash,
+      indices: hash,
+      inverseW: hash.optional().describe('of pre-transformed vertices'),
+    }),
+    textures: z.array(texture).max(2),
+  })
+  .refine(
+    ({ combiner, combinerSteps }) => (combiner === 'custom') === (combinerSteps !== undefined),
+    'a custom combiner, and no other, has combinerSteps',
+  )
+  .transform(({ target, ...stored }) => {
+    if (target) return { ...stored, target };
+    // In the first release the pass decided the target, and the combiner the bump matrix.
+    if (stored.combiner === 'bump-environment' && stored.textures.length > 0) {
+      stored.textures[0].bumpMatrix = [FIRST_BUMP_SCALE, 0, 0, FIRST_BUMP_SCALE];
+    }
+    return { ...stored, target: stored.pass === 'reflection' ? ('offscreen' as const) : ('main' as const) };
+  });
 
-export const dumpSchema = z.object({
-  schema: z.literal(DUMP_SCHEMA, `not a frame dump: expected "${DUMP_SCHEMA}"`),
-  mission: z.object({
-    path: z.string(),
-    files: z.record(z.string(), hash).describe('every file and archive entry that was read, in lower case'),
-  }),
-  camera: z.object({
-    width: viewportSide,
-    height: viewportSide,
-    eye: numbers(3),
-    forward: numbers(3),
-    right: numbers(3),
-    up: numbers(3),
-    near: z.number(),
-    far: z.number(),
-    fov: z.number(),
-    clearColor: colorBytes,
-    reflectionSide: viewportSide.nullable(),
-    views: z.record(z.string(), view),
-  }),
-  clocks: z.object({
-    frame: count,
-    sceneMs: z.number(),
-    deltaSeconds: z.number(),
-    atmosphereSeconds: z.number(),
-    skyMs: z.number(),
-    waterMs: z.number(),
-  }),
-  environment: facts.describe('fog, lighting floor, lights, sun, moon and weather'),
-  visibleObjects: z.array(z.string()),
-  pipelines: z.array(pipeline),
-  draws: z.array(draw),
-  sounds: z.array(facts),
-  coverage: z.record(z.string(), count),
-  targets: z
-    .object({ raster: z.enum(RASTERS), color: hash, depth: hash, reflection: hash.nullable() })
-    .nullable()
-    .describe('the only part that comes from the device; null when nothing was drawn'),
-});
+export const dumpSchema = z
+  .object({
+    schema: z.literal(DUMP_SCHEMA, `not a frame dump: expected "${DUMP_SCHEMA}"`),
+    mission: z
+      .object({
+        path: z.string(),
+        files: z.record(z.string(), hash).describe('every file and archive entry that was read, in lower case'),
+      })
+      .nullable()
+      .describe('null for a frame that was not built from a mission'),
+    rules: z.record(z.string(), z.string()).default({}).describe('the value of each rule; empty when not known'),
+    camera: z
+      .object({
+        width: viewportSide,
+        height: viewportSide,
+        eye: vector,
+        forward: vector,
+        right: vector,
+        up: vector,
+        near: z.number().nullable(),
+        far: z.number().nullable(),
+        fov: z.number().nullable(),
+        clearColor: state.rgb,
+        reflectionSide: viewportSide.nullable().describe('the width of the offscreen target'),
+        views: z.record(z.string(), z.object(state.viewFields)),
+      })
+      .describe('eye to fov are null when the camera is not known'),
+    device: z.object(state.deviceFields).optional(),
+    clocks: z
+      .object({
+        frame: count,
+        sceneMs: z.number(),
+        deltaSeconds: z.number(),
+        atmosphereSeconds: z.number(),
+        skyMs: z.number(),
+        waterMs: z.number(),
+      })
+      .nullable(),
+    environment: facts.describe('fog, lighting floor, lights, sun, moon and weather'),
+    visibleObjects: z.array(z.string()),
+    pipelines: z.array(pipeline),
+    draws: z.array(draw),
+    sounds: z.array(facts),
+    coverage: z.record(z.string(), count),
+    targets: z
+      .object({ raster: z.enum(RASTERS), color: hash, depth: hash, reflection: hash.nullable() })
+      .nullable()
+      .describe('the only part that comes from the device; null when nothing was drawn'),
+  })
+  .transform((stored) => {
+    const side = stored.camera.reflectionSide;
+    const device: NonNullable<typeof stored.device> = stored.device ?? {
+      colorFormat: 'rgb888',
+      depthBits: 32,
+      offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
+    };
+    return { ...stored, device };
+  });
 
 export type Dump = z.infer<typeof dumpSchema>;
 export type DumpDraw = Dump['draws'][number];
+export type DumpPipeline = Dump['pipelines'][number];
+export type DumpTexture = DumpDraw['textures'][number];
 
+/** Reads a dump of this or any earlier release, in today's shape. */
 export function parseDump(bytes: Uint8Array, fileName: string): Dump {
   return validate(dumpSchema, decodeJson(bytes, fileName), fileName);
 }

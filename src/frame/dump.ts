@@ -1,49 +1,88 @@
-import { ascending, remember } from '../core/collections.ts';
+import { remember } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { IDENTITY } from '../core/math.ts';
-import type { Dump, DumpDraw } from './dump-schema.ts';
-import type { Draw, Frame, View } from './frame.ts';
-import { BLEND_NAMES, CULL_NAMES, Depth, pipelineState } from './pipeline-key.ts';
+import { combinerName, combinerSteps, formulaText } from './combiner.ts';
+import type { Dump, DumpDraw, DumpPipeline, DumpTexture } from './dump-schema.ts';
+import type { Draw, Frame, Stage, View } from './frame.ts';
+import {
+  blendFactors,
+  blendName,
+  type Pipeline,
+  pipelineKey,
+  USUAL_ALPHA_TEST,
+  USUAL_DEPTH_COMPARE,
+} from './pipeline.ts';
+import { shortestFilter } from './texture.ts';
 
 export const DUMP_SCHEMA = 'fparkan-frame-v1';
 
-/** What a dump says beside the draws: how the frame came about. */
-export interface FrameFacts
-  extends Pick<Dump, 'mission' | 'clocks' | 'environment' | 'visibleObjects' | 'sounds' | 'coverage'> {
-  readonly camera: Pick<Dump['camera'], 'eye' | 'forward' | 'right' | 'up' | 'near' | 'far' | 'fov'>;
+/** The dump's name for the offscreen target as a texture. */
+const OFFSCREEN_TEXTURE = 'reflection';
+
+export interface CameraFacts {
+  readonly eye: number[];
+  readonly forward: number[];
+  readonly right: number[];
+  readonly up: number[];
+  readonly near: number;
+  readonly far: number;
+  /** Horizontal, in radians. */
+  readonly fov: number;
 }
+
+/** What a dump says beside the draws: how the frame came about. The device never sees it. */
+export interface FrameFacts
+  extends Pick<Dump, 'mission' | 'rules' | 'clocks' | 'environment' | 'visibleObjects' | 'sounds' | 'coverage'> {
+  readonly camera: CameraFacts | null;
+}
+
+/** For a frame of which nothing is known but its draws. Add what is known: `{ ...NO_FACTS, camera }`. */
+export const NO_FACTS: FrameFacts = {
+  mission: null,
+  rules: {},
+  camera: null,
+  clocks: null,
+  environment: {},
+  visibleObjects: [],
+  sounds: [],
+  coverage: {},
+};
 
 export interface DescribedFrame {
   readonly frame: Frame;
   readonly facts: FrameFacts;
 }
 
+const NO_CAMERA = { eye: null, forward: null, right: null, up: null, near: null, far: null, fov: null };
+
 export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets']): Dump {
-  const { eye, forward, right, up, near, far, fov } = facts.camera;
-  const { width, height, clearColor, reflectionSide, draws } = frame;
-  const views = Object.fromEntries([...new Set(draws.map((draw) => draw.view))].map(describeView));
+  const { eye, forward, right, up, near, far, fov } = facts.camera ?? NO_CAMERA;
+  const { width, height, clearColor, colorFormat, depthBits, offscreen, draws } = frame;
+  const pipelines = new Map<Pipeline, DumpPipeline>();
+  const describedDraws = draws.map((draw) =>
+    describeDraw(draw, remember(pipelines, draw.pipeline, () => describePipeline(draw.pipeline)).key),
+  );
+  const pipelinesByKey = new Map([...pipelines.values()].map((pipeline) => [pipeline.key, pipeline]));
   return {
     schema: DUMP_SCHEMA,
     mission: facts.mission,
+    rules: facts.rules,
     camera: {
-      width,
-      height,
-      eye,
-      forward,
-      right,
-      up,
-      near,
-      far,
-      fov,
+      ...{ width, height, eye, forward, right, up, near, far, fov },
       clearColor: [...clearColor],
-      reflectionSide,
-      views,
+      reflectionSide: offscreen?.width ?? null,
+      views: Object.fromEntries([...new Set(draws.map((draw) => draw.view))].map(describeView)),
+    },
+    device: {
+      colorFormat,
+      depthBits,
+      offscreen: offscreen && { width: offscreen.width, height: offscreen.height, colorFormat: offscreen.colorFormat },
     },
     clocks: facts.clocks,
     environment: facts.environment,
     visibleObjects: facts.visibleObjects,
-    pipelines: [...new Set(draws.map((draw) => draw.pipelineKey))].sort(ascending).map(describePipeline),
-    draws: draws.map(describeDraw),
+    pipelines: [...pipelinesByKey.values()].sort((a, b) => a.key - b.key),
+    draws: describedDraws,
     sounds: facts.sounds,
     coverage: facts.coverage,
     targets,
@@ -55,20 +94,36 @@ export function sourceName({ object, part }: DumpDraw['source']): string {
   return `${object} ${part}`;
 }
 
-function describeView({ name, clipFromWorld, depthRange, clipPlane }: View): [string, Dump['camera']['views'][string]] {
-  return [name, { clipFromWorld, depthRange: [...depthRange], clipPlane: clipPlane && [...clipPlane] }];
+function describeView(view: View): [string, Dump['camera']['views'][string]] {
+  const { name, clipFromWorld, viewport, depthRange, clipPlane } = view;
+  return [
+    name,
+    {
+      clipFromWorld: [...clipFromWorld],
+      ...(viewport && { viewport: [...viewport] }),
+      depthRange: [...depthRange],
+      clipPlane: clipPlane && [...clipPlane],
+    },
+  ];
 }
 
-function describePipeline(key: number): Dump['pipelines'][number] {
-  const { blend, depth, cull, alphaTest, decalBias } = pipelineState(key);
+export function describePipeline(pipeline: Pipeline): DumpPipeline {
+  const { blend, depth, cull, alphaTest, zBias, fog, specular } = pipeline;
   return {
-    key,
-    blend: BLEND_NAMES[blend],
-    depthTest: depth !== Depth.Off,
-    depthWrite: depth === Depth.TestAndWrite,
-    cull: CULL_NAMES[cull],
-    alphaTest,
-    decalBias,
+    key: pipelineKey(pipeline),
+    blend: blendName(blend),
+    depthTest: depth !== null,
+    depthWrite: depth?.write ?? false,
+    cull,
+    alphaTest: alphaTest !== null,
+    decalBias: zBias > 0,
+    blendFactors: [...blendFactors(blend)],
+    depthCompare: depth?.compare ?? USUAL_DEPTH_COMPARE,
+    alphaCompare: (alphaTest ?? USUAL_ALPHA_TEST).compare,
+    alphaReference: (alphaTest ?? USUAL_ALPHA_TEST).reference,
+    zBias,
+    fog,
+    specular,
   };
 }
 
@@ -79,14 +134,22 @@ function sharedHash(array: NodeJS.ArrayBufferView): string {
   return remember(sharedHashes, array, () => hashOf(array));
 }
 
-function describeDraw(draw: Draw): DumpDraw {
+/** State that few draws have is written only for those, which keeps the lines short. */
+function describeDraw(draw: Draw, key: number): DumpDraw {
   const { object, part, sortKey, material, materialPhase, firstIndex } = draw.label;
   const isIdentity = draw.world.every((value, i) => value === IDENTITY[i]);
+  const combiner = combinerName(draw.combiner);
+  const readsFactor = combiner === 'custom' && formulaText(draw.combiner).includes('factor');
   return {
     pass: draw.pass,
+    target: draw.target,
     source: { object, part },
-    pipelineKey: draw.pipelineKey,
-    combiner: draw.combiner,
+    pipelineKey: key,
+    combiner,
+    ...(combiner === 'custom' && {
+      combinerSteps: combinerSteps(draw.combiner).map(({ color, alpha }) => ({ color, alpha })),
+    }),
+    ...(readsFactor && draw.textureFactor && { textureFactor: [...draw.textureFactor] }),
     sortKey,
     material,
     materialPhase,
@@ -101,11 +164,21 @@ function describeDraw(draw: Draw): DumpDraw {
       uvs: sharedHash(draw.uvs),
       colors: hashOf(draw.colors),
       indices: sharedHash(draw.indices),
+      ...(draw.inverseW && { inverseW: sharedHash(draw.inverseW) }),
     },
-    textures: draw.stages.map(({ texture, address }) =>
-      texture === 'reflection'
-        ? { name: texture, hash: null, address }
-        : { name: texture.name, hash: texture.hash, address },
-    ),
+    textures: draw.stages.map(describeStage),
+  };
+}
+
+function describeStage(stage: Stage, index: number): DumpTexture {
+  const { texture, filter, address, addressV = address, uvSet, bumpMatrix } = stage;
+  return {
+    name: texture === 'offscreen' ? OFFSCREEN_TEXTURE : texture.name,
+    hash: texture === 'offscreen' ? null : texture.hash,
+    address,
+    filter: shortestFilter(filter),
+    ...(addressV !== address && { addressV }),
+    ...(uvSet !== undefined && uvSet !== index && { uvSet }),
+    ...(bumpMatrix && { bumpMatrix: [...bumpMatrix] }),
   };
 }

@@ -1,24 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../core/errors.ts';
-import { LIMITS } from '../core/limits.ts';
 import { fromAxes, IDENTITY } from '../core/math.ts';
-import type { DescribedFrame } from './dump.ts';
-import type { Dump, DumpDraw } from './dump-schema.ts';
-import type { Combiner, Draw, View } from './frame.ts';
-import { Blend, Cull, Depth, pipelineKey, pipelineState } from './pipeline-key.ts';
+import { checkFrame } from './check-frame.ts';
+import type { CombinerName } from './combiner.ts';
+import { type CameraFacts, type DescribedFrame, describePipeline } from './dump.ts';
+import type { Dump, DumpDraw, DumpPipeline } from './dump-schema.ts';
+import type { Draw, View } from './frame.ts';
+import type { Pipeline } from './pipeline.ts';
 import type { Texture } from './texture.ts';
-
-const STAGE_COUNTS: Readonly<Record<Combiner, number>> = {
-  diffuse: 0,
-  modulate: 1,
-  'modulate-rgb': 1,
-  lightmap: 2,
-  overlay: 2,
-  detail: 2,
-  'bump-environment': 2,
-};
-
-/** Three indices and three vertices for each triangle of a mission, in the main view and again in the reflection. */
-const MOST_ELEMENTS = 12 * LIMITS.missionTriangles;
 
 /** What a dump names by hash. */
 interface Contents {
@@ -26,87 +15,63 @@ interface Contents {
   texture(name: string, hash: string): Texture;
 }
 
-/** The inverse of `dumpOf`. A dump is user input here, so nothing that could upset the device gets through. */
+/** The inverse of `dumpOf`. A dump is user input here, so the frame is checked. */
 export function frameOfDump(dump: Dump, where: string, contents: Contents): DescribedFrame {
   const { width, height, clearColor, reflectionSide, views: storedViews, ...camera } = dump.camera;
   const views = new Map(Object.entries(storedViews).map(([name, view]): [string, View] => [name, { name, ...view }]));
-  let elementCount = 0;
+  const pipelines = new Map(dump.pipelines.map((stored) => [stored.key, pipelineOf(stored, where)]));
   const draws = dump.draws.map((stored, index) => {
     const refuse = (cause: string): InputError => new InputError(`${where}: draw ${index}: ${cause}`);
     const view = views.get(stored.matrices.view);
     if (!view) throw refuse(`camera.views has no "${stored.matrices.view}"`);
-    const draw = drawOf(stored, view, contents);
-    elementCount += draw.indices.length + draw.positions.length / 3;
-    if (elementCount > MOST_ELEMENTS) throw refuse('the frame has more geometry than any mission may');
-    const fault = faultOf(draw, reflectionSide !== null);
-    if (fault) throw refuse(fault);
-    return draw;
+    const pipeline = pipelines.get(stored.pipelineKey);
+    if (!pipeline) throw refuse(`pipelines has no key ${stored.pipelineKey}`);
+    return drawOf(stored, view, pipeline, contents);
   });
-  const { mission, clocks, environment, visibleObjects, sounds, coverage } = dump;
-  return {
-    frame: { width, height, clearColor, reflectionSide, draws },
-    facts: { mission, camera, clocks, environment, visibleObjects, sounds, coverage },
-  };
+  const frame = { width, height, clearColor, ...dump.device, draws };
+  checkFrame(frame, where);
+  const { mission, rules, clocks, environment, visibleObjects, sounds, coverage } = dump;
+  const known = Object.values(camera).includes(null) ? null : (camera as CameraFacts);
+  return { frame, facts: { mission, rules, camera: known, clocks, environment, visibleObjects, sounds, coverage } };
 }
 
-function drawOf(stored: DumpDraw, view: View, { buffer, texture }: Contents): Draw {
-  const {
-    pass,
-    source,
-    pipelineKey: key,
-    combiner,
-    sortKey,
-    material,
-    materialPhase,
-    matrices,
-    fogColor,
-    hashes,
-  } = stored;
+function pipelineOf(stored: DumpPipeline, where: string): Pipeline {
+  const { cull, specular, fog, zBias } = stored;
+  const pipeline: Pipeline = {
+    cull,
+    specular,
+    fog,
+    alphaTest: stored.alphaTest ? { compare: stored.alphaCompare, reference: stored.alphaReference } : null,
+    depth: stored.depthTest ? { compare: stored.depthCompare, write: stored.depthWrite } : null,
+    zBias,
+    blend: stored.blend === 'custom' ? stored.blendFactors : stored.blend,
+  };
+  if (isDeepStrictEqual(describePipeline(pipeline), stored)) return pipeline;
+  throw new InputError(`${where}: pipeline ${stored.key}: its key and its fields contradict each other`);
+}
+
+function drawOf(stored: DumpDraw, view: View, pipeline: Pipeline, { buffer, texture }: Contents): Draw {
+  const { target, pass, source, sortKey, material, materialPhase, matrices, textureFactor, fogColor, hashes } = stored;
   const axes = [0, 3, 6, 9].map((start) => matrices.world?.slice(start, start + 3) ?? []);
   const floats = (hash: string): Float32Array => new Float32Array(buffer(hash), 0, buffer(hash).byteLength >> 2);
   return {
+    target,
     pass,
     label: { ...source, material, materialPhase, sortKey, firstIndex: stored.indexRange[0] },
-    pipelineKey: key,
-    combiner,
     view,
     world: matrices.world ? fromAxes(axes[0], axes[1], axes[2], axes[3]) : IDENTITY,
     positions: floats(hashes.positions),
+    ...(hashes.inverseW && { inverseW: floats(hashes.inverseW) }),
     uvs: floats(hashes.uvs),
     colors: new Uint8Array(buffer(hashes.colors)),
     indices: new Uint16Array(buffer(hashes.indices), 0, buffer(hashes.indices).byteLength >> 1),
-    fogColor,
-    stages: stored.textures.map(({ name, hash, address }) => ({
-      texture: hash === null ? 'reflection' : texture(name, hash),
-      address,
+    stages: stored.textures.map(({ name, hash, ...sampling }) => ({
+      texture: hash === null ? 'offscreen' : texture(name, hash),
+      ...sampling,
     })),
+    combiner: stored.combinerSteps ?? (stored.combiner as CombinerName),
+    ...(textureFactor && { textureFactor }),
+    fogColor,
+    pipeline,
   };
-}
-
-function faultOf(
-  { pass, pipelineKey: key, combiner, positions, uvs, colors, indices, stages }: Draw,
-  hasReflection: boolean,
-): string | null {
-  const vertexCount = positions.length / 3;
-  const state = pipelineState(key);
-  const readsReflection = stages.some(({ texture }) => texture === 'reflection');
-  if (
-    pipelineKey(state) !== key ||
-    state.blend > Blend.Multiply2x ||
-    state.depth > Depth.TestOnly ||
-    state.cull > Cull.Clockwise
-  ) {
-    return `${key} is not a pipeline key`;
-  }
-  if (!Number.isInteger(vertexCount) || uvs.length !== 4 * vertexCount || colors.length !== 8 * vertexCount) {
-    return 'its buffers hold different numbers of vertices';
-  }
-  if (indices.length % 3 !== 0 || indices.some((index) => index >= vertexCount))
-    return 'its indices do not make triangles of its vertices';
-  if (!positions.every(Number.isFinite) || !uvs.every(Number.isFinite)) return 'its geometry is not finite';
-  if (stages.length !== STAGE_COUNTS[combiner])
-    return `the combiner ${combiner} takes ${STAGE_COUNTS[combiner]} textures`;
-  const needsReflection = pass === 'reflection' || readsReflection;
-  const readsItself = pass === 'reflection' && readsReflection;
-  return readsItself || (needsReflection && !hasReflection) ? 'there is no reflection for it' : null;
 }

@@ -1,124 +1,128 @@
+/**
+ * A `Frame` is all that the device sees: triangles with the Direct3D 7 fixed-function state that they are drawn with.
+ * It is plain data, and nothing in it changes once it is made. A fragment goes through these steps:
+ *
+ *   1. Each of `stages` samples its texture.                             `Stage`, below
+ *   2. The `combiner` joins the texels with the diffuse colour.          combiner.ts
+ *   3. The specular colour is added, and the sum is saturated and fogged.  pipeline.ts
+ *   4. The alpha test, the depth test and the blend.                     pipeline.ts
+ *
+ * Combiners, blends and filters can be named or spelled out; one that is spelled out but does the same as a named one
+ * is drawn and dumped as that one. To clear in mid-frame, add a `clearDraw` (clear.ts). The rasterisers trust a frame,
+ * so one that comes from a user must pass `checkFrame` (check-frame.ts) first.
+ */
 import type { Mat4 } from '../core/math.ts';
-import type { Size } from '../image/picture.ts';
-import type { Texture } from './texture.ts';
+import type { Rect, Size } from '../image/picture.ts';
+import type { Combiner } from './combiner.ts';
+import type { Pipeline } from './pipeline.ts';
+import type { Address, Filter, Texture } from './texture.ts';
 
-/**
- * In drawing order, except that `water` is interleaved with `opaque`. Draws of `reflection` go to the reflection
- * target and come first; all others go to the main target.
- */
-export const PASSES = [
-  'reflection',
-  'gradient',
-  'opaque',
-  'water',
-  'shadow',
-  'nebula',
-  'dome',
-  'clouds',
-  'transparent',
-  'sun',
-  'moon',
-  'flares',
-  'rain',
-  'snow',
-  'lightning',
-] as const;
-export type Pass = (typeof PASSES)[number];
-
-/**
- * How the texture stages T0 and T1 meet the diffuse colour D and its alpha a. Every stage saturates. The pixel is then
- * `mix(fogColor, saturate(RGB + specular), k)`, k being the specular alpha.
- *
- * | Combiner        | Game's mode | RGB                                     | Alpha  |
- * |-----------------|-------------|-----------------------------------------|--------|
- * | `diffuse`       | 0           | D                                       | a      |
- * | `modulate`      | one texture | T0·D                                    | T0.a·a |
- * | `modulate-rgb`  | 7           | T0·D                                    | a      |
- * | `lightmap`      | 3           | T0·T1·D                                 | a      |
- * | `overlay`       | 4           | mix(T0, T1, T1.a)·D                     | a      |
- * | `detail`        | 9           | 2·T0·T1·D                               | a      |
- * | `bump-environment` | 10       | T1(uv1 + BUMP_SCALE·T0(uv0).rg)·D       | a      |
- *
- * Under `bump-environment` the red and green bytes of T0 are signed, and read as value/127.
- */
-export const COMBINERS = [
-  'diffuse',
-  'modulate',
-  'modulate-rgb',
-  'lightmap',
-  'overlay',
-  'detail',
-  'bump-environment',
-] as const;
-export type Combiner = (typeof COMBINERS)[number];
-
-/** The diagonal of the game's bump-environment matrix. Measured. */
-export const BUMP_SCALE = 0.01;
-
-/** Filtering is linear within and between levels, with no anisotropy and no bias. */
-export interface Stage {
-  /** `reflection` is the finished reflection target, each texel truncated to RGB565 before it is filtered. */
-  readonly texture: Texture | 'reflection';
-  readonly address: 'repeat' | 'clamp';
+export interface Frame extends Size {
+  /** R, G, B bytes that both targets start with. Their depth starts at 1. */
+  readonly clearColor: readonly number[];
+  /**
+   * Blending always works on bytes, and the finished picture is then reduced to this format. `rgb565` keeps the top
+   * bits of each byte, and `rgb565-dithered` rounds by a 4×4 ordered pattern.
+   */
+  readonly colorFormat: ColorFormat;
+  /** Of both targets. 32 is a float, which stands in for Direct3D's 24 bits; 16 rounds depth to 65,535ths. */
+  readonly depthBits: 16 | 32;
+  readonly offscreen: Offscreen | null;
+  /** In drawing order, except that all draws to the offscreen target are made before any to the main one. */
+  readonly draws: readonly Draw[];
 }
 
-export interface View {
-  /** Unique in its frame. */
-  readonly name: string;
-  /** To Direct3D 7's clip space. The half-pixel shift for WebGPU is the rasteriser's business. */
-  readonly clipFromWorld: Mat4;
-  /** NDC depth 0..1 is mapped to this range after clipping. */
-  readonly depthRange: readonly [number, number];
-  /** Keeps the points of the world where a·x + b·y + c·z + d ≥ 0. */
-  readonly clipPlane: readonly [number, number, number, number] | null;
+export const COLOR_FORMATS = ['rgb888', 'rgb565', 'rgb565-dithered'] as const;
+export type ColorFormat = (typeof COLOR_FORMATS)[number];
+
+/** A second target with its own depth, which draws to the main target can read as a texture with one level. */
+export interface Offscreen extends Size {
+  /** What it is reduced to when it is finished, before anything filters it. */
+  readonly colorFormat: ColorFormat;
 }
 
-/** An indexed triangle list. Its arrays never change, and many draws and frames share them. All numbers are finite. */
-interface Geometry {
+export const TARGETS = ['main', 'offscreen'] as const;
+export type TargetName = (typeof TARGETS)[number];
+
+/** An indexed triangle list and its state. Many draws and frames may share an array. All numbers are finite. */
+export interface Draw {
+  readonly target: TargetName;
+  /** Any name that the maker of the frame gives to a group of draws. The device never reads it. */
+  readonly pass: string;
+  readonly label: DrawLabel;
+
+  readonly view: View;
+  /** From `positions` to the world. Affine. */
+  readonly world: Mat4;
   /** x, y, z a vertex. */
   readonly positions: Float32Array;
-  /** u0, v0, u1, v1 a vertex, page transforms applied. */
+  /**
+   * 1/w for each vertex, which makes them pre-transformed (`D3DFVF_XYZRHW`): x and y are pixels of the whole target,
+   * and z is a depth from 0 to 1. `world` and the view's matrix and clip plane then do not apply; its viewport and
+   * depth range still do. A 1/w of 0 counts as 1. Without a depth test, z is ignored and clips nothing.
+   */
+  readonly inverseW?: Float32Array;
+  /** Two sets of texture coordinates a vertex: u0, v0, u1, v1. */
   readonly uvs: Float32Array;
+  /** Eight bytes a vertex, already lit: diffuse R, G, B, A; specular R, G, B; the share of colour that fog keeps. */
+  readonly colors: Uint8Array;
   readonly indices: Uint16Array;
+
+  /** None, one or two. A combiner calls their texels `texture0` and `texture1`. */
+  readonly stages: readonly Stage[];
+  readonly combiner: Combiner;
+  /** R, G, B, A bytes, which a combiner calls `factor`. Opaque white if absent. */
+  readonly textureFactor?: readonly number[];
+  /** R, G, B bytes. */
+  readonly fogColor: readonly number[];
+  readonly pipeline: Pipeline;
 }
 
 /** Says where a draw came from. The device never reads it. */
 export interface DrawLabel {
-  /** For example `s_tree_04 #7`, `terrain`, `water` or `sky`. */
+  /** For example `fir #7`, `terrain` or `sky`. */
   readonly object: string;
-  /** The place within the object, such as `crown (node 1) batch 2`. With `object` and the pass it is unique. */
+  /** The place within the object, such as `crown (node 1) batch 2`. With `object` and the pass it names the draw. */
   readonly part: string;
   readonly material: string | null;
   readonly materialPhase: number | null;
-  /** The distance from the eye to the first indexed vertex, for world ranges. */
+  /** What the maker of the frame sorted the draw by, if anything. */
   readonly sortKey: number | null;
   /** Where the indices start in the mesh that they were taken from. */
   readonly firstIndex: number;
 }
 
-export interface Draw extends Geometry {
-  readonly pass: Pass;
-  readonly label: DrawLabel;
-  readonly pipelineKey: number;
-  readonly combiner: Combiner;
-  readonly view: View;
-  /** From `positions` to the world. Affine. */
-  readonly world: Mat4;
-  /** Eight bytes a vertex, lit and fogged: diffuse R, G, B, opacity; specular R, G, B, the share that fog keeps. */
-  readonly colors: Uint8Array;
-  /** R, G, B bytes. */
-  readonly fogColor: readonly number[];
-  /** As many as the combiner reads: none, one or two. */
-  readonly stages: readonly Stage[];
+export interface View {
+  /** Views that differ have different names within a frame. */
+  readonly name: string;
+  /** To Direct3D 7's clip space. The half-pixel shift for WebGPU is the rasteriser's business. */
+  readonly clipFromWorld: Mat4;
+  /** The pixels that clip space is mapped to; nothing is drawn outside them. The whole target if absent. */
+  readonly viewport?: Rect;
+  /**
+   * Depth 0..1 is mapped to this range after clipping. As in Direct3D 7, an empty or reversed range acts as if it
+   * ended 0.001 after its start, or at 1.
+   */
+  readonly depthRange: readonly [number, number];
+  /** Keeps the points of the world where a·x + b·y + c·z + d ≥ 0. */
+  readonly clipPlane: readonly [number, number, number, number] | null;
 }
 
-/** All that the device sees. */
-export interface Frame extends Size {
-  /** R, G, B bytes that both targets are cleared to. Depth is cleared to 1. */
-  readonly clearColor: readonly number[];
-  /** The side of the square reflection target, which has its own depth; null when there is none. */
-  readonly reflectionSide: number | null;
-  readonly draws: readonly Draw[];
+/** A texture and the way it is sampled. There is no anisotropy and no level bias. */
+export interface Stage {
+  readonly texture: Texture | 'offscreen';
+  readonly filter: Filter;
+  /** For u, and for v too unless `addressV` is given. */
+  readonly address: Address;
+  readonly addressV?: Address;
+  /** Which of the vertices' two sets of coordinates it reads (`TEXCOORDINDEX`). The stage's own number if absent. */
+  readonly uvSet?: 0 | 1;
+  /**
+   * Makes the first stage a bump map (`D3DTOP_BUMPENVMAP`). Its red and green bytes are then signed, and read as
+   * du and dv = byte/127. The second stage is sampled at u + m00·du + m10·dv, v + m01·du + m11·dv.
+   * The combiner cannot read a bump map.
+   */
+  readonly bumpMatrix?: readonly [m00: number, m01: number, m10: number, m11: number];
 }
 
 /** The ways in which the device can draw a frame. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { hashOf } from '../core/hash.ts';
 
 /** Texels as the device takes them: four bytes R, G, B, A, top row first. */
@@ -31,4 +32,46 @@ export function texelCount(width: number, height: number, levelCount: number): n
 /** Down to the first level of 1×1. */
 export function mostLevels(width: number, height: number): number {
   return 32 - Math.clz32(Math.max(width, height));
+}
+
+/** What lies outside coordinates 0 to 1. */
+export const ADDRESSES = ['repeat', 'mirror', 'clamp'] as const;
+export type Address = (typeof ADDRESSES)[number];
+
+export const TEXEL_FILTERS = ['point', 'linear'] as const;
+/** `none` reads the largest level only, `point` the nearest level, and `linear` mixes the two nearest. */
+export const MIP_FILTERS = ['none', 'point', 'linear'] as const;
+
+export interface FilterModes {
+  /** Where a pixel spans more than a texel of the largest level. */
+  readonly min: (typeof TEXEL_FILTERS)[number];
+  /** Elsewhere. */
+  readonly mag: (typeof TEXEL_FILTERS)[number];
+  readonly mip: (typeof MIP_FILTERS)[number];
+}
+
+const NAMED_FILTERS = {
+  trilinear: { min: 'linear', mag: 'linear', mip: 'linear' },
+  bilinear: { min: 'linear', mag: 'linear', mip: 'point' },
+  'no-mip': { min: 'linear', mag: 'linear', mip: 'none' },
+  point: { min: 'point', mag: 'point', mip: 'point' },
+} as const satisfies Record<string, FilterModes>;
+export type FilterName = keyof typeof NAMED_FILTERS;
+export const FILTER_NAMES = Object.keys(NAMED_FILTERS) as FilterName[];
+
+export type Filter = FilterName | FilterModes;
+
+export function filterModes(filter: Filter): FilterModes {
+  return typeof filter === 'string' ? NAMED_FILTERS[filter] : filter;
+}
+
+/** By name if it has one. */
+export function shortestFilter(filter: Filter): Filter {
+  if (typeof filter === 'string') return filter;
+  const { min, mag, mip } = filter;
+  return FILTER_NAMES.find((name) => isDeepStrictEqual(NAMED_FILTERS[name], { min, mag, mip })) ?? { min, mag, mip };
+}
+
+export function filterText(filter: Filter): string {
+  return typeof filter === 'string' ? filter : `(min ${filter.min}, mag ${filter.mag}, mip ${filter.mip})`;
 }

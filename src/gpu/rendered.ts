@@ -8,7 +8,7 @@ export interface Rendered {
   readonly picture: Picture;
   /** 0 is nearest, and 1 is where no draw wrote depth. */
   readonly depth: Float32Array;
-  /** As the water reads it, truncated to RGB565. */
+  /** The offscreen target, as draws read it. The dump has the same name for it. */
   readonly reflection: Picture | null;
   /** For each pixel the index in `frame.draws` of its owner, or -1 for the clear colour. Only with attribution. */
   readonly owners: Int32Array | null;

@@ -1,6 +1,7 @@
-import type { Frame, Raster } from '../frame/frame.ts';
+import type { ColorFormat, Frame, Raster, TargetName } from '../frame/frame.ts';
 import type { Picture } from '../image/picture.ts';
 import { findAdapter } from './adapters.ts';
+import { reduceColors } from './color-format.ts';
 import { checked, openDevice } from './device.ts';
 import type { Fragment } from './exact/fragment.ts';
 import { ExactRasteriser } from './exact/rasteriser.ts';
@@ -8,7 +9,7 @@ import { HardwareRasteriser } from './hardware/rasteriser.ts';
 import { readTexture } from './readback.ts';
 import type { Rendered, Surfaces } from './rendered.ts';
 import { Scratch } from './scratch.ts';
-import { mainTarget, reflectionTarget, type Target, truncateToRgb565 } from './target.ts';
+import { mainTarget, offscreenTarget, type Target } from './target.ts';
 
 interface RasterOptions {
   readonly raster: Raster;
@@ -40,23 +41,26 @@ export class Renderer {
 
   render(frame: Frame, options: RasterOptions): Promise<Rendered> {
     return this.#inTurn(async () => {
-      const reflection = await this.#drawReflection(frame, options);
-      const { color, depth, owners, overdraw } = await this.#draw(mainTarget(frame, reflection), options);
+      const offscreen = await this.#drawOffscreen(frame, options);
+      const { color, depth, owners, overdraw } = await this.#draw(mainTarget(frame, offscreen), options);
       return {
-        picture: await this.#readPicture(color),
+        picture: await this.#readPicture(color, frame.colorFormat, 'main'),
         depth: new Float32Array(await this.#read(depth)),
-        reflection,
+        reflection: offscreen,
         owners: owners ? new Int32Array(await this.#read(owners)) : null,
         overdraw: overdraw ? new Int32Array(await this.#read(overdraw)) : null,
       };
     });
   }
 
-  /** Every fragment that the exact rasteriser finds at a pixel of the main target, in drawing order. */
+  /**
+   * Every fragment that the exact rasteriser finds at a pixel of the main target, in drawing order. Colours
+   * are those before the reduction to the frame's `colorFormat`.
+   */
   trace(frame: Frame, x: number, y: number): Promise<Fragment[]> {
     return this.#inTurn(async () => {
-      const reflection = await this.#drawReflection(frame, { raster: 'exact' });
-      return this.#exactRasteriser.trace(mainTarget(frame, reflection), x, y);
+      const offscreen = await this.#drawOffscreen(frame, { raster: 'exact' });
+      return this.#exactRasteriser.trace(mainTarget(frame, offscreen), x, y);
     });
   }
 
@@ -83,20 +87,20 @@ export class Renderer {
     return this.#hardware.draw(target);
   }
 
-  async #drawReflection(frame: Frame, options: RasterOptions): Promise<Picture | null> {
-    if (frame.reflectionSide === null) return null;
-    const { color } = await this.#draw(reflectionTarget(frame, frame.reflectionSide), options);
-    const picture = await this.#readPicture(color);
-    truncateToRgb565(picture);
-    return picture;
+  async #drawOffscreen(frame: Frame, options: RasterOptions): Promise<Picture | null> {
+    if (!frame.offscreen) return null;
+    const { color } = await this.#draw(offscreenTarget(frame, frame.offscreen), options);
+    return this.#readPicture(color, frame.offscreen.colorFormat, 'offscreen');
   }
 
   #read(texture: GPUTexture): Promise<ArrayBuffer> {
     return readTexture(this.#device, this.#scratch, texture);
   }
 
-  async #readPicture(texture: GPUTexture): Promise<Picture> {
+  async #readPicture(texture: GPUTexture, format: ColorFormat, target: TargetName): Promise<Picture> {
     const pixels = new Uint8Array(await this.#read(texture));
-    return { width: texture.width, height: texture.height, pixels };
+    const picture = { width: texture.width, height: texture.height, pixels };
+    reduceColors(picture, format, target);
+    return picture;
   }
 }

@@ -70,8 +70,8 @@ export async function deliver(
     for (const { path, content } of outputs) writeOutput(path, content);
     if (drawing) for (const path of readbacks) writeOutput(path, drawing.rendered.picture.pixels);
     return {
-      index: facts.clocks.frame,
-      sceneMs: facts.clocks.sceneMs,
+      index: facts.clocks?.frame ?? 0,
+      sceneMs: facts.clocks?.sceneMs ?? 0,
       width: frame.width,
       height: frame.height,
       drawCount: frame.draws.length,

@@ -17,5 +17,5 @@ export default async function replayTask(job: ReplayJob, studio: Studio): Promis
     { ...job, raster: job.raster ?? recording.raster, name, inputs: recording.inputs },
     studio,
   );
-  return { name, mission: recording.facts.mission.path, frames: [await written], warnings: recording.warnings };
+  return { name, mission: recording.facts.mission?.path ?? '', frames: [await written], warnings: recording.warnings };
 }

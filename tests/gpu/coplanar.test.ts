@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Blend, Depth } from '../../src/frame/pipeline-key.ts';
-import { cameraView, frame, key, RASTERS, reds, type Shape } from './scenes.ts';
+import { cameraView, frame, RASTERS, reds, type Shape, state, TEST, WRITE } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 
 const renderer = useRenderer();
@@ -31,12 +30,12 @@ const sights = fc
 
 describe.each(RASTERS)('%s', (raster) => {
   /** Red is 100 where the layer covers a pixel, and 200 where it also passes the depth test. */
-  async function layerReds(ground: Shape, layer: Shape, decalBias: boolean): Promise<number[]> {
+  async function layerReds(ground: Shape, layer: Shape, zBias: number): Promise<number[]> {
     const red = [[100, 0, 0, 255]];
     const shapes = [
-      { ...ground, diffuse: [[0, 0, 0, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) },
-      { ...layer, diffuse: red, pipelineKey: key({ blend: Blend.Add, decalBias }) },
-      { ...layer, diffuse: red, pipelineKey: key({ blend: Blend.Add, depth: Depth.TestOnly, decalBias }) },
+      { ...ground, diffuse: [[0, 0, 0, 255]], pipeline: state({ depth: WRITE }) },
+      { ...layer, diffuse: red, pipeline: state({ blend: 'add', zBias }) },
+      { ...layer, diffuse: red, pipeline: state({ blend: 'add', depth: TEST, zBias }) },
     ];
     return reds((await renderer().render(frame(shapes, { width: 256, height: 256 }), { raster })).picture);
   }
@@ -44,7 +43,7 @@ describe.each(RASTERS)('%s', (raster) => {
   test('a decal that shares no vertex with the ground is never hidden by it', async () => {
     await fc.assert(
       fc.asyncProperty(sights, async ({ view, ring }) => {
-        expect(await layerReds({ view, points: ring(2, 7) }, { view, points: ring(0.4, 9) }, true)).not.toContain(100);
+        expect(await layerReds({ view, points: ring(2, 7) }, { view, points: ring(0.4, 9) }, 1)).not.toContain(100);
       }),
     );
   });
@@ -54,7 +53,7 @@ describe.each(RASTERS)('%s', (raster) => {
       fc.asyncProperty(sights, async ({ view, ring }) => {
         const points = ring(2, 7);
         const subset = { view, points: [points[0], points[3], points[4], points[5]] };
-        expect(await layerReds({ view, points }, subset, false)).not.toContain(100);
+        expect(await layerReds({ view, points }, subset, 0)).not.toContain(100);
       }),
       { numRuns: 30 },
     );
@@ -67,6 +66,6 @@ describe.each(RASTERS)('%s', (raster) => {
       [9, y, -9],
       [0, y, 9],
     ];
-    expect(await layerReds({ view, points: wall(99.9) }, { view, points: wall(100) }, true)).toEqual([0, 100]);
+    expect(await layerReds({ view, points: wall(99.9) }, { view, points: wall(100) }, 1)).toEqual([0, 100]);
   });
 });

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import type { Frame } from '../../src/frame/frame.ts';
-import { Blend, Cull, Depth } from '../../src/frame/pipeline-key.ts';
 import {
+  ABOVE_ZERO,
   cameraView,
   FLAT,
   frame,
-  key,
+  nearColor,
+  offscreen,
   pixelView,
   RASTERS,
   rectangle,
@@ -14,6 +15,9 @@ import {
   type Shape,
   solid,
   stage,
+  state,
+  TEST,
+  WRITE,
 } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 
@@ -21,8 +25,8 @@ const renderer = useRenderer();
 
 const RED = [[255, 0, 0, 255]];
 const GREEN = [[0, 255, 0, 255]];
-const WRITES = key({ depth: Depth.TestAndWrite });
-const TESTS = key({ depth: Depth.TestOnly });
+const WRITES = state({ depth: WRITE });
+const TESTS = state({ depth: TEST });
 const WHOLE = rectangle(-1, 1, 1, -1);
 const unitUvs = (scale: number) => rectangle(0, 0, scale, scale).map(([u, v]) => [u, v]);
 
@@ -30,9 +34,7 @@ describe.each(RASTERS)('%s', (raster) => {
   const render = (scene: Frame) => renderer().render(scene, { raster });
   const centre = async (shapes: Shape[], rest?: Partial<Frame>) =>
     rgbAt((await render(frame(shapes, rest))).picture, 32, 32);
-  // Drivers round in their own ways; the exact rasteriser must give the nearest byte.
-  const near = (...rgb: number[]) =>
-    rgb.map((value) => expect.closeTo(value, -Math.log10(2 * (raster === 'exact' ? 0.51 : 1.51))));
+  const near = nearColor(raster);
 
   test('an empty frame of any size is the clear colour, opaque, at depth 1', async () => {
     const { picture, depth } = await render(frame([], { width: 3, height: 2, clearColor: [13, 20, 28] }));
@@ -67,7 +69,7 @@ describe.each(RASTERS)('%s', (raster) => {
     ] as const)('%s gives its colour and its alpha', async (combiner, stages, rgb, alpha) => {
       const shape = { combiner, stages, diffuse: [diffuse] };
       expect(await centre([shape])).toEqual(near(...rgb));
-      const whitened = { ...shape, specular: [[255, 255, 255, 255]], pipelineKey: key({ blend: Blend.Alpha }) };
+      const whitened = { ...shape, specular: [[255, 255, 255, 255]], pipeline: state({ blend: 'alpha' }) };
       expect(await centre([whitened])).toEqual(near(alpha, alpha, alpha));
     });
 
@@ -79,7 +81,7 @@ describe.each(RASTERS)('%s', (raster) => {
 
     test('signed bump texels move the second stage by a hundredth of value/127', async () => {
       const ramp = stage(256, (x, y) => [x, y, 0, 255], { address: 'clamp' });
-      const stages = [solid(127, -64, 0, 0), ramp];
+      const stages = [{ ...solid(127, -64, 0, 0), bumpMatrix: [0.01, 0, 0, 0.01] }, ramp];
       expect(await centre([{ combiner: 'bump-environment', stages, uvs: [[0.5, 0.5]] }])).toEqual(
         near(127.5 + 2.56, 127.5 - (2.56 * 64) / 127, 0),
       );
@@ -95,7 +97,7 @@ describe.each(RASTERS)('%s', (raster) => {
     });
 
     test('fog tints a black blended quad, but not one that keeps all its colour', async () => {
-      const black = { diffuse: [[0, 0, 0, 255]], pipelineKey: key({ blend: Blend.Alpha, alphaTest: true }), fogColor };
+      const black = { diffuse: [[0, 0, 0, 255]], pipeline: state({ blend: 'alpha', alphaTest: ABOVE_ZERO }), fogColor };
       expect(await centre([{ ...black, specular: [[0, 0, 0, 128]] }])).toEqual(near(25, 51, 76));
       expect(await centre([black], { clearColor: [9, 9, 9] })).toEqual([0, 0, 0]);
     });
@@ -109,18 +111,18 @@ describe.each(RASTERS)('%s', (raster) => {
 
   describe('blending', () => {
     test.each([
-      ['Opaque', [200, 100, 50]],
-      ['Alpha', [110.6, 101.2, 173]],
-      ['Add', [131, 142, 255]],
-      ['Multiply', [40, 40, 50]],
-      ['Multiply2x', [80, 80, 100]],
+      ['opaque', [200, 100, 50]],
+      ['alpha', [110.6, 101.2, 173]],
+      ['add', [131, 142, 255]],
+      ['multiply', [40, 40, 50]],
+      ['multiply2x', [80, 80, 100]],
     ] as const)('%s', async (name, rgb) => {
-      const shape = { diffuse: [[200, 100, 50, 102]], pipelineKey: key({ blend: Blend[name] }) };
+      const shape = { diffuse: [[200, 100, 50, 102]], pipeline: state({ blend: name }) };
       expect(await centre([shape], { clearColor: [51, 102, 255] })).toEqual(near(...rgb));
     });
 
     test('the target is rounded to 8 bits after every draw', async () => {
-      const faint = { diffuse: [[10, 10, 10, 5]], pipelineKey: key({ blend: Blend.Add }) };
+      const faint = { diffuse: [[10, 10, 10, 5]], pipeline: state({ blend: 'add' }) };
       expect(await centre(Array(50).fill(faint))).toEqual([0, 0, 0]);
     });
 
@@ -128,9 +130,9 @@ describe.each(RASTERS)('%s', (raster) => {
       [0, [0, 255, 0]],
       [1, [1, 0, 0]],
     ])('with the alpha test on, alpha %i writes depth only if it is kept', async (alpha, rgb) => {
-      const leaf = key({ blend: Blend.Alpha, depth: Depth.TestAndWrite, alphaTest: true });
-      const front = { z: 0.2, diffuse: [[255, 0, 0, alpha]], pipelineKey: leaf };
-      expect(await centre([front, { z: 0.6, diffuse: GREEN, pipelineKey: WRITES }])).toEqual(rgb);
+      const leaf = state({ blend: 'alpha', depth: WRITE, alphaTest: ABOVE_ZERO });
+      const front = { z: 0.2, diffuse: [[255, 0, 0, alpha]], pipeline: leaf };
+      expect(await centre([front, { z: 0.6, diffuse: GREEN, pipeline: WRITES }])).toEqual(rgb);
     });
   });
 
@@ -139,11 +141,11 @@ describe.each(RASTERS)('%s', (raster) => {
       ['a farther fragment fails', WRITES, WRITES, 0.6, 255],
       ['an equal one passes', WRITES, TESTS, 0.5, 0],
       ['a test alone leaves no depth behind', TESTS, WRITES, 0.6, 0],
-      ['with the test off a farther one is drawn', WRITES, key({}), 0.6, 0],
+      ['with the test off a farther one is drawn', WRITES, state({}), 0.6, 0],
     ])('%s', async (_, first, second, z, red) => {
       const shapes = [
-        { diffuse: RED, pipelineKey: first },
-        { diffuse: GREEN, pipelineKey: second, z },
+        { diffuse: RED, pipeline: first },
+        { diffuse: GREEN, pipeline: second, z },
       ];
       expect((await centre(shapes))[0]).toBe(red);
     });
@@ -153,8 +155,8 @@ describe.each(RASTERS)('%s', (raster) => {
       const sky = { ...FLAT, name: 'sky', depthRange: [1, 1] } as const;
       const { picture, depth } = await render(
         frame([
-          { points: rectangle(-2, 2, 0, -2), view: world, diffuse: RED, pipelineKey: WRITES },
-          { z: 0.1, view: sky, diffuse: GREEN, pipelineKey: TESTS },
+          { points: rectangle(-2, 2, 0, -2), view: world, diffuse: RED, pipeline: WRITES },
+          { z: 0.1, view: sky, diffuse: GREEN, pipeline: TESTS },
         ]),
       );
       expect([...rgbAt(picture, 9, 9), ...rgbAt(picture, 50, 9)]).toEqual([255, 0, 0, 0, 255, 0]);
@@ -164,13 +166,13 @@ describe.each(RASTERS)('%s', (raster) => {
 
   describe('clipping and culling', () => {
     test.each([
-      ['None', 255, 255],
-      ['Clockwise', 0, 255],
-      ['CounterClockwise', 255, 0],
+      ['none', 255, 255],
+      ['clockwise', 0, 255],
+      ['counter-clockwise', 255, 0],
     ] as const)('culling %s', async (name, clockwise, counterClockwise) => {
-      const pipelineKey = key({ cull: Cull[name] });
-      expect((await centre([{ pipelineKey }]))[0]).toBe(clockwise);
-      expect((await centre([{ pipelineKey, points: rectangle(2, 2, -2, -2) }]))[0]).toBe(counterClockwise);
+      const pipeline = state({ cull: name });
+      expect((await centre([{ pipeline }]))[0]).toBe(clockwise);
+      expect((await centre([{ pipeline, points: rectangle(2, 2, -2, -2) }]))[0]).toBe(counterClockwise);
     });
 
     test('what is nearer than the near plane or beyond the far plane is cut off, even in the sky', async () => {
@@ -234,30 +236,33 @@ describe.each(RASTERS)('%s', (raster) => {
     });
   });
 
-  describe('the reflection target', () => {
-    const water: Shape = { combiner: 'modulate-rgb', stages: [{ texture: 'reflection', address: 'clamp' }] };
+  describe('the offscreen target', () => {
+    const water: Shape = {
+      combiner: 'modulate-rgb',
+      stages: [{ texture: 'offscreen', filter: 'trilinear', address: 'clamp' }],
+    };
 
     test.each([
       [102, [8, 125, 255]],
       [0, [0, 125, 255]],
     ])('is blended at 8 bits and then truncated to RGB565 (alpha %i)', async (alpha, rgb) => {
-      const over = { diffuse: [[15, 127, 248, alpha]], pipelineKey: key({ blend: Blend.Alpha, alphaTest: true }) };
+      const over = { diffuse: [[15, 127, 248, alpha]], pipeline: state({ blend: 'alpha', alphaTest: ABOVE_ZERO }) };
       const shapes: Shape[] = [
-        { pass: 'reflection', diffuse: [[7, 127, 248, 255]] },
-        { pass: 'reflection', ...over },
+        { target: 'offscreen', diffuse: [[7, 127, 248, 255]] },
+        { target: 'offscreen', ...over },
         water,
       ];
-      const { picture, reflection } = await render(frame(shapes, { reflectionSide: 8 }));
+      const { picture, reflection } = await render(frame(shapes, { ...offscreen(8) }));
       expect(rgbAt(picture, 5, 5)).toEqual(rgb);
       expect(reflection && rgbAt(reflection, 5, 5)).toEqual(rgb);
     });
 
     test('has its own depth, v = 0 at its top, and texels truncated before they are filtered', async () => {
       const shapes: Shape[] = [
-        { pass: 'reflection', points: rectangle(-2, 2, 2, 0.5, 0.1), diffuse: [[23, 0, 0, 255]], pipelineKey: WRITES },
-        { ...water, uvs: [[0.5, 0.375]], pipelineKey: TESTS },
+        { target: 'offscreen', points: rectangle(-2, 2, 2, 0.5, 0.1), diffuse: [[23, 0, 0, 255]], pipeline: WRITES },
+        { ...water, uvs: [[0.5, 0.375]], pipeline: TESTS },
       ];
-      expect(await centre(shapes, { reflectionSide: 2, clearColor: [7, 0, 0] })).toEqual(near(12, 0, 0));
+      expect(await centre(shapes, { ...offscreen(2), clearColor: [7, 0, 0] })).toEqual(near(12, 0, 0));
     });
   });
 });

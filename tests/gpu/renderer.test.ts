@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
 import { DeviceError, DeviceLostError } from '../../src/core/errors.ts';
-import { Depth } from '../../src/frame/pipeline-key.ts';
 import { createTexture } from '../../src/frame/texture.ts';
 import { adapterNames } from '../../src/gpu/adapters.ts';
 import { targetHashes } from '../../src/gpu/rendered.ts';
 import { Renderer } from '../../src/gpu/renderer.ts';
-import { frame, key, pixelView, RASTERS, rectangle, reds, solid, stage } from './scenes.ts';
+import { frame, pixelView, RASTERS, rectangle, reds, solid, stage, state, WRITE } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 
 const renderer = useRenderer();
@@ -26,7 +25,7 @@ test('an unknown adapter is refused with the names of those there are', async ()
 
 test('a validation error is thrown, not drawn as a blank picture, and the next frame is drawn', async () => {
   const texture = createTexture({ name: 'cut short', width: 8, height: 8, levelCount: 1, texels: new Uint8Array(4) });
-  const broken = frame([{ combiner: 'modulate', stages: [{ texture, address: 'repeat' }] }]);
+  const broken = frame([{ combiner: 'modulate', stages: [{ texture, filter: 'trilinear', address: 'repeat' }] }]);
   await expect(renderer().render(broken, { raster: 'hardware' })).rejects.toThrow(/^the device refused the frame/);
   expect(reds((await renderer().render(filled(9), { raster: 'hardware' })).picture)).toEqual([9]);
 });
@@ -54,7 +53,7 @@ test.each(RASTERS)('%s: a texture is still right after others have pushed it out
   for (let red = 1; red <= 10; red++) {
     const texels = new Uint8Array(4 * 1024 * 1024).fill(red);
     const texture = createTexture({ name: 'atlas', width: 1024, height: 1024, levelCount: 1, texels });
-    expect(await drawWith([{ texture, address: 'clamp' }])).toEqual([red]);
+    expect(await drawWith([{ texture, filter: 'trilinear', address: 'clamp' }])).toEqual([red]);
   }
   expect(await drawWith([kept])).toEqual([77]);
 });
@@ -62,7 +61,7 @@ test.each(RASTERS)('%s: a texture is still right after others have pushed it out
 test.each(RASTERS)('%s: a target that is read back in several strips comes back whole', async (raster) => {
   const [width, height] = [8191, 520];
   const lastRows = { points: rectangle(-1, 515, width, height), view: pixelView(width, height) };
-  const scene = frame([{ ...lastRows, pipelineKey: key({ depth: Depth.TestAndWrite }) }], { width, height });
+  const scene = frame([{ ...lastRows, pipeline: state({ depth: WRITE }) }], { width, height });
   const { picture, depth } = await renderer().render(scene, { raster });
   expect(picture.pixels.lastIndexOf(0)).toBe(4 * 515 * width - 2);
   expect([depth.indexOf(0.5), depth.lastIndexOf(1)]).toEqual([515 * width, 515 * width - 1]);

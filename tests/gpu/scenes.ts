@@ -1,6 +1,7 @@
+import { expect } from 'vitest';
 import { type Mat4, mat4 } from '../../src/core/math.ts';
 import type { Draw, Frame, Stage, View } from '../../src/frame/frame.ts';
-import { Blend, Cull, Depth, type PipelineState, pipelineKey } from '../../src/frame/pipeline-key.ts';
+import { type Pipeline, PLAIN_PIPELINE } from '../../src/frame/pipeline.ts';
 import { createTexture, levelSide } from '../../src/frame/texture.ts';
 import type { Picture } from '../../src/image/picture.ts';
 
@@ -28,9 +29,16 @@ export function cameraView(eye: number[], target: number[]): View {
   return { ...FLAT, name: 'camera', clipFromWorld: clipFromWorld.map((x) => 0.6 * x), depthRange: [0.1, 0.99] };
 }
 
-export function key(state: Partial<PipelineState>): number {
-  const plain = { blend: Blend.Opaque, depth: Depth.Off, cull: Cull.None, alphaTest: false, decalBias: false };
-  return pipelineKey({ ...plain, ...state });
+export const WRITE = { compare: 'less-equal', write: true } as const;
+export const TEST = { compare: 'less-equal', write: false } as const;
+export const ABOVE_ZERO = { compare: 'greater-equal', reference: 1 } as const;
+
+export function state(changes: Partial<Pipeline>): Pipeline {
+  return { ...PLAIN_PIPELINE, ...changes };
+}
+
+export function offscreen(side: number): Partial<Frame> {
+  return { offscreen: { width: side, height: side, colorFormat: 'rgb565' } };
 }
 
 export interface Shape extends Partial<Omit<Draw, 'positions' | 'uvs' | 'indices' | 'colors'>> {
@@ -59,9 +67,10 @@ export function draw({ points, z, indices, diffuse, specular, uvs, ...rest }: Sh
   const corners = points ?? rectangle(-2, 2, 2, -2, z);
   const at = (values: number[][], vertex: number) => values[vertex % values.length];
   return {
-    pass: 'opaque',
+    target: 'main',
+    pass: 'shapes',
     label: { object: 'shape', part: '', material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
-    pipelineKey: key({}),
+    pipeline: state({}),
     combiner: 'diffuse',
     view: FLAT,
     world: mat4.identity(),
@@ -80,13 +89,22 @@ export function draw({ points, z, indices, diffuse, specular, uvs, ...rest }: Sh
 }
 
 export function frame(shapes: Shape[], rest: Partial<Frame> = {}): Frame {
-  return { width: 64, height: 64, clearColor: [0, 0, 0], reflectionSide: null, draws: shapes.map(draw), ...rest };
+  return {
+    width: 64,
+    height: 64,
+    clearColor: [0, 0, 0],
+    colorFormat: 'rgb888',
+    depthBits: 32,
+    offscreen: null,
+    draws: shapes.map(draw),
+    ...rest,
+  };
 }
 
 export function stage(
   side: number,
   texel: (x: number, y: number, level: number) => number[],
-  { levelCount = 1, address = 'repeat' as Stage['address'] } = {},
+  { levelCount = 1, ...sampling }: Partial<Stage> & { levelCount?: number } = {},
 ): Stage {
   const bytes: number[] = [];
   for (let level = 0; level < levelCount; level++) {
@@ -94,7 +112,8 @@ export function stage(
     for (let i = 0; i < count * count; i++) bytes.push(...texel(i % count, Math.floor(i / count), level));
   }
   const texels = Uint8Array.from(bytes);
-  return { texture: createTexture({ name: 'test', width: side, height: side, levelCount, texels }), address };
+  const texture = createTexture({ name: 'test', width: side, height: side, levelCount, texels });
+  return { texture, filter: 'trilinear', address: 'repeat', ...sampling };
 }
 
 export function solid(...rgba: number[]): Stage {
@@ -110,4 +129,10 @@ export function reds({ pixels }: Picture): number[] {
   const seen = new Set<number>();
   for (let at = 0; at < pixels.length; at += 4) seen.add(pixels[at]);
   return [...seen].sort((a, b) => a - b);
+}
+
+/** Drivers round in their own ways; the exact rasteriser must give the nearest byte. */
+export function nearColor(raster: string) {
+  return (...rgb: number[]) =>
+    rgb.map((value) => expect.closeTo(value, -Math.log10(2 * (raster === 'exact' ? 0.51 : 1.51))));
 }

@@ -1,5 +1,6 @@
-import { DUMP_SCHEMA } from '../../src/frame/dump.ts';
+import { DUMP_SCHEMA, describePipeline } from '../../src/frame/dump.ts';
 import type { Dump, DumpDraw } from '../../src/frame/dump-schema.ts';
+import { PLAIN_PIPELINE } from '../../src/frame/pipeline.ts';
 import type { Picture } from '../../src/image/picture.ts';
 
 export function pictureOf(width: number, height: number, colorAt: (x: number, y: number) => number[]): Picture {
@@ -16,6 +17,7 @@ export const hash = (digit: number) => String(digit).repeat(16);
 export function drawOf(object: string, fields: Partial<DumpDraw> = {}): DumpDraw {
   return {
     pass: 'opaque',
+    target: 'main',
     source: { object, part: 'crown' },
     pipelineKey: 8,
     combiner: 'modulate',
@@ -26,16 +28,19 @@ export function drawOf(object: string, fields: Partial<DumpDraw> = {}): DumpDraw
     fogColor: [1, 2, 3],
     indexRange: [0, 3],
     hashes: { positions: hash(1), uvs: hash(2), colors: hash(3), indices: hash(4) },
-    textures: [{ name: 'LEAF.0', hash: hash(5), address: 'repeat' }],
+    textures: [{ name: 'LEAF.0', hash: hash(5), address: 'repeat', filter: 'trilinear' }],
     ...fields,
   };
 }
 
 export function dumpWith(draws: DumpDraw[]): Dump {
-  const state = { depthTest: true, cull: 'none', alphaTest: false, decalBias: false } as const;
+  const pipeline = (blend, write) =>
+    describePipeline({ ...PLAIN_PIPELINE, blend, depth: { compare: 'less-equal', write } });
   return {
     schema: DUMP_SCHEMA,
     mission: { path: 'missions/a/data.tma', files: { 'textures.lib/leaf.0': hash(6) } },
+    rules: {},
+    device: { colorFormat: 'rgb888', depthBits: 32, offscreen: null },
     camera: {
       ...{ width: 4, height: 4, eye: [0, 0, 0], forward: [1, 0, 0], right: [0, -1, 0], up: [0, 0, 1] },
       ...{ near: 0.5, far: 700, fov: 1.3, clearColor: [0, 0, 0], reflectionSide: null, views: {} },
@@ -43,11 +48,7 @@ export function dumpWith(draws: DumpDraw[]): Dump {
     clocks: { frame: 0, sceneMs: 0, deltaSeconds: 0, atmosphereSeconds: 395, skyMs: 0, waterMs: 0 },
     environment: { fog: { end: 700 } },
     visibleObjects: [],
-    pipelines: [
-      { key: 8, blend: 'opaque', depthWrite: true, ...state },
-      { key: 16, blend: 'opaque', depthWrite: false, ...state },
-      { key: 17, blend: 'alpha', depthWrite: false, ...state },
-    ],
+    pipelines: [pipeline('opaque', true), pipeline('opaque', false), pipeline('alpha', false)],
     draws,
     sounds: [],
     coverage: {},

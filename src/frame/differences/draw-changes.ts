@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Dump, DumpDraw } from '../dump-schema.ts';
-import { changeText, valueChanges } from './value-changes.ts';
+import { formulaText } from '../combiner.ts';
+import type { DumpDraw, DumpPipeline, DumpTexture } from '../dump-schema.ts';
+import { filterText } from '../texture.ts';
+import { valueChanges } from './value-changes.ts';
 
 /** How likely a change is to be the fault itself and not a consequence of one. The likeliest is lowest. */
 export const Rank = { State: 0, Placement: 1, Presence: 2, Geometry: 3, Order: 4, Shading: 5, Derived: 6 } as const;
@@ -12,7 +14,7 @@ export interface Change {
 
 /** A draw with its pipeline key decoded. */
 export interface StatedDraw extends DumpDraw {
-  readonly pipeline: Dump['pipelines'][number] | undefined;
+  readonly pipeline: DumpPipeline | undefined;
 }
 
 /** The identity, in the dump's form: three axes and the translation. */
@@ -32,21 +34,19 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
       shown('pass', (draw) => draw.pass),
       shown('material', (draw) => draw.material),
       shown('material phase', (draw) => draw.materialPhase),
-      shown('blend', (draw) => draw.pipeline?.blend),
-      shown('depth test', (draw) => draw.pipeline?.depthTest),
-      shown('depth write', (draw) => draw.pipeline?.depthWrite),
-      shown('cull', (draw) => draw.pipeline?.cull),
-      shown('alpha test', (draw) => draw.pipeline?.alphaTest),
-      shown('decal bias', (draw) => draw.pipeline?.decalBias),
-      shown('combiner', (draw) => draw.combiner),
+      before.pipeline && after.pipeline ? pipelineChanges(before.pipeline, after.pipeline) : [],
+      shown('combiner', ({ combiner, combinerSteps }) => (combinerSteps ? formulaText(combinerSteps) : combiner)),
+      shown('texture factor', (draw) => draw.textureFactor),
       shown('view', (draw) => draw.matrices.view),
-      [0, 1].flatMap((stage) => textureChanges(before.textures[stage], after.textures[stage])),
+      [0, 1].flatMap((stage) => textureChanges(before.textures[stage], after.textures[stage], stage)),
     ),
     ...ranked(Rank.Placement, placementChanges(before.matrices.world ?? UNPLACED, after.matrices.world ?? UNPLACED)),
     ...ranked(
       Rank.Geometry,
+      shown('pre-transformed', (draw) => draw.hashes.inverseW !== undefined),
       shown('index range', (draw) => draw.indexRange),
       hashed('positions', 'positions'),
+      before.hashes.inverseW && after.hashes.inverseW ? hashed('1/w', 'inverseW') : [],
       hashed('indices', 'indices'),
       hashed('texture coordinates', 'uvs'),
     ),
@@ -63,14 +63,37 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
   ];
 }
 
-type Stage = DumpDraw['textures'][number] | undefined;
-
-function textureChanges(before: Stage, after: Stage): string[] {
-  if (!before || !after || before.name !== after.name) return valueChanges('texture', before?.name, after?.name);
+/** A setting that a switch governs is compared only while that switch is on in both. */
+function pipelineChanges(before: DumpPipeline, after: DumpPipeline): string[] {
+  const shown = (label: string, read: (pipeline: DumpPipeline) => unknown): string[] =>
+    valueChanges(label, read(before), read(after));
+  const bothHave = (name: keyof DumpPipeline): boolean => Boolean(before[name] && after[name]);
   return [
-    ...(before.hash === after.hash ? [] : [`the texels of ${after.name} changed`]),
-    ...(before.address === after.address ? [] : [`${after.name} ${changeText(before.address, after.address)}`]),
-  ];
+    shown('blend', ({ blend, blendFactors }) => (blend === 'custom' ? `(${blendFactors.join(', ')})` : blend)),
+    shown('depth test', (pipeline) => (bothHave('depthTest') ? pipeline.depthCompare : pipeline.depthTest)),
+    shown('depth write', (pipeline) => pipeline.depthWrite),
+    shown('cull', (pipeline) => pipeline.cull),
+    shown('alpha test', ({ alphaTest, alphaCompare, alphaReference }) =>
+      bothHave('alphaTest') ? `${alphaCompare} ${alphaReference}` : alphaTest,
+    ),
+    shown('decal bias', (pipeline) => (bothHave('decalBias') ? pipeline.zBias : pipeline.decalBias)),
+    shown('fog', (pipeline) => pipeline.fog),
+    shown('specular', (pipeline) => pipeline.specular),
+  ].flat();
+}
+
+function textureChanges(before: DumpTexture | undefined, after: DumpTexture | undefined, stage: number): string[] {
+  if (!before || !after || before.name !== after.name) return valueChanges('texture', before?.name, after?.name);
+  const shown = (label: string, read: (texture: DumpTexture) => unknown): string[] =>
+    valueChanges(label, read(before), read(after));
+  const { name } = after;
+  return [
+    before.hash === after.hash ? [] : [`the texels of ${name} changed`],
+    shown(name, ({ address, addressV }) => (addressV ? `${address} in u and ${addressV} in v` : address)),
+    shown(`the filter of ${name}`, ({ filter }) => filterText(filter)),
+    shown(`the coordinate set of ${name}`, ({ uvSet }) => uvSet ?? stage),
+    shown(`the bump matrix of ${name}`, ({ bumpMatrix }) => bumpMatrix),
+  ].flat();
 }
 
 function placementChanges(before: readonly number[], after: readonly number[]): string[] {

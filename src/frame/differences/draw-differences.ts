@@ -16,7 +16,7 @@ export interface DrawDifference {
 export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] {
   const [before, after] = [statedDraws(expected), statedDraws(actual)];
   const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
-  // A new category takes a draw to another pass. That is one altered draw, not one removed and one added.
+  // A draw that went to another pass is one altered draw, not one removed and one added.
   const { removed, added, matches: acrossPasses } = matchLeftovers(inPass, before, after);
   const { swaps, moves } = findReordering(inPass.matches);
   const reordered = ({ after: index }: Match, text: string): DrawDifference => ({
@@ -49,8 +49,8 @@ export function drawName(index: number, draw: DumpDraw): string {
   return `draw ${index}, ${sourceName(draw.source)}${isMirrored(draw) ? ' in the reflection' : ''}`;
 }
 
-export function isMirrored({ pass }: DumpDraw): boolean {
-  return pass === 'reflection';
+export function isMirrored({ target }: DumpDraw): boolean {
+  return target === 'offscreen';
 }
 
 function statedDraws({ draws, pipelines }: Dump): StatedDraw[] {
@@ -58,12 +58,12 @@ function statedDraws({ draws, pipelines }: Dump): StatedDraw[] {
   return draws.map((draw) => ({ ...draw, pipeline: byKey.get(draw.pipelineKey) }));
 }
 
-function keyInPass({ pass, source }: DumpDraw): string {
-  return JSON.stringify([pass, source.object, source.part]);
+function keyInPass({ target, pass, source }: DumpDraw): string {
+  return JSON.stringify([target, pass, source.object, source.part]);
 }
 
 function matchLeftovers({ removed, added }: SequenceDiff, before: DumpDraw[], after: DumpDraw[]): SequenceDiff {
-  const keyInTarget = (draw: DumpDraw): string => keyInPass(isMirrored(draw) ? draw : { ...draw, pass: 'opaque' });
+  const keyInTarget = (draw: DumpDraw): string => keyInPass({ ...draw, pass: '' });
   const leftovers = matchSequences(
     removed.map((index) => keyInTarget(before[index])),
     added.map((index) => keyInTarget(after[index])),

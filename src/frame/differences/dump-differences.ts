@@ -27,13 +27,13 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     title,
     valueChanges('', read(expected), read(actual)),
   ];
-  const isOtherMission = expected.mission.path !== actual.mission.path;
+  const isOtherMission = expected.mission?.path !== actual.mission?.path;
   const files: Section = ['game files changed', isOtherMission ? [] : fileChanges(expected, actual)];
   // Any of these touches nearly every draw.
   const viewpoint = [
-    section('the mission changed', ({ mission }) => ({ path: mission.path })),
+    section('the mission changed', ({ mission }) => ({ path: mission?.path })),
     section('the camera changed', ({ camera: { clearColor, reflectionSide, views, ...camera } }) => camera),
-    section('the clocks changed', ({ clocks }) => clocks),
+    section('the clocks changed', ({ clocks }) => clocks ?? {}),
   ];
   const environment = section('the environment changed', (dump) => dump.environment);
   const others: Section[] = [
@@ -73,7 +73,8 @@ function detailLines(sections: readonly Section[]): string[] {
   return sections.flatMap(([title, changes]) => changes.map((change) => `${title}: ${change}`));
 }
 
-function fileChanges({ mission: { files: before } }: Dump, { mission: { files: after } }: Dump): string[] {
+function fileChanges(expected: Dump, actual: Dump): string[] {
+  const [before, after] = [expected.mission?.files ?? {}, actual.mission?.files ?? {}];
   return [
     ...Object.keys(after).filter((name) => Object.hasOwn(before, name) && before[name] !== after[name]),
     ...nameChanges(Object.keys(before), Object.keys(after)),

@@ -7,6 +7,7 @@ import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { factsOf } from './facts.ts';
+import type { Pass } from './pipelines.ts';
 import { precipitationDraws } from './precipitation.ts';
 import { type Scene, sceneOf } from './scene.ts';
 import { shadowDraws } from './shadows.ts';
@@ -42,7 +43,15 @@ export function buildFrame(mission: Mission, sample: PendingSample, size: Size =
   const reflection = side === null ? [] : reflectionDraws(scene, side, shadows, coverage);
   const draws = [...reflection, ...main].filter((draw) => isFiniteDraw(draw, coverage));
   return {
-    frame: { width: size.width, height: size.height, clearColor: CLEAR_COLOR, reflectionSide: side, draws },
+    frame: {
+      width: size.width,
+      height: size.height,
+      clearColor: CLEAR_COLOR,
+      colorFormat: 'rgb888',
+      depthBits: 32,
+      offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
+      draws,
+    },
     facts: factsOf(scene, main, mergeCoverage(mission.coverage, sample.coverage, coverage)),
   };
 }
@@ -50,7 +59,7 @@ export function buildFrame(mission: Mission, sample: PendingSample, size: Size =
 /** The transparent queue comes straight after the last transparent background, so clouds go under foliage. */
 function worldAndSky(scene: Scene, viewPoint: ViewPoint, shadows: readonly Draw[]): Draw[] {
   const { opaque, transparent, mirror, lighting, sample } = scene;
-  const queueDraws = (queue: Scene['opaque'], pass: Draw['pass']): Draw[] =>
+  const queueDraws = (queue: Scene['opaque'], pass: Pass): Draw[] =>
     queue.flatMap((range) => {
       if (!mirror || !isOn(mirror, range)) return worldDraws(range, pass, lighting, viewPoint);
       return viewPoint.isMirrored
@@ -78,7 +87,7 @@ function reflectionDraws(scene: Scene, side: number, shadows: readonly Draw[], c
     ...worldAndSky(scene, viewPoint, shadows),
     ...water.flatMap((range) => worldDraws(tinting(range), 'water', lighting, viewPoint)),
   ];
-  return draws.map((draw) => ({ ...draw, pass: 'reflection' }));
+  return draws.map((draw) => ({ ...draw, target: 'offscreen', pass: 'reflection' }));
 }
 
 const finiteArrays = new WeakSet<object>();

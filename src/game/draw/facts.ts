@@ -13,6 +13,7 @@ export function factsOf(
   const drawn = new Set(mainDraws.map(({ label }) => label.object));
   return {
     mission: { path: mission.path, files: mission.files },
+    rules: {},
     camera: sample.camera,
     clocks: sample.clocks,
     environment: {

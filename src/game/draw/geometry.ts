@@ -46,7 +46,7 @@ export function stageOf({ materials }: Pick<Mission, 'materials'>, sample: Mater
   return remember(stages, sample, () => {
     const texture = materials.get(foldCase(sample.material))?.phases[sample.phase]?.texture;
     if (!texture) throw new Error(`the mission has no phase ${sample.phase} of material ${sample.material}`);
-    return { texture, address: 'repeat' };
+    return { texture, filter: 'trilinear', address: 'repeat' };
   });
 }
 
@@ -62,7 +62,7 @@ export function plainColors(vertexCount: number, colorOf: (vertex: number) => re
 
 export const BLACK = [0, 0, 0];
 
-type Defaulted = 'label' | 'world' | 'fogColor';
+type Defaulted = 'target' | 'label' | 'world' | 'fogColor';
 
 export interface FixedDraw extends Omit<Draw, Defaulted>, Partial<Pick<Draw, 'world' | 'fogColor'>> {
   readonly object: string;
@@ -80,5 +80,5 @@ export function fixedDraw({ object, part, material, world = IDENTITY, fogColor =
     sortKey: null,
     firstIndex: 0,
   };
-  return { ...rest, label, world, fogColor };
+  return { ...rest, target: 'main', label, world, fogColor };
 }

@@ -1,6 +1,5 @@
 import { pointAt, type Vec3, vec3 } from '../../core/math.ts';
 import type { Draw } from '../../frame/frame.ts';
-import { Depth, keyOfCategory } from '../../frame/pipeline-key.ts';
 import type { Size } from '../../image/picture.ts';
 import { type Camera, pixelOfDirection } from '../camera/camera.ts';
 import { SkyRow } from '../mission/sky.ts';
@@ -8,6 +7,7 @@ import { samplePhase } from '../sample/materials.ts';
 import type { Precipitation } from '../sample/sample-schema.ts';
 import { BOX_DEPTH, BOX_NEAR } from '../sample/weather/precipitation.ts';
 import { fixedDraw, float32s, plainColors, singleStageUvs, stageOf } from './geometry.ts';
+import { Depth, pipelineOfCategory } from './pipelines.ts';
 import type { Scene } from './scene.ts';
 import type { ViewPoint } from './views.ts';
 
@@ -89,7 +89,7 @@ export function precipitationDraws({ mission, sample }: Scene, { size, screen }:
       object: 'weather',
       part: kind,
       material,
-      pipelineKey: keyOfCategory(material.category, Depth.Off),
+      pipeline: pipelineOfCategory(material.category, Depth.Off),
       combiner: 'modulate',
       view: screen,
       positions: float32s(quads.flat().flatMap(([x, y]) => [x, y, 0])),

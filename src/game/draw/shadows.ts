@@ -1,6 +1,5 @@
 import type { Coverage } from '../../core/coverage.ts';
 import type { Draw, View } from '../../frame/frame.ts';
-import { Blend, Cull, Depth, pipelineKey } from '../../frame/pipeline-key.ts';
 import { createTexture, type Texture } from '../../frame/texture.ts';
 import type { Size } from '../../image/picture.ts';
 import { raise } from '../counters.ts';
@@ -10,6 +9,7 @@ import { ATLAS_SIDE } from '../sample/shadows/pages.ts';
 import { castShadows, type Shadow } from '../sample/shadows/shadows.ts';
 import { alphasOf, OPAQUE } from '../sample/shadows/silhouette.ts';
 import { fixedDraw, float32s, plainColors, singleStageUvs } from './geometry.ts';
+import { Blend, Depth, pipelineOfCategory } from './pipelines.ts';
 import { shadowPolygons } from './shadow-polygons.ts';
 
 /** Keeps the one draw within 16-bit indices, at nine corners a polygon. */
@@ -50,20 +50,14 @@ export function shadowDraws(
       pass: 'shadow',
       object: 'shadows',
       part: 'of all units',
-      pipelineKey: pipelineKey({
-        blend: Blend.Alpha,
-        depth: Depth.TestOnly,
-        cull: Cull.None,
-        alphaTest: true,
-        decalBias: true,
-      }),
+      pipeline: { ...pipelineOfCategory(Blend.Alpha, Depth.TestOnly), zBias: 1 },
       combiner: 'modulate',
       view,
       positions: float32s(positions),
       uvs: singleStageUvs(uvs),
       colors: plainColors(alphas.length, (vertex) => [0, 0, 0, alphas[vertex]]),
       indices: Uint16Array.from(indices),
-      stages: [{ texture: atlasOf(shadows), address: 'clamp' }],
+      stages: [{ texture: atlasOf(shadows), filter: 'trilinear', address: 'clamp' }],
     }),
   ];
 }

@@ -1,11 +1,11 @@
 import type { Coverage } from '../../core/coverage.ts';
 import type { Box } from '../../core/geometry.ts';
 import { f32, type Mat4 } from '../../core/math.ts';
-import { Blend } from '../../frame/pipeline-key.ts';
 import type { Size } from '../../image/picture.ts';
 import type { Camera } from '../camera/camera.ts';
 import { raise } from '../counters.ts';
 import { isLiquid } from '../mission/terrain/ground.ts';
+import { Blend } from './pipelines.ts';
 import { type ViewPoint, viewPointOf } from './views.ts';
 import { waveMap, wavePhase } from './waves.ts';
 import type { WorldRange } from './world/world-range.ts';
@@ -13,6 +13,7 @@ import type { WorldRange } from './world/world-range.ts';
 // Measured in the game, except the margin, which was read from another build.
 const LARGEST_REFLECTION = 1024;
 const WAVE_REPEATS = 100;
+const BUMP_SCALE = f32(0.01);
 const MIRRORED_OPACITY = 0.1;
 const CLIP_MARGIN = 0.5;
 const SAME_LEVEL = 1e-4;
@@ -95,8 +96,8 @@ export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, wat
     material: { ...range.material, category: Blend.Opaque },
     combiner: 'bump-environment',
     stages: [
-      { texture: waveMap(), address: 'repeat' },
-      { texture: 'reflection', address: 'clamp' },
+      { texture: waveMap(), filter: 'trilinear', address: 'repeat', bumpMatrix: [BUMP_SCALE, 0, 0, BUMP_SCALE] },
+      { texture: 'offscreen', filter: 'trilinear', address: 'clamp' },
     ],
     uvs,
     opacity: 1,

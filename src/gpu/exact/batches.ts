@@ -1,9 +1,10 @@
 import type { Target } from '../target.ts';
 import { Assembly } from './assembly.ts';
+import { type DrawRecord, drawRecord } from './draw-record.ts';
 import { Table } from './table.ts';
 import { TexelStore } from './texel-store.ts';
 import { TileLists } from './tile-lists.ts';
-import { drawRecord, TriangleRecords } from './triangle-records.ts';
+import { TriangleRecords } from './triangle-records.ts';
 
 /** Feeds a target's triangles to the device, as many at a time as its tables hold and one dispatch may walk. */
 export class Batches {
@@ -42,10 +43,12 @@ export class Batches {
     for (const run of this.#texels.runs(target.draws)) {
       this.#texels.load(run);
       for (const draw of run.draws) {
-        const record = drawRecord(draw, this.#texels);
+        let record: DrawRecord | undefined;
         this.#assembly.assemble(draw, target, (triangle) => {
           if (records.isFull || lists.isFull) flush();
-          if (lists.add(triangle, records.nextRow)) records.add(triangle, record);
+          if (!lists.add(triangle, records.nextRow)) return;
+          record ??= drawRecord(draw, this.#texels);
+          records.add(triangle, record);
         });
       }
       flush();

@@ -1,42 +1,64 @@
+import type { Rect, Size } from '../../image/picture.ts';
 import { CLIP_STRIDE } from '../vertex-stage.ts';
 
 /** Triangles are cut at this many half-viewports from the centre, which bounds the edge functions. */
 const GUARD_BAND = 3;
 
+/** The least and greatest x/w and y/w that are kept. */
+export interface ClipBounds {
+  readonly left: number;
+  readonly right: number;
+  readonly bottom: number;
+  readonly top: number;
+}
+
+/**
+ * Where the viewport ends inside the target, triangles are cut half-way between its last pixel and the next. At the
+ * target's own edges nothing need be cut, so the guard band applies.
+ */
+export function clipBoundsOf([x, y, width, height]: Rect, target: Size): ClipBounds {
+  return {
+    left: x > 0 ? -1 - 1 / width : -GUARD_BAND,
+    right: x + width < target.width ? 1 - 1 / width : GUARD_BAND,
+    bottom: y + height < target.height ? -1 + 1 / height : -GUARD_BAND,
+    top: y > 0 ? 1 + 1 / height : GUARD_BAND,
+  };
+}
+
 /** What the vertex stage wrote, then the weights of the triangle's three vertices. */
 type ClipVertex = readonly number[];
 
 /** Each is at least 0 on the side that is kept. In the order of `outcode`'s bits. */
-const PLANES: readonly ((vertex: ClipVertex) => number)[] = [
+const PLANES: readonly ((vertex: ClipVertex, bounds: ClipBounds) => number)[] = [
   ([, , z]) => z,
   ([, , z, w]) => w - z,
-  ([x, , , w]) => GUARD_BAND * w + x,
-  ([x, , , w]) => GUARD_BAND * w - x,
-  ([, y, , w]) => GUARD_BAND * w + y,
-  ([, y, , w]) => GUARD_BAND * w - y,
+  ([x, , , w], { left }) => x - left * w,
+  ([x, , , w], { right }) => right * w - x,
+  ([, y, , w], { bottom }) => y - bottom * w,
+  ([, y, , w], { top }) => top * w - y,
   ([, , , , planeDistance]) => planeDistance,
 ];
 
 /** A bit for each plane that the vertex is outside of. */
-export function outcode(clip: Float64Array, at: number): number {
+export function outcode(clip: Float64Array, at: number, { left, right, bottom, top }: ClipBounds): number {
   const x = clip[at];
   const y = clip[at + 1];
   const z = clip[at + 2];
   const w = clip[at + 3];
-  const band = GUARD_BAND * w;
   const depthBits = (z < 0 ? 1 : 0) | (z > w ? 2 : 0);
-  const bandBits = (x < -band ? 4 : 0) | (x > band ? 8 : 0) | (y < -band ? 16 : 0) | (y > band ? 32 : 0);
-  return depthBits | bandBits | (clip[at + 4] < 0 ? 64 : 0);
+  const sideBits =
+    (x < left * w ? 4 : 0) | (x > right * w ? 8 : 0) | (y < bottom * w ? 16 : 0) | (y > top * w ? 32 : 0);
+  return depthBits | sideBits | (clip[at + 4] < 0 ? 64 : 0);
 }
 
 /** The convex polygon that is left of a triangle, in the same winding. */
-export function clipTriangle(clip: Float64Array, vertices: readonly number[]): ClipVertex[] {
+export function clipTriangle(clip: Float64Array, vertices: readonly number[], bounds: ClipBounds): ClipVertex[] {
   const triangle = vertices.map((vertex, corner): ClipVertex => {
     const at = CLIP_STRIDE * vertex;
     const weights = [0, 1, 2].map((other) => (other === corner ? 1 : 0));
     return [clip[at], clip[at + 1], clip[at + 2], clip[at + 3], clip[at + 4], ...weights];
   });
-  return PLANES.reduce(cut, triangle);
+  return PLANES.reduce((polygon, plane) => cut(polygon, (vertex) => plane(vertex, bounds)), triangle);
 }
 
 function cut(polygon: ClipVertex[], distance: (vertex: ClipVertex) => number): ClipVertex[] {

@@ -1,9 +1,10 @@
-import { BUMP_SCALE } from '../../frame/frame.ts';
+import { remember } from '../../core/collections.ts';
 import { bindGroup, loadShader, submit } from '../device.ts';
+import { packRgba } from '../packing.ts';
 import { readBuffer } from '../readback.ts';
 import type { Surfaces } from '../rendered.ts';
 import type { Scratch } from '../scratch.ts';
-import { packRgba, type Target } from '../target.ts';
+import type { Target } from '../target.ts';
 import { Batches } from './batches.ts';
 import { type Fragment, readFragments, STEP_BYTES } from './fragment.ts';
 import { MAX_ENTRIES_PER_TILE, tilesAlong } from './tile-lists.ts';
@@ -18,11 +19,11 @@ export class ExactRasteriser {
   readonly #module: GPUShaderModule;
   readonly #scratch: Scratch;
   readonly #batches: Batches;
-  readonly #pipelines: Partial<Record<EntryPoint, GPUComputePipeline>> = {};
+  readonly #pipelines = new Map<string, GPUComputePipeline>();
 
   constructor(device: GPUDevice, scratch: Scratch) {
     this.#device = device;
-    this.#module = loadShader(device, ['combiners', ...SHADERS.map((name) => `exact/${name}`)]);
+    this.#module = loadShader(device, ['state', ...SHADERS.map((name) => `exact/${name}`)]);
     this.#scratch = scratch;
     this.#batches = new Batches(device);
   }
@@ -33,7 +34,7 @@ export class ExactRasteriser {
     const workgroups = [tilesAlong(target.width), tilesAlong(target.height)] as const;
     this.#batches.each(target, (tables, isFirst) => {
       const inputs = [this.#job(target, isFirst, [0, 0]), ...tables];
-      this.#dispatch(attribution ? 'drawWithAttribution' : 'draw', inputs, outputs, workgroups);
+      this.#dispatch(this.#pipeline(attribution ? 'drawWithAttribution' : 'draw', target), inputs, outputs, workgroups);
     });
     return { color, depth, owners, overdraw };
   }
@@ -45,7 +46,7 @@ export class ExactRasteriser {
     this.#batches.each(target, (tables, isFirst) => {
       const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
       const inputs = [this.#job(target, isFirst, [x, y]), ...tables];
-      this.#dispatch('trace', inputs, this.#surfaces(target, 2), [1, 1], [log]);
+      this.#dispatch(this.#pipeline('trace', target), inputs, this.#surfaces(target, 2), [1, 1], [log]);
       logs.push(readBuffer(this.#device, log));
     });
     return (await Promise.all(logs)).flatMap(readFragments);
@@ -60,23 +61,25 @@ export class ExactRasteriser {
 
   /** `Job` in `shaders/exact/tables.wgsl`. */
   #job({ width, clearColor }: Target, isFirst: boolean, traced: readonly [number, number]): GPUBuffer {
-    const words = Uint32Array.of(...traced, tilesAlong(width), packRgba(clearColor, 255), Number(isFirst), 0);
+    const words = Uint32Array.of(...traced, tilesAlong(width), packRgba(clearColor), Number(isFirst), 0);
     return this.#scratch.filledBuffer('job', words, GPUBufferUsage.UNIFORM);
   }
 
+  #pipeline(entryPoint: EntryPoint, { depthBits }: Target): GPUComputePipeline {
+    const label = `${entryPoint}, ${depthBits}-bit depth`;
+    const compute = { module: this.#module, entryPoint, constants: { hasShortDepth: Number(depthBits === 16) } };
+    return remember(this.#pipelines, label, () =>
+      this.#device.createComputePipeline({ label, layout: 'auto', compute }),
+    );
+  }
+
   #dispatch(
-    entryPoint: EntryPoint,
+    pipeline: GPUComputePipeline,
     inputs: GPUBindingResource[],
     outputs: GPUBindingResource[],
     workgroups: readonly [number, number],
     logs?: GPUBindingResource[],
   ): void {
-    this.#pipelines[entryPoint] ??= this.#device.createComputePipeline({
-      label: entryPoint,
-      layout: 'auto',
-      compute: { module: this.#module, entryPoint, constants: { bumpScale: BUMP_SCALE } },
-    });
-    const pipeline = this.#pipelines[entryPoint];
     submit(this.#device, (encoder) => {
       const pass = encoder.beginComputePass();
       pass.setPipeline(pipeline);

@@ -68,10 +68,10 @@ export class TexelStore {
   }
 
   /** Where a texture of the loaded run starts. */
-  firstTexel({ hash, name }: Texture): number {
+  firstRow({ hash, name }: Texture): number {
     const place = this.#places.get(hash);
     if (!place) throw new Error(`texture ${name} is not on the device`);
-    return TABLE_WIDTH * place.firstRow;
+    return place.firstRow;
   }
 
   #admit(texture: Texture, run: Run): boolean {

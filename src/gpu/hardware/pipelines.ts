@@ -1,28 +1,17 @@
 import { remember } from '../../core/collections.ts';
-import { BUMP_SCALE, COMBINERS, type Draw } from '../../frame/frame.ts';
-import { Blend, Cull, Depth, pipelineState } from '../../frame/pipeline-key.ts';
+import type { Draw } from '../../frame/frame.ts';
+import { blendFactors, blendName, type Cull, pipelineKey } from '../../frame/pipeline.ts';
 import { loadShader } from '../device.ts';
-import { DECAL_BIAS } from '../vertex-stage.ts';
+import { packAlphaTest, packCombiner } from '../packing.ts';
+import { Z_BIAS_STEP } from '../vertex-stage.ts';
 import { VERTEX_LAYOUT } from './mesh.ts';
 
 export const COLOR_FORMAT = 'rgba8unorm';
-export const DEPTH_FORMAT = 'depth32float';
-
-const BLENDS: Record<number, GPUBlendComponent | undefined> = {
-  [Blend.Alpha]: { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' },
-  [Blend.Add]: { srcFactor: 'src-alpha', dstFactor: 'one' },
-  [Blend.Multiply]: { srcFactor: 'zero', dstFactor: 'src' },
-  [Blend.Multiply2x]: { srcFactor: 'dst', dstFactor: 'src' },
-};
 
 /** With clockwise as the front. */
-const CULL_MODES: Record<number, GPUCullMode> = {
-  [Cull.None]: 'none',
-  [Cull.Clockwise]: 'front',
-  [Cull.CounterClockwise]: 'back',
-};
+const CULL_MODES: Record<Cull, GPUCullMode> = { none: 'none', clockwise: 'front', 'counter-clockwise': 'back' };
 
-/** Render pipelines by pipeline key, each specialised for its combiner and for the use of a clip plane. */
+/** Render pipelines by state, each with a shader that is specialised for its combiner and its tests. */
 export class Pipelines {
   /** Texture and sampler of stage 0, then of stage 1. */
   readonly stagesLayout: GPUBindGroupLayout;
@@ -32,7 +21,7 @@ export class Pipelines {
 
   constructor(device: GPUDevice) {
     this.#device = device;
-    this.#module = loadShader(device, ['combiners', 'hardware']);
+    this.#module = loadShader(device, ['state', 'hardware']);
     const stage = [{ texture: {} }, { sampler: {} }];
     this.stagesLayout = device.createBindGroupLayout({
       label: 'texture stages',
@@ -44,14 +33,25 @@ export class Pipelines {
     });
   }
 
-  for(draw: Draw): GPURenderPipeline {
-    const label = `key ${draw.pipelineKey}, ${draw.combiner}${draw.view.clipPlane ? ', clipped' : ''}`;
-    return remember(this.#cache, label, () => this.#create(label, draw));
+  for(draw: Draw, depthFormat: GPUTextureFormat): GPURenderPipeline {
+    const [step0, step1, step2, step3] = packCombiner(draw.combiner);
+    const constants = {
+      ...{ step0, step1, step2, step3 },
+      alphaTest: packAlphaTest(draw.pipeline),
+      isBumped: Number(draw.stages[0]?.bumpMatrix !== undefined),
+      hasClipPlane: Number(draw.view.clipPlane !== null),
+    };
+    const label = `key ${pipelineKey(draw.pipeline)}, ${depthFormat}, constants ${Object.values(constants)}`;
+    return remember(this.#cache, label, () => this.#create(label, draw, depthFormat, constants));
   }
 
-  #create(label: string, { pipelineKey, combiner, view }: Draw): GPURenderPipeline {
-    const { blend, depth, cull, alphaTest, decalBias } = pipelineState(pipelineKey);
-    const color = BLENDS[blend];
+  #create(
+    label: string,
+    { pipeline: { blend, depth, cull, zBias } }: Draw,
+    depthFormat: GPUTextureFormat,
+    constants: Record<string, number>,
+  ): GPURenderPipeline {
+    const [srcFactor, dstFactor] = blendFactors(blend);
     const { RED, GREEN, BLUE } = GPUColorWrite;
     return this.#device.createRenderPipeline({
       label,
@@ -59,20 +59,21 @@ export class Pipelines {
       vertex: { module: this.#module, buffers: VERTEX_LAYOUT },
       primitive: { frontFace: 'cw', cullMode: CULL_MODES[cull] },
       depthStencil: {
-        format: DEPTH_FORMAT,
-        depthCompare: depth === Depth.Off ? 'always' : 'less-equal',
-        depthWriteEnabled: depth === Depth.TestAndWrite,
-        depthBiasSlopeScale: decalBias ? -DECAL_BIAS.slope : 0,
+        format: depthFormat,
+        depthCompare: depth?.compare ?? 'always',
+        depthWriteEnabled: depth?.write ?? false,
+        depthBiasSlopeScale: 0 - zBias * Z_BIAS_STEP.slope,
       },
       fragment: {
         module: this.#module,
-        constants: {
-          combiner: COMBINERS.indexOf(combiner),
-          alphaTest: Number(alphaTest),
-          hasClipPlane: Number(view.clipPlane !== null),
-          bumpScale: BUMP_SCALE,
-        },
-        targets: [{ format: COLOR_FORMAT, blend: color && { color, alpha: {} }, writeMask: RED | GREEN | BLUE }],
+        constants,
+        targets: [
+          {
+            format: COLOR_FORMAT,
+            blend: blendName(blend) === 'opaque' ? undefined : { color: { srcFactor, dstFactor }, alpha: {} },
+            writeMask: RED | GREEN | BLUE,
+          },
+        ],
       },
     });
   }

@@ -1,17 +1,59 @@
 import { remember } from '../../core/collections.ts';
-import type { Stage } from '../../frame/frame.ts';
-import { createTexture } from '../../frame/texture.ts';
+import { type Address, createTexture, filterModes, filterText } from '../../frame/texture.ts';
 import { bindGroup, submit } from '../device.ts';
+import { packRgba } from '../packing.ts';
 import type { Surfaces } from '../rendered.ts';
 import type { Scratch } from '../scratch.ts';
-import type { BoundDraw, Target } from '../target.ts';
+import type { BoundDraw, BoundStage, Target } from '../target.ts';
+import { depthRangeOf, viewportOf } from '../vertex-stage.ts';
 import { depthCopier } from './depth-copy.ts';
 import { mergeGeometry } from './mesh.ts';
-import { COLOR_FORMAT, DEPTH_FORMAT, Pipelines } from './pipelines.ts';
+import { COLOR_FORMAT, Pipelines } from './pipelines.ts';
 import { TextureCache } from './textures.ts';
 
 /** Bound where a combiner reads no texture. */
-const UNUSED = createTexture({ name: 'unused', width: 1, height: 1, levelCount: 1, texels: new Uint8Array(4) });
+const UNUSED: BoundStage = {
+  texture: createTexture({ name: 'unused', width: 1, height: 1, levelCount: 1, texels: new Uint8Array(4) }),
+  filter: 'trilinear',
+  address: 'repeat',
+};
+
+const DEPTH_FORMATS = { 16: 'depth16unorm', 32: 'depth32float' } as const;
+const ADDRESS_MODES: Record<Address, GPUAddressMode> = {
+  repeat: 'repeat',
+  mirror: 'mirror-repeat',
+  clamp: 'clamp-to-edge',
+};
+const FILTER_MODES = { point: 'nearest', linear: 'linear' } as const;
+
+function samplerOf({ filter, address, addressV = address }: BoundStage): GPUSamplerDescriptor {
+  const { min, mag, mip } = filterModes(filter);
+  return {
+    addressModeU: ADDRESS_MODES[address],
+    addressModeV: ADDRESS_MODES[addressV],
+    minFilter: FILTER_MODES[min],
+    magFilter: FILTER_MODES[mag],
+    mipmapFilter: mip === 'linear' ? 'linear' : 'nearest',
+    // The nearest level is then the first. A limit of 0 would also turn the minifying filter off.
+    ...(mip === 'none' && { lodMaxClamp: 0.25 }),
+  };
+}
+
+function stagesKey({ stages }: BoundDraw): string {
+  return stages
+    .map(({ texture, filter, address, addressV, bumpMatrix }) =>
+      [texture.hash, filterText(filter), address, addressV, bumpMatrix].join(),
+    )
+    .join();
+}
+
+/** Whether one call can make both draws. It may say no for equal state that is held in different objects. */
+function sharesState(a: BoundDraw, b: BoundDraw): boolean {
+  const sharesObjects = (['pipeline', 'view', 'combiner', 'textureFactor'] as const).every(
+    (name) => a[name] === b[name],
+  );
+  return sharesObjects && packRgba(a.fogColor) === packRgba(b.fogColor);
+}
 
 /** Draws with the driver's render pipelines. Fast, but each driver gives its own picture. */
 export class HardwareRasteriser {
@@ -20,7 +62,7 @@ export class HardwareRasteriser {
   readonly #pipelines: Pipelines;
   readonly #textures: TextureCache;
   readonly #copyDepth: ReturnType<typeof depthCopier>;
-  readonly #samplers: Record<Stage['address'], GPUSampler>;
+  readonly #samplers = new Map<string, GPUSampler>();
 
   constructor(device: GPUDevice, scratch: Scratch) {
     this.#device = device;
@@ -28,11 +70,6 @@ export class HardwareRasteriser {
     this.#pipelines = new Pipelines(device);
     this.#textures = new TextureCache(device);
     this.#copyDepth = depthCopier(device);
-    const linear = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
-    this.#samplers = {
-      repeat: device.createSampler({ label: 'repeat', ...linear, addressModeU: 'repeat', addressModeV: 'repeat' }),
-      clamp: device.createSampler({ label: 'clamp', ...linear }),
-    };
   }
 
   draw(target: Target): Surfaces {
@@ -40,7 +77,11 @@ export class HardwareRasteriser {
     const surface = (name: string, format: GPUTextureFormat, usage: number): GPUTexture =>
       this.#scratch.texture(`hardware ${target.name} ${name}`, target, format, usage);
     const color = surface('colour', COLOR_FORMAT, RENDER_ATTACHMENT | COPY_SRC);
-    const depth = surface('depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING);
+    const depth = surface(
+      `${target.depthBits}-bit depth`,
+      DEPTH_FORMATS[target.depthBits],
+      RENDER_ATTACHMENT | TEXTURE_BINDING,
+    );
     const clearValue = [...target.clearColor.map((byte) => byte / 255), 1];
     const { vertexArrays, indices } = mergeGeometry(target.draws, target);
     submit(this.#device, (encoder) => {
@@ -55,7 +96,7 @@ export class HardwareRasteriser {
       this.#record(pass, target);
       pass.end();
     });
-    if (target.name === 'reflection') return { color, depth };
+    if (target.name === 'offscreen') return { color, depth };
     this.#textures.trim();
     const copy = surface('depth copy', 'r32float', STORAGE_BINDING | COPY_SRC);
     this.#copyDepth(depth, copy);
@@ -63,30 +104,32 @@ export class HardwareRasteriser {
   }
 
   /** Neighbours of equal state make one call. */
-  #record(pass: GPURenderPassEncoder, { width, height, draws }: Target): void {
+  #record(pass: GPURenderPassEncoder, target: Target): void {
+    const { draws } = target;
     const groups = new Map<string, GPUBindGroup>();
-    const stages = draws.map((draw) => draw.combiner + draw.stages.map((stage) => stage.address + stage.texture.hash));
-    const states = draws.map((draw, i) => `${draw.pipelineKey} ${draw.view.name} ${stages[i]}`);
+    const stages = draws.map(stagesKey);
     let firstIndex = 0;
     let indexCount = 0;
     for (const [i, draw] of draws.entries()) {
       indexCount += draw.indices.length;
-      if (states[i] === states[i + 1] || indexCount === 0) continue;
+      if ((stages[i] === stages[i + 1] && sharesState(draw, draws[i + 1])) || indexCount === 0) continue;
       const group = remember(groups, stages[i], () => this.#bindStages(draw));
-      pass.setPipeline(this.#pipelines.for(draw));
+      pass.setPipeline(this.#pipelines.for(draw, DEPTH_FORMATS[target.depthBits]));
       pass.setBindGroup(0, group);
-      pass.setViewport(0, 0, width, height, ...draw.view.depthRange);
-      pass.drawIndexed(indexCount, 1, firstIndex);
+      pass.setViewport(...viewportOf(draw.view, target), ...depthRangeOf(draw.view));
+      pass.drawIndexed(indexCount, 1, firstIndex, 0, i);
       firstIndex += indexCount;
       indexCount = 0;
     }
   }
 
-  #bindStages({ stages, combiner }: BoundDraw): GPUBindGroup {
-    const resources = [0, 1].flatMap((index) => {
-      const { texture, address } = stages[index] ?? { texture: UNUSED, address: 'repeat' };
-      const format = combiner === 'bump-environment' && index === 0 ? 'rgba8snorm' : 'rgba8unorm';
-      return [this.#textures.view(texture, format), this.#samplers[address]];
+  #bindStages({ stages: [first = UNUSED, second = UNUSED] }: BoundDraw): GPUBindGroup {
+    const resources = [first, second].flatMap((stage) => {
+      const sampler = samplerOf(stage);
+      return [
+        this.#textures.view(stage.texture, stage.bumpMatrix ? 'rgba8snorm' : 'rgba8unorm'),
+        remember(this.#samplers, JSON.stringify(sampler), () => this.#device.createSampler(sampler)),
+      ];
     });
     return bindGroup(this.#device, this.#pipelines.stagesLayout, resources);
   }

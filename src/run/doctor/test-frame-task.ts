@@ -1,7 +1,7 @@
 import { DeviceError } from '../../core/errors.ts';
 import { IDENTITY } from '../../core/math.ts';
 import { type Frame, RASTERS } from '../../frame/frame.ts';
-import { Blend, Depth, keyOfCategory } from '../../frame/pipeline-key.ts';
+import { PLAIN_PIPELINE } from '../../frame/pipeline.ts';
 import { createTexture } from '../../frame/texture.ts';
 import type { Studio } from '../studio.ts';
 
@@ -16,9 +16,10 @@ function testFrame(): Frame {
   const texture = createTexture({ name: 'test', width: 1, height: 1, levelCount: 1, texels });
   const corners = [0, 1].flatMap((y) => [0, 1].map((x) => ({ x, y })));
   const square = {
+    target: 'main',
     pass: 'opaque',
     label: { object: 'test', part: 'square', material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
-    pipelineKey: keyOfCategory(Blend.Opaque, Depth.TestAndWrite),
+    pipeline: PLAIN_PIPELINE,
     combiner: 'modulate',
     view: { name: 'test', clipFromWorld: IDENTITY, depthRange: [0, 1], clipPlane: null },
     world: IDENTITY,
@@ -27,9 +28,17 @@ function testFrame(): Frame {
     colors: Uint8Array.from(corners.flatMap(({ x, y }) => [255 * x, 255 * y, 255, 255, 0, 0, 0, 255])),
     indices: Uint16Array.of(0, 1, 2, 2, 1, 3),
     fogColor: [0, 0, 0],
-    stages: [{ texture, address: 'repeat' }],
+    stages: [{ texture, filter: 'trilinear', address: 'repeat' }],
   } as const;
-  return { width: SIDE, height: SIDE, clearColor: [0, 0, 0], reflectionSide: null, draws: [square] };
+  return {
+    width: SIDE,
+    height: SIDE,
+    clearColor: [0, 0, 0],
+    colorFormat: 'rgb888',
+    depthBits: 32,
+    offscreen: null,
+    draws: [square],
+  };
 }
 
 /** Throws unless both rasterisers draw the test frame rightly on this adapter. */

@@ -25,7 +25,7 @@ export default async function inspectTask(job: InspectJob, studio: Studio): Prom
   const { pixel, adapter } = job;
   if (pixel && (pixel.x >= still.frame.width || pixel.y >= still.frame.height))
     throw new InputError(`--pixel ${pixel.x},${pixel.y} is outside the picture, which is ${sizeText(still.frame)}`);
-  if (job.pictures?.includes('reflection') && still.frame.reflectionSide === null)
+  if (job.pictures?.includes('reflection') && still.frame.offscreen === null)
     throw new InputError('--picture reflection: the frame shows no reflecting water');
 
   const frame = selectDraws(still.frame, job);
@@ -67,7 +67,7 @@ function historyOf({ x, y }: Point, fragments: Fragment[], { picture, owners }: 
 
 function writePictures(job: InspectJob, rendered: Rendered, still: Still): Inspection['files'] {
   const { file, pixel, pictures = pixel ? [] : PICTURE_KINDS, out } = job;
-  const name = stemOf(file ?? dirname(still.facts.mission.path));
+  const name = stemOf(file ?? dirname(still.facts.mission?.path ?? ''));
   const outputs = [...new Set(pictures)].flatMap((kind) => {
     const picture = pictureOf(kind, rendered, still);
     return picture ? { kind, picture, path: join(out, `${name}.${kind}.png`) } : [];

@@ -32,7 +32,7 @@ export function pictureOf(kind: PictureKind, rendered: Rendered, described: Desc
 
 /** White at the eye and black at the far plane, by the root of the distance: stored depth is nearly all above 0.98. */
 function greyByDistance({ frame, facts }: DescribedFrame): (depth: number) => number {
-  const { near, far } = facts.camera;
+  const { near, far } = facts.camera ?? { near: 0.5, far: 700 };
   const [nearest, farthest] = frame.draws.find(({ pass }) => pass === 'opaque')?.view.depthRange ?? [0, 1];
   return (depth) => {
     const ndc = Math.min(1, (depth - nearest) / (farthest - nearest));

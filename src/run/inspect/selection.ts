@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import type { Draw, Frame, Pass } from '../../frame/frame.ts';
+import type { Draw, Frame } from '../../frame/frame.ts';
 
 const NAMES_SHOWN = 30;
 const NOTHING = new Uint16Array(0);
@@ -8,7 +8,7 @@ const NOTHING = new Uint16Array(0);
 export interface Selection {
   /** The last draw, numbered from 0 as in the dump. */
   readonly until?: number;
-  readonly passes?: readonly Pass[];
+  readonly passes?: readonly string[];
   /** Parts of names, in any letter case. */
   readonly objects?: readonly string[];
   readonly materials?: readonly string[];
@@ -22,14 +22,14 @@ export function selectDraws(frame: Frame, { until = Infinity, passes, objects, m
   const { draws } = frame;
   if (until !== Infinity && until >= draws.length)
     throw new InputError(`--until ${until}: the frame has ${draws.length} draws, numbered from 0`);
-  const main = draws.filter(({ pass }) => pass !== 'reflection');
+  const main = draws.filter(({ target }) => target === 'main');
   const tests = [
     nameTest('--pass', passes, main, (draw) => draw.pass),
     nameTest('--object', objects, main, (draw) => draw.label.object),
     nameTest('--material', materials, main, (draw) => draw.label.material ?? ''),
   ];
   const isKept = (draw: Draw, index: number): boolean =>
-    index <= until && (draw.pass === 'reflection' || tests.every((test) => test(draw)));
+    index <= until && (draw.target === 'offscreen' || tests.every((test) => test(draw)));
   return { ...frame, draws: draws.map((draw, index) => (isKept(draw, index) ? draw : { ...draw, indices: NOTHING })) };
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { vec3 } from '../../../src/core/math.ts';
 import { FaceKind } from '../../../src/demo/writers/land.ts';
-import { Cull, pipelineState } from '../../../src/frame/pipeline-key.ts';
+import { pipelineKey } from '../../../src/frame/pipeline.ts';
 import { mirroredViewPoint, reflectionSide } from '../../../src/game/draw/water.ts';
 import { waveMap, wavePhase } from '../../../src/game/draw/waves.ts';
 import { expectClose } from '../../support/close.ts';
@@ -78,32 +78,31 @@ test('the reflection is drawn from the mirrored eye, with the sky around it and 
   const heightOf = (part) => mirrored.find(({ label }) => label.part === part).world[14];
   const [coat, [water]] = [mirrored.at(-1), inPass(described, 'water')];
   expect(described.frame.draws.slice(0, mirrored.length)).toEqual(mirrored);
-  expect([heightOf('dome'), heightOf('clouds'), described.frame.reflectionSide]).toEqual([115, -4885, 256]);
-  expect([coat.label.object, coat.combiner, coat.colors[3], coat.pipelineKey]).toEqual([
+  expect([heightOf('dome'), heightOf('clouds'), described.frame.offscreen.width]).toEqual([115, -4885, 256]);
+  expect([coat.label.object, coat.combiner, coat.colors[3], pipelineKey(coat.pipeline)]).toEqual([
     'water',
     'modulate-rgb',
     26,
     1 + 8 + 128,
   ]);
-  expect([water.combiner, water.colors[3], water.pipelineKey, water.stages[1].texture]).toEqual([
+  expect([water.combiner, water.colors[3], pipelineKey(water.pipeline), water.stages[1].texture]).toEqual([
     'bump-environment',
     255,
     8,
-    'reflection',
+    'offscreen',
   ]);
   expect([...water.uvs.subarray(0, 8)]).toEqual([100.25, 100.25, 1, 1, 100.25, 0.25, 1, 0]);
   expect(coat.view.clipPlane).toEqual([0, 0, 1, -149.5]);
 });
 
 test('the mirror keeps clockwise faces, and the main view leaves terrain unculled', () => {
-  const cullsOf = (draws) =>
-    Object.fromEntries(draws.map(({ label, pipelineKey }) => [label.object, pipelineState(pipelineKey).cull]));
+  const cullsOf = (draws) => Object.fromEntries(draws.map(({ label, pipeline }) => [label.object, pipeline.cull]));
   expect(cullsOf(inPass(from(185), 'reflection'))).toMatchObject({
-    terrain: Cull.CounterClockwise,
-    'm #0': Cull.CounterClockwise,
-    water: Cull.None,
+    terrain: 'counter-clockwise',
+    'm #0': 'counter-clockwise',
+    water: 'none',
   });
-  expect(cullsOf(inPass(from(185), 'opaque'))).toEqual({ terrain: Cull.None, 'm #0': Cull.Clockwise });
+  expect(cullsOf(inPass(from(185), 'opaque'))).toEqual({ terrain: 'none', 'm #0': 'clockwise' });
 });
 
 test('beds are drawn only from under the liquid, and then nothing else of the terrain', () => {
@@ -122,5 +121,5 @@ test('the nearest flat level below the eye reflects; others are counted and draw
     planar_reflection_other_planes_unsupported: 2,
     planar_reflection_nonplanar_unsupported: 1,
   });
-  expect(from(140, lake([150]), 150).frame.reflectionSide).toBeNull();
+  expect(from(140, lake([150]), 150).frame.offscreen).toBeNull();
 });

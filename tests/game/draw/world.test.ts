@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { dumpOf, sourceName } from '../../../src/frame/dump.ts';
 import { dumpSchema } from '../../../src/frame/dump-schema.ts';
-import { Cull, Depth, pipelineState } from '../../../src/frame/pipeline-key.ts';
 import { portalAlpha } from '../../../src/game/draw/world/models.ts';
 import { isDistantCell } from '../../../src/game/draw/world/terrain.ts';
 import { farToNear } from '../../../src/game/draw/world/world-range.ts';
@@ -85,22 +84,22 @@ const panelDraws = ({ batch, material, object, eyeY = 180 }) => {
 };
 
 test.each([
-  [{ material: { category: 1 } }, 'opaque', { blend: 1, alphaTest: true, depth: Depth.TestAndWrite }],
-  [{ batch: { flags: 0x100 } }, 'transparent', { blend: 0, alphaTest: false, depth: Depth.TestOnly }],
+  [{ material: { category: 1 } }, 'opaque', { blend: 'alpha', alphaTest: { reference: 1 }, depth: { write: true } }],
+  [{ batch: { flags: 0x100 } }, 'transparent', { blend: 'opaque', alphaTest: null, depth: { write: false } }],
   [
     { material: { category: 2, phases: [{ opacity: 60 }] } },
     'transparent',
-    { blend: 2, alphaTest: true, depth: Depth.TestOnly },
+    { blend: 'add', alphaTest: { reference: 1 }, depth: { write: false } },
   ],
-  [{ batch: { flags: 0x8 }, eyeY: 50 }, 'transparent', { depth: Depth.TestOnly }],
-  [{}, 'opaque', { cull: Cull.Clockwise }],
-  [{ object: { scale: [-1, 1, 1] } }, 'opaque', { cull: Cull.CounterClockwise }],
-  [{ object: { scale: [1, 0, 1] } }, 'opaque', { cull: Cull.None }],
-  [{ batch: { flags: 0x2 } }, 'opaque', { cull: Cull.None }],
-  [{ batch: { flags: 0x4000 } }, 'opaque', { cull: Cull.None }],
+  [{ batch: { flags: 0x8 }, eyeY: 50 }, 'transparent', { depth: { write: false } }],
+  [{}, 'opaque', { cull: 'clockwise' }],
+  [{ object: { scale: [-1, 1, 1] } }, 'opaque', { cull: 'counter-clockwise' }],
+  [{ object: { scale: [1, 0, 1] } }, 'opaque', { cull: 'none' }],
+  [{ batch: { flags: 0x2 } }, 'opaque', { cull: 'none' }],
+  [{ batch: { flags: 0x4000 } }, 'opaque', { cull: 'none' }],
 ])('category sets the blend, and apart from it the queue sets the depth: %j', (setup, pass, state) => {
   const [draw] = panelDraws(setup);
-  expect({ pass: draw.pass, ...pipelineState(draw.pipelineKey) }).toMatchObject({ pass, ...state });
+  expect({ pass: draw.pass, ...draw.pipeline }).toMatchObject({ pass, ...state });
 });
 
 test.each([
@@ -156,7 +155,7 @@ test('a dump shows the reference order of passes', () => {
   ]);
   expect(new Set(dump.draws.map(({ source }) => sourceName(source))).size).toBe(dump.draws.length);
   expect(Object.keys(dump).join(' ')).toBe(
-    'schema mission camera clocks environment visibleObjects pipelines draws sounds coverage targets',
+    'schema mission rules camera device clocks environment visibleObjects pipelines draws sounds coverage targets',
   );
 });
 

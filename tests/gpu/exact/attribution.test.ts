@@ -1,30 +1,31 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Blend, Depth } from '../../../src/frame/pipeline-key.ts';
-import { frame, key, rectangle, rgbAt, type Shape, solid } from '../scenes.ts';
+import { BLEND_FACTORS, BLEND_NAMES, COMPARES } from '../../../src/frame/pipeline.ts';
+import { ABOVE_ZERO, frame, offscreen, rectangle, rgbAt, type Shape, solid, state, WRITE } from '../scenes.ts';
 import { useRenderer } from '../use-renderer.ts';
 
 const renderer = useRenderer();
-const GROUND: Shape = { diffuse: [[100, 100, 100, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) };
+const GROUND: Shape = { diffuse: [[100, 100, 100, 255]], pipeline: state({ depth: WRITE }) };
 
 test.each([
-  ['Alpha', [255, 255, 255, 63], 0],
-  ['Alpha', [100, 100, 100, 64], 1],
-  ['Add', [0, 62, 0, 128], 0],
-  ['Add', [0, 64, 0, 128], 1],
-  ['Multiply', [180, 255, 255, 255], 0],
-  ['Multiply', [170, 255, 255, 255], 1],
-  ['Multiply2x', [128, 128, 128, 255], 0],
-  ['Opaque', [100, 100, 100, 0], 1],
+  ['alpha', [255, 255, 255, 63], 0],
+  ['alpha', [100, 100, 100, 64], 1],
+  ['add', [0, 62, 0, 128], 0],
+  ['add', [0, 64, 0, 128], 1],
+  ['multiply', [180, 255, 255, 255], 0],
+  ['multiply', [170, 255, 255, 255], 1],
+  ['multiply2x', [128, 128, 128, 255], 0],
+  ['opaque', [100, 100, 100, 0], 1],
+  ['depth-only', [255, 255, 255, 255], 0],
 ] as const)('a layer of %s %j leaves the pixel to draw %i', async (name, diffuse, owner) => {
-  const scene = frame([GROUND, { diffuse: [[...diffuse]], pipelineKey: key({ blend: Blend[name] }) }]);
+  const scene = frame([GROUND, { diffuse: [[...diffuse]], pipeline: state({ blend: name }) }]);
   expect((await renderer().render(scene, { raster: 'exact', attribution: true })).owners?.[0]).toBe(owner);
 });
 
-test('owners count the draws of the reflection too, and are -1 where nothing is drawn', async () => {
+test('owners count the offscreen draws too, and are -1 where nothing is drawn', async () => {
   const left = { ...GROUND, points: rectangle(-2, 2, 0, -2) };
   const behind = { ...left, points: rectangle(-2, 2, 0, -2, 0.9) };
-  const scene = frame([{ pass: 'reflection' }, left, left, behind], { reflectionSide: 4 });
+  const scene = frame([{ target: 'offscreen' }, left, left, behind], { ...offscreen(4) });
   const { owners, overdraw } = await renderer().render(scene, { raster: 'exact', attribution: true });
   expect([owners?.[0], overdraw?.[0], owners?.[63], overdraw?.[63]]).toEqual([2, 3, -1, 0]);
 });
@@ -37,7 +38,7 @@ test('a trace tells what each fragment was made of, and what became of it', asyn
     uvs: [[0.25, 0.75]],
     specular: [[5, 5, 5, 204]],
     fogColor: [0, 0, 100],
-    pipelineKey: key({ blend: Blend.Alpha, depth: Depth.TestAndWrite, alphaTest: true }),
+    pipeline: state({ blend: 'alpha', depth: WRITE, alphaTest: ABOVE_ZERO }),
   });
   const scene = frame([GROUND, { ...GROUND, z: 0.75 }, leaf(0), leaf(102)]);
   const [ground, hidden, clear, drawn, ...others] = await renderer().trace(scene, 10, 50);
@@ -65,7 +66,7 @@ test('a trace tells what each fragment was made of, and what became of it', asyn
 });
 
 test('a trace goes on through a tile that takes several dispatches', async () => {
-  const scene = frame(Array(2500).fill({ diffuse: [[1, 0, 0, 255]], pipelineKey: key({ blend: Blend.Add }) }), {
+  const scene = frame(Array(2500).fill({ diffuse: [[1, 0, 0, 255]], pipeline: state({ blend: 'add' }) }), {
     width: 8,
     height: 8,
   });
@@ -76,27 +77,29 @@ test('a trace goes on through a tile that takes several dispatches', async () =>
 });
 
 test('skipping what is hidden changes nothing: any stack of layers ends as its trace does', async () => {
+  const factor = fc.constantFrom(...BLEND_FACTORS);
+  const compare = fc.constantFrom('less-equal', ...COMPARES);
   const layer = fc
     .record({
-      blend: fc.constantFrom(...Object.values(Blend)),
-      depth: fc.constantFrom(...Object.values(Depth)),
-      alphaTest: fc.boolean(),
+      blend: fc.oneof(fc.constantFrom('opaque', ...BLEND_NAMES), fc.tuple(factor, factor)),
+      depth: fc.option(fc.record({ compare, write: fc.boolean() })),
+      alphaTest: fc.option(fc.record({ compare, reference: fc.constantFrom(0, 1, 128, 255) }), { freq: 2 }),
       z: fc.constantFrom(0.2, 0.4, 0.6),
       alpha: fc.constantFrom(0, 128, 255, 255),
       texelAlpha: fc.constantFrom(null, 0, 255),
       red: fc.integer({ min: 40, max: 255 }),
     })
     .map(
-      ({ z, alpha, texelAlpha, red, ...state }): Shape => ({
+      ({ z, alpha, texelAlpha, red, ...changes }): Shape => ({
         z,
         diffuse: [[red, 255 - red, 99, alpha]],
-        pipelineKey: key(state),
+        pipeline: state(changes),
         ...(texelAlpha !== null && { combiner: 'modulate', stages: [solid(255, 255, 255, texelAlpha)] }),
       }),
     );
   await fc.assert(
     fc.asyncProperty(fc.array(layer, { minLength: 2, maxLength: 7 }), async (layers) => {
-      const scene = frame([...layers, { pipelineKey: key({ blend: Blend.Multiply }) }], { width: 1, height: 1 });
+      const scene = frame([...layers, { pipeline: state({ blend: 'multiply' }) }], { width: 1, height: 1 });
       const { picture, depth, owners } = await renderer().render(scene, { raster: 'exact', attribution: true });
       const fragments = await renderer().trace(scene, 0, 0);
       expect([rgbAt(picture, 0, 0), depth[0], owners?.[0]]).toEqual([
@@ -105,6 +108,6 @@ test('skipping what is hidden changes nothing: any stack of layers ends as its t
         fragments.findLastIndex((fragment) => fragment.tookOwnership),
       ]);
     }),
-    { numRuns: 300 },
+    { numRuns: 1000 },
   );
 });

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { Blend, Depth } from '../../../src/frame/pipeline-key.ts';
 import { createTexture } from '../../../src/frame/texture.ts';
-import { draw, frame, key, pixelView, rectangle, reds, rgbAt, type Shape } from '../scenes.ts';
+import { draw, frame, pixelView, rectangle, reds, rgbAt, type Shape, state, TEST, WRITE } from '../scenes.ts';
 import { useRenderer } from '../use-renderer.ts';
 
 const renderer = useRenderer();
@@ -14,15 +13,15 @@ function repeated(shape: Shape, count: number) {
 
 test('70,000 blended triangles in one tile are all drawn, in order, against the depth of the first', async () => {
   const points = rectangle(-2, 2, 9, -9).toSpliced(2, 1);
-  const layer = (blend: number, diffuse: number[], z: number): Shape => ({
+  const layer = (blend: string, diffuse: number[], z: number): Shape => ({
     points: points.map(([x, y]) => [x, y, z]),
     diffuse: [diffuse],
-    pipelineKey: key({ blend, depth: Depth.TestOnly }),
+    pipeline: state({ blend, depth: TEST }),
   });
-  const draws = [draw({ diffuse: [[0, 0, 7, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) })];
+  const draws = [draw({ diffuse: [[0, 0, 7, 255]], pipeline: state({ depth: WRITE }) })];
   for (let round = 0; round < 200; round++) {
-    draws.push(...repeated(layer(Blend.Multiply, [255, 255, 255, 255], 0.4), 348));
-    draws.push(draw(layer(Blend.Add, [1, 0, 0, 255], 0.4)), draw(layer(Blend.Add, [0, 99, 0, 255], 0.6)));
+    draws.push(...repeated(layer('multiply', [255, 255, 255, 255], 0.4), 348));
+    draws.push(draw(layer('add', [1, 0, 0, 255], 0.4)), draw(layer('add', [0, 99, 0, 255], 0.6)));
   }
   const { picture, owners, overdraw } = await renderer().render(frame([], { width: 4, height: 2, draws }), EXACT);
   expect(rgbAt(picture, 1, 1)).toEqual([200, 0, 7]);
@@ -39,16 +38,16 @@ test('more triangles than one table holds are all drawn', async () => {
     indices: dots.map((_, i) => i),
     view: pixelView(side, side),
     diffuse: [[1, 0, 0, 255]],
-    pipelineKey: key({ blend: Blend.Add }),
+    pipeline: state({ blend: 'add' }),
   });
   const draws = Array.from({ length: side }, (_, y) => ({ ...row, world: row.world.with(13, y) }));
   expect(reds((await renderer().render(frame([], { width: side, height: side, draws }), EXACT)).picture)).toEqual([1]);
 });
 
 test('more tile entries than one table holds are all drawn', async () => {
-  const hidden = repeated({ z: 0.9, pipelineKey: key({ depth: Depth.TestOnly }) }, 540);
-  const wall = draw({ diffuse: [[5, 0, 0, 255]], pipelineKey: key({ depth: Depth.TestAndWrite }) });
-  const last = draw({ diffuse: [[1, 0, 0, 255]], pipelineKey: key({ blend: Blend.Add }) });
+  const hidden = repeated({ z: 0.9, pipeline: state({ depth: TEST }) }, 540);
+  const wall = draw({ diffuse: [[5, 0, 0, 255]], pipeline: state({ depth: WRITE }) });
+  const last = draw({ diffuse: [[1, 0, 0, 255]], pipeline: state({ blend: 'add' }) });
   const scene = frame([], { width: 4096, height: 57, draws: [wall, ...hidden, last] });
   expect(reds((await renderer().render(scene, EXACT)).picture)).toEqual([6]);
 });
@@ -58,8 +57,8 @@ test('more texels than one table holds are all drawn', async () => {
   const shapes = Array.from({ length: 9 }, (_, i): Shape => {
     const texels = new Uint8Array(4 * side * side).fill(i + 1);
     const texture = createTexture({ name: `${i}`, width: side, height: side, levelCount: 1, texels });
-    const pipelineKey = key({ blend: Blend.Add });
-    return { combiner: 'modulate-rgb', stages: [{ texture, address: 'repeat' }], pipelineKey };
+    const pipeline = state({ blend: 'add' });
+    return { combiner: 'modulate-rgb', stages: [{ texture, filter: 'trilinear', address: 'repeat' }], pipeline };
   });
   expect(reds((await renderer().render(frame(shapes), EXACT)).picture)).toEqual([45]);
 });

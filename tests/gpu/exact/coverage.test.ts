@@ -2,15 +2,14 @@ import Delaunator from 'delaunator';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
-import { Blend } from '../../../src/frame/pipeline-key.ts';
-import { cameraView, frame, key, pixelView, rectangle, reds, type Shape } from '../scenes.ts';
+import { cameraView, frame, pixelView, rectangle, reds, type Shape, state } from '../scenes.ts';
 import { useRenderer } from '../use-renderer.ts';
 
 const renderer = useRenderer();
 
 /** Red counts the triangles that cover a pixel. */
 async function counts(shape: Shape, width = 61, height = 43) {
-  const counting = { ...shape, diffuse: [[1, 0, 0, 255]], pipelineKey: key({ blend: Blend.Add }) };
+  const counting = { ...shape, diffuse: [[1, 0, 0, 255]], pipeline: state({ blend: 'add' }) };
   return (await renderer().render(frame([counting], { width, height }), { raster: 'exact' })).picture;
 }
 

@@ -1,6 +1,5 @@
 import { f32, fromAxes, type Mat4, type Vec3 } from '../../../core/math.ts';
 import type { Draw } from '../../../frame/frame.ts';
-import { Blend, Depth, keyOfCategory } from '../../../frame/pipeline-key.ts';
 import { SkyRow } from '../../mission/sky.ts';
 import { rgbOf } from '../../sample/atmosphere.ts';
 import {
@@ -14,6 +13,7 @@ import {
   stageOf,
   throughPages,
 } from '../geometry.ts';
+import { Blend, Depth, pipelineOfCategory } from '../pipelines.ts';
 import type { Scene } from '../scene.ts';
 import { type FogRange, lightVertices } from '../vertex-lighting.ts';
 import type { ViewPoint } from '../views.ts';
@@ -35,7 +35,7 @@ export function gradientDraws({ sample, lighting }: Scene, { size, screen }: Vie
       pass: 'gradient',
       object: 'sky',
       part: 'gradient',
-      pipelineKey: keyOfCategory(Blend.Opaque, Depth.Off),
+      pipeline: pipelineOfCategory(Blend.Opaque, Depth.Off),
       combiner: 'diffuse',
       view: screen,
       positions: float32s([-1, -1, 0, right, -1, 0, right, bottom, 0, -1, bottom, 0]),
@@ -54,12 +54,12 @@ export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, s
   const nebula = sample.skyMaterials.at(SkyRow.Nebula);
   const stars = sample.skyMaterials.at(SkyRow.Stars);
   const clouds = sample.skyMaterials.at(SkyRow.Clouds);
-  const pipelineKey = keyOfCategory(Blend.Alpha, Depth.TestOnly);
+  const pipeline = pipelineOfCategory(Blend.Alpha, Depth.TestOnly);
   const layer = (draw: Pick<FixedDraw, 'pass' | 'combiner' | 'uvs' | 'colors' | 'stages'> & Partial<FixedDraw>): Draw =>
     fixedDraw({
       object: 'sky',
       part: draw.pass,
-      pipelineKey,
+      pipeline,
       view,
       world: around(eye),
       positions: DOME.positions,

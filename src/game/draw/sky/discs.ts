@@ -1,10 +1,10 @@
 import { lerp, roundHalfEven } from '../../../core/math.ts';
-import type { Draw, Pass } from '../../../frame/frame.ts';
-import { Blend, Depth, keyOfCategory } from '../../../frame/pipeline-key.ts';
+import type { Draw } from '../../../frame/frame.ts';
 import type { Size } from '../../../image/picture.ts';
 import type { SkyValues } from '../../formats/ske.ts';
 import { SkyRow } from '../../mission/sky.ts';
 import { fixedDraw, float32s, plainColors, QUAD_INDICES, singleStageUvs, stageOf } from '../geometry.ts';
+import { Blend, Depth, type Pass, pipelineOfCategory } from '../pipelines.ts';
 import type { Scene } from '../scene.ts';
 import type { ViewPoint } from '../views.ts';
 import type { Body } from './bodies.ts';
@@ -99,7 +99,7 @@ function spriteDraws(
       object: 'sky',
       part,
       material,
-      pipelineKey: keyOfCategory(isFlare ? Blend.Add : Blend.Alpha, Depth.TestOnly),
+      pipeline: pipelineOfCategory(isFlare ? Blend.Add : Blend.Alpha, Depth.TestOnly),
       combiner: 'modulate',
       view: screen,
       positions: float32s([left, top, z, right, top, z, right, bottom, z, left, bottom, z]),

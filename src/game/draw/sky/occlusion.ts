@@ -1,12 +1,12 @@
 import { sumOf } from '../../../core/collections.ts';
 import { boxAround, hitTriangle, segmentTouches } from '../../../core/geometry.ts';
 import { lerp, mod, pointAt, transformPoint, type Vec3, vec3 } from '../../../core/math.ts';
-import { Blend } from '../../../frame/pipeline-key.ts';
 import type { Texture } from '../../../frame/texture.ts';
 import type { Camera } from '../../camera/camera.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 import { facesNear, type Ground } from '../../mission/terrain/ground.ts';
+import { Blend } from '../pipelines.ts';
 import type { WorldRange } from '../world/world-range.ts';
 
 const START_DISTANCE = 0.5;
@@ -31,7 +31,7 @@ function blocks(range: WorldRange, from: Vec3, to: Vec3): boolean {
   const { material, flags, surface, uvs, world, opacity, stages } = range;
   const isSolid = material.category === Blend.Opaque && !(flags & BatchFlag.Portal);
   const { texture } = stages[0];
-  if ((!isSolid && material.category !== Blend.Alpha) || texture === 'reflection') return false;
+  if ((!isSolid && material.category !== Blend.Alpha) || texture === 'offscreen') return false;
 
   for (let first = 0; first < surface.indices.length; first += 3) {
     const vertices = [...surface.indices.subarray(first, first + 3)];

@@ -1,11 +1,11 @@
 import { cross, handedness, pointAt, transformPoint, vec3 } from '../../../core/math.ts';
-import type { Draw, Pass } from '../../../frame/frame.ts';
-import { Blend, Cull, Depth, keyOfCategory } from '../../../frame/pipeline-key.ts';
+import type { Draw } from '../../../frame/frame.ts';
 import { isOutside } from '../../camera/camera.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 import { BLACK } from '../geometry.ts';
 import type { Lighting } from '../lighting.ts';
+import { Blend, Cull, Depth, type Pass, pipelineOfCategory } from '../pipelines.ts';
 import { type Illumination, lightVertices, NO_FOG, type Reflectance } from '../vertex-lighting.ts';
 import type { ViewPoint } from '../views.ts';
 import type { Skin, WorldRange } from './world-range.ts';
@@ -22,12 +22,13 @@ export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, vi
   const drawOf = (
     { material, combiner, stages, uvs }: Skin,
     part: string,
-    pipelineKey: number,
+    pipeline: Draw['pipeline'],
     reflectance: Reflectance,
   ): Draw => ({
+    target: 'main',
     pass,
     label: { object, part, material: material.material, materialPhase: material.phase, sortKey, firstIndex },
-    pipelineKey,
+    pipeline,
     combiner,
     view: viewPoint.world,
     world,
@@ -40,10 +41,18 @@ export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, vi
   });
 
   const depth = range.isTransparent ? Depth.TestOnly : Depth.TestAndWrite;
-  const base = drawOf(range, range.part, keyOfCategory(range.material.category, depth, cull), reflectanceOf(range));
+  const base = drawOf(
+    range,
+    range.part,
+    pipelineOfCategory(range.material.category, depth, cull),
+    reflectanceOf(range),
+  );
   if (!overlay) return [base];
-  const overlayKey = keyOfCategory(Blend.Alpha, Depth.TestOnly, cull);
-  return [base, drawOf(overlay, `${range.part} overlay`, overlayKey, { ...overlay.material, alphas: overlay.alphas })];
+  const overlayPipeline = pipelineOfCategory(Blend.Alpha, Depth.TestOnly, cull);
+  return [
+    base,
+    drawOf(overlay, `${range.part} overlay`, overlayPipeline, { ...overlay.material, alphas: overlay.alphas }),
+  ];
 }
 
 function reflectanceOf({ kind, combiner, material, opacity }: WorldRange): Reflectance {

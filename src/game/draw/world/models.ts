@@ -41,7 +41,7 @@ export function posedModelRanges(mission: Mission, sample: PendingSample, covera
           sortKey,
           material,
           combiner: lightmap ? 'lightmap' : 'modulate',
-          stages: lightmap ? [stage, { texture: lightmap, address: 'repeat' }] : [stage],
+          stages: lightmap ? [stage, { texture: lightmap, filter: 'trilinear', address: 'repeat' }] : [stage],
           uvs: throughPages(surface.uvs, material.uvTransform),
           opacity,
           isTransparent: opacity < 1 || (flags & (BatchFlag.Portal | BatchFlag.Transparent)) !== 0,

@@ -1,6 +1,7 @@
 import type { Sphere } from '../../../core/geometry.ts';
 import { f32, type Mat4, transformPoint, type Vec3, vec3 } from '../../../core/math.ts';
-import type { Combiner, DrawLabel, Stage } from '../../../frame/frame.ts';
+import type { Combiner } from '../../../frame/combiner.ts';
+import type { DrawLabel, Stage } from '../../../frame/frame.ts';
 import type { Surface } from '../../mission/surface.ts';
 import type { MaterialSample } from '../../sample/sample-schema.ts';
 

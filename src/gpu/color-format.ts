@@ -1,0 +1,41 @@
+import { remember } from '../core/collections.ts';
+import type { ColorFormat, TargetName } from '../frame/frame.ts';
+import type { Picture } from '../image/picture.ts';
+
+/** Row by row, 4×4. */
+const DITHER_PATTERN = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
+
+/** How a channel of so many bits becomes a byte again. */
+const WIDEN: Record<TargetName, (value: number, bits: number) => number> = {
+  // A screenshot repeats the bits.
+  main: (value, bits) => (value << (8 - bits)) | (value >> (2 * bits - 8)),
+  // A sampler reads n/31 or n/63.
+  offscreen: (value, bits) => Math.round((255 * value) / ((1 << bits) - 1)),
+};
+
+const tables = new Map<string, Uint8Array>();
+
+/** For each place in the dither pattern, what becomes of each byte. */
+function tableOf(bits: number, format: ColorFormat, target: TargetName): Uint8Array {
+  const narrow = (byte: number, place: number): number =>
+    format === 'rgb565'
+      ? byte >> (8 - bits)
+      : Math.floor((byte * ((1 << bits) - 1)) / 255 + (DITHER_PATTERN[place] + 0.5) / 16);
+  return remember(tables, `${bits} ${format} ${target}`, () =>
+    Uint8Array.from({ length: 16 * 256 }, (_, at) => WIDEN[target](narrow(at & 255, at >> 8), bits)),
+  );
+}
+
+/** Leaves in a finished target only the colours that the format can hold. In place. */
+export function reduceColors({ width, height, pixels }: Picture, format: ColorFormat, target: TargetName): void {
+  if (format === 'rgb888') return;
+  const [five, six] = [tableOf(5, format, target), tableOf(6, format, target)];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      const start = 256 * (4 * (y & 3) + (x & 3));
+      pixels[at] = five[start + pixels[at]];
+      pixels[at + 1] = six[start + pixels[at + 1]];
+      pixels[at + 2] = five[start + pixels[at + 2]];
+    }
+  }
+}
