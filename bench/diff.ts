@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { writeOutput } from '../src/core/files.ts';
+import { writeFile } from '../src/core/write.ts';
 import { decodePng, encodePng } from '../src/image/png.ts';
 import { command, type Figure, node, race } from './measure.ts';
 import { FOLDER, OUT, renderArgs } from './workload.ts';
@@ -32,7 +32,7 @@ export async function diff(): Promise<Figure[]> {
   const reencoded = frames.map((png) => PNG.sync.write(PNG.sync.read(png), { colorType: 2, filterType: 1 }));
   const folderOf = async (name: string, first: readonly Uint8Array[], rest: readonly Uint8Array[]): Promise<string> => {
     for (const [index, file] of NAMES.entries())
-      writeOutput(join(FOLDER, name, file), first[index] ?? rest[index % DIFFERENT]);
+      writeFile(join(FOLDER, name, file), first[index] ?? rest[index % DIFFERENT]);
     return join(FOLDER, name);
   };
   const a = await folderOf('a', frames, frames);

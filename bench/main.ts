@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { listAdapters } from '../src/run/doctor/doctor.ts';
+import { listAdapters } from '../src/commands/doctor/command.ts';
 import { diff } from './diff.ts';
 import type { Figure } from './measure.ts';
 import { batch, cold, objects } from './processes.ts';

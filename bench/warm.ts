@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { closeRenderers, drawPixels } from '../src/commands/draw.ts';
 import { formatRecord } from '../src/core/json.ts';
 import { type DescribedFrame, dumpOf } from '../src/frame/dump.ts';
 import type { Raster } from '../src/frame/frame.ts';
@@ -6,7 +7,7 @@ import { buildFrame } from '../src/game/draw/build-frame.ts';
 import { stillSample } from '../src/game/sample/frame-loop.ts';
 import type { Rendered } from '../src/gpu/rendered.ts';
 import { encodePng } from '../src/image/png.ts';
-import { Studio } from '../src/run/studio.ts';
+import { openScene } from '../src/source/scene.ts';
 import { type Figure, race } from './measure.ts';
 import { captures, game } from './workload.ts';
 
@@ -15,12 +16,11 @@ const VIEWS = 8;
 /** The steps of one frame, in a process that has already drawn each view. */
 export async function warm(): Promise<Figure[]> {
   const [root, folder] = [game(), captures(VIEWS)];
-  const studio = new Studio();
-  const draw = ({ frame }: DescribedFrame, raster: Raster): Promise<Rendered> =>
-    studio.withRenderer(undefined, (renderer) => renderer.render(frame, { raster }));
+  const draw = async ({ frame }: DescribedFrame, raster: Raster): Promise<Rendered> =>
+    (await drawPixels(frame, { raster })).rendered;
   const views = await Promise.all(
     Array.from({ length: VIEWS }, async (_, index) => {
-      const { mission, capture } = await studio.stage(join(folder, `${index}.json`), { root });
+      const { mission, capture = null } = await openScene(join(folder, `${index}.json`), { root });
       const sample = stillSample(mission, { capture }, {});
       const described = buildFrame(mission, sample);
       await draw(described, 'hardware');
@@ -38,7 +38,7 @@ export async function warm(): Promise<Figure[]> {
     (round) => draw(views[round % VIEWS].described, 'exact'),
     (round) => draw(views[round % VIEWS].described, 'hardware'),
   );
-  await studio.close();
+  await closeRenderers();
   return [
     {
       name: 'building a frame and its dump, warm',

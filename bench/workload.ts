@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writeOutput } from '../src/core/files.ts';
+import { writeFile } from '../src/core/write.ts';
 import { largeMissionCaptures, largeMissionFiles } from './large-mission.ts';
 
 /** Everything that the benchmark writes goes here. */
@@ -12,7 +12,7 @@ export const OUT = join(FOLDER, 'out');
 export function game(objectCount: number = 200): string {
   const root = join(FOLDER, `game-${objectCount}`);
   if (!existsSync(root))
-    for (const [path, produce] of largeMissionFiles(objectCount)) writeOutput(join(root, path), produce());
+    for (const [path, produce] of largeMissionFiles(objectCount)) writeFile(join(root, path), produce());
   return root;
 }
 
@@ -20,7 +20,7 @@ export function game(objectCount: number = 200): string {
 export function captures(count: number): string {
   const folder = join(FOLDER, `captures-${count}`);
   for (const [index, capture] of largeMissionCaptures(count).entries())
-    writeOutput(join(folder, `${index}.json`), JSON.stringify(capture));
+    writeFile(join(folder, `${index}.json`), JSON.stringify(capture));
   return folder;
 }
 

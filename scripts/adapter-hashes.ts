@@ -1,6 +1,6 @@
 // Prints one hash for each adapter, over every capture of the built-in game. All should be equal, on any machine.
 import { ExitCode } from '../src/core/errors.ts';
-import { adapterHashes } from '../src/run/doctor/adapter-hashes.ts';
+import { adapterHashes } from './capture-hashes.ts';
 
 const results = await adapterHashes();
 for (const { hash, adapter } of results) console.log(`${hash}  ${adapter}`);

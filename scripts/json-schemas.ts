@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { dumpSchema } from '../src/frame/dump-schema.ts';
 import { captureSchema } from '../src/game/camera/capture-schema.ts';
 import { flightScriptSchema } from '../src/game/camera/flight-script.ts';
-import { suiteSchema } from '../src/run/batch/suite.ts';
+import { suiteJsonSchema } from '../src/source/suite.ts';
 
-const SOURCES = { capture: captureSchema, dump: dumpSchema, flight: flightScriptSchema, suite: suiteSchema };
+const SOURCES = { capture: captureSchema, dump: dumpSchema, flight: flightScriptSchema, suite: suiteJsonSchema() };
 
 /** The text of each file in `schemas/`, by name. */
 export function jsonSchemas(): [name: string, text: string][] {

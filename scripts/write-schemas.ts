@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { writeOutput } from '../src/core/files.ts';
 import { packagePath } from '../src/core/package-root.ts';
+import { writeFile } from '../src/core/write.ts';
 import { jsonSchemas } from './json-schemas.ts';
 import { withRulesTable } from './rules-page.ts';
 
-for (const [name, text] of jsonSchemas()) writeOutput(packagePath('schemas', name), text);
+for (const [name, text] of jsonSchemas()) writeFile(packagePath('schemas', name), text);
 
 const rulesPage = packagePath('docs', 'rules.md');
-writeOutput(rulesPage, withRulesTable(readFileSync(rulesPage, 'utf8')));
+writeFile(rulesPage, withRulesTable(readFileSync(rulesPage, 'utf8')));

@@ -1,22 +1,41 @@
-/** The library: each job of the command line as a function that returns its result as data. */
-export { DeviceError, ExitCode, type Failure, InputError } from './core/errors.ts';
-export { type Dump, type DumpDraw, parseDump } from './frame/dump-schema.ts';
-export type { CaseResult, Results } from './report/results.ts';
-export { type CheckOptions, check } from './run/batch/check.ts';
-export { type CompareOptions, compare } from './run/batch/compare.ts';
-export { type DiffOptions, diff } from './run/batch/diff.ts';
-export { report } from './run/batch/merge.ts';
-export { type AdapterHealth, doctor } from './run/doctor/doctor.ts';
-export { type Inspection, type InspectOptions, inspect } from './run/inspect/inspect.ts';
+/** The library: each command as a function that returns its result as data, and a way to draw without files. */
+export type { Reported } from './commands/batch/reports.ts';
+export { type CheckOptions, check } from './commands/check/command.ts';
+export { type CompareOptions, compare } from './commands/compare/command.ts';
+export { writeDemo } from './commands/demo.ts';
+export { type DiffOptions, diff } from './commands/diff/command.ts';
+export { type AdapterHealth, doctor } from './commands/doctor/command.ts';
+export { type InspectOptions, inspect } from './commands/inspect/command.ts';
+export type { Inspection } from './commands/inspect/task.ts';
 export {
   type RenderAllOptions,
   type RenderOptions,
   type RenderOutcome,
-  type RenderResult,
   type ReplayOptions,
   render,
   renderAll,
   replay,
-} from './run/render.ts';
-export { type Verification, type VerifyOptions, verify } from './run/verify/verify.ts';
-export { writeDemo } from './run/write-demo.ts';
+} from './commands/render/command.ts';
+export type { RenderResult } from './commands/render/task.ts';
+export { type ReportOptions, report } from './commands/report.ts';
+export {
+  type DrawFrameOptions,
+  drawFrame,
+  listMissions,
+  listObjects,
+  openSession,
+  renderFrame,
+  type Session,
+  type SourceOptions,
+} from './commands/session/command.ts';
+export type { ObjectInfo, RenderedFrame } from './commands/session/task.ts';
+export { type Verification, type VerifyOptions, verify } from './commands/verify/command.ts';
+export { DeviceError, ExitCode, type Failure, InputError } from './core/errors.ts';
+export { type Dump, type DumpDraw, parseDump } from './frame/dump-schema.ts';
+export type { Draw, Frame } from './frame/frame.ts';
+export { createTexture, type Texture } from './frame/texture.ts';
+export { RULES, type Rules } from './game/rules.ts';
+export type { Rendered } from './gpu/rendered.ts';
+export type { Picture } from './image/picture.ts';
+export { encodePng } from './image/png.ts';
+export type { CaseResult, Results } from './report/results.ts';

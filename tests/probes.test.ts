@@ -1,17 +1,17 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { Studio } from '../src/run/studio.ts';
+import { closeRenderers, draw, withRenderer } from '../src/commands/draw.ts';
+import { openSource, openStill } from '../src/source/kinds.ts';
 import { INSTALL, installCapture, missedProbes, readJson } from './support/cli.ts';
 import { expectClose } from './support/close.ts';
 
 const expected = readJson(installCapture('expected.json'));
-const studio = new Studio();
-afterAll(() => studio.close());
+afterAll(() => closeRenderers());
 
-const stillOf = (capture, controlClockMs) => studio.still(installCapture(capture), { root: INSTALL, controlClockMs });
+const stillOf = (capture, controlClockMs) => openStill(installCapture(capture), { root: INSTALL, controlClockMs });
 
 describe.each(['exact', 'hardware'])('with the %s rasteriser', (raster) => {
   const pictureOf = async (capture, clockMs) =>
-    (await studio.draw(await stillOf(capture, clockMs), { raster })).rendered.picture;
+    (await draw(await stillOf(capture, clockMs), { raster })).rendered.picture;
 
   test.each(expected.captures)('%s matches its probes at any clock, and shows no magenta', async (capture) => {
     for (const clockMs of [undefined, 0, expected.probes_hold_until_ms]) {
@@ -45,14 +45,14 @@ test('the loops that play from load start once, at their places', async () => {
 
 test('a lost device is rebuilt, and the same frame drawn again', async () => {
   const still = await stillOf('6-rain.json');
-  const before = await studio.draw(still, {});
-  await studio.withRenderer(undefined, async (renderer) => renderer.close());
-  expect((await studio.draw(still, {})).dump).toEqual(before.dump);
+  const before = await draw(still, {});
+  await withRenderer(undefined, async (renderer) => renderer.close());
+  expect((await draw(still, {})).dump).toEqual(before.dump);
 });
 
 test('a mission is loaded once for all its captures', async () => {
   const [first, second] = await Promise.all(
-    expected.captures.map((capture) => studio.stage(installCapture(capture), { root: INSTALL })),
+    expected.captures.map((capture) => openSource(installCapture(capture), { root: INSTALL })),
   );
   expect(first.mission).toBe(second.mission);
 });

@@ -1,37 +1,99 @@
+import { clearLine, cursorTo } from 'node:readline';
 import type { Coverage } from '../core/coverage.ts';
 import type { ExitCode } from '../core/errors.ts';
+import { type Checked, option, toggle } from '../core/options.ts';
+import { countText, printable } from '../core/wording.ts';
 import { COVERAGE_REASONS } from '../game/counters.ts';
 
-/** Names from game files and captures must not be able to steer the terminal. Line breaks and tabs stay. */
-function harmless(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+export const PRINT_OPTIONS = {
+  json: option('--json', toggle, 'print the result as one JSON value'),
+  quiet: option(
+    '-q, --quiet',
+    toggle,
+    'print no counters, notes, progress or lists of files; warnings and verdicts stay',
+  ),
+  coverage: option('--coverage', toggle, 'list every coverage counter on a terminal too'),
+};
+
+/** What a command has to say. */
+export interface Printout {
+  /** For `--json`. */
+  readonly value: unknown;
+  readonly text: string;
+  /** The same for a terminal, already free of control characters apart from its colours. */
+  readonly coloredText?: string;
+  /** The text only confirms what was asked for, so `--quiet` leaves it out. */
+  readonly isRoutine?: boolean;
+  readonly warnings?: readonly string[];
+  readonly notes?: readonly string[];
+  readonly coverage?: Coverage;
+  /** Where to look next. */
+  readonly pointer?: string;
+  readonly exitCode?: ExitCode;
 }
 
-/** For everything that is not the result. */
-export function note(text: string): void {
-  console.error(harmless(text));
-}
+const PROGRESS_EVERY_MS = 100;
+/** A run that is over sooner shows no progress at all. */
+const PROGRESS_AFTER_MS = 500;
 
-export function noteWarnings(warnings: Iterable<string>): void {
-  for (const warning of new Set(warnings)) note(`warning: ${warning}`);
-}
-
-export function noteCoverage(coverage: Coverage): void {
-  const reasons: Readonly<Record<string, string>> = COVERAGE_REASONS;
-  for (const [name, count] of Object.entries(coverage))
-    note(`render_coverage ${name}=${count} (${reasons[name] ?? 'unknown'})`);
-}
-
-/** The result on stdout: as JSON, with the text on stderr, or as text. The process ends once both have drained. */
-export function finish(
-  result: { readonly value: unknown; readonly text: string; readonly exitCode?: ExitCode },
-  json: boolean = false,
+/** Results go to stdout, and all else to stderr. With `--json` the text goes to stderr as well. */
+export function print(
+  printout: Printout,
+  { json, quiet, coverage: listsCounters }: Checked<typeof PRINT_OPTIONS>,
 ): void {
+  const { value, text, coloredText, isRoutine, warnings = [], notes = [], coverage = {}, pointer, exitCode } = printout;
+  for (const warning of new Set(warnings)) printAside(`warning: ${warning}`);
+  if (!quiet) for (const note of new Set(notes)) printAside(`note: ${note}`);
+  if (!quiet || listsCounters) printCoverage(coverage, listsCounters || !process.stderr.isTTY);
+  const showsText = !(quiet && isRoutine);
   if (json) {
-    note(result.text);
-    console.log(JSON.stringify(result.value));
-  } else {
-    console.log(harmless(result.text));
+    if (showsText) printAside(text);
+    console.log(JSON.stringify(value));
+  } else if (showsText) {
+    console.log(
+      coloredText && process.stdout.isTTY && process.stdout.hasColors() ? coloredText : printable(text, '\n\t'),
+    );
   }
-  process.exitCode = result.exitCode;
+  if (pointer && !quiet) printAside(pointer);
+  process.exitCode = exitCode;
+}
+
+export function printAside(text: string): void {
+  console.error(printable(text, '\n\t'));
+}
+
+function printCoverage(coverage: Coverage, inFull: boolean): void {
+  const reasons: Readonly<Record<string, string>> = COVERAGE_REASONS;
+  const counters = Object.entries(coverage);
+  if (inFull)
+    for (const [name, count] of counters)
+      printAside(`render_coverage ${name}=${count} (${reasons[name] ?? 'unknown'})`);
+  else if (counters.length > 0)
+    printAside(
+      `${countText(counters.length, 'coverage counter')} name what is approximated or left out; --coverage lists them`,
+    );
+}
+
+/** Keeps one line of progress on a terminal while `work` runs. */
+export async function withProgress<Result>(
+  work: (onProgress: (done: number, total: number) => void) => Promise<Result>,
+): Promise<Result> {
+  const { stderr } = process;
+  const startMs = performance.now();
+  let shownMs = 0;
+  const show = (line: string): void => {
+    cursorTo(stderr, 0);
+    stderr.write(line);
+    clearLine(stderr, 1);
+  };
+  try {
+    return await work((done, total) => {
+      const elapsedMs = performance.now() - startMs;
+      if (!stderr.isTTY || done === 0 || elapsedMs < Math.max(PROGRESS_AFTER_MS, shownMs + PROGRESS_EVERY_MS)) return;
+      shownMs = elapsedMs;
+      show(`${done}/${total}, ${Math.ceil((elapsedMs * (total - done)) / done / 1000)} s left`);
+    });
+  } finally {
+    if (shownMs > 0) show('');
+  }
 }

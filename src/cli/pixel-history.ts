@@ -1,4 +1,4 @@
-import type { PixelEvent, PixelHistory } from '../run/inspect/inspect.ts';
+import type { PixelEvent, PixelHistory } from '../commands/inspect/task.ts';
 
 const bytes = (values: readonly number[]): string => `(${values.join(', ')})`;
 const field = (name: string, text: string): string => `  ${name.padEnd(9)}${text}`;

@@ -1,57 +1,90 @@
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { failureOf } from '../core/errors.ts';
-import { registerCheck } from './check.ts';
-import { registerCompare } from './compare.ts';
-import { registerDemo } from './demo.ts';
-import { registerDiff } from './diff.ts';
-import { registerDoctor } from './doctor.ts';
-import { registerInspect } from './inspect.ts';
-import { note } from './output.ts';
-import { registerRender } from './render.ts';
-import { registerReplay } from './replay.ts';
-import { registerReport } from './report.ts';
-import { registerVerify } from './verify.ts';
+import { forgetVerdict } from '../commands/batch/reports.ts';
+import { BATCH_OPTIONS } from '../commands/run-options.ts';
+import { failureOf, InputError } from '../core/errors.ts';
+import { linkStatsOf } from '../core/files.ts';
+import { OptionError, withoutStrayQuote } from '../core/options.ts';
+import { packageInfo } from '../core/package-root.ts';
+import { endAllWorkers } from '../worker/worker.ts';
+import { type CliCommand, COMMANDS } from './commands.ts';
+import { addFlags, flagName, optionsOf } from './flags.ts';
+import { PRINT_OPTIONS, print, printAside, withProgress } from './output.ts';
 
-const COMMANDS = [
-  registerRender,
-  registerReplay,
-  registerCheck,
-  registerCompare,
-  registerDiff,
-  registerReport,
-  registerInspect,
-  registerVerify,
-  registerDemo,
-  registerDoctor,
-];
-
-/** Runs the command line and sets `process.exitCode`. */
 export async function main(args: readonly string[]): Promise<void> {
   // A reader such as `head` may leave before the output ends.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  const { version, description } = createRequire(import.meta.url)('../../package.json');
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    // With its one handler gone, the signal then ends this process as it would have.
+    process.once(signal, () => endAllWorkers().then(() => process.kill(process.pid, signal)));
+  }
+  await runCommandLine(args);
+}
+
+/** Prints the outcome, and sets `process.exitCode`. */
+export async function runCommandLine(args: readonly string[]): Promise<void> {
+  const program = programFor(args);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    forgetRefusedRun(program.commands.find((command) => command.name() === args[0]));
+    const failure = failureOf(error instanceof CommanderError ? new InputError(error.message) : error);
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) printAside(`error: ${failure.message}`);
+    if (args.includes('--json')) console.log(JSON.stringify({ failure }));
+    process.exitCode = failure.exitCode;
+  }
+}
+
+function programFor([first = '-']: readonly string[]): Command {
+  const { version, description } = packageInfo();
   const program = new Command('fparkan-render')
     .description(description)
     .version(version)
     .enablePositionalOptions()
     .exitOverride();
-  for (const register of COMMANDS) register(program);
-  // Last, or the commands would inherit it. The program's own action has better words for a stray argument.
-  program.allowExcessArguments().helpCommand(true);
-  // Commander would hand these to the program itself and run the command without them.
+  for (const [name, definition] of Object.entries(COMMANDS)) {
+    define(program.command(name).description(definition.summary), definition, `fparkan-render ${name}`);
+  }
+  // A bare word that names no file was meant as a command. Without an action of its own, commander suggests the nearest.
+  const isCommand = /^[a-z][a-z-]*$/i.test(first) && !linkStatsOf(first);
+  if (!isCommand) define(program, COMMANDS.render, 'fparkan-render');
+  // Commander would hand these to the program itself, and run the command without them.
   program.hook('preSubcommand', (_, command) => {
-    if (args[0] !== command.name()) program.error(`error: the command "${command.name()}" must come before any option`);
+    if (first !== command.name()) program.error(`error: the command "${command.name()}" must come before any option`);
   });
+  return program.helpCommand(true);
+}
 
+function define(command: Command, { args = {}, options = {}, examples, run }: CliCommand, prefix: string): void {
+  for (const [notation, help] of Object.entries(args)) command.argument(notation, help);
+  addFlags(command, { ...options, ...PRINT_OPTIONS });
+  const lines = examples.map((example) => `  ${prefix} ${example}`.trimEnd());
+  command.addHelpText('after', `\nExample${lines.length > 1 ? 's' : ''}:\n${lines.join('\n')}`);
+  command.action(async () => {
+    const printing = optionsOf(command, PRINT_OPTIONS);
+    const flags = optionsOf(command, options, (warning) => printAside(`warning: ${warning}`));
+    try {
+      const printout = await withProgress((onProgress) => {
+        const all = 'onProgress' in options && !printing.quiet ? { ...flags, onProgress } : flags;
+        return run(command.args.map(withoutStrayQuote), all as Record<string, never>);
+      });
+      print(printout, printing);
+    } catch (error) {
+      const isOfFlag = error instanceof OptionError && options[error.option]?.flag;
+      throw isOfFlag ? new InputError(`${flagName(options[error.option])} ${error.complaint}`) : error;
+    }
+  });
+}
+
+/** A batch clears its last verdict as its first step, but a command line can be refused before that. */
+function forgetRefusedRun(command: Command | undefined): void {
+  const verdict = command && COMMANDS[command.name()].verdict;
+  if (!command || !verdict) return;
+  const { out, shard, junit, markdown } = BATCH_OPTIONS;
   try {
-    await program.parseAsync(args, { from: 'user' });
-  } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return;
-    const failure = failureOf(error);
-    // Commander has printed its own.
-    if (!(error instanceof CommanderError)) note(`error: ${failure.message}`);
-    if (args.includes('--json')) console.log(JSON.stringify({ failure }));
-    process.exitCode = failure.exitCode;
+    forgetVerdict(verdict, command.args, optionsOf(command, { out, shard, junit, markdown }));
+  } catch {
+    // It is not even known where the report would go, and the user is about to be told why.
   }
 }

@@ -1,5 +1,3 @@
-import { getSystemErrorMap } from 'node:util';
-
 /** A file, flag or limit that the user can put right. Exit code 2. */
 export class InputError extends Error {
   override readonly name: string = 'InputError';
@@ -15,7 +13,7 @@ export class DeviceLostError extends DeviceError {
   override readonly name: string = 'DeviceLostError';
 }
 
-export const ExitCode = { Done: 0, Differences: 1, BadInput: 2, DeviceFailed: 3 } as const;
+export const ExitCode = { Done: 0, Differences: 1, BadInput: 2, DeviceFailed: 3, Bug: 4 } as const;
 export type ExitCode = (typeof ExitCode)[keyof typeof ExitCode];
 
 /** In a batch the highest code wins. */
@@ -26,26 +24,27 @@ export function worstOf(codes: readonly ExitCode[]): ExitCode {
 /** An error as plain data, which survives a process boundary and `--json`. */
 export interface Failure {
   readonly message: string;
-  readonly exitCode: typeof ExitCode.BadInput | typeof ExitCode.DeviceFailed;
+  readonly exitCode: typeof ExitCode.BadInput | typeof ExitCode.DeviceFailed | typeof ExitCode.Bug;
 }
+
+const BUG_NOTICE =
+  'this is a bug in fparkan-render, and no fault of your files. ' +
+  "Please report it in the issue tracker of the project's repository, with the command and these lines:";
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** What the system said, in words and without the path that Node adds: `permission denied (EACCES)`. */
-export function causeOf(error: unknown): string {
-  const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
-  return code ? `${words} (${code})` : messageOf(error);
-}
-
+/** Any error that the program did not raise on purpose is a bug. */
 export function failureOf(error: unknown): Failure {
-  return {
-    message: messageOf(error),
-    exitCode: error instanceof DeviceError ? ExitCode.DeviceFailed : ExitCode.BadInput,
-  };
+  if (error instanceof InputError) return { message: error.message, exitCode: ExitCode.BadInput };
+  if (error instanceof DeviceError) return { message: error.message, exitCode: ExitCode.DeviceFailed };
+  const details = (error instanceof Error && error.stack) || messageOf(error);
+  const message = messageOf(error).startsWith(BUG_NOTICE) ? messageOf(error) : `${BUG_NOTICE}\n${details}`;
+  return { message, exitCode: ExitCode.Bug };
 }
 
-export function errorOf(failure: Failure): Error {
-  return new (failure.exitCode === ExitCode.DeviceFailed ? DeviceError : InputError)(failure.message);
+export function errorOf({ message, exitCode }: Failure): Error {
+  const kinds = { [ExitCode.BadInput]: InputError, [ExitCode.DeviceFailed]: DeviceError, [ExitCode.Bug]: Error };
+  return new kinds[exitCode](message);
 }

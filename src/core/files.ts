@@ -1,38 +1,104 @@
-import { type BigIntStats, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { InputError } from './errors.ts';
+import {
+  type BigIntStats,
+  closeSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { InputError, messageOf } from './errors.ts';
+import { foldName } from './file-names.ts';
+import { refuseGitArtifact } from './git.ts';
 import { checkLimit, type LIMITS } from './limits.ts';
 
-/** Undefined for a path that is not there or cannot be: Windows refuses one with `*`, and all refuse one below a file. */
-export function statsOf(path: string): BigIntStats | undefined {
+/** What the system said, in words and without the path that Node adds: `permission denied (EACCES)`. */
+export function causeOf(error: unknown): string {
+  const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
+  return code ? `${words} (${code})` : messageOf(error);
+}
+
+/** Runs a call on the file system, and turns its refusal into a message with the path and the cause. */
+export function reading<Result>(path: string, read: () => Result): Result {
   try {
-    return statSync(path, { bigint: true });
-  } catch {
-    return undefined;
+    return read();
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new InputError(`${path}: cannot be read: ${causeOf(error)}`);
   }
+}
+
+/** A path can be absent in several ways: Windows refuses one with `*`, and all refuse one below a file. */
+const ABSENT = ['ENOENT', 'ENOTDIR', 'EINVAL', 'ENAMETOOLONG', 'ELOOP'];
+
+function lookUp(path: string, stat: typeof statSync): BigIntStats | undefined {
+  return reading(path, () => {
+    try {
+      return stat(path, { bigint: true, throwIfNoEntry: false });
+    } catch (error) {
+      if (ABSENT.includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+      throw error;
+    }
+  });
+}
+
+/** Undefined for a path that is not there. One that is closed to the user is an error: it may well be there. */
+export function statsOf(path: string): BigIntStats | undefined {
+  return lookUp(path, statSync);
+}
+
+/** The same, of a link itself and not of what it leads to. */
+export function linkStatsOf(path: string): BigIntStats | undefined {
+  return lookUp(path, lstatSync);
 }
 
 /** Reads a file that the user named, refusing one past its limit before reading it. */
 export function readInput(path: string, limit: keyof typeof LIMITS): Buffer {
-  const stats = statsOf(path);
-  if (!stats?.isFile()) throw new InputError(`${path}: ${stats ? 'not a file' : 'no such file'}`);
-  checkLimit(limit, Number(stats.size), `${path}: the size in bytes`);
-  return readFileSync(path);
+  checkLimit(limit, sizeOfFile(path), `${path}: the size in bytes`);
+  const bytes = reading(path, () => readFileSync(path));
+  refuseGitArtifact(bytes, path);
+  return bytes;
 }
 
-/** The file appears whole or not at all. A pipe or a device is written to, and never replaced. */
-export function writeOutput(path: string, content: Uint8Array | string): void {
-  const data = typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length);
-  let step = `its folder ${dirname(path)} cannot be made`;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    step = 'the system refused';
-    if (statsOf(path)?.isFile() === false) writeFileSync(path, data);
-    else writeFileAtomic.sync(path, data, { fsync: false });
-  } catch (error) {
-    throw new InputError(`cannot write ${path}: ${step} (${(error as NodeJS.ErrnoException).code})`);
-  }
+/** The first bytes of a file, which say what kind it is. */
+export function readHead(path: string, length: number = 256): Buffer {
+  const head = Buffer.alloc(Math.min(length, sizeOfFile(path)));
+  return reading(path, () => {
+    const file = openSync(path, 'r');
+    try {
+      return head.subarray(0, readSync(file, head));
+    } finally {
+      closeSync(file);
+    }
+  });
+}
+
+function sizeOfFile(path: string): number {
+  const stats = statsOf(path);
+  if (stats?.isFile()) return Number(stats.size);
+  const ifAbsent = linkStatsOf(path) ? 'a link to a file that is not there' : 'no such file';
+  throw new InputError(`${path}: ${stats ? 'not a file' : ifAbsent}`);
+}
+
+/** The `schema` that this program's JSON files open with, found without reading megabytes of dump. */
+export function leadingSchema(path: string): string | undefined {
+  return /^\uFEFF?\{\s*"schema":\s*"([^"]*)"/.exec(readHead(path).toString())?.[1];
+}
+
+/** The absolute path without links, for a file that need not exist yet. */
+export function realPath(path: string): string {
+  const full = resolve(path);
+  if (statsOf(full)) return reading(path, () => realpathSync(full));
+  return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
+}
+
+/** Whether `path` is `folder` or lies in it, on any file system and through any link. */
+export function isWithin(path: string, folder: string): boolean {
+  const [inner, outer] = [path, folder].map((each) => foldName(join(realPath(each), sep)));
+  return inner.startsWith(outer);
 }
 
 /** A folder, its parent, and so on to the root. */

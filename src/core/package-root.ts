@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** A path inside this package. `src/core/` and `dist/core/` lie equally deep. */
+/** A path inside this package. `src/core/` and the bundles in `dist/js/` lie equally deep. */
 export function packagePath(...segments: string[]): string {
   return join(fileURLToPath(new URL('../..', import.meta.url)), ...segments);
 }

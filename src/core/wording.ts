@@ -22,3 +22,20 @@ export function levelsText(levels: number): string {
 export function listText(items: readonly string[], shown: number = 3): string {
   return items.slice(0, shown).join(', ') + (items.length > shown ? ` and ${items.length - shown} more` : '');
 }
+
+/**
+ * Names from game files and captures must not be able to steer a terminal, break a table or make XML invalid. This spells
+ * out control characters, and keeps only those in `kept`.
+ */
+export function printable(text: string, kept: string = ''): string {
+  return text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, (control) =>
+    kept.includes(control) ? control : `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;', '"': '&quot;' };
+
+/** Text that stays text in XML and HTML. */
+export function escapeMarkup(text: string): string {
+  return text.replace(/[<>&"]/g, (mark) => ENTITIES[mark]);
+}

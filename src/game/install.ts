@@ -4,7 +4,7 @@ import { checkLimit } from '../core/limits.ts';
 import { type Build, buildOf, type Edition, editionOf } from './editions.ts';
 import { foldCase } from './formats/names.ts';
 import { type GameFolder, openFile } from './mission/game-folder.ts';
-import type { Rules } from './rules.ts';
+import { DEFAULT_RULES, type RuleName, type Rules } from './rules.ts';
 
 const SETTINGS_FILE = 'Iron_3D.ini';
 const VALUE_SHOWN = 40;
@@ -31,6 +31,16 @@ export function readInstall(folder: GameFolder): Install {
   const settings = file && settingsRules(file.read(0, file.size), (text) => warnings.push(`${file.name}: ${text}`));
   const rules = { ...(build.release !== null && { build: build.name }), ...settings };
   return { edition: editionOf(folder), build, rules, warnings };
+}
+
+/** One line with the rules that the install changes from their defaults, and that the user has not chosen otherwise. */
+export function installNotes({ rules }: Install, chosen: Partial<Rules> = {}): string[] {
+  const taken = (Object.keys(rules) as RuleName[]).filter(
+    (name) => rules[name] !== DEFAULT_RULES[name] && !(name in chosen),
+  );
+  return taken.length > 0
+    ? [`taken from the install: ${taken.map((name) => `${name}=${rules[name]}`).join(', ')}`]
+    : [];
 }
 
 function settingsRules(bytes: Uint8Array, warn: (text: string) => void): Partial<Rules> {

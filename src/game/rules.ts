@@ -10,6 +10,8 @@ export interface Rule {
   readonly standing: 'build' | 'setting' | 'unknown';
   /** It changes what `loadMission` gives, so a mission is loaded once for each of its values. */
   readonly atLoad?: boolean;
+  /** It changes what is sampled, or other rules' defaults, so a saved sample has settled it. */
+  readonly atSample?: boolean;
   /** The value that a dump or sample which does not record this rule was drawn with, where that is not the default. */
   readonly unrecorded?: string;
   /** Another default, which holds while the rule named in `when` has the value in `is`. */
@@ -24,6 +26,7 @@ export const RULES = {
     values: ['ru', 'en'],
     about: 'Whose Terrain.dll draws: the Russian or the English one. It only sets the defaults of other rules.',
     standing: 'build',
+    atSample: true,
   },
   'reflection-limit': {
     values: ['1024', '256'],
@@ -70,6 +73,7 @@ export const RULES = {
     values: ['2', '1', '0'],
     about: "The game's render quality. At 0, dust, smoke and some lights do not run.",
     standing: 'setting',
+    atSample: true,
   },
   'light-discs': {
     values: ['on', 'off'],
@@ -89,6 +93,7 @@ export const RULES = {
     values: ['on', 'off'],
     about: 'Whether a plume rises from each mineral lode that has no building near it.',
     standing: 'unknown',
+    atSample: true,
     unrecorded: 'off',
   },
   rooms: {
@@ -107,6 +112,7 @@ export const RULES = {
     values: ['off', 'units', 'all'],
     about: 'Whether wheeled and tracked units, or some scenery as well, lean with the slope under them.',
     standing: 'unknown',
+    atSample: true,
   },
   'save-tilt': {
     values: ['transposed', 'mirrored'],

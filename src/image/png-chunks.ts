@@ -12,7 +12,6 @@ const CHUNK_OVERHEAD = 12;
 const IMPOSTORS = {
   '\xff\xd8\xff': 'a JPEG; take the picture again as PNG',
   BM: 'a BMP; convert it to PNG',
-  'version https://git-lfs': 'a Git LFS pointer; run "git lfs pull"',
 };
 
 /** The chunks that decide a picture's colours. Transparency, gamma and profiles are not part of a frame. */
@@ -46,6 +45,12 @@ export function readChunks(bytes: Uint8Array, fileName: string): PngChunks {
     const type = file.toString('latin1', offset + 4, offset + 8);
     const body = file.subarray(offset + 8, end - 4);
     if (type === 'IEND') break;
+    // A capital first letter marks a chunk that the picture cannot be read without.
+    if (/^[A-Z]/.test(type) && !['IHDR', 'PLTE', 'IDAT'].includes(type)) {
+      throw new InputError(
+        `${fileName}: the PNG has the unknown critical chunk "${type}" at offset ${offset}; save it again as a plain PNG`,
+      );
+    }
     if (type === 'IHDR') header = body;
     if (type === 'PLTE') palette = body;
     if (type === 'IDAT' && body.length > 0) data.push(body);

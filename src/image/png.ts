@@ -2,6 +2,7 @@ import { promisify } from 'node:util';
 import { constants, deflate, deflateSync, inflateSync, type ZlibOptions } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { InputError, messageOf } from '../core/errors.ts';
+import { readInput } from '../core/files.ts';
 import { type Picture, type Size, sizeText } from './picture.ts';
 import { type PngChunks, readChunks, sizeOf, writeChunks } from './png-chunks.ts';
 import { filterRows, unfilterRows } from './png-rows.ts';
@@ -25,6 +26,10 @@ export function encodePng(picture: Picture): Uint8Array {
 export async function encodePngAsync(picture: Picture): Promise<Uint8Array> {
   const rows = filterRows(picture);
   return assemble(picture, await promisify(deflate)(rows, deflateOptions(rows)));
+}
+
+export function readPicture(path: string): Picture {
+  return decodePng(readInput(path, 'pngBytes'), path);
 }
 
 /** Reads any PNG as stored: no gamma, no premultiplying, and alpha set to 255. */

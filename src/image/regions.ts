@@ -37,21 +37,39 @@ export function parseRegions(bytes: Uint8Array, fileName: string): Region[] {
 }
 
 /** Masks do not apply: a region is averaged whole, as upstream does. */
-export function regionMeans({ name, rect }: Region, original: Picture, ours: Picture): RegionMeans {
-  if (!fits(rect, original)) {
-    const where = `region "${name}", ${rectText(rect)}, overhangs the ${sizeText(original)} frame`;
+export function regionMeans(regions: readonly Region[], original: Picture, ours: Picture): RegionMeans[] {
+  const overhanging = regions.find(({ rect }) => !fits(rect, original));
+  if (overhanging) {
+    const where = `region "${overhanging.name}", ${rectText(overhanging.rect)}, overhangs the ${sizeText(original)} frame`;
     throw new InputError(`${where}; a rect is x, y, width, height within the viewport`);
   }
-  return { name, rect, original_rgb: meanColor(original, rect), fparkan_rgb: meanColor(ours, rect) };
+  const [originalMeans, ourMeans] = [original, ours].map((picture) => meanColors(picture, regions));
+  return regions.map(({ name, rect }, at) => ({
+    name,
+    rect,
+    original_rgb: originalMeans[at],
+    fparkan_rgb: ourMeans[at],
+  }));
 }
 
-function meanColor(picture: Picture, [x, y, width, height]: Rect): number[] {
-  return [0, 1, 2].map((channel) => {
-    let sum = 0;
-    for (let row = y; row < y + height; row++) {
-      const start = 4 * (row * picture.width + x);
-      for (let at = start + channel; at < start + 4 * width; at += 4) sum += picture.pixels[at];
+/**
+ * In one sweep down the picture, however many regions there are and however they overlap. A region's sum is what the
+ * totals of its columns gain from its top row to its bottom one.
+ */
+function meanColors({ width, height, pixels }: Picture, regions: readonly Region[]): number[][] {
+  const columnTotals = new Uint32Array(4 * width);
+  const sums = regions.map(() => [0, 0, 0]);
+  for (let row = 0; row <= height; row++) {
+    for (const [index, { rect }] of regions.entries()) {
+      const sign = Number(row === rect[1] + rect[3]) - Number(row === rect[1]);
+      for (let at = 4 * rect[0]; sign !== 0 && at < 4 * (rect[0] + rect[2]); at += 4) {
+        for (let channel = 0; channel < 3; channel++) sums[index][channel] += sign * columnTotals[at + channel];
+      }
     }
-    return Number((sum / (width * height)).toFixed(4));
+    for (let at = 0; row < height && at < 4 * width; at++) columnTotals[at] += pixels[4 * width * row + at];
+  }
+  return sums.map((sum, index) => {
+    const [, , columns, rows] = regions[index].rect;
+    return sum.map((total) => Number((total / (columns * rows)).toFixed(4)));
   });
 }

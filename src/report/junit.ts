@@ -1,19 +1,33 @@
-import junit, { type Builder } from 'junit-report-builder';
-import type { Results } from './results.ts';
-import { caseLines, printable } from './text.ts';
+import { escapeMarkup, printable } from '../core/wording.ts';
+import type { CaseResult, Results } from './results.ts';
+import { caseLines } from './text.ts';
 
 /** One test a case. It has no times, so equal results give equal files. */
 export function junitReport(results: Results): string {
-  // The package's types describe an ES module, but its code is CommonJS and exports the builder itself.
-  const builder = (junit as unknown as Builder).newBuilder();
-  const suiteName = `fparkan-render ${results.job}`;
-  const suite = builder.testSuite().name(suiteName);
-  for (const result of results.cases) {
-    const test = suite.testCase().className(suiteName).name(printable(result.name));
-    const lines = caseLines(results, result).map(printable);
-    if (result.status === 'error') test.error(lines[0], result.status, lines.join('\n'));
-    else if (result.exitCode !== 0) test.failure(lines[0], result.status).stacktrace(lines.join('\n'));
-    else if (lines.length > 0) test.standardOutput(lines.join('\n'));
-  }
-  return `${builder.build()}\n`;
+  const { cases, counts } = results;
+  const name = `fparkan-render ${results.job}`;
+  const failures = cases.filter(({ status, exitCode }) => status !== 'error' && exitCode !== 0).length;
+  const totals = `tests="${cases.length}" failures="${failures}" errors="${counts.error}" skipped="0"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites ${totals}>`,
+    `  <testsuite name="${name}" ${totals}>`,
+    ...cases.map(
+      (result) => `    <testcase classname="${name}" name="${xmlText(result.name)}"${bodyOf(results, result)}`,
+    ),
+    '  </testsuite>',
+    '</testsuites>\n',
+  ].join('\n');
+}
+
+function bodyOf(results: Results, result: CaseResult): string {
+  const lines = caseLines(results, result).map(xmlText);
+  if (result.exitCode === 0)
+    return lines.length > 0 ? `><system-out>${lines.join('\n')}</system-out></testcase>` : '/>';
+  const tag = result.status === 'error' ? 'error' : 'failure';
+  return `><${tag} message="${lines.at(0) ?? ''}" type="${result.status}">${lines.join('\n')}</${tag}></testcase>`;
+}
+
+function xmlText(text: string): string {
+  return escapeMarkup(printable(text));
 }

@@ -1,6 +1,6 @@
-import { countText, listText } from '../core/wording.ts';
+import { countText, escapeMarkup, listText, printable } from '../core/wording.ts';
 import { type CaseResult, headline, metricRows, notableCases, type Results } from './results.ts';
-import { batchCauseLines, printable } from './text.ts';
+import { batchCauseLines } from './text.ts';
 
 /** Keeps the page far below the 1 MiB that GitHub allows a job summary. */
 const CASES_SHOWN = 100;
@@ -38,8 +38,6 @@ function table(cases: readonly CaseResult[], withMetrics: boolean): string {
   return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-const ENTITIES: Readonly<Record<string, string>> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
-
 function escapeText(text: string): string {
-  return printable(text).replace(/[<>&\\`*_[\]|~$#@]/g, (mark) => ENTITIES[mark] ?? `\\${mark}`);
+  return escapeMarkup(printable(text).replace(/[\\`*_[\]|~$#@]/g, '\\$&'));
 }

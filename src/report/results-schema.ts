@@ -4,8 +4,7 @@ import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { GROUPINGS } from '../explain/causes.ts';
 import { rectSchema } from '../image/regions.ts';
-import { JOBS, RESULTS_SCHEMA, type Results, STATUSES } from './results.ts';
-import { VIEW_PATH } from './view.ts';
+import { JOBS, RESULTS_SCHEMA, type Results, STATUSES, VIEW_PATH } from './results.ts';
 
 const rgb = z.array(z.number()).length(3);
 const lines = z.array(z.string());
@@ -47,6 +46,7 @@ const caseResult = z.object({
     .optional(),
   coverage: z.record(z.string(), count).optional(),
   warnings: lines.optional(),
+  notes: lines.optional(),
   differences: lines.optional(),
   view: z.string().regex(VIEW_PATH).optional(),
 });
@@ -56,9 +56,13 @@ const resultsSchema: z.ZodType<Results> = z.object({
   job: z.enum(JOBS),
   batch: z.string(),
   shard: z.object({ index: shardNumber, count: shardNumber }).nullable(),
+  inputs: z.record(z.string(), z.string()).optional(),
   exitCode: z.enum(ExitCode),
   counts: z.record(z.enum(STATUSES), count),
   causes: causes.optional(),
+  passedOver: lines.optional(),
+  unjudged: lines.optional(),
+  warnings: lines.optional(),
   cases: z.array(caseResult),
 });
 

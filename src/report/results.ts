@@ -9,6 +9,9 @@ import type { RegionMeans } from '../image/regions.ts';
 
 export const RESULTS_SCHEMA = 'fparkan-results-v1';
 
+/** The file with a case's pictures, from the report's folder. It is named by a hash of its content. */
+export const VIEW_PATH = /^views\/[0-9a-f]{16}\.js$/;
+
 export const JOBS = ['check', 'compare', 'diff'] as const;
 export type Job = (typeof JOBS)[number];
 
@@ -43,6 +46,8 @@ export interface CaseResult {
   readonly fit?: PhaseFit;
   readonly coverage?: Coverage;
   readonly warnings?: readonly string[];
+  /** Such as what was taken from the install. */
+  readonly notes?: readonly string[];
   /** The first differences between the dumps, one a line. */
   readonly differences?: readonly string[];
   /** The file with its pictures for the HTML report, relative to the report's folder. */
@@ -60,13 +65,21 @@ export interface Shard {
 export interface Results {
   readonly schema: typeof RESULTS_SCHEMA;
   readonly job: Job;
-  /** A hash of the names in the whole batch, which its shards have in common. */
+  /** A hash of the names and options of the whole batch, which its shards have in common. */
   readonly batch: string;
   readonly shard: Shard | null;
+  /** In a shard: a hash of each kind of file that the whole batch reads. */
+  readonly inputs?: Readonly<Record<string, string>>;
   readonly exitCode: ExitCode;
   readonly counts: Readonly<Record<Status, number>>;
   /** Over all cases. */
   readonly causes?: Causes;
+  /** Files that were found among the inputs and are no case. */
+  readonly passedOver?: readonly string[];
+  /** Goldens whose captures this run did not ask for. */
+  readonly unjudged?: readonly string[];
+  /** Of the run as a whole. */
+  readonly warnings?: readonly string[];
   /** Worst first. */
   readonly cases: readonly CaseResult[];
 }
@@ -80,35 +93,38 @@ export function errorCase(name: string, { message, exitCode }: Failure): CaseRes
   return { name, status: 'error', exitCode, reasons: message.trim().split(/\r?\n/) };
 }
 
-export function resultsOf({
-  job,
-  batch,
-  shard,
-  causes,
-  cases,
-}: Omit<Results, 'schema' | 'exitCode' | 'counts'>): Results {
+export function resultsOf(parts: Omit<Results, 'schema' | 'exitCode' | 'counts'>): Results {
+  const { job, batch, shard, inputs, causes, passedOver, unjudged, warnings, cases } = parts;
+  const lists = Object.entries({ passedOver, unjudged, warnings }).filter(([, list]) => list?.length);
   const countOf = (status: Status): [Status, number] => [status, cases.filter((each) => each.status === status).length];
   return {
     schema: RESULTS_SCHEMA,
     job,
     batch,
     shard,
+    ...(inputs && { inputs }),
     exitCode: worstOf(cases.map(({ exitCode }) => exitCode)),
     counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
     ...(causes && { causes }),
+    ...Object.fromEntries(lists),
     cases: cases.toSorted(worstFirst),
   };
 }
 
 /** `check, shard 1/4: 12 cases, 2 changed, 10 passed` */
-export function headline({ job, shard, counts, cases }: Results): string {
+export function headline({ job, shard, counts, cases, passedOver = [], unjudged = [] }: Results): string {
   const updated = cases.filter((each) => each.updated).length;
   const parts = STATUSES.filter((status) => counts[status] > 0).map((status) =>
     status === 'error' ? countText(counts.error, 'error') : `${counts[status]} ${status}`,
   );
   const title = shard ? `${job}, shard ${shard.index}/${shard.count}` : job;
   const tally = [countText(cases.length, 'case'), ...parts].join(', ');
-  return `${title}: ${tally}${updated > 0 ? `; ${countText(updated, 'golden')} updated` : ''}`;
+  const besides = [
+    updated > 0 && `${countText(updated, 'golden')} updated`,
+    unjudged.length > 0 && `${countText(unjudged.length, 'golden')} not asked for`,
+    passedOver.length > 0 && `${countText(passedOver.length, 'file')} passed over`,
+  ];
+  return [`${title}: ${tally}`, ...besides.filter(Boolean)].join('; ');
 }
 
 /** Labels and values, as every report shows them. */
@@ -124,9 +140,9 @@ export function metricRows(metrics: Metrics): [label: string, value: string][] {
   ];
 }
 
-/** A passed golden says nothing; a comparison is worth reading whatever its verdict. */
+/** A golden that passed without a note says nothing; a comparison is worth reading whatever its verdict. */
 export function notableCases({ job, cases }: Results): CaseResult[] {
-  return cases.filter(({ status }) => job === 'compare' || status !== 'passed');
+  return cases.filter(({ status, reasons }) => job === 'compare' || status !== 'passed' || reasons.length > 0);
 }
 
 function worstFirst(a: CaseResult, b: CaseResult): number {

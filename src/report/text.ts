@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { remember } from '../core/collections.ts';
-import { countText, listText } from '../core/wording.ts';
+import { countText, listText, printable } from '../core/wording.ts';
 import { type Causes, causeText, GROUPINGS } from '../explain/causes.ts';
 import { type CaseResult, headline, metricRows, notableCases, type Results, STATUSES } from './results.ts';
 
@@ -38,8 +38,9 @@ export function textReport(results: Results, inColor: boolean): string {
   const unshown = groups.slice(BLOCKS_SHOWN).flat().length;
   if (unshown > 0) blocks.push(`… and ${countText(unshown, 'more case')}`);
   if (results.job === 'compare' && results.causes && notable.length > 1) {
-    blocks.push(['Over the batch:', ...batchCauseLines(results.causes).map(printable)].join('\n  '));
+    blocks.push(['Over the batch:', ...batchCauseLines(results.causes).map((line) => printable(line))].join('\n  '));
   }
+  if (results.passedOver) blocks.push(printable(`passed over: ${listText(results.passedOver, NAMES_SHOWN)}`));
   return [...blocks, paint('bold', headline(results))].join('\n\n');
 }
 
@@ -64,9 +65,4 @@ export function batchCauseLines(causes: Causes): string[] {
   return GROUPINGS.flatMap((grouping) =>
     causes[grouping].slice(0, 1).flatMap((cause) => (cause.error > 0 ? [`by ${grouping}, ${causeText(cause)}`] : [])),
   );
-}
-
-/** A name with a line break or an escape sequence must not move the cursor or break a table. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -5,10 +5,8 @@ import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
 import { encodePngAsync } from '../image/png.ts';
 
-export const VIEW_PATH = /^views\/[0-9a-f]{16}\.js$/;
-
 /** All that the HTML report can show of one case. */
-export interface Exhibits {
+export interface CasePictures {
   readonly expected?: Picture;
   readonly actual?: Picture;
   /** The two pictures as opaque PNGs, where those are at hand. */
@@ -20,7 +18,7 @@ export interface Exhibits {
   readonly draws?: readonly DumpDraw[];
 }
 
-/** The exhibits as the browser gets them. Pictures are PNGs in base64. */
+/** The pictures as the browser gets them. Pictures are PNGs in base64. */
 export interface ViewData {
   readonly expected?: string;
   readonly actual?: string;
@@ -31,29 +29,29 @@ export interface ViewData {
   readonly drawNames: readonly string[];
 }
 
-/** Named by a hash, so that no case name needs escaping in a URL. */
-export function viewPath(name: string): string {
-  return `views/${hashOf(name)}.js`;
-}
-
-/** A page opened from disk may not read the pixels of an image file, but it may run a script that holds them. */
-export async function viewScript(exhibits: Exhibits): Promise<string> {
-  const { expected, actual, expectedPng, actualPng, mask, owners, draws = [] } = exhibits;
-  const layers = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
-  const pngs = await Promise.all(
-    [expectedPng ?? expected, actualPng ?? actual, ...layers].map((picture) => picture && base64Of(picture)),
-  );
-  const names = draws.map((draw, index) =>
-    [drawName(index, draw), draw.pass, draw.material].filter(Boolean).join(' · '),
-  );
-  const data: ViewData = {
-    expected: pngs[0],
-    actual: pngs[1],
-    mask: pngs[2],
-    owners: pngs[3],
-    drawNames: owners ? names : [],
+/**
+ * A page opened from disk may not read the pixels of an image file, but it may run a script that holds them. The script
+ * is named by its content, so that no cache can show an old picture in a new report.
+ */
+export async function viewOf(pictures: CasePictures): Promise<{ path: string; script: Buffer }> {
+  const { expected, actual, expectedPng, actualPng, mask, owners, draws = [] } = pictures;
+  const [maskPicture, ownersPicture] = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
+  const layers = {
+    expected: expectedPng ?? expected,
+    actual: actualPng ?? actual,
+    mask: maskPicture,
+    owners: ownersPicture,
   };
-  return `receiveView(${JSON.stringify(data)});\n`;
+  const members = await Promise.all(
+    Object.entries(layers).map(async ([key, layer]) => (layer ? `"${key}":"${await base64Of(layer)}",` : '')),
+  );
+  const drawNames = owners
+    ? draws.map((draw, index) => [drawName(index, draw), draw.pass, draw.material].filter(Boolean).join(' · '))
+    : [];
+  // Joined as bytes: two of the largest pictures together are longer than a string can be.
+  const parts = ['receiveView({', ...members, `"drawNames":${JSON.stringify(drawNames)}});\n`];
+  const script = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  return { path: `views/${hashOf(script)}.js`, script };
 }
 
 function pictureOf(values: ArrayLike<number>, { width, height }: Size): Picture {

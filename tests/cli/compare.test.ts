@@ -1,9 +1,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { closeRenderers, draw } from '../../src/commands/draw.ts';
 import { encodePng } from '../../src/image/png.ts';
 import type { Results } from '../../src/report/results.ts';
-import { Studio } from '../../src/run/studio.ts';
+import { openStill } from '../../src/source/kinds.ts';
 import { flat, pictureOf } from '../support/builders.ts';
 import { cli, demoCapture, readJson, scratch, writeJson } from '../support/cli.ts';
 
@@ -25,11 +26,10 @@ async function compare(...args: string[]) {
 
 /** Stands in for a screenshot: drawn by render pipelines, inside a larger picture, with a HUD and darker water. */
 beforeAll(async () => {
-  const studio = new Studio();
-  const still = await studio.still(writeJson(at('lake.json'), capture), { demo: true });
-  const { picture } = (await studio.draw(still, { raster: 'hardware' })).rendered;
-  const { owners } = (await studio.draw(still, { attribution: true })).rendered;
-  await studio.close();
+  const still = await openStill(writeJson(at('lake.json'), capture), { demo: true });
+  const { picture } = (await draw(still, { raster: 'hardware' })).rendered;
+  const { owners } = (await draw(still, { attribution: true })).rendered;
+  await closeRenderers();
   const screenshot = pictureOf(200, 110, (screenX, screenY) => {
     const [x, y] = [screenX - LEFT, screenY - TOP];
     if (x < 0 || y < 0 || x >= WIDTH || y >= HUD_TOP) return [0, 255, 0];

@@ -65,11 +65,11 @@ test('the pictures show the frame, the owner of each pixel, and near ground brig
 
 test.each([
   [[CAPTURE, '--pixel', '9000,1'], /--pixel 9000,1 is outside the picture/],
-  [[CAPTURE, '--pixel', '1.5,2'], /--pixel.*Expected X,Y/],
+  [[CAPTURE, '--pixel', '1.5,2'], /--pixel.*expected X,Y/],
   [[CAPTURE, '--until', '99999'], /--until 99999: the frame has \d+ draws/],
   [[CAPTURE, '--object', 'dragon'], /--object dragon: no draw matches\. The frame has .*terrain/],
-  [[CAPTURE, '--pass', 'sky'], /--pass.*Expected any of gradient/],
-  [[join(rendered, '2-models.bundle.zip'), '--seed', '1'], /flags that change the scene/],
+  [[CAPTURE, '--pass', 'sky'], /--pass.*The frame has gradient/],
+  [[join(rendered, '2-models.bundle.zip'), '--seed', '1'], /--seed would change the scene/],
 ])('a request that cannot be met is refused (%#)', async (args, message) => {
   const { code, stderr, cwd } = await inspect(...args);
   expect(stderr).toMatch(message);

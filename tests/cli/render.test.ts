@@ -206,6 +206,7 @@ test("every command's help has an example", async () => {
     'diff',
     'doctor',
     'inspect',
+    'render',
     'replay',
     'report',
     'verify',

@@ -49,7 +49,7 @@ test('pruning from a narrower folder keeps the goldens whose captures are still 
   const where = project({ 'two/x/frame.json': tiny(), 'two/y/frame.json': tiny() });
   await cli([...check('two'), '--golden', 'gold', '--update'], where);
   await cli([...check(join('two', 'x')), '--golden', 'gold', '--update', '--prune'], where);
-  expect(['x', 'y'].map((name) => readdirSync(join(where.cwd, 'gold', name)).length)).toEqual([2, 2]);
+  expect(['x', 'y'].map((name) => readdirSync(join(where.cwd, 'gold', name)).length)).toEqual([3, 3]);
 });
 
 test('shards drawn with different options are not joined', async () => {
@@ -75,8 +75,8 @@ test('a suite renders as a batch', async () => {
 });
 
 test.each([
-  [['replay', 'a.json'], /a.json: schema is "fparkan-legacy-camera-v1"; not a saved sample[^;]*$/],
-  [['a.json'], /"a.json" is no command.*--legacy-camera-capture/],
+  [['chek', 'a.json'], /unknown command 'chek'\n\(Did you mean check\?\)/],
+  [['nowhere.json'], /nowhere.json: no such file/],
   [[...check('broken.json'), '--golden', 'gold', '--only', 'x'], /broken.json: not valid JSON/],
 ])('the slip %j is answered with its cause', async (args, message) => {
   const { code, stdout, stderr } = await cli(args, project({ 'a.json': tiny(), 'broken.json': '{"cases": [],}' }));

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { adapterHashes } from '../../src/run/doctor/adapter-hashes.ts';
+import { adapterHashes } from '../../scripts/capture-hashes.ts';
 
 /** Where Debian's chromium package puts it, unless SWIFTSHADER_ICD says otherwise. */
 const SWIFTSHADER = process.env.SWIFTSHADER_ICD ?? '/usr/lib/chromium/vk_swiftshader_icd.json';

@@ -67,11 +67,22 @@ test.each([
 
 const whole = encodePng(flat(8, 8, 100));
 
+function withChunk(type) {
+  const chunk = Buffer.alloc(12);
+  chunk.write(type, 4);
+  chunk.writeUInt32BE(crc32(type), 8);
+  return Buffer.concat([whole.subarray(0, 33), chunk, whole.subarray(33)]);
+}
+
+test('an unknown chunk that is not critical is passed over', () => {
+  expect(decodePng(withChunk('abCd'), 'shot.png')).toEqual(flat(8, 8, 100));
+});
+
 test.each([
   ['a JPEG', Buffer.from([0xff, 0xd8, 0xff, 0xe0]), 'not a PNG but a JPEG'],
   ['a BMP', Buffer.from('BM6000'), 'not a PNG but a BMP'],
-  ['a Git LFS pointer', Buffer.from('version https://git-lfs.github.com/spec/v1'), 'git lfs pull'],
   ['a flipped bit', whole.map((byte, at) => (at === 45 ? byte ^ 1 : byte)), 'wrong checksum'],
+  ['an unknown critical chunk', withChunk('CgBI'), 'unknown critical chunk "CgBI"'],
   ['too few rows', pngOf([1, 2], 8, 2, [0, 1, 2, 3]), 'rows are missing'],
   ['an unknown filter', pngOf([1, 1], 8, 2, [9, 1, 2, 3]), 'unknown filter 9'],
   ['a huge size', pngOf([100_000, 100_000], 8, 2, [0]), 'the limit is 8192'],

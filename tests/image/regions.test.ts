@@ -6,15 +6,24 @@ const wall = { name: 'стена', rect: [1, 0, 3, 1] } as const;
 
 test('a region is x, y, width, height, and its means have four decimals', () => {
   const native = pictureOf(5, 2, (x, y) => [x * x, 7, 200 * y]);
-  expect(regionMeans(wall, native, flat(5, 2, 9))).toEqual({
+  expect(regionMeans([wall], native, flat(5, 2, 9))[0]).toEqual({
     ...wall,
     original_rgb: [4.6667, 7, 0],
     fparkan_rgb: [9, 9, 9],
   });
 });
 
+test('a thousand regions read each pixel no more often than one does', () => {
+  const picture = pictureOf(8, 8, (x, y) => [x, y, 0]);
+  let reads = 0;
+  const counted = { ...picture, pixels: new Proxy(picture.pixels, { get: (pixels, key) => ++reads && pixels[key] }) };
+  const regions = Array.from({ length: 1000 }, (_, i) => ({ name: `${i}`, rect: [0, i % 2, 8, 7] }));
+  const means = regionMeans(regions, counted, picture);
+  expect([reads, means[0].original_rgb, means[1].original_rgb]).toEqual([4 * 64, [3.5, 3, 0], [3.5, 4, 0]]);
+});
+
 test('an overhanging region is refused by name', () => {
-  expect(() => regionMeans(wall, flat(3, 2, 0), flat(3, 2, 0))).toThrow('region "стена", 3×1 at 1,0, overhangs');
+  expect(() => regionMeans([wall], flat(3, 2, 0), flat(3, 2, 0))).toThrow('region "стена", 3×1 at 1,0, overhangs');
 });
 
 test.each([

@@ -4,12 +4,12 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { writeOutput } from '../../src/core/files.ts';
+import { judge } from '../../src/commands/batch/judge.ts';
+import { writeFile } from '../../src/core/write.ts';
 import { decodePng } from '../../src/image/png.ts';
 import { htmlReport } from '../../src/report/html.ts';
 import { type CaseResult, resultsOf, verdict } from '../../src/report/results.ts';
-import { type Exhibits, viewPath, viewScript } from '../../src/report/view.ts';
-import { judge } from '../../src/run/batch/judge.ts';
+import { type CasePictures, viewOf } from '../../src/report/view.ts';
 import { drawOf, flat, pictureOf } from '../support/builders.ts';
 
 const MARKUP = '</script><script>throw 1</script><!-- $& <b>';
@@ -27,9 +27,10 @@ function findChromium(): string {
   return path;
 }
 
-async function caseWith(name: string, exhibits: Exhibits): Promise<CaseResult> {
-  writeOutput(join(folder, viewPath(name)), await viewScript(exhibits));
-  return { name, ...judge(exhibits, {}), view: viewPath(name) };
+async function caseWith(name: string, pictures: CasePictures): Promise<CaseResult> {
+  const { path, script } = await viewOf(pictures);
+  writeFile(join(folder, path), script);
+  return { name, ...judge(pictures, {}), view: path };
 }
 
 beforeAll(async () => {
@@ -41,10 +42,10 @@ beforeAll(async () => {
       draws: [...Array(300).fill(drawOf('hidden')), drawOf(MARKUP, { pass: 'water' })],
     }),
     await caseWith('resized', { expected: flat(2, 3, 50), actual: flat(3, 2, 50) }),
-    { name: MARKUP, ...verdict('new', [MARKUP]), differences: [MARKUP], view: viewPath('never written') },
+    { name: MARKUP, ...verdict('new', [MARKUP]), differences: [MARKUP], view: 'views/0000000000000000.js' },
     ...Array.from({ length: 997 }, (_, index) => ({ name: `frame ${1000 + index}`, ...verdict('passed', []) })),
   ];
-  writeOutput(join(folder, 'index.html'), htmlReport(resultsOf({ job: 'check', batch: '', shard: null, cases })));
+  writeFile(join(folder, 'index.html'), htmlReport(resultsOf({ job: 'check', batch: '', shard: null, cases })));
   browser = await chromium.launch({ executablePath: findChromium() });
 });
 

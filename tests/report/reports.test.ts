@@ -57,6 +57,6 @@ test('a name stays text in every report', () => {
   const results = batchOf(changed('<script>|*=1+1*]]>\n\x1b[2J', 1));
   expect(textReport(results, false)).toContain('<script>|*=1+1*]]>\\x0a\\x1b[2J');
   expect(markdownReport(results)).toContain('| &lt;script&gt;\\|\\*=1+1\\*\\]\\]&gt;\\\\x0a\\\\x1b\\[2J |');
-  expect(junitReport(results)).toContain('name="&lt;script>|*=1+1*]]>\\x0a\\x1b[2J"');
-  expect(junitReport(results)).toContain('<![CDATA[<script>|*=1+1*]]]]><![CDATA[>');
+  expect(junitReport(results)).toContain('name="&lt;script&gt;|*=1+1*]]&gt;\\x0a\\x1b[2J"');
+  expect(junitReport(results)).not.toContain('<script');
 });

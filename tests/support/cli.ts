@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import { packagePath } from '../../src/core/package-root.ts';
 
+/** FPARKAN_TEST_BIN names another build, to see that a test fails without its fix. */
+export const BIN = process.env.FPARKAN_TEST_BIN ?? packagePath('bin', 'fparkan-render.js');
 export const INSTALL = packagePath('tests', 'fixtures', 'install');
 export const installCapture = (name) => packagePath('tests', 'fixtures', 'install-captures', name);
 export const demoCapture = (name) => packagePath('captures', `${name}.json`);
@@ -34,7 +36,7 @@ export function writeJson(path, value) {
 
 /** Spawns the real binary, by default in a new empty folder. */
 export function cli(args, { cwd = scratch(), env = {} } = {}) {
-  const child = spawn(process.execPath, [packagePath('bin', 'fparkan-render.js'), ...args], {
+  const child = spawn(process.execPath, [BIN, ...args], {
     cwd,
     env: { ...process.env, FPARKAN_ROOT: '', ...env },
   });
@@ -63,4 +65,12 @@ export function missedProbes({ width, pixels }, probes) {
     const found = [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
     return found.every((value, i) => Math.abs(value - rgb[i]) <= tolerance) ? [] : [`${proves}: ${found}, not ${rgb}`];
   });
+}
+
+export function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }

@@ -14,6 +14,8 @@ interface DumpDifferences {
   readonly summary: readonly string[];
   /** One line for every field and draw that differs. */
   readonly details: readonly string[];
+  /** Whether they differ in what the device is given or in a sound, and not only in how the frame came about. */
+  readonly changesFrame: boolean;
 }
 
 type Section = readonly [title: string, changes: readonly string[]];
@@ -21,7 +23,7 @@ type Section = readonly [title: string, changes: readonly string[]];
 /** Everything but `targets`, which comes from the device and is judged with the pixels. */
 export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
   if (isDeepStrictEqual({ ...expected, targets: null }, { ...actual, targets: null })) {
-    return { summary: [], details: [] };
+    return { summary: [], details: [], changesFrame: false };
   }
   const section = (title: string, read: (dump: Dump) => object): Section => [
     title,
@@ -59,10 +61,19 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     ...draws.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes)),
     ...detailLines(others),
   ];
-  if (summary.length > 0) return { summary, details };
+  const changesFrame =
+    draws.length > 0 || !isDeepStrictEqual(frameApartFromDraws(expected), frameApartFromDraws(actual));
+  if (summary.length > 0) return { summary, details, changesFrame };
   // What is left changes no input of the device, such as a pipeline that no draw uses.
   const rest = section('the dump changed', (dump) => ({ ...dump, targets: null }));
-  return { summary: sectionLines([rest]), details: rest[1] };
+  return { summary: sectionLines([rest]), details: rest[1], changesFrame };
+}
+
+function frameApartFromDraws({
+  camera: { eye, forward, right, up, near, far, fov, ...targets },
+  sounds,
+}: Dump): unknown {
+  return { targets, sounds };
 }
 
 function sectionLines(sections: readonly Section[]): string[] {

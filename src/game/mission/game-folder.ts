@@ -1,7 +1,8 @@
 import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { remember } from '../../core/collections.ts';
-import { causeOf, InputError } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
+import { causeOf } from '../../core/files.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
 

@@ -42,6 +42,7 @@ export class FrameLoop {
   #input: FlightInput = NO_INPUT;
   #pending: PendingSample | null = null;
   #frame = 0;
+  #flownMs = 0;
 
   constructor(mission: Mission, { capture, size, start }: CameraSource, timeline: Timeline, options: SampleOptions) {
     this.#mission = mission;
@@ -77,10 +78,14 @@ export class FrameLoop {
     const sceneMs = frameTimesMs[this.#frame];
     const poses = posesAt(this.#mission, sceneMs, this.#options);
     const coverage: Coverage = {};
-    const deltaSeconds = (sceneMs - (frameTimesMs[this.#frame - 1] ?? 0)) / 1000;
-    const camera = this.#capture?.camera ?? this.#fly(deltaSeconds, poses, coverage);
+    const camera = this.#capture?.camera ?? this.#fly(sceneMs, poses, coverage);
     this.#pending = this.#sampler.sample({ sceneMs, camera, size: this.#size, poses, coverage });
     return this.#pending;
+  }
+
+  /** Moves the camera and draws nothing, for a flight whose frames lie further apart than one step may be long. */
+  flyUntil(sceneMs: number): void {
+    this.#fly(sceneMs, posesAt(this.#mission, sceneMs, this.#options), {});
   }
 
   /** Call once the pending sample's frame is delivered. */
@@ -89,7 +94,9 @@ export class FrameLoop {
     this.#pending = null;
   }
 
-  #fly(deltaSeconds: number, poses: readonly ObjectPose[], coverage: Coverage): Camera {
+  #fly(sceneMs: number, poses: readonly ObjectPose[], coverage: Coverage): Camera {
+    const deltaSeconds = (sceneMs - this.#flownMs) / 1000;
+    this.#flownMs = sceneMs;
     const airspace = airspaceOf(this.#mission, poses, coverage);
     this.#pose = stepFlight(this.#pose ?? startPose(airspace), this.#input, deltaSeconds, airspace);
     this.#input = { ...this.#input, look: NO_INPUT.look };

@@ -1,0 +1,161 @@
+import { CHECK_OPTIONS, type CheckOptions, check } from '../commands/check/command.ts';
+import { COMPARE_OPTIONS, compare } from '../commands/compare/command.ts';
+import { writeDemo } from '../commands/demo.ts';
+import { DIFF_OPTIONS, diff } from '../commands/diff/command.ts';
+import { doctor } from '../commands/doctor/command.ts';
+import { INSPECT_OPTIONS, inspect } from '../commands/inspect/command.ts';
+import { RENDER_OPTIONS, render, renderAll, replay } from '../commands/render/command.ts';
+import { report } from '../commands/report.ts';
+import { REPORT_OPTIONS } from '../commands/run-options.ts';
+import { listMissions, listObjects } from '../commands/session/command.ts';
+import { contactSheetPath, VERIFY_OPTIONS, verify } from '../commands/verify/command.ts';
+import { InputError } from '../core/errors.ts';
+import { linkStatsOf } from '../core/files.ts';
+import { isFolder } from '../core/folders.ts';
+import { listOf, type OptionTable, option, path, toggle } from '../core/options.ts';
+import type { Job } from '../report/results.ts';
+import { identify } from '../source/kinds.ts';
+import { FRAME_OPTIONS, GAME_OPTIONS } from '../source/options.ts';
+import type { Printout } from './output.ts';
+import {
+  batchPrintout,
+  doctorPrintout,
+  inspectionPrintout,
+  missionsPrintout,
+  objectsPrintout,
+  renderAllPrintout,
+  renderPrintout,
+  rulesPrintout,
+} from './printouts.ts';
+import { verificationText } from './verify-text.ts';
+
+/** The library checks them. */
+type Flags = Readonly<Record<string, never>>;
+
+export interface CliCommand {
+  readonly summary: string;
+  /** Commander's notation, and the help of each. */
+  readonly args?: Readonly<Record<string, string>>;
+  readonly options?: OptionTable;
+  readonly examples: readonly string[];
+  /** For a command whose last verdict must go even if its command line is refused. */
+  readonly verdict?: Job | 'report';
+  run(args: readonly string[], flags: Flags): Promise<Printout>;
+}
+
+const CASES = { '<inputs...>': 'captures, samples, bundles, folders, globs or suites' };
+
+/** The first is also the program's own action, so that upstream's command lines carry over. */
+export const COMMANDS: Readonly<Record<string, CliCommand>> = {
+  render: {
+    summary: 'draw a capture or a free view, and write its picture and dump (the default)',
+    args: {
+      '[inputs...]': 'a capture, sample, bundle or flight script; several, a folder, a glob or a suite make a batch',
+    },
+    options: {
+      captures: option('--legacy-camera-capture <file...>', listOf(path), 'the same as the arguments'),
+      listMissions: option('--list-missions', toggle, "list the game's missions"),
+      listObjects: option('--list-objects', toggle, "list the mission's objects, with kind, position and size"),
+      listRules: option('--list-rules', toggle, 'list the rules that --rule can set'),
+      ...RENDER_OPTIONS,
+    },
+    examples: ['frame.json --root "C:\\Games\\Parkan"', '--demo --size 960x540 --atmosphere-seconds 500'],
+    run: runRender,
+  },
+  replay: {
+    summary: 'draw a saved sample or a bundle again',
+    args: { '<file>': 'NAME.sample.json, which needs its game, or NAME.bundle.zip, which does not' },
+    options: RENDER_OPTIONS,
+    examples: ['out/noon.bundle.zip --out again'],
+    run: async ([file], flags) => renderPrintout(await replay(file, flags)),
+  },
+  check: {
+    summary: 'hold captures to their goldens, and say what changed',
+    args: CASES,
+    options: CHECK_OPTIONS,
+    examples: ['captures --golden golden --update', 'suite.json --golden golden --junit junit.xml'],
+    verdict: 'check',
+    run: async (inputs, flags) => batchPrintout(await check(inputs, flags as Flags & CheckOptions)),
+  },
+  compare: {
+    summary: "measure captures against the game's screenshots, and say why they differ",
+    args: { '<inputs...>': 'captures, folders, globs or suites' },
+    options: COMPARE_OPTIONS,
+    examples: ['shots --root "C:\\Games\\Parkan" --mask 0,900,1280,124', 'frame.json --mask hud.png --fit-atmosphere'],
+    verdict: 'compare',
+    run: async (inputs, flags) => batchPrintout(await compare(inputs, flags)),
+  },
+  diff: {
+    summary: 'say how two pictures, dumps, bundles, samples or folders of them differ',
+    args: { '<a>': 'what is expected', '<b>': 'what is held to it' },
+    options: DIFF_OPTIONS,
+    examples: ['old/noon.frame.json new/noon.frame.json', 'golden out --max-difference 1'],
+    verdict: 'diff',
+    run: async ([a, b], flags) => batchPrintout(await diff(a, b, flags)),
+  },
+  report: {
+    summary: 'join the shards of a check, compare or diff into one verdict and report',
+    args: { '<results...>': 'results.json files, or folders that hold them' },
+    options: REPORT_OPTIONS,
+    examples: ['shards --markdown summary.md --junit junit.xml'],
+    verdict: 'report',
+    run: async (inputs, flags) => batchPrintout(await report(inputs, flags)),
+  },
+  inspect: {
+    summary: 'explain a pixel, or draw part of a frame with its depth, draw ids and overdraw',
+    args: { '[file]': 'a capture, sample or bundle; without one the camera flies free' },
+    options: INSPECT_OPTIONS,
+    examples: [
+      'captures/noon.json --pixel 480,300',
+      'out/noon.bundle.zip --pass opaque,shadow --picture color,draw-id',
+    ],
+    async run([file], flags) {
+      if (file !== undefined && 'file' in flags) throw new InputError('inspect takes one file');
+      return inspectionPrintout(await inspect({ file, ...flags }));
+    },
+  },
+  verify: {
+    summary: 'load every mission of an install, and report what could not be read or drawn',
+    options: VERIFY_OPTIONS,
+    examples: ['--root "C:\\Games\\Parkan" > report.txt'],
+    async run(_, flags) {
+      const result = await verify(flags);
+      const pointer = result.hasContactSheet ? `wrote ${contactSheetPath(flags)}` : undefined;
+      return { value: result, text: verificationText(result), pointer, exitCode: result.exitCode };
+    },
+  },
+  demo: {
+    summary: 'write the built-in game and its captures to disk',
+    args: { '<dir>': 'a new or empty folder' },
+    examples: ['my-game'],
+    async run([folder]) {
+      const files = await writeDemo(folder);
+      return { value: { folder, files }, text: `wrote ${files.length} files to ${folder}`, isRoutine: true };
+    },
+  },
+  doctor: {
+    summary: 'list the adapters, draw a test frame on each, and say what to install',
+    examples: [''],
+    run: async () => doctorPrintout(await doctor()),
+  },
+};
+
+async function runRender(args: readonly string[], flags: Flags): Promise<Printout> {
+  const { captures = [], listMissions: wantsMissions, listObjects: wantsObjects, listRules, ...options } = flags;
+  const inputs = [...args, ...captures];
+  const only = (table: OptionTable): Flags =>
+    Object.fromEntries(Object.entries(options).filter(([name]) => name in table));
+  if (listRules) return rulesPrintout();
+  if (wantsMissions) return missionsPrintout(await listMissions(only(GAME_OPTIONS)));
+  if (wantsObjects) return objectsPrintout(await listObjects({ ...only(FRAME_OPTIONS), capture: inputs.at(0) }));
+  if (inputs.length === 0 && Object.keys(only({ ...FRAME_OPTIONS, fly: RENDER_OPTIONS.fly })).length === 0) {
+    throw new InputError('nothing to draw: give a capture, or --mission or --demo for a free view (see --help)');
+  }
+  if (inputs.length > 1 || inputs.some(holdsMany)) return renderAllPrintout(await renderAll(inputs, options));
+  return renderPrintout(await render({ ...options, capture: inputs.at(0) }));
+}
+
+/** A folder, a glob or a suite. */
+function holdsMany(input: string): boolean {
+  return linkStatsOf(input) ? isFolder(input) || identify(input).kind === 'suite' : /[*?[{]/.test(input);
+}

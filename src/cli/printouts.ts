@@ -1,0 +1,111 @@
+/** What each kind of result looks like on the command line. */
+import type { Reported } from '../commands/batch/reports.ts';
+import type { AdapterHealth } from '../commands/doctor/command.ts';
+import type { Inspection } from '../commands/inspect/task.ts';
+import type { RenderOutcome } from '../commands/render/command.ts';
+import type { RenderResult } from '../commands/render/task.ts';
+import type { ObjectInfo } from '../commands/session/task.ts';
+import { ExitCode, worstOf } from '../core/errors.ts';
+import { RULE_NAMES, RULES, ruleOf } from '../game/rules.ts';
+import { textReport } from '../report/text.ts';
+import type { Printout } from './output.ts';
+import { describeHistory } from './pixel-history.ts';
+
+/** Vulkan's number for R8G8B8A8_UNORM, which upstream's conversion script asks for. */
+const READBACK_FORMAT = 37;
+
+export function renderPrintout(result: RenderResult): Printout {
+  const { warnings, notes, frames } = result;
+  const value = { ...result, readback_format: READBACK_FORMAT };
+  return { value, text: filesText(result), isRoutine: true, warnings, notes, coverage: frames.at(-1)?.coverage };
+}
+
+export function renderAllPrintout(outcomes: readonly RenderOutcome[]): Printout {
+  const results = outcomes.flatMap((outcome) => ('failure' in outcome ? [] : outcome));
+  const failed = outcomes.flatMap((outcome) => ('failure' in outcome ? outcome : []));
+  return {
+    value: outcomes,
+    text: [...results.map(filesText), ...failed.map(({ name, failure }) => `error: ${name}: ${failure.message}`)].join(
+      '\n',
+    ),
+    isRoutine: failed.length === 0,
+    warnings: results.flatMap(({ warnings }) => warnings),
+    notes: results.flatMap(({ notes }) => notes),
+    exitCode: worstOf(failed.map(({ failure }) => failure.exitCode)),
+  };
+}
+
+/** The files of a still frame, or the first and last of a sequence. */
+function filesText({ frames }: RenderResult): string {
+  if (frames.length === 0) return 'nothing was drawn: the whole flight is a pause';
+  const [first, last] = [frames.at(0), frames.at(-1)].map((frame) => Object.values(frame?.files ?? {}));
+  if (frames.length <= 1) return first.map((path) => `wrote ${path}`).join('\n');
+  return first.map((path, i) => `wrote ${path} to ${last[i]} (${frames.length} frames)`).join('\n');
+}
+
+export function batchPrintout({ results, page }: Reported): Printout {
+  return {
+    value: results,
+    text: textReport(results, false),
+    coloredText: textReport(results, true),
+    warnings: [results, ...results.cases].flatMap(({ warnings = [] }) => warnings),
+    notes: results.cases.flatMap(({ notes = [] }) => notes),
+    pointer: page && `report: ${page}`,
+    exitCode: results.exitCode,
+  };
+}
+
+export function inspectionPrintout(inspection: Inspection): Printout {
+  const { pixel, files, warnings, notes } = inspection;
+  const written = Object.values(files).map((path) => `wrote ${path}`);
+  const text = [...(pixel ? [describeHistory(pixel)] : []), ...written].join('\n');
+  return { value: inspection, text, isRoutine: !pixel, warnings, notes };
+}
+
+export function doctorPrintout(adapters: readonly AdapterHealth[]): Printout {
+  const working = adapters.find(({ problem }) => problem === null);
+  const lines = [
+    `Node ${process.versions.node} on ${process.platform} ${process.arch}`,
+    ...adapters.map(({ name, problem }, i) => {
+      const title = i === 0 ? `${name} (the default)` : name;
+      return problem === null ? `ok      ${title}` : `failed  ${title}: ${problem}`;
+    }),
+  ];
+  if (working && working !== adapters[0]) lines.push(`The default does not work: pass --adapter "${working.name}"`);
+  return { value: { adapters }, text: lines.join('\n'), exitCode: working ? ExitCode.Done : ExitCode.DeviceFailed };
+}
+
+export function missionsPrintout(missions: readonly string[]): Printout {
+  return { value: missions, text: missions.map((path, i) => `${i + 1}  ${path}`).join('\n') };
+}
+
+export function objectsPrintout(objects: readonly ObjectInfo[]): Printout {
+  const rounded = (vector: readonly number[]): number[] => vector.map((value) => Number(value.toFixed(1)));
+  const rows = objects.map(({ name, kind, position, size }) => [
+    name,
+    kind,
+    rounded(position).join(','),
+    rounded(size).join('×'),
+  ]);
+  return { value: objects, text: columns([['name', 'kind', 'position', 'size'], ...rows]) };
+}
+
+export function rulesPrintout(): Printout {
+  const blocks = RULE_NAMES.map((name) => `${name}=${ruleOf(name).values.join('|')}\n  ${ruleOf(name).about}`);
+  return {
+    value: RULES,
+    text: [...blocks, '', 'The first value is the default, unless the install says otherwise.'].join('\n'),
+  };
+}
+
+function columns(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0].map((_, at) => rows.reduce((most, row) => Math.max(most, row[at].length), 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widths[at]))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

@@ -1,0 +1,81 @@
+import { exitCodeOf, type Verification } from '../commands/verify/command.ts';
+import type { MissionReport } from '../commands/verify/task.ts';
+import { ExitCode } from '../core/errors.ts';
+import type { Build } from '../game/editions.ts';
+import type { MissionCounts } from '../game/mission/mission.ts';
+
+const STATUSES: Readonly<Record<ExitCode, string>> = {
+  [ExitCode.Done]: 'ok',
+  [ExitCode.Differences]: 'differs from the shipped game',
+  [ExitCode.BadInput]: 'not wholly readable',
+  [ExitCode.DeviceFailed]: 'not drawn',
+  [ExitCode.Bug]: 'met a bug in this program',
+};
+
+export function verificationText(verification: Verification): string {
+  const { program, edition, build, rules, warnings, hashes, archives, missions } = verification;
+  const statuses = missions.map((mission) => STATUSES[exitCodeOf(mission)]);
+  const tally = [...new Set(statuses)].map(
+    (status) => `${statuses.filter((other) => other === status).length} ${status}`,
+  );
+  return [
+    `fparkan-render ${program.version}, Node ${program.node} on ${program.system}`,
+    `edition: ${edition}`,
+    `build: ${buildText(build)}`,
+    `rules from the install: ${
+      Object.entries(rules)
+        .map((rule) => rule.join('='))
+        .join(', ') || 'none'
+    }`,
+    ...warnings.map((warning) => `warning: ${warning}`),
+    ...Object.entries(hashes).map(([file, hash]) => `${file}: ${hash ? `hash ${hash}` : 'absent'}`),
+    `${archives.materials} materials, ${archives.textures} textures, ${archives.lightmaps} lightmaps`,
+    ...missions.flatMap((mission, i) => [
+      '',
+      `${i + 1}  ${mission.path}: ${statuses[i]}`,
+      ...linesOf(mission).map((line) => `   ${line}`),
+    ]),
+    '',
+    `missions: ${tally.join(', ')}`,
+  ].join('\n');
+}
+
+function buildText({ name, release, file }: Build): string {
+  if (!file) return `${name} is assumed, since there is no Terrain.dll`;
+  return `${name}; Terrain.dll has ${file.bytes} bytes and hash ${file.hash} (${release ?? 'not on record'})`;
+}
+
+function linesOf({ counts, drawCount, coverage, problems, figures, failure }: MissionReport): string[] {
+  const checks = figures.filter(({ isNote }) => !isNote);
+  const matching = checks.filter(({ matches }) => matches);
+  const counters = Object.entries(coverage).map(([name, count]) => `${name}=${count}`);
+  return [
+    ...(counts ? countLines(counts) : []),
+    ...(drawCount === null ? [] : [`frame: ${drawCount} draws`]),
+    ...(counters.length > 0 ? [`coverage: ${counters.join(' ')}`] : []),
+    ...(checks.length > 0 ? [`known figures: ${matching.length} of ${checks.length} match`] : []),
+    ...figures.filter(({ matches }) => !matches).map(figureLine),
+    ...problems.map(problemLine),
+    ...(failure ? [`error: ${failure.message}`] : []),
+  ];
+}
+
+function figureLine({ what, expected, found, isNote }: MissionReport['figures'][number]): string {
+  const source = isNote ? 'openparkan computes' : 'the shipped game has';
+  return `${isNote ? 'note' : 'differs'}: ${what}: ${found ?? 'none'}, where ${source} ${expected}`;
+}
+
+function problemLine({ counter, message, file, entry, offset, hash }: MissionReport['problems'][number]): string {
+  const facts = Object.entries({ file, entry, offset, hash }).filter(([, value]) => value !== null);
+  return `${counter ? 'warning' : 'unreadable'}: ${message} [${facts.map((fact) => fact.join(' ')).join(', ')}]`;
+}
+
+function countLines(counts: MissionCounts): string[] {
+  const [buildings, units, vegetation, rocks] = counts.objectsByKind;
+  const [fine, coarse] = counts.terrainFacesByLevel;
+  return [
+    `objects: ${counts.objects} (buildings ${buildings}, units ${units}, vegetation ${vegetation}, rocks ${rocks})`,
+    `components: ${counts.components}, of which ${counts.drawnComponents} are drawn, with ${counts.objectFaces} faces`,
+    `terrain: ${counts.terrainVertices} vertices, ${fine + coarse} faces (${fine} fine, ${coarse} coarse)`,
+  ];
+}

@@ -1,0 +1,31 @@
+/** What a case's task leaves in the report's folder. */
+import { join } from 'node:path';
+import { changeFiles, writeFile } from '../../core/write.ts';
+import type { Verdict } from '../../report/results.ts';
+import { type CasePictures, viewOf } from '../../report/view.ts';
+import type { CaseOptions } from '../../source/options.ts';
+import { framePaths } from './report-folder.ts';
+
+/** What the task of every batch is given for one case. */
+export interface CaseJob {
+  readonly name: string;
+  readonly options: CaseOptions;
+  readonly report: { readonly folder: string; readonly html: boolean };
+}
+
+/** Writes a case's pictures for the HTML report, if it has any and there is to be one. */
+export async function keepView({ report }: CaseJob, pictures: CasePictures): Promise<Pick<Verdict, 'view'>> {
+  if (!report.html || !(pictures.expected ?? pictures.actual)) return {};
+  const { path, script } = await viewOf(pictures);
+  writeFile(join(report.folder, path), script);
+  return { view: path };
+}
+
+/** Writes what was drawn. It is a task's last step, since the results list no frame for a case that is in error. */
+export function keepFrame({ report, name }: CaseJob, png: Uint8Array, dump: string): void {
+  const [pngPath, dumpPath] = framePaths(name).map((path) => join(report.folder, path));
+  changeFiles([
+    { path: pngPath, content: png },
+    { path: dumpPath, content: dump },
+  ]);
+}

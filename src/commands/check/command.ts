@@ -1,0 +1,121 @@
+import { relative } from 'node:path';
+import { failureOf, InputError } from '../../core/errors.ts';
+import { faultOfName } from '../../core/file-names.ts';
+import { statsOf } from '../../core/files.ts';
+import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
+import { hasLimit } from '../../image/tolerance.ts';
+import {
+  type BadInput,
+  collectCases,
+  filesOf,
+  optionsOf,
+  refuseSharedNames,
+  unusedFieldWarnings,
+} from '../../source/cases.ts';
+import { FRAME_OPTIONS, STRICTNESS_OPTIONS, TOLERANCE_OPTIONS } from '../../source/options.ts';
+import { forgetVerdict, type Reported } from '../batch/reports.ts';
+import { type BatchItem, runBatch } from '../batch/run-batch.ts';
+import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
+import { BATCH_OPTIONS } from '../run-options.ts';
+import { goldenFiles, ownerRecord, readGoldenFolder } from './golden-folder.ts';
+import { type Leftover, type PairedCase, Pairing } from './pairing.ts';
+
+export const CHECK_OPTIONS = {
+  golden: option('--golden <dir>', path, 'the folder of goldens (required)'),
+  update: option('--update', toggle, 'write the goldens that are new or changed'),
+  prune: option('--prune', toggle, 'with --update, delete the goldens whose captures are known to be gone'),
+  ...STRICTNESS_OPTIONS,
+  ...TOLERANCE_OPTIONS,
+  ...FRAME_OPTIONS,
+  ...BATCH_OPTIONS,
+};
+
+export type CheckOptions = Given<typeof CHECK_OPTIONS> & { readonly golden: string };
+
+type Options = Checked<typeof CHECK_OPTIONS> & { readonly golden: string };
+
+/** Draws what is given as files, folders, globs or suites, and holds each frame to its golden. */
+export async function check(inputs: readonly string[], given: CheckOptions): Promise<Reported> {
+  forgetVerdict('check', inputs, given);
+  const { golden, ...checked } = checkOptions(CHECK_OPTIONS, given);
+  const { update = false, prune = false } = checked;
+  if (golden === undefined) throw new InputError('--golden DIR is required');
+  if (prune && !update) throw new InputError('--prune needs --update');
+  if (statsOf(golden)?.isFile()) throw new InputError(`--golden ${golden} is a file; expected a folder`);
+  const options = { ...checked, golden };
+  checkStrictness(options);
+
+  const batch = collectCases(checkInputs(inputs));
+  const pairing = new Pairing(batch, readGoldenFolder(golden));
+  const cases = pairing.cases(update);
+  refuseSharedNames(cases);
+  const items = cases.map((each) => itemOf(each, options));
+  // A bundle may have been drawn with either, which only its task finds out.
+  if (items.some(({ file, options: own }) => file?.kind === 'capture' && hasLimit(own) && own.raster !== 'hardware')) {
+    throw new InputError(TOLERANCE_NEEDS_HARDWARE);
+  }
+  // After a mistyped argument, its goldens would only seem to have lost their captures.
+  const leftovers = batch.isComplete ? pairing.leftovers(cases) : [];
+  const spoilt = leftovers.filter(({ state, golden }) => state === 'spoilt' || golden.fault);
+  const judged = leftovers.filter((each) => !spoilt.includes(each));
+  return runBatch(
+    {
+      command: 'check',
+      items,
+      leftovers: judged.filter(({ state }) => state !== 'elsewhere').map((each) => leftoverItem(each, prune)),
+      inputs: [golden, ...inputs],
+      errors: [...batch.errors, ...spoilt.map(errorOf)],
+      passedOver: batch.passedOver,
+      unjudged: judged.filter(({ state }) => state === 'elsewhere').map((each) => each.golden.name),
+      warnings: unusedFieldWarnings(cases, CHECK_OPTIONS, 'check'),
+      settings: { update, prune },
+    },
+    options,
+  );
+}
+
+function itemOf(paired: PairedCase, given: Options): BatchItem<'check'> {
+  const { name, file, golden, belongsTo, rival } = paired;
+  const { update = false } = given;
+  const options = optionsOf(paired, CHECK_OPTIONS, given);
+  const files = golden?.files ?? goldenFiles(given.golden, name);
+  const badName = !golden && update && faultOfName(name);
+  const fault = badName
+    ? `"${name}" cannot name a golden on every system: ${badName}. Rename the capture, or name it in a suite`
+    : golden?.fault;
+  return {
+    name,
+    file,
+    options,
+    inputs: filesOf(paired, { ...options, ...paired.suite?.options }),
+    // Shards that update may do so at the same time.
+    goldens: update ? [] : [files.png, files.dump],
+    outputs: update ? Object.values(files) : [],
+    job: {
+      files,
+      capture: {
+        path: file.path,
+        update,
+        fault,
+        record: update && !belongsTo ? ownerRecord(files, paired) : undefined,
+        belongsTo: belongsTo && shortPath(belongsTo),
+        rival,
+      },
+    },
+  };
+}
+
+function leftoverItem({ golden: { name, files }, state, capture = '' }: Leftover, prune: boolean): BatchItem<'check'> {
+  const goneCapture = state === 'gone' ? shortPath(capture) : undefined;
+  const outputs = prune && goneCapture ? Object.values(files) : [];
+  return { name, options: {}, inputs: [], outputs, job: { files, leftover: { goneCapture, prune } } };
+}
+
+function errorOf({ golden, capture = '' }: Leftover): BadInput {
+  const message = golden.fault ?? `${shortPath(capture)} has a golden, and is no longer a capture`;
+  return { name: golden.name, failure: failureOf(new InputError(message)) };
+}
+
+function shortPath(place: string): string {
+  return relative('.', place);
+}

@@ -1,0 +1,132 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import { remember } from '../../core/collections.ts';
+import { InputError } from '../../core/errors.ts';
+import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
+import { linkStatsOf, readInput, realPath } from '../../core/files.ts';
+import { filesIn } from '../../core/folders.ts';
+import { decodeJson, formatRecord, validate } from '../../core/json.ts';
+import type { Case } from '../../source/cases.ts';
+import { identify } from '../../source/kinds.ts';
+import { FRAMES_FOLDER, RESULTS_FILE } from '../batch/report-folder.ts';
+
+const OWNER_SCHEMA = 'fparkan-owner-v1';
+
+/** `NAME.owner.json`. Each golden has its own, so two branches or two shards never write the same file. */
+const ownerSchema = z.object({
+  schema: z.literal(OWNER_SCHEMA),
+  capture: z.string().min(1),
+  suite: z.string().min(1).optional(),
+});
+
+export interface GoldenFiles {
+  readonly png: string;
+  readonly dump: string;
+  readonly owner: string;
+}
+
+/** The case that a golden was written for, by absolute paths. */
+export interface Owner {
+  readonly capture: string;
+  readonly suite: string | undefined;
+}
+
+export interface Golden {
+  readonly name: string;
+  readonly files: GoldenFiles;
+  /** Release 0.1.0 recorded none, and neither does a rendered frame that is used as a golden. */
+  readonly owner: Owner | undefined;
+  /** Why the record of its owner cannot be read. */
+  readonly fault: string | undefined;
+  /** It lies beyond a link, and so may belong to another project. */
+  readonly isLinked: boolean;
+}
+
+export function goldenFiles(folder: string, name: string): GoldenFiles {
+  const stem = join(folder, name);
+  return { png: stem + ENDINGS.png, dump: stem + ENDINGS.dump, owner: stem + ENDINGS.owner };
+}
+
+export function readGoldenFolder(folder: string): Golden[] {
+  const paths = filesIn(folder, { withHidden: true });
+  const unlinked = new Set(filesIn(folder, { withHidden: true, followLinks: false }));
+  const copies = reportFrameFolders(folder, paths);
+  const found = new Map<string, Partial<GoldenFiles> & { isLinked: boolean }>();
+  for (const path of paths.filter((each) => !copies.some((prefix) => each.startsWith(prefix)))) {
+    const { name = '', role } = splitEnding(path) ?? {};
+    if (role !== 'png' && role !== 'dump' && role !== 'owner') continue;
+    Object.assign(
+      remember(found, name, () => ({ isLinked: !unlinked.has(path) })),
+      { [role]: join(folder, path) },
+    );
+  }
+  return [...found].flatMap(([name, { isLinked, ...present }]) => {
+    // A file of the user's may end like a dump.
+    const isGolden = present.png ?? (present.dump && (present.owner ?? identify(present.dump).kind === 'dump'));
+    if (!isGolden) return [];
+    return [{ name, files: { ...goldenFiles(folder, name), ...present }, isLinked, ...readOwner(present.owner) }];
+  });
+}
+
+/** Where reports below a folder keep their copies of frames, each with a final `/`. */
+export function reportFrameFolders(folder: string, paths: readonly string[]): string[] {
+  const results = paths.filter(
+    (path) => path.endsWith(`/${RESULTS_FILE}`) && identify(join(folder, path)).kind === 'results',
+  );
+  return results.map((path) => `${path.slice(0, -RESULTS_FILE.length)}${FRAMES_FOLDER}/`);
+}
+
+function readOwner(path: string | undefined): Pick<Golden, 'owner' | 'fault'> {
+  if (path === undefined) return { owner: undefined, fault: undefined };
+  try {
+    const { capture, suite } = validate(ownerSchema, decodeJson(readInput(path, 'jsonBytes'), path), path);
+    const from = realPath(dirname(path));
+    return { owner: { capture: resolve(from, capture), suite: suite && resolve(from, suite) }, fault: undefined };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { owner: undefined, fault: error.message };
+  }
+}
+
+/** The text that ties a golden to this case. Undefined where no relative path leads there, as to another drive. */
+export function ownerRecord({ owner }: GoldenFiles, { file, suite }: Case): string | undefined {
+  const paths = [file.path, suite?.path].map((path) => path && relative(realPath(dirname(owner)), placeOf(path)));
+  if (paths.some((path) => path && isAbsolute(path))) return undefined;
+  const [capture, suitePath] = paths.map((path) => path?.replaceAll(sep, '/'));
+  return formatRecord({ schema: OWNER_SCHEMA, capture, suite: suitePath });
+}
+
+/** The absolute path of a file, without links in its folders. A capture that is itself a link is a case of its own. */
+export function placeOf(path: string): string {
+  return join(realPath(dirname(path)), basename(path));
+}
+
+/** Finds files as any file system would, and lists each folder once. */
+export class Disk {
+  readonly #listings = new Map<string, Map<string, string[]>>();
+
+  /** The absolute path as it is spelled on disk. Undefined only if it is known not to be there. */
+  find(path: string): string | undefined {
+    if (dirname(path) === path) return path;
+    const folder = this.find(dirname(path));
+    if (folder === undefined) return undefined;
+    try {
+      const spellings = remember(this.#listings, folder, () => spellingsIn(folder)).get(foldName(basename(path))) ?? [];
+      const name = spellings.includes(basename(path)) ? basename(path) : spellings.at(0);
+      // Windows also answers to short names, which it does not list.
+      return name === undefined ? linkStatsOf(path) && path : join(folder, name);
+    } catch (error) {
+      // A folder that is closed to the user may well hold it.
+      return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')
+        ? undefined
+        : join(folder, basename(path));
+    }
+  }
+}
+
+function spellingsIn(folder: string): Map<string, string[]> {
+  const spellings = new Map<string, string[]>();
+  for (const name of readdirSync(folder).sort()) remember(spellings, foldName(name), () => []).push(name);
+  return spellings;
+}

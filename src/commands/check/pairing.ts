@@ -1,0 +1,181 @@
+/** Decides which golden belongs to which case, and what to say of the goldens that are left. */
+import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { byName, remember } from '../../core/collections.ts';
+import { InputError } from '../../core/errors.ts';
+import { foldName } from '../../core/file-names.ts';
+import { foldersUpFrom, realPath } from '../../core/files.ts';
+import { type Batch, type Case, casesOfSuite, nameOf } from '../../source/cases.ts';
+import { CASE_ENDINGS } from '../../source/kinds.ts';
+import { type CaseOptions, mapPaths } from '../../source/options.ts';
+import { Disk, type Golden, placeOf } from './golden-folder.ts';
+
+export interface PairedCase extends Case {
+  /** Undefined for a case that has none yet. */
+  readonly golden: Golden | undefined;
+  /** Its golden is that of this other capture or suite, which is still there. It may be read and never written. */
+  readonly belongsTo?: string;
+  /** Nothing records whose its golden is, and it could as well be that of this other capture. */
+  readonly rival?: string;
+}
+
+/** A golden that no case of the run claims. */
+export interface Leftover {
+  readonly golden: Golden;
+  /**
+   * `gone`: its capture is known to be gone. `unowned`: nothing says whose it is. `spoilt`: its capture is there, and
+   * is no longer a capture. `elsewhere`: it is not this run's business.
+   */
+  readonly state: 'gone' | 'unowned' | 'spoilt' | 'elsewhere';
+  readonly capture: string | undefined;
+}
+
+export class Pairing {
+  readonly #batch: Batch;
+  readonly #goldens: readonly Golden[];
+  readonly #byName = new Map<string, Golden[]>();
+  readonly #byCapture = new Map<string, Golden[]>();
+  readonly #suites = new Map<string, ReadonlyMap<string, Case> | null>();
+  readonly #disk = new Disk();
+  #base: string | undefined;
+
+  constructor(batch: Batch, goldens: readonly Golden[]) {
+    this.#batch = batch;
+    this.#goldens = goldens;
+    for (const golden of goldens) {
+      remember(this.#byName, foldName(golden.name), () => []).push(golden);
+      const capture = golden.owner && this.#disk.find(golden.owner.capture);
+      if (capture) remember(this.#byCapture, capture, () => []).push(golden);
+    }
+  }
+
+  /** A case that has a golden takes its name. With `mayWrite`, none is paired with another capture's by chance. */
+  cases(mayWrite: boolean): PairedCase[] {
+    const { cases } = this.#batch;
+    const settled = cases.map((each) => (each.suite ? this.#pairByName(each, each.name) : this.#pairByOwner(each)));
+    const taken = new Set(settled.flatMap((each) => (each ? foldName(each.name) : [])));
+    const paired = cases.map((each, at) => settled[at] ?? this.#pairLoose(each, taken, mayWrite));
+
+    const unpaired = new Map<string, string>();
+    for (const { file } of paired.filter(({ golden }) => !golden)) {
+      for (const folder of foldersUpFrom(dirname(file.path))) unpaired.set(foldName(nameOf(file, folder)), file.path);
+    }
+    return paired
+      .map((each) => (each.golden && !each.golden.owner ? { ...each, rival: unpaired.get(foldName(each.name)) } : each))
+      .sort(byName);
+  }
+
+  leftovers(cases: readonly PairedCase[]): Leftover[] {
+    const { home, suites, passedOver } = this.#batch;
+    const claimed = new Set(cases.map(({ golden }) => golden));
+    const ownSuites = new Set(suites.map((suite) => this.#locate(suite)));
+    const spoilt = new Set(passedOver.filter(({ kind }) => kind === 'unknown').map(({ path }) => this.#locate(path)));
+    const folders = [...(home ? [home] : []), ...[...suites, ...cases.map(({ file }) => file.path)].map(dirname)];
+    const scope = new Set([...new Set(folders)].map((folder) => foldName(realPath(folder))));
+
+    return this.#goldens
+      .filter((golden) => !claimed.has(golden))
+      .map((golden): Leftover => {
+        const { owner, name, isLinked } = golden;
+        const present = owner ? this.#disk.find(owner.capture) : this.#captureNamed(name, this.#namingBase());
+        const as = (state: Leftover['state']): Leftover => ({ golden, state, capture: present ?? owner?.capture });
+        if (present) return as(spoilt.has(present) ? 'spoilt' : 'elsewhere');
+        if (isLinked) return as('elsewhere');
+        if (!owner) return as('unowned');
+        const suite = owner.suite && this.#disk.find(owner.suite);
+        if (suite) return as(ownSuites.has(suite) ? 'gone' : 'elsewhere');
+        // A record that leads outside this run's folders may only mean that the goldens were moved or copied.
+        const isInScope = foldersUpFrom(dirname(owner.capture)).some((folder) => scope.has(foldName(folder)));
+        return as(isInScope && !(home && this.#captureNamed(name, realPath(home))) ? 'gone' : 'elsewhere');
+      });
+  }
+
+  #pairByOwner(each: Case): PairedCase | undefined {
+    const own =
+      this.#byCapture.get(this.#locate(each.file.path))?.filter((golden) => !this.#otherOwner(golden, each)) ?? [];
+    const golden = own.find(({ name }) => name === each.name) ?? own.find(({ owner }) => !owner?.suite) ?? own.at(0);
+    return golden && { ...each, name: golden.name, golden };
+  }
+
+  #pairByName(each: Case, name: string): PairedCase {
+    const spellings = this.#byName.get(foldName(name)) ?? [];
+    const golden = spellings.find((candidate) => candidate.name === name) ?? spellings.at(0);
+    return { ...each, name: golden?.name ?? name, golden, belongsTo: golden && this.#otherOwner(golden, each) };
+  }
+
+  /** A capture outside a suite, which no golden names as its own. */
+  #pairLoose(each: Case, taken: Set<string>, mayWrite: boolean): PairedCase {
+    const base = this.#namingBase();
+    const file = { ...each.file, path: placeOf(each.file.path) };
+    const usual = base === realPath(this.#batch.home ?? '.') ? each.name : nameOf(file, base);
+    const isFree = ({ name, golden, belongsTo }: PairedCase): boolean => {
+      const guessed = golden && !golden.owner ? this.#captureNamed(name, base) : undefined;
+      const isOthers = name !== usual && guessed !== undefined && guessed !== this.#locate(file.path);
+      return !taken.has(foldName(name)) && !isOthers && !(belongsTo && mayWrite);
+    };
+    const candidates = [usual, each.name].map((name) => this.#pairByName(each, name)).filter(isFree);
+    // Where its name is another's, more of its path tells the two apart.
+    const longer = (): PairedCase | undefined =>
+      foldersUpFrom(base)
+        .map((folder) => this.#pairByName(each, nameOf(file, folder)))
+        .find((pair) => isFree(pair) && !pair.golden);
+    const pair = candidates.find(({ golden, belongsTo }) => golden && !belongsTo) ?? candidates.at(0) ?? longer();
+    if (!pair)
+      throw new InputError(`the golden "${usual}" is not that of ${each.file.path}; give the case a "name" in a suite`);
+    taken.add(foldName(pair.name));
+    return pair;
+  }
+
+  /** The capture or suite that a golden belongs to, if that is another case and still exists. */
+  #otherOwner({ name, owner }: Golden, each: Case): string | undefined {
+    const capture = owner && this.#disk.find(owner.capture);
+    if (!owner || !capture) return undefined;
+    const suite = owner.suite && this.#disk.find(owner.suite);
+    // A suite decides for itself what its names stand for.
+    if (suite && each.suite && suite === this.#locate(each.suite.path)) return undefined;
+    if (capture !== this.#locate(each.file.path)) return capture;
+    if (!suite) return undefined;
+    const cases = this.#casesOf(suite);
+    const listed = cases?.get(foldName(name));
+    const absolute = (options: CaseOptions = {}): CaseOptions => mapPaths(options, realPath);
+    const differs = listed && !isDeepStrictEqual(absolute(listed.suite?.options), absolute(each.suite?.options));
+    return differs || !cases ? suite : undefined;
+  }
+
+  /** Null for a suite that cannot be read. */
+  #casesOf(suite: string): ReadonlyMap<string, Case> | null {
+    return remember(this.#suites, suite, () => {
+      try {
+        return new Map(casesOfSuite(suite).map((each) => [foldName(each.name), each]));
+      } catch (error) {
+        if (error instanceof InputError) return null;
+        throw error;
+      }
+    });
+  }
+
+  /**
+   * The folder that the goldens are named from: of this run's folder and those above it, the nearest from which most of
+   * their names lead to their captures. So names do not depend on how narrow the arguments are.
+   */
+  #namingBase(): string {
+    const { home, suites } = this.#batch;
+    const score = (folder: string): number =>
+      this.#goldens.filter(({ name, owner }) => {
+        const named = this.#captureNamed(name, folder);
+        return named !== undefined && (!owner || named === this.#disk.find(owner.capture));
+      }).length;
+    this.#base ??= foldersUpFrom(realPath(home ?? dirname(suites[0] ?? '.')))
+      .map((folder) => ({ folder, score: score(folder) }))
+      .reduce((best, next) => (next.score > best.score ? next : best)).folder;
+    return this.#base;
+  }
+
+  #captureNamed(name: string, folder: string): string | undefined {
+    return CASE_ENDINGS.map((ending) => this.#disk.find(resolve(folder, name + ending))).find(Boolean);
+  }
+
+  #locate(path: string): string {
+    return this.#disk.find(placeOf(path)) ?? placeOf(path);
+  }
+}

@@ -1,0 +1,200 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ExitCode, InputError } from '../../core/errors.ts';
+import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
+import { GitError } from '../../core/git.ts';
+import { formatRecord } from '../../core/json.ts';
+import { changeFiles, type FileChange } from '../../core/write.ts';
+import { type Dump, parseDump } from '../../frame/dump-schema.ts';
+import { type Picture, sameSize } from '../../image/picture.ts';
+import { encodePngAsync, readPicture } from '../../image/png.ts';
+import { hasLimit } from '../../image/tolerance.ts';
+import { type Verdict, verdict } from '../../report/results.ts';
+import { identify, openStill } from '../../source/kinds.ts';
+import { type Evidence, judge } from '../batch/judge.ts';
+import { type CaseJob, keepFrame, keepView } from '../batch/keep.ts';
+import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
+import { draw } from '../draw.ts';
+import type { GoldenFiles } from './golden-folder.ts';
+
+interface CaptureJob {
+  readonly path: string;
+  readonly update: boolean;
+  /** Why the case cannot be judged at all. */
+  readonly fault?: string;
+  /** The text of the file that ties the golden to this capture. */
+  readonly record?: string;
+  /** As in `PairedCase`. */
+  readonly belongsTo?: string;
+  readonly rival?: string;
+}
+
+interface LeftoverJob {
+  /** Its capture, if that is known to be gone. */
+  readonly goneCapture: string | undefined;
+  readonly prune: boolean;
+}
+
+/** A case, or a golden that has none. */
+export interface CheckJob extends CaseJob {
+  readonly files: GoldenFiles;
+  readonly capture?: CaptureJob;
+  readonly leftover?: LeftoverJob;
+}
+
+interface StoredGolden {
+  readonly picture: Picture | undefined;
+  readonly dump: Dump | undefined;
+  /** Why a file that is there could not be read. */
+  readonly damage: readonly string[];
+}
+
+const UPDATED = { updated: true, exitCode: ExitCode.Done } as const;
+
+export function checkTask(job: CheckJob): Promise<Verdict> {
+  return job.capture ? checkCapture(job, job.capture) : checkLeftover(job, job.leftover);
+}
+
+async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<Verdict> {
+  const { files, options } = job;
+  if (capture.fault) throw new InputError(capture.fault);
+  checkStrictness(options);
+  const still = await openStill(capture.path, options);
+  const { rendered, raster, dump: drawn } = await draw(still, options);
+  if (hasLimit(options) && raster !== 'hardware') throw new InputError(TOLERANCE_NEEDS_HARDWARE);
+  // Compared as written, since JSON has no -0.
+  const text = formatRecord(drawn);
+  const dump: Dump = JSON.parse(text);
+  const golden = readGolden(files, { text, dump });
+  const [expected, actual] = [golden.picture, rendered.picture];
+  const pixelsAreEqual =
+    !!expected && sameSize(expected, actual) && Buffer.compare(expected.pixels, actual.pixels) === 0;
+  // Few cases fail, so owners are not worth asking for the first time.
+  const needsOwners = expected && !pixelsAreEqual && raster === 'exact';
+  const owners = needsOwners ? (await draw(still, { ...options, attribution: true })).rendered.owners : null;
+  const evidence = { expected, actual, owners: owners ?? undefined, draws: dump.draws };
+  const result = { ...judgeGolden(job, golden, evidence, dump), warnings: still.warnings, notes: still.notes };
+  const passes = result.status === 'passed';
+
+  const actualPng = passes ? undefined : await encodePngAsync(actual);
+  const view = actualPng && (await keepView(job, { ...evidence, actualPng }));
+  if (!capture.update) {
+    if (actualPng) keepFrame(job, actualPng, text);
+    const owner = !passes && capture.belongsTo ? [`this golden was written for ${capture.belongsTo}`] : [];
+    return { ...result, reasons: [...owner, ...result.reasons], ...view };
+  }
+
+  if (!passes) checkMayReplace(files, capture, golden.dump, dump);
+  // A golden that passes within a tolerance stays as it is, or it would drift with every update.
+  const isDumpStale = (!passes || pixelsAreEqual) && !capture.belongsTo && !isDeepStrictEqual(golden.dump, dump);
+  const changes: FileChange[] = [
+    ...(actualPng && !pixelsAreEqual ? [{ path: files.png, content: actualPng }] : []),
+    ...(isDumpStale ? [{ path: files.dump, content: text }] : []),
+  ];
+  changeFiles([...changes, ...recordChange(files, capture)].map((change) => ({ ...change, isStored: true })));
+  return { ...result, ...view, ...((changes.length > 0 || !passes) && UPDATED) };
+}
+
+function judgeGolden(
+  { files, options, capture }: CheckJob,
+  golden: StoredGolden,
+  evidence: Evidence,
+  dump: Dump,
+): Verdict {
+  if (golden.damage.length > 0) {
+    if (!capture?.update) throw new InputError([...golden.damage, '--update replaces it'].join('\n'));
+    return verdict('changed', golden.damage);
+  }
+  if (!golden.picture && !golden.dump) {
+    return verdict('new', [capture?.update ? 'the golden was written' : 'there is no golden; --update writes it']);
+  }
+  if (golden.picture && golden.dump) return judge({ ...evidence, dumps: [golden.dump, dump] }, options);
+  if (golden.picture && options.pixelsOnly) return judge(evidence, options);
+  return verdict('changed', [`half of the golden is gone: ${golden.dump ? files.png : files.dump}`]);
+}
+
+function checkMayReplace(
+  files: GoldenFiles,
+  { path, belongsTo, rival }: CaptureJob,
+  old: Dump | undefined,
+  dump: Dump,
+): void {
+  if (belongsTo) {
+    throw new InputError(
+      `${files.png} belongs to ${belongsTo}. Give this case another name, or delete ${files.owner} to hand the golden over`,
+    );
+  }
+  const poseOf = ({ camera: { eye, forward } }: Dump): unknown => [eye, forward];
+  if (rival && old && !isDeepStrictEqual(poseOf(old), poseOf(dump))) {
+    throw new InputError(
+      `${files.png} shows another camera than ${path}, and may be the golden of ${rival}. Update that capture by itself first, or delete the golden`,
+    );
+  }
+}
+
+function recordChange({ owner: path }: GoldenFiles, { record }: CaptureJob): FileChange[] {
+  if (record === undefined) return [];
+  const old = linkStatsOf(path) && readInput(path, 'jsonBytes').toString().replaceAll('\r\n', '\n');
+  return old === record ? [] : [{ path, content: record }];
+}
+
+/** `drawn` is the text of the new dump and its value, which spares parsing a golden that has the same text. */
+function readGolden(files: GoldenFiles, drawn?: { readonly text: string; readonly dump: Dump }): StoredGolden {
+  const damage: string[] = [];
+  const read = <Value>(path: string, parse: (path: string) => Value, kinds: readonly string[]): Value | undefined => {
+    if (!linkStatsOf(path)) return undefined;
+    try {
+      return parse(path);
+    } catch (error) {
+      if (!(error instanceof InputError) || !isDamaged(path, error, kinds)) throw error;
+      damage.push(error.message);
+      return undefined;
+    }
+  };
+  const readDump = (path: string): Dump => {
+    const bytes = readInput(path, 'recordBytes');
+    return drawn && bytes.toString() === drawn.text ? drawn.dump : parseDump(bytes, path);
+  };
+  return {
+    picture: read(files.png, readPicture, ['picture']),
+    dump: read(files.dump, readDump, ['dump', 'broken']),
+    damage,
+  };
+}
+
+/** Only a damaged golden may be replaced: not one that Git holds elsewhere, that is closed to the user, or that is no golden. */
+function isDamaged(path: string, error: InputError, kinds: readonly string[]): boolean {
+  if (error instanceof GitError) return false;
+  // This throws for a file that cannot be opened at all.
+  readHead(path);
+  return kinds.includes(identify(path).kind);
+}
+
+async function checkLeftover(job: CheckJob, { goneCapture, prune }: Partial<LeftoverJob> = {}): Promise<Verdict> {
+  const { files } = job;
+  const view = await keepView(job, { expected: pictureIfReadable(files.png) });
+  if (goneCapture === undefined) {
+    const reason =
+      'the golden has no capture here, and does not record whose it is. Run --update with its capture, or delete it by hand';
+    return { ...verdict('missing', [reason]), ...view };
+  }
+  if (!prune)
+    return {
+      ...verdict('missing', [`its capture ${goneCapture} is gone; --update --prune deletes the golden`]),
+      ...view,
+    };
+  changeFiles(Object.values(files).map((path) => ({ path, content: null })));
+  return {
+    ...verdict('missing', [`its capture ${goneCapture} is gone, and the golden was deleted`]),
+    ...view,
+    ...UPDATED,
+  };
+}
+
+function pictureIfReadable(path: string): Picture | undefined {
+  try {
+    return readPicture(path);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

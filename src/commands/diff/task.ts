@@ -1,0 +1,107 @@
+import { readInput } from '../../core/files.ts';
+import { formatRecord } from '../../core/json.ts';
+import { type Dump, parseDump } from '../../frame/dump-schema.ts';
+import { type Picture, type Size, sameSize } from '../../image/picture.ts';
+import { decodePng, plainPng } from '../../image/png.ts';
+import { readChunks, sizeOf } from '../../image/png-chunks.ts';
+import { type Verdict, verdict } from '../../report/results.ts';
+import { identify, openStill } from '../../source/kinds.ts';
+import { type CaseOptions, SCENE_OPTIONS } from '../../source/options.ts';
+import { type Areas, readAreas } from '../../source/screenshot.ts';
+import { judge } from '../batch/judge.ts';
+import { type CaseJob, keepView } from '../batch/keep.ts';
+import { draw } from '../draw.ts';
+
+/** The files of one side of a case: a picture, a dump or both, or else one that gives a frame, and so both. */
+export interface Side {
+  readonly png?: string;
+  readonly dump?: string;
+  readonly source?: string;
+}
+
+export interface DiffJob extends CaseJob {
+  readonly sides: readonly [Side, Side];
+}
+
+interface Content {
+  readonly picture?: Picture;
+  readonly png?: Uint8Array;
+  readonly dump?: Dump;
+  readonly owners?: Int32Array;
+  readonly warnings?: readonly string[];
+  readonly notes?: readonly string[];
+}
+
+export async function diffTask(job: DiffJob): Promise<Verdict> {
+  const { sides, options } = job;
+  const [a, b] = await readSides(job);
+  const areas = a.picture && b.picture && sameSize(a.picture, b.picture) && areasOf(b.picture, options);
+  const pictures = { expected: a.picture, actual: b.picture, expectedPng: a.png, actualPng: b.png, ...areas };
+  const evidence = { ...pictures, owners: b.owners, draws: b.owners && b.dump?.draws };
+  const judged = judge({ ...evidence, dumps: a.dump && b.dump && [a.dump, b.dump] }, options);
+
+  const [onlyInA, onlyInB] = [unpaired(sides[0], sides[1]), unpaired(sides[1], sides[0])];
+  const lines = [...onlyInA.map((path) => `only in A: ${path}`), ...onlyInB.map((path) => `only in B: ${path}`)];
+  const statusIfAlike = onlyInA.length > 0 ? 'missing' : 'new';
+  const status = judged.status === 'changed' ? 'changed' : statusIfAlike;
+  const result = lines.length > 0 ? { ...judged, ...verdict(status, [...judged.reasons, ...lines]) } : judged;
+  const view = result.reasons.length > 0 && (await keepView(job, evidence));
+  const remarks = (['warnings', 'notes'] as const)
+    .map((kind) => [kind, [...new Set([a, b, areas || {}].flatMap((part: Content) => part[kind] ?? []))]] as const)
+    .filter(([, lines]) => lines.length > 0);
+  return {
+    ...result,
+    ...view,
+    ...Object.fromEntries(remarks),
+  };
+}
+
+/** The files of `side` that `other` has nothing to hold against. */
+function unpaired(side: Side, other: Side): string[] {
+  if (other.source) return [];
+  if (side.source) return Object.keys(other).length > 0 ? [] : [side.source];
+  return (['png', 'dump'] as const).flatMap((role) => (other[role] ? [] : (side[role] ?? [])));
+}
+
+function areasOf(size: Size, options: CaseOptions): Areas {
+  return readAreas(options, size, [0, 0, size.width, size.height]);
+}
+
+async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
+  const [bytesA, bytesB] = sides.map(({ png }) => (png === undefined ? undefined : readInput(png, 'pngBytes')));
+  // Most pairs are equal files, which need not be decoded.
+  const areEqual = bytesA && bytesB?.equals(bytesA) && options.regions === undefined;
+  // Neither two copies of one broken file nor a mask that does not fit may pass.
+  if (areEqual) areasOf(sizeOf(readChunks(bytesA, sides[0].png ?? '')), options);
+
+  const contents: Content[] = [];
+  for (const [index, { png = '', dump, source }] of sides.entries()) {
+    const bytes = areEqual ? undefined : [bytesA, bytesB][index];
+    contents.push({
+      ...(bytes && { picture: decodePng(bytes, png), png: plainPng(bytes, png) }),
+      ...(dump && { dump: parseDump(readInput(dump, 'recordBytes'), dump) }),
+      ...(source && (await drawSide(source, optionsFor(source, sides[1 - index].source, options)))),
+    });
+  }
+  return contents;
+}
+
+/** Against a stored frame, the options of the scene are meant for the capture alone. */
+function optionsFor(source: string, other: string | undefined, options: CaseOptions): CaseOptions {
+  if (identify(source).kind === 'capture' || other === undefined || identify(other).kind !== 'capture') return options;
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !(name in SCENE_OPTIONS) && name !== 'rules'));
+}
+
+async function drawSide(path: string, options: CaseOptions): Promise<Content> {
+  const still = await openStill(path, options);
+  const { rendered, dump } = await draw(still, { ...options, attribution: true });
+  const { warnings, notes } = still;
+  // As it would be written, since JSON has no -0.
+  return {
+    picture: rendered.picture,
+    owners: rendered.owners ?? undefined,
+    dump: JSON.parse(formatRecord(dump)),
+    warnings,
+    notes,
+  };
+}

@@ -1,0 +1,79 @@
+/** Drawing, in a worker process. It keeps its device from one task to the next. */
+import { setFlagsFromString } from 'node:v8';
+import { remember } from '../core/collections.ts';
+import { DeviceLostError } from '../core/errors.ts';
+import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
+import type { Dump } from '../frame/dump-schema.ts';
+import type { Frame, Raster } from '../frame/frame.ts';
+import { type Rendered, targetHashes } from '../gpu/rendered.ts';
+import type { Renderer } from '../gpu/renderer.ts';
+import { reportProgress } from '../worker/serve.ts';
+
+const MOST_ATTEMPTS = 3;
+const SOFTWARE_ADAPTER = /llvmpipe|swiftshader|basic render/i;
+
+export interface DrawOptions {
+  readonly raster?: Raster;
+  readonly adapter?: string;
+  /** Also find which draw owns each pixel, where the rasteriser can. */
+  readonly attribution?: boolean;
+}
+
+export interface Drawing {
+  readonly rendered: Rendered;
+  readonly raster: Raster;
+  readonly adapter: string;
+}
+
+const renderers = new Map<string | undefined, Promise<Renderer>>();
+
+export function drawPixels(frame: Frame, { raster = 'exact', adapter, attribution }: DrawOptions): Promise<Drawing> {
+  return withRenderer(adapter, async (renderer) => ({
+    rendered: await renderer.render(frame, { raster, attribution }),
+    raster,
+    adapter: renderer.adapterName,
+  }));
+}
+
+/** A frame that was stored with its rasteriser is drawn with that one again, unless the options name another. */
+export async function draw(
+  described: DescribedFrame & { readonly raster?: Raster },
+  options: DrawOptions,
+): Promise<Drawing & { dump: Dump }> {
+  const drawing = await drawPixels(described.frame, { ...options, raster: options.raster ?? described.raster });
+  return { ...drawing, dump: dumpOf(described, targetHashes(drawing.rendered, drawing.raster)) };
+}
+
+/** When the device is lost, `work` is done again on a new one. It must therefore change nothing. */
+export async function withRenderer<Result>(
+  adapter: string | undefined,
+  work: (renderer: Renderer) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    await reportProgress();
+    const opening = remember(renderers, adapter, () => openRenderer(adapter));
+    try {
+      return await work(await opening);
+    } catch (error) {
+      if (!(error instanceof DeviceLostError) || attempt === MOST_ATTEMPTS) throw error;
+      // Another task in this process may have replaced it already.
+      if (renderers.get(adapter) === opening) renderers.delete(adapter);
+      (await opening).close();
+    }
+  }
+}
+
+export async function closeRenderers(): Promise<void> {
+  for (const opened of await Promise.allSettled(renderers.values())) {
+    if (opened.status === 'fulfilled') opened.value.close();
+  }
+  renderers.clear();
+}
+
+async function openRenderer(adapter: string | undefined): Promise<Renderer> {
+  const renderer = await (await import('../gpu/renderer.ts')).Renderer.open({ adapter });
+  // A software adapter keeps its textures in this process. Collecting sooner makes room for them, at a tenth of the
+  // throughput. With a GPU there is room enough, and it would cost a third.
+  if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=25');
+  return renderer;
+}

@@ -1,0 +1,148 @@
+import { join } from 'node:path';
+import type { Coverage } from '../../core/coverage.ts';
+import { InputError } from '../../core/errors.ts';
+import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
+import { linkStatsOf } from '../../core/files.ts';
+import { formatRecord } from '../../core/json.ts';
+import { listText } from '../../core/wording.ts';
+import { changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
+import { dumpOf } from '../../frame/dump.ts';
+import type { Dump } from '../../frame/dump-schema.ts';
+import { captureFileOf } from '../../game/camera/capture-writer.ts';
+import { formatSample } from '../../game/sample/saved-sample.ts';
+import { encodePngAsync } from '../../image/png.ts';
+import { openSource } from '../../source/kinds.ts';
+import type { CaseOptions } from '../../source/options.ts';
+import type { SourceFrame } from '../../source/source.ts';
+import { reportProgress } from '../../worker/serve.ts';
+import { type Drawing, draw } from '../draw.ts';
+import { staleFiles } from './earlier-files.ts';
+
+export interface RenderJob {
+  /** Of the outputs. */
+  readonly name: string;
+  readonly path: string | undefined;
+  readonly options: CaseOptions;
+  readonly out: string;
+  /** The files that already stand under that name, apart from inputs. */
+  readonly earlier: readonly string[];
+}
+
+export interface FrameReport {
+  readonly index: number;
+  readonly sceneMs: number;
+  readonly width: number;
+  readonly height: number;
+  readonly drawCount: number;
+  /** Null when nothing was drawn. */
+  readonly adapter: string | null;
+  readonly files: { readonly [Role in FileRole]?: string } & { readonly dump: string };
+  readonly coverage: Coverage;
+}
+
+export interface RenderResult {
+  readonly name: string;
+  readonly mission: string;
+  readonly frames: readonly FrameReport[];
+  readonly warnings: readonly string[];
+  readonly notes: readonly string[];
+}
+
+interface DrawnFrame extends SourceFrame {
+  /** Counted within this run. */
+  readonly position: number;
+  readonly count: number;
+  readonly drawing: Drawing | null;
+  readonly dump: Dump;
+}
+
+/** Draws every frame of one source, and writes its files. */
+export async function renderTask(job: RenderJob): Promise<RenderResult> {
+  const { name, options } = job;
+  const source = await openSource(job.path, options);
+  const count = source.frameCount;
+  const frames: FrameReport[] = [];
+  const notes = [...source.notes];
+  let mission = source.mission?.path ?? '';
+  let position = 0;
+  // One frame is encoded and written while the next is drawn.
+  let writing: Promise<unknown> = Promise.resolve();
+  try {
+    for (const frame of source.frames) {
+      await reportProgress({ done: position, total: count });
+      const drawing =
+        options.image === false ? null : await draw(frame, { ...options, raster: options.raster ?? source.raster });
+      const drawn = { ...frame, position: position++, count, drawing, dump: drawing?.dump ?? dumpOf(frame, null) };
+      mission = frame.facts.mission.path;
+      await writing;
+      writing = writeFrame(job, drawn, notes).then((report) => frames.push(report));
+      // Its error is thrown where it is awaited.
+      writing.catch(() => {});
+    }
+  } finally {
+    await writing;
+  }
+  return { name, mission, frames, warnings: source.warnings, notes };
+}
+
+async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): Promise<FrameReport> {
+  const { frame, facts, position, count, drawing } = drawn;
+  const stem = join(job.out, count > 1 ? `${job.name}.${frameNumberText(position)}` : job.name);
+  const contents = await contentsOf(job, drawn);
+  const outputs = (Object.keys(ENDINGS) as FileRole[]).flatMap((role) => {
+    const content = contents[role];
+    return content ? [{ role, path: stem + ENDINGS[role], content, isStored: role !== 'png' && role !== 'dump' }] : [];
+  });
+
+  const written = new Set(outputs.map(({ path }) => foldName(path)));
+  const unwritten = position === 0 ? job.earlier.filter((path) => !written.has(foldName(path))) : [];
+  const stale = staleFiles(unwritten, stem, contents.dump);
+  changeFiles([...outputs, ...readbacksOf(job, drawn)]);
+  removeFiles(stale);
+  const saved = stale.filter((path) => !['png', 'dump'].includes(splitEnding(path)?.role ?? ''));
+  if (saved.length > 0) notes.push(`removed what an earlier run saved of another frame: ${listText(saved)}`);
+  return {
+    index: facts.clocks.frame,
+    sceneMs: facts.clocks.sceneMs,
+    width: frame.width,
+    height: frame.height,
+    drawCount: frame.draws.length,
+    adapter: drawing?.adapter ?? null,
+    files: { ...Object.fromEntries(outputs.map(({ role, path }) => [role, path])), dump: stem + ENDINGS.dump },
+    coverage: facts.coverage,
+  };
+}
+
+async function contentsOf(
+  { path, options: { saveSample, saveCapture, bundle } }: RenderJob,
+  { frame, facts, sample, drawing, dump }: DrawnFrame,
+): Promise<{ [Role in FileRole]?: Uint8Array | string } & { dump: string }> {
+  if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
+  const png = drawing ? encodePngAsync(drawing.rendered.picture) : undefined;
+  const camera = { camera: facts.camera, size: frame, clocks: facts.clocks, missionPath: facts.mission.path };
+  return {
+    dump: formatRecord(dump),
+    sample: saveSample && sample ? formatSample(sample) : undefined,
+    capture: saveCapture ? formatRecord(captureFileOf(camera)) : undefined,
+    bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump) : undefined,
+    png: await png,
+  };
+}
+
+/** Raw frames, named as upstream names them. */
+function readbacksOf({ options }: RenderJob, { frame, facts, position, count, drawing }: DrawnFrame): FileChange[] {
+  const { readbackOut, readbackSequenceOut } = options;
+  const paths = position === count - 1 && readbackOut !== undefined ? [readbackOut] : [];
+  if (readbackSequenceOut !== undefined) {
+    const clock = String(facts.clocks.sceneMs).padStart(10, '0');
+    const name = `frame-${frameNumberText(position)}-clock-${clock}ms-${frame.width}x${frame.height}.rgba`;
+    const path = join(readbackSequenceOut, name);
+    if (linkStatsOf(path)) throw new InputError(`${path} exists, and --readback-sequence-out never overwrites`);
+    paths.push(path);
+  }
+  return drawing ? paths.map((path) => ({ path, content: drawing.rendered.picture.pixels })) : [];
+}
+
+function frameNumberText(index: number): string {
+  return String(index).padStart(6, '0');
+}

@@ -1,0 +1,45 @@
+/** The options that concern a whole run. Those of one case are in `source/options.ts`. */
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.ts';
+import { listOf, option, path, text, toggle, valueType, wholeNumber } from '../core/options.ts';
+
+export type OnProgress = (done: number, total: number) => void;
+
+const shardNumber = z.int().min(1).max(LIMITS.batchCases);
+
+const shard = valueType(
+  z.strictObject({ index: shardNumber, count: shardNumber }).refine(({ index, count }) => index <= count),
+  'I/N with I from 1 to N, such as 2/4',
+  (given) => {
+    const match = /^(\d+)\/(\d+)$/.exec(given);
+    return match ? { index: Number(match[1]), count: Number(match[2]) } : given;
+  },
+);
+
+const callback = valueType(
+  z.custom<OnProgress>((value) => typeof value === 'function'),
+  'a function',
+);
+
+export const OUT_OPTIONS = { out: option('-o, --out <dir>', path, 'where to write (default: out)') };
+
+export const PROGRESS_OPTIONS = { onProgress: option(null, callback, 'is told how many items are done, of how many') };
+
+export const JOB_OPTIONS = {
+  jobs: option('--jobs <n>', wholeNumber(1, LIMITS.jobs), 'processes (default: as many as help)'),
+  ...PROGRESS_OPTIONS,
+};
+
+export const REPORT_OPTIONS = {
+  ...OUT_OPTIONS,
+  junit: option('--junit <file>', path, 'also write a JUnit file'),
+  markdown: option('--markdown <file>', path, 'also add a summary to a Markdown file, such as that of a CI job'),
+  html: option('--no-html', toggle, 'leave out the HTML report and its pictures'),
+};
+
+export const BATCH_OPTIONS = {
+  ...JOB_OPTIONS,
+  only: option('--only <text>', listOf(text), 'only the cases with this in their name; may be repeated'),
+  shard: option('--shard <i/n>', shard, 'every nth case, from the ith; report joins the shards'),
+  ...REPORT_OPTIONS,
+};

@@ -1,0 +1,68 @@
+/** The part of the library that reads and draws without writing a file. */
+import { checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
+import type { Frame } from '../../frame/frame.ts';
+import { listMissions as missionsIn } from '../../game/mission/mission-paths.ts';
+import type { Rendered } from '../../gpu/rendered.ts';
+import { openGame } from '../../source/game.ts';
+import { DEVICE_OPTIONS, FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS } from '../../source/options.ts';
+import { pool } from '../tasks.ts';
+import type { ObjectInfo, RenderedFrame, SourceJob } from './task.ts';
+
+const SOURCE_OPTIONS = {
+  capture: option(null, path, 'a capture, or any other file that gives a frame'),
+  ...FRAME_OPTIONS,
+  image: OUTPUT_OPTIONS.image,
+};
+
+const DRAW_OPTIONS = {
+  ...DEVICE_OPTIONS,
+  attribution: option(null, toggle, 'also find which draw owns each pixel, with the exact rasteriser'),
+};
+
+export type SourceOptions = Given<typeof SOURCE_OPTIONS>;
+export type DrawFrameOptions = Given<typeof DRAW_OPTIONS>;
+
+/** A worker process that keeps its device and its missions from call to call. It reads a mission's files only once. */
+export interface Session {
+  listObjects(options: SourceOptions): Promise<ObjectInfo[]>;
+  /** One frame of a capture, sample, bundle or free view, as data. */
+  renderFrame(options: SourceOptions): Promise<RenderedFrame>;
+  /** Draws a frame of the program's own making. */
+  drawFrame(frame: Frame, options?: DrawFrameOptions): Promise<Rendered>;
+  /** Ends the process, once the calls made so far are answered. */
+  close(): Promise<void>;
+}
+
+export function openSession(): Session {
+  const worker = pool.connect();
+  const jobOf = (given: SourceOptions): SourceJob => {
+    const { capture, ...options } = checkOptions(SOURCE_OPTIONS, given);
+    return { path: capture, options };
+  };
+  return {
+    listObjects: async (given) => worker.run('listObjects', jobOf(given)),
+    renderFrame: async (given) => worker.run('renderFrame', jobOf(given)),
+    drawFrame: async (frame, given = {}) =>
+      worker.run('drawFrame', { frame, options: checkOptions(DRAW_OPTIONS, given) }),
+    close: worker.close,
+  };
+}
+
+async function inSession<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+  const session = openSession();
+  try {
+    return await work(session);
+  } finally {
+    await session.close();
+  }
+}
+
+export const listObjects: Session['listObjects'] = (options) => inSession((session) => session.listObjects(options));
+export const renderFrame: Session['renderFrame'] = (options) => inSession((session) => session.renderFrame(options));
+export const drawFrame: Session['drawFrame'] = (frame, options) =>
+  inSession((session) => session.drawFrame(frame, options));
+
+/** Paths from the game's root. A mission's place in the list, from 1, also names it. */
+export async function listMissions(given: Given<typeof GAME_OPTIONS> = {}): Promise<string[]> {
+  return missionsIn((await openGame(checkOptions(GAME_OPTIONS, given))).folder);
+}

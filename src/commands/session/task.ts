@@ -1,0 +1,66 @@
+import { InputError } from '../../core/errors.ts';
+import { boxAround } from '../../core/geometry.ts';
+import { formatRecord } from '../../core/json.ts';
+import { column, f32, type Vec3 } from '../../core/math.ts';
+import { dumpOf } from '../../frame/dump.ts';
+import type { Dump } from '../../frame/dump-schema.ts';
+import type { Frame } from '../../frame/frame.ts';
+import { ObjectKind } from '../../game/formats/tma.ts';
+import { posedPoints } from '../../game/mission/objects.ts';
+import type { Rendered } from '../../gpu/rendered.ts';
+import { openSource, openStill } from '../../source/kinds.ts';
+import type { CaseOptions } from '../../source/options.ts';
+import { type DrawOptions, draw, drawPixels } from '../draw.ts';
+
+export interface SourceJob {
+  readonly path: string | undefined;
+  readonly options: CaseOptions;
+}
+
+export interface ObjectInfo {
+  /** As in the dump, such as `s_tree_04 #7`. */
+  readonly name: string;
+  readonly kind: string;
+  readonly position: Vec3;
+  /** Of the box around what is drawn of it, along the world's axes. Zeros when nothing is. */
+  readonly size: Vec3;
+}
+
+export interface RenderedFrame {
+  /** All that the device was given. A program may change it, and pass it to `drawFrame`. */
+  readonly frame: Frame;
+  readonly dump: Dump;
+  /** Null with `image: false`. */
+  readonly picture: Rendered['picture'] | null;
+  readonly warnings: readonly string[];
+}
+
+export async function listObjectsTask({ path, options }: SourceJob): Promise<ObjectInfo[]> {
+  const { mission } = await openSource(path, options);
+  if (!mission) throw new InputError(`${path} is a finished frame, and has no mission to list the objects of`);
+  const kinds = Object.keys(ObjectKind).map((kind) => kind.toLowerCase());
+  return mission.objects.map((object, index) => {
+    const { min, max } = boxAround(posedPoints(object, mission.initialPoses[index]).flat());
+    return {
+      name: object.name,
+      kind: kinds[object.source.kind] ?? 'scenery',
+      position: column(object.placement, 3).map(f32),
+      size: max.map((value, axis) => f32(Math.max(0, value - min[axis]))),
+    };
+  });
+}
+
+export async function renderFrameTask({ path, options }: SourceJob): Promise<RenderedFrame> {
+  const still = await openStill(path, options);
+  const drawing = options.image === false ? null : await draw(still, options);
+  return {
+    frame: still.frame,
+    dump: JSON.parse(formatRecord(drawing?.dump ?? dumpOf(still, null))),
+    picture: drawing?.rendered.picture ?? null,
+    warnings: still.warnings,
+  };
+}
+
+export async function drawFrameTask({ frame, options }: { frame: Frame; options: DrawOptions }): Promise<Rendered> {
+  return (await drawPixels(frame, options)).rendered;
+}

@@ -1,0 +1,22 @@
+import { packagePath } from '../core/package-root.ts';
+import { Pool } from '../worker/pool.ts';
+
+/** All that runs in a worker process. A command names its task, and the types of its input and result follow. */
+export const TASKS = {
+  render: async () => (await import('./render/task.ts')).renderTask,
+  check: async () => (await import('./check/task.ts')).checkTask,
+  compare: async () => (await import('./compare/task.ts')).compareTask,
+  diff: async () => (await import('./diff/task.ts')).diffTask,
+  inspect: async () => (await import('./inspect/task.ts')).inspectTask,
+  verify: async () => (await import('./verify/task.ts')).verifyTask,
+  listAdapters: async () => (await import('../gpu/adapters.ts')).adapterNames,
+  testAdapter: async () => (await import('./doctor/task.ts')).testAdapterTask,
+  listObjects: async () => (await import('./session/task.ts')).listObjectsTask,
+  renderFrame: async () => (await import('./session/task.ts')).renderFrameTask,
+  drawFrame: async () => (await import('./session/task.ts')).drawFrameTask,
+};
+
+export type Tasks = typeof TASKS;
+
+/** The script is the build of `worker-main.ts`. */
+export const pool = new Pool<Tasks>(packagePath('dist', 'js', 'worker-main.js'));

@@ -1,0 +1,73 @@
+import { readdirSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { byName } from './collections.ts';
+import { reading, statsOf } from './files.ts';
+
+export interface Found {
+  /** The folder that `paths` are relative to. */
+  readonly folder: string;
+  /** Sorted, with `/` between folders. */
+  readonly paths: readonly string[];
+}
+
+export interface WalkOptions {
+  /** 1 is the folder's own files. */
+  readonly depth?: number;
+  /** Also what starts with a dot, and `node_modules`. Git's own folder never counts. */
+  readonly withHidden?: boolean;
+  /** Whether to enter a folder that a link leads to. */
+  readonly followLinks?: boolean;
+}
+
+export function isFolder(path: string): boolean {
+  return statsOf(path)?.isDirectory() ?? false;
+}
+
+/**
+ * The files below a folder. Glob libraries pass over a folder that cannot be read and a link that leads nowhere, and the
+ * cases in them would vanish. Here the first is an error, and the second is listed like any file.
+ */
+export function filesIn(folder: string, options: WalkOptions = {}): string[] {
+  const { depth = Infinity, withHidden = false, followLinks = true } = options;
+  const walk = (prefix: string, above: readonly string[]): string[] => {
+    const path = join(folder, prefix);
+    const stats = statsOf(path);
+    const identity = `${stats?.dev} ${stats?.ino}`;
+    if (!stats?.isDirectory() || above.length >= depth || above.includes(identity)) return [];
+    const entries = reading(path, () => readdirSync(path, { withFileTypes: true })).sort(byName);
+    return entries.flatMap((entry) => {
+      const isHidden = entry.name.startsWith('.') || entry.name === 'node_modules';
+      if (entry.name === '.git' || (isHidden && !withHidden)) return [];
+      const isLinkedFolder = entry.isSymbolicLink() && isFolder(join(path, entry.name));
+      if (!entry.isDirectory() && !isLinkedFolder) return [prefix + entry.name];
+      return isLinkedFolder && !followLinks ? [] : walk(`${prefix}${entry.name}/`, [...above, identity]);
+    });
+  };
+  return walk('', []).sort();
+}
+
+/** Globs are expanded here, in any letter case, since cmd and PowerShell leave that to the program. */
+export function expandGlob(pattern: string): Found | undefined {
+  const segments = pattern.replaceAll(sep, '/').split('/');
+  // A folder such as `Program Files (x86)` only looks like a pattern.
+  const first = segments.findIndex(
+    (segment, at) => picomatch.scan(segment).isGlob && !statsOf(segments.slice(0, at + 1).join('/')),
+  );
+  if (first < 0) return undefined;
+  const folder = first > 0 ? `${segments.slice(0, first).join('/')}/` : '.';
+  const rest = segments.slice(first).join('/');
+  const matches = picomatch(rest, { nocase: true });
+  const depth = rest.includes('**') ? Infinity : segments.length - first;
+  return { folder, paths: filesIn(folder, { depth }).filter((path) => matches(path)) };
+}
+
+/** The files of a folder or a glob. Undefined for anything else. */
+export function expandFolder(input: string): Found | undefined {
+  if (isFolder(input)) return { folder: input, paths: filesIn(input) };
+  return statsOf(input) ? undefined : expandGlob(input);
+}
+
+export function pathsOf({ folder, paths }: Found): string[] {
+  return paths.map((path) => join(folder, path));
+}

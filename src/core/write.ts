@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  truncateSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { InputError } from './errors.ts';
+import { causeOf, foldersUpFrom, linkStatsOf, realPath, statsOf } from './files.ts';
+
+export interface FileChange {
+  readonly path: string;
+  /** Null removes the file. */
+  readonly content: Uint8Array | string | null;
+  /** For what the user will keep, such as a golden: it reaches the disk before it takes its name. */
+  readonly isStored?: boolean;
+}
+
+/** On Windows a viewer or a virus scanner that has a file open blocks its renaming, usually for a moment. */
+const BUSY = ['EPERM', 'EBUSY', 'EACCES'];
+const RETRY_WAITS_MS = [10, 20, 50, 100, 200, 400];
+
+interface StagedChange {
+  /** As the user spelled it. */
+  readonly path: string;
+  readonly target: string;
+  /** Temporary files beside the target, which hold its new and its old content. */
+  replacement?: string;
+  backup?: string;
+}
+
+/**
+ * The one way in which this program writes or removes files. Either all the changes happen or, after an error, none.
+ * It never yields, so a signal's handler cannot end the process halfway. A pipe or a device is written to as it is.
+ */
+export function changeFiles(changes: readonly FileChange[]): void {
+  const staged: StagedChange[] = [];
+  let committed = 0;
+  try {
+    for (const [index, change] of changes.entries()) {
+      writing(change.path, () => stage(change, staged, index < changes.length - 1));
+    }
+    for (const { path, target, replacement } of staged) {
+      writing(path, () => retrying(() => (replacement ? renameSync(replacement, target) : unlinkSync(target))));
+      committed++;
+    }
+  } catch (error) {
+    for (const { path, target, backup } of staged.slice(0, committed)) {
+      writing(path, () => retrying(() => (backup ? renameSync(backup, target) : unlinkSync(target))));
+    }
+    throw error;
+  } finally {
+    for (const path of staged.flatMap(({ replacement = [], backup = [] }) => [replacement, backup].flat())) {
+      rmSync(path, { force: true, maxRetries: 3 });
+    }
+  }
+}
+
+export function writeFile(path: string, content: Uint8Array | string): void {
+  changeFiles([{ path, content }]);
+}
+
+/** One by one, for files that need not go together. A link is removed, and not what it leads to. */
+export function removeFiles(paths: readonly string[]): void {
+  for (const path of paths) changeFiles([{ path, content: null }]);
+}
+
+/** Removes the folders above a removed file that are now empty, up to but not including `top`. */
+export function removeEmptyFolders(path: string, top: string): void {
+  try {
+    for (const folder of foldersUpFrom(dirname(path))) {
+      if (folder.length <= resolve(top).length) return;
+      rmdirSync(folder);
+    }
+  } catch {
+    // It holds something.
+  }
+}
+
+/** In place, for a file that another program holds and adds to as well. After an error it is as long as before. */
+export function appendToFile(path: string, text: string): void {
+  writing(path, () => {
+    const before = statsOf(path);
+    makeFolderOf(path);
+    try {
+      appendFileSync(path, text);
+    } catch (error) {
+      if (statsOf(path)?.isFile()) truncateSync(path, Number(before?.size ?? 0));
+      throw error;
+    }
+  });
+}
+
+/** `mayBeUndone` when a later change can still fail. */
+function stage({ path, content, isStored = false }: FileChange, staged: StagedChange[], mayBeUndone: boolean): void {
+  const old = statsOf(path);
+  if (content === null && !linkStatsOf(path)) return;
+  if (content !== null && old && !old.isFile()) {
+    writeFileSync(path, content);
+    return;
+  }
+  const change: StagedChange = { path, target: content === null ? path : realPath(path) };
+  staged.push(change);
+  // Not made from the target's name, which may be as long as a name can be.
+  const temporary = (): string => join(dirname(change.target), `.fparkan-${randomUUID()}.tmp`);
+  if (content !== null) {
+    makeFolderOf(change.target);
+    change.replacement = temporary();
+    writeFileSync(change.replacement, content, { flag: 'wx', flush: isStored || old !== undefined });
+    if (old) chmodSync(change.replacement, Number(old.mode));
+  }
+  if (old && mayBeUndone) {
+    change.backup = temporary();
+    copyFileSync(change.target, change.backup);
+  }
+}
+
+function makeFolderOf(path: string): void {
+  // Windows refuses to make the root of a drive, even though it is there.
+  if (!statsOf(dirname(path))?.isDirectory()) mkdirSync(dirname(path), { recursive: true });
+}
+
+function writing(path: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    const isHeld = ['rename', 'unlink'].includes(String(error.syscall)) && isBusy(error);
+    throw new InputError(`cannot write ${path}: ${causeOf(error)}${isHeld ? '; is it open in another program?' : ''}`);
+  }
+}
+
+function isBusy(error: unknown): boolean {
+  return BUSY.includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+function retrying(change: () => void, waitsMs: readonly number[] = RETRY_WAITS_MS): void {
+  try {
+    change();
+  } catch (error) {
+    if (!isBusy(error) || waitsMs.length === 0) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitsMs[0]);
+    retrying(change, waitsMs.slice(1));
+  }
+}

@@ -1,0 +1,198 @@
+import { dirname, relative, resolve, sep } from 'node:path';
+import { byName } from '../core/collections.ts';
+import { type Failure, failureOf, InputError } from '../core/errors.ts';
+import { faultOfName, foldName, splitEnding } from '../core/file-names.ts';
+import { linkStatsOf } from '../core/files.ts';
+import { expandFolder, isFolder, pathsOf } from '../core/folders.ts';
+import { checkLimit } from '../core/limits.ts';
+import type { OptionTable } from '../core/options.ts';
+import {
+  CASE_ENDINGS,
+  CASE_KINDS,
+  givesFrames,
+  type InputFile,
+  identify,
+  type KindName,
+  mayBeCapture,
+  stemOf,
+} from './kinds.ts';
+import { type CaseOptions, caseOptionsOf, filesReadBy } from './options.ts';
+import { readSuite } from './suite.ts';
+
+export interface Case {
+  readonly name: string;
+  readonly file: InputFile;
+  /** The suite that lists it, and what that sets for it. */
+  readonly suite?: { readonly path: string; readonly options: CaseOptions };
+}
+
+/** An argument or an entry of a suite that gave no case. */
+export interface BadInput {
+  readonly name: string;
+  readonly failure: Failure;
+}
+
+export interface Batch {
+  /** In name order. */
+  readonly cases: readonly Case[];
+  readonly errors: readonly BadInput[];
+  /** Files that were found and are no case, apart from this program's own dumps and pictures. */
+  readonly passedOver: readonly InputFile[];
+  /** False where an argument may have been meant to give other cases, as a suite that does not parse was. */
+  readonly isComplete: boolean;
+  /** The folder that all arguments but suites share. Their cases are named from it. */
+  readonly home: string | undefined;
+  readonly suites: readonly string[];
+}
+
+interface Gathering {
+  readonly errors: BadInput[];
+  readonly passedOver: InputFile[];
+}
+
+/** Takes files that give frames, folders, globs and suites. */
+export function collectCases(inputs: readonly string[]): Batch {
+  const gathering: Gathering = { errors: [], passedOver: [] };
+  const cases: Case[] = [];
+  const loose = new Map<string, InputFile>();
+  const folders: string[] = [];
+  const suites: string[] = [];
+  let isComplete = true;
+  for (const input of new Map(inputs.map((each) => [resolve(each), each])).values()) {
+    const file = isFile(input) ? identify(input) : undefined;
+    if (file?.kind === 'broken' || file?.kind === 'unknown') isComplete = false;
+    if (file?.kind === 'suite') {
+      suites.push(input);
+      for (const each of casesOfSuite(input, gathering)) cases.push(each);
+    } else if (file && !givesFrames(file.kind) && inputs.length > 1) {
+      // A shell that expands `shots/*` hands over the pictures and logs as well.
+      gathering.passedOver.push(file);
+    } else {
+      const { folder, files } = file ? { folder: dirname(input), files: [file] } : findCases(input, gathering);
+      if (files.length > 0) folders.push(folder);
+      for (const each of files) loose.set(resolve(each.path), each);
+    }
+  }
+  const home = commonFolder(folders);
+  for (const file of loose.values()) cases.push({ name: nameOf(file, home ?? '.'), file });
+  const { errors } = gathering;
+  if (cases.length + errors.length === 0) throw new InputError('none of the files is a capture, a bundle or a suite');
+  checkLimit('batchCases', cases.length, 'the number of cases');
+  refuseSharedNames(cases);
+
+  const used = new Set(
+    cases
+      .flatMap((each) => filesOf(each, each.suite?.options ?? {}))
+      .concat(suites)
+      .map(keyOf),
+  );
+  const isOutput = ({ path, kind }: InputFile): boolean =>
+    ['dump', 'owner', 'results', 'log'].includes(kind) || splitEnding(path)?.role === 'png';
+  const passedOver = new Map(gathering.passedOver.map((file) => [keyOf(file.path), file]));
+  return {
+    cases: cases.sort(byName),
+    errors,
+    passedOver: [...passedOver].flatMap(([key, file]) => (used.has(key) || isOutput(file) ? [] : file)),
+    isComplete: isComplete && errors.length === 0,
+    home,
+    suites,
+  };
+}
+
+/** A link that leads nowhere counts, so that it fails by name. */
+function isFile(path: string): boolean {
+  return linkStatsOf(path) !== undefined && !isFolder(path);
+}
+
+function keyOf(path: string): string {
+  return foldName(resolve(path));
+}
+
+function findCases(input: string, { errors, passedOver }: Gathering): { folder: string; files: InputFile[] } {
+  if (isFile(input)) return { folder: dirname(input), files: [identify(input)] };
+  const found = expandFolder(input);
+  const all = (found ? pathsOf(found) : [])
+    .filter((path) => [...CASE_ENDINGS, '.png'].some((ending) => path.toLowerCase().endsWith(ending)))
+    .map(identify);
+  const ofKind = (kind: KindName): InputFile[] =>
+    all.filter((file) => (kind === 'capture' ? /\.json$/i.test(file.path) && mayBeCapture(file) : file.kind === kind));
+  const files = CASE_KINDS.map(ofKind).find((list) => list.length > 0) ?? [];
+  for (const file of all) passedOver.push(file);
+  if (files.length === 0) {
+    const cause = found
+      ? `the ${isFolder(input) ? 'folder holds' : 'glob matches'} no capture`
+      : 'no such file or folder';
+    errors.push({ name: input, failure: failureOf(new InputError(`${input}: ${cause}`)) });
+  }
+  return { folder: found?.folder ?? '.', files };
+}
+
+export function casesOfSuite(path: string, gathering: Gathering = { errors: [], passedOver: [] }): Case[] {
+  const cases: Case[] = [];
+  for (const { input, name, options, phases } of readSuite(path)) {
+    for (const file of findCases(input, gathering).files) {
+      const stem = name ?? nameOf(file, dirname(path));
+      const fault = faultOfName(stem);
+      if (fault)
+        throw new InputError(`${path}: "${stem}" cannot name a file on every system: ${fault}. Give the case a "name"`);
+      const variants = phases?.map(
+        (seconds) => [`${stem}@${seconds}s`, { ...options, atmosphereSeconds: seconds }] as const,
+      );
+      for (const [name, own] of variants ?? [[stem, options] as const])
+        cases.push({ name, file, suite: { path, options: own } });
+      checkLimit('batchCases', cases.length, `${path}: the number of cases`);
+    }
+  }
+  return cases;
+}
+
+/** The path from `home`, less its ending and whatever would lead out of a golden folder: `..` and a drive. */
+export function nameOf(file: InputFile, home: string): string {
+  const folders = relative(home, dirname(resolve(file.path))).split(sep);
+  const inner = folders.filter((folder) => folder !== '..' && folder !== '').map((folder) => folder.replace(/:$/, ''));
+  return [...inner, stemOf(file)].join('/');
+}
+
+function commonFolder(folders: readonly string[]): string | undefined {
+  const [first, ...others] = folders.map((folder) => resolve(folder).split(sep));
+  if (!first) return undefined;
+  const end = first.findIndex((segment, at) => others.some((other) => other[at] !== segment));
+  return first.slice(0, end < 0 ? undefined : end).join(sep) + sep;
+}
+
+/** Two cases must never share a golden or an output, on any file system. */
+export function refuseSharedNames(cases: readonly Case[]): void {
+  const paths = new Map<string, string>();
+  for (const { name, file } of cases) {
+    const other = paths.get(foldName(name));
+    if (other)
+      throw new InputError(
+        `two cases are named "${name}", from ${other} and ${file.path}; give each a "name" in a suite`,
+      );
+    paths.set(foldName(name), file.path);
+  }
+}
+
+/** What a case is run with. A suite beats the command line, except that `--rule` beats a suite's rule. */
+export function optionsOf({ suite }: Case, table: OptionTable, given: CaseOptions): CaseOptions {
+  const own: CaseOptions = Object.fromEntries(Object.entries(suite?.options ?? {}).filter(([name]) => name in table));
+  // Each of these two says which game, so one replaces the other.
+  const { root, demo, ...rest } = caseOptionsOf(given);
+  const shared = own.root === undefined && !own.demo ? caseOptionsOf(given) : rest;
+  return { ...shared, ...own, ...(own.rules && given.rules && { rules: { ...own.rules, ...given.rules } }) };
+}
+
+/** One suite can serve several commands, so a field that this one does not use is no error. It is not silent either. */
+export function unusedFieldWarnings(cases: readonly Case[], table: OptionTable, command: string): string[] {
+  const warnings = cases.flatMap(({ suite }) =>
+    Object.keys(suite?.options ?? {}).flatMap((name) =>
+      name in table ? [] : `${suite?.path}: ${command} does not use "${name}"`,
+    ),
+  );
+  return [...new Set(warnings)];
+}
+
+/** Every file of the user's that belongs to a case, and that nothing may overwrite. Some may not exist. */
+export function filesOf({ file, suite }: Case, options: CaseOptions): string[] {
+  return [file.path, ...file.screenshots, ...(suite ? [suite.path] : []), ...filesReadBy(options)];
+}

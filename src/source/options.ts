@@ -1,0 +1,198 @@
+/**
+ * The options that concern one case. Each is defined here once, and so is a flag, a field of suites and an option of the
+ * library. A command takes whichever groups it needs.
+ */
+import { z } from 'zod';
+import { LIMITS } from '../core/limits.ts';
+import {
+  type Checked,
+  choice,
+  decimal,
+  fraction,
+  limit,
+  listOf,
+  numbersOf,
+  option,
+  path,
+  share,
+  size,
+  text,
+  toggle,
+  type ValueType,
+  wholeNumber,
+} from '../core/options.ts';
+import { RASTERS } from '../frame/frame.ts';
+import { HUD_MASKS } from '../game/hud.ts';
+import { RULE_NAMES, type Rules, ruleOf } from '../game/rules.ts';
+import { rectSchema } from '../image/regions.ts';
+
+const u16 = wholeNumber(0, 0xffff);
+const u32 = wholeNumber(0, 0xffffffff);
+
+/** A value such as `16` may be written without quotes. */
+const ruleValues = z.strictObject(
+  Object.fromEntries(
+    RULE_NAMES.map((name) => {
+      const { values, about } = ruleOf(name);
+      const numbers = values.map(Number).filter(Number.isFinite);
+      const value = z.literal([...values, ...numbers], `${name} is one of ${values.join(', ')}`);
+      return [name, value.transform(String).optional().describe(about)];
+    }),
+  ),
+  {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' ? `there is no rule "${issue.keys[0]}"; --list-rules lists them` : undefined,
+  },
+) as unknown as z.ZodType<Partial<Rules>, Partial<Rules>>;
+
+const rules: ValueType<typeof ruleValues> = {
+  schema: ruleValues,
+  expected: null,
+  fromText: (pair) => ({ [pair.split('=')[0].trim()]: pair.split('=').slice(1).join('=').trim() }),
+  isRepeatable: true,
+};
+
+const HUD_MASK = new RegExp(`^hud:(${HUD_MASKS.names.join('|')})$`);
+
+const mask: ValueType<z.ZodUnion<[typeof rectSchema, z.ZodString, z.ZodString]>> = {
+  schema: z.union([rectSchema, z.string().regex(/\.png$/i), z.string().regex(HUD_MASK)]),
+  expected: `x, y, width and height in whole pixels, a .png file, or one of hud:${HUD_MASKS.names.join(', hud:')}`,
+  fromText: (given) => (/^[\d, ]+$/.test(given) ? numbersOf(given) : given),
+  mapPaths: (value, change) => (typeof value === 'string' && !HUD_MASK.test(value) ? change(value) : value),
+};
+
+export const GAME_OPTIONS = {
+  root: option(
+    '--root <dir>',
+    path,
+    'the game folder; else FPARKAN_ROOT; else an install around the input or the working folder',
+  ),
+  demo: option('--demo', toggle, 'use the built-in game'),
+};
+
+/** What decides a frame, apart from its camera. A sample, a bundle or a recording has settled all of these. */
+export const SCENE_OPTIONS = {
+  mission: option('--mission <path>', text, "a mission's path, or its number in --list-missions; beats the capture's"),
+  atmosphereSeconds: option(
+    '--atmosphere-seconds <seconds>',
+    decimal,
+    "the position in the day schedule; beats the capture's",
+  ),
+  controlClockMs: option('--control-clock-ms <ms>', u32, 'the scene clock of the last frame'),
+  seed: option('--seed <n>', u32, 'seeds weather, effects and random material phases'),
+  hideObjects: option('--hide-object <name>', listOf(text), 'leave out an object, by name or number; may be repeated'),
+  previewRoots: option('--preview-roots <n>', wholeNumber(1, 0xffffffff), "only the mission's first n objects"),
+  staticAnimationFrame: option('--static-animation-frame <n>', u16, 'hold every model at this frame'),
+  staticMaterialPhase: option('--static-material-phase <n>', u16, 'hold every animated material at this phase'),
+  animationFps: option('--animation-fps <rate>', decimal, "loop every model's animation on the scene clock"),
+};
+
+/** What a sample can be drawn again with, too. */
+export const REDRAW_OPTIONS = {
+  rules: option(
+    '--rule <name=value>',
+    rules,
+    'choose how the game is taken to draw (see --list-rules); may be repeated',
+  ),
+  save: option('--save <file>', path, 'a saved game, whose objects replace those of the mission'),
+  size: option('--size <WxH>', size, 'the size of a view that was not captured (default: 1280x720)'),
+};
+
+export const DEVICE_OPTIONS = {
+  raster: option(
+    '--raster <kind>',
+    choice(RASTERS),
+    'exact (the default) gives the same bytes on every adapter; hardware is faster',
+  ),
+  adapter: option('--adapter <name>', text, 'part of the name of an adapter; doctor lists them'),
+};
+
+/** All that it takes to draw one frame of any input. */
+export const FRAME_OPTIONS = { ...GAME_OPTIONS, ...SCENE_OPTIONS, ...REDRAW_OPTIONS, ...DEVICE_OPTIONS };
+
+export const SEQUENCE_OPTIONS = {
+  fly: option('--fly <file>', path, 'a flight script'),
+  frames: option('--frames <n>', wholeNumber(1, LIMITS.frames), 'more than one writes a numbered sequence'),
+};
+
+export const OUTPUT_OPTIONS = {
+  image: option('--no-image', toggle, 'write the dump alone; needs no GPU'),
+  saveSample: option('--save-sample', toggle, 'also write NAME.sample.json, for replay'),
+  saveCapture: option('--save-capture', toggle, "also write the frame's camera as NAME.capture.json"),
+  bundle: option('--bundle', toggle, 'also write NAME.bundle.zip, which replays without the game'),
+  readbackOut: option('--readback-out <file>', path, "the last frame's raw RGBA bytes"),
+  readbackSequenceOut: option(
+    '--readback-sequence-out <dir>',
+    path,
+    "every frame's raw RGBA bytes; needs --control-clock-ms",
+  ),
+};
+
+export const TOLERANCE_OPTIONS = {
+  maxMeanError: option('--max-mean-error <levels>', limit(decimal), 'limit the mean absolute error'),
+  maxDifference: option('--max-difference <levels>', limit(decimal), 'limit the largest difference in one channel'),
+  maxDiffering: option(
+    '--max-differing <share>',
+    limit(share),
+    'limit the pixels that differ at all, as 0.5% or 0.005',
+  ),
+  minPsnr: option('--min-psnr <dB>', limit(decimal), 'limit the PSNR'),
+};
+
+/** pixelmatch misses an even shift in brightness, so its limit is here and never decides a golden. */
+export const MEASURE_OPTIONS = {
+  ...TOLERANCE_OPTIONS,
+  maxChanged: option('--max-changed <share>', limit(share), 'limit the pixels that pixelmatch finds changed'),
+  threshold: option('--threshold <0..1>', limit(fraction), "pixelmatch's threshold (default: 0.1)"),
+  masks: option(
+    '--mask <x,y,w,h|png|hud:NAME>',
+    listOf(mask),
+    "leave out a rectangle, what is white in a PNG, or the game's HUD (such as hud:cockpit); may be repeated",
+  ),
+  regions: option('--regions <file>', path, 'report the mean colour of named rectangles'),
+};
+
+export const STRICTNESS_OPTIONS = {
+  strict: option('--strict', toggle, 'fail on any difference in the dump, even one that changes nothing drawn'),
+  pixelsOnly: option('--pixels-only', toggle, 'fail on pixels alone, whatever the dump says'),
+};
+
+export const SCREENSHOT_OPTIONS = {
+  fitAtmosphere: option('--fit-atmosphere', toggle, 'find the day phase that fits each screenshot best'),
+  screenshotFit: option(
+    '--screenshot-fit <how>',
+    choice(['crop', 'scale']),
+    'what to do with a screenshot of an unexpected size: crop or scale',
+  ),
+};
+
+export const CASE_OPTIONS = {
+  ...FRAME_OPTIONS,
+  ...SEQUENCE_OPTIONS,
+  ...OUTPUT_OPTIONS,
+  ...MEASURE_OPTIONS,
+  ...STRICTNESS_OPTIONS,
+  ...SCREENSHOT_OPTIONS,
+};
+
+export type CaseOptions = Checked<typeof CASE_OPTIONS>;
+
+/** The same options with each path in them changed. */
+export function mapPaths(options: CaseOptions, change: (path: string) => string): CaseOptions {
+  const table: Record<string, ValueType> = CASE_OPTIONS;
+  return Object.fromEntries(
+    Object.entries(options).map(([name, value]) => [name, table[name].mapPaths?.(value, change) ?? value]),
+  );
+}
+
+/** The files that these options make a case read. */
+export function filesReadBy({ root, readbackOut, readbackSequenceOut, ...options }: CaseOptions): string[] {
+  const paths: string[] = [];
+  mapPaths(options, (path) => String(paths.push(path)));
+  return paths;
+}
+
+/** Leaves out what concerns a whole run, such as where it writes. */
+export function caseOptionsOf(options: object): CaseOptions {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(CASE_OPTIONS, name)));
+}

@@ -1,0 +1,99 @@
+import { readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '../core/errors.ts';
+import { foldName } from '../core/file-names.ts';
+import { linkStatsOf, readInput, reading } from '../core/files.ts';
+import type { Capture } from '../game/camera/capture.ts';
+import { HUD_MASKS, hudMask } from '../game/hud.ts';
+import { type Mask, maskPainted, maskRect } from '../image/mask.ts';
+import { crop, fits, type Picture, type Rect, rectText, type Size, sameSize, sizeText } from '../image/picture.ts';
+import { readPicture } from '../image/png.ts';
+import { parseRegions, type Region } from '../image/regions.ts';
+import { resize } from '../image/resize.ts';
+import { screenshotPaths } from './kinds.ts';
+import type { CaseOptions } from './options.ts';
+
+/** A screenshot this much larger than expected is more likely scaled than a picture with a border. */
+const SUSPECT_SCALE = 1.2;
+
+/** The parts of a picture that are left out, and those that are averaged. */
+export interface Areas {
+  readonly mask: Mask | undefined;
+  readonly regions: readonly Region[] | undefined;
+  readonly notes: readonly string[];
+}
+
+export interface Screenshot extends Areas {
+  /** Cropped to the viewport. */
+  readonly expected: Picture;
+}
+
+export function readScreenshot(capturePath: string, capture: Capture, options: CaseOptions): Screenshot {
+  const path = findScreenshot(capturePath, capture);
+  const { left, top, width, height } = capture.viewport;
+  const viewport: Rect = [left, top, width, height];
+  const screen = fitted(readPicture(path), path, capture, options);
+  if (!fits(viewport, screen)) {
+    const cause = `which does not hold the viewport, ${rectText(viewport)}`;
+    throw new InputError(
+      `${path}: the screenshot is ${sizeText(screen)}, ${cause}. If it was scaled, pass --screenshot-fit scale`,
+    );
+  }
+  return { expected: crop(screen, viewport), ...readAreas(options, screen, viewport) };
+}
+
+/** The screenshot at the size of the game's own screen. A wrapper such as dgVoodoo can force another resolution. */
+function fitted(
+  picture: Picture,
+  path: string,
+  { screen, viewport }: Capture,
+  { screenshotFit }: CaseOptions,
+): Picture {
+  // The game centres its viewport.
+  const expected = screen ?? { width: 2 * viewport.left + viewport.width, height: 2 * viewport.top + viewport.height };
+  if (screenshotFit === 'crop' || sameSize(picture, expected)) return picture;
+  if (screenshotFit === 'scale') return resize(picture, expected);
+  const scales = [picture.width / expected.width, picture.height / expected.height];
+  if (!screen && (Math.min(...scales) <= 1 || Math.max(...scales) < SUSPECT_SCALE)) return picture;
+  const origin = screen ? `was taken at ${sizeText(screen)}` : `the viewport suggests ${sizeText(expected)}`;
+  throw new InputError(
+    `${path}: the screenshot is ${sizeText(picture)}, but ${origin}. It was probably scaled, or a wrapper forced the resolution: ` +
+      'pass --screenshot-fit scale to measure it at that size, or --screenshot-fit crop to cut the viewport out of it as it is',
+  );
+}
+
+function findScreenshot(capturePath: string, { nativeFramePng }: Capture): string {
+  const folder = dirname(capturePath);
+  const names = screenshotPaths(capturePath, nativeFramePng).map((path) => basename(path));
+  for (const name of names) {
+    // The names come from Windows, where letter case never mattered.
+    const onDisk = linkStatsOf(join(folder, name))
+      ? name
+      : reading(folder, () => readdirSync(folder)).find((each) => foldName(each) === foldName(name));
+    if (onDisk) return join(folder, onDisk);
+  }
+  throw new InputError(`${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}`);
+}
+
+export function readAreas({ masks = [], regions }: CaseOptions, screen: Size, viewport: Rect): Areas {
+  return {
+    mask: masks.length > 0 ? readMask(masks, screen, viewport) : undefined,
+    regions: regions === undefined ? undefined : parseRegions(readInput(regions, 'jsonBytes'), regions),
+    notes: masks.some((mask) => String(mask).startsWith('hud:')) ? [HUD_MASKS.caveat] : [],
+  };
+}
+
+function readMask(masks: readonly (Rect | string)[], screen: Size, viewport: Rect): Mask {
+  const [, , width, height] = viewport;
+  const mask = new Uint8Array(width * height);
+  for (const each of masks) {
+    const hud = HUD_MASKS.names.find((name) => each === `hud:${name}`);
+    if (hud) for (const rect of hudMask(hud, screen, viewport)) maskRect(mask, { width, height }, rect);
+    else if (typeof each === 'string') maskPainted(mask, readPicture(each), screen, viewport, each);
+    else if (each[0] < width && each[1] < height) maskRect(mask, { width, height }, each);
+    else
+      throw new InputError(`the mask ${rectText(each)} lies wholly outside the ${sizeText({ width, height })} frame`);
+  }
+  if (!mask.includes(0)) throw new InputError('the masks leave out every pixel');
+  return mask;
+}

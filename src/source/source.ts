@@ -1,0 +1,35 @@
+import { InputError } from '../core/errors.ts';
+import type { DescribedFrame } from '../frame/dump.ts';
+import type { Raster } from '../frame/frame.ts';
+import type { Capture } from '../game/camera/capture.ts';
+import type { Mission } from '../game/mission/mission.ts';
+import type { PendingSample } from '../game/sample/sample-schema.ts';
+import { CASE_OPTIONS, type CaseOptions, SCENE_OPTIONS, SEQUENCE_OPTIONS } from './options.ts';
+
+export interface SourceFrame extends DescribedFrame {
+  /** The moment that it was built from. A frame that was stored whole has none. */
+  readonly sample?: PendingSample;
+}
+
+/** Whatever the user named, once it is open: the frames that it gives. */
+export interface Source {
+  readonly frameCount: number;
+  /** Builds each frame when it is asked for. It can be gone through once. */
+  readonly frames: Iterable<SourceFrame>;
+  readonly warnings: readonly string[];
+  /** Worth a line, and no cause for worry. */
+  readonly notes: readonly string[];
+  readonly capture?: Capture;
+  readonly mission?: Mission;
+  /** The rasteriser that it was first drawn with. */
+  readonly raster?: Raster;
+}
+
+/** A stored moment would ignore these options, and no option is dropped in silence. */
+export function refuseSceneOptions(path: string, options: CaseOptions, ...others: (keyof CaseOptions)[]): void {
+  const settled = [...(Object.keys({ ...SCENE_OPTIONS, ...SEQUENCE_OPTIONS }) as (keyof CaseOptions)[]), ...others];
+  const name = settled.find((each) => options[each] !== undefined);
+  if (name === undefined) return;
+  const flag = CASE_OPTIONS[name].flag?.split(' ')[0];
+  throw new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
+}

@@ -1,0 +1,44 @@
+/** The two ways in which this program stores a moment to draw it again. */
+import { InputError } from '../core/errors.ts';
+import { readInput } from '../core/files.ts';
+import { readBundle } from '../frame/bundle-reader.ts';
+import { buildFrame } from '../game/draw/build-frame.ts';
+import { findMission } from '../game/mission/mission-paths.ts';
+import { RULE_NAMES, ruleOf } from '../game/rules.ts';
+import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';
+import { sameSize, sizeText } from '../image/picture.ts';
+import { openGame } from './game.ts';
+import { cachedMission, readSave } from './missions.ts';
+import type { CaseOptions } from './options.ts';
+import { refuseSceneOptions, type Source } from './source.ts';
+
+/** It needs no game. */
+export function openBundle(path: string, options: CaseOptions): Source {
+  refuseSceneOptions(path, options, 'rules', 'save');
+  const { frame, facts, targets } = readBundle(readInput(path, 'bundleBytes'), path);
+  if (options.size && !sameSize(options.size, frame))
+    throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);
+  return { frames: [{ frame, facts }], frameCount: 1, raster: targets?.raster, warnings: [], notes: [] };
+}
+
+/** It needs the game files that it was taken from. */
+export async function openSample(path: string, options: CaseOptions): Promise<Source> {
+  refuseSceneOptions(path, options);
+  const stored = parseSample(readInput(path, 'recordBytes'), path);
+  const sample = { ...stored, rules: { ...stored.rules, ...options.rules } };
+  const settled = RULE_NAMES.find(
+    (name) => sample.rules[name] !== stored.rules[name] && (ruleOf(name).atLoad || ruleOf(name).atSample),
+  );
+  if (settled)
+    throw new InputError(`${path} is a finished moment, and was sampled with ${settled}=${stored.rules[settled]}`);
+  const game = await openGame(options, { input: path, mission: sample.mission.path });
+  const previewRoots = sample.mission.previewRoots ?? undefined;
+  const mission = cachedMission(game, findMission(game.folder, sample.mission.path), {
+    previewRoots,
+    rules: sample.rules,
+    save: readSave(options),
+  });
+  checkSampleFits(sample, mission, path);
+  const frames = [{ ...buildFrame(mission, sample, options.size), sample }];
+  return { frames, frameCount: 1, mission, warnings: mission.warnings, notes: [] };
+}

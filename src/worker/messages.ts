@@ -1,0 +1,32 @@
+import type { Failure } from '../core/errors.ts';
+
+/** Does one item of a job. Its input and its result cross a process boundary, so they are plain data. */
+export type Task = (input: never) => unknown;
+
+/** By name, a function that loads the task. A worker loads only the code of the tasks that it is given. */
+export type TaskTable = Readonly<Record<string, () => Promise<Task>>>;
+
+export type InputOf<Tasks extends TaskTable, Name extends keyof Tasks> = Parameters<
+  Awaited<ReturnType<Tasks[Name]>>
+>[0];
+export type ResultOf<Tasks extends TaskTable, Name extends keyof Tasks> = Awaited<
+  ReturnType<Awaited<ReturnType<Tasks[Name]>>>
+>;
+
+export type Outcome<Value> = { readonly value: Value } | { readonly failure: Failure };
+
+/** How far a long task has come. */
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface Request {
+  readonly id: number;
+  readonly task: string;
+  readonly input: unknown;
+}
+
+/** A reply with no id shows that the worker is not hung. */
+export type Reply =
+  { readonly id: number; readonly outcome: Outcome<unknown> } | { readonly progress: Progress | null };

@@ -1,0 +1,113 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { errorOf } from '../core/errors.ts';
+import type { InputOf, Outcome, Progress, ResultOf, TaskTable } from './messages.ts';
+import { Worker } from './worker.ts';
+
+/** With two items in hand, a worker builds or encodes one while the device draws the other. */
+const ITEMS_PER_WORKER = 2;
+/** Starting a worker costs about as much as this many frames. */
+const ITEMS_WORTH_A_WORKER = 4;
+const BYTES_PER_WORKER = 2 ** 30;
+
+interface PoolOptions<Value> {
+  /** By default as many as help. */
+  readonly jobs?: number;
+  /** Called as items finish, in any order. The pool keeps nothing. */
+  onOutcome(outcome: Outcome<Value>, index: number): void;
+  /** Of all items together, with the finished part of those that report it. */
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** One worker that stays, with what it has loaded, until it is closed. */
+export interface Connection<Tasks extends TaskTable> {
+  /** Throws what the task throws. */
+  run<Name extends keyof Tasks & string>(task: Name, input: InputOf<Tasks, Name>): Promise<ResultOf<Tasks, Name>>;
+  close(): Promise<void>;
+}
+
+/** Runs the tasks of a table in child processes. It knows the table only by its type. */
+export class Pool<Tasks extends TaskTable> {
+  readonly #script: string;
+
+  /** `script` calls `serve` with the table. */
+  constructor(script: string) {
+    this.#script = script;
+  }
+
+  /** Runs a task over many inputs. A worker's death fails only the item that caused it. */
+  async runAll<Name extends keyof Tasks & string>(
+    task: Name,
+    inputs: readonly InputOf<Tasks, Name>[],
+    { jobs = usefulJobs(inputs.length), onOutcome, onProgress }: PoolOptions<ResultOf<Tasks, Name>>,
+  ): Promise<void> {
+    let next = 0;
+    let finished = 0;
+    onProgress?.(0, inputs.length);
+
+    const runLane = async (): Promise<void> => {
+      // These were in hand together when a worker died. Each now runs alone, to show whose fault that was.
+      const suspects: number[] = [];
+      while (suspects.length > 0 || next < inputs.length) {
+        const worker = new Worker(this.#script);
+        if (inputs.length === 1) worker.onProgress = ({ done, total }) => onProgress?.(done, total);
+        const work = async (index: number): Promise<void> => {
+          const outcome = await worker.run(task, inputs[index]);
+          if (!outcome) return void suspects.push(index);
+          onOutcome(outcome as Outcome<ResultOf<Tasks, Name>>, index);
+          onProgress?.(++finished, inputs.length);
+        };
+        const drain = async (): Promise<void> => {
+          while (worker.isAlive && next < inputs.length) await work(next++);
+        };
+        try {
+          while (worker.isAlive && suspects.length > 0) await work(suspects.shift() ?? 0);
+          await Promise.all(Array.from({ length: inputs.length > jobs ? ITEMS_PER_WORKER : 1 }, drain));
+        } catch (error) {
+          // The caller's own callback threw. The other lanes take no more, so that no worker outlives this call.
+          next = inputs.length;
+          throw error;
+        } finally {
+          await worker.stop();
+        }
+      }
+    };
+    const lanes = await Promise.allSettled(Array.from({ length: jobs }, runLane));
+    for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason;
+  }
+
+  /** Runs a task once, and throws what it throws. */
+  async runOne<Name extends keyof Tasks & string>(
+    task: Name,
+    input: InputOf<Tasks, Name>,
+    onProgress?: (done: number, total: number) => void,
+  ): Promise<ResultOf<Tasks, Name>> {
+    const connection = this.connect(({ done, total }) => onProgress?.(done, total));
+    try {
+      return await connection.run(task, input);
+    } finally {
+      await connection.close();
+    }
+  }
+
+  connect(onProgress?: (progress: Progress) => void): Connection<Tasks> {
+    let worker: Worker | undefined;
+    let turn: Promise<unknown> = Promise.resolve();
+    const run = async (task: string, input: unknown): Promise<unknown> => {
+      if (!worker?.isAlive) worker = Object.assign(new Worker(this.#script), { onProgress });
+      // With one task in hand there is always an outcome.
+      const outcome = (await worker.run(task, input)) as Outcome<unknown>;
+      if ('failure' in outcome) throw errorOf(outcome.failure);
+      return outcome.value;
+    };
+    const inTurn = <Result>(work: () => Promise<unknown>): Promise<Result> => {
+      turn = turn.then(work, work);
+      return turn as Promise<Result>;
+    };
+    return { run: (task, input) => inTurn(() => run(task, input)), close: () => inTurn(async () => worker?.stop()) };
+  }
+}
+
+function usefulJobs(itemCount: number): number {
+  const affordable = Math.min(totalmem(), process.constrainedMemory() || Infinity) / BYTES_PER_WORKER;
+  return Math.max(1, Math.floor(Math.min(availableParallelism(), affordable, itemCount / ITEMS_WORTH_A_WORKER)));
+}
