@@ -31,8 +31,10 @@ export {
 export type { ObjectInfo, RenderedFrame } from './commands/session/task.ts';
 export { type Verification, type VerifyOptions, verify } from './commands/verify/command.ts';
 export { DeviceError, ExitCode, type Failure, InputError } from './core/errors.ts';
+export { clearDraw } from './frame/clear.ts';
 export { type Dump, type DumpDraw, parseDump } from './frame/dump-schema.ts';
 export type { Draw, Frame } from './frame/frame.ts';
+export { PLAIN_PIPELINE } from './frame/pipeline.ts';
 export { createTexture, type Texture } from './frame/texture.ts';
 export { RULES, type Rules } from './game/rules.ts';
 export type { Rendered } from './gpu/rendered.ts';

@@ -11,25 +11,51 @@ const sources = readdirSync(packagePath('src'), { recursive: true }).filter(
   (path) => path.endsWith('.ts') && path.includes(sep),
 );
 
-/** Each import between two folders of `src/`, as [importing file, its folder, the other folder]. */
-const crossings = sources.flatMap((file) =>
-  [...textOf('src', file).matchAll(/(?:from |import\()'(\.[^']*)'/g)].map((match) => [
+/** For each file of `src/`, the files that it imports, types too. */
+const imports = new Map(
+  sources.map((file) => [
     file,
-    file.split(sep)[0],
-    join(dirname(file), match[1]).split(sep)[0],
+    [...textOf('src', file).matchAll(/(?:from |import\()'(\.[^']*)'/g)].map((match) => join(dirname(file), match[1])),
   ]),
 );
+const folderOf = (file) => file.split(sep)[0];
+const foldersImportedBy = (folder) =>
+  new Set(sources.filter((file) => folderOf(file) === folder).flatMap((file) => imports.get(file).map(folderOf)));
 
 test('a folder imports only from those above it in the architecture table', () => {
   const order = [...textOf('docs', 'architecture.md').matchAll(/^\| `(\w+)\/` \|/gm)].map((match) => match[1]);
-  expect(new Set(sources.map((file) => file.split(sep)[0]))).toEqual(new Set(order));
-  expect(crossings.filter(([, from, to]) => order.indexOf(to) > order.indexOf(from))).toEqual([]);
+  expect(new Set(sources.map(folderOf))).toEqual(new Set(order));
+  const upward = order.flatMap((folder, at) =>
+    [...foldersImportedBy(folder)]
+      .filter((other) => order.indexOf(other) > at)
+      .map((other) => `${folder} imports ${other}`),
+  );
+  expect(upward).toEqual([]);
 });
 
-test('the device side knows nothing of the game', () => {
-  expect(new Set(crossings.filter(([, from]) => from === 'gpu').map(([, , to]) => to))).toEqual(
-    new Set(['core', 'image', 'frame', 'gpu']),
-  );
+test('no file imports itself back through another', () => {
+  const done = new Set();
+  const cyclesFrom = (file, trail) => {
+    if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(' → ')];
+    if (done.has(file)) return [];
+    done.add(file);
+    return imports.get(file).flatMap((next) => cyclesFrom(next, [...trail, file]));
+  };
+  expect(sources.flatMap((file) => cyclesFrom(file, []))).toEqual([]);
+});
+
+test('the process pool knows no command', () =>
+  expect(foldersImportedBy('worker')).toEqual(new Set(['core', 'worker'])));
+
+test('pictures, frames and the device have no word of the game', () => {
+  const neutral = sources.filter((file) => ['image', 'frame', 'gpu'].includes(folderOf(file)));
+  expect(neutral.filter((file) => /\b(parkan|nebula|lode|texm|nres|mat0)\b/i.test(textOf('src', file)))).toEqual([]);
+});
+
+test('only one file writes or removes files', () => {
+  const writes =
+    /import \{[^}]*\b(write|append|rename|rm|rmdir|unlink|mkdir|copy|cp|truncate|createWrite)\w*[^}]*\} from 'node:fs/;
+  expect(sources.filter((file) => writes.test(textOf('src', file)))).toEqual([join('core', 'write.ts')]);
 });
 
 test('every coverage counter is raised somewhere, and explained', () => {

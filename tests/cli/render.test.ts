@@ -32,12 +32,14 @@ function preloading(source) {
 const reference = await render([]);
 const REFERENCE = bytesOf(join(reference.cwd, 'out'), '6-rain');
 
-test('a capture gives a PNG and a dump in out, and on stderr only its counters', () => {
+test('a capture gives a PNG and a dump in out, and on stderr only its warning and counters', () => {
   expect([reference.code, reference.stdout]).toEqual([
     0,
     `wrote ${join('out', '6-rain.render.png')}\nwrote ${join('out', '6-rain.frame.json')}\n`,
   ]);
-  expect(reference.stderr.split('\n').filter((line) => !/^render_coverage \w+=\d+ \(.+\)$|^$/.test(line))).toEqual([]);
+  expect(reference.stderr.split('\n').filter((line) => !/^render_coverage \w+=\d+ \(.+\)$|^$/.test(line))).toEqual([
+    expect.stringMatching(/^warning: sounds.lib/),
+  ]);
 });
 
 test('a game elsewhere, under a Cyrillic name and in another letter case, gives the same bytes', async () => {

@@ -4,12 +4,16 @@ import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
 import { GitError } from '../../core/git.ts';
 import { formatRecord } from '../../core/json.ts';
 import { changeFiles, type FileChange } from '../../core/write.ts';
+import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
+import { dumpOf } from '../../frame/dump.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
+import { RULE_NAMES, type RuleName, recordedRules } from '../../game/rules.ts';
 import { type Picture, sameSize } from '../../image/picture.ts';
 import { encodePngAsync, readPicture } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { identify, openStill } from '../../source/kinds.ts';
+import type { CaseOptions } from '../../source/options.ts';
 import { type Evidence, judge } from '../batch/judge.ts';
 import { type CaseJob, keepFrame, keepView } from '../batch/keep.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
@@ -72,7 +76,10 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<Verdict
   const needsOwners = expected && !pixelsAreEqual && raster === 'exact';
   const owners = needsOwners ? (await draw(still, { ...options, attribution: true })).rendered.owners : null;
   const evidence = { expected, actual, owners: owners ?? undefined, draws: dump.draws };
-  const result = { ...judgeGolden(job, golden, evidence, dump), warnings: still.warnings, notes: still.notes };
+  const judged = judgeGolden(job, golden, evidence, dump);
+  const newRules =
+    judged.status === 'changed' && golden.dump ? await newRulesThatShow(capture.path, options, golden.dump, dump) : [];
+  const result = { ...judged, reasons: [...newRules, ...judged.reasons], warnings: still.warnings, notes: still.notes };
   const passes = result.status === 'passed';
 
   const actualPng = passes ? undefined : await encodePngAsync(actual);
@@ -110,6 +117,25 @@ function judgeGolden(
   if (golden.picture && golden.dump) return judge({ ...evidence, dumps: [golden.dump, dump] }, options);
   if (golden.picture && options.pixelsOnly) return judge(evidence, options);
   return verdict('changed', [`half of the golden is gone: ${golden.dump ? files.png : files.dump}`]);
+}
+
+/**
+ * A golden of an earlier release does not record the rules that came later, and was drawn as if each had its old value.
+ * Of those that now have another, this names the ones that really change the draws.
+ */
+async function newRulesThatShow(path: string, options: CaseOptions, old: Dump, dump: Dump): Promise<string[]> {
+  if (identify(path).kind !== 'capture') return [];
+  const before = recordedRules();
+  const shown: RuleName[] = [];
+  for (const name of RULE_NAMES.filter((each) => !(each in old.rules) && dump.rules[each] !== before[each])) {
+    const other = await openStill(path, { ...options, rules: { ...options.rules, [name]: before[name] } });
+    if (dumpDifferences(JSON.parse(formatRecord(dumpOf(other, null))), dump).changesFrame) shown.push(name);
+  }
+  if (shown.length === 0) return [];
+  const changes = shown.map((name) => `${name} ${before[name]} → ${dump.rules[name]}`).join(', ');
+  return [
+    `the rules changed: ${changes}; ${shown.map((name) => `--rule ${name}=${before[name]}`).join(' ')} draws as before`,
+  ];
 }
 
 function checkMayReplace(

@@ -73,7 +73,7 @@ export async function renderTask(job: RenderJob): Promise<RenderResult> {
       const drawing =
         options.image === false ? null : await draw(frame, { ...options, raster: options.raster ?? source.raster });
       const drawn = { ...frame, position: position++, count, drawing, dump: drawing?.dump ?? dumpOf(frame, null) };
-      mission = frame.facts.mission.path;
+      mission = frame.facts.mission?.path ?? '';
       await writing;
       writing = writeFrame(job, drawn, notes).then((report) => frames.push(report));
       // Its error is thrown where it is awaited.
@@ -102,8 +102,8 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
   const saved = stale.filter((path) => !['png', 'dump'].includes(splitEnding(path)?.role ?? ''));
   if (saved.length > 0) notes.push(`removed what an earlier run saved of another frame: ${listText(saved)}`);
   return {
-    index: facts.clocks.frame,
-    sceneMs: facts.clocks.sceneMs,
+    index: facts.clocks?.frame ?? 0,
+    sceneMs: facts.clocks?.sceneMs ?? 0,
     width: frame.width,
     height: frame.height,
     drawCount: frame.draws.length,
@@ -118,12 +118,17 @@ async function contentsOf(
   { frame, facts, sample, drawing, dump }: DrawnFrame,
 ): Promise<{ [Role in FileRole]?: Uint8Array | string } & { dump: string }> {
   if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
+  const { camera, clocks, mission } = facts;
+  if (saveCapture && !camera)
+    throw new InputError(`${path} does not show where its camera stood, so --save-capture has nothing to save`);
   const png = drawing ? encodePngAsync(drawing.rendered.picture) : undefined;
-  const camera = { camera: facts.camera, size: frame, clocks: facts.clocks, missionPath: facts.mission.path };
   return {
     dump: formatRecord(dump),
     sample: saveSample && sample ? formatSample(sample) : undefined,
-    capture: saveCapture ? formatRecord(captureFileOf(camera)) : undefined,
+    capture:
+      saveCapture && camera
+        ? formatRecord(captureFileOf({ camera, size: frame, clocks, missionPath: mission?.path ?? null }))
+        : undefined,
     bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump) : undefined,
     png: await png,
   };
@@ -134,7 +139,7 @@ function readbacksOf({ options }: RenderJob, { frame, facts, position, count, dr
   const { readbackOut, readbackSequenceOut } = options;
   const paths = position === count - 1 && readbackOut !== undefined ? [readbackOut] : [];
   if (readbackSequenceOut !== undefined) {
-    const clock = String(facts.clocks.sceneMs).padStart(10, '0');
+    const clock = String(facts.clocks?.sceneMs ?? 0).padStart(10, '0');
     const name = `frame-${frameNumberText(position)}-clock-${clock}ms-${frame.width}x${frame.height}.rgba`;
     const path = join(readbackSequenceOut, name);
     if (linkStatsOf(path)) throw new InputError(`${path} exists, and --readback-sequence-out never overwrites`);

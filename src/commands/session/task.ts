@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { boxAround } from '../../core/geometry.ts';
 import { formatRecord } from '../../core/json.ts';
 import { column, f32, type Vec3 } from '../../core/math.ts';
+import { checkFrame } from '../../frame/check-frame.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
@@ -62,5 +63,6 @@ export async function renderFrameTask({ path, options }: SourceJob): Promise<Ren
 }
 
 export async function drawFrameTask({ frame, options }: { frame: Frame; options: DrawOptions }): Promise<Rendered> {
+  checkFrame(frame, 'the frame');
   return (await drawPixels(frame, options)).rendered;
 }

@@ -22,19 +22,32 @@ type Section = readonly [title: string, changes: readonly string[]];
 
 /** Everything but `targets`, which comes from the device and is judged with the pixels. */
 export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
-  if (isDeepStrictEqual({ ...expected, targets: null }, { ...actual, targets: null })) {
+  if (isDeepStrictEqual(comparable(expected, actual), comparable(actual, expected)))
     return { summary: [], details: [], changesFrame: false };
-  }
   const section = (title: string, read: (dump: Dump) => object): Section => [
     title,
     valueChanges('', read(expected), read(actual)),
   ];
   const isOtherMission = expected.mission?.path !== actual.mission?.path;
+  const rules: Section = [
+    'the rules changed',
+    valueChanges('', sharedRules(expected, actual), sharedRules(actual, expected)),
+  ];
   const files: Section = ['game files changed', isOtherMission ? [] : fileChanges(expected, actual)];
   // Any of these touches nearly every draw.
   const viewpoint = [
     section('the mission changed', ({ mission }) => ({ path: mission?.path })),
-    section('the camera changed', ({ camera: { clearColor, reflectionSide, views, ...camera } }) => camera),
+    section('the camera changed', ({ camera: { width, height, eye, forward, right, up, near, far, fov } }) => ({
+      width,
+      height,
+      eye,
+      forward,
+      right,
+      up,
+      near,
+      far,
+      fov,
+    })),
     section('the clocks changed', ({ clocks }) => clocks ?? {}),
   ];
   const environment = section('the environment changed', (dump) => dump.environment);
@@ -49,7 +62,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     section('the coverage changed', ({ coverage }) => coverage),
   ];
   const draws = drawDifferences(expected, actual);
-  const summary = sectionLines([files, ...viewpoint]);
+  const summary = sectionLines([rules, files, ...viewpoint]);
   if (sectionLines(viewpoint).length > 0) {
     if (draws.length > 0) summary.push(`as a result: ${tally(draws)}`);
   } else {
@@ -57,7 +70,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     if (draws.every(({ changes }) => changes[0].rank >= Rank.Shading)) summary.push(...sectionLines(others));
   }
   const details = [
-    ...detailLines([files, ...viewpoint, environment]),
+    ...detailLines([rules, files, ...viewpoint, environment]),
     ...draws.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes)),
     ...detailLines(others),
   ];
@@ -65,8 +78,17 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     draws.length > 0 || !isDeepStrictEqual(frameApartFromDraws(expected), frameApartFromDraws(actual));
   if (summary.length > 0) return { summary, details, changesFrame };
   // What is left changes no input of the device, such as a pipeline that no draw uses.
-  const rest = section('the dump changed', (dump) => ({ ...dump, targets: null }));
+  const rest = section('the dump changed', (dump) => ({ ...dump, rules: null, targets: null }));
   return { summary: sectionLines([rest]), details: rest[1], changesFrame };
+}
+
+/** A dump does not record a rule that its release did not have, and that is no difference. */
+function sharedRules(dump: Dump, other: Dump): Dump['rules'] {
+  return Object.fromEntries(Object.entries(dump.rules).filter(([name]) => Object.hasOwn(other.rules, name)));
+}
+
+function comparable(dump: Dump, other: Dump): Dump {
+  return { ...dump, rules: sharedRules(dump, other), targets: null };
 }
 
 function frameApartFromDraws({

@@ -5,8 +5,8 @@ import { CAPTURE_SCHEMA } from './capture-schema.ts';
 interface CameraPlan {
   readonly camera: Camera;
   readonly size: Size;
-  readonly missionPath: string;
-  readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs: number; readonly waterMs: number };
+  readonly missionPath: string | null;
+  readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs: number; readonly waterMs: number } | null;
 }
 
 /** A capture file that replays this camera at these clocks. It says that it is a plan and not from the game. */
@@ -30,7 +30,7 @@ export function captureFileOf({ camera, size, missionPath, clocks }: CameraPlan)
     effective_world_matrix_words: words,
     ...projection,
     geometry_projection: { verified: true, ...projection },
-    atmosphere_seconds: clocks.atmosphereSeconds,
-    sky_uv_clock: { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
+    atmosphere_seconds: clocks?.atmosphereSeconds,
+    sky_uv_clock: clocks && { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
   };
 }

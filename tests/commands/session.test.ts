@@ -1,0 +1,68 @@
+import { afterAll, expect, test } from 'vitest';
+import { InputError, listMissions, openSession, PLAIN_PIPELINE } from '../../src/index.ts';
+import { INSTALL, installCapture, missedProbes, readJson } from '../support/cli.ts';
+
+const session = openSession();
+afterAll(() => session.close());
+const expected = readJson(installCapture('expected.json'));
+
+test('missions and objects are listed', async () => {
+  expect(await listMissions({ root: INSTALL })).toEqual([expected.mission]);
+  const objects = await session.listObjects({ root: INSTALL });
+  const counts = ['building', 'unit', 'vegetation', 'rock'].map(
+    (kind) => objects.filter((each) => each.kind === kind).length,
+  );
+  expect([counts, objects[0].name, objects[0].position]).toEqual([
+    expected.counts.objects_by_kind,
+    'c_s_probe4 #0',
+    [87, 90, 39.75],
+  ]);
+  expect(Math.max(...objects[0].size)).toBeGreaterThan(0);
+});
+
+test("a frame's dump and pixels come back without a file, and its Frame draws the same again", async () => {
+  const { frame, dump, picture } = await session.renderFrame({
+    root: INSTALL,
+    capture: installCapture('5-night.json'),
+  });
+  expect(
+    missedProbes(
+      picture,
+      expected.probes.filter(({ capture }) => capture === '5-night.json'),
+    ),
+  ).toEqual([]);
+  expect(dump.draws).toHaveLength(frame.draws.length);
+  expect(Buffer.compare((await session.drawFrame(frame)).picture.pixels, picture.pixels)).toBe(0);
+});
+
+test("a program's own frame is drawn, and one that could upset the device is refused", async () => {
+  const identity = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+  const draw = {
+    target: 'main',
+    pass: 'mine',
+    label: { object: 'corner', part: '', material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
+    view: { name: 'clip', clipFromWorld: identity, depthRange: [0, 1], clipPlane: null },
+    world: identity,
+    positions: Float32Array.of(-1, 1, 0, 0, 1, 0, -1, -3, 0),
+    uvs: new Float32Array(12),
+    colors: Uint8Array.from([0, 1, 2].flatMap(() => [200, 100, 50, 255, 0, 0, 0, 255])),
+    indices: Uint16Array.of(0, 1, 2),
+    stages: [],
+    combiner: 'diffuse',
+    fogColor: [0, 0, 0],
+    pipeline: PLAIN_PIPELINE,
+  };
+  const frame = {
+    width: 2,
+    height: 1,
+    clearColor: [1, 2, 3],
+    colorFormat: 'rgb888',
+    depthBits: 32,
+    offscreen: null,
+    draws: [draw],
+  };
+  expect([...(await session.drawFrame(frame)).picture.pixels]).toEqual([200, 100, 50, 255, 1, 2, 3, 255]);
+  await expect(session.drawFrame({ ...frame, draws: [{ ...draw, indices: Uint16Array.of(0, 1, 9) }] })).rejects.toThrow(
+    InputError,
+  );
+});
