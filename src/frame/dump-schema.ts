@@ -5,12 +5,13 @@
 import { z } from 'zod';
 import { byte, count, decodeJson, validate, viewportSide } from '../core/json.ts';
 import { COMBINER_NAMES } from './combiner.ts';
-import { DUMP_SCHEMA } from './dump.ts';
 import { RASTERS, TARGETS } from './frame.ts';
 import { BLEND_NAMES, blendFactors, CULLS, USUAL_ALPHA_TEST, USUAL_DEPTH_COMPARE } from './pipeline.ts';
 import * as state from './state-schemas.ts';
 
 const FIRST_BUMP_SCALE = Math.fround(0.01);
+
+export const DUMP_SCHEMA = 'fparkan-frame-v1';
 
 const hash = z.string().regex(/^[0-9a-f]{16}$/);
 const facts = z.record(z.string(), z.json());

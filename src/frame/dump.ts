@@ -2,7 +2,7 @@ import { remember } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { IDENTITY } from '../core/math.ts';
 import { combinerName, combinerSteps, formulaText } from './combiner.ts';
-import type { Dump, DumpDraw, DumpPipeline, DumpTexture } from './dump-schema.ts';
+import { DUMP_SCHEMA, type Dump, type DumpDraw, type DumpPipeline, type DumpTexture } from './dump-schema.ts';
 import type { Draw, Frame, Stage, View } from './frame.ts';
 import {
   blendFactors,
@@ -13,8 +13,6 @@ import {
   USUAL_DEPTH_COMPARE,
 } from './pipeline.ts';
 import { shortestFilter } from './texture.ts';
-
-export const DUMP_SCHEMA = 'fparkan-frame-v1';
 
 /** The dump's name for the offscreen target as a texture. */
 const OFFSCREEN_TEXTURE = 'reflection';

@@ -1,5 +1,5 @@
-import { DUMP_SCHEMA, describePipeline } from '../../src/frame/dump.ts';
-import type { Dump, DumpDraw } from '../../src/frame/dump-schema.ts';
+import { describePipeline } from '../../src/frame/dump.ts';
+import { DUMP_SCHEMA, type Dump, type DumpDraw } from '../../src/frame/dump-schema.ts';
 import { PLAIN_PIPELINE } from '../../src/frame/pipeline.ts';
 import type { Picture } from '../../src/image/picture.ts';
 

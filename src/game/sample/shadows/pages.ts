@@ -1,5 +1,3 @@
-import type { ShadowPage } from '../sample-schema.ts';
-
 export const ATLAS_SIDE = 256;
 
 const LARGE_SIDE = 64;
@@ -46,7 +44,7 @@ const SEARCHES = {
 
 /** A page of age 0 was taken in this frame. */
 export function findPage(
-  pages: readonly (Pick<ShadowPage, 'owner' | 'age'> | null)[],
+  pages: readonly ({ readonly owner: number; readonly age: number } | null)[],
   owner: number,
   wantsLarge: boolean,
 ): number | null {
