@@ -5,6 +5,9 @@ import { hashOf } from '../src/core/hash.ts';
 import { packagePath } from '../src/core/package-root.ts';
 import type { Dump } from '../src/frame/dump-schema.ts';
 
+/** The `targets` of each capture, as every adapter and system must draw them. */
+export const PINNED_HASHES = packagePath('golden', 'capture-hashes.json');
+
 interface AdapterHashes {
   readonly adapter: string;
   /** Of all `targets` together. */

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Runs the Windows build of Node under Wine, with the arguments given. It needs micromamba, and Debian's wine, wine64 and
+# xvfb. The first run takes about a minute to set up, in $WINE_NODE_HOME.
+set -euo pipefail
+home=${WINE_NODE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/fparkan-render/wine-node}
+mkdir -p "$home"
+[ -f "$home/win64/node.exe" ] ||
+  CONDA_OVERRIDE_WIN=10 micromamba create -y -q -p "$home/win64" --platform win-64 -c conda-forge nodejs=20 >&2
+[ -d "$home/lavapipe" ] || micromamba create -y -q -p "$home/lavapipe" -c conda-forge mesa-lavapipe >&2
+
+# Wine's Vulkan needs an X display.
+[ -n "${DISPLAY:-}" ] || exec xvfb-run -a bash "$0" "$@"
+export WINEPREFIX=$home/prefix WINEDEBUG=-all LANG=C.UTF-8 LC_ALL=C.UTF-8
+# Wine 8 cannot serve Direct3D 11 or 12 to Dawn, so Dawn falls back to Vulkan, which Wine hands to lavapipe.
+export WINEDLLOVERRIDES="mscoree,mshtml=;d3d12,d3d11="
+[ -d "$WINEPREFIX" ] || { wineboot -i && winecfg -v win10; } >/dev/null 2>&1
+export VK_DRIVER_FILES=$home/lavapipe/share/vulkan/icd.d/lvp_icd.x86_64.json LD_LIBRARY_PATH=$home/lavapipe/lib
+
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+# An empty drive, for the check that writes to the root of one.
+mkdir "$scratch/drive"
+ln -sfn "$scratch/drive" "$WINEPREFIX/dosdevices/x:"
+# Node cannot use a pipe from outside Wine for its output, so that goes through a file.
+code=0
+FPARKAN_EMPTY_DRIVE='X:\' wine "$home/win64/node.exe" "$@" </dev/null >"$scratch/output" 2>&1 || code=$?
+wineserver -w
+cat "$scratch/output"
+exit $code
