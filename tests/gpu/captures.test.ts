@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BUILT_IN_CAPTURES, builtInFrame } from '../../scripts/built-in-frames.ts';
+import { PINNED_HASHES } from '../../scripts/capture-hashes.ts';
+import { targetHashes } from '../../src/gpu/rendered.ts';
 import { rgbAt } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 
@@ -16,6 +19,11 @@ describe.each(BUILT_IN_CAPTURES)('%s', (name) => {
     drawing ??= drawExactly();
     return drawing;
   };
+
+  test('its colours, depths and reflection have the hashes that every system is held to', async () => {
+    const pinned = JSON.parse(readFileSync(PINNED_HASHES, 'utf8'));
+    expect(targetHashes((await drawn()).exact, 'exact')).toEqual(pinned[`${name}.json`]);
+  });
 
   test('the two rasterisers agree within a level on average, and differ widely only on a few edge pixels', async () => {
     const { frame, exact } = await drawn();
