@@ -8,6 +8,7 @@ import { parseCapture } from '../src/game/camera/capture.ts';
 import { buildFrame } from '../src/game/draw/build-frame.ts';
 import { memoryFolder } from '../src/game/mission/game-folder.ts';
 import { loadMission, type Mission } from '../src/game/mission/mission.ts';
+import { findMission } from '../src/game/mission/mission-paths.ts';
 import { stillSample } from '../src/game/sample/frame-loop.ts';
 
 /** Without `.json`. */
@@ -21,7 +22,7 @@ const missions = new Map<string, Mission>();
 
 export function builtInFrame(name: string): DescribedFrame {
   const capture = parseCapture(readFileSync(packagePath('captures', `${name}.json`)), name);
-  const path = capture.missionPath ?? '';
+  const path = findMission(folder, capture.missionPath ?? '');
   const mission = remember(missions, path, () => loadMission(folder, path));
   return buildFrame(mission, stillSample(mission, { capture }, {}));
 }
