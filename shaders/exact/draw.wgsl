@@ -84,17 +84,27 @@ fn walk(position: vec2i) -> Pixel {
   return pixel;
 }
 
+struct Invocation {
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(local_invocation_id) inTile: vec3u,
+}
+
+fn positionOf(invocation: Invocation) -> vec2i {
+  let tile = job.firstTile + i32(invocation.workgroup.x);
+  return TILE * vec2(tile % job.tilesAcross, tile / job.tilesAcross) + vec2i(invocation.inTile.xy);
+}
+
 @compute @workgroup_size(TILE, TILE)
-fn draw(@builtin(global_invocation_id) id: vec3u) {
-  let position = vec2i(id.xy);
-  if any(id.xy >= textureDimensions(colors)) { return; }
+fn draw(invocation: Invocation) {
+  let position = positionOf(invocation);
+  if any(vec2u(position) >= textureDimensions(colors)) { return; }
   storePixel(position, walk(position));
 }
 
 @compute @workgroup_size(TILE, TILE)
-fn drawWithAttribution(@builtin(global_invocation_id) id: vec3u) {
-  let position = vec2i(id.xy);
-  if any(id.xy >= textureDimensions(colors)) { return; }
+fn drawWithAttribution(invocation: Invocation) {
+  let position = positionOf(invocation);
+  if any(vec2u(position) >= textureDimensions(colors)) { return; }
   let pixel = walk(position);
   storePixel(position, pixel);
   let stored = vec2(textureLoad(owners, position).x, textureLoad(overdraws, position).x);

@@ -6,6 +6,8 @@ const TABLE_WIDTH = 4096u;
 struct Job {
   tracedPixel: vec2i,
   tilesAcross: i32,
+  // Of this dispatch, which has a workgroup for each tile from there on.
+  firstTile: i32,
   clearColor: u32,
   // Later batches go on from what the earlier ones left.
   isFirstBatch: u32,

@@ -1,7 +1,8 @@
 import { remember } from '../core/collections.ts';
 import { DeviceError, messageOf } from '../core/errors.ts';
+import { loadDawn, unreadablePathRemedy } from './dawn.ts';
 
-export interface Adapter {
+interface Adapter {
   /** Dawn's backend and the driver's name, such as `opengles: llvmpipe (LLVM 15.0.6, 256 bits)`. */
   readonly name: string;
   request(): Promise<GPUAdapter | null>;
@@ -15,7 +16,7 @@ interface Platform {
 
 const WINDOWS: Platform = {
   backends: ['d3d12', 'd3d11', 'vulkan'],
-  remedy: 'Install a graphics driver with Direct3D 12 and the Microsoft Visual C++ Redistributable.',
+  remedy: 'Install a graphics driver with Direct3D 12 or Vulkan.',
 };
 const MAC: Platform = { backends: ['metal'], remedy: 'Use a current macOS on a Mac or virtual machine with Metal.' };
 const LINUX: Platform = {
@@ -33,19 +34,18 @@ const REQUEST: GPURequestAdapterOptions = { featureLevel: 'compatibility', power
 /** Never emptied: the process crashes if an instance is collected before all that came from it. */
 const instances = new Map<string, GPU>();
 
-async function instance(...flags: string[]): Promise<GPU> {
+async function instance(backend: string, driver: string): Promise<GPU> {
   // Mesa otherwise looks for a display.
   process.env.EGL_PLATFORM ??= 'surfaceless';
-  const dawn = await import('webgpu').catch((error: unknown) => {
-    throw new DeviceError(`Dawn (the npm package webgpu) cannot load: ${messageOf(error)}\n${PLATFORM.remedy}`);
-  });
+  const dawn = await loadDawn(backend);
   Object.assign(globalThis, dawn.globals);
+  const flags = [`backend=${backend}`, `adapter=${driver}`];
   return remember(instances, flags.join(), () => dawn.create(flags));
 }
 
 /** Dawn lists its adapters only in the error for a name that none of them has. */
 async function driverNames(backend: string): Promise<string[]> {
-  const gpu = await instance(`backend=${backend}`, 'adapter=?');
+  const gpu = await instance(backend, '?');
   try {
     await gpu.requestAdapter(REQUEST);
     return [];
@@ -60,14 +60,14 @@ async function* adapters(): AsyncGenerator<Adapter> {
     for (const driver of await driverNames(backend)) {
       yield {
         name: `${backend}: ${driver}`,
-        request: async () => (await instance(`backend=${backend}`, `adapter=${driver}`)).requestAdapter(REQUEST),
+        request: async () => (await instance(backend, driver)).requestAdapter(REQUEST),
       };
     }
   }
 }
 
 function noAdapter(): DeviceError {
-  return new DeviceError(`no graphics adapter was found. ${PLATFORM.remedy}`);
+  return new DeviceError(`no graphics adapter was found. ${unreadablePathRemedy() ?? PLATFORM.remedy}`);
 }
 
 /** Best first, and never empty. */
@@ -78,11 +78,28 @@ export async function adapterNames(): Promise<string[]> {
   return names;
 }
 
-/** The best adapter whose name contains `wanted`, in any letter case. */
-export async function findAdapter(wanted: string = ''): Promise<Adapter> {
+/** The best adapter that opens, of those whose name contains `wanted` in any letter case. */
+export async function openAdapter(wanted: string = ''): Promise<{ name: string; device: GPUDevice }> {
+  const failures: string[] = [];
   for await (const adapter of adapters()) {
-    if (adapter.name.toLowerCase().includes(wanted.toLowerCase())) return adapter;
+    if (!adapter.name.toLowerCase().includes(wanted.toLowerCase())) continue;
+    try {
+      return { name: adapter.name, device: await openDevice(adapter) };
+    } catch (error) {
+      failures.push(`cannot open ${adapter.name}: ${messageOf(error).trim()}`);
+    }
+  }
+  if (failures.length > 0) {
+    const remedy = wanted ? 'Try another --adapter; doctor lists them.' : PLATFORM.remedy;
+    throw new DeviceError([...failures, unreadablePathRemedy() ?? remedy].join('\n'));
   }
   const names = await adapterNames();
   throw new DeviceError(`--adapter: no adapter is called "${wanted}". There are:\n  ${names.join('\n  ')}`);
+}
+
+async function openDevice({ request }: Adapter): Promise<GPUDevice> {
+  const adapter = await request();
+  if (!adapter) throw new Error('the adapter went away');
+  const { maxTextureDimension2D, maxBufferSize } = adapter.limits;
+  return adapter.requestDevice({ requiredLimits: { maxTextureDimension2D, maxBufferSize } });
 }

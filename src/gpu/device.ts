@@ -1,26 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { DeviceError, DeviceLostError, messageOf } from '../core/errors.ts';
+import { DeviceError, DeviceLostError } from '../core/errors.ts';
 import { packagePath } from '../core/package-root.ts';
-import type { Adapter } from './adapters.ts';
 
 const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
 
-export async function openDevice({ name, request }: Adapter): Promise<GPUDevice> {
-  try {
-    const adapter = await request();
-    if (!adapter) throw new Error('the adapter went away');
-    const { maxTextureDimension2D, maxBufferSize } = adapter.limits;
-    return await adapter.requestDevice({
-      requiredLimits: { maxTextureDimension2D, maxBufferSize },
-    });
-  } catch (error) {
-    throw new DeviceError(`cannot open ${name}: ${messageOf(error)}. Try another --adapter; doctor lists them.`);
-  }
-}
-
 const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo | null>();
 
-/** Runs `work`, and throws what Dawn would only print before it hands back a blank picture. */
+/**
+ * Runs `work`, and throws as a `DeviceError` what Dawn would only print before it hands back a blank picture. If the
+ * device has no complaint, what `work` threw is passed on as it is.
+ */
 export async function checked<Result>(device: GPUDevice, work: () => Promise<Result>): Promise<Result> {
   if (!losses.has(device)) {
     losses.set(device, null);
@@ -33,7 +22,7 @@ export async function checked<Result>(device: GPUDevice, work: () => Promise<Res
   if (loss) throw new DeviceLostError(`the device was lost: ${loss.message}`);
   const error = errors.find((error) => error !== null);
   if (error) throw new DeviceError(`the device refused the frame: ${error.message}`);
-  if (outcome.status === 'rejected') throw new DeviceError(`the frame was not drawn: ${messageOf(outcome.reason)}`);
+  if (outcome.status === 'rejected') throw outcome.reason;
   return outcome.value;
 }
 

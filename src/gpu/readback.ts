@@ -1,3 +1,4 @@
+import { DeviceError, messageOf } from '../core/errors.ts';
 import { submit } from './device.ts';
 import type { Scratch } from './scratch.ts';
 
@@ -19,7 +20,7 @@ export async function readTexture(device: GPUDevice, scratch: Scratch, texture: 
     submit(device, (encoder) =>
       encoder.copyTextureToBuffer({ texture, origin: [0, top] }, { buffer, bytesPerRow }, [width, rows]),
     );
-    await buffer.mapAsync(GPUMapMode.READ);
+    await map(buffer);
     const padded = new Uint8Array(buffer.getMappedRange());
     for (let y = 0; y < rows; y++) {
       texels.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), (top + y) * rowBytes);
@@ -34,8 +35,14 @@ export async function readBuffer(device: GPUDevice, source: GPUBuffer): Promise<
   const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
   const buffer = device.createBuffer({ label: `${source.label} readback`, size: source.size, usage });
   submit(device, (encoder) => encoder.copyBufferToBuffer(source, 0, buffer, 0, source.size));
-  await buffer.mapAsync(GPUMapMode.READ);
+  await map(buffer);
   const content = buffer.getMappedRange().slice(0);
   buffer.destroy();
   return content;
+}
+
+function map(buffer: GPUBuffer): Promise<void> {
+  return buffer.mapAsync(GPUMapMode.READ).catch((error: unknown) => {
+    throw new DeviceError(`the device did not hand the frame back: ${messageOf(error)}`);
+  });
 }

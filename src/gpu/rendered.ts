@@ -24,7 +24,7 @@ export interface Surfaces {
   readonly overdraw?: GPUTexture;
 }
 
-export function targetHashes({ picture, depth, reflection }: Rendered, raster: Raster): Dump['targets'] {
+export function targetHashes({ picture, depth, reflection }: Rendered, raster: Raster): NonNullable<Dump['targets']> {
   return {
     raster,
     color: hashOf(picture.pixels),

@@ -1,8 +1,8 @@
 import type { ColorFormat, Frame, Raster, TargetName } from '../frame/frame.ts';
 import type { Picture } from '../image/picture.ts';
-import { findAdapter } from './adapters.ts';
+import { openAdapter } from './adapters.ts';
 import { reduceColors } from './color-format.ts';
-import { checked, openDevice } from './device.ts';
+import { checked } from './device.ts';
 import type { Fragment } from './exact/fragment.ts';
 import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
@@ -35,8 +35,8 @@ export class Renderer {
   }
 
   static async open(options: { adapter?: string }): Promise<Renderer> {
-    const adapter = await findAdapter(options.adapter);
-    return new Renderer(adapter.name, await openDevice(adapter));
+    const { name, device } = await openAdapter(options.adapter);
+    return new Renderer(name, device);
   }
 
   render(frame: Frame, options: RasterOptions): Promise<Rendered> {

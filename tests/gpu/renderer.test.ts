@@ -30,6 +30,12 @@ test('a validation error is thrown, not drawn as a blank picture, and the next f
   expect(reds((await renderer().render(filled(9), { raster: 'hardware' })).picture)).toEqual([9]);
 });
 
+test.each(RASTERS)('%s: a bug in the program is not blamed on the device', async (raster) => {
+  const drawing = renderer().render(frame([{ pipeline: undefined }]), { raster });
+  await expect(drawing).rejects.toThrow(TypeError);
+  expect(reds((await renderer().render(filled(9), { raster })).picture)).toEqual([9]);
+});
+
 test.each(RASTERS)('%s: a lost device is told apart, and a new one gives the same bytes', async (raster) => {
   const doomed = await Renderer.open({});
   const before = targetHashes(await doomed.render(filled(9), { raster }), raster);

@@ -5,6 +5,16 @@ import type { Size } from '../../image/picture.ts';
 /** The field of view that the game usually has. Measured. */
 export const USUAL_FOV = 1.3;
 
+/**
+ * The matrices and the depth buffer have single precision, as in Direct3D. With a nearer plane than this, surfaces show
+ * through each other; from about 3e-5 the plane is lost in the rounding of the eye's position, and the world with it.
+ */
+export const LEAST_NEAR = 0.01;
+
+export function isNearPlaneUsable(near: number): boolean {
+  return f32(near) >= f32(LEAST_NEAR);
+}
+
 /** The axes are used as they were captured: not normalised, and never reduced to yaw and pitch, so roll survives. */
 export interface Camera {
   readonly eye: Vec3;

@@ -4,7 +4,7 @@ import { decodeJson, validate } from '../../core/json.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { f32, vec3 } from '../../core/math.ts';
 import { type Size, sameSize, sizeText } from '../../image/picture.ts';
-import { type Camera, clipFromWorld } from './camera.ts';
+import { type Camera, clipFromWorld, isNearPlaneUsable, LEAST_NEAR } from './camera.ts';
 import { type CaptureFile, captureSchema } from './capture-schema.ts';
 
 /** Where the picture lies in the game's screen. */
@@ -112,6 +112,12 @@ function readLens(file: CaptureFile, refuse: Refuse): Pick<Camera, 'near' | 'far
   const [near, far, fov] = [chosen.near_plane, chosen.far_plane, chosen.field_of_view_radians].map(f32);
   if (!(near > 0 && near < far && far < Infinity)) {
     throw refuse(`${prefix}near_plane is ${near} and far_plane is ${far}; expected 0 < near < far`);
+  }
+  if (!isNearPlaneUsable(near)) {
+    throw refuse(
+      `${prefix}near_plane is ${chosen.near_plane}; below ${LEAST_NEAR}, depth is too coarse to draw the world. ` +
+        'The game uses 0.5',
+    );
   }
   if (!(fov > 0 && fov < Math.PI)) throw refuse(`${prefix}field_of_view_radians is ${fov}; expected between 0 and π`);
   return { near, far, fov };

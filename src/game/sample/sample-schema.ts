@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byte, count, viewportSide } from '../../core/json.ts';
+import { isNearPlaneUsable, LEAST_NEAR } from '../camera/camera.ts';
 import type { Rules } from '../rules.ts';
 import { PAGE_PLACES } from './shadows/pages.ts';
 
@@ -140,7 +141,7 @@ export const sampleSchema = z.object({
       forward: vector,
       right: vector,
       up: vector,
-      near: real.positive(),
+      near: real.refine(isNearPlaneUsable, `below ${LEAST_NEAR}, depth is too coarse to draw the world`),
       far: real,
       fov: real.positive().lt(Math.PI),
     })

@@ -3,10 +3,18 @@ import { Assembly } from './assembly.ts';
 import { type DrawRecord, drawRecord } from './draw-record.ts';
 import { Table } from './table.ts';
 import { TexelStore } from './texel-store.ts';
-import { TileLists } from './tile-lists.ts';
+import { TileLists, type TileRun, tileRuns } from './tile-lists.ts';
 import { TriangleRecords } from './triangle-records.ts';
 
-/** Feeds a target's triangles to the device, as many at a time as its tables hold and one dispatch may walk. */
+/** As many of a target's triangles as the tables hold at once. */
+interface Batch {
+  readonly tables: readonly GPUTexture[];
+  /** The first batch clears the target. */
+  readonly isFirst: boolean;
+  readonly runs: readonly TileRun[];
+}
+
+/** Feeds a target's triangles to the device, one batch at a time. */
 export class Batches {
   readonly #assembly = new Assembly();
   readonly #records = new TriangleRecords();
@@ -24,7 +32,7 @@ export class Batches {
   }
 
   /** Calls `dispatch` at least once. It must submit its work before it returns, since the tables are reused. */
-  each(target: Target, dispatch: (tables: GPUTexture[], isFirst: boolean) => void): void {
+  each(target: Target, dispatch: (batch: Batch) => void): void {
     const records = this.#records;
     const lists = this.#lists;
     let isFirst = true;
@@ -33,10 +41,8 @@ export class Batches {
       this.#tiles.fill(tiles);
       this.#entries.fill(entries);
       this.#triangles.fill(records.take());
-      dispatch(
-        [this.#tiles, this.#entries, this.#triangles, this.#texels].map((table) => table.texture),
-        isFirst,
-      );
+      const tables = [this.#tiles, this.#entries, this.#triangles, this.#texels].map((table) => table.texture);
+      dispatch({ tables, isFirst, runs: tileRuns(tiles).filter((run) => isFirst || run.hasEntries) });
       isFirst = false;
     };
     lists.start(target);

@@ -31,10 +31,11 @@ export class ExactRasteriser {
   draw(target: Target, attribution: boolean): Surfaces {
     const [color, depth, owners, overdraw] = this.#surfaces(target, attribution ? 4 : 2);
     const outputs = attribution ? [color, depth, owners, overdraw] : [color, depth];
-    const workgroups = [tilesAlong(target.width), tilesAlong(target.height)] as const;
-    this.#batches.each(target, (tables, isFirst) => {
-      const inputs = [this.#job(target, isFirst, [0, 0]), ...tables];
-      this.#dispatch(this.#pipeline(attribution ? 'drawWithAttribution' : 'draw', target), inputs, outputs, workgroups);
+    const pipeline = this.#pipeline(attribution ? 'drawWithAttribution' : 'draw', target);
+    this.#batches.each(target, ({ tables, isFirst, runs }) => {
+      for (const { first, count } of runs) {
+        this.#dispatch(pipeline, [[this.#job(target, isFirst, first), ...tables], outputs], count);
+      }
     });
     return { color, depth, owners, overdraw };
   }
@@ -43,10 +44,10 @@ export class ExactRasteriser {
     const size = STEP_BYTES * MAX_ENTRIES_PER_TILE;
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
     const logs: Promise<ArrayBuffer>[] = [];
-    this.#batches.each(target, (tables, isFirst) => {
+    this.#batches.each(target, ({ tables, isFirst }) => {
       const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
-      const inputs = [this.#job(target, isFirst, [x, y]), ...tables];
-      this.#dispatch(this.#pipeline('trace', target), inputs, this.#surfaces(target, 2), [1, 1], [log]);
+      const inputs = [this.#job(target, isFirst, 0, [x, y]), ...tables];
+      this.#dispatch(this.#pipeline('trace', target), [inputs, this.#surfaces(target, 2), [log]], 1);
       logs.push(readBuffer(this.#device, log));
     });
     return (await Promise.all(logs)).flatMap(readFragments);
@@ -60,8 +61,13 @@ export class ExactRasteriser {
   }
 
   /** `Job` in `shaders/exact/tables.wgsl`. */
-  #job({ width, clearColor }: Target, isFirst: boolean, traced: readonly [number, number]): GPUBuffer {
-    const words = Uint32Array.of(...traced, tilesAlong(width), packRgba(clearColor), Number(isFirst), 0);
+  #job(
+    { width, clearColor }: Target,
+    isFirst: boolean,
+    firstTile: number,
+    traced: readonly number[] = [0, 0],
+  ): GPUBuffer {
+    const words = Uint32Array.of(...traced, tilesAlong(width), firstTile, packRgba(clearColor), Number(isFirst), 0, 0);
     return this.#scratch.filledBuffer('job', words, GPUBufferUsage.UNIFORM);
   }
 
@@ -73,20 +79,15 @@ export class ExactRasteriser {
     );
   }
 
-  #dispatch(
-    pipeline: GPUComputePipeline,
-    inputs: GPUBindingResource[],
-    outputs: GPUBindingResource[],
-    workgroups: readonly [number, number],
-    logs?: GPUBindingResource[],
-  ): void {
+  /** Each dispatch is submitted alone, so that the system can let other work in between. */
+  #dispatch(pipeline: GPUComputePipeline, groups: readonly GPUBindingResource[][], workgroups: number): void {
     submit(this.#device, (encoder) => {
       const pass = encoder.beginComputePass();
       pass.setPipeline(pipeline);
-      for (const [index, resources] of [inputs, outputs, ...(logs ? [logs] : [])].entries()) {
+      for (const [index, resources] of groups.entries()) {
         pass.setBindGroup(index, bindGroup(this.#device, pipeline.getBindGroupLayout(index), resources));
       }
-      pass.dispatchWorkgroups(...workgroups);
+      pass.dispatchWorkgroups(workgroups);
       pass.end();
     });
   }

@@ -11,6 +11,31 @@ const MAX_ENTRIES = 2 ** 21;
 /** An edge function moves by less than 2²⁷ within a tile, so one beyond this keeps its sign and cannot overflow. */
 const FAR_FROM_EDGE = 2 ** 30;
 
+/**
+ * The tiles of one dispatch and their entries, counted together. Windows resets a GPU that spends 2 s on a dispatch;
+ * this is at most four million fragments. It is also the most workgroups that a dispatch may have.
+ */
+export const MAX_DISPATCH_WORK = 65_535;
+
+/** Tiles that follow each other, row by row. */
+export interface TileRun {
+  readonly first: number;
+  readonly count: number;
+  readonly hasEntries: boolean;
+}
+
+/** Splits all tiles, given as `TileLists.take` returns them, into runs that are each one dispatch. */
+export function tileRuns(tiles: Int32Array): TileRun[] {
+  const runs: TileRun[] = [];
+  const tileCount = tiles.length / 4;
+  for (let first = 0, end = 0; first < tileCount; first = end) {
+    const entriesThrough = (tile: number): number => tiles[4 * tile + 1] - tiles[4 * first];
+    while (end < tileCount && end + 1 - first + entriesThrough(end) <= MAX_DISPATCH_WORK) end++;
+    runs.push({ first, count: end - first, hasEntries: entriesThrough(end - 1) > 0 });
+  }
+  return runs;
+}
+
 export function tilesAlong(pixels: number): number {
   return Math.ceil(pixels / TILE);
 }

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createTexture } from '../../../src/frame/texture.ts';
+import { MAX_DISPATCH_WORK, tileRuns } from '../../../src/gpu/exact/tile-lists.ts';
 import { draw, frame, pixelView, rectangle, reds, rgbAt, type Shape, state, TEST, WRITE } from '../scenes.ts';
 import { useRenderer } from '../use-renderer.ts';
 
@@ -61,4 +62,34 @@ test('more texels than one table holds are all drawn', async () => {
     return { combiner: 'modulate-rgb', stages: [{ texture, filter: 'trilinear', address: 'repeat' }], pipeline };
   });
   expect(reds((await renderer().render(frame(shapes), EXACT)).picture)).toEqual([45]);
+});
+
+test('the tiles of the largest target are split into dispatches of bounded work, each tile in one', () => {
+  const lengths = Array.from({ length: 1024 * 1024 }, (_, tile) => (tile % 9973 < 100 ? 1024 : tile % 3));
+  const tiles = new Int32Array(4 * lengths.length);
+  lengths.reduce((first, length, tile) => {
+    tiles.set([first, first + length], 4 * tile);
+    return first + length;
+  }, 0);
+  let next = 0;
+  for (const { first, count } of tileRuns(tiles)) {
+    expect(first).toBe(next);
+    next += count;
+    expect(lengths.slice(first, next).reduce((work, length) => work + 1 + length, 0)).toBeLessThanOrEqual(
+      MAX_DISPATCH_WORK,
+    );
+  }
+  expect(next).toBe(lengths.length);
+});
+
+test('no dispatch of a frame with deep overdraw has more than 4.2 million fragments', async () => {
+  const [layers, side] = [40, 512];
+  const dispatch = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups');
+  const draws = repeated({ diffuse: [[1, 0, 0, 255]], pipeline: state({ blend: 'add' }) }, layers);
+  const { picture } = await renderer().render(frame([], { width: side, height: side, draws }), EXACT);
+  const mostTiles = Math.max(...dispatch.mock.calls.map(([x, y = 1]) => x * y));
+  dispatch.mockRestore();
+  expect(reds(picture)).toEqual([layers]);
+  expect(mostTiles).toBeGreaterThan(0);
+  expect(64 * mostTiles * layers).toBeLessThan(4.2e6);
 });
