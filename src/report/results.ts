@@ -3,6 +3,7 @@ import type { Coverage } from '../core/coverage.ts';
 import { ExitCode, type Failure, worstOf } from '../core/errors.ts';
 import { countText, numberText, percentText } from '../core/wording.ts';
 import type { Causes } from '../explain/causes.ts';
+import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
 import type { Metrics } from '../image/metrics.ts';
 import type { RegionMeans } from '../image/regions.ts';
@@ -29,6 +30,56 @@ export const SIDES: Readonly<Record<Job, readonly [string, string]>> = {
   diff: ['A', 'B'],
 };
 
+/** The error under one value of each rule that `--try` names. */
+export interface RuleTrial {
+  readonly rules: Readonly<Record<string, string>>;
+  /** Over a batch, the mean of the frames' mean errors. */
+  readonly meanError: number;
+  /** Over a batch, the frames that it fits best, of those in which the rules make a difference. */
+  readonly bestIn?: number;
+}
+
+/** With `--candidate`, a case's own `metrics`, `causes` and `findings` are of the candidate against its reference. */
+export interface CandidateResult {
+  readonly path: string;
+  /** Our render is the reference where there is no screenshot. */
+  readonly reference: 'screenshot' | 'render';
+  /** The candidate against our render. */
+  readonly againstRender: Metrics;
+  /** Our render against the screenshot. */
+  readonly renderAgainstScreenshot?: Metrics;
+}
+
+export const TRENDS = ['worse', 'better', 'same', 'new'] as const;
+export type Trend = (typeof TRENDS)[number];
+
+/** How much more of the mean error lies on one pass, material or object than in the baseline, in levels. */
+export interface CauseChange {
+  readonly grouping: keyof Causes;
+  readonly name: string;
+  readonly change: number;
+}
+
+/** A case beside itself in `--baseline`. It is `new` if that run did not measure it. */
+export interface CaseBaseline {
+  readonly trend: Trend;
+  /** In the baseline. */
+  readonly meanError?: number;
+  /** Now less then: above 0 it got worse. */
+  readonly change?: number;
+  /** The largest changes, either way, first. */
+  readonly causes: readonly CauseChange[];
+}
+
+export interface BatchBaseline {
+  readonly counts: Readonly<Record<Trend, number>>;
+  /** Means over the cases that both runs measured. */
+  readonly change: number;
+  readonly causes: readonly CauseChange[];
+  /** Cases that the baseline measured and this run does not have. */
+  readonly gone?: readonly string[];
+}
+
 export interface CaseResult {
   /** Unique in its batch, with `/` between folders. */
   readonly name: string;
@@ -42,6 +93,12 @@ export interface CaseResult {
   readonly metrics?: Metrics;
   /** The largest few of each grouping. */
   readonly causes?: Causes;
+  /** Why the pictures differ. Empty for equal pictures. */
+  readonly findings?: readonly Finding[];
+  /** Best first. */
+  readonly trials?: readonly RuleTrial[];
+  readonly candidate?: CandidateResult;
+  readonly baseline?: CaseBaseline;
   readonly regions?: readonly RegionMeans[];
   readonly fit?: PhaseFit;
   readonly coverage?: Coverage;
@@ -74,6 +131,11 @@ export interface Results {
   readonly counts: Readonly<Record<Status, number>>;
   /** Over all cases. */
   readonly causes?: Causes;
+  /** What most frames share, largest first. */
+  readonly findings?: readonly SharedFinding[];
+  /** Best first. */
+  readonly trials?: readonly RuleTrial[];
+  readonly baseline?: BatchBaseline;
   /** Files that were found among the inputs and are no case. */
   readonly passedOver?: readonly string[];
   /** Goldens whose captures this run did not ask for. */
@@ -82,6 +144,12 @@ export interface Results {
   readonly warnings?: readonly string[];
   /** Worst first. */
   readonly cases: readonly CaseResult[];
+}
+
+/** What a case calls its expected and its actual picture. */
+export function sidesOf(job: Job, { candidate }: Pick<CaseResult, 'candidate'>): readonly [string, string] {
+  if (!candidate) return SIDES[job];
+  return [SIDES.compare[candidate.reference === 'screenshot' ? 0 : 1], 'candidate'];
 }
 
 export function verdict(status: Status, reasons: readonly string[]): Verdict {

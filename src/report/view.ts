@@ -1,9 +1,25 @@
 import { hashOf } from '../core/hash.ts';
 import { drawName } from '../frame/differences/draw-differences.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
+import type { Adjustments } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
 import { encodePngAsync } from '../image/png.ts';
+
+/**
+ * How to get the pair of pictures that one finding leaves, with the findings before it applied as well. Take `picture`,
+ * or else the view's own picture of that `side`, and give it to `adjustPicture` with the other side's picture. The
+ * finding's pixels are those whose error is lower than in the step before, or that are newly masked.
+ */
+export interface FindingView<Image = string, Marks = string> {
+  /** The picture that the finding changes. */
+  readonly side: 'expected' | 'actual';
+  /** That side before any adjustment, where it was drawn again or the user's own flags adjusted it. */
+  readonly picture?: Image;
+  readonly adjustments: Adjustments;
+  /** All that is left out at this step, where that is more than the view's own mask. */
+  readonly mask?: Marks;
+}
 
 /** All that the HTML report can show of one case. */
 export interface CasePictures {
@@ -16,6 +32,8 @@ export interface CasePictures {
   /** For each pixel of `actual`, an index of `draws`. */
   readonly owners?: ArrayLike<number>;
   readonly draws?: readonly DumpDraw[];
+  readonly render?: Picture;
+  readonly findingViews?: readonly FindingView<Picture, Mask>[];
 }
 
 /** The pictures as the browser gets them. Pictures are PNGs in base64. */
@@ -26,6 +44,10 @@ export interface ViewData {
   readonly mask?: string;
   /** Red, green and blue are the low, middle and high byte of an index of `drawNames`. */
   readonly owners?: string;
+  /** Our own picture, where `actual` is a candidate's frame and `expected` the screenshot. */
+  readonly render?: string;
+  /** One for each of the case's findings, in their order. `unexplained` has none: its pixels are those that still differ. */
+  readonly findings?: readonly FindingView[];
   readonly drawNames: readonly string[];
 }
 
@@ -34,17 +56,24 @@ export interface ViewData {
  * is named by its content, so that no cache can show an old picture in a new report.
  */
 export async function viewOf(pictures: CasePictures): Promise<{ path: string; script: Buffer }> {
-  const { expected, actual, expectedPng, actualPng, mask, owners, draws = [] } = pictures;
+  const { expected, actual, expectedPng, actualPng, mask, owners, draws = [], render, findingViews = [] } = pictures;
   const [maskPicture, ownersPicture] = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
   const layers = {
     expected: expectedPng ?? expected,
     actual: actualPng ?? actual,
     mask: maskPicture,
     owners: ownersPicture,
+    render,
   };
   const members = await Promise.all(
     Object.entries(layers).map(async ([key, layer]) => (layer ? `"${key}":"${await base64Of(layer)}",` : '')),
   );
+  for (const [index, { picture, mask, ...view }] of findingViews.entries()) {
+    const images = [picture, mask && actual && pictureOf(mask, actual)];
+    const [drawn, masked] = await Promise.all(images.map((image) => image && base64Of(image)));
+    const member = JSON.stringify({ ...view, picture: drawn, mask: masked });
+    members.push(`${index === 0 ? '"findings":[' : ''}${member}${index === findingViews.length - 1 ? ']' : ''},`);
+  }
   const drawNames = owners
     ? draws.map((draw, index) => [drawName(index, draw), draw.pass, draw.material].filter(Boolean).join(' · '))
     : [];

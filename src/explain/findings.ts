@@ -1,0 +1,61 @@
+/** What a finding is, and how it is put in words. The browser runs this too, so it imports nothing of Node. */
+import { percentText } from '../core/wording.ts';
+
+export const FINDING_KINDS = [
+  'tone',
+  'channels',
+  'colour-depth',
+  'blur',
+  'shift',
+  'camera',
+  'phase',
+  'overlay',
+  'object',
+  'rule',
+  'unexplained',
+] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+/**
+ * A tested claim about why two pictures differ. A case lists them in the order in which they were taken out: first the
+ * one that removes most by itself, then the one that removes most of the rest. `unexplained` comes last.
+ */
+export interface Finding {
+  readonly kind: FindingKind;
+  readonly text: string;
+  /** The part of the case's mean error that it removes, once the findings before it are applied. From 0 to 1. */
+  readonly share: number;
+  /** The mean error that a run gives with its remedy and those before it. */
+  readonly meanError: number;
+  /** The arguments that apply it, one an element. */
+  readonly remedy?: readonly string[];
+  /** The same as fields of a suite, or options of the library. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+  /** As the dump names it. For `unexplained`, the one object that most of the error lies on. */
+  readonly object?: string;
+  /** The mask that its remedy names, relative to the report's folder. */
+  readonly mask?: string;
+}
+
+/** A finding that most of a batch's differing frames have. */
+export interface SharedFinding extends Pick<Finding, 'kind' | 'text' | 'remedy' | 'object'> {
+  /** Of the error of the whole batch. */
+  readonly share: number;
+  /** The names of the cases that have it. */
+  readonly cases: readonly string[];
+}
+
+/** `the screenshot has gamma 1.18: 94% of the error` */
+export function findingText({ text, share }: Pick<Finding, 'text' | 'share'>): string {
+  return `${text}: ${percentText(share)} of the error`;
+}
+
+/**
+ * One line that bash, cmd and PowerShell all read alike. No quoting hides `$`, `%` or the like from all three, so such a
+ * character, which only the path of a mask can hold, is shown as `?`.
+ */
+export function remedyText(remedy: readonly string[]): string {
+  const isPlain = /^(--[a-z-]+|\w[\w./=-]*)$/;
+  const quoted = (argument: string): string => `"${argument.replace(/["“”„$`%!\\\p{Cc}]/gu, '?')}"`;
+  return remedy.map((argument) => (isPlain.test(argument) ? argument : quoted(argument))).join(' ');
+}
