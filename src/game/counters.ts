@@ -17,7 +17,10 @@ export const COVERAGE_REASONS = {
   camera_query_failed: 'flight steps stopped by a portal that leads nowhere',
   non_finite_geometry_skipped: 'ranges left out because a position or matrix is not finite',
 
-  model_lod_approx: 'components drawn at their finest level at every distance',
+  model_lod_approx: 'components drawn at their finest level, or at one chosen by an inferred rule',
+  room_walk_approx: 'buildings drawn room by room, by a walk that is partly guessed',
+  ground_tilt_approx: 'objects tilted to the one face under their origin',
+  low_quality_approx: 'below quality 2 the game changes more than effects and light discs',
   msh_type16_colors_unsupported: 'ranges whose stored vertex colours are ignored',
   msh_collision_skipped: 'models whose triangle descriptors are not whole; they are drawn, and stop no camera',
   surplus_bytes_ignored: 'records that are followed by bytes of no known meaning',
@@ -32,7 +35,7 @@ export const COVERAGE_REASONS = {
   control_unreadable: 'control files that could not be read; their models stand at frame 0 with no effects',
   control_channel_skipped: 'control channels with a bad node or a negative frame',
   unit_host_unresolved: 'units whose place inside a building was not found',
-  lode_marker_unsupported: 'mineral lodes, whose marker effect is not drawn',
+  lode_marker_approx: 'markers of mineral lodes, whose axes are a stand-in',
   sky_missing: 'the mission has no sky files',
 
   terrain_lod_selected_ranges: 'terrain ranges selected at either level; a statistic',
@@ -42,7 +45,7 @@ export const COVERAGE_REASONS = {
   foundation_cut_skipped: 'buildings whose ground is left uncut',
 
   fog_pass_eligibility_approx: 'world ranges, all of which take fog',
-  point_light_disc_unsupported: 'point lights whose extra disc on the ground is not drawn',
+  light_disc_material_missing: 'system.rlb has no readable shade.wea, so lights paint no discs on the ground',
   planar_reflection_render_context_approx: 'sky, fog and effects of the mirrored view, and its size',
   planar_reflection_geometry_approx: "the reflection reuses the main view's geometry and levels of detail",
   planar_reflection_other_planes_unsupported: 'water ranges at another height, drawn as ground',

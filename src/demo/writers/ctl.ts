@@ -32,6 +32,9 @@ interface ControlInput {
   /** Lists that no hook names. */
   readonly otherLists?: readonly (readonly CommandInput[])[];
   readonly devices?: readonly DeviceInput[];
+  /** Of the first state, which says how the hull is turned. */
+  readonly hullFlags?: number;
+  /** Default: one if there are `hullFlags`, else none. */
   readonly stateCount?: number;
   readonly contactsPerState?: number;
   /** Default `late`. */
@@ -41,12 +44,15 @@ interface ControlInput {
 const HOOK_COUNT = 21;
 
 export function writeCtl(control: ControlInput = {}): Uint8Array {
-  const { channels = [], devices = [], otherLists = [], onLoad, stateCount = 0, contactsPerState = 0 } = control;
+  const { channels = [], devices = [], otherLists = [], onLoad, hullFlags, contactsPerState = 0 } = control;
+  const { stateCount = hullFlags === undefined ? 0 : 1 } = control;
   const early = control.layout === 'early';
   const lists = onLoad ? [...otherLists, onLoad] : otherLists;
   const out = new ByteWriter().u32(stateCount, contactsPerState, channels.length, devices.length, lists.length);
   // Motion parameters, states and the costs of going from one to another.
-  out.zeros(108 + stateCount * (156 + 16 * contactsPerState) + 4 * stateCount * stateCount);
+  const end = out.length + 108 + stateCount * (156 + 16 * contactsPerState) + 4 * stateCount * stateCount;
+  if (hullFlags !== undefined) out.zeros(112).u32(hullFlags);
+  out.zeros(end - out.length);
 
   for (const { node, frames, value = 0, ratePerSecond = 0, flags = 0 } of channels) {
     out.u32(node).f32(...(early ? [-1, -1, ...frames, 1] : frames), value);

@@ -101,6 +101,8 @@ export interface EffectInput {
   readonly duration?: number;
   readonly jitter?: number;
   readonly flags?: number;
+  /** Default 0, which does not run at the lowest quality. */
+  readonly switchId?: number;
   readonly scale?: Vec3;
 }
 
@@ -113,8 +115,11 @@ const UNIT_SIZE: RampInput = { from: [1, 1, 1] };
 export function writeFxid(effect: EffectInput): Uint8Array {
   const { commands, timeMode = 0, duration = 1, jitter = 0, flags = 0, scale = [1, 1, 1] } = effect;
   const out = new ByteWriter().u32(commands.length, timeMode).f32(duration, jitter).u32(flags);
-  // The quality switch, the random shift and the probe point.
-  out.zeros(28).f32(...scale);
+  // The random shift and the probe point are zero.
+  out
+    .u32(effect.switchId ?? 0)
+    .zeros(24)
+    .f32(...scale);
   for (const command of commands) {
     out.u32((KINDS.indexOf(command.kind) + 1) | (command.overlay ? 0x100 : 0));
     writeBody(out, command, command.window ?? [0, 1]);

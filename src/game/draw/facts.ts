@@ -27,7 +27,7 @@ export function factsOf(
         hasFlares,
       })),
       counterLight: sample.atmosphere?.values.counterLight.slice(0, 3) ?? null,
-      pointLights: sample.lights,
+      pointLights: sample.lights.map(({ paintsDisc, ...light }) => light),
       waterLevel: mirror?.level ?? null,
       weather: {
         intensity: sample.atmosphere?.values.weatherIntensity ?? 0,

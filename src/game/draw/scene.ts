@@ -28,7 +28,7 @@ export interface Scene {
 export function sceneOf(mission: Mission, sample: PendingSample, size: Size, coverage: Coverage): Scene {
   const { camera, atmosphere } = sample;
   const terrain = selectedTerrainRanges(mission, sample, coverage);
-  const models = posedModelRanges(mission, sample, coverage);
+  const models = posedModelRanges(mission, sample, size, coverage);
   const ranges = [...terrain, ...models, ...sample.effects.map((effect) => effectRange(effect, mission, camera.eye))];
   const transparent = farToNear(ranges.filter((range) => range.isTransparent));
   raise(coverage, 'fog_pass_eligibility_approx', ranges.length);

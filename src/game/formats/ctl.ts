@@ -23,7 +23,12 @@ export interface ControlCommand {
   readonly reference: Reference;
 }
 
+/** How the game turns a hull in one state. It leans with the ground when both bits of `LeansWithGround` are set. */
+export const HullFlag = { LeansWithGround: 0x30, StaysAsPlaced: 0x400000 } as const;
+
 export interface Control {
+  /** Of the first state; 0 when there is none. */
+  readonly hullFlags: number;
   readonly channels: readonly ControlChannel[];
   /** What the game runs when it loads the object. */
   readonly loadCommands: readonly ControlCommand[];
@@ -48,8 +53,11 @@ export function parseControl(bytes: Uint8Array, where: string): Control {
 
 function walk(reader: ByteReader, layout: Layout): Control {
   const [states, contacts, channelCount, deviceCount, listCount] = reader.repeat(5, () => reader.u32());
-  // Motion parameters, states and the costs of going from one to another.
-  reader.skip(108 + states * (156 + 16 * contacts) + 4 * states * states);
+  // The motion parameters.
+  reader.skip(108);
+  // The states, then the costs of going from one to another.
+  const stateTable = reader.part(states * (156 + 16 * contacts) + 4 * states * states);
+  const [, hullFlags = 0] = stateTable.repeat(states > 0 ? 2 : 0, () => stateTable.u32());
   const channels = reader.repeat(channelCount, () => readChannel(reader, layout));
   reader.repeat(deviceCount, () => skipDevice(reader, layout));
   const [loadHook] = reader.repeat(HOOK_COUNT, () => reader.i32());
@@ -57,7 +65,7 @@ function walk(reader: ByteReader, layout: Layout): Control {
     reader.repeat(reader.count(COMMAND_BYTES, 'commands'), () => readCommand(reader)),
   );
   reader.expectEnd();
-  return { channels, loadCommands: lists[loadHook] ?? [] };
+  return { hullFlags, channels, loadCommands: lists[loadHook] ?? [] };
 }
 
 function readChannel(reader: ByteReader, layout: Layout): ControlChannel {

@@ -113,6 +113,8 @@ export interface Effect {
   readonly durationSeconds: number;
   readonly phaseJitter: number;
   readonly flags: number;
+  /** Which of the game's quality switches turns it on. */
+  readonly switchId: number;
   readonly shake: Vec3;
   readonly scale: Vec3;
   readonly commands: readonly EffectCommand[];
@@ -146,7 +148,7 @@ export function parseEffect(bytes: Uint8Array, where: string): Effect {
   const durationSeconds = reader.f32();
   const phaseJitter = reader.f32();
   const flags = reader.u32();
-  reader.skip(4);
+  const switchId = reader.u32();
   const [shake, , scale] = reader.repeat(3, () => reader.vec3());
 
   const commands = reader.repeat(commandCount, () => {
@@ -156,7 +158,7 @@ export function parseEffect(bytes: Uint8Array, where: string): Effect {
     return read(new ByteReader(reader.bytes(bodyBytes), where));
   });
   reader.expectEnd();
-  return { timeMode, durationSeconds, phaseJitter, flags, shake, scale, commands };
+  return { timeMode, durationSeconds, phaseJitter, flags, switchId, shake, scale, commands };
 }
 
 const span = (reader: ByteReader): Span<number> => ({ from: reader.f32(), to: reader.f32() });

@@ -1,4 +1,4 @@
-import type { Sphere } from '../../core/geometry.ts';
+import type { Box, Sphere } from '../../core/geometry.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
 import { type ByteReader, type OnOddity, refuseOddity } from './byte-reader.ts';
@@ -28,7 +28,7 @@ const NAME_BYTES = 32;
 /** The node stride of the shipped test mesh `MTCHECK.MSH`, whose layout nobody knows. */
 const UNKNOWN_NODE_STRIDE = 24;
 
-export const NodeFlag = { StartsCell: 0x4, HidesChildren: 0x10, CastsNoShadow: 0x40 } as const;
+export const NodeFlag = { Interior: 0x1, StartsCell: 0x4, HidesChildren: 0x10, CastsNoShadow: 0x40 } as const;
 
 export const BatchFlag = {
   TwoSided: 0x2,
@@ -51,8 +51,10 @@ export interface MeshNode {
   /** Where the node's run starts in `frameMap`; null when it is not animated. */
   readonly mapStart: number | null;
   readonly lastKey: number;
-  /** The slot of the intact state at the finest level, the only one drawn. */
+  /** The slot of the intact state at the finest level. */
   readonly slot: number | null;
+  /** The same at levels 1 to 3. */
+  readonly coarseSlots: readonly (number | null)[];
 }
 
 interface MeshSlot {
@@ -60,6 +62,9 @@ interface MeshSlot {
   readonly triangleCount: number;
   readonly firstBatch: number;
   readonly batchCount: number;
+  /** Both in the node's space. */
+  readonly box: Box;
+  readonly sphere: Sphere;
 }
 
 export interface MeshBatch {
@@ -187,14 +192,19 @@ function readBatches(reader: ByteReader, indices: Uint16Array, vertexCount: numb
   });
 }
 
+function readSphere(reader: ByteReader): Sphere {
+  return { center: reader.vec3(), radius: reader.f32() };
+}
+
 function readSlots(reader: ByteReader, batchTotal: number): Pick<Mesh, 'sphere' | 'slots'> {
   reader.skip(96);
-  const sphere = { center: reader.vec3(), radius: reader.f32() };
+  const sphere = readSphere(reader);
   reader.skip(28);
   const slots = reader.records(68, (index) => {
     const [firstTriangle, triangleCount, firstBatch, batchCount] = reader.repeat(4, () => reader.u16());
     reader.expectRange(`slot ${index}: batch`, firstBatch, batchCount, batchTotal);
-    return { firstTriangle, triangleCount, firstBatch, batchCount };
+    const box = { min: reader.vec3(), max: reader.vec3() };
+    return { firstTriangle, triangleCount, firstBatch, batchCount, box, sphere: readSphere(reader) };
   });
   return { sphere, slots };
 }
@@ -231,7 +241,15 @@ function readNodes(streams: Streams, slotCount: number, { keys, frameMap, frameC
       reader.expectRange(`node ${index}: key`, lastKey, 1, keys.length);
       if (mapStart !== null) reader.expectRange(`node ${index}: frame map word`, mapStart, frameCount, frameMap.length);
     }
-    return { name: names[index] ?? '', flags, parent, mapStart, lastKey, slot: slots[0] };
+    return {
+      name: names[index] ?? '',
+      flags,
+      parent,
+      mapStart,
+      lastKey,
+      slot: slots[0],
+      coarseSlots: slots.slice(1, 4),
+    };
   });
 }
 

@@ -2,6 +2,8 @@ import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
 import { ByteReader } from './byte-reader.ts';
 
+const LODE_BYTES = 28;
+
 export const ObjectKind = { Building: 0, Unit: 1, Vegetation: 2, Rock: 3 } as const;
 
 export interface PlacedObject {
@@ -27,7 +29,8 @@ export interface Tma {
   /** For example `DATA\MAPS\Tut_1\land`. */
   readonly mapStem: string;
   readonly clanCount: number;
-  readonly lodeCount: number;
+  /** Where minerals lie. */
+  readonly lodes: readonly Vec3[];
 }
 
 export function parseTma(bytes: Uint8Array, where: string): Tma {
@@ -50,15 +53,14 @@ export function parseTma(bytes: Uint8Array, where: string): Tma {
     skipRecords(reader, 1, 'description bytes');
   }
   if (version >= 5) reader.skip(4);
-  const lodeCount = version >= 5 ? skipRecords(reader, 28, 'lodes') : 0;
+  const lodeCount = version >= 5 ? reader.count(LODE_BYTES, 'lodes', LIMITS.missionLodes) : 0;
+  const lodes = reader.repeat(lodeCount, () => reader.part(LODE_BYTES).vec3());
   reader.expectEnd();
-  return { objects, mapStem, clanCount, lodeCount };
+  return { objects, mapStem, clanCount, lodes };
 }
 
-function skipRecords(reader: ByteReader, stride: number, what: string): number {
-  const count = reader.count(stride, what);
-  reader.skip(count * stride);
-  return count;
+function skipRecords(reader: ByteReader, stride: number, what: string): void {
+  reader.skip(reader.count(stride, what) * stride);
 }
 
 function skipClan(reader: ByteReader, version: number): void {

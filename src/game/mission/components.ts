@@ -4,7 +4,7 @@ import { raise } from '../counters.ts';
 import { ChannelFlag, type Control, type ControlChannel } from '../formats/ctl.ts';
 import type { AssemblyPart } from '../formats/dat.ts';
 import { type Place, placeOfEntry } from './game-reader.ts';
-import { type ModelLoader, type ModelRange, modelRanges } from './model-ranges.ts';
+import { type ModelLoader, type ModelRange, modelLevels } from './model-ranges.ts';
 import type { Jointed } from './pose.ts';
 import { type Prototype, PrototypeClass, placeOfPrototype, resolvePrototype, slotOf } from './prototypes.ts';
 import { Entries } from './resources.ts';
@@ -12,7 +12,10 @@ import { Entries } from './resources.ts';
 /** One drawn model of an object: its body, or a turret or gun on it. */
 export interface Component extends Jointed {
   readonly prototype: Prototype;
+  /** At the finest level of detail. */
   readonly ranges: readonly ModelRange[];
+  /** At levels 1 to 3; empty under `model-lod=finest`. */
+  readonly coarseRanges: readonly (readonly ModelRange[])[];
   readonly control: Control | null;
   /** By node. */
   readonly initialFrames: readonly number[];
@@ -80,11 +83,13 @@ function loadComponent({ prototype, mount, clan, index, user }: PartRequest, loa
   };
   const controlSlot = slotOf(prototype, '.ctl');
   const control = controlSlot && reader.entry(Entries.control, controlSlot);
+  const [ranges, ...coarseRanges] = modelLevels(model, loader);
   return {
     prototype,
     mesh,
     mount,
-    ranges: modelRanges(model, loader),
+    ranges,
+    coarseRanges,
     control,
     initialFrames: initialFrames(control?.channels ?? [], mesh.nodes.length, reader.coverage),
   };

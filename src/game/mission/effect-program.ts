@@ -10,6 +10,7 @@ import type {
   StreamCommand,
 } from '../formats/fxid.ts';
 import type { Reference } from '../formats/names.ts';
+import type { Rules } from '../rules.ts';
 import type { GameReader } from './game-reader.ts';
 import type { Material, MaterialCatalog } from './materials.ts';
 import { Entries } from './resources.ts';
@@ -20,8 +21,15 @@ export const Orientation = { Facing: 0, Beam: 1, Fixed: 2 } as const;
 export const LightKind: Readonly<Record<'OwnerOnly' | 'Everything' | 'PaintsDisc', readonly number[]>> = {
   OwnerOnly: [1, 6],
   Everything: [2, 5, 7],
-  PaintsDisc: [1, 2, 5],
+  PaintsDisc: [2, 5],
 };
+
+/** By the low byte of the switch id: dust, smoke and some engine fire. Whether both 0x0A and 0x0F are off is unknown. */
+const OFF_AT_LOWEST_QUALITY = [0x00, 0x01, 0x06, 0x07, 0x0a, 0x0b, 0x0c, 0x0f, 0x10];
+
+export function runsAtQuality({ switchId }: Pick<Effect, 'switchId'>, quality: Rules['quality']): boolean {
+  return quality !== '0' || !OFF_AT_LOWEST_QUALITY.includes(switchId & 0xff);
+}
 
 const FINEST_HEMISPHERE = 2;
 
@@ -48,6 +56,10 @@ export type PlayableCommand =
 export interface EffectProgram extends Omit<Effect, 'commands'> {
   readonly name: string;
   readonly commands: readonly PlayableCommand[];
+}
+
+export function paintsDiscs({ commands }: EffectProgram): boolean {
+  return commands.some((command) => command.op === 'light' && LightKind.PaintsDisc.includes(command.kind));
 }
 
 /** Null when the effect cannot run at all. Whatever is left out is counted. */

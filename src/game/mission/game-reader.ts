@@ -63,7 +63,7 @@ interface Archive extends GameFile {
 
 /**
  * Reads what one mission needs, and applies the policies of `resources.ts`. Whenever it gives null for something, it has
- * recorded a warning or a refusal, so nothing can go missing in silence.
+ * recorded a counter or a refusal, so nothing can go missing in silence.
  */
 export class GameReader {
   /** Content hashes, by lower-case path. */
@@ -150,7 +150,11 @@ export class GameReader {
   #read<Value>(policy: Policy, key: string, user: string | undefined, read: () => Reading<Value>): Value | null {
     const readings = remember(this.#readings, policy, () => new Map());
     const { value, flaws }: Reading<Value> = remember(readings, key, read);
-    for (const flaw of flaws) this.#record(problemOf(flaw, policy[flaw.kind], user));
+    for (const flaw of flaws) {
+      const fallback = policy[flaw.kind];
+      if (fallback && fallback[1] === undefined) raise(this.coverage, fallback[0]);
+      else this.#record(problemOf(flaw, fallback, user));
+    }
     return value;
   }
 

@@ -11,6 +11,7 @@ export const MATERIAL_ARCHIVE = 'Material.lib';
 export const TEXTURE_ARCHIVE = 'Textures.lib';
 export const LIGHTMAP_ARCHIVE = 'lightmap.lib';
 export const DEFAULT_MATERIAL = 'DEFAULT';
+const LIGHT_DISC_TABLE = { archive: 'system.rlb', entry: 'shade.wea' };
 
 /** u0, v0, du, dv: `u' = u0 + u·du`. */
 export type UvTransform = number[];
@@ -74,6 +75,12 @@ export class MaterialCatalog {
   materialIfAny(name: string): Material | null {
     const reference = { archive: MATERIAL_ARCHIVE, entry: name };
     return this.#reader.entry(Entries.effectMaterial, reference) && this.material(name);
+  }
+
+  /** What point lights paint on the ground: the first row of the game's own table for that. */
+  lightDiscMaterial(): Material | null {
+    const name = this.#reader.entry(Entries.lightDiscMaterials, LIGHT_DISC_TABLE)?.materials.at(0);
+    return name === undefined ? null : this.materialIfAny(name);
   }
 
   /** The material, or what the game puts in its place. */

@@ -5,11 +5,13 @@ import { raise } from '../counters.ts';
 import type { Land } from '../formats/land.ts';
 import { ObjectKind } from '../formats/tma.ts';
 import { DEFAULT_RULES, RULE_NAMES, type Rules } from '../rules.ts';
+import { paintsDiscs } from './effect-program.ts';
 import type { GameFolder } from './game-folder.ts';
 import { GameReader, type Problem, placeOfFile } from './game-reader.ts';
+import { withGroundTilt } from './ground-tilt.ts';
 import { type Material, MaterialCatalog, type MaterialUse } from './materials.ts';
 import { initialPose, loadObject, moveUnitsIntoBuildings, sourceOfPlaced, type WorldObject } from './objects.ts';
-import { type PlacedEffect, placeEffects } from './placed-effects.ts';
+import { type LodeMarker, type PlacedEffect, placeEffects, placeLodeMarkers } from './placed-effects.ts';
 import type { ObjectPose } from './pose.ts';
 import { Files } from './resources.ts';
 import { type OpenedSave, openSave, type SaveFile } from './saved-game.ts';
@@ -21,6 +23,8 @@ export interface Mission {
   readonly path: string;
   /** A content hash for every file and archive entry that was read, in name order. */
   readonly files: Readonly<Record<string, string>>;
+  /** Those of them that were read only for lode markers or light discs. */
+  readonly markerAndDiscFiles: readonly string[];
   /** How it was loaded. Of the rules it knows only those that it depends on. */
   readonly options: Pick<LoadOptions, 'previewRoots'> & { readonly rules: Partial<Rules> };
   /** The saved game whose objects replace those of the mission. */
@@ -31,6 +35,9 @@ export interface Mission {
   /** By object. */
   readonly initialPoses: readonly ObjectPose[];
   readonly effects: readonly PlacedEffect[];
+  readonly lodeMarkers: readonly LodeMarker[];
+  /** Null where the game lacks it, or no light of the mission paints a disc. */
+  readonly lightDiscMaterial: Material | null;
   readonly sky: Sky | null;
   /** By lower-case name. */
   readonly materials: ReadonlyMap<string, Material>;
@@ -93,7 +100,7 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
   const tma = reader.file(Files.mission, path);
   const sky = loadSky(path.slice(0, path.lastIndexOf('/')), reader, catalog);
   if (!tma) return null;
-  const loader = { reader, catalog };
+  const loader = { reader, catalog, lodRule: rules['model-lod'] };
   const placed = save
     ? save.sources.slice(0, previewRoots).map((source, index) => loadObject(source, index, loader))
     : tma.objects
@@ -107,15 +114,26 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
   }));
   if (!land) return null;
   const { terrain, objects: setDown } = buildTerrain(land, placed, { surfaces, details, catalog, reader });
-  const objects = moveUnitsIntoBuildings(setDown, reader, path);
+  const { ground } = terrain;
+  // The objects of a saved game already lean as they did in play.
+  const objects = save
+    ? setDown
+    : moveUnitsIntoBuildings(setDown, reader, path).map((object) => withGroundTilt(object, ground));
   const effects = placeEffects(objects, reader, catalog);
   raise(reader.coverage, save ? 'saved_object_state_approx' : 'render_object_lifecycle_stub', objects.length);
   raise(reader.coverage, 'saved_round_skipped', save?.roundCount ?? 0);
-  raise(reader.coverage, 'lode_marker_unsupported', tma.lodeCount);
+
+  const fileCount = reader.hashes.size;
+  const lodeMarkers = placeLodeMarkers(tma.lodes, { objects, ground }, loader);
+  const programs = [...effects, ...lodeMarkers]
+    .map(({ program }) => program)
+    .concat([...(sky?.lightning.values() ?? [])]);
+  const lightDiscMaterial = programs.some(paintsDiscs) ? catalog.lightDiscMaterial() : null;
 
   return {
     path,
     files: Object.fromEntries([...reader.hashes].sort(([a], [b]) => byCodeUnits(a, b))),
+    markerAndDiscFiles: [...reader.hashes.keys()].slice(fileCount),
     options: {
       previewRoots,
       rules: { 'model-lod': rules['model-lod'], ...(save && { 'save-tilt': rules['save-tilt'] }) },
@@ -126,6 +144,8 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
     objects,
     initialPoses: objects.map(initialPose),
     effects,
+    lodeMarkers,
+    lightDiscMaterial,
     sky,
     materials: catalog.materials,
     materialUses: [...catalog.uses.values()],

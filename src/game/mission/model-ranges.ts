@@ -5,6 +5,7 @@ import { raise } from '../counters.ts';
 import { BatchFlag, type Mesh, type MeshBatch } from '../formats/msh.ts';
 import { foldCase } from '../formats/names.ts';
 import type { Wear } from '../formats/wear.ts';
+import type { Rules } from '../rules.ts';
 import type { GameReader, Place } from './game-reader.ts';
 import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from './materials.ts';
 import { buildSurface, type Surface } from './surface.ts';
@@ -12,12 +13,16 @@ import { buildSurface, type Surface } from './surface.ts';
 /** These two hold one animation block for each clan's emblem. */
 const EMBLEM_MATERIALS = ['b_lbl_01', 'r_lbl_01'];
 
+const LEVEL_COUNT = 4;
+
 /** One batch of a model, ready to be lit and drawn. */
 export interface ModelRange {
   /** Says which node and batch this is. */
   readonly name: string;
   readonly node: number;
   readonly flags: number;
+  /** For a portal, the node beyond it. */
+  readonly link: number | null;
   readonly firstIndex: number;
   readonly surface: Surface;
   readonly materialUse: MaterialUse;
@@ -37,42 +42,58 @@ export interface Model {
 export interface ModelLoader {
   readonly reader: GameReader;
   readonly catalog: MaterialCatalog;
+  readonly lodRule: Rules['model-lod'];
 }
 
 /** All objects of one model share its surfaces. */
 const surfaces = new WeakMap<MeshBatch, Surface>();
 
-/** What an outside view draws of a model: the intact, finest slot of each node. */
-export function modelRanges(model: Model, { reader, catalog }: ModelLoader): ModelRange[] {
-  const { mesh } = model;
-  return mesh.nodes.flatMap((node, nodeIndex) => {
+/**
+ * What an outside view draws of an intact model, at each level of detail from 0 to 3. Under `model-lod=finest` there is
+ * only level 0, and the materials of the others are not read.
+ */
+export function modelLevels(model: Model, loader: ModelLoader): ModelRange[][] {
+  const { reader, lodRule } = loader;
+  const byNode = model.mesh.nodes.map((node, index) => {
     if (node.slot === null) raise(reader.coverage, 'node_without_slot');
-    if (node.slot === null || (model.partName !== null && nodeIndex === 0)) return [];
-    const { firstBatch, batchCount } = mesh.slots[node.slot];
-    const nodeName = node.name === '' ? `node ${nodeIndex}` : `${node.name} (node ${nodeIndex})`;
-
-    return mesh.batches.slice(firstBatch, firstBatch + batchCount).flatMap((batch, offset) => {
-      const isSuppressed = batch.flags & BatchFlag.Portal && batch.flags & BatchFlag.Suppressed;
-      if (batch.indexCount === 0 || isSuppressed) return [];
-      reader.count('missionBatches', 1);
-      reader.count('missionTriangles', batch.indexCount / 3);
-      const name = `${model.partName ?? ''} ${nodeName} batch ${firstBatch + offset}`.trim();
-      const surface = remember(surfaces, batch, () => surfaceOf(mesh, batch));
-      if (!Number.isFinite(surface.bounds.radius)) {
-        reader.warn(
-          'non_finite_geometry_skipped',
-          model.place,
-          `${model.place.entry} ${name} has a position that is not finite`,
-        );
-        return [];
-      }
-      if (mesh.hasVertexColors) raise(reader.coverage, 'msh_type16_colors_unsupported');
-      const materialUse = materialUseOf(model, batch, reader, catalog);
-      const lightmap = lightmapOf(model, batch, reader, catalog);
-      return [
-        { name, node: nodeIndex, flags: batch.flags, firstIndex: batch.firstIndex, surface, materialUse, lightmap },
-      ];
+    // Node 0 of a mounted part is its socket.
+    const isDrawn = model.partName === null || index > 0;
+    let finer: ModelRange[] = [];
+    return [node.slot, ...(lodRule === 'finest' ? [] : node.coarseSlots)].map((slot) => {
+      if (slot !== null && isDrawn) finer = slotRanges(model, index, slot, loader);
+      return slot !== null || lodRule === 'size-fallback' ? finer : [];
     });
+  });
+  const levelCount = lodRule === 'finest' ? 1 : LEVEL_COUNT;
+  return Array.from({ length: levelCount }, (_, level) => byNode.flatMap((levels) => levels[level]));
+}
+
+function slotRanges(model: Model, nodeIndex: number, slot: number, { reader, catalog }: ModelLoader): ModelRange[] {
+  const { mesh } = model;
+  const node = mesh.nodes[nodeIndex];
+  const { firstBatch, batchCount } = mesh.slots[slot];
+  const nodeName = node.name === '' ? `node ${nodeIndex}` : `${node.name} (node ${nodeIndex})`;
+
+  return mesh.batches.slice(firstBatch, firstBatch + batchCount).flatMap((batch, offset) => {
+    const isSuppressed = batch.flags & BatchFlag.Portal && batch.flags & BatchFlag.Suppressed;
+    if (batch.indexCount === 0 || isSuppressed) return [];
+    reader.count('missionBatches', 1);
+    reader.count('missionTriangles', batch.indexCount / 3);
+    const name = `${model.partName ?? ''} ${nodeName} batch ${firstBatch + offset}`.trim();
+    const surface = remember(surfaces, batch, () => surfaceOf(mesh, batch));
+    if (!Number.isFinite(surface.bounds.radius)) {
+      reader.warn(
+        'non_finite_geometry_skipped',
+        model.place,
+        `${model.place.entry} ${name} has a position that is not finite`,
+      );
+      return [];
+    }
+    if (mesh.hasVertexColors) raise(reader.coverage, 'msh_type16_colors_unsupported');
+    const materialUse = materialUseOf(model, batch, reader, catalog);
+    const lightmap = lightmapOf(model, batch, reader, catalog);
+    const { flags, link, firstIndex } = batch;
+    return [{ name, node: nodeIndex, flags, link, firstIndex, surface, materialUse, lightmap }];
   });
 }
 

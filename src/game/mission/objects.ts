@@ -1,4 +1,6 @@
-import { type Mat4, pointAt, transformPoint, type Vec3 } from '../../core/math.ts';
+import { sumOf } from '../../core/collections.ts';
+import type { Sphere } from '../../core/geometry.ts';
+import { column, type Mat4, pointAt, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import type { GroundPlan } from '../formats/bas.ts';
 import type { Assembly } from '../formats/dat.ts';
 import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
@@ -33,6 +35,8 @@ export interface WorldObject {
   readonly class: string;
   /** The source's, unless the object was set down on the ground or moved into a building. */
   readonly placement: Mat4;
+  /** The placement that leans with the ground, for an object that the game would turn so. */
+  readonly tiltedPlacement: Mat4 | null;
   /** Drawn or not. */
   readonly partCount: number;
   readonly components: readonly Component[];
@@ -77,13 +81,14 @@ export function loadObject(source: ObjectSource, index: number, loader: ModelLoa
     source,
     class: root?.class ?? '',
     placement,
+    tiltedPlacement: null,
     partCount: parts.length,
     components,
     groundPlan: planSlot && groundPlan && { ...groundPlan, place: placeOfEntry(planSlot) },
   };
 }
 
-export function initialPose({ placement, components }: WorldObject): ObjectPose {
+export function initialPose({ placement, components }: Pick<WorldObject, 'placement' | 'components'>): ObjectPose {
   return poseObject(placement, components, (component, node) => component.initialFrames[node]);
 }
 
@@ -112,6 +117,24 @@ export function moveUnitsIntoBuildings(
     }
     return { ...object, placement: placementMatrix(transformPoint(node, spot.position), [0, 0, 0], UNSCALED) };
   });
+}
+
+/** The sphere that the game gives an object: one that holds the stored spheres of its components. */
+export function sphereOfObject({ components }: WorldObject, placement: Mat4, pose: ObjectPose): Sphere {
+  const scale = Math.max(...[0, 1, 2].map((axis) => vec3.length(column(placement, axis))));
+  const spheres = components.map(({ mesh: { sphere }, mount }, component) => {
+    const [socket, body = socket] = pose[component];
+    // A mounted part's sphere sits on its socket and turns with its node 1.
+    const matrix = mount && socket ? [...body.slice(0, 12), ...socket.slice(12)] : placement;
+    return { center: transformPoint(matrix, sphere.center), radius: sphere.radius * scale };
+  });
+  const weight = sumOf(spheres, ({ radius }) => radius);
+  const center = [0, 1, 2].map((i) => sumOf(spheres, (sphere) => sphere.radius * sphere.center[i]) / weight);
+  const radius = spheres.reduce(
+    (most, sphere) => Math.max(most, vec3.distance(sphere.center, center) + sphere.radius),
+    0,
+  );
+  return { center, radius };
 }
 
 /** The corners of an object's drawn triangles in the world, three by three. Nodes with one of `skippedFlags` are left out. */

@@ -4,6 +4,7 @@ import { raise } from '../counters.ts';
 import type { ControlPoint } from '../formats/cpt.ts';
 import type { ControlCommand } from '../formats/ctl.ts';
 import { EffectFlag } from '../formats/fxid.ts';
+import { ObjectKind } from '../formats/tma.ts';
 import type { Component } from './components.ts';
 import {
   type EffectProgram,
@@ -14,9 +15,11 @@ import {
 } from './effect-program.ts';
 import type { GameReader } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
+import type { ModelLoader } from './model-ranges.ts';
 import type { WorldObject } from './objects.ts';
 import { slotOf } from './prototypes.ts';
 import { Entries } from './resources.ts';
+import { type Ground, heightsAt } from './terrain/ground.ts';
 
 const Action = { CreateOnNode: 3, CreateOnPoints: 4 } as const;
 /** The construction sphere, and the actions that start, stop or drive an effect while the game runs. */
@@ -45,7 +48,7 @@ export function placeEffects(
       (model.control?.loadCommands ?? []).flatMap((command, row) => {
         const placed = placeEffect(command, model, reader, catalog);
         if (!placed) return [];
-        reader.count('missionParticles', 1 + sumOf(placed.program.commands, mostFacetsOf));
+        countParticles(placed.program, reader);
         return [{ ...placed, object, component, row }];
       }),
     ),
@@ -116,6 +119,43 @@ export function frameOfPoints(points: readonly ControlPoint[]): Mat4 | null {
     vec3.scale(axis, vec3.length(d0)),
   );
   return fromAxes(x, y, z, origin);
+}
+
+/** A lode's marker is left out while a building stands nearer than this, seen from above. Read from the English game. */
+const LODE_CLEARANCE = 80;
+const LODE_EFFECT = { archive: 'effects.rlb', entry: 'env_mineral' };
+
+/** The plume over a mineral lode. It belongs to no object. */
+export interface LodeMarker {
+  readonly program: EffectProgram;
+  /** The lode's number in the mission. */
+  readonly lode: number;
+  /** In the world, with the effect's own scale. Its axes are a stand-in. */
+  readonly matrix: Mat4;
+}
+
+export function placeLodeMarkers(
+  lodes: readonly Vec3[],
+  { objects, ground }: { readonly objects: readonly WorldObject[]; readonly ground: Ground },
+  { reader, catalog }: Pick<ModelLoader, 'reader' | 'catalog'>,
+): LodeMarker[] {
+  const buildings = objects.filter(({ source }) => source.kind === ObjectKind.Building);
+  const isBuiltOn = ([x, y]: Vec3): boolean =>
+    buildings.some(
+      ({ placement: m }) => (m[12] - x) * (m[12] - x) + (m[13] - y) * (m[13] - y) < LODE_CLEARANCE * LODE_CLEARANCE,
+    );
+  const free = [...lodes.entries()].filter(([, position]) => !isBuiltOn(position));
+  const program = free.length > 0 ? loadEffectProgram(LODE_EFFECT, reader, catalog) : null;
+  if (!program) return [];
+  return free.map(([lode, [x, y]]) => {
+    countParticles(program, reader);
+    const origin = [x, y, heightsAt(ground, x, y).at(-1) ?? 0];
+    return { program, lode, matrix: [...mat4.scale(mat4.translation(origin), program.scale)] };
+  });
+}
+
+function countParticles({ commands }: EffectProgram, reader: GameReader): void {
+  reader.count('missionParticles', 1 + sumOf(commands, mostFacetsOf));
 }
 
 /** A light or a sound draws none, and counts as one all the same. */

@@ -15,8 +15,11 @@ import { parseTma } from '../formats/tma.ts';
 import { parseWaveSeconds } from '../formats/wave.ts';
 import { parseWear } from '../formats/wear.ts';
 
-/** How a mission goes on without something: the counter that admits it, and what the warning says was done. */
-export type Fallback = readonly [counter: Counter, consequence: string];
+/**
+ * How a mission goes on without something: the counter that admits it, and what the warning says was done. With no
+ * consequence there is no warning, only the counter.
+ */
+export type Fallback = readonly [counter: Counter, consequence?: string];
 
 /** What to do about each kind of flaw. A flaw with no fallback refuses the mission, since its picture would be wrong. */
 export interface Policy {
@@ -77,6 +80,12 @@ export const Entries = {
   material: { parse: parseMaterial, ifMissing: ['material_missing', 'DEFAULT stands in'], ifOdd: SURPLUS },
   effectMaterial: { parse: parseMaterial, ifMissing: ['material_missing', 'its sprites are left out'], ifOdd: SURPLUS },
   texture: { parse: parseTexm, ifMissing: ['texture_missing', 'its material is untextured'], ifOdd: SURPLUS },
+  lightDiscMaterials: {
+    parse: parseWear,
+    ifMissing: ['light_disc_material_missing'],
+    ifNoArchive: ['light_disc_material_missing'],
+    ifDamaged: ['light_disc_material_missing', 'lights paint no discs on the ground'],
+  },
   lightmap: { parse: parseTexm, ifMissing: NO_LIGHTMAP, ifNoArchive: NO_LIGHTMAP, ifOdd: SURPLUS },
   groundPlan: {
     parse: parseGroundPlan,

@@ -60,6 +60,7 @@ const pointLight = z.object({
   range: real,
   attenuation: vector,
   owner: count.nullable().describe('the only object that it lights; null lights everything'),
+  paintsDisc: z.boolean().default(false),
 });
 
 const effectRange = z

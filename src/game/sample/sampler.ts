@@ -3,24 +3,23 @@ import type { Size } from '../../image/picture.ts';
 import type { Camera } from '../camera/camera.ts';
 import { raise } from '../counters.ts';
 import { AnimationMode } from '../formats/mat0.ts';
+import { placementOf } from '../mission/ground-tilt.ts';
 import { assertLoadedWith, type Mission } from '../mission/mission.ts';
 import type { ObjectPose } from '../mission/pose.ts';
 import { DEFAULT_RULES, type Rules } from '../rules.ts';
 import { type ClockSources, captureCoverage, environmentClocks, settlingTimesMs } from './clocks.ts';
 import { Environment, type EnvironmentStep } from './environment.ts';
-import { findObjects } from './hidden-objects.ts';
 import { blockOf, sampleUse } from './materials.ts';
 import { type PoseOptions, posesAt } from './poses.ts';
 import { CrtRandom } from './random.ts';
 import { type PendingSample, SAMPLE_SCHEMA } from './sample-schema.ts';
 import { pagesAfter } from './shadows/shadows.ts';
+import { findObjects } from './visibility.ts';
 
 /** Upstream's stand-ins, so that both draw the same weather. The game's own seeds are unknown. */
 const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
 
 export interface SampleOptions extends PoseOptions {
-  /** Those marked `atLoad` must be the ones that the mission was loaded with. */
-  readonly rules?: Rules;
   readonly atmosphereSeconds?: number;
   /** Seeds weather, effects, shadow pages and random material phases. */
   readonly seed?: number;
@@ -59,7 +58,12 @@ export class Sampler {
     this.#hiddenObjects = findObjects(mission.objects, options.hideObjects ?? []);
     const stream = (name: keyof typeof DEFAULT_SEEDS): CrtRandom => new CrtRandom(options.seed ?? DEFAULT_SEEDS[name]);
     this.#random = { weather: stream('weather'), shadow: stream('shadow'), material: stream('material') };
-    this.#environment = new Environment(mission, this.#random.weather, options.seed ?? DEFAULT_SEEDS.effects);
+    this.#environment = new Environment(
+      mission,
+      this.#rules,
+      this.#random.weather,
+      options.seed ?? DEFAULT_SEEDS.effects,
+    );
   }
 
   sample(moment: Moment): PendingSample {
@@ -74,7 +78,12 @@ export class Sampler {
       this.#step({ ...moment, sceneMs: earlierMs, poses: posesAt(mission, earlierMs, this.#options) });
     }
     const { deltaSeconds, clocks } = this.#step(moment);
-    const { sounds, ...scene } = this.#environment.takeResults(camera, this.#hiddenObjects, coverage);
+    const rules = this.#rules;
+    const view = { camera, poses, rules, hiddenObjects: this.#hiddenObjects };
+    const { sounds, ...scene } = this.#environment.takeResults(view, coverage);
+    const tilted = mission.objects.filter((object) => placementOf(object, rules) !== object.placement);
+    raise(coverage, 'ground_tilt_approx', tilted.length);
+    if (rules.quality !== '2') raise(coverage, 'low_quality_approx');
     raise(coverage, 'object_hidden', this.#hiddenObjects.length);
 
     const { atmosphereSeconds, skyMs, waterMs } = clocks;
@@ -87,7 +96,7 @@ export class Sampler {
         save: mission.save?.hash ?? null,
         files: mission.files,
       },
-      rules: this.#rules,
+      rules,
       clocks: {
         frame: previous ? previous.clocks.frame + 1 : 0,
         sceneMs,

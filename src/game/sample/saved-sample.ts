@@ -33,7 +33,10 @@ export function checkSampleFits(sample: PendingSample, mission: Mission, fileNam
 
   const sampled = sample.mission.files;
   const names = [...new Set([...Object.keys(sampled), ...Object.keys(mission.files)])];
-  const differing = names.filter((name) => sampled[name] !== mission.files[name]);
+  // A sample with neither markers nor discs needs none of their files, and release 0.1.0 never read them.
+  const hasNeither = sample.rules['lode-markers'] === 'off' && sample.rules['light-discs'] === 'off';
+  const unused = new Set(hasNeither ? mission.markerAndDiscFiles : []);
+  const differing = names.filter((name) => sampled[name] !== mission.files[name] && !unused.has(name));
   // A changed file comes first: it may be why others were or were not read.
   const culprit = differing.find((name) => sampled[name] && mission.files[name]) ?? differing.at(0);
   if (culprit !== undefined) {

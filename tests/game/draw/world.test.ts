@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { dumpOf, sourceName } from '../../../src/frame/dump.ts';
 import { dumpSchema } from '../../../src/frame/dump-schema.ts';
-import { portalAlpha } from '../../../src/game/draw/world/models.ts';
 import { isDistantCell } from '../../../src/game/draw/world/terrain.ts';
 import { farToNear } from '../../../src/game/draw/world/world-range.ts';
+import { portalAlpha } from '../../../src/game/mission/rooms.ts';
 import { expectClose } from '../../support/close.ts';
 import { captureAt, drawsOf, frameOf, gridLand, panel, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 

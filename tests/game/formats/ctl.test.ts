@@ -7,7 +7,7 @@ import { expectRefusal, FILE, f32, hex, joined, patched, u32 } from './bytes.ts'
 
 const parse = (bytes: Uint8Array) => parseControl(bytes, FILE);
 const EMPTY = writeCtl();
-const NOTHING = { channels: [], loadCommands: [] };
+const NOTHING = { hullFlags: 0, channels: [], loadCommands: [] };
 
 test('with no records a file is 212 bytes, 0xFF from offset 128', () => {
   expect(EMPTY).toEqual(joined(new Uint8Array(128), new Uint8Array(84).fill(0xff)));
@@ -86,4 +86,9 @@ describe('refusals', () => {
       /are left/,
     ]),
   ])('%s', (_, bytes, cause) => expectRefusal(() => parse(bytes), cause));
+});
+
+test('the hull flags of the first state stand at offset 132', () => {
+  const bytes = patched(writeCtl({ stateCount: 2 }), 132, u32(0x400030));
+  expect([parseControl(bytes, FILE).hullFlags, parseControl(writeCtl(), FILE).hullFlags]).toEqual([0x400030, 0]);
 });

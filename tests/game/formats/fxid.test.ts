@@ -53,6 +53,7 @@ describe('the layout', () => {
     const header = joined(u32(0, 2), f32(8, 12), u32(0xd20, 20), f32(...vec(24), ...vec(36), ...vec(48)));
     expect(parse(header)).toEqual({
       timeMode: 2,
+      switchId: 20,
       durationSeconds: 8,
       phaseJitter: 12,
       flags: 0xd20,

@@ -41,7 +41,7 @@ const FULL: MissionInput = {
 
 test('a mission with no records is 44 bytes, its map stem and its description', () => {
   expect(writeTma({ mapStem, description: 'about' }).length).toBe(44 + mapStem.length + 5);
-  expect(parse(EMPTY)).toMatchObject({ objects: [], mapStem, lodeCount: 0 });
+  expect(parse(EMPTY)).toMatchObject({ objects: [], mapStem, lodes: [] });
 });
 
 test('an object with empty strings and no properties is 80 bytes', () => {
@@ -56,7 +56,7 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])('object version %i has the fields of 
   const since = <Value>(version: number, value: Value, before: Value) => (objectVersion >= version ? value : before);
   expect(parse(writeTma({ ...FULL, objectVersion }))).toMatchObject({
     mapStem,
-    lodeCount: since(5, 1, 0),
+    lodes: since(5, [[1, 2, 3]], []),
     objects: [
       {
         resource: 'a.dat',

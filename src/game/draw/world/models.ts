@@ -1,23 +1,54 @@
 import type { Coverage } from '../../../core/coverage.ts';
 import { transformSphere } from '../../../core/geometry.ts';
-import { f32 } from '../../../core/math.ts';
-import { USUAL_FOV } from '../../camera/camera.ts';
+import type { Size } from '../../../image/picture.ts';
 import { raise } from '../../counters.ts';
 import { BatchFlag } from '../../formats/msh.ts';
+import { placementOf } from '../../mission/ground-tilt.ts';
 import type { Mission } from '../../mission/mission.ts';
-import { isCollapsed } from '../../mission/pose.ts';
+import { sphereOfObject, type WorldObject } from '../../mission/objects.ts';
+import { isCollapsed, type ObjectPose } from '../../mission/pose.ts';
+import { PrototypeClass } from '../../mission/prototypes.ts';
+import { hasRooms, portalAlpha } from '../../mission/rooms.ts';
 import type { PendingSample } from '../../sample/sample-schema.ts';
+import { radiusInPixels } from '../../sample/shadows/casters.ts';
+import { drawnNodes } from '../../sample/visibility.ts';
 import { stageOf, throughPages } from '../geometry.ts';
 import { sortKeyOf, type WorldRange } from './world-range.ts';
 
+/** The least radius in pixels at which an object takes levels 0, 1, 2 and 3. Read from the English build. */
+const LEAST_PIXELS = { building: [120, 80, 40, 10], other: [70, 30, 8, 4] };
+
+/** Null for an object that is too small to be drawn. */
+export function levelOfDetail(radiusPixels: number, isBuilding: boolean): number | null {
+  const level = LEAST_PIXELS[isBuilding ? 'building' : 'other'].findIndex((least) => !(radiusPixels < least));
+  return level < 0 ? null : level;
+}
+
+function levelOf(object: WorldObject, pose: ObjectPose, { camera, rules }: PendingSample, size: Size): number | null {
+  if (rules['model-lod'] === 'finest') return 0;
+  const sphere = sphereOfObject(object, placementOf(object, rules), pose);
+  return levelOfDetail(radiusInPixels(sphere, camera, size), object.class === PrototypeClass.Building);
+}
+
 /** In source order: objects as the mission lists them, then components, nodes and batches. */
-export function posedModelRanges(mission: Mission, sample: PendingSample, coverage: Coverage): WorldRange[] {
-  const { camera, poses, hiddenObjects, worldMaterials } = sample;
+export function posedModelRanges(
+  mission: Mission,
+  sample: PendingSample,
+  size: Size,
+  coverage: Coverage,
+): WorldRange[] {
+  const { camera, poses, rules, worldMaterials } = sample;
+  const drawn = drawnNodes(mission, sample);
+  if (rules.rooms === 'portals') raise(coverage, 'room_walk_approx', mission.objects.filter(hasRooms).length);
   const result: WorldRange[] = [];
-  for (const [owner, { name: object, components }] of mission.objects.entries()) {
-    if (hiddenObjects.includes(owner)) continue;
-    for (const [component, { mesh, ranges }] of components.entries()) {
+  for (const [owner, worldObject] of mission.objects.entries()) {
+    const { name: object, components } = worldObject;
+    const level = levelOf(worldObject, poses[owner], sample, size);
+    if (level === null) continue;
+    for (const [component, { mesh, ranges: finest, coarseRanges }] of components.entries()) {
+      const ranges = level === 0 ? finest : coarseRanges[level - 1];
       for (const { name: part, node, flags, firstIndex, surface, materialUse, lightmap } of ranges) {
+        if (!drawn[owner](component, node)) continue;
         const world = poses[owner][component][node];
         const sortKey = sortKeyOf(surface, world, camera.eye);
         if (isCollapsed(world) || !Number.isFinite(sortKey)) {
@@ -54,20 +85,4 @@ export function posedModelRanges(mission: Mission, sample: PendingSample, covera
     }
   }
   return result;
-}
-
-// Where a portal starts and ends its fade, times the field of view. Read from the game: 75 and 95 are the defaults of
-// its settings PortalNearDist and PortalFarDist, and a sign fades on the root of the distance.
-const DOORWAY_FADE = [75, 95].map((distance) => f32(distance * f32(USUAL_FOV)));
-const SIGN_FADE = [2.6, 7.7999997].map(f32);
-
-/** A doorway is clear nearby and black from afar. In single precision this equals the game's value to the bit. */
-export function portalAlpha(flags: number, distance: number, fov: number): number {
-  const isSign = (flags & BatchFlag.Sign) !== 0;
-  if (!isSign && flags & BatchFlag.Invisible) return 0;
-  const x = isSign ? f32(Math.sqrt(distance)) : distance;
-  const [start, end] = isSign ? SIGN_FADE : DOORWAY_FADE;
-  const near = f32(start / fov);
-  if (x <= near) return 0;
-  return x >= f32(end / fov) ? 1 : f32(f32(x - near) * f32(fov / f32(end - start)));
 }

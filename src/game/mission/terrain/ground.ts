@@ -1,4 +1,3 @@
-import { ascending } from '../../../core/collections.ts';
 import { type Box, boxAround } from '../../../core/geometry.ts';
 import { clamp, pointAt, type Vec3 } from '../../../core/math.ts';
 import { FaceFlag, type Land, type LandFace } from '../../formats/land.ts';
@@ -100,13 +99,15 @@ export function facesNear(ground: Ground, area: Box): GroundFace[] {
 /** A point this far outside a face, in barycentric weight, still counts as on it. */
 const EDGE_TOLERANCE = 1e-4;
 
-/** The heights of the faces over (x, y), lowest first. There are none off the map or inside a building. */
-export function heightsAt(
+type FaceTest = (face: GroundFace) => boolean;
+
+/** The faces over and under (x, y) with their heights there, lowest first. There are none off the map or in a building. */
+export function facesAt(
   ground: Ground,
   x: number,
   y: number,
-  counts: (face: GroundFace) => boolean = () => true,
-): number[] {
+  counts: FaceTest = () => true,
+): { face: GroundFace; height: number }[] {
   const point = [x, y, 0];
   return facesNear(ground, { min: point, max: point })
     .filter(counts)
@@ -114,7 +115,11 @@ export function heightsAt(
       const points = pointsOf(face);
       const weights = barycentric(points, point);
       if (!weights || Math.min(...weights) < -EDGE_TOLERANCE) return [];
-      return [weights[0] * points[0][2] + weights[1] * points[1][2] + weights[2] * points[2][2]];
+      return [{ face, height: weights[0] * points[0][2] + weights[1] * points[1][2] + weights[2] * points[2][2] }];
     })
-    .sort(ascending);
+    .sort((a, b) => a.height - b.height);
+}
+
+export function heightsAt(ground: Ground, x: number, y: number, counts?: FaceTest): number[] {
+  return facesAt(ground, x, y, counts).map(({ height }) => height);
 }

@@ -3,6 +3,7 @@ import { clamp, f32, type Mat4, mat4, type Vec3 } from '../../../core/math.ts';
 import { raise } from '../../counters.ts';
 import { EffectFlag } from '../../formats/fxid.ts';
 import { type EffectProgram, LightKind, type PlayableCommand } from '../../mission/effect-program.ts';
+import type { Rules } from '../../rules.ts';
 import { sampleByFraction } from '../materials.ts';
 import { EffectRandom } from '../random.ts';
 import type { EffectRange, PointLight } from '../sample-schema.ts';
@@ -18,7 +19,8 @@ import { streamPlayer } from './stream.ts';
 const OFF = -1;
 
 /** What all effects of a scene share. */
-export interface EffectStage {
+export interface EffectContext {
+  readonly quality: Rules['quality'];
   readonly seed: number;
   readonly lightStreams: readonly EffectRandom[];
   readonly sounds: SoundBoard;
@@ -51,10 +53,10 @@ export class EffectInstance {
   #isDeleted = false;
   #abandonedCommands = 0;
 
-  constructor(setup: EffectSetup, stage: EffectStage) {
+  constructor(setup: EffectSetup, context: EffectContext) {
     this.#setup = setup;
-    this.#random = EffectRandom.named(`${stage.seed} ${setup.object} ${setup.part}`);
-    this.#players = setup.program.commands.map((command) => this.#playerOf(command, stage));
+    this.#random = EffectRandom.named(`${context.seed} ${setup.object} ${setup.part}`);
+    this.#players = setup.program.commands.map((command) => this.#playerOf(command, context));
   }
 
   update({ nowMs, deltaSeconds, isDay }: EffectStep, ownerMatrix: Mat4): void {
@@ -100,12 +102,12 @@ export class EffectInstance {
         raise(coverage, 'control_fx_unsupported');
         return [];
       }
-      if (LightKind.PaintsDisc.includes(command.kind)) raise(coverage, 'point_light_disc_unsupported');
       if (command.rangeJitter !== 0 || command.colorJitter.some(Boolean))
         raise(coverage, 'control_op1_rng_schedule_approx');
       const { owner } = this.#setup;
-      if (!LightKind.OwnerOnly.includes(command.kind)) return [{ ...light, owner: null }];
-      return owner === null ? [] : [{ ...light, owner }];
+      const paintsDisc = LightKind.PaintsDisc.includes(command.kind);
+      if (!LightKind.OwnerOnly.includes(command.kind)) return [{ ...light, owner: null, paintsDisc }];
+      return owner === null ? [] : [{ ...light, owner, paintsDisc }];
     });
   }
 
@@ -126,7 +128,7 @@ export class EffectInstance {
     return mat4.multiply(ownerMatrix, shaken, [...local]).map(f32);
   }
 
-  #playerOf(command: PlayableCommand, { seed, lightStreams, sounds }: EffectStage): Player {
+  #playerOf(command: PlayableCommand, { seed, lightStreams, sounds }: EffectContext): Player {
     const id = `${this.#setup.object} ${this.#setup.part} command ${command.index}`;
     const stream = (name: string): EffectRandom => EffectRandom.named(`${seed} ${id} ${name}`);
     switch (command.op) {

@@ -9,7 +9,7 @@ const LEAST_RANGE = 0.01;
 /** All lights share two streams. The game draws five times an update, even outside the window, and red has the second. */
 export function lightPlayer(command: LightCommand, [shared, forRed]: readonly EffectRandom[]): Player {
   const { window, colorJitter, attenuation } = command;
-  let light: Omit<PointLight, 'owner'> | null = null;
+  let light: Omit<PointLight, 'owner' | 'paintsDisc'> | null = null;
   return {
     update({ phase, matrix }) {
       const [redJitter, greenJitter, blueJitter, alphaJitter] = colorJitter;

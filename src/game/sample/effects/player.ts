@@ -28,7 +28,7 @@ export interface Facet {
 export interface Player {
   update?(tick: Tick): void;
   facets?(tick: Tick, eye: Vec3): Facet[];
-  light?(): Omit<PointLight, 'owner'> | null;
+  light?(): Omit<PointLight, 'owner' | 'paintsDisc'> | null;
 }
 
 export function isWithin({ from, to }: Span<number>, phase: number): boolean {

@@ -1,11 +1,12 @@
-import { remember, sumOf } from '../../../core/collections.ts';
+import { remember } from '../../../core/collections.ts';
 import type { Sphere } from '../../../core/geometry.ts';
-import { asin, column, transformPoint, unit, type Vec3, vec3 } from '../../../core/math.ts';
+import { asin, column, type Mat4, unit, type Vec3, vec3 } from '../../../core/math.ts';
 import type { Size } from '../../../image/picture.ts';
 import { type Camera, clipFromWorld, frustumOf, isOutside } from '../../camera/camera.ts';
 import { NodeFlag } from '../../formats/msh.ts';
+import { placementOf } from '../../mission/ground-tilt.ts';
 import type { Mission } from '../../mission/mission.ts';
-import { posedPoints, type WorldObject } from '../../mission/objects.ts';
+import { posedPoints, sphereOfObject, type WorldObject } from '../../mission/objects.ts';
 import type { ObjectPose } from '../../mission/pose.ts';
 import { PrototypeClass } from '../../mission/prototypes.ts';
 import type { PendingSample } from '../sample-schema.ts';
@@ -34,13 +35,15 @@ const castersOfPoses = new WeakMap<ObjectPose, Caster>();
 /** In mission order. With the game's default settings only units cast shadows. */
 export function visibleCasters(
   mission: Mission,
-  { camera, poses, hiddenObjects }: PendingSample,
+  { camera, poses, hiddenObjects, rules }: PendingSample,
   size: Size,
 ): VisibleCaster[] {
   const frustum = frustumOf(clipFromWorld(camera, size));
   return mission.objects.flatMap((candidate, object) => {
     if (candidate.class !== PrototypeClass.Unit || hiddenObjects.includes(object)) return [];
-    const caster = remember(castersOfPoses, poses[object], () => casterOf(candidate, poses[object]));
+    const caster = remember(castersOfPoses, poses[object], () =>
+      casterOf(candidate, placementOf(candidate, rules), poses[object]),
+    );
     const { center, radius } = caster.sphere;
     const pixels = radiusInPixels(caster.sphere, camera, size);
     if (!(pixels >= LEAST_PIXELS) || isOutside(frustum, { center, radius: radius + SHADOW_REACH })) return [];
@@ -57,22 +60,16 @@ export function radiusInPixels(
   return distance < radius ? width : (asin(radius / distance) * width) / fov;
 }
 
-function casterOf(object: WorldObject, pose: ObjectPose): Caster {
-  const axes = [0, 1, 2].map((axis) => column(object.placement, axis));
-  const scale = Math.max(...axes.map((axis) => vec3.length(axis)));
-  const spheres = object.components.map(({ mesh: { sphere }, mount }, component) => {
-    const [socket, body = socket] = pose[component];
-    // A mounted part's sphere sits on its socket and turns with its node 1.
-    const matrix = mount && socket ? [...body.slice(0, 12), ...socket.slice(12)] : object.placement;
-    return { center: transformPoint(matrix, sphere.center), radius: sphere.radius * scale };
-  });
-  const weight = sumOf(spheres, ({ radius }) => radius);
-  const center = [0, 1, 2].map((i) => sumOf(spheres, (sphere) => sphere.radius * sphere.center[i]) / weight);
+function casterOf(object: WorldObject, placement: Mat4, pose: ObjectPose): Caster {
+  const axes = [0, 1, 2].map((axis) => column(placement, axis));
+  const { center, radius: restRadius } = sphereOfObject(object, placement, pose);
   const points = posedPoints(object, pose, NodeFlag.CastsNoShadow);
 
   // The stored spheres hold the rest pose only. How the game widens them is unknown; holding every vertex stands in.
   const isAnimated = object.components.some(({ mesh }) => mesh.nodes.some((node) => node.mapStart !== null));
-  const held = [...spheres, ...(isAnimated ? points.map((point) => ({ center: point, radius: 0 })) : [])];
-  const radius = held.reduce((most, sphere) => Math.max(most, vec3.distance(sphere.center, center) + sphere.radius), 0);
+  const radius = (isAnimated ? points : []).reduce(
+    (most, point) => Math.max(most, vec3.distance(point, center)),
+    restRadius,
+  );
   return { sphere: { center, radius }, axes: axes.map((axis) => unit(axis) ?? axis), points };
 }

@@ -1,8 +1,8 @@
 import { f32, lerp, type Mat4, mat4, roundHalfEven, type Vec3 } from '../../../core/math.ts';
-import type { EffectProgram } from '../../mission/effect-program.ts';
+import { type EffectProgram, runsAtQuality } from '../../mission/effect-program.ts';
 import { heightsAt } from '../../mission/terrain/ground.ts';
 import type { Terrain } from '../../mission/terrain/terrain.ts';
-import { EffectInstance, type EffectStage, type EffectStep } from '../effects/instance.ts';
+import { type EffectContext, EffectInstance, type EffectStep } from '../effects/instance.ts';
 import { soundSource } from '../effects/sound.ts';
 import type { CrtRandom } from '../random.ts';
 
@@ -27,13 +27,13 @@ interface Bolt {
 
 export class Lightning {
   readonly #terrain: Pick<Terrain, 'box' | 'ground'>;
-  readonly #stage: EffectStage;
+  readonly #context: EffectContext;
   #timer: { state: 'arm' } | { state: 'wait' | 'rest'; untilMs: number } = { state: 'arm' };
   #bolt: Bolt | null = null;
 
-  constructor(terrain: Pick<Terrain, 'box' | 'ground'>, stage: EffectStage) {
+  constructor(terrain: Pick<Terrain, 'box' | 'ground'>, context: EffectContext) {
     this.#terrain = terrain;
-    this.#stage = stage;
+    this.#context = context;
   }
 
   get bolt(): EffectInstance | null {
@@ -61,13 +61,13 @@ export class Lightning {
   #strike(program: EffectProgram | null, nowMs: number, random: CrtRandom): Bolt | null {
     const { box, ground } = this.#terrain;
     const [x, y] = [0, 1].map((axis) => f32(lerp(box.min[axis], box.max[axis], random.unit())));
-    if (!program) return null;
+    if (!program || !runsAtQuality(program, this.#context.quality)) return null;
     const isMirrored = random.unit() < 0.5;
     const foot: Vec3 = [x, y, heightsAt(ground, x, y).at(0) ?? box.min[2]];
 
     // Thunder is logged here, at once and at the foot, and not again by the effect.
     const thunder = program.commands.find((command) => command.op === 'sound');
-    if (thunder) this.#stage.sounds.start('OneShot', { ...soundSource(thunder, 'thunder', foot, 0), loop: false });
+    if (thunder) this.#context.sounds.start('OneShot', { ...soundSource(thunder, 'thunder', foot, 0), loop: false });
     const silent = { ...program, commands: program.commands.filter((command) => command.op !== 'sound') };
     const setup = {
       program: silent,
@@ -79,7 +79,7 @@ export class Lightning {
     };
     const center = mat4.translation([x, y, foot[2] + BOLT_HEIGHT / 2]);
     return {
-      effect: new EffectInstance(setup, this.#stage),
+      effect: new EffectInstance(setup, this.#context),
       matrix: mat4.scale(center, [BOLT_WIDTH, isMirrored ? -BOLT_WIDTH : BOLT_WIDTH, BOLT_HEIGHT]),
       endMs: nowMs + 1000 * program.durationSeconds,
     };

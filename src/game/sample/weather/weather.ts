@@ -5,7 +5,7 @@ import { KeyKind } from '../../formats/ske.ts';
 import { type Sky, SkyRow, splitReference, type TimedKey } from '../../mission/sky.ts';
 import type { Terrain } from '../../mission/terrain/terrain.ts';
 import { activeStart } from '../atmosphere.ts';
-import type { EffectInstance, EffectStage, EffectStep } from '../effects/instance.ts';
+import type { EffectContext, EffectInstance, EffectStep } from '../effects/instance.ts';
 import type { CrtRandom } from '../random.ts';
 import type { Precipitation } from '../sample-schema.ts';
 import type { SoundBoard } from '../sounds.ts';
@@ -41,11 +41,11 @@ export class Weather {
   readonly #lightning: Lightning;
   #active = { rain: false, snow: false, lightning: false };
 
-  constructor(sky: Sky, terrain: Terrain, stage: EffectStage, random: CrtRandom) {
+  constructor(sky: Sky, terrain: Terrain, context: EffectContext, random: CrtRandom) {
     this.#sky = sky;
     this.#random = random;
-    this.#sounds = stage.sounds;
-    this.#lightning = new Lightning(terrain, stage);
+    this.#sounds = context.sounds;
+    this.#lightning = new Lightning(terrain, context);
   }
 
   step(step: WeatherStep): void {
