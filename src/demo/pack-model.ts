@@ -11,6 +11,7 @@ import type { NresEntryInput } from './writers/nres.ts';
 import { writeWear } from './writers/wear.ts';
 
 const LIGHTMAPPED = 0x2000;
+const LEANS_WITH_GROUND = 0x30;
 /** How far the band that joins a building to the ground reaches out. */
 const FOUNDATION_WIDTH = 1.5;
 
@@ -18,7 +19,12 @@ const FOUNDATION_WIDTH = 1.5;
 export function modelEntries(model: Model, materials: readonly Material[]): NresEntryInput[] {
   const { name, channels, effects = [], footprint, lightmap } = model;
   const rows = materials.map((material) => material.name);
-  const nodes = model.nodes.map((node) => ({ ...node, batches: batchesOf(node.shape ?? [], rows) }));
+  const nodes = model.nodes.map((node) => ({
+    ...node,
+    batches: batchesOf(node.shape ?? [], rows),
+    otherSlots: Object.fromEntries((node.coarseShapes ?? []).map((shape, i) => [i + 1, batchesOf(shape, rows)])),
+  }));
+  const hullFlags = model.leansWithGround ? LEANS_WITH_GROUND : undefined;
   const onLoad = effects.map(({ effect }, point) => ({
     action: Action.EffectOnPoints,
     args: [point, point, point],
@@ -28,7 +34,7 @@ export function modelEntries(model: Model, materials: readonly Material[]): Nres
     { name: `${name}.msh`, type: 'MESH', data: writeMsh({ nodes }) },
     { name: `${name}.wea`, type: 'WEAR', data: writeWear(rows, lightmap ? [lightmap.name] : []) },
     { name: `${name}.cpt`, type: 'CTPT', data: writeCpt(effects) },
-    { name: `${name}.ctl`, type: 'CTLD', data: writeCtl({ channels, onLoad }) },
+    { name: `${name}.ctl`, type: 'CTLD', data: writeCtl({ channels, onLoad, hullFlags }) },
     ...(footprint
       ? [{ name: `${name}.bas`, type: 'BASE', data: writeBas([footprint], [footprint.map(widened)]) }]
       : []),

@@ -1,3 +1,4 @@
+import { cos, sin } from '../core/math.ts';
 import { assemblyOf, modelEntries, prototypeEntries } from './pack-model.ts';
 import type { Material, MissionPlan, Model, Picture, Placement } from './plan.ts';
 import { AssemblyType, writeDat } from './writers/dat.ts';
@@ -5,6 +6,7 @@ import { writeFxid } from './writers/fxid.ts';
 import { writeLand } from './writers/land.ts';
 import { mat0Entry } from './writers/mat0.ts';
 import { type NresEntryInput, writeNres } from './writers/nres.ts';
+import { SavedClass, type SavedObjectInput, writeSav } from './writers/sav.ts';
 import { writeSke } from './writers/ske.ts';
 import { writeSwav } from './writers/swav.ts';
 import { writeTexm } from './writers/texm.ts';
@@ -30,12 +32,15 @@ export function packGame(missions: readonly MissionPlan[]): ReadonlyMap<string, 
   const effects = distinct([
     ...skies.flatMap((sky) => sky.effects),
     ...models.flatMap((model) => model.effects ?? []).map(({ effect }) => effect),
+    ...missions.flatMap(({ lodes }) => lodes?.marker ?? []),
   ]);
   const sounds = distinct([...skies, ...effects].flatMap((user) => user.sounds ?? []));
+  const lightDiscs = missions.flatMap(({ lightDisc }) => lightDisc ?? []).slice(0, 1);
   const materials = distinct([
     ...models.flatMap(materialsOf),
     ...missions.flatMap((mission) => mission.groundMaterials),
     ...[...skies, ...effects].flatMap((user) => user.materials),
+    ...lightDiscs,
   ]);
   const pictures = distinct(materials.flatMap(({ phases }) => phases.map(({ picture }) => picture)));
 
@@ -45,12 +50,14 @@ export function packGame(missions: readonly MissionPlan[]): ReadonlyMap<string, 
     archive('Material.lib', materials, materialEntry),
     archive('effects.rlb', effects, (effect) => ({ name: effect.name, type: 'FXID', data: writeFxid(effect) })),
     archive('sounds.lib', sounds, ({ name, samples }) => ({ name, type: 'SWAV', data: writeSwav(samples()) })),
+    archive('system.rlb', lightDiscs, ({ name }) => ({ name: 'shade.wea', type: 'WEAR', data: writeWear([name]) })),
     archive('objects.rlb', models, (model) => prototypeEntries(model, ARCHIVES[model.role])),
     ...[...new Set(models.map(({ role }) => ARCHIVES[role]))].map((path) =>
       archive(path, models, (model) => (ARCHIVES[model.role] === path ? modelEntries(model, materialsOf(model)) : [])),
     ),
     ...placed.flatMap(assemblyFile),
     ...missions.flatMap(missionFiles),
+    ...missions.filter(({ saved }) => saved).map(saveFile),
   ]);
 }
 
@@ -63,7 +70,11 @@ function withParts(model: Model): Model[] {
 }
 
 function materialsOf({ nodes }: Model): Material[] {
-  return distinct(nodes.flatMap(({ shape = [] }) => shape.map(({ material }) => material)));
+  return distinct(
+    nodes.flatMap(({ shape = [], coarseShapes = [] }) =>
+      [shape, ...coarseShapes].flat().map(({ material }) => material),
+    ),
+  );
 }
 
 function archive<Piece>(
@@ -95,11 +106,15 @@ function assemblyFile(model: Model): GameFile[] {
   return path ? [[path, () => writeDat(assemblyOf(model), type)]] : [];
 }
 
-function missionFiles({ path, mapName, land, groundMaterials, sky, placements }: MissionPlan): GameFile[] {
+function missionFiles({ path, mapName, land, groundMaterials, sky, placements, lodes }: MissionPlan): GameFile[] {
   const table = (materials: readonly Material[]) => (): Uint8Array => writeWear(materials.map(({ name }) => name));
   const mapStem = `DATA\\MAPS\\${mapName}\\land`;
   return [
-    [path, () => writeTma({ mapStem, clans: [{ name: 'Player' }], objects: placements.map(objectOf) })],
+    [
+      path,
+      () =>
+        writeTma({ mapStem, clans: [{ name: 'Player' }], objects: placements.map(objectOf), lodes: lodes?.positions }),
+    ],
     [path.replace('data.tma', 'sky.ske'), () => writeSke(sky.schedule)],
     [path.replace('data.tma', 'sky.wea'), table(sky.materials)],
     [`DATA/MAPS/${mapName}/Land.msh`, () => writeLand(land())],
@@ -116,6 +131,30 @@ function objectOf({ model, position, yaw = 0, scale = 1 }: Placement): ObjectInp
     source: assemblyPath(model)?.replaceAll('/', '\\') ?? model.name,
     position,
     angles: [0, 0, yaw],
+    scale: [scale, scale, scale],
+  };
+}
+
+function saveFile({ path, saved = [] }: MissionPlan, index: number): GameFile {
+  const missionFolder = path.replace('data.tma', '').toLowerCase();
+  return [`SAVE/slot${index + 1}.sav`, () => writeSav({ missionFolder, objects: saved.map(savedObjectOf) })];
+}
+
+function savedObjectOf({ model, position, yaw = 0, scale = 1 }: Placement): SavedObjectInput {
+  const classes: Partial<Record<Model['role'], number>> = { building: SavedClass.Building, chassis: SavedClass.Unit };
+  const parts: NonNullable<SavedObjectInput['parts']>[number][] = [];
+  const addParts = ({ nodes }: Model, parent: number): void => {
+    for (const [attach, { carries }] of nodes.entries()) {
+      if (carries) addParts(carries, parts.push({ prototype: carries.name, id: parts.length + 1, parent, attach }));
+    }
+  };
+  addParts(model, 0);
+  return {
+    class: classes[model.role] ?? SavedClass.Scenery,
+    prototype: model.name,
+    parts: parts.length > 0 ? parts : undefined,
+    position,
+    rotation: [cos(yaw / 2), 0, 0, -sin(yaw / 2)],
     scale: [scale, scale, scale],
   };
 }

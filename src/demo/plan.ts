@@ -20,6 +20,11 @@ export interface MissionPlan {
   readonly groundMaterials: readonly Material[];
   readonly sky: Sky;
   readonly placements: readonly Placement[];
+  readonly lodes?: { readonly positions: readonly Vec3[]; readonly marker: Effect };
+  /** What its lights paint on the ground. A game has only one such material. */
+  readonly lightDisc?: Material;
+  /** Where its objects stand in a saved game. */
+  readonly saved?: readonly Placement[];
 }
 
 export interface Sky {
@@ -44,6 +49,8 @@ export interface Model {
   readonly role: 'vegetation' | 'rock' | 'building' | 'chassis' | 'turret' | 'gun';
   readonly nodes: readonly ModelNode[];
   readonly channels?: readonly ChannelInput[];
+  /** Whether the game turns it to lie on the slope under it. */
+  readonly leansWithGround?: boolean;
   readonly effects?: readonly Emitter[];
   readonly lightmap?: Picture;
   /** Where a building meets the ground, counter-clockwise. */
@@ -52,6 +59,8 @@ export interface Model {
 
 export interface ModelNode extends Pick<NodeInput, 'name' | 'parent' | 'flags' | 'keys'> {
   readonly shape?: Shape;
+  /** At levels of detail 1, 2 and 3, as far as it has them. */
+  readonly coarseShapes?: readonly Shape[];
   /** The turret or gun on this socket. */
   readonly carries?: Model;
 }

@@ -45,11 +45,15 @@ export const COVERAGE_REASONS = {
   foundation_cut_skipped: 'buildings whose ground is left uncut',
 
   fog_pass_eligibility_approx: 'world ranges, all of which take fog',
+  light_disc_approx: 'discs of light on the ground, whose depth bias and place in the order are stand-ins',
   light_disc_material_missing: 'system.rlb has no readable shade.wea, so lights paint no discs on the ground',
   planar_reflection_render_context_approx: 'sky, fog and effects of the mirrored view, and its size',
   planar_reflection_geometry_approx: "the reflection reuses the main view's geometry and levels of detail",
   planar_reflection_other_planes_unsupported: 'water ranges at another height, drawn as ground',
   planar_reflection_nonplanar_unsupported: 'water ranges that are not flat, drawn as ground',
+  plain_water_detail_unsupported: 'water ranges without the faint detail that the game adds near the eye',
+  mirror_water_approx: 'mirror water, whose tint and whose sky are stand-ins',
+  bit_depth_approx: 'the frame is blended at 8 bits a channel and then reduced, with a stand-in dither',
   sun_occlusion_approx: 'what hides the sun or moon is decided by a stand-in ray test',
   sky_cloud_lighting_approx: 'clouds are lit like a model',
 

@@ -6,7 +6,7 @@ import { loadMission } from '../../src/game/mission/mission.ts';
 import { resolveRules } from '../../src/game/rules.ts';
 import { stillSample } from '../../src/game/sample/frame-loop.ts';
 
-export * from '../../bench/tiny-files.ts';
+export { gridLand, panel, square, sunnyDay, TINY_MISSION, tinyFiles } from '../../bench/tiny-files.ts';
 
 export const tinyMission = (game, options) => loadMission(memoryFolder(tinyFiles(game)), TINY_MISSION, options);
 

@@ -2,13 +2,16 @@ import { EffectFlag } from '../../game/formats/fxid.ts';
 import type { Effect, Material } from '../plan.ts';
 import type { LightInput, RampInput, SpriteInput } from '../writers/fxid.ts';
 import { HUM, THUNDER } from './sounds.ts';
-import { BLUE_GLOW, BOLT, PLASMA, RED_GLOW, SMOKE, WARM_GLOW } from './sprites.ts';
+import { BLUE_GLOW, BOLT, MINERAL_SMOKE, PLASMA, RED_GLOW, SMOKE, WARM_GLOW } from './sprites.ts';
 
 const TimeMode = { Once: 1, Repeat: 2 } as const;
 const Orientation = { Beam: 1, Fixed: 2 } as const;
 const LOOPED_SOUND = 2;
 /** A light that lights vertices only, without the game's extra disc on the ground. */
 const LIGHT_WITHOUT_DISC = 7;
+const LIGHT_WITH_DISC = 5;
+/** A switch that is on at every quality. The default, 0, is off at the lowest. */
+const ALWAYS_ON = 2;
 
 function evenSize(from: number, to: number = from): RampInput {
   return { from: [from, from, from], to: [to, to, to] };
@@ -92,6 +95,42 @@ export const SPARKS: Effect = {
       copies: 4,
       position: { from: [0, 0, 0], to: [0, 0, 6], jitter: [16, 16, 14] },
       size: evenSize(3, 1.5),
+    },
+  ],
+};
+
+export const FIRE: Effect = {
+  name: 'fire',
+  switchId: ALWAYS_ON,
+  materials: [WARM_GLOW],
+  commands: [
+    {
+      kind: 'stream',
+      material: WARM_GLOW.name,
+      opacity: [1, 0],
+      interval: [0.08, 0.08],
+      ringSize: 10,
+      position: { from: [0, 0, 0], to: [0, 0, 3.5], jitter: [1.5, 1.5, 1] },
+      size: evenSize(6, 3),
+    },
+    { ...light([1.3, 0.6, 0.15], 13), lightKind: LIGHT_WITH_DISC },
+  ],
+};
+
+/** The game runs an effect of this name over each mineral lode. */
+export const LODE_MARKER: Effect = {
+  name: 'env_mineral',
+  switchId: ALWAYS_ON,
+  materials: [MINERAL_SMOKE],
+  commands: [
+    {
+      kind: 'stream',
+      material: MINERAL_SMOKE.name,
+      opacity: [0.7, 0, 1.2],
+      interval: [0.12, 0.12],
+      ringSize: 20,
+      position: { from: [0, 0, 1], to: [0, 0, 30], jitter: [6, 6, 6] },
+      size: evenSize(4, 14),
     },
   ],
 };

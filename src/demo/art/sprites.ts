@@ -26,9 +26,16 @@ function sprite(name: string, category: number, ambient: number, texture: Pictur
 export const WARM_GLOW = sprite('GLOW_WARM', Category.Add, 0xffc878, SPOTS, Spot.Glow);
 export const RED_GLOW = sprite('GLOW_RED', Category.Add, 0xff3820, SPOTS, Spot.Glow);
 export const BLUE_GLOW = sprite('GLOW_BLUE', Category.Add, 0x58c0ff, SPOTS, Spot.Glow);
+export const MINERAL_SMOKE = sprite('SMOKE_MINERAL', Category.Add, 0x38b078, SPOTS, Spot.Puff);
 export const SMOKE = sprite('SMOKE', Category.Alpha, 0x6c6a72, SPOTS, Spot.Puff);
 export const SNOWFLAKE = sprite('SNOWFLAKE', Category.Alpha, 0xffffff, SPOTS, Spot.Flake);
 export const RAIN_DROP = sprite('RAIN_DROP', Category.Alpha, 0xffffff, SPOTS, Spot.Streak);
+
+const POOL = picture('LIGHT_DISC.0', 32, { format: 8888, levelCount: 3 }, (canvas) =>
+  canvas.fill((ink, u, v) => ink.set(0xffffff).fade(ramp(2 * length(u - 0.5, v - 0.5), 0.9, 0))),
+);
+/** It takes its colour from the light that paints it. */
+export const LIGHT_DISC = sprite('LIGHT_DISC', Category.Add, 0xffffff, POOL);
 
 const VEINS = shaded('PLASMA.0', 64, (ink, u, v) =>
   ink.set(0x1048b0).mix(0xc0f0ff, ramp(Math.abs(fractal(u, v)), 0.25, 0)),

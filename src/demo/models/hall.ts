@@ -8,7 +8,6 @@ import { block, bothSides, face, lathe, moved, rectangle, rod, section, solid, w
 import { swivelChannel, swivelKeys } from './units.ts';
 
 const Node = { Exterior: 0, Interior: 1, Dish: 2 } as const;
-const INTERIOR_FLAG = 0x1;
 
 /** The building that can be entered, through an open doorway in its −Y end. */
 export function hall(): Model {
@@ -33,7 +32,7 @@ export function hall(): Model {
       {
         name: 'interior',
         parent: Node.Exterior,
-        flags: NodeFlag.StartsCell | INTERIOR_FLAG,
+        flags: NodeFlag.StartsCell | NodeFlag.Interior,
         shape: [...interior.shape, wayOut],
       },
       { name: 'radar', parent: Node.Exterior, keys: swivelKeys([0, 10, 25]), shape: dish() },

@@ -1,22 +1,36 @@
 import { type Coverage, mergeCoverage } from '../../core/coverage.ts';
+import { clearDraw } from '../../frame/clear.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
-import type { Draw } from '../../frame/frame.ts';
+import type { ColorFormat, Draw } from '../../frame/frame.ts';
+import { type Pipeline, PLAIN_PIPELINE } from '../../frame/pipeline.ts';
 import type { Size } from '../../image/picture.ts';
 import { checkCapturedSize } from '../camera/capture.ts';
 import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
+import type { Rules } from '../rules.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { factsOf } from './facts.ts';
+import { lightDiscDraws } from './light-discs.ts';
 import type { Pass } from './pipelines.ts';
 import { precipitationDraws } from './precipitation.ts';
 import { type Scene, sceneOf } from './scene.ts';
 import { shadowDraws } from './shadows.ts';
 import { domeDraws, gradientDraws } from './sky/background.ts';
-import { discDraws } from './sky/discs.ts';
-import { mainViewPoint, type ViewPoint } from './views.ts';
-import { isOn, mirroredViewPoint, reflecting, reflectionSide, tinting } from './water.ts';
+import { bodyDraws, flareDraws } from './sky/discs.ts';
+import { cameraViewPoint, type ViewPoint } from './views.ts';
+import {
+  isOn,
+  type Mirror,
+  mirroredCamera,
+  reflecting,
+  reflectionSide,
+  reflectionViewPoint,
+  TINT_OPACITY,
+  tinting,
+} from './water.ts';
 import { worldDraws } from './world/draws.ts';
 import { effectRange } from './world/effects.ts';
+import type { WorldRange } from './world/world-range.ts';
 
 /** Upstream's. The game never clears colour, and this shows only in a mission with no sky. */
 const CLEAR_COLOR = [13, 20, 28];
@@ -24,31 +38,40 @@ const CLEAR_COLOR = [13, 20, 28];
 /** Pure: doing it again, at any size, changes nothing and draws no random number. */
 export function buildFrame(mission: Mission, sample: PendingSample, size: Size = sample.size): DescribedFrame {
   if (sample.captured) checkCapturedSize(sample.size, size);
+  const { camera, rules } = sample;
   const coverage: Coverage = {};
   const scene = sceneOf(mission, sample, size, coverage);
-  const viewPoint = mainViewPoint(sample.camera, size);
-  const shadows = shadowDraws(mission, sample, size, viewPoint.world, coverage);
+  const viewPoint = cameraViewPoint(camera, size);
 
+  const bodies = bodyDraws(scene, viewPoint, camera);
+  const dome = domeDraws(scene, viewPoint);
+  const mirrored = rules.water === 'mirror' ? mirrorWaterDraws(scene, viewPoint, coverage) : [];
   const main = [
-    ...worldAndSky(scene, viewPoint, shadows),
-    ...discDraws(scene, viewPoint),
+    ...gradientDraws(scene, viewPoint),
+    ...(mirrored.length > 0
+      ? [...dome, ...bodies, ...mirrored, ...worldAndSky(scene, viewPoint, [], [])]
+      : worldAndSky(scene, viewPoint, dome, bodies)),
+    ...flareDraws(scene, viewPoint),
     ...precipitationDraws(scene, viewPoint),
     ...sample.lightning.flatMap((bolt) =>
-      worldDraws(effectRange(bolt, mission, viewPoint.eye), 'lightning', scene.lighting, viewPoint),
+      worldDraws(effectRange(bolt, mission, sample), 'lightning', scene.lighting, viewPoint),
     ),
   ];
   if (main.some(({ pass }) => pass === 'clouds')) raise(coverage, 'sky_cloud_lighting_approx');
+  if (rules['bit-depth'] === '16') raise(coverage, 'bit_depth_approx');
 
-  const side = main.some(({ pass }) => pass === 'water') ? reflectionSide(sample.screen ?? size) : null;
-  const reflection = side === null ? [] : reflectionDraws(scene, side, shadows, coverage);
+  const showsReflection = main.some(({ pass }) => pass === 'water');
+  const side = showsReflection ? reflectionSide(sample.screen ?? size, Number(rules['reflection-limit'])) : null;
+  const reflection = side === null ? [] : reflectionDraws(scene, side, coverage);
   const draws = [...reflection, ...main].filter((draw) => isFiniteDraw(draw, coverage));
   return {
     frame: {
       width: size.width,
       height: size.height,
       clearColor: CLEAR_COLOR,
-      colorFormat: 'rgb888',
-      depthBits: 32,
+      colorFormat: colorFormatOf(rules),
+      // A float stands in for 24 bits.
+      depthBits: rules['depth-bits'] === '16' ? 16 : 32,
       offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
       draws,
     },
@@ -56,38 +79,94 @@ export function buildFrame(mission: Mission, sample: PendingSample, size: Size =
   };
 }
 
-/** The transparent queue comes straight after the last transparent background, so clouds go under foliage. */
-function worldAndSky(scene: Scene, viewPoint: ViewPoint, shadows: readonly Draw[]): Draw[] {
-  const { opaque, transparent, mirror, lighting, sample } = scene;
-  const queueDraws = (queue: Scene['opaque'], pass: Pass): Draw[] =>
+function colorFormatOf(rules: Rules): ColorFormat {
+  if (rules['bit-depth'] === '32') return 'rgb888';
+  return rules.dither === 'ordered' ? 'rgb565-dithered' : 'rgb565';
+}
+
+/** The world's two queues and what lies on the ground. The dome comes between the queues, so clouds go under foliage. */
+function worldAndSky(scene: Scene, viewPoint: ViewPoint, dome: readonly Draw[], bodies: readonly Draw[]): Draw[] {
+  const { mirror, lighting, sample } = scene;
+  const { rules } = sample;
+  const queueDraws = (queue: readonly WorldRange[], pass: Pass): Draw[] =>
     queue.flatMap((range) => {
       if (!mirror || !isOn(mirror, range)) return worldDraws(range, pass, lighting, viewPoint);
-      return viewPoint.isMirrored
-        ? []
-        : worldDraws(reflecting(range, mirror, sample.clocks.waterMs), 'water', lighting, viewPoint);
+      if (viewPoint.isMirrored || rules.water === 'mirror') return [];
+      return worldDraws(reflecting(range, mirror, sample), 'water', lighting, viewPoint);
     });
+  const transparent = queueDraws(scene.transparent, 'transparent');
   return [
-    ...gradientDraws(scene, viewPoint),
-    ...queueDraws(opaque, 'opaque'),
-    ...shadows.map((draw) => ({ ...draw, view: viewPoint.world })),
-    ...domeDraws(scene, viewPoint),
-    ...queueDraws(transparent, 'transparent'),
+    ...queueDraws(scene.opaque, 'opaque'),
+    ...shadowDraws(scene.shadows, rules, viewPoint),
+    ...lightDiscDraws(scene.lightDiscs, lighting, viewPoint),
+    ...dome,
+    ...(rules['sun-order'] === 'before' ? [...bodies, ...transparent] : [...transparent, ...bodies]),
   ];
 }
 
-/** The main view's list from the mirrored eye, without sun, moon or weather, and with the water itself last. */
-function reflectionDraws(scene: Scene, side: number, shadows: readonly Draw[], coverage: Coverage): Draw[] {
-  const { mirror, opaque, transparent, lighting, sample } = scene;
+/** The reflecting water with its own texture, at the given opacity. */
+function tintDraws(
+  { opaque, transparent, lighting }: Scene,
+  mirror: Mirror,
+  viewPoint: ViewPoint,
+  opacity: number,
+): Draw[] {
+  const water = opacity > 0 ? [...opaque, ...transparent].filter((range) => isOn(mirror, range)) : [];
+  return water.flatMap((range) => worldDraws(tinting(range, opacity), 'water', lighting, viewPoint));
+}
+
+/** The texture of bump water: the main view's list from the mirrored eye, without sun, moon or weather. */
+function reflectionDraws(scene: Scene, side: number, coverage: Coverage): Draw[] {
+  const { mirror, sample } = scene;
   if (!mirror) return [];
   raise(coverage, 'planar_reflection_render_context_approx');
   raise(coverage, 'planar_reflection_geometry_approx');
-  const viewPoint = mirroredViewPoint(sample.camera, mirror, side);
-  const water = [...opaque, ...transparent].filter((range) => isOn(mirror, range));
+  const viewPoint = reflectionViewPoint(sample.camera, mirror, side);
   const draws = [
-    ...worldAndSky(scene, viewPoint, shadows),
-    ...water.flatMap((range) => worldDraws(tinting(range), 'water', lighting, viewPoint)),
+    ...gradientDraws(scene, viewPoint),
+    ...worldAndSky(scene, viewPoint, domeDraws(scene, viewPoint), []),
+    ...tintDraws(scene, mirror, viewPoint, TINT_OPACITY),
   ];
   return draws.map((draw) => ({ ...draw, target: 'offscreen', pass: 'reflection' }));
+}
+
+/** Behind all of the world, and before the sun and the sky. */
+const BEFORE_SKY_DEPTH = 0.995;
+const SETS_DEPTH: Pipeline = { ...PLAIN_PIPELINE, blend: 'depth-only', depth: { compare: 'always', write: true } };
+
+/**
+ * Mirror water has no texture. The mirrored world goes into the frame itself, and shows where the main view then leaves
+ * the water out. Empty when no water is in view.
+ */
+function mirrorWaterDraws(scene: Scene, main: ViewPoint, coverage: Coverage): Draw[] {
+  const { mirror, sample } = scene;
+  const water = mirror ? tintDraws(scene, mirror, main, 1) : [];
+  if (!mirror || water.length === 0) return [];
+  raise(coverage, 'mirror_water_approx');
+  raise(coverage, 'planar_reflection_geometry_approx');
+
+  const camera = mirroredCamera(sample.camera, mirror);
+  const viewPoint = cameraViewPoint(camera, main.size, mirror.clipPlane);
+  const clear = (depth: number, part: string): Draw => {
+    const draw = clearDraw({ target: 'main', pass: 'mirror', rect: [0, 0, main.size.width, main.size.height], depth });
+    return { ...draw, label: { ...draw.label, part } };
+  };
+  // The mirrored sky would cover the whole screen. It is drawn at depth 1, which only the water's pixels are given.
+  const view = { ...main.world, name: 'water-mask', depthRange: main.sky.depthRange };
+  const mask = water.map((draw) => ({
+    ...draw,
+    view,
+    pipeline: SETS_DEPTH,
+    label: { ...draw.label, part: `${draw.label.part} mask` },
+  }));
+  const draws = [
+    clear(BEFORE_SKY_DEPTH, 'depth before the mirrored view'),
+    ...mask,
+    ...worldAndSky(scene, viewPoint, domeDraws(scene, viewPoint), bodyDraws(scene, viewPoint, camera)),
+    ...tintDraws(scene, mirror, viewPoint, Number(sample.rules['mirror-water-alpha'])),
+    clear(1, 'depth after the mirrored view'),
+  ];
+  return draws.map((draw) => ({ ...draw, pass: 'mirror' }));
 }
 
 const finiteArrays = new WeakSet<object>();

@@ -10,21 +10,21 @@ export function factsOf(
   mainDraws: readonly Draw[],
   coverage: Coverage,
 ): FrameFacts {
-  const drawn = new Set(mainDraws.map(({ label }) => label.object));
+  const drawn = new Set(mainDraws.filter(({ pass }) => pass !== 'mirror').map(({ label }) => label.object));
   return {
     mission: { path: mission.path, files: mission.files },
-    rules: {},
+    rules: sample.rules,
     camera: sample.camera,
     clocks: sample.clocks,
     environment: {
       fog: { ...lighting.fog, color: [...lighting.fogColor] },
       lightingFloor: lighting.floor.map(f32),
-      bodies: bodies.map(({ name, travel, color, glare, hasFlares }) => ({
+      bodies: bodies.map(({ name, travel, color, glare, flareStrength }) => ({
         name,
         travel,
         color: color.map(f32),
         glare: glare.map(f32),
-        hasFlares,
+        hasFlares: flareStrength !== null,
       })),
       counterLight: sample.atmosphere?.values.counterLight.slice(0, 3) ?? null,
       pointLights: sample.lights.map(({ paintsDisc, ...light }) => light),

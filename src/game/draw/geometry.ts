@@ -1,14 +1,19 @@
 import { remember } from '../../core/collections.ts';
 import { f32, IDENTITY } from '../../core/math.ts';
-import type { Draw, Stage } from '../../frame/frame.ts';
-import { foldCase } from '../formats/names.ts';
+import type { Draw } from '../../frame/frame.ts';
 import { type UvTransform, WHOLE_TEXTURE } from '../mission/materials.ts';
-import type { Mission } from '../mission/mission.ts';
 import type { MaterialSample } from '../sample/sample-schema.ts';
 
 export const TRIANGLE_INDICES = Uint16Array.of(0, 1, 2);
 /** For corners that go round the edge. */
 export const QUAD_INDICES = Uint16Array.of(0, 1, 2, 2, 3, 0);
+
+/** The triangles of a convex polygon whose corners are the `count` vertices from `first` on. */
+export function fanIndices(first: number, count: number): number[] {
+  const indices: number[] = [];
+  for (let corner = first + 2; corner < first + count; corner++) indices.push(first, corner - 1, corner);
+  return indices;
+}
 
 /** Unlike the constructor, this turns -0 into 0. */
 export function float32s(values: readonly number[]): Float32Array {
@@ -37,17 +42,6 @@ export function throughPages(uvs: Float32Array, first: UvTransform, second: UvTr
   return remember(known, `${origins} ${scales}`, () =>
     uvs.map((value, i) => f32(origins[i % 4] + value * scales[i % 4])),
   );
-}
-
-const stages = new WeakMap<MaterialSample, Stage>();
-
-/** The texture that a sampled phase selects. */
-export function stageOf({ materials }: Pick<Mission, 'materials'>, sample: MaterialSample): Stage {
-  return remember(stages, sample, () => {
-    const texture = materials.get(foldCase(sample.material))?.phases[sample.phase]?.texture;
-    if (!texture) throw new Error(`the mission has no phase ${sample.phase} of material ${sample.material}`);
-    return { texture, filter: 'trilinear', address: 'repeat' };
-  });
 }
 
 /** Vertex colours for geometry that takes neither light nor fog, from bytes R, G, B, A. */

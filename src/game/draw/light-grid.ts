@@ -9,10 +9,10 @@ const LARGEST_BINNED_RADIUS = 256;
 /** Squares this far apart share a bin, which costs a test and no more. */
 const GRID_PERIOD = 1024;
 
-export type LightFinder = (bounds: Sphere, owner: number | null) => PointLight[];
+export type LightFinder<Light = PointLight> = (bounds: Sphere, owner: number | null) => Light[];
 
 /** Returns a function that finds the lights which may reach a range, in their own order, without trying them all. */
-export function lightFinder(lights: readonly PointLight[]): LightFinder {
+export function lightFinder<Light extends PointLight>(lights: readonly Light[]): LightFinder<Light> {
   const bins = new Map<number, number[]>();
   const wide: number[] = [];
   for (const [index, { position, range }] of lights.entries()) {

@@ -1,8 +1,10 @@
 import { f32, type Rgb, unit } from '../../core/math.ts';
+import type { Rules } from '../rules.ts';
 import { rgbOf } from '../sample/atmosphere.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { BLACK } from './geometry.ts';
 import { type LightFinder, lightFinder } from './light-grid.ts';
+import { Blend } from './pipelines.ts';
 import type { Body } from './sky/bodies.ts';
 import { horizonColor } from './sky/dome.ts';
 import { type DirectionalLight, type FogRange, NO_FOG } from './vertex-lighting.ts';
@@ -19,11 +21,14 @@ export interface Lighting {
   readonly fog: FogRange;
   /** R, G, B bytes: the horizon that the camera faces. */
   readonly fogColor: readonly number[];
+  readonly fogRule: Rules['fog-by-blend'];
 }
 
-export function lightingOf({ atmosphere, camera, lights }: PendingSample, bodies: readonly Body[]): Lighting {
+export function lightingOf({ atmosphere, camera, lights, rules }: PendingSample, bodies: readonly Body[]): Lighting {
   const pointsNear = lightFinder(lights);
-  if (!atmosphere) return { floor: FLOOR_WITHOUT_SKY, directional: [], pointsNear, fog: NO_FOG, fogColor: BLACK };
+  const fogRule = rules['fog-by-blend'];
+  if (!atmosphere)
+    return { floor: FLOOR_WITHOUT_SKY, directional: [], pointsNear, fogRule, fog: NO_FOG, fogColor: BLACK };
   const { values } = atmosphere;
   const directional = bodies.flatMap(({ travel, color }) => {
     const along = unit(travel) ?? [0, 0, 0];
@@ -36,7 +41,21 @@ export function lightingOf({ atmosphere, camera, lights }: PendingSample, bodies
     floor: rgbOf(values.lightingFloor),
     directional,
     pointsNear,
+    fogRule,
     fog: { start: f32(FOG_UNIT * values.fogStart), end: f32(FOG_UNIT * values.fogEnd) },
     fogColor: horizonColor(values.horizon, camera.forward),
   };
+}
+
+/** Under each of these blends, the colour that changes nothing. Fogged towards it, a draw fades out. */
+const NEUTRAL_COLORS: Readonly<Record<number, readonly number[]>> = {
+  [Blend.Add]: BLACK,
+  [Blend.Multiply]: [255, 255, 255],
+  [Blend.Multiply2x]: [127, 127, 127],
+};
+
+/** The fog colour of a draw of the world. `category` is that of its blend. */
+export function fogColorOf({ fogColor, fogRule }: Lighting, category: number, isEffect: boolean): readonly number[] {
+  const fadesOut = fogRule === 'all' || (isEffect && category === Blend.Add);
+  return (fadesOut ? NEUTRAL_COLORS[category] : undefined) ?? fogColor;
 }

@@ -3,14 +3,16 @@ import { CULLS, type Pipeline, PLAIN_PIPELINE, USUAL_ALPHA_TEST } from '../../fr
 
 /**
  * In drawing order, except that `water` is interleaved with `opaque`. Draws of `reflection` go to the offscreen target
- * and come first; all others go to the main target.
+ * and come first; all others go to the main target. With `water=mirror` all of the sky comes before `mirror`.
  */
 export const PASSES = [
   'reflection',
   'gradient',
+  'mirror',
   'opaque',
   'water',
   'shadow',
+  'light-disc',
   'nebula',
   'dome',
   'clouds',
@@ -45,4 +47,11 @@ export function pipelineOfCategory(category: number, depth: number, cull: number
     depth: depth === Depth.Off ? null : { compare: 'less-equal', write: depth === Depth.TestAndWrite },
     cull: CULLS[cull],
   }));
+}
+
+const decalPipelines = new Map<number, Pipeline>();
+
+/** For polygons that lie on the ground. How far the game pulls them toward the eye is not reproduced. */
+export function decalPipeline(category: number): Pipeline {
+  return remember(decalPipelines, category, () => ({ ...pipelineOfCategory(category, Depth.TestOnly), zBias: 1 }));
 }

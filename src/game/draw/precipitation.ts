@@ -6,9 +6,10 @@ import { SkyRow } from '../mission/sky.ts';
 import { samplePhase } from '../sample/materials.ts';
 import type { Precipitation } from '../sample/sample-schema.ts';
 import { BOX_DEPTH, BOX_NEAR } from '../sample/weather/precipitation.ts';
-import { fixedDraw, float32s, plainColors, singleStageUvs, stageOf } from './geometry.ts';
+import { fixedDraw, float32s, plainColors, singleStageUvs } from './geometry.ts';
 import { Depth, pipelineOfCategory } from './pipelines.ts';
 import type { Scene } from './scene.ts';
+import { stageOf } from './textures.ts';
 import type { ViewPoint } from './views.ts';
 
 // All read from the game.
@@ -99,7 +100,7 @@ export function precipitationDraws({ mission, sample }: Scene, { size, screen }:
       ),
       colors: plainColors(4 * quads.length, () => color),
       indices: Uint16Array.from(quads.flatMap((_, quad) => STRIP_INDICES.map((corner) => 4 * quad + corner))),
-      stages: [stageOf(mission, material)],
+      stages: [stageOf(mission, material, sample.rules)],
     });
   });
 }

@@ -3,7 +3,9 @@ import type { Size } from '../../image/picture.ts';
 import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
+import { type LightDisc, lightDiscsOf } from './light-discs.ts';
 import { type Lighting, lightingOf } from './lighting.ts';
+import { type GroundShadows, groundShadows } from './shadows.ts';
 import { type Body, bodiesOf } from './sky/bodies.ts';
 import { isOccluded } from './sky/occlusion.ts';
 import { findMirror, type Mirror } from './water.ts';
@@ -23,13 +25,15 @@ export interface Scene {
   /** Far to near. Sorted before any cull, since what is off screen still decides the order of equal keys. */
   readonly transparent: readonly WorldRange[];
   readonly mirror: Mirror | null;
+  readonly shadows: GroundShadows | null;
+  readonly lightDiscs: readonly LightDisc[];
 }
 
 export function sceneOf(mission: Mission, sample: PendingSample, size: Size, coverage: Coverage): Scene {
   const { camera, atmosphere } = sample;
   const terrain = selectedTerrainRanges(mission, sample, coverage);
   const models = posedModelRanges(mission, sample, size, coverage);
-  const ranges = [...terrain, ...models, ...sample.effects.map((effect) => effectRange(effect, mission, camera.eye))];
+  const ranges = [...terrain, ...models, ...sample.effects.map((effect) => effectRange(effect, mission, sample))];
   const transparent = farToNear(ranges.filter((range) => range.isTransparent));
   raise(coverage, 'fog_pass_eligibility_approx', ranges.length);
   raise(coverage, 'packet_distance_native_rsqrt_unsupported', transparent.length);
@@ -37,7 +41,7 @@ export function sceneOf(mission: Mission, sample: PendingSample, size: Size, cov
 
   // Glare brightens the sun's light for the whole frame, so it comes before any lighting.
   const bodies = atmosphere
-    ? bodiesOf(atmosphere, camera, size, (towards) => {
+    ? bodiesOf(atmosphere, sample, size, (towards) => {
         raise(coverage, 'sun_occlusion_approx');
         return isOccluded(camera, towards, mission.terrain.ground, models);
       })
@@ -49,6 +53,8 @@ export function sceneOf(mission: Mission, sample: PendingSample, size: Size, cov
     lighting: lightingOf(sample, bodies),
     opaque: ranges.filter((range) => !range.isTransparent),
     transparent,
-    mirror: findMirror(terrain, mission.terrain.waterBox, camera.eye[2], coverage),
+    mirror: findMirror(terrain, mission.terrain.waterBox, sample, coverage),
+    shadows: groundShadows(mission, sample, size, coverage),
+    lightDiscs: lightDiscsOf(mission, sample, terrain, coverage),
   };
 }

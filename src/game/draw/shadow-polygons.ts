@@ -2,7 +2,7 @@ import { edgesOf, sumOf } from '../../core/collections.ts';
 import { boxAround, clipPolygon, hitTriangle } from '../../core/geometry.ts';
 import { clamp, cross, lerp, unit, type Vec3, vec3 } from '../../core/math.ts';
 import { FaceFlag } from '../formats/land.ts';
-import { facesNear, type Ground, pointsOf } from '../mission/terrain/ground.ts';
+import { facesNear, type Ground, isLiquid, pointsOf } from '../mission/terrain/ground.ts';
 import { SHADOW_REACH } from '../sample/shadows/casters.ts';
 import type { Shadow } from '../sample/shadows/shadows.ts';
 
@@ -22,9 +22,10 @@ const MOST_CORNERS = 9;
 /** x, y, z in the world, then s and t on the page. */
 type Corner = readonly number[];
 
-interface ShadowPolygon {
+export interface ShadowPolygon {
   readonly corners: readonly Corner[];
   readonly alpha: number;
+  readonly isOnLiquid: boolean;
 }
 
 /** One edge of the prism that a shadow fills. */
@@ -51,16 +52,26 @@ export function shadowPolygons(
   const leftOut = isSmall ? FaceFlag.NoSmallShadows | FaceFlag.LetsSunThrough : FaceFlag.LiquidBed;
   const receivers = facesNear(ground, boxAround(edges.flatMap(({ top, bottom }) => [...top, ...bottom])))
     .filter(({ flags }) => !(flags & leftOut))
-    .map(pointsOf)
-    .filter((face) => !isBeside(face, sphere.center, x) && !isBeside(face, sphere.center, y));
-  const darkness = Math.min(1, DARKNESS * (isSmall ? fadeOf(edges, receivers) : 1) * strength);
+    .map((face) => ({ face: pointsOf(face), isOnLiquid: isLiquid(face) }))
+    .filter(({ face }) => !isBeside(face, sphere.center, x) && !isBeside(face, sphere.center, y));
+  const darkness = Math.min(
+    1,
+    DARKNESS *
+      (isSmall
+        ? fadeOf(
+            edges,
+            receivers.map(({ face }) => face),
+          )
+        : 1) *
+      strength,
+  );
 
-  return receivers.flatMap((face) => {
+  return receivers.flatMap(({ face, isOnLiquid }) => {
     const normal = unit(cross(minus(face[1], face[0]), minus(face[2], face[0])));
     const facing = normal ? vec3.dot(normal, z) : 0;
     if (!normal || !(facing > 0 && darkness > 0)) return [];
     const corners = clipToFace(crossSection(edges, face[0], normal), face, normal).slice(0, MOST_CORNERS);
-    return corners.length < 3 ? [] : [{ corners, alpha: Math.min(1, darkness * Math.sqrt(facing)) }];
+    return corners.length < 3 ? [] : [{ corners, alpha: Math.min(1, darkness * Math.sqrt(facing)), isOnLiquid }];
   });
 }
 

@@ -1,28 +1,35 @@
 import type { Coverage } from '../../core/coverage.ts';
-import type { Draw, View } from '../../frame/frame.ts';
+import type { Draw } from '../../frame/frame.ts';
 import { createTexture, type Texture } from '../../frame/texture.ts';
 import type { Size } from '../../image/picture.ts';
 import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
+import type { Rules } from '../rules.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { ATLAS_SIDE } from '../sample/shadows/pages.ts';
 import { castShadows, type Shadow } from '../sample/shadows/shadows.ts';
 import { alphasOf, OPAQUE } from '../sample/shadows/silhouette.ts';
-import { fixedDraw, float32s, plainColors, singleStageUvs } from './geometry.ts';
-import { Blend, Depth, pipelineOfCategory } from './pipelines.ts';
-import { shadowPolygons } from './shadow-polygons.ts';
+import { fanIndices, fixedDraw, float32s, plainColors, singleStageUvs } from './geometry.ts';
+import { Blend, decalPipeline } from './pipelines.ts';
+import { type ShadowPolygon, shadowPolygons } from './shadow-polygons.ts';
+import type { ViewPoint } from './views.ts';
 
 /** Keeps the one draw within 16-bit indices, at nine corners a polygon. */
 const MOST_POLYGONS = 7000;
 
-/** All shadows are one draw: black polygons on the ground, whose alpha comes from one atlas of silhouettes. */
-export function shadowDraws(
+export interface GroundShadows {
+  readonly polygons: readonly (ShadowPolygon & Pick<Shadow, 'place'>)[];
+  /** Holds the silhouettes of all casters. */
+  readonly atlas: Texture;
+}
+
+/** Null when no shadow reaches the ground. */
+export function groundShadows(
   mission: Mission,
   sample: PendingSample,
   size: Size,
-  view: View,
   coverage: Coverage,
-): Draw[] {
+): GroundShadows | null {
   const { shadows, droppedCount } = castShadows(mission, sample, size);
   raise(coverage, 'shadow_caster_dropped', droppedCount);
   raise(coverage, 'shadow_refresh_phase_approx', shadows.length);
@@ -30,7 +37,18 @@ export function shadowDraws(
     shadowPolygons(shadow, mission.terrain.ground).map((polygon) => ({ ...polygon, place: shadow.place })),
   );
   raise(coverage, 'shadow_polygons_dropped', polygons.splice(MOST_POLYGONS).length);
-  if (polygons.length === 0) return [];
+  return polygons.length > 0 ? { polygons, atlas: atlasOf(shadows) } : null;
+}
+
+/** All shadows are one draw: black polygons on the ground, whose alpha comes from the atlas. */
+export function shadowDraws(
+  shadows: GroundShadows | null,
+  rules: Rules,
+  { world: view, isMirrored }: ViewPoint,
+): Draw[] {
+  const showsOnLiquid = ['both', isMirrored ? 'reflection' : 'surface'].includes(rules['water-shadows']);
+  const polygons = shadows?.polygons.filter(({ isOnLiquid }) => showsOnLiquid || !isOnLiquid) ?? [];
+  if (!shadows || polygons.length === 0) return [];
 
   const positions: number[] = [];
   const uvs: number[] = [];
@@ -43,21 +61,21 @@ export function shadowDraws(
       uvs.push((place.x + s * place.side) / ATLAS_SIDE, (place.y + t * place.side) / ATLAS_SIDE);
       alphas.push(255 * alpha);
     }
-    for (let corner = first + 2; corner < alphas.length; corner++) indices.push(first, corner - 1, corner);
+    indices.push(...fanIndices(first, corners.length));
   }
   return [
     fixedDraw({
       pass: 'shadow',
       object: 'shadows',
       part: 'of all units',
-      pipeline: { ...pipelineOfCategory(Blend.Alpha, Depth.TestOnly), zBias: 1 },
+      pipeline: decalPipeline(Blend.Alpha),
       combiner: 'modulate',
       view,
       positions: float32s(positions),
       uvs: singleStageUvs(uvs),
       colors: plainColors(alphas.length, (vertex) => [0, 0, 0, alphas[vertex]]),
       indices: Uint16Array.from(indices),
-      stages: [{ texture: atlasOf(shadows), filter: 'trilinear', address: 'clamp' }],
+      stages: [{ texture: shadows.atlas, filter: 'trilinear', address: 'clamp' }],
     }),
   ];
 }

@@ -23,8 +23,8 @@ export interface ViewPoint {
 
 type Projection = (planes: Pick<Camera, 'near' | 'far'>) => Mat4;
 
-export function mainViewPoint(camera: Camera, size: Size): ViewPoint {
-  return viewPointOf(camera, size, (planes) => clipFromWorld({ ...camera, ...planes }, size), null);
+export function cameraViewPoint(camera: Camera, size: Size, clipPlane: View['clipPlane'] = null): ViewPoint {
+  return viewPointOf(camera, size, (planes) => clipFromWorld({ ...camera, ...planes }, size), clipPlane);
 }
 
 /** A mirrored viewpoint is one with a `clipPlane`, which keeps what is under the water out of its reflection. */

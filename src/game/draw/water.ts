@@ -1,44 +1,53 @@
 import type { Coverage } from '../../core/coverage.ts';
 import type { Box } from '../../core/geometry.ts';
 import { f32, type Mat4 } from '../../core/math.ts';
+import type { View } from '../../frame/frame.ts';
 import type { Size } from '../../image/picture.ts';
 import type { Camera } from '../camera/camera.ts';
 import { raise } from '../counters.ts';
 import { isLiquid } from '../mission/terrain/ground.ts';
+import type { PendingSample } from '../sample/sample-schema.ts';
 import { Blend } from './pipelines.ts';
 import { type ViewPoint, viewPointOf } from './views.ts';
 import { waveMap, wavePhase } from './waves.ts';
 import type { WorldRange } from './world/world-range.ts';
 
-// Measured in the game, except the margin, which was read from another build.
-const LARGEST_REFLECTION = 1024;
+// Measured in the game.
 const WAVE_REPEATS = 100;
 const BUMP_SCALE = f32(0.01);
-const MIRRORED_OPACITY = 0.1;
-const CLIP_MARGIN = 0.5;
+/** Of the water's own texture, which lies over the finished reflection. */
+export const TINT_OPACITY = 0.1;
 const SAME_LEVEL = 1e-4;
 
 /** The liquid level that reflects. Its picture is fixed to the map, over `box`, and not to the screen. */
 export interface Mirror {
   readonly level: number;
   readonly box: Box;
+  /** Keeps what is under the water out of the reflection. */
+  readonly clipPlane: NonNullable<View['clipPlane']>;
 }
 
-/** The nearest flat liquid below the eye. Any other is drawn as ground. */
+/** The nearest flat liquid below the eye. Any other is drawn as ground, as is all plain water. */
 export function findMirror(
   terrain: readonly WorldRange[],
   box: Box | null,
-  eyeHeight: number,
+  { camera, rules }: PendingSample,
   coverage: Coverage,
 ): Mirror | null {
   const liquids = terrain.filter(isLiquid);
+  if (rules.water === 'plain') {
+    raise(coverage, 'plain_water_detail_unsupported', liquids.length);
+    return null;
+  }
   const levels = liquids.flatMap(({ waterLevel }) => waterLevel ?? []);
   raise(coverage, 'planar_reflection_nonplanar_unsupported', liquids.length - levels.length);
   const level = levels.reduce(
-    (highest, candidate) => (candidate < eyeHeight ? Math.max(highest, candidate) : highest),
+    (highest, candidate) => (candidate < camera.eye[2] ? Math.max(highest, candidate) : highest),
     -Infinity,
   );
-  const mirror = box && level > -Infinity && box.max[0] > box.min[0] && box.max[1] > box.min[1] ? { level, box } : null;
+  const clipPlane = [0, 0, 1, f32(Number(rules['reflection-clip']) - level)] as const;
+  const mirror =
+    box && level > -Infinity && box.max[0] > box.min[0] && box.max[1] > box.min[1] ? { level, box, clipPlane } : null;
   const mirroredCount = liquids.filter((range) => isOn(mirror, range)).length;
   raise(coverage, 'planar_reflection_other_planes_unsupported', levels.length - mirroredCount);
   return mirror;
@@ -49,14 +58,14 @@ export function isOn(mirror: Mirror | null, { waterLevel }: WorldRange): boolean
 }
 
 /** The largest power of two that fits the screen. */
-export function reflectionSide({ width, height }: Size): number {
-  return 2 ** (31 - Math.clz32(Math.max(2, Math.min(width, height, LARGEST_REFLECTION))));
+export function reflectionSide({ width, height }: Size, limit: number): number {
+  return 2 ** (31 - Math.clz32(Math.max(2, Math.min(width, height, limit))));
 }
 
 /** From the eye's mirror image straight up, whatever way the camera looks, through the water's box as a window. */
-export function mirroredViewPoint(
+export function reflectionViewPoint(
   { eye, near, far }: Camera,
-  { level, box: { min, max } }: Mirror,
+  { level, box: { min, max }, clipPlane }: Mirror,
   side: number,
 ): ViewPoint {
   const depth = eye[2] - level;
@@ -76,14 +85,25 @@ export function mirroredViewPoint(
     return [...perX, ...perY, ...perHeight, ...offset.map((value, i) => value - perHeight[i] * mirroredZ)].map(f32);
   };
   const mirroredEye = [eye[0], eye[1], f32(mirroredZ)];
-  const aboveWater = [0, 0, 1, f32(CLIP_MARGIN - level)] as const;
-  return viewPointOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, aboveWater);
+  return viewPointOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, clipPlane);
+}
+
+/** For mirror water: the camera's own mirror image, which sees the world upside down. */
+export function mirroredCamera(camera: Camera, { level }: Mirror): Camera {
+  const [forward, right, up] = [camera.forward, camera.right, camera.up].map(([x, y, z]) => [x, y, f32(-z)]);
+  return { ...camera, eye: camera.eye.with(2, f32(2 * level - camera.eye[2])), forward, right, up };
 }
 
 /** Water in the main view: opaque, lit like ground, and showing the rippled reflection in place of its own texture. */
-export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, waterMs: number): WorldRange {
+export function reflecting(
+  range: WorldRange,
+  { box: { min, max } }: Mirror,
+  { clocks, rules }: PendingSample,
+): WorldRange {
   const { positions } = range.surface;
-  const scroll = wavePhase(waterMs);
+  const scroll = wavePhase(clocks.waterMs);
+  // Neither texture has mip levels, so trilinear is plain linear here.
+  const filter = rules['water-filter'] === 'point' ? 'point' : 'trilinear';
   const uvs = new Float32Array(range.uvs.length);
   for (let vertex = 0; vertex < positions.length / 3; vertex++) {
     // On the map, u runs against Y and v against X.
@@ -96,8 +116,13 @@ export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, wat
     material: { ...range.material, category: Blend.Opaque },
     combiner: 'bump-environment',
     stages: [
-      { texture: waveMap(), filter: 'trilinear', address: 'repeat', bumpMatrix: [BUMP_SCALE, 0, 0, BUMP_SCALE] },
-      { texture: 'offscreen', filter: 'trilinear', address: 'clamp' },
+      {
+        texture: waveMap(Number(rules['wave-size'])),
+        filter,
+        address: 'repeat',
+        bumpMatrix: [BUMP_SCALE, 0, 0, BUMP_SCALE],
+      },
+      { texture: 'offscreen', filter, address: 'clamp' },
     ],
     uvs,
     opacity: 1,
@@ -107,11 +132,11 @@ export function reflecting(range: WorldRange, { box: { min, max } }: Mirror, wat
 }
 
 /** Water in its own reflection: a faint coat of its texture over all else. */
-export function tinting(range: WorldRange): WorldRange {
+export function tinting(range: WorldRange, opacity: number): WorldRange {
   return {
     ...range,
     material: { ...range.material, category: Blend.Alpha },
-    opacity: MIRRORED_OPACITY,
+    opacity,
     isTransparent: false,
     overlay: null,
   };

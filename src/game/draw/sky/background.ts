@@ -10,11 +10,11 @@ import {
   plainColors,
   QUAD_INDICES,
   singleStageUvs,
-  stageOf,
   throughPages,
 } from '../geometry.ts';
 import { Blend, Depth, pipelineOfCategory } from '../pipelines.ts';
 import type { Scene } from '../scene.ts';
+import { stageOf } from '../textures.ts';
 import { type FogRange, lightVertices } from '../vertex-lighting.ts';
 import type { ViewPoint } from '../views.ts';
 import { glareFloorOf } from './bodies.ts';
@@ -74,15 +74,17 @@ export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, s
     );
 
   const draws: Draw[] = [];
-  if (nebula && stars) {
+  const hasStars = sample.rules.stars === 'on';
+  if (nebula && (stars || !hasStars)) {
+    const over = hasStars ? stars : undefined;
     draws.push(
       layer({
         pass: 'nebula',
         material: nebula,
-        combiner: 'overlay',
-        uvs: throughPages(uvsOf('nebula', 'stars'), nebula.uvTransform, stars.uvTransform),
+        combiner: over ? 'overlay' : 'modulate-rgb',
+        uvs: throughPages(uvsOf('nebula', over ? 'stars' : null), nebula.uvTransform, over?.uvTransform),
         colors: plainColors(DOME.vertexCount, () => WHITE),
-        stages: [stageOf(mission, nebula), stageOf(mission, stars)],
+        stages: (over ? [nebula, over] : [nebula]).map((material) => stageOf(mission, material, sample.rules)),
       }),
     );
   }
@@ -107,7 +109,7 @@ export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, s
         uvs: throughPages(uvsOf('clouds', null), clouds.uvTransform),
         colors: lightVertices(DOME, world, reflectance, { ...lighting, eye, points: [], fog: CLOUD_FOG }),
         fogColor: lighting.fogColor,
-        stages: [stageOf(mission, clouds)],
+        stages: [stageOf(mission, clouds, sample.rules)],
       }),
     );
   }

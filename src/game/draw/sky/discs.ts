@@ -1,11 +1,13 @@
 import { lerp, roundHalfEven } from '../../../core/math.ts';
 import type { Draw } from '../../../frame/frame.ts';
 import type { Size } from '../../../image/picture.ts';
+import { type Camera, pixelOfDirection } from '../../camera/camera.ts';
 import type { SkyValues } from '../../formats/ske.ts';
 import { SkyRow } from '../../mission/sky.ts';
-import { fixedDraw, float32s, plainColors, QUAD_INDICES, singleStageUvs, stageOf } from '../geometry.ts';
+import { fixedDraw, float32s, plainColors, QUAD_INDICES, singleStageUvs } from '../geometry.ts';
 import { Blend, Depth, type Pass, pipelineOfCategory } from '../pipelines.ts';
 import type { Scene } from '../scene.ts';
+import { stageOf } from '../textures.ts';
 import type { ViewPoint } from '../views.ts';
 import type { Body } from './bodies.ts';
 
@@ -51,23 +53,32 @@ export function discHalfSize(
   return [discWidth, discHeight].map((factor) => (width / fov) * DISC_RADIANS * factor);
 }
 
-/** The discs of sun and moon, then their lens flares. */
-export function discDraws(scene: Scene, viewPoint: ViewPoint): Draw[] {
-  const { atmosphere, camera } = scene.sample;
-  if (!atmosphere) return [];
-  const { values } = atmosphere;
+/** The discs of sun and moon. `camera` is the viewpoint's, which for mirror water is not the sample's. */
+export function bodyDraws(scene: Scene, viewPoint: ViewPoint, camera: Camera): Draw[] {
+  const values = scene.sample.atmosphere?.values;
+  if (!values) return [];
   const halfSize = discHalfSize(values, viewPoint.size.width, camera.fov);
-
-  const discs = scene.bodies.flatMap(({ name, pixel }): Sprite[] => {
+  return scene.bodies.flatMap(({ name, travel }) => {
     const row = name === 'sun' ? SkyRow.Sun : SkyRow.Moon;
-    return pixel ? [{ pass: name, part: name, row, center: pixel, halfSize, color: values.disc }] : [];
+    const center = pixelOfDirection(
+      camera,
+      viewPoint.size,
+      travel.map((value) => -value),
+    );
+    return center
+      ? spriteDraws({ pass: name, part: name, row, center, halfSize, color: values.disc }, scene, viewPoint)
+      : [];
   });
-  const flares = scene.bodies.flatMap((body) => flaresOf(body, values.disc[3], viewPoint.size));
-  return [...discs, ...flares].flatMap((sprite) => spriteDraws(sprite, scene, viewPoint));
 }
 
-function flaresOf({ name, pixel, hasFlares }: Body, discAlpha: number, { width, height }: Size): Sprite[] {
-  if (!pixel || !hasFlares) return [];
+export function flareDraws(scene: Scene, viewPoint: ViewPoint): Draw[] {
+  const discAlpha = scene.sample.atmosphere?.values.disc[3] ?? 0;
+  const flares = scene.bodies.flatMap((body) => flaresOf(body, discAlpha, viewPoint.size));
+  return flares.flatMap((sprite) => spriteDraws(sprite, scene, viewPoint));
+}
+
+function flaresOf({ name, pixel, flareStrength }: Body, discAlpha: number, { width, height }: Size): Sprite[] {
+  if (!pixel || flareStrength === null) return [];
   return FLARES.map(([place, size, argb, row], index) => {
     const [alpha, red, green, blue] = [24, 16, 8, 0].map((shift) => (argb >>> shift) & 255);
     const halfSide = width * size * FLARE_HALF_SIDE;
@@ -77,7 +88,7 @@ function flaresOf({ name, pixel, hasFlares }: Body, discAlpha: number, { width, 
       row,
       center: [lerp(width / 2, pixel[0], place), lerp(height / 2, pixel[1], place)],
       halfSize: [halfSide, halfSide],
-      color: [red, green, blue, roundHalfEven((alpha * discAlpha) / 255)],
+      color: [red, green, blue, roundHalfEven((alpha * discAlpha * flareStrength) / 255)],
     };
   });
 }
@@ -106,7 +117,7 @@ function spriteDraws(
       uvs: singleStageUvs(SPRITE_UVS, material.uvTransform),
       colors: plainColors(4, () => color.with(3, color[3] * material.opacity)),
       indices: QUAD_INDICES,
-      stages: [stageOf(mission, material)],
+      stages: [stageOf(mission, material, sample.rules)],
     }),
   ];
 }

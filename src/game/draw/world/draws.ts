@@ -4,7 +4,7 @@ import { isOutside } from '../../camera/camera.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 import { BLACK } from '../geometry.ts';
-import type { Lighting } from '../lighting.ts';
+import { fogColorOf, type Lighting } from '../lighting.ts';
 import { Blend, Cull, Depth, type Pass, pipelineOfCategory } from '../pipelines.ts';
 import { type Illumination, lightVertices, NO_FOG, type Reflectance } from '../vertex-lighting.ts';
 import type { ViewPoint } from '../views.ts';
@@ -16,19 +16,18 @@ export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, vi
   if (cull === null) return [];
   const { object, firstIndex, sortKey, surface, world, overlay } = range;
   const illumination = illuminationOf(range, lighting, viewPoint);
-  // In fog an additive effect fades out, where anything else would fade to the horizon's colour.
-  const fogColor = range.kind === 'effect' && range.material.category === Blend.Add ? BLACK : lighting.fogColor;
+  const depth = range.isTransparent ? Depth.TestOnly : Depth.TestAndWrite;
 
   const drawOf = (
     { material, combiner, stages, uvs }: Skin,
     part: string,
-    pipeline: Draw['pipeline'],
+    [category, depthUse]: readonly number[],
     reflectance: Reflectance,
   ): Draw => ({
     target: 'main',
     pass,
     label: { object, part, material: material.material, materialPhase: material.phase, sortKey, firstIndex },
-    pipeline,
+    pipeline: pipelineOfCategory(category, depthUse, cull),
     combiner,
     view: viewPoint.world,
     world,
@@ -36,23 +35,14 @@ export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, vi
     uvs,
     colors: lightVertices(surface, world, reflectance, illumination),
     indices: surface.indices,
-    fogColor,
+    fogColor: fogColorOf(lighting, category, range.kind === 'effect'),
     stages,
   });
 
-  const depth = range.isTransparent ? Depth.TestOnly : Depth.TestAndWrite;
-  const base = drawOf(
-    range,
-    range.part,
-    pipelineOfCategory(range.material.category, depth, cull),
-    reflectanceOf(range),
-  );
+  const base = drawOf(range, range.part, [range.material.category, depth], reflectanceOf(range));
   if (!overlay) return [base];
-  const overlayPipeline = pipelineOfCategory(Blend.Alpha, Depth.TestOnly, cull);
-  return [
-    base,
-    drawOf(overlay, `${range.part} overlay`, overlayPipeline, { ...overlay.material, alphas: overlay.alphas }),
-  ];
+  const reflectance = { ...overlay.material, alphas: overlay.alphas };
+  return [base, drawOf(overlay, `${range.part} overlay`, [Blend.Alpha, Depth.TestOnly], reflectance)];
 }
 
 function reflectanceOf({ kind, combiner, material, opacity }: WorldRange): Reflectance {

@@ -1,13 +1,14 @@
 import { sphereAround } from '../../../core/geometry.ts';
-import { IDENTITY, type Vec3 } from '../../../core/math.ts';
+import { IDENTITY } from '../../../core/math.ts';
 import type { Mission } from '../../mission/mission.ts';
-import type { EffectRange } from '../../sample/sample-schema.ts';
-import { float32s, QUAD_INDICES, singleStageUvs, stageOf, TRIANGLE_INDICES } from '../geometry.ts';
+import type { EffectRange, PendingSample } from '../../sample/sample-schema.ts';
+import { float32s, QUAD_INDICES, singleStageUvs, TRIANGLE_INDICES } from '../geometry.ts';
+import { stageOf } from '../textures.ts';
 import { sortKeyOf, type WorldRange } from './world-range.ts';
 
 const NO_NORMALS = new Float32Array(12);
 
-export function effectRange(effect: EffectRange, mission: Mission, eye: Vec3): WorldRange {
+export function effectRange(effect: EffectRange, mission: Mission, { camera, rules }: PendingSample): WorldRange {
   const { object, part, material, opacity, fogged } = effect;
   const positions = float32s(effect.positions);
   const uvs = singleStageUvs(effect.uvs, material.uvTransform);
@@ -28,10 +29,10 @@ export function effectRange(effect: EffectRange, mission: Mission, eye: Vec3): W
     surface,
     world: IDENTITY,
     bounds,
-    sortKey: sortKeyOf(surface, IDENTITY, eye),
+    sortKey: sortKeyOf(surface, IDENTITY, camera.eye),
     material,
     combiner: 'modulate',
-    stages: [stageOf(mission, material)],
+    stages: [stageOf(mission, material, rules)],
     uvs,
     opacity,
     isTransparent: true,

@@ -12,7 +12,8 @@ import { hasRooms, portalAlpha } from '../../mission/rooms.ts';
 import type { PendingSample } from '../../sample/sample-schema.ts';
 import { radiusInPixels } from '../../sample/shadows/casters.ts';
 import { drawnNodes } from '../../sample/visibility.ts';
-import { stageOf, throughPages } from '../geometry.ts';
+import { throughPages } from '../geometry.ts';
+import { stageOf, textureStage } from '../textures.ts';
 import { sortKeyOf, type WorldRange } from './world-range.ts';
 
 /** The least radius in pixels at which an object takes levels 0, 1, 2 and 3. Read from the English build. */
@@ -59,7 +60,7 @@ export function posedModelRanges(
         const fades = flags & BatchFlag.Portal && !mesh.hasVertexColors;
         const opacity = fades ? portalAlpha(flags, sortKey, camera.fov) : material.opacity;
         if (opacity <= 0) continue;
-        const stage = stageOf(mission, material);
+        const stage = stageOf(mission, material, rules);
         result.push({
           kind: 'model',
           object,
@@ -72,7 +73,7 @@ export function posedModelRanges(
           sortKey,
           material,
           combiner: lightmap ? 'lightmap' : 'modulate',
-          stages: lightmap ? [stage, { texture: lightmap, filter: 'trilinear', address: 'repeat' }] : [stage],
+          stages: lightmap ? [stage, textureStage(lightmap, rules)] : [stage],
           uvs: throughPages(surface.uvs, material.uvTransform),
           opacity,
           isTransparent: opacity < 1 || (flags & (BatchFlag.Portal | BatchFlag.Transparent)) !== 0,

@@ -7,7 +7,8 @@ import type { Mission } from '../../mission/mission.ts';
 import { heightsAt, isLiquid } from '../../mission/terrain/ground.ts';
 import type { TerrainLayer, TerrainRange } from '../../mission/terrain/ranges.ts';
 import type { PendingSample } from '../../sample/sample-schema.ts';
-import { stageOf, throughPages } from '../geometry.ts';
+import { throughPages } from '../geometry.ts';
+import { stageOf } from '../textures.ts';
 import { type Skin, sortKeyOf, type WorldRange } from './world-range.ts';
 
 // Measured in the game. The eye's height plays no part.
@@ -38,15 +39,23 @@ export function selectedTerrainRanges(mission: Mission, sample: PendingSample, c
   raise(coverage, 'terrain_lod_selected_ranges', fine.length + coarse.length);
   raise(coverage, 'terrain_lod_coarse_ranges', coarse.length);
 
-  // From above, a bed never shows through its liquid. From below, beds are all that there is.
+  // From above, a bed never shows through its liquid. From below there are only beds, and plain water's surface.
   const isUnderLiquid = heightsAt(ground, eye[0], eye[1], isLiquid).some((level) => level >= eye[2]);
+  const isDrawn = (range: TerrainRange): boolean => {
+    if (range.flags & FaceFlag.LiquidBed) return isUnderLiquid;
+    return !isUnderLiquid || (isLiquid(range) && sample.rules.water === 'plain');
+  };
   return [...fine, ...coarse]
-    .filter(({ flags }) => isUnderLiquid === ((flags & FaceFlag.LiquidBed) !== 0))
+    .filter(isDrawn)
     .map((range) => worldRangeOf(range, mission, sample))
     .filter(({ opacity }) => opacity > 0);
 }
 
-function worldRangeOf(range: TerrainRange, mission: Mission, { worldMaterials, camera }: PendingSample): WorldRange {
+function worldRangeOf(
+  range: TerrainRange,
+  mission: Mission,
+  { worldMaterials, camera, rules }: PendingSample,
+): WorldRange {
   const { name, flags, surface, overlay, waterLevel } = range;
   const skinOf = (layer: TerrainLayer): Skin => {
     const material = worldMaterials[layer.surface.key];
@@ -54,7 +63,9 @@ function worldRangeOf(range: TerrainRange, mission: Mission, { worldMaterials, c
     return {
       material,
       combiner: detail ? 'detail' : 'modulate-rgb',
-      stages: detail ? [stageOf(mission, material), stageOf(mission, detail)] : [stageOf(mission, material)],
+      stages: detail
+        ? [stageOf(mission, material, rules), stageOf(mission, detail, rules)]
+        : [stageOf(mission, material, rules)],
       uvs: throughPages(surface.uvs, material.uvTransform, detail?.uvTransform),
     };
   };
