@@ -2,21 +2,24 @@ import { expect, test } from 'vitest';
 import { vec3 } from '../../../src/core/math.ts';
 import { FaceKind } from '../../../src/demo/writers/land.ts';
 import { pipelineKey } from '../../../src/frame/pipeline.ts';
-import { mirroredViewPoint, reflectionSide } from '../../../src/game/draw/water.ts';
+import { filterModes } from '../../../src/frame/texture.ts';
+import { reflectionSide, reflectionViewPoint } from '../../../src/game/draw/water.ts';
 import { waveMap, wavePhase } from '../../../src/game/draw/waves.ts';
+import { resolveRules } from '../../../src/game/rules.ts';
 import { expectClose } from '../../support/close.ts';
 import { captureAt, frameOf, gridLand, panel, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 
-test('the wave map has the measured texels and hash', () => {
-  const pairs = new Int8Array(waveMap().texels.buffer).filter((_, i) => i % 4 < 2);
-  expect([0, 1, 2, 3, 8, 16, 32, 48].flatMap((i) => [pairs[2 * i], pairs[2 * i + 1]])).toEqual([
-    64, 0, 64, 6, 63, 12, 61, 19, 45, 45, 0, 64, -64, 0, 0, -64,
-  ]);
+test.each([
+  [128, [0, 1, 2, 3, 8, 16, 32, 48], '64,0 64,6 63,12 61,19 45,45 0,64 -64,0 0,-64', 0x0b92dc6a9e482625n],
+  [32, [0, 1, 2, 3, 4], '64,0 59,24 45,45 24,59 0,64', 0xc3e2aa3850256325n],
+])('the wave map of side %i has the known texels and hash', (side, columns, texels, expected) => {
+  const pairs = new Int8Array(waveMap(side).texels.buffer).filter((_, i) => i % 4 < 2);
+  expect(columns.map((i) => [pairs[2 * i], pairs[2 * i + 1]]).join(' ')).toBe(texels);
   const hash = [...new Uint8Array(pairs.buffer)].reduce(
     (h, byte) => BigInt.asUintN(64, (h ^ BigInt(byte)) * 0x100000001b3n),
     0xcbf29ce484222325n,
   );
-  expect(hash).toBe(0x0b92dc6a9e482625n);
+  expect(hash).toBe(expected);
 });
 
 test('the reflection is the largest power of two within the screen and 1024, and waves repeat in 10 s', () => {
@@ -27,13 +30,13 @@ test('the reflection is the largest power of two within the screen and 1024, and
     [4000, 3000],
     [1, 1],
   ];
-  expect(sizes.map(([width, height]) => reflectionSide({ width, height }))).toEqual([512, 1024, 512, 1024, 2]);
+  expect(sizes.map(([width, height]) => reflectionSide({ width, height }, 1024))).toEqual([512, 1024, 512, 1024, 2]);
   expect([5000, 10000, 4294967295].map(wavePhase)).toEqual([0.5, 0, 0.7295]);
 });
 
-const MIRRORED = mirroredViewPoint(
+const MIRRORED = reflectionViewPoint(
   { eye: [1200, 800, 185], near: 0.5, far: 700 },
-  { level: 150, box: { min: [1000, 500], max: [1500, 1200] } },
+  { level: 150, box: { min: [1000, 500], max: [1500, 1200] }, clipPlane: [0, 0, 1, -149.5] },
   512,
 );
 
@@ -122,4 +125,40 @@ test('the nearest flat level below the eye reflects; others are counted and draw
     planar_reflection_nonplanar_unsupported: 1,
   });
   expect(from(140, lake([150]), 150).frame.offscreen).toBeNull();
+});
+
+const under = (given, z = 185, size = {}) =>
+  frameOf(lake([150]), captureAt([20, 5, z], { pitch: -0.6, ...size }), { rules: resolveRules(given) });
+
+test("the English build's reflection has 256 texels on every screen from 640×480 up, and its waves 32", () => {
+  const sizesOf = (described) => [
+    described.frame.offscreen.width,
+    inPass(described, 'water')[0].stages[0].texture.width,
+  ];
+  const large = { width: 1600, height: 1200 };
+  expect([under({}, 185, large), under({ build: 'en' }, 185, large), under({ build: 'en' })].map(sizesOf)).toEqual([
+    [1024, 128],
+    [256, 32],
+    [256, 32],
+  ]);
+});
+
+test('only water-filter decides how waves and reflection are filtered', () => {
+  const filtersOf = (given) => inPass(under(given), 'water')[0].stages.map(({ filter }) => filterModes(filter).mag);
+  expect([{ 'texture-filter': 'point' }, { 'water-filter': 'point' }].map(filtersOf)).toEqual([
+    ['linear', 'linear'],
+    ['point', 'point'],
+  ]);
+});
+
+test('reflection-clip=0 cuts the reflection at the water itself', () => {
+  expect(inPass(under({ 'reflection-clip': '0' }), 'reflection').at(-1).view.clipPlane).toEqual([0, 0, 1, -150]);
+});
+
+test('plain water is opaque ground without detail or reflection, and shows from below too', () => {
+  const waterOf = ({ frame }) => frame.draws.filter(({ label }) => label.object === 'water');
+  const above = under({ water: 'plain' });
+  expect(waterOf(above)).toMatchObject([{ pass: 'opaque', combiner: 'modulate-rgb', pipeline: { blend: 'opaque' } }]);
+  expect([above.frame.offscreen, above.facts.coverage.plain_water_detail_unsupported]).toEqual([null, 1]);
+  expect(['plain', 'mirror', 'bump'].map((water) => waterOf(under({ water }, 149)).length)).toEqual([1, 0, 0]);
 });
