@@ -13,6 +13,7 @@ import { parseMat0 } from '../../src/game/formats/mat0.ts';
 import { parseNres, sourceOf } from '../../src/game/formats/nres.ts';
 import { isInstall, memoryFolder } from '../../src/game/mission/game-folder.ts';
 import { loadMission } from '../../src/game/mission/mission.ts';
+import { resolveRules } from '../../src/game/rules.ts';
 import { airspaceOf } from '../../src/game/sample/airspace.ts';
 import { STILL_CLOCK_MS } from '../../src/game/sample/clocks.ts';
 import { stillSample } from '../../src/game/sample/frame-loop.ts';
@@ -138,4 +139,36 @@ describe('the captures', () => {
       expect(Object.keys(facts.coverage).filter((counter) => /_(missing|skipped|dropped)$/.test(counter))).toEqual([]);
     },
   );
+});
+
+describe('the outpost', () => {
+  const [, , OUTPOST] = MISSIONS;
+  const frameUnder = (name, given, mission = OUTPOST) => {
+    const capture = parseCapture(readFileSync(packagePath('captures', `${name}.json`)), name);
+    return buildFrame(mission, stillSample(mission, { capture }, { rules: resolveRules(given) })).frame;
+  };
+  const namesOf = ({ draws }) => draws.map(({ label }) => `${label.object} ${label.part}`);
+
+  test.each([
+    ['outpost', { 'light-discs': 'on' }, { 'light-discs': 'off' }, /^light discs/],
+    ['outpost', { 'lode-markers': 'on' }, { 'lode-markers': 'off' }, /^lode #0/],
+    ['outpost', { rooms: 'all' }, { rooms: 'portals' }, /^shelter #0 (front|back) room/],
+    ['shelter', { 'indoor-weather': 'drawn' }, { 'indoor-weather': 'hidden' }, /^weather rain/],
+  ])('in %s.json, %j shows what %j does not', (name, showing, hiding, pattern) => {
+    const kept = new Set(namesOf(frameUnder(name, hiding)));
+    const lost = namesOf(frameUnder(name, showing)).filter((draw) => !kept.has(draw));
+    expect([lost.length > 0, lost.filter((draw) => !pattern.test(draw))]).toEqual([true, []]);
+  });
+
+  test('its saved game moves the rover, and nothing else', () => {
+    const save = { name: 'slot1.sav', bytes: demoFiles().get('SAVE/slot1.sav')() };
+    const saved = loadMission(FOLDER, OUTPOST.path, { save });
+    const moved = saved.initialPoses.flatMap((pose, i) => {
+      const placed = OUTPOST.initialPoses[i].flat(2);
+      return pose.flat(2).some((value, k) => Math.abs(value - placed[k]) > 1e-3)
+        ? [saved.objects[i].source.resource]
+        : [];
+    });
+    expect([moved, saved.counts.drawnComponents]).toEqual([['rover'], OUTPOST.counts.drawnComponents]);
+  });
 });
