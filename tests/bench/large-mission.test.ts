@@ -27,7 +27,7 @@ test('each of its captures differs, and sees water and many objects', () => {
     ).pending();
     expect.assert(sample);
     const { frame, facts } = buildFrame(mission, sample);
-    expect(frame).toMatchObject({ width: 1280, height: 1024, reflectionSide: 1024 });
+    expect(frame).toMatchObject({ width: 1280, height: 1024, offscreen: { width: 1024 } });
     expect(facts.visibleObjects.length).toBeGreaterThan(50);
   }
 });

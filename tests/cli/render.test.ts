@@ -183,13 +183,13 @@ test('--json arrives whole through a pipe, far past 64 KB, and reports an error 
     '--size',
     '8x8',
     '--frames',
-    '150',
+    '200',
     '--preview-roots',
     '1',
     '--no-image',
     '--json',
   ]);
-  expect([stdout.length > 65_536, JSON.parse(stdout).frames.length]).toEqual([true, 150]);
+  expect([stdout.length > 65_536, JSON.parse(stdout).frames.length]).toEqual([true, 200]);
   expect(JSON.parse((await cli([FLAG, 'nowhere.json', '--json'])).stdout).failure).toEqual({
     exitCode: 2,
     message: 'nowhere.json: no such file',

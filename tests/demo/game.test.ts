@@ -71,8 +71,8 @@ describe('the missions', () => {
 
   test('everything but the flyers stands on the ground', () => {
     const standing = VALLEY.objects.filter(({ name, groundPlan }) => !groundPlan && !name.startsWith('flyer'));
-    const astray = standing.filter(({ placed: { position } }) => {
-      const [x, y, z] = position;
+    const astray = standing.filter(({ placement }) => {
+      const [x, y, z] = column(placement, 3);
       return !(Math.abs((AIRSPACE.groundHeight(x, y) ?? Number.NaN) - z) < 1.5);
     });
     expect(standing.length).toBeGreaterThan(100);
@@ -122,7 +122,9 @@ describe('the captures', () => {
     'lava.json': ['water'],
     'night.json': ['water', 'moon'],
     'noon.json': ['water', 'shadow', 'clouds', 'transparent'],
+    'outpost.json': ['light-disc', 'transparent'],
     'rolled.json': ['water'],
+    'shelter.json': ['light-disc'],
     'snow.json': ['snow'],
     'storm.json': ['rain', 'lightning'],
     'sun.json': ['sun', 'flares'],
