@@ -1,20 +1,23 @@
-import type { ColorFormat, Frame, Raster, TargetName } from '../frame/frame.ts';
+import type { Frame, Raster, TargetName } from '../frame/frame.ts';
 import type { Picture } from '../image/picture.ts';
 import { openAdapter } from './adapters.ts';
 import { reduceColors } from './color-format.ts';
 import { checked } from './device.ts';
 import type { Fragment } from './exact/fragment.ts';
+import type { FragmentLog, Stretch } from './exact/fragment-log.ts';
 import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
 import { readTexture } from './readback.ts';
 import type { Rendered, Surfaces } from './rendered.ts';
 import { Scratch } from './scratch.ts';
-import { mainTarget, offscreenTarget, type Target } from './target.ts';
+import { type Target, targetOf } from './target.ts';
 
 interface RasterOptions {
   readonly raster: Raster;
   /** Asks the exact rasteriser for `owners` and `overdraw`. */
   readonly attribution?: boolean;
+  /** With `offscreen`, all that is returned is of that target, and the main one is not drawn. */
+  readonly target?: TargetName;
 }
 
 const ignore = (): void => {};
@@ -41,12 +44,13 @@ export class Renderer {
 
   render(frame: Frame, options: RasterOptions): Promise<Rendered> {
     return this.#inTurn(async () => {
-      const offscreen = await this.#drawOffscreen(frame, options);
-      const { color, depth, owners, overdraw } = await this.#draw(mainTarget(frame, offscreen), options);
+      const { target, offscreen } = await this.#prepare(frame, options);
+      const { color, depth, owners, overdraw } = await this.#draw(target, options);
+      const picture = await this.#readPicture(color, target);
       return {
-        picture: await this.#readPicture(color, frame.colorFormat, 'main'),
+        picture,
         depth: new Float32Array(await this.#read(depth)),
-        reflection: offscreen,
+        reflection: target.name === 'main' ? offscreen : picture,
         owners: owners ? new Int32Array(await this.#read(owners)) : null,
         overdraw: overdraw ? new Int32Array(await this.#read(overdraw)) : null,
       };
@@ -54,14 +58,19 @@ export class Renderer {
   }
 
   /**
-   * Every fragment that the exact rasteriser finds at a pixel of the main target, in drawing order. Colours
-   * are those before the reduction to the frame's `colorFormat`.
+   * Every fragment that the exact rasteriser finds at a pixel of a target, in drawing order. Colours are those before
+   * the reduction to the target's `colorFormat`.
    */
-  trace(frame: Frame, x: number, y: number): Promise<Fragment[]> {
+  trace(frame: Frame, x: number, y: number, name: TargetName = 'main'): Promise<Fragment[]> {
     return this.#inTurn(async () => {
-      const offscreen = await this.#drawOffscreen(frame, { raster: 'exact' });
-      return this.#exactRasteriser.trace(mainTarget(frame, offscreen), x, y);
+      const { target } = await this.#prepare(frame, { raster: 'exact', target: name });
+      return this.#exactRasteriser.trace(target, x, y);
     });
+  }
+
+  /** What every fragment does to a stretch of pixels. Its overdraw must be that which `render` gives. */
+  log(target: Target, stretch: Stretch): Promise<FragmentLog> {
+    return this.#inTurn(() => this.#exactRasteriser.log(target, stretch));
   }
 
   close(): void {
@@ -87,20 +96,22 @@ export class Renderer {
     return this.#hardware.draw(target);
   }
 
-  async #drawOffscreen(frame: Frame, options: RasterOptions): Promise<Picture | null> {
-    if (!frame.offscreen) return null;
-    const { color } = await this.#draw(offscreenTarget(frame, frame.offscreen), options);
-    return this.#readPicture(color, frame.offscreen.colorFormat, 'offscreen');
+  /** Draws the offscreen target first, if the one that is asked for can read it. */
+  async #prepare(frame: Frame, options: RasterOptions): Promise<{ target: Target; offscreen: Picture | null }> {
+    const { target: name = 'main' } = options;
+    const first = name === 'main' && frame.offscreen && targetOf(frame, 'offscreen', null);
+    const offscreen = first ? await this.#readPicture((await this.#draw(first, options)).color, first) : null;
+    return { target: targetOf(frame, name, offscreen), offscreen };
   }
 
   #read(texture: GPUTexture): Promise<ArrayBuffer> {
     return readTexture(this.#device, this.#scratch, texture);
   }
 
-  async #readPicture(texture: GPUTexture, format: ColorFormat, target: TargetName): Promise<Picture> {
+  async #readPicture(texture: GPUTexture, { colorFormat, name }: Target): Promise<Picture> {
     const pixels = new Uint8Array(await this.#read(texture));
     const picture = { width: texture.width, height: texture.height, pixels };
-    reduceColors(picture, format, target);
+    reduceColors(picture, colorFormat, name);
     return picture;
   }
 }

@@ -22,7 +22,9 @@ export interface DrawRecord {
   readonly bumpMatrix: readonly number[];
 }
 
-export function drawRecord(draw: BoundDraw, texels: TexelStore): DrawRecord {
+type TexelPlaces = Pick<TexelStore, 'firstRow'>;
+
+export function drawRecord(draw: BoundDraw, texels: TexelPlaces): DrawRecord {
   const { pipeline, stages } = draw;
   const colors = colorsOf(draw);
   const [source, destination] = blendFactors(pipeline.blend).map((factor) => BLEND_FACTORS.indexOf(factor));
@@ -44,7 +46,7 @@ export function drawRecord(draw: BoundDraw, texels: TexelStore): DrawRecord {
 }
 
 /** `stageFrom` in `shaders/exact/sample.wgsl` reads these. */
-function stageWords(stage: BoundStage | undefined, texels: TexelStore): number[] {
+function stageWords(stage: BoundStage | undefined, texels: TexelPlaces): number[] {
   if (!stage) return [0, 1 | (1 << 12)];
   const { texture, address, addressV = address, bumpMatrix } = stage;
   const { min, mag, mip } = filterModes(stage.filter);

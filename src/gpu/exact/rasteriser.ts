@@ -7,11 +7,23 @@ import type { Scratch } from '../scratch.ts';
 import type { Target } from '../target.ts';
 import { Batches } from './batches.ts';
 import { type Fragment, readFragments, STEP_BYTES } from './fragment.ts';
-import { MAX_ENTRIES_PER_TILE, tilesAlong } from './tile-lists.ts';
+import { type FragmentLog, logLayoutOf, type Stretch } from './fragment-log.ts';
+import { MAX_ENTRIES_PER_TILE, TILE, tilesAlong } from './tile-lists.ts';
 
-const SHADERS = ['arithmetic', 'tables', 'visibility', 'interpolate', 'sample', 'shade', 'blend', 'draw', 'trace'];
+const SHADERS = [
+  'arithmetic',
+  'tables',
+  'visibility',
+  'interpolate',
+  'sample',
+  'shade',
+  'blend',
+  'draw',
+  'trace',
+  'log',
+];
 
-type EntryPoint = 'draw' | 'drawWithAttribution' | 'trace';
+type EntryPoint = 'draw' | 'drawWithAttribution' | 'trace' | 'logFragments';
 
 /** Draws with a compute shader whose every result is defined, so that all adapters give the same bytes. */
 export class ExactRasteriser {
@@ -51,6 +63,32 @@ export class ExactRasteriser {
       logs.push(readBuffer(this.#device, log));
     });
     return (await Promise.all(logs)).flatMap(readFragments);
+  }
+
+  async log(target: Target, stretch: Stretch): Promise<FragmentLog> {
+    const { starts, wordCount } = logLayoutOf(stretch);
+    if (wordCount === 0) return { ...stretch, words: new Uint32Array(0) };
+    const [cursors, log] = [starts.length, wordCount].map((length) => {
+      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+      return this.#device.createBuffer({ label: 'fragment log', size: 4 * length, usage });
+    });
+    this.#device.queue.writeBuffer(cursors, 0, starts);
+    const [top, bottom] = [0, starts.length - 1].map((at) => Math.floor((stretch.firstPixel + at) / target.width));
+    const [firstTile, endTile] = [Math.floor(top / TILE), tilesAlong(bottom + 1)].map(
+      (row) => row * tilesAlong(target.width),
+    );
+    const [pipeline, surfaces] = [this.#pipeline('logFragments', target), this.#surfaces(target, 2)];
+    this.#batches.each(target, ({ tables, isFirst, runs }) => {
+      for (const run of runs) {
+        const [first, end] = [Math.max(run.first, firstTile), Math.min(run.first + run.count, endTile)];
+        if (first >= end) continue;
+        const job = this.#job(target, isFirst, first, [stretch.firstPixel % target.width, top]);
+        this.#dispatch(pipeline, [[job, ...tables], surfaces, [cursors, log]], end - first);
+      }
+    });
+    const words = new Uint32Array(await readBuffer(this.#device, log));
+    for (const buffer of [cursors, log]) buffer.destroy();
+    return { ...stretch, words };
   }
 
   #surfaces(target: Target, count: number): GPUTexture[] {

@@ -3,7 +3,7 @@ import type { Size } from '../../image/picture.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 
 /** Pixels along a side. `shaders/exact/tables.wgsl` has the same number. */
-const TILE = 8;
+export const TILE = 8;
 /** Mesa 22.3 silently ends a shader's loops after 65,535 rounds in all, and one entry can take 55. */
 export const MAX_ENTRIES_PER_TILE = 1024;
 /** Twice the tiles of the largest viewport. */

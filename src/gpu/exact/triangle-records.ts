@@ -2,7 +2,7 @@ import type { DrawRecord } from './draw-record.ts';
 import { type ScreenTriangle, SUBPIXELS } from './screen-triangle.ts';
 
 /** Where each row of four words starts in a triangle's record. `shaders/exact/tables.wgsl` describes and reads them. */
-const Row = { Edges: 0, Depth: 4, Weights: 8, Uvs: 20, Diffuse: 32, Specular: 36, End: 40 } as const;
+export const Row = { Edges: 0, Depth: 4, Weights: 8, Uvs: 20, Diffuse: 32, Specular: 36, End: 40 } as const;
 const DRAW_WORDS = 16;
 const MAX_WORDS = Row.End * 2 ** 17;
 
