@@ -3,12 +3,13 @@ import { availableParallelism, cpus } from 'node:os';
 import { listAdapters } from '../src/commands/doctor/command.ts';
 import { diff } from './diff.ts';
 import type { Figure } from './measure.ts';
+import { page } from './page.ts';
 import { batch, cold, objects } from './processes.ts';
 import { warm } from './warm.ts';
 import { FOLDER } from './workload.ts';
 
 // `npm run bench -- cold warm` runs those parts alone.
-const PARTS: Record<string, (adapter: string) => Promise<Figure[]>> = { cold, batch, objects, diff, warm };
+const PARTS: Record<string, (adapter: string) => Promise<Figure[]>> = { cold, batch, objects, diff, warm, page };
 
 function row({ name, value, baselineName, baseline, unit, mostRatio }: Figure): string {
   const amount = (number: number): string => `${number.toFixed(number < 100 ? 1 : 0)} ${unit}`;

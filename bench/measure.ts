@@ -13,7 +13,7 @@ export interface Figure {
   readonly mostRatio: number;
 }
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 

@@ -32,10 +32,23 @@ const { metafile } = await build({
 });
 
 await build({
-  entryPoints: { report: 'src/report/viewer/main.ts' },
+  entryPoints: { report: 'src/report/viewer/report/main.ts', frame: 'src/report/viewer/frame/main.ts' },
   outdir: 'dist/browser',
   bundle: true,
   format: 'esm',
+  plugins: [
+    {
+      // The pages use parts of files whose other parts need Node or zod. Declared free of side effects, those drop out.
+      name: 'only what is used',
+      setup({ onResolve }) {
+        onResolve({ filter: /^node:/ }, () => ({ external: true, sideEffects: false }));
+        onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
+          path: join(resolveDir, path),
+          sideEffects: false,
+        }));
+      },
+    },
+  ],
 });
 
 const packages = new Set(

@@ -102,16 +102,22 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: async (inputs, flags) => batchPrintout(await report(inputs, flags)),
   },
   inspect: {
-    summary: 'explain a pixel, or draw part of a frame with its depth, draw ids and overdraw',
-    args: { '[file]': 'a capture, sample or bundle; without one the camera flies free' },
+    summary: 'open a frame as a page, list its draws, explain a pixel, or draw a part of it',
+    args: {
+      '[file]': 'a capture, sample or bundle; without one the camera flies free',
+      '[other]': 'a second frame, which --html and --list compare with the first',
+    },
     options: INSPECT_OPTIONS,
     examples: [
+      'captures/noon.json --html',
+      'before.bundle.zip after.bundle.zip --html',
       'captures/noon.json --pixel 480,300',
       'out/noon.bundle.zip --pass opaque,shadow --picture color,draw-id',
     ],
-    async run([file], flags) {
-      if (file !== undefined && 'file' in flags) throw new InputError('inspect takes one file');
-      return inspectionPrintout(await inspect({ file, ...flags }));
+    async run([file, other], flags) {
+      if (file !== undefined && 'file' in flags)
+        throw new InputError('name the file as an argument or with --legacy-camera-capture, not both');
+      return inspectionPrintout(await inspect({ file, other, ...flags }));
     },
   },
   verify: {

@@ -1,15 +1,18 @@
 /** What each kind of result looks like on the command line. */
+import { dirname } from 'node:path';
 import type { Reported } from '../commands/batch/reports.ts';
 import type { AdapterHealth } from '../commands/doctor/command.ts';
-import type { Inspection } from '../commands/inspect/task.ts';
+import type { Inspection, ListedDraw } from '../commands/inspect/task.ts';
 import type { RenderOutcome } from '../commands/render/command.ts';
 import type { RenderResult } from '../commands/render/task.ts';
 import type { ObjectInfo } from '../commands/session/task.ts';
 import { ExitCode, worstOf } from '../core/errors.ts';
+import { countText, listText, printable } from '../core/wording.ts';
 import { RULE_NAMES, RULES, ruleOf } from '../game/rules.ts';
+import type { FrameDifference } from '../report/frame-page/data.ts';
+import { describeHistory } from '../report/pixel-history.ts';
 import { textReport } from '../report/text.ts';
 import type { Printout } from './output.ts';
-import { describeHistory } from './pixel-history.ts';
 
 /** Vulkan's number for R8G8B8A8_UNORM, which upstream's conversion script asks for. */
 const READBACK_FORMAT = 37;
@@ -56,10 +59,37 @@ export function batchPrintout({ results, page }: Reported): Printout {
 }
 
 export function inspectionPrintout(inspection: Inspection): Printout {
-  const { pixel, files, warnings, notes } = inspection;
+  const { pixel, files, draws, differences, textures, warnings, notes } = inspection;
+  const answers = [
+    ...(draws ? [drawsText(draws)] : []),
+    ...(differences ? [differencesText(differences)] : []),
+    ...(pixel ? [describeHistory(pixel)] : []),
+  ];
   const written = Object.values(files).map((path) => `wrote ${path}`);
-  const text = [...(pixel ? [describeHistory(pixel)] : []), ...written].join('\n');
-  return { value: inspection, text, isRoutine: !pixel, warnings, notes };
+  if (textures) {
+    const where = textures.length > 0 ? ` to ${dirname(textures[0].files[0])}` : '';
+    written.push(`wrote ${countText(textures.length, 'texture')}${where}`);
+  }
+  const text = [...answers, ...written].join('\n');
+  return { value: inspection, text, isRoutine: answers.length === 0, warnings, notes };
+}
+
+function drawsText(draws: readonly ListedDraw[]): string {
+  const rows = draws.map(({ draw, pass, source, indexRange, blend, material, textures }) => [
+    ...[String(draw), pass, source.object, source.part, String(indexRange[1] / 3), blend, material ?? '-'],
+    textures.map(({ name }) => name).join(' + '),
+  ]);
+  const header = ['draw', 'pass', 'object', 'part', 'triangles', 'blend', 'material', 'textures'];
+  return columns([header, ...rows.map((row) => row.map((cell) => printable(cell)))]);
+}
+
+function differencesText(differences: readonly FrameDifference[]): string {
+  if (differences.length === 0) return 'no draw differs';
+  const rows = differences.map(({ draws, kind, name, changes }) => [
+    ...draws.map((numbers) => listText(numbers.map(String)) || '-'),
+    ...[kind, name, changes.join('; ')].map((cell) => printable(cell)),
+  ]);
+  return columns([['in A', 'in B', 'kind', 'name', 'changes'], ...rows]);
 }
 
 export function doctorPrintout(adapters: readonly AdapterHealth[]): Printout {

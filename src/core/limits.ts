@@ -38,6 +38,9 @@ export const LIMITS = {
   effectCommands: 1024,
   particlesPerCommand: 4096,
   missionParticles: 200_000,
+  /** Of one target of a frame page. A browser holds about four bytes for each. */
+  pageFragments: 100_000_000,
+  pageTextureBytes: 256 * MIB,
   regions: 1024,
   frames: 100_000,
   batchCases: 100_000,

@@ -40,7 +40,7 @@ export function errorByCause(pair: PicturePair, owners: ArrayLike<number>, draws
   }
   return causesFrom((grouping) =>
     Array.from(pixels, (count, owner) => ({
-      name: owner < draws.length ? nameOf(draws[owner], grouping) : 'background',
+      name: owner < draws.length ? causeNameOf(draws[owner], grouping) : 'background',
       pixels: count,
       error: error[owner],
       signedError: signedError[owner],
@@ -68,7 +68,7 @@ export function leaningText({ pixels, error, signedError }: Cause): string {
   return `${levelsText(Math.abs(signedError) / (3 * pixels))} too ${signedError < 0 ? 'dark' : 'bright'}`;
 }
 
-function nameOf({ pass, material, source }: DumpDraw, grouping: Grouping): string {
+export function causeNameOf({ pass, material, source }: DumpDraw, grouping: Grouping): string {
   return { pass, material: material ?? `${pass} (no material)`, object: source.object }[grouping];
 }
 

@@ -19,7 +19,7 @@ interface Contents {
 export function frameOfDump(dump: Dump, where: string, contents: Contents): DescribedFrame {
   const { width, height, clearColor, reflectionSide, views: storedViews, ...camera } = dump.camera;
   const views = new Map(Object.entries(storedViews).map(([name, view]): [string, View] => [name, { name, ...view }]));
-  const pipelines = new Map(dump.pipelines.map((stored) => [stored.key, pipelineOf(stored, where)]));
+  const pipelines = new Map(dump.pipelines.map((stored) => [stored.key, checkedPipelineOf(stored, where)]));
   const draws = dump.draws.map((stored, index) => {
     const refuse = (cause: string): InputError => new InputError(`${where}: draw ${index}: ${cause}`);
     const view = views.get(stored.matrices.view);
@@ -35,9 +35,15 @@ export function frameOfDump(dump: Dump, where: string, contents: Contents): Desc
   return { frame, facts: { mission, rules, camera: known, clocks, environment, visibleObjects, sounds, coverage } };
 }
 
-function pipelineOf(stored: DumpPipeline, where: string): Pipeline {
+function checkedPipelineOf(stored: DumpPipeline, where: string): Pipeline {
+  const pipeline = pipelineOf(stored);
+  if (isDeepStrictEqual(describePipeline(pipeline), stored)) return pipeline;
+  throw new InputError(`${where}: pipeline ${stored.key}: its key and its fields contradict each other`);
+}
+
+export function pipelineOf(stored: DumpPipeline): Pipeline {
   const { cull, specular, fog, zBias } = stored;
-  const pipeline: Pipeline = {
+  return {
     cull,
     specular,
     fog,
@@ -46,11 +52,9 @@ function pipelineOf(stored: DumpPipeline, where: string): Pipeline {
     zBias,
     blend: stored.blend === 'custom' ? stored.blendFactors : stored.blend,
   };
-  if (isDeepStrictEqual(describePipeline(pipeline), stored)) return pipeline;
-  throw new InputError(`${where}: pipeline ${stored.key}: its key and its fields contradict each other`);
 }
 
-function drawOf(stored: DumpDraw, view: View, pipeline: Pipeline, { buffer, texture }: Contents): Draw {
+export function drawOf(stored: DumpDraw, view: View, pipeline: Pipeline, { buffer, texture }: Contents): Draw {
   const { target, pass, source, sortKey, material, materialPhase, matrices, textureFactor, fogColor, hashes } = stored;
   const axes = [0, 3, 6, 9].map((start) => matrices.world?.slice(start, start + 3) ?? []);
   const floats = (hash: string): Float32Array => new Float32Array(buffer(hash), 0, buffer(hash).byteLength >> 2);

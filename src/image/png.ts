@@ -32,6 +32,15 @@ export function readPicture(path: string): Picture {
   return decodePng(readInput(path, 'pngBytes'), path);
 }
 
+export function pictureIfReadable(path: string): Picture | undefined {
+  try {
+    return readPicture(path);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 /** Reads any PNG as stored: no gamma, no premultiplying, and alpha set to 255. */
 export function decodePng(bytes: Uint8Array, fileName: string): Picture {
   const chunks = readChunks(bytes, fileName);

@@ -215,6 +215,7 @@ export function notableCases({ job, cases }: Results): CaseResult[] {
 
 function worstFirst(a: CaseResult, b: CaseResult): number {
   // Pictures of different sizes have no metrics, and are as wrong as can be.
-  const meanErrorOf = ({ metrics, view }: CaseResult): number => metrics?.meanError ?? (view ? 255 : 0);
+  const meanErrorOf = ({ metrics, view, status }: CaseResult): number =>
+    metrics?.meanError ?? (view && status !== 'error' ? 255 : 0);
   return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || meanErrorOf(b) - meanErrorOf(a) || byName(a, b);
 }

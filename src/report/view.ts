@@ -1,4 +1,5 @@
 import { hashOf } from '../core/hash.ts';
+import { type Causes, causeNameOf, GROUPINGS } from '../explain/causes.ts';
 import { drawName } from '../frame/differences/draw-differences.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { Adjustments } from '../image/adjust.ts';
@@ -49,6 +50,8 @@ export interface ViewData {
   /** One for each of the case's findings, in their order. `unexplained` has none: its pixels are those that still differ. */
   readonly findings?: readonly FindingView[];
   readonly drawNames: readonly string[];
+  /** For each grouping, the name of each draw's cause. */
+  readonly drawCauses?: Readonly<Record<keyof Causes, readonly string[]>>;
 }
 
 /**
@@ -77,6 +80,10 @@ export async function viewOf(pictures: CasePictures): Promise<{ path: string; sc
   const drawNames = owners
     ? draws.map((draw, index) => [drawName(index, draw), draw.pass, draw.material].filter(Boolean).join(' · '))
     : [];
+  if (owners) {
+    const causes = GROUPINGS.map((grouping) => [grouping, draws.map((draw) => causeNameOf(draw, grouping))]);
+    members.push(`"drawCauses":${JSON.stringify(Object.fromEntries(causes))},`);
+  }
   // Joined as bytes: two of the largest pictures together are longer than a string can be.
   const parts = ['receiveView({', ...members, `"drawNames":${JSON.stringify(drawNames)}});\n`];
   const script = Buffer.concat(parts.map((part) => Buffer.from(part)));

@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.ts';
 import { splitEnding } from '../core/file-names.ts';
 import { readHead, readInput, statsOf } from '../core/files.ts';
 import { decodeJson } from '../core/json.ts';
-import type { CaseOptions } from './options.ts';
+import { type CaseOptions, SCENE_OPTIONS } from './options.ts';
 import type { Source, SourceFrame } from './source.ts';
 
 interface Clues {
@@ -148,6 +148,12 @@ export async function openStill(path: string | undefined, options: CaseOptions):
   }
   const [frame] = frames;
   return { ...source, ...frame };
+}
+
+/** For one of two frames. Against a stored frame, the options of the scene are meant for the capture alone. */
+export function optionsBeside(source: string, other: string | undefined, options: CaseOptions): CaseOptions {
+  if (identify(source).kind === 'capture' || other === undefined || identify(other).kind !== 'capture') return options;
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !(name in SCENE_OPTIONS) && name !== 'rules'));
 }
 
 /** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own. */

@@ -1,77 +1,61 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { judge } from '../../src/commands/batch/judge.ts';
+import { beforeAll, expect, test } from 'vitest';
+import { examinePixels, judge } from '../../src/commands/batch/judge.ts';
 import { writeFile } from '../../src/core/write.ts';
-import { decodePng } from '../../src/image/png.ts';
+import { mergeCauses } from '../../src/explain/causes.ts';
+import { encodePng } from '../../src/image/png.ts';
 import { htmlReport } from '../../src/report/html.ts';
 import { type CaseResult, resultsOf, verdict } from '../../src/report/results.ts';
-import { type CasePictures, viewOf } from '../../src/report/view.ts';
+import { viewOf } from '../../src/report/view.ts';
+import {
+  canvasBox,
+  clickButton,
+  eventually,
+  MARKUP,
+  page,
+  phoneLayout,
+  press,
+  screenshot,
+  shows,
+} from '../support/browser.ts';
 import { drawOf, flat, pictureOf } from '../support/builders.ts';
+import { scratch } from '../support/cli.ts';
+import { project } from '../support/in-process.ts';
 
-const MARKUP = '</script><script>throw 1</script><!-- $& <b>';
-const folder = mkdtempSync(join(tmpdir(), 'отчёт #'));
-const address = pathToFileURL(join(folder, 'index.html')).href;
-let browser: Browser;
-let page: Page;
-let troubles: string[];
+const folder = join(scratch(), 'отчёт #');
+let address: string;
 
-function findChromium(): string {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe', 'msedge.exe'];
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((entry) => names.map((name) => join(entry, name)));
-  const path = process.env.CHROMIUM_PATH ?? onPath.find((candidate) => existsSync(candidate));
-  if (!path) throw new Error('The HTML report is tested in Chromium: put it on PATH, or set CHROMIUM_PATH');
-  return path;
-}
+const LAKE = {
+  expected: flat(16, 8, 100),
+  actual: pictureOf(16, 8, (x, y) => (x === 5 && y === 6 ? [10, 20, 30] : [120, 120, 120])),
+  owners: Int32Array.from({ length: 128 }, (_, pixel) => (pixel % 16 < 6 ? 300 : -1)),
+  draws: [...Array(300).fill(drawOf('hidden')), drawOf(MARKUP, { pass: 'water' })],
+};
 
-async function caseWith(name: string, pictures: CasePictures): Promise<CaseResult> {
+async function caseWith(name, pictures, fields = {}): Promise<CaseResult> {
   const { path, script } = await viewOf(pictures);
   writeFile(join(folder, path), script);
-  return { name, ...judge(pictures, {}), view: path };
+  return { name, ...judge(pictures, {}), view: path, ...fields };
+}
+
+/** Gives its address. */
+function writeReport(name, cases, fields = {}) {
+  const causes = mergeCauses(cases.map((each) => each.causes));
+  const results = { ...resultsOf({ job: 'check', batch: '', shard: null, cases, causes }), ...fields };
+  writeFile(join(folder, `${name}.html`), htmlReport(results));
+  return pathToFileURL(join(folder, `${name}.html`)).href;
 }
 
 beforeAll(async () => {
-  const cases: CaseResult[] = [
-    await caseWith('lake', {
-      expected: flat(16, 8, 100),
-      actual: pictureOf(16, 8, (x, y) => (x === 5 && y === 6 ? [10, 20, 30] : [120, 120, 120])),
-      owners: Int32Array.from({ length: 128 }, (_, pixel) => (pixel % 16 < 6 ? 300 : -1)),
-      draws: [...Array(300).fill(drawOf('hidden')), drawOf(MARKUP, { pass: 'water' })],
-    }),
+  address = writeReport('index', [
+    await caseWith('lake', LAKE),
     await caseWith('resized', { expected: flat(2, 3, 50), actual: flat(3, 2, 50) }),
     { name: MARKUP, ...verdict('new', [MARKUP]), differences: [MARKUP], view: 'views/0000000000000000.js' },
     ...Array.from({ length: 997 }, (_, index) => ({ name: `frame ${1000 + index}`, ...verdict('passed', []) })),
-  ];
-  writeFile(join(folder, 'index.html'), htmlReport(resultsOf({ job: 'check', batch: '', shard: null, cases })));
-  browser = await chromium.launch({ executablePath: findChromium() });
+  ]);
 });
-
-beforeEach(async () => {
-  troubles = [];
-  page = await browser.newPage({ offline: true, viewport: { width: 1400, height: 500 } });
-  page.on('pageerror', (error) => troubles.push(error.message));
-  page.on('request', (request) => /^(file|data):/.test(request.url()) || troubles.push(request.url()));
-});
-
-afterEach(async () => {
-  await page.close();
-  expect(troubles).toEqual([]);
-});
-
-afterAll(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-const shows = (selector: string, text: string) =>
-  expect.poll(() => page.locator(selector).textContent(), { timeout: 20_000 }).toContain(text);
-
-async function press(...keys: string[]) {
-  for (const key of keys) await page.keyboard.press(key);
-}
 
 async function openLake() {
   await page.goto(`${address}#case=lake`);
@@ -79,10 +63,12 @@ async function openLake() {
 }
 
 /** What is on the screen at two points, left and right of the middle of the stage. */
-async function greysOnScreen() {
-  const { width, height, pixels } = decodePng(await page.locator('#canvas').screenshot(), 'screenshot');
-  return [0.3, 0.7].map((share) => pixels[4 * ((height >> 1) * width + Math.round(share * width))]);
+async function greysOnScreen(shares = [0.3, 0.7]) {
+  const { width, height, pixels } = await screenshot();
+  return shares.map((share) => pixels[4 * ((height >> 1) * width + Math.round(share * width))]);
 }
+
+const listed = () => page.locator('[role=option] .name').allTextContents();
 
 test('the worst case opens first, and a size verdict shows both pictures', async () => {
   await page.goto(address);
@@ -104,7 +90,7 @@ test('the keyboard alone reaches a pixel, with both values and the draw that own
 test('pointing names the same pixel in either half', async () => {
   await openLake();
   await press('w');
-  const box = await page.locator('#canvas').evaluate((canvas) => canvas.getBoundingClientRect().toJSON());
+  const box = await canvasBox();
   // The worst pixel is now in the middle of each half, and 48 screen pixels wide.
   await page.mouse.move(box.x + box.width / 4 - 48, box.y + box.height / 2);
   await shows('#pixel b >> nth=0', '4,6');
@@ -117,7 +103,7 @@ test('side by side, slider, blink and heat map each show what they should', asyn
   expect(await greysOnScreen()).toEqual([100, 120]);
   await press('2', ...Array(6).fill(']'));
   expect(await greysOnScreen()).toEqual([100, 100]);
-  const box = await page.locator('#canvas').evaluate((canvas) => canvas.getBoundingClientRect().toJSON());
+  const box = await canvasBox();
   await page.mouse.move(box.x + 0.8 * box.width, box.y + 20);
   await page.mouse.down();
   await page.mouse.move(box.x + 0.1 * box.width, box.y + 20);
@@ -138,11 +124,11 @@ test('side by side, slider, blink and heat map each show what they should', asyn
 
 test('a thousand cases are filtered by status and by text, and walked by keyboard', async () => {
   await page.goto(address);
-  const rows = page.locator('[role=option]:not([hidden])');
+  const rows = page.locator('[role=option] .name');
   await press('End');
   await shows('#verdict', 'frame 1996');
   await page.getByRole('button', { name: 'changed 2' }).press('Enter');
-  expect(await rows.locator('span').allTextContents()).toEqual(['resized', 'lake']);
+  expect(await rows.allTextContents()).toEqual(['resized', 'lake']);
   await page.getByRole('button', { name: 'all 1000' }).press('Enter');
   await press('/');
   await page.keyboard.type('frame 123');
@@ -156,4 +142,217 @@ test('names stay text, and a view that is gone is said to be', async () => {
   await shows('#verdict h2', MARKUP);
   await shows('#details', MARKUP);
   await shows('#notice', 'Keep the views folder beside this page');
+});
+
+test('Back returns to the case before as it was left, and an address brings back filter, view and zoom', async () => {
+  await openLake();
+  await clickButton('changed 2');
+  await press('4', 'w', 'k');
+  await shows('#verdict', 'resized');
+  await page.goBack();
+  const isAsLeft = async () => {
+    await shows('#left-caption', '90 levels');
+    await shows('#fit', '4800%');
+    expect(await listed()).toEqual(['resized', 'lake']);
+  };
+  await isAsLeft();
+  const link = page.url();
+  await page.goto('about:blank');
+  await page.goto(link);
+  await isAsLeft();
+});
+
+test('a link to an absent case shows no other', async () => {
+  await page.goto(`${address}#case=pond`);
+  await shows('#verdict', 'no case named "pond"');
+  expect([await page.locator('#viewer').isVisible(), await page.locator('[aria-selected=true]').count()]).toEqual([
+    false,
+    0,
+  ]);
+});
+
+test('each case opens at the top of its details', async () => {
+  const coverage = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`counter ${index}`, 1]));
+  await page.goto(
+    writeReport(
+      'long',
+      ['a', 'b'].map((name) => ({ name, ...verdict('changed', ['x']), coverage })),
+    ),
+  );
+  const scroll = (by) =>
+    page.locator('#details').evaluate((details, by) => {
+      details.scrollBy(0, by);
+      return details.scrollTop;
+    }, by);
+  expect(await scroll(300)).toBe(300);
+  await press('j');
+  expect(await scroll(0)).toBe(0);
+});
+
+test('a cause leads from the batch to its frames, and shows its pixels', async () => {
+  const dry = { ...LAKE, draws: LAKE.draws.map(() => drawOf('oak')) };
+  const cases = [await caseWith('a', LAKE), await caseWith('b', dry), await caseWith('c', LAKE)];
+  await page.goto(`${writeReport('causes', cases)}#batch=all&mode=slider`);
+  await clickButton(/^water$/);
+  await shows('#focus', 'The pass water');
+  expect(await listed()).toEqual(['a', 'c']);
+  // Water owns the left of the picture.
+  await eventually(async () => (await greysOnScreen()).map((grey) => grey >= 100)).toEqual([true, false]);
+  await press('Escape');
+  await eventually(greysOnScreen).toEqual([100, 120]);
+});
+
+test('reasons that are alike are one line, which leads to their cases', async () => {
+  const reasons = ['1 pixel differs by up to 9 levels', '1,200 pixels differ by up to 3 levels', 'the size changed'];
+  const cases = reasons.map((reason, index) => ({ name: `case ${index}`, ...verdict('changed', [reason]) }));
+  await page.goto(`${writeReport('reasons', cases)}#batch=all`);
+  await shows('#details', '1–1,200 pixels differ by up to 3–9 levels2 casesthe size changed1 case');
+  await clickButton('1–1,200');
+  expect(await listed()).toEqual(['case 0', 'case 1']);
+});
+
+test('scattered pixels can be seen when zoomed out, and N goes from one to the next', async () => {
+  const actual = flat(2000, 2000, 100);
+  for (const [x, y, level] of [
+    [300, 1000, 101],
+    [1700, 1000, 103],
+    [1001, 203, 102],
+  ])
+    actual.pixels[4 * (y * 2000 + x)] = level;
+  await page.goto(
+    `${writeReport('dots', [await caseWith('dots', { expected: flat(2000, 2000, 100), actual })])}#mode=slider`,
+  );
+  await shows('#patches', '/3');
+  /** Of the three, the faintest is in the left half by itself. */
+  const colouredOnTheLeft = async () => {
+    const { width, pixels } = await screenshot();
+    const isNear = (x) => x > 0.2 * width && x < 0.45 * width;
+    const from = 4 * width * 50;
+    return pixels
+      .subarray(from, -from)
+      .filter((red, at) => at % 4 === 0 && isNear((at / 4) % width) && red > pixels[from + at + 1] + 80).length;
+  };
+  expect(await colouredOnTheLeft()).toBeGreaterThan(20);
+  await press('m');
+  expect(await colouredOnTheLeft()).toBe(0);
+  await press('4');
+  expect(await colouredOnTheLeft()).toBeGreaterThan(0);
+  for (const [key, pixel] of [
+    ['n', '1700,1000'],
+    ['n', '1001,203'],
+    ['n', '300,1000'],
+    ['Shift+N', '1001,203'],
+  ]) {
+    await press(key);
+    await shows('#pixel', pixel);
+  }
+});
+
+test('pictures that differ are never said to be equal, and figures have their units', async () => {
+  // As compare reports a frame of the hardware rasteriser, which has no owners to blame.
+  const faint = { expected: flat(4, 4, 100), actual: flat(4, 4, 102) };
+  const measured = { name: 'faint', ...verdict('measured', []), ...examinePixels(faint, {}) };
+  await page.goto(writeReport('hardware', [measured]));
+  await shows('#verdict', '16 pixels of 16 differ, and the mean error is 2 levels');
+  await shows('#details', 'visibly changednone differs enough for the eye, by --threshold0 pixels');
+  await page.goto(`${address}#case=resized&mode=heat`);
+  await shows('#left-caption', 'the sizes differ · equal where they overlap');
+});
+
+test('an updated golden is not shown as a failure', async () => {
+  const cases = [await caseWith('a', LAKE, { updated: true, exitCode: 0 }), { name: 'b', ...verdict('passed', []) }];
+  await page.goto(writeReport('updated', cases));
+  await shows('#filters', 'all 2updated 1passed 1');
+  const colorOf = (selector) =>
+    page
+      .locator(selector)
+      .first()
+      .evaluate((node) => getComputedStyle(node).getPropertyValue('--status'));
+  expect(await colorOf('#verdict .badge')).toBe(await colorOf('[data-status=passed]'));
+});
+
+test('a picture that is missing or damaged is named, and the other still shows', async () => {
+  const png = encodePng(flat(4, 4, 9));
+  const files = project({ 'A/gone.png': png, 'A/torn.png': png, 'B/torn.png': png.subarray(0, 40) });
+  await files.command('diff', 'A', 'B');
+  for (const name of ['gone.png', 'torn.png']) {
+    await page.goto(`${pathToFileURL(files.at('out/diff/index.html'))}#case=${name}`);
+    await shows('#verdict', name);
+    await shows('#stage', 'A · 4×4');
+    await shows('#right-caption', 'no picture of B');
+  }
+  const torn = await caseWith('torn', { ...LAKE, expected: flat(16, 8, 1) });
+  const path = join(folder, torn.view);
+  writeFile(path, readFileSync(path, 'utf8').replace(/"actual":".{8}/, '"actual":"'));
+  await page.goto(writeReport('torn', [torn]));
+  await shows('#left-caption', 'golden · 16×8');
+  await shows('#right-caption', 'render cannot be shown');
+});
+
+test.each([
+  ['makes no canvas', () => (OffscreenCanvas.prototype.getContext = () => null)],
+  ['has no memory', () => (CanvasRenderingContext2D.prototype.drawImage = () => new Uint8Array(2 ** 52))],
+])('a browser that %s for the pictures says so, and the rest of the report works', async (_, cripple) => {
+  await page.addInitScript(cripple);
+  await page.goto(`${address}#case=lake`);
+  await eventually(() => page.locator('#notice').textContent()).toMatch(/too (many|large).* this browser/);
+  await press('j');
+  await shows('#verdict', MARKUP);
+});
+
+test('on a phone the report is one column, and a long name keeps its end', async () => {
+  await page.goto(writeReport('phone', [await caseWith(`${'campaign_'.repeat(12)}end`, LAKE)]));
+  await shows('#left-caption', '16×8');
+  expect(await phoneLayout()).toEqual({ pageWidth: 360, canvasWidth: 360 });
+  await eventually(async () => {
+    const [line, text] = await Promise.all(
+      ['.name', '.name bdi'].map((selector) => page.locator(selector).boundingBox()),
+    );
+    return line && text && [text.x < line.x, text.x + text.width <= line.x + line.width + 1];
+  }).toEqual([true, true]);
+});
+
+test('a finding that most frames share leads, and each frame shows its pixels and the picture with it applied', async () => {
+  // Half as bright on the left, where there is anything to dim, and one pixel is wrong besides.
+  const expected = pictureOf(16, 8, (x, y) => Array(3).fill(x < 8 ? 100 : 9 * Number(x === 15 && y === 0)));
+  const actual = pictureOf(16, 8, (x) => Array(3).fill(x < 8 ? 200 : 0));
+  const tone = { kind: 'tone', text: `gain 0.5 ${MARKUP}`, share: 0.9, meanError: 0.07, remedy: ['--gain', '0.5'] };
+  const rest = { kind: 'unexplained', text: 'the rest', share: 0.1, meanError: 0.07 };
+  const pictures = { expected, actual, findingViews: [{ side: 'actual', adjustments: { gain: 0.5 } }] };
+  const cases = [await caseWith('dim', pictures, { findings: [tone, rest] }), await caseWith('lake', LAKE)];
+  await page.goto(writeReport('findings', cases, { job: 'compare', findings: [{ ...tone, cases: ['dim'] }] }));
+  await shows('#details > :nth-child(2)', `90% of the errorgain 0.5 ${MARKUP}in 1 of 2 cases--gain 0.5`);
+  await clickButton('gain 0.5');
+  expect(await listed()).toEqual(['dim']);
+  await shows('#right-caption', 'render, finding 1 applied');
+  // In each half a pixel that it mends, and one that it does not. Those are dimmed to grey in the screenshot alone.
+  const spots = [0.125, 0.375, 0.625, 0.875];
+  expect(await greysOnScreen(spots)).toEqual([100, expect.closeTo(48, -0.5), 100, 0]);
+  await press('a', 'p');
+  await eventually(() => greysOnScreen(spots)).toEqual([100, 0, 200, 0]);
+  await press('f');
+  await shows('#focus', 'Finding 2: the rest');
+  await shows('#pixel', '15,0native 9 9 9render 0 0 0');
+});
+
+test("a candidate's frame is shown against the screenshot and against ours, with its change since the baseline", async () => {
+  const { metrics } = examinePixels(LAKE, {});
+  const candidate = { path: 'mine/lake.rgba', reference: 'screenshot', againstRender: { ...metrics, meanError: 7 } };
+  const baseline = {
+    trend: 'worse',
+    meanError: 18,
+    change: 2.5,
+    causes: [{ grouping: 'pass', name: 'water', change: 2 }],
+  };
+  const lake = await caseWith('lake', { ...LAKE, render: flat(16, 8, 110) }, { candidate, baseline });
+  const cases = [lake, { name: 'hill', ...verdict('measured', []), baseline: { trend: 'new', causes: [] } }];
+  await page.goto(writeReport('candidate', cases, { job: 'compare', baseline: { change: 2.5, causes: [] } }));
+  await clickButton(/^worse$/);
+  expect(await listed()).toEqual(['lake']);
+  await shows('#details', 'worsethe mean error was 18 levels+2.5 levelson pass water+2 levels');
+  await shows('#details', 'candidate against render7 levels');
+  await shows('#right-caption', 'candidate');
+  expect(await greysOnScreen()).toEqual([100, 120]);
+  await clickButton('render, candidate');
+  await eventually(greysOnScreen).toEqual([110, 120]);
 });

@@ -1,7 +1,8 @@
 /** What a case's task leaves in the report's folder. */
 import { join } from 'node:path';
+import { failureOf, type InputError } from '../../core/errors.ts';
 import { changeFiles, writeFile } from '../../core/write.ts';
-import type { Verdict } from '../../report/results.ts';
+import { errorCase, type Verdict } from '../../report/results.ts';
 import { type CasePictures, viewOf } from '../../report/view.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { framePaths } from './report-folder.ts';
@@ -19,6 +20,12 @@ export async function keepView({ report }: CaseJob, pictures: CasePictures): Pro
   const { path, script } = await viewOf(pictures);
   writeFile(join(report.folder, path), script);
   return { view: path };
+}
+
+/** The verdict of a case with bad input. Its report still shows the pictures that could be read. */
+export async function keepError(job: CaseJob, error: InputError, pictures: CasePictures): Promise<Verdict> {
+  const { name, ...result } = errorCase(job.name, failureOf(error));
+  return { ...result, ...(await keepView(job, pictures)) };
 }
 
 /** Writes what was drawn. It is a task's last step, since the results list no frame for a case that is in error. */

@@ -9,13 +9,13 @@ import { dumpOf } from '../../frame/dump.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules } from '../../game/rules.ts';
 import { type Picture, sameSize } from '../../image/picture.ts';
-import { encodePngAsync, readPicture } from '../../image/png.ts';
+import { encodePngAsync, pictureIfReadable, readPicture } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { identify, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type Evidence, judge } from '../batch/judge.ts';
-import { type CaseJob, keepFrame, keepView } from '../batch/keep.ts';
+import { type CaseJob, keepError, keepFrame, keepView } from '../batch/keep.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
 import { draw } from '../draw.ts';
 import type { GoldenFiles } from './golden-folder.ts';
@@ -70,6 +70,9 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<Verdict
   const dump: Dump = JSON.parse(text);
   const golden = readGolden(files, { text, dump });
   const [expected, actual] = [golden.picture, rendered.picture];
+  if (golden.damage.length > 0 && !capture.update) {
+    return keepError(job, new InputError([...golden.damage, '--update replaces it'].join('\n')), { expected, actual });
+  }
   const pixelsAreEqual =
     !!expected && sameSize(expected, actual) && Buffer.compare(expected.pixels, actual.pixels) === 0;
   // Few cases fail, so owners are not worth asking for the first time.
@@ -107,10 +110,7 @@ function judgeGolden(
   evidence: Evidence,
   dump: Dump,
 ): Verdict {
-  if (golden.damage.length > 0) {
-    if (!capture?.update) throw new InputError([...golden.damage, '--update replaces it'].join('\n'));
-    return verdict('changed', golden.damage);
-  }
+  if (golden.damage.length > 0) return verdict('changed', golden.damage);
   if (!golden.picture && !golden.dump) {
     return verdict('new', [capture?.update ? 'the golden was written' : 'there is no golden; --update writes it']);
   }
@@ -214,13 +214,4 @@ async function checkLeftover(job: CheckJob, { goneCapture, prune }: Partial<Left
     ...view,
     ...UPDATED,
   };
-}
-
-function pictureIfReadable(path: string): Picture | undefined {
-  try {
-    return readPicture(path);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }

@@ -1,15 +1,16 @@
+import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
-import { decodePng, plainPng } from '../../image/png.ts';
+import { decodePng, pictureIfReadable, plainPng } from '../../image/png.ts';
 import { readChunks, sizeOf } from '../../image/png-chunks.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
-import { identify, openStill } from '../../source/kinds.ts';
-import { type CaseOptions, SCENE_OPTIONS } from '../../source/options.ts';
+import { openStill, optionsBeside } from '../../source/kinds.ts';
+import type { CaseOptions } from '../../source/options.ts';
 import { type Areas, readAreas } from '../../source/screenshot.ts';
 import { judge } from '../batch/judge.ts';
-import { type CaseJob, keepView } from '../batch/keep.ts';
+import { type CaseJob, keepError, keepView } from '../batch/keep.ts';
 import { draw } from '../draw.ts';
 
 /** The files of one side of a case: a picture, a dump or both, or else one that gives a frame, and so both. */
@@ -32,7 +33,15 @@ interface Content {
   readonly notes?: readonly string[];
 }
 
-export async function diffTask(job: DiffJob): Promise<Verdict> {
+export function diffTask(job: DiffJob): Promise<Verdict> {
+  return judgeSides(job).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    const [expected, actual] = job.sides.map(({ png }) => (png === undefined ? undefined : pictureIfReadable(png)));
+    return keepError(job, error, { expected, actual });
+  });
+}
+
+async function judgeSides(job: DiffJob): Promise<Verdict> {
   const { sides, options } = job;
   const [a, b] = await readSides(job);
   const areas = a.picture && b.picture && sameSize(a.picture, b.picture) && areasOf(b.picture, options);
@@ -80,16 +89,10 @@ async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
     contents.push({
       ...(bytes && { picture: decodePng(bytes, png), png: plainPng(bytes, png) }),
       ...(dump && { dump: parseDump(readInput(dump, 'recordBytes'), dump) }),
-      ...(source && (await drawSide(source, optionsFor(source, sides[1 - index].source, options)))),
+      ...(source && (await drawSide(source, optionsBeside(source, sides[1 - index].source, options)))),
     });
   }
   return contents;
-}
-
-/** Against a stored frame, the options of the scene are meant for the capture alone. */
-function optionsFor(source: string, other: string | undefined, options: CaseOptions): CaseOptions {
-  if (identify(source).kind === 'capture' || other === undefined || identify(other).kind !== 'capture') return options;
-  return Object.fromEntries(Object.entries(options).filter(([name]) => !(name in SCENE_OPTIONS) && name !== 'rules'));
 }
 
 async function drawSide(path: string, options: CaseOptions): Promise<Content> {

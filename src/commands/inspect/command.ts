@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { InputError } from '../../core/errors.ts';
 import {
   checkOptions,
   choice,
@@ -9,16 +10,17 @@ import {
   option,
   path,
   text,
+  toggle,
   valueType,
   wholeNumber,
 } from '../../core/options.ts';
+import { PICTURE_KINDS } from '../../report/pictures.ts';
 import { viewName } from '../../source/game.ts';
 import { identify, stemOf } from '../../source/kinds.ts';
 import { caseOptionsOf, FRAME_OPTIONS, filesReadBy } from '../../source/options.ts';
 import { FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
 import { OUT_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
-import { PICTURE_KINDS } from './pictures.ts';
 import type { Inspection } from './task.ts';
 
 const point = valueType(
@@ -35,11 +37,15 @@ const { raster, ...EXACT_FRAME_OPTIONS } = FRAME_OPTIONS;
 
 export const INSPECT_OPTIONS = {
   file: option('--legacy-camera-capture <file>', path, 'the same as the file argument'),
+  other: option(null, path, null),
+  html: option('--html', toggle, 'write a page that shows the frame draw by draw, or two frames and how they differ'),
+  list: option('--list', toggle, 'list the draws, or those in which two frames differ'),
   pixel: option('--pixel <X,Y>', point, 'list every fragment that touched this pixel'),
+  exportTextures: option('--export-textures', toggle, 'write the textures that the draws read as PNGs'),
   pictures: option(
     '--picture <kinds>',
     listOf(choice(PICTURE_KINDS), /[, ]+/),
-    `what to write: ${PICTURE_KINDS.join(', ')} (default: all, or none with --pixel)`,
+    `what to write: ${PICTURE_KINDS.join(', ')} (default: all, unless something else is asked for)`,
   ),
   until: option('--until <n>', wholeNumber(0, 2 ** 31), 'stop after this draw, numbered from 0 as in the dump'),
   passes: option('--pass <names>', listOf(text, /[, ]+/), 'draw only these passes'),
@@ -51,26 +57,37 @@ export const INSPECT_OPTIONS = {
 
 export type InspectOptions = Given<typeof INSPECT_OPTIONS>;
 
-/** Draws a frame, or a part of it, with the exact rasteriser, and says what made a pixel or writes pictures of it. */
+/** Shows how a frame, or a part of it, came about: as a page, a list of draws, a pixel's history or pictures. */
 export async function inspect(given: InspectOptions): Promise<Inspection> {
   const checked = checkOptions(INSPECT_OPTIONS, given);
-  const { file: path, pixel, pictures = pixel ? [] : PICTURE_KINDS, until, passes, objects, materials, out } = checked;
+  const { file, other, html, list = false, pixel, exportTextures, until, passes, objects, materials } = checked;
+  if (other !== undefined && !html && !list) {
+    throw new InputError('inspect compares two frames only with --html or --list; diff gives a verdict on them');
+  }
+  const { pictures = html || list || pixel || exportTextures ? [] : PICTURE_KINDS } = checked;
   const options = caseOptionsOf(checked);
-  const file = path === undefined ? undefined : identify(path);
-  // A history alone writes no file, so it may be asked for inside a game folder too.
-  const stem = pictures.length === 0 ? '' : join(outputFolder(out), file ? stemOf(file) : await viewName(options));
-  const files = Object.fromEntries(pictures.map((kind) => [kind, `${stem}.${kind}.png`]));
-  refuseCollisions(
-    new FileSet([...(file ? [file.path, ...file.screenshots] : []), ...filesReadBy(options)]),
-    Object.values(files),
-  );
-  const selection = { until, passes, objects, materials };
+  const paths = other === undefined ? [file] : [file, other];
+  const named = paths.map((each) => (each === undefined ? undefined : identify(each)));
+  const inputs = [...named.flatMap((each) => (each ? [each.path, ...each.screenshots] : [])), ...filesReadBy(options)];
+
+  // A history or a list alone writes no file, so it may be asked for inside a game folder too.
+  const writes = html || exportTextures || pictures.length > 0;
+  const folder = writes ? outputFolder(checked.out) : '';
+  const stems = writes ? await Promise.all(named.map((each) => (each ? stemOf(each) : viewName(options)))) : [];
+  const files = {
+    ...Object.fromEntries(pictures.map((kind) => [kind, join(folder, `${stems[0]}.${kind}.png`)])),
+    ...(html && { html: join(folder, `${stems.join('-vs-')}.frame.html`) }),
+  };
+  refuseCollisions(new FileSet(inputs), Object.values(files));
   return pool.runOne('inspect', {
-    path,
+    paths,
+    names: stems,
     options,
     pixel,
-    selection,
+    list,
+    selection: { until, passes, objects, materials },
     files,
+    textures: exportTextures ? { folder: join(folder, `${stems[0]}.textures`), inputs } : undefined,
     needsReflection: checked.pictures?.includes('reflection'),
   });
 }

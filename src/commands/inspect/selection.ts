@@ -1,5 +1,8 @@
 import { InputError } from '../../core/errors.ts';
-import type { Draw, Frame } from '../../frame/frame.ts';
+import type { DescribedFrame } from '../../frame/dump.ts';
+import type { Dump } from '../../frame/dump-schema.ts';
+import type { Draw, Frame, TargetName } from '../../frame/frame.ts';
+import type { Source } from '../../source/source.ts';
 
 const NAMES_SHOWN = 30;
 const NOTHING = new Uint16Array(0);
@@ -14,23 +17,45 @@ export interface Selection {
   readonly materials?: readonly string[];
 }
 
+export interface SelectedFrame {
+  /** Draws that are left out lose their triangles but keep their place, so that numbers still match the dump. */
+  readonly frame: Frame;
+  /** The numbers of the others. */
+  readonly chosen: readonly number[];
+  /** The one to show: that which the last draw goes to. */
+  readonly target: TargetName;
+}
+
+export interface InspectedFrame extends SelectedFrame, DescribedFrame, Pick<Source, 'warnings' | 'notes'> {
+  readonly name: string;
+  /** Of the whole frame. */
+  readonly dump: Dump;
+}
+
 /**
- * Draws that are left out lose their triangles but keep their place, so that numbers still match the dump. Names choose
- * among the draws of the main target only: water that is kept reflects the whole world.
+ * Only draws of the target that is shown are chosen among. The reflection is finished before the main target is begun,
+ * so water that is kept reflects the whole world. A name must match a draw in one of `allFrames`.
  */
-export function selectDraws(frame: Frame, { until = Infinity, passes, objects, materials }: Selection): Frame {
+export function selectDraws(frame: Frame, selection: Selection, allFrames: readonly Frame[] = [frame]): SelectedFrame {
+  const { until = Infinity, passes, objects, materials } = selection;
   const { draws } = frame;
   if (until !== Infinity && until >= draws.length)
     throw new InputError(`--until ${until}: the frame has ${draws.length} draws, numbered from 0`);
-  const main = draws.filter(({ target }) => target === 'main');
+  const target = draws[until]?.target ?? 'main';
+  const shown = allFrames.flatMap((each) => each.draws.filter((draw) => draw.target === target));
   const tests = [
-    nameTest('--pass', passes, main, (draw) => draw.pass),
-    nameTest('--object', objects, main, (draw) => draw.label.object),
-    nameTest('--material', materials, main, (draw) => draw.label.material ?? ''),
+    nameTest('--pass', passes, shown, (draw) => draw.pass),
+    nameTest('--object', objects, shown, (draw) => draw.label.object),
+    nameTest('--material', materials, shown, (draw) => draw.label.material ?? ''),
   ];
-  const isKept = (draw: Draw, index: number): boolean =>
-    index <= until && (draw.target === 'offscreen' || tests.every((test) => test(draw)));
-  return { ...frame, draws: draws.map((draw, index) => (isKept(draw, index) ? draw : { ...draw, indices: NOTHING })) };
+  const isKept = draws.map((draw, index) =>
+    draw.target === target ? index <= until && tests.every((test) => test(draw)) : target === 'main',
+  );
+  return {
+    frame: { ...frame, draws: draws.map((draw, index) => (isKept[index] ? draw : { ...draw, indices: NOTHING })) },
+    chosen: [...draws.keys()].filter((index) => isKept[index]),
+    target,
+  };
 }
 
 /** A name that matches no draw is a mistake, not an empty picture. */

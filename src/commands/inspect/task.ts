@@ -1,103 +1,146 @@
 import { InputError } from '../../core/errors.ts';
 import { changeFiles } from '../../core/write.ts';
-import { type DescribedFrame, dumpOf } from '../../frame/dump.ts';
-import type { Dump, DumpDraw } from '../../frame/dump-schema.ts';
-import type { Fragment } from '../../gpu/exact/fragment.ts';
+import { dumpOf } from '../../frame/dump.ts';
+import type { DumpDraw } from '../../frame/dump-schema.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { type Point, sizeText } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
-import { openStill } from '../../source/kinds.ts';
+import type { FrameDifference } from '../../report/frame-page/data.ts';
+import { PICTURE_KINDS, type PictureKind, pictureOf } from '../../report/pictures.ts';
+import { eventsOf, type PixelHistory } from '../../report/pixel-history.ts';
+import { openStill, optionsBeside } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { withRenderer } from '../draw.ts';
-import { type PictureKind, pictureOf } from './pictures.ts';
-import { type Selection, selectDraws } from './selection.ts';
+import { compareFrames } from './comparison.ts';
+import { framePageOf } from './page.ts';
+import { type InspectedFrame, type Selection, selectDraws } from './selection.ts';
+import { type ExportedTexture, type TextureExport, textureFiles } from './textures.ts';
 
-type PictureFiles = { readonly [Kind in PictureKind]?: string };
+/** The pictures by their kind, and the page. */
+type InspectFiles = { readonly [Kind in PictureKind | 'html']?: string };
 
 export interface InspectJob {
-  readonly path: string | undefined;
+  /** One frame, or two that the page and the list compare. All else is of the first. */
+  readonly paths: readonly (string | undefined)[];
+  readonly names: readonly string[];
   readonly options: CaseOptions;
   readonly pixel: Point | undefined;
+  readonly list: boolean;
   readonly selection: Selection;
-  /** Where to write each picture, if the frame has it. */
-  readonly files: PictureFiles;
+  /** Where to write each, if the frame has it. */
+  readonly files: InspectFiles;
+  readonly textures: TextureExport | undefined;
   readonly needsReflection: boolean | undefined;
 }
 
-/** A fragment, with what the dump says of its draw. */
-export interface PixelEvent extends Fragment {
-  readonly description: DumpDraw;
-  readonly pipeline: Dump['pipelines'][number];
-}
-
-export interface PixelHistory extends Point {
-  readonly clearColor: readonly number[];
-  readonly fragments: readonly PixelEvent[];
-  /** As the picture has it. */
-  readonly color: readonly number[];
-  /** The number of a draw, or null for the clear colour. */
-  readonly owner: number | null;
+/** A draw as the dump has it, with its number there and the name of its blend. */
+export interface ListedDraw extends DumpDraw {
+  readonly draw: number;
+  readonly blend: string;
 }
 
 export interface Inspection {
   readonly pixel: PixelHistory | null;
-  readonly files: PictureFiles;
+  readonly files: InspectFiles;
+  /** With `list`, for one frame. */
+  readonly draws?: readonly ListedDraw[];
+  /** With `list`, for two. */
+  readonly differences?: readonly FrameDifference[];
+  /** With `exportTextures`. */
+  readonly textures?: readonly ExportedTexture[];
   readonly warnings: readonly string[];
   readonly notes: readonly string[];
 }
 
-export async function inspectTask({
-  path,
-  options,
-  pixel,
-  selection,
-  files,
-  needsReflection,
-}: InspectJob): Promise<Inspection> {
-  const still = await openStill(path, options);
-  if (pixel && (pixel.x >= still.frame.width || pixel.y >= still.frame.height)) {
-    throw new InputError(`--pixel ${pixel.x},${pixel.y} is outside the picture, which is ${sizeText(still.frame)}`);
+export async function inspectTask(job: InspectJob): Promise<Inspection> {
+  const { options, pixel, list, selection, files } = job;
+  const frames = await openFrames(job);
+  const [first, second] = frames;
+  const isReflection = first.target === 'offscreen';
+  const size = (isReflection && first.frame.offscreen) || first.frame;
+  if (pixel && (pixel.x >= size.width || pixel.y >= size.height)) {
+    const picture = isReflection ? 'the reflection' : 'the picture';
+    throw new InputError(`--pixel ${pixel.x},${pixel.y} is outside ${picture}, which is ${sizeText(size)}`);
   }
-  const frame = selectDraws(still.frame, selection);
-  const { rendered, fragments } = await withRenderer(options.adapter, async (renderer) => ({
-    rendered: await renderer.render(frame, { raster: 'exact', attribution: true }),
-    fragments: pixel ? await renderer.trace(frame, pixel.x, pixel.y) : [],
-  }));
-  if (needsReflection && !rendered.reflection)
+  if (job.needsReflection && !first.frame.offscreen)
     throw new InputError('--picture reflection: the frame shows no reflecting water');
 
-  const outputs = Object.entries(files).flatMap(([kind, file]) => {
-    const picture = pictureOf(kind as PictureKind, rendered, still);
-    return picture ? [{ kind, path: file, content: encodePng(picture) }] : [];
-  });
-  changeFiles(outputs);
+  const exported = job.textures && textureFiles(first, job.textures);
+  const comparison = second && compareFrames(first, second);
+  const { history, pictures } = await drawFirst(first, job);
+  const page = files.html && {
+    kind: 'html',
+    path: files.html,
+    content: await framePageOf(frames, { comparison, pixel }, options.adapter),
+  };
+  const outputs = page ? [...pictures, page] : pictures;
+  changeFiles([...outputs, ...(exported?.changes ?? [])]);
+
+  const reflectionNote = `draw ${selection.until} is in the reflection, so this is the reflection's own target`;
+  const sharingNote = "the game's textures are in what was written; do not publish it";
   return {
-    pixel: pixel ? historyOf(pixel, fragments, rendered, still) : null,
+    pixel: history,
     files: Object.fromEntries(outputs.map((output) => [output.kind, output.path])),
-    warnings: still.warnings,
-    notes: still.notes,
+    ...(list && (comparison ? { differences: comparison.differences } : { draws: listOf(first) })),
+    ...(exported && { textures: exported.textures }),
+    warnings: frames.flatMap(({ warnings }) => warnings),
+    notes: [
+      ...frames.flatMap(({ notes }) => notes),
+      ...(isReflection ? [reflectionNote] : []),
+      ...(page || exported ? [sharingNote] : []),
+    ],
   };
 }
 
-function historyOf(
-  { x, y }: Point,
-  fragments: Fragment[],
-  { picture, owners }: Rendered,
-  described: DescribedFrame,
-): PixelHistory {
-  const { draws, pipelines } = dumpOf(described, null);
+async function openFrames({ paths, names, options, selection }: InspectJob): Promise<InspectedFrame[]> {
+  const stills = [];
+  for (const [index, path] of paths.entries()) {
+    stills.push(await openStill(path, path === undefined ? options : optionsBeside(path, paths[1 - index], options)));
+  }
+  const frames = stills.map(({ frame }) => frame);
+  // Two frames of one name are told apart by their folders.
+  const titles = names[0] === names[1] ? paths : names;
+  return stills.map((still, index) => {
+    const { frame, facts, warnings, notes } = still;
+    const selected = selectDraws(frame, selection, frames);
+    return { ...selected, name: titles[index] ?? '', facts, dump: dumpOf(still, null), warnings, notes };
+  });
+}
+
+interface Drawn {
+  readonly history: PixelHistory | null;
+  readonly pictures: readonly { kind: string; path: string; content: Uint8Array }[];
+}
+
+/** A list or the textures alone need no adapter. */
+async function drawFirst(inspected: InspectedFrame, { options, pixel, files }: InspectJob): Promise<Drawn> {
+  const { frame, target, dump } = inspected;
+  if (!pixel && !PICTURE_KINDS.some((kind) => kind in files)) return { history: null, pictures: [] };
+  const { rendered, fragments } = await withRenderer(options.adapter, async (renderer) => ({
+    rendered: await renderer.render(frame, { raster: 'exact', attribution: true, target }),
+    fragments: pixel ? await renderer.trace(frame, pixel.x, pixel.y, target) : [],
+  }));
+  return {
+    history: pixel
+      ? { ...pixel, clearColor: frame.clearColor, fragments: eventsOf(fragments, dump), ...endOf(pixel, rendered) }
+      : null,
+    pictures: PICTURE_KINDS.flatMap((kind) => {
+      const path = files[kind];
+      const picture = path && pictureOf(kind, rendered, inspected);
+      return picture ? [{ kind, path, content: encodePng(picture) }] : [];
+    }),
+  };
+}
+
+function endOf({ x, y }: Point, { picture, owners }: Rendered): Pick<PixelHistory, 'color' | 'owner'> {
   const at = y * picture.width + x;
   return {
-    x,
-    y,
-    clearColor: described.frame.clearColor,
-    fragments: fragments.flatMap((fragment) => {
-      const description = draws[fragment.draw];
-      return pipelines
-        .filter(({ key }) => key === description.pipelineKey)
-        .map((pipeline) => ({ ...fragment, description, pipeline }));
-    }),
     color: [...picture.pixels.subarray(4 * at, 4 * at + 3)],
     owner: owners && owners[at] >= 0 ? owners[at] : null,
   };
+}
+
+function listOf({ dump, chosen }: InspectedFrame): ListedDraw[] {
+  const blends = new Map(dump.pipelines.map(({ key, blend }) => [key, blend]));
+  return chosen.map((draw) => ({ draw, blend: blends.get(dump.draws[draw].pipelineKey) ?? '', ...dump.draws[draw] }));
 }

@@ -44,6 +44,12 @@ export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] 
   ].sort((a, b) => a.index - b.index);
 }
 
+/** The draws of two dumps that do the same job, changed or not. */
+export function drawMatches({ draws: before }: Dump, { draws: after }: Dump): Match[] {
+  const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
+  return [...inPass.matches, ...matchLeftovers(inPass, before, after).matches];
+}
+
 /** `draw 212, s_tree_04 #7 crown (node 1) batch 2` */
 export function drawName(index: number, draw: DumpDraw): string {
   return `draw ${index}, ${sourceName(draw.source)}${isMirrored(draw) ? ' in the reflection' : ''}`;

@@ -1,17 +1,112 @@
-/** An element of `assets/report.html`. */
+/** The pieces that both pages are built from. */
+
+export type Content = Node | string;
+export type Cell = Content | readonly Content[];
+
+const COPIED_MS = 1200;
+const LINES_SHOWN = 6;
+
+/** An element of the page's HTML in `assets/`. */
 export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
   return document.getElementById(id) as Type;
 }
 
 /** Strings become text nodes, so no name is ever read as markup. */
-export function element(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
+export function element(tag: string, attributes: Record<string, string>, ...children: Content[]): HTMLElement {
   const created = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, value);
   created.append(...children);
   return created;
 }
 
-/** That of `core/math.ts` comes with an npm package, which a page opened from disk cannot import. */
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
+export function button(attributes: Record<string, string>, action: () => void, ...children: Content[]): HTMLElement {
+  const created = element('button', { type: 'button', ...attributes }, ...children);
+  created.addEventListener('click', action);
+  return created;
+}
+
+/** A button that reads as part of the text around it. */
+export function link(action: () => void, ...children: Content[]): HTMLElement {
+  return button({ class: 'link' }, action, ...children);
+}
+
+/** For a `fieldset` of buttons with values, of which one is pressed. */
+export function onChoice(id: string, choose: (value: string) => void): void {
+  byId(id).addEventListener('click', ({ target }) => {
+    const pressed = (target as Element).closest('button');
+    if (pressed) choose(pressed.value);
+  });
+}
+
+export function showChoice(id: string, value: string): void {
+  for (const each of byId(id).querySelectorAll('button')) each.ariaPressed = String(each.value === value);
+}
+
+/** Keeps the keyboard's place, if that was on a button within. */
+export function refill(parent: HTMLElement, children: readonly Content[]): void {
+  const place = [...parent.querySelectorAll('button')].indexOf(document.activeElement as HTMLButtonElement);
+  parent.replaceChildren(...children);
+  parent.querySelectorAll('button')[place]?.focus({ preventScroll: true });
+}
+
+/** One line that loses its start when there is no room, since names differ at their ends. */
+export function nameLine(...name: Content[]): HTMLElement {
+  return element('span', { class: 'name' }, element('bdi', {}, ...name));
+}
+
+export function swatch(color: readonly number[]): HTMLElement {
+  return element('span', { class: 'swatch', style: `background: rgb(${color.slice(0, 3).join(' ')})` });
+}
+
+export function noted(text: Content, note: string): Content[] {
+  return [text, element('small', {}, note)];
+}
+
+export function copyable(text: string): HTMLElement {
+  const copy = button({ class: 'copy', 'aria-label': `Copy ${text}` }, async () => {
+    await navigator.clipboard.writeText(text);
+    copy.textContent = 'Copied';
+    setTimeout(() => copy.replaceChildren('Copy'), COPIED_MS);
+  });
+  copy.append('Copy');
+  // A page that is served by plain HTTP has no clipboard.
+  return element('div', { class: 'copyable' }, element('code', {}, text), isSecureContext ? copy : '');
+}
+
+/** `figures` puts all cells but the first on the right, and `fields` has short labels in the first. */
+export function table(kind: 'figures' | 'fields', rows: readonly (readonly Cell[])[]): HTMLElement {
+  const cellOf = (cell: Cell): Node => element('td', {}, ...[cell].flat());
+  return element('table', { class: kind }, ...rows.map((row) => element('tr', {}, ...row.map(cellOf))));
+}
+
+/** Nothing, if there are no rows. */
+export function section(
+  title: string,
+  rows: readonly (readonly Cell[])[],
+  kind: 'figures' | 'fields' = 'figures',
+): Node[] {
+  return rows.length > 0 ? [element('h3', {}, title), table(kind, rows)] : [];
+}
+
+/** All but the first few lines are folded away. */
+export function lineSection(title: string, lines: readonly string[] = []): Node[] {
+  const rows = lines.map((line) => [line]);
+  const rest = rows.length > LINES_SHOWN + 2 ? rows.splice(LINES_SHOWN) : [];
+  const more = element(
+    'details',
+    { class: 'more' },
+    element('summary', {}, `${rest.length} more`),
+    table('figures', rest),
+  );
+  return [...section(title, rows), ...(rest.length > 0 ? [more] : [])];
+}
+
+/** Gives a function that tells whether its arguments differ from those of its last call. */
+export function changeDetector(): (...values: unknown[]) => boolean {
+  let last: unknown[] | undefined;
+  return (...values) => {
+    const hasChanged = last?.length !== values.length || values.some((value, at) => value !== last?.[at]);
+    last = values;
+    return hasChanged;
+  };
 }

@@ -1,6 +1,7 @@
-import type { Point, Size } from '../../image/picture.ts';
-import { clamp } from './dom.ts';
+import { clamp } from '../../core/math.ts';
+import type { Point, Rect, Size } from '../../image/picture.ts';
 
+const LEAST_ZOOM = 1 / 64;
 const MOST_ZOOM = 128;
 
 /** Which part of a picture a pane shows: the point in its middle, and screen pixels to a picture pixel. */
@@ -12,6 +13,17 @@ export interface Lens extends Point {
 export function fitted(picture: Size, pane: Size): Lens {
   const zoom = Math.min(pane.width / picture.width, pane.height / picture.height, MOST_ZOOM);
   return { x: picture.width / 2, y: picture.height / 2, zoom: zoom > 2 ? Math.floor(zoom) : zoom };
+}
+
+/** Shows a part of the picture with as much again around it. */
+export function framing([x, y, width, height]: Rect, pane: Size): Lens {
+  const { zoom } = fitted({ width: 2 * width, height: 2 * height }, pane);
+  return { x: x + width / 2, y: y + height / 2, zoom };
+}
+
+/** Keeps some of the picture in sight. */
+export function limited({ x, y, zoom }: Lens, { width, height }: Size): Lens {
+  return { x: clamp(x, 0, width), y: clamp(y, 0, height), zoom: clamp(zoom, LEAST_ZOOM, MOST_ZOOM) };
 }
 
 /** Half of the stage: left and right, or top and bottom where that shows the picture clearly larger. */
@@ -34,7 +46,7 @@ export function toPane({ x, y, zoom }: Lens, pane: Size, point: Point): Point {
 
 /** The anchor, a point of the picture, stays where it is on the screen. */
 export function zoomed(lens: Lens, factor: number, anchor: Point): Lens {
-  const zoom = clamp(lens.zoom * factor, 1 / 16, MOST_ZOOM);
+  const zoom = clamp(lens.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
   const keep = lens.zoom / zoom;
   return { x: anchor.x + (lens.x - anchor.x) * keep, y: anchor.y + (lens.y - anchor.y) * keep, zoom };
 }

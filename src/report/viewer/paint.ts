@@ -1,29 +1,69 @@
-import type { Point, Size } from '../../image/picture.ts';
+import { remember } from '../../core/collections.ts';
+import { type Picture, type Point, type Rect, type Size, sizeText } from '../../image/picture.ts';
 import type { Region } from '../../image/regions.ts';
 import { type Lens, toPane, toPicture } from './lens.ts';
-import { colorAt, type Layer } from './pictures.ts';
 
-/** From this zoom on, a pixel has room for its three values. */
+/** From this zoom on, a pixel has room for its values. */
 export const VALUES_ZOOM = 48;
+/** In screen pixels. A patch of differences that is this large can be seen without a ring. */
+const RING_RADIUS = 9;
+const MARK_COLOR = '#ffe14d';
+/** Every browser makes a canvas of this many pixels. A larger one may silently stay blank. */
+const SAFE_CANVAS_PIXELS = 4096 * 4096;
+
+/** A picture with what is drawn over it. */
+export interface Layers {
+  readonly picture: Picture;
+  /** The number of channels that a pixel shows in figures when it is large enough. The default is R, G and B. */
+  readonly channels?: 0 | 3 | 4;
+  /** Of the picture's size, and partly clear. */
+  readonly overlays?: readonly Picture[];
+  readonly regions?: readonly Region[];
+  /** In the picture's pixels. */
+  readonly lines?: Path2D;
+}
 
 /** One picture on the stage. */
-export interface Pane extends Size {
-  readonly layer: Layer | undefined;
+export interface Pane extends Size, Layers {
   /** Where it lies on the canvas. */
   readonly left: number;
   readonly top: number;
   /** Its first column that shows. Left of it, the pane beneath does. */
   readonly from: number;
-  readonly showsValues: boolean;
+  /** The side of the square of pixels that one pixel of `picture` stands for. */
+  readonly cell?: number;
 }
 
 interface Marks {
-  readonly hatch: Layer | undefined;
-  readonly regions: readonly Region[];
+  readonly rings: readonly Rect[];
   readonly cursor: Point | undefined;
 }
 
+const canvases = new WeakMap<Picture, OffscreenCanvas>();
+
+/** Throws if the browser cannot hold the picture. */
+export function canvasOf(picture: Picture): OffscreenCanvas {
+  return remember(canvases, picture, () => {
+    const { width, height, pixels } = picture;
+    const canvas = new OffscreenCanvas(width, height);
+    const context = canvas.getContext('2d');
+    const bytes = new Uint8ClampedArray(pixels.buffer as ArrayBuffer, pixels.byteOffset, pixels.length);
+    context?.putImageData(new ImageData(bytes, width, height), 0, 0);
+    const isBlank = width * height > SAFE_CANVAS_PIXELS && context?.getImageData(0, 0, 1, 1).data[3] !== pixels[3];
+    if (!context || isBlank) throw new Error(`the browser makes no canvas of ${sizeText(picture)}`);
+    return canvas;
+  });
+}
+
+/** R, G, B and A, or nothing outside the picture. */
+export function rgbaAt(picture: Picture | undefined, { x, y }: Point): number[] | undefined {
+  if (!picture || x < 0 || y < 0 || x >= picture.width || y >= picture.height) return undefined;
+  const at = 4 * (y * picture.width + x);
+  return [...picture.pixels.subarray(at, at + 4)];
+}
+
 export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: Lens, marks: Marks): void {
+  const { picture, cell, overlays = [], regions = [], lines } = pane;
   const shown = [pane.from, 0, pane.width - pane.from, pane.height] as const;
   context.save();
   context.translate(pane.left, pane.top);
@@ -31,20 +71,27 @@ export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: L
   context.rect(...shown);
   context.clip();
   context.clearRect(...shown);
-  context.imageSmoothingEnabled = lens.zoom < 1;
   const origin = toPane(lens, pane, { x: 0, y: 0 });
-  for (const { canvas } of [pane.layer, marks.hatch].filter((layer) => layer !== undefined)) {
-    context.drawImage(canvas, origin.x, origin.y, canvas.width * lens.zoom, canvas.height * lens.zoom);
+  for (const each of [picture, ...overlays]) {
+    const zoom = lens.zoom * ((each === picture && cell) || 1);
+    context.imageSmoothingEnabled = zoom < 1;
+    context.drawImage(canvasOf(each), origin.x, origin.y, each.width * zoom, each.height * zoom);
   }
   context.font = '11px system-ui, sans-serif';
-  if (pane.showsValues && lens.zoom >= VALUES_ZOOM) paintValues(context, pane, lens);
+  if (pane.channels !== 0 && lens.zoom >= VALUES_ZOOM) paintValues(context, pane, lens);
   context.textAlign = 'left';
-  context.fillStyle = context.strokeStyle = '#ffe14d';
-  for (const { name, rect } of marks.regions) {
+  context.fillStyle = context.strokeStyle = MARK_COLOR;
+  if (lines) {
+    const placed = new Path2D();
+    placed.addPath(lines, { a: lens.zoom, d: lens.zoom, e: origin.x, f: origin.y });
+    context.stroke(placed);
+  }
+  for (const { name, rect } of regions) {
     const { x, y } = toPane(lens, pane, { x: rect[0], y: rect[1] });
-    context.strokeRect(x + 0.5, y + 0.5, rect[2] * lens.zoom - 1, rect[3] * lens.zoom - 1);
+    context.strokeRect(x - 0.5, y - 0.5, rect[2] * lens.zoom + 1, rect[3] * lens.zoom + 1);
     context.fillText(name, x + 4, y + 13);
   }
+  paintRings(context, pane, lens, marks.rings);
   if (marks.cursor) paintCursor(context, toPane(lens, pane, marks.cursor), lens.zoom);
   context.fillStyle = pane.from > 0 ? '#ffffff' : '#0d0e11';
   if (pane.left + pane.from > 0) context.fillRect(pane.from, 0, 2, pane.height);
@@ -53,30 +100,49 @@ export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: L
 }
 
 function paintValues(context: CanvasRenderingContext2D, pane: Pane, lens: Lens): void {
+  const { picture, channels = 3 } = pane;
   const first = toPicture(lens, pane, { x: 0, y: 0 });
   const last = toPicture(lens, pane, { x: pane.width, y: pane.height });
   context.textAlign = 'center';
   context.strokeStyle = '#80808040';
   for (let y = Math.floor(first.y); y < last.y; y++) {
     for (let x = Math.floor(first.x); x < last.x; x++) {
-      const color = colorAt(pane.layer, { x, y });
+      const color = rgbaAt(picture, { x, y });
       if (!color) continue;
       const corner = toPane(lens, pane, { x, y });
       context.strokeRect(corner.x, corner.y, lens.zoom, lens.zoom);
-      context.fillStyle = color[0] + 2 * color[1] > 380 ? '#000000' : '#ffffff';
-      for (const [channel, value] of color.entries()) {
-        context.fillText(String(value), corner.x + lens.zoom / 2, corner.y + lens.zoom / 2 + 12 * channel - 8);
+      context.fillStyle = (color[0] + 2 * color[1]) * color[3] > 380 * 255 ? '#000000' : '#ffffff';
+      for (const [channel, value] of color.slice(0, channels).entries()) {
+        const down = lens.zoom / 2 + 11 * (channel - channels / 2) + 9;
+        context.fillText(String(value), corner.x + lens.zoom / 2, corner.y + down);
       }
     }
   }
 }
 
-/** White within black, to show on any colour. */
+function paintRings(context: CanvasRenderingContext2D, pane: Pane, lens: Lens, patches: readonly Rect[]): void {
+  context.beginPath();
+  for (const [left, top, width, height] of patches) {
+    if (Math.max(width, height) * lens.zoom > RING_RADIUS) continue;
+    const { x, y } = toPane(lens, pane, { x: left + width / 2, y: top + height / 2 });
+    context.moveTo(x + RING_RADIUS, y);
+    context.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
+  }
+  strokeOnBlack(context, '#ff5ad2', 1.5);
+}
+
 function paintCursor(context: CanvasRenderingContext2D, { x, y }: Point, zoom: number): void {
   const margin = Math.max(1, (7 - zoom) / 2);
-  for (const [color, width] of [['#000000', 4] as const, ['#ffffff', 2] as const]) {
-    context.strokeStyle = color;
-    context.lineWidth = width;
-    context.strokeRect(x - margin, y - margin, zoom + 2 * margin, zoom + 2 * margin);
+  context.beginPath();
+  context.rect(x - margin, y - margin, zoom + 2 * margin, zoom + 2 * margin);
+  strokeOnBlack(context, '#ffffff', 2);
+}
+
+/** So that it shows on any colour. */
+function strokeOnBlack(context: CanvasRenderingContext2D, color: string, width: number): void {
+  for (const [style, extra] of [['#000000', 2] as const, [color, 0] as const]) {
+    context.strokeStyle = style;
+    context.lineWidth = width + extra;
+    context.stroke();
   }
 }

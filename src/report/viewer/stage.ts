@@ -1,60 +1,81 @@
-import { type Point, type Size, sizeText } from '../../image/picture.ts';
-import type { Region } from '../../image/regions.ts';
-import { byId, clamp } from './dom.ts';
-import { fitted, halfOf, type Lens, revealing, toPicture, zoomed } from './lens.ts';
-import { type Heat, hatchOf, heatLegend, heatOf } from './overlays.ts';
-import { type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
-import type { Layer, Pictures } from './pictures.ts';
-import { readout } from './readout.ts';
+import { messageOf } from '../../core/errors.ts';
+import { clamp } from '../../core/math.ts';
+import type { Mask } from '../../image/mask.ts';
+import { type Point, type Rect, type Size, sizeText } from '../../image/picture.ts';
+import type { Address, Changes } from './address.ts';
+import { Differences } from './differences.ts';
+import { byId, type Content, element, showChoice } from './dom.ts';
+import { fitted, framing, halfOf, type Lens, limited, revealing, toPicture, zoomed } from './lens.ts';
+import { type Layers, type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
 
-export type Mode = 'side' | 'slider' | 'blink' | 'heat';
+export const MODES = ['side', 'slider', 'blink', 'heat'] as const;
+export type Mode = (typeof MODES)[number];
 
 const BLINK_MS = 500;
 const SLIDER_REACH = 12;
-const NOTHING: Pictures = { drawNames: [] };
+/** In screen pixels: the least that a differing pixel covers in the heat map. */
+const HEAT_DOT = 1.5;
 
-/** Owns the canvas: which pictures it shows, how, and through what lens. */
+export interface Side extends Layers {
+  readonly label: string;
+}
+
+export interface Scene {
+  /** One picture, or two to compare. */
+  readonly sides: readonly Side[];
+  /** Stands opposite a lone picture's label. */
+  readonly remark?: readonly Content[];
+  /** Pixels whose differences do not count. */
+  readonly ignored?: Mask;
+  /** Finds the differences at once, to ring the small ones and to point at the worst. */
+  readonly marksDifferences?: boolean;
+  /** Goes before `zoom`, `at` and `pixel` in the address, so that each kind of picture keeps its own. */
+  readonly prefix?: string;
+  /** What else changes in the address when a pixel is chosen. */
+  readonly onPick?: Changes;
+  readout(pixel: Point): Content[];
+}
+
+const EMPTY: Scene = { sides: [], readout: () => [] };
+
+/** Owns the canvas. The mode, the lens and the chosen pixel are kept in the address. */
 export class Stage {
   readonly #canvas = byId<HTMLCanvasElement>('canvas');
   readonly #split = byId<HTMLInputElement>('split');
-  readonly #sides: readonly string[];
-  #pictures = NOTHING;
-  #regions: readonly Region[] = [];
-  #heat: Heat | undefined;
-  #hatch: Layer | undefined;
-  #chosenMode: Mode = 'side';
-  /** Unset, the picture fits the pane however the window changes. */
-  #chosenLens: Lens | undefined;
-  #cursor: Point | undefined;
+  readonly #address: Address;
+  #scene = EMPTY;
+  #notice = '';
+  #found: Differences | undefined;
+  #hovered: Point | undefined;
   #blinkSide = 0;
-  #blinkTimer: number | undefined;
+  #blinksByHand = false;
 
-  constructor(sides: readonly string[]) {
-    this.#sides = sides;
-    new ResizeObserver(() => this.#paint()).observe(this.#canvas);
-    this.#split.addEventListener('input', () => this.#paint());
+  constructor(address: Address) {
+    this.#address = address;
+    new ResizeObserver(() => this.paint()).observe(this.#canvas);
+    this.#split.addEventListener('input', () => this.paint());
+    setInterval(() => this.#mode === 'blink' && !this.#blinksByHand && this.#flip(), BLINK_MS);
   }
 
-  show(pictures: Pictures = NOTHING, regions: readonly Region[] = []): void {
-    const { expected, actual, mask } = pictures;
-    this.#pictures = pictures;
-    this.#regions = regions;
-    this.#heat = expected && actual && heatOf(expected.image, actual.image, mask?.image);
-    this.#hatch = mask && hatchOf(mask.image);
-    this.#cursor = this.#heat?.largest ? this.#heat.worst : undefined;
-    this.fit();
+  show(scene: Scene): void {
+    [this.#scene, this.#notice, this.#found] = [scene, '', undefined];
+    this.paint();
+  }
+
+  /** Words in place of the pictures. */
+  say(notice: string): void {
+    [this.#scene, this.#notice, this.#found] = [EMPTY, notice, undefined];
+    this.paint();
   }
 
   setMode(mode: Mode): void {
-    this.#chosenMode = mode;
-    window.clearInterval(this.#blinkTimer);
-    if (mode === 'blink') this.#blinkTimer = window.setInterval(() => this.#flip(), BLINK_MS);
-    this.#paint();
+    this.#blinksByHand = false;
+    this.#address.amend({ mode });
   }
 
   flipByHand(): void {
     this.setMode('blink');
-    window.clearInterval(this.#blinkTimer);
+    this.#blinksByHand = true;
     this.#flip();
   }
 
@@ -63,9 +84,16 @@ export class Stage {
     this.setMode('slider');
   }
 
+  toggleRings(): void {
+    this.#address.amend({ rings: this.#address.get('rings') ? undefined : 'off' });
+  }
+
   fit(): void {
-    this.#chosenLens = undefined;
-    this.#paint();
+    this.#amend({ zoom: undefined, at: undefined });
+  }
+
+  frame(rect: Rect): void {
+    this.#look(framing(rect, this.#paneSize));
   }
 
   /** About a point of the canvas; without one, about the chosen pixel. */
@@ -84,39 +112,74 @@ export class Stage {
     return (to) => this.#look({ x: x - (to.x - at.x) / zoom, y: y - (to.y - at.y) / zoom, zoom });
   }
 
-  point(at: Point): void {
-    const { x, y } = this.#pointAt(at);
-    const { width, height } = this.#size;
-    if (x >= 0 && y >= 0 && x < width && y < height) this.#cursor = { x: Math.floor(x), y: Math.floor(y) };
-    this.#paint();
+  hover(at?: Point): void {
+    this.#hovered = at && this.#pixelOf(this.#pointAt(at));
+    this.#showReadout();
+  }
+
+  click(at: Point): void {
+    const pixel = this.#pixelOf(this.#pointAt(at));
+    if (pixel) this.#pick(pixel);
   }
 
   step(across: number, down: number): void {
     const { x, y } = this.#cursor ?? this.#lens;
     const { width, height } = this.#size;
-    this.#cursor = { x: clamp(Math.floor(x) + across, 0, width - 1), y: clamp(Math.floor(y) + down, 0, height - 1) };
-    this.#chosenLens &&= revealing(this.#chosenLens, this.#paneSize, this.#cursor);
-    this.#paint();
+    const pixel = { x: clamp(Math.floor(x) + across, 0, width - 1), y: clamp(Math.floor(y) + down, 0, height - 1) };
+    this.#pick(pixel, this.#chosenLens && revealing(this.#chosenLens, this.#paneSize, pixel));
   }
 
   goToWorst(): void {
-    if (!this.#heat?.largest) return;
-    this.#cursor = this.#heat.worst;
-    this.#canvas.focus();
-    this.#look({ x: this.#cursor.x + 0.5, y: this.#cursor.y + 0.5, zoom: VALUES_ZOOM });
+    this.#goTo(this.#differences?.worst);
   }
 
-  /** A lone picture has nothing to be compared with. */
+  /** From patch to patch, worst first. */
+  goToNext(count: 1 | -1): void {
+    const patches = this.#differences?.patches ?? [];
+    const from = this.#patchIndex;
+    this.#goTo(patches.at(from < 0 ? Math.min(count, 0) : (from + count) % patches.length)?.worst);
+  }
+
+  paint(): void {
+    try {
+      this.#paintPanes();
+    } catch (error) {
+      if (this.#scene === EMPTY) throw error;
+      this.say(tooLargeText(error));
+    }
+    const canCompare = this.#mode !== 'lone';
+    byId('notice').textContent = this.#notice;
+    byId('comparing').hidden = !canCompare && this.#notice === '';
+    showChoice('modes', this.#mode);
+    for (const each of byId('comparing').querySelectorAll('button')) each.disabled = !canCompare;
+    for (const each of byId('finding').querySelectorAll('button')) each.disabled ||= this.#found?.largest === 0;
+    byId('rings').ariaPressed = String(this.#rings.length > 0);
+    byId<HTMLButtonElement>('rings').disabled ||= !this.#found?.areScattered;
+    this.#split.hidden = this.#mode !== 'slider';
+    // While the whole picture shows, a finger on it scrolls the page.
+    this.#canvas.style.touchAction = this.#chosenLens ? 'none' : 'pan-y';
+    byId('fit').textContent = this.#chosenLens ? `${Math.round(100 * this.#chosenLens.zoom)}%` : 'Fit';
+    this.#showReadout();
+  }
+
   get #mode(): Mode | 'lone' {
-    return this.#heat ? this.#chosenMode : 'lone';
+    return this.#scene.sides.length === 2 ? this.#address.choice('mode', MODES) : 'lone';
+  }
+
+  get #differences(): Differences | undefined {
+    const { sides, ignored } = this.#scene;
+    if (sides.length === 2) this.#found ??= new Differences(sides[0].picture, sides[1].picture, ignored);
+    return this.#found;
+  }
+
+  get #rings(): Rect[] {
+    const { patches = [], areScattered } = (this.#scene.marksDifferences ? this.#differences : this.#found) ?? {};
+    return this.#address.get('rings') || !areScattered ? [] : patches.map(({ bounds }) => bounds);
   }
 
   get #size(): Size {
-    const images = [this.#pictures.expected?.image, this.#pictures.actual?.image];
-    const [width, height] = (['width', 'height'] as const).map((side) =>
-      Math.max(...images.map((image) => image?.[side] ?? 1)),
-    );
-    return { width, height };
+    const most = (side: keyof Size): number => Math.max(1, ...this.#scene.sides.map(({ picture }) => picture[side]));
+    return { width: most('width'), height: most('height') };
   }
 
   get #paneSize(): Size {
@@ -124,70 +187,130 @@ export class Stage {
     return this.#mode === 'side' ? halfOf(stage, this.#size) : stage;
   }
 
+  /** Unset, the picture fits the pane however the window changes. */
+  get #chosenLens(): Lens | undefined {
+    const [zoom] = this.#numbers('zoom', 1) ?? [];
+    const [x, y] = this.#numbers('at', 2) ?? [this.#size.width / 2, this.#size.height / 2];
+    return zoom === undefined ? undefined : limited({ x, y, zoom }, this.#size);
+  }
+
   get #lens(): Lens {
     return this.#chosenLens ?? fitted(this.#size, this.#paneSize);
+  }
+
+  get #picked(): Point | undefined {
+    const [x, y] = this.#numbers('pixel', 2) ?? [-1, -1];
+    return this.#pixelOf({ x, y });
+  }
+
+  get #cursor(): Point | undefined {
+    return this.#picked ?? (this.#scene.marksDifferences ? this.#found?.worst : undefined);
+  }
+
+  /** Of the patch whose worst pixel is the chosen one, or -1. */
+  get #patchIndex(): number {
+    const picked = this.#picked;
+    return this.#found?.patches.findIndex(({ worst }) => worst.x === picked?.x && worst.y === picked.y) ?? -1;
+  }
+
+  #numbers(name: string, count: number): number[] | undefined {
+    return this.#address.numbers((this.#scene.prefix ?? '') + name, count);
+  }
+
+  #amend(changes: Changes, unprefixed: Changes = {}): void {
+    const { prefix = '' } = this.#scene;
+    const prefixed = Object.entries(changes).map(([name, value]) => [prefix + name, value]);
+    this.#address.amend({ ...Object.fromEntries(prefixed), ...unprefixed });
   }
 
   #pointAt({ x, y }: Point): Point {
     return toPicture(this.#lens, this.#paneSize, { x: x % this.#paneSize.width, y: y % this.#paneSize.height });
   }
 
-  #look({ x, y, zoom }: Lens): void {
-    this.#chosenLens = { x: clamp(x, 0, this.#size.width), y: clamp(y, 0, this.#size.height), zoom };
-    this.#paint();
+  #pixelOf({ x, y }: Point): Point | undefined {
+    const { width, height } = this.#size;
+    return x >= 0 && y >= 0 && x < width && y < height ? { x: Math.floor(x), y: Math.floor(y) } : undefined;
+  }
+
+  #lensChanges(lens: Lens): Changes {
+    const { x, y, zoom } = limited(lens, this.#size);
+    return { zoom: Number(zoom.toPrecision(4)), at: [x, y].map((value) => Number(value.toFixed(2))).join() };
+  }
+
+  #look(lens: Lens): void {
+    this.#amend(this.#lensChanges(lens));
+  }
+
+  #pick({ x, y }: Point, lens?: Lens): void {
+    this.#hovered = undefined;
+    this.#amend({ pixel: `${x},${y}`, ...(lens && this.#lensChanges(lens)) }, this.#scene.onPick);
+  }
+
+  #goTo(pixel: Point | undefined): void {
+    if (!pixel) return;
+    this.#canvas.focus({ preventScroll: true });
+    this.#pick(pixel, { x: pixel.x + 0.5, y: pixel.y + 0.5, zoom: VALUES_ZOOM });
   }
 
   #flip(): void {
     this.#blinkSide = 1 - this.#blinkSide;
-    this.#paint();
+    this.paint();
   }
 
   /** The panes of the current mode, each with its caption. */
-  #layout(): [Pane, ...(Node | string)[]][] {
-    const layers = [this.#pictures.expected, this.#pictures.actual];
+  #layout(): [Pane, ...Content[]][] {
     const { width, height } = this.#paneSize;
-    const whole = { width, height, left: 0, top: 0, from: 0, showsValues: true } as const;
+    const whole = { width, height, left: 0, top: 0, from: 0 };
     const side = (index: number, place: Partial<Pane> = {}): [Pane, string] => {
-      const layer = layers[index];
-      return [{ ...whole, layer, ...place }, layer ? `${this.#sides[index]} · ${sizeText(layer.image)}` : ''];
+      const { label, ...layers } = this.#scene.sides[index];
+      return [{ ...whole, ...layers, ...place }, `${label} · ${sizeText(layers.picture)}`];
     };
     switch (this.#mode) {
       case 'lone':
-        return [side(layers[0] ? 0 : 1)];
+        return this.#scene.sides.map((_, index) => side(index));
       case 'side':
         return [side(0), side(1, width < this.#canvas.clientWidth ? { left: width } : { top: height })];
       case 'slider':
         return [side(0), side(1, { from: Math.round(this.#split.valueAsNumber * width) })];
       case 'blink':
         return [side(this.#blinkSide)];
-      case 'heat':
-        return [[{ ...whole, layer: this.#heat?.layer, showsValues: false }, ...heatLegend(this.#heat?.largest)]];
+      case 'heat': {
+        const differences = this.#differences as Differences;
+        const cell = clamp(Math.round(HEAT_DOT / this.#lens.zoom), 1, 256);
+        return [[side(1, { picture: differences.heatMap(cell), cell, channels: 0 })[0], ...differences.legend()]];
+      }
     }
   }
 
-  #paint(): void {
+  #paintPanes(): void {
     const context = this.#canvas.getContext('2d') as CanvasRenderingContext2D;
     this.#canvas.width = Math.round(this.#canvas.clientWidth * devicePixelRatio);
     this.#canvas.height = Math.round(this.#canvas.clientHeight * devicePixelRatio);
     context.scale(devicePixelRatio, devicePixelRatio);
     const layout = this.#layout();
-    const marks = { hatch: this.#hatch, regions: this.#regions, cursor: this.#cursor };
+    const marks = { rings: this.#rings, cursor: this.#cursor };
     for (const [pane] of layout) paintPane(context, pane, this.#lens, marks);
-    for (const [index, id] of ['left-caption', 'right-caption'].entries()) {
-      const [pane, ...caption] = layout[index] ?? [];
-      byId(id).classList.toggle('below', pane?.top > 0);
-      byId(id).replaceChildren(...caption);
-    }
-    for (const button of byId('modes').querySelectorAll('button')) {
-      button.ariaPressed = String(button.value === this.#mode);
-      button.disabled = this.#mode === 'lone';
-    }
-    this.#split.hidden = this.#mode !== 'slider';
-    byId<HTMLButtonElement>('worst').disabled = !this.#heat?.largest;
-    byId('fit').textContent = this.#chosenLens ? `${Math.round(100 * this.#chosenLens.zoom)}%` : 'Fit';
-    const parts = readout(this.#pictures, this.#sides, this.#cursor);
-    // A screen reader speaks each change, so blinking must not count as one.
-    const text = parts.map((part) => part.textContent).join('');
-    if (text !== byId('pixel').textContent) byId('pixel').replaceChildren(...parts);
+    const [[, ...left] = [], [second, ...right] = []] = layout;
+    byId('left-caption').replaceChildren(...left);
+    byId('right-caption').replaceChildren(...((this.#mode === 'lone' && this.#scene.remark) || right));
+    byId('right-caption').className = `caption ${second ? (second.top > 0 ? 'below' : '') : 'remark'}`;
   }
+
+  #showReadout(): void {
+    const pixel = this.#hovered ?? this.#cursor;
+    const hint = this.#scene === EMPTY ? '' : 'Point at a pixel to read it.';
+    const parts = pixel
+      ? [element('b', {}, `${pixel.x},${pixel.y}`), ...this.#scene.readout(pixel)]
+      : [element('span', { class: 'owner' }, hint)];
+    const line = element('div', {}, ...parts);
+    // A screen reader speaks each change, so blinking must not count as one.
+    if (line.textContent !== byId('pixel').textContent) byId('pixel').replaceChildren(...line.childNodes);
+    const [count, place] = [this.#found?.patches.length, this.#patchIndex + 1];
+    byId('patches').textContent = count ? `${place || '–'}/${count}` : '';
+  }
+}
+
+/** Running out of memory or canvas is the one way in which showing a picture that has been read can fail. */
+export function tooLargeText(error: unknown): string {
+  return `The pictures are too large to be shown in this browser: ${messageOf(error)}.`;
 }

@@ -1,0 +1,64 @@
+/** What a frame page holds. Its bulk lies in deflated blocks, which the page unpacks when it needs them. */
+import type { Dump } from '../../frame/dump-schema.ts';
+import type { TargetName } from '../../frame/frame.ts';
+import type { Texture } from '../../frame/texture.ts';
+import type { Point } from '../../image/picture.ts';
+
+/** The id of the element that holds a block, in base64. */
+export type BlockId = string;
+
+/** The block with the `FramePageData`, as JSON. */
+export const INDEX_BLOCK: BlockId = 'index';
+
+export interface FramePageData {
+  /** One, or the two that are compared. */
+  readonly frames: readonly PageFrame[];
+  readonly textures: readonly PageTexture[];
+  readonly comparison?: FrameComparison;
+  /** The pixel whose history the page opens with. */
+  readonly pixel?: Point;
+}
+
+export interface PageFrame {
+  readonly name: string;
+  readonly dump: Dump;
+  /** The numbers of the draws that were drawn. The page has no geometry or texture of any other. */
+  readonly chosen: readonly number[];
+  /** For each draw the number of pixels that it wrote. */
+  readonly written: readonly number[];
+  /** The target that `inspect` was asked for. */
+  readonly target: TargetName;
+  readonly changes: Readonly<Record<TargetName, readonly PackedChanges[]>>;
+  /** All buffers in one block, and for each of the dump's hashes the first byte and the end. */
+  readonly geometry: BlockId;
+  readonly buffers: Readonly<Record<string, readonly [start: number, end: number]>>;
+  readonly warnings: readonly string[];
+}
+
+/** `PixelChanges`. Runs went through `packWords`, and colours through `packColors`. */
+export interface PackedChanges {
+  readonly starts: BlockId;
+  readonly runs: BlockId;
+  readonly colors: BlockId;
+}
+
+export interface PageTexture extends Omit<Texture, 'texels'> {
+  /** Through `packColors`. */
+  readonly block: BlockId;
+}
+
+export interface FrameComparison {
+  /** A few lines, the root cause first. */
+  readonly summary: readonly string[];
+  readonly differences: readonly FrameDifference[];
+  /** For each frame and each of its draws, the draw of the other frame that does the same job, or -1. */
+  readonly partners: readonly (readonly number[])[];
+}
+
+export interface FrameDifference {
+  readonly kind: string;
+  readonly name: string;
+  /** The draws of each frame that it concerns. */
+  readonly draws: readonly [readonly number[], readonly number[]];
+  readonly changes: readonly string[];
+}

@@ -1,0 +1,150 @@
+/** Where two pictures differ, and the heat map that shows it. */
+import { remember } from '../../core/collections.ts';
+import { levelsText } from '../../core/wording.ts';
+import type { Mask } from '../../image/mask.ts';
+import { type Picture, type Point, type Rect, type Size, sameSize } from '../../image/picture.ts';
+import { type Content, element, swatch } from './dom.ts';
+
+/** From a difference of 1 to the largest. Even the first stands out against the dimmed picture. */
+const HEAT_RAMP = [
+  [40, 80, 200],
+  [190, 48, 160],
+  [255, 120, 50],
+  [255, 245, 150],
+] as const;
+const UNPAIRED = [0, 130, 120];
+const MOST_PATCHES = 100_000;
+/** Rings around more patches, or among more differing pixels, would only hide the picture. */
+const MOST_SCATTERED = { patches: 200, share: 0.01 };
+
+/** Differing pixels that touch each other. */
+export interface Patch {
+  readonly bounds: Rect;
+  readonly worst: Point;
+  readonly largest: number;
+}
+
+export class Differences implements Size {
+  /** Of the part that both pictures have. */
+  readonly width: number;
+  readonly height: number;
+  readonly largest: number;
+  /** Worst first. Of very many, only those that come first in the picture. */
+  readonly patches: readonly Patch[];
+  readonly worst: Point | undefined;
+  /** They are so few that they could be overlooked. */
+  readonly areScattered: boolean;
+  readonly #pictures: readonly [Picture, Picture];
+  /** Each pixel's largest difference in any channel. */
+  readonly #levels: Uint8Array;
+  readonly #heatMaps = new Map<number, Picture>();
+
+  /** `ignored` has the size of `actual`. */
+  constructor(expected: Picture, actual: Picture, ignored: Mask | undefined) {
+    this.#pictures = [expected, actual];
+    this.width = Math.min(expected.width, actual.width);
+    this.height = Math.min(expected.height, actual.height);
+    const levels = levelsOf(expected, actual, ignored, this);
+    let [worst, count] = [0, 0];
+    for (let pixel = 0; pixel < levels.length; pixel++) {
+      if (levels[pixel] > 0) count++;
+      if (levels[pixel] > levels[worst]) worst = pixel;
+    }
+    this.#levels = levels;
+    this.largest = levels[worst];
+    this.worst = this.largest > 0 ? { x: worst % this.width, y: Math.floor(worst / this.width) } : undefined;
+    this.patches = patchesOf(levels.slice(), this).sort((a, b) => b.largest - a.largest);
+    this.areScattered = this.patches.length <= MOST_SCATTERED.patches && count <= MOST_SCATTERED.share * levels.length;
+  }
+
+  /** A pixel of it shows the worst of `cell` × `cell`, so that no difference is lost when the view is zoomed out. */
+  heatMap(cell: number): Picture {
+    return remember(this.#heatMaps, cell, () => {
+      const [expected, actual] = this.#pictures;
+      const width = Math.ceil(Math.max(expected.width, actual.width) / cell);
+      const height = Math.ceil(Math.max(expected.height, actual.height) / cell);
+      const worst = new Uint8Array(width * height);
+      for (let y = 0, pixel = 0; y < this.height; y++) {
+        for (let x = 0, row = Math.floor(y / cell) * width; x < this.width; x++, pixel++) {
+          const at = row + Math.floor(x / cell);
+          if (this.#levels[pixel] > worst[at]) worst[at] = this.#levels[pixel];
+        }
+      }
+      const palette = Array.from({ length: this.largest + 1 }, (_, level) => wordOf(rampColor(level / this.largest)));
+      const words = new Int32Array(width * height).fill(wordOf(UNPAIRED));
+      for (let y = 0; y * cell < this.height; y++) {
+        for (let x = 0, at = y * width; x * cell < this.width; x++, at++) {
+          const from = 4 * cell * (y * actual.width + x);
+          const grey = Math.floor((actual.pixels[from] + actual.pixels[from + 1] + actual.pixels[from + 2]) / 10);
+          words[at] = worst[at] > 0 ? palette[worst[at]] : (0x010101 * grey) | (255 << 24);
+        }
+      }
+      return { width, height, pixels: new Uint8Array(words.buffer) };
+    });
+  }
+
+  legend(): Content[] {
+    const stops = Array.from({ length: 17 }, (_, stop) => `rgb(${rampColor(stop / 16).join(' ')})`);
+    const ramp = element('span', { class: 'ramp', style: `background: linear-gradient(90deg, ${stops})` });
+    const scale = this.largest > 0 ? ['0', ramp, levelsText(this.largest)] : [];
+    if (sameSize(...this.#pictures)) return this.largest > 0 ? scale : ['no difference'];
+    const overlap = this.largest > 0 ? scale : ['equal where they overlap'];
+    return ['the sizes differ · ', ...overlap, ' · ', swatch(UNPAIRED), 'not in both'];
+  }
+}
+
+function levelsOf(expected: Picture, actual: Picture, ignored: Mask | undefined, { width, height }: Size): Uint8Array {
+  const [before, after] = [expected.pixels, actual.pixels];
+  const levels = new Uint8Array(width * height);
+  for (let y = 0, pixel = 0; y < height; y++) {
+    for (let x = 0, a = 4 * y * expected.width, b = 4 * y * actual.width; x < width; x++, pixel++, a += 4, b += 4) {
+      if (ignored?.[b / 4]) continue;
+      const red = Math.abs(after[b] - before[a]);
+      levels[pixel] = Math.max(red, Math.abs(after[b + 1] - before[a + 1]), Math.abs(after[b + 2] - before[a + 2]));
+    }
+  }
+  return levels;
+}
+
+/** A flood fill, which clears `levels` as it goes. */
+function patchesOf(levels: Uint8Array, { width, height }: Size): Patch[] {
+  const patches: Patch[] = [];
+  for (let seed = 0; seed < levels.length && patches.length < MOST_PATCHES; seed++) {
+    if (levels[seed] === 0) continue;
+    let [left, top, right, bottom, worst, largest] = [width, height, 0, 0, seed, levels[seed]];
+    levels[seed] = 0;
+    for (let edge = [seed], next: number[] = []; edge.length > 0; edge = next, next = []) {
+      for (const pixel of edge) {
+        const x = pixel % width;
+        const y = (pixel - x) / width;
+        left = Math.min(left, x);
+        top = Math.min(top, y);
+        right = Math.max(right, x);
+        bottom = Math.max(bottom, y);
+        for (let row = Math.max(0, y - 1); row <= y + 1 && row < height; row++) {
+          for (let column = Math.max(0, x - 1); column <= x + 1 && column < width; column++) {
+            const at = row * width + column;
+            if (levels[at] === 0) continue;
+            if (levels[at] > largest) [worst, largest] = [at, levels[at]];
+            levels[at] = 0;
+            next.push(at);
+          }
+        }
+      }
+    }
+    const bounds = [left, top, right + 1 - left, bottom + 1 - top] as const;
+    patches.push({ bounds, worst: { x: worst % width, y: Math.floor(worst / width) }, largest });
+  }
+  return patches;
+}
+
+function wordOf([red, green, blue]: readonly number[]): number {
+  return red | (green << 8) | (blue << 16) | (255 << 24);
+}
+
+/** The square root spreads the small differences, which most are. */
+function rampColor(share: number): number[] {
+  const position = Math.sqrt(share || 0) * (HEAT_RAMP.length - 1);
+  const [low, high] = [HEAT_RAMP[Math.floor(position)], HEAT_RAMP[Math.ceil(position)]];
+  return low.map((value, channel) => value + (high[channel] - value) * (position % 1));
+}

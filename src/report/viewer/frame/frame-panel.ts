@@ -1,0 +1,79 @@
+/** What the page says of a frame as a whole, and of how two frames differ. */
+import { sumOf } from '../../../core/collections.ts';
+import { countText } from '../../../core/wording.ts';
+import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
+import { sizeText } from '../../../image/picture.ts';
+import type { FrameDifference } from '../../frame-page/data.ts';
+import { bytesText } from '../../pixel-history.ts';
+import { type Cell, element, lineSection, link, noted, section, swatch } from '../dom.ts';
+import { type Place, SIDE_NAMES } from './place.ts';
+
+const DIFFERENCES_SHOWN = 300;
+
+export function framePanel(place: Place): Node[] {
+  const { dump, warnings, chosen } = place.frame.data;
+  const { mission, camera, device, clocks, rules, coverage } = dump;
+  const short = (value: number): number => Number(value.toFixed(3));
+  const known = <Value>(name: string, value: Value | null | undefined, cellOf: (value: Value) => Cell): Cell[][] =>
+    value === null || value === undefined ? [] : [[name, cellOf(value)]];
+  const facts = [
+    ...known('mission', mission?.path, String),
+    [
+      'draws',
+      chosen.length < dump.draws.length ? `${chosen.length} chosen of ${dump.draws.length}` : `${chosen.length}`,
+    ],
+    ['target', `${sizeText(camera)}, ${device.colorFormat}, ${device.depthBits}-bit depth`],
+    ...known('reflection', device.offscreen, (target) => `${sizeText(target)}, ${target.colorFormat}`),
+    ['cleared to', [swatch(camera.clearColor), bytesText(camera.clearColor)]],
+    ...known('eye', camera.eye, (eye) => bytesText(eye.map(short))),
+    ...known('forward', camera.forward, (forward) => bytesText(forward.map(short))),
+    ...known('field of view', camera.fov, (fov) => `${((180 * fov) / Math.PI).toFixed(1)}° across`),
+    ...known('planes', camera.far, (far) => `${short(camera.near ?? 0)} to ${short(far)}`),
+    ...known('time of day', clocks, ({ atmosphereSeconds }) => `${short(atmosphereSeconds)} s`),
+  ];
+  const counters = Object.entries(coverage).map(([name, count]) => [
+    noted(name, COVERAGE_REASONS[name as Counter] ?? ''),
+    String(count),
+  ]);
+  return [
+    ...lineSection('Warnings', warnings),
+    ...section('Frame', facts, 'fields'),
+    ...section('Passes: draws, pixels written', passRows(place)),
+    ...section('Rules', Object.entries(rules)),
+    ...section('Approximated or left out', counters),
+  ];
+}
+
+function passRows(place: Place): Cell[][] {
+  const passes = place.nodes.root.children;
+  return [...new Set(passes.map(({ name }) => name))].map((pass) => {
+    const parts = passes.filter(({ name }) => name === pass);
+    const draws = parts.flatMap((part) => part.draws);
+    const written = sumOf(draws, (draw) => place.frame.data.written[draw]);
+    const goToEnd = (): void => place.address.go(place.changesFor(parts[parts.length - 1]));
+    return [link(goToEnd, pass), draws.length.toLocaleString('en'), written.toLocaleString('en')];
+  });
+}
+
+export function changesPanel(place: Place): Node[] {
+  const { summary = [], differences = [] } = place.comparison ?? {};
+  const rowOf = ({ kind, name, draws, changes }: FrameDifference): Cell[] => {
+    const side = draws[place.side].length > 0 ? place.side : 1 - place.side;
+    const [first, also] = [draws[side][0], { side: SIDE_NAMES[side], tab: 'changes' }];
+    const title = first === undefined ? name : link(() => place.goToDraw(first, also), name);
+    return [noted(title, changes.join('; ')), element('span', { class: 'tag', 'data-kind': kind }, kind)];
+  };
+  const rows = differences.slice(0, DIFFERENCES_SHOWN).map(rowOf);
+  const more = `The filter "differ" lists the draws of all ${differences.length}.`;
+  return [
+    ...section(
+      'Frames',
+      place.frames.map(({ data }, side) => [SIDE_NAMES[side], data.name]),
+      'fields',
+    ),
+    ...lineSection('From A to B', summary),
+    ...section(countText(differences.length, 'difference'), rows),
+    ...(differences.length > rows.length ? [element('p', { class: 'hint' }, more)] : []),
+    ...(differences.length === 0 ? [element('p', { class: 'hint' }, 'No draw differs.')] : []),
+  ];
+}

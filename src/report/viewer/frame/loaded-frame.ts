@@ -1,0 +1,129 @@
+/** Unpacks what the page holds, each part when it is first needed. */
+import { remember } from '../../../core/collections.ts';
+import type { DumpPipeline } from '../../../frame/dump-schema.ts';
+import type { Draw, Frame, TargetName } from '../../../frame/frame.ts';
+import { drawOf, pipelineOf } from '../../../frame/frame-of-dump.ts';
+import { levelSide, type Texture, texelCount } from '../../../frame/texture.ts';
+import { traceOnCpu } from '../../../gpu/exact/cpu-trace.ts';
+import type { Fragment } from '../../../gpu/exact/fragment.ts';
+import { targetOf } from '../../../gpu/target.ts';
+import type { Picture, Point } from '../../../image/picture.ts';
+import type { BlockId, PageFrame, PageTexture } from '../../frame-page/data.ts';
+import { unpackColors, unpackWords } from '../../frame-page/packing.ts';
+import { RUN_STRIDE } from '../../frame-page/pixel-changes.ts';
+import { Playback } from '../../frame-page/playback.ts';
+import { byId } from '../dom.ts';
+
+/** Stands for the finished reflection where a texture's hash is expected. */
+export const REFLECTION = 'reflection';
+
+export async function readBlock(id: BlockId): Promise<ArrayBuffer> {
+  // Several times as fast as fetching a data URL.
+  const text = atob(byId(id).textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+}
+
+const readBytes = async (id: BlockId): Promise<Uint8Array> => new Uint8Array(await readBlock(id));
+
+export function levelOf({ width, height, texels }: Texture, level: number): Picture {
+  const [start, end] = [level, level + 1].map((count) => 4 * texelCount(width, height, count));
+  return { width: levelSide(width, level), height: levelSide(height, level), pixels: texels.subarray(start, end) };
+}
+
+/** By hash. */
+const loadedTextures = new Map<string, Promise<Texture>>();
+
+export class LoadedFrame {
+  readonly data: PageFrame;
+  /** The chosen draws in the order in which they are made: those of the reflection first. */
+  readonly order: readonly number[];
+  /** The page's, by hash. */
+  readonly textures: ReadonlyMap<string, PageTexture>;
+  readonly #pipelines: ReadonlyMap<number, DumpPipeline>;
+  readonly #playbacks = new Map<TargetName, Promise<Playback>>();
+  #geometry: Promise<ArrayBuffer> | undefined;
+  #reflection: Promise<Texture> | undefined;
+
+  constructor(data: PageFrame, textures: readonly PageTexture[]) {
+    this.data = data;
+    this.order = ['offscreen', 'main'].flatMap((name) => data.chosen.filter((draw) => this.targetOf(draw) === name));
+    this.textures = new Map(textures.map((texture) => [texture.hash, texture]));
+    this.#pipelines = new Map(data.dump.pipelines.map((pipeline) => [pipeline.key, pipeline]));
+  }
+
+  targetOf(draw: number): TargetName {
+    return this.data.dump.draws[draw].target;
+  }
+
+  lastDrawTo(target: TargetName): number | undefined {
+    return this.order.findLast((draw) => this.targetOf(draw) === target);
+  }
+
+  pipelineOf(draw: number): DumpPipeline {
+    return this.#pipelines.get(this.data.dump.draws[draw].pipelineKey) as DumpPipeline;
+  }
+
+  /** It is shared, so use it at once after seeking. */
+  playback(target: TargetName): Promise<Playback> {
+    return remember(this.#playbacks, target, async () => {
+      const stretches = this.data.changes[target].map(async ({ starts, runs, colors }) => {
+        const blocks = await Promise.all([starts, runs, colors].map(readBytes));
+        return {
+          starts: new Uint32Array(blocks[0].buffer),
+          runs: unpackWords(blocks[1], RUN_STRIDE),
+          colors: unpackColors(blocks[2]),
+        };
+      });
+      return new Playback(targetOf(this.#frameWith([]), target, null), await Promise.all(stretches));
+    });
+  }
+
+  texture(hash: string): Promise<Texture> {
+    if (hash === REFLECTION) {
+      this.#reflection ??= this.playback('offscreen').then((playback) => {
+        playback.seek(playback.drawCount - 1);
+        const { width, height, pixels } = playback.picture('color');
+        return { name: REFLECTION, hash, width, height, levelCount: 1, texels: pixels };
+      });
+      return this.#reflection;
+    }
+    return remember(loadedTextures, hash, async () => {
+      const { block, ...description } = this.textures.get(hash) as PageTexture;
+      return { ...description, texels: new Uint8Array(unpackColors(await readBytes(block)).buffer) };
+    });
+  }
+
+  /** Without `textures`, the draws have no stages. */
+  async draws(numbers: readonly number[], textures?: ReadonlyMap<string, Texture>): Promise<Draw[]> {
+    this.#geometry ??= readBlock(this.data.geometry);
+    const geometry = await this.#geometry;
+    const { dump, buffers } = this.data;
+    const contents = {
+      buffer: (hash: string) => geometry.slice(...buffers[hash]),
+      texture: (_: string, hash: string) => textures?.get(hash) as Texture,
+    };
+    return numbers.map((draw) => {
+      const stored = textures ? dump.draws[draw] : { ...dump.draws[draw], textures: [] };
+      const view = { name: stored.matrices.view, ...dump.camera.views[stored.matrices.view] };
+      return drawOf(stored, view, pipelineOf(this.pipelineOf(draw)), contents);
+    });
+  }
+
+  /** The fragments of these draws on a pixel. They must be all the draws that cover it. */
+  async trace(target: TargetName, numbers: readonly number[], pixel: Point): Promise<Fragment[]> {
+    const stages = numbers.flatMap((draw) => this.data.dump.draws[draw].textures);
+    const loaded = await Promise.all(stages.map(({ hash }) => this.texture(hash ?? REFLECTION)));
+    const textures = new Map(loaded.map((texture) => [texture.hash, texture]));
+    const reflection = textures.get(REFLECTION);
+    const frame = this.#frameWith(await this.draws(numbers, textures));
+    const fragments = traceOnCpu(targetOf(frame, target, reflection ? levelOf(reflection, 0) : null), pixel);
+    return fragments.map((fragment) => ({ ...fragment, draw: numbers[fragment.draw] }));
+  }
+
+  #frameWith(draws: readonly Draw[]): Frame {
+    const { camera, device } = this.data.dump;
+    return { width: camera.width, height: camera.height, clearColor: camera.clearColor, ...device, draws };
+  }
+}

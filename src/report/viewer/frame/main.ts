@@ -1,0 +1,39 @@
+/** The frame page. */
+import { messageOf } from '../../../core/errors.ts';
+import { type FramePageData, INDEX_BLOCK } from '../../frame-page/data.ts';
+import { Address } from '../address.ts';
+import { byId } from '../dom.ts';
+import { Stage } from '../stage.ts';
+import { bindStage } from '../stage-controls.ts';
+import { bindControls } from './controls.ts';
+import { DrawList } from './draw-list.ts';
+import { readBlock } from './loaded-frame.ts';
+import { Place, prefixOf } from './place.ts';
+import { FrameView } from './view.ts';
+
+try {
+  open(await new Response(await readBlock(INDEX_BLOCK)).json());
+} catch (error) {
+  byId('notice').textContent = `This page cannot be read: ${messageOf(error)}. Write it again with inspect --html.`;
+}
+
+function open(data: FramePageData): void {
+  const address = new Address(() => {
+    list.show();
+    view.show();
+  });
+  const place = new Place(address, data);
+  const stage = new Stage(address);
+  const list = new DrawList(place);
+  const view = new FrameView(place, stage);
+  const title = data.frames.map(({ name }) => name).join(' vs ');
+  document.title = `${title} · fparkan-render`;
+  byId('subject').textContent = title;
+  document.body.classList.toggle('two-frames', data.frames.length > 1);
+  bindStage(stage);
+  bindControls(place, stage, list, view);
+  const { pixel, frames } = data;
+  const opensPixel = pixel && !location.hash;
+  address.amend(opensPixel ? { [`${prefixOf(frames[0].target)}pixel`]: `${pixel.x},${pixel.y}`, tab: 'pixel' } : {});
+  byId('draws').focus({ preventScroll: true });
+}

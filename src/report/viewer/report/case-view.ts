@@ -1,0 +1,124 @@
+import { messageOf } from '../../../core/errors.ts';
+import { countText } from '../../../core/wording.ts';
+import { type CaseResult, headline } from '../../results.ts';
+import { button, byId, type Content, changeDetector, element, link, refill, showChoice } from '../dom.ts';
+import { MODES, type Stage, tooLargeText } from '../stage.ts';
+import { caseDetails, verdictOf } from './details.ts';
+import type { Focus, Report } from './report.ts';
+import { caseScene, type Look, PAIRS } from './scenes.ts';
+import { batchSummary } from './summary.ts';
+import { type LoadedView, loadView } from './view-loader.ts';
+
+/** A held key runs through the list without loading every case on the way. */
+const SETTLE_MS = 40;
+
+const keyOf = (focus: Focus | undefined): string | undefined =>
+  focus && `${focus.kind}:${focus.kind === 'finding' ? focus.index : focus.name}`;
+
+/** Keeps all but the sidebar true to the address. Each part is made again only when what it shows has changed. */
+export class CaseView {
+  readonly #report: Report;
+  readonly #stage: Stage;
+  readonly #isOtherCase = changeDetector();
+  readonly #isOtherFocus = changeDetector();
+  readonly #isOtherLook = changeDetector();
+  #view: Promise<LoadedView | undefined> = Promise.resolve(undefined);
+  #lookCount = 0;
+
+  constructor(report: Report, stage: Stage) {
+    this.#report = report;
+    this.#stage = stage;
+  }
+
+  show(): void {
+    const { chosen, address, focus, group } = this.#report;
+    const look: Look = {
+      focus,
+      pair: address.choice('pair', Object.keys(PAIRS) as Look['pair'][]),
+      isBefore: address.get('before') !== undefined,
+      hasVeil: address.get('veil') === undefined,
+      isSideBySide: focus?.kind === 'finding' && address.choice('mode', MODES) === 'side',
+    };
+    const isOtherCase = this.#isOtherCase(chosen, chosen === 'absent' && address.get('case'));
+    if (isOtherCase) this.#open(chosen);
+    if (this.#isOtherFocus(chosen, keyOf(focus))) refill(byId('details'), this.#details(chosen, focus));
+    if (isOtherCase) for (const id of ['details', 'verdict', 'main']) byId(id).scrollTop = 0;
+    if (this.#isOtherLook(chosen, group, JSON.stringify(look))) void this.#showLook(chosen, look);
+    else this.#stage.paint();
+  }
+
+  #open(chosen: Report['chosen']): void {
+    const { results, address } = this.#report;
+    const absent = (): Node[] => [
+      element('h2', {}, `This report has no case named "${address.get('case')}"`),
+      element('p', {}, 'The link may be from another run. Choose a case in the list.'),
+    ];
+    const heading = chosen === 'batch' ? [element('h2', {}, headline(results))] : undefined;
+    byId('verdict').replaceChildren(...(typeof chosen === 'string' ? (heading ?? absent()) : verdictOf(chosen)));
+    const path = typeof chosen === 'string' ? undefined : chosen.view;
+    byId('viewer').hidden = path === undefined;
+    this.#stage.say('Loading…');
+    this.#view = new Promise((resolve) => setTimeout(resolve, SETTLE_MS)).then(() =>
+      path && this.#report.chosen === chosen ? loadView(path) : undefined,
+    );
+  }
+
+  #details(chosen: Report['chosen'], focus: Focus | undefined): Node[] {
+    const report = this.#report;
+    if (typeof chosen === 'string') return chosen === 'batch' ? batchSummary(report) : [];
+    const details = caseDetails(report.results.job, chosen, {
+      chosen: keyOf(focus),
+      choose: (key) => report.focusOn(key === keyOf(focus) ? undefined : key),
+      has: () => chosen.view !== undefined,
+    });
+    return chosen.view ? details : [element('p', { class: 'hint' }, whyNoPictures(chosen)), ...details];
+  }
+
+  async #showLook(chosen: Report['chosen'], look: Look): Promise<void> {
+    const count = ++this.#lookCount;
+    const result = typeof chosen === 'string' ? undefined : chosen;
+    refill(byId('focus'), result && look.focus ? this.#focusBar(result, look.focus, look) : []);
+    byId('pairs').hidden = result?.candidate?.reference !== 'screenshot' || look.focus?.kind === 'finding';
+    showChoice('pairs', look.pair);
+    try {
+      const view = await this.#view;
+      const scene = result && view && (await caseScene(this.#report.results.job, result, view, look));
+      if (scene && count === this.#lookCount) this.#stage.show(scene);
+    } catch (error) {
+      if (count === this.#lookCount)
+        this.#stage.say(error instanceof RangeError ? tooLargeText(error) : messageOf(error));
+    }
+  }
+
+  #focusBar(result: CaseResult, focus: Focus, { isBefore, hasVeil }: Look): Content[] {
+    const report = this.#report;
+    const toggle = (name: 'before' | 'veil', isOn: boolean, text: string, key: string): HTMLElement =>
+      button({ 'aria-pressed': String(isOn) }, () => this.toggle(name), `${text} `, element('kbd', {}, key));
+    const finding = focus.kind === 'finding' ? result.findings?.[focus.index] : undefined;
+    const group = focus.kind === 'finding' ? undefined : report.groups.get(`${focus.kind}:${focus.name}`);
+    const hasOthers = group && group !== report.group && group.cases.length > 1;
+    return [
+      element(
+        'span',
+        {},
+        focus.kind === 'finding' ? `Finding ${focus.index + 1}: ${finding?.text}` : `The ${focus.kind} ${focus.name}`,
+      ),
+      hasOthers ? link(() => report.narrowTo(group.key), `list its ${countText(group.cases.length, 'case')}`) : '',
+      finding && finding.kind !== 'unexplained' ? toggle('before', !isBefore, 'Applied', 'A') : '',
+      toggle('veil', hasVeil, 'Its pixels', 'P'),
+      button({ 'aria-label': 'Show all pixels again' }, () => report.focusOn(undefined), '×'),
+    ];
+  }
+
+  toggle(name: 'before' | 'veil'): void {
+    const { address } = this.#report;
+    address.amend({ [name]: address.get(name) ? undefined : { before: 'on', veil: 'off' }[name] });
+  }
+}
+
+function whyNoPictures({ status }: CaseResult): string {
+  if (status === 'passed') return 'No pictures are kept of a case that passes.';
+  return status === 'error'
+    ? 'The case failed before there was a picture to keep.'
+    : 'This case has no pictures to show.';
+}

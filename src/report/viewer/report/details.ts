@@ -1,0 +1,100 @@
+/** What the report says of one case beside its pictures. */
+import { countText, numberText, percentText } from '../../../core/wording.ts';
+import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
+import type { Metrics } from '../../../image/metrics.ts';
+import type { RegionMeans } from '../../../image/regions.ts';
+import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
+import { type Cell, element, lineSection, noted, section } from '../dom.ts';
+import { statusOf } from './report.ts';
+import {
+  type Choosing,
+  causeChangeRows,
+  causeSections,
+  changeCell,
+  findingSection,
+  levels,
+  signed,
+  trialSection,
+} from './sections.ts';
+
+const CAUSES_SHOWN = 5;
+
+export function verdictOf(result: CaseResult): Node[] {
+  const { name, reasons, metrics, updated } = result;
+  const status = statusOf(result);
+  // No reason is given where nothing is to blame, as when the hardware rasteriser tells no pixel's owner.
+  const unexplained = metrics?.differing
+    ? `${countText(metrics.differing, 'pixel')} of ${metrics.pixels.toLocaleString('en')} ${metrics.differing === 1 ? 'differs' : 'differ'}, and the mean error is ${levels(metrics.meanError)}`
+    : 'nothing differs';
+  const update = updated && result.status === 'changed' ? ['the golden was replaced; the old one is shown'] : [];
+  const lines = [...update, ...(reasons.length > 0 ? reasons : [unexplained])];
+  return [
+    element('h2', {}, element('span', { class: 'badge', 'data-status': status }, status), name),
+    element('ul', {}, ...lines.map((line) => element('li', {}, line))),
+  ];
+}
+
+export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): Node[] {
+  const { metrics, causes, findings = [], regions = [], coverage = {} } = result;
+  const counters = Object.entries(coverage).map(([name, count]) => [
+    noted(name, COVERAGE_REASONS[name as Counter] ?? ''),
+    String(count),
+  ]);
+  const sides = sidesOf(job, result);
+  const leaves = ({ kind, meanError }: (typeof findings)[number]): string =>
+    kind === 'unexplained' ? '' : `leaves a mean error of ${levels(meanError)}`;
+  return [
+    ...findingSection('Findings', findings, leaves, choosing),
+    ...section('Beside the baseline', baselineRows(result, choosing)),
+    ...section('Mean error, three ways', candidateRows(result)),
+    ...trialSection(result.trials),
+    ...section('Pixels, in levels of 0 to 255', metrics ? pixelRows(metrics, sides) : []),
+    ...lineSection('Dump differences', result.differences),
+    ...causeSections(causes, CAUSES_SHOWN, choosing),
+    ...section(`Mean R G B of regions, ${sides.join(' over ')}`, regions.map(regionRow)),
+    ...lineSection('Warnings', result.warnings),
+    ...lineSection('Notes', result.notes),
+    ...section('Approximated or left out', counters),
+  ];
+}
+
+function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cell[][] {
+  const { pixels, differing, changed, meanError, meanErrorRgb, biasRgb, psnr, largest } = metrics;
+  const share = (count: number): Cell => noted(countText(count, 'pixel'), percentText(count / pixels));
+  const unseen = differing > 0 && changed === 0 ? 'none differs enough' : 'those that differ enough';
+  return [
+    ['differ at all', share(differing)],
+    [noted('visibly changed', `${unseen} for the eye, by --threshold`), share(changed)],
+    ['largest difference', levels(largest)],
+    ['mean error', levels(meanError)],
+    ['in R, G, B', `${meanErrorRgb.map(numberText).join(', ')} levels`],
+    [noted('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signed).join(', ')} levels`],
+    [noted('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
+  ];
+}
+
+function baselineRows({ baseline }: CaseResult, choosing: Choosing): Cell[][] {
+  if (!baseline) return [];
+  const { trend, meanError, change = 0, causes } = baseline;
+  if (meanError === undefined) return [['The baseline did not measure this case.']];
+  const overall = [noted(trend, `the mean error was ${levels(meanError)}`), changeCell(change)];
+  return [overall, ...causeChangeRows(causes, choosing)];
+}
+
+function candidateRows({ candidate, metrics }: CaseResult): Cell[][] {
+  if (!candidate) return [];
+  const [native, render] = SIDES.compare;
+  const rows: [string, Metrics | undefined][] = [
+    [`candidate against ${native}`, candidate.reference === 'screenshot' ? metrics : undefined],
+    [`candidate against ${render}`, candidate.againstRender],
+    [`${render} against ${native}`, candidate.renderAgainstScreenshot],
+  ];
+  return [
+    ...rows.map(([pair, measured]) => [pair, measured ? levels(measured.meanError) : 'no screenshot']),
+    [noted('the candidate', candidate.path), ''],
+  ];
+}
+
+function regionRow({ name, original_rgb, fparkan_rgb }: RegionMeans): Cell[] {
+  return [name, [original_rgb, fparkan_rgb].map((color) => element('div', {}, color.map(numberText).join(' ')))];
+}

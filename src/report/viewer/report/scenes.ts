@@ -1,0 +1,141 @@
+/** What the stage shows of a case: its pictures, or the pixels of one cause or finding. */
+import { adjustPicture } from '../../../image/adjust.ts';
+import type { Mask } from '../../../image/mask.ts';
+import type { Picture, Point, Size } from '../../../image/picture.ts';
+import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
+import { type Content, element } from '../dom.ts';
+import type { Scene } from '../stage.ts';
+import { colorReadout } from '../stage-controls.ts';
+import type { Focus } from './report.ts';
+import type { LoadedView } from './view-loader.ts';
+
+type Role = 'expected' | 'actual' | 'render';
+
+/** With a candidate and a screenshot there are three pictures, of which any two can be compared. */
+export const PAIRS = {
+  candidate: ['expected', 'actual'],
+  'candidate-render': ['render', 'actual'],
+  render: ['expected', 'render'],
+} as const satisfies Record<string, readonly Role[]>;
+
+export interface Look {
+  readonly pair: keyof typeof PAIRS;
+  readonly focus: Focus | undefined;
+  /** Of a finding: show the pictures as they are before it is applied. */
+  readonly isBefore: boolean;
+  /** Dim the pixels that are not in focus. */
+  readonly hasVeil: boolean;
+  readonly isSideBySide: boolean;
+}
+
+/** The pictures and the mask once some findings are applied. */
+type Step = Pick<LoadedView, Role | 'mask'> & { readonly changed?: Role };
+
+export async function caseScene(job: Job, result: CaseResult, view: LoadedView, look: Look): Promise<Scene> {
+  const { focus, isBefore, hasVeil, isSideBySide } = look;
+  const [expected, actual] = sidesOf(job, result);
+  const names = { expected, actual, render: SIDES.compare[1] };
+  const isFinding = focus?.kind === 'finding';
+  const [before, after] = isFinding ? await stepsAround(view, focus.index) : [view, undefined];
+  const step: Step = (!isBefore && after) || before;
+  const inFocus = focus && (isFinding ? pixelsOfFinding(before, after) : pixelsOfCause(view, focus));
+  const size = view.actual ?? view.expected;
+  const hatch = size && step.mask ? [hatchOf(step.mask, size)] : [];
+  const veil = size && inFocus && hasVeil ? [veilOf(inFocus, size)] : [];
+
+  const roles = PAIRS[view.render && !isFinding ? look.pair : 'candidate'];
+  const sides = roles.flatMap((role) => {
+    const picture = step[role];
+    // Side by side, one picture shows the finding's pixels, and the other how it looks when applied.
+    const isClear = isSideBySide && role === step.changed && step === after;
+    const label = role === step.changed ? `${names[role]}, ${appliedText(step === after, focus)}` : names[role];
+    return picture
+      ? { role, label, picture, regions: result.regions, overlays: [...hatch, ...(isClear ? [] : veil)] }
+      : [];
+  });
+  const absences = roles
+    .filter((role) => !step[role])
+    .map((role) =>
+      view.faults[role] ? `${names[role]} cannot be shown: ${view.faults[role]}` : `no picture of ${names[role]}`,
+    );
+  if (sides.length === 0) throw new Error(`${absences.join('; ')}.`);
+
+  const readout = (pixel: Point): Content[] => {
+    const at = size && pixel.x < size.width ? pixel.y * size.width + pixel.x : -1;
+    const owner = view.owners?.[at] === undefined ? '' : (view.drawNames[view.owners[at]] ?? 'background');
+    const named = sides.map(({ role, picture }) => ({ label: names[role], picture }));
+    return [
+      ...colorReadout(named, pixel),
+      step.mask?.[at] ? element('span', {}, 'masked') : '',
+      element('span', { class: 'owner', title: owner }, owner),
+    ];
+  };
+  // A cause narrows the search for differences to its pixels.
+  const ignored = inFocus && !isFinding ? inFocus.map((is, at) => Number(!is || step.mask?.[at] === 1)) : step.mask;
+  return { sides, remark: absences, ignored, marksDifferences: true, readout };
+}
+
+function appliedText(isAfter: boolean, focus: Focus | undefined): string {
+  const count = (focus?.kind === 'finding' ? focus.index : 0) + Number(isAfter);
+  return count === 1 ? 'finding 1 applied' : `findings 1–${count} applied`;
+}
+
+/** `unexplained` has no step after it. */
+function stepsAround(view: LoadedView, index: number): Promise<[Step, Step | undefined]> {
+  const stepAt = async (at: number): Promise<Step | undefined> => {
+    const finding = await view.finding(at);
+    if (!finding) return undefined;
+    const { side, picture = view[side], adjustments, mask = view.mask } = finding;
+    const other = view[side === 'actual' ? 'expected' : 'actual'];
+    return picture && other && { ...view, [side]: adjustPicture(picture, adjustments, other), mask, changed: side };
+  };
+  return Promise.all([stepAt(index - 1).then((step) => step ?? view), stepAt(index)]);
+}
+
+/** Those whose error it lowers or that it masks; for what is unexplained, those that still differ. */
+function pixelsOfFinding(before: Step, after: Step | undefined): Mask | undefined {
+  const [was, is] = [errorsOf(before), after && errorsOf(after)];
+  if (!was) return undefined;
+  const pixels = new Uint8Array(was.length);
+  for (let at = 0; at < was.length; at++) pixels[at] = Number((is?.[at] ?? 0) < was[at]);
+  return pixels;
+}
+
+function errorsOf({ expected, actual, mask }: Step): Uint16Array | undefined {
+  if (!expected || !actual) return undefined;
+  const errors = new Uint16Array(actual.width * actual.height);
+  for (let pixel = 0; pixel < errors.length; pixel++) {
+    if (mask?.[pixel]) continue;
+    for (let at = 4 * pixel; at < 4 * pixel + 3; at++)
+      errors[pixel] += Math.abs(actual.pixels[at] - expected.pixels[at]);
+  }
+  return errors;
+}
+
+/** All the pixels that it owns, right or wrong. */
+function pixelsOfCause({ owners, drawCauses }: LoadedView, focus: Extract<Focus, { name: string }>): Mask | undefined {
+  const names = drawCauses?.[focus.kind];
+  if (!owners || !names) return undefined;
+  const pixels = new Uint8Array(owners.length);
+  for (let at = 0; at < owners.length; at++) pixels[at] = Number((names[owners[at]] ?? 'background') === focus.name);
+  return pixels;
+}
+
+function overlayOf({ width, height }: Size, grey: number, alphaAt: (pixel: number) => number): Picture {
+  const pixels = new Uint8Array(4 * width * height).fill(grey);
+  for (let pixel = 0; pixel < width * height; pixel++) pixels[4 * pixel + 3] = alphaAt(pixel);
+  return { width, height, pixels };
+}
+
+/** Grey, so that what is left clear stands out in a night scene too. */
+function veilOf(inFocus: Mask, size: Size): Picture {
+  return overlayOf(size, 56, (pixel) => (inFocus[pixel] ? 0 : 220));
+}
+
+/** Stripes over what the mask leaves out. */
+function hatchOf(mask: Mask, size: Size): Picture {
+  const stripe = Math.max(2, Math.round(size.width / 160));
+  const isDark = (pixel: number): boolean =>
+    Math.floor(((pixel % size.width) + Math.floor(pixel / size.width)) / stripe) % 2 === 0;
+  return overlayOf(size, 0, (pixel) => mask[pixel] && (isDark(pixel) ? 190 : 110));
+}

@@ -1,0 +1,85 @@
+/** The parts that the details of a case and those of the whole batch have in common. */
+import { numberText, percentText } from '../../../core/wording.ts';
+import { type Causes, GROUPINGS, largestCauses, leaningText } from '../../../explain/causes.ts';
+import { type Finding, remedyText } from '../../../explain/findings.ts';
+import type { CauseChange, RuleTrial } from '../../results.ts';
+import { button, type Cell, type Content, copyable, element, link, noted, section } from '../dom.ts';
+
+export const levels = (value: number): string => `${numberText(value)} ${value === 1 ? 'level' : 'levels'}`;
+export const signed = (value: number): string => (value > 0 ? '+' : '') + numberText(value);
+
+/** What a click on a cause or a finding does, by its key. */
+export interface Choosing {
+  readonly chosen?: string;
+  choose(key: string): void;
+  /** Whether there is anything to see of it. */
+  has(key: string): boolean;
+}
+
+function bar(share: number): HTMLElement {
+  return element('div', { class: 'bar', style: `width: ${100 * share}%` });
+}
+
+function choice({ chosen, choose, has }: Choosing, key: string, text: string): Content {
+  if (!has(key)) return text;
+  const created = link(() => choose(key), text);
+  created.ariaPressed = String(key === chosen);
+  return created;
+}
+
+export function causeSections(causes: Causes | undefined, count: number, choosing: Choosing): Node[] {
+  if (!causes) return [];
+  const largest = largestCauses(causes, count);
+  return GROUPINGS.flatMap((grouping) =>
+    section(
+      `Share of the error by ${grouping}`,
+      largest[grouping].map((cause) => [
+        [...noted(choice(choosing, `${grouping}:${cause.name}`, cause.name), leaningText(cause)), bar(cause.share)],
+        percentText(cause.share),
+      ]),
+    ),
+  );
+}
+
+export function findingSection<Shown extends Pick<Finding, 'kind' | 'text' | 'share' | 'remedy'>>(
+  title: string,
+  findings: readonly Shown[],
+  noteOf: (finding: Shown) => string,
+  { chosen, choose }: Choosing,
+): Node[] {
+  const cards = findings.map((finding, index) => {
+    const { kind, text, share, remedy } = finding;
+    const key = `finding:${index}`;
+    const opener = button(
+      { 'aria-pressed': String(key === chosen) },
+      () => choose(key),
+      element('span', { class: 'tag' }, `${index + 1} · ${kind}`),
+      element('b', {}, `${percentText(share)} of the error`),
+      element('p', {}, text),
+      element('small', {}, noteOf(finding)),
+      bar(share),
+    );
+    return element('div', { class: 'finding' }, opener, remedy?.length ? copyable(remedyText(remedy)) : '');
+  });
+  return cards.length > 0 ? [element('h3', {}, title), ...cards] : [];
+}
+
+export function trialSection(trials: readonly RuleTrial[] = []): Node[] {
+  const rowOf = ({ rules, meanError, bestIn }: RuleTrial): Cell[] => {
+    const values = Object.entries(rules).map((rule) => rule.join('='));
+    return [noted(values.join(' '), bestIn ? `fits best in ${bestIn} of the frames` : ''), levels(meanError)];
+  };
+  return section('Mean error under each rule, best first', trials.map(rowOf));
+}
+
+export function changeCell(change: number): HTMLElement {
+  const trend = change > 0 ? 'worse' : 'better';
+  return element('span', { 'data-trend': change === 0 ? 'same' : trend }, `${signed(change)} levels`);
+}
+
+export function causeChangeRows(causes: readonly CauseChange[], choosing: Choosing): Cell[][] {
+  return causes.map(({ grouping, name, change }) => [
+    [`on ${grouping} `, choice(choosing, `${grouping}:${name}`, name)],
+    changeCell(change),
+  ]);
+}

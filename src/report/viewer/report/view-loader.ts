@@ -1,0 +1,78 @@
+import { messageOf } from '../../../core/errors.ts';
+import type { Mask } from '../../../image/mask.ts';
+import type { Picture } from '../../../image/picture.ts';
+import type { FindingView, ViewData } from '../../view.ts';
+
+declare global {
+  /** Called by the script of a view. */
+  var receiveView: (data: ViewData) => void;
+}
+
+/** A case's pictures. One that cannot be read is left out, and does not hide the others. */
+export interface LoadedView extends Pick<ViewData, 'drawNames' | 'drawCauses'> {
+  readonly expected?: Picture;
+  readonly actual?: Picture;
+  readonly render?: Picture;
+  readonly mask?: Mask;
+  /** For each pixel an index of `drawNames`, or a larger number for the background. */
+  readonly owners?: Int32Array;
+  /** Why a picture could not be read, by its name in the view. */
+  readonly faults: Readonly<Record<string, string>>;
+  /** Decodes the pictures of one finding. */
+  finding(index: number): Promise<FindingView<Picture, Mask> | undefined>;
+}
+
+export async function loadView(path: string): Promise<LoadedView> {
+  const data = await runScript(path);
+  const faults: Record<string, string> = {};
+  const [expected, actual, render, mask, owners] = await Promise.all(
+    (['expected', 'actual', 'render', 'mask', 'owners'] as const).map((name) =>
+      decode(data[name]).catch((error) => {
+        faults[name] = messageOf(error);
+        return undefined;
+      }),
+    ),
+  );
+  return {
+    ...{ expected, actual, render, faults, drawNames: data.drawNames, drawCauses: data.drawCauses },
+    mask: maskOf(mask),
+    owners: owners && new Int32Array(owners.pixels.buffer).map((word) => word & 0xffffff),
+    async finding(index) {
+      const view = data.findings?.[index];
+      return view && { ...view, picture: await decode(view.picture), mask: maskOf(await decode(view.mask)) };
+    },
+  };
+}
+
+function maskOf(picture: Picture | undefined): Mask | undefined {
+  if (!picture) return undefined;
+  const mask = new Uint8Array(picture.width * picture.height);
+  for (let pixel = 0; pixel < mask.length; pixel++) mask[pixel] = Number(picture.pixels[4 * pixel] > 0);
+  return mask;
+}
+
+function runScript(path: string): Promise<ViewData> {
+  globalThis.receiveView = (detail) => document.currentScript?.dispatchEvent(new CustomEvent('view', { detail }));
+  const script = document.createElement('script');
+  return new Promise<ViewData>((resolve, reject) => {
+    script.addEventListener('view', (event) => resolve((event as CustomEvent<ViewData>).detail));
+    // After a view has arrived, these do nothing.
+    script.onerror = () => reject(new Error(`Cannot load ${path}. Keep the views folder beside this page.`));
+    script.onload = () => reject(new Error(`${path} is damaged, or too large for this browser.`));
+    script.src = path;
+    document.head.append(script);
+  }).finally(() => script.remove());
+}
+
+async function decode(png: string | undefined): Promise<Picture | undefined> {
+  if (png === undefined) return undefined;
+  const bitmap = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
+  const { width, height } = bitmap;
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+  context?.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  const pixels = context?.getImageData(0, 0, width, height).data;
+  // Every picture of a view is opaque, and a canvas that is too large stays clear.
+  if (!pixels?.[3]) throw new Error(`${width}×${height} pixels are too many for this browser`);
+  return { width, height, pixels: new Uint8Array(pixels.buffer) };
+}
