@@ -1,7 +1,7 @@
 // Arithmetic that gives the same bits on every adapter.
 //
-// Floats meet only +, − and ×, which all adapters round alike. But a compiler may fuse or reorder them, so each
-// result passes through an XOR with a zero that the compiler cannot know.
+// Floats are only added, subtracted and multiplied, which all adapters round alike. But a compiler may fuse or reorder
+// those, so `pin` passes each result through an XOR with a zero that the compiler cannot know.
 
 fn pin(x: vec4f) -> vec4f { return bitcast<vec4f>(bitcast<vec4u>(x) ^ vec4(job.zero)); }
 fn add(a: vec4f, b: vec4f) -> vec4f { return pin(a + b); }

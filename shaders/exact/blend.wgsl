@@ -27,7 +27,7 @@ fn blended(blend: vec2i, source: vec4i, stored: vec3i) -> vec3i {
   return (rounded + (rounded >> vec3(8))) >> vec3(8);
 }
 
-// A faint layer does not take the blame for what shows through it.
+// A pixel's error is put down to its owner, so a faint layer leaves the pixel to what shows through it.
 fn takesOwnership(blend: vec2i, source: vec4i, before: vec3i, after: vec3i) -> bool {
   if (blend.y == ZERO_FACTOR) & (blend.x < STORED) { return true; }
   if blend.y == SOURCE_ALPHA + 1 { return source.a >= OWNING_ALPHA; }

@@ -8,6 +8,8 @@ struct Weights {
   here: vec4f,
   perX: vec4f,
   perY: vec4f,
+  // Turns the slopes in x and y into the differences to the neighbours in this pixel's 2×2 block.
+  toDifferences: vec2f,
 }
 
 // u and v of stage 0, then of stage 1.
@@ -23,10 +25,19 @@ fn weightsOf(fragment: Fragment) -> Weights {
   let perY = floatRow(fragment.triangle + WEIGHTS + 2).xyzz;
   // Rounding can take a weight below 0 on an edge.
   let overW = max(plane(atOrigin, fragment.offset.x, perX, fragment.offset.y, perY), vec4(0x1p-40f));
-  let w = reciprocal(total(overW));
-  let here = mul(overW, w);
+  let sum = total(overW);
+  let gains = vec4(total(perX).x, total(perY).x, 0, 0);
+  let toNeighbours = vec4f(1 - 2 * (fragment.position.xyxy & vec4(1)));
+  // w at the neighbour in x, at the one in y, and here. A neighbour may lie beyond the triangle's horizon.
+  let w = reciprocal(max(add(sum, mul(toNeighbours, gains)), mul(sum, vec4(1.0 / 16))));
+  let here = mul(overW, w.zzzz);
   // The quotient rule.
-  return Weights(here, mul(sub(perX, mul(here, total(perX))), w), mul(sub(perY, mul(here, total(perY))), w));
+  return Weights(
+    here,
+    mul(sub(perX, mul(here, gains.xxxx)), w.zzzz),
+    mul(sub(perY, mul(here, gains.yyyy)), w.zzzz),
+    mul(sum, w).xy,
+  );
 }
 
 fn uvsOf(triangle: u32, weights: Weights) -> Uvs {

@@ -39,8 +39,8 @@ fn stageFrom(words: vec2u) -> Stage {
 }
 
 // log2 of the longer of the steps, in texels, to the next pixel in x and in y. Up to 0 the texture is magnified.
-fn levelOfDetail(stage: Stage, perX: vec2f, perY: vec2f) -> i32 {
-  let steps = min(abs(mul(vec4(perX, perY), vec2f(stage.size).xyxy)), vec4(65536));
+fn levelOfDetail(stage: Stage, uvSteps: vec4f) -> i32 {
+  let steps = min(abs(mul(uvSteps, vec2f(stage.size).xyxy)), vec4(65536));
   let squares = mul(steps, steps);
   let lengths = bitcast<vec4i>(add(squares.xzxz, squares.ywyw));
   // A float's bits are its logarithm, straight between the powers of two. The root halves it.
@@ -71,7 +71,9 @@ fn texelAt(stage: Stage, index: i32) -> vec4i {
 }
 
 fn sampleLevel(stage: Stage, place: Place, levelStart: i32, size: vec2i) -> vec4i {
-  let position = vec2i(add(mul(place.uv.xyxy, vec2f(256 * size).xyxy), vec4(0.5)).xy);
+  // A point filter rounds down, with just enough margin that a sprite sampled on its texels' edges stays even.
+  let rounding = select(1.0 / 16, 0.5, place.isLinear);
+  let position = vec2i(add(mul(place.uv.xyxy, vec2f(256 * size).xyxy), vec4(rounding)).xy);
   // From the centre of the first texel. A point filter takes the centre of the texel that it falls in.
   let offset = select(position & vec2(~255), position - 128, place.isLinear);
   let share = offset & vec2(255);
@@ -83,15 +85,16 @@ fn sampleLevel(stage: Stage, place: Place, levelStart: i32, size: vec2i) -> vec4
     + (texelAt(stage, lower + low.x) * (256 - share.x) + texelAt(stage, lower + high.x) * share.x) * share.y;
 }
 
-fn sample(stage: Stage, uv: vec2f, perX: vec2f, perY: vec2f) -> Sample {
-  let detail = levelOfDetail(stage, perX, perY);
+// `uvSteps` holds what u and v gain with a pixel in x, then in y.
+fn sample(stage: Stage, uv: vec2f, uvSteps: vec4f) -> Sample {
+  let detail = levelOfDetail(stage, uvSteps);
   let whole = floor(uv);
   let place = Place(
     select(sub(uv.xyxy, whole.xyxy).xy, saturate(uv), stage.address == vec2(CLAMP)),
     (stage.address == vec2(MIRROR)) & ((vec2i(whole) & vec2(1)) == vec2(1)),
     select(stage.magIsLinear, stage.minIsLinear, detail > 0),
   );
-  let level = clamp(select(detail, (detail + 127) & ~255, stage.mipFilter == NEAREST_LEVEL), 0, 256 * stage.lastLevel);
+  let level = clamp(select(detail, (detail + 128) & ~255, stage.mipFilter == NEAREST_LEVEL), 0, 256 * stage.lastLevel);
   var size = stage.size;
   var levelStart = 0;
   for (var skipped = 0; skipped < (level >> 8); skipped++) {

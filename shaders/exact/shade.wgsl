@@ -25,7 +25,7 @@ fn shade(fragment: Fragment) -> Shaded {
   out.specular = colorOf(row(records, fragment.triangle + SPECULAR_BYTES).xyz, weights);
   out.blend = vec2(bitsOf(state.x, 11, 4), bitsOf(state.x, 15, 4));
   out.stageCount = bitsOf(state.x, 19, 2);
-  sampleStages(&out, drawRow, uvsOf(fragment.triangle, weights));
+  sampleStages(&out, drawRow, uvsOf(fragment.triangle, weights), weights.toDifferences);
 
   let texture0 = fromBytes(out.first.texel);
   let texture1 = fromBytes(out.second.texel);
@@ -38,20 +38,24 @@ fn shade(fragment: Fragment) -> Shaded {
 }
 
 // A loop, because llvmpipe runs both sides of every branch but leaves a loop as soon as it can.
-fn sampleStages(out: ptr<function, Shaded>, drawRow: u32, uvs: Uvs) {
+fn sampleStages(out: ptr<function, Shaded>, drawRow: u32, uvs: Uvs, toDifferences: vec2f) {
   let words = row(records, drawRow + STAGES);
-  var stage = stageFrom(words.xy);
+  let bumpMatrix = floatRow(drawRow + BUMP_MATRIX);
+  var stageWords = words.xy;
   var next = uvs;
   var index = 0;
   loop {
-    out.second = sample(stage, next.here.xy, next.perX.xy, next.perY.xy);
+    let stage = stageFrom(stageWords);
+    // The line between two levels shows only when they are not mixed, and a GPU draws it by differences.
+    let scale = select(vec2(1), toDifferences, stage.mipFilter == NEAREST_LEVEL);
+    out.second = sample(stage, next.here.xy, mul(vec4(next.perX.xy, next.perY.xy), scale.xxyy));
     if index == 0 { out.first = out.second; }
-    index++;
-    if index >= out.stageCount { break; }
-    let terms = mul(vec4f(out.first.texel.rrgg), floatRow(drawRow + BUMP_MATRIX));
+    let terms = mul(vec4f(out.first.texel.rrgg), bumpMatrix);
     let offset = mul(add(terms.xyxy, terms.zwzw), vec4(1.0 / (127 << 16)));
     next = Uvs(add(uvs.here.zwzw, offset), uvs.perX.zwzw, uvs.perY.zwzw);
-    stage = stageFrom(words.zw);
+    stageWords = words.zw;
+    index++;
+    continuing { break if index >= out.stageCount; }
   }
 }
 

@@ -18,6 +18,8 @@ struct Fragment {
   isCovered: bool,
   // Pixels from the triangle's origin.
   offset: vec2f,
+  // In the target.
+  position: vec2i,
   depth: i32,
   flags: i32,
 }
@@ -36,7 +38,7 @@ fn fragmentOf(entryIndex: u32, position: vec2i) -> Fragment {
   let offset = vec2f(position - vec2(bitsOf(words.w, 0, 13), bitsOf(words.w, 13, 13)));
   let z = bitcast<vec3f>(words.xyz);
   let depth = clamp(bitcast<i32>(plane(z.xxxx, offset.x, z.yyyy, offset.y, z.zzzz).x), 0, FARTHEST);
-  return Fragment(entry.w, all(edges >= vec3(0)), offset, storedDepth(depth), bitsOf(words.w, 26, 6));
+  return Fragment(entry.w, all(edges >= vec3(0)), offset, position, storedDepth(depth), bitsOf(words.w, 26, 6));
 }
 
 fn storedDepth(depth: i32) -> i32 {

@@ -12,7 +12,7 @@ import type { Renderer } from './renderer.ts';
 /** What the exact rasteriser makes of `testFrame()` on every adapter that keeps the promise of equal bytes. */
 export const TEST_FRAME_TARGETS = {
   raster: 'exact',
-  color: '1886b7e0dbb75520',
+  color: '4dddba1cca3a240a',
   depth: '3a810babe24a381b',
   reflection: 'c28435ff30c2f13f',
 } as const;

@@ -2,7 +2,8 @@ import Delaunator from 'delaunator';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
-import { cameraView, frame, pixelView, rectangle, reds, type Shape, state } from '../scenes.ts';
+import { createTexture } from '../../../src/frame/texture.ts';
+import { cameraView, frame, pixelView, rectangle, reds, rgbAt, type Shape, state } from '../scenes.ts';
 import { useRenderer } from '../use-renderer.ts';
 
 const renderer = useRenderer();
@@ -89,3 +90,23 @@ test('a triangle with no area, or with coordinates near the largest float, draws
   expect(reds(await counts({ points: rectangle(1e38, 1e38, 3e38, 3e38) }))).toEqual([0]);
   expect(reds(await counts({ points: rectangle(-1e9, -1e9, 1e9, 1e9) }))).toEqual([1]);
 });
+
+test.each([100, 256, 640, 1024])(
+  'a point-filtered sprite of %i texels, one to a pixel, shows each once',
+  async (side) => {
+    const texels = Uint8Array.from({ length: 4 * side }, (_, at) => (at >> 2) & 255);
+    const texture = createTexture({ name: 'sprite', width: side, height: 1, levelCount: 1, texels });
+    const sprite = {
+      points: rectangle(7, 0, 7 + side, 37),
+      inverseW: new Float32Array(4).fill(1),
+      uvs: rectangle(0, 0, 1, 1).map(([u, v]) => [u, v]),
+      combiner: 'modulate',
+      stages: [{ texture, filter: 'point', address: 'repeat' }],
+    };
+    const { picture } = await renderer().render(frame([sprite], { width: 1100, height: 37 }), { raster: 'exact' });
+    const wrong = Array.from({ length: 37 * side }, (_, at) => at).filter(
+      (at) => rgbAt(picture, 7 + (at % side), Math.floor(at / side))[0] !== (at % side) % 256,
+    );
+    expect(wrong).toEqual([]);
+  },
+);
