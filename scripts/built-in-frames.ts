@@ -9,6 +9,7 @@ import { buildFrame } from '../src/game/draw/build-frame.ts';
 import { memoryFolder } from '../src/game/mission/game-folder.ts';
 import { loadMission, type Mission } from '../src/game/mission/mission.ts';
 import { findMission } from '../src/game/mission/mission-paths.ts';
+import { type Rules, resolveRules } from '../src/game/rules.ts';
 import { stillSample } from '../src/game/sample/frame-loop.ts';
 
 /** Without `.json`. */
@@ -20,9 +21,10 @@ export const BUILT_IN_CAPTURES = readdirSync(packagePath('captures'))
 const folder = memoryFolder(demoFiles());
 const missions = new Map<string, Mission>();
 
-export function builtInFrame(name: string): DescribedFrame {
+export function builtInFrame(name: string, changes: Partial<Rules> = {}): DescribedFrame {
   const capture = parseCapture(readFileSync(packagePath('captures', `${name}.json`)), name);
   const path = findMission(folder, capture.missionPath ?? '');
-  const mission = remember(missions, path, () => loadMission(folder, path));
-  return buildFrame(mission, stillSample(mission, { capture }, {}));
+  const rules = resolveRules(changes);
+  const mission = remember(missions, JSON.stringify([path, changes]), () => loadMission(folder, path, { rules }));
+  return buildFrame(mission, stillSample(mission, { capture }, { rules }));
 }
