@@ -28,7 +28,7 @@ interface Bundle extends DescribedFrame {
   readonly targets: Dump['targets'];
 }
 
-/** Every entry is checked against the hash that names it. */
+/** Reads a bundle of this or any earlier release. Every entry is checked against the hash that names it. */
 export function readBundle(bytes: Uint8Array, fileName: string): Bundle {
   const entries = unzip(bytes, fileName);
   const where = (name: string): string => `${fileName} entry ${name}`;

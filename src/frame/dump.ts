@@ -87,7 +87,7 @@ export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets'
   };
 }
 
-/** `s_tree_04 #7 crown (node 1) batch 2` */
+/** `fir #7 crown (node 1) batch 2` */
 export function sourceName({ object, part }: DumpDraw['source']): string {
   return `${object} ${part}`;
 }

@@ -10,7 +10,10 @@ export interface Rendered {
   readonly depth: Float32Array;
   /** The offscreen target, as draws read it. The dump has the same name for it. */
   readonly reflection: Picture | null;
-  /** For each pixel the index in `frame.draws` of its owner, or -1 for the clear colour. Only with attribution. */
+  /**
+   * For each pixel the index in `frame.draws` of the last draw that left a clear mark on it, or -1 for the clear
+   * colour. Only with attribution.
+   */
   readonly owners: Int32Array | null;
   /** For each pixel the number of fragments that cover it, seen or not. Only with attribution. */
   readonly overdraw: Int32Array | null;

@@ -43,7 +43,7 @@ export class Renderer {
   }
 
   render(frame: Frame, options: RasterOptions): Promise<Rendered> {
-    return this.#inTurn(async () => {
+    return this.#queued(async () => {
       const { target, offscreen } = await this.#prepare(frame, options);
       const { color, depth, owners, overdraw } = await this.#draw(target, options);
       const picture = await this.#readPicture(color, target);
@@ -62,7 +62,7 @@ export class Renderer {
    * the reduction to the target's `colorFormat`.
    */
   trace(frame: Frame, x: number, y: number, name: TargetName = 'main'): Promise<Fragment[]> {
-    return this.#inTurn(async () => {
+    return this.#queued(async () => {
       const { target } = await this.#prepare(frame, { raster: 'exact', target: name });
       return this.#exactRasteriser.trace(target, x, y);
     });
@@ -70,7 +70,7 @@ export class Renderer {
 
   /** What every fragment does to a stretch of pixels. Its overdraw must be that which `render` gives. */
   log(target: Target, stretch: Stretch): Promise<FragmentLog> {
-    return this.#inTurn(() => this.#exactRasteriser.log(target, stretch));
+    return this.#queued(() => this.#exactRasteriser.log(target, stretch));
   }
 
   close(): void {
@@ -78,7 +78,7 @@ export class Renderer {
   }
 
   /** Frames share the device's buffers and error scopes, so they wait for each other. */
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  #queued<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = this.#idle.then(() => checked(this.#device, work));
     // Not `result` itself, which would keep the frame's pixels alive.
     this.#idle = result.then(ignore, ignore);

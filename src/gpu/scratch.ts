@@ -1,6 +1,6 @@
 import type { Size } from '../image/picture.ts';
 
-/** Textures and buffers that are kept from frame to frame, one for each label. Their content is whatever was left. */
+/** Textures and buffers that are kept from frame to frame, one for each label. They hold what the last use left. */
 export class Scratch {
   readonly #device: GPUDevice;
   readonly #textures = new Map<string, GPUTexture>();

@@ -8,7 +8,7 @@ export const CLIP_STRIDE = 5;
 
 /** How far one step of `zBias` pulls a triangle toward the eye. Direct3D 7 leaves that to the driver. */
 export const Z_BIAS_STEP = {
-  /** Off clip z. It covers the rounding of positions, which shows near by, and that of depth, which shows far away. */
+  /** Taken off clip z. It covers the rounding of positions, which shows near by, and that of depth, which shows far away. */
   clip: 2 ** -13,
   /** Pixels' worth of the depth slope. Vertices snap to the subpixel grid, which shows at grazing angles. */
   slope: 1 / 8,

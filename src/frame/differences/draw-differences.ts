@@ -50,11 +50,12 @@ export function drawMatches({ draws: before }: Dump, { draws: after }: Dump): Ma
   return [...inPass.matches, ...matchLeftovers(inPass, before, after).matches];
 }
 
-/** `draw 212, s_tree_04 #7 crown (node 1) batch 2` */
+/** `draw 212, fir #7 crown (node 1) batch 2` */
 export function drawName(index: number, draw: DumpDraw): string {
   return `draw ${index}, ${sourceName(draw.source)}${isMirrored(draw) ? ' in the reflection' : ''}`;
 }
 
+/** The dump, and so the user, knows the offscreen target as the reflection. */
 export function isMirrored({ target }: DumpDraw): boolean {
   return target === 'offscreen';
 }

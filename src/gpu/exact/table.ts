@@ -1,7 +1,7 @@
 /** A table is a texture that is read as one long list. `shaders/exact/tables.wgsl` has the same number. */
 export const TABLE_WIDTH = 4096;
 
-/** A table that must grow takes this much of what it needs, so that the next frame is likely to fit. */
+/** A table that must grow becomes this many times the size that it needs, so that the next frame is likely to fit. */
 export const HEADROOM = 1.25;
 
 /**

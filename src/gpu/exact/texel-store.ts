@@ -74,6 +74,7 @@ export class TexelStore {
     return place.firstRow;
   }
 
+  /** Makes the texture resident and the most recently used. False when there is no room. */
   #admit(texture: Texture, run: Run): boolean {
     const isResident = this.#places.has(texture.hash);
     const place = this.#places.get(texture.hash) ?? this.#findRoom(rowsOf([texture]), run);
@@ -84,7 +85,7 @@ export class TexelStore {
     return true;
   }
 
-  /** A texture that changes with each frame keeps its size, so it takes the place of an earlier self. */
+  /** A texture that changes with each frame keeps its size, so it takes the place of its earlier version. */
   #findRoom(rows: number, run: Run): Place | null {
     if (this.#usedRows + rows <= this.texture.height) {
       this.#usedRows += rows;

@@ -6,9 +6,8 @@ import type { Surfaces } from '../rendered.ts';
 import type { Scratch } from '../scratch.ts';
 import type { BoundDraw, BoundStage, Target } from '../target.ts';
 import { depthRangeOf, viewportOf } from '../vertex-stage.ts';
-import { depthCopier } from './depth-copy.ts';
 import { mergeGeometry } from './mesh.ts';
-import { COLOR_FORMAT, Pipelines } from './pipelines.ts';
+import { COLOR_FORMAT, depthCopier, Pipelines } from './pipelines.ts';
 import { TextureCache } from './textures.ts';
 
 /** Bound where a combiner reads no texture. */
