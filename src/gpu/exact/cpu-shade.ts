@@ -36,16 +36,17 @@ export function plane(base: number, s: number, perS: number, t: number, perT: nu
   return fround(base + fround(fround(s * perS) + fround(t * perT)));
 }
 
-/** `record` is the triangle's, and `offset` counts from its origin. */
+/** `record` is the triangle's, `offset` counts from its origin, and `position` is the pixel in the target. */
 export function shade(
   draw: BoundDraw,
   record: Int32Array,
   offset: Point,
+  position: Point,
 ): Pick<Fragment, 'diffuse' | 'specular' | 'fogKeeps' | 'stages' | 'source'> {
   const floats = new Float32Array(record.buffer, record.byteOffset, Row.End);
-  const weights = weightsOf(floats, offset);
+  const weights = weightsOf(floats, offset, position);
   const [diffuse, specular] = [Row.Diffuse, Row.Specular].map((row) => colorOf(record.subarray(row), weights));
-  const samples = sampleStages(draw, uvsOf(floats, weights));
+  const samples = sampleStages(draw, uvsOf(floats, weights), weights.toDifferences);
   const [texture0 = diffuse, texture1 = texture0] = samples.map(({ texel }) => texel.map(fromBytes));
   const factor = (draw.textureFactor ?? [255, 255, 255, 255]).map(fromByte);
   const combined = combinerSteps(draw.combiner).reduce((current, { color, alpha }) => {
@@ -68,14 +69,18 @@ export function shade(
   };
 }
 
-function weightsOf(floats: Float32Array, { x, y }: Point): Slopes {
+function weightsOf(floats: Float32Array, { x, y }: Point, position: Point): Slopes & { toDifferences: number[] } {
   const [atOrigin, perX, perY] = [0, 4, 8].map((row) => VERTICES.map((vertex) => floats[Row.Weights + row + vertex]));
   const overW = VERTICES.map((vertex) => Math.max(plane(atOrigin[vertex], x, perX[vertex], y, perY[vertex]), 2 ** -40));
-  const w = reciprocal(total(overW));
+  const sum = total(overW);
+  const w = reciprocal(sum);
   const here = overW.map((value) => fround(value * w));
   const slope = (gains: number[]): number[] =>
     gains.map((gain, vertex) => fround(fround(gain - fround(here[vertex] * total(gains))) * w));
-  return { here, perX: slope(perX), perY: slope(perY) };
+  const toDifference = (gains: number[], pixel: number): number =>
+    fround(sum * reciprocal(Math.max(fround(sum + (1 - 2 * (pixel & 1)) * total(gains)), sum / 16)));
+  const toDifferences = [toDifference(perX, position.x), toDifference(perY, position.y)];
+  return { here, perX: slope(perX), perY: slope(perY), toDifferences };
 }
 
 function reciprocal(x: number): number {
@@ -101,25 +106,28 @@ function uvsOf(floats: Float32Array, weights: Slopes): Slopes {
   return { here: mix(first, weights.here), perX: mix(zero, weights.perX), perY: mix(zero, weights.perY) };
 }
 
-function sampleStages(draw: BoundDraw, { here, perX, perY }: Slopes): Sample[] {
+function sampleStages(draw: BoundDraw, { here, perX, perY }: Slopes, toDifferences: readonly number[]): Sample[] {
   if (draw.stages.length === 0) return [];
-  const first = sample(draw.stages[0], { here: here.slice(0, 2), perX, perY });
+  const first = sample(draw.stages[0], { here: here.slice(0, 2), perX, perY }, toDifferences);
   if (draw.stages.length === 1) return [first];
   const matrix = bumpMatrixOf(draw).map(fround);
   const bumped = [0, 1].map((axis) => {
     const terms = plane(0, first.texel[0], matrix[axis], first.texel[1], matrix[2 + axis]);
     return fround(here[2 + axis] + fround(terms * fround(1 / (127 << 16))));
   });
-  return [first, sample(draw.stages[1], { here: bumped, perX: perX.slice(2), perY: perY.slice(2) })];
+  return [first, sample(draw.stages[1], { here: bumped, perX: perX.slice(2), perY: perY.slice(2) }, toDifferences)];
 }
 
-function sample(stage: BoundStage, { here: uv, perX, perY }: Slopes): Sample {
+function sample(stage: BoundStage, { here: uv, perX, perY }: Slopes, toDifferences: readonly number[]): Sample {
   const { width, height, levelCount } = stage.texture;
   const { min, mag, mip } = filterModes(stage.filter);
   const squared = (gain: number, side: number): number => fround(Math.min(Math.abs(fround(gain * side)), 65536) ** 2);
-  const lengths = [perX, perY].map(([u, v]) => bitsOf(squared(u, width) + squared(v, height)));
+  const lengths = [perX, perY].map(([u, v], axis) => {
+    const scale = mip === 'point' ? toDifferences[axis] : 1;
+    return bitsOf(squared(fround(u * scale), width) + squared(fround(v * scale), height));
+  });
   const detail = (Math.max(...lengths) - bitsOf(1)) >> 16;
-  const level = clamp(mip === 'point' ? (detail + 127) & ~255 : detail, 0, mip === 'none' ? 0 : 256 * (levelCount - 1));
+  const level = clamp(mip === 'point' ? (detail + 128) & ~255 : detail, 0, mip === 'none' ? 0 : 256 * (levelCount - 1));
   const isLinear = (detail > 0 ? min : mag) === 'linear';
   const share = level & 255;
   const larger = sampleLevel(stage, uv, level >> 8, isLinear);
@@ -133,7 +141,7 @@ function sampleLevel(stage: BoundStage, uv: readonly number[], level: number, is
   const [columns, rows] = [address, addressV].map((mode, axis) => {
     const [whole, side] = [Math.floor(uv[axis]), size[axis]];
     const within = mode === 'clamp' ? clamp(uv[axis], 0, 1) : fround(uv[axis] - whole);
-    const position = Math.trunc(fround(fround(within * 256 * side) + 0.5));
+    const position = Math.trunc(fround(fround(within * 256 * side) + (isLinear ? 0.5 : 1 / 16)));
     const offset = isLinear ? position - 128 : position & ~255;
     return [256 - (offset & 255), offset & 255].map((share, step) => {
       const texel = (offset >> 8) + step;

@@ -32,7 +32,7 @@ export function traceOnCpu(target: Target, { x, y }: Point): Fragment[] {
       records.add(triangle, drawRecord(draw, NO_TEXEL_TABLE));
       const record = records.take();
       const offset = { x: x - triangle.left, y: y - triangle.top };
-      const shaded = shade(draw, record, offset);
+      const shaded = shade(draw, record, offset, { x, y });
       const depth = depthOf(record, offset, target.depthBits);
       const passedDepthTest = compares(depthState?.compare, depth, storedDepth);
       const passedAlphaTest = compares(alphaTest?.compare, shaded.source[3], alphaTest?.reference ?? 0);
