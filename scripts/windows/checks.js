@@ -139,7 +139,7 @@ test('the root of a drive is a place to write, and a golden on another drive hol
   }
 });
 
-test('the package draws from a folder whose name is outside the ANSI code page', () => {
+test('the package draws from a folder, and with a TEMP, whose name is outside the ANSI code page', () => {
   const { cwd, run } = project();
   const copy = join(cwd, '地形 пакет');
   const dawn = join('node_modules', 'webgpu');
@@ -149,7 +149,11 @@ test('the package draws from a folder whose name is outside the ANSI code page',
       filter: (path) => !/linux-|darwin-|arm64/.test(path),
     });
   }
-  assertExit(run(['shots/noon.json', '--root', INSTALL], { bin: join(copy, 'bin', 'fparkan-render.js') }), 0);
+  const bin = join(copy, 'bin', 'fparkan-render.js');
+  assertExit(run(['shots/noon.json', '--root', INSTALL], { bin }), 0);
+  const temp = join(cwd, '一時');
+  mkdirSync(temp);
+  assertExit(run(['shots/noon.json', '--root', INSTALL], { bin, env: { ...process.env, TEMP: temp, TMP: temp } }), 0);
 });
 
 test('no worker outlives a command that is killed', async () => {

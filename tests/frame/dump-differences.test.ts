@@ -47,6 +47,13 @@ test.each<[string, (dump: Dump) => unknown, string]>([
   expect(details).toHaveLength(1);
 });
 
+test('another format of the target changes the frame, though no draw does', () => {
+  expect(after(({ device }) => Object.assign(device, { depthBits: 16 }))).toMatchObject({
+    summary: ["the targets' formats changed: depthBits 32 → 16"],
+    changesFrame: true,
+  });
+});
+
 test('a changed texture names the file, then one draw for all that use it', () => {
   const { summary } = after(({ mission, draws }) => {
     mission.files['textures.lib/leaf.0'] = hash(9);

@@ -57,6 +57,11 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
       reflectionSide,
       ...views,
     })),
+    section("the targets' formats changed", ({ device: { colorFormat, depthBits, offscreen } }) => ({
+      colorFormat,
+      depthBits,
+      offscreenFormat: offscreen?.colorFormat ?? 'rgb565',
+    })),
     ['the visible objects changed', nameChanges(expected.visibleObjects, actual.visibleObjects)],
     section('the sounds changed', ({ sounds }) => ({ sounds })),
     section('the coverage changed', ({ coverage }) => coverage),
@@ -93,9 +98,10 @@ function comparable(dump: Dump, other: Dump): Dump {
 
 function frameApartFromDraws({
   camera: { eye, forward, right, up, near, far, fov, ...targets },
+  device,
   sounds,
 }: Dump): unknown {
-  return { targets, sounds };
+  return { targets, device, sounds };
 }
 
 function sectionLines(sections: readonly Section[]): string[] {

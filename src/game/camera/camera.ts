@@ -6,10 +6,10 @@ import type { Size } from '../../image/picture.ts';
 export const USUAL_FOV = 1.3;
 
 /**
- * The matrices and the depth buffer have single precision, as in Direct3D. With a nearer plane than this, surfaces show
- * through each other; from about 3e-5 the plane is lost in the rounding of the eye's position, and the world with it.
+ * The matrices have single precision, as in Direct3D. A plane much nearer than this is lost in the rounding of the eye's
+ * position, and the world with it.
  */
-export const LEAST_NEAR = 0.01;
+export const LEAST_NEAR = 0.001;
 
 export function isNearPlaneUsable(near: number): boolean {
   return f32(near) >= f32(LEAST_NEAR);

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { byte, count, viewportSide } from '../../core/json.ts';
-import { isNearPlaneUsable, LEAST_NEAR } from '../camera/camera.ts';
 import type { Rules } from '../rules.ts';
 import { PAGE_PLACES } from './shadows/pages.ts';
 
@@ -142,7 +141,7 @@ export const sampleSchema = z.object({
       forward: vector,
       right: vector,
       up: vector,
-      near: real.refine(isNearPlaneUsable, `below ${LEAST_NEAR}, depth is too coarse to draw the world`),
+      near: real.positive(),
       far: real,
       fov: real.positive().lt(Math.PI),
     })

@@ -138,7 +138,7 @@ test.each([
   [viewport([0, 0, 0, 600]), /empty/],
   [viewport([0, 0, 100_000, 600]), /limit is 8192/],
   [lens({ near_plane: 0 }), /0 < near < far/],
-  [lens({ near_plane: 1e-5 }), /near_plane is 0.00001; below 0.01, depth is too coarse/],
+  [lens({ near_plane: 1e-5 }), /near_plane is 0.00001; below 0.001, depth is too coarse/],
   [lens({ near_plane: 699.99999999 }), /0 < near < far/],
   [lens({ field_of_view_radians: Math.PI }), /field_of_view_radians/],
   [{ mission_path: 'missions\\..\\..\\x\\data.tma' }, /mission_path/],

@@ -54,14 +54,14 @@ test('a mission is not sampled under other rules than it was loaded with', () =>
   expect(sampleOf(tinyMission({}, { rules }), CAMERA).rules).toEqual(rules);
 });
 
-test('a sample whose near plane is too near to draw with is refused, and the nearest allowed shows the ground', async () => {
+test('the nearest plane that a capture may have shows the ground, and a stored sample opens with any', async () => {
   const mission = tinyMission();
   const sampleAt = (near) => sampleOf(mission, captureAt([200, 100, 10], { width: 64, height: 48, near }));
-  expect(() => readBack(sampleAt(1e-5))).toThrow(/camera.near: below 0.01/);
+  expect(readBack(sampleAt(2 ** -17)).camera.near).toBe(2 ** -17);
   const covered = async (near) => {
     const { depth } = await renderer().render(buildFrame(mission, readBack(sampleAt(near))).frame, { raster: 'exact' });
     return depth.filter((value) => value < 1).length;
   };
   expect(await covered(0.5)).toBeGreaterThan(1000);
-  expect(await covered(Math.fround(0.01))).toBe(await covered(0.5));
+  expect(await covered(Math.fround(0.001))).toBe(await covered(0.5));
 });
