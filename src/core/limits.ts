@@ -30,13 +30,15 @@ export const LIMITS = {
   missionNodes: 500_000,
   missionBatches: 200_000,
   assemblyParts: 1024,
-  foundationCorners: 256,
-  skyTracks: 256,
-  skyKeysPerTrack: 16_384,
+  foundationCorners: 64,
+  skyTracks: 32,
+  skyKeysPerTrack: 1024,
   skyReferences: 256,
   stringBytes: 65_536,
   effectCommands: 1024,
   particlesPerCommand: 4096,
+  /** Those that reach everything. Each is tried on every vertex in its range. */
+  missionLights: 2000,
   missionParticles: 200_000,
   /** Of one target of a frame page. A browser holds about four bytes for each. */
   pageFragments: 100_000_000,

@@ -45,6 +45,9 @@ test('a flight of too many frames is refused before the first', () => {
 
 const many = (count, item) => Array(count).fill(item);
 const sparks = { commands: [{ kind: 'burst', material: 'PLAIN', groups: 64, copies: 64 }] };
+// One particle alive, and a thousand born each second.
+const spray = { commands: [{ kind: 'stream', material: 'PLAIN', ringSize: 1, interval: [0.001, 0.001] }] };
+const lamps = { commands: many(10, { kind: 'light' }) };
 
 test.each([
   ['missionObjects', 10_001, { nodes: [{}] }],
@@ -53,11 +56,13 @@ test.each([
   ['missionNodes', 501, { nodes: many(1000, {}) }],
   ['missionBatches', 201, { nodes: [{ batches: many(1000, panel()) }] }],
   ['missionParticles', 49, { nodes: [{}], control: { onLoad: [{ action: 3, args: [0], effect: 'sparks' }] } }],
+  ['missionParticles', 200, { nodes: [{}], control: { onLoad: [{ action: 3, args: [0], effect: 'spray' }] } }],
+  ['missionLights', 201, { nodes: [{}], control: { onLoad: [{ action: 3, args: [0], effect: 'lamps' }] } }],
 ])('small files that multiply past %s are refused', (limit, count, model) => {
   const root = scratch();
   for (const [path, produce] of tinyFiles({
     models: { model },
-    effects: { sparks },
+    effects: { sparks, spray, lamps },
     objects: many(count, { model: 'model' }),
   })) {
     mkdirSync(dirname(join(root, path)), { recursive: true });

@@ -80,8 +80,8 @@ export function lightDiscsOf(
 ): LightDisc[] {
   if (rules['light-discs'] === 'off' || !mission.lightDiscMaterial) return [];
   // A corner of the square lies up to √2 ranges from its light.
-  const painting = lights.flatMap((light, index) =>
-    light.paintsDisc && light.color.some(Boolean) ? [{ ...light, range: Math.SQRT2 * light.range, index }] : [],
+  const painting = lights.flatMap(({ position, color, range, paintsDisc }, index) =>
+    paintsDisc && color.some(Boolean) ? [{ position, color, range: Math.SQRT2 * range, owner: null, index }] : [],
   );
   const lightsNear = lightFinder(painting);
   const polygonsByLight = new Map<number, (readonly Corner[])[]>();

@@ -9,27 +9,34 @@ const LARGEST_BINNED_RADIUS = 256;
 /** Squares this far apart share a bin, which costs a test and no more. */
 const GRID_PERIOD = 1024;
 
+type Reach = Pick<PointLight, 'position' | 'range' | 'owner'>;
+
 export type LightFinder<Light = PointLight> = (bounds: Sphere, owner: number | null) => Light[];
 
 /** Returns a function that finds the lights which may reach a range, in their own order, without trying them all. */
-export function lightFinder<Light extends PointLight>(lights: readonly Light[]): LightFinder<Light> {
+export function lightFinder<Light extends Reach>(lights: readonly Light[]): LightFinder<Light> {
   const bins = new Map<number, number[]>();
+  const byOwner = new Map<number | null, number[]>();
+  const shared: number[] = [];
   const wide: number[] = [];
-  for (const [index, { position, range }] of lights.entries()) {
+  for (const [index, { position, range, owner }] of lights.entries()) {
+    if (owner !== null) {
+      remember(byOwner, owner, () => []).push(index);
+      continue;
+    }
+    shared.push(index);
     if (range > LARGEST_BINNED_RADIUS) wide.push(index);
     else for (const bin of binsUnder({ center: position, radius: range })) remember(bins, bin, () => []).push(index);
   }
   return (bounds, owner) => {
-    const reaches = (light: PointLight): boolean =>
-      (light.owner === null || light.owner === owner) &&
-      vec3.distance(light.position, bounds.center) <= light.range + bounds.radius;
-    if (!(bounds.radius <= LARGEST_BINNED_RADIUS)) return lights.filter(reaches);
-    const near = new Set(wide);
-    for (const bin of binsUnder(bounds)) for (const index of bins.get(bin) ?? []) near.add(index);
+    const isBinned = bounds.radius <= LARGEST_BINNED_RADIUS;
+    const near = new Set(isBinned ? wide : shared);
+    for (const index of byOwner.get(owner) ?? []) near.add(index);
+    for (const bin of isBinned ? binsUnder(bounds) : []) for (const index of bins.get(bin) ?? []) near.add(index);
     return [...near]
       .sort(ascending)
       .map((index) => lights[index])
-      .filter(reaches);
+      .filter(({ position, range }) => vec3.distance(position, bounds.center) <= range + bounds.radius);
   };
 }
 

@@ -40,6 +40,8 @@ export function hemisphereGrid(shape: number): { sectorCount: number; ringCount:
 
 /** A stream faster than this would spend all of a frame's time on particles that nobody sees. */
 const SHORTEST_INTERVAL_SECONDS = 0.001;
+/** A stream whose interval varies may be faster at times. One that gets faster than this is stopped. */
+export const MOST_BIRTHS_PER_SECOND = 10_000;
 
 interface Numbered {
   /** Its position in the file. */

@@ -15,6 +15,7 @@ const TOTALS = {
   missionNodes: 'model nodes',
   missionBatches: 'model batches',
   missionTriangles: 'triangles',
+  missionLights: 'lights that reach everything',
   missionParticles: 'particles and effect commands',
 } as const;
 

@@ -9,7 +9,9 @@ import type { Component } from './components.ts';
 import {
   type EffectProgram,
   hemisphereGrid,
+  LightKind,
   loadEffectProgram,
+  MOST_BIRTHS_PER_SECOND,
   type PlayableCommand,
   TimeMode,
 } from './effect-program.ts';
@@ -48,7 +50,7 @@ export function placeEffects(
       (model.control?.loadCommands ?? []).flatMap((command, row) => {
         const placed = placeEffect(command, model, reader, catalog);
         if (!placed) return [];
-        countParticles(placed.program, reader);
+        countTowardsLimits(placed.program, reader);
         return [{ ...placed, object, component, row }];
       }),
     ),
@@ -148,20 +150,26 @@ export function placeLodeMarkers(
   const program = free.length > 0 ? loadEffectProgram(LODE_EFFECT, reader, catalog) : null;
   if (!program) return [];
   return free.map(([lode, [x, y]]) => {
-    countParticles(program, reader);
+    countTowardsLimits(program, reader);
     const origin = [x, y, heightsAt(ground, x, y).at(-1) ?? 0];
     return { program, lode, matrix: [...mat4.scale(mat4.translation(origin), program.scale)] };
   });
 }
 
-function countParticles({ commands }: EffectProgram, reader: GameReader): void {
-  reader.count('missionParticles', 1 + sumOf(commands, mostFacetsOf));
+function countTowardsLimits({ commands }: EffectProgram, reader: GameReader): void {
+  reader.count('missionParticles', 1 + sumOf(commands, particleCountOf));
+  const lights = commands.filter((command) => command.op === 'light' && LightKind.Everything.includes(command.kind));
+  reader.count('missionLights', lights.length);
 }
 
-/** A light or a sound draws none, and counts as one all the same. */
-function mostFacetsOf(command: PlayableCommand): number {
+/** What a command counts towards the limit: the facets that it may draw. A light or a sound counts as one. */
+function particleCountOf(command: PlayableCommand): number {
   if (command.op === 'burst') return command.groups * command.copies;
-  if (command.op === 'stream') return command.ringSize;
+  if (command.op === 'stream') {
+    // A particle costs time when it is born, even if the next one replaces it before any frame shows it.
+    const { from, to } = command.intervalSeconds;
+    return Math.max(command.ringSize, Math.round(Math.min(1 / Math.min(from, to), MOST_BIRTHS_PER_SECOND)));
+  }
   if (command.op !== 'sprite' || !command.hemisphere) return 1;
   const { sectorCount, ringCount } = hemisphereGrid(command.hemisphere.shape);
   return sectorCount * ringCount;

@@ -206,9 +206,9 @@ describe('particles', () => {
     expectClose([Math.min(...heights), Math.max(...heights)], [50 / 60, 50 - 50 / 60], 50 / 60);
   });
 
-  test('a stream with no interval gives up instead of hanging', () => {
+  test.each([0, 2e-5])('a stream with an interval of %f s gives up instead of hanging', (interval) => {
     let gaveUp = 0;
-    const player = streamPlayer(commandOf({ kind: 'stream', interval: [0, 0] }), streams(), () => gaveUp++);
+    const player = streamPlayer(commandOf({ kind: 'stream', interval: [interval, interval] }), streams(), () => gaveUp++);
     for (const seconds of [1, 2, 3]) player.update(tick({ seconds }));
     expect(gaveUp).toBe(1);
   });

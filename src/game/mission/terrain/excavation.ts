@@ -8,7 +8,7 @@ import type { GameReader } from '../game-reader.ts';
 import type { WorldObject } from '../objects.ts';
 import { type Foundation, planFoundation } from './foundation.ts';
 import { facesNear, type GroundFace, indexGround, pointsOf } from './ground.ts';
-import { touchesUnitSquare } from './plan-geometry.ts';
+import { boxesMeet, touchesUnitSquare } from './plan-geometry.ts';
 import { overlapArea } from './polygons.ts';
 import { remnantsOf } from './remnants.ts';
 
@@ -47,12 +47,14 @@ export function excavate(
   const dig = ({ name, placement, source: { keepsHeight } }: WorldObject, plan: GroundPlan): number => {
     const foundation = planFoundation({ plan, placement, keepsHeight }, ground);
     const neighbour = foundations.find(
-      ({ outline }) => overlapArea(outline, foundation.outline) > TOLERATED_OVERLAP_AREA,
+      ({ box, outline }) =>
+        boxesMeet(box, foundation.box) && overlapArea(outline, foundation.outline) > TOLERATED_OVERLAP_AREA,
     );
     if (neighbour) throw new InputError(`its outer ring overlaps that of ${neighbour.building}`);
-    const cuts = facesNear(ground, boxAround(foundation.outline.flat())).flatMap((face) => {
+    const cuts = facesNear(ground, foundation.box).flatMap((face) => {
       const pieces = remnants.get(face) ?? [face];
-      const left = pieces.map((piece) => remnantsOf(piece, foundation.outline));
+      const isNear = (piece: GroundFace): boolean => boxesMeet(boxAround(pointsOf(piece).flat()), foundation.box);
+      const left = pieces.map((piece) => (isNear(piece) ? remnantsOf(piece, foundation.outline) : null));
       return left.some(Boolean) ? [{ face, pieces: left.flatMap((rest, i) => rest ?? [pieces[i]]) }] : [];
     });
     for (const { face, pieces } of cuts) remnants.set(face, pieces);

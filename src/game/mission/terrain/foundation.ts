@@ -1,6 +1,6 @@
 import { ascending, edgesOf, remember, sumOf } from '../../../core/collections.ts';
 import { InputError } from '../../../core/errors.ts';
-import { boxAround } from '../../../core/geometry.ts';
+import { type Box, boxAround } from '../../../core/geometry.ts';
 import { f32, lerp, type Mat4, transformPoint, type Vec3, vec3 } from '../../../core/math.ts';
 import type { GroundPlan } from '../../formats/bas.ts';
 import { facesNear, type Ground, type GroundFace, type GroundVertex, heightsAt, isLiquid, pointsOf } from './ground.ts';
@@ -22,6 +22,8 @@ interface Site {
 export interface Foundation {
   /** The outer ring, in the world. The ground inside it goes. */
   readonly outline: Ring;
+  /** Around the outline. */
+  readonly box: Box;
   /** Of the outline with its crossings of the ground's edges. */
   readonly contourCorners: number;
   /** How far the building moves up to stand on the ground. */
@@ -46,6 +48,7 @@ export function planFoundation({ plan, placement, keepsHeight }: Site, ground: G
   const floor = keepsHeight ? inner : inner.map(([x, y]) => [x, y, mean]);
   return {
     outline,
+    box: boxAround(outline.flat()),
     contourCorners: contour.length,
     lift: keepsHeight ? 0 : mean - inner[0][2],
     band: bandOf(contour, floor),

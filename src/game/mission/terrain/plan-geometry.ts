@@ -1,4 +1,5 @@
 import { edgesOf, sumOf } from '../../../core/collections.ts';
+import type { Box } from '../../../core/geometry.ts';
 
 /** Geometry seen from above: only x and y of a point count. */
 export type PlanPoint = readonly number[];
@@ -13,6 +14,10 @@ export function signedArea(ring: Ring): number {
   return ring.reduce((sum, point, i) => sum + turn(ring[0], point, ring[(i + 1) % ring.length]), 0) / 2;
 }
 
+export function boxesMeet(a: Box, b: Box): boolean {
+  return a.min[0] <= b.max[0] && b.min[0] <= a.max[0] && a.min[1] <= b.max[1] && b.min[1] <= a.max[1];
+}
+
 export function centroid(points: Ring): PlanPoint {
   return [0, 1].map((axis) => sumOf(points, (point) => point[axis]) / points.length);
 }
@@ -25,13 +30,15 @@ export function barycentric([a, b, c]: Ring, point: PlanPoint): number[] | null 
 
 export function contains(ring: Ring, point: PlanPoint): boolean {
   // A ray from the point along +X crosses the ring an odd number of times.
-  const crossings = edgesOf(ring).filter(([a, b]) => {
+  let isInside = false;
+  for (let i = 0; i < ring.length; i++) {
+    const a = ring[i];
+    const b = ring[(i + 1) % ring.length];
     const startsAbove = a[1] > point[1];
     const endsAbove = b[1] > point[1];
-    const isLeftOfEdge = turn(a, b, point) > 0;
-    return startsAbove !== endsAbove && isLeftOfEdge === endsAbove;
-  });
-  return crossings.length % 2 === 1;
+    if (startsAbove !== endsAbove && turn(a, b, point) > 0 === endsAbove) isInside = !isInside;
+  }
+  return isInside;
 }
 
 /** How far along a→b it meets the segment c→d, from 0 to 1; null when it does not. */
@@ -45,8 +52,9 @@ export function crossing(a: PlanPoint, b: PlanPoint, c: PlanPoint, d: PlanPoint)
 /** Moves each corner inwards by up to twice `distance`, along the mean of its edges' normals. */
 export function inset(ring: Ring, distance: number): number[][] {
   const edges = edgesOf(ring).filter(([a, b]) => a[0] !== b[0] || a[1] !== b[1]);
+  const winding = Math.sign(signedArea(ring));
   const normals = edges.map(([[ax, ay], [bx, by]]) => {
-    const scale = (Math.sign(signedArea(ring)) * distance) / Math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay));
+    const scale = (winding * distance) / Math.sqrt((bx - ax) * (bx - ax) + (by - ay) * (by - ay));
     return [(ay - by) * scale, (bx - ax) * scale, 0];
   });
   return edges.map(([corner], i) => {

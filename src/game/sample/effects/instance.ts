@@ -104,10 +104,12 @@ export class EffectInstance {
       }
       if (command.rangeJitter !== 0 || command.colorJitter.some(Boolean))
         raise(coverage, 'control_op1_rng_schedule_approx');
-      const { owner } = this.#setup;
-      const paintsDisc = LightKind.PaintsDisc.includes(command.kind);
-      if (!LightKind.OwnerOnly.includes(command.kind)) return [{ ...light, owner: null, paintsDisc }];
-      return owner === null ? [] : [{ ...light, owner, paintsDisc }];
+      const isOwnerOnly = LightKind.OwnerOnly.includes(command.kind);
+      const owner = isOwnerOnly ? this.#setup.owner : null;
+      if (isOwnerOnly && owner === null) return [];
+      // Spelled out: a spread gives each light a hidden class of its own in V8, which slows lighting tenfold.
+      const { position, color, range, attenuation } = light;
+      return [{ position, color, range, attenuation, owner, paintsDisc: LightKind.PaintsDisc.includes(command.kind) }];
     });
   }
 

@@ -12,7 +12,7 @@ import {
   type Vec3,
 } from '../../../core/math.ts';
 import type { StreamCommand } from '../../formats/fxid.ts';
-import type { Visual } from '../../mission/effect-program.ts';
+import { MOST_BIRTHS_PER_SECOND, type Visual } from '../../mission/effect-program.ts';
 import type { EffectRandom } from '../random.ts';
 import { type ParticleNoise, particleFacet } from './particle.ts';
 import { isWithin, type Player, progressIn, vectorAt } from './player.ts';
@@ -76,8 +76,9 @@ export function streamPlayer(
       const moved = here.map((value, i) => f32(f32(value - anchor[i]) / f32(seconds - baseSeconds)));
       const velocity = moved.every((value) => value === 0) ? column(matrix, 0) : moved;
 
+      const mostEvents = Math.min(MOST_EVENTS_PER_UPDATE, 1 + MOST_BIRTHS_PER_SECOND * (seconds - baseSeconds));
       for (let events = 0; f32(baseSeconds + due) < seconds; events++) {
-        if (events === MOST_EVENTS_PER_UPDATE) {
+        if (events >= mostEvents) {
           gaveUp = true;
           ring.fill(null);
           onGivingUp();
