@@ -101,7 +101,7 @@ function plotsByDistance(): number[][] {
 /** Gives each version of a model plain materials of its own, until there are `SKIN_COUNT`; then they are shared. */
 function wardrobe(): (model: Model, version: number) => Model {
   const skins = new Map<string, Material>();
-  const skinOf = (material: Material, wearer: string): Material => {
+  const textureLayerOf = (material: Material, wearer: string): Material => {
     if (material.phases.length > 1 || material.name === 'DEFAULT') return material;
     const key = `${wearer} ${material.name}`;
     if (!skins.has(key) && skins.size < SKIN_COUNT) skins.set(key, reskinned(material, skins.size));
@@ -112,7 +112,10 @@ function wardrobe(): (model: Model, version: number) => Model {
     name: `${model.name}${version}`,
     nodes: model.nodes.map((node) => ({
       ...node,
-      shape: node.shape?.map((polygon) => ({ ...polygon, material: skinOf(polygon.material, model.name + version) })),
+      shape: node.shape?.map((polygon) => ({
+        ...polygon,
+        material: textureLayerOf(polygon.material, model.name + version),
+      })),
       carries: node.carries && dress(node.carries, version),
     })),
   });

@@ -1,6 +1,4 @@
 import type { Vec3 } from '../src/core/math.ts';
-import { writeBas } from '../src/demo/writers/bas.ts';
-import { writeCpt } from '../src/demo/writers/cpt.ts';
 import { writeCtl } from '../src/demo/writers/ctl.ts';
 import { AssemblyType, type PartInput, writeDat, writePrototype } from '../src/demo/writers/dat.ts';
 import { type EffectInput, writeFxid } from '../src/demo/writers/fxid.ts';
@@ -9,10 +7,9 @@ import { type MaterialInput, mat0Entry } from '../src/demo/writers/mat0.ts';
 import { type BatchInput, type MeshInput, writeMsh } from '../src/demo/writers/msh.ts';
 import { type NresEntryInput, writeNres } from '../src/demo/writers/nres.ts';
 import { type ScheduleInput, type SkyKeyInput, type SkyLook, writeSke } from '../src/demo/writers/ske.ts';
-import { writeSwav } from '../src/demo/writers/swav.ts';
+import { writeBas, writeCpt, writeSwav, writeWear } from '../src/demo/writers/small-formats.ts';
 import { type TexmInput, writeTexm } from '../src/demo/writers/texm.ts';
 import { type ObjectInput, ObjectKind, writeTma } from '../src/demo/writers/tma.ts';
-import { writeWear } from '../src/demo/writers/wear.ts';
 
 // A game of one mission, from a description of only what matters. Tests and the benchmark of limits build theirs so.
 

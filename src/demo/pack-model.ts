@@ -1,14 +1,12 @@
 import { remember } from '../core/collections.ts';
 import { type Vec3, vec3 } from '../core/math.ts';
 import type { Material, Model, Polygon, Shape } from './plan.ts';
-import { writeBas } from './writers/bas.ts';
 import type { Reference } from './writers/byte-writer.ts';
-import { writeCpt } from './writers/cpt.ts';
 import { Action, writeCtl } from './writers/ctl.ts';
 import { type PartInput, writePrototype } from './writers/dat.ts';
 import { type BatchInput, writeMsh } from './writers/msh.ts';
 import type { NresEntryInput } from './writers/nres.ts';
-import { writeWear } from './writers/wear.ts';
+import { writeBas, writeCpt, writeWear } from './writers/small-formats.ts';
 
 const LIGHTMAPPED = 0x2000;
 const LEANS_WITH_GROUND = 0x30;

@@ -8,10 +8,9 @@ import { mat0Entry } from './writers/mat0.ts';
 import { type NresEntryInput, writeNres } from './writers/nres.ts';
 import { SavedClass, type SavedObjectInput, writeSav } from './writers/sav.ts';
 import { writeSke } from './writers/ske.ts';
-import { writeSwav } from './writers/swav.ts';
+import { writeSwav, writeWear } from './writers/small-formats.ts';
 import { writeTexm } from './writers/texm.ts';
 import { type ObjectInput, ObjectKind, writeTma } from './writers/tma.ts';
-import { writeWear } from './writers/wear.ts';
 
 type GameFile = readonly [path: string, produce: () => Uint8Array];
 

@@ -14,16 +14,16 @@ import { parseNres, sourceOf } from '../../src/game/formats/nres.ts';
 import { isInstall, memoryFolder } from '../../src/game/mission/game-folder.ts';
 import { loadMission } from '../../src/game/mission/mission.ts';
 import { resolveRules } from '../../src/game/rules.ts';
-import { airspaceOf } from '../../src/game/sample/airspace.ts';
 import { STILL_CLOCK_MS } from '../../src/game/sample/clocks.ts';
 import { stillSample } from '../../src/game/sample/frame-loop.ts';
+import { obstaclesOf } from '../../src/game/sample/obstacles.ts';
 
 const FILES = new Map([...demoFiles()].map(([path, produce]) => [path, produce()]));
 const FOLDER = memoryFolder(new Map([...FILES].map(([path, bytes]) => [path, () => bytes])));
 const MISSIONS = DEMO_MISSIONS.map((path) => loadMission(FOLDER, path));
 const [VALLEY] = MISSIONS;
 const [HALL] = VALLEY.objects.filter(({ name }) => name.startsWith('hall'));
-const AIRSPACE = airspaceOf(VALLEY, VALLEY.initialPoses, {});
+const OBSTACLES = obstaclesOf(VALLEY, VALLEY.initialPoses, {});
 
 function entriesOf(archive: string) {
   const bytes = FILES.get(archive) ?? new Uint8Array();
@@ -73,7 +73,7 @@ describe('the missions', () => {
     const standing = VALLEY.objects.filter(({ name, groundPlan }) => !groundPlan && !name.startsWith('flyer'));
     const astray = standing.filter(({ placement }) => {
       const [x, y, z] = column(placement, 3);
-      return !(Math.abs((AIRSPACE.groundHeight(x, y) ?? Number.NaN) - z) < 1.5);
+      return !(Math.abs((OBSTACLES.groundHeight(x, y) ?? Number.NaN) - z) < 1.5);
     });
     expect(standing.length).toBeGreaterThan(100);
     expect(astray.map(({ name }) => name)).toEqual([]);
@@ -84,7 +84,7 @@ describe('the missions', () => {
     const inside = transformPoint(placement, [1, -12, 5]);
     const blocked = (modelPoint: number[]) => {
       const outside = transformPoint(placement, modelPoint);
-      return [AIRSPACE.isBlocked(outside, inside), AIRSPACE.isBlocked(inside, outside)];
+      return [OBSTACLES.isBlocked(outside, inside), OBSTACLES.isBlocked(inside, outside)];
     };
     expect(blocked([1, -40, 5])).toEqual([false, false]);
     for (const beyond of [
@@ -104,7 +104,7 @@ test('the tour flies in through the doorway, is stopped by the reactor, and turn
   const timesMs = Array.from({ length: legs[legs.length - 1].endMs / 100 + 1 }, (_, frame) => 100 * frame);
   expect.assert(script.start);
   let pose: FlightPose = script.start;
-  for (const { input } of cuesAt(legs, timesMs).slice(1)) pose = stepFlight(pose, input, 0.1, AIRSPACE);
+  for (const { input } of cuesAt(legs, timesMs).slice(1)) pose = stepFlight(pose, input, 0.1, OBSTACLES);
 
   const [x, y] = transformPoint(mat4.inverse(HALL.placement), pose.position);
   // The doorway is at y = −24 and the reactor, of radius 2.2, at y = 14; a step is 3.6 long.

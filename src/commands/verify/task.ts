@@ -6,7 +6,7 @@ import type { Edition } from '../../game/editions.ts';
 import type { FigureCheck } from '../../game/figures/figure.ts';
 import { checkKnownFigures } from '../../game/figures/published.ts';
 import { GameReader, type Problem } from '../../game/mission/game-reader.ts';
-import { type MissionCounts, salvageMission } from '../../game/mission/mission.ts';
+import { loadMissionWithProblems, type MissionCounts } from '../../game/mission/mission.ts';
 import { normalizeMissionPath } from '../../game/mission/mission-paths.ts';
 import type { Rules } from '../../game/rules.ts';
 import { stillSample } from '../../game/sample/frame-loop.ts';
@@ -50,7 +50,7 @@ export async function verifyTask({
   pictureSize,
 }: VerifyJob): Promise<{ report: MissionReport; picture: Picture | null }> {
   const { folder } = await openGame(options);
-  const { mission, problems } = salvageMission(folder, normalizeMissionPath(path), { rules });
+  const { mission, problems } = loadMissionWithProblems(folder, normalizeMissionPath(path), { rules });
   const reader = new GameReader(folder);
   const hashes = new Map<string, string | null>();
   const hashed = problems.map((problem) => ({

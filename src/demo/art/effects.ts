@@ -1,7 +1,8 @@
+import { sin } from '../../core/math.ts';
 import { EffectFlag } from '../../game/formats/fxid.ts';
-import type { Effect, Material } from '../plan.ts';
+import type { Effect, Material, Sound } from '../plan.ts';
 import type { LightInput, RampInput, SpriteInput } from '../writers/fxid.ts';
-import { HUM, THUNDER } from './sounds.ts';
+import { grain, swell } from './noise.ts';
 import { BLUE_GLOW, BOLT, MINERAL_SMOKE, PLASMA, RED_GLOW, SMOKE, WARM_GLOW } from './sprites.ts';
 
 const TimeMode = { Once: 1, Repeat: 2 } as const;
@@ -12,6 +13,16 @@ const LIGHT_WITHOUT_DISC = 7;
 const LIGHT_WITH_DISC = 5;
 /** A switch that is on at every quality. The default, 0, is off at the lowest. */
 const ALWAYS_ON = 2;
+
+/** At the WAVE writer's default rate of 8,000 samples a second. */
+function sound(name: string, sampleCount: number, sample: (index: number) => number): Sound {
+  return { name, samples: () => new Float32Array(sampleCount).map((_, index) => sample(index)) };
+}
+
+/** Whole periods of 100 Hz and its third harmonic, so that it loops without a click. */
+const HUM = sound('hum.wav', 800, (i) => 0.4 * sin((i * Math.PI) / 40) + 0.15 * sin((3 * i * Math.PI) / 40));
+export const RAIN = sound('rain.wav', 2000, (i) => 0.4 * (grain(i, 31) - 0.5));
+const THUNDER = sound('thunder.wav', 6000, (i) => (2 * swell(i / 40, 0) - 1) * (1 - i / 6000));
 
 function evenSize(from: number, to: number = from): RampInput {
   return { from: [from, from, from], to: [to, to, to] };

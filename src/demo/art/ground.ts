@@ -3,7 +3,7 @@ import { AnimationMode, Blended } from '../writers/mat0.ts';
 import { Ink, picture, shaded } from './canvas.ts';
 import { fractal, grain, ramp, randomStream } from './noise.ts';
 
-// Detail textures multiply the surface twice over, so they average mid-grey. They have no broad features,
+// A detail texture is multiplied with the surface and doubled, so they average mid-grey. They have no broad features,
 // which would show where they repeat.
 
 export const GRASS_DETAIL = picture('GRASS_M.0', 256, { format: 565 }, (canvas) =>

@@ -12,7 +12,10 @@ export type Clump = readonly [x: number, y: number, radius: number, count: numbe
 const TRIES_PER_OBJECT = 12;
 const SPACING = 6.5;
 
-/** Plants and rocks keep out of the liquid and off steep ground, plants off the tracks too. What finds no room is left out. */
+/**
+ * Plants and rocks keep out of the liquid and off steep ground, plants off the tracks too. What finds no room is left
+ * out.
+ */
 export function scatter(relief: Relief, clumps: readonly Clump[]): Placement[] {
   return clumps.flatMap(([centreX, centreY, radius, count, models]) => {
     // Each clump has its own stream, so that changing one moves no other.

@@ -1,6 +1,5 @@
-import { LIGHTNING } from '../art/effects.ts';
+import { LIGHTNING, RAIN } from '../art/effects.ts';
 import { SKY_MATERIALS } from '../art/sky.ts';
-import { RAIN } from '../art/sounds.ts';
 import type { Sky } from '../plan.ts';
 import { KeyKind, type SkyKeyInput, type SkyLook, type TrackInput } from '../writers/ske.ts';
 

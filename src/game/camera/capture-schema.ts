@@ -19,7 +19,9 @@ const projection = {
 
 const birth = z.object({ elapsed_milliseconds: u32, lifetime_milliseconds: z.int32().min(1) }).nullish();
 
-/** Every generation of the capture tool. Fields were only ever added; `null` means absent, and unknown keys are ignored. */
+/**
+ * Every generation of the capture tool. Fields were only ever added; `null` means absent, and unknown keys are ignored.
+ */
 export const captureSchema = z.object({
   schema: z.literal(CAPTURE_SCHEMA, `not a camera capture: expected "${CAPTURE_SCHEMA}"`),
   render_input_usable: z.literal(true, 'the capture tool marked this file as unfit for replay').nullish(),

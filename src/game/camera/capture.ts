@@ -68,7 +68,7 @@ export function parseCapture(bytes: Uint8Array, fileName: string): Capture {
     projectionVerified: Boolean(file.geometry_projection),
     clocks: readClocks(file, refuse),
     ...readPaths(file, refuse),
-    warnings: doubtsAbout(camera, file).map((doubt) => `${fileName}: ${doubt}`),
+    warnings: cameraWarnings(camera, file).map((warning) => `${fileName}: ${warning}`),
   };
 }
 
@@ -157,7 +157,7 @@ function readPaths(file: CaptureFile, refuse: Refuse): Pick<Capture, 'missionPat
 const RIGID_WITHIN = { lengthSquared: 0.02, skew: 0.01, volume: 0.04 };
 const LEAST_WORLD_DISTANCE = 100;
 
-function doubtsAbout({ eye, forward, right, up }: Camera, file: CaptureFile): string[] {
+function cameraWarnings({ eye, forward, right, up }: Camera, file: CaptureFile): string[] {
   const rows = [0, 1, 2].map((i) => [forward[i], right[i], up[i]]);
   const isRigid =
     rows.every((row) => Math.abs(vec3.lengthSq(row) - 1) <= RIGID_WITHIN.lengthSquared) &&

@@ -7,7 +7,7 @@ export const DEFAULT_FLIGHT_SIZE: Size = { width: 1280, height: 720 };
 
 /** Measured in the game. */
 const LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
-// The rest follows upstream's viewer, so that the same inputs fly the same path.
+// The rest follows fparkan's viewer, so that the same inputs fly the same path.
 const RADIANS_PER_MOUSE_COUNT = 0.0025;
 export const MOST_PITCH = 1.5;
 const LONGEST_STEP_SECONDS = 0.1;
@@ -49,7 +49,7 @@ export interface FlightPose {
 }
 
 /** What the camera can run into. */
-export interface Airspace {
+export interface Obstacles {
   /** Of all terrain vertices. */
   readonly terrainBox: Box;
   /** Of the ground's triangles. */
@@ -65,20 +65,20 @@ const longestSide = ({ min, max }: Box, axes: readonly number[]): number =>
 const clampToBox = (point: readonly number[], { min, max }: Box): number[] =>
   [0, 1].map((i) => clamp(point[i], min[i], max[i]));
 const scaledTo = (side: number, { share, least, most }: typeof CLEARANCE): number => clamp(share * side, least, most);
-const clearanceIn = ({ terrainBox }: Airspace): number => scaledTo(longestSide(terrainBox, [0, 1]), CLEARANCE);
+const clearanceIn = ({ terrainBox }: Obstacles): number => scaledTo(longestSide(terrainBox, [0, 1]), CLEARANCE);
 
 /** South-west of the map's centre, just above the ground, looking at the centre. */
-export function startPose(airspace: Airspace): FlightPose {
-  const box = airspace.terrainBox;
+export function startPose(obstacles: Obstacles): FlightPose {
+  const box = obstacles.terrainBox;
   const center = vec3.midpoint(box.min, box.max);
   const reach = START_REACH_SHARE * longestSide(box, [0, 1]);
   const first = clampToBox([center[0] - reach, center[1] - reach], box);
   for (const offset of START_OFFSETS) {
     const [x, y] = clampToBox([first[0] + reach * offset[0], first[1] + reach * offset[1]], box);
-    const ground = airspace.groundHeight(x, y);
+    const ground = obstacles.groundHeight(x, y);
     if (ground === null) continue;
-    const position = [x, y, ground + clearanceIn(airspace)];
-    const aim = [center[0], center[1], (airspace.groundHeight(center[0], center[1]) ?? ground) + AIM_ABOVE_GROUND];
+    const position = [x, y, ground + clearanceIn(obstacles)];
+    const aim = [center[0], center[1], (obstacles.groundHeight(center[0], center[1]) ?? ground) + AIM_ABOVE_GROUND];
     const [dx, dy, dz] = vec3.subtract(aim, position);
     return {
       position,
@@ -87,7 +87,7 @@ export function startPose(airspace: Airspace): FlightPose {
     };
   }
   // The map has a hole at every one of those places.
-  return { position: [first[0], first[1], box.max[2] + clearanceIn(airspace)], yaw: Math.PI / 4, pitch: 0 };
+  return { position: [first[0], first[1], box.max[2] + clearanceIn(obstacles)], yaw: Math.PI / 4, pitch: 0 };
 }
 
 export function flightCamera({ position, yaw, pitch }: FlightPose): Camera {
@@ -99,7 +99,12 @@ export function flightCamera({ position, yaw, pitch }: FlightPose): Camera {
 }
 
 /** Turns, then moves. A building in the way takes the move back and leaves the turn. */
-export function stepFlight(pose: FlightPose, input: FlightInput, deltaSeconds: number, airspace: Airspace): FlightPose {
+export function stepFlight(
+  pose: FlightPose,
+  input: FlightInput,
+  deltaSeconds: number,
+  obstacles: Obstacles,
+): FlightPose {
   const turned = {
     position: pose.position,
     yaw: pose.yaw - RADIANS_PER_MOUSE_COUNT * input.look[0],
@@ -110,17 +115,17 @@ export function stepFlight(pose: FlightPose, input: FlightInput, deltaSeconds: n
   const direction = vec3.addScaled([0, 0, held('E') - held('Q')], forward, held('W') - held('S'));
   vec3.addScaled(direction, right, held('D') - held('A'), direction);
   const boost = (held('Shift') ? SHIFT_FACTOR : 1) * (held('Ctrl') ? CTRL_FACTOR : 1);
-  const speed = boost * scaledTo(longestSide(airspace.sceneBox, [0, 1, 2]), UNITS_A_SECOND);
+  const speed = boost * scaledTo(longestSide(obstacles.sceneBox, [0, 1, 2]), UNITS_A_SECOND);
   const moved = vec3.addScaled(
     pose.position,
     vec3.normalize(direction),
     speed * clamp(deltaSeconds, 0, LONGEST_STEP_SECONDS),
   );
 
-  const [x, y] = clampToBox(moved, airspace.surfaceBox);
-  const ground = airspace.groundHeight(x, y);
-  const position = [x, y, ground === null ? moved[2] : Math.max(moved[2], ground + clearanceIn(airspace))];
-  return vec3.equals(position, pose.position) || airspace.isBlocked(pose.position, position)
+  const [x, y] = clampToBox(moved, obstacles.surfaceBox);
+  const ground = obstacles.groundHeight(x, y);
+  const position = [x, y, ground === null ? moved[2] : Math.max(moved[2], ground + clearanceIn(obstacles))];
+  return vec3.equals(position, pose.position) || obstacles.isBlocked(pose.position, position)
     ? turned
     : { ...turned, position };
 }

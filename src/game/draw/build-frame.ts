@@ -19,20 +19,20 @@ import { domeDraws, gradientDraws } from './sky/background.ts';
 import { bodyDraws, flareDraws } from './sky/discs.ts';
 import { cameraViewPoint, type ViewPoint } from './views.ts';
 import {
+  asBumpWater,
+  asWaterTint,
   isOn,
   type Mirror,
   mirroredCamera,
-  reflecting,
   reflectionSide,
   reflectionViewPoint,
   TINT_OPACITY,
-  tinting,
 } from './water.ts';
 import { worldDraws } from './world/draws.ts';
 import { effectRange } from './world/effects.ts';
 import type { WorldRange } from './world/world-range.ts';
 
-/** Upstream's. The game never clears colour, and this shows only in a mission with no sky. */
+/** fparkan's choice. The game never clears colour, and this shows only in a mission with no sky. */
 const CLEAR_COLOR = [13, 20, 28];
 
 /** Pure: doing it again, at any size, changes nothing and draws no random number. */
@@ -84,7 +84,9 @@ function colorFormatOf(rules: Rules): ColorFormat {
   return rules.dither === 'ordered' ? 'rgb565-dithered' : 'rgb565';
 }
 
-/** The world's two queues and what lies on the ground. The dome comes between the queues, so clouds go under foliage. */
+/**
+ * The world's two queues and what lies on the ground. The dome comes between the queues, so clouds go under foliage.
+ */
 function worldAndSky(scene: Scene, viewPoint: ViewPoint, dome: readonly Draw[], bodies: readonly Draw[]): Draw[] {
   const { mirror, lighting, sample } = scene;
   const { rules } = sample;
@@ -92,7 +94,7 @@ function worldAndSky(scene: Scene, viewPoint: ViewPoint, dome: readonly Draw[], 
     queue.flatMap((range) => {
       if (!mirror || !isOn(mirror, range)) return worldDraws(range, pass, lighting, viewPoint);
       if (viewPoint.isMirrored || rules.water === 'mirror') return [];
-      return worldDraws(reflecting(range, mirror, sample), 'water', lighting, viewPoint);
+      return worldDraws(asBumpWater(range, mirror, sample), 'water', lighting, viewPoint);
     });
   const transparent = queueDraws(scene.transparent, 'transparent');
   return [
@@ -112,7 +114,7 @@ function tintDraws(
   opacity: number,
 ): Draw[] {
   const water = opacity > 0 ? [...opaque, ...transparent].filter((range) => isOn(mirror, range)) : [];
-  return water.flatMap((range) => worldDraws(tinting(range, opacity), 'water', lighting, viewPoint));
+  return water.flatMap((range) => worldDraws(asWaterTint(range, opacity), 'water', lighting, viewPoint));
 }
 
 /** The texture of bump water: the main view's list from the mirrored eye, without sun, moon or weather. */

@@ -64,7 +64,7 @@ export interface FixedDraw extends Omit<Draw, Defaulted>, Partial<Pick<Draw, 'wo
   readonly material?: MaterialSample;
 }
 
-/** A draw of the environment: sky, shadows or weather. It states its own pipeline and joins no queue. */
+/** A draw of sky, shadows, light discs or weather. It states its own pipeline and joins no queue. */
 export function fixedDraw({ object, part, material, world = IDENTITY, fogColor = BLACK, ...rest }: FixedDraw): Draw {
   const label = {
     object,

@@ -74,7 +74,9 @@ function flake([x, y]: Pixel, half: number, index: number): Pixel[] {
   return offsets.map(([dx, dy]) => [x + dx * half, y + dy * half]);
 }
 
-/** Rain, then snow: over everything, with no depth test, in the first phase of their material and none of its colours. */
+/**
+ * Rain, then snow: over everything, with no depth test, in the first phase of their material and none of its colours.
+ */
 export function precipitationDraws({ mission, sample }: Scene, { size, screen }: ViewPoint): Draw[] {
   return (['rain', 'snow'] as const).flatMap((kind) => {
     const particles = sample[kind];

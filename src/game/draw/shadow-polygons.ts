@@ -37,7 +37,9 @@ interface Edge {
 
 const minus = (a: Corner, b: Corner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 
-/** Lays a page on each face of the ground under it. Nothing tests for occlusion, so one shadow can land on two slopes. */
+/**
+ * Lays a page on each face of the ground under it. Nothing tests for occlusion, so one shadow can land on two slopes.
+ */
 export function shadowPolygons(
   { sphere, silhouette, strength }: Omit<Shadow, 'place'>,
   ground: Ground,

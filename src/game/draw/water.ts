@@ -95,7 +95,7 @@ export function mirroredCamera(camera: Camera, { level }: Mirror): Camera {
 }
 
 /** Water in the main view: opaque, lit like ground, and showing the rippled reflection in place of its own texture. */
-export function reflecting(
+export function asBumpWater(
   range: WorldRange,
   { box: { min, max } }: Mirror,
   { clocks, rules }: PendingSample,
@@ -131,8 +131,8 @@ export function reflecting(
   };
 }
 
-/** Water in its own reflection: a faint coat of its texture over all else. */
-export function tinting(range: WorldRange, opacity: number): WorldRange {
+/** Water in its own reflection: its texture, blended over all else. */
+export function asWaterTint(range: WorldRange, opacity: number): WorldRange {
   return {
     ...range,
     material: { ...range.material, category: Blend.Alpha },

@@ -12,7 +12,7 @@ export function parseGroundPlan(bytes: Uint8Array, where: string, onOddity?: OnO
   const reader = new ByteReader(bytes, where);
   const inner = reader.repeat(reader.count(16, 'inner rings'), () => {
     const ring = readRing(reader);
-    // Two stale editor references a corner.
+    // Each corner has two references that only the game's editor used.
     reader.skip(8 * ring.length);
     return ring;
   });

@@ -5,7 +5,7 @@ import { ByteReader, type OnOddity } from './byte-reader.ts';
 export interface ControlPoint {
   readonly node: number;
   readonly position: Vec3;
-  /** Its length is a size. */
+  /** Not of unit length: its length sets the size of an effect on this point. */
   readonly direction: Vec3;
 }
 

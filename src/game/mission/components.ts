@@ -5,12 +5,12 @@ import { ChannelFlag, type Control, type ControlChannel } from '../formats/ctl.t
 import type { AssemblyPart } from '../formats/dat.ts';
 import { type Place, placeOfEntry } from './game-reader.ts';
 import { type ModelLoader, type ModelRange, modelLevels } from './model-ranges.ts';
-import type { Jointed } from './pose.ts';
+import type { MountedMesh } from './pose.ts';
 import { type Prototype, PrototypeClass, placeOfPrototype, resolvePrototype, slotOf } from './prototypes.ts';
 import { Entries } from './resources.ts';
 
 /** One drawn model of an object: its body, or a turret or gun on it. */
-export interface Component extends Jointed {
+export interface Component extends MountedMesh {
   readonly prototype: Prototype;
   /** At the finest level of detail. */
   readonly ranges: readonly ModelRange[];
@@ -30,7 +30,9 @@ interface PartList {
   readonly clan: number;
 }
 
-/** The root, and each turret or gun whose parent is drawn. Engines, armour and ammunition have meshes and never show. */
+/**
+ * The root, and each turret or gun whose parent is drawn. Engines, armour and ammunition have meshes and never show.
+ */
 export function loadComponents({ name, place, parts, clan }: PartList, loader: ModelLoader): Component[] {
   const { reader } = loader;
   const components: Component[] = [];

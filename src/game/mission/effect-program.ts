@@ -24,7 +24,9 @@ export const LightKind: Readonly<Record<'OwnerOnly' | 'Everything' | 'PaintsDisc
   PaintsDisc: [2, 5],
 };
 
-/** By the low byte of the switch id: dust, smoke and some engine fire. Whether both 0x0A and 0x0F are off is unknown. */
+/**
+ * By the low byte of the switch id: dust, smoke and some engine fire. Whether both 0x0A and 0x0F are off is unknown.
+ */
 const OFF_AT_LOWEST_QUALITY = [0x00, 0x01, 0x06, 0x07, 0x0a, 0x0b, 0x0c, 0x0f, 0x10];
 
 export function runsAtQuality({ switchId }: Pick<Effect, 'switchId'>, quality: Rules['quality']): boolean {
@@ -111,7 +113,9 @@ function prepare(
   return material && { ...command, index, material };
 }
 
-/** Unused words may hold NaN, so each kind checks only what it reads; what still comes out not finite is never drawn. */
+/**
+ * Unused words may hold NaN, so each kind checks only what it reads; what still comes out not finite is never drawn.
+ */
 function isUsable(command: Exclude<EffectCommand, { op: 'skipped' }>): boolean {
   const isParticleCount = (count: number): boolean => count >= 1 && count <= LIMITS.particlesPerCommand;
   switch (command.op) {

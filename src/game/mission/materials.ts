@@ -29,9 +29,9 @@ export interface Material {
   readonly blocks: readonly AnimationBlock[];
 }
 
-/** One way in which the world plays a material. A frame's packet holds one result for each. */
+/** One way in which the world plays a material. A sample holds one result for each. */
 export interface MaterialUse {
-  /** Names it in the packet. */
+  /** Names it in the sample. */
   readonly key: string;
   readonly material: Material;
   readonly block: number;

@@ -31,7 +31,7 @@ export function normalizeMissionPath(path: string): string {
   return [...(last === 'data' || last.endsWith('.mis') ? fromRoot.slice(0, -1) : fromRoot), MISSION_FILE].join('/');
 }
 
-/** `wanted` is a path or, as upstream allows, a number from 1 in the list of missions. */
+/** `wanted` is a path or, as in fparkan's viewer, a number from 1 in the list of missions. */
 export function findMission(folder: GameFolder, wanted: string): string {
   const numbered = /^\d+$/.test(wanted) ? listMissions(folder)[Number(wanted) - 1] : undefined;
   const path = normalizeMissionPath(numbered ?? wanted);

@@ -70,7 +70,7 @@ export interface LoadOptions {
 
 /** Refuses a mission of which any needed file is damaged: the picture would be wrong. */
 export function loadMission(folder: GameFolder, path: string, options: LoadOptions = {}): Mission {
-  const { mission, problems } = salvageMission(folder, path, options);
+  const { mission, problems } = loadMissionWithProblems(folder, path, options);
   const refusals = problems.filter(({ counter }) => counter === null);
   if (mission && refusals.length === 0) return mission;
   const others = refusals.length > 1 ? ` (and ${refusals.length - 1} more; the verify command lists them)` : '';
@@ -78,7 +78,7 @@ export function loadMission(folder: GameFolder, path: string, options: LoadOptio
 }
 
 /** Goes on past damaged files, to find them all. The mission is null when its own file or its map is one of them. */
-export function salvageMission(
+export function loadMissionWithProblems(
   folder: GameFolder,
   path: string,
   options: LoadOptions = {},

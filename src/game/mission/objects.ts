@@ -137,7 +137,10 @@ export function sphereOfObject({ components }: WorldObject, placement: Mat4, pos
   return { center, radius };
 }
 
-/** The corners of an object's drawn triangles in the world, three by three. Nodes with one of `skippedFlags` are left out. */
+/**
+ * The corners of an object's drawn triangles in the world, three by three. Nodes with one of `skippedFlags` are left
+ * out.
+ */
 export function posedPoints({ components }: WorldObject, pose: ObjectPose, skippedFlags: number = 0): Vec3[] {
   const corners: Vec3[] = [];
   for (const [component, { mesh, ranges }] of components.entries()) {

@@ -71,7 +71,7 @@ function placeEffect(
   const program = creates ? loadEffectProgram(command.reference, reader, catalog) : null;
   if (!program) return null;
   if (program.timeMode === TimeMode.Damage) {
-    // Their windows include 0, so intact trees and units would burn.
+    // Damage effects are active at phase 0 too, so running them would set intact trees and units on fire.
     raise(reader.coverage, 'control_damage_fx_activation_approx');
     return null;
   }
@@ -123,7 +123,9 @@ export function frameOfPoints(points: readonly ControlPoint[]): Mat4 | null {
   return fromAxes(x, y, z, origin);
 }
 
-/** A lode's marker is left out while a building stands nearer than this, seen from above. Read from the English game. */
+/**
+ * A lode's marker is left out while a building stands nearer than this, seen from above. Read from the English game.
+ */
 const LODE_CLEARANCE = 80;
 const LODE_EFFECT = { archive: 'effects.rlb', entry: 'env_mineral' };
 

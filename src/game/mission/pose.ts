@@ -75,7 +75,7 @@ function jointMatrix(mesh: Mesh, node: number, time: number): Mat4 {
   return node === 0 ? local.fill(0, 12, 15) : local;
 }
 
-export interface Jointed {
+export interface MountedMesh {
   readonly mesh: Mesh;
   /** The component and node that carry this one; null for the root. */
   readonly mount: { readonly component: number; readonly node: number } | null;
@@ -84,7 +84,7 @@ export interface Jointed {
 /** World matrices, by component and node. */
 export type ObjectPose = Mat4[][];
 
-export function poseObject<Component extends Jointed>(
+export function poseObject<Component extends MountedMesh>(
   placement: Mat4,
   components: readonly Component[],
   timeOf: (component: Component, node: number) => number,
@@ -99,7 +99,7 @@ export function poseObject<Component extends Jointed>(
       // A mounted part's node 0 is the socket itself. Applying its own pose as well would turn the part twice.
       const world =
         mount && index === 0 ? base : mat4.multiply(parent, jointMatrix(mesh, index, timeOf(component, index)));
-      // Zeros keep a broken pose out of JSON and off the screen.
+      // A pose that is not finite becomes zeros, which JSON can hold and which is not drawn.
       matrices.push(world.every((value) => Number.isFinite(f32(value))) ? Array.from(world, f32) : COLLAPSED);
     });
     pose.push(matrices);

@@ -21,7 +21,9 @@ import { parseWear } from '../formats/wear.ts';
  */
 export type Fallback = readonly [counter: Counter, consequence?: string];
 
-/** What to do about each kind of flaw. A flaw with no fallback refuses the mission, since its picture would be wrong. */
+/**
+ * What to do about each kind of flaw. A flaw with no fallback refuses the mission, since its picture would be wrong.
+ */
 export interface Policy {
   /** The file is not there, or the archive has no such entry. */
   readonly ifMissing?: Fallback;

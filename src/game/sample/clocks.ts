@@ -4,15 +4,18 @@ import type { Births, Capture } from '../camera/capture.ts';
 import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
 
-/** Lamps take 1 s to light and plumes 2.4 s to rise. It is no round number, so no loop is caught at its seam. */
+/**
+ * The scene clock of a still frame. Lamps take 1 s to light and plumes 2.4 s to rise, so it is later than both. It is
+ * no round number, so that a looping effect is not caught just as it starts over.
+ */
 export const STILL_CLOCK_MS = 3350;
 const FRAME_MS = 1000 / 60;
-/** The game updates an effect about every 100 ms. A prime never lands on the seam of a loop, cycle after cycle. */
+/** The game updates an effect about every 100 ms. A prime keeps the steps from falling on a loop's start each time. */
 const SETTLING_STEP_MS = 97;
-/** Nothing that a frame shows remembers longer than this. */
+/** Effects and weather are run for at most this long before a frame; no particle lives longer. */
 const LONGEST_SETTLING_MS = 10_000;
 
-/** When the frames of a run are. */
+/** The scene clock of each frame of a run. */
 export interface Timeline {
   readonly frameTimesMs: readonly number[];
   /** How much of the scene clock is only warm-up, which the user did not ask for and the day does not count. */
@@ -40,7 +43,9 @@ export function timelineOf(request: TimelineRequest): Timeline {
   return { frameTimesMs: Array.from({ length: count }, (_, frame) => timeOf(frame)), warmUpMs };
 }
 
-/** The steps that lead up to a first frame. The last is one frame long, because a rain streak is the last step's fall. */
+/**
+ * The steps that lead up to a first frame. The last is one frame long, because a rain streak is the last step's fall.
+ */
 export function settlingTimesMs(firstFrameMs: number): number[] {
   const lastMs = firstFrameMs - Math.round(FRAME_MS);
   if (lastMs <= 0) return [];

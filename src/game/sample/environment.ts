@@ -13,7 +13,7 @@ import type { EnvironmentClocks } from './clocks.ts';
 import { EffectInstance } from './effects/instance.ts';
 import { type CrtRandom, EffectRandom } from './random.ts';
 import type { Atmosphere, PendingSample } from './sample-schema.ts';
-import { SoundBoard } from './sounds.ts';
+import { SoundLog } from './sounds.ts';
 import { drawnNodes, isIndoors, type ObjectView } from './visibility.ts';
 import { Weather } from './weather/weather.ts';
 
@@ -41,7 +41,7 @@ interface RunningEffect {
 /** All that carries state from one moment to the next: weather, effects and the sounds of both. */
 export class Environment {
   readonly #mission: Mission;
-  readonly #sounds = new SoundBoard();
+  readonly #sounds = new SoundLog();
   readonly #weather: Weather | null;
   readonly #effects: readonly RunningEffect[];
   #atmosphere: Atmosphere | null = null;
@@ -78,7 +78,7 @@ export class Environment {
     this.#sounds.listen(camera, nowMs);
     const atmosphere = sky && sampleAtmosphere(sky.schedule, clocks.atmosphereSeconds, clocks.births);
     this.#atmosphere = atmosphere;
-    // With no body up, or with both, it stays what it was.
+    // With neither sun nor moon up, or with both, it stays day or night as it was.
     if (atmosphere?.bodies.length === 1)
       this.#isDay = vec3.length(mainLightColor(atmosphere.values)) > DAYLIGHT_STRENGTH;
 
@@ -96,7 +96,7 @@ export class Environment {
     if (isActive) raise(coverage, 'weather_rng_schedule_approx');
     if (this.#atmosphere?.bodies.length === 2) raise(coverage, 'control_fx_manager_order_unsupported');
     raise(coverage, 'lode_marker_approx', this.#effects.filter(({ carrier }) => !carrier).length);
-    const isSheltered = view.rules['indoor-weather'] === 'hidden' && isActive && isIndoors(this.#mission, view);
+    const hidesWeather = view.rules['indoor-weather'] === 'hidden' && isActive && isIndoors(this.#mission, view);
     const drawn = drawnNodes(this.#mission, view);
     const shown = this.#effects.filter(
       ({ carrier }) => !carrier || drawn[carrier.object](carrier.component, carrier.node),
@@ -104,8 +104,8 @@ export class Environment {
     const lit = [...this.#effects.map(({ instance }) => instance), ...(bolt ? [bolt] : [])];
     return {
       atmosphere: this.#atmosphere,
-      rain: isSheltered ? null : rain,
-      snow: isSheltered ? null : snow,
+      rain: hidesWeather ? null : rain,
+      snow: hidesWeather ? null : snow,
       lightning: bolt?.ranges(eye, coverage) ?? [],
       effects: shown.flatMap(({ instance }) => instance.ranges(eye, coverage)),
       lights: lit.flatMap((instance) => instance.lights(coverage)),

@@ -14,8 +14,8 @@ import {
 } from '../camera/free-flight.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { ObjectPose } from '../mission/pose.ts';
-import { airspaceOf } from './airspace.ts';
 import { type Timeline, timelineOf } from './clocks.ts';
+import { obstaclesOf } from './obstacles.ts';
 import { posesAt } from './poses.ts';
 import type { PendingSample } from './sample-schema.ts';
 import { type SampleOptions, Sampler } from './sampler.ts';
@@ -97,8 +97,8 @@ export class FrameLoop {
   #fly(sceneMs: number, poses: readonly ObjectPose[], coverage: Coverage): Camera {
     const deltaSeconds = (sceneMs - this.#flownMs) / 1000;
     this.#flownMs = sceneMs;
-    const airspace = airspaceOf(this.#mission, poses, coverage);
-    this.#pose = stepFlight(this.#pose ?? startPose(airspace), this.#input, deltaSeconds, airspace);
+    const obstacles = obstaclesOf(this.#mission, poses, coverage);
+    this.#pose = stepFlight(this.#pose ?? startPose(obstacles), this.#input, deltaSeconds, obstacles);
     this.#input = { ...this.#input, look: NO_INPUT.look };
     return flightCamera(this.#pose);
   }

@@ -40,7 +40,7 @@ export class EffectRandom {
     return high / 65536;
   }
 
-  /** Up to half of `width` either way. A width of 0 still draws. */
+  /** Up to half of `width` either way. A width of 0 still takes a number from the generator. */
   noise(width: number): number {
     return (this.unit() - 0.5) * width;
   }

@@ -168,7 +168,7 @@ export const sampleSchema = z.object({
   coverage: z.record(z.string(), count),
 });
 
-/** One moment, as results and never recipes. Plain data, which survives a trip through JSON. */
+/** One moment of a mission: poses, material phases, particles and lights, all worked out. It is plain JSON data. */
 export type PendingSample = Omit<z.infer<typeof sampleSchema>, 'rules'> & { rules: Rules };
 export type MaterialSample = z.infer<typeof materialSample>;
 export type Atmosphere = z.infer<typeof atmosphere>;

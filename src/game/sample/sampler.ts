@@ -16,7 +16,7 @@ import { type PendingSample, SAMPLE_SCHEMA } from './sample-schema.ts';
 import { pagesAfter } from './shadows/shadows.ts';
 import { findObjects } from './visibility.ts';
 
-/** Upstream's stand-ins, so that both draw the same weather. The game's own seeds are unknown. */
+/** The stand-ins of fparkan's viewer, so that both draw the same weather. The game's own seeds are unknown. */
 const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
 
 export interface SampleOptions extends PoseOptions {

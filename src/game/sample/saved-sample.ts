@@ -27,8 +27,8 @@ export function formatSample(sample: PendingSample): string {
 
 /** A sample holds poses and phases but no geometry, so it means something only with the files it was taken from. */
 export function checkSampleFits(sample: PendingSample, mission: Mission, fileName: string): void {
-  const saveMisfit = saveMisfitOf(sample.mission.save, mission.save?.hash ?? null);
-  if (saveMisfit) throw new InputError(`${fileName} was sampled ${saveMisfit}`);
+  const saveMismatch = saveMismatchOf(sample.mission.save, mission.save?.hash ?? null);
+  if (saveMismatch) throw new InputError(`${fileName} was sampled ${saveMismatch}`);
   assertLoadedWith(mission, sample.rules);
 
   const sampled = sample.mission.files;
@@ -38,17 +38,18 @@ export function checkSampleFits(sample: PendingSample, mission: Mission, fileNam
   const unused = new Set(hasNeither ? mission.markerAndDiscFiles : []);
   const differing = names.filter((name) => sampled[name] !== mission.files[name] && !unused.has(name));
   // A changed file comes first: it may be why others were or were not read.
-  const culprit = differing.find((name) => sampled[name] && mission.files[name]) ?? differing.at(0);
-  if (culprit !== undefined) {
-    const how = changeOf(sampled[culprit], mission.files[culprit]);
+  const changedFile = differing.find((name) => sampled[name] && mission.files[name]) ?? differing.at(0);
+  if (changedFile !== undefined) {
+    const how = changeOf(sampled[changedFile], mission.files[changedFile]);
     const others = differing.length > 1 ? ` (and ${differing.length - 1} more)` : '';
-    throw new InputError(`${fileName} was sampled from other game files: ${culprit} ${how}${others}`);
+    throw new InputError(`${fileName} was sampled from other game files: ${changedFile} ${how}${others}`);
   }
-  const misfit = misfitOf(sample, mission);
-  if (misfit) throw new InputError(`${fileName}: ${misfit}: does not fit its mission; the file was edited or damaged`);
+  const mismatch = mismatchOf(sample, mission);
+  if (mismatch)
+    throw new InputError(`${fileName}: ${mismatch}: does not fit its mission; the file was edited or damaged`);
 }
 
-function saveMisfitOf(sampledHash: string | null, presentHash: string | null): string | null {
+function saveMismatchOf(sampledHash: string | null, presentHash: string | null): string | null {
   if (sampledHash === presentHash) return null;
   if (sampledHash === null) return 'without a saved game; leave out --save';
   return `with ${presentHash ? 'another' : 'a'} saved game (hash ${sampledHash}); give that file with --save`;
@@ -59,7 +60,7 @@ function changeOf(sampledHash: string | undefined, presentHash: string | undefin
   return sampledHash ? 'differs' : 'is new';
 }
 
-function misfitOf(sample: PendingSample, mission: Mission): string | null {
+function mismatchOf(sample: PendingSample, mission: Mission): string | null {
   const shapeOf = (poses: Mission['initialPoses']): string =>
     JSON.stringify(poses.map((pose) => pose.map((nodes) => nodes.length)));
   if (shapeOf(sample.poses) !== shapeOf(mission.initialPoses)) return 'poses';

@@ -46,7 +46,7 @@ export interface SoundSource extends Omit<SoundEvent, 'action' | 'time_ms' | 'vo
   readonly seconds: number;
 }
 
-interface Voice {
+interface PlayingSound {
   source: SoundSource;
   readonly startMs: number;
   /** What is logged when it ends; null for nothing. */
@@ -56,8 +56,8 @@ interface Voice {
 const END_ACTIONS = { control_sound_start: 'control_sound_stop', StartLoop: 'StopLoop', OneShot: null } as const;
 
 /** Keeps the sources that play, and logs what happens to them. Nothing is ever played. */
-export class SoundBoard {
-  readonly #voices = new Map<string, Voice>();
+export class SoundLog {
+  readonly #playingSounds = new Map<string, PlayingSound>();
   #log: SoundEvent[] = [];
   #listener: Listener = { eye: [0, 0, 0], forward: [0, 1, 0], up: [0, 0, 1] };
   #nowMs = 0;
@@ -66,36 +66,36 @@ export class SoundBoard {
   listen(listener: Listener, nowMs: number): void {
     this.#listener = listener;
     this.#nowMs = nowMs;
-    for (const [id, { source, startMs }] of this.#voices) {
+    for (const [id, { source, startMs }] of this.#playingSounds) {
       if (!source.loop && nowMs >= startMs + (1000 * source.seconds) / source.frequency_ratio) this.stop(id);
     }
   }
 
   playing(id: string): SoundSource | null {
-    return this.#voices.get(id)?.source ?? null;
+    return this.#playingSounds.get(id)?.source ?? null;
   }
 
   /** Replaces a copy of the same source that still plays. */
   start(action: keyof typeof END_ACTIONS, source: SoundSource): void {
     this.stop(source.id);
-    this.#voices.set(source.id, { source, startMs: this.#nowMs, endAction: END_ACTIONS[action] });
+    this.#playingSounds.set(source.id, { source, startMs: this.#nowMs, endAction: END_ACTIONS[action] });
     this.#log.push(this.#event(action, source));
   }
 
   update(source: SoundSource): void {
-    const voice = this.#voices.get(source.id);
-    if (voice) voice.source = source;
+    const sound = this.#playingSounds.get(source.id);
+    if (sound) sound.source = source;
   }
 
   stop(id: string): void {
-    const voice = this.#voices.get(id);
-    this.#voices.delete(id);
-    if (voice?.endAction) this.#log.push(this.#event(voice.endAction, { ...voice.source, volume: 0 }));
+    const sound = this.#playingSounds.get(id);
+    this.#playingSounds.delete(id);
+    if (sound?.endAction) this.#log.push(this.#event(sound.endAction, { ...sound.source, volume: 0 }));
   }
 
   /** The starts and stops since the last call, then how each source that plays on from before this step now sounds. */
   takeEvents(): SoundEvent[] {
-    const ongoing = [...this.#voices.values()].filter(({ startMs }) => startMs < this.#nowMs);
+    const ongoing = [...this.#playingSounds.values()].filter(({ startMs }) => startMs < this.#nowMs);
     const events = [
       ...this.#log,
       ...ongoing.map(({ source }) => this.#event(source.positional ? 'Update' : 'SetLoopVolume', source)),

@@ -24,7 +24,9 @@ export function isIndoors({ objects }: Mission, { camera, poses, hiddenObjects }
   );
 }
 
-/** Each of `wanted` is a name as the dump gives it (`hero #3`), either half of one, or a name that the mission gives. */
+/**
+ * Each of `wanted` is a name as the dump gives it (`hero #3`), either half of one, or a name that the mission gives.
+ */
 export function findObjects(objects: readonly WorldObject[], wanted: readonly string[]): number[] {
   const found = wanted.flatMap((text) => {
     const matches = objects.flatMap(({ name, source }, index) => {

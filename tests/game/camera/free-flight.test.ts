@@ -2,17 +2,17 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cuesAt, legsOf, parseFlightScript } from '../../../src/game/camera/flight-script.ts';
 import { startPose, stepFlight } from '../../../src/game/camera/free-flight.ts';
-import { airspaceOf } from '../../../src/game/sample/airspace.ts';
+import { obstaclesOf } from '../../../src/game/sample/obstacles.ts';
 import { expectClose } from '../../support/close.ts';
 import { gridLand, panel, tinyMission } from '../../support/tiny-game.ts';
 
 const airspaceIn = (game, coverage = {}) => {
   const mission = tinyMission(game);
-  return airspaceOf(mission, mission.initialPoses, coverage);
+  return obstaclesOf(mission, mission.initialPoses, coverage);
 };
 const FLAT = airspaceIn({ land: gridLand({ side: 1190.6976 }) });
-const fly = (pose, keys, seconds = 0.1, airspace = FLAT, look = [0, 0]) =>
-  stepFlight(pose, { keys, look }, seconds, airspace);
+const fly = (pose, keys, seconds = 0.1, obstacles = FLAT, look = [0, 0]) =>
+  stepFlight(pose, { keys, look }, seconds, obstacles);
 const MIDDLE = { position: [500, 500, 50], yaw: 0, pitch: 0 };
 
 test('a flight starts south-west of the centre and looks at it', () => {
@@ -72,9 +72,9 @@ test('a flight into a wall stops and keeps its turn', () => {
 });
 
 test('a flight through an open portal passes, as far as the wall of the room behind it', () => {
-  const airspace = airspaceIn(building(1));
+  const obstacles = airspaceIn(building(1));
   let pose = { position: [220, 199.5, 10], yaw: Math.PI / 2, pitch: 0 };
-  for (let step = 0; step < 40; step++) pose = fly(pose, ['W'], 0.1, airspace);
+  for (let step = 0; step < 40; step++) pose = fly(pose, ['W'], 0.1, obstacles);
   expect(pose.position[1]).toBeGreaterThan(228);
   expect(pose.position[1]).toBeLessThan(230);
 });

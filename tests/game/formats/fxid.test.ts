@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
 import { type EffectCommandInput, writeFxid } from '../../../src/demo/writers/fxid.ts';
-import { writeSwav } from '../../../src/demo/writers/swav.ts';
+import { writeSwav } from '../../../src/demo/writers/small-formats.ts';
 import { parseEffect } from '../../../src/game/formats/fxid.ts';
 import { parseWaveSeconds } from '../../../src/game/formats/wave.ts';
 import { dword, few, name, real, record, vector } from './arbitraries.ts';

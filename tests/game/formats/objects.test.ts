@@ -1,9 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
-import { writeBas } from '../../../src/demo/writers/bas.ts';
-import { writeCpt } from '../../../src/demo/writers/cpt.ts';
 import { type PartInput, writeDat, writePrototype } from '../../../src/demo/writers/dat.ts';
+import { writeBas, writeCpt } from '../../../src/demo/writers/small-formats.ts';
 import { parseGroundPlan } from '../../../src/game/formats/bas.ts';
 import { parseControlPoints } from '../../../src/game/formats/cpt.ts';
 import { parseAssembly, parsePrototype } from '../../../src/game/formats/dat.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { writeWear } from '../../../src/demo/writers/wear.ts';
+import { writeWear } from '../../../src/demo/writers/small-formats.ts';
 import { parseWear } from '../../../src/game/formats/wear.ts';
 import { few, name } from './arbitraries.ts';
 import { ascii, expectRefusal, FILE } from './bytes.ts';

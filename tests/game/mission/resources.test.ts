@@ -6,13 +6,13 @@ import { writeDat } from '../../../src/demo/writers/dat.ts';
 import { mat0Entry } from '../../../src/demo/writers/mat0.ts';
 import { writeNres } from '../../../src/demo/writers/nres.ts';
 import { writeSke } from '../../../src/demo/writers/ske.ts';
+import { writeWear } from '../../../src/demo/writers/small-formats.ts';
 import { writeTexm } from '../../../src/demo/writers/texm.ts';
-import { writeWear } from '../../../src/demo/writers/wear.ts';
 import { dumpOf } from '../../../src/frame/dump.ts';
 import { refuseOddity } from '../../../src/game/formats/byte-reader.ts';
 import { parseSke } from '../../../src/game/formats/ske.ts';
 import { memoryFolder } from '../../../src/game/mission/game-folder.ts';
-import { loadMission, salvageMission } from '../../../src/game/mission/mission.ts';
+import { loadMission, loadMissionWithProblems } from '../../../src/game/mission/mission.ts';
 import { Entries, Files } from '../../../src/game/mission/resources.ts';
 import { cutBy, cutTo, longerBy, removed, withDamage } from '../../support/damage.ts';
 import { captureAt, frameOf, panel, square, sunnyDay, TINY_MISSION, tinyFiles } from '../../support/tiny-game.ts';
@@ -134,7 +134,7 @@ describe('skip: a warning, a counter, and all the rest', () => {
   ])('%s', (_, place, change, counter, combiners) => {
     const files = withDamage(SOUND, place, change);
     const mission = load(files);
-    expect(salvageMission(memoryFolder(files), TINY_MISSION).problems).toMatchObject([{ counter }]);
+    expect(loadMissionWithProblems(memoryFolder(files), TINY_MISSION).problems).toMatchObject([{ counter }]);
     expect([mission.warnings.length, mission.coverage[counter] > 0]).toEqual([1, true]);
     expect(houseDraws(mission).map(({ combiner }) => combiner)).toEqual(combiners);
     expect(drawsOf(mission).some(({ source }) => source.object === 'terrain')).toBe(true);
@@ -224,7 +224,7 @@ test('whichever entry of the built-in game is damaged, it is read, skipped with 
       }
       return changed;
     });
-    const { mission, problems } = salvageMission(memoryFolder(damaged), path);
+    const { mission, problems } = loadMissionWithProblems(memoryFolder(damaged), path);
     // A record that still parses is only another record, which a mod may well be.
     if (isWhole) return;
     const own = problems.filter(({ file, entry }) => (entry ? `${file}/${entry}` : file).toLowerCase() === key);

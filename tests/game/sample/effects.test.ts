@@ -208,7 +208,11 @@ describe('particles', () => {
 
   test.each([0, 2e-5])('a stream with an interval of %f s gives up instead of hanging', (interval) => {
     let gaveUp = 0;
-    const player = streamPlayer(commandOf({ kind: 'stream', interval: [interval, interval] }), streams(), () => gaveUp++);
+    const player = streamPlayer(
+      commandOf({ kind: 'stream', interval: [interval, interval] }),
+      streams(),
+      () => gaveUp++,
+    );
     for (const seconds of [1, 2, 3]) player.update(tick({ seconds }));
     expect(gaveUp).toBe(1);
   });

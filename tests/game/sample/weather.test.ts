@@ -4,7 +4,7 @@ import { particleQuads } from '../../../src/game/draw/precipitation.ts';
 import { timelineOf } from '../../../src/game/sample/clocks.ts';
 import { FrameLoop } from '../../../src/game/sample/frame-loop.ts';
 import { CrtRandom } from '../../../src/game/sample/random.ts';
-import { FALL_VELOCITY, Fall, particleCount } from '../../../src/game/sample/weather/precipitation.ts';
+import { FALL_VELOCITY, FallingParticles, particleCount } from '../../../src/game/sample/weather/precipitation.ts';
 import { expectClose } from '../../support/close.ts';
 import { captureAt, drawsOf, frameOf, gridLand, tinyMission } from '../../support/tiny-game.ts';
 
@@ -12,7 +12,7 @@ const SIZE = { width: 640, height: 480 };
 const CAMERA = { eye: [0, 0, 0], forward: [0, 1, 0], right: [1, 0, 0], up: [0, 0, 1], fov: 1.3 };
 
 function fallen(kind, ...steps) {
-  const [fall, random] = [new Fall(FALL_VELOCITY[kind]), new CrtRandom(1)];
+  const [fall, random] = [new FallingParticles(FALL_VELOCITY[kind]), new CrtRandom(1)];
   for (const deltaSeconds of steps) fall.step({ camera: CAMERA, size: SIZE, intensity: 1, deltaSeconds }, random);
   return { ...fall.positions, state: random.state };
 }
@@ -54,7 +54,7 @@ test('a flake is a square when bit 4 of its index is set, else a diamond, and at
   expectClose([quads[3][0], quads[4][0]], [320 + Math.SQRT2 * half, 240, 320 + half, 240 - half], 1e-9);
 });
 
-const spell = (kind, references, weatherIntensity = 1) => [
+const weatherKeys = (kind, references, weatherIntensity = 1) => [
   { time: '00:00', kind, references, weatherIntensity, light: 0xff10ff60 },
   { time: '12:00', kind: kind + 1, weatherIntensity, light: 0xff10ff60 },
 ];
@@ -68,7 +68,7 @@ function samples(mission, request, options, capture = captureAt([500, 500, 20]))
 
 test('with no clock flag rain is falling, tinted by the main light raised to 80', () => {
   const [rain] = drawsOf(
-    frameOf(tinyMission({ sky: spell(3) }), captureAt([200, 200, 20]), { atmosphereSeconds: 9 }),
+    frameOf(tinyMission({ sky: weatherKeys(3) }), captureAt([200, 200, 20]), { atmosphereSeconds: 9 }),
     'weather',
   );
   expect(rain.positions[7] - rain.positions[1]).toBeGreaterThan(3);
@@ -77,7 +77,7 @@ test('with no clock flag rain is falling, tinted by the main light raised to 80'
 
 test('the rain loop starts, follows the intensity and stops, and is not positional', () => {
   const events = samples(
-    tinyMission({ sky: spell(3, ['atm_rain1.wav'], 0.5) }),
+    tinyMission({ sky: weatherKeys(3, ['atm_rain1.wav'], 0.5) }),
     { frames: 4, controlClockMs: 3000 },
     { atmosphereSeconds: 448 },
     null,
@@ -114,7 +114,8 @@ const BOLT = {
     { kind: 'sound', sound: 'beep.wav', distance: [100, 1500] },
   ],
 };
-const stormy = () => tinyMission({ land: gridLand({ side: 1000 }), sky: spell(8, ['bolt']), effects: { bolt: BOLT } });
+const stormy = () =>
+  tinyMission({ land: gridLand({ side: 1000 }), sky: weatherKeys(8, ['bolt']), effects: { bolt: BOLT } });
 
 test('lightning waits 1747 ms, strikes the worked spot, and thunders once', () => {
   const [start, before, at] = [0, 1746, 1747].map(

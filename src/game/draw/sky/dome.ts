@@ -42,7 +42,7 @@ export const SKY_LAYERS = {
   clouds: { repeats: 3, periodMs: 50_000, rate: f32(2e-5), scrollsV: false },
 } as const;
 
-/** From the position each time: steps that add up would drift. */
+/** Worked out from the clock each time, since adding a step for each frame would drift. */
 export function domeUv(layer: keyof typeof SKY_LAYERS, vertex: number, skyMs: number): number[] {
   const { repeats, periodMs, rate, scrollsV } = SKY_LAYERS[layer];
   const scroll = f32((skyMs % periodMs) * rate);

@@ -8,7 +8,7 @@ import { fogColorOf, type Lighting } from '../lighting.ts';
 import { Blend, Cull, Depth, type Pass, pipelineOfCategory } from '../pipelines.ts';
 import { type Illumination, lightVertices, NO_FOG, type Reflectance } from '../vertex-lighting.ts';
 import type { ViewPoint } from '../views.ts';
-import type { Skin, WorldRange } from './world-range.ts';
+import type { TextureLayer, WorldRange } from './world-range.ts';
 
 /** Lights and fogs a range for one viewpoint. Terrain with an overlay takes two draws, as in the game. */
 export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, viewPoint: ViewPoint): Draw[] {
@@ -19,7 +19,7 @@ export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, vi
   const depth = range.isTransparent ? Depth.TestOnly : Depth.TestAndWrite;
 
   const drawOf = (
-    { material, combiner, stages, uvs }: Skin,
+    { material, combiner, stages, uvs }: TextureLayer,
     part: string,
     [category, depthUse]: readonly number[],
     reflectance: Reflectance,

@@ -9,7 +9,7 @@ import type { TerrainLayer, TerrainRange } from '../../mission/terrain/ranges.ts
 import type { PendingSample } from '../../sample/sample-schema.ts';
 import { throughPages } from '../geometry.ts';
 import { stageOf } from '../textures.ts';
-import { type Skin, sortKeyOf, type WorldRange } from './world-range.ts';
+import { sortKeyOf, type TextureLayer, type WorldRange } from './world-range.ts';
 
 // Measured in the game. The eye's height plays no part.
 const COARSE_FROM_CELLS = 3;
@@ -57,7 +57,7 @@ function worldRangeOf(
   { worldMaterials, camera, rules }: PendingSample,
 ): WorldRange {
   const { name, flags, surface, overlay, waterLevel } = range;
-  const skinOf = (layer: TerrainLayer): Skin => {
+  const textureLayerOf = (layer: TerrainLayer): TextureLayer => {
     const material = worldMaterials[layer.surface.key];
     const detail = layer.detail && worldMaterials[layer.detail.key];
     return {
@@ -69,7 +69,7 @@ function worldRangeOf(
       uvs: throughPages(surface.uvs, material.uvTransform, detail?.uvTransform),
     };
   };
-  const { material, combiner, stages, uvs } = skinOf(range.base);
+  const { material, combiner, stages, uvs } = textureLayerOf(range.base);
   return {
     kind: 'terrain',
     object: isLiquid(range) ? 'water' : 'terrain',
@@ -88,7 +88,7 @@ function worldRangeOf(
     isTransparent: material.opacity < 1,
     isFogged: true,
     owner: null,
-    overlay: overlay && { ...skinOf(overlay), alphas: overlay.alphas },
+    overlay: overlay && { ...textureLayerOf(overlay), alphas: overlay.alphas },
     waterLevel,
   };
 }

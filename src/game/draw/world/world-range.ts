@@ -6,7 +6,7 @@ import type { Surface } from '../../mission/surface.ts';
 import type { MaterialSample } from '../../sample/sample-schema.ts';
 
 /** One textured layer of a range. */
-export interface Skin {
+export interface TextureLayer {
   readonly material: MaterialSample;
   readonly combiner: Combiner;
   readonly stages: readonly Stage[];
@@ -15,7 +15,7 @@ export interface Skin {
 }
 
 /** A piece of terrain, a model batch or an effect's facet, with all that is the same from any viewpoint. */
-export interface WorldRange extends Skin, Pick<DrawLabel, 'object' | 'part' | 'firstIndex'> {
+export interface WorldRange extends TextureLayer, Pick<DrawLabel, 'object' | 'part' | 'firstIndex'> {
   readonly kind: 'terrain' | 'model' | 'effect';
   /** A face's flags on terrain, a batch's on a model. */
   readonly flags: number;
@@ -32,7 +32,7 @@ export interface WorldRange extends Skin, Pick<DrawLabel, 'object' | 'part' | 'f
   /** The number of its object, for the lights that reach only their owner. */
   readonly owner: number | null;
   /** Terrain's second layer, with its weight at each vertex. */
-  readonly overlay: (Skin & { readonly alphas: Float32Array }) | null;
+  readonly overlay: (TextureLayer & { readonly alphas: Float32Array }) | null;
   /** The height of a liquid surface that is flat. */
   readonly waterLevel: number | null;
 }

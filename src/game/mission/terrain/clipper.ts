@@ -8,7 +8,10 @@ const ON_SIDE = 1e-9;
 /** An outline, counter-clockwise, and then the holes in it, clockwise. */
 export type Piece = readonly Ring[];
 
-/** A stretch of the ring that runs through the triangle. Its ends are places on the triangle's rim: side k is k to k + 1. */
+/**
+ * A stretch of the ring that runs through the triangle. Its ends are places on the triangle's rim: side k is k to k +
+ * 1.
+ */
 interface Passage {
   readonly points: PlanPoint[];
   readonly entry: number;

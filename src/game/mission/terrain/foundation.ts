@@ -7,13 +7,13 @@ import { facesNear, type Ground, type GroundFace, type GroundVertex, heightsAt, 
 import { crossing, inset, type Ring } from './plan-geometry.ts';
 import { trianglesBetween } from './polygons.ts';
 
-// Read from the game: a band has no detail texture, wears row 0, and repeats it every 15.15 units.
+// Read from the game: a band has no detail texture, uses material row 0, and repeats it every 15.15 units.
 const BAND_FLAGS = 0x300;
 const BAND_UV_PER_UNIT = 0.066;
 /** Crossings closer than this are one corner: two faces share each edge. */
 const SAME_CORNER_DISTANCE = 1e-3;
 
-interface Site {
+interface FoundationRequest {
   readonly plan: GroundPlan;
   readonly placement: Mat4;
   readonly keepsHeight: boolean;
@@ -33,7 +33,7 @@ export interface Foundation {
 }
 
 /** Throws when the ground cannot be cut there. */
-export function planFoundation({ plan, placement, keepsHeight }: Site, ground: Ground): Foundation {
+export function planFoundation({ plan, placement, keepsHeight }: FoundationRequest, ground: Ground): Foundation {
   if (plan.inner.length !== 1 || plan.outer.length !== 1)
     throw new InputError('its plan has not one inner and one outer ring');
   const [inner, outline] = [plan.inner[0], plan.outer[0]].map((ring) =>
@@ -60,7 +60,8 @@ function bandOf(contour: readonly Vec3[], floor: readonly Vec3[]): GroundFace[] 
   try {
     triangles = trianglesBetween(contour, floor);
   } catch {
-    // Where the rings run along each other, rounding makes them cross. Drawn in a hair, the band is a wall there.
+    // Where the rings run along each other, rounding makes them cross. With the inner one moved in a little, the band
+    // is a wall there.
     triangles = trianglesBetween(contour, inset(floor, 2 * SAME_CORNER_DISTANCE));
   }
   const vertices = new Map<Vec3, GroundVertex>();

@@ -101,7 +101,9 @@ const EDGE_TOLERANCE = 1e-4;
 
 type FaceTest = (face: GroundFace) => boolean;
 
-/** The faces over and under (x, y) with their heights there, lowest first. There are none off the map or in a building. */
+/**
+ * The faces over and under (x, y) with their heights there, lowest first. There are none off the map or in a building.
+ */
 export function facesAt(
   ground: Ground,
   x: number,

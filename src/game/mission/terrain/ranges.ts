@@ -37,14 +37,18 @@ export interface MaterialTable {
   readonly wear: Wear | null;
 }
 
-export interface TerrainPalette {
+export interface TerrainMaterials {
   readonly surfaces: MaterialTable;
   readonly details: MaterialTable;
   readonly catalog: MaterialCatalog;
   readonly reader: GameReader;
 }
 
-export function terrainRanges(place: string, faces: readonly GroundFace[], palette: TerrainPalette): TerrainRange[] {
+export function terrainRanges(
+  place: string,
+  faces: readonly GroundFace[],
+  materials: TerrainMaterials,
+): TerrainRange[] {
   const runs: GroundFace[][] = [];
   const openRuns = new Map<string, GroundFace[]>();
   for (const face of faces) {
@@ -58,14 +62,14 @@ export function terrainRanges(place: string, faces: readonly GroundFace[], palet
       openRuns.set(key, fresh);
     }
   }
-  return runs.map((run, index) => rangeOf(`${place} run ${index}`, run, palette));
+  return runs.map((run, index) => rangeOf(`${place} run ${index}`, run, materials));
 }
 
-function rangeOf(name: string, faces: readonly GroundFace[], palette: TerrainPalette): TerrainRange {
+function rangeOf(name: string, faces: readonly GroundFace[], materials: TerrainMaterials): TerrainRange {
   const { flags, baseRow, overlayRow } = faces[0];
   const liquid = isLiquid(faces[0]);
   if (flags & FaceFlag.TwoSided && !liquid)
-    raise(palette.reader.coverage, 'terrain_face8_pipeline_unverified', faces.length);
+    raise(materials.reader.coverage, 'terrain_face8_pipeline_unverified', faces.length);
   const hasDetail = (flags & FaceFlag.Detail) !== 0 && !liquid;
   const { surface, vertices } = buildSurface(
     faces.flatMap((face) => face.corners),
@@ -75,12 +79,12 @@ function rangeOf(name: string, faces: readonly GroundFace[], palette: TerrainPal
     name,
     flags,
     surface,
-    base: layerOf(baseRow, hasDetail, palette),
+    base: layerOf(baseRow, hasDetail, materials),
     overlay:
       overlayRow === null
         ? null
         : {
-            ...layerOf(overlayRow, hasDetail, palette),
+            ...layerOf(overlayRow, hasDetail, materials),
             alphas: new Float32Array(vertices.map((vertex) => vertex.overlayAlpha)),
           },
     waterLevel: liquid ? levelOf(surface) : null,
@@ -90,7 +94,7 @@ function rangeOf(name: string, faces: readonly GroundFace[], palette: TerrainPal
 function layerOf(
   row: number,
   hasDetail: boolean,
-  { surfaces, details, catalog, reader }: TerrainPalette,
+  { surfaces, details, catalog, reader }: TerrainMaterials,
 ): TerrainLayer {
   const nameIn = ({ place, wear }: MaterialTable): string => {
     if (wear && row >= wear.materials.length) {

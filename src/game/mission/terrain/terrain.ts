@@ -1,9 +1,9 @@
 import { type Box, boxAround } from '../../../core/geometry.ts';
 import type { Land, LandGrid } from '../../formats/land.ts';
 import type { WorldObject } from '../objects.ts';
-import { type DugFoundation, excavate } from './excavation.ts';
+import { type CutFoundation, cutFoundations } from './foundation-cuts.ts';
 import { faceResolver, type Ground, indexGround, isLiquid, pointsOf } from './ground.ts';
-import { type TerrainPalette, type TerrainRange, terrainRanges } from './ranges.ts';
+import { type TerrainMaterials, type TerrainRange, terrainRanges } from './ranges.ts';
 
 interface TerrainCell {
   readonly fine: readonly TerrainRange[];
@@ -15,7 +15,7 @@ interface TerrainCell {
 export interface Terrain {
   readonly grid: LandGrid;
   readonly cells: readonly TerrainCell[];
-  readonly foundations: readonly DugFoundation[];
+  readonly foundations: readonly CutFoundation[];
   /** The slopes around buildings, drawn at every distance. */
   readonly bands: readonly TerrainRange[];
   /** The fine level after cutting, bands included. */
@@ -30,20 +30,25 @@ export interface Terrain {
 export function buildTerrain(
   land: Land,
   placed: readonly WorldObject[],
-  palette: TerrainPalette,
+  materials: TerrainMaterials,
 ): { terrain: Terrain; objects: readonly WorldObject[] } {
   const { grid } = land;
   const resolve = faceResolver(land);
   const coarse = land.cells.map((cell) => cell.coarse.map(resolve));
   const uncut = land.cells.map((cell) => cell.fine.map(resolve));
-  const { objects, cells: fine, foundations, pinned } = excavate({ grid, cells: uncut }, placed, palette.reader);
+  const {
+    objects,
+    cells: fine,
+    foundations,
+    pinned,
+  } = cutFoundations({ grid, cells: uncut }, placed, materials.reader);
 
   const water = [...fine, ...coarse].flat().filter(isLiquid).flatMap(pointsOf).flat();
   const cells = fine.map((faces, index) => {
     const place = `cell ${Math.floor(index / grid.rows)},${index % grid.rows}`;
     return {
-      fine: terrainRanges(`${place} lod 0`, faces, palette),
-      coarse: terrainRanges(`${place} lod 1`, coarse[index], palette),
+      fine: terrainRanges(`${place} lod 0`, faces, materials),
+      coarse: terrainRanges(`${place} lod 1`, coarse[index], materials),
       pinned: pinned.has(index),
     };
   });
@@ -51,7 +56,7 @@ export function buildTerrain(
     grid,
     cells,
     foundations,
-    bands: foundations.flatMap(({ building, band }) => terrainRanges(`foundation of ${building}`, band, palette)),
+    bands: foundations.flatMap(({ building, band }) => terrainRanges(`foundation of ${building}`, band, materials)),
     ground: indexGround([...fine, ...foundations.map(({ band }) => band)].flat()),
     box: boxAround(land.positions),
     waterBox: water.length > 0 ? boxAround(water) : null,

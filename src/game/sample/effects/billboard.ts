@@ -9,7 +9,10 @@ export const QUAD_CORNERS: readonly Vec3[] = [
 ];
 export const QUAD_UVS = [0, 0.99, 0, 0, 0.99, 0, 0.99, 0.99];
 
-/** The game's way into an effect's space: a projection on each axis, which is the inverse only when they are square. */
+/**
+ * Takes a point into an effect's space as the game does, by projecting it on each axis. That inverts the matrix only
+ * when the axes are at right angles.
+ */
 export function toEffectSpace(m: Mat4, point: Vec3): Vec3 {
   const [x, y, z] = [point[0] - m[12], point[1] - m[13], point[2] - m[14]];
   return [0, 4, 8].map(

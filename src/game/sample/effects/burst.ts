@@ -7,9 +7,9 @@ import { isWithin, type Player, progressIn } from './player.ts';
 
 /** The world's default, in units a second squared. */
 const GRAVITY = 10;
-/** Where a matrix holds its height. */
+/** The index of a matrix's Z translation. */
 const ORIGIN_Z = 14;
-/** At 1 a material would be back at its first key. */
+/** Just under 1, since at 1 a looping material would be back at its first key. */
 const LAST_MATERIAL_PHASE = 0.99;
 
 /** Plays groups of particles, each group starting a little later in the window than the one before. */
@@ -21,7 +21,7 @@ export function burstPlayer(command: Visual<BurstCommand>, random: EffectRandom)
       size: random.noise3(command.size.jitter),
     })),
     fallSeconds: 0,
-    /** Added at the next update: a group falls only after it was seen. */
+    /** The drop that the next update adds, so that a group is drawn once before it starts to fall. */
     owedSeconds: 0,
   }));
 

@@ -7,7 +7,7 @@ import type { Rules } from '../../rules.ts';
 import { sampleByFraction } from '../materials.ts';
 import { EffectRandom } from '../random.ts';
 import type { EffectRange, PointLight } from '../sample-schema.ts';
-import type { SoundBoard } from '../sounds.ts';
+import type { SoundLog } from '../sounds.ts';
 import { burstPlayer } from './burst.ts';
 import { lightPlayer } from './light.ts';
 import { effectPhase, IDLE_OWNER } from './phase.ts';
@@ -23,7 +23,7 @@ export interface EffectContext {
   readonly quality: Rules['quality'];
   readonly seed: number;
   readonly lightStreams: readonly EffectRandom[];
-  readonly sounds: SoundBoard;
+  readonly sounds: SoundLog;
 }
 
 interface EffectSetup {

@@ -6,7 +6,10 @@ import { between, isWithin, type Player, progressIn } from './player.ts';
 
 const LEAST_RANGE = 0.01;
 
-/** All lights share two streams. The game draws five times an update, even outside the window, and red has the second. */
+/**
+ * All lights share two random generators. Like the game, each update takes five numbers, even while the light is off,
+ * and takes red's from the second generator.
+ */
 export function lightPlayer(command: LightCommand, [shared, forRed]: readonly EffectRandom[]): Player {
   const { window, colorJitter, attenuation } = command;
   let light: Omit<PointLight, 'owner' | 'paintsDisc'> | null = null;

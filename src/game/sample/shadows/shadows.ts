@@ -22,7 +22,7 @@ interface CastShadows {
   readonly shadows: readonly Shadow[];
   /** As this frame leaves them. */
   readonly pages: readonly (ShadowPage | null)[];
-  /** The pages that changed owner, in order. Their refresh phase is not drawn yet, and this frame does not need it. */
+  /** The pages that changed owner, in order. Each gets a random refresh phase later, in `pagesAfter`. */
   readonly newPages: readonly number[];
   readonly droppedCount: number;
 }

@@ -33,7 +33,7 @@ interface FallStep {
 }
 
 /** Rain or snow: points of the world, kept in a box that follows the camera. */
-export class Fall {
+export class FallingParticles {
   readonly #velocity: readonly number[];
   readonly #particles: { head: Vec3; tail: Vec3 }[] = [];
 

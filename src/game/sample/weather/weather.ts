@@ -8,9 +8,9 @@ import { activeStart } from '../atmosphere.ts';
 import type { EffectContext, EffectInstance, EffectStep } from '../effects/instance.ts';
 import type { CrtRandom } from '../random.ts';
 import type { Precipitation } from '../sample-schema.ts';
-import type { SoundBoard } from '../sounds.ts';
+import type { SoundLog } from '../sounds.ts';
 import { Lightning } from './lightning.ts';
-import { FALL_VELOCITY, Fall } from './precipitation.ts';
+import { FALL_VELOCITY, FallingParticles } from './precipitation.ts';
 
 const RAIN_LOOP = 'rain';
 
@@ -35,9 +35,9 @@ interface WeatherView {
 export class Weather {
   readonly #sky: Sky;
   readonly #random: CrtRandom;
-  readonly #sounds: SoundBoard;
-  readonly #rain = new Fall(FALL_VELOCITY.rain);
-  readonly #snow = new Fall(FALL_VELOCITY.snow);
+  readonly #sounds: SoundLog;
+  readonly #rain = new FallingParticles(FALL_VELOCITY.rain);
+  readonly #snow = new FallingParticles(FALL_VELOCITY.snow);
   readonly #lightning: Lightning;
   #active = { rain: false, snow: false, lightning: false };
 
@@ -51,16 +51,16 @@ export class Weather {
   step(step: WeatherStep): void {
     const { schedule, materials, lightning: programs } = this.#sky;
     const intensity = clamp(step.intensity, 0, 1);
-    const spell = (start: number, stop: number): TimedKey | null =>
+    const activeKey = (start: number, stop: number): TimedKey | null =>
       activeStart(
         schedule,
         step.atmosphereSeconds,
         ({ kind }) => kind === start,
         ({ kind }) => kind === stop,
       );
-    const rain = spell(KeyKind.RainStarts, KeyKind.RainStops);
-    const snow = spell(KeyKind.SnowStarts, KeyKind.SnowStops);
-    const storm = step.isWarmingUp ? null : spell(KeyKind.LightningStarts, KeyKind.LightningStops);
+    const rain = activeKey(KeyKind.RainStarts, KeyKind.RainStops);
+    const snow = activeKey(KeyKind.SnowStarts, KeyKind.SnowStops);
+    const storm = step.isWarmingUp ? null : activeKey(KeyKind.LightningStarts, KeyKind.LightningStops);
     const falls = (key: TimedKey | null, row: number): boolean =>
       key !== null && intensity > 0 && row < materials.length;
     this.#active = { rain: falls(rain, SkyRow.Rain), snow: falls(snow, SkyRow.Snow), lightning: storm !== null };

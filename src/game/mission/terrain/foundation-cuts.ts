@@ -15,36 +15,36 @@ import { remnantsOf } from './remnants.ts';
 /** Rings that only abut, such as those of two bridge halves, overlap by a rounding error. */
 const TOLERATED_OVERLAP_AREA = 1;
 
-/** In cells: a hair more than a face's own span, to take in those that it touches only on an edge. */
+/** In cells. The search is widened by this, to find the cells that a face touches only on an edge. */
 const TOUCH_MARGIN = 0.01;
 
-export interface DugFoundation extends Foundation {
+export interface CutFoundation extends Foundation {
   readonly building: string;
   readonly cutFaceCount: number;
 }
 
 /** The files hold uncut ground. This is what is left once the game has cut it away under each building. */
-interface Excavation {
+interface CutGround {
   /** With the buildings set down on the ground. */
   readonly objects: readonly WorldObject[];
   /** The fine faces of each cell. */
   readonly cells: readonly (readonly GroundFace[])[];
-  readonly foundations: readonly DugFoundation[];
+  readonly foundations: readonly CutFoundation[];
   /** The cells that stay at the fine level at any distance, since their coarse level has no holes. */
   readonly pinned: ReadonlySet<number>;
 }
 
-export function excavate(
-  land: { readonly grid: LandGrid; readonly cells: Excavation['cells'] },
+export function cutFoundations(
+  land: { readonly grid: LandGrid; readonly cells: CutGround['cells'] },
   placed: readonly WorldObject[],
   reader: GameReader,
-): Excavation {
+): CutGround {
   // Outlines never overlap, so each can take its heights from the uncut ground.
   const ground = indexGround(land.cells.flat());
-  const foundations: DugFoundation[] = [];
+  const foundations: CutFoundation[] = [];
   const remnants = new Map<GroundFace, readonly GroundFace[]>();
 
-  const dig = ({ name, placement, source: { keepsHeight } }: WorldObject, plan: GroundPlan): number => {
+  const cutUnder = ({ name, placement, source: { keepsHeight } }: WorldObject, plan: GroundPlan): number => {
     const foundation = planFoundation({ plan, placement, keepsHeight }, ground);
     const neighbour = foundations.find(
       ({ box, outline }) =>
@@ -65,7 +65,7 @@ export function excavate(
   const objects = placed.map((object) => {
     if (!object.groundPlan) return object;
     try {
-      const lift = dig(object, object.groundPlan);
+      const lift = cutUnder(object, object.groundPlan);
       return { ...object, placement: [...mat4.multiply(mat4.translation([0, 0, lift]), object.placement)] };
     } catch (error) {
       // The polygon libraries also throw, on rings that cross themselves or each other.
@@ -90,7 +90,10 @@ export function excavate(
   };
 }
 
-/** In single precision and relative to each cell, as in the game: on shared edges world coordinates answer otherwise. */
+/**
+ * In single precision and relative to each cell, as in the game: on a shared edge, world coordinates would pick other
+ * cells.
+ */
 function pinTouchedCells(face: GroundFace, { columns, rows, origin, cellSize }: LandGrid, pinned: Set<number>): void {
   const points = pointsOf(face);
   const { min, max } = boxAround(points.flat());

@@ -3,7 +3,7 @@ import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { type Box, boxAround, segmentTouches, transformSphere } from '../../core/geometry.ts';
 import type { Vec3 } from '../../core/math.ts';
-import type { Airspace } from '../camera/free-flight.ts';
+import type { Obstacles } from '../camera/free-flight.ts';
 import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
 import { posedPoints } from '../mission/objects.ts';
@@ -15,7 +15,7 @@ import { heightsAt } from '../mission/terrain/ground.ts';
 const sceneBoxes = new WeakMap<Mission, Box>();
 
 /** Liquid surfaces count as ground, which keeps the camera above water. */
-export function airspaceOf(mission: Mission, poses: readonly ObjectPose[], coverage: Coverage): Airspace {
+export function obstaclesOf(mission: Mission, poses: readonly ObjectPose[], coverage: Coverage): Obstacles {
   const { terrain, objects } = mission;
   const stops = (building: PosedMesh, from: Vec3, to: Vec3): boolean => {
     try {
