@@ -254,7 +254,7 @@ test('pictures that differ are never said to be equal, and figures have their un
   const measured = { name: 'faint', ...verdict('measured', []), ...examinePixels(faint, {}) };
   await page.goto(writeReport('hardware', [measured]));
   await shows('#verdict', '16 pixels of 16 differ, and the mean error is 2 levels');
-  await shows('#details', 'visibly changednone differs enough for the eye, by --threshold0 pixels');
+  await shows('#details', 'visibly changednone differs enough for the eye0 pixels');
   await page.goto(`${address}#case=resized&mode=heat`);
   await shows('#left-caption', 'the sizes differ · equal where they overlap');
 });

@@ -129,7 +129,7 @@ export class FrameView {
     }[node.kind];
     const number = [comparison && SIDE_NAMES[side], node.kind !== 'frame' && numbersText(node)].filter(Boolean);
     return [
-      element('h2', {}, number.length > 0 ? element('span', { class: 'badge' }, number.join(' ')) : '', title),
+      element('h2', { title }, number.length > 0 ? element('span', { class: 'badge' }, number.join(' ')) : '', title),
       element('p', {}, facts.filter(Boolean).join(' · ')),
     ];
   }

@@ -1,5 +1,6 @@
 /** What the report says of one case beside its pictures. */
 import { countText, numberText, percentText } from '../../../core/wording.ts';
+import type { Finding } from '../../../explain/findings.ts';
 import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
 import type { Metrics } from '../../../image/metrics.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
@@ -41,8 +42,10 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
     String(count),
   ]);
   const sides = sidesOf(job, result);
-  const leaves = ({ kind, meanError }: (typeof findings)[number]): string =>
-    kind === 'unexplained' ? '' : `leaves a mean error of ${levels(meanError)}`;
+  const leaves = (finding: Finding): string => {
+    const company = finding === findings[0] ? '' : 'with those above, ';
+    return finding.kind === 'unexplained' ? '' : `${company}leaves a mean error of ${levels(finding.meanError)}`;
+  };
   return [
     ...findingSection('Findings', findings, leaves, choosing),
     ...section('Beside the baseline', baselineRows(result, choosing)),
@@ -61,10 +64,10 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
 function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cell[][] {
   const { pixels, differing, changed, meanError, meanErrorRgb, biasRgb, psnr, largest } = metrics;
   const share = (count: number): Cell => noted(countText(count, 'pixel'), percentText(count / pixels));
-  const unseen = differing > 0 && changed === 0 ? 'none differs enough' : 'those that differ enough';
+  const unseen = differing > 0 && changed === 0 ? 'none differs enough' : 'enough';
   return [
     ['differ at all', share(differing)],
-    [noted('visibly changed', `${unseen} for the eye, by --threshold`), share(changed)],
+    [noted('visibly changed', `${unseen} for the eye`), share(changed)],
     ['largest difference', levels(largest)],
     ['mean error', levels(meanError)],
     ['in R, G, B', `${meanErrorRgb.map(numberText).join(', ')} levels`],

@@ -29,7 +29,7 @@ export interface Look {
 }
 
 /** The pictures and the mask once some findings are applied. */
-type Step = Pick<LoadedView, Role | 'mask'> & { readonly changed?: Role };
+type Step = Pick<LoadedView, Role | 'mask' | 'owners'> & { readonly changed?: Role };
 
 export async function caseScene(job: Job, result: CaseResult, view: LoadedView, look: Look): Promise<Scene> {
   const { focus, isBefore, hasVeil, isSideBySide } = look;
@@ -62,7 +62,7 @@ export async function caseScene(job: Job, result: CaseResult, view: LoadedView, 
 
   const readout = (pixel: Point): Content[] => {
     const at = size && pixel.x < size.width ? pixel.y * size.width + pixel.x : -1;
-    const owner = view.owners?.[at] === undefined ? '' : (view.drawNames[view.owners[at]] ?? 'background');
+    const owner = step.owners?.[at] === undefined ? '' : (view.drawNames[step.owners[at]] ?? 'background');
     const named = sides.map(({ role, picture }) => ({ label: names[role], picture }));
     return [
       ...colorReadout(named, pixel),
@@ -87,7 +87,11 @@ function stepsAround(view: LoadedView, index: number): Promise<[Step, Step | und
     if (!finding) return undefined;
     const { side, picture = view[side], adjustments, mask = view.mask } = finding;
     const other = view[side === 'actual' ? 'expected' : 'actual'];
-    return picture && other && { ...view, [side]: adjustPicture(picture, adjustments, other), mask, changed: side };
+    if (!picture || !other) return undefined;
+    // Owners are known only for the picture as it was first drawn.
+    const hasMoved = side === 'actual' && (finding.picture || adjustments.shift || adjustments.flip);
+    const owners = hasMoved ? undefined : view.owners;
+    return { ...view, [side]: adjustPicture(picture, adjustments, other), mask, owners, changed: side };
   };
   return Promise.all([stepAt(index - 1).then((step) => step ?? view), stepAt(index)]);
 }

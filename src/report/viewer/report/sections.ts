@@ -5,6 +5,8 @@ import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results.ts';
 import { button, type Cell, type Content, copyable, element, link, noted, section } from '../dom.ts';
 
+const CHANGES_SHOWN = 8;
+
 export const levels = (value: number): string => `${numberText(value)} ${value === 1 ? 'level' : 'levels'}`;
 export const signed = (value: number): string => (value > 0 ? '+' : '') + numberText(value);
 
@@ -78,8 +80,10 @@ export function changeCell(change: number): HTMLElement {
 }
 
 export function causeChangeRows(causes: readonly CauseChange[], choosing: Choosing): Cell[][] {
-  return causes.map(({ grouping, name, change }) => [
-    [`on ${grouping} `, choice(choosing, `${grouping}:${name}`, name)],
-    changeCell(change),
-  ]);
+  return causes
+    .slice(0, CHANGES_SHOWN)
+    .map(({ grouping, name, change }) => [
+      [`on ${grouping} `, choice(choosing, `${grouping}:${name}`, name)],
+      changeCell(change),
+    ]);
 }
