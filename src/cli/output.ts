@@ -70,7 +70,7 @@ function printCoverage(coverage: Coverage, inFull: boolean): void {
       printAside(`render_coverage ${name}=${count} (${reasons[name] ?? 'unknown'})`);
   else if (counters.length > 0)
     printAside(
-      `${countText(counters.length, 'coverage counter')} name what is approximated or left out; --coverage lists them`,
+      `${countText(counters.length, 'coverage counter')} for what is approximated or left out; --coverage lists them`,
     );
 }
 
@@ -81,6 +81,8 @@ export async function withProgress<Result>(
   const { stderr } = process;
   const startMs = performance.now();
   let shownMs = 0;
+  // The first item also pays for loading and for the device, so the pace is taken from those after it.
+  let first: { done: number; ms: number } | undefined;
   const show = (line: string): void => {
     cursorTo(stderr, 0);
     stderr.write(line);
@@ -89,9 +91,12 @@ export async function withProgress<Result>(
   try {
     return await work((done, total) => {
       const elapsedMs = performance.now() - startMs;
-      if (!stderr.isTTY || done === 0 || elapsedMs < Math.max(PROGRESS_AFTER_MS, shownMs + PROGRESS_EVERY_MS)) return;
+      if (!stderr.isTTY || done === 0) return;
+      first ??= { done, ms: elapsedMs };
+      if (elapsedMs < Math.max(PROGRESS_AFTER_MS, shownMs + PROGRESS_EVERY_MS)) return;
       shownMs = elapsedMs;
-      show(`${done}/${total}, ${Math.ceil((elapsedMs * (total - done)) / done / 1000)} s left`);
+      const leftMs = ((elapsedMs - first.ms) * (total - done)) / (done - first.done);
+      show(done > first.done ? `${done}/${total}, ${Math.ceil(leftMs / 1000)} s left` : `${done}/${total}`);
     });
   } finally {
     if (shownMs > 0) show('');
