@@ -47,7 +47,7 @@ test('the built-in game on disk verifies, fills a contact sheet, and gives the d
   expect([code, sheet.width, sheet.height, brightnessAt(240) > 0, brightnessAt(724) > 0]).toEqual([
     0,
     1448,
-    270,
+    294,
     true,
     true,
   ]);

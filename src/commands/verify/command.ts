@@ -80,7 +80,11 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
     },
   );
   const hasContactSheet = thumbnails.some(Boolean);
-  if (sheetPath && hasContactSheet) writeFile(sheetPath, encodePng(contactSheet(thumbnails)));
+  if (sheetPath && hasContactSheet)
+    writeFile(
+      sheetPath,
+      encodePng(contactSheet(paths.map((mission, index) => ({ mission, picture: thumbnails[index] })))),
+    );
 
   const reader = new GameReader(folder);
   const [materials, textures, lightmaps] = [MATERIAL_ARCHIVE, TEXTURE_ARCHIVE, LIGHTMAP_ARCHIVE].map(
