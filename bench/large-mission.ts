@@ -11,8 +11,8 @@ import { createRelief, type Relief } from '../src/demo/world/relief.ts';
 import { onGround } from '../src/demo/world/scatter.ts';
 import { ALPINE_COLOURS } from '../src/demo/world/valley.ts';
 import { TEMPERATE_SKY } from '../src/demo/world/weather.ts';
+import { cameraAt } from '../src/game/camera/camera.ts';
 import { captureFileOf } from '../src/game/camera/capture-writer.ts';
-import { flightCamera } from '../src/game/camera/free-flight.ts';
 
 export const LARGE_MISSION = 'MISSIONS/FparkanLarge.01/data.tma';
 
@@ -49,7 +49,7 @@ export function largeMissionCaptures(count: number): object[] {
     const [bearing, distance] = [2.4 * i, random(190, 260)];
     const position = [CENTRE + distance * cos(bearing), CENTRE + distance * sin(bearing), random(70, 100)];
     return captureFileOf({
-      camera: flightCamera({ position, yaw: bearing + Math.PI + random(-0.25, 0.25), pitch: random(-0.3, -0.15) }),
+      camera: cameraAt({ position, yaw: bearing + Math.PI + random(-0.25, 0.25), pitch: random(-0.3, -0.15) }),
       size: { width: 1280, height: 1024 },
       missionPath: LARGE_MISSION,
       clocks: { atmosphereSeconds: (280 + 97 * i) % 900, skyMs: 1700 * i, waterMs: 1700 * i },

@@ -1,3 +1,4 @@
+import { CAMERAS_OPTIONS, cameras } from '../commands/cameras/command.ts';
 import { CHECK_OPTIONS, type CheckOptions, check } from '../commands/check/command.ts';
 import { COMPARE_OPTIONS, compare } from '../commands/compare/command.ts';
 import { writeDemo } from '../commands/demo.ts';
@@ -15,10 +16,11 @@ import { isFolder } from '../core/folders.ts';
 import { listOf, type OptionTable, option, path, toggle } from '../core/options.ts';
 import type { Job } from '../report/results.ts';
 import { identify } from '../source/kinds.ts';
-import { FRAME_OPTIONS, GAME_OPTIONS } from '../source/options.ts';
+import { FRAME_OPTIONS, GAME_OPTIONS, VIEW_OPTIONS } from '../source/options.ts';
 import type { Printout } from './output.ts';
 import {
   batchPrintout,
+  camerasPrintout,
   doctorPrintout,
   inspectionPrintout,
   missionsPrintout,
@@ -48,7 +50,7 @@ const CASES = { '<inputs...>': 'captures, samples, bundles, folders, globs or su
 /** The first is also the program's own action, so that upstream's command lines carry over. */
 export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   render: {
-    summary: 'draw a capture or a free view, and write its picture and dump (the default)',
+    summary: 'draw a capture, a flight or a view of your own, and write its picture and dump (the default)',
     args: {
       '[inputs...]': 'a capture, sample, bundle or flight script; several, a folder, a glob or a suite make a batch',
     },
@@ -59,7 +61,12 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
       listRules: option('--list-rules', toggle, 'list the rules that --rule can set'),
       ...RENDER_OPTIONS,
     },
-    examples: ['frame.json --root "C:\\Games\\Parkan"', '--demo --size 960x540 --atmosphere-seconds 500'],
+    examples: [
+      'frame.json --root "C:\\Games\\Parkan"',
+      '--demo --look-at walker --orbit 90 --save-capture',
+      '--demo --top-down --size 1024x1024',
+      '--demo --size 960x540 --atmosphere-seconds 500',
+    ],
     run: runRender,
   },
   replay: {
@@ -68,6 +75,12 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     options: RENDER_OPTIONS,
     examples: ['out/noon.bundle.zip --out again'],
     run: async ([file], flags) => renderPrintout(await replay(file, flags)),
+  },
+  cameras: {
+    summary: 'write captures that show every mission: its map, base, buildings, rooms and water',
+    options: CAMERAS_OPTIONS,
+    examples: ['--root "C:\\Games\\Parkan" --out shots', '--demo --out shots --size 1280x720'],
+    run: async (_, flags) => camerasPrintout(await cameras(flags)),
   },
   check: {
     summary: 'hold captures to their goldens, and say what changed',
@@ -154,7 +167,10 @@ async function runRender(args: readonly string[], flags: Flags): Promise<Printou
   if (listRules) return rulesPrintout();
   if (wantsMissions) return missionsPrintout(await listMissions(only(GAME_OPTIONS)));
   if (wantsObjects) return objectsPrintout(await listObjects({ ...only(FRAME_OPTIONS), capture: inputs.at(0) }));
-  if (inputs.length === 0 && Object.keys(only({ ...FRAME_OPTIONS, fly: RENDER_OPTIONS.fly })).length === 0) {
+  if (
+    inputs.length === 0 &&
+    Object.keys(only({ ...FRAME_OPTIONS, ...VIEW_OPTIONS, fly: RENDER_OPTIONS.fly })).length === 0
+  ) {
     throw new InputError('nothing to draw: give a capture, or --mission or --demo for a free view (see --help)');
   }
   if (inputs.length > 1 || inputs.some(holdsMany)) return renderAllPrintout(await renderAll(inputs, options));

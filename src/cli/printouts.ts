@@ -1,6 +1,7 @@
 /** What each kind of result looks like on the command line. */
 import { dirname } from 'node:path';
 import type { Reported } from '../commands/batch/reports.ts';
+import type { CameraSet } from '../commands/cameras/command.ts';
 import type { AdapterHealth } from '../commands/doctor/command.ts';
 import type { Inspection, ListedDraw } from '../commands/inspect/task.ts';
 import type { RenderOutcome } from '../commands/render/command.ts';
@@ -44,6 +45,23 @@ function filesText({ frames }: RenderResult): string {
   const [first, last] = [frames.at(0), frames.at(-1)].map((frame) => Object.values(frame?.files ?? {}));
   if (frames.length <= 1) return first.map((path) => `wrote ${path}`).join('\n');
   return first.map((path, i) => `wrote ${path} to ${last[i]} (${frames.length} frames)`).join('\n');
+}
+
+export function camerasPrintout(set: CameraSet): Printout {
+  const { missions, exitCode } = set;
+  const lines = missions.map(({ mission, folder, files, failure }) =>
+    failure ? `error: ${mission}: ${failure.message}` : `wrote ${countText(files.length, 'capture')} to ${folder}`,
+  );
+  const kept = missions.flatMap((mission) => mission.kept);
+  const removed = missions.flatMap((mission) => mission.removed);
+  return {
+    value: set,
+    text: lines.join('\n'),
+    isRoutine: exitCode === ExitCode.Done,
+    warnings: kept.map((path) => `${path} is left as it is: it is your own, was edited, or has a screenshot`),
+    notes: removed.map((path) => `removed ${path}, since the mission no longer has what it showed`),
+    exitCode,
+  };
 }
 
 export function batchPrintout({ results, page }: Reported): Printout {
@@ -111,13 +129,15 @@ export function missionsPrintout(missions: readonly string[]): Printout {
 
 export function objectsPrintout(objects: readonly ObjectInfo[]): Printout {
   const rounded = (vector: readonly number[]): number[] => vector.map((value) => Number(value.toFixed(1)));
-  const rows = objects.map(({ name, kind, position, size }) => [
+  const rows = objects.map(({ name, kind, position, size, alias }) => [
     name,
     kind,
     rounded(position).join(','),
     rounded(size).join('×'),
+    alias,
   ]);
-  return { value: objects, text: columns([['name', 'kind', 'position', 'size'], ...rows]) };
+  const heading = ['name', 'kind', 'position', 'size', objects.some(({ alias }) => alias !== '') ? 'also called' : ''];
+  return { value: objects, text: columns([heading, ...rows]) };
 }
 
 export function rulesPrintout(): Printout {

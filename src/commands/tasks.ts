@@ -4,6 +4,7 @@ import { Pool } from '../worker/pool.ts';
 /** All that runs in a worker process. A command names its task, and the types of its input and result follow. */
 export const TASKS = {
   render: async () => (await import('./render/task.ts')).renderTask,
+  cameras: async () => (await import('./cameras/task.ts')).camerasTask,
   check: async () => (await import('./check/task.ts')).checkTask,
   compare: async () => (await import('./compare/task.ts')).compareTask,
   diff: async () => (await import('./diff/task.ts')).diffTask,

@@ -2,6 +2,17 @@ export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item, index
   return items.reduce((sum, item, index) => sum + amountOf(item, index), 0);
 }
 
+/** −∞ for no items. `Math.max(...list)` overflows the stack on a long list. */
+export function mostOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((most, item) => Math.max(most, amountOf(item)), -Infinity);
+}
+
+/** The first of those with the highest score. */
+export function largestBy<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item | undefined {
+  const scores = items.map(scoreOf);
+  return items[scores.reduce((best, score, index) => (score > scores[best] ? index : best), 0)];
+}
+
 /** For sorting numbers, which `sort` would otherwise compare as text. */
 export function ascending(a: number, b: number): number {
   return a - b;

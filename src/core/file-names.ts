@@ -1,3 +1,5 @@
+import { hashOf } from './hash.ts';
+
 /** What follows the name of a frame in each of its files. */
 export const ENDINGS = {
   png: '.render.png',
@@ -45,4 +47,19 @@ export function faultOfName(name: string): string | null {
   if (fault) return fault[1];
   const isTooLong = (name + ENDINGS.png).split('/').some((part) => Buffer.byteLength(part) > LONGEST_NAME_BYTES);
   return isTooLong ? `with its ending, a part of it is longer than ${LONGEST_NAME_BYTES} bytes` : null;
+}
+
+const LONGEST_PLAIN_NAME = 40;
+
+/**
+ * A part of a file name, made from any text, that every system holds and no shell or tool reads a meaning into. Where
+ * more than letter case is lost, a hash of the text keeps two names apart.
+ */
+export function plainName(text: string): string {
+  const folded = text.toLowerCase();
+  const plain = [...foldName(folded).replace(/[^\p{L}\p{N}_.-]+|^[.-]|\.$/gu, '_')]
+    .slice(0, LONGEST_PLAIN_NAME)
+    .join('');
+  const isWhole = plain === folded && faultOfName(plain) === null;
+  return isWhole ? plain : `${plain.replaceAll('.', '_')}-${hashOf(folded).slice(0, 6)}`;
 }

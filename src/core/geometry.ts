@@ -18,6 +18,10 @@ export function boxAround(coordinates: ArrayLike<number>): Box {
   return { min, max };
 }
 
+export function cornersOf({ min, max }: Box): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) => min.map((low, axis) => ((corner >> axis) & 1 ? max[axis] : low)));
+}
+
 export interface Sphere {
   readonly center: Vec3;
   readonly radius: number;

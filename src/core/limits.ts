@@ -45,6 +45,7 @@ export const LIMITS = {
   pageTextureBytes: 256 * MIB,
   regions: 1024,
   frames: 100_000,
+  waypoints: 256,
   batchCases: 100_000,
   jobs: 256,
 } as const;

@@ -110,6 +110,7 @@ export const dumpSchema = z
         near: z.number().nullable(),
         far: z.number().nullable(),
         fov: z.number().nullable(),
+        fogScale: z.number().optional().describe("what the view multiplied the fog's distances by; 0 is no fog"),
         clearColor: state.rgb,
         reflectionSide: viewportSide.nullable().describe('the width of the offscreen target'),
         views: z.record(z.string(), z.object(state.viewFields)),

@@ -26,6 +26,8 @@ export interface CameraFacts {
   readonly far: number;
   /** Horizontal, in radians. */
   readonly fov: number;
+  /** Only where the view has moved the fog. */
+  readonly fogScale?: number;
 }
 
 /** What a dump says beside the draws: how the frame came about. The device never sees it. */
@@ -67,6 +69,7 @@ export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets'
     rules: facts.rules,
     camera: {
       ...{ width, height, eye, forward, right, up, near, far, fov },
+      ...(facts.camera?.fogScale !== undefined && { fogScale: facts.camera.fogScale }),
       clearColor: [...clearColor],
       reflectionSide: offscreen?.width ?? null,
       views: Object.fromEntries([...new Set(draws.map((draw) => draw.view))].map(describeView)),

@@ -13,6 +13,7 @@ export const COVERAGE_REASONS = {
   saved_object_state_approx: 'objects of a saved game, drawn intact, in their initial pose and with emblem 0',
   saved_round_skipped: 'rounds in flight in a saved game, which are not drawn',
   object_hidden: 'objects left out by request',
+  fog_moved: 'the view reaches further than the game, so its fog is moved back or left out',
   node_without_slot: 'model nodes that have nothing to draw; a statistic',
   camera_query_failed: 'flight steps stopped by a portal that leads nowhere',
   non_finite_geometry_skipped: 'ranges left out because a position or matrix is not finite',

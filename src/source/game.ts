@@ -14,6 +14,7 @@ import {
 import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../game/mission/mission-paths.ts';
 import { missionOfSave } from '../game/mission/saved-game.ts';
 import type { CaseOptions } from './options.ts';
+import { viewSuffix } from './view-options.ts';
 
 type GameOptions = Pick<CaseOptions, 'root' | 'demo'>;
 
@@ -113,10 +114,11 @@ export function chooseMission(
   };
 }
 
-/** What to call a view that has no file: its mission's folders, such as `campaign-campaign.01-mission.01`. */
+/** What to call a view that has no file: its mission's folders, such as `campaign.01-mission.01`, and its options. */
 export async function viewName(options: CaseOptions): Promise<string> {
   const save =
     options.save === undefined ? null : missionOfSave(readInput(options.save, 'gameEntryBytes'), options.save);
   const game = await openGame(options, { mission: options.mission ?? save });
-  return chooseMission(game, options.mission, save).path.split('/').slice(1, -1).join('-') || 'mission';
+  const mission = chooseMission(game, options.mission, save).path.split('/').slice(1, -1).join('-') || 'mission';
+  return mission + viewSuffix(options);
 }

@@ -65,7 +65,7 @@ const KINDS = {
   suite: { noun: 'a suite', is: (clues) => hasSchema('suite')(clues) || clues.has('cases') },
   flight: {
     noun: 'a flight script',
-    is: ({ has }) => has('steps'),
+    is: ({ has }) => has('steps') || has('waypoints'),
     open: async (path, options) => (await import('./scene.ts')).openScene(undefined, { ...options, fly: path }),
     endings: ['.json'],
   },

@@ -19,9 +19,11 @@ import {
   text,
   toggle,
   type ValueType,
+  valueType,
   wholeNumber,
 } from '../core/options.ts';
 import { RASTERS } from '../frame/frame.ts';
+import { VIEW_SCHEMAS } from '../game/camera/view-schemas.ts';
 import { HUD_MASKS } from '../game/hud.ts';
 import { RULE_NAMES, type Rules, ruleOf } from '../game/rules.ts';
 import { rectSchema } from '../image/regions.ts';
@@ -78,13 +80,62 @@ export const SCENE_OPTIONS = {
     decimal,
     "the position in the day schedule; beats the capture's",
   ),
-  controlClockMs: option('--control-clock-ms <ms>', u32, 'the scene clock of the last frame'),
+  controlClockMs: option(
+    '--control-clock-ms <ms>',
+    u32,
+    'the scene clock of the last frame (default for a still: 3350)',
+  ),
   seed: option('--seed <n>', u32, 'seeds weather, effects and random material phases'),
-  hideObjects: option('--hide-object <name>', listOf(text), 'leave out an object, by name or number; may be repeated'),
+  hideObjects: option(
+    '--hide-object <name>',
+    listOf(text),
+    'leave out objects, by name or number (see --list-objects); may be repeated',
+  ),
   previewRoots: option('--preview-roots <n>', wholeNumber(1, 0xffffffff), "only the mission's first n objects"),
   staticAnimationFrame: option('--static-animation-frame <n>', u16, 'hold every model at this frame'),
   staticMaterialPhase: option('--static-material-phase <n>', u16, 'hold every animated material at this phase'),
   animationFps: option('--animation-fps <rate>', decimal, "loop every model's animation on the scene clock"),
+};
+
+const lookAt = valueType(VIEW_SCHEMAS.lookAt, "an object's name, or X,Y,Z, or X,Y on the ground", (given) => {
+  const numbers = numbersOf(given.trim());
+  return numbers.length > 1 && numbers.every((each) => typeof each === 'number') ? numbers : given;
+});
+const signedNumber = (given: string): unknown => (numbersOf(given).length === 1 ? numbersOf(given)[0] : given);
+
+/** Where a camera that was not captured stands, and its lens. */
+export const VIEW_OPTIONS = {
+  lookAt: option(
+    '--look-at <object|X,Y,Z>',
+    lookAt,
+    'frame an object (see --list-objects) or a point; by default the base',
+  ),
+  orbit: option(
+    '--orbit <degrees>',
+    valueType(VIEW_SCHEMAS.orbit, 'degrees from -720 to 720', signedNumber),
+    'from which side to look: 0 is from the south, 90 from the east',
+  ),
+  distance: option(
+    '--distance <units>',
+    valueType(VIEW_SCHEMAS.distance, 'a number from 0.05 to 1000000', decimal.fromText),
+    'from how far to look',
+  ),
+  eye: option(
+    '--eye <X,Y,Z>',
+    valueType(VIEW_SCHEMAS.eye, 'X,Y,Z, with a point for decimals', (given) => numbersOf(given.trim())),
+    'where the camera stands',
+  ),
+  topDown: option('--top-down', toggle, 'look straight down, without fog, on the whole map or on --look-at'),
+  fov: option(
+    '--fov <degrees>',
+    valueType(VIEW_SCHEMAS.fov, 'degrees from 5 to 170, or radians written as 1.3rad', decimal.fromText),
+    "the horizontal field of view (default: the game's 1.3rad, about 74.5)",
+  ),
+  far: option(
+    '--far <units>',
+    valueType(VIEW_SCHEMAS.far, 'a number from 1 to 1000000', decimal.fromText),
+    "how far the camera sees; beyond the game's 700 the fog moves back with it",
+  ),
 };
 
 /** What a sample can be drawn again with, too. */
@@ -117,6 +168,7 @@ export const SEQUENCE_OPTIONS = {
 
 export const OUTPUT_OPTIONS = {
   image: option('--no-image', toggle, 'write the dump alone; needs no GPU'),
+  dump: option('--no-dump', toggle, 'write no dump, as for the frames of a video'),
   saveSample: option('--save-sample', toggle, 'also write NAME.sample.json, for replay'),
   saveCapture: option('--save-capture', toggle, "also write the frame's camera as NAME.capture.json"),
   bundle: option('--bundle', toggle, 'also write NAME.bundle.zip, which replays without the game'),
@@ -168,6 +220,7 @@ export const SCREENSHOT_OPTIONS = {
 
 export const CASE_OPTIONS = {
   ...FRAME_OPTIONS,
+  ...VIEW_OPTIONS,
   ...SEQUENCE_OPTIONS,
   ...OUTPUT_OPTIONS,
   ...MEASURE_OPTIONS,

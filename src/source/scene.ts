@@ -1,25 +1,30 @@
 import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import { checkLimit } from '../core/limits.ts';
-import { type Capture, parseCapture } from '../game/camera/capture.ts';
-import { cuesAt, type FlightScript, legsOf, parseFlightScript } from '../game/camera/flight-script.ts';
+import { parseCapture } from '../game/camera/capture.ts';
+import { cuesAt, durationOf, type FlightScript, legsOf, parseFlightScript } from '../game/camera/flight-script.ts';
 import { DEFAULT_FLIGHT_SIZE } from '../game/camera/free-flight.ts';
+import { lensOf, type ViewRequest, viewContextOf, viewOf } from '../game/camera/view.ts';
+import { pathThrough } from '../game/camera/waypoints.ts';
 import { buildFrame } from '../game/draw/build-frame.ts';
 import { installNotes } from '../game/install.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import { missionOfSave } from '../game/mission/saved-game.ts';
 import { type Rules, resolveRules, ruleWarnings } from '../game/rules.ts';
-import { frameCountOf, timelineOf } from '../game/sample/clocks.ts';
-import { FrameLoop } from '../game/sample/frame-loop.ts';
+import { frameCountOf, type Timeline, timelineOf } from '../game/sample/clocks.ts';
+import { type CameraSource, FrameLoop } from '../game/sample/frame-loop.ts';
 import { chooseMission, openGame } from './game.ts';
 import { cachedInstall, cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
 import type { Source, SourceFrame } from './source.ts';
+import { viewRequestOf } from './view-options.ts';
 
 /** The camera moves at most 0.1 s in one step, so this is the lowest rate at which a script flies its whole path. */
 const LEAST_FLIGHT_FPS = 10;
 
-/** A mission seen from a captured camera or, without one, from a camera that flies free. */
+type SceneOptions = CaseOptions & { readonly rules: Rules };
+
+/** A mission seen from a captured camera or, without one, from a flight or a view that the options describe. */
 export async function openScene(
   capturePath: string | undefined,
   options: CaseOptions,
@@ -28,6 +33,7 @@ export async function openScene(
   if (capturePath !== undefined && fly !== undefined) {
     throw new InputError('a captured camera cannot fly: give a capture or --fly');
   }
+  const view = viewRequestOf(options, capturePath);
   const script = fly === undefined ? null : parseFlightScript(readInput(fly, 'jsonBytes'), fly);
   const capture = capturePath === undefined ? null : parseCapture(readInput(capturePath, 'jsonBytes'), capturePath);
   const save = readSave(options);
@@ -37,42 +43,67 @@ export async function openScene(
   const install = cachedInstall(game);
   const rules = resolveRules(install.rules, options.rules);
   const mission = cachedMission(game, path, { previewRoots: options.previewRoots, rules, save });
+  const scene = { ...options, rules };
+  const timeline = timelineFor(script, scene);
+  const camera = capture ? { capture, warnings: [], notes: [] } : freeCamera(mission, script, view, timeline, scene);
   return {
-    ...framesOf(mission, capture, script, { ...options, rules }),
+    ...framesOf(mission, camera, script, timeline, scene),
     warnings: [
       ...(capture?.warnings ?? []),
       ...warnings,
       ...install.warnings,
       ...ruleWarnings(rules),
       ...mission.warnings,
+      ...camera.warnings,
     ],
     notes: [
       ...installNotes(install, options.rules),
       ...(mission.save ? [`the saved game's clock stands at ${mission.save.clockMs} ms, and is not used`] : []),
+      ...camera.notes,
     ],
     capture: capture ?? undefined,
     mission,
   };
 }
 
+function timelineFor(script: FlightScript | null, { frames, controlClockMs, size }: SceneOptions): Timeline {
+  const flight = script
+    ? { durationMs: durationOf(script, size ?? DEFAULT_FLIGHT_SIZE), fps: script.fps ?? LEAST_FLIGHT_FPS }
+    : undefined;
+  checkLimit('frames', frameCountOf({ frames, controlClockMs, flight }), 'the number of frames');
+  return timelineOf({ frames, controlClockMs, flight });
+}
+
+function freeCamera(
+  mission: Mission,
+  script: FlightScript | null,
+  view: ViewRequest,
+  timeline: Timeline,
+  options: SceneOptions,
+): CameraSource & Pick<Source, 'warnings' | 'notes'> {
+  if (script?.steps) return { capture: null, start: script.start, lens: lensOf(view), warnings: [], notes: [] };
+  const context = viewContextOf(mission, options.size ?? DEFAULT_FLIGHT_SIZE, timeline, options);
+  if (script?.waypoints) return { capture: null, ...pathThrough(context, script.waypoints, view, options.fly ?? '') };
+  const { camera, warnings, notes, fogNotes } = viewOf(context, view);
+  return { capture: null, path: () => camera, warnings, notes: [...notes, ...fogNotes] };
+}
+
 function framesOf(
   mission: Mission,
-  capture: Capture | null,
+  camera: CameraSource,
   script: FlightScript | null,
-  options: CaseOptions & { readonly rules: Rules },
+  timeline: Timeline,
+  options: SceneOptions,
 ): Pick<Source, 'frames' | 'frameCount'> {
-  const { frames: count, controlClockMs, size } = options;
+  const { size } = options;
   const legs = script ? legsOf(script, size ?? DEFAULT_FLIGHT_SIZE) : [];
-  const flight = script ? { durationMs: legs.at(-1)?.endMs ?? 0, fps: script.fps ?? LEAST_FLIGHT_FPS } : undefined;
-  checkLimit('frames', frameCountOf({ frames: count, controlClockMs, flight }), 'the number of frames');
-  const timeline = timelineOf({ frames: count, controlClockMs, flight });
   const frameTimes = timeline.frameTimesMs.map((ms) => ms - timeline.warmUpMs);
-  const steps = flightSteps(frameTimes, flight?.durationMs ?? 0);
+  const steps = flightSteps(frameTimes, legs.at(-1)?.endMs);
   const cues = cuesAt(
     legs,
     steps.map(({ ms }) => ms),
   );
-  const loop = new FrameLoop(mission, { capture, size, start: script?.start }, timeline, options);
+  const loop = new FrameLoop(mission, { ...camera, size }, timeline, options);
 
   function* frames(): Generator<SourceFrame> {
     for (const [index, { input, sizes }] of cues.entries()) {
@@ -92,7 +123,11 @@ function framesOf(
 }
 
 /** The times of the frames, and between frames that lie too far apart, those at which the camera moves unseen. */
-function flightSteps(frameTimesMs: readonly number[], durationMs: number): { ms: number; isFrame: boolean }[] {
+function flightSteps(
+  frameTimesMs: readonly number[],
+  durationMs: number | undefined,
+): { ms: number; isFrame: boolean }[] {
+  if (durationMs === undefined) return frameTimesMs.map((ms) => ({ ms, isFrame: true }));
   const stepMs = 1000 / LEAST_FLIGHT_FPS;
   checkLimit(
     'frames',

@@ -4,7 +4,7 @@ import type { Raster } from '../frame/frame.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import type { PendingSample } from '../game/sample/sample-schema.ts';
-import { CASE_OPTIONS, type CaseOptions, SCENE_OPTIONS, SEQUENCE_OPTIONS } from './options.ts';
+import { CASE_OPTIONS, type CaseOptions, SCENE_OPTIONS, SEQUENCE_OPTIONS, VIEW_OPTIONS } from './options.ts';
 
 export interface SourceFrame extends DescribedFrame {
   /** The moment that it was built from. A frame that was stored whole has none. */
@@ -27,7 +27,10 @@ export interface Source {
 
 /** A stored moment would ignore these options, and no option is dropped in silence. */
 export function refuseSceneOptions(path: string, options: CaseOptions, ...others: (keyof CaseOptions)[]): void {
-  const settled = [...(Object.keys({ ...SCENE_OPTIONS, ...SEQUENCE_OPTIONS }) as (keyof CaseOptions)[]), ...others];
+  const settled = [
+    ...(Object.keys({ ...SCENE_OPTIONS, ...VIEW_OPTIONS, ...SEQUENCE_OPTIONS }) as (keyof CaseOptions)[]),
+    ...others,
+  ];
   const name = settled.find((each) => options[each] !== undefined);
   if (name === undefined) return;
   const flag = CASE_OPTIONS[name].flag?.split(' ')[0];

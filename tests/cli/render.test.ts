@@ -202,6 +202,7 @@ test("every command's help has an example", async () => {
     ...stdout.slice(stdout.indexOf('Commands:'), stdout.indexOf('Example')).matchAll(/^ {2}(\w+)/gm),
   ].map((match) => match[1]);
   expect(commands.filter((name) => name !== 'help').toSorted()).toEqual([
+    'cameras',
     'check',
     'compare',
     'demo',

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../src/cli/commands.ts';
 import { encodePng } from '../../src/image/png.ts';
 import {
+  cameras,
   check,
   compare,
   diff,
@@ -50,6 +51,7 @@ describe('the library', () => {
     ['diff', (options) => diff('a.png', 'b.png', options)],
     ['report', (options) => report(['shards'], options)],
     ['inspect', (options) => inspect(options)],
+    ['cameras', (options) => cameras(options)],
     ['verify', (options) => verify(options)],
   ])('%s refuses an unknown option and one of the wrong type', async (_, call) => {
     await expect(call({ out, maxMeanErorr: 1 })).rejects.toThrow(

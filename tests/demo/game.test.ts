@@ -5,16 +5,16 @@ import { column, mat4, transformPoint, vec3 } from '../../src/core/math.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { demoFiles } from '../../src/demo/game.ts';
 import { DEMO_MISSIONS } from '../../src/demo/missions.ts';
+import { type CameraPose, cameraAt } from '../../src/game/camera/camera.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
 import { cuesAt, legsOf, parseFlightScript } from '../../src/game/camera/flight-script.ts';
-import { type FlightPose, flightCamera, stepFlight } from '../../src/game/camera/free-flight.ts';
+import { stepFlight } from '../../src/game/camera/free-flight.ts';
 import { buildFrame } from '../../src/game/draw/build-frame.ts';
 import { parseMat0 } from '../../src/game/formats/mat0.ts';
 import { parseNres, sourceOf } from '../../src/game/formats/nres.ts';
 import { isInstall, memoryFolder } from '../../src/game/mission/game-folder.ts';
 import { loadMission } from '../../src/game/mission/mission.ts';
 import { resolveRules } from '../../src/game/rules.ts';
-import { STILL_CLOCK_MS } from '../../src/game/sample/clocks.ts';
 import { stillSample } from '../../src/game/sample/frame-loop.ts';
 import { obstaclesOf } from '../../src/game/sample/obstacles.ts';
 
@@ -98,20 +98,20 @@ describe('the missions', () => {
   });
 });
 
-test('the tour flies in through the doorway, is stopped by the reactor, and turns to face the way out', () => {
+test('the tour flies in through the doorway, stops well short of the reactor, and turns to face the way out', () => {
   const script = parseFlightScript(readFileSync(packagePath('captures', 'flights', 'tour.json')), 'tour.json');
   const legs = legsOf(script, { width: 1, height: 1 });
   const timesMs = Array.from({ length: legs[legs.length - 1].endMs / 100 + 1 }, (_, frame) => 100 * frame);
   expect.assert(script.start);
-  let pose: FlightPose = script.start;
+  let pose: CameraPose = script.start;
   for (const { input } of cuesAt(legs, timesMs).slice(1)) pose = stepFlight(pose, input, 0.1, OBSTACLES);
 
   const [x, y] = transformPoint(mat4.inverse(HALL.placement), pose.position);
-  // The doorway is at y = −24 and the reactor, of radius 2.2, at y = 14; a step is 3.6 long.
+  // The doorway is at y = −24 and the reactor, whose foot has a radius of 4.4, at y = 14.
   expect(Math.abs(x)).toBeLessThan(2);
-  expect(y).toBeGreaterThan(8);
-  expect(y).toBeLessThan(12.5);
-  expect(vec3.dot(flightCamera(pose).forward, column(HALL.placement, 1))).toBeCloseTo(-1, 2);
+  expect(y).toBeGreaterThan(-20);
+  expect(y).toBeLessThan(0);
+  expect(vec3.dot(cameraAt(pose).forward, column(HALL.placement, 1))).toBeCloseTo(-1, 2);
 });
 
 describe('the captures', () => {
@@ -135,7 +135,7 @@ describe('the captures', () => {
     (name) => {
       const bytes = readFileSync(packagePath('captures', name));
       const mission = MISSIONS[DEMO_MISSIONS.indexOf(JSON.parse(bytes.toString()).mission_path)];
-      const sample = stillSample(mission, { capture: parseCapture(bytes, name) }, { controlClockMs: STILL_CLOCK_MS });
+      const sample = stillSample(mission, { capture: parseCapture(bytes, name) }, { controlClockMs: 3400 });
       const { frame, facts } = buildFrame(mission, sample);
       expect([...new Set(frame.draws.map(({ pass }) => pass))]).toEqual(expect.arrayContaining(SHOWN[name]));
       expect(Object.keys(facts.coverage).filter((counter) => /_(missing|skipped|dropped)$/.test(counter))).toEqual([]);

@@ -17,7 +17,7 @@ import {
 import { PICTURE_KINDS } from '../../report/pictures.ts';
 import { viewName } from '../../source/game.ts';
 import { identify, stemOf } from '../../source/kinds.ts';
-import { caseOptionsOf, FRAME_OPTIONS, filesReadBy } from '../../source/options.ts';
+import { caseOptionsOf, FRAME_OPTIONS, filesReadBy, VIEW_OPTIONS } from '../../source/options.ts';
 import { FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
 import { OUT_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
@@ -49,9 +49,10 @@ export const INSPECT_OPTIONS = {
   ),
   until: option('--until <n>', wholeNumber(0, 2 ** 31), 'stop after this draw, numbered from 0 as in the dump'),
   passes: option('--pass <names>', listOf(text, /[, ]+/), 'draw only these passes'),
-  objects: option('--object <name>', listOf(text), 'draw only objects whose name contains this; may be repeated'),
+  objects: option('--object <name>', listOf(text), 'draw only these objects, by name or number; may be repeated'),
   materials: option('--material <name>', listOf(text), 'draw only materials whose name contains this; may be repeated'),
   ...EXACT_FRAME_OPTIONS,
+  ...VIEW_OPTIONS,
   ...OUT_OPTIONS,
 };
 

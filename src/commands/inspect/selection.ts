@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import type { Draw, Frame, TargetName } from '../../frame/frame.ts';
+import { type NamedObject, objectsNamed } from '../../frame/object-names.ts';
 import type { Source } from '../../source/source.ts';
 
 const NAMES_SHOWN = 30;
@@ -12,8 +13,10 @@ export interface Selection {
   /** The last draw, numbered from 0 as in the dump. */
   readonly until?: number;
   readonly passes?: readonly string[];
-  /** Parts of names, in any letter case. */
   readonly objects?: readonly string[];
+  /** Those of the frame's mission, drawn or not, which `objects` may also name by their aliases. */
+  readonly knownObjects?: readonly NamedObject[];
+  /** Parts of names, in any letter case. */
   readonly materials?: readonly string[];
 }
 
@@ -37,7 +40,7 @@ export interface InspectedFrame extends SelectedFrame, DescribedFrame, Pick<Sour
  * so water that is kept reflects the whole world. A name must match a draw in one of `allFrames`.
  */
 export function selectDraws(frame: Frame, selection: Selection, allFrames: readonly Frame[] = [frame]): SelectedFrame {
-  const { until = Infinity, passes, objects, materials } = selection;
+  const { until = Infinity, passes, objects, knownObjects, materials } = selection;
   const { draws } = frame;
   if (until !== Infinity && until >= draws.length)
     throw new InputError(`--until ${until}: the frame has ${draws.length} draws, numbered from 0`);
@@ -45,7 +48,7 @@ export function selectDraws(frame: Frame, selection: Selection, allFrames: reado
   const shown = allFrames.flatMap((each) => each.draws.filter((draw) => draw.target === target));
   const tests = [
     nameTest('--pass', passes, shown, (draw) => draw.pass),
-    nameTest('--object', objects, shown, (draw) => draw.label.object),
+    objectTest(objects, shown, knownObjects),
     nameTest('--material', materials, shown, (draw) => draw.label.material ?? ''),
   ];
   const isKept = draws.map((draw, index) =>
@@ -76,4 +79,23 @@ function nameTest(
     );
   }
   return (draw) => wanted.some((part) => matches(draw, part));
+}
+
+function objectTest(
+  wanted: readonly string[] | undefined,
+  draws: readonly Draw[],
+  known: readonly NamedObject[] = [],
+): (draw: Draw) => boolean {
+  if (!wanted) return () => true;
+  const drawn = new Set(draws.map(({ label }) => label.object));
+  const knownNames = new Set(known.map(({ name }) => name));
+  const all = [...known, ...[...drawn].flatMap((name) => (knownNames.has(name) ? [] : { name }))];
+  const chosen = new Set(
+    wanted.flatMap((text) => {
+      const names = objectsNamed(all, text, '--object').map((index) => all[index].name);
+      if (names.some((name) => drawn.has(name))) return names;
+      throw new InputError(`--object ${text}: no draw matches, since ${names[0]} is hidden or out of view`);
+    }),
+  );
+  return ({ label }) => chosen.has(label.object);
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { changeFiles } from '../../core/write.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { DumpDraw } from '../../frame/dump-schema.ts';
+import { namesOf } from '../../game/mission/objects.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { type Point, sizeText } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
@@ -98,11 +99,13 @@ async function openFrames({ paths, names, options, selection }: InspectJob): Pro
     stills.push(await openStill(path, path === undefined ? options : optionsBeside(path, paths[1 - index], options)));
   }
   const frames = stills.map(({ frame }) => frame);
+  const missionObjects = stills.flatMap(({ mission }) => mission?.objects.map(namesOf) ?? []);
+  const knownObjects = [...new Map(missionObjects.map((object) => [object.name, object])).values()];
   // Two frames of one name are told apart by their folders.
   const titles = names[0] === names[1] ? paths : names;
   return stills.map((still, index) => {
     const { frame, facts, warnings, notes } = still;
-    const selected = selectDraws(frame, selection, frames);
+    const selected = selectDraws(frame, { ...selection, knownObjects }, frames);
     return { ...selected, name: titles[index] ?? '', facts, dump: dumpOf(still, null), warnings, notes };
   });
 }

@@ -3,7 +3,14 @@ import { type Checked, checkInputs, checkOptions, type Given, option, path, togg
 import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { viewName } from '../../source/game.ts';
 import { identify, stemOf } from '../../source/kinds.ts';
-import { caseOptionsOf, FRAME_OPTIONS, filesReadBy, OUTPUT_OPTIONS, SEQUENCE_OPTIONS } from '../../source/options.ts';
+import {
+  caseOptionsOf,
+  FRAME_OPTIONS,
+  filesReadBy,
+  OUTPUT_OPTIONS,
+  SEQUENCE_OPTIONS,
+  VIEW_OPTIONS,
+} from '../../source/options.ts';
 import { outputFolder } from '../outputs.ts';
 import { JOB_OPTIONS, OUT_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
@@ -12,6 +19,7 @@ import type { RenderResult } from './task.ts';
 
 export const RENDER_OPTIONS = {
   ...FRAME_OPTIONS,
+  ...VIEW_OPTIONS,
   ...SEQUENCE_OPTIONS,
   ...OUTPUT_OPTIONS,
   ...OUT_OPTIONS,

@@ -6,11 +6,12 @@ import { filesIn } from '../../core/folders.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { checkNamedOutput, FileSet, refuseCollisions } from '../outputs.ts';
+import { LIST_ENDING, refuseForeignList } from './earlier-files.ts';
 import type { RenderJob } from './task.ts';
 
 export interface RenderRequest {
   readonly name: string;
-  /** Without one, the camera flies free. */
+  /** Without one, the options say what the camera sees. */
   readonly file: InputFile | undefined;
   readonly options: CaseOptions;
   /** All that it reads, or that belongs to what it reads. */
@@ -47,6 +48,10 @@ export function planRender(requests: readonly RenderRequest[], out: string): Ren
     });
     for (const path of [...roles.map((role) => stem + ENDINGS[role]), ...(isSequence(request) ? numbered : [])])
       outputs.push(path);
+    if (options.dump === false) {
+      refuseForeignList(stem + LIST_ENDING);
+      outputs.push(stem + LIST_ENDING);
+    }
     if (options.readbackOut !== undefined) outputs.push(options.readbackOut);
     return { name, path: file?.path, options, out, earlier: standing.filter((path) => !inputs.has(path)) };
   });
@@ -61,8 +66,8 @@ function isSequence({ file, options: { frames, fly } }: RenderRequest): boolean 
   return frames === undefined ? fly !== undefined || file?.kind === 'flight' : frames > 1;
 }
 
-function rolesWritten({ image = true, saveSample, saveCapture, bundle }: CaseOptions): FileRole[] {
-  const wanted = { png: image, dump: true, sample: saveSample, capture: saveCapture, bundle };
+function rolesWritten({ image = true, dump = true, saveSample, saveCapture, bundle }: CaseOptions): FileRole[] {
+  const wanted = { png: image, dump, sample: saveSample, capture: saveCapture, bundle };
   return (Object.keys(wanted) as (keyof typeof wanted)[]).filter((role) => wanted[role]);
 }
 
@@ -78,7 +83,9 @@ function filesByFrameName(folder: string): Map<string, string[]> {
   return byName;
 }
 
-function checkCombination({ image, controlClockMs, readbackOut, readbackSequenceOut }: CaseOptions): void {
+function checkCombination(options: CaseOptions): void {
+  const { image, controlClockMs, readbackOut, readbackSequenceOut } = options;
+  if (rolesWritten(options).length === 0) throw new InputError('--no-image and --no-dump leave nothing to write');
   if (readbackSequenceOut !== undefined && controlClockMs === undefined) {
     throw new InputError('--readback-sequence-out needs --control-clock-ms');
   }

@@ -5,18 +5,19 @@ import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-n
 import { linkStatsOf } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
 import { listText } from '../../core/wording.ts';
-import { changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
+import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
+import { targetHashes } from '../../gpu/rendered.ts';
 import { encodePngAsync } from '../../image/png.ts';
 import { openSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { SourceFrame } from '../../source/source.ts';
 import { reportProgress } from '../../worker/serve.ts';
-import { type Drawing, draw } from '../draw.ts';
-import { staleFiles } from './earlier-files.ts';
+import { type Drawing, drawPixels } from '../draw.ts';
+import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from './earlier-files.ts';
 
 export interface RenderJob {
   /** Of the outputs. */
@@ -36,7 +37,7 @@ export interface FrameReport {
   readonly drawCount: number;
   /** Null when nothing was drawn. */
   readonly adapter: string | null;
-  readonly files: { readonly [Role in FileRole]?: string } & { readonly dump: string };
+  readonly files: { readonly [Role in FileRole]?: string };
   readonly coverage: Coverage;
 }
 
@@ -53,7 +54,8 @@ interface DrawnFrame extends SourceFrame {
   readonly position: number;
   readonly count: number;
   readonly drawing: Drawing | null;
-  readonly dump: Dump;
+  /** Made when it is first asked for. */
+  dump(): Dump;
 }
 
 /** Draws every frame of one source, and writes its files. */
@@ -71,8 +73,15 @@ export async function renderTask(job: RenderJob): Promise<RenderResult> {
     for (const frame of source.frames) {
       await reportProgress({ done: position, total: count });
       const drawing =
-        options.image === false ? null : await draw(frame, { ...options, raster: options.raster ?? source.raster });
-      const drawn = { ...frame, position: position++, count, drawing, dump: drawing?.dump ?? dumpOf(frame, null) };
+        options.image === false
+          ? null
+          : await drawPixels(frame.frame, { ...options, raster: options.raster ?? source.raster });
+      let made: Dump | undefined;
+      const dump = (): Dump => {
+        made ??= dumpOf(frame, drawing && targetHashes(drawing.rendered, drawing.raster));
+        return made;
+      };
+      const drawn = { ...frame, position: position++, count, drawing, dump };
       mission = frame.facts.mission?.path ?? '';
       await writing;
       writing = writeFrame(job, drawn, notes).then((report) => frames.push(report));
@@ -94,11 +103,18 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
     return content ? [{ role, path: stem + ENDINGS[role], content, isStored: role !== 'png' && role !== 'dump' }] : [];
   });
 
+  const listPath = join(job.out, job.name + LIST_ENDING);
+  const dumpText = position === 0 ? String(contents.dump ?? formatRecord(drawn.dump())) : '';
   const written = new Set(outputs.map(({ path }) => foldName(path)));
-  const unwritten = position === 0 ? job.earlier.filter((path) => !written.has(foldName(path))) : [];
-  const stale = staleFiles(unwritten, stem, contents.dump);
+  const unwritten = (): string[] => job.earlier.filter((path) => !written.has(foldName(path)));
+  const stale = position === 0 ? staleFiles(unwritten(), { stem, dumpText, listPath }) : [];
   changeFiles([...outputs, ...readbacksOf(job, drawn)]);
-  removeFiles(stale);
+  // The old list goes last, so that it still vouches for a file that could not be removed.
+  removeFiles([...stale, ...(position === 0 && isList(listPath) ? [listPath] : [])]);
+  if (job.options.dump === false) {
+    const lines = outputs.map(({ path, content }) => listLine(path, content));
+    appendToFile(listPath, (position === 0 ? listHeading(dumpText) : '') + lines.join(''));
+  }
   const saved = stale.filter((path) => !['png', 'dump'].includes(splitEnding(path)?.role ?? ''));
   if (saved.length > 0) notes.push(`removed what an earlier run saved of another frame: ${listText(saved)}`);
   return {
@@ -108,28 +124,28 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
     height: frame.height,
     drawCount: frame.draws.length,
     adapter: drawing?.adapter ?? null,
-    files: { ...Object.fromEntries(outputs.map(({ role, path }) => [role, path])), dump: stem + ENDINGS.dump },
+    files: Object.fromEntries(outputs.map(({ role, path }) => [role, path])),
     coverage: facts.coverage,
   };
 }
 
 async function contentsOf(
-  { path, options: { saveSample, saveCapture, bundle } }: RenderJob,
+  { path, options: { dump: wantsDump = true, saveSample, saveCapture, bundle } }: RenderJob,
   { frame, facts, sample, drawing, dump }: DrawnFrame,
-): Promise<{ [Role in FileRole]?: Uint8Array | string } & { dump: string }> {
+): Promise<{ [Role in FileRole]?: Uint8Array | string }> {
   if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
   const { camera, clocks, mission } = facts;
   if (saveCapture && !camera)
     throw new InputError(`${path} does not show where its camera stood, so --save-capture has nothing to save`);
   const png = drawing ? encodePngAsync(drawing.rendered.picture) : undefined;
   return {
-    dump: formatRecord(dump),
+    dump: wantsDump ? formatRecord(dump()) : undefined,
     sample: saveSample && sample ? formatSample(sample) : undefined,
     capture:
       saveCapture && camera
         ? formatRecord(captureFileOf({ camera, size: frame, clocks, missionPath: mission?.path ?? null }))
         : undefined,
-    bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump) : undefined,
+    bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump()) : undefined,
     png: await png,
   };
 }

@@ -4,13 +4,14 @@ import type { Frame } from '../../frame/frame.ts';
 import { listMissions as missionsIn } from '../../game/mission/mission-paths.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { openGame } from '../../source/game.ts';
-import { DEVICE_OPTIONS, FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS } from '../../source/options.ts';
+import { DEVICE_OPTIONS, FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS, VIEW_OPTIONS } from '../../source/options.ts';
 import { pool } from '../tasks.ts';
 import type { ObjectInfo, RenderedFrame, SourceJob } from './task.ts';
 
 const SOURCE_OPTIONS = {
   capture: option(null, path, 'a capture, or any other file that gives a frame'),
   ...FRAME_OPTIONS,
+  ...VIEW_OPTIONS,
   image: OUTPUT_OPTIONS.image,
 };
 

@@ -21,6 +21,8 @@ export interface SourceJob {
 export interface ObjectInfo {
   /** As in the dump, such as `s_tree_04 #7`. */
   readonly name: string;
+  /** The name that the mission gives it; often empty. */
+  readonly alias: string;
   readonly kind: string;
   readonly position: Vec3;
   /** Of the box around what is drawn of it, along the world's axes. Zeros when nothing is. */
@@ -44,6 +46,7 @@ export async function listObjectsTask({ path, options }: SourceJob): Promise<Obj
     const { min, max } = boxAround(posedPoints(object, mission.initialPoses[index]).flat());
     return {
       name: object.name,
+      alias: object.source.name,
       kind: kinds[object.source.kind] ?? 'scenery',
       position: column(object.placement, 3).map(f32),
       size: max.map((value, axis) => f32(Math.max(0, value - min[axis]))),

@@ -1,14 +1,18 @@
 import { remember } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import { type Failure, failureOf } from '../../core/errors.ts';
+import type { DescribedFrame } from '../../frame/dump.ts';
+import { DEFAULT_FLIGHT_SIZE } from '../../game/camera/free-flight.ts';
+import { viewContextOf, viewOf } from '../../game/camera/view.ts';
 import { buildFrame } from '../../game/draw/build-frame.ts';
 import type { Edition } from '../../game/editions.ts';
 import type { FigureCheck } from '../../game/figures/figure.ts';
 import { checkKnownFigures } from '../../game/figures/published.ts';
 import { GameReader, type Problem } from '../../game/mission/game-reader.ts';
-import { loadMissionWithProblems, type MissionCounts } from '../../game/mission/mission.ts';
+import { loadMissionWithProblems, type Mission, type MissionCounts } from '../../game/mission/mission.ts';
 import { normalizeMissionPath } from '../../game/mission/mission-paths.ts';
 import type { Rules } from '../../game/rules.ts';
+import { timelineOf } from '../../game/sample/clocks.ts';
 import { stillSample } from '../../game/sample/frame-loop.ts';
 import type { Picture, Size } from '../../image/picture.ts';
 import { openGame } from '../../source/game.ts';
@@ -41,7 +45,7 @@ export interface MissionReport {
   readonly failure: Failure | null;
 }
 
-/** Loads one mission past any damage, and builds the frame that a free flight starts with. */
+/** Loads one mission past any damage, and builds the frame of its default view. */
 export async function verifyTask({
   path,
   options,
@@ -71,12 +75,16 @@ export async function verifyTask({
   if (!mission) return { report, picture: null };
 
   try {
-    const described = buildFrame(mission, stillSample(mission, { capture: null }, { rules }));
+    const described = defaultFrame(mission, DEFAULT_FLIGHT_SIZE, rules);
     report = { ...report, drawCount: described.frame.draws.length, coverage: described.facts.coverage };
-    const small =
-      pictureSize && buildFrame(mission, stillSample(mission, { capture: null, size: pictureSize }, { rules }));
+    const small = pictureSize && defaultFrame(mission, pictureSize, rules);
     return { report, picture: small && (await drawPixels(small.frame, options)).rendered.picture };
   } catch (error) {
     return { report: { ...report, failure: failureOf(error) }, picture: null };
   }
+}
+
+function defaultFrame(mission: Mission, size: Size, rules: Rules): DescribedFrame {
+  const { camera } = viewOf(viewContextOf(mission, size, timelineOf({}), { rules }), {});
+  return buildFrame(mission, stillSample(mission, { capture: null, size, path: () => camera }, { rules }));
 }

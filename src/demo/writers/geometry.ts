@@ -41,10 +41,6 @@ export function packedFaceNormal(positions: ArrayLike<number>, indices: readonly
 /** The last word of a triangle record whose edges have no neighbours. */
 export const NO_SHARED_EDGES = 0x3f;
 
-export function cornersOf({ min, max }: Box): Vec3[] {
-  return Array.from({ length: 8 }, (_, corner) => min.map((low, axis) => ((corner >> axis) & 1 ? max[axis] : low)));
-}
-
 export function writeSphere(out: ByteWriter, { min, max }: Box): void {
   out.f32(...vec3.midpoint(min, max), vec3.distance(min, max) / 2);
 }

@@ -1,7 +1,7 @@
-import { type Box, boxAround } from '../../core/geometry.ts';
+import { type Box, boxAround, cornersOf } from '../../core/geometry.ts';
 import { lerp } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
-import { cornersOf, NO_SHARED_EDGES, packedFaceNormal, packNormals, packUvs, writeSlotBounds } from './geometry.ts';
+import { NO_SHARED_EDGES, packedFaceNormal, packNormals, packUvs, writeSlotBounds } from './geometry.ts';
 import { type NresEntryInput, streamEntry, writeNres } from './nres.ts';
 
 /** The flag words of shipped faces. The writer adds the overlay bit. */

@@ -1,8 +1,7 @@
-import { type Box, boxAround } from '../../core/geometry.ts';
+import { type Box, boxAround, cornersOf } from '../../core/geometry.ts';
 import { type Mat4, mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
 import {
-  cornersOf,
   NO_SHARED_EDGES,
   packedFaceNormal,
   packNormals,

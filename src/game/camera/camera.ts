@@ -1,5 +1,5 @@
 import type { Sphere } from '../../core/geometry.ts';
-import { cos, f32, type Mat4, mat4, sin, tan, type Vec3, vec3 } from '../../core/math.ts';
+import { atan2, cos, f32, type Mat4, mat4, sin, tan, type Vec3, vec3 } from '../../core/math.ts';
 import type { Size } from '../../image/picture.ts';
 
 /** The field of view that the game usually has. Measured. */
@@ -15,6 +15,9 @@ export function isNearPlaneUsable(near: number): boolean {
   return f32(near) >= f32(LEAST_NEAR);
 }
 
+/** How the game sees the world. Measured. */
+export const USUAL_LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
+
 /** The axes are used as they were captured: not normalised, and never reduced to yaw and pitch, so roll survives. */
 export interface Camera {
   readonly eye: Vec3;
@@ -25,6 +28,35 @@ export interface Camera {
   readonly far: number;
   /** The full horizontal angle. */
   readonly fov: number;
+  /** Multiplies the distances of the fog, for a view that reaches further than the game's. 0 is no fog at all. */
+  readonly fogScale?: number;
+}
+
+export type Lens = Pick<Camera, 'near' | 'far' | 'fov' | 'fogScale'>;
+
+/** A camera that does not roll. */
+export interface CameraPose {
+  readonly position: Vec3;
+  /** From +X towards +Y. */
+  readonly yaw: number;
+  readonly pitch: number;
+}
+
+/** All in single precision, as a capture holds it. */
+export function cameraAt({ position, yaw, pitch }: CameraPose, lens: Lens = USUAL_LENS): Camera {
+  const forward = [cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)];
+  const isVertical = Math.abs(pitch) >= f32(Math.PI / 2) - 1e-6;
+  const right = isVertical ? [sin(yaw), -cos(yaw), 0] : vec3.normalize(vec3.cross(forward, [0, 0, 1]));
+  const rounded = (vector: Vec3): Vec3 => Array.from(vector, f32);
+  const up = vec3.cross(right, forward);
+  return { eye: rounded(position), forward: rounded(forward), right: rounded(right), up: rounded(up), ...lens };
+}
+
+/** Straight up or down, it has north (+Y) at the top or the bottom. */
+export function poseTowards(position: Vec3, target: Vec3): CameraPose {
+  const [dx, dy, dz] = vec3.subtract(target, position);
+  const level = Math.sqrt(dx * dx + dy * dy);
+  return { position, yaw: level > 0 ? atan2(dy, dx) : Math.PI / 2, pitch: atan2(dz, level) };
 }
 
 /** View space is left-handed: x right, y up, z forward. */

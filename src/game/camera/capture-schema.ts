@@ -40,6 +40,12 @@ export const captureSchema = z.object({
       celestial_births: z.object({ sun: birth, moon: birth }).nullish(),
     })
     .nullish(),
+  fog_scale: z
+    .number()
+    .min(0)
+    .max(1e6)
+    .nullish()
+    .describe("only in views that this program saved: it multiplies the fog's distances, and 0 is no fog"),
   mission_path: z.string().nullish(),
   native_frame_png: z.string().nullish().describe('a bare file name, beside this file'),
   pixel_capture: z.object({ width: z.int().min(1).nullish(), height: z.int().min(1).nullish() }).nullish(),

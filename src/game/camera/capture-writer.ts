@@ -30,6 +30,7 @@ export function captureFileOf({ camera, size, missionPath, clocks }: CameraPlan)
     effective_world_matrix_words: words,
     ...projection,
     geometry_projection: { verified: true, ...projection },
+    fog_scale: camera.fogScale,
     atmosphere_seconds: clocks?.atmosphereSeconds,
     sky_uv_clock: clocks && { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
   };

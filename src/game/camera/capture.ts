@@ -4,7 +4,7 @@ import { decodeJson, validate } from '../../core/json.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { f32, vec3 } from '../../core/math.ts';
 import { type Size, sameSize, sizeText } from '../../image/picture.ts';
-import { type Camera, clipFromWorld, isNearPlaneUsable, LEAST_NEAR } from './camera.ts';
+import { type Camera, clipFromWorld, isNearPlaneUsable, LEAST_NEAR, type Lens } from './camera.ts';
 import { type CaptureFile, captureSchema } from './capture-schema.ts';
 
 /** Where the picture lies in the game's screen. */
@@ -106,7 +106,7 @@ function readPose(file: CaptureFile, refuse: Refuse): Pick<Camera, 'eye' | 'forw
   return { eye: axis(3), forward: axis(0), right: axis(1, -1), up: axis(2) };
 }
 
-function readLens(file: CaptureFile, refuse: Refuse): Pick<Camera, 'near' | 'far' | 'fov'> {
+function readLens(file: CaptureFile, refuse: Refuse): Lens {
   const chosen = file.geometry_projection ?? file;
   const prefix = file.geometry_projection ? 'geometry_projection.' : '';
   const [near, far, fov] = [chosen.near_plane, chosen.far_plane, chosen.field_of_view_radians].map(f32);
@@ -120,7 +120,7 @@ function readLens(file: CaptureFile, refuse: Refuse): Pick<Camera, 'near' | 'far
     );
   }
   if (!(fov > 0 && fov < Math.PI)) throw refuse(`${prefix}field_of_view_radians is ${fov}; expected between 0 and π`);
-  return { near, far, fov };
+  return { near, far, fov, ...(typeof file.fog_scale === 'number' && { fogScale: f32(file.fog_scale) }) };
 }
 
 function readClocks({ atmosphere_seconds, sky_uv_clock }: CaptureFile, refuse: Refuse): CapturedClocks {

@@ -1,13 +1,11 @@
 import type { Box } from '../../core/geometry.ts';
-import { atan2, clamp, cos, f32, sin, type Vec3, vec3 } from '../../core/math.ts';
+import { clamp, type Vec3, vec3 } from '../../core/math.ts';
 import type { Size } from '../../image/picture.ts';
-import { type Camera, USUAL_FOV } from './camera.ts';
+import { type CameraPose, cameraAt, poseTowards } from './camera.ts';
 
 export const DEFAULT_FLIGHT_SIZE: Size = { width: 1280, height: 720 };
 
-/** Measured in the game. */
-const LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
-// The rest follows fparkan's viewer, so that the same inputs fly the same path.
+// These follow fparkan's viewer, so that the same inputs fly the same path.
 const RADIANS_PER_MOUSE_COUNT = 0.0025;
 export const MOST_PITCH = 1.5;
 const LONGEST_STEP_SECONDS = 0.1;
@@ -41,13 +39,6 @@ export interface FlightInput {
 
 export const NO_INPUT: FlightInput = { keys: [], look: [0, 0] };
 
-export interface FlightPose {
-  readonly position: Vec3;
-  /** From +X towards +Y. */
-  readonly yaw: number;
-  readonly pitch: number;
-}
-
 /** What the camera can run into. */
 export interface Obstacles {
   /** Of all terrain vertices. */
@@ -68,7 +59,7 @@ const scaledTo = (side: number, { share, least, most }: typeof CLEARANCE): numbe
 const clearanceIn = ({ terrainBox }: Obstacles): number => scaledTo(longestSide(terrainBox, [0, 1]), CLEARANCE);
 
 /** South-west of the map's centre, just above the ground, looking at the centre. */
-export function startPose(obstacles: Obstacles): FlightPose {
+export function startPose(obstacles: Obstacles): CameraPose {
   const box = obstacles.terrainBox;
   const center = vec3.midpoint(box.min, box.max);
   const reach = START_REACH_SHARE * longestSide(box, [0, 1]);
@@ -79,39 +70,27 @@ export function startPose(obstacles: Obstacles): FlightPose {
     if (ground === null) continue;
     const position = [x, y, ground + clearanceIn(obstacles)];
     const aim = [center[0], center[1], (obstacles.groundHeight(center[0], center[1]) ?? ground) + AIM_ABOVE_GROUND];
-    const [dx, dy, dz] = vec3.subtract(aim, position);
-    return {
-      position,
-      yaw: atan2(dy, dx),
-      pitch: clamp(atan2(dz, Math.sqrt(dx * dx + dy * dy)), -MOST_PITCH, MOST_PITCH),
-    };
+    const { yaw, pitch } = poseTowards(position, aim);
+    return { position, yaw, pitch: clamp(pitch, -MOST_PITCH, MOST_PITCH) };
   }
   // The map has a hole at every one of those places.
   return { position: [first[0], first[1], box.max[2] + clearanceIn(obstacles)], yaw: Math.PI / 4, pitch: 0 };
 }
 
-export function flightCamera({ position, yaw, pitch }: FlightPose): Camera {
-  const forward = [cos(pitch) * cos(yaw), cos(pitch) * sin(yaw), sin(pitch)];
-  const right = vec3.normalize(vec3.cross(forward, [0, 0, 1]));
-  const rounded = (vector: Vec3): Vec3 => Array.from(vector, f32);
-  const up = vec3.cross(right, forward);
-  return { eye: rounded(position), forward: rounded(forward), right: rounded(right), up: rounded(up), ...LENS };
-}
-
 /** Turns, then moves. A building in the way takes the move back and leaves the turn. */
 export function stepFlight(
-  pose: FlightPose,
+  pose: CameraPose,
   input: FlightInput,
   deltaSeconds: number,
   obstacles: Obstacles,
-): FlightPose {
+): CameraPose {
   const turned = {
     position: pose.position,
     yaw: pose.yaw - RADIANS_PER_MOUSE_COUNT * input.look[0],
     pitch: clamp(pose.pitch - RADIANS_PER_MOUSE_COUNT * input.look[1], -MOST_PITCH, MOST_PITCH),
   };
   const held = (key: FlightInput['keys'][number]): number => Number(input.keys.includes(key));
-  const { forward, right } = flightCamera(turned);
+  const { forward, right } = cameraAt(turned);
   const direction = vec3.addScaled([0, 0, held('E') - held('Q')], forward, held('W') - held('S'));
   vec3.addScaled(direction, right, held('D') - held('A'), direction);
   const boost = (held('Shift') ? SHIFT_FACTOR : 1) * (held('Ctrl') ? CTRL_FACTOR : 1);

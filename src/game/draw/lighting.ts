@@ -30,6 +30,7 @@ export function lightingOf({ atmosphere, camera, lights, rules }: PendingSample,
   if (!atmosphere)
     return { floor: FLOOR_WITHOUT_SKY, directional: [], pointsNear, fogRule, fog: NO_FOG, fogColor: BLACK };
   const { values } = atmosphere;
+  const fogUnit = FOG_UNIT * (camera.fogScale ?? 1);
   const directional = bodies.flatMap(({ travel, color }) => {
     const along = unit(travel) ?? [0, 0, 0];
     return [
@@ -42,7 +43,7 @@ export function lightingOf({ atmosphere, camera, lights, rules }: PendingSample,
     directional,
     pointsNear,
     fogRule,
-    fog: { start: f32(FOG_UNIT * values.fogStart), end: f32(FOG_UNIT * values.fogEnd) },
+    fog: { start: f32(fogUnit * values.fogStart), end: f32(fogUnit * values.fogEnd) },
     fogColor: horizonColor(values.horizon, camera.forward),
   };
 }

@@ -1,6 +1,7 @@
 import { sumOf } from '../../core/collections.ts';
 import type { Sphere } from '../../core/geometry.ts';
 import { column, type Mat4, pointAt, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
+import type { NamedObject } from '../../frame/object-names.ts';
 import type { GroundPlan } from '../formats/bas.ts';
 import type { Assembly } from '../formats/dat.ts';
 import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
@@ -45,6 +46,10 @@ export interface WorldObject {
 
 const isAssembled = (kind: number): boolean => kind === ObjectKind.Building || kind === ObjectKind.Unit;
 const nameOf = (resource: string, index: number): string => `${resource} #${index}`;
+
+export function namesOf({ name, source }: WorldObject): NamedObject {
+  return { name, alias: source.name };
+}
 
 /** Buildings and units store a scale too, and the game ignores it. */
 export function scaleOf({ kind, scale }: Pick<PlacedObject, 'kind' | 'scale'>): Vec3 {

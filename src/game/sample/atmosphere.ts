@@ -40,7 +40,7 @@ export function mixColors(from: SkyColor, to: SkyColor, share: number): SkyColor
   return from.map((byte, i) => Math.floor(lerp(byte, to[i], share) + 0.5));
 }
 
-function valuesAt({ keys, cycleSeconds }: Schedule, seconds: number): SkyValues {
+export function valuesAt({ keys, cycleSeconds }: Schedule, seconds: number): SkyValues {
   const phase = mod(seconds, cycleSeconds);
   const last = keys.findLastIndex((key) => key.time <= phase);
   const before = keys.at(last) ?? keys[0];

@@ -37,6 +37,8 @@ export function frameCountOf({ frames, controlClockMs, flight }: TimelineRequest
 export function timelineOf(request: TimelineRequest): Timeline {
   const { controlClockMs, flight } = request;
   const count = frameCountOf(request);
+  // Naming the default clock gives the default frame, warm-up and all.
+  if (count === 1 && !flight && controlClockMs === STILL_CLOCK_MS) return timelineOf({});
   const spanMs = controlClockMs ?? flight?.durationMs ?? (count - 1) * FRAME_MS;
   const warmUpMs = controlClockMs === undefined ? STILL_CLOCK_MS : 0;
   const timeOf = (frame: number): number => warmUpMs + Math.floor(count > 1 ? (spanMs * frame) / (count - 1) : spanMs);

@@ -1,17 +1,9 @@
 import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { isPause, type Size } from '../../image/picture.ts';
-import type { Camera } from '../camera/camera.ts';
+import { type Camera, type CameraPose, cameraAt, type Lens } from '../camera/camera.ts';
 import { type Capture, checkCapturedSize } from '../camera/capture.ts';
-import {
-  DEFAULT_FLIGHT_SIZE,
-  type FlightInput,
-  type FlightPose,
-  flightCamera,
-  NO_INPUT,
-  startPose,
-  stepFlight,
-} from '../camera/free-flight.ts';
+import { DEFAULT_FLIGHT_SIZE, type FlightInput, NO_INPUT, startPose, stepFlight } from '../camera/free-flight.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { ObjectPose } from '../mission/pose.ts';
 import { type Timeline, timelineOf } from './clocks.ts';
@@ -20,11 +12,15 @@ import { posesAt } from './poses.ts';
 import type { PendingSample } from './sample-schema.ts';
 import { type SampleOptions, Sampler } from './sampler.ts';
 
-interface CameraSource {
-  /** Null for free flight. */
+/** The camera is the capture's, or else on `path`, or else steered by keys from `start`. */
+export interface CameraSource {
   readonly capture: Capture | null;
   readonly size?: Size;
-  readonly start?: FlightPose | null;
+  /** By the time since the warm-up ended. */
+  readonly path?: (ms: number) => Camera;
+  readonly start?: CameraPose | null;
+  /** Of a camera that is steered. */
+  readonly lens?: Lens;
 }
 
 /**
@@ -35,20 +31,21 @@ export class FrameLoop {
   readonly #mission: Mission;
   readonly #timeline: Timeline;
   readonly #options: SampleOptions;
-  readonly #capture: Capture | null;
+  readonly #source: CameraSource;
   readonly #sampler: Sampler;
   #size: Size;
-  #pose: FlightPose | null;
+  #pose: CameraPose | null;
   #input: FlightInput = NO_INPUT;
   #pending: PendingSample | null = null;
   #frame = 0;
   #flownMs = 0;
 
-  constructor(mission: Mission, { capture, size, start }: CameraSource, timeline: Timeline, options: SampleOptions) {
+  constructor(mission: Mission, source: CameraSource, timeline: Timeline, options: SampleOptions) {
+    const { capture, size, start } = source;
     this.#mission = mission;
     this.#timeline = timeline;
     this.#options = options;
-    this.#capture = capture;
+    this.#source = source;
     this.#size = capture?.viewport ?? DEFAULT_FLIGHT_SIZE;
     this.#pose = start ?? null;
     if (size) this.resize(size);
@@ -61,7 +58,8 @@ export class FrameLoop {
 
   /** A size of 0 on either axis is a pause. */
   resize(size: Size): void {
-    if (this.#capture && !isPause(size)) checkCapturedSize(this.#capture.viewport, size);
+    const { capture } = this.#source;
+    if (capture && !isPause(size)) checkCapturedSize(capture.viewport, size);
     this.#size = size;
   }
 
@@ -72,13 +70,14 @@ export class FrameLoop {
 
   /** Takes a sample unless one is pending. Null during a pause, and after the last frame. */
   pending(): PendingSample | null {
-    const { frameTimesMs } = this.#timeline;
+    const { frameTimesMs, warmUpMs } = this.#timeline;
     if (isPause(this.#size) || this.#frame >= frameTimesMs.length) return null;
     if (this.#pending) return this.#pending;
     const sceneMs = frameTimesMs[this.#frame];
     const poses = posesAt(this.#mission, sceneMs, this.#options);
     const coverage: Coverage = {};
-    const camera = this.#capture?.camera ?? this.#fly(sceneMs, poses, coverage);
+    const { capture, path } = this.#source;
+    const camera = capture?.camera ?? path?.(sceneMs - warmUpMs) ?? this.#fly(sceneMs, poses, coverage);
     this.#pending = this.#sampler.sample({ sceneMs, camera, size: this.#size, poses, coverage });
     return this.#pending;
   }
@@ -100,7 +99,7 @@ export class FrameLoop {
     const obstacles = obstaclesOf(this.#mission, poses, coverage);
     this.#pose = stepFlight(this.#pose ?? startPose(obstacles), this.#input, deltaSeconds, obstacles);
     this.#input = { ...this.#input, look: NO_INPUT.look };
-    return flightCamera(this.#pose);
+    return cameraAt(this.#pose, this.#source.lens);
   }
 }
 

@@ -144,6 +144,7 @@ export const sampleSchema = z.object({
       near: real.positive(),
       far: real,
       fov: real.positive().lt(Math.PI),
+      fogScale: real.min(0).optional(),
     })
     .refine(({ near, far }) => near < far, 'expected near < far'),
   size,

@@ -14,7 +14,7 @@ import { type PoseOptions, posesAt } from './poses.ts';
 import { CrtRandom } from './random.ts';
 import { type PendingSample, SAMPLE_SCHEMA } from './sample-schema.ts';
 import { pagesAfter } from './shadows/shadows.ts';
-import { findObjects } from './visibility.ts';
+import { objectsToHide } from './visibility.ts';
 
 /** The stand-ins of fparkan's viewer, so that both draw the same weather. The game's own seeds are unknown. */
 const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
@@ -55,7 +55,7 @@ export class Sampler {
     this.#rules = options.rules ?? { ...DEFAULT_RULES, ...mission.options.rules };
     assertLoadedWith(mission, this.#rules);
     this.#clockSources = { ...sources, atmosphereSeconds: options.atmosphereSeconds };
-    this.#hiddenObjects = findObjects(mission.objects, options.hideObjects ?? []);
+    this.#hiddenObjects = objectsToHide(mission, options.hideObjects ?? []);
     const stream = (name: keyof typeof DEFAULT_SEEDS): CrtRandom => new CrtRandom(options.seed ?? DEFAULT_SEEDS[name]);
     this.#random = { weather: stream('weather'), shadow: stream('shadow'), material: stream('material') };
     this.#environment = new Environment(
@@ -74,9 +74,7 @@ export class Sampler {
     const shadowPages = previous ? pagesAfter(mission, previous, this.#random.shadow) : [];
     const packets = this.#materialPackets(sceneMs, coverage);
 
-    for (const earlierMs of previous ? [] : settlingTimesMs(sceneMs)) {
-      this.#step({ ...moment, sceneMs: earlierMs, poses: posesAt(mission, earlierMs, this.#options) });
-    }
+    this.#leadUpTo(moment);
     const { deltaSeconds, clocks } = this.#step(moment);
     const rules = this.#rules;
     const view = { camera, poses, rules, hiddenObjects: this.#hiddenObjects };
@@ -84,6 +82,7 @@ export class Sampler {
     const tilted = mission.objects.filter((object) => placementOf(object, rules) !== object.placement);
     raise(coverage, 'ground_tilt_approx', tilted.length);
     if (rules.quality !== '2') raise(coverage, 'low_quality_approx');
+    if (camera.fogScale !== undefined) raise(coverage, 'fog_moved');
     raise(coverage, 'object_hidden', this.#hiddenObjects.length);
 
     const { atmosphereSeconds, skyMs, waterMs } = clocks;
@@ -133,8 +132,21 @@ export class Sampler {
     };
   }
 
-  #step({ sceneMs, camera, size, poses }: Moment): EnvironmentStep {
-    const clocks = environmentClocks(this.#clockSources, this.#mission.sky?.schedule.startSeconds ?? 0, sceneMs);
+  /** Takes the steps that a still at this moment takes, as far as they lie after the frame before. */
+  #leadUpTo(moment: Moment): void {
+    const { capture, warmUpMs } = this.#clockSources;
+    const isFirst = this.#previous === null;
+    // A sequence on the control clock has no warm-up, and takes one step for each frame, as fparkan's does.
+    if (!isFirst && warmUpMs === 0) return;
+    for (const sceneMs of settlingTimesMs(moment.sceneMs).filter((ms) => isFirst || ms > this.#steppedMs)) {
+      // A saved capture freezes the day, so a view that is to replay from one must settle under a frozen day too.
+      const dayMs = isFirst && !capture ? moment.sceneMs : sceneMs;
+      this.#step({ ...moment, sceneMs, poses: posesAt(this.#mission, sceneMs, this.#options) }, dayMs);
+    }
+  }
+
+  #step({ sceneMs, camera, size, poses }: Moment, dayMs: number = sceneMs): EnvironmentStep {
+    const clocks = environmentClocks(this.#clockSources, this.#mission.sky?.schedule.startSeconds ?? 0, dayMs);
     const isWarmingUp = sceneMs < this.#clockSources.warmUpMs;
     const step = {
       nowMs: sceneMs,

@@ -1,8 +1,7 @@
 import { ascending } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
-import { foldCase } from '../formats/names.ts';
+import { objectsNamed } from '../../frame/object-names.ts';
 import type { Mission } from '../mission/mission.ts';
-import type { WorldObject } from '../mission/objects.ts';
+import { namesOf } from '../mission/objects.ts';
 import { type NodeTest, nodesInView, roomsHolding } from '../mission/rooms.ts';
 import type { PendingSample } from './sample-schema.ts';
 
@@ -24,19 +23,8 @@ export function isIndoors({ objects }: Mission, { camera, poses, hiddenObjects }
   );
 }
 
-/**
- * Each of `wanted` is a name as the dump gives it (`hero #3`), either half of one, or a name that the mission gives.
- */
-export function findObjects(objects: readonly WorldObject[], wanted: readonly string[]): number[] {
-  const found = wanted.flatMap((text) => {
-    const matches = objects.flatMap(({ name, source }, index) => {
-      const spellings = [name, name.replace(/ #\d+$/, ''), `#${index}`, `${index}`, source.name];
-      return text !== '' && spellings.map(foldCase).includes(foldCase(text)) ? [index] : [];
-    });
-    if (matches.length > 0) return matches;
-    throw new InputError(
-      `--hide-object: the mission has no object "${text}". It has: ${objects.map(({ name }) => name).join(', ')}`,
-    );
-  });
+/** The numbers of the objects that `--hide-object` names. */
+export function objectsToHide({ objects }: Mission, wanted: readonly string[]): number[] {
+  const found = wanted.flatMap((text) => objectsNamed(objects.map(namesOf), text, '--hide-object'));
   return [...new Set(found)].sort(ascending);
 }

@@ -1,6 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { hashOf } from '../../../src/core/hash.ts';
 import { copyOfInstall } from '../../support/cli.ts';
 import { project, tinyCapture } from '../../support/in-process.ts';
 
@@ -47,6 +48,18 @@ test.each([
   ],
   [['--frames', '2', '--save-sample'], [], ['a.frame.json', 'a.render.png']],
   [[], ['--no-image'], ['a.frame.json']],
+  [
+    ['--frames', '3', '--no-dump'],
+    ['--frames', '2', '--no-dump'],
+    ['a.000000.render.png', 'a.000001.render.png', 'a.frames.txt'],
+  ],
+  [
+    ['--frames', '3'],
+    ['--frames', '2', '--no-dump'],
+    ['a.000000.render.png', 'a.000001.render.png', 'a.frames.txt'],
+  ],
+  [['--frames', '2', '--no-dump', '--save-capture'], ['--no-image'], ['a.frame.json']],
+  [['--no-dump', '--save-capture'], ['--no-image'], ['a.capture.json', 'a.frame.json']],
   [['--bundle', '--save-capture'], ['--no-image', '--atmosphere-seconds', '500'], ['a.frame.json']],
   [['--bundle'], ['--no-image'], ['a.bundle.zip', 'a.frame.json']],
 ])('after %j and then %j, all that stands under the name is of one frame or sequence', async (first, second, files) => {
@@ -54,6 +67,34 @@ test.each([
   const folder = project({ 'a.json': tinyCapture(), ...mine });
   for (const flags of [first, second]) expect((await folder.command(...A, ...flags)).code).toBe(0);
   expect(folder.list('out')).toEqual([...files, 'a.000007.render.png', 'ab.frame.json'].sort());
+});
+
+test('--no-dump draws the same frames, and a shorter run leaves a frame that the user has changed', async () => {
+  const folder = project({ 'a.json': tinyCapture() });
+  await folder.command(...A, '--frames', '4', '--no-dump');
+  await folder.command(...A, '--frames', '4', '--out', 'whole');
+  expect(folder.read('out/a.000003.render.png')).toBe(folder.read('whole/a.000003.render.png'));
+  folder.write('out/a.000002.render.png', 'retouched');
+  await folder.command(...A, '--no-dump');
+  expect(folder.list('out')).toEqual(['a.000002.render.png', 'a.frames.txt', 'a.render.png']);
+});
+
+test("a user's file of the list's name is neither overwritten nor removed, nor believed", async () => {
+  const mine = {
+    'out/a.frames.txt': `mine\n0\n${hashOf('mine')}  a.000005.render.png\n`,
+    'out/a.000005.render.png': 'mine',
+  };
+  const folder = project({ 'a.json': tinyCapture(), ...mine });
+  expect(await folder.command(...A, '--no-dump')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('a.frames.txt'),
+  });
+  await folder.command(...A, '--no-image');
+  expect(Object.keys(mine).map(folder.read)).toEqual(Object.values(mine));
+});
+
+test('--no-dump with --no-image is refused, since it would write nothing', async () => {
+  expect((await project({ 'a.json': tinyCapture() }).command(...A, '--no-dump', '--no-image')).code).toBe(2);
 });
 
 test('replaying a sample into its own folder at another size leaves the sample', async () => {

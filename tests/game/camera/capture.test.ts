@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
+import { cameraAt } from '../../../src/game/camera/camera.ts';
 import { parseCapture } from '../../../src/game/camera/capture.ts';
 import { captureFileOf } from '../../../src/game/camera/capture-writer.ts';
-import { flightCamera } from '../../../src/game/camera/free-flight.ts';
 import { captureCoverage } from '../../../src/game/sample/clocks.ts';
 import { expectClose } from '../../support/close.ts';
 
@@ -164,7 +164,7 @@ test('a saved capture reads back as the same camera and clocks', () => {
   const angle = fc.double({ min: -1.5, max: 1.5, noNaN: true });
   fc.assert(
     fc.property(angle, angle, (yaw, pitch) => {
-      const camera = flightCamera({ position: [500 * yaw, 3, 7], yaw: 2 * yaw, pitch });
+      const camera = cameraAt({ position: [500 * yaw, 3, 7], yaw: 2 * yaw, pitch });
       const clocks = { atmosphereSeconds: 12.5, skyMs: 7, waterMs: 9 };
       const capture = parse(
         captureFileOf({ camera, size: { width: 30, height: 20 }, missionPath: 'missions/a/data.tma', clocks }),

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { formatRecord } from '../../../src/core/json.ts';
 import { dumpOf } from '../../../src/frame/dump.ts';
 import { buildFrame } from '../../../src/game/draw/build-frame.ts';
@@ -180,5 +180,48 @@ test.each(['0', '#0', 'm', 'M #0', 'hero'])(
 );
 
 test('hiding an object that is not there lists those that are', () => {
-  expect(() => sampleOf(mission, captureAt([0, 0, 9]), { hideObjects: ['x'] })).toThrow(/no object "x". It has: m #0/);
+  expect(() => sampleOf(mission, captureAt([0, 0, 9]), { hideObjects: ['x'] })).toThrow(
+    /no object "x". There are: m #0/,
+  );
+});
+
+describe('a frame of a sequence and the still at its clock', () => {
+  const capture = captureAt([200, 200, 5], { clocks: { atmosphereSeconds: 100 } });
+  const steady = { ...GAME.effects.fx, flags: 0, commands: GAME.effects.fx.commands.slice(0, 1) };
+  const looping = { ...GAME.materials.FLICKER, blocks: [{ ...GAME.materials.FLICKER.blocks[0], mode: 0 }] };
+  const calm = { ...GAME, sky: sunnyDay(), effects: { fx: steady }, materials: { FLICKER: looping } };
+  function lastDump(game, request) {
+    const tiny = tinyMission(game);
+    const loop = new FrameLoop(tiny, { capture }, timelineOf(request), {});
+    let sample = null;
+    for (; loop.pending(); loop.present()) sample = loop.pending();
+    return dumpOf(buildFrame(tiny, sample), null);
+  }
+
+  test('--control-clock-ms 3350 is the default, in a thunderstorm too', () => {
+    expect(lastDump(GAME, { controlClockMs: 3350 })).toEqual(lastDump(GAME, {}));
+  });
+
+  test('have the same smoke at the same ages, which the steps move a little, and otherwise the same draws', () => {
+    const [sequence, still] = [{ frames: 13 }, { controlClockMs: 3550 }].map((request) => {
+      const { draws } = lastDump(calm, request);
+      const smoke = draws.filter(({ source }) => source.part.includes('particle'));
+      const shades = Object.fromEntries(smoke.map(({ source, hashes }) => [source.part, hashes.colors]));
+      return { shades, rest: draws.filter((draw) => !smoke.includes(draw)) };
+    });
+    expect([Object.keys(sequence.shades).length, sequence]).toEqual([6, still]);
+  });
+
+  test('have the same draws on the control clock, where nothing depends on the steps', () => {
+    const game = { ...calm, effects: { fx: { ...steady, commands: [] } } };
+    const { draws } = lastDump(game, { controlClockMs: 1015 });
+    expect(lastDump(game, { frames: 3, controlClockMs: 1015 }).draws).toEqual(draws);
+    expect(lastDump(game, { controlClockMs: 1005 }).draws).not.toEqual(draws);
+  });
+
+  test('end with the same short step in a flight, however far apart its frames are, so that rain has its streaks', () => {
+    const request = { frames: 2, flight: { durationMs: 2000, fps: 10 } };
+    expect(lastDump(GAME, request).clocks).toMatchObject({ sceneMs: 5350, deltaSeconds: 0.017 });
+    expect(lastDump(GAME, { ...request, controlClockMs: 2000 }).clocks.deltaSeconds).toBe(2);
+  });
 });

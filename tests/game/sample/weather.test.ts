@@ -6,7 +6,7 @@ import { FrameLoop } from '../../../src/game/sample/frame-loop.ts';
 import { CrtRandom } from '../../../src/game/sample/random.ts';
 import { FALL_VELOCITY, FallingParticles, particleCount } from '../../../src/game/sample/weather/precipitation.ts';
 import { expectClose } from '../../support/close.ts';
-import { captureAt, drawsOf, frameOf, gridLand, tinyMission } from '../../support/tiny-game.ts';
+import { captureAt, drawsOf, frameOf, gridLand, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 
 const SIZE = { width: 640, height: 480 };
 const CAMERA = { eye: [0, 0, 0], forward: [0, 1, 0], right: [1, 0, 0], up: [0, 0, 1], fov: 1.3 };
@@ -158,5 +158,19 @@ test('no chance bolt lights a still frame, whatever the seed', () => {
     [...Array(40).keys()].filter(
       (seed) => samples(mission, request, { atmosphereSeconds: 9, seed: 7919 * seed })[0].lights.length > 0,
     );
-  expect([flashes({}).length, flashes({ controlClockMs: 3350 }).length > 0]).toEqual([0, true]);
+  expect([flashes({}), flashes({ controlClockMs: 3350 })]).toEqual([[], []]);
+  expect(flashes({ controlClockMs: 3351 })).not.toEqual([]);
+});
+
+test('the warm-up counts towards the wait for a bolt, and one that was due in it is left out', () => {
+  const strikes = (intensity, request) => {
+    const wet = { weatherIntensity: intensity };
+    const sky = [...sunnyDay(wet), { time: '00:00', kind: 8, references: ['bolt'], ...wet }];
+    const all = samples(tinyMission({ sky, effects: { bolt: BOLT } }), request, { atmosphereSeconds: 9 });
+    return all.flatMap(({ sounds }) => sounds.filter(({ action }) => action === 'OneShot'));
+  };
+  // The wait is 1747 ms at full intensity, and so 3494 ms at 0.9.
+  const [{ position }] = strikes(0.9, { controlClockMs: 3600 });
+  expect(strikes(0.9, { frames: 16 })).toMatchObject([{ time_ms: 3500, position }]);
+  expect(strikes(1, { frames: 16 })).toEqual([]);
 });

@@ -15,6 +15,8 @@ const BOLT_HEIGHT = 600;
 
 interface Storm {
   readonly intensity: number;
+  /** Nothing strikes yet and no number is drawn, but the time counts towards the first wait. */
+  readonly isHeldBack: boolean;
   /** Without its effect the timer still runs, and nothing is seen or heard. */
   readonly program: EffectProgram | null;
 }
@@ -25,10 +27,20 @@ interface Bolt {
   readonly endMs: number;
 }
 
+type Timer = { state: 'arm'; sinceMs?: number } | { state: 'wait' | 'rest'; untilMs: number };
+
+/** Chooses the wait for the next bolt. One that was due while the storm was held back is left out. */
+function armed({ intensity, isHeldBack }: Storm, sinceMs: number, nowMs: number, random: CrtRandom): Timer {
+  if (isHeldBack) return { state: 'arm', sinceMs };
+  const longestMs = (1 - Math.min(intensity, MOST_INTENSITY)) * LONGEST_WAIT_MS;
+  const dueMs = sinceMs + roundHalfEven(longestMs * random.unit());
+  return dueMs < nowMs ? { state: 'rest', untilMs: dueMs + REST_MS } : { state: 'wait', untilMs: dueMs };
+}
+
 export class Lightning {
   readonly #terrain: Pick<Terrain, 'box' | 'ground'>;
   readonly #context: EffectContext;
-  #timer: { state: 'arm' } | { state: 'wait' | 'rest'; untilMs: number } = { state: 'arm' };
+  #timer: Timer = { state: 'arm' };
   #bolt: Bolt | null = null;
 
   constructor(terrain: Pick<Terrain, 'box' | 'ground'>, context: EffectContext) {
@@ -47,9 +59,7 @@ export class Lightning {
     if (!storm) {
       this.#timer = { state: 'arm' };
     } else if (this.#timer.state === 'arm') {
-      const longestMs = (1 - Math.min(storm.intensity, MOST_INTENSITY)) * LONGEST_WAIT_MS;
-      if (storm.intensity > 0)
-        this.#timer = { state: 'wait', untilMs: nowMs + roundHalfEven(longestMs * random.unit()) };
+      if (storm.intensity > 0) this.#timer = armed(storm, this.#timer.sinceMs ?? nowMs, nowMs, random);
     } else if (nowMs >= this.#timer.untilMs) {
       const strikes = this.#timer.state === 'wait';
       if (strikes) this.#bolt = this.#strike(storm.program, nowMs, random);

@@ -60,7 +60,7 @@ export class Weather {
       );
     const rain = activeKey(KeyKind.RainStarts, KeyKind.RainStops);
     const snow = activeKey(KeyKind.SnowStarts, KeyKind.SnowStops);
-    const storm = step.isWarmingUp ? null : activeKey(KeyKind.LightningStarts, KeyKind.LightningStops);
+    const storm = activeKey(KeyKind.LightningStarts, KeyKind.LightningStops);
     const falls = (key: TimedKey | null, row: number): boolean =>
       key !== null && intensity > 0 && row < materials.length;
     this.#active = { rain: falls(rain, SkyRow.Rain), snow: falls(snow, SkyRow.Snow), lightning: storm !== null };
@@ -69,7 +69,7 @@ export class Weather {
     if (this.#active.snow) this.#snow.step({ ...step, intensity }, this.#random);
     this.#playRain(rain?.references.at(0), intensity);
     this.#lightning.step(
-      storm && { intensity, program: programs.get(storm.references[0]) ?? null },
+      storm && { intensity, isHeldBack: step.isWarmingUp, program: programs.get(storm.references[0]) ?? null },
       step,
       this.#random,
     );

@@ -1,0 +1,64 @@
+/** The folder of one mission's captures, in which only what `cameras` wrote is ever replaced or removed. */
+import { join } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import { foldName } from '../../core/file-names.ts';
+import { readInput, statsOf } from '../../core/files.ts';
+import { filesIn } from '../../core/folders.ts';
+import { hashOf } from '../../core/hash.ts';
+import { decodeJson, formatRecord } from '../../core/json.ts';
+import { changeFiles, type FileChange } from '../../core/write.ts';
+import type { PlannedCapture } from './task.ts';
+
+export interface FolderUpdate {
+  /** All that now stand there as planned, whether they had to be written or not. */
+  readonly files: readonly string[];
+  /** Those of an earlier run that show what the mission no longer has. */
+  readonly removed: readonly string[];
+  /** The user's files that stand where a capture was to go. */
+  readonly kept: readonly string[];
+}
+
+/** It covers the name too, so that neither an edited capture nor a copy under another name counts as this program's. */
+function hashOfCapture(fileName: string, capture: object): string {
+  return hashOf(JSON.stringify([foldName(fileName), capture]));
+}
+
+/** Of a capture that stands as it was written, whatever Git or an editor did to its layout. Otherwise undefined. */
+function ownHash(folder: string, fileName: string): string | undefined {
+  const path = join(folder, fileName);
+  try {
+    const { cameras_hash: recorded, ...capture } = Object(decodeJson(readInput(path, 'jsonBytes'), path));
+    return recorded === hashOfCapture(fileName, capture) ? recorded : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+export function updateFolder(folder: string, captures: readonly PlannedCapture[]): FolderUpdate {
+  const found = filesIn(folder, { depth: 1 }).filter((name) => /\.json$/i.test(name));
+  const standing = new Map(found.map((name) => [foldName(name), name]));
+  // A screenshot beside a capture cannot be taken again, and is worth nothing with another camera.
+  const mayGo = (name: string): boolean =>
+    ownHash(folder, name) !== undefined && !statsOf(join(folder, name.replace(/json$/i, 'png')));
+  const changes: FileChange[] = [];
+  const [files, kept]: string[][] = [[], []];
+
+  for (const { name, capture } of captures) {
+    const old = standing.get(foldName(`${name}.json`));
+    standing.delete(foldName(`${name}.json`));
+    const path = join(folder, old ?? `${name}.json`);
+    const hash = hashOfCapture(`${name}.json`, capture);
+    if (old !== undefined && ownHash(folder, old) === hash) {
+      files.push(path);
+    } else if (old === undefined || mayGo(old)) {
+      files.push(path);
+      changes.push({ path, content: formatRecord({ ...capture, cameras_hash: hash }), isStored: true });
+    } else {
+      kept.push(path);
+    }
+  }
+  const removed = [...standing.values()].filter(mayGo).map((name) => join(folder, name));
+  changeFiles([...changes, ...removed.map((path) => ({ path, content: null }))]);
+  return { files, removed, kept };
+}

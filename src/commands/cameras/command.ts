@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { type ExitCode, type Failure, failureOf, InputError, worstOf } from '../../core/errors.ts';
+import { plainName } from '../../core/file-names.ts';
+import { checkOptions, type Given, option, path, size, text } from '../../core/options.ts';
+import { findMission, listMissions, normalizeMissionPath } from '../../game/mission/mission-paths.ts';
+import type { Size } from '../../image/picture.ts';
+import { openGame } from '../../source/game.ts';
+import { GAME_OPTIONS } from '../../source/options.ts';
+import { outputFolder } from '../outputs.ts';
+import { JOB_OPTIONS } from '../run-options.ts';
+import { pool } from '../tasks.ts';
+import { type FolderUpdate, updateFolder } from './capture-folder.ts';
+
+/** A whole install has hundreds of these, and each becomes a golden that is committed. */
+const DEFAULT_SIZE: Size = { width: 640, height: 360 };
+
+export const CAMERAS_OPTIONS = {
+  ...GAME_OPTIONS,
+  mission: option('--mission <path>', text, 'only this mission, by its path or its number in --list-missions'),
+  size: option('--size <WxH>', size, 'the size of every capture (default: 640x360)'),
+  out: option('-o, --out <dir>', path, 'where to write (default: out/cameras)'),
+  ...JOB_OPTIONS,
+};
+
+export type CamerasOptions = Given<typeof CAMERAS_OPTIONS>;
+
+export interface MissionCameras extends FolderUpdate {
+  /** From the game's root. */
+  readonly mission: string;
+  readonly folder: string;
+  /** Why it got no captures. Those of an earlier run then stay. */
+  readonly failure: Failure | null;
+}
+
+export interface CameraSet {
+  readonly out: string;
+  readonly missions: readonly MissionCameras[];
+  readonly exitCode: ExitCode;
+}
+
+/** Writes captures that show every mission of a game. A mission that cannot be read never stops the others. */
+export async function cameras(given: CamerasOptions = {}): Promise<CameraSet> {
+  const options = checkOptions(CAMERAS_OPTIONS, given);
+  const out = options.out ?? join(outputFolder(undefined), 'cameras');
+  const { root, folder: gameFolder } = await openGame(options, { mission: options.mission });
+  const paths =
+    options.mission === undefined
+      ? listMissions(gameFolder).map(normalizeMissionPath)
+      : [findMission(gameFolder, options.mission)];
+  if (paths.length === 0) throw new InputError('the game folder has no mission: there is no data.tma under MISSIONS');
+
+  const shared = { game: root === null ? { demo: true } : { root }, size: options.size ?? DEFAULT_SIZE };
+  const missions: MissionCameras[] = [];
+  await pool.runAll(
+    'cameras',
+    paths.map((mission) => ({ ...shared, mission })),
+    {
+      ...options,
+      onOutcome(outcome, index) {
+        const mission = paths[index];
+        const folder = join(out, ...folderNames(mission));
+        const nothing = { mission, folder, files: [], removed: [], kept: [], failure: null };
+        try {
+          missions[index] = { ...nothing, ...('value' in outcome ? updateFolder(folder, outcome.value) : outcome) };
+        } catch (error) {
+          missions[index] = { ...nothing, failure: failureOf(error) };
+        }
+      },
+    },
+  );
+  return { out, missions, exitCode: worstOf(missions.flatMap(({ failure }) => failure?.exitCode ?? [])) };
+}
+
+/** The mission's folders below `MISSIONS`, and the name of its file if that is not the usual one. */
+function folderNames(mission: string): string[] {
+  return mission
+    .replace(/\/data\.tma$/, '')
+    .split('/')
+    .slice(1)
+    .map(plainName);
+}

@@ -1,0 +1,33 @@
+import { captureFileOf } from '../../game/camera/capture-writer.ts';
+import { daylightSeconds, missionViews } from '../../game/camera/mission-views.ts';
+import { loadMission } from '../../game/mission/mission.ts';
+import { resolveRules } from '../../game/rules.ts';
+import { STILL_CLOCK_MS } from '../../game/sample/clocks.ts';
+import type { Size } from '../../image/picture.ts';
+import { openGame } from '../../source/game.ts';
+import { cachedInstall } from '../../source/missions.ts';
+import type { CaseOptions } from '../../source/options.ts';
+
+export interface CamerasJob {
+  readonly game: Pick<CaseOptions, 'root' | 'demo'>;
+  /** In its one spelling. */
+  readonly mission: string;
+  readonly size: Size;
+}
+
+export interface PlannedCapture {
+  readonly name: string;
+  readonly capture: object;
+}
+
+/** Chooses the views of one mission. It draws nothing, and so needs no GPU. */
+export async function camerasTask({ game, mission: path, size }: CamerasJob): Promise<PlannedCapture[]> {
+  const opened = await openGame(game);
+  const mission = loadMission(opened.folder, path, { rules: resolveRules(cachedInstall(opened).rules) });
+  const atmosphereSeconds = mission.sky ? daylightSeconds(mission.sky.schedule) : 0;
+  const clocks = { atmosphereSeconds, skyMs: STILL_CLOCK_MS, waterMs: STILL_CLOCK_MS };
+  return missionViews(mission, size, atmosphereSeconds).map(({ name, camera }) => ({
+    name,
+    capture: captureFileOf({ camera, size, missionPath: mission.path, clocks }),
+  }));
+}

@@ -1,0 +1,40 @@
+/** The one way in which a user names objects, for every option that takes one. */
+import { InputError } from '../core/errors.ts';
+import { listText } from '../core/wording.ts';
+
+const NAMES_SHOWN = 30;
+const NUMBER_AT_END = / ?#\d+$/;
+
+export interface NamedObject {
+  /** As in the dump: a model and a number, such as `walker_cannon #8`, or one word, such as `water`. */
+  readonly name: string;
+  /** The name that its mission gives it, if any. */
+  readonly alias?: string;
+}
+
+/**
+ * The places in `objects` of those that `text` names, in any letter case. Whole names come first: the name, either half
+ * of it, or the alias. Only if none fits is the text a part of a name. A number is never a part of a longer one.
+ *
+ * @param where what gave the text, such as a flag, for the message when it names nothing
+ */
+export function objectsNamed(objects: readonly NamedObject[], text: string, where: string): number[] {
+  const wanted = text.trim().toLowerCase();
+  const isWhole = (name: string, alias: string): boolean => {
+    const number = NUMBER_AT_END.exec(name)?.[0].trim();
+    return [name, name.replace(NUMBER_AT_END, ''), number, number?.slice(1), alias].includes(wanted);
+  };
+  const isPart = (name: string): boolean => {
+    if (NUMBER_AT_END.test(wanted)) return name.endsWith(wanted);
+    return (/^\d+$/.test(wanted) ? name.replace(NUMBER_AT_END, '') : name).includes(wanted);
+  };
+  for (const fits of wanted === '' ? [] : [isWhole, isPart]) {
+    const found = objects.flatMap(({ name, alias = '' }, index) =>
+      fits(name.toLowerCase(), alias.trim().toLowerCase()) ? index : [],
+    );
+    // Things that are no objects of the mission have numbers too, and come after those that are.
+    if (found.length > 0) return fits === isWhole && /^#?\d+$/.test(wanted) ? found.slice(0, 1) : found;
+  }
+  const names = objects.map(({ name }) => name);
+  throw new InputError(`${where}: there is no object "${text}". There are: ${listText(names, NAMES_SHOWN) || 'none'}`);
+}
