@@ -17,7 +17,7 @@ import { forgetVerdict, type Reported } from '../batch/reports.ts';
 import { type BatchItem, runBatch } from '../batch/run-batch.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
-import { goldenFiles, ownerRecord, readGoldenFolder } from './golden-folder.ts';
+import { Disk, goldenFiles, ownerRecord, readGoldenFolder } from './golden-folder.ts';
 import { type Leftover, type PairedCase, Pairing } from './pairing.ts';
 
 export const CHECK_OPTIONS = {
@@ -49,7 +49,8 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
   const pairing = new Pairing(batch, readGoldenFolder(golden));
   const cases = pairing.cases(update);
   refuseSharedNames(cases);
-  const items = cases.map((each) => itemOf(each, options));
+  const disk = new Disk();
+  const items = cases.map((each) => itemOf(each, options, disk));
   // A bundle may have been drawn with either, which only its task finds out.
   if (items.some(({ file, options: own }) => file?.kind === 'capture' && hasLimit(own) && own.raster !== 'hardware')) {
     throw new InputError(TOLERANCE_NEEDS_HARDWARE);
@@ -74,7 +75,7 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
   );
 }
 
-function itemOf(paired: PairedCase, given: Options): BatchItem<'check'> {
+function itemOf(paired: PairedCase, given: Options, disk: Disk): BatchItem<'check'> {
   const { name, file, golden, belongsTo, rival } = paired;
   const { update = false } = given;
   const options = optionsOf(paired, CHECK_OPTIONS, given);
@@ -97,7 +98,7 @@ function itemOf(paired: PairedCase, given: Options): BatchItem<'check'> {
         path: file.path,
         update,
         fault,
-        record: update && !belongsTo ? ownerRecord(files, paired) : undefined,
+        record: update && !belongsTo ? ownerRecord(files, paired, disk) : undefined,
         belongsTo: belongsTo && shortPath(belongsTo),
         rival,
       },

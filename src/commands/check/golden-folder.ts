@@ -90,8 +90,11 @@ function readOwner(path: string | undefined): Pick<Golden, 'owner' | 'fault'> {
 }
 
 /** The text that ties a golden to this case. Undefined where no relative path leads there, as to another drive. */
-export function ownerRecord({ owner }: GoldenFiles, { file, suite }: Case): string | undefined {
-  const paths = [file.path, suite?.path].map((path) => path && relative(realPath(dirname(owner)), placeOf(path)));
+export function ownerRecord({ owner }: GoldenFiles, { file, suite }: Case, disk: Disk): string | undefined {
+  // As the disk spells them and not as they were typed, so that a record changes only when a file does.
+  const spelled = (path: string): string => disk.find(path) ?? path;
+  const folder = spelled(realPath(dirname(owner)));
+  const paths = [file.path, suite?.path].map((path) => path && relative(folder, spelled(placeOf(path))));
   if (paths.some((path) => path && isAbsolute(path))) return undefined;
   const [capture, suitePath] = paths.map((path) => path?.replaceAll(sep, '/'));
   return formatRecord({ schema: OWNER_SCHEMA, capture, suite: suitePath });

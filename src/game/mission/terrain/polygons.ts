@@ -1,15 +1,10 @@
-import { createRequire } from 'node:module';
 import Delaunator from 'delaunator';
 import earcut from 'earcut';
+import Constrainautor from '#constrainautor';
 import { edgesOf, sumOf } from '../../../core/collections.ts';
 import { clipPolygon } from '../../../core/geometry.ts';
 import { piecesOutside } from './clipper.ts';
 import { centroid, contains, type PlanPoint, type Ring, signedArea, turn } from './plan-geometry.ts';
-
-// The package's types are its TypeScript source, which does not compile under our settings.
-const Constrainautor: new (delaunay: Delaunator<ArrayLike<number>>, edges: number[][]) => unknown = createRequire(
-  import.meta.url,
-)('@kninnug/constrainautor');
 
 /** Anything smaller is a rounding artefact along a straight run of corners. */
 export const LEAST_AREA = 1e-7;
