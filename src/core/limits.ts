@@ -43,6 +43,18 @@ export const LIMITS = {
   /** Of one target of a frame page. A browser holds about four bytes for each. */
   pageFragments: 100_000_000,
   pageTextureBytes: 256 * MIB,
+  /** A 4K screen that is locked whole takes half of it. */
+  recordingCallBytes: 64 * MIB,
+  recordingCallValues: 100_000,
+  recordingOpenCalls: 64,
+  recordingNameBytes: 8 * MIB,
+  recordingObjects: 200_000,
+  recordingStateBlocks: 4096,
+  recordingLiveBytes: 1024 * MIB,
+  recordingFrameDraws: 100_000,
+  recordingFrameTriangles: 4_000_000,
+  recordingFrameBytes: 512 * MIB,
+  recordingListedFrames: 1_000_000,
   regions: 1024,
   frames: 100_000,
   waypoints: 256,

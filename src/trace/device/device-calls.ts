@@ -1,0 +1,165 @@
+/** The calls of Direct3D 7: state, clears, vertex buffers and draws. */
+import { checkLimit } from '../../core/limits.ts';
+import { clamp, type Mat4 } from '../../core/math.ts';
+import { levelSide } from '../../frame/texture.ts';
+import type { Rect } from '../../image/picture.ts';
+import { type Call, listOf, numberOf, structOf, type Value, wordOf } from '../stream/values.ts';
+import { Device } from './device.ts';
+import { colorOf, countUnsupported, type Handler, intersection, type Machine, rectOf } from './machine.ts';
+import { lost } from './surface.ts';
+import { copyLevel, surfaceOf } from './surface-calls.ts';
+import { geometryOf, VertexBuffer, type VertexSource } from './vertices.ts';
+
+const ClearFlag = { Color: 1, Depth: 2 } as const;
+
+type DeviceHandler = (device: Device, args: readonly Value[], machine: Machine, call: Call) => void;
+
+const METHODS: Readonly<Record<string, DeviceHandler>> = {
+  SetRenderState: (device, args) => device.setRenderState(wordOf(args[1]), wordOf(args[2])),
+  SetTextureStageState: (device, args) => device.setStageState(wordOf(args[1]), wordOf(args[2]), wordOf(args[3])),
+  SetTransform: (device, args) => device.setTransform(wordOf(args[1]), matrixOf(args[2])),
+  MultiplyTransform: (device, args) => device.multiplyTransform(wordOf(args[1]), matrixOf(args[2])),
+  SetClipPlane: (device, args) => device.setClipPlane(wordOf(args[1]), listOf(args[2]).map(numberOf)),
+  SetViewport(device, args) {
+    const data = structOf(args[1]);
+    const rect = [data.word('dwX'), data.word('dwY'), data.word('dwWidth'), data.word('dwHeight')] as const;
+    device.setViewport({ rect, minZ: depthOf(data.member('dvMinZ')), maxZ: depthOf(data.member('dvMaxZ')) });
+  },
+  SetTexture(device, args, machine) {
+    device.setTexture(
+      wordOf(args[1]),
+      numberOf(args[2]) === 0 ? null : (surfaceOf(machine, args[2]) ?? UNKNOWN_TEXTURE),
+    );
+  },
+  SetRenderTarget(device, args, machine) {
+    device.target = surfaceOf(machine, args[1]);
+  },
+
+  BeginStateBlock: (device) => device.beginBlock(),
+  EndStateBlock(device, args, machine) {
+    device.endBlock(numberOf(args[1]));
+    checkBlockCount(device, machine);
+  },
+  CreateStateBlock(device, args, machine) {
+    device.createBlock(wordOf(args[1]), numberOf(args[2]));
+    checkBlockCount(device, machine);
+  },
+  CaptureStateBlock: (device, args) => device.captureBlock(numberOf(args[1])),
+  DeleteStateBlock: (device, args) => device.deleteBlock(numberOf(args[1])),
+  ApplyStateBlock(device, args, machine) {
+    if (!device.applyBlock(numberOf(args[1]))) countUnsupported(machine, 'a state block that was never recorded');
+  },
+
+  Clear: clear,
+  Load: load,
+  DrawPrimitive: drawing('memory', false),
+  DrawIndexedPrimitive: drawing('memory', true),
+  DrawPrimitiveStrided: drawing('strided', false),
+  DrawIndexedPrimitiveStrided: drawing('strided', true),
+  DrawPrimitiveVB: drawing('buffer', false),
+  DrawIndexedPrimitiveVB: drawing('buffer', true),
+};
+
+const UNKNOWN_TEXTURE = { snapshot: () => lost('the recording does not show where it came from') };
+
+function onDevice(handle: DeviceHandler): Handler {
+  return (machine, call) => {
+    const device = machine.objects.get(numberOf(call.args[0]), Device);
+    if (device) handle(device, call.args, machine, call);
+    else countUnsupported(machine, 'a call to a device that the recording does not make');
+  };
+}
+
+const processVertices: Handler = ({ objects }, { args }) =>
+  objects.get(numberOf(args[0]), VertexBuffer)?.lose('apitrace does not record what ProcessVertices makes');
+
+export const DEVICE_CALLS: Readonly<Record<string, Handler>> = {
+  ...Object.fromEntries(
+    Object.entries(METHODS).map(([name, handle]) => [`IDirect3DDevice7::${name}`, onDevice(handle)]),
+  ),
+  'IDirect3D7::CreateDevice'(machine, call) {
+    machine.hasDevice = true;
+    machine.objects.bind(numberOf(call.args[3]), new Device(surfaceOf(machine, call.args[2])), call);
+  },
+  'IDirect3D7::CreateVertexBuffer'({ objects }, call) {
+    const description = structOf(call.args[1]);
+    const buffer = new VertexBuffer(description.word('dwFVF'), description.word('dwNumVertices'));
+    objects.bind(numberOf(call.args[2]), buffer, call);
+  },
+  'IDirect3DVertexBuffer7::Lock'(machine, { args }) {
+    const buffer = machine.objects.get(numberOf(args[0]), VertexBuffer);
+    if (buffer) machine.lock(numberOf(args[2]), (bytes) => buffer.write(bytes));
+  },
+  'IDirect3DVertexBuffer7::ProcessVertices': processVertices,
+  'IDirect3DVertexBuffer7::ProcessVerticesStrided': processVertices,
+};
+
+/** A copy of this is made for 16 doubles at once, where an array that grows is made three times. */
+const FRACTIONS: Mat4 = Array.from({ length: 16 }, () => 0.5);
+
+/** The members are `_11` to `_44`, in that order. */
+function matrixOf(value: Value): Mat4 {
+  const { values } = structOf(value);
+  const matrix = FRACTIONS.slice();
+  for (let i = 0; i < 16; i++) matrix[i] = numberOf(values[i]) + 0;
+  return matrix;
+}
+
+function depthOf(value: Value): number {
+  return clamp(numberOf(value) || 0, 0, 1);
+}
+
+function checkBlockCount(device: Device, { fileName }: Machine): void {
+  checkLimit('recordingStateBlocks', device.blockCount, `${fileName}: the number of state blocks`);
+}
+
+function drawing(source: VertexSource, isIndexed: boolean): DeviceHandler {
+  return (device, args, { objects, frame, fileName }, call) => {
+    const buffer = source === 'buffer' ? objects.get(numberOf(args[2]), VertexBuffer) : null;
+    const geometry = geometryOf(call, source, isIndexed, buffer, fileName);
+    if (device.target?.width && device.target.height) {
+      frame.add(device.target, { kind: 'draw', call: call.number, state: device.snapshot(), geometry });
+    } else frame.omissions.add({ counter: 'recording_draw_skipped', cause: 'their render target is not known' });
+  };
+}
+
+function clear({ target, viewport }: Device, args: readonly Value[], { frame }: Machine, call: Call): void {
+  if (!target?.width || !target.height) return;
+  const [, count, rects, flags, color, depth] = args;
+  const effect = {
+    ...(wordOf(flags) & ClearFlag.Color && { color: colorOf(wordOf(color)).slice(0, 3) }),
+    ...(wordOf(flags) & ClearFlag.Depth && { depth: depthOf(depth) }),
+  };
+  const listed = listOf(rects).slice(0, wordOf(count)).map(cornersOf);
+  for (const area of listed.length > 0 ? listed : [target.rect]) {
+    const rect = intersection(intersection(area, viewport.rect), target.rect);
+    frame.add(target, { kind: 'clear', call: call.number, rect, ...effect });
+  }
+}
+
+/** A `D3DRECT`. */
+function cornersOf(value: Value): Rect {
+  const [x1, y1, x2, y2] = ['x1', 'y1', 'x2', 'y2'].map((name) => structOf(value).number(name) | 0);
+  return [x1, y1, x2 - x1, y2 - y1];
+}
+
+/** Copies every level that the destination has. A smaller destination starts at the source's level of its size. */
+function load(_: Device, [, destination, point, origin, rect]: readonly Value[], machine: Machine): void {
+  const [surface, source] = [surfaceOf(machine, destination), surfaceOf(machine, origin)];
+  if (!source) surface?.replace(UNKNOWN_TEXTURE.snapshot());
+  if (!surface || !source) return;
+  const [x, y, width, height] = rectOf(rect, source);
+  const [toX, toY] = ['x', 'y'].map((name) => structOf(point).number(name) | 0);
+  const sources = source.levels;
+  const skipped = Math.max(
+    0,
+    sources.findIndex((level) => level.width === surface.width && level.height === surface.height),
+  );
+  for (const [i, level] of surface.levels.slice(0, sources.length - skipped).entries()) {
+    const shift = i + skipped;
+    const size = [levelSide(width, shift), levelSide(height, shift)] as const;
+    copyLevel(machine, level, [toX >> shift, toY >> shift, ...size], sources[shift], [x >> shift, y >> shift, ...size]);
+  }
+  if (surface.palette && source.palette) surface.palette.entries = source.palette.entries;
+  surface.palette ??= source.palette;
+}

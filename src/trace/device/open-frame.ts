@@ -1,0 +1,110 @@
+import { checkLimit, LIMITS } from '../../core/limits.ts';
+import { type Rect, sameSize } from '../../image/picture.ts';
+import { Omissions } from '../counters.ts';
+import type { Canvas, DrawStep, FrameSteps, RenderedTexture, Step, TextureSnapshot } from './steps.ts';
+import { Caps, lost, type Surface } from './surface.ts';
+import { triangleCountOf } from './vertices.ts';
+
+const NESTED_TARGET = lost('it is a render target that is read while another is drawn');
+
+/** Collects the steps of the frame that is being drawn. */
+export class OpenFrame {
+  readonly omissions = new Omissions();
+  drawCount = 0;
+  readonly #fileName: string;
+  readonly #number: number;
+  readonly #firstCall: number;
+  readonly #canvases = new Map<Surface, Canvas>();
+  /** Those that some texture shows, and so may outlive this frame. */
+  readonly #shown = new Set<Canvas>();
+  readonly #textures = new Set<TextureSnapshot>();
+  #lastDrawn: Canvas | null = null;
+  #stepCount = 0;
+  #triangleCount = 0;
+  #bytes = 0;
+
+  constructor(fileName: string, number: number, firstCall: number) {
+    this.#fileName = fileName;
+    this.#number = number;
+    this.#firstCall = firstCall;
+  }
+
+  add(target: Surface, step: Step): void {
+    const canvas = this.#canvases.get(target) ?? this.#newCanvas(target);
+    canvas.steps.push(step);
+    this.#check('recordingFrameDraws', ++this.#stepCount, 'the number of draws');
+    if (target.caps & Caps.Texture) target.replace(this.rendered(target, target.rect) as RenderedTexture);
+    if (step.kind === 'draw') this.#count(canvas, step);
+  }
+
+  /** What has been drawn to a part of a target so far. Null if this frame has not touched it. */
+  rendered(target: Surface, rect: Rect): RenderedTexture | null {
+    const canvas = this.#canvases.get(target);
+    if (!canvas) return null;
+    this.#shown.add(canvas);
+    const { format, steps } = canvas;
+    return { kind: 'rendered', canvas, stepCount: steps.length, rect, format, isStretched: false };
+  }
+
+  /** Follows a copy of one whole target to another of its size. False if it is not such a copy. */
+  move(source: Surface, target: Surface): boolean {
+    const canvas = this.#canvases.get(source);
+    if (!canvas || !sameSize(source, target)) return false;
+    this.#canvases.delete(source);
+    this.#canvases.set(target, canvas);
+    return true;
+  }
+
+  finish(shown: Surface | null, lastCall: number): FrameSteps {
+    const canvases = [...new Set([...this.#canvases.values(), ...(this.#lastDrawn ? [this.#lastDrawn] : [])])];
+    const steps = new Map([...canvases, ...this.#shown].map((canvas) => [canvas, canvas.steps]));
+    // Otherwise each frame's targets could keep those of the frame before alive, back to the first.
+    for (const canvas of this.#shown) canvas.steps = canvas.steps.map(withoutRenderedTextures);
+    const presented = shown && this.#canvases.get(shown);
+    return {
+      number: this.#number,
+      firstCall: this.#firstCall,
+      lastCall,
+      main: presented?.steps.some(({ kind }) => kind === 'draw') ? presented : (this.#lastDrawn ?? presented ?? null),
+      canvases,
+      steps,
+      drawCount: this.drawCount,
+      triangleCount: this.#triangleCount,
+      omissions: this.omissions,
+    };
+  }
+
+  #newCanvas(target: Surface): Canvas {
+    const { width, height, format, depthBuffer } = target;
+    const canvas = { width, height, format, depthFormat: depthBuffer?.format ?? null, steps: [] };
+    this.#canvases.set(target, canvas);
+    return canvas;
+  }
+
+  #count(canvas: Canvas, { geometry, state }: DrawStep): void {
+    this.#lastDrawn = canvas;
+    this.drawCount++;
+    this.#triangleCount += triangleCountOf(geometry);
+    this.#bytes += geometry.byteLength;
+    for (const { texture } of state.stages) {
+      if (texture?.kind !== 'stored' || this.#textures.has(texture)) continue;
+      this.#textures.add(texture);
+      // As they will be in a frame: four bytes a texel, and a third more for the smaller levels.
+      this.#bytes += Math.ceil((texture.levels.length > 1 ? 16 / 3 : 4) * texture.width * texture.height);
+    }
+    this.#check('recordingFrameTriangles', this.#triangleCount, 'the number of triangles');
+    this.#check('recordingFrameBytes', this.#bytes, 'the size of its vertices and texels in bytes');
+  }
+
+  #check(limit: keyof typeof LIMITS, value: number, what: string): void {
+    if (value > LIMITS[limit]) checkLimit(limit, value, `${this.#fileName}, frame ${this.#number}: ${what}`);
+  }
+}
+
+function withoutRenderedTextures(step: Step): Step {
+  if (step.kind !== 'draw' || step.state.stages.every(({ texture }) => texture?.kind !== 'rendered')) return step;
+  const stages = step.state.stages.map((stage) =>
+    stage.texture?.kind === 'rendered' ? { ...stage, texture: NESTED_TARGET } : stage,
+  );
+  return { ...step, state: { ...step.state, stages } };
+}

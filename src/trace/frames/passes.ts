@@ -1,0 +1,79 @@
+import type { RecordedPass } from '../../frame/recorded.ts';
+import { Render } from '../device/states.ts';
+import type { DrawStep, FrameSteps, Step } from '../device/steps.ts';
+import { isProjected, streamsOf } from '../device/vertices.ts';
+
+/** The game gives each kind of geometry its own slice of the depth buffer. Read from the game. */
+export const WORLD_DEPTHS = [Math.fround(0.1), Math.fround(0.99)] as const;
+
+type Shape = 'flat' | 'scene' | 'sky' | 'cockpit';
+
+function shapeOf({ state, geometry }: DrawStep): Shape {
+  const { viewport, projection, view, render } = state;
+  if (isProjected(geometry.format)) {
+    const { leastZ, mostZ, hasPerspective } = depthsOf(geometry);
+    const [nearest, farthest] = [leastZ, mostZ].map((z) => viewport.minZ + z * (viewport.maxZ - viewport.minZ));
+    const isTested = render[Render.ZENABLE] !== 0;
+    if (hasPerspective === 'no' || (hasPerspective === 'perhaps' && !isTested)) {
+      return isTested && nearest >= WORLD_DEPTHS[1] ? 'sky' : 'flat';
+    }
+    if (nearest >= 1 - 1e-6) return 'sky';
+    return farthest < WORLD_DEPTHS[0] ? 'cockpit' : 'scene';
+  }
+  if ([projection, view, state.world].every((m) => m[3] === 0 && m[7] === 0 && m[11] === 0)) return 'flat';
+  if (viewport.minZ >= WORLD_DEPTHS[1]) return 'sky';
+  return viewport.maxZ <= WORLD_DEPTHS[0] ? 'cockpit' : 'scene';
+}
+
+interface Depths {
+  readonly leastZ: number;
+  readonly mostZ: number;
+  /** `perhaps`: all of it is at one distance, like a sprite in the world or an overlay with an odd 1/w. */
+  readonly hasPerspective: 'yes' | 'no' | 'perhaps';
+}
+
+/** Of the vertices that the draw uses, since the rest of a buffer may hold anything. */
+function depthsOf(geometry: DrawStep['geometry']): Depths {
+  const streams = streamsOf(geometry);
+  if (typeof streams === 'string') return { leastZ: 0, mostZ: 0, hasPerspective: 'no' };
+  const { bytes, offset, stride } = streams.position;
+  const { indices, vertexCount } = geometry;
+  let [leastZ, mostZ, leastW, mostW] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (let i = 0; i < (indices ? indices.byteLength / 2 : vertexCount); i++) {
+    const vertex = indices ? indices.getUint16(2 * i, true) : i;
+    if (vertex >= vertexCount) continue;
+    const z = bytes.getFloat32(offset + stride * vertex + 8, true);
+    const inverseW = bytes.getFloat32(offset + stride * vertex + 12, true) || 1;
+    leastZ = Math.min(leastZ, z);
+    mostZ = Math.max(mostZ, z);
+    leastW = Math.min(leastW, inverseW);
+    mostW = Math.max(mostW, inverseW);
+  }
+  if (leastW < mostW) return { leastZ, mostZ, hasPerspective: 'yes' };
+  return { leastZ, mostZ, hasPerspective: leastW === mostW && leastW !== 1 && leastZ > 0 ? 'perhaps' : 'no' };
+}
+
+export function drawsOf(steps: readonly Step[]): DrawStep[] {
+  return steps.filter((step) => step.kind === 'draw');
+}
+
+/** A menu or a loading screen does not. */
+export function holdsScene({ main, steps }: FrameSteps): boolean {
+  return main !== null && (steps.get(main) ?? []).some((step) => step.kind === 'draw' && shapeOf(step) === 'scene');
+}
+
+/** For the draws to the target that is shown. */
+export function passesOf(draws: readonly DrawStep[]): RecordedPass[] {
+  const shapes = draws.map(shapeOf);
+  const window = draws[shapes.indexOf('scene')]?.state.viewport.rect;
+  const isInWindow = ({ state: { viewport } }: DrawStep): boolean =>
+    viewport.rect.every((value, i) => value === window?.[i]);
+  const first = shapes.findIndex((shape) => shape !== 'flat');
+  const last = shapes.findLastIndex((shape, i) => (shape === 'scene' || shape === 'sky') && isInWindow(draws[i]));
+  return shapes.map((shape, i) => {
+    // A model in a window of its own, such as a unit's portrait, is part of the HUD.
+    if (shape !== 'flat') return shape === 'scene' && i > last ? 'hud' : shape;
+    if (i < first) return 'background';
+    return i < last ? 'overlay' : 'hud';
+  });
+}

@@ -1,0 +1,172 @@
+import { readSync } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
+import { pipeline, type Transform } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { constants, createBrotliDecompress, createGunzip } from 'node:zlib';
+import { snappyUncompressor } from 'hysnappy';
+
+export type Container = 'snappy' | 'gzip' | 'zstd' | 'brotli';
+
+/** The stream cannot be followed any further. What came before still counts. */
+export class BrokenStream extends Error {
+  /** `cut`: it stops in the middle of something, as after a crash. `damaged`: its bytes are not of the format. */
+  readonly kind: 'cut' | 'damaged';
+
+  constructor(kind: BrokenStream['kind']) {
+    super(`the stream is ${kind}`);
+    this.kind = kind;
+  }
+}
+
+const SIGNATURES = { snappy: [0x61, 0x74], gzip: [0x1f, 0x8b], zstd: [0x28, 0xb5, 0x2f, 0xfd] } as const;
+
+/** Brotli has no signature, so it is what any other file is taken for. */
+export function containerOf(firstBytes: Uint8Array): Container {
+  const starts = (name: keyof typeof SIGNATURES): boolean =>
+    SIGNATURES[name].every((byte, i) => firstBytes[i] === byte);
+  return (['snappy', 'gzip', 'zstd'] as const).find(starts) ?? 'brotli';
+}
+
+/** A piece of the unpacked stream, which may end at any byte. */
+export interface Piece {
+  readonly bytes: Uint8Array;
+  /** How much of the file has been read. */
+  readonly filePosition: number;
+}
+
+const PIECE_BYTES = 256 * 1024;
+
+export function unpack(file: FileHandle, container: Container): AsyncGenerator<Piece> {
+  // With these flush modes, a file that is cut short gives what it holds instead of an error.
+  switch (container) {
+    case 'snappy':
+      return unpackSnappy(file);
+    case 'zstd':
+      return unpackZstd(file);
+    case 'gzip':
+      return unpackWith(file, createGunzip({ chunkSize: PIECE_BYTES, finishFlush: constants.Z_SYNC_FLUSH }));
+    case 'brotli':
+      return unpackWith(
+        file,
+        createBrotliDecompress({ chunkSize: PIECE_BYTES, finishFlush: constants.BROTLI_OPERATION_FLUSH }),
+      );
+  }
+}
+
+async function* unpackWith(file: FileHandle, decoder: Transform): AsyncGenerator<Piece> {
+  const source = file.createReadStream({ start: 0, autoClose: false });
+  try {
+    // An error of either stream surfaces in the loop, so the callback has nothing to do.
+    for await (const bytes of pipeline(source, decoder, () => {})) yield { bytes, filePosition: source.bytesRead };
+  } catch (error) {
+    throw isSystemError(error) ? error : new BrokenStream('damaged');
+  }
+}
+
+export function isSystemError(error: unknown): boolean {
+  return error instanceof Error && 'syscall' in error;
+}
+
+/** At damage the zstd library yields nothing for ever. In a sound file it does so once for a frame with no content. */
+const MOST_EMPTY_TURNS = 64;
+
+async function* unpackZstd(file: FileHandle): AsyncGenerator<Piece> {
+  const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
+  await decoder.init();
+  const input = new Uint8Array(64 * 1024);
+  let filePosition = 0;
+  let emptyTurns = 0;
+  function* inputs(): Generator<Uint8Array> {
+    for (;;) {
+      const length = readSync(file.fd, input, 0, input.length, filePosition);
+      if (length === 0) return;
+      filePosition += length;
+      emptyTurns = 0;
+      yield input.subarray(0, length);
+    }
+  }
+  try {
+    for (const bytes of decoder.decodeStreaming(inputs())) {
+      emptyTurns = bytes.length === 0 ? emptyTurns + 1 : 0;
+      if (emptyTurns > MOST_EMPTY_TURNS) throw new BrokenStream('damaged');
+      if (bytes.length === 0) continue;
+      yield { bytes, filePosition };
+      // The library reads synchronously. This lets progress and signals through.
+      await setImmediate();
+    }
+  } catch (error) {
+    // Its one error of its own is for a file that ends early.
+    throw error instanceof BrokenStream || isSystemError(error) ? error : new BrokenStream('cut');
+  }
+}
+
+const SNAPPY_BLOCK_BYTES = 2 ** 20;
+/** Snappy's own bound on what it makes of a block. */
+const MOST_PACKED_BYTES = 32 + SNAPPY_BLOCK_BYTES + Math.ceil(SNAPPY_BLOCK_BYTES / 6);
+
+/** apitrace's own framing: after the signature, each raw Snappy block follows its length. */
+async function* unpackSnappy(file: FileHandle): AsyncGenerator<Piece> {
+  const uncompress = snappyUncompressor();
+  const buffer = Buffer.alloc(MOST_PACKED_BYTES);
+  let filePosition: number = SIGNATURES.snappy.length;
+  const read = async (length: number): Promise<Buffer> => {
+    const { bytesRead } = await file.read(buffer, 0, length, filePosition);
+    filePosition += bytesRead;
+    return buffer.subarray(0, bytesRead);
+  };
+  const unpacked = (block: Uint8Array): Piece => {
+    const [length] = readBlockLength(block);
+    if (length > SNAPPY_BLOCK_BYTES) throw new BrokenStream('damaged');
+    try {
+      return { bytes: uncompress(block, length), filePosition };
+    } catch {
+      throw new BrokenStream('damaged');
+    }
+  };
+  for (let head = await read(4); head.length > 0; head = await read(4)) {
+    // A crash of the whole machine can leave zeros where the last blocks should be.
+    const length = head.length === 4 ? head.readUInt32LE() : 0;
+    if (length === 0) throw new BrokenStream('cut');
+    if (length > MOST_PACKED_BYTES) throw new BrokenStream('damaged');
+    const block = await read(length);
+    yield unpacked(block.length === length ? block : wholePartOf(block));
+    if (block.length < length) throw new BrokenStream('cut');
+  }
+}
+
+/** A block starts with its unpacked length, seven bits a byte. Gives that, and where the block goes on. */
+function readBlockLength(block: Uint8Array): [length: number, next: number] {
+  let length = 0;
+  let at = 0;
+  do length += (block[at] & 0x7f) * 2 ** (7 * at);
+  while (block[at++] >= 0x80 && at < 5);
+  return [length, at];
+}
+
+/** A block that is cut short can hold several whole frames. This makes a sound block of its whole elements. */
+function wholePartOf(block: Buffer): Uint8Array {
+  const [, start] = readBlockLength(block);
+  let end = start;
+  let length = 0;
+  while (end < block.length) {
+    const [packedBytes, unpackedBytes] = measureElement(block, end);
+    if (end + packedBytes > block.length) break;
+    end += packedBytes;
+    length += unpackedBytes;
+  }
+  if (length === 0 || length > SNAPPY_BLOCK_BYTES) throw new BrokenStream('cut');
+  const header = [length | 0x80, (length >> 7) | 0x80, length >> 14];
+  return Buffer.concat([Uint8Array.from(header), block.subarray(start, end)]);
+}
+
+/** The low two bits of an element's tag say whether it is a literal, or a copy with an offset of 1, 2 or 4 bytes. */
+function measureElement(block: Buffer, at: number): [packedBytes: number, unpackedBytes: number] {
+  const kind = block[at] & 3;
+  const size = block[at] >> 2;
+  if (kind === 1) return [2, 4 + (size & 7)];
+  if (kind > 1) return [kind === 2 ? 3 : 5, size + 1];
+  if (size < 60) return [size + 2, size + 1];
+  const lengthBytes = size - 59;
+  const length = at + lengthBytes < block.length ? block.readUIntLE(at + 1, lengthBytes) + 1 : 1;
+  return [1 + lengthBytes + length, length];
+}

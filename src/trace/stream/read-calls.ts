@@ -1,0 +1,74 @@
+import { type FileHandle, open } from 'node:fs/promises';
+import { InputError } from '../../core/errors.ts';
+import { causeOf, readHead, statsOf } from '../../core/files.ts';
+import { refuseGitArtifact } from '../../core/git.ts';
+import { BrokenStream, type Container, containerOf, isSystemError, unpack } from './containers.ts';
+import { CallParser } from './parser.ts';
+import type { Call } from './values.ts';
+
+export interface StreamProgress {
+  /** Of the file, packed as it is. */
+  readonly bytesRead: number;
+  readonly fileBytes: number;
+  readonly unpackedBytes: number;
+}
+
+export interface StreamSummary {
+  readonly container: Container;
+  readonly unpackedBytes: number;
+  /** `stopped`: the reader had what it wanted. */
+  readonly ending: 'whole' | 'stopped' | BrokenStream['kind'];
+}
+
+/** Hands over each call of a recording as it returns, until `onCall` gives true. */
+export async function readCalls(
+  path: string,
+  onCall: (call: Call) => boolean,
+  onProgress?: (progress: StreamProgress) => void,
+): Promise<StreamSummary> {
+  const firstBytes = readHead(path, 2048);
+  const fileBytes = Number(statsOf(path)?.size);
+  const container = containerOf(firstBytes);
+  refuseGitArtifact(firstBytes, path);
+  const parser = new CallParser(path, onCall);
+  let file: FileHandle | undefined;
+  try {
+    file = await open(path);
+    let unpackedBytes = 0;
+    const pieces = unpack(file, container);
+    const pushAll = async (): Promise<boolean> => {
+      for await (const { bytes, filePosition } of pieces) {
+        unpackedBytes += bytes.length;
+        if (parser.push(bytes)) return true;
+        onProgress?.({ bytesRead: filePosition, fileBytes, unpackedBytes });
+      }
+      return false;
+    };
+    let ending = await endingOf(pushAll);
+    // The parser may be holding whole calls back while it waits for more bytes.
+    if (ending !== 'stopped') ending = (await endingOf(() => parser.flush())) ?? ending;
+    if (!parser.hasHeader) throw new InputError(`${path}: ${whyNoRecording(firstBytes)}`);
+    return { container, unpackedBytes, ending: ending ?? (parser.isInsideCall ? 'cut' : 'whole') };
+  } catch (error) {
+    throw isSystemError(error) ? new InputError(`${path}: cannot be read: ${causeOf(error)}`) : error;
+  } finally {
+    await file?.close();
+  }
+}
+
+/** Null when there is nothing to remark. */
+async function endingOf(read: () => boolean | Promise<boolean>): Promise<StreamSummary['ending'] | null> {
+  try {
+    return (await read()) ? 'stopped' : null;
+  } catch (error) {
+    if (error instanceof BrokenStream) return error.kind;
+    throw error;
+  }
+}
+
+function whyNoRecording(firstBytes: Buffer): string {
+  const start = firstBytes.toString('latin1');
+  if (start === '' || start === 'at') return 'the recording is empty; the game ended before apitrace wrote anything';
+  if (/^(PK|7z|Rar!)/.test(start)) return 'an archive, not a recording of apitrace; unpack it first';
+  return 'not a recording of apitrace, or damaged at its very start';
+}
