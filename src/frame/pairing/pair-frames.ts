@@ -1,0 +1,126 @@
+import { byCodeUnits, byName, remember } from '../../core/collections.ts';
+import type { DescribedFrame } from '../dump.ts';
+import { isInterfacePass } from '../recorded.ts';
+import { DrawComparer, type DrawComparison } from './compare-draws.ts';
+import {
+  DRAW_DIFFERENCE_KINDS,
+  type DrawDifference,
+  type Report,
+  reportFrames,
+  reportMoves,
+  reportPairs,
+} from './differences.ts';
+import { withOurNames } from './names.ts';
+import { type PairedTarget, pairTarget } from './pair-target.ts';
+import { Link } from './pairs.ts';
+import { type HudDraw, reportUnpaired, type TriangleCounts } from './unpaired.ts';
+
+export interface ObjectObservation {
+  readonly object: string;
+  /** In the main target. Fewer in theirs, but not none, is a coarser level of detail. */
+  readonly triangles: TriangleCounts;
+}
+
+export interface TextureObservation {
+  /** Our name, size and number of levels. */
+  readonly name: string;
+  readonly width: number;
+  readonly height: number;
+  readonly levelCount: number;
+  /** Their texture is ours from this level on. */
+  readonly skippedLevels: number;
+}
+
+export interface Pairing {
+  /** Their frame, with our names on the draws and textures that have a partner. It draws the same picture. */
+  readonly named: DescribedFrame;
+  /** One entry for each object and cause, by kind. */
+  readonly drawDifferences: readonly DrawDifference[];
+  readonly hud: readonly HudDraw[];
+  /** Where most of the scene was paired. */
+  readonly space: 'world' | 'screen';
+  /** How many triangles each side draws in view, and how many of theirs have a partner. The HUD is left out. */
+  readonly triangles: TriangleCounts & { readonly paired: number };
+  readonly observations: {
+    /** Those that we draw in view. */
+    readonly objects: readonly ObjectObservation[];
+    /** Those that both frames have. */
+    readonly textures: readonly TextureObservation[];
+  };
+}
+
+/**
+ * Pairs the triangles of two frames, however they are ordered, grouped, culled, clipped or transformed, and says what
+ * differs. `ours` has the names, and the texts call `theirs` the recording.
+ */
+export function pairFrames(ours: DescribedFrame, theirs: DescribedFrame): Pairing {
+  const comparer = new DrawComparer();
+  const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame, comparer);
+  const size = theirs.frame.offscreen && ours.frame.offscreen;
+  const targets = [main, ...(size ? [pairTarget(ours.frame, theirs.frame, 'offscreen', size, comparer)] : [])];
+
+  const differences = new Map<string, DrawDifference>();
+  const reporter =
+    (suffix: string): Report =>
+    ({ object, kind, text }, cause) =>
+      remember(differences, JSON.stringify([object, kind, cause]), () => ({ object, kind, text: text + suffix }));
+  reportFrames(ours, theirs, reporter(''));
+  // The main target goes first, so that what differs in both is told once.
+  const [{ hud, counts }] = targets.map((paired) => {
+    const report = reporter(paired === main ? '' : ' (in the offscreen target)');
+    reportPairs(paired, report);
+    reportMoves(paired, report);
+    return reportUnpaired(paired, report);
+  });
+
+  const rank = ({ kind }: DrawDifference): number => DRAW_DIFFERENCE_KINDS.indexOf(kind);
+  return {
+    named: withOurNames(theirs, targets),
+    drawDifferences: [...differences.values()].sort(
+      (a, b) => rank(a) - rank(b) || byCodeUnits(a.object ?? '', b.object ?? ''),
+    ),
+    hud,
+    space: main.isProjected ? 'screen' : 'world',
+    triangles: countTriangles(targets),
+    observations: {
+      objects: [...counts].filter(([, { ours }]) => ours > 0).map(([object, triangles]) => ({ object, triangles })),
+      textures: texturesOf(targets),
+    },
+  };
+}
+
+/** `terrain: fog: off in the recording, on in ours` */
+export function drawDifferenceText({ object, text }: DrawDifference): string {
+  return object === null ? text : `${object}: ${text}`;
+}
+
+function countTriangles(targets: readonly PairedTarget[]): Pairing['triangles'] {
+  const counts = { ours: 0, theirs: 0, paired: 0 };
+  for (const { ours, theirs, links } of targets.map(({ pairs }) => pairs)) {
+    for (let our = 0; our < ours.count; our++) counts.ours += Number(ours.isDrawn(our));
+    for (let their = 0; their < theirs.count; their++) {
+      const isPaired = links[their] !== Link.None;
+      if (!theirs.isDrawn(their) || (!isPaired && isInterfacePass(theirs.sourceOf(their).draw.pass))) continue;
+      counts.theirs++;
+      counts.paired += Number(isPaired);
+    }
+  }
+  return counts;
+}
+
+function texturesOf(targets: readonly PairedTarget[]): TextureObservation[] {
+  const textures = new Map<string, TextureObservation>();
+  for (const { pairs } of targets) {
+    const comparisons = new Set<DrawComparison>();
+    for (const [their, link] of pairs.links.entries()) {
+      if (link !== Link.None) comparisons.add(pairs.comparisonOf(pairs.partners[their], their));
+    }
+    for (const { ours, match } of [...comparisons].flatMap(({ layers }) => layers)) {
+      const { texture } = ours.stage;
+      if (texture === 'offscreen' || !match?.hasSameColor) continue;
+      const { name, width, height, levelCount } = texture;
+      remember(textures, name, () => ({ name, width, height, levelCount, skippedLevels: match.skippedLevels ?? 0 }));
+    }
+  }
+  return [...textures.values()].sort(byName);
+}

@@ -1,0 +1,183 @@
+/** What only one of the two frames draws. */
+import { remember, sumOf } from '../../core/collections.ts';
+import { countText, listText } from '../../core/wording.ts';
+import { type Rect, rectText, sizeText } from '../../image/picture.ts';
+import { isInterfacePass } from '../recorded.ts';
+import type { Report } from './differences.ts';
+import type { PairedTarget } from './pair-target.ts';
+import { Link, type Pairs } from './pairs.ts';
+import type { SourceDraw, Triangles } from './triangles.ts';
+
+/** A draw of the recording's interface. We draw none, so it is no difference. */
+export interface HudDraw {
+  /** `hud` or `cockpit`. */
+  readonly pass: string;
+  /** As in the recording's dump, such as `call 3112`. */
+  readonly part: string;
+  /** The pixels around it. */
+  readonly rect: Rect;
+}
+
+/** Of the triangles that are in view and face the camera. Pieces of one of ours count as one. */
+export interface TriangleCounts {
+  readonly ours: number;
+  readonly theirs: number;
+}
+
+/** Programs disagree about slivers at the edge of the view or of a silhouette. Less than this, in all, is no finding. */
+const LEAST_PIXELS = 1;
+
+class ObjectTally {
+  ourCount = 0;
+  isAnyFound = false;
+  absent: number[] = [];
+  readonly near: number[] = [];
+  readonly repeats: number[] = [];
+  readonly added: number[] = [];
+  /** The pixels of two-sided triangles that were found: counter-clockwise, and clockwise. */
+  readonly twoSidedAreas = [0, 0];
+}
+
+export function reportUnpaired(
+  { pairs, moves }: PairedTarget,
+  report: Report,
+): { hud: HudDraw[]; counts: Map<string, TriangleCounts> } {
+  const { ours, theirs } = pairs;
+  const tallies = tallyOurs(pairs);
+  const moved = new Set(moves.map(({ source }) => source.draw.label.object));
+  const hud: HudDraw[] = [];
+  const strangers = new Map<string, number[]>();
+  for (const source of theirs.draws) {
+    const { rest, objects } = tallyTheirs(pairs, source, tallies);
+    const { pass, label } = source.draw;
+    if (rest.length === 0) continue;
+    if (isInterfacePass(pass)) {
+      hud.push({ pass, part: label.part, rect: boundsOf(theirs, rest) });
+      continue;
+    }
+    // What is left of a draw that is otherwise one object's belongs to that object.
+    const [object] = objects.size === 1 ? objects : [];
+    if (object !== undefined && moved.has(object)) continue;
+    const list = object === undefined ? remember(strangers, kindText(source), () => []) : tallies.get(object)?.added;
+    for (const their of rest) list?.push(their);
+  }
+
+  const counts = new Map<string, TriangleCounts>();
+  for (const [object, tally] of tallies) {
+    const { ourCount, absent, near, added, repeats } = tally;
+    const theirCount = ourCount - absent.length + near.length + added.length;
+    counts.set(object, { ours: ourCount, theirs: theirCount });
+    const [lacks, adds] = [areaOf(ours, absent), areaOf(theirs, near) + areaOf(theirs, added)].map(
+      (area) => area >= LEAST_PIXELS,
+    );
+    if (near.length > 0 && (lacks || adds)) {
+      const kind = theirCount < ourCount ? 'missing' : theirCount > ourCount ? 'extra' : 'placement';
+      const hint = kind === 'placement' ? 'but in another shape' : 'as at another level of detail';
+      report(
+        {
+          object,
+          kind,
+          text: `the recording draws ${countText(theirCount, 'triangle')} where we draw ${ourCount}, ${hint}`,
+        },
+        'shape',
+      );
+    } else {
+      if (!tally.isAnyFound && near.length === 0 && absent.length > 0) {
+        report({ object, kind: 'missing', text: 'missing from the recording' }, 'shape');
+      } else if (lacks) {
+        const parts = listText([...new Set(absent.map((our) => ours.sourceOf(our).draw.label.part))]);
+        const text = `${absent.length} of its ${countText(ourCount, 'triangle')} in view are missing from the recording: ${parts}`;
+        report({ object, kind: 'missing', text }, 'shape');
+      }
+      if (adds) report({ object, kind: 'extra', text: `the recording adds ${whereText(theirs, added)}` }, 'shape');
+    }
+    if (areaOf(theirs, repeats) >= LEAST_PIXELS) {
+      report(
+        { object, kind: 'extra', text: `the recording draws over it once more: ${whereText(theirs, repeats)}` },
+        'repeat',
+      );
+    }
+  }
+  for (const [kind, triangles] of strangers) {
+    if (areaOf(theirs, triangles) < LEAST_PIXELS) continue;
+    report(
+      { object: null, kind: 'extra', text: `only the recording draws ${whereText(theirs, triangles)}, ${kind}` },
+      kind,
+    );
+  }
+  return { hud, counts };
+}
+
+function tallyOurs({ ours, isFound }: Pairs): Map<string, ObjectTally> {
+  const tallies = new Map<string, ObjectTally>();
+  const sideOf = (our: number): number => Number(ours.facings[our] > 0);
+  for (const { draw, firstTriangle, endTriangle } of ours.draws) {
+    const tally = remember(tallies, draw.label.object, () => new ObjectTally());
+    for (let our = firstTriangle; our < endTriangle; our++) {
+      tally.isAnyFound ||= isFound[our] === 1;
+      if (!ours.isDrawn(our)) continue;
+      tally.ourCount++;
+      if (!isFound[our]) tally.absent.push(our);
+      else if (draw.pipeline.cull === 'none') tally.twoSidedAreas[sideOf(our)] += ours.areas[our];
+    }
+  }
+  // A two-sided draw does not say which side is its back. If they draw one side only, they have culled the other.
+  for (const tally of tallies.values()) {
+    const { twoSidedAreas: areas, absent } = tally;
+    const isCulled = (our: number): boolean =>
+      ours.sourceOf(our).draw.pipeline.cull === 'none' && areas[sideOf(our)] < 0.01 * areas[1 - sideOf(our)];
+    tally.absent = absent.filter((our) => !isCulled(our));
+    tally.ourCount -= absent.length - tally.absent.length;
+  }
+  return tallies;
+}
+
+/** Gives the draw's triangles that have no partner, and the objects of those that have one. */
+function tallyTheirs(
+  { ours, theirs, links, partners }: Pairs,
+  { firstTriangle, endTriangle }: SourceDraw,
+  tallies: ReadonlyMap<string, ObjectTally>,
+): { rest: number[]; objects: Set<string> } {
+  const rest: number[] = [];
+  const objects = new Set<string>();
+  for (let their = firstTriangle; their < endTriangle; their++) {
+    if (links[their] === Link.None) {
+      if (theirs.isDrawn(their)) rest.push(their);
+      continue;
+    }
+    const { object } = ours.sourceOf(partners[their]).draw.label;
+    objects.add(object);
+    if (links[their] === Link.Near && theirs.isDrawn(their)) tallies.get(object)?.near.push(their);
+    if (links[their] === Link.Repeat && theirs.isDrawn(their)) tallies.get(object)?.repeats.push(their);
+  }
+  return { rest, objects };
+}
+
+function areaOf({ areas }: Triangles, triangles: readonly number[]): number {
+  return sumOf(triangles, (triangle) => areas[triangle]);
+}
+
+function kindText({ draw: { stages, pass } }: SourceDraw): string {
+  const textures = stages.map(({ texture }) =>
+    texture === 'offscreen' ? 'the offscreen target' : `${texture.name} (${sizeText(texture)})`,
+  );
+  return `in its ${pass} pass with ${textures.join(' and ') || 'no texture'}`;
+}
+
+/** `2 triangles within 10×10 at 4,5 (call 17)` */
+function whereText(theirs: Triangles, triangles: readonly number[]): string {
+  const parts = listText([...new Set(triangles.map((their) => theirs.sourceOf(their).draw.label.part))]);
+  return `${countText(triangles.length, 'triangle')} within ${rectText(boundsOf(theirs, triangles))} (${parts})`;
+}
+
+/** Pixels are sampled at whole coordinates, and an edge holds those on its left or top. */
+function boundsOf(all: Triangles, triangles: readonly number[]): Rect {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const triangle of triangles) {
+    for (const point of all.outline(triangle)) {
+      const [x, y] = [Math.ceil(point[0] - 1e-3), Math.ceil(point[1] - 1e-3)];
+      [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+    }
+  }
+  return [left + 0, top + 0, right - left, bottom - top];
+}
