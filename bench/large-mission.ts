@@ -13,22 +13,37 @@ import { ALPINE_COLOURS } from '../src/demo/world/valley.ts';
 import { TEMPERATE_SKY } from '../src/demo/world/weather.ts';
 import { cameraAt } from '../src/game/camera/camera.ts';
 import { captureFileOf } from '../src/game/camera/capture-writer.ts';
+import { withFaces } from './subdivide.ts';
 
 export const LARGE_MISSION = 'MISSIONS/FparkanLarge.01/data.tma';
 
 const SIDE = 1696;
 const CENTRE = SIDE / 2;
 const LAKE_RADIUS = 110;
+const POND_INSET = 90;
 const SKIN_COUNT = 150;
 const SKIN_SIDE = 256;
 /** Buildings stand on a grid this wide, so that their foundations never meet. */
 const PLOT = 90;
 /** Each model comes in this many versions, which differ in their textures. */
 const VERSIONS = 3;
+const HEAVY_FACES = 1500;
+
+export interface Crowd {
+  readonly objectCount: number;
+  /** Every object is then a building or a unit of many parts, with 1,500 faces, and they cover the whole map. */
+  readonly isHeavy: boolean;
+}
 
 /** A game with one mission the size of a large shipped one: a crowd of objects around a lake. */
-export function largeMissionFiles(objectCount: number = 200): ReadonlyMap<string, () => Uint8Array> {
-  const relief = createRelief({ side: SIDE, squares: 96, liquidLevel: 18, height, trodden });
+export function largeMissionFiles(size: Crowd): ReadonlyMap<string, () => Uint8Array> {
+  const relief = createRelief({
+    side: SIDE,
+    squares: 96,
+    liquidLevel: 18,
+    height: size.isHeavy ? withPonds : height,
+    trodden,
+  });
   const surface = groundMap({ name: 'LARGE.0', texels: SKIN_SIDE, relief, colours: ALPINE_COLOURS });
   return packGame([
     {
@@ -37,7 +52,7 @@ export function largeMissionFiles(objectCount: number = 200): ReadonlyMap<string
       land: () => landMesh(relief, { cellsAlongX: 16 }),
       groundMaterials: groundMaterials('LARGE', surface, WATER),
       sky: TEMPERATE_SKY,
-      placements: crowd(relief, objectCount),
+      placements: crowd(relief, size),
     },
   ]);
 }
@@ -63,24 +78,33 @@ function height(x: number, y: number): number {
   return lerp(8, hills, ramp(radius + 30 * swell(x / 60, y / 60), LAKE_RADIUS - 20, LAKE_RADIUS + 35));
 }
 
+/** A pond near two opposite corners. The reflection spans all the water of a map, so it then shows nearly everything. */
+function withPonds(x: number, y: number): number {
+  const distance = Math.min(...[POND_INSET, SIDE - POND_INSET].map((at) => length(x - at, y - at)));
+  return lerp(8, height(x, y), ramp(distance, 25, 70));
+}
+
 function trodden(x: number, y: number): number {
   return ramp(swell(x / 70 + 40, y / 70), 0.65, 0.85);
 }
 
 /** A tenth are buildings, as far as there are plots. More objects spread further out, at the same density. */
-function crowd(relief: Relief, objectCount: number): Placement[] {
+function crowd(relief: Relief, { objectCount, isHeavy }: Crowd): Placement[] {
   const { hall, refinery, generator, watchtower, habitat, landingPad, ...others } = buildCatalogue();
   const dress = wardrobe();
   const versionsOf = (models: readonly Model[]): Model[] =>
-    Array.from({ length: VERSIONS }, (_, version) => models.map((model) => dress(model, version))).flat();
+    Array.from({ length: VERSIONS }, (_, version) => models.map((model) => dress(model, version)))
+      .flat()
+      .map((model) => (isHeavy ? withFaces(model, HEAVY_FACES) : model));
   const buildings = versionsOf([hall, refinery, generator, watchtower, habitat, landingPad]);
   const { gunTank, rocketTank, walker, flyer } = others;
-  const rest = versionsOf([...Object.values(others), gunTank, rocketTank, walker, flyer]);
+  const rest = versionsOf([...(isHeavy ? [] : Object.values(others)), gunTank, rocketTank, walker, flyer]);
 
   const random = randomStream(2);
   const plots = plotsByDistance().slice(0, Math.ceil(objectCount / 10));
   const placements = plots.map(([x, y], i) => onGround(relief, buildings[i % buildings.length], x, y, random(0, 6)));
-  const reach = Math.min(CENTRE - 20, 60 + Math.max(200, ...plots.map(([x, y]) => length(x - CENTRE, y - CENTRE))));
+  const plotsReach = 60 + Math.max(200, ...plots.map(([x, y]) => length(x - CENTRE, y - CENTRE)));
+  const reach = Math.min(CENTRE - 20, isHeavy ? Infinity : plotsReach);
   while (placements.length < objectCount) {
     const [x, y] = [CENTRE + random(-reach, reach), CENTRE + random(-reach, reach)];
     const radius = length(x - CENTRE, y - CENTRE);

@@ -12,7 +12,8 @@ export const OUT = join(FOLDER, 'out');
 export function game(objectCount: number = 200): string {
   const root = join(FOLDER, `game-${objectCount}`);
   if (!existsSync(root))
-    for (const [path, produce] of largeMissionFiles(objectCount)) writeFile(join(root, path), produce());
+    for (const [path, produce] of largeMissionFiles({ objectCount, isHeavy: false }))
+      writeFile(join(root, path), produce());
   return root;
 }
 

@@ -83,8 +83,9 @@ function batchOf(polygons: Shape, rows: readonly string[]): BatchInput {
       normals.push(...polygon.normals[corner]);
       uvs.push(...polygon.uvs[corner]);
       if (polygon.lightmapUvs) lightmapUvs.push(...polygon.lightmapUvs[corner]);
-      if (corner >= 2) indices.push(first, first + corner - 1, first + corner);
+      if (corner >= 2 && !polygon.indices) indices.push(first, first + corner - 1, first + corner);
     }
+    for (const corner of polygon.indices ?? []) indices.push(first + corner);
   }
   const [{ material, link }] = polygons;
   const batch = { positions, normals, uvs, indices, link, material: rows.indexOf(material.name) };

@@ -74,6 +74,8 @@ export interface Polygon {
   readonly normals: readonly Vec3[];
   readonly uvs: readonly number[][];
   readonly lightmapUvs?: readonly number[][];
+  /** Its triangles, if they are not a fan. `points` may then lie inside it too. */
+  readonly indices?: readonly number[];
   /** For a portal, the node beyond it. */
   readonly link?: number;
 }
