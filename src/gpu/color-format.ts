@@ -30,12 +30,16 @@ function tableOf(bits: number, format: ColorFormat, target: TargetName): Uint8Ar
 export function reduceColors({ width, height, pixels }: Picture, format: ColorFormat, target: TargetName): void {
   if (format === 'rgb888') return;
   const [five, six] = [tableOf(5, format, target), tableOf(6, format, target)];
+  const words = new Int32Array(pixels.buffer, pixels.byteOffset, width * height);
   for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at += 4) {
-      const start = 256 * (4 * (y & 3) + (x & 3));
-      pixels[at] = five[start + pixels[at]];
-      pixels[at + 1] = six[start + pixels[at + 1]];
-      pixels[at + 2] = five[start + pixels[at + 2]];
+    for (let x = 0; x < width; x++, at++) {
+      const start = ((y & 3) << 10) | ((x & 3) << 8);
+      const word = words[at];
+      words[at] =
+        five[start | (word & 255)] |
+        (six[start | ((word >> 8) & 255)] << 8) |
+        (five[start | ((word >> 16) & 255)] << 16) |
+        (word & 0xff000000);
     }
   }
 }

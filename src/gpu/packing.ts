@@ -1,4 +1,5 @@
 /** State as words, in the forms that both rasterisers' shaders read. */
+import { clamp } from '../core/math.ts';
 import { type Combiner, combinerSteps, MOST_COMBINER_STEPS, OPERANDS, type Operation } from '../frame/combiner.ts';
 import type { Draw } from '../frame/frame.ts';
 import { COMPARES, type Pipeline } from '../frame/pipeline.ts';
@@ -8,10 +9,11 @@ const OPERATIONS = ['select', 'modulate', 'modulate2x', 'add', 'mix'] as const;
 const WHITE = [255, 255, 255, 255];
 /** Keeps bumped coordinates finite. */
 const LARGEST_BUMP = 2 ** 20;
+const NO_BUMP = [0, 0, 0, 0];
 
 /** Four bytes as a little-endian word holds them. */
-export function packRgba([red, green, blue, alpha = 255]: readonly number[]): number {
-  return (red | (green << 8) | (blue << 16) | (alpha << 24)) >>> 0;
+export function packRgba(bytes: readonly number[]): number {
+  return (bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | ((bytes.length > 3 ? bytes[3] : 255) << 24)) >>> 0;
 }
 
 function packOperation([name, ...operands]: Operation): number {
@@ -38,6 +40,6 @@ export function packTextureFactor({ textureFactor = WHITE }: Draw): number {
 }
 
 /** All 0 for a draw with no bump map. */
-export function bumpMatrixOf({ stages }: Draw): number[] {
-  return (stages[0]?.bumpMatrix ?? [0, 0, 0, 0]).map((value) => Math.max(-LARGEST_BUMP, Math.min(value, LARGEST_BUMP)));
+export function bumpMatrixOf({ stages }: Draw): readonly number[] {
+  return stages[0]?.bumpMatrix?.map((value) => clamp(value, -LARGEST_BUMP, LARGEST_BUMP)) ?? NO_BUMP;
 }

@@ -1,5 +1,5 @@
 /** What happens to vertices before either rasteriser sees them. */
-import { mat4 } from '../core/math.ts';
+import { type Mat4, mat4 } from '../core/math.ts';
 import type { Draw, View } from '../frame/frame.ts';
 import type { Rect, Size } from '../image/picture.ts';
 
@@ -33,26 +33,32 @@ export function toClipSpace(draw: Draw, target: Size, out: Float32Array | Float6
   else transform(draw, out);
 }
 
+const NO_CLIP_PLANE = [0, 0, 0, 1];
+const clipFromModel = new Float64Array(16);
+
 function transform({ positions, world, view, pipeline }: Draw, out: Float32Array | Float64Array): void {
-  const m = mat4.multiply(view.clipFromWorld, world);
+  const m = mat4.multiply(view.clipFromWorld, world, clipFromModel);
   // The clip plane, taken into the space of `positions`.
-  const [a, b, c, d] = mat4.multiply(asFirstRow(view.clipPlane ?? [0, 0, 0, 1]), world).filter((_, i) => i % 4 === 0);
+  const plane = view.clipPlane ?? NO_CLIP_PLANE;
+  const a = dotColumn(plane, world, 0);
+  const b = dotColumn(plane, world, 4);
+  const c = dotColumn(plane, world, 8);
+  const d = dotColumn(plane, world, 12);
   const bias = pipeline.zBias * Z_BIAS_STEP.clip;
   for (let from = 0, to = 0; from < positions.length; from += 3, to += CLIP_STRIDE) {
     const x = positions[from];
     const y = positions[from + 1];
     const z = positions[from + 2];
-    const w = m[3] * x + m[7] * y + m[11] * z + m[15];
     out[to] = m[0] * x + m[4] * y + m[8] * z + m[12];
     out[to + 1] = m[1] * x + m[5] * y + m[9] * z + m[13];
     out[to + 2] = m[2] * x + m[6] * y + m[10] * z + m[14] - bias;
-    out[to + 3] = w;
+    out[to + 3] = m[3] * x + m[7] * y + m[11] * z + m[15];
     out[to + 4] = a * x + b * y + c * z + d;
   }
 }
 
-function asFirstRow([a, b, c, d]: readonly number[]): number[] {
-  return [a, 0, 0, 0, b, 0, 0, 0, c, 0, 0, 0, d, 0, 0, 0];
+function dotColumn(row: readonly number[], m: Mat4, at: number): number {
+  return row[0] * m[at] + row[1] * m[at + 1] + row[2] * m[at + 2] + row[3] * m[at + 3];
 }
 
 /** Takes pre-transformed vertices back to clip space, where they are clipped and interpolated like all others. */
@@ -88,7 +94,7 @@ export function colorsOf({ colors, pipeline: { specular, fog } }: Draw): Uint8Ar
 
 /** For each vertex the coordinates that the first stage reads, then those of the second. */
 export function stageUvsOf({ uvs, stages }: Draw): Float32Array {
+  if (stages.every(({ uvSet }, index) => uvSet === undefined || uvSet === index)) return uvs;
   const sets = [stages[0]?.uvSet ?? 0, stages[1]?.uvSet ?? 1];
-  if (sets[0] === 0 && sets[1] === 1) return uvs;
   return uvs.map((_, at) => uvs[(at & ~3) + 2 * sets[(at >> 1) & 1] + (at & 1)]);
 }

@@ -1,6 +1,7 @@
 import type { Target } from '../target.ts';
 import { Assembly } from './assembly.ts';
-import { type DrawRecord, drawRecord } from './draw-record.ts';
+import { type DrawRecord, drawRecorder } from './draw-record.ts';
+import type { ScreenTriangle } from './screen-triangle.ts';
 import { Table } from './table.ts';
 import { TexelStore } from './texel-store.ts';
 import { TileLists, type TileRun, tileRuns } from './tile-lists.ts';
@@ -46,17 +47,18 @@ export class Batches {
       isFirst = false;
     };
     lists.start(target);
-    for (const run of this.#texels.runs(target.draws)) {
+    for (const run of this.#texels.runs(target)) {
       this.#texels.load(run);
-      for (const draw of run.draws) {
-        let record: DrawRecord | undefined;
-        this.#assembly.assemble(draw, target, (triangle) => {
-          if (records.isFull || lists.isFull) flush();
-          if (!lists.add(triangle, records.nextRow)) return;
-          record ??= drawRecord(draw, this.#texels);
-          records.add(triangle, record);
-        });
-      }
+      const recordAt = drawRecorder(target, this.#texels);
+      let at = run.first;
+      let record: DrawRecord | null = null;
+      const add = (triangle: ScreenTriangle): void => {
+        if (records.isFull || lists.isFull) flush();
+        if (!lists.add(triangle, records.nextRow)) return;
+        record ??= recordAt(at);
+        records.add(triangle, record);
+      };
+      for (; at < run.end; at++, record = null) this.#assembly.assemble(target.draws[at], target, add);
       flush();
     }
   }

@@ -2,8 +2,22 @@ import type { Size } from '../../image/picture.ts';
 
 /** Vertices snap to this fraction of a pixel, as they do on today's GPUs. */
 export const SUBPIXELS = 256;
+const SUBPIXEL_BITS = 8;
 /** x and y in whole subpixels, depth, 1/w. */
 export const SCREEN_STRIDE = 4;
+
+/** Whether the box around three vertices lies between two columns or two rows of samples. */
+export function holdsNoSample(snapped: Int32Array, a: number, b: number, c: number): boolean {
+  return (
+    liesBetweenSamples(snapped[2 * a], snapped[2 * b], snapped[2 * c]) ||
+    liesBetweenSamples(snapped[2 * a + 1], snapped[2 * b + 1], snapped[2 * c + 1])
+  );
+}
+
+/** All three lie in the same pixel, and so do the subpixels just before them. */
+function liesBetweenSamples(a: number, b: number, c: number): boolean {
+  return ((a ^ b) | (a ^ c) | (a ^ (a - 1)) | (a ^ (b - 1)) | (a ^ (c - 1))) >> SUBPIXEL_BITS === 0;
+}
 
 /**
  * A triangle on the screen, refilled for each of the hundred thousand in a frame. Edge k lies opposite corner k. Its
@@ -12,10 +26,8 @@ export const SCREEN_STRIDE = 4;
 export class ScreenTriangle {
   /** Where its vertices stand in the draw's indices. */
   firstIndex = 0;
-  /** For each corner the share of each of those vertices. Clipping makes corners between them. */
-  weights: readonly (readonly number[])[] = [];
-  readonly x = new Float64Array(3);
-  readonly y = new Float64Array(3);
+  /** Corner by corner, the share of each of those vertices. Clipping makes corners between them. */
+  weights: readonly number[] = [];
   readonly depth = new Float64Array(3);
   readonly inverseW = new Float64Array(3);
   /** Twice the area in square subpixels. */
@@ -30,41 +42,47 @@ export class ScreenTriangle {
   readonly edgePerX = new Float64Array(3);
   readonly edgePerY = new Float64Array(3);
 
-  /** Takes three corners, and returns twice their area: positive when they run clockwise. */
-  place(screen: Float64Array, a: number, b: number, c: number): number {
-    const { x, y } = this;
-    for (let k = 0; k < 3; k++) {
-      const at = SCREEN_STRIDE * (k === 0 ? a : k === 1 ? b : c);
-      x[k] = screen[at];
-      y[k] = screen[at + 1];
-      this.depth[k] = screen[at + 2];
-      this.inverseW[k] = screen[at + 3];
-    }
-    return (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
-  }
-
-  /** False when its box holds no pixel of the target. */
-  setUp(signedArea: number, { width, height }: Size): boolean {
-    const { x, y } = this;
-    const left = Math.max(0, Math.ceil(Math.min(x[0], x[1], x[2]) / SUBPIXELS));
-    const top = Math.max(0, Math.ceil(Math.min(y[0], y[1], y[2]) / SUBPIXELS));
-    const right = Math.min(width - 1, Math.floor(Math.max(x[0], x[1], x[2]) / SUBPIXELS));
-    const bottom = Math.min(height - 1, Math.floor(Math.max(y[0], y[1], y[2]) / SUBPIXELS));
-    if (!(left <= right && top <= bottom && Number.isFinite(signedArea))) return false;
+  /**
+   * Takes three corners. False when nothing of it is to be drawn: its box holds no pixel of the target, or its area,
+   * which is positive when the corners run clockwise, is 0 or has the culled sign.
+   */
+  setUp(screen: Float64Array, a: number, b: number, c: number, culledSign: number, { width, height }: Size): boolean {
+    const x0 = screen[SCREEN_STRIDE * a];
+    const y0 = screen[SCREEN_STRIDE * a + 1];
+    const x1 = screen[SCREEN_STRIDE * b];
+    const y1 = screen[SCREEN_STRIDE * b + 1];
+    const x2 = screen[SCREEN_STRIDE * c];
+    const y2 = screen[SCREEN_STRIDE * c + 1];
+    const signedArea = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0);
+    const inward = signedArea > 0 ? 1 : -1;
+    if (signedArea === 0 || inward === culledSign || !Number.isFinite(signedArea)) return false;
+    const left = Math.max(0, Math.ceil(Math.min(x0, x1, x2) / SUBPIXELS));
+    const top = Math.max(0, Math.ceil(Math.min(y0, y1, y2) / SUBPIXELS));
+    const right = Math.min(width - 1, Math.floor(Math.max(x0, x1, x2) / SUBPIXELS));
+    const bottom = Math.min(height - 1, Math.floor(Math.max(y0, y1, y2) / SUBPIXELS));
+    if (left > right || top > bottom) return false;
     this.left = left | 0;
     this.top = top | 0;
     this.right = right | 0;
     this.bottom = bottom | 0;
-    this.area = Math.abs(signedArea);
-    const inward = Math.sign(signedArea);
+    this.area = inward * signedArea;
+    this.#setEdge(0, inward, x1, y1, x2, y2);
+    this.#setEdge(1, inward, x2, y2, x0, y0);
+    this.#setEdge(2, inward, x0, y0, x1, y1);
     for (let k = 0; k < 3; k++) {
-      const from = (k + 1) % 3;
-      const to = (k + 2) % 3;
-      this.edgePerX[k] = inward * (y[from] - y[to]);
-      this.edgePerY[k] = inward * (x[to] - x[from]);
-      this.edge[k] = this.edgePerX[k] * (SUBPIXELS * left - x[from]) + this.edgePerY[k] * (SUBPIXELS * top - y[from]);
+      const at = SCREEN_STRIDE * (k === 0 ? a : k === 1 ? b : c);
+      this.depth[k] = screen[at + 2];
+      this.inverseW[k] = screen[at + 3];
     }
     return true;
+  }
+
+  #setEdge(k: number, inward: number, fromX: number, fromY: number, toX: number, toY: number): void {
+    const perX = inward * (fromY - toY);
+    const perY = inward * (toX - fromX);
+    this.edgePerX[k] = perX;
+    this.edgePerY[k] = perY;
+    this.edge[k] = perX * (SUBPIXELS * this.left - fromX) + perY * (SUBPIXELS * this.top - fromY);
   }
 
   /**

@@ -1,14 +1,15 @@
 import { sumOf } from '../../core/collections.ts';
 import type { Texture } from '../../frame/texture.ts';
-import type { BoundDraw } from '../target.ts';
+import type { Target } from '../target.ts';
 import { HEADROOM, TABLE_WIDTH, Table } from './table.ts';
 
 /** 128 MiB. Draws that read more are drawn in several runs. */
 const MAX_ROWS = 8192;
 
-/** Draws in order, and the textures that they read by hash. */
+/** Some of a target's draws, from `first` up to `end`, and the textures that they read by hash. */
 interface Run {
-  readonly draws: BoundDraw[];
+  readonly first: number;
+  end: number;
   readonly textures: Map<string, Texture>;
 }
 
@@ -39,20 +40,22 @@ export class TexelStore {
   }
 
   /** Splits draws so that the textures of each part fit. Nearly always there is one part. */
-  runs(draws: readonly BoundDraw[]): Run[] {
-    let run: Run = { draws: [], textures: new Map() };
+  runs({ draws, textureOf }: Target): Run[] {
+    let run: Run = { first: 0, end: 0, textures: new Map() };
     let rows = 0;
     const runs = [run];
-    for (const draw of draws) {
-      const textures = draw.stages.map((stage) => stage.texture);
-      rows += rowsOf(textures.filter(({ hash }) => !run.textures.has(hash)));
-      if (rows > this.#maxRows) {
-        run = { draws: [], textures: new Map() };
-        rows = rowsOf(textures);
-        runs.push(run);
+    for (const { stages } of draws) {
+      if (!stages.every((stage) => run.textures.has(textureOf(stage).hash))) {
+        const textures = stages.map(textureOf);
+        rows += rowsOf(textures.filter(({ hash }) => !run.textures.has(hash)));
+        if (rows > this.#maxRows) {
+          run = { first: run.end, end: run.end, textures: new Map() };
+          rows = rowsOf(textures);
+          runs.push(run);
+        }
+        for (const texture of textures) run.textures.set(texture.hash, texture);
       }
-      run.draws.push(draw);
-      for (const texture of textures) run.textures.set(texture.hash, texture);
+      run.end++;
     }
     return runs;
   }

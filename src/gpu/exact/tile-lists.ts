@@ -40,6 +40,24 @@ export function tilesAlong(pixels: number): number {
   return Math.ceil(pixels / TILE);
 }
 
+/** Trying so few samples costs less than the record of a triangle that turns out to cover none. */
+const MOST_SAMPLES_TRIED = 16;
+
+function coversSample(triangle: ScreenTriangle, coverage0: number, coverage1: number, coverage2: number): boolean {
+  const { edgePerX, edgePerY } = triangle;
+  for (let y = 0; y <= triangle.bottom - triangle.top; y++) {
+    for (let x = 0; x <= triangle.right - triangle.left; x++) {
+      if (
+        coverage0 + edgePerX[0] * x + edgePerY[0] * y >= 0 &&
+        coverage1 + edgePerX[1] * x + edgePerY[1] * y >= 0 &&
+        coverage2 + edgePerX[2] * x + edgePerY[2] * y >= 0
+      )
+        return true;
+    }
+  }
+  return false;
+}
+
 /** For each tile the triangles that may touch it, in drawing order. */
 export class TileLists {
   /** In the order of their making: three edge functions at the tile's first pixel, and the triangle's row. */
@@ -70,6 +88,8 @@ export class TileLists {
     const coverage0 = triangle.coverage(0);
     const coverage1 = triangle.coverage(1);
     const coverage2 = triangle.coverage(2);
+    const isSmall = (right - left + 1) * (bottom - top + 1) <= MOST_SAMPLES_TRIED;
+    if (isSmall && !coversSample(triangle, coverage0, coverage1, coverage2)) return false;
     // The most that an edge function gains from a tile's first pixel.
     const reach0 = (TILE - 1) * (Math.max(edgePerX[0], 0) + Math.max(edgePerY[0], 0));
     const reach1 = (TILE - 1) * (Math.max(edgePerX[1], 0) + Math.max(edgePerY[1], 0));

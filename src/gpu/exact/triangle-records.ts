@@ -8,9 +8,13 @@ const MAX_WORDS = Row.End * 2 ** 17;
 
 function visibilityOf({ firstIndex }: ScreenTriangle, { colors, indices, visibility }: DrawRecord): number {
   let alphaSum = 0;
-  for (let corner = 0; corner < 3; corner++) alphaSum += colors.getUint8(8 * indices[firstIndex + corner] + 3);
+  for (let corner = 0; corner < 3; corner++) alphaSum += colors[8 * indices[firstIndex + corner] + 3];
   if (alphaSum === 0) return visibility.clear;
   return alphaSum === 3 * 255 ? visibility.solid : visibility.other;
+}
+
+function wordAt(bytes: Uint8Array, at: number): number {
+  return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
 }
 
 /** The triangles of one dispatch, as the shader reads them. The rows of a draw follow its first triangle. */
@@ -59,8 +63,11 @@ export class TriangleRecords {
   #writeDraw(draw: DrawRecord): void {
     this.#lastDraw = draw;
     this.#lastDrawRow = this.nextRow;
-    this.#words.set(draw.words, this.#end);
-    this.#floats.set(draw.bumpMatrix, this.#end + draw.words.length);
+    const { rows } = draw;
+    for (let k = 0; k < 4; k++) {
+      for (let row = 0; row < 3; row++) this.#words[this.#end + 4 * row + k] = rows[row][k];
+      this.#floats[this.#end + 12 + k] = rows[3][k];
+    }
     this.#end += DRAW_WORDS;
   }
 
@@ -80,9 +87,9 @@ export class TriangleRecords {
   #writeWeights(at: number, { weights, inverseW, edge, edgePerX, edgePerY, area }: ScreenTriangle): void {
     const scale = 1 / (area * Math.max(inverseW[0], inverseW[1], inverseW[2]));
     for (let vertex = 0; vertex < 3; vertex++) {
-      const a = scale * inverseW[0] * weights[0][vertex];
-      const b = scale * inverseW[1] * weights[1][vertex];
-      const c = scale * inverseW[2] * weights[2][vertex];
+      const a = scale * inverseW[0] * weights[vertex];
+      const b = scale * inverseW[1] * weights[3 + vertex];
+      const c = scale * inverseW[2] * weights[6 + vertex];
       this.#floats[at + vertex] = a * edge[0] + b * edge[1] + c * edge[2];
       this.#floats[at + 4 + vertex] = SUBPIXELS * (a * edgePerX[0] + b * edgePerX[1] + c * edgePerX[2]);
       this.#floats[at + 8 + vertex] = SUBPIXELS * (a * edgePerY[0] + b * edgePerY[1] + c * edgePerY[2]);
@@ -93,8 +100,8 @@ export class TriangleRecords {
     for (let corner = 0; corner < 3; corner++) {
       const vertex = indices[firstIndex + corner];
       for (let k = 0; k < 4; k++) this.#floats[at + Row.Uvs + 4 * corner + k] = uvs[4 * vertex + k];
-      this.#words[at + Row.Diffuse + corner] = colors.getInt32(8 * vertex, true);
-      this.#words[at + Row.Specular + corner] = colors.getInt32(8 * vertex + 4, true);
+      this.#words[at + Row.Diffuse + corner] = wordAt(colors, 8 * vertex);
+      this.#words[at + Row.Specular + corner] = wordAt(colors, 8 * vertex + 4);
     }
   }
 }

@@ -1,17 +1,18 @@
 import { remember } from '../../core/collections.ts';
+import type { Draw, Stage } from '../../frame/frame.ts';
 import { type Address, createTexture, filterModes, filterText } from '../../frame/texture.ts';
 import { bindGroup, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
 import type { Surfaces } from '../rendered.ts';
 import type { Scratch } from '../scratch.ts';
-import type { BoundDraw, BoundStage, Target } from '../target.ts';
+import type { Target } from '../target.ts';
 import { depthRangeOf, viewportOf } from '../vertex-stage.ts';
 import { mergeGeometry } from './mesh.ts';
 import { COLOR_FORMAT, depthCopier, Pipelines } from './pipelines.ts';
 import { TextureCache } from './textures.ts';
 
 /** Bound where a combiner reads no texture. */
-const UNUSED: BoundStage = {
+const UNUSED: Stage = {
   texture: createTexture({ name: 'unused', width: 1, height: 1, levelCount: 1, texels: new Uint8Array(4) }),
   filter: 'trilinear',
   address: 'repeat',
@@ -25,7 +26,7 @@ const ADDRESS_MODES: Record<Address, GPUAddressMode> = {
 };
 const FILTER_MODES = { point: 'nearest', linear: 'linear' } as const;
 
-function samplerOf({ filter, address, addressV = address }: BoundStage): GPUSamplerDescriptor {
+function samplerOf({ filter, address, addressV = address }: Stage): GPUSamplerDescriptor {
   const { min, mag, mip } = filterModes(filter);
   return {
     addressModeU: ADDRESS_MODES[address],
@@ -38,16 +39,13 @@ function samplerOf({ filter, address, addressV = address }: BoundStage): GPUSamp
   };
 }
 
-function stagesKey({ stages }: BoundDraw): string {
-  return stages
-    .map(({ texture, filter, address, addressV, bumpMatrix }) =>
-      [texture.hash, filterText(filter), address, addressV, bumpMatrix].join(),
-    )
-    .join();
+function stageKey(stage: Stage, { textureOf }: Target): string {
+  const { filter, address, addressV, bumpMatrix } = stage;
+  return [textureOf(stage).hash, filterText(filter), address, addressV, bumpMatrix].join();
 }
 
 /** Whether one call can make both draws. It may say no for equal state that is held in different objects. */
-function sharesState(a: BoundDraw, b: BoundDraw): boolean {
+function sharesState(a: Draw, b: Draw): boolean {
   const sharesObjects = (['pipeline', 'view', 'combiner', 'textureFactor'] as const).every(
     (name) => a[name] === b[name],
   );
@@ -106,13 +104,15 @@ export class HardwareRasteriser {
   #record(pass: GPURenderPassEncoder, target: Target): void {
     const { draws } = target;
     const groups = new Map<string, GPUBindGroup>();
-    const stages = draws.map(stagesKey);
+    const keys = new Map<Stage, string>();
+    const keyOf = (stage: Stage): string => remember(keys, stage, () => stageKey(stage, target));
+    const stages = draws.map((draw) => draw.stages.map(keyOf).join());
     let firstIndex = 0;
     let indexCount = 0;
     for (const [i, draw] of draws.entries()) {
       indexCount += draw.indices.length;
       if ((stages[i] === stages[i + 1] && sharesState(draw, draws[i + 1])) || indexCount === 0) continue;
-      const group = remember(groups, stages[i], () => this.#bindStages(draw));
+      const group = remember(groups, stages[i], () => this.#bindStages(draw, target));
       pass.setPipeline(this.#pipelines.for(draw, DEPTH_FORMATS[target.depthBits]));
       pass.setBindGroup(0, group);
       pass.setViewport(...viewportOf(draw.view, target), ...depthRangeOf(draw.view));
@@ -122,11 +122,11 @@ export class HardwareRasteriser {
     }
   }
 
-  #bindStages({ stages: [first = UNUSED, second = UNUSED] }: BoundDraw): GPUBindGroup {
+  #bindStages({ stages: [first = UNUSED, second = UNUSED] }: Draw, { textureOf }: Target): GPUBindGroup {
     const resources = [first, second].flatMap((stage) => {
       const sampler = samplerOf(stage);
       return [
-        this.#textures.view(stage.texture, stage.bumpMatrix ? 'rgba8snorm' : 'rgba8unorm'),
+        this.#textures.view(textureOf(stage), stage.bumpMatrix ? 'rgba8snorm' : 'rgba8unorm'),
         remember(this.#samplers, JSON.stringify(sampler), () => this.#device.createSampler(sampler)),
       ];
     });
