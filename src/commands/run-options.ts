@@ -1,5 +1,5 @@
 /** The options that concern a whole run. Those of one case are in `source/options.ts`. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { listOf, option, path, text, toggle, valueType, wholeNumber } from '../core/options.ts';
 

@@ -40,6 +40,9 @@ interface Cache<Key, Value> {
 
 /** `Map.prototype.getOrInsertComputed`, which Node 20 lacks. */
 export function remember<Key, Value>(cache: Cache<Key, Value>, key: Key, compute: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as Value;
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as Value;
+  const value = compute();
+  cache.set(key, value);
+  return value;
 }

@@ -1,5 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, messageOf } from './errors.ts';
 import { LIMITS } from './limits.ts';
 

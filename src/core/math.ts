@@ -45,8 +45,8 @@ export function roundHalfEven(x: number): number {
 }
 
 // The library's vectors are of an Array subclass that is slow to make, so the hottest operations have plain twins.
-export function cross([ax, ay, az]: Vec3, [bx, by, bz]: Vec3): Vec3 {
-  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+export function cross(a: Vec3, b: Vec3): Vec3 {
+  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
 /** Null for the zero vector, and only for it. */
@@ -80,7 +80,9 @@ export function pointAt(coordinates: ArrayLike<number>, index: number): Vec3 {
 
 /** For affine matrices. */
 export function transformPoint(m: Mat4, point: ArrayLike<number>): Vec3 {
-  const [x, y, z] = [point[0], point[1], point[2]];
+  const x = point[0];
+  const y = point[1];
+  const z = point[2];
   return [
     m[0] * x + m[4] * y + m[8] * z + m[12],
     m[1] * x + m[5] * y + m[9] * z + m[13],

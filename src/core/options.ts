@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from './errors.ts';
 import { statsOf } from './files.ts';
 import { LIMITS } from './limits.ts';

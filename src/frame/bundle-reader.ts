@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { z } from 'zod';
+import * as z from 'zod';
 import { remember } from '../core/collections.ts';
 import { InputError, messageOf } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';

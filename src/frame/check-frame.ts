@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { byte, count, validate, viewportSide } from '../core/json.ts';

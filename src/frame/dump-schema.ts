@@ -2,7 +2,7 @@
  * The dump's format. Fields that came after the first release are optional here, and reading fills in what that release
  * drew with, so that the rest of the program sees one shape.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { byte, count, decodeJson, validate, viewportSide } from '../core/json.ts';
 import { COMBINER_NAMES } from './combiner.ts';
 import { RASTERS, TARGETS } from './frame.ts';

@@ -1,5 +1,5 @@
 /** The pieces of device state that are written alike in a `Frame` and in a dump. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { byte, count, viewportSide } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { MOST_COMBINER_STEPS, OPERANDS } from './combiner.ts';

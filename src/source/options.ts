@@ -2,7 +2,7 @@
  * The options that concern one case. Each is defined here once, and so is a flag, a field of suites and an option of the
  * library. A command takes whichever groups it needs.
  */
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import {
   type Checked,

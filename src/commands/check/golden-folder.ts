@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';

@@ -7,7 +7,7 @@ import { dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { ObjectKind } from '../../game/formats/tma.ts';
-import { posedPoints } from '../../game/mission/objects.ts';
+import { posedSurfaces, worldPositions } from '../../game/mission/objects.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { openSource, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
@@ -43,7 +43,7 @@ export async function listObjectsTask({ path, options }: SourceJob): Promise<Obj
   if (!mission) throw new InputError(`${path} is a finished frame, and has no mission to list the objects of`);
   const kinds = Object.keys(ObjectKind).map((kind) => kind.toLowerCase());
   return mission.objects.map((object, index) => {
-    const { min, max } = boxAround(posedPoints(object, mission.initialPoses[index]).flat());
+    const { min, max } = boxAround(worldPositions(posedSurfaces(object, mission.initialPoses[index])));
     return {
       name: object.name,
       alias: object.source.name,

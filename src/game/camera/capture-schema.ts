@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const CAPTURE_SCHEMA = 'fparkan-legacy-camera-v1';
 

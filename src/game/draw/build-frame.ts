@@ -1,3 +1,4 @@
+import { remember } from '../../core/collections.ts';
 import { type Coverage, mergeCoverage } from '../../core/coverage.ts';
 import { clearDraw } from '../../frame/clear.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
@@ -46,6 +47,7 @@ export function buildFrame(mission: Mission, sample: PendingSample, size: Size =
   const bodies = bodyDraws(scene, viewPoint, camera);
   const dome = domeDraws(scene, viewPoint);
   const mirrored = rules.water === 'mirror' ? mirrorWaterDraws(scene, viewPoint, coverage) : [];
+  const bolts = sample.lightning.map((bolt) => effectRange(bolt, mission, sample));
   const main = [
     ...gradientDraws(scene, viewPoint),
     ...(mirrored.length > 0
@@ -53,9 +55,7 @@ export function buildFrame(mission: Mission, sample: PendingSample, size: Size =
       : worldAndSky(scene, viewPoint, dome, bodies)),
     ...flareDraws(scene, viewPoint),
     ...precipitationDraws(scene, viewPoint),
-    ...sample.lightning.flatMap((bolt) =>
-      worldDraws(effectRange(bolt, mission, sample), 'lightning', scene.lighting, viewPoint),
-    ),
+    ...worldDraws(bolts, 'lightning', scene.lighting, viewPoint),
   ];
   if (main.some(({ pass }) => pass === 'clouds')) raise(coverage, 'sky_cloud_lighting_approx');
   if (rules['bit-depth'] === '16') raise(coverage, 'bit_depth_approx');
@@ -90,12 +90,13 @@ function colorFormatOf(rules: Rules): ColorFormat {
 function worldAndSky(scene: Scene, viewPoint: ViewPoint, dome: readonly Draw[], bodies: readonly Draw[]): Draw[] {
   const { mirror, lighting, sample } = scene;
   const { rules } = sample;
-  const queueDraws = (queue: readonly WorldRange[], pass: Pass): Draw[] =>
-    queue.flatMap((range) => {
-      if (!mirror || !isOn(mirror, range)) return worldDraws(range, pass, lighting, viewPoint);
-      if (viewPoint.isMirrored || rules.water === 'mirror') return [];
-      return worldDraws(asBumpWater(range, mirror, sample), 'water', lighting, viewPoint);
-    });
+  const showsReflection = !viewPoint.isMirrored && rules.water !== 'mirror';
+  const queueDraws = (queue: readonly WorldRange[], pass: Pass): Draw[] => {
+    const ranges = queue
+      .filter((range) => showsReflection || !isOn(mirror, range))
+      .map((range) => (mirror && isOn(mirror, range) ? asBumpWater(range, mirror, sample) : range));
+    return worldDraws(ranges, pass, lighting, viewPoint);
+  };
   const transparent = queueDraws(scene.transparent, 'transparent');
   return [
     ...queueDraws(scene.opaque, 'opaque'),
@@ -114,7 +115,8 @@ function tintDraws(
   opacity: number,
 ): Draw[] {
   const water = opacity > 0 ? [...opaque, ...transparent].filter((range) => isOn(mirror, range)) : [];
-  return water.flatMap((range) => worldDraws(asWaterTint(range, opacity), 'water', lighting, viewPoint));
+  const tinted = water.map((range) => asWaterTint(range, opacity));
+  return worldDraws(tinted, 'water', lighting, viewPoint);
 }
 
 /** The texture of bump water: the main view's list from the mirrored eye, without sun, moon or weather. */
@@ -129,7 +131,7 @@ function reflectionDraws(scene: Scene, side: number, coverage: Coverage): Draw[]
     ...worldAndSky(scene, viewPoint, domeDraws(scene, viewPoint), []),
     ...tintDraws(scene, mirror, viewPoint, TINT_OPACITY),
   ];
-  return draws.map((draw) => ({ ...draw, target: 'offscreen', pass: 'reflection' }));
+  return draws.map((draw) => (draw.target === 'main' ? { ...draw, target: 'offscreen', pass: 'reflection' } : draw));
 }
 
 /** Behind all of the world, and before the sun and the sky. */
@@ -171,17 +173,15 @@ function mirrorWaterDraws(scene: Scene, main: ViewPoint, coverage: Coverage): Dr
   return draws.map((draw) => ({ ...draw, pass: 'mirror' }));
 }
 
-const finiteArrays = new WeakSet<object>();
+const finiteArrays = new WeakMap<object, boolean>();
+
+function isFiniteArray(numbers: Float32Array | readonly number[]): boolean {
+  return remember(finiteArrays, numbers, () => numbers.every(Number.isFinite));
+}
 
 /** The last guard: huge but valid numbers in a file can still overflow on their way here. */
 function isFiniteDraw({ positions, uvs, view }: Draw, coverage: Coverage): boolean {
-  for (const numbers of [positions, uvs, view.clipFromWorld]) {
-    if (finiteArrays.has(numbers)) continue;
-    if (!numbers.every(Number.isFinite)) {
-      raise(coverage, 'non_finite_geometry_skipped');
-      return false;
-    }
-    finiteArrays.add(numbers);
-  }
-  return true;
+  if (isFiniteArray(positions) && isFiniteArray(uvs) && isFiniteArray(view.clipFromWorld)) return true;
+  raise(coverage, 'non_finite_geometry_skipped');
+  return false;
 }

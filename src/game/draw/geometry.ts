@@ -30,7 +30,7 @@ export function singleStageUvs(pairs: readonly number[], [u0, v0, du, dv]: UvTra
   return uvs;
 }
 
-const isWhole = (transform: UvTransform): boolean => transform.every((value, i) => value === WHOLE_TEXTURE[i]);
+const isWhole = (page: UvTransform): boolean => page[0] === 0 && page[1] === 0 && page[2] === 1 && page[3] === 1;
 const pagedUvs = new WeakMap<Float32Array, Map<string, Float32Array>>();
 
 /** Puts each stage's coordinates through its page. Results are kept: a material has few pages, and uses them again. */

@@ -11,7 +11,9 @@ const GRID_PERIOD = 1024;
 
 type Reach = Pick<PointLight, 'position' | 'range' | 'owner'>;
 
-export type LightFinder<Light = PointLight> = (bounds: Sphere, owner: number | null) => Light[];
+export type LightFinder<Light = PointLight> = (bounds: Sphere, owner: number | null) => readonly Light[];
+
+const NONE: never[] = [];
 
 /** Returns a function that finds the lights which may reach a range, in their own order, without trying them all. */
 export function lightFinder<Light extends Reach>(lights: readonly Light[]): LightFinder<Light> {
@@ -30,9 +32,12 @@ export function lightFinder<Light extends Reach>(lights: readonly Light[]): Ligh
   }
   return (bounds, owner) => {
     const isBinned = bounds.radius <= LARGEST_BINNED_RADIUS;
+    const found = isBinned ? binsUnder(bounds).filter((bin) => bins.has(bin)) : NONE;
+    // Most ranges have no light near them, and cost no more than this test.
+    if (isBinned && found.length + wide.length === 0 && !byOwner.has(owner)) return NONE;
     const near = new Set(isBinned ? wide : shared);
     for (const index of byOwner.get(owner) ?? []) near.add(index);
-    for (const bin of isBinned ? binsUnder(bounds) : []) for (const index of bins.get(bin) ?? []) near.add(index);
+    for (const bin of found) for (const index of bins.get(bin) ?? []) near.add(index);
     return [...near]
       .sort(ascending)
       .map((index) => lights[index])
@@ -40,10 +45,11 @@ export function lightFinder<Light extends Reach>(lights: readonly Light[]): Ligh
   };
 }
 
-function binsUnder({ center: [x, y], radius }: Sphere): number[] {
-  const squareOf = (value: number): number => Math.floor(value / SQUARE_SIDE);
-  const [left, bottom] = [squareOf(x - radius), squareOf(y - radius)];
-  const [width, height] = [squareOf(x + radius) - left, squareOf(y + radius) - bottom];
+function binsUnder({ center, radius }: Sphere): number[] {
+  const left = Math.floor((center[0] - radius) / SQUARE_SIDE);
+  const bottom = Math.floor((center[1] - radius) / SQUARE_SIDE);
+  const width = Math.floor((center[0] + radius) / SQUARE_SIDE) - left;
+  const height = Math.floor((center[1] + radius) / SQUARE_SIDE) - bottom;
   const bins: number[] = [];
   for (let i = 0; i <= width; i++) {
     for (let j = 0; j <= height; j++)

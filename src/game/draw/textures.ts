@@ -32,17 +32,17 @@ function withoutLevels(texture: Texture, count: number): Texture {
   });
 }
 
-const reducedTextures = new WeakMap<Texture, Map<number, Texture>>();
+/** Equal stages are one object, so that the dump and the device work each out once. */
+const stages = new WeakMap<Texture, { rules: Pick<Rules, 'mip-skip' | 'texture-filter'>; stage: Stage }>();
 
 /** One of the game's own textures, as the rules have it loaded and filtered. */
 export function textureStage(texture: Texture, rules: Rules): Stage {
-  const count = skippedLevels(texture, rules['mip-skip']);
-  const reduced = remember(
-    remember(reducedTextures, texture, () => new Map()),
-    count,
-    () => withoutLevels(texture, count),
-  );
-  return { texture: reduced, filter: rules['texture-filter'], address: 'repeat' };
+  const known = stages.get(texture);
+  const { 'mip-skip': skip, 'texture-filter': filter } = rules;
+  if (known?.rules['mip-skip'] === skip && known.rules['texture-filter'] === filter) return known.stage;
+  const stage = { texture: withoutLevels(texture, skippedLevels(texture, skip)), filter, address: 'repeat' } as const;
+  stages.set(texture, { rules, stage });
+  return stage;
 }
 
 const phaseTextures = new WeakMap<MaterialSample, Texture>();

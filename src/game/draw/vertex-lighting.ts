@@ -29,7 +29,7 @@ export interface Illumination {
 
 export interface Reflectance extends Pick<MaterialSample, 'ambient' | 'diffuse' | 'specular' | 'power' | 'opacity'> {
   /** Multiplies the opacity, one for each vertex. */
-  readonly alphas?: Float32Array;
+  readonly alphas?: Float32Array | null;
 }
 
 /** The share of a colour that fog keeps. It falls with the squared distance: halfway out, a quarter is fog. */
@@ -50,37 +50,74 @@ export function compressSpecular(x: number): number {
 
 const CLOSEST_LIGHT = 1e-6;
 
+/** A frame has thousands of small arrays of colours, and allocating each by itself costs more than lighting it. */
+const BLOCK_BYTES = 2 ** 18;
+/** Storing into it saturates and rounds ties to even, which is the game's own packing. */
+let block = new Uint8ClampedArray(0);
+let blockEnd = 0;
+
+/** Returns where so many zeroed bytes start in `block`. */
+function reserve(length: number): number {
+  if (blockEnd + length > block.length) {
+    block = new Uint8ClampedArray(Math.max(length, BLOCK_BYTES));
+    blockEnd = 0;
+  }
+  blockEnd += length;
+  return blockEnd - length;
+}
+
 /**
  * The game's CPU lighting. Returns eight bytes a vertex: diffuse and opacity, then specular and the fog's share.
  * This is the hottest loop of a frame, so its vectors are spelled out.
  */
 export function lightVertices(
   { positions, normals }: { readonly positions: Float32Array; readonly normals: Float32Array },
-  m: Mat4,
+  world: Mat4,
   { ambient, diffuse, specular, power, opacity, alphas }: Reflectance,
   { eye, floor, directional, points, fog }: Illumination,
 ): Uint8Array {
-  // Storing into this array saturates and rounds ties to even, which is the game's own packing.
-  const colors = new Uint8ClampedArray((8 * positions.length) / 3);
-  const n = normalMatrix(m);
-  const isShiny = power > 0 && specular.some(Boolean);
-  const lightCount = isShiny || diffuse.some(Boolean) ? directional.length + points.length : 0;
+  const length = (8 * positions.length) / 3;
+  const start = reserve(length);
+  const colors = block;
+  const m = loadMatrices(world);
+  const isShiny = power > 0 && !isBlack(specular);
+  const lightCount = isShiny || !isBlack(diffuse) ? directional.length + points.length : 0;
+  const directionalCount = directional.length;
+  const lights = loadLights(directional, points);
+  const dependsOnPlace = lightCount > 0 && (isShiny || points.length > 0);
+  const [eyeX, eyeY, eyeZ] = [eye[0], eye[1], eye[2]];
+  const [ambientRed, ambientGreen, ambientBlue] = [ambient[0], ambient[1], ambient[2]];
+  const [diffuseRed, diffuseGreen, diffuseBlue] = [diffuse[0], diffuse[1], diffuse[2]];
+  const [floorRed, floorGreen, floorBlue] = [floor[0], floor[1], floor[2]];
 
-  for (let i = 0, out = 0; i < positions.length; i += 3, out += 8) {
+  for (let i = 0, vertex = 0, out = start; i < positions.length; i += 3, vertex++, out += 8) {
     const x = m[0] * positions[i] + m[4] * positions[i + 1] + m[8] * positions[i + 2] + m[12];
     const y = m[1] * positions[i] + m[5] * positions[i + 1] + m[9] * positions[i + 2] + m[13];
     const z = m[2] * positions[i] + m[6] * positions[i + 1] + m[10] * positions[i + 2] + m[14];
-    const ex = eye[0] - x;
-    const ey = eye[1] - y;
-    const ez = eye[2] - z;
+    const ex = eyeX - x;
+    const ey = eyeY - y;
+    const ez = eyeZ - z;
     const distanceSquared = ex * ex + ey * ey + ez * ez;
+    colors[out + 3] = 255 * opacity * (alphas ? alphas[vertex] : 1);
+    colors[out + 7] = 255 * fogKeep(fog, distanceSquared);
+
+    const sx = normals[i];
+    const sy = normals[i + 1];
+    const sz = normals[i + 2];
+    // The vertices of a flat face follow each other, and sunlight gives them all one colour.
+    if (!dependsOnPlace && i > 0 && sx === normals[i - 3] && sy === normals[i - 2] && sz === normals[i - 1]) {
+      for (let channel = out; channel < out + 3; channel++) {
+        colors[channel] = colors[channel - 8];
+        colors[channel + 4] = colors[channel - 4];
+      }
+      continue;
+    }
 
     // Scale turns a normal and never changes its length, which is only near 1 and is not corrected.
-    let nx = n[0] * normals[i] + n[3] * normals[i + 1] + n[6] * normals[i + 2];
-    let ny = n[1] * normals[i] + n[4] * normals[i + 1] + n[7] * normals[i + 2];
-    let nz = n[2] * normals[i] + n[5] * normals[i + 1] + n[8] * normals[i + 2];
-    const storedSquared = normals[i] * normals[i] + normals[i + 1] * normals[i + 1] + normals[i + 2] * normals[i + 2];
-    const restore = Math.sqrt(storedSquared / (nx * nx + ny * ny + nz * nz)) || 0;
+    let nx = m[16] * sx + m[19] * sy + m[22] * sz;
+    let ny = m[17] * sx + m[20] * sy + m[23] * sz;
+    let nz = m[18] * sx + m[21] * sy + m[24] * sz;
+    const restore = Math.sqrt((sx * sx + sy * sy + sz * sz) / (nx * nx + ny * ny + nz * nz)) || 0;
     nx *= restore;
     ny *= restore;
     nz *= restore;
@@ -91,73 +128,92 @@ export function lightVertices(
     let shineRed = 0;
     let shineGreen = 0;
     let shineBlue = 0;
-    for (let light = 0; light < lightCount; light++) {
-      let lx: number;
-      let ly: number;
-      let lz: number;
-      let color: Rgb;
+    for (let light = 0, at = 0; light < lightCount; light++, at += LIGHT_STRIDE) {
+      let lx = lights[at];
+      let ly = lights[at + 1];
+      let lz = lights[at + 2];
       let weight = 1;
-      let highlights = isShiny;
-      if (light < directional.length) {
-        const { towards } = directional[light];
-        lx = towards[0];
-        ly = towards[1];
-        lz = towards[2];
-        color = directional[light].color;
-        highlights &&= directional[light].highlights;
-      } else {
-        const point = points[light - directional.length];
-        lx = point.position[0] - x;
-        ly = point.position[1] - y;
-        lz = point.position[2] - z;
+      if (light >= directionalCount) {
+        const point = points[light - directionalCount];
+        lx -= x;
+        ly -= y;
+        lz -= z;
         const distance = Math.sqrt(lx * lx + ly * ly + lz * lz);
         if (distance > point.range || distance <= CLOSEST_LIGHT) continue;
         lx /= distance;
         ly /= distance;
         lz /= distance;
-        color = point.color;
         weight = lightWeight(point, distance);
       }
 
       const facing = nx * lx + ny * ly + nz * lz;
       if (!(facing > 0)) continue;
-      red += weight * facing * color[0];
-      green += weight * facing * color[1];
-      blue += weight * facing * color[2];
-      if (!highlights) continue;
+      red += weight * facing * lights[at + 3];
+      green += weight * facing * lights[at + 4];
+      blue += weight * facing * lights[at + 5];
+      if (!isShiny || lights[at + 6] === 0) continue;
 
       const mirrored = (2 * facing * nx - lx) * ex + (2 * facing * ny - ly) * ey + (2 * facing * nz - lz) * ez;
       if (!(mirrored > 0)) continue;
       let shine = mirrored / Math.sqrt(distanceSquared);
       for (let squarings = 1; squarings < power; squarings++) shine *= shine;
-      shineRed += weight * shine * color[0];
-      shineGreen += weight * shine * color[1];
-      shineBlue += weight * shine * color[2];
+      shineRed += weight * shine * lights[at + 3];
+      shineGreen += weight * shine * lights[at + 4];
+      shineBlue += weight * shine * lights[at + 5];
     }
 
-    pack(colors, out, Math.max(ambient[0] + red * diffuse[0], floor[0]), shineRed * specular[0]);
-    pack(colors, out + 1, Math.max(ambient[1] + green * diffuse[1], floor[1]), shineGreen * specular[1]);
-    pack(colors, out + 2, Math.max(ambient[2] + blue * diffuse[2], floor[2]), shineBlue * specular[2]);
-    colors[out + 3] = 255 * opacity * (alphas ? alphas[i / 3] : 1);
-    colors[out + 7] = 255 * fogKeep(fog, distanceSquared);
+    pack(colors, out, Math.max(ambientRed + red * diffuseRed, floorRed), shineRed * specular[0]);
+    pack(colors, out + 1, Math.max(ambientGreen + green * diffuseGreen, floorGreen), shineGreen * specular[1]);
+    pack(colors, out + 2, Math.max(ambientBlue + blue * diffuseBlue, floorBlue), shineBlue * specular[2]);
   }
-  return new Uint8Array(colors.buffer);
+  return new Uint8Array(colors.buffer, start, length);
+}
+
+function isBlack(color: Rgb): boolean {
+  return !(color[0] || color[1] || color[2]);
 }
 
 /** Light above 1 moves into the specular colour, even on a matt surface. That is what whitens sunlit ground. */
 function pack(colors: Uint8ClampedArray, offset: number, lit: number, shine: number): void {
   const compressed = compressDiffuse(lit);
   colors[offset] = 255 * compressed;
-  colors[offset + 4] = 255 * compressSpecular(shine + Math.max(compressed - 1, 0));
+  if (compressed > 1 || shine !== 0) colors[offset + 4] = 255 * compressSpecular(shine + Math.max(compressed - 1, 0));
 }
 
-/** The inverse transpose of the axes, up to a positive factor: the cross products of each pair, by the handedness. */
-function normalMatrix(m: Mat4): number[] {
-  const sign = handedness(m);
-  const crossOf = (a: number, b: number): number[] => [
-    sign * (m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1]),
-    sign * (m[a + 2] * m[b] - m[a] * m[b + 2]),
-    sign * (m[a] * m[b + 1] - m[a + 1] * m[b]),
-  ];
-  return crossOf(4, 8).concat(crossOf(8, 0), crossOf(0, 4));
+const matrices = new Float64Array(16 + 9);
+
+/** The world matrix, then the one for normals: the inverse transpose of the axes, up to a positive factor. */
+function loadMatrices(world: Mat4): Float64Array {
+  const m = matrices;
+  for (let i = 0; i < 16; i++) m[i] = world[i];
+  const sign = handedness(world);
+  for (let axis = 0; axis < 3; axis++) {
+    const a = 4 * ((axis + 1) % 3);
+    const b = 4 * ((axis + 2) % 3);
+    m[16 + 3 * axis] = sign * (m[a + 1] * m[b + 2] - m[a + 2] * m[b + 1]);
+    m[17 + 3 * axis] = sign * (m[a + 2] * m[b] - m[a] * m[b + 2]);
+    m[18 + 3 * axis] = sign * (m[a] * m[b + 1] - m[a + 1] * m[b]);
+  }
+  return m;
+}
+
+/** The direction towards a light or its position, its colour, and 1 if it makes highlights. */
+const LIGHT_STRIDE = 7;
+let lightTable = new Float64Array(0);
+
+function loadLights(directional: readonly DirectionalLight[], points: readonly PointLight[]): Float64Array {
+  const length = LIGHT_STRIDE * (directional.length + points.length);
+  if (lightTable.length < length) lightTable = new Float64Array(2 * length);
+  let at = 0;
+  const load = (vector: Vec3, color: Rgb, highlights: boolean): void => {
+    for (let i = 0; i < 3; i++) {
+      lightTable[at + i] = vector[i];
+      lightTable[at + 3 + i] = color[i];
+    }
+    lightTable[at + 6] = Number(highlights);
+    at += LIGHT_STRIDE;
+  };
+  for (const { towards, color, highlights } of directional) load(towards, color, highlights);
+  for (const { position, color } of points) load(position, color, true);
+  return lightTable;
 }

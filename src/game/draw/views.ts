@@ -1,5 +1,5 @@
 import { f32, fromAxes, type Mat4, type Vec3 } from '../../core/math.ts';
-import type { View } from '../../frame/frame.ts';
+import type { TargetName, View } from '../../frame/frame.ts';
 import type { Size } from '../../image/picture.ts';
 import { type Camera, clipFromWorld, type Frustum, frustumOf } from '../camera/camera.ts';
 
@@ -12,6 +12,7 @@ const SKY_PLANES = { near: 700, far: 50_000 };
 /** A place that a target is drawn from: the camera, or its mirror image under the water. */
 export interface ViewPoint {
   readonly eye: Vec3;
+  readonly target: TargetName;
   readonly size: Size;
   readonly isMirrored: boolean;
   readonly world: View;
@@ -44,6 +45,7 @@ export function viewPointOf(
   const clipFromScreen = fromAxes([f32(2 / size.width), 0, 0], [0, f32(-2 / size.height), 0], [0, 0, 1], [-1, 1, 0]);
   return {
     eye,
+    target: 'main',
     size,
     isMirrored: clipPlane !== null,
     world,

@@ -85,7 +85,8 @@ export function reflectionViewPoint(
     return [...perX, ...perY, ...perHeight, ...offset.map((value, i) => value - perHeight[i] * mirroredZ)].map(f32);
   };
   const mirroredEye = [eye[0], eye[1], f32(mirroredZ)];
-  return viewPointOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, clipPlane);
+  const viewPoint = viewPointOf({ eye: mirroredEye, near, far }, { width: side, height: side }, project, clipPlane);
+  return { ...viewPoint, target: 'offscreen' };
 }
 
 /** For mirror water: the camera's own mirror image, which sees the world upside down. */

@@ -1,6 +1,6 @@
 import { sumOf } from '../../core/collections.ts';
 import type { Sphere } from '../../core/geometry.ts';
-import { column, type Mat4, pointAt, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
+import { column, type Mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import type { NamedObject } from '../../frame/object-names.ts';
 import type { GroundPlan } from '../formats/bas.ts';
 import type { Assembly } from '../formats/dat.ts';
@@ -12,6 +12,7 @@ import type { ModelLoader } from './model-ranges.ts';
 import { isCollapsed, type ObjectPose, placementMatrix, poseObject } from './pose.ts';
 import { slotOf } from './prototypes.ts';
 import { Entries, Files } from './resources.ts';
+import type { Surface } from './surface.ts';
 
 const UNSCALED = [1, 1, 1];
 
@@ -142,22 +143,33 @@ export function sphereOfObject({ components }: WorldObject, placement: Mat4, pos
   return { center, radius };
 }
 
-/**
- * The corners of an object's drawn triangles in the world, three by three. Nodes with one of `skippedFlags` are left
- * out.
- */
-export function posedPoints({ components }: WorldObject, pose: ObjectPose, skippedFlags: number = 0): Vec3[] {
-  const corners: Vec3[] = [];
-  for (const [component, { mesh, ranges }] of components.entries()) {
-    for (const { node, surface } of ranges) {
-      const world = pose[component][node];
-      if (mesh.nodes[node].flags & skippedFlags || isCollapsed(world)) continue;
-      const points: Vec3[] = [];
-      for (const index of surface.indices) {
-        points[index] ??= transformPoint(world, pointAt(surface.positions, index));
-        corners.push(points[index]);
-      }
+/** Some of an object's drawn triangles, and the matrix that takes them into the world. */
+export interface PosedSurface {
+  readonly surface: Pick<Surface, 'positions' | 'indices'>;
+  readonly world: Mat4;
+}
+
+/** Nodes with one of `skippedFlags` are left out. */
+export function posedSurfaces({ components }: WorldObject, pose: ObjectPose, skippedFlags: number = 0): PosedSurface[] {
+  return components.flatMap(({ mesh, ranges }, component) =>
+    ranges
+      .filter(({ node }) => !(mesh.nodes[node].flags & skippedFlags || isCollapsed(pose[component][node])))
+      .map(({ node, surface }) => ({ surface, world: pose[component][node] })),
+  );
+}
+
+/** x, y, z in the world for the vertices of all the surfaces, one surface after the other. */
+export function worldPositions(surfaces: readonly PosedSurface[]): Float64Array {
+  const out = new Float64Array(sumOf(surfaces, ({ surface }) => surface.positions.length));
+  let to = 0;
+  for (const { surface, world: m } of surfaces) {
+    const { positions } = surface;
+    for (let i = 0; i < positions.length; i += 3) {
+      const [x, y, z] = [positions[i], positions[i + 1], positions[i + 2]];
+      out[to++] = m[0] * x + m[4] * y + m[8] * z + m[12];
+      out[to++] = m[1] * x + m[5] * y + m[9] * z + m[13];
+      out[to++] = m[2] * x + m[6] * y + m[10] * z + m[14];
     }
   }
-  return corners;
+  return out;
 }

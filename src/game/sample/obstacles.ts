@@ -6,7 +6,7 @@ import type { Vec3 } from '../../core/math.ts';
 import type { Obstacles } from '../camera/free-flight.ts';
 import { raise } from '../counters.ts';
 import type { Mission } from '../mission/mission.ts';
-import { posedPoints } from '../mission/objects.ts';
+import { posedSurfaces, worldPositions } from '../mission/objects.ts';
 import type { ObjectPose } from '../mission/pose.ts';
 import { PrototypeClass } from '../mission/prototypes.ts';
 import { buildingHit, type PosedMesh } from '../mission/segment-query.ts';
@@ -47,7 +47,7 @@ export function obstaclesOf(mission: Mission, poses: readonly ObjectPose[], cove
 }
 
 function sceneBoxOf({ terrain, objects, initialPoses }: Mission): Box {
-  const points = objects.map((object, index) => posedPoints(object, initialPoses[index]).flat());
+  const points = objects.map((object, index) => worldPositions(posedSurfaces(object, initialPoses[index])));
   const boxes = [terrain.box, ...points.filter((list) => list.length > 0).map(boxAround)];
   return boxAround(boxes.flatMap(({ min, max }) => [...min, ...max]));
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { byte, count, viewportSide } from '../../core/json.ts';
 import type { Rules } from '../rules.ts';
 import { PAGE_PLACES } from './shadows/pages.ts';

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { IDENTITY } from '../../../src/core/math.ts';
 import { buildFrame } from '../../../src/game/draw/build-frame.ts';
 import { shadowPolygons } from '../../../src/game/draw/shadow-polygons.ts';
 import { indexGround } from '../../../src/game/mission/terrain/ground.ts';
@@ -13,6 +14,11 @@ import { expectClose } from '../../support/close.ts';
 import { captureAt, frameOf, panel, sampleOf, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 
 const sphere = { center: [0, 0, 2], radius: 2 };
+const points = [
+  [-1, -1, 2],
+  [1, -1, 2],
+  [0, 1, 2],
+];
 const caster = {
   sphere,
   axes: [
@@ -20,11 +26,7 @@ const caster = {
     [0, 1, 0],
     [0, 0, 1],
   ],
-  points: [
-    [-1, -1, 2],
-    [1, -1, 2],
-    [0, 1, 2],
-  ],
+  surfaces: [{ world: IDENTITY, surface: { positions: Float32Array.from(points.flat()), indices: [0, 1, 2] } }],
 };
 const atmosphere = {
   bodies: [{ travel: [0.6, 0, -0.8] }],
@@ -51,10 +53,10 @@ test('the worked caster gives the worked basis and texels', () => {
   expectClose([silhouette.z, silhouette.x, silhouette.y], [-0.6, 0, 1.1, 0, 4, 0, -3.512, 0, -1.915], 1e-3);
   expect([...silhouette.texels].reduce((sum, digit) => sum + Number.parseInt(digit, 16), 0)).toBe(7109);
 
-  const onPage = caster.points.map(([x, y]) => [64 * (y / 4 + 0.5), 64 * (0.5 - (x * 3.512) / 16)]);
+  const onPage = points.map(([x, y]) => [64 * (y / 4 + 0.5), 64 * (0.5 - (x * 3.512) / 16)]);
   const setBy = (corners) => {
     const texels = new Uint8Array(64 * 64);
-    fillTriangle(texels, 64, corners);
+    fillTriangle(texels, 64, Float64Array.from(corners.flat()), 0, 2, 4);
     return texels.filter(Boolean).length;
   };
   expect([setBy(onPage), setBy(onPage.toReversed())]).toEqual([478, 0]);

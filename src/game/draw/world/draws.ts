@@ -10,47 +10,77 @@ import { type Illumination, lightVertices, NO_FOG, type Reflectance } from '../v
 import type { ViewPoint } from '../views.ts';
 import type { TextureLayer, WorldRange } from './world-range.ts';
 
-/** Lights and fogs a range for one viewpoint. Terrain with an overlay takes two draws, as in the game. */
-export function worldDraws(range: WorldRange, pass: Pass, lighting: Lighting, viewPoint: ViewPoint): Draw[] {
-  const cull = isOutside(viewPoint.frustum, range.bounds) ? null : cullOf(range, viewPoint);
-  if (cull === null) return [];
-  const { object, firstIndex, sortKey, surface, world, overlay } = range;
-  const illumination = illuminationOf(range, lighting, viewPoint);
-  const depth = range.isTransparent ? Depth.TestOnly : Depth.TestAndWrite;
+/** What the draws of one queue share. */
+interface Destination extends Pick<Draw, 'target' | 'pass'> {
+  readonly lighting: Lighting;
+  readonly viewPoint: ViewPoint;
+}
 
-  const drawOf = (
-    { material, combiner, stages, uvs }: TextureLayer,
-    part: string,
-    [category, depthUse]: readonly number[],
-    reflectance: Reflectance,
-  ): Draw => ({
-    target: 'main',
+/** Lights and fogs ranges for one viewpoint. Terrain with an overlay takes two draws, as in the game. */
+export function worldDraws(
+  ranges: readonly WorldRange[],
+  pass: Pass,
+  lighting: Lighting,
+  viewPoint: ViewPoint,
+): Draw[] {
+  const { target } = viewPoint;
+  const usual = { target, pass: target === 'offscreen' ? 'reflection' : pass, lighting, viewPoint };
+  const water = { ...usual, pass: 'water' };
+  const draws: Draw[] = [];
+  for (const range of ranges) addDraws(draws, range, range.combiner === 'bump-environment' ? water : usual);
+  return draws;
+}
+
+function addDraws(draws: Draw[], range: WorldRange, to: Destination): void {
+  const cull = isOutside(to.viewPoint.frustum, range.bounds) ? null : cullOf(range, to.viewPoint);
+  if (cull === null) return;
+  const { surface, world, overlay } = range;
+  const illumination = illuminationOf(range, to.lighting, to.viewPoint);
+  const depth = range.isTransparent ? Depth.TestOnly : Depth.TestAndWrite;
+  const colors = lightVertices(surface, world, reflectanceOf(range), illumination);
+  draws.push(drawOf(range, range, range.material.category, depth, cull, colors, to));
+  if (!overlay) return;
+  const { ambient, diffuse, specular, power, opacity } = overlay.material;
+  const reflectance = { ambient, diffuse, specular, power, opacity, alphas: overlay.alphas };
+  const overlayColors = lightVertices(surface, world, reflectance, illumination);
+  draws.push(drawOf(range, overlay, Blend.Alpha, Depth.TestOnly, cull, overlayColors, to));
+}
+
+function drawOf(
+  range: WorldRange,
+  layer: TextureLayer,
+  category: number,
+  depth: number,
+  cull: number,
+  colors: Uint8Array,
+  { target, pass, lighting, viewPoint }: Destination,
+): Draw {
+  const { object, firstIndex, sortKey, surface } = range;
+  const { material, phase } = layer.material;
+  const part = layer === range ? range.part : `${range.part} overlay`;
+  return {
+    target,
     pass,
-    label: { object, part, material: material.material, materialPhase: material.phase, sortKey, firstIndex },
-    pipeline: pipelineOfCategory(category, depthUse, cull),
-    combiner,
+    label: { object, part, material, materialPhase: phase, sortKey, firstIndex },
+    pipeline: pipelineOfCategory(category, depth, cull),
+    combiner: layer.combiner,
     view: viewPoint.world,
-    world,
+    world: range.world,
     positions: surface.positions,
-    uvs,
-    colors: lightVertices(surface, world, reflectance, illumination),
+    uvs: layer.uvs,
+    colors,
     indices: surface.indices,
     fogColor: fogColorOf(lighting, category, range.kind === 'effect'),
-    stages,
-  });
-
-  const base = drawOf(range, range.part, [range.material.category, depth], reflectanceOf(range));
-  if (!overlay) return [base];
-  const reflectance = { ...overlay.material, alphas: overlay.alphas };
-  return [base, drawOf(overlay, `${range.part} overlay`, [Blend.Alpha, Depth.TestOnly], reflectance)];
+    stages: layer.stages,
+  };
 }
 
 function reflectanceOf({ kind, combiner, material, opacity }: WorldRange): Reflectance {
   const { ambient, diffuse, specular, power } = material;
-  if (kind === 'effect') return { ambient, diffuse: BLACK, specular, power: 0, opacity };
+  if (kind === 'effect') return { ambient, diffuse: BLACK, specular, power: 0, opacity, alphas: null };
   // A lightmap is all the light there is: the diffuse colour shows as it is, and no lamp reaches it.
-  if (combiner === 'lightmap') return { ambient: diffuse, diffuse: BLACK, specular, power: 0, opacity };
-  return { ambient, diffuse, specular, power, opacity };
+  if (combiner === 'lightmap') return { ambient: diffuse, diffuse: BLACK, specular, power: 0, opacity, alphas: null };
+  return { ambient, diffuse, specular, power, opacity, alphas: null };
 }
 
 function illuminationOf(

@@ -6,7 +6,13 @@ import { type Camera, clipFromWorld, frustumOf, isOutside } from '../../camera/c
 import { NodeFlag } from '../../formats/msh.ts';
 import { placementOf } from '../../mission/ground-tilt.ts';
 import type { Mission } from '../../mission/mission.ts';
-import { posedPoints, sphereOfObject, type WorldObject } from '../../mission/objects.ts';
+import {
+  type PosedSurface,
+  posedSurfaces,
+  sphereOfObject,
+  type WorldObject,
+  worldPositions,
+} from '../../mission/objects.ts';
 import type { ObjectPose } from '../../mission/pose.ts';
 import { PrototypeClass } from '../../mission/prototypes.ts';
 import type { PendingSample } from '../sample-schema.ts';
@@ -21,8 +27,7 @@ export interface Caster {
   readonly sphere: Sphere;
   /** The object's own, of unit length. */
   readonly axes: readonly Vec3[];
-  /** Three for each triangle, in the world. */
-  readonly points: readonly Vec3[];
+  readonly surfaces: readonly PosedSurface[];
 }
 
 interface VisibleCaster extends Caster {
@@ -63,13 +68,19 @@ export function radiusInPixels(
 function casterOf(object: WorldObject, placement: Mat4, pose: ObjectPose): Caster {
   const axes = [0, 1, 2].map((axis) => column(placement, axis));
   const { center, radius: restRadius } = sphereOfObject(object, placement, pose);
-  const points = posedPoints(object, pose, NodeFlag.CastsNoShadow);
+  const surfaces = posedSurfaces(object, pose, NodeFlag.CastsNoShadow);
 
   // The stored spheres hold the rest pose only. How the game widens them is unknown; holding every vertex stands in.
   const isAnimated = object.components.some(({ mesh }) => mesh.nodes.some((node) => node.mapStart !== null));
-  const radius = (isAnimated ? points : []).reduce(
-    (most, point) => Math.max(most, vec3.distance(point, center)),
-    restRadius,
-  );
-  return { sphere: { center, radius }, axes: axes.map((axis) => unit(axis) ?? axis), points };
+  const radius = isAnimated ? Math.max(restRadius, farthestFrom(center, worldPositions(surfaces))) : restRadius;
+  return { sphere: { center, radius }, axes: axes.map((axis) => unit(axis) ?? axis), surfaces };
+}
+
+function farthestFrom([x, y, z]: Vec3, points: Float64Array): number {
+  let most = 0;
+  for (let i = 0; i < points.length; i += 3) {
+    const [dx, dy, dz] = [points[i] - x, points[i + 1] - y, points[i + 2] - z];
+    most = Math.max(most, dx * dx + dy * dy + dz * dz);
+  }
+  return Math.sqrt(most);
 }

@@ -1,17 +1,18 @@
 import { cross, f32, roundHalfEven, unit, type Vec3, vec3 } from '../../../core/math.ts';
-import { turn } from '../../mission/terrain/plan-geometry.ts';
+import { worldPositions } from '../../mission/objects.ts';
 import type { ShadowPage } from '../sample-schema.ts';
 import type { Caster } from './casters.ts';
 
 /** A page has four bits of alpha. */
 export const OPAQUE = 15;
 const HEX_DIGITS = Buffer.from('0123456789abcdef');
+const VALUE_OF_DIGIT = new Uint8Array(256).map((_, digit) => HEX_DIGITS.indexOf(digit));
 
 /** `x` and `y` span the page in the world, `z` points at the light, and `texels` has one hex digit of alpha each. */
 export type Silhouette = NonNullable<ShadowPage['silhouette']>;
 
 /** The caster as the light sees it, drawn on the CPU as the game draws it. */
-export function drawSilhouette({ sphere, axes, points }: Caster, travel: Vec3, side: number): Silhouette | null {
+export function drawSilhouette({ sphere, axes, surfaces }: Caster, travel: Vec3, side: number): Silhouette | null {
   const z = travel.map((value) => -value);
   const leans = axes.map((axis) => Math.abs(vec3.dot(axis, travel)));
   const up = unit(cross(axes[leans.indexOf(Math.min(...leans))] ?? z, z));
@@ -20,45 +21,70 @@ export function drawSilhouette({ sphere, axes, points }: Caster, travel: Vec3, s
 
   const diameter = 2 * sphere.radius;
   const [centerAcross, centerUp] = [vec3.dot(sphere.center, across), vec3.dot(sphere.center, up)];
-  const onPage = (point: Vec3): number[] => [
-    ((vec3.dot(point, across) - centerAcross) / diameter + 0.5) * side,
-    (0.5 - (vec3.dot(point, up) - centerUp) / diameter) * side,
-  ];
+  // Each point's x and y give way to its place on the page.
+  const points = worldPositions(surfaces);
+  for (let i = 0; i < points.length; i += 3) {
+    const [x, y, height] = [points[i], points[i + 1], points[i + 2]];
+    points[i] = ((x * across[0] + y * across[1] + height * across[2] - centerAcross) / diameter + 0.5) * side;
+    points[i + 1] = (0.5 - (x * up[0] + y * up[1] + height * up[2] - centerUp) / diameter) * side;
+  }
   const texels = new Uint8Array(side * side);
-  for (let i = 0; i < points.length; i += 3)
-    fillTriangle(texels, side, [onPage(points[i]), onPage(points[i + 1]), onPage(points[i + 2])]);
+  let first = 0;
+  for (const { surface } of surfaces) {
+    const { indices, positions } = surface;
+    for (let i = 0; i < indices.length; i += 3)
+      fillTriangle(
+        texels,
+        side,
+        points,
+        first + 3 * indices[i],
+        first + 3 * indices[i + 1],
+        first + 3 * indices[i + 2],
+      );
+    first += positions.length;
+  }
   blur(texels, side);
+  for (let i = 0; i < texels.length; i++) texels[i] = HEX_DIGITS[texels[i]];
   return {
     x: across.map((value) => f32(diameter * value)),
     y: up.map((value) => f32(-diameter * value)),
     z: z.map(f32),
-    texels: Buffer.from(texels.map((alpha) => HEX_DIGITS[alpha])).toString('latin1'),
+    texels: Buffer.from(texels.buffer).toString('latin1'),
   };
 }
 
 /** 0 to 15 for each texel, row by row. */
 export function alphasOf({ texels }: Silhouette): Uint8Array {
-  return new Uint8Array(Buffer.from(texels, 'latin1')).map((digit) =>
-    digit > HEX_DIGITS[9] ? digit - HEX_DIGITS[10] + 10 : digit - HEX_DIGITS[0],
-  );
+  const alphas = Buffer.from(texels, 'latin1');
+  for (let i = 0; i < alphas.length; i++) alphas[i] = VALUE_OF_DIGIT[alphas[i]];
+  return alphas;
 }
 
-export function fillTriangle(texels: Uint8Array, side: number, corners: readonly number[][]): void {
-  const [a, b, c] = corners;
-  const facesAway = turn(a, b, c) < 0;
+/** `a`, `b` and `c` say where each corner's x stands in `points`; its y follows. */
+export function fillTriangle(
+  texels: Uint8Array,
+  side: number,
+  points: Float64Array,
+  a: number,
+  b: number,
+  c: number,
+): void {
+  const [ax, ay, by, cy] = [points[a], points[a + 1], points[b + 1], points[c + 1]];
+  const facesAway = (points[b] - ax) * (cy - ay) - (by - ay) * (points[c] - ax) < 0;
   if (facesAway) return;
-  const bottom = Math.min(side, roundHalfEven(Math.max(a[1], b[1], c[1])));
-  for (let row = Math.max(0, roundHalfEven(Math.min(a[1], b[1], c[1]))); row < bottom; row++) {
+  const bottom = Math.min(side, roundHalfEven(Math.max(ay, by, cy)));
+  for (let row = Math.max(0, roundHalfEven(Math.min(ay, by, cy))); row < bottom; row++) {
     const y = row + 0.5;
     let leftmost = Infinity;
     let rightmost = -Infinity;
-    for (let i = 0; i < 3; i++) {
-      const from = corners[i];
-      const to = corners[(i + 1) % 3];
-      const startsAbove = from[1] <= y;
-      const endsAbove = to[1] <= y;
+    for (let edge = 0; edge < 3; edge++) {
+      const from = edge === 0 ? a : edge === 1 ? b : c;
+      const to = edge === 0 ? b : edge === 1 ? c : a;
+      const startsAbove = points[from + 1] <= y;
+      const endsAbove = points[to + 1] <= y;
       if (startsAbove === endsAbove) continue;
-      const x = from[0] + ((to[0] - from[0]) * (y - from[1])) / (to[1] - from[1]);
+      const x =
+        points[from] + ((points[to] - points[from]) * (y - points[from + 1])) / (points[to + 1] - points[from + 1]);
       leftmost = Math.min(leftmost, x);
       rightmost = Math.max(rightmost, x);
     }
