@@ -46,3 +46,12 @@ export function remember<Key, Value>(cache: Cache<Key, Value>, key: Key, compute
   cache.set(key, value);
   return value;
 }
+
+/** Computes a value when it is first asked for, and then lets go of what it was computed from. */
+export function once<Value>(compute: () => Value): () => Value {
+  let state: { readonly value: Value } | (() => Value) = compute;
+  return () => {
+    if (typeof state === 'function') state = { value: state() };
+    return state.value;
+  };
+}

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { once } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 
 /** Texels as the device takes them: four bytes R, G, B, A, top row first. */
@@ -14,8 +15,28 @@ export interface Texture {
 }
 
 export function createTexture(texture: Omit<Texture, 'hash'>): Texture {
-  const { width, height, levelCount, texels } = texture;
-  return { ...texture, hash: hashOf(`${width}x${height}x${levelCount}:${hashOf(texels)}`) };
+  return { ...texture, hash: hashOfTexture(texture, texture.texels) };
+}
+
+type Shape = Omit<Texture, 'texels' | 'hash'>;
+
+/** For a texture that may never be drawn: `texelsOf` is called only once its texels or its hash are read. */
+export function deferredTexture(shape: Shape, texelsOf: () => Uint8Array): Texture {
+  const texels = once(texelsOf);
+  const hash = once(() => hashOfTexture(shape, texels()));
+  return {
+    ...shape,
+    get texels() {
+      return texels();
+    },
+    get hash() {
+      return hash();
+    },
+  };
+}
+
+function hashOfTexture({ width, height, levelCount }: Shape, texels: Uint8Array): string {
+  return hashOf(`${width}x${height}x${levelCount}:${hashOf(texels)}`);
 }
 
 export function levelSide(side: number, level: number): number {

@@ -31,6 +31,9 @@ const PLATFORM = PLATFORMS[process.platform] ?? LINUX;
 
 const REQUEST: GPURequestAdapterOptions = { featureLevel: 'compatibility', powerPreference: 'high-performance' };
 
+/** Dawn would fill each new texture with zeros. Nothing here reads what it has not written, and the tables are large. */
+const NO_CLEARING = 'disable-dawn-features=lazy_clear_resource_on_first_use';
+
 /** Never emptied: the process crashes if an instance is collected before all that came from it. */
 const instances = new Map<string, GPU>();
 
@@ -39,7 +42,7 @@ async function instance(backend: string, driver: string): Promise<GPU> {
   process.env.EGL_PLATFORM ??= 'surfaceless';
   const dawn = await loadDawn(backend);
   Object.assign(globalThis, dawn.globals);
-  const flags = [`backend=${backend}`, `adapter=${driver}`];
+  const flags = [`backend=${backend}`, `adapter=${driver}`, NO_CLEARING];
   return remember(instances, flags.join(), () => dawn.create(flags));
 }
 

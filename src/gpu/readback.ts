@@ -7,13 +7,13 @@ const ROW_ALIGNMENT = 256;
 /** On OpenGL ES Dawn copies through a storage binding, which is too small for the largest viewport. */
 const STRIP_BYTES = 16 * 2 ** 20;
 
-/** The texels of a texture of four bytes a texel, rows unpadded. One call must end before the next begins. */
+/** The texels of a texture of four bytes a texel, rows unpadded. One call for a texture must end before the next. */
 export async function readTexture(device: GPUDevice, scratch: Scratch, texture: GPUTexture): Promise<ArrayBuffer> {
   const { width, height } = texture;
   const rowBytes = 4 * width;
   const bytesPerRow = Math.ceil(rowBytes / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const stripRows = Math.min(height, Math.floor(STRIP_BYTES / bytesPerRow));
-  const buffer = scratch.buffer('readback', bytesPerRow * stripRows, GPUBufferUsage.MAP_READ);
+  const buffer = scratch.buffer(`${texture.label} readback`, bytesPerRow * stripRows, GPUBufferUsage.MAP_READ);
   const texels = new Uint8Array(rowBytes * height);
   for (let top = 0; top < height; top += stripRows) {
     const rows = Math.min(stripRows, height - top);
@@ -22,8 +22,9 @@ export async function readTexture(device: GPUDevice, scratch: Scratch, texture: 
     );
     await map(buffer);
     const padded = new Uint8Array(buffer.getMappedRange());
-    for (let y = 0; y < rows; y++) {
-      texels.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowBytes), (top + y) * rowBytes);
+    const rowsAtOnce = bytesPerRow === rowBytes ? rows : 1;
+    for (let y = 0; y < rows; y += rowsAtOnce) {
+      texels.set(padded.subarray(y * bytesPerRow, y * bytesPerRow + rowsAtOnce * rowBytes), (top + y) * rowBytes);
     }
     buffer.unmap();
   }

@@ -46,13 +46,18 @@ export class Renderer {
     return this.#queued(async () => {
       const { target, offscreen } = await this.#prepare(frame, options);
       const { color, depth, owners, overdraw } = await this.#draw(target, options);
-      const picture = await this.#readPicture(color, target);
+      // Together, so that the device is waited for once.
+      const [picture, depths, ...counts] = await Promise.all([
+        this.#readPicture(color, target),
+        this.#read(depth),
+        ...[owners, overdraw].map(async (texture) => (texture ? new Int32Array(await this.#read(texture)) : null)),
+      ]);
       return {
         picture,
-        depth: new Float32Array(await this.#read(depth)),
+        depth: new Float32Array(depths),
         reflection: target.name === 'main' ? offscreen : picture,
-        owners: owners ? new Int32Array(await this.#read(owners)) : null,
-        overdraw: overdraw ? new Int32Array(await this.#read(overdraw)) : null,
+        owners: counts[0],
+        overdraw: counts[1],
       };
     });
   }

@@ -1,4 +1,4 @@
-import { remember } from '../../core/collections.ts';
+import { once, remember } from '../../core/collections.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { mostLevels, texelCount } from '../../frame/texture.ts';
 import { ByteReader, type OnOddity } from './byte-reader.ts';
@@ -21,7 +21,7 @@ export interface Texm {
   readonly width: number;
   readonly height: number;
   readonly levelCount: number;
-  /** R, G, B, A; all levels, largest first. */
+  /** R, G, B, A; all levels, largest first. They are decoded when first read, since a frame shows few textures. */
   readonly texels: Uint8Array;
   readonly pages: readonly Page[];
 }
@@ -53,27 +53,59 @@ export function parseTexm(bytes: Uint8Array, where: string, onOddity?: OnOddity)
   if (levelCount < 1 || levelCount > MOST_LEVELS)
     throw reader.error(`${levelCount} mip levels; expected 1 to ${MOST_LEVELS}`, 12);
 
-  const words = readTexels(reader, format, exporterFlags, texelCount(width, height, levelCount));
   // A device takes no level after the first of 1×1.
   const usableLevels = Math.min(levelCount, mostLevels(width, height));
-  const texels = new Uint8Array(words.buffer, 0, 4 * texelCount(width, height, usableLevels));
+  const texels = once(
+    readTexels(
+      reader,
+      format,
+      exporterFlags,
+      texelCount(width, height, levelCount),
+      texelCount(width, height, usableLevels),
+    ),
+  );
   const pages = readPages(reader);
   reader.expectEnd(onOddity);
-  return { width, height, levelCount: usableLevels, texels, pages };
+  return {
+    width,
+    height,
+    levelCount: usableLevels,
+    pages,
+    get texels() {
+      return texels();
+    },
+  };
 }
 
-function readTexels(reader: ByteReader, format: number, exporterFlags: number, count: number): Int32Array {
-  const copy = (bytesPerTexel: number): ArrayBuffer => new Uint8Array(reader.bytes(bytesPerTexel * count)).buffer;
+/** Reads `count` texels, and returns the function that decodes the first `usable` of them. */
+function readTexels(
+  reader: ByteReader,
+  format: number,
+  exporterFlags: number,
+  count: number,
+  usable: number,
+): () => Uint8Array {
+  const read = (bytesPerTexel: number): Uint8Array =>
+    reader.bytes(bytesPerTexel * count).subarray(0, bytesPerTexel * usable);
   if (format === PALETTED) {
     const palette = readPalette(reader, exporterFlags);
-    return lookUp(reader.bytes(count), palette);
+    const stored = read(1);
+    return () => lookUp(stored, palette);
   }
-  if (format in FROM_16_BITS) return lookUp(new Uint16Array(copy(2)), tableOf16Bits(format));
+  if (format in FROM_16_BITS) {
+    const stored = read(2);
+    return () => lookUp(new Uint16Array(new Uint8Array(stored).buffer), tableOf16Bits(format));
+  }
   if (format !== 888 && format !== 8888) throw reader.error(`pixel format ${format} is not supported`, 28);
-  const words = new Int32Array(copy(4));
-  const alpha = format === 888 ? 0xff000000 : 0;
-  for (let i = 0; i < count; i++) words[i] = fromBgra(words[i]) | alpha;
-  return words;
+  const stored = read(4);
+  return () => swapChannels(stored, format === 888 ? 0xff000000 : 0);
+}
+
+function swapChannels(stored: Uint8Array, alpha: number): Uint8Array {
+  const texels = new Uint8Array(stored);
+  const words = new Int32Array(texels.buffer);
+  for (let i = 0; i < words.length; i++) words[i] = fromBgra(words[i]) | alpha;
+  return texels;
 }
 
 function readPalette(reader: ByteReader, exporterFlags: number): Int32Array {
@@ -87,13 +119,14 @@ const tables = new Map<number, Int32Array>();
 
 /** Every value of a 16-bit format, decoded once: one 256×256 texture already has more texels than that. */
 function tableOf16Bits(format: number): Int32Array {
-  return remember(tables, format, () => new Int32Array(65_536).map((_, word) => FROM_16_BITS[format](word)));
+  const decode = FROM_16_BITS[format];
+  return remember(tables, format, () => new Int32Array(65_536).map((_, word) => decode(word)));
 }
 
-function lookUp(stored: Uint8Array | Uint16Array, table: Int32Array): Int32Array {
+function lookUp(stored: Uint8Array | Uint16Array, table: Int32Array): Uint8Array {
   const words = new Int32Array(stored.length);
   for (let i = 0; i < words.length; i++) words[i] = table[stored[i]];
-  return words;
+  return new Uint8Array(words.buffer);
 }
 
 function readPages(reader: ByteReader): Page[] {

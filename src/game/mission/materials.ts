@@ -1,6 +1,6 @@
 import { remember } from '../../core/collections.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { createTexture, type Texture } from '../../frame/texture.ts';
+import { createTexture, deferredTexture, type Texture, texelCount } from '../../frame/texture.ts';
 import type { AnimationBlock, Mat0, MaterialPhase } from '../formats/mat0.ts';
 import { foldCase } from '../formats/names.ts';
 import type { Texm } from '../formats/texm.ts';
@@ -128,19 +128,21 @@ export class MaterialCatalog {
     return { ...coefficients, texture, uvTransform: pageTransform(texm, page) };
   }
 
-  #texture(kind: 'plain' | 'opaque' | 'lightmap', name: string, { width, height, levelCount, texels }: Texm): Texture {
+  #texture(kind: 'plain' | 'opaque' | 'lightmap', name: string, texm: Texm): Texture {
+    const { width, height, levelCount } = texm;
     return remember(this.#textures, `${kind} ${foldCase(name)}`, () => {
-      this.#textureBytes += texels.length;
+      this.#textureBytes += 4 * texelCount(width, height, levelCount);
       checkLimit('missionTextureBytes', this.#textureBytes, "the size of the mission's textures in bytes");
-      return createTexture({
-        name,
-        width,
-        height,
-        levelCount,
-        texels: kind === 'opaque' ? withoutAlpha(texels) : texels,
-      });
+      return textureOf(name, texm, kind === 'opaque');
     });
   }
+}
+
+function textureOf(name: string, texm: Texm, isOpaque: boolean): Texture {
+  const { width, height, levelCount } = texm;
+  return deferredTexture({ name, width, height, levelCount }, () =>
+    isOpaque ? withoutAlpha(texm.texels) : texm.texels,
+  );
 }
 
 /** Pages have no half-texel inset, and addressing still repeats over the whole texture. */
