@@ -66,11 +66,13 @@ export function parseTexm(bytes: Uint8Array, where: string, onOddity?: OnOddity)
   );
   const pages = readPages(reader);
   reader.expectEnd(onOddity);
+  return withTexels({ width, height, levelCount: usableLevels, pages }, texels);
+}
+
+/** Apart from the parser, so that the result does not keep the file's bytes once they are decoded. */
+function withTexels(header: Omit<Texm, 'texels'>, texels: () => Uint8Array): Texm {
   return {
-    width,
-    height,
-    levelCount: usableLevels,
-    pages,
+    ...header,
     get texels() {
       return texels();
     },
