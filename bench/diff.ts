@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { writeFile } from '../src/core/write.ts';
 import { decodePng, encodePng } from '../src/image/png.ts';
-import { command, type Figure, node, race } from './measure.ts';
-import { FOLDER, OUT, renderArgs } from './workload.ts';
+import { type Copies, command, type Figure, node, race } from './measure.ts';
+import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
 
 const PAIRS = 100;
 const DIFFERENT = 10;
@@ -24,36 +24,31 @@ function installOdiff(): () => OdiffServer {
   return () => new ODiffServer();
 }
 
-export async function diff(): Promise<Figure[]> {
+export async function diff(copies: Copies): Promise<Figure[]> {
   const startOdiff = installOdiff();
-  command(renderArgs(DIFFERENT));
+  command(copies.released, renderArgs(DIFFERENT, MISSIONS.large));
   const frames = NAMES.slice(0, DIFFERENT).map((_, index) => readFileSync(join(OUT, `${index}.render.png`)));
   const changed = frames.map(withWhiteRows);
   const reencoded = frames.map((png) => PNG.sync.write(PNG.sync.read(png), { colorType: 2, filterType: 1 }));
-  const folderOf = async (name: string, first: readonly Uint8Array[], rest: readonly Uint8Array[]): Promise<string> => {
+  const folderOf = (name: string, first: readonly Uint8Array[], rest: readonly Uint8Array[]): string => {
     for (const [index, file] of NAMES.entries())
       writeFile(join(FOLDER, name, file), first[index] ?? rest[index % DIFFERENT]);
     return join(FOLDER, name);
   };
-  const a = await folderOf('a', frames, frames);
+  const a = folderOf('a', frames, frames);
   return [
-    await against(
-      `diff of ${PAIRS} PNG pairs, ${DIFFERENT} different`,
-      a,
-      await folderOf('b', changed, frames),
-      startOdiff,
-    ),
-    await against(
-      'the same, when equal pictures come from different encoders',
-      a,
-      await folderOf('c', changed, reencoded),
-      startOdiff,
-    ),
+    ...(await against('from two encoders', [a, folderOf('b', changed, reencoded)], copies, startOdiff)),
+    ...(await against('from one encoder', [a, folderOf('c', changed, frames)], copies, startOdiff)),
   ];
 }
 
 /** odiff runs as one server for each core, which is its fastest way. Both write a picture of each difference. */
-async function against(name: string, a: string, b: string, startOdiff: () => OdiffServer): Promise<Figure> {
+async function against(
+  name: string,
+  [a, b]: string[],
+  copies: Copies,
+  startOdiff: () => OdiffServer,
+): Promise<Figure[]> {
   const withOdiff = async (): Promise<void> => {
     const servers = Array.from({ length: availableParallelism() }, startOdiff);
     await Promise.all(
@@ -63,8 +58,12 @@ async function against(name: string, a: string, b: string, startOdiff: () => Odi
     );
     for (const server of servers) server.stop();
   };
-  const [ours, odiff] = await race(5, () => command(['diff', a, b, '--out', OUT]), withOdiff);
-  return { name, value: ours, baselineName: 'odiff', baseline: odiff, unit: 'ms', mostRatio: 1 };
+  const withCopy = (copy: string) => () => command(copy, ['diff', a, b, '--out', OUT]);
+  const [odiff, now, before] = await race(5, withOdiff, withCopy(copies.current), withCopy(copies.released));
+  return [
+    { name: `${PAIRS} pairs, ${name}: odiff`, unit: 'ms', value: odiff },
+    { name: `${PAIRS} pairs, ${name}: diff ÷ odiff`, unit: '×', value: now / odiff, released: before / odiff, goal: 1 },
+  ];
 }
 
 function withWhiteRows(png: Uint8Array): Uint8Array {

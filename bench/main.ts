@@ -1,29 +1,47 @@
+// `npm run bench -- cold diff` runs those parts alone. docs/performance.md describes them and the flags.
 import { rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
 import { listAdapters } from '../src/commands/doctor/command.ts';
+import { packagePath } from '../src/core/package-root.ts';
 import { diff } from './diff.ts';
-import type { Figure } from './measure.ts';
+import { type Copies, type Figure, node } from './measure.ts';
 import { page } from './page.ts';
 import { batch, cold, objects } from './processes.ts';
-import { warm } from './warm.ts';
 import { FOLDER } from './workload.ts';
 
-// `npm run bench -- cold warm` runs those parts alone.
-const PARTS: Record<string, (adapter: string) => Promise<Figure[]>> = { cold, batch, objects, diff, warm, page };
+const RELEASED = { version: '0.1.0', commit: 'b3aa016' };
 
-function row({ name, value, baselineName, baseline, unit, mostRatio }: Figure): string {
-  const amount = (number: number): string => `${number.toFixed(number < 100 ? 1 : 0)} ${unit}`;
-  const goal = `${Number(mostRatio.toFixed(2))}, ${value <= baseline * mostRatio ? 'met' : 'missed'}`;
-  return `| ${name} | ${amount(value)} | ${baselineName}: ${amount(baseline)} | ${(value / baseline).toFixed(2)} | ${goal} |`;
+type Part = (copies: Copies, adapter: string, frames: number) => Promise<Figure[]>;
+const PARTS: Record<string, Part> = { cold, batch, objects, diff, page };
+
+function installRelease(): string {
+  const url = `git+${pathToFileURL(packagePath())}#${RELEASED.commit}`;
+  node([process.env.npm_execpath ?? 'npm', 'install', '--allow-git=all', '--prefix', join(FOLDER, 'released'), url]);
+  return join(FOLDER, 'released', 'node_modules', 'fparkan-render');
 }
 
-const wanted = process.argv.slice(2);
+function row({ name, unit, value, released, goal }: Figure): string {
+  const amount = (number?: number): string => (number === undefined ? '' : `${Number(number.toPrecision(3))} ${unit}`);
+  const isMet = goal !== undefined && (unit === 'frames a second' ? value >= goal : value <= goal);
+  const verdict = goal === undefined ? '' : `${amount(goal)}, ${isMet ? 'met' : 'missed'}`;
+  return `| ${name} | ${amount(value)} | ${amount(released)} | ${verdict} |`;
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { released: { type: 'string' }, frames: { type: 'string', default: '1000' } },
+});
 try {
+  const copies = { current: packagePath(), released: values.released ?? installRelease() };
   const [adapter] = await listAdapters();
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, ${adapter}\n`);
-  console.log('| Figure | Measured | Baseline | Ratio | Goal |\n|---|---|---|---|---|');
+  console.log(`| Figure | Now | ${RELEASED.version} | Goal |\n|---|---|---|---|`);
   for (const [name, measure] of Object.entries(PARTS)) {
-    if (wanted.length === 0 || wanted.includes(name)) console.log((await measure(adapter)).map(row).join('\n'));
+    if (positionals.length > 0 && !positionals.includes(name)) continue;
+    console.log((await measure(copies, adapter, Number(values.frames))).map(row).join('\n'));
   }
 } finally {
   rmSync(FOLDER, { recursive: true, force: true });

@@ -1,33 +1,44 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { sumOf } from '../src/core/collections.ts';
 import { packagePath } from '../src/core/package-root.ts';
+import { FOLDER, OUT } from './workload.ts';
 
-/** One line of the table: a figure beside its baseline, and the ratio that was aimed at. */
+/** One line of the table: a figure beside that of the last release, and the goal that was aimed at. */
 export interface Figure {
   readonly name: string;
+  readonly unit: 'ms' | 'MB' | 'frames a second' | '×';
   readonly value: number;
-  readonly baselineName: string;
-  readonly baseline: number;
-  readonly unit: 'ms' | 'MB';
-  readonly mostRatio: number;
+  readonly released?: number;
+  /** The most that `value` may be, or for a rate the least. */
+  readonly goal?: number;
 }
 
-export function median(values: readonly number[]): number {
+/** The folders of the two copies of the package that are measured. */
+export interface Copies {
+  readonly current: string;
+  readonly released: string;
+}
+
+export export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
+/** Each piece of work starts with no output of an earlier one. */
 async function millisecondsOf(work: () => unknown): Promise<number> {
+  rmSync(OUT, { recursive: true, force: true });
   const start = performance.now();
   await work();
   return performance.now() - start;
 }
 
 /** The median time of each piece of work. They take turns, so that a busy spell slows them all alike. */
-export async function race(rounds: number, ...works: ((round: number) => unknown)[]): Promise<number[]> {
+export async function race(rounds: number, ...works: (() => unknown)[]): Promise<number[]> {
   const times = works.map((): number[] => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [i, work] of works.entries()) times[i].push(await millisecondsOf(() => work(round)));
+    for (const [i, work] of works.entries()) times[i].push(await millisecondsOf(work));
   }
   return times.map(median);
 }
@@ -40,29 +51,34 @@ export function node(args: readonly string[], env: NodeJS.ProcessEnv = {}): stri
   return stdout;
 }
 
-export function command(args: readonly string[], env?: NodeJS.ProcessEnv): string {
-  return node([packagePath('bin', 'fparkan-render.js'), ...args], env);
+export function command(copy: string, args: readonly string[], env?: NodeJS.ProcessEnv): string {
+  return node([join(copy, 'bin', 'fparkan-render.js'), ...args], env);
 }
 
 interface Usage {
   readonly ms: number;
-  /** All in MB, of the process that used most. */
+  /** Of all processes and their threads. */
+  readonly cpuMs: number;
+  /** These three in MB, of the process that used most. */
   readonly peak: number;
   readonly secondQuarter: number;
   readonly lastQuarter: number;
 }
 
-export async function usageOf(args: readonly string[], log: string): Promise<Usage> {
+export async function usageOf(copy: string, args: readonly string[]): Promise<Usage> {
+  const log = join(FOLDER, 'usage.log');
   rmSync(log, { force: true });
-  const env = { MEMORY_LOG: log, NODE_OPTIONS: `--import=${pathToFileURL(packagePath('bench', 'memory-probe.js'))}` };
-  const ms = await millisecondsOf(() => command(args, env));
-  const samples: { pid: number; now: number; peak: number }[] = readFileSync(log, 'utf8')
+  const env = { USAGE_LOG: log, NODE_OPTIONS: `--import=${pathToFileURL(packagePath('bench', 'usage-probe.js'))}` };
+  const ms = await millisecondsOf(() => command(copy, args, env));
+  const samples: { pid: number; now: number; peak: number; cpuMs: number }[] = readFileSync(log, 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  const largest = samples.reduce((most, sample) => (sample.peak > most.peak ? sample : most));
+  const lastSamples = [...new Map(samples.map((sample) => [sample.pid, sample])).values()];
+  const largest = lastSamples.reduce((most, sample) => (sample.peak > most.peak ? sample : most));
   const sizes = samples.filter(({ pid }) => pid === largest.pid).map(({ now }) => now / 1e6);
   const quarter = (index: number): number =>
     median(sizes.slice((index * sizes.length) / 4, ((index + 1) * sizes.length) / 4));
-  return { ms, peak: largest.peak / 1e6, secondQuarter: quarter(1), lastQuarter: quarter(3) };
+  const cpuMs = sumOf(lastSamples, (sample) => sample.cpuMs);
+  return { ms, cpuMs, peak: largest.peak / 1e6, secondQuarter: quarter(1), lastQuarter: quarter(3) };
 }

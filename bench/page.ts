@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { launchChromium } from '../scripts/chromium.ts';
-import { command, type Figure, median, race } from './measure.ts';
+import { type Copies, command, type Figure, median, race } from './measure.ts';
 import { captures, game, OUT } from './workload.ts';
 
 /** With this many, the second view has just over 4,000 draws. */
@@ -12,26 +12,24 @@ const ROUNDS = 5;
 const STEPS = 21;
 
 /** The frame page: making it, its size, and using it in Chromium. */
-export async function page(): Promise<Figure[]> {
-  const frame = [join(captures(2), '1.json'), '--root', game(OBJECTS), '--out', OUT];
+export async function page({ current }: Copies): Promise<Figure[]> {
+  const frame = [join(captures(2), '1.json'), '--root', game({ objectCount: OBJECTS, isHeavy: false }), '--out', OUT];
   const [making, pictures] = await race(
     3,
-    () => command(['inspect', ...frame, '--html']),
-    () => command(['inspect', ...frame]),
+    () => command(current, ['inspect', ...frame, '--html']),
+    () => command(current, ['inspect', ...frame]),
   );
-  command([...frame, '--bundle']);
+  command(current, ['inspect', ...frame, '--html']);
+  command(current, [...frame, '--bundle']);
   const [size, bundleSize] = ['1.frame.html', '1.bundle.zip'].map((name) => statSync(join(OUT, name)).size / 1e6);
-  const goal = (name: string, value: number, baseline: number): Figure => {
-    return { name: `frame page, ${name}`, value, baselineName: 'the goal', baseline, unit: 'ms', mostRatio: 1 };
-  };
   const { opening, forward, backward, history } = await timesInBrowser(join(OUT, '1.frame.html'));
   return [
-    { ...goal('making it', making, pictures), baselineName: "inspect's pictures", mostRatio: 2 },
-    { ...goal('size', size, bundleSize), baselineName: "the frame's bundle", unit: 'MB' },
-    goal('opening it', opening, 1000),
-    goal('to the next draw', forward, 50),
-    goal('to the draw before', backward, 50),
-    goal("a pixel's history", history, 100),
+    { name: "frame page: making it ÷ making inspect's pictures", unit: '×', value: making / pictures, goal: 2 },
+    { name: "frame page: its size, against that of the frame's bundle", unit: 'MB', value: size, goal: bundleSize },
+    { name: 'frame page: opening it', unit: 'ms', value: opening, goal: 1000 },
+    { name: 'frame page: to the next draw', unit: 'ms', value: forward, goal: 50 },
+    { name: 'frame page: to the draw before', unit: 'ms', value: backward, goal: 50 },
+    { name: "frame page: a pixel's history", unit: 'ms', value: history, goal: 100 },
   ];
 }
 

@@ -1,92 +1,101 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../src/core/package-root.ts';
-import { command, type Figure, node, race, usageOf } from './measure.ts';
-import { FOLDER, renderArgs } from './workload.ts';
+import { type Copies, command, type Figure, node, race, usageOf } from './measure.ts';
+import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
 
-const MEMORY_GOAL_MB = 600;
-const LOG = join(FOLDER, 'memory.log');
+const COLD_GOALS = { exact: 6, hardware: 4 };
+const FRAMES_A_SECOND_GOALS = { large: 100, heavy: 50 };
+const MEMORY_GOAL_MB = 400;
+const NAMES = ['large', 'heavy'] as const;
 
-export async function cold(adapter: string): Promise<Figure[]> {
-  const args = renderArgs(1);
-  const raw = join(FOLDER, 'frame.rgba');
-  command([...args, '--readback-out', raw]);
-  const [floor, hardware, exact] = await race(
-    9,
-    () => node([packagePath('bench', 'floor.js'), adapter.split(':')[0], raw, join(FOLDER, 'floor.png')]),
-    () => command([...args, '--raster', 'hardware']),
-    () => command(args),
-  );
-  const against = { baselineName: 'the floor', baseline: floor, unit: 'ms' } as const;
-  return [
-    { name: 'one capture, cold, hardware', value: hardware, mostRatio: 4, ...against },
-    { name: 'one capture, cold, exact', value: exact, mostRatio: 6, ...against },
-  ];
+export async function cold({ current, released }: Copies, adapter: string): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const mission of NAMES) {
+    const args = renderArgs(1, MISSIONS[mission]);
+    const raw = join(FOLDER, 'frame.rgba');
+    command(current, [...args, '--readback-out', raw]);
+    const [floor, ...times] = await race(
+      7,
+      () => node([packagePath('bench', 'floor.js'), adapter.split(':')[0], raw, join(FOLDER, 'floor.png')]),
+      ...Object.keys(COLD_GOALS).flatMap((raster) =>
+        [current, released].map((copy) => () => command(copy, [...args, '--raster', raster])),
+      ),
+    );
+    figures.push({ name: `${mission}: the floor`, unit: 'ms', value: floor });
+    for (const [i, [raster, goal]] of Object.entries(COLD_GOALS).entries()) {
+      const name = `${mission}: one cold capture ÷ the floor, ${raster}`;
+      figures.push({ name, unit: '×', value: times[2 * i] / floor, released: times[2 * i + 1] / floor, goal });
+    }
+  }
+  return figures;
 }
 
-export async function batch(): Promise<Figure[]> {
-  const one = renderArgs(1);
-  const [coldMs] = await race(5, () => command(one));
-  const hundred = await usageOf(renderArgs(100), LOG);
-  const hardware = await usageOf([...renderArgs(100), '--raster', 'hardware'], LOG);
-  const thousand = await usageOf(renderArgs(1000), LOG);
-  return [
-    {
-      name: 'each further frame of a batch',
-      value: (thousand.ms - coldMs) / 999,
-      baselineName: 'a cold run',
-      baseline: coldMs,
-      unit: 'ms',
-      mostRatio: 1 / 3,
-    },
-    {
-      name: '1,000 captures, time',
-      value: thousand.ms,
-      baselineName: '100 captures',
-      baseline: hundred.ms,
-      unit: 'ms',
-      mostRatio: 10,
-    },
-    {
-      name: '1,000 captures, peak memory',
-      value: thousand.peak,
-      baselineName: '100 captures',
-      baseline: hundred.peak,
-      unit: 'MB',
-      mostRatio: 10,
-    },
-    {
-      name: '1,000 captures, peak memory',
-      value: thousand.peak,
-      baselineName: 'the goal',
-      baseline: MEMORY_GOAL_MB,
-      unit: 'MB',
-      mostRatio: 1,
-    },
-    {
-      name: '100 captures, hardware, peak memory',
-      value: hardware.peak,
-      baselineName: 'the goal',
-      baseline: MEMORY_GOAL_MB,
-      unit: 'MB',
-      mostRatio: 1,
-    },
-    {
-      name: '1,000 captures, memory in the last quarter',
-      value: thousand.lastQuarter,
-      baselineName: 'the second quarter',
-      baseline: thousand.secondQuarter,
-      unit: 'MB',
-      mostRatio: 1.1,
-    },
-  ];
+export async function batch({ current, released }: Copies, adapter: string, count: number): Promise<Figure[]> {
+  const hasGpu = !/llvmpipe|swiftshader|basic render/i.test(adapter);
+  const figures: Figure[] = [];
+  for (const mission of NAMES) {
+    const args = renderArgs(count, MISSIONS[mission]);
+    const before = await usageOf(released, args);
+    const hashesBefore = targetHashes(count);
+    const now = await usageOf(current, args);
+    const changed = targetHashes(count).findIndex((hashes, index) => hashes !== hashesBefore[index]);
+    if (changed >= 0) throw new Error(`frame ${changed} of the ${mission} mission is not what the last release draws`);
+    const name = `${mission}, ${count} captures`;
+    figures.push(
+      {
+        name: `${name}: throughput`,
+        unit: 'frames a second',
+        value: (1000 * count) / now.ms,
+        released: (1000 * count) / before.ms,
+        goal: hasGpu ? FRAMES_A_SECOND_GOALS[mission] : undefined,
+      },
+      {
+        name: `${name}: CPU time a frame`,
+        unit: 'ms',
+        value: now.cpuMs / count,
+        released: before.cpuMs / count,
+        goal: hasGpu ? before.cpuMs / count / 3 : undefined,
+      },
+      {
+        name: `${name}: peak memory of a worker`,
+        unit: 'MB',
+        value: now.peak,
+        released: before.peak,
+        goal: MEMORY_GOAL_MB,
+      },
+      {
+        name: `${name}: its memory, last quarter ÷ second`,
+        unit: '×',
+        value: now.lastQuarter / now.secondQuarter,
+        released: before.lastQuarter / before.secondQuarter,
+        goal: 1.1,
+      },
+    );
+  }
+  return figures;
 }
 
-export async function objects(): Promise<Figure[]> {
-  const few = await usageOf(renderArgs(1, 200), LOG);
-  const many = await usageOf(renderArgs(1, 2000), LOG);
-  const against = { baselineName: '200 objects', mostRatio: 10 };
-  return [
-    { name: '2,000 objects, cold, time', value: many.ms, baseline: few.ms, unit: 'ms', ...against },
-    { name: '2,000 objects, cold, peak memory', value: many.peak, baseline: few.peak, unit: 'MB', ...against },
-  ];
+/** Of each frame's colours, depths and reflection. */
+function targetHashes(count: number): string[] {
+  return Array.from({ length: count }, (_, index) => {
+    const dump = readFileSync(join(OUT, `${index}.frame.json`), 'latin1');
+    return dump.slice(dump.lastIndexOf('"targets"'));
+  });
+}
+
+export async function objects({ current, released }: Copies): Promise<Figure[]> {
+  const growthOf = async (copy: string): Promise<{ time: number; memory: number }> => {
+    const few = await usageOf(copy, renderArgs(1, MISSIONS.large));
+    const many = await usageOf(copy, renderArgs(1, { ...MISSIONS.large, objectCount: 2000 }));
+    return { time: many.ms / few.ms, memory: many.peak / few.peak };
+  };
+  const [now, before] = [await growthOf(current), await growthOf(released)];
+  return (['time', 'memory'] as const).map((kind) => ({
+    name: `2,000 objects ÷ 200, cold, ${kind}`,
+    unit: '×',
+    value: now[kind],
+    released: before[kind],
+    goal: 10,
+  }));
 }

@@ -1,12 +1,22 @@
 /** `interpolate.wgsl`, `sample.wgsl` and `shade.wgsl` for `cpu-trace.ts`, with the shaders' names. They give the reasons. */
 import { clamp } from '../../core/math.ts';
 import { combinerSteps, type Operand, type Operation } from '../../frame/combiner.ts';
+import type { Draw, Stage } from '../../frame/frame.ts';
+import type { Texture } from '../../frame/texture.ts';
 import { filterModes, levelSide, texelCount } from '../../frame/texture.ts';
 import type { Point } from '../../image/picture.ts';
 import { bumpMatrixOf } from '../packing.ts';
-import type { BoundDraw, BoundStage } from '../target.ts';
 import type { Fragment } from './fragment.ts';
 import { Row } from './triangle-records.ts';
+
+interface BoundStage extends Stage {
+  readonly texture: Texture;
+}
+
+/** A draw whose stages all hold their textures, that of the offscreen target too. */
+interface BoundDraw extends Draw {
+  readonly stages: readonly BoundStage[];
+}
 
 const { fround } = Math;
 const ONE = 1 << 15;

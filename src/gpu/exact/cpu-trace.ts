@@ -9,7 +9,7 @@ import type { Point } from '../../image/picture.ts';
 import type { Target } from '../target.ts';
 import { Assembly } from './assembly.ts';
 import { plane, shade } from './cpu-shade.ts';
-import { drawRecord } from './draw-record.ts';
+import { drawRecorder } from './draw-record.ts';
 import type { Fragment } from './fragment.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 import { Row, TriangleRecords } from './triangle-records.ts';
@@ -25,21 +25,23 @@ export function traceOnCpu(target: Target, { x, y }: Point): Fragment[] {
   const [assembly, records] = [new Assembly(), new TriangleRecords()];
   const fragments: Fragment[] = [];
   let [color, storedDepth] = [target.clearColor, 1];
-  for (const draw of target.draws) {
+  const recordAt = drawRecorder(target, NO_TEXEL_TABLE);
+  for (const [at, draw] of target.draws.entries()) {
     const { depth: depthState, alphaTest, blend } = draw.pipeline;
     assembly.assemble(draw, target, (triangle) => {
       if (!covers(triangle, x, y)) return;
-      records.add(triangle, drawRecord(draw, NO_TEXEL_TABLE));
+      records.add(triangle, recordAt(at));
       const record = records.take();
       const offset = { x: x - triangle.left, y: y - triangle.top };
-      const shaded = shade(draw, record, offset, { x, y });
+      const stages = draw.stages.map((stage) => ({ ...stage, texture: target.textureOf(stage) }));
+      const shaded = shade({ ...draw, stages }, record, offset, { x, y });
       const depth = depthOf(record, offset, target.depthBits);
       const passedDepthTest = compares(depthState?.compare, depth, storedDepth);
       const passedAlphaTest = compares(alphaTest?.compare, shaded.source[3], alphaTest?.reference ?? 0);
       const isWritten = passedDepthTest && passedAlphaTest;
       const after = isWritten ? blended(blendFactors(blend), shaded.source, color) : color;
       fragments.push({
-        draw: draw.index,
+        draw: target.drawNumbers[at],
         triangle: triangle.firstIndex / 3,
         ...shaded,
         depth,
