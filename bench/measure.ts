@@ -22,7 +22,7 @@ export interface Copies {
   readonly released: string;
 }
 
-export export function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 

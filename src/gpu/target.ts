@@ -1,5 +1,5 @@
 import type { Draw, Frame, Stage, TargetName } from '../frame/frame.ts';
-import type { Texture } from '../frame/texture.ts';
+import { type Texture, texelCount } from '../frame/texture.ts';
 import type { Picture, Size } from '../image/picture.ts';
 
 /** What a rasteriser draws in one go: one of a frame's two targets, with all that its draws read at hand. */
@@ -9,6 +9,8 @@ export interface Target extends Size, Pick<Frame, 'colorFormat' | 'clearColor' |
   /** For each of them, its index in `frame.draws`. */
   readonly drawNumbers: readonly number[];
   textureOf(stage: Stage): Texture;
+  /** The texel count of each texture that either target reads, so that room for them need be made only once. */
+  frameTextureSizes(): number[];
 }
 
 /** `offscreen` is the finished picture of that target, for the draws of the main one to read. */
@@ -23,7 +25,28 @@ export function targetOf(frame: Frame, name: TargetName, offscreen: Picture | nu
   const { clearColor, depthBits } = frame;
   const drawNumbers = [...frame.draws.keys()].filter((index) => frame.draws[index].target === name);
   const draws = drawNumbers.map((index) => frame.draws[index]);
-  return { name, width, height, colorFormat, clearColor, depthBits, draws, drawNumbers, textureOf };
+  return {
+    name,
+    width,
+    height,
+    colorFormat,
+    clearColor,
+    depthBits,
+    draws,
+    drawNumbers,
+    textureOf,
+    frameTextureSizes: () => textureSizesOf(frame),
+  };
+}
+
+function textureSizesOf({ draws, offscreen }: Frame): number[] {
+  const textures = new Set<Stage['texture']>();
+  for (const { stages } of draws) for (const { texture } of stages) textures.add(texture);
+  return [...textures].map((texture) =>
+    texture === 'offscreen'
+      ? texelCount(offscreen?.width ?? 0, offscreen?.height ?? 0, 1)
+      : texelCount(texture.width, texture.height, texture.levelCount),
+  );
 }
 
 let offscreenCount = 0;

@@ -48,7 +48,7 @@ export class Batches {
     };
     lists.start(target);
     for (const run of this.#texels.runs(target)) {
-      this.#texels.load(run);
+      this.#texels.load(run, target);
       const recordAt = drawRecorder(target, this.#texels);
       let at = run.first;
       let record: DrawRecord | null = null;

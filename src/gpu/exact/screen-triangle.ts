@@ -28,6 +28,8 @@ export class ScreenTriangle {
   firstIndex = 0;
   /** Corner by corner, the share of each of those vertices. Clipping makes corners between them. */
   weights: readonly number[] = [];
+  readonly x = new Float64Array(3);
+  readonly y = new Float64Array(3);
   readonly depth = new Float64Array(3);
   readonly inverseW = new Float64Array(3);
   /** Twice the area in square subpixels. */
@@ -71,6 +73,8 @@ export class ScreenTriangle {
     this.#setEdge(2, inward, x0, y0, x1, y1);
     for (let k = 0; k < 3; k++) {
       const at = SCREEN_STRIDE * (k === 0 ? a : k === 1 ? b : c);
+      this.x[k] = screen[at];
+      this.y[k] = screen[at + 1];
       this.depth[k] = screen[at + 2];
       this.inverseW[k] = screen[at + 3];
     }

@@ -61,12 +61,15 @@ export class TexelStore {
   }
 
   /** When the run's textures find no room, the table starts afresh, larger if need be. */
-  load(run: Run): void {
+  load(run: Run, target: Target): void {
     const textures = [...run.textures.values()];
     if (textures.every((texture) => this.#admit(texture, run))) return;
     this.#places.clear();
     this.#usedRows = 0;
-    this.#table.reserve(TABLE_WIDTH * Math.min(HEADROOM * rowsOf(textures), this.#maxRows));
+    const frameRows = sumOf(target.frameTextureSizes(), (size) => Math.ceil(size / TABLE_WIDTH));
+    // Most runs draw one frame. Only a table that has been outgrown gets room to spare.
+    const headroom = this.texture.height > 1 ? HEADROOM : 1;
+    this.#table.reserve(TABLE_WIDTH * Math.min(Math.max(headroom * frameRows, rowsOf(textures)), this.#maxRows));
     for (const texture of textures) this.#admit(texture, run);
   }
 
