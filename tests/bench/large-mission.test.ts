@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { LARGE_MISSION, largeMissionCaptures, largeMissionFiles } from '../../bench/large-mission.ts';
+import { withFaces } from '../../bench/subdivide.ts';
+import { buildCatalogue } from '../../src/demo/world/catalogue.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
 import { buildFrame } from '../../src/game/draw/build-frame.ts';
 import { memoryFolder } from '../../src/game/mission/game-folder.ts';
@@ -7,7 +9,7 @@ import { loadMission } from '../../src/game/mission/mission.ts';
 import { timelineOf } from '../../src/game/sample/clocks.ts';
 import { FrameLoop } from '../../src/game/sample/frame-loop.ts';
 
-const mission = loadMission(memoryFolder(largeMissionFiles()), LARGE_MISSION);
+const mission = loadMission(memoryFolder(largeMissionFiles({ objectCount: 200, isHeavy: false })), LARGE_MISSION);
 
 test('the benchmark’s mission has the size that its figures are quoted for', () => {
   const skins = Object.keys(mission.files).filter((name) => /skin\d+\.0$/i.test(name));
@@ -30,4 +32,14 @@ test('each of its captures differs, and sees water and many objects', () => {
     expect(frame).toMatchObject({ width: 1280, height: 1024, offscreen: { width: 1024 } });
     expect(facts.visibleObjects.length).toBeGreaterThan(50);
   }
+});
+
+test('a model of the heavy mission has nearly the faces that it is asked for', () => {
+  const facesOf = ({ nodes }) =>
+    nodes.flatMap(({ shape = [], carries }) => [
+      ...shape.map(({ indices }) => indices.length / 3),
+      ...(carries ? facesOf(carries) : []),
+    ]);
+  const faces = facesOf(withFaces(buildCatalogue().gunTank, 1500)).reduce((sum, count) => sum + count);
+  expect(Math.abs(faces - 1500)).toBeLessThan(50);
 });

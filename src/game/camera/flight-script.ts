@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sumOf } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { decodeJson, validate } from '../../core/json.ts';

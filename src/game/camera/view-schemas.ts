@@ -1,5 +1,5 @@
 /** The values that describe a view, which flags, library options and waypoints share. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 const FURTHEST = 1e6;
 const [LEAST_FOV_DEGREES, MOST_FOV_DEGREES] = [5, 170];
