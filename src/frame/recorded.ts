@@ -1,4 +1,5 @@
 /** How a frame that was read from a recording says what the recording left open. The device reads none of this. */
+import type { DescribedFrame } from './dump.ts';
 import { createTexture, type Texture } from './texture.ts';
 
 /**
@@ -10,6 +11,11 @@ import { createTexture, type Texture } from './texture.ts';
  */
 export const RECORDED_PASSES = ['offscreen', 'background', 'scene', 'sky', 'overlay', 'cockpit', 'hud'] as const;
 export type RecordedPass = (typeof RECORDED_PASSES)[number];
+
+/** Also of a bundle that was cut from a recording. */
+export function isRecorded({ facts }: DescribedFrame): boolean {
+  return 'recording' in facts.environment;
+}
 
 /** Whether a draw of this pass that has no partner belongs to the game's interface, and not to its world. */
 export function isInterfacePass(pass: string): boolean {

@@ -48,7 +48,9 @@ export function overdrawColor(count: number): number {
 /** 255 at the eye and 0 at the far plane, by the root of the distance: stored depth is nearly all above 0.98. */
 export function greyByDistance({ frame, facts }: DescribedFrame): (depth: number) => number {
   const { near, far } = facts.camera ?? { near: 0.5, far: 700 };
-  const [nearest, farthest] = frame.draws.find(({ pass }) => pass === 'opaque')?.view.depthRange ?? [0, 1];
+  // A recording calls its world `scene`.
+  const [nearest, farthest] = frame.draws.find(({ pass }) => pass === 'opaque' || pass === 'scene')?.view
+    .depthRange ?? [0, 1];
   return (depth) => {
     if (depth >= farthest) return 0;
     const ndc = (depth - nearest) / (farthest - nearest);

@@ -5,6 +5,7 @@ import { countText, numberText, percentText } from '../core/wording.ts';
 import type { Causes } from '../explain/causes.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
+import type { Pairing } from '../frame/pairing/pair-frames.ts';
 import type { Metrics } from '../image/metrics.ts';
 import type { RegionMeans } from '../image/regions.ts';
 
@@ -107,6 +108,10 @@ export interface CaseResult {
   readonly notes?: readonly string[];
   /** The first differences between the dumps, one a line. */
   readonly differences?: readonly string[];
+  /** Of a comparison with a recording. */
+  readonly drawDifferences?: Pairing['drawDifferences'];
+  /** The recording's draws that belong to the game's interface, and are not compared. */
+  readonly hud?: Pairing['hud'];
   /** The file with its pictures for the HTML report, relative to the report's folder. */
   readonly view?: string;
 }

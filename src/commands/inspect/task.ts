@@ -6,13 +6,13 @@ import { namesOf } from '../../game/mission/objects.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { type Point, sizeText } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
-import type { FrameDifference } from '../../report/frame-page/data.ts';
+import type { FrameComparison, FrameDifference } from '../../report/frame-page/data.ts';
 import { PICTURE_KINDS, type PictureKind, pictureOf } from '../../report/pictures.ts';
 import { eventsOf, type PixelHistory } from '../../report/pixel-history.ts';
-import { openStill, optionsBeside } from '../../source/kinds.ts';
+import { openStill, optionsBeside, type StillSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { withRenderer } from '../draw.ts';
-import { compareFrames } from './comparison.ts';
+import { amongChosen, compareFrames } from './comparison.ts';
 import { framePageOf } from './page.ts';
 import { type InspectedFrame, type Selection, selectDraws } from './selection.ts';
 import { type ExportedTexture, type TextureExport, textureFiles } from './textures.ts';
@@ -55,8 +55,8 @@ export interface Inspection {
 
 export async function inspectTask(job: InspectJob): Promise<Inspection> {
   const { options, pixel, list, selection, files } = job;
-  const frames = await openFrames(job);
-  const [first, second] = frames;
+  const { frames, comparison } = await openFrames(job);
+  const [first] = frames;
   const isReflection = first.target === 'offscreen';
   const size = (isReflection && first.frame.offscreen) || first.frame;
   if (pixel && (pixel.x >= size.width || pixel.y >= size.height)) {
@@ -67,7 +67,6 @@ export async function inspectTask(job: InspectJob): Promise<Inspection> {
     throw new InputError('--picture reflection: the frame shows no reflecting water');
 
   const exported = job.textures && textureFiles(first, job.textures);
-  const comparison = second && compareFrames(first, second);
   const { history, pictures } = await drawFirst(first, job);
   const page = files.html && {
     kind: 'html',
@@ -93,21 +92,28 @@ export async function inspectTask(job: InspectJob): Promise<Inspection> {
   };
 }
 
-async function openFrames({ paths, names, options, selection }: InspectJob): Promise<InspectedFrame[]> {
-  const stills = [];
+interface Opened {
+  readonly frames: readonly InspectedFrame[];
+  readonly comparison: FrameComparison | undefined;
+}
+
+async function openFrames({ paths, names, options, selection }: InspectJob): Promise<Opened> {
+  const stills: StillSource[] = [];
   for (const [index, path] of paths.entries()) {
     stills.push(await openStill(path, path === undefined ? options : optionsBeside(path, paths[1 - index], options)));
   }
-  const frames = stills.map(({ frame }) => frame);
+  const compared = stills.length > 1 ? compareFrames(stills[0], stills[1]) : undefined;
+  const whole = compared?.frames ?? [stills[0].frame];
   const missionObjects = stills.flatMap(({ mission }) => mission?.objects.map(namesOf) ?? []);
   const knownObjects = [...new Map(missionObjects.map((object) => [object.name, object])).values()];
   // Two frames of one name are told apart by their folders.
   const titles = names[0] === names[1] ? paths : names;
-  return stills.map((still, index) => {
-    const { frame, facts, warnings, notes } = still;
-    const selected = selectDraws(frame, { ...selection, knownObjects }, frames);
-    return { ...selected, name: titles[index] ?? '', facts, dump: dumpOf(still, null), warnings, notes };
+  const frames = whole.map((frame, index) => {
+    const { facts, warnings, notes } = stills[index];
+    const selected = selectDraws(frame, { ...selection, knownObjects }, whole);
+    return { ...selected, name: titles[index] ?? '', facts, dump: dumpOf({ frame, facts }, null), warnings, notes };
   });
+  return { frames, comparison: compared && amongChosen(compared.comparison, frames) };
 }
 
 interface Drawn {

@@ -59,6 +59,6 @@ export interface FrameDifference {
   readonly kind: string;
   readonly name: string;
   /** The draws of each frame that it concerns. */
-  readonly draws: readonly [readonly number[], readonly number[]];
+  readonly draws: readonly (readonly number[])[];
   readonly changes: readonly string[];
 }

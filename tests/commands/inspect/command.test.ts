@@ -3,13 +3,18 @@ import { basename } from 'node:path';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
+import { compareFrames } from '../../../src/commands/inspect/comparison.ts';
 import { safeFileNames } from '../../../src/commands/inspect/textures.ts';
 import { faultOfName, foldName } from '../../../src/core/file-names.ts';
 import { LIMITS } from '../../../src/core/limits.ts';
+import { writeBundle } from '../../../src/frame/bundle.ts';
+import { dumpOf, NO_FACTS } from '../../../src/frame/dump.ts';
 import { readPicture } from '../../../src/image/png.ts';
+import { readRecordedFrame } from '../../../src/trace/recording.ts';
 import { frame, rectangle, reds, stage } from '../../gpu/scenes.ts';
 import { bundleOf, labelled, mirroredScene } from '../../support/bundles.ts';
 import { project } from '../../support/in-process.ts';
+import { sampleBytes, samplePath } from '../../trace/recordings.ts';
 
 const folderWith = (frames) =>
   project(Object.fromEntries(Object.entries(frames).map(([name, scene]) => [`${name}.zip`, bundleOf(scene)])));
@@ -121,4 +126,36 @@ test.each([
     .command('inspect', 'scene.zip', '--html')
     .finally(() => (LIMITS[limit] = usual));
   expect([code, stderr, folder.list('out')]).toEqual([2, expect.stringContaining(`(${limit})`), []]);
+});
+
+test('a recorded frame is paired with ours, either way round, and takes our names under its own numbers', async () => {
+  const recorded = await readRecordedFrame(samplePath('changed.trace'));
+  const bundle = writeBundle(recorded.frame, dumpOf(recorded, null));
+  const folder = project({ 'ours.zip': sampleBytes('plain.bundle.zip'), 'game.zip': bundle });
+  const list = async (...args) => (await folder.batch('inspect', ...args, '--list')).results.differences;
+  const [forth, back] = [await list('ours.zip', 'game.zip'), await list('game.zip', 'ours.zip')];
+  const { changed } = JSON.parse(sampleBytes('changed.truth.json'));
+  expect(forth.map(({ name }) => name).sort()).toEqual(changed.map(({ object }) => object).sort());
+  expect(back).toEqual(forth.map((each) => ({ ...each, draws: each.draws.toReversed() })));
+  expect(forth.filter(({ draws }) => draws[1].length === 0)).toMatchObject([{ kind: 'missing' }]);
+  expect(await list('ours.zip', 'game.zip', '--object', 'terrain')).toMatchObject([{ name: 'terrain', kind: 'state' }]);
+});
+
+test('a recorded draw that holds two objects stays one draw, and is the partner of both', () => {
+  const corners = [rectangle(-1, 1, -0.5, 0), rectangle(0.5, 1, 1, 0)];
+  const ours = frame(corners.map((points, index) => ({ ...labelled('opaque', `oak #${index}`, 'crown'), points })));
+  const merged = { points: corners.flat(), indices: [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7] };
+  const theirs = frame([{ ...labelled('scene', 'scene', 'call 9'), ...merged }]);
+  const { frames, comparison } = compareFrames(
+    { frame: ours, facts: NO_FACTS },
+    { frame: theirs, facts: { ...NO_FACTS, environment: { recording: {} } } },
+  );
+  expect(frames[1].draws).toMatchObject([
+    {
+      pass: 'opaque',
+      label: { object: 'oak #0', part: 'and 1 more object (call 9)' },
+      indices: theirs.draws[0].indices,
+    },
+  ]);
+  expect(comparison).toMatchObject({ differences: [], partners: [[0, 0], [1]] });
 });

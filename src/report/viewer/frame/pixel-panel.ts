@@ -10,7 +10,7 @@ import { type Cell, type Content, copyable, element, link, swatch, table } from 
 import { rgbaAt } from '../paint.ts';
 import { sourceLine } from './draw-nodes.ts';
 import { REFLECTION } from './loaded-frame.ts';
-import type { Place } from './place.ts';
+import { type Place, SIDE_NAMES } from './place.ts';
 import { ownerText } from './scenes.ts';
 
 /** More would take the browser seconds to lay out. */
@@ -42,7 +42,11 @@ export async function pixelPanel(place: Place): Promise<Node[]> {
   const flags = `${node.kind === 'frame' && target === 'main' ? '' : `--until ${draw} `}--pixel ${pixel.x},${pixel.y}`;
   const fault = "These values disagree with the rasteriser's own record, which is a bug. Trust inspect --pixel.";
   return [
-    element('h3', {}, `Pixel ${pixel.x},${pixel.y}${draw < 0 ? '' : ` after draw ${draw}`}`),
+    element(
+      'h3',
+      {},
+      `Pixel ${pixel.x},${pixel.y}${place.comparison ? ` of ${SIDE_NAMES[place.side]}` : ''}${draw < 0 ? '' : ` after draw ${draw}`}`,
+    ),
     table('fields', [
       ['colour', [swatch(color), bytesText(color)]],
       ['owner', owner],

@@ -1,8 +1,10 @@
 /** What the report says of one case beside its pictures. */
 import { countText, numberText, percentText } from '../../../core/wording.ts';
 import type { Finding } from '../../../explain/findings.ts';
+import type { DrawDifference } from '../../../frame/pairing/differences.ts';
 import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
 import type { Metrics } from '../../../image/metrics.ts';
+import { rectText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
 import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
 import { type Cell, element, lineSection, noted, section } from '../dom.ts';
@@ -12,6 +14,7 @@ import {
   causeChangeRows,
   causeSections,
   changeCell,
+  choice,
   findingSection,
   levels,
   signed,
@@ -36,7 +39,7 @@ export function verdictOf(result: CaseResult): Node[] {
 }
 
 export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): Node[] {
-  const { metrics, causes, findings = [], regions = [], coverage = {} } = result;
+  const { metrics, causes, findings = [], regions = [], coverage = {}, drawDifferences = [], hud = [] } = result;
   const counters = Object.entries(coverage).map(([name, count]) => [
     noted(name, COVERAGE_REASONS[name as Counter] ?? ''),
     String(count),
@@ -48,6 +51,14 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
   };
   return [
     ...findingSection('Findings', findings, leaves, choosing),
+    ...section(
+      'Draws that differ from the recording',
+      drawDifferences.map((each) => differenceRow(each, choosing)),
+    ),
+    ...lineSection(
+      'The HUD, which is not compared',
+      hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`),
+    ),
     ...section('Beside the baseline', baselineRows(result, choosing)),
     ...section('Mean error, three ways', candidateRows(result)),
     ...trialSection(result.trials),
@@ -74,6 +85,11 @@ function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cel
     [noted('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signed).join(', ')} levels`],
     [noted('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
   ];
+}
+
+function differenceRow({ object, kind, text }: DrawDifference, choosing: Choosing): Cell[] {
+  const name = object === null ? 'the frame' : choice(choosing, `object:${object}`, object);
+  return [[name, element('div', {}, text)], element('span', { class: 'tag' }, kind)];
 }
 
 function baselineRows({ baseline }: CaseResult, choosing: Choosing): Cell[][] {

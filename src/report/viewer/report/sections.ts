@@ -22,7 +22,7 @@ function bar(share: number): HTMLElement {
   return element('div', { class: 'bar', style: `width: ${100 * share}%` });
 }
 
-function choice({ chosen, choose, has }: Choosing, key: string, text: string): Content {
+export function choice({ chosen, choose, has }: Choosing, key: string, text: string): Content {
   if (!has(key)) return text;
   const created = link(() => choose(key), text);
   created.ariaPressed = String(key === chosen);
