@@ -5,7 +5,16 @@ import { filterText } from '../texture.ts';
 import { valueChanges } from './value-changes.ts';
 
 /** How likely a change is to be the fault itself and not a consequence of one. The likeliest is lowest. */
-export const Rank = { State: 0, Placement: 1, Presence: 2, Geometry: 3, Order: 4, Shading: 5, Derived: 6 } as const;
+export const Rank = {
+  State: 0,
+  Placement: 1,
+  Presence: 2,
+  Geometry: 3,
+  Order: 4,
+  Effect: 5,
+  Shading: 6,
+  Derived: 7,
+} as const;
 
 export interface Change {
   readonly rank: number;

@@ -1,6 +1,7 @@
 import { sourceName } from '../dump.ts';
 import type { Dump, DumpDraw } from '../dump-schema.ts';
 import { type Change, drawChanges, Rank, type StatedDraw } from './draw-changes.ts';
+import { findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
 import { findReordering, type Match, matchSequences, type SequenceDiff } from './sequence-diff.ts';
 
 export interface DrawDifference {
@@ -8,16 +9,23 @@ export interface DrawDifference {
   /** In the actual dump; for a removed draw, in the expected one. */
   readonly index: number;
   readonly draw: DumpDraw;
+  /** Of a draw that was added or removed: so were all others of its object. */
+  readonly isOfWholeObject?: boolean;
   /** At least one, the likeliest cause first. */
   readonly changes: readonly Change[];
 }
 
 /** In drawing order. One inserted draw is one difference, however many it shifts. */
-export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] {
+export function drawDifferences(
+  expected: Dump,
+  actual: Dump,
+  renumbering: Renumbering = findRenumbering(expected, actual),
+): DrawDifference[] {
   const [before, after] = [statedDraws(expected), statedDraws(actual)];
-  const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
+  const renamed = renamedDraws(expected, renumbering);
+  const inPass = matchSequences(renamed.map(keyInPass), after.map(keyInPass));
   // A draw that went to another pass is one altered draw, not one removed and one added.
-  const { removed, added, matches: acrossPasses } = matchLeftovers(inPass, before, after);
+  const { removed, added, matches: acrossPasses } = matchLeftovers(inPass, renamed, after);
   const { swaps, moves } = findReordering(inPass.matches);
   const reordered = ({ after: index }: Match, text: string): DrawDifference => ({
     kind: 'reordered',
@@ -25,9 +33,18 @@ export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] 
     draw: after[index],
     changes: [{ rank: Rank.Order, text }],
   });
+  const [oldObjects, newObjects] = [renamed, after].map((draws) => new Set(draws.map(({ source }) => source.object)));
   const present = (kind: 'added' | 'removed', index: number, draw: DumpDraw): DrawDifference => {
     const inPassText = `${kind} ${kind === 'added' ? 'to' : 'from'} pass ${draw.pass}`;
-    return { kind, index, draw, changes: [{ rank: Rank.Presence, text: isMirrored(draw) ? kind : inPassText }] };
+    const isOfWholeObject =
+      kind === 'added' ? !oldObjects.has(draw.source.object) : !newObjects.has(renamed[index].source.object);
+    return {
+      kind,
+      index,
+      draw,
+      isOfWholeObject,
+      changes: [{ rank: Rank.Presence, text: isMirrored(draw) ? kind : inPassText }],
+    };
   };
   const altered = ({ before: old, after: index }: Match): DrawDifference => ({
     kind: 'altered',
@@ -35,17 +52,37 @@ export function drawDifferences(expected: Dump, actual: Dump): DrawDifference[] 
     draw: after[index],
     changes: drawChanges(before[old], after[index]),
   });
-  return [
+  const differences = [
     ...removed.map((index) => present('removed', index, before[index])),
     ...added.map((index) => present('added', index, after[index])),
     ...swaps.map(([first, { after: index }]) => reordered(first, `swapped with ${drawName(index, after[index])}`)),
     ...moves.map((match) => reordered(match, `reordered, was draw ${match.before}`)),
     ...[...inPass.matches, ...acrossPasses].map(altered).filter(({ changes }) => changes.length > 0),
-  ].sort((a, b) => a.index - b.index);
+  ];
+  const renumbered = new Set(renumbering.values());
+  const isRenumbered = ({ kind, index, draw }: DrawDifference): boolean =>
+    renumbered.has((kind === 'removed' ? renamed[index] : draw).source.object);
+  return differences.map((each) => withEffectsRanked(each, isRenumbered(each))).sort((a, b) => a.index - b.index);
+}
+
+/**
+ * The shadows are made anew from all that casts and catches them, and an object's number seeds its particles. So what
+ * changes in these follows from something else, unless it is the shadows' own state.
+ */
+function withEffectsRanked(difference: DrawDifference, isRenumbered: boolean): DrawDifference {
+  const { object, part } = difference.draw.source;
+  const isReseeded = isRenumbered && part.includes('(effect ');
+  if (object !== 'shadows' && !isReseeded) return difference;
+  const follows = ({ rank, text }: Change): boolean => isReseeded || rank > Rank.State || text.startsWith('the texels');
+  const changes = difference.changes.map((change) =>
+    follows(change) ? { ...change, rank: Math.max(change.rank, Rank.Effect) } : change,
+  );
+  return { ...difference, isOfWholeObject: false, changes: changes.sort((a, b) => a.rank - b.rank) };
 }
 
 /** The draws of two dumps that do the same job, changed or not. */
-export function drawMatches({ draws: before }: Dump, { draws: after }: Dump): Match[] {
+export function drawMatches(expected: Dump, actual: Dump): Match[] {
+  const [before, after] = [renamedDraws(expected, findRenumbering(expected, actual)), actual.draws];
   const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
   return [...inPass.matches, ...matchLeftovers(inPass, before, after).matches];
 }
@@ -58,6 +95,13 @@ export function drawName(index: number, draw: DumpDraw): string {
 /** The dump, and so the user, knows the offscreen target as the reflection. */
 export function isMirrored({ target }: DumpDraw): boolean {
   return target === 'offscreen';
+}
+
+function renamedDraws({ draws }: Dump, renumbering: Renumbering): DumpDraw[] {
+  return draws.map((draw) => ({
+    ...draw,
+    source: { ...draw.source, object: nameAfter(renumbering, draw.source.object) },
+  }));
 }
 
 function statedDraws({ draws, pipelines }: Dump): StatedDraw[] {

@@ -4,6 +4,7 @@ import { countText, listText } from '../../core/wording.ts';
 import type { Dump } from '../dump-schema.ts';
 import { type Change, Rank } from './draw-changes.ts';
 import { type DrawDifference, drawDifferences, drawName, isMirrored } from './draw-differences.ts';
+import { findRenumbering, nameAfter } from './renumbering.ts';
 import { matchSequences } from './sequence-diff.ts';
 import { valueChanges } from './value-changes.ts';
 
@@ -51,7 +52,13 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     section('the clocks changed', ({ clocks }) => clocks ?? {}),
   ];
   const environment = section('the environment changed', (dump) => dump.environment);
+  const renumbering = findRenumbering(expected, actual);
+  const wasVisible = expected.visibleObjects.map((name) => nameAfter(renumbering, name));
   const others: Section[] = [
+    [
+      'objects were renumbered',
+      [...renumbering].flatMap(([old, name]) => (name ? `${old} → ${name}` : [])).slice(0, 1),
+    ],
     section('the views changed', ({ camera: { clearColor, reflectionSide, views } }) => ({
       clearColor,
       reflectionSide,
@@ -62,17 +69,23 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
       depthBits,
       offscreenFormat: offscreen?.colorFormat ?? 'rgb565',
     })),
-    ['the visible objects changed', nameChanges(expected.visibleObjects, actual.visibleObjects)],
+    ['the visible objects changed', nameChanges(wasVisible, actual.visibleObjects)],
     section('the sounds changed', ({ sounds }) => ({ sounds })),
     section('the coverage changed', ({ coverage }) => coverage),
   ];
-  const draws = drawDifferences(expected, actual);
+  const draws = drawDifferences(expected, actual, renumbering);
   const summary = sectionLines([rules, files, ...viewpoint]);
   if (sectionLines(viewpoint).length > 0) {
     if (draws.length > 0) summary.push(`as a result: ${tally(draws)}`);
   } else {
-    summary.push(...sectionLines([environment]), ...drawSummary(draws));
-    if (draws.every(({ changes }) => changes[0].rank >= Rank.Shading)) summary.push(...sectionLines(others));
+    // An object that came or went takes its lights with it.
+    const isOfLights = (change: string): boolean => change.startsWith('pointLights');
+    const [title, changes] = environment;
+    const ownChanges = draws.some((each) => each.isOfWholeObject)
+      ? changes.filter((each) => !isOfLights(each))
+      : changes;
+    summary.push(...sectionLines([[title, ownChanges]]), ...drawSummary(draws));
+    if (draws.every(({ changes }) => changes[0].rank >= Rank.Effect)) summary.push(...sectionLines(others));
   }
   const details = [
     ...detailLines([rules, files, ...viewpoint, environment]),
@@ -132,16 +145,24 @@ function drawSummary(differences: readonly DrawDifference[]): string[] {
     remember(groups, groupKey(difference), () => []).push(difference);
   }
   const all = [...groups.values()];
-  const lines = all.slice(0, DRAW_LINES).map(([first, ...alike]) => {
+  // Beside a change that can be a cause, what only follows from one is just counted.
+  const hasWholeObject = differences.some(({ isOfWholeObject }) => isOfWholeObject);
+  const hasCause = differences.some(({ changes }) => changes[0].rank < Rank.Effect);
+  const isWorthALine = ([{ changes, isOfWholeObject }]: DrawDifference[]): boolean =>
+    hasWholeObject ? isOfWholeObject || changes[0].rank < Rank.Presence : !hasCause || changes[0].rank !== Rank.Effect;
+  const shown = all.filter(isWorthALine).slice(0, DRAW_LINES);
+  const rest = all.filter((group) => !shown.includes(group)).flat();
+  const lines = shown.map(([first, ...alike]) => {
     const more = alike.length > 0 ? ` (and ${countText(alike.length, 'more draw')})` : '';
     return drawLine(first, leadingChanges(first)) + more;
   });
-  return all.length > DRAW_LINES ? [...lines, `besides these: ${tally(all.slice(DRAW_LINES).flat())}`] : lines;
+  return rest.length > 0 ? [...lines, `besides these: ${tally(rest)}`] : lines;
 }
 
 function groupKey(difference: DrawDifference): string {
   const { kind, draw, changes } = difference;
-  if (kind === 'added' || kind === 'removed') return `${kind} ${draw.source.object}`;
+  if (kind === 'added' || kind === 'removed')
+    return `${kind} ${changes[0].rank} ${difference.isOfWholeObject} ${draw.source.object}`;
   if (kind === 'reordered' || changes[0].rank === Rank.Derived) return kind;
   // The reflection has one pass, so there a new category shows in the state alone.
   return leadingChanges(difference)

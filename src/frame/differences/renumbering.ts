@@ -1,0 +1,80 @@
+/**
+ * An object's name ends in its number, so deleting or inserting one renames all that follow. This pairs the objects of two
+ * dumps by what they are and where they stand.
+ */
+import { remember } from '../../core/collections.ts';
+import type { Dump } from '../dump-schema.ts';
+
+const NUMBERED = /^(.*) #(\d+)$/;
+
+/** For an object of the expected dump, its name in the actual one. Null if it is gone and another has taken its name. */
+export type Renumbering = ReadonlyMap<string, string | null>;
+
+interface NumberedObject {
+  readonly name: string;
+  readonly model: string;
+  readonly number: number;
+  /** For each of its draws that has a matrix: the model, the part and that matrix. */
+  readonly places: string[];
+}
+
+/** Holds only the objects whose names changed. */
+export function findRenumbering(expected: Dump, actual: Dump): Renumbering {
+  const [before, after] = [objectsOf(expected), objectsOf(actual)];
+  const byPlace = new Map<string, NumberedObject[]>();
+  for (const object of after) for (const place of object.places) remember(byPlace, place, () => []).push(object);
+  const free = new Map(after.map((object) => [object.name, object]));
+  const partners = new Map<NumberedObject, NumberedObject>();
+  const pair = (object: NumberedObject, name: string | undefined): void => {
+    const partner = free.get(name ?? '');
+    if (!partner || partners.has(object)) return;
+    partners.set(object, partner);
+    free.delete(partner.name);
+  };
+  const inSamePlace = ({ places }: NumberedObject): string[] =>
+    places.flatMap((place) => byPlace.get(place) ?? []).map(({ name }) => name);
+  for (const object of before)
+    pair(
+      object,
+      inSamePlace(object).find((name) => name === object.name),
+    );
+  for (const object of before)
+    pair(
+      object,
+      inSamePlace(object).find((name) => free.has(name)),
+    );
+
+  // One that has moved, or shows only its smoke, has changed its number as one of its neighbours has.
+  const standing = new Map(partners);
+  for (const inOrder of [before, before.toReversed()]) {
+    let step = 0;
+    for (const object of inOrder) {
+      step = (standing.get(object)?.number ?? object.number + step) - object.number;
+      pair(object, `${object.model} #${object.number + step}`);
+    }
+  }
+  const taken = new Set([...partners.values()].map(({ name }) => name));
+  return new Map(
+    before.flatMap((object): [string, string | null][] => {
+      const name = partners.get(object)?.name ?? (taken.has(object.name) ? null : object.name);
+      return name === object.name ? [] : [[object.name, name]];
+    }),
+  );
+}
+
+/** What to look for in the actual dump. */
+export function nameAfter(renumbering: Renumbering, name: string): string {
+  return renumbering.has(name) ? (renumbering.get(name) ?? `${name}, as it was`) : name;
+}
+
+/** By number. */
+function objectsOf({ draws }: Dump): NumberedObject[] {
+  const objects = new Map<string, NumberedObject>();
+  for (const { source, matrices } of draws) {
+    const [name, model, number] = NUMBERED.exec(source.object) ?? [];
+    if (name === undefined) continue;
+    const { places } = remember(objects, name, () => ({ name, model, number: Number(number), places: [] }));
+    if (matrices.world) places.push(`${model} ${source.part} ${matrices.world}`);
+  }
+  return [...objects.values()].sort((a, b) => a.number - b.number);
+}

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { dumpDifferences } from '../../src/frame/differences/dump-differences.ts';
+import { drawOf, dumpWith, hash } from '../support/builders.ts';
+
+const at = (x) => ({ matrices: { world: [1, 0, 0, 0, 1, 0, 0, 0, 1, x, 0, 0], view: 'world' } });
+
+/** Firs at these places, numbered in order, and their shadows. The last one smokes, with particles that its name seeds. */
+function wood(...places) {
+  const last = `fir #${places.length - 1}`;
+  const sum = places.reduce((total, x) => total + x);
+  const atlas = { name: 'shadow atlas', hash: hash(sum % 10), address: 'clamp', filter: 'trilinear' };
+  return {
+    ...dumpWith([
+      drawOf('shadows', { pass: 'shadow', textures: [atlas] }),
+      ...places.map((x, number) => drawOf(`fir #${number}`, at(x))),
+      drawOf(last, { source: { object: last, part: 'smoke (effect 0.0)' }, ...at(places.length / 10) }),
+    ]),
+    environment: { pointLights: places.map((x) => ({ position: [x, 0, 0] })) },
+  };
+}
+
+const summaryOf = (before, after) => dumpDifferences(before, after).summary;
+
+test('deleting one object is one removal, although the later ones are renumbered', () => {
+  expect(summaryOf(wood(1, 2, 4, 8), wood(1, 4, 8))).toEqual([
+    'draw 2, fir #1 crown: removed from pass opaque',
+    'besides these: 2 draws altered',
+  ]);
+});
+
+test('inserting one is one addition', () => {
+  expect(summaryOf(wood(1, 4, 8), wood(1, 2, 4, 8))[0]).toBe('draw 2, fir #1 crown: added to pass opaque');
+});
+
+test('an object that was renumbered and moved as well is still the same object', () => {
+  expect(summaryOf(wood(1, 2, 4, 8, 16), wood(2, 5, 8, 16)).slice(0, 2)).toEqual([
+    'draw 2, fir #1 crown: moved by (1, 0, 0)',
+    'draw 1, fir #0 crown: removed from pass opaque',
+  ]);
+});
+
+test('a changed shadow atlas is an effect of a move, and is named only when nothing else changed', () => {
+  const before = { ...wood(1, 2), environment: {} };
+  const after = { ...wood(1, 3), environment: {} };
+  expect(summaryOf(before, after)).toEqual([
+    'draw 2, fir #1 crown: moved by (1, 0, 0)',
+    'besides these: 1 draw altered',
+  ]);
+  expect(summaryOf(before, { ...before, draws: before.draws.with(0, after.draws[0]) })).toEqual([
+    'draw 0, shadows crown: the texels of shadow atlas changed',
+  ]);
+});
