@@ -8,6 +8,7 @@ import { assertLoadedWith, type Mission } from '../mission/mission.ts';
 import type { ObjectPose } from '../mission/pose.ts';
 import { DEFAULT_RULES, type Rules } from '../rules.ts';
 import { type ClockSources, captureCoverage, environmentClocks, settlingTimesMs } from './clocks.ts';
+import { type CameraCorrection, correctCamera } from './corrections.ts';
 import { Environment, type EnvironmentStep } from './environment.ts';
 import { blockOf, sampleUse } from './materials.ts';
 import { type PoseOptions, posesAt } from './poses.ts';
@@ -19,7 +20,7 @@ import { objectsToHide } from './visibility.ts';
 /** The stand-ins of fparkan's viewer, so that both draw the same weather. The game's own seeds are unknown. */
 const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
 
-export interface SampleOptions extends PoseOptions {
+export interface SampleOptions extends PoseOptions, CameraCorrection {
   readonly atmosphereSeconds?: number;
   /** Seeds weather, effects, shadow pages and random material phases. */
   readonly seed?: number;
@@ -66,7 +67,8 @@ export class Sampler {
     );
   }
 
-  sample(moment: Moment): PendingSample {
+  sample(given: Moment): PendingSample {
+    const moment = { ...given, camera: correctCamera(given.camera, this.#options) };
     const { sceneMs, camera, size, poses, coverage } = moment;
     const mission = this.#mission;
     const { capture } = this.#clockSources;

@@ -1,6 +1,6 @@
 import { remember } from '../../../core/collections.ts';
 import type { Sphere } from '../../../core/geometry.ts';
-import { asin, column, type Mat4, unit, type Vec3, vec3 } from '../../../core/math.ts';
+import { asin, column, f32, type Mat4, unit, type Vec3, vec3 } from '../../../core/math.ts';
 import type { Size } from '../../../image/picture.ts';
 import { type Camera, clipFromWorld, frustumOf, isOutside } from '../../camera/camera.ts';
 import { NodeFlag } from '../../formats/msh.ts';
@@ -13,7 +13,7 @@ import {
   type WorldObject,
   worldPositions,
 } from '../../mission/objects.ts';
-import type { ObjectPose } from '../../mission/pose.ts';
+import { isCollapsed, type ObjectPose } from '../../mission/pose.ts';
 import { PrototypeClass } from '../../mission/prototypes.ts';
 import type { PendingSample } from '../sample-schema.ts';
 
@@ -67,7 +67,7 @@ export function radiusInPixels(
 
 function casterOf(object: WorldObject, placement: Mat4, pose: ObjectPose): Caster {
   const axes = [0, 1, 2].map((axis) => column(placement, axis));
-  const { center, radius: restRadius } = sphereOfObject(object, placement, pose);
+  const { center, radius: restRadius } = sphereOfObject(object, movedWith(pose, placement), pose);
   const surfaces = posedSurfaces(object, pose, NodeFlag.CastsNoShadow);
 
   // The stored spheres hold the rest pose only. How the game widens them is unknown; holding every vertex stands in.
@@ -83,4 +83,11 @@ function farthestFrom([x, y, z]: Vec3, points: Float64Array): number {
     most = Math.max(most, dx * dx + dy * dy + dz * dz);
   }
   return Math.sqrt(most);
+}
+
+/** `--move-object` moves the pose alone. Its root node stands where the placement does, so it tells how far. */
+function movedWith(pose: ObjectPose, placement: Mat4): Mat4 {
+  const root = pose[0]?.[0];
+  if (!root || isCollapsed(root)) return placement;
+  return placement.map((value, at) => (at < 12 ? value : value + (root[at] - f32(value))));
 }
