@@ -6,8 +6,7 @@ import { DIFF_OPTIONS, diff } from '../commands/diff/command.ts';
 import { doctor } from '../commands/doctor/command.ts';
 import { INSPECT_OPTIONS, inspect } from '../commands/inspect/command.ts';
 import { RENDER_OPTIONS, render, renderAll, replay } from '../commands/render/command.ts';
-import { report } from '../commands/report.ts';
-import { REPORT_OPTIONS } from '../commands/run-options.ts';
+import { JOIN_OPTIONS, report } from '../commands/report.ts';
 import { listMissions, listObjects } from '../commands/session/command.ts';
 import { contactSheetPath, VERIFY_OPTIONS, verify } from '../commands/verify/command.ts';
 import { InputError } from '../core/errors.ts';
@@ -94,7 +93,11 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     summary: "measure captures against the game's screenshots, and say why they differ",
     args: { '<inputs...>': 'captures, folders, globs or suites' },
     options: COMPARE_OPTIONS,
-    examples: ['shots --root "C:\\Games\\Parkan" --mask 0,900,1280,124', 'frame.json --mask hud.png --fit-atmosphere'],
+    examples: [
+      'shots --root "C:\\Games\\Parkan" --mask 0,900,1280,124',
+      'frame.json --explain',
+      'shots --candidate mine --baseline out/compare --fail-on-worse',
+    ],
     verdict: 'compare',
     run: async (inputs, flags) => batchPrintout(await compare(inputs, flags)),
   },
@@ -109,7 +112,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   report: {
     summary: 'join the shards of a check, compare or diff into one verdict and report',
     args: { '<results...>': 'results.json files, or folders that hold them' },
-    options: REPORT_OPTIONS,
+    options: JOIN_OPTIONS,
     examples: ['shards --markdown summary.md --junit junit.xml'],
     verdict: 'report',
     run: async (inputs, flags) => batchPrintout(await report(inputs, flags)),

@@ -6,15 +6,22 @@ import { checkInputs, checkOptions, type Given } from '../core/options.ts';
 import { listText } from '../core/wording.ts';
 import { writeFile } from '../core/write.ts';
 import { mergeCauses } from '../explain/causes.ts';
-import { type CaseResult, errorCase, RESULTS_SCHEMA, type Results, resultsOf } from '../report/results.ts';
+import type { Finding } from '../explain/findings.ts';
+import { withBaseline } from '../report/baseline.ts';
+import { type CaseResult, errorCase, RESULTS_SCHEMA, type Results } from '../report/results.ts';
 import { parseResults } from '../report/results-schema.ts';
+import { resultsOf } from '../report/summaries.ts';
+import { readBaseline } from './batch/baseline-file.ts';
+import { maskRemedy } from './batch/keep.ts';
 import { RESULTS_FILE } from './batch/report-folder.ts';
 import { forgetVerdict, type Reported, Reports } from './batch/reports.ts';
-import { REPORT_OPTIONS } from './run-options.ts';
+import { BASELINE_OPTIONS, REPORT_OPTIONS } from './run-options.ts';
 
 const SHARDS_SHOWN = 8;
 
-export type ReportOptions = Given<typeof REPORT_OPTIONS>;
+export const JOIN_OPTIONS = { ...BASELINE_OPTIONS, ...REPORT_OPTIONS };
+
+export type ReportOptions = Given<typeof JOIN_OPTIONS>;
 
 interface Part {
   readonly path: string;
@@ -24,7 +31,7 @@ interface Part {
 /** Joins the shards of one batch. Takes their result files, folders that hold them, or globs. */
 export async function report(inputs: readonly string[], given: ReportOptions = {}): Promise<Reported> {
   forgetVerdict('report', inputs, given);
-  const options = checkOptions(REPORT_OPTIONS, given);
+  const options = checkOptions(JOIN_OPTIONS, given);
   const reports = new Reports('report', options);
   const paths = checkInputs(inputs).flatMap((input) => findResults(input, reports.folder.path));
   const parts = [...new Map(paths.map((path) => [resolve(path), path])).values()].map((path) => ({
@@ -32,33 +39,47 @@ export async function report(inputs: readonly string[], given: ReportOptions = {
     results: parseResults(readInput(path, 'recordBytes'), path),
   }));
   checkOneBatch(parts);
+  const [{ results: first }] = parts;
+  const names = parts.flatMap(({ results }) => results.cases.map(({ name }) => name));
+  const baseline = readBaseline(options, { job: first.job, names });
+  if (baseline && parts.some(({ results }) => results.baseline))
+    throw new InputError(
+      'these results were already held to a baseline; give --baseline to the shards or to report, not to both',
+    );
   reports.start(paths, []);
 
   // By name, since every shard reports an argument that gave no capture.
   const cases = new Map<string, CaseResult>();
   for (const { path, results } of parts) {
-    for (const { view, ...result } of results.cases) {
+    for (const { view, ...stored } of results.cases) {
+      const findings = stored.findings?.map((finding) => withMaskIn(reports.folder.path, finding, dirname(path)));
+      const result = findings ? { ...stored, findings } : stored;
       const isKept = view && options.html !== false && statsOf(join(dirname(path), view));
       if (isKept) writeFile(join(reports.folder.path, view), readInput(join(dirname(path), view), 'bundleBytes'));
       if (result.exitCode >= (cases.get(result.name)?.exitCode ?? 0))
         cases.set(result.name, isKept ? { ...result, view } : result);
     }
   }
-  const [{ results: first }] = parts;
   const unproven =
     first.shard && !first.inputs
       ? ['these shards are of release 0.1.0, and do not record which files they judged']
       : [];
-  return reports.write(
-    resultsOf({
-      ...first,
-      shard: null,
-      inputs: undefined,
-      warnings: [...(first.warnings ?? []), ...unproven],
-      causes: mergeCauses(parts.map(({ results }) => results.causes)),
-      cases: [...cases.values(), ...absentShards(parts)],
-    }),
-  );
+  const joined = resultsOf({
+    ...first,
+    shard: null,
+    inputs: undefined,
+    warnings: [...(first.warnings ?? []), ...unproven],
+    causes: mergeCauses(parts.map(({ results }) => results.causes)),
+    cases: [...cases.values(), ...absentShards(parts)],
+    gone: first.baseline?.gone,
+  });
+  return reports.write(baseline ? withBaseline(joined, baseline) : joined, baseline?.path);
+}
+
+/** A shard's mask lies on its runner, so the joined report gets a copy, and the remedy names that. */
+function withMaskIn(folder: string, finding: Finding, shardFolder: string): Finding {
+  if (!finding.mask || !statsOf(join(shardFolder, finding.mask))) return finding;
+  return { ...finding, ...maskRemedy(folder, readInput(join(shardFolder, finding.mask), 'pngBytes')) };
 }
 
 function findResults(input: string, ownFolder: string): string[] {

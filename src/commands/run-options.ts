@@ -1,7 +1,7 @@
 /** The options that concern a whole run. Those of one case are in `source/options.ts`. */
 import * as z from 'zod';
 import { LIMITS } from '../core/limits.ts';
-import { listOf, option, path, text, toggle, valueType, wholeNumber } from '../core/options.ts';
+import { decimal, limit, listOf, option, path, text, toggle, valueType, wholeNumber } from '../core/options.ts';
 
 export type OnProgress = (done: number, total: number) => void;
 
@@ -35,6 +35,16 @@ export const REPORT_OPTIONS = {
   junit: option('--junit <file>', path, 'also write a JUnit file'),
   markdown: option('--markdown <file>', path, 'also add a summary to a Markdown file, such as that of a CI job'),
   html: option('--no-html', toggle, 'leave out the HTML report and its pictures'),
+};
+
+export const BASELINE_OPTIONS = {
+  baseline: option('--baseline <results>', path, 'say what got better and worse since these results of an earlier run'),
+  failOnWorse: option('--fail-on-worse', toggle, 'fail each frame whose mean error is higher than in the baseline'),
+  baselineMargin: option(
+    '--baseline-margin <levels>',
+    limit(decimal),
+    'a change of up to this much is none (default: 0)',
+  ),
 };
 
 export const BATCH_OPTIONS = {

@@ -56,6 +56,7 @@ export const LIMITS = {
   recordingFrameBytes: 512 * MIB,
   recordingListedFrames: 1_000_000,
   regions: 1024,
+  ruleCombinations: 256,
   frames: 100_000,
   waypoints: 256,
   batchCases: 100_000,

@@ -3,6 +3,10 @@ export function numberText(value: number): string {
   return String(Math.abs(value) < 1 ? Number(value.toPrecision(2)) : Number(value.toFixed(2)));
 }
 
+export function signedText(value: number): string {
+  return (value > 0 ? '+' : '') + numberText(value);
+}
+
 /** Never 0% or 100% for what is not. */
 export function percentText(share: number): string {
   if (share > 0.99 && share < 1) return 'over 99%';

@@ -1,4 +1,4 @@
-import { byName } from '../core/collections.ts';
+import { byName, sumOf } from '../core/collections.ts';
 import { levelsText, percentText } from '../core/wording.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { PicturePair } from '../image/metrics.ts';
@@ -55,6 +55,17 @@ export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | un
 
 export function largestCauses(causes: Causes, count: number): Causes {
   return mapGroupings((grouping) => causes[grouping].filter(({ error }) => error > 0).slice(0, count));
+}
+
+/**
+ * The one numbered object that the error gathers on, if there is one. It may hold less than half, since its shadow, its
+ * reflection and the place that it has moved to are charged to others.
+ */
+export function leadingObject({ object: causes }: Causes): Cause | undefined {
+  const [first, second] = causes.filter(({ name }) => /#\d+$/.test(name));
+  if (!first || first.share < Math.max(0.25, 3 * (second?.share ?? 0))) return undefined;
+  const area = first.pixels / sumOf(causes, ({ pixels }) => pixels);
+  return first.share > Math.min(3 * area, (1 + area) / 2) ? first : undefined;
 }
 
 /** `62% of the error is water, 14 levels too dark` */

@@ -46,7 +46,8 @@ export interface SharedFinding extends Pick<Finding, 'kind' | 'text' | 'remedy' 
 }
 
 /** `the screenshot has gamma 1.18: 94% of the error` */
-export function findingText({ text, share }: Pick<Finding, 'text' | 'share'>): string {
+export function findingText({ kind, text, share }: Pick<Finding, 'kind' | 'text' | 'share'>): string {
+  if (kind === 'unexplained') return `${percentText(share)} of the error is unexplained: ${text}`;
   return `${text}: ${percentText(share)} of the error`;
 }
 

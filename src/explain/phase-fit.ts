@@ -1,5 +1,9 @@
-import { clamp } from '../core/math.ts';
+import { clamp, mod } from '../core/math.ts';
 import { numberText } from '../core/wording.ts';
+import { recolor } from '../image/adjust.ts';
+import { roughTone } from '../image/adjustment-fit.ts';
+import { meanErrorOf } from '../image/evidence.ts';
+import type { PicturePair } from '../image/metrics.ts';
 
 /** The first sweep goes through the schedule in even steps of about this length. */
 const SWEEP_SECONDS = 40;
@@ -12,12 +16,13 @@ const MOST_FINER_STEPS = 40;
 const VALLEYS_SEARCHED = 3;
 const PRECISION_SECONDS = 0.25;
 const CLEAR_WITHIN_SECONDS = 4;
+const TONE_HANDICAP = 1.25;
 
 // A smaller rise of the error than either of these is within what rounding and a stray effect can do.
 const NOISE_LEVELS = 0.02;
 const NOISE_SHARE = 0.02;
 
-interface PhaseError {
+export interface PhaseError {
   readonly seconds: number;
   readonly meanError: number;
 }
@@ -33,27 +38,68 @@ export interface PhaseFit extends PhaseError {
 
 type Probe = (seconds: number) => Promise<PhaseError>;
 
-/** The phase of a day of `daySeconds` with the least error. Takes 100 to 200 calls of `errorAt` for a day of 30 minutes. */
-export async function fitPhase(daySeconds: number, errorAt: (seconds: number) => Promise<number>): Promise<PhaseFit> {
+/** Measures phases of one day, each at most once. */
+interface Prober {
+  readonly daySeconds: number;
+  readonly probe: Probe;
+  readonly tried: ReadonlyMap<number, PhaseError>;
+}
+
+/**
+ * The error that a phase is judged by. A gamma is not another hour, so the error that is left after a simple tone counts
+ * too, with a handicap: of two phases that fit alike, the one that needs no tone wins.
+ */
+export function errorDespiteTone(pair: PicturePair): number {
+  const plain = meanErrorOf(pair);
+  const actual = plain > 0 ? recolor(pair.actual, roughTone(pair), pair.expected) : pair.actual;
+  return actual === pair.actual ? plain : Math.min(plain, TONE_HANDICAP * meanErrorOf({ ...pair, actual }));
+}
+
+export function proberOf(daySeconds: number, errorAt: (seconds: number) => Promise<number>): Prober {
   const tried = new Map<number, PhaseError>();
   const probe: Probe = async (unwrapped) => {
     // Whole milliseconds, as the game's clock has, so that the printed phase draws the same frame again.
-    const seconds = Math.round(1000 * ((unwrapped + daySeconds) % daySeconds)) / 1000;
+    const seconds = Math.round(1000 * mod(unwrapped, daySeconds)) / 1000;
     const result = tried.get(seconds) ?? { seconds, meanError: await errorAt(seconds) };
     tried.set(seconds, result);
     return result;
   };
-  const steps = clamp(Math.round(daySeconds / SWEEP_SECONDS), FEWEST_STEPS, MOST_STEPS);
-  const sweepStep = daySeconds / steps;
-  for (let index = 0; index < steps; index++) await probe(index * sweepStep);
+  return { daySeconds, probe, tried };
+}
+
+/** The floors of the deepest few valleys of the day, deepest first. */
+export async function sweepDay(
+  { daySeconds, probe, tried }: Prober,
+  { finerSteps, precisionSeconds }: { readonly finerSteps: number; readonly precisionSeconds: number },
+): Promise<PhaseError[]> {
+  const sweepStep = sweepStepOf(daySeconds);
+  for (let index = 0; index < Math.round(daySeconds / sweepStep); index++) await probe(index * sweepStep);
   for (let sweep = 0; sweep < FINER_SWEEPS; sweep++) {
-    for (const seconds of goodMidpoints([...tried.values()], daySeconds)) await probe(seconds);
+    for (const seconds of goodMidpoints([...tried.values()], daySeconds).slice(0, finerSteps)) await probe(seconds);
   }
   const floors: PhaseError[] = [];
   for (const valley of valleysOf([...tried.values()]).slice(0, VALLEYS_SEARCHED)) {
-    floors.push(await descend(valley, sweepStep, probe));
+    floors.push(await descend(valley, sweepStep, precisionSeconds, probe));
   }
-  const [best] = floors.sort(byError);
+  return floors.sort(byError);
+}
+
+/**
+ * The phase of a day of `daySeconds` with the least error. Takes 100 to 200 calls of `errorAt` for a day of 30 minutes.
+ *
+ * @param recorded the phase that the capture gives. It wins over any other that fits no better.
+ */
+export async function fitPhase(
+  daySeconds: number,
+  errorAt: (seconds: number) => Promise<number>,
+  recorded: number | null = null,
+): Promise<PhaseFit> {
+  const prober = proberOf(daySeconds, errorAt);
+  const { probe, tried } = prober;
+  const known = recorded === null ? [] : [await probe(recorded)];
+  const floors = await sweepDay(prober, { finerSteps: MOST_FINER_STEPS, precisionSeconds: PRECISION_SECONDS });
+  const [best] = [...known, ...floors].sort(byError);
+  const sweepStep = sweepStepOf(daySeconds);
 
   const asGood = best.meanError + Math.max(NOISE_LEVELS, NOISE_SHARE * best.meanError);
   const withinSeconds = await reachOf(best, asGood, daySeconds / 2, probe);
@@ -76,6 +122,10 @@ export function fitText({ seconds, clarity, withinSeconds, runnerUp }: PhaseFit)
   return `the day phase is ${seconds} s, ${verdict}`;
 }
 
+function sweepStepOf(daySeconds: number): number {
+  return daySeconds / clamp(Math.round(daySeconds / SWEEP_SECONDS), FEWEST_STEPS, MOST_STEPS);
+}
+
 function byError(a: PhaseError, b: PhaseError): number {
   return a.meanError - b.meanError;
 }
@@ -94,7 +144,7 @@ function goodMidpoints(phases: readonly PhaseError[], daySeconds: number): numbe
     }))
     .sort(byError);
   const good = gaps.filter(({ meanError }) => meanError <= GOOD_STRETCH * gaps[0].meanError);
-  return good.slice(0, MOST_FINER_STEPS).map(({ seconds }) => seconds);
+  return good.map(({ seconds }) => seconds);
 }
 
 /** Deepest first. */
@@ -106,9 +156,9 @@ function valleysOf(phases: readonly PhaseError[]): PhaseError[] {
 }
 
 /** Halves the step each time, and keeps the best of the middle and its two sides. */
-async function descend(start: PhaseError, sweepStep: number, probe: Probe): Promise<PhaseError> {
+export async function descend(start: PhaseError, width: number, precision: number, probe: Probe): Promise<PhaseError> {
   let best = start;
-  for (let step = sweepStep / 2; step > PRECISION_SECONDS / 2; step /= 2) {
+  for (let step = width / 2; step > precision / 2 && best.meanError > 0; step /= 2) {
     [best] = [best, await probe(best.seconds - step), await probe(best.seconds + step)].sort(byError);
   }
   return best;

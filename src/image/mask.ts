@@ -30,3 +30,16 @@ export function maskPainted(mask: Mask, painted: Picture, screen: Size, viewport
     if ((pixels[4 * pixel] | pixels[4 * pixel + 1] | pixels[4 * pixel + 2]) >= LEAST_PAINTED) mask[pixel] = 1;
   }
 }
+
+/** What either leaves out. */
+export function joinMasks(a: Mask | undefined, b: Mask | undefined): Mask | undefined {
+  if (!a || !b) return a ?? b;
+  const joined = a.slice();
+  for (let pixel = 0; pixel < joined.length; pixel++) joined[pixel] |= b[pixel];
+  return joined;
+}
+
+/** What both leave out. */
+export function sharedMask(a: Mask | undefined, b: Mask | undefined): Mask | undefined {
+  return a && b && a.map((value, pixel) => value & b[pixel]);
+}

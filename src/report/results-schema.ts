@@ -3,8 +3,9 @@ import { ExitCode } from '../core/errors.ts';
 import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { GROUPINGS } from '../explain/causes.ts';
+import { FINDING_KINDS } from '../explain/findings.ts';
 import { rectSchema } from '../image/regions.ts';
-import { JOBS, RESULTS_SCHEMA, type Results, STATUSES, VIEW_PATH } from './results.ts';
+import { JOBS, MASK_PATH, RESULTS_SCHEMA, type Results, STATUSES, TRENDS, VIEW_PATH } from './results.ts';
 
 const rgb = z.array(z.number()).length(3);
 const lines = z.array(z.string());
@@ -28,6 +29,26 @@ const metrics = z.object({
   changed: count,
 });
 
+const claim = z.object({ kind: z.enum(FINDING_KINDS), text: z.string() });
+const finding = claim.extend({
+  share: z.number(),
+  meanError: z.number(),
+  remedy: lines.optional(),
+  fields: z.record(z.string(), z.json()).optional(),
+  object: z.string().optional(),
+  mask: z.string().regex(MASK_PATH).optional(),
+});
+const sharedFinding = claim.extend({
+  remedy: lines.optional(),
+  object: z.string().optional(),
+  share: z.number(),
+  cases: lines,
+});
+const trials = z
+  .array(z.object({ rules: z.record(z.string(), z.string()), meanError: z.number(), bestIn: count.optional() }))
+  .min(1);
+const causeChanges = z.array(z.object({ grouping: z.enum(GROUPINGS), name: z.string(), change: z.number() }));
+
 const caseResult = z.object({
   name: z.string(),
   status: z.enum(STATUSES),
@@ -36,6 +57,24 @@ const caseResult = z.object({
   updated: z.boolean().optional(),
   metrics: metrics.optional(),
   causes: causes.optional(),
+  findings: z.array(finding).optional(),
+  trials: trials.optional(),
+  candidate: z
+    .object({
+      path: z.string(),
+      reference: z.enum(['screenshot', 'render']),
+      againstRender: metrics,
+      renderAgainstScreenshot: metrics.optional(),
+    })
+    .optional(),
+  baseline: z
+    .object({
+      trend: z.enum(TRENDS),
+      meanError: z.number().optional(),
+      change: z.number().optional(),
+      causes: causeChanges,
+    })
+    .optional(),
   regions: z.array(z.object({ name: z.string(), rect: rectSchema, original_rgb: rgb, fparkan_rgb: rgb })).optional(),
   fit: phaseError
     .extend({
@@ -60,6 +99,16 @@ const resultsSchema: z.ZodType<Results> = z.object({
   exitCode: z.enum(ExitCode),
   counts: z.record(z.enum(STATUSES), count),
   causes: causes.optional(),
+  baseline: z
+    .object({
+      counts: z.record(z.enum(TRENDS), count),
+      change: z.number(),
+      causes: causeChanges,
+      gone: lines.optional(),
+    })
+    .optional(),
+  findings: z.array(sharedFinding).optional(),
+  trials: trials.optional(),
   passedOver: lines.optional(),
   unjudged: lines.optional(),
   warnings: lines.optional(),

@@ -1,7 +1,6 @@
-import { byName } from '../core/collections.ts';
 import type { Coverage } from '../core/coverage.ts';
-import { ExitCode, type Failure, worstOf } from '../core/errors.ts';
-import { countText, numberText, percentText } from '../core/wording.ts';
+import { ExitCode, type Failure } from '../core/errors.ts';
+import { countText, numberText, percentText, signedText } from '../core/wording.ts';
 import type { Causes } from '../explain/causes.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
@@ -13,6 +12,12 @@ export const RESULTS_SCHEMA = 'fparkan-results-v1';
 
 /** The file with a case's pictures, from the report's folder. It is named by a hash of its content. */
 export const VIEW_PATH = /^views\/[0-9a-f]{16}\.js$/;
+
+/** A mask that a finding wrote, from the report's folder. */
+export const MASK_PATH = /^masks\/[0-9a-f]{16}\.png$/;
+
+/** Of each grouping, in a case's own result. The batch's sums are of all. */
+export const CAUSES_KEPT = 10;
 
 export const JOBS = ['check', 'compare', 'diff'] as const;
 export type Job = (typeof JOBS)[number];
@@ -38,17 +43,6 @@ export interface RuleTrial {
   readonly meanError: number;
   /** Over a batch, the frames that it fits best, of those in which the rules make a difference. */
   readonly bestIn?: number;
-}
-
-/** With `--candidate`, a case's own `metrics`, `causes` and `findings` are of the candidate against its reference. */
-export interface CandidateResult {
-  readonly path: string;
-  /** Our render is the reference where there is no screenshot. */
-  readonly reference: 'screenshot' | 'render';
-  /** The candidate against our render. */
-  readonly againstRender: Metrics;
-  /** Our render against the screenshot. */
-  readonly renderAgainstScreenshot?: Metrics;
 }
 
 export const TRENDS = ['worse', 'better', 'same', 'new'] as const;
@@ -79,6 +73,17 @@ export interface BatchBaseline {
   readonly causes: readonly CauseChange[];
   /** Cases that the baseline measured and this run does not have. */
   readonly gone?: readonly string[];
+}
+
+/** With `--candidate`, a case's own `metrics`, `causes` and `findings` are of the candidate against its reference. */
+export interface CandidateResult {
+  readonly path: string;
+  /** Our render is the reference where there is no screenshot. */
+  readonly reference: 'screenshot' | 'render';
+  /** The candidate against our render. */
+  readonly againstRender: Metrics;
+  /** Our render against the screenshot. */
+  readonly renderAgainstScreenshot?: Metrics;
 }
 
 export interface CaseResult {
@@ -166,24 +171,6 @@ export function errorCase(name: string, { message, exitCode }: Failure): CaseRes
   return { name, status: 'error', exitCode, reasons: message.trim().split(/\r?\n/) };
 }
 
-export function resultsOf(parts: Omit<Results, 'schema' | 'exitCode' | 'counts'>): Results {
-  const { job, batch, shard, inputs, causes, passedOver, unjudged, warnings, cases } = parts;
-  const lists = Object.entries({ passedOver, unjudged, warnings }).filter(([, list]) => list?.length);
-  const countOf = (status: Status): [Status, number] => [status, cases.filter((each) => each.status === status).length];
-  return {
-    schema: RESULTS_SCHEMA,
-    job,
-    batch,
-    shard,
-    ...(inputs && { inputs }),
-    exitCode: worstOf(cases.map(({ exitCode }) => exitCode)),
-    counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
-    ...(causes && { causes }),
-    ...Object.fromEntries(lists),
-    cases: cases.toSorted(worstFirst),
-  };
-}
-
 /** `check, shard 1/4: 12 cases, 2 changed, 10 passed` */
 export function headline({ job, shard, counts, cases, passedOver = [], unjudged = [] }: Results): string {
   const updated = cases.filter((each) => each.updated).length;
@@ -202,11 +189,10 @@ export function headline({ job, shard, counts, cases, passedOver = [], unjudged 
 
 /** Labels and values, as every report shows them. */
 export function metricRows(metrics: Metrics): [label: string, value: string][] {
-  const signed = (value: number): string => (value > 0 ? '+' : '') + numberText(value);
   return [
     ['mean error', numberText(metrics.meanError)],
     ['by channel', metrics.meanErrorRgb.map(numberText).join(' ')],
-    ['bias', metrics.biasRgb.map(signed).join(' ')],
+    ['bias', metrics.biasRgb.map(signedText).join(' ')],
     ['PSNR', metrics.psnr === null ? '∞' : `${metrics.psnr.toFixed(1)} dB`],
     ['largest', String(metrics.largest)],
     ['changed', percentText(metrics.changed / metrics.pixels)],
@@ -215,12 +201,8 @@ export function metricRows(metrics: Metrics): [label: string, value: string][] {
 
 /** A golden that passed without a note says nothing; a comparison is worth reading whatever its verdict. */
 export function notableCases({ job, cases }: Results): CaseResult[] {
-  return cases.filter(({ status, reasons }) => job === 'compare' || status !== 'passed' || reasons.length > 0);
-}
-
-function worstFirst(a: CaseResult, b: CaseResult): number {
-  // Pictures of different sizes have no metrics, and are as wrong as can be.
-  const meanErrorOf = ({ metrics, view, status }: CaseResult): number =>
-    metrics?.meanError ?? (view && status !== 'error' ? 255 : 0);
-  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || meanErrorOf(b) - meanErrorOf(a) || byName(a, b);
+  return cases.filter(
+    ({ status, reasons, baseline }) =>
+      job === 'compare' || status !== 'passed' || reasons.length > 0 || baseline?.trend === 'better',
+  );
 }

@@ -1,11 +1,26 @@
 import { styleText } from 'node:util';
-import { remember } from '../core/collections.ts';
-import { countText, listText, printable } from '../core/wording.ts';
-import { type Causes, causeText, GROUPINGS } from '../explain/causes.ts';
-import { type CaseResult, headline, metricRows, notableCases, type Results, STATUSES } from './results.ts';
+import { remember, sumOf } from '../core/collections.ts';
+import { countText, listText, numberText, printable, signedText } from '../core/wording.ts';
+import { causeText, GROUPINGS } from '../explain/causes.ts';
+import { findingText, remedyText } from '../explain/findings.ts';
+import {
+  type BatchBaseline,
+  type CandidateResult,
+  type CaseBaseline,
+  type CaseResult,
+  type CauseChange,
+  headline,
+  metricRows,
+  notableCases,
+  type Results,
+  type RuleTrial,
+  STATUSES,
+  TRENDS,
+} from './results.ts';
 
 const BLOCKS_SHOWN = 40;
 const NAMES_SHOWN = 12;
+const CHANGES_SHOWN = 4;
 const STATUS_WIDTH = Math.max(...STATUSES.map((status) => status.length)) + 2;
 const COLORS = {
   error: 'magenta',
@@ -37,19 +52,19 @@ export function textReport(results: Results, inColor: boolean): string {
   });
   const unshown = groups.slice(BLOCKS_SHOWN).flat().length;
   if (unshown > 0) blocks.push(`… and ${countText(unshown, 'more case')}`);
-  if (results.job === 'compare' && results.causes && notable.length > 1) {
-    blocks.push(['Over the batch:', ...batchCauseLines(results.causes).map((line) => printable(line))].join('\n  '));
-  }
+  const summary = results.cases.length > 1 ? batchLines(results, results.job === 'compare' && notable.length > 1) : [];
+  if (summary.length > 0) blocks.push(['Over the batch:', ...summary.map((line) => printable(line))].join('\n  '));
   if (results.passedOver) blocks.push(printable(`passed over: ${listText(results.passedOver, NAMES_SHOWN)}`));
   return [...blocks, paint('bold', headline(results))].join('\n\n');
 }
 
 /** What a report in plain text says of one case. */
-export function caseLines({ job }: Results, { reasons, metrics, regions = [], coverage = {} }: CaseResult): string[] {
-  if (job !== 'compare' || !metrics) return [...reasons];
+export function caseLines({ job }: Results, result: CaseResult): string[] {
+  const { metrics, regions = [], coverage = {} } = result;
+  if (job !== 'compare' || !metrics) return verdictLines(result);
   const counters = Object.keys(coverage);
   return [
-    ...reasons,
+    ...verdictLines(result),
     metricRows(metrics)
       .map((row) => row.join(' '))
       .join(', '),
@@ -61,8 +76,91 @@ export function caseLines({ job }: Results, { reasons, metrics, regions = [], co
   ];
 }
 
-export function batchCauseLines(causes: Causes): string[] {
-  return GROUPINGS.flatMap((grouping) =>
-    causes[grouping].slice(0, 1).flatMap((cause) => (cause.error > 0 ? [`by ${grouping}, ${causeText(cause)}`] : [])),
+/** A case's reasons, its findings with their remedies, and how it stands beside the screenshot, the baseline and other rules. */
+export function verdictLines(result: CaseResult): string[] {
+  const { reasons, findings = [], trials = [], candidate, baseline, metrics } = result;
+  const found = findings.flatMap((finding, at) => {
+    const remedy = finding.remedy && `  ${at === 0 ? 'apply it with' : 'then add'} ${remedyText(finding.remedy)}`;
+    return [
+      findingText(finding),
+      ...(remedy ? [`${remedy} for a mean error of ${numberText(finding.meanError)}`] : []),
+    ];
+  });
+  // The first finding may be one of the reasons, and all then stand in its place.
+  const place = reasons.includes(found[0]) ? reasons.indexOf(found[0]) : reasons.length;
+  return [
+    ...reasons.toSpliced(place, 1, ...found),
+    ...(candidate && metrics ? [candidateLine(candidate, metrics.meanError)] : []),
+    ...(baseline ? [baselineLine(baseline)] : []),
+    ...trialLines(trials),
+  ];
+}
+
+/** What most frames share comes first. */
+export function batchLines(results: Results, withCauses: boolean): string[] {
+  const { findings = [], causes, baseline, trials = [], cases } = results;
+  const differing = cases.filter((each) => each.findings?.length).length;
+  const shared = findings.map((finding) => {
+    const remedy = finding.remedy ? `; apply it with ${remedyText(finding.remedy)}` : '';
+    return `in ${finding.cases.length} of ${differing} differing frames, ${findingText(finding)}${remedy}`;
+  });
+  const largest = GROUPINGS.flatMap((grouping) =>
+    (causes?.[grouping] ?? [])
+      .slice(0, 1)
+      .flatMap((cause) => (cause.error > 0 ? [`by ${grouping}, ${causeText(cause)}`] : [])),
   );
+  const isExplained = sumOf(findings, ({ share }) => share) > 0.5;
+  return [
+    ...shared,
+    ...(withCauses && !isExplained ? largest : []),
+    ...(baseline ? batchBaselineLines(baseline) : []),
+    ...trialLines(trials),
+  ];
+}
+
+function candidateLine({ againstRender, renderAgainstScreenshot }: CandidateResult, meanError: number): string {
+  if (!renderAgainstScreenshot) return 'there is no screenshot, so the candidate is held to our render';
+  const [theirs, ours, between] = [{ meanError }, renderAgainstScreenshot, againstRender].map((each) =>
+    numberText(each.meanError),
+  );
+  return `mean error against the screenshot: the candidate ${theirs}, our render ${ours}; between the two ${between}`;
+}
+
+function baselineLine({ trend, meanError = 0, change = 0, causes }: CaseBaseline): string {
+  if (trend === 'new') return 'the baseline did not measure it';
+  if (trend === 'same') return 'the same as in the baseline';
+  const figures = `mean error ${numberText(meanError)} → ${numberText(meanError + change)}`;
+  const largest = GROUPINGS.flatMap(
+    (grouping) => causes.find((each) => each.grouping === grouping && each.change * change > 0) ?? [],
+  );
+  const where = largest.length > 0 ? `; most of all ${changesText(largest)}` : '';
+  return `${trend} than the baseline: ${figures}${where}`;
+}
+
+function batchBaselineLines({ counts, change, causes, gone = [] }: BatchBaseline): string[] {
+  const tally = TRENDS.flatMap((trend) => (counts[trend] > 0 ? `${counts[trend]} ${trend}` : []));
+  const byWay = (way: string, sign: number): string[] => {
+    const some = causes.filter((each) => sign * each.change > 0).slice(0, CHANGES_SHOWN);
+    return some.length > 0 ? [`  ${way}: ${changesText(some)}`] : [];
+  };
+  return [
+    `since the baseline: ${tally.join(', ')}; the mean error changed by ${signedText(change)}`,
+    ...byWay('worse', 1),
+    ...byWay('better', -1),
+    ...(gone.length > 0 ? [`  no longer in the batch: ${listText(gone, NAMES_SHOWN)}`] : []),
+  ];
+}
+
+function changesText(changes: readonly CauseChange[]): string {
+  return changes.map(({ grouping, name, change }) => `${grouping} ${name} ${signedText(change)}`).join(', ');
+}
+
+function trialLines(trials: readonly RuleTrial[]): string[] {
+  if (trials.length === 0) return [];
+  const isEven = trials.every(({ meanError }) => meanError === trials[0].meanError);
+  const rows = trials.map(({ rules, meanError, bestIn }) => {
+    const values = Object.entries(rules).map((pair) => pair.join('='));
+    return `  ${meanError.toFixed(4)}  ${values.join(' ')}${bestIn ? `, best in ${countText(bestIn, 'frame')}` : ''}`;
+  });
+  return [`mean error by rule${isEven ? ', which makes no difference here' : ', best first'}:`, ...rows];
 }

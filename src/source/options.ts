@@ -26,7 +26,10 @@ import { RASTERS } from '../frame/frame.ts';
 import { VIEW_SCHEMAS } from '../game/camera/view-schemas.ts';
 import { HUD_MASKS } from '../game/hud.ts';
 import { RULE_NAMES, type Rules, ruleOf } from '../game/rules.ts';
+import { type Adjustments, COLOUR_DEPTHS } from '../image/adjust.ts';
 import { rectSchema } from '../image/regions.ts';
+import { BLUR_KINDS } from '../image/resample.ts';
+import { TONE_RANGES } from '../image/tone-fit.ts';
 
 const u16 = wholeNumber(0, 0xffff);
 const u32 = wholeNumber(0, 0xffffffff);
@@ -63,6 +66,35 @@ const mask: ValueType<z.ZodUnion<[typeof rectSchema, z.ZodString, z.ZodString]>>
   mapPaths: (value, change) => (typeof value === 'string' && !HUD_MASK.test(value) ? change(value) : value),
 };
 
+/** Far beyond any map, and far within single precision. */
+const FURTHEST_MOVE = 1e6;
+
+type Triple = z.ZodTuple<[z.ZodNumber, z.ZodNumber, z.ZodNumber], null>;
+
+const within = (most: number): z.ZodNumber => z.number().min(-most).max(most);
+const tripleOf = (number: z.ZodNumber): Triple => z.tuple([number, number, number]);
+const numberOrList = (given: string): unknown => (/[, ]/.test(given) ? numbersOf(given) : numbersOf(given)[0]);
+
+function byChannel([least, most]: readonly [number, number]): ValueType<z.ZodUnion<[z.ZodNumber, Triple]>> {
+  const number = z.number().min(least).max(most);
+  const expected = `a number from ${least} to ${most}, or three for red, green and blue`;
+  return valueType(z.union([number, tripleOf(number)]), expected, numberOrList);
+}
+
+const objectMove = valueType(
+  z.strictObject({ object: text.schema, by: tripleOf(within(FURTHEST_MOVE)) }),
+  'an object and how far it moves, as in 8:12.5,-3,0; in a suite {"object": "8", "by": [12.5, -3, 0]}',
+  (given) => {
+    const match = /^(.*):([^:]*)$/.exec(given);
+    return match ? { object: match[1], by: numbersOf(match[2]) } : given;
+  },
+);
+
+const blur = valueType(
+  z.string().regex(new RegExp(`^(gauss:0\\.(?!00)\\d*[1-9]\\d*|(${BLUR_KINDS.join('|')}):([1-9]|1[0-5])(\\.\\d+)?)$`)),
+  `one of ${BLUR_KINDS.join(', ')} and a size below 16, as in gauss:0.8 or scale:2`,
+);
+
 export const GAME_OPTIONS = {
   root: option(
     '--root <dir>',
@@ -90,6 +122,22 @@ export const SCENE_OPTIONS = {
     '--hide-object <name>',
     listOf(text),
     'leave out objects, by name or number (see --list-objects); may be repeated',
+  ),
+  moveObjects: option('--move-object <name:x,y,z>', listOf(objectMove), 'move an object in the world; may be repeated'),
+  turnCamera: option(
+    '--turn-camera <right,up,roll>',
+    valueType(tripleOf(within(360)), 'three angles in degrees, as in 1.5,0,-0.2', numbersOf),
+    'turn the camera by so many degrees to the right, upwards and clockwise',
+  ),
+  moveCamera: option(
+    '--move-camera <right,up,ahead>',
+    valueType(tripleOf(within(FURTHEST_MOVE)), 'three distances, as in 0,1.5,-2', numbersOf),
+    'move the camera along its own axes',
+  ),
+  widenCamera: option(
+    '--widen-camera <degrees>',
+    valueType(within(180), 'a number of degrees', numberOrList),
+    "add to the camera's horizontal field of view",
   ),
   previewRoots: option('--preview-roots <n>', wholeNumber(1, 0xffffffff), "only the mission's first n objects"),
   staticAnimationFrame: option('--static-animation-frame <n>', u16, 'hold every model at this frame'),
@@ -204,12 +252,48 @@ export const MEASURE_OPTIONS = {
   regions: option('--regions <file>', path, 'report the mean colour of named rectangles'),
 };
 
+/** What is done to a picture before it is measured. They are the `Adjustments` of `image/adjust.ts`, in their order. */
+const ADJUSTMENT_OPTIONS = {
+  flip: option('--flip', toggle, 'turn the picture upside down before it is measured'),
+  shift: option(
+    '--shift <right,down>',
+    valueType(
+      z.tuple([within(LIMITS.pngSide), within(LIMITS.pngSide)]),
+      'two numbers of pixels, as in 3,-1',
+      numbersOf,
+    ),
+    'move it by so many pixels, and leave out the edge that this uncovers',
+  ),
+  blur: option('--blur <kind:size>', blur, `blur it: ${BLUR_KINDS.join(', ')}, as in gauss:1.2 or scale:2`),
+  swapRedBlue: option('--swap-red-blue', toggle, 'swap its red and blue'),
+  gamma: option('--gamma <g|r,g,b>', byChannel(TONE_RANGES.gamma), 'give it a gamma; above 1 brightens'),
+  gain: option('--gain <factor|r,g,b>', byChannel(TONE_RANGES.gain), 'multiply its levels'),
+  offset: option('--offset <levels|r,g,b>', byChannel(TONE_RANGES.offset), 'add to its levels'),
+  colourDepth: option(
+    '--colour-depth <how>',
+    choice(COLOUR_DEPTHS),
+    `count its 16-bit form as equal: ${COLOUR_DEPTHS.join(', ')}`,
+  ),
+};
+
+export const FINDING_OPTIONS = {
+  ...ADJUSTMENT_OPTIONS,
+  adjustOther: option('--adjust-other', toggle, 'do all of that to the other picture instead'),
+  findings: option('--no-findings', toggle, 'only measure, and do not look for the reason'),
+};
+
 export const STRICTNESS_OPTIONS = {
   strict: option('--strict', toggle, 'fail on any difference in the dump, even one that changes nothing drawn'),
   pixelsOnly: option('--pixels-only', toggle, 'fail on pixels alone, whatever the dump says'),
 };
 
 export const SCREENSHOT_OPTIONS = {
+  explain: option('--explain', toggle, 'also draw again, to test the camera, the day phase, objects and rules'),
+  candidateBytes: option(
+    '--candidate-bytes <order>',
+    choice(['rgba', 'bgra']),
+    "the order of a raw candidate's bytes: rgba or bgra (default: whichever fits)",
+  ),
   fitAtmosphere: option('--fit-atmosphere', toggle, 'find the day phase that fits each screenshot best'),
   screenshotFit: option(
     '--screenshot-fit <how>',
@@ -224,6 +308,7 @@ export const CASE_OPTIONS = {
   ...SEQUENCE_OPTIONS,
   ...OUTPUT_OPTIONS,
   ...MEASURE_OPTIONS,
+  ...FINDING_OPTIONS,
   ...STRICTNESS_OPTIONS,
   ...SCREENSHOT_OPTIONS,
 };
@@ -248,4 +333,12 @@ export function filesReadBy({ root, readbackOut, readbackSequenceOut, ...options
 /** Leaves out what concerns a whole run, such as where it writes. */
 export function caseOptionsOf(options: object): CaseOptions {
   return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(CASE_OPTIONS, name)));
+}
+
+export function adjustmentsOf(options: CaseOptions): Adjustments {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(ADJUSTMENT_OPTIONS, name)));
+}
+
+export function isAdjusted(options: CaseOptions): boolean {
+  return Object.values(adjustmentsOf(options)).some((value) => value !== false);
 }

@@ -49,8 +49,7 @@ function fitted(
   { screen, viewport }: Capture,
   { screenshotFit }: CaseOptions,
 ): Picture {
-  // The game centres its viewport.
-  const expected = screen ?? { width: 2 * viewport.left + viewport.width, height: 2 * viewport.top + viewport.height };
+  const expected = screenOf({ screen, viewport });
   if (screenshotFit === 'crop' || sameSize(picture, expected)) return picture;
   if (screenshotFit === 'scale') return resize(picture, expected);
   const scales = [picture.width / expected.width, picture.height / expected.height];
@@ -62,17 +61,33 @@ function fitted(
   );
 }
 
-function findScreenshot(capturePath: string, { nativeFramePng }: Capture): string {
+/** A capture that names a screenshot has one, so that losing the file is an error and not another comparison. */
+export function hasScreenshot(capturePath: string, capture: Capture): boolean {
+  return capture.nativeFramePng !== null || screenshotOnDisk(capturePath, capture) !== undefined;
+}
+
+function findScreenshot(capturePath: string, capture: Capture): string {
+  const path = screenshotOnDisk(capturePath, capture);
+  if (path) return path;
+  const names = screenshotPaths(capturePath, capture.nativeFramePng).map((each) => basename(each));
+  throw new InputError(`${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}`);
+}
+
+function screenshotOnDisk(capturePath: string, { nativeFramePng }: Capture): string | undefined {
   const folder = dirname(capturePath);
-  const names = screenshotPaths(capturePath, nativeFramePng).map((path) => basename(path));
-  for (const name of names) {
+  for (const name of screenshotPaths(capturePath, nativeFramePng).map((path) => basename(path))) {
     // The names come from Windows, where letter case never mattered.
     const onDisk = linkStatsOf(join(folder, name))
       ? name
       : reading(folder, () => readdirSync(folder)).find((each) => foldName(each) === foldName(name));
     if (onDisk) return join(folder, onDisk);
   }
-  throw new InputError(`${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}`);
+  return undefined;
+}
+
+/** The game's whole screen. Where a capture does not say, the game has centred its viewport in it. */
+export function screenOf({ screen, viewport }: Pick<Capture, 'screen' | 'viewport'>): Size {
+  return screen ?? { width: 2 * viewport.left + viewport.width, height: 2 * viewport.top + viewport.height };
 }
 
 export function readAreas({ masks = [], regions }: CaseOptions, screen: Size, viewport: Rect): Areas {

@@ -82,6 +82,11 @@ describe('a suite', () => {
       'viewer',
       'validation',
       'captures',
+      'candidate',
+      'try',
+      'baseline',
+      'failOnWorse',
+      'baselineMargin',
     ];
     const flags = ['render', 'check', 'compare'].flatMap((name) => Object.keys(COMMANDS[name].options));
     expect(

@@ -7,7 +7,8 @@ import { writeFile } from '../../src/core/write.ts';
 import { mergeCauses } from '../../src/explain/causes.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { htmlReport } from '../../src/report/html.ts';
-import { type CaseResult, resultsOf, verdict } from '../../src/report/results.ts';
+import { type CaseResult, verdict } from '../../src/report/results.ts';
+import { resultsOf } from '../../src/report/summaries.ts';
 import { viewOf } from '../../src/report/view.ts';
 import {
   canvasBox,

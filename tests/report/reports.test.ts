@@ -3,8 +3,9 @@ import { formatRecord } from '../../src/core/json.ts';
 import { measure } from '../../src/image/metrics.ts';
 import { junitReport } from '../../src/report/junit.ts';
 import { markdownReport } from '../../src/report/markdown.ts';
-import { type CaseResult, errorCase, resultsOf, verdict } from '../../src/report/results.ts';
+import { type CaseResult, errorCase, verdict } from '../../src/report/results.ts';
 import { parseResults } from '../../src/report/results-schema.ts';
+import { resultsOf } from '../../src/report/summaries.ts';
 import { textReport } from '../../src/report/text.ts';
 import { flat } from '../support/builders.ts';
 

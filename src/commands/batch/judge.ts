@@ -8,7 +8,7 @@ import { type Region, type RegionMeans, regionMeans } from '../../image/regions.
 import { breaches, hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import type { CasePictures } from '../../report/view.ts';
-import type { CaseOptions } from '../../source/options.ts';
+import { type CaseOptions, isAdjusted } from '../../source/options.ts';
 
 const DIFFERENCES_KEPT = 50;
 
@@ -40,8 +40,8 @@ export function judge(evidence: Evidence, options: CaseOptions): Verdict {
   const pixelReasons = measures ? judgePixels(measures, options) : [];
   if (expected && actual && !measures)
     pixelReasons.push(`the size changed: ${sizeText(expected)} → ${sizeText(actual)}`);
-  // A hash can be neither masked nor nearly equal.
-  const comparesHashes = dumps && !hasLimit(options) && !evidence.mask;
+  // A hash can be neither masked, adjusted nor nearly equal.
+  const comparesHashes = dumps && !hasLimit(options) && !evidence.mask && !isAdjusted(options);
   const targetReasons = comparesHashes ? judgeTargets(dumps, !changesFrame, measures, pixelsOnly) : [];
 
   const dumpFails = strict ? summary.length > 0 : changesFrame && !pixelsOnly;

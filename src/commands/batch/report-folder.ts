@@ -1,15 +1,20 @@
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS } from '../../core/file-names.ts';
-import { isWithin, leadingSchema, linkStatsOf, readHead, readInput } from '../../core/files.ts';
+import { isWithin, leadingSchema, linkStatsOf, readHead, readInput, realPath } from '../../core/files.ts';
 import { filesIn } from '../../core/folders.ts';
 import { formatRecord } from '../../core/json.ts';
 import { changeFiles, type FileChange, removeEmptyFolders, removeFiles } from '../../core/write.ts';
 import { type CaseResult, type Job, RESULTS_SCHEMA, VIEW_PATH } from '../../report/results.ts';
 
 export const RESULTS_FILE = 'results.json';
+/** The last results, from the start of a run until one has finished. They may be the user's only baseline. */
+export const EARLIER_RESULTS_FILE = '.earlier-results.json';
+/** What a run has replaced, when that was its baseline too. */
+const REPLACED_BASELINE_FILE = '.baseline.json';
 export const PAGE_FILE = 'index.html';
 export const FRAMES_FOLDER = 'frames';
+export const MASKS_FOLDER = 'masks';
 const VIEWS_FOLDER = 'views';
 /** Names the frames of a report that has no results: its run was refused, or is under way, or died. */
 const FRAME_LIST = '.frames.json';
@@ -22,7 +27,7 @@ export function framePaths(name: string): [png: string, dump: string] {
 /**
  * The folder of one report. The user may keep files there too, so only what this program wrote is ever removed or
  * replaced, and no link is followed. The results, the page and its pictures are known by their content, and frames by
- * the results that name them.
+ * the results that name them. Masks are never removed, since a remedy or a suite may name one.
  */
 export class ReportFolder {
   readonly path: string;
@@ -31,21 +36,28 @@ export class ReportFolder {
     this.path = path;
   }
 
-  /** Removes what says whether the last run passed. */
-  forgetVerdict(): void {
+  /** Removes what says whether the last run passed. With `setsAside`, its results are kept as a possible baseline. */
+  forgetVerdict(setsAside: boolean): void {
     const verdicts = [RESULTS_FILE, PAGE_FILE].filter((file) => this.#isOwn(file));
     if (verdicts.length === 0) return;
-    changeFiles([this.#frameList(this.#ownFrames()), ...verdicts.map((file) => this.#removal(file))]);
+    const earlier = join(this.path, EARLIER_RESULTS_FILE);
+    const keeps = setsAside && this.#mayReplace(EARLIER_RESULTS_FILE) && verdicts.includes(RESULTS_FILE);
+    const copy = keeps
+      ? [{ path: earlier, content: readInput(join(this.path, RESULTS_FILE), 'recordBytes'), isStored: true }]
+      : [];
+    changeFiles([...copy, this.#frameList(this.#ownFrames()), ...verdicts.map((file) => this.#removal(file))]);
   }
 
   /** Refuses a run that reads from this folder, or that would write over something in it that is not the report's. */
   checkPlan(inputs: readonly string[], frames: readonly string[], withPage: boolean): void {
-    const inside = inputs.find((input) => isWithin(input, this.path));
+    const masks = join(this.path, MASKS_FOLDER);
+    const inside = inputs.find((input) => isWithin(input, this.path) && !isWithin(input, masks));
     if (inside) throw new InputError(`${inside} lies in ${this.path}, where the report goes; choose another --out`);
     const ownFrames = new Set(this.#ownFrames().flatMap(framePaths));
     for (const file of [
       RESULTS_FILE,
       FRAME_LIST,
+      `${MASKS_FOLDER}/`,
       ...(withPage ? [PAGE_FILE, `${VIEWS_FOLDER}/`] : []),
       ...frames.flatMap(framePaths),
     ]) {
@@ -71,9 +83,19 @@ export class ReportFolder {
     changeFiles([this.#frameList(frames)]);
   }
 
-  /** The change that goes with writing the results, which from then on name the frames. */
-  finish(): FileChange {
-    return this.#frameList([]);
+  /** The changes that go with writing the results, which from then on name the frames. */
+  finish(baseline: string | undefined): FileChange[] {
+    if (!this.#isOwn(EARLIER_RESULTS_FILE)) return [this.#frameList([])];
+    const earlier = join(this.path, EARLIER_RESULTS_FILE);
+    const keeps =
+      baseline !== undefined && realPath(baseline) === realPath(earlier) && this.#mayReplace(REPLACED_BASELINE_FILE);
+    const path = join(this.path, REPLACED_BASELINE_FILE);
+    const copy = keeps ? [{ path, content: readInput(earlier, 'recordBytes'), isStored: true }] : [];
+    return [...copy, this.#removal(EARLIER_RESULTS_FILE), this.#frameList([])];
+  }
+
+  #mayReplace(file: string): boolean {
+    return !linkStatsOf(join(this.path, file)) || this.#isOwn(file);
   }
 
   #frameList(names: readonly string[]): FileChange {
@@ -100,7 +122,8 @@ export class ReportFolder {
   #isOwn(file: string): boolean {
     const path = join(this.path, file);
     if (!this.#isPlainFile(file)) return false;
-    if (file === RESULTS_FILE) return leadingSchema(path) === RESULTS_SCHEMA;
+    if ([RESULTS_FILE, EARLIER_RESULTS_FILE, REPLACED_BASELINE_FILE].includes(file))
+      return leadingSchema(path) === RESULTS_SCHEMA;
     if (file === PAGE_FILE) return readHead(path, 2 ** 17).includes(`id="results">{"schema":"${RESULTS_SCHEMA}"`);
     return VIEW_PATH.test(file) && readHead(path).toString().startsWith('receiveView(');
   }

@@ -23,6 +23,7 @@ export class Reports {
   readonly #options: ReportOptions;
   /** Tells this report's summary from those of other commands in the same Markdown file. */
   readonly #key: string;
+  readonly #takesBaseline: boolean;
 
   constructor(command: Job | 'report', options: ReportOptions) {
     const { out, shard } = options;
@@ -30,11 +31,12 @@ export class Reports {
     this.folder = new ReportFolder(join(outputFolder(out), name));
     this.#options = options;
     this.#key = name;
+    this.#takesBaseline = command !== 'check';
   }
 
   forgetVerdict(inputs: FileSet): void {
     const { junit, markdown } = this.#options;
-    if (!inputs.has(join(this.folder.path, RESULTS_FILE))) this.folder.forgetVerdict();
+    if (!inputs.has(join(this.folder.path, RESULTS_FILE))) this.folder.forgetVerdict(this.#takesBaseline);
     if (junit && statsOf(junit)?.isFile() && readHead(junit).includes('<testsuite name="fparkan-render '))
       removeFiles([junit]);
     if (markdown) removeSummary(markdown, this.#key);
@@ -60,14 +62,15 @@ export class Reports {
     this.folder.start(frames);
   }
 
-  async write(results: Results): Promise<Reported> {
+  /** @param baseline the file that the results were held to */
+  async write(results: Results, baseline?: string): Promise<Reported> {
     const { html = true, junit, markdown } = this.#options;
     const page = html ? join(this.folder.path, PAGE_FILE) : undefined;
     changeFiles([
       { path: join(this.folder.path, RESULTS_FILE), content: formatRecord(results), isStored: true },
       ...(page ? [{ path: page, content: (await import('../../report/html.ts')).htmlReport(results) }] : []),
       ...(junit ? [{ path: junit, content: (await import('../../report/junit.ts')).junitReport(results) }] : []),
-      this.folder.finish(),
+      ...this.folder.finish(baseline),
     ]);
     try {
       if (markdown) addSummary(markdown, this.#key, (await import('../../report/markdown.ts')).markdownReport(results));

@@ -1,18 +1,19 @@
 import { InputError } from '../../core/errors.ts';
+import { hashOf } from '../../core/hash.ts';
 import type { Checked } from '../../core/options.ts';
 import { type Causes, largestCauses, mergeCauses } from '../../explain/causes.ts';
-import { type CaseResult, errorCase, type Job, type Results, resultsOf, type Verdict } from '../../report/results.ts';
+import { withBaseline } from '../../report/baseline.ts';
+import { CAUSES_KEPT, type CaseResult, errorCase, type Job, type Results, type Verdict } from '../../report/results.ts';
+import { resultsOf } from '../../report/summaries.ts';
 import type { BadInput } from '../../source/cases.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { InputOf } from '../../worker/messages.ts';
 import { FileSet } from '../outputs.ts';
-import type { BATCH_OPTIONS } from '../run-options.ts';
+import type { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import { pool, type Tasks } from '../tasks.ts';
+import { readBaseline } from './baseline-file.ts';
 import { batchHash, type ProvenItem, proofOf } from './proof.ts';
 import { type Reported, Reports } from './reports.ts';
-
-/** Of each grouping, in a case's own result. The batch's sums are of all. */
-const CAUSES_KEPT = 10;
 
 export interface BatchItem<Name extends Job> extends ProvenItem {
   /** What its task needs beside its name, its options and the report. */
@@ -38,7 +39,7 @@ interface BatchPlan<Name extends Job> extends Pick<Results, 'unjudged' | 'warnin
 /** Runs this shard's items in the pool, and writes the reports. */
 export async function runBatch<Name extends Job>(
   plan: BatchPlan<Name>,
-  options: Checked<typeof BATCH_OPTIONS>,
+  options: Checked<typeof BATCH_OPTIONS & typeof BASELINE_OPTIONS>,
 ): Promise<Reported> {
   const { command, errors = [], settings, unjudged, warnings } = plan;
   const { shard = null, html = true } = options;
@@ -49,6 +50,7 @@ export async function runBatch<Name extends Job>(
     ...leftovers.filter(({ name }) => isMine(Buffer.from(name).reduce((sum, byte) => sum + byte, 0))),
   ];
 
+  const baseline = readBaseline(options, { job: command, names: plan.items.map(({ name }) => name) });
   const reports = new Reports(command, options);
   const read = [...new Set([...plan.inputs, ...plan.items.flatMap(({ inputs }) => inputs)])];
   const frames = command === 'diff' ? [] : mine.map(({ name }) => name);
@@ -76,10 +78,12 @@ export async function runBatch<Name extends Job>(
   const passedOver = plan.passedOver
     ?.map(({ path }) => path)
     .filter((path) => !used?.has(path) || plan.inputs.includes(path));
-  const batch = batchHash(items, settings);
-  return reports.write(
-    resultsOf({ job: command, batch, shard, inputs, causes, cases, passedOver, unjudged, warnings }),
-  );
+  const batch = batchHash(items, {
+    ...settings,
+    baseline: baseline && hashOf(JSON.stringify({ ...baseline, path: '' })),
+  });
+  const results = resultsOf({ job: command, batch, shard, inputs, causes, cases, passedOver, unjudged, warnings });
+  return reports.write(baseline ? withBaseline(results, baseline) : results, baseline?.path);
 }
 
 /** The items and the leftovers that `--only` chooses. Text that matches nothing is a slip, and must not pass as an empty run. */

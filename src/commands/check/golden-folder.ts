@@ -9,7 +9,7 @@ import { filesIn } from '../../core/folders.ts';
 import { decodeJson, formatRecord, validate } from '../../core/json.ts';
 import type { Case } from '../../source/cases.ts';
 import { identify } from '../../source/kinds.ts';
-import { FRAMES_FOLDER, RESULTS_FILE } from '../batch/report-folder.ts';
+import { FRAMES_FOLDER, MASKS_FOLDER, RESULTS_FILE } from '../batch/report-folder.ts';
 
 const OWNER_SCHEMA = 'fparkan-owner-v1';
 
@@ -74,7 +74,9 @@ export function reportFrameFolders(folder: string, paths: readonly string[]): st
   const results = paths.filter(
     (path) => path.endsWith(`/${RESULTS_FILE}`) && identify(join(folder, path)).kind === 'results',
   );
-  return results.map((path) => `${path.slice(0, -RESULTS_FILE.length)}${FRAMES_FOLDER}/`);
+  return results.flatMap((path) =>
+    [FRAMES_FOLDER, MASKS_FOLDER].map((name) => `${path.slice(0, -RESULTS_FILE.length)}${name}/`),
+  );
 }
 
 function readOwner(path: string | undefined): Pick<Golden, 'owner' | 'fault'> {

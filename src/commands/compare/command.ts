@@ -1,12 +1,23 @@
 import { InputError } from '../../core/errors.ts';
-import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
+import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
+import { readCandidateFolder } from '../../source/candidate.ts';
 import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
-import { FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
+import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
 import { forgetVerdict, type Reported } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
-import { BATCH_OPTIONS } from '../run-options.ts';
+import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
+import { ruleCombinations, TRY_OPTIONS } from './trials.ts';
 
-export const COMPARE_OPTIONS = { ...SCREENSHOT_OPTIONS, ...MEASURE_OPTIONS, ...FRAME_OPTIONS, ...BATCH_OPTIONS };
+export const COMPARE_OPTIONS = {
+  candidate: option('--candidate <dir>', path, "measure another renderer's frames, which are named like the cases"),
+  ...TRY_OPTIONS,
+  ...SCREENSHOT_OPTIONS,
+  ...BASELINE_OPTIONS,
+  ...MEASURE_OPTIONS,
+  ...FINDING_OPTIONS,
+  ...FRAME_OPTIONS,
+  ...BATCH_OPTIONS,
+};
 
 export type CompareOptions = Given<typeof COMPARE_OPTIONS>;
 
@@ -17,11 +28,26 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   if (options.fitAtmosphere && options.atmosphereSeconds !== undefined) {
     throw new InputError('give --fit-atmosphere or --atmosphere-seconds, not both');
   }
+  const tried = options.try?.length ? [...new Set(options.try)] : undefined;
+  if (tried) ruleCombinations(tried);
+  const candidates = options.candidate === undefined ? undefined : readCandidateFolder(options.candidate);
   const { cases, errors, passedOver } = collectCases(checkInputs(inputs));
   const items = cases.map((each) => {
     const own = optionsOf(each, COMPARE_OPTIONS, options);
-    return { ...each, options: own, inputs: filesOf(each, own), job: { path: each.file.path } };
+    const candidate = candidates?.find(each.name);
+    const read = [...filesOf(each, own), ...(candidate && 'path' in candidate ? [candidate.path] : [])];
+    return { ...each, options: own, inputs: read, job: { path: each.file.path, tried, candidate } };
   });
-  const warnings = unusedFieldWarnings(cases, COMPARE_OPTIONS, 'compare');
-  return runBatch({ command: 'compare', items, inputs, errors, passedOver, warnings }, options);
+  return runBatch(
+    {
+      command: 'compare',
+      items,
+      inputs: [...inputs, ...(options.candidate === undefined ? [] : [options.candidate])],
+      errors,
+      passedOver: [...passedOver, ...(candidates?.paths.map((path) => ({ path })) ?? [])],
+      warnings: unusedFieldWarnings(cases, COMPARE_OPTIONS, 'compare'),
+      settings: { tried, hasCandidate: candidates && true },
+    },
+    options,
+  );
 }

@@ -9,6 +9,7 @@ import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
 import { CASE_ENDINGS, CASE_KINDS, givesFrames, type InputFile, identify, nounOf, stemOf } from '../../source/kinds.ts';
 import {
   caseOptionsOf,
+  FINDING_OPTIONS,
   FRAME_OPTIONS,
   filesReadBy,
   MEASURE_OPTIONS,
@@ -19,10 +20,17 @@ import { forgetVerdict, type Reported } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
 import { checkStrictness } from '../batch/strictness.ts';
 import { reportFrameFolders } from '../check/golden-folder.ts';
-import { BATCH_OPTIONS } from '../run-options.ts';
+import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import type { Side } from './task.ts';
 
-export const DIFF_OPTIONS = { ...MEASURE_OPTIONS, ...STRICTNESS_OPTIONS, ...FRAME_OPTIONS, ...BATCH_OPTIONS };
+export const DIFF_OPTIONS = {
+  ...MEASURE_OPTIONS,
+  ...FINDING_OPTIONS,
+  ...BASELINE_OPTIONS,
+  ...STRICTNESS_OPTIONS,
+  ...FRAME_OPTIONS,
+  ...BATCH_OPTIONS,
+};
 
 export type DiffOptions = Given<typeof DIFF_OPTIONS>;
 

@@ -7,11 +7,14 @@ import { decodePng, pictureIfReadable, plainPng } from '../../image/png.ts';
 import { readChunks, sizeOf } from '../../image/png-chunks.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { openStill, optionsBeside } from '../../source/kinds.ts';
-import type { CaseOptions } from '../../source/options.ts';
+import { type CaseOptions, isAdjusted } from '../../source/options.ts';
 import { type Areas, readAreas } from '../../source/screenshot.ts';
+import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
 import { judge } from '../batch/judge.ts';
 import { type CaseJob, keepError, keepView } from '../batch/keep.ts';
 import { draw } from '../draw.ts';
+
+const SIDES = { side: 'actual', names: { expected: 'A', actual: 'B' }, isSymmetric: true } as const;
 
 /** The files of one side of a case: a picture, a dump or both, or else one that gives a frame, and so both. */
 export interface Side {
@@ -46,15 +49,24 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
   const [a, b] = await readSides(job);
   const areas = a.picture && b.picture && sameSize(a.picture, b.picture) && areasOf(b.picture, options);
   const pictures = { expected: a.picture, actual: b.picture, expectedPng: a.png, actualPng: b.png, ...areas };
-  const evidence = { ...pictures, owners: b.owners, draws: b.owners && b.dump?.draws };
-  const judged = judge({ ...evidence, dumps: a.dump && b.dump && [a.dump, b.dump] }, options);
+  const drawn = { owners: b.owners, draws: b.owners && b.dump?.draws };
+  const subject: Subject | undefined =
+    areas && a.picture && b.picture
+      ? { expected: a.picture, actual: b.picture, mask: areas.mask, ...drawn, ...SIDES }
+      : undefined;
+  const adjusted = subject &&
+    isAdjusted(options) && { ...adjustedPair(subject, options), expectedPng: undefined, actualPng: undefined };
+  const evidence = { ...pictures, ...drawn, ...adjusted };
+  const measured = judge({ ...evidence, dumps: a.dump && b.dump && [a.dump, b.dump] }, options);
+  const { findingViews, ...found } = subject ? await findingsOf(job, subject, measured.metrics?.meanError ?? 0) : {};
+  const judged = { ...measured, ...found };
 
   const [onlyInA, onlyInB] = [unpaired(sides[0], sides[1]), unpaired(sides[1], sides[0])];
   const lines = [...onlyInA.map((path) => `only in A: ${path}`), ...onlyInB.map((path) => `only in B: ${path}`)];
   const statusIfAlike = onlyInA.length > 0 ? 'missing' : 'new';
   const status = judged.status === 'changed' ? 'changed' : statusIfAlike;
   const result = lines.length > 0 ? { ...judged, ...verdict(status, [...judged.reasons, ...lines]) } : judged;
-  const view = result.reasons.length > 0 && (await keepView(job, evidence));
+  const view = result.reasons.length > 0 && (await keepView(job, { ...evidence, findingViews }));
   const remarks = (['warnings', 'notes'] as const)
     .map((kind) => [kind, [...new Set([a, b, areas || {}].flatMap((part: Content) => part[kind] ?? []))]] as const)
     .filter(([, lines]) => lines.length > 0);
@@ -79,7 +91,7 @@ function areasOf(size: Size, options: CaseOptions): Areas {
 async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
   const [bytesA, bytesB] = sides.map(({ png }) => (png === undefined ? undefined : readInput(png, 'pngBytes')));
   // Most pairs are equal files, which need not be decoded.
-  const areEqual = bytesA && bytesB?.equals(bytesA) && options.regions === undefined;
+  const areEqual = bytesA && bytesB?.equals(bytesA) && options.regions === undefined && !isAdjusted(options);
   // Neither two copies of one broken file nor a mask that does not fit may pass.
   if (areEqual) areasOf(sizeOf(readChunks(bytesA, sides[0].png ?? '')), options);
 

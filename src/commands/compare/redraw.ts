@@ -1,0 +1,117 @@
+/** Draws a case again with other options, for `--explain`. */
+import { remember } from '../../core/collections.ts';
+import { hashOf } from '../../core/hash.ts';
+import { type Drawn, joinChanges, type Redraw, type SceneChange } from '../../explain/redraw.ts';
+import { type CameraFacts, dumpOf } from '../../frame/dump.ts';
+import type { Dump } from '../../frame/dump-schema.ts';
+import type { Frame } from '../../frame/frame.ts';
+import { RULE_NAMES, ruleOf } from '../../game/rules.ts';
+import type { Rendered } from '../../gpu/rendered.ts';
+import type { StillSource } from '../../source/kinds.ts';
+import type { CaseOptions } from '../../source/options.ts';
+import { drawPixels } from '../draw.ts';
+
+/** Each holds three pictures' worth of memory. */
+const FRAMES_KEPT = 8;
+const SKETCH_WIDTH = 128;
+const SKETCH_REFLECTION = 64;
+
+/** Builds the case's frame with these options in place of its own. */
+export type Open = (options: CaseOptions) => Promise<StillSource>;
+
+/** The frame as the case itself draws it. */
+interface First {
+  readonly still: StillSource;
+  readonly rendered: Rendered;
+  readonly dump: Dump;
+}
+
+/** Nothing for a frame that was not built from a mission. */
+export function redrawOf(open: Open, options: CaseOptions, { still, rendered, dump }: First): Redraw | undefined {
+  const { mission, facts } = still;
+  if (!mission || !facts.camera) return undefined;
+  const first = drawnOf(still, rendered, options);
+  // The least recently used comes first.
+  const recent = new Map<string, Drawn>();
+  const frameKeys = new Map<string, string>();
+  let firstKey: string | undefined;
+
+  async function draw(change: SceneChange): Promise<Drawn> {
+    if (Object.keys(change).length === 0) return first;
+    firstKey ??= keyOf(dump);
+    const changeKey = JSON.stringify(change, (_, value) =>
+      value?.constructor === Object ? Object.entries(value).sort() : value,
+    );
+    let key = frameKeys.get(changeKey);
+    const known = (): Drawn | undefined => (key === firstKey ? first : recent.get(key ?? ''));
+    let drawn = known();
+    if (!drawn) {
+      const other = await open(joinChanges(options, change));
+      key = keyOf(dumpOf(other, null));
+      frameKeys.set(changeKey, key);
+      drawn =
+        known() ?? drawnOf(other, (await drawPixels(other.frame, { ...options, attribution: true })).rendered, options);
+    }
+    recent.delete(key as string);
+    recent.set(key as string, drawn);
+    for (const oldest of [...recent.keys()].slice(0, -FRAMES_KEPT)) recent.delete(oldest);
+    return drawn;
+  }
+
+  const numbers = new Map(mission.objects.map(({ name }, index) => [name, String(index)]));
+  const ruleNames = RULE_NAMES.filter((name) => name !== 'save-tilt' || mission.save);
+  return {
+    given: options,
+    day: { seconds: mission.sky?.schedule.cycleSeconds ?? 0, phase: facts.clocks?.atmosphereSeconds ?? 0 },
+    otherRules: ruleNames.flatMap((name) =>
+      ruleOf(name)
+        .values.filter((value) => value !== facts.rules[name])
+        .map((value) => ({ [name]: value })),
+    ),
+    handleOf: (object) => numbers.get(object),
+    draw,
+    async sketch(change) {
+      const { frame } = await open(joinChanges(options, change));
+      return (await drawPixels(shrunk(frame), options)).rendered.picture;
+    },
+  };
+}
+
+/** Of all that the device is given. */
+function keyOf({ camera, device, pipelines, draws }: Dump): string {
+  return hashOf(JSON.stringify([camera, device, pipelines, draws]));
+}
+
+/** The game's views are matrices, which hold at any size. */
+function shrunk(frame: Frame): Frame {
+  const scale = Math.min(1, SKETCH_WIDTH / frame.width);
+  const [width, height] = [frame.width, frame.height].map((side) => Math.max(1, Math.round(scale * side)));
+  const offscreen = frame.offscreen && { ...frame.offscreen, width: SKETCH_REFLECTION, height: SKETCH_REFLECTION };
+  return { ...frame, width, height, offscreen };
+}
+
+function drawnOf({ frame, facts }: StillSource, { picture, depth, owners }: Rendered, options: CaseOptions): Drawn {
+  const camera = facts.camera as CameraFacts;
+  return {
+    picture,
+    camera,
+    nearness() {
+      const world = frame.draws.find(({ target, view }) => target === 'main' && view.name === 'world');
+      const [nearest, furthest] = world?.view.depthRange ?? [0, 1];
+      const [most, span] = [1 / camera.near, (1 / camera.near - 1 / camera.far) / (furthest - nearest)];
+      return depth.map((value) => (value > furthest ? 0 : most - (value - nearest) * span));
+    },
+    mirrors() {
+      const reflects = frame.draws.map(({ stages }) => stages.some(({ texture }) => texture === 'offscreen'));
+      return owners ? new Uint8Array(owners.map((draw) => Number(reflects[draw] ?? 0))) : undefined;
+    },
+    async owners() {
+      // Only the exact rasteriser knows them.
+      owners ??= (await drawPixels(frame, { adapter: options.adapter, attribution: true })).rendered
+        .owners as Int32Array;
+      const indices = new Map<string, number>();
+      const ofDraws = frame.draws.map(({ label }) => remember(indices, label.object, () => indices.size));
+      return { pixels: owners.map((draw) => ofDraws[draw] ?? -1), objects: [...indices.keys()] };
+    },
+  };
+}

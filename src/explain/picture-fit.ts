@@ -1,0 +1,75 @@
+/** All that two pictures alone can tell. */
+import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
+import { fitAdjustments, without } from '../image/adjustment-fit.ts';
+import { meanErrorOf } from '../image/evidence.ts';
+import { joinMasks, type Mask } from '../image/mask.ts';
+import type { PicturePair } from '../image/metrics.ts';
+import { fitOverlay, type Overlay } from '../image/overlay-fit.ts';
+import type { Picture } from '../image/picture.ts';
+import { fitPlacement, type Placement } from '../image/placement-fit.ts';
+import { resample } from '../image/resample.ts';
+import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
+
+/** An overlay must remove this share of the error that there would be without it. */
+const LEAST_OVERLAY_GAIN = 0.03;
+
+/** The picture to be explained, and what the user has settled about it. */
+export interface Target {
+  readonly picture: Picture;
+  readonly mask?: Mask;
+  /** These stay as they are, and their kinds are not looked for. */
+  readonly adjustments: Adjustments;
+}
+
+/** The target is `expected`. The other picture, with all that was found applied, is `actual`. */
+export interface PictureFit extends PicturePair {
+  readonly claims: readonly Claim[];
+  /** The target's own among them. */
+  readonly adjustments: Adjustments;
+  /** `mask` without the overlay. */
+  readonly bareMask?: Mask;
+  /** Parts of the pictures lie off by different amounts. */
+  readonly isWarped: boolean;
+}
+
+/** `isTentative` is as in `fitAdjustments`. */
+export function fitPicture(target: Target, picture: Picture, isTentative: boolean = false): PictureFit {
+  const { picture: expected, adjustments: given } = target;
+  const pair = { expected, actual: picture, mask: target.mask };
+  const isPlaced = given.flip !== undefined && given.shift !== undefined;
+  const { moves, isWarped } = isPlaced ? { moves: {}, isWarped: false } : placementOf(pair, given);
+  const settled = { ...moves, ...given };
+  const bareMask = maskUncovered(target.mask, expected, settled);
+  const fitWithout = (overlay?: Overlay): Adjustments =>
+    fitAdjustments({ ...pair, mask: joinMasks(target.mask, overlay?.mask) }, settled, isTentative);
+
+  let adjustments = fitWithout();
+  let actual = adjustPicture(picture, adjustments, expected);
+  let overlay = overlayOf({ expected, actual, mask: bareMask }, settled);
+  // With the paint out of the way, the rest shows more clearly.
+  const again = overlay && fitWithout(overlay);
+  if (again && JSON.stringify(again) !== JSON.stringify(adjustments)) {
+    adjustments = again;
+    actual = adjustPicture(picture, adjustments, expected);
+    overlay = overlayOf({ expected, actual, mask: bareMask }, settled);
+  }
+  const claims = [...adjustmentClaims(adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
+  return { expected, actual, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, adjustments, isWarped };
+}
+
+/** A turned camera is not a shift, so a warped picture gets none. */
+function placementOf(pair: PicturePair, given: Adjustments): Placement {
+  let placement = fitPlacement(pair);
+  // A sharp picture aligns badly with a blurred one, and may only seem warped.
+  const blur = placement.isWarped && fitAdjustments(pair, { ...placement.moves, ...given }).blur;
+  if (blur) placement = fitPlacement({ ...pair, actual: resample(pair.actual, { blur }) });
+  return placement.isWarped ? { ...placement, moves: without(placement.moves, 'shift') } : placement;
+}
+
+function overlayOf(pair: PicturePair, { shift }: Adjustments): Overlay | undefined {
+  const overlay = fitOverlay(pair, shift !== undefined);
+  const mask = joinMasks(pair.mask, overlay?.mask);
+  const helps =
+    overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - LEAST_OVERLAY_GAIN) * meanErrorOf(pair);
+  return helps ? overlay : undefined;
+}

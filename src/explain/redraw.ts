@@ -1,0 +1,48 @@
+/** What the search needs of whoever draws: it knows no file, no game folder and no device. */
+import type { CameraFacts } from '../frame/dump.ts';
+import type { Mask } from '../image/mask.ts';
+import type { Picture } from '../image/picture.ts';
+import type { CaseOptions } from '../source/options.ts';
+
+/** Options that draw another scene. Lists and rules add to those of the case, and the others replace its own. */
+export type SceneChange = Pick<
+  CaseOptions,
+  'turnCamera' | 'moveCamera' | 'widenCamera' | 'atmosphereSeconds' | 'hideObjects' | 'moveObjects' | 'rules'
+>;
+
+export interface Drawn {
+  readonly picture: Picture;
+  readonly camera: CameraFacts;
+  /** For each pixel, 1 over its distance along the view. The sky has 0. */
+  nearness(): Float32Array;
+  /** The pixels that show a mirror image, where that is known. It does not lie at their depth. */
+  mirrors(): Mask | undefined;
+  /** For each pixel an index of `objects`, or −1. */
+  owners(): Promise<{ readonly pixels: Int32Array; readonly objects: readonly string[] }>;
+}
+
+export interface Redraw {
+  /** What the case itself sets. */
+  readonly given: SceneChange;
+  /** The length of the day's schedule, or 0 if there is none, and the phase that the case is drawn at. */
+  readonly day: { readonly seconds: number; readonly phase: number };
+  /** Each other value of each rule. */
+  readonly otherRules: readonly NonNullable<SceneChange['rules']>[];
+  /** How the options name an object of the dump; nothing for what cannot be hidden or moved, such as the ground. */
+  handleOf(object: string): string | undefined;
+  /** A change that alters no draw gives the same picture, and costs little. */
+  draw(change: SceneChange): Promise<Drawn>;
+  /** A small, quick picture. */
+  sketch(change: SceneChange): Promise<Picture>;
+}
+
+export function joinChanges<First extends SceneChange>(first: First, second: SceneChange): First {
+  const { hideObjects, moveObjects, rules } = second;
+  return {
+    ...first,
+    ...second,
+    ...(hideObjects && { hideObjects: [...(first.hideObjects ?? []), ...hideObjects] }),
+    ...(moveObjects && { moveObjects: [...(first.moveObjects ?? []), ...moveObjects] }),
+    ...(rules && { rules: { ...first.rules, ...rules } }),
+  };
+}

@@ -1,0 +1,43 @@
+/** Tries each other value of each rule, and takes the best for as long as one is borne out. */
+import { adjustPicture } from '../image/adjust.ts';
+import { without } from '../image/adjustment-fit.ts';
+import { confirmation, meanErrorOf } from '../image/evidence.ts';
+import { ruleClaim } from './claims.ts';
+import { changeOf, gainOf, type Hypothesis, isBorneOut, isSettled, type Search, suppose } from './search.ts';
+
+/** A value that is confirmed less than this, before the pictures are fitted again, is not worth fitting them. */
+const WORTH_A_FIT = 0.1;
+
+export async function searchRules(search: Search, start: Hypothesis): Promise<Hypothesis> {
+  let now = start;
+  let untried = search.redraw.otherRules;
+  while (!isSettled(now)) {
+    const chosen = Object.keys(changeOf(now.claims).rules ?? {});
+    const stillOpen: (typeof untried)[number][] = [];
+    let best: { next: Hypothesis; gain: number } | undefined;
+    // `build` only sets other rules, so it comes last, and loses to one of them that does as well alone.
+    for (const rules of untried.toSorted((a, b) => Number('build' in a) - Number('build' in b))) {
+      if (chosen.some((name) => name in rules) || !search.mayGoOn()) continue;
+      const claims = [...now.claims, ruleClaim(rules)];
+      const { picture } = await search.redraw.draw(changeOf(claims));
+      // A rule may show only once another has changed, as dither does at 16 bits.
+      const shows = Buffer.compare(picture.pixels, now.drawn.picture.pixels) !== 0;
+      if (!shows || isPromising(now, picture)) stillOpen.push(rules);
+      if (!shows || stillOpen.at(-1) !== rules) continue;
+      const next = await suppose(search, claims);
+      const gain = gainOf(now, next);
+      if (isBorneOut(now, next) && gain > (best?.gain ?? 0)) best = { next, gain };
+      if (best?.next === next && meanErrorOf(next.fit) === 0) break;
+    }
+    if (!best) break;
+    [now, untried] = [best.next, stillOpen];
+  }
+  return now;
+}
+
+/** The rule may be what was taken for a blur. */
+function isPromising({ fit }: Hypothesis, picture: Hypothesis['drawn']['picture']): boolean {
+  const guesses = [fit.adjustments, ...(fit.adjustments.blur ? [without(fit.adjustments, 'blur')] : [])];
+  const pair = { ...fit, mask: fit.bareMask };
+  return guesses.some((each) => confirmation(pair, adjustPicture(picture, each, fit.expected)) > WORTH_A_FIT);
+}

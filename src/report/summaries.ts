@@ -1,0 +1,149 @@
+/** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
+import { byCodeUnits, byName, remember, sumOf } from '../core/collections.ts';
+import { worstOf } from '../core/errors.ts';
+import type { Finding, SharedFinding } from '../explain/findings.ts';
+import {
+  type BatchBaseline,
+  type CaseResult,
+  type CauseChange,
+  RESULTS_SCHEMA,
+  type Results,
+  type RuleTrial,
+  STATUSES,
+  type Status,
+  TRENDS,
+  type Trend,
+} from './results.ts';
+
+/** In a remedy, numbers this near to each other are the same. */
+const ALIKE = { share: 0.02, besides: 0.02 };
+const CHANGES_KEPT = 30;
+
+interface Occurrence {
+  readonly name: string;
+  readonly finding: Finding;
+  /** In levels of the case's mean error. */
+  readonly removed: number;
+}
+
+interface ResultParts extends Omit<Results, 'schema' | 'exitCode' | 'counts' | 'findings' | 'trials' | 'baseline'> {
+  /** As in `BatchBaseline`. */
+  readonly gone?: readonly string[];
+}
+
+export function resultsOf(parts: ResultParts): Results {
+  const { job, batch, shard, inputs, causes, passedOver, unjudged, warnings, cases } = parts;
+  // Sums of fractions depend on their order, and the order in which cases finish must not show.
+  const inOrder = cases.toSorted(byName);
+  const [findings, trials] = [sharedFindings(inOrder), summedTrials(inOrder)];
+  const baseline = summedBaseline(inOrder, parts.gone ?? []);
+  const lists = Object.entries({ findings, trials, passedOver, unjudged, warnings }).filter(([, list]) => list?.length);
+  const countOf = (status: Status): [Status, number] => [status, cases.filter((each) => each.status === status).length];
+  return {
+    schema: RESULTS_SCHEMA,
+    job,
+    batch,
+    shard,
+    ...(inputs && { inputs }),
+    exitCode: worstOf(cases.map(({ exitCode }) => exitCode)),
+    counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
+    ...(causes && { causes }),
+    ...(baseline && { baseline }),
+    ...Object.fromEntries(lists),
+    cases: cases.toSorted(worstFirst),
+  };
+}
+
+/** The findings that more than half of the differing frames have, and at least two. Largest first. */
+function sharedFindings(cases: readonly CaseResult[]): SharedFinding[] {
+  const differing = cases.filter(({ findings }) => findings?.length);
+  const allError = sumOf(differing, ({ metrics }) => metrics?.meanError ?? 0);
+  const groups = new Map<string, Occurrence[]>();
+  for (const { name, metrics, findings = [] } of differing) {
+    for (const finding of findings.filter(({ kind }) => kind !== 'unexplained')) {
+      const removed = finding.share * (metrics?.meanError ?? 0);
+      remember(groups, subjectOf(finding), () => []).push({ name, finding, removed });
+    }
+  }
+  const shared = [...groups.values()].flatMap((group): SharedFinding[] => {
+    // If most are alike, the middle one is among them.
+    const inOrder = group.toSorted(
+      (a, b) => numbersOf(a.finding)[0] - numbersOf(b.finding)[0] || byCodeUnits(a.finding.text, b.finding.text),
+    );
+    const { finding } = inOrder[inOrder.length >> 1];
+    const alike = group.filter((each) => isAlike(finding, each.finding));
+    if (alike.length < 2 || 2 * alike.length <= differing.length) return [];
+    const { kind, text, remedy, object } = finding;
+    const hasOneRemedy = kind !== 'overlay' || alike.every((each) => String(each.finding.remedy) === String(remedy));
+    return [
+      {
+        kind,
+        ...(hasOneRemedy ? { text, remedy } : { text: text.split(':')[0] }),
+        ...(object && { object }),
+        share: sumOf(alike, ({ removed }) => removed) / allError,
+        cases: alike.map(({ name }) => name),
+      },
+    ];
+  });
+  return shared.sort((a, b) => b.share - a.share);
+}
+
+/** Best first. */
+function summedTrials(cases: readonly CaseResult[]): RuleTrial[] {
+  const tried = cases.flatMap(({ trials }) => (trials ? [trials] : []));
+  const sums = new Map<string, { rules: RuleTrial['rules']; meanError: number; bestIn: number }>();
+  for (const trials of tried) {
+    const [least, most] = [trials[0].meanError, trials[trials.length - 1].meanError];
+    for (const { rules, meanError } of trials) {
+      const sum = remember(sums, JSON.stringify(rules), () => ({ rules, meanError: 0, bestIn: 0 }));
+      sum.meanError += meanError / tried.length;
+      sum.bestIn += Number(meanError === least && least < most);
+    }
+  }
+  return [...sums.values()].sort((a, b) => a.meanError - b.meanError);
+}
+
+function summedBaseline(cases: readonly CaseResult[], gone: readonly string[]): BatchBaseline | undefined {
+  const judged = cases.flatMap(({ baseline }) => baseline ?? []);
+  if (judged.length === 0) return undefined;
+  const count = judged.filter(({ trend }) => trend !== 'new').length || 1;
+  const sums = new Map<string, { -readonly [Key in keyof CauseChange]: CauseChange[Key] }>();
+  for (const { grouping, name, change } of judged.flatMap(({ causes }) => causes))
+    remember(sums, `${grouping} ${name}`, () => ({ grouping, name, change: 0 })).change += change / count;
+  const countOf = (trend: Trend): [Trend, number] => [trend, judged.filter((each) => each.trend === trend).length];
+  return {
+    counts: Object.fromEntries(TRENDS.map(countOf)) as Record<Trend, number>,
+    change: sumOf(judged, ({ change = 0 }) => change) / count,
+    causes: [...sums.values()].sort((a, b) => Math.abs(b.change) - Math.abs(a.change)).slice(0, CHANGES_KEPT),
+    ...(gone.length > 0 && { gone }),
+  };
+}
+
+/** What must be equal in two findings that are the same. Their numbers need only be near. */
+function subjectOf({ kind, remedy = [], object }: Finding): string {
+  if (kind === 'overlay') return kind;
+  const words = kind === 'rule' ? remedy : remedy.map((argument) => argument.replace(/-?\d+\.?\d*/g, '0'));
+  return JSON.stringify([kind, object, words]);
+}
+
+function numbersOf({ kind, remedy = [] }: Finding): number[] {
+  return kind === 'overlay'
+    ? [0]
+    : (String(remedy)
+        .match(/-?\d+\.?\d*/g)
+        ?.map(Number) ?? [0]);
+}
+
+function isAlike(a: Finding, b: Finding): boolean {
+  const others = numbersOf(b);
+  return numbersOf(a).every(
+    (value, at) => Math.abs(value - others[at]) <= ALIKE.share * Math.abs(value) + ALIKE.besides,
+  );
+}
+
+function worstFirst(a: CaseResult, b: CaseResult): number {
+  // Pictures of different sizes have no metrics, and are as wrong as can be.
+  const meanErrorOf = ({ metrics, view, status }: CaseResult): number =>
+    metrics?.meanError ?? (view && status !== 'error' ? 255 : 0);
+  return STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || meanErrorOf(b) - meanErrorOf(a) || byName(a, b);
+}

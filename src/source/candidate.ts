@@ -1,0 +1,90 @@
+/** The frames of another renderer: PNGs, or the raw bytes that upstream's viewer reads back. */
+import { join } from 'node:path';
+import { remember } from '../core/collections.ts';
+import { InputError } from '../core/errors.ts';
+import { ENDINGS, foldName } from '../core/file-names.ts';
+import { readInput } from '../core/files.ts';
+import { filesIn, isFolder } from '../core/folders.ts';
+import type { Capture } from '../game/camera/capture.ts';
+import { recolor } from '../image/adjust.ts';
+import { meanErrorOf } from '../image/evidence.ts';
+import { crop, type Picture, type Size, sameSize, sizeText } from '../image/picture.ts';
+import { readPicture } from '../image/png.ts';
+import type { CaseOptions } from './options.ts';
+import { screenOf } from './screenshot.ts';
+
+/** The longer of two that end alike comes first. */
+const FRAME_ENDINGS = [ENDINGS.png, '.png', '.rgba', '.bgra', '.raw'];
+
+export interface CandidateFolder {
+  /** The file of a case, or why there is none. */
+  find(name: string): { readonly path: string } | { readonly fault: string };
+  readonly paths: readonly string[];
+}
+
+/** A case's frame has the case's name, in any letter case. */
+export function readCandidateFolder(folder: string): CandidateFolder {
+  if (!isFolder(folder)) throw new InputError(`--candidate ${folder} is no folder`);
+  const byName = new Map<string, string[]>();
+  for (const path of filesIn(folder)) {
+    const ending = FRAME_ENDINGS.find((each) => path.toLowerCase().endsWith(each));
+    if (ending) remember(byName, foldName(path.slice(0, -ending.length)), () => []).push(join(folder, path));
+  }
+  return {
+    paths: [...byName.values()].flat(),
+    find(name) {
+      const [path, twin] = byName.get(foldName(name)) ?? [];
+      if (twin) return { fault: `${path} and ${twin} could both be the candidate's frame; remove one of them` };
+      return path
+        ? { path }
+        : { fault: `no frame of the candidate: looked for ${join(folder, name)} with ${FRAME_ENDINGS.join(', ')}` };
+    },
+  };
+}
+
+/** At the size of `render`. A frame of the game's whole screen is cut to the viewport. */
+export function readCandidate(
+  path: string,
+  render: Picture,
+  capture: Capture | undefined,
+  { candidateBytes }: CaseOptions,
+): { picture: Picture; notes: string[] } {
+  const { left = 0, top = 0 } = capture?.viewport ?? {};
+  const { width, height } = render;
+  const sizes: Size[] = [{ width, height }, ...(capture ? [screenOf(capture)] : [])];
+  const wanted = [...new Set(sizes.map(sizeText))].join(' or ');
+  const isRaw = !/\.png$/i.test(path);
+  const whole = isRaw ? readRaw(path, sizes, wanted) : readPicture(path);
+  if (!sizes.some((size) => sameSize(size, whole)))
+    throw new InputError(`${path}: the frame is ${sizeText(whole)}; expected ${wanted}, and it is never scaled`);
+  const picture = crop(whole, [left, top, width, height]);
+  if (!isRaw) return { picture, notes: [] };
+
+  const swapped = recolor(picture, { swapRedBlue: true }, picture);
+  const order = candidateBytes ?? (/\.bgra$/i.test(path) ? 'bgra' : undefined);
+  if (order) return { picture: order === 'bgra' ? swapped : picture, notes: [] };
+  // Upstream calls the file `.rgba` in either order.
+  const [asRgba, asBgra] = [picture, swapped].map((each) =>
+    meanErrorOf({ expected: tintOf(render), actual: tintOf(each) }),
+  );
+  if (asRgba <= asBgra) return { picture, notes: [] };
+  return {
+    picture: swapped,
+    notes: ['raw frames that fit better as BGRA were read so; --candidate-bytes settles the order'],
+  };
+}
+
+function readRaw(path: string, sizes: readonly Size[], wanted: string): Picture {
+  const pixels = new Uint8Array(readInput(path, 'pngBytes'));
+  const size = sizes.find(({ width, height }) => 4 * width * height === pixels.length);
+  if (!size) throw new InputError(`${path} has ${pixels.length} bytes; expected 4 for each pixel of ${wanted}`);
+  for (let alpha = 3; alpha < pixels.length; alpha += 4) pixels[alpha] = 255;
+  return { ...size, pixels };
+}
+
+/** How much redder than blue each pixel is, which a wrong brightness hardly changes. */
+function tintOf({ width, height, pixels }: Picture): Picture {
+  const tints = new Uint8Array(pixels.length);
+  for (let at = 0; at < tints.length; at += 4) tints[at] = (255 + pixels[at] - pixels[at + 2]) >> 1;
+  return { width, height, pixels: tints };
+}
