@@ -3,11 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { COMMAND_CASES } from './command-limit-cases.ts';
 import { GAME_CASES, type LimitCase } from './limit-cases.ts';
 
 // Runs an input at the edge of each limit. `npm run bench:limits -- missionNodes` runs the cases of those limits alone.
 
-const CASES: readonly LimitCase[] = [...GAME_CASES];
+const CASES: readonly LimitCase[] = [...GAME_CASES, ...COMMAND_CASES];
 
 const MOST_SECONDS = 120;
 const MOST_MEGABYTES = 2000;
@@ -43,6 +44,8 @@ async function runStep(step: Step, index: number, folder: string): Promise<void>
   const { user, system } = process.cpuUsage(startUsage);
   const megabytes = (1024 * process.resourceUsage().maxRSS) / 1e6;
   console.log(JSON.stringify({ ms: performance.now() - start, cpuMs: (user + system) / 1000, megabytes }));
+  // An open device would keep the process alive.
+  process.exit();
 }
 
 function printTable(wanted: readonly string[]): void {

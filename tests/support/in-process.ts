@@ -2,28 +2,12 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format } from 'node:util';
 import { afterAll, vi } from 'vitest';
+import '../../scripts/in-process.ts';
 import { runCommandLine } from '../../src/cli/program.ts';
 import { closeRenderers } from '../../src/commands/draw.ts';
-import { pool, TASKS } from '../../src/commands/tasks.ts';
-import { failureOf } from '../../src/core/errors.ts';
 import { filesIn } from '../../src/core/folders.ts';
 import { cli, INSTALL, installCapture, readJson, scratch } from './cli.ts';
 
-// Importing this file makes tasks run in the test's own process, which is many times quicker than starting two.
-const runTask = async (task, input) => structuredClone(await (await TASKS[task]())(structuredClone(input)));
-pool.runOne = runTask;
-pool.connect = () => ({ run: runTask, close: async () => {} });
-pool.runAll = async (task, inputs, { onOutcome }) => {
-  for (const [index, input] of inputs.entries()) {
-    onOutcome(
-      await runTask(task, input).then(
-        (value) => ({ value }),
-        (error) => ({ failure: failureOf(error) }),
-      ),
-      index,
-    );
-  }
-};
 afterAll(closeRenderers);
 
 /** As `cli`. Missions are cached by their folder, so a test that changes a game copies it first. */
