@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { sumOf } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { Size } from './picture.ts';
@@ -14,11 +15,10 @@ const IMPOSTORS = {
   BM: 'a BMP; convert it to PNG',
 };
 
-/** The chunks that decide a picture's colours. Transparency, gamma and profiles are not part of a frame. */
-export interface PngChunks {
+interface PngChunks {
   readonly header: Buffer;
-  readonly palette: Buffer | null;
-  readonly data: Buffer;
+  /** The file with only the chunks that decide its colours. Transparency, gamma and profiles are not part of a frame. */
+  readonly plain: Buffer;
 }
 
 export function sizeOf({ header }: Pick<PngChunks, 'header'>): Size {
@@ -34,8 +34,8 @@ export function readChunks(bytes: Uint8Array, fileName: string): PngChunks {
     throw new InputError(`${fileName}: not a PNG${impostor ? ` but ${impostor[1]}` : ''}`);
   }
   let header: Buffer | null = null;
-  let palette: Buffer | null = null;
-  const data: Buffer[] = [];
+  let hasPixels = false;
+  const kept: Buffer[] = [SIGNATURE];
   for (let offset = SIGNATURE.length; ; ) {
     const end = offset + CHUNK_OVERHEAD + (offset + 4 <= file.length ? file.readUInt32BE(offset) : 0);
     if (end > file.length) throw new InputError(`${fileName}: the PNG is truncated after ${file.length} bytes`);
@@ -44,40 +44,22 @@ export function readChunks(bytes: Uint8Array, fileName: string): PngChunks {
     }
     const type = file.toString('latin1', offset + 4, offset + 8);
     const body = file.subarray(offset + 8, end - 4);
-    if (type === 'IEND') break;
     // A capital first letter marks a chunk that the picture cannot be read without.
-    if (/^[A-Z]/.test(type) && !['IHDR', 'PLTE', 'IDAT'].includes(type)) {
+    const isCritical = /^[A-Z]/.test(type);
+    if (isCritical) kept.push(file.subarray(offset, end));
+    if (type === 'IEND') break;
+    if (isCritical && !['IHDR', 'PLTE', 'IDAT'].includes(type)) {
       throw new InputError(
         `${fileName}: the PNG has the unknown critical chunk "${type}" at offset ${offset}; save it again as a plain PNG`,
       );
     }
     if (type === 'IHDR') header = body;
-    if (type === 'PLTE') palette = body;
-    if (type === 'IDAT' && body.length > 0) data.push(body);
+    if (type === 'IDAT' && body.length > 0) hasPixels = true;
     offset = end;
   }
   if (header?.length !== HEADER_BYTES) throw new InputError(`${fileName}: the PNG is damaged: it has no header`);
   const { width, height } = sizeOf({ header });
-  if (width === 0 || height === 0 || data.length === 0) throw new InputError(`${fileName}: the PNG has no pixels`);
+  if (width === 0 || height === 0 || !hasPixels) throw new InputError(`${fileName}: the PNG has no pixels`);
   checkLimit('pngSide', Math.max(width, height), `${fileName}: the longer side`);
-  return { header, palette, data: Buffer.concat(data) };
-}
-
-export function writeChunks({ header, palette, data }: PngChunks): Buffer {
-  return Buffer.concat([
-    SIGNATURE,
-    ...chunk('IHDR', header),
-    ...(palette ? chunk('PLTE', palette) : []),
-    ...chunk('IDAT', data),
-    ...chunk('IEND', Buffer.alloc(0)),
-  ]);
-}
-
-function chunk(type: string, body: Buffer): Buffer[] {
-  const [head, checksum] = [Buffer.alloc(8), Buffer.alloc(4)];
-  head.writeUInt32BE(body.length);
-  head.write(type, 4, 'latin1');
-  const ofType = crc32(type);
-  checksum.writeUInt32BE(body.length > 0 ? crc32(body, ofType) : ofType);
-  return [head, body, checksum];
+  return { header, plain: sumOf(kept, ({ length }) => length) === file.length ? file : Buffer.concat(kept) };
 }

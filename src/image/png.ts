@@ -1,31 +1,43 @@
-import { promisify } from 'node:util';
-import { constants, deflate, deflateSync, inflateSync, type ZlibOptions } from 'node:zlib';
-import { PNG } from 'pngjs';
-import { InputError, messageOf } from '../core/errors.ts';
+import { createRequire } from 'node:module';
+import type { Transformer } from '@napi-rs/image';
+import { once } from '../core/collections.ts';
+import { DeviceError, InputError, messageOf } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
-import { type Picture, type Size, sizeText } from './picture.ts';
-import { type PngChunks, readChunks, sizeOf, writeChunks } from './png-chunks.ts';
-import { filterRows, unfilterRows } from './png-rows.ts';
+import type { Picture, Size } from './picture.ts';
+import { readChunks, sizeOf } from './png-chunks.ts';
 
-const ColorType = { Grey: 0, Rgb: 2, Palette: 3, GreyAlpha: 4, Rgba: 6 } as const;
-const CHANNELS: Readonly<Record<number, number>> = {
-  [ColorType.Grey]: 1,
-  [ColorType.Rgb]: 3,
-  [ColorType.Palette]: 1,
-  [ColorType.GreyAlpha]: 2,
-  [ColorType.Rgba]: 4,
-};
+const RGB_COLOR_TYPE = 2;
+/** Fast compression, and each byte less the one to its left. Trying every filter saves 1%. */
+const ENCODING = { compressionType: 1, filterType: 1 };
+const OPAQUE = 0xff << 24;
+
+/** A native addon, which is loaded late so that `doctor` runs even where it cannot be. */
+const codec = once((): typeof Transformer => {
+  try {
+    return createRequire(import.meta.url)('@napi-rs/image').Transformer;
+  } catch (error) {
+    const remedy =
+      'Install the package again with its optional dependencies; Windows also needs the Visual C++ Redistributable.';
+    throw new DeviceError(`the PNG codec (the npm package @napi-rs/image) cannot load: ${messageOf(error)}\n${remedy}`);
+  }
+});
 
 /** Opaque 8-bit RGB. Equal pixels give equal bytes. */
-export function encodePng(picture: Picture): Uint8Array {
-  const rows = filterRows(picture);
-  return assemble(picture, deflateSync(rows, deflateOptions(rows)));
+export function encodePng({ width, height, pixels }: Picture): Uint8Array {
+  // The codec takes RGB without alpha only from a file, and the plainest is a PPM.
+  const header = `P6 ${width} ${height} 255\n`;
+  const ppm = Buffer.allocUnsafe(header.length + 3 * width * height + 1);
+  ppm.write(header);
+  const from = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
+  const to = new DataView(ppm.buffer, ppm.byteOffset + header.length);
+  // Each pixel is written as a word, whose fourth byte the next write replaces.
+  for (let pixel = 0; pixel < width * height; pixel++) to.setInt32(3 * pixel, from.getInt32(4 * pixel, true), true);
+  return new (codec())(ppm).pngSync(ENCODING);
 }
 
-/** The bytes of `encodePng`, compressed off the main thread. The picture may be reused as soon as this returns. */
-export async function encodePngAsync(picture: Picture): Promise<Uint8Array> {
-  const rows = filterRows(picture);
-  return assemble(picture, await promisify(deflate)(rows, deflateOptions(rows)));
+/** For textures. The pictures of frames have no alpha. */
+export function encodePngWithAlpha({ width, height, pixels }: Picture): Uint8Array {
+  return codec().fromRgbaPixels(pixels, width, height).pngSync(ENCODING);
 }
 
 export function readPicture(path: string): Picture {
@@ -44,13 +56,12 @@ export function pictureIfReadable(path: string): Picture | undefined {
 /** Reads any PNG as stored: no gamma, no premultiplying, and alpha set to 255. */
 export function decodePng(bytes: Uint8Array, fileName: string): Picture {
   const chunks = readChunks(bytes, fileName);
+  const decoder = new (codec())(chunks.plain);
   const size = sizeOf(chunks);
   try {
-    return { ...size, pixels: decodePixels(chunks, size) };
+    return { ...size, pixels: opaquePixels(decoder.rawPixelsSync(), size, chunks.header[8] === 16) };
   } catch (error) {
-    const overflows = error instanceof RangeError;
-    const cause = overflows ? `it holds more data than ${sizeText(size)} pixels` : messageOf(error);
-    throw new InputError(`${fileName}: the PNG is damaged: ${cause}`);
+    throw new InputError(`${fileName}: the PNG is damaged: ${messageOf(error).replace(/^.*decoding Png: /, '')}`);
   }
 }
 
@@ -58,33 +69,23 @@ export function decodePng(bytes: Uint8Array, fileName: string): Picture {
 export function plainPng(bytes: Uint8Array, fileName: string): Uint8Array | undefined {
   const chunks = readChunks(bytes, fileName);
   const [depth, colorType] = chunks.header.subarray(8);
-  return depth === 8 && colorType === ColorType.Rgb ? writeChunks(chunks) : undefined;
+  return depth === 8 && colorType === RGB_COLOR_TYPE ? chunks.plain : undefined;
 }
 
-/** Run lengths need no hash table, which is what differs between builds of zlib. One chunk is one trip to a thread. */
-function deflateOptions(rows: Uint8Array): ZlibOptions {
-  return { strategy: constants.Z_RLE, memLevel: 9, chunkSize: rows.length + constants.Z_MIN_CHUNK };
+/** From grey or RGB, with or without alpha, in samples of 8 or 16 bits. */
+function opaquePixels(raw: Buffer, { width, height }: Size, isWide: boolean): Uint8Array {
+  const samples = isWide ? narrowed(raw) : raw;
+  const words = new Int32Array(width * height);
+  const channels = samples.length / words.length;
+  const [green, blue] = channels < 3 ? [0, 0] : [1, 2];
+  for (let pixel = 0, at = 0; pixel < words.length; pixel++, at += channels) {
+    words[pixel] = samples[at] | (samples[at + green] << 8) | (samples[at + blue] << 16) | OPAQUE;
+  }
+  return new Uint8Array(words.buffer);
 }
 
-function assemble({ width, height }: Size, data: Buffer): Uint8Array {
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, ColorType.Rgb, 0, 0, 0]);
-  header.writeUInt32BE(width, 0);
-  header.writeUInt32BE(height, 4);
-  return writeChunks({ header, palette: null, data });
-}
-
-function decodePixels(chunks: PngChunks, size: Size): Uint8Array {
-  const [depth, colorType, , , interlace] = chunks.header.subarray(8);
-  const channels = CHANNELS[colorType];
-  if (!channels || depth > 16) throw new Error(`colour type ${colorType} with ${depth} bits does not exist`);
-  // Interlacing makes under two rows of each, and every row has a filter byte and may end in padding.
-  const maxOutputLength = Math.ceil((size.width * channels * depth) / 8 + 4) * (size.height + 8);
-  const rows = inflateSync(chunks.data, { maxOutputLength, chunkSize: maxOutputLength + constants.Z_MIN_CHUNK });
-  if (rows.length < (size.width * size.height * channels * depth) / 8 + size.height)
-    throw new Error('rows are missing');
-  // Frames and screenshots take the short way, several times as fast as pngjs.
-  if (depth === 8 && channels >= 3 && !interlace) return unfilterRows(rows, size, channels);
-  const pixels = new Uint8Array(PNG.sync.read(writeChunks(chunks)).data);
-  for (let alpha = 3; alpha < pixels.length; alpha += 4) pixels[alpha] = 255;
-  return pixels;
+function narrowed(raw: Buffer): Buffer {
+  const samples = Buffer.allocUnsafe(raw.length / 2);
+  for (let at = 0; at < samples.length; at++) samples[at] = Math.round(raw.readUInt16LE(2 * at) / 257);
+  return samples;
 }

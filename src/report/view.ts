@@ -5,7 +5,7 @@ import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { Adjustments } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
-import { encodePngAsync } from '../image/png.ts';
+import { encodePng } from '../image/png.ts';
 
 /**
  * How to get the pair of pictures that one finding leaves, with the findings before it applied as well. Take `picture`,
@@ -58,7 +58,7 @@ export interface ViewData {
  * A page opened from disk may not read the pixels of an image file, but it may run a script that holds them. The script
  * is named by its content, so that no cache can show an old picture in a new report.
  */
-export async function viewOf(pictures: CasePictures): Promise<{ path: string; script: Buffer }> {
+export function viewOf(pictures: CasePictures): { path: string; script: Buffer } {
   const { expected, actual, expectedPng, actualPng, mask, owners, draws = [], render, findingViews = [] } = pictures;
   const [maskPicture, ownersPicture] = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
   const layers = {
@@ -68,12 +68,10 @@ export async function viewOf(pictures: CasePictures): Promise<{ path: string; sc
     owners: ownersPicture,
     render,
   };
-  const members = await Promise.all(
-    Object.entries(layers).map(async ([key, layer]) => (layer ? `"${key}":"${await base64Of(layer)}",` : '')),
-  );
+  const members = Object.entries(layers).map(([key, layer]) => (layer ? `"${key}":"${base64Of(layer)}",` : ''));
   for (const [index, { picture, mask, ...view }] of findingViews.entries()) {
     const images = [picture, mask && actual && pictureOf(mask, actual)];
-    const [drawn, masked] = await Promise.all(images.map((image) => image && base64Of(image)));
+    const [drawn, masked] = images.map((image) => image && base64Of(image));
     const member = JSON.stringify({ ...view, picture: drawn, mask: masked });
     members.push(`${index === 0 ? '"findings":[' : ''}${member}${index === findingViews.length - 1 ? ']' : ''},`);
   }
@@ -96,7 +94,7 @@ function pictureOf(values: ArrayLike<number>, { width, height }: Size): Picture 
   return { width, height, pixels: new Uint8Array(words.buffer) };
 }
 
-async function base64Of(picture: Picture | Uint8Array): Promise<string> {
-  const png = picture instanceof Uint8Array ? picture : await encodePngAsync(picture);
+function base64Of(picture: Picture | Uint8Array): string {
+  const png = picture instanceof Uint8Array ? picture : encodePng(picture);
   return Buffer.from(png.buffer, png.byteOffset, png.length).toString('base64');
 }

@@ -3,8 +3,7 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
-import { decodePng, encodePng, encodePngAsync } from '../../src/image/png.ts';
-import { writeChunks } from '../../src/image/png-chunks.ts';
+import { decodePng, encodePng } from '../../src/image/png.ts';
 import { flat, pictureOf } from '../support/builders.ts';
 
 const pictures = fc
@@ -28,15 +27,28 @@ function pngOf(
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, depth, type, 0, 0, interlace]);
   header.writeUInt32BE(side[0], 0);
   header.writeUInt32BE(side[1], 4);
-  return writeChunks({ header, palette: palette ? Buffer.from(palette) : null, data: deflateSync(Buffer.from(rows)) });
+  return Buffer.concat([
+    Buffer.from('89504e470d0a1a0a', 'hex'),
+    chunkOf('IHDR', header),
+    ...(palette ? [chunkOf('PLTE', palette)] : []),
+    chunkOf('IDAT', deflateSync(Buffer.from(rows))),
+    chunkOf('IEND'),
+  ]);
 }
 
-test('another decoder reads what is written, and both encoders give the same bytes', async () => {
-  await fc.assert(
-    fc.asyncProperty(pictures, async (picture) => {
+function chunkOf(type, body = []) {
+  const chunk = Buffer.concat([Buffer.from(`....${type}`), Buffer.from(body), Buffer.alloc(4)]);
+  chunk.writeUInt32BE(body.length);
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);
+  return chunk;
+}
+
+test('another decoder reads what is written, as 8-bit RGB', () => {
+  fc.assert(
+    fc.property(pictures, (picture) => {
       const png = encodePng(picture);
       expect(new Uint8Array(PNG.sync.read(Buffer.from(png)).data)).toEqual(picture.pixels);
-      expect(await encodePngAsync(picture)).toEqual(png);
+      expect([png[24], png[25]]).toEqual([8, 2]);
     }),
   );
 });
@@ -60,6 +72,7 @@ test.each([
   ['transparent grey', pngOf([2, 1], 8, 4, [0, 0, 0, 255, 0]), blackAndWhite],
   ['16 bits', pngOf([2, 1], 16, 2, [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6]), twoColors],
   ['interlacing', pngOf([2, 1], 8, 2, [0, 1, 2, 3, 0, 4, 5, 6], 1), twoColors],
+  ['far more data than pixels', pngOf([2, 1], 8, 0, Buffer.alloc(2 ** 22).fill(255, 2, 3)), blackAndWhite],
   ['bytes after IEND', Buffer.concat([pngOf([2, 1], 1, 0, [0, 64]), Buffer.from('thumbnail')]), blackAndWhite],
 ])('a PNG with %s is read', (_, png, pixels) => {
   expect([...decodePng(png, 'a.png').pixels]).toEqual(pixels);
@@ -68,10 +81,7 @@ test.each([
 const whole = encodePng(flat(8, 8, 100));
 
 function withChunk(type) {
-  const chunk = Buffer.alloc(12);
-  chunk.write(type, 4);
-  chunk.writeUInt32BE(crc32(type), 8);
-  return Buffer.concat([whole.subarray(0, 33), chunk, whole.subarray(33)]);
+  return Buffer.concat([whole.subarray(0, 33), chunkOf(type), whole.subarray(33)]);
 }
 
 test('an unknown chunk that is not critical is passed over', () => {
@@ -83,10 +93,9 @@ test.each([
   ['a BMP', Buffer.from('BM6000'), 'not a PNG but a BMP'],
   ['a flipped bit', whole.map((byte, at) => (at === 45 ? byte ^ 1 : byte)), 'wrong checksum'],
   ['an unknown critical chunk', withChunk('CgBI'), 'unknown critical chunk "CgBI"'],
-  ['too few rows', pngOf([1, 2], 8, 2, [0, 1, 2, 3]), 'rows are missing'],
-  ['an unknown filter', pngOf([1, 1], 8, 2, [9, 1, 2, 3]), 'unknown filter 9'],
+  ['too few rows', pngOf([1, 2], 8, 2, [0, 1, 2, 3]), 'not have enough data'],
+  ['an unknown filter', pngOf([1, 1], 8, 2, [9, 1, 2, 3]), 'Unknown filter method 9'],
   ['a huge size', pngOf([100_000, 100_000], 8, 2, [0]), 'the limit is 8192'],
-  ['far more data than pixels', pngOf([2, 2], 8, 0, Buffer.alloc(2 ** 22), 1), 'more data than 2×2 pixels'],
 ])('%s is refused with the file and the cause', (_, bytes, cause) => {
   expect(() => decodePng(bytes, 'shot.png')).toThrow(new RegExp(`^shot.png: .*${cause}`));
 });

@@ -18,17 +18,17 @@ export interface CaseJob {
 }
 
 /** Writes a case's pictures for the HTML report, if it has any and there is to be one. */
-export async function keepView({ report }: CaseJob, pictures: CasePictures): Promise<Pick<Verdict, 'view'>> {
+export function keepView({ report }: CaseJob, pictures: CasePictures): Pick<Verdict, 'view'> {
   if (!report.html || !(pictures.expected ?? pictures.actual)) return {};
-  const { path, script } = await viewOf(pictures);
+  const { path, script } = viewOf(pictures);
   writeFile(join(report.folder, path), script);
   return { view: path };
 }
 
 /** The verdict of a case with bad input. Its report still shows the pictures that could be read. */
-export async function keepError(job: CaseJob, error: InputError, pictures: CasePictures): Promise<Verdict> {
+export function keepError(job: CaseJob, error: InputError, pictures: CasePictures): Verdict {
   const { name, ...result } = errorCase(job.name, failureOf(error));
-  return { ...result, ...(await keepView(job, pictures)) };
+  return { ...result, ...keepView(job, pictures) };
 }
 
 /** Writes what was drawn. It is a task's last step, since the results list no frame for a case that is in error. */

@@ -9,7 +9,7 @@ import { dumpOf } from '../../frame/dump.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules } from '../../game/rules.ts';
 import { type Picture, sameSize } from '../../image/picture.ts';
-import { encodePngAsync, pictureIfReadable, readPicture } from '../../image/png.ts';
+import { encodePng, pictureIfReadable, readPicture } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { identify, openStill } from '../../source/kinds.ts';
@@ -54,7 +54,7 @@ interface StoredGolden {
 
 const UPDATED = { updated: true, exitCode: ExitCode.Done } as const;
 
-export function checkTask(job: CheckJob): Promise<Verdict> {
+export async function checkTask(job: CheckJob): Promise<Verdict> {
   return job.capture ? checkCapture(job, job.capture) : checkLeftover(job, job.leftover);
 }
 
@@ -85,8 +85,8 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<Verdict
   const result = { ...judged, reasons: [...newRules, ...judged.reasons], warnings: still.warnings, notes: still.notes };
   const passes = result.status === 'passed';
 
-  const actualPng = passes ? undefined : await encodePngAsync(actual);
-  const view = actualPng && (await keepView(job, { ...evidence, actualPng }));
+  const actualPng = passes ? undefined : encodePng(actual);
+  const view = actualPng && keepView(job, { ...evidence, actualPng });
   if (!capture.update) {
     if (actualPng) keepFrame(job, actualPng, text);
     const owner = !passes && capture.belongsTo ? [`this golden was written for ${capture.belongsTo}`] : [];
@@ -195,9 +195,9 @@ function isDamaged(path: string, error: InputError, kinds: readonly string[]): b
   return kinds.includes(identify(path).kind);
 }
 
-async function checkLeftover(job: CheckJob, { goneCapture, prune }: Partial<LeftoverJob> = {}): Promise<Verdict> {
+function checkLeftover(job: CheckJob, { goneCapture, prune }: Partial<LeftoverJob> = {}): Verdict {
   const { files } = job;
-  const view = await keepView(job, { expected: pictureIfReadable(files.png) });
+  const view = keepView(job, { expected: pictureIfReadable(files.png) });
   if (goneCapture === undefined) {
     const reason =
       'the golden has no capture here, and does not record whose it is. Run --update with its capture, or delete it by hand';

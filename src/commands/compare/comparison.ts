@@ -10,7 +10,7 @@ import type { RuleName } from '../../game/rules.ts';
 import { meanErrorOf } from '../../image/evidence.ts';
 import { measure, type PicturePair } from '../../image/metrics.ts';
 import type { Picture } from '../../image/picture.ts';
-import { encodePngAsync } from '../../image/png.ts';
+import { encodePng } from '../../image/png.ts';
 import { breaches, hasLimit } from '../../image/tolerance.ts';
 import { type CandidateResult, type RuleTrial, type Verdict, verdict } from '../../report/results.ts';
 import type { CaseOptions } from '../../source/options.ts';
@@ -66,7 +66,6 @@ export async function compareFrame(job: ComparisonJob, comparison: Comparison): 
   const still = await open(options);
   const { rendered, dump } = await draw(still, { ...options, attribution: true });
   const { picture: render } = rendered;
-  const encoding = encodePngAsync(render);
   candidate ??= comparison.candidate?.read(render);
   const isOursOnTrial = comparison.isScene && !(screenshot && candidate);
   const subject: Subject = {
@@ -82,8 +81,8 @@ export async function compareFrame(job: ComparisonJob, comparison: Comparison): 
     meanErrorOf(pairWith(await drawWith(joinChanges(options, { rules })))),
   );
 
-  const renderPng = await encoding;
-  const view = await keepView(job, {
+  const renderPng = encodePng(render);
+  const view = keepView(job, {
     ...pair,
     findingViews,
     ...(pair.actual === render && { actualPng: renderPng }),

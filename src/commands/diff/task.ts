@@ -66,7 +66,7 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
   const statusIfAlike = onlyInA.length > 0 ? 'missing' : 'new';
   const status = judged.status === 'changed' ? 'changed' : statusIfAlike;
   const result = lines.length > 0 ? { ...judged, ...verdict(status, [...judged.reasons, ...lines]) } : judged;
-  const view = result.reasons.length > 0 && (await keepView(job, { ...evidence, findingViews }));
+  const view = result.reasons.length > 0 && keepView(job, { ...evidence, findingViews });
   const remarks = (['warnings', 'notes'] as const)
     .map((kind) => [kind, [...new Set([a, b, areas || {}].flatMap((part: Content) => part[kind] ?? []))]] as const)
     .filter(([, lines]) => lines.length > 0);

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { PNG } from 'pngjs';
 import { faultOfName, foldName } from '../../core/file-names.ts';
 import type { FileChange } from '../../core/write.ts';
 import { levelSide, type Texture, texelCount } from '../../frame/texture.ts';
+import { encodePngWithAlpha } from '../../image/png.ts';
 import { FileSet, refuseCollisions } from '../outputs.ts';
 import type { SelectedFrame } from './selection.ts';
 
@@ -66,9 +66,7 @@ export function safeFileNames(names: readonly string[]): string[] {
   });
 }
 
-/** With alpha, which the pictures of frames do not have. */
 function pngOf({ width, height, texels }: Texture, level: number): Uint8Array {
-  const png = new PNG({ width: levelSide(width, level), height: levelSide(height, level) });
-  png.data.set(texels.subarray(4 * texelCount(width, height, level), 4 * texelCount(width, height, level + 1)));
-  return PNG.sync.write(png);
+  const pixels = texels.subarray(4 * texelCount(width, height, level), 4 * texelCount(width, height, level + 1));
+  return encodePngWithAlpha({ width: levelSide(width, level), height: levelSide(height, level), pixels });
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { once } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
@@ -11,7 +12,7 @@ import type { Dump } from '../../frame/dump-schema.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
 import { targetHashes } from '../../gpu/rendered.ts';
-import { encodePngAsync } from '../../image/png.ts';
+import { encodePng } from '../../image/png.ts';
 import { openSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { SourceFrame } from '../../source/source.ts';
@@ -67,29 +68,13 @@ export async function renderTask(job: RenderJob): Promise<RenderResult> {
   const notes = [...source.notes];
   let mission = source.mission?.path ?? '';
   let position = 0;
-  // One frame is encoded and written while the next is drawn.
-  let writing: Promise<unknown> = Promise.resolve();
-  try {
-    for (const frame of source.frames) {
-      await reportProgress({ done: position, total: count });
-      const drawing =
-        options.image === false
-          ? null
-          : await drawPixels(frame.frame, { ...options, raster: options.raster ?? source.raster });
-      let made: Dump | undefined;
-      const dump = (): Dump => {
-        made ??= dumpOf(frame, drawing && targetHashes(drawing.rendered, drawing.raster));
-        return made;
-      };
-      const drawn = { ...frame, position: position++, count, drawing, dump };
-      mission = frame.facts.mission?.path ?? '';
-      await writing;
-      writing = writeFrame(job, drawn, notes).then((report) => frames.push(report));
-      // Its error is thrown where it is awaited.
-      writing.catch(() => {});
-    }
-  } finally {
-    await writing;
+  for (const frame of source.frames) {
+    await reportProgress({ done: position, total: count });
+    const raster = options.raster ?? source.raster;
+    const drawing = options.image === false ? null : await drawPixels(frame.frame, { ...options, raster });
+    const dump = once(() => dumpOf(frame, drawing && targetHashes(drawing.rendered, drawing.raster)));
+    mission = frame.facts.mission?.path ?? '';
+    frames.push(await writeFrame(job, { ...frame, position: position++, count, drawing, dump }, notes));
   }
   return { name, mission, frames, warnings: source.warnings, notes };
 }
@@ -137,7 +122,6 @@ async function contentsOf(
   const { camera, clocks, mission } = facts;
   if (saveCapture && !camera)
     throw new InputError(`${path} does not show where its camera stood, so --save-capture has nothing to save`);
-  const png = drawing ? encodePngAsync(drawing.rendered.picture) : undefined;
   return {
     dump: wantsDump ? formatRecord(dump()) : undefined,
     sample: saveSample && sample ? formatSample(sample) : undefined,
@@ -146,7 +130,7 @@ async function contentsOf(
         ? formatRecord(captureFileOf({ camera, size: frame, clocks, missionPath: mission?.path ?? null }))
         : undefined,
     bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump()) : undefined,
-    png: await png,
+    png: drawing ? encodePng(drawing.rendered.picture) : undefined,
   };
 }
 
