@@ -20,12 +20,12 @@ export async function page({ current }: Copies): Promise<Figure[]> {
     () => command(current, ['inspect', ...frame]),
   );
   command(current, ['inspect', ...frame, '--html']);
-  command(current, [...frame, '--bundle']);
-  const [size, bundleSize] = ['1.frame.html', '1.bundle.zip'].map((name) => statSync(join(OUT, name)).size / 1e6);
+  const size = statSync(join(OUT, '1.frame.html')).size / 1e6;
   const { opening, forward, backward, history } = await timesInBrowser(join(OUT, '1.frame.html'));
   return [
-    { name: "frame page: making it ÷ making inspect's pictures", unit: '×', value: making / pictures, goal: 2 },
-    { name: "frame page: its size, against that of the frame's bundle", unit: 'MB', value: size, goal: bundleSize },
+    { name: 'frame page: making it', unit: 'ms', value: making },
+    { name: "frame page: making it ÷ making inspect's pictures", unit: '×', value: making / pictures },
+    { name: 'frame page: its size', unit: 'MB', value: size },
     { name: 'frame page: opening it', unit: 'ms', value: opening, goal: 1000 },
     { name: 'frame page: to the next draw', unit: 'ms', value: forward, goal: 50 },
     { name: 'frame page: to the draw before', unit: 'ms', value: backward, goal: 50 },

@@ -24,7 +24,7 @@ export interface Touch {
 export class Playback {
   readonly target: Omit<Target, 'draws'>;
   /** For each pixel the number of its draw, or -1. */
-  readonly owners: Int32Array;
+  readonly #owners: Int32Array;
   readonly #stretches: readonly PixelChanges[];
   readonly #colors: Int32Array;
   #lastDraw = Infinity;
@@ -34,7 +34,7 @@ export class Playback {
     this.target = target;
     this.#stretches = stretches;
     this.#colors = new Int32Array(target.width * target.height);
-    this.owners = new Int32Array(this.#colors.length);
+    this.#owners = new Int32Array(this.#colors.length);
     this.seek(-1);
   }
 
@@ -48,10 +48,16 @@ export class Playback {
     this.#advance(draw);
   }
 
+  /** The number of a draw, or -1. It seeks to `draw`. */
+  ownerAfter(draw: number, pixel: number): number {
+    this.seek(draw);
+    return this.#owners[pixel];
+  }
+
   /** As `inspect --until` writes it. */
   picture(kind: TargetPictureKind): Picture {
     const { width, height, colorFormat, name } = this.target;
-    if (kind === 'draw-id') return paint(this.target, this.owners, drawIdColor);
+    if (kind === 'draw-id') return paint(this.target, this.#owners, drawIdColor);
     if (kind === 'overdraw') return paint(this.target, this.overdraw(), overdrawColor);
     if (kind === 'depth') return paint(this.target, this.#colors, (word) => 0x010101 * (word >>> 24));
     const words = this.#colors.slice();
@@ -63,7 +69,7 @@ export class Playback {
 
   /** For each pixel the fragments that have covered it so far. */
   overdraw(): Int32Array {
-    const counts = new Int32Array(this.owners.length + 1);
+    const counts = new Int32Array(this.#owners.length + 1);
     const addSteps: RunVisitor = (pixel, length, state) => {
       counts[pixel] += state >>> 2;
       counts[pixel + length] -= state >>> 2;
@@ -103,21 +109,21 @@ export class Playback {
   #rewind(draw: number): void {
     if (this.#copy && this.#copy.draw <= draw && draw < this.#copy.draw + 2 * STEPS_BACK) {
       this.#colors.set(this.#copy.colors);
-      this.owners.set(this.#copy.owners);
+      this.#owners.set(this.#copy.owners);
       this.#lastDraw = this.#copy.draw;
       return;
     }
     // The farthest depth is black.
     this.#colors.fill(packRgba([...this.target.clearColor, 0]));
-    this.owners.fill(-1);
+    this.#owners.fill(-1);
     this.#lastDraw = -1;
     if (draw < STEPS_BACK) return;
     this.#advance(draw - STEPS_BACK);
-    this.#copy = { draw: this.#lastDraw, colors: this.#colors.slice(), owners: this.owners.slice() };
+    this.#copy = { draw: this.#lastDraw, colors: this.#colors.slice(), owners: this.#owners.slice() };
   }
 
   #advance(draw: number): void {
-    const [picture, owners] = [this.#colors, this.owners];
+    const [picture, owners] = [this.#colors, this.#owners];
     const write: RunVisitor = (pixel, length, state, colors, colorAt) => {
       if ((state & 3) < Outcome.Written) return;
       for (let step = 0; step < length; step++) picture[pixel + step] = colors[colorAt + step];

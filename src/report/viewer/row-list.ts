@@ -1,5 +1,5 @@
 import { clamp } from '../../core/math.ts';
-import { element } from './dom.ts';
+import { changeDetector, element } from './dom.ts';
 import { listen } from './input.ts';
 
 /** As `--row` in `assets/viewer.css`. */
@@ -9,6 +9,8 @@ const SPARE_ROWS = 10;
 /** A list of any length, of which only the rows in sight exist. One row is chosen, by click or by key. */
 export class RowList<Row> {
   readonly #list: HTMLElement;
+  readonly #content = element('div', { role: 'none' });
+  readonly #isOtherPart = changeDetector();
   readonly #nodeOf: (row: Row) => HTMLElement;
   readonly #choose: (row: Row, click?: MouseEvent) => void;
   #rows: readonly Row[] = [];
@@ -18,6 +20,7 @@ export class RowList<Row> {
     this.#list = list;
     this.#nodeOf = nodeOf;
     this.#choose = choose;
+    list.append(this.#content);
     list.addEventListener('scroll', () => this.#fill());
     new ResizeObserver(() => this.#fill()).observe(list);
     const page = (): number => Math.floor(list.clientHeight / ROW_HEIGHT);
@@ -34,12 +37,19 @@ export class RowList<Row> {
   /** `chosen` is an index of `rows`, or -1. The list scrolls to it when that is another row than before. */
   show(rows: readonly Row[], chosen: number): void {
     const isOtherRow = rows[chosen] !== this.#rows[this.#chosen] || chosen !== this.#chosen;
+    const hasShrunk = rows.length < this.#rows.length;
     [this.#rows, this.#chosen] = [rows, chosen];
-    this.#fill();
-    if (!isOtherRow || chosen < 0) return;
-    // Not scrollIntoView, which on a phone would scroll the page too.
-    const { scrollTop, clientHeight } = this.#list;
-    this.#list.scrollTop = clamp(scrollTop, (chosen + 2) * ROW_HEIGHT - clientHeight, (chosen - 1) * ROW_HEIGHT);
+    if (hasShrunk) {
+      // The old rows would hold the list at its old height.
+      this.#content.replaceChildren();
+      this.#content.style.paddingTop = '0';
+    }
+    this.#content.style.height = `${rows.length * ROW_HEIGHT}px`;
+    if (isOtherRow && chosen >= 0) {
+      // Not scrollIntoView, which on a phone would scroll the page too.
+      const { scrollTop, clientHeight } = this.#list;
+      this.#list.scrollTop = clamp(scrollTop, (chosen + 2) * ROW_HEIGHT - clientHeight, (chosen - 1) * ROW_HEIGHT);
+    }
     this.#fill();
   }
 
@@ -51,6 +61,7 @@ export class RowList<Row> {
     const { scrollTop, clientHeight, id } = this.#list;
     const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
     const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
+    if (!this.#isOtherPart(this.#rows, this.#chosen, first, end)) return;
     const nodes = this.#rows.slice(first, end).map((row, offset) => {
       const node = this.#nodeOf(row);
       node.id = `${id}-${first + offset}`;
@@ -60,8 +71,8 @@ export class RowList<Row> {
       node.addEventListener('click', (click) => this.#choose(row, click));
       return node;
     });
-    const style = `height: ${this.#rows.length * ROW_HEIGHT}px; padding-top: ${first * ROW_HEIGHT}px`;
-    this.#list.replaceChildren(element('div', { role: 'none', style }, ...nodes));
+    this.#content.style.paddingTop = `${first * ROW_HEIGHT}px`;
+    this.#content.replaceChildren(...nodes);
     this.#list.setAttribute('aria-activedescendant', `${id}-${this.#chosen}`);
   }
 }

@@ -284,8 +284,10 @@ export class Stage {
 
   #paintPanes(): void {
     const context = this.#canvas.getContext('2d') as CanvasRenderingContext2D;
-    this.#canvas.width = Math.round(this.#canvas.clientWidth * devicePixelRatio);
-    this.#canvas.height = Math.round(this.#canvas.clientHeight * devicePixelRatio);
+    const width = Math.round(this.#canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(this.#canvas.clientHeight * devicePixelRatio);
+    if (this.#canvas.width === width && this.#canvas.height === height) context.reset();
+    else Object.assign(this.#canvas, { width, height });
     context.scale(devicePixelRatio, devicePixelRatio);
     const layout = this.#layout();
     const marks = { rings: this.#rings, cursor: this.#cursor };

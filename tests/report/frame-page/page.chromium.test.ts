@@ -111,6 +111,7 @@ test('draws are listed by pass and object, and searched; names stay text', async
   await press('/');
   await page.keyboard.type('leaf');
   await eventually(rowTexts).toEqual(['Whole frame', 'transparent4–5', `${MARKUP}4–5`, 'crown5']);
+  await page.waitForURL(/search=leaf/);
   await page.reload();
   await eventually(rowTexts).toHaveLength(4);
   await clickButton('Textures');

@@ -36,7 +36,7 @@ export class DrawList {
   }
 
   show(): void {
-    const { address, nodes, node, side, frame } = this.#place;
+    const { address, node, side, frame } = this.#place;
     const [search, only] = [address.get('search') ?? '', address.choice('only', FILTERS)];
     if (this.#isOtherFilter(side, search, only)) {
       const words = search.toLowerCase().match(/\S+/g) ?? [];
@@ -48,9 +48,16 @@ export class DrawList {
       const total = countText(frame.order.length, 'draw');
       byId('count').textContent = this.#isFiltered ? `${this.#matches.size} of ${total}` : total;
     }
-    if (this.#isOtherNode(node, this.#matches)) {
-      for (const above of lineOf(node).slice(1)) if (!this.#isOpen(above)) this.#toggle(above);
-    }
+    if (this.#isOtherNode(node, this.#matches)) this.#reveal(node);
+  }
+
+  #reveal(node: DrawNode): void {
+    for (const above of lineOf(node).slice(1)) if (!this.#isOpen(above)) this.#toggle(above);
+    this.#showRows();
+  }
+
+  #showRows(): void {
+    const { nodes, node } = this.#place;
     const rowsFrom = (parent: DrawNode): DrawNode[] => {
       const shown = this.#isOpen(parent) ? parent.children : [];
       return [parent, ...shown.filter(({ draws }) => draws.some((draw) => this.#matches.has(draw))).flatMap(rowsFrom)];
@@ -99,7 +106,7 @@ export class DrawList {
   #setOpen(node: DrawNode, isOpen: boolean): boolean {
     if (node.kind === 'frame' || node.kind === 'draw' || this.#isOpen(node) === isOpen) return false;
     this.#toggle(node);
-    this.show();
+    this.#showRows();
     return true;
   }
 

@@ -20,8 +20,7 @@ const FRAGMENTS_SHOWN = 500;
 export async function ownerOf({ moment, pixel }: Place): Promise<number> {
   if (!pixel) return -1;
   const playback = await moment.frame.playback(moment.target);
-  playback.seek(moment.draw);
-  return playback.owners[pixel.y * playback.target.width + pixel.x];
+  return playback.ownerAfter(moment.draw, pixel.y * playback.target.width + pixel.x);
 }
 
 export async function pixelPanel(place: Place): Promise<Node[]> {

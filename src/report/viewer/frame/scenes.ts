@@ -74,14 +74,15 @@ export async function frameScene(
         ...highlightOf(playback, moment.marked, highlight),
       };
       const overdraw = kind === 'overdraw' ? playback.overdraw() : undefined;
-      return { side, name: labels[index], frame: moment.frame, owners: playback.owners.slice(), overdraw };
+      const ownerAt = (pixel: number): string => ownerText(moment.frame, playback.ownerAfter(moment.draw, pixel));
+      return { side, name: labels[index], ownerAt, overdraw };
     }),
   );
   const readout = (pixel: Point): Content[] => {
     const inside = shown.filter(({ side }) => rgbaAt(side.picture, pixel));
     const at = ({ width }: Size): number => pixel.y * width + pixel.x;
-    const owners = inside.map(({ side, name, frame, owners }) =>
-      [name && `${name}:`, ownerText(frame, owners[at(side.picture)])].join(' ').trim(),
+    const owners = inside.map(({ side, name, ownerAt }) =>
+      [name && `${name}:`, ownerAt(at(side.picture))].join(' ').trim(),
     );
     const counts = inside.flatMap(({ side, name, overdraw }) =>
       overdraw ? element('span', {}, `${name} ${countText(overdraw[at(side.picture)], 'fragment')}`) : [],
