@@ -332,7 +332,7 @@ test('a finding that most frames share leads, and each frame shows its pixels an
   await press('a', 'p');
   await eventually(() => greysOnScreen(spots)).toEqual([100, 0, 200, 0]);
   await press('f');
-  await shows('#focus', 'Finding 2: the rest');
+  await shows('#focus', 'Unexplained: the rest');
   await shows('#pixel', '15,0native 9 9 9render 0 0 0');
 });
 
@@ -369,4 +369,17 @@ test("a recording's draw differences and HUD are listed, and an object there lea
   await shows('#details', 'hud, call 7: 3×4 at 1,2');
   await clickButton(MARKUP);
   await shows('#focus', `The object ${MARKUP}`);
+});
+
+test('the finding of a real diff, once applied in the page, leaves no difference', async () => {
+  const picture = (order) => pictureOf(48, 32, (x, y) => order([5 * x, 7 * y, (x * y) % 200]));
+  const files = project({
+    'a.png': encodePng(picture((rgb) => rgb)),
+    'b.png': encodePng(picture((rgb) => rgb.reverse())),
+  });
+  await files.command('diff', 'a.png', 'b.png');
+  await page.goto(`${pathToFileURL(files.at('out/diff/index.html'))}#mode=heat`);
+  await shows('#left-caption', 'levels');
+  await clickButton('channels');
+  await shows('#left-caption', 'no difference');
 });

@@ -98,11 +98,7 @@ export class CaseView {
     const group = focus.kind === 'finding' ? undefined : report.groups.get(`${focus.kind}:${focus.name}`);
     const hasOthers = group && group !== report.group && group.cases.length > 1;
     return [
-      element(
-        'span',
-        {},
-        focus.kind === 'finding' ? `Finding ${focus.index + 1}: ${finding?.text}` : `The ${focus.kind} ${focus.name}`,
-      ),
+      element('span', {}, focusText(result, focus)),
       hasOthers ? link(() => report.narrowTo(group.key), `list its ${countText(group.cases.length, 'case')}`) : '',
       finding && finding.kind !== 'unexplained' ? toggle('before', !isBefore, 'Applied', 'A') : '',
       toggle('veil', hasVeil, 'Its pixels', 'P'),
@@ -121,4 +117,10 @@ function whyNoPictures({ status }: CaseResult): string {
   return status === 'error'
     ? 'The case failed before there was a picture to keep.'
     : 'This case has no pictures to show.';
+}
+
+function focusText({ findings = [] }: CaseResult, focus: Focus): string {
+  if (focus.kind !== 'finding') return `The ${focus.kind} ${focus.name}`;
+  const { kind, text } = findings[focus.index];
+  return `${kind === 'unexplained' ? 'Unexplained' : `Finding ${focus.index + 1}`}: ${text}`;
 }

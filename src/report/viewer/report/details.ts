@@ -1,5 +1,5 @@
 /** What the report says of one case beside its pictures. */
-import { countText, numberText, percentText } from '../../../core/wording.ts';
+import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
 import type { Finding } from '../../../explain/findings.ts';
 import type { DrawDifference } from '../../../frame/pairing/differences.ts';
 import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
@@ -17,7 +17,6 @@ import {
   choice,
   findingSection,
   levels,
-  signed,
   trialSection,
 } from './sections.ts';
 
@@ -82,7 +81,7 @@ function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cel
     ['largest difference', levels(largest)],
     ['mean error', levels(meanError)],
     ['in R, G, B', `${meanErrorRgb.map(numberText).join(', ')} levels`],
-    [noted('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signed).join(', ')} levels`],
+    [noted('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signedText).join(', ')} levels`],
     [noted('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
   ];
 }

@@ -1,5 +1,5 @@
 /** The parts that the details of a case and those of the whole batch have in common. */
-import { numberText, percentText } from '../../../core/wording.ts';
+import { numberText, percentText, signedText } from '../../../core/wording.ts';
 import { type Causes, GROUPINGS, largestCauses, leaningText } from '../../../explain/causes.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results.ts';
@@ -8,7 +8,6 @@ import { button, type Cell, type Content, copyable, element, link, noted, sectio
 const CHANGES_SHOWN = 8;
 
 export const levels = (value: number): string => `${numberText(value)} ${value === 1 ? 'level' : 'levels'}`;
-export const signed = (value: number): string => (value > 0 ? '+' : '') + numberText(value);
 
 /** What a click on a cause or a finding does, by its key. */
 export interface Choosing {
@@ -76,7 +75,7 @@ export function trialSection(trials: readonly RuleTrial[] = []): Node[] {
 
 export function changeCell(change: number): HTMLElement {
   const trend = change > 0 ? 'worse' : 'better';
-  return element('span', { 'data-trend': change === 0 ? 'same' : trend }, `${signed(change)} levels`);
+  return element('span', { 'data-trend': change === 0 ? 'same' : trend }, `${signedText(change)} levels`);
 }
 
 export function causeChangeRows(causes: readonly CauseChange[], choosing: Choosing): Cell[][] {
