@@ -13,13 +13,14 @@ import { readHead } from '../src/core/files.ts';
 import { NO_FACTS } from '../src/frame/dump.ts';
 import type { Frame } from '../src/frame/frame.ts';
 import { pairFrames } from '../src/frame/pairing/pair-frames.ts';
-import { type Progress, readRecordedFrame } from '../src/trace/recording.ts';
-import { containerOf, unpack } from '../src/trace/stream/containers.ts';
+import { type ReadProgress, readRecordedFrame } from '../src/trace/recording.ts';
+import { unpack } from '../src/trace/stream/containers.ts';
+import { containerOf } from '../src/trace/stream/signatures.ts';
 import { surveyRecording } from '../src/trace/survey/survey.ts';
 import { projectedOnCpu } from '../tests/support/frame-recording.ts';
 import { largeFrame, writeRecording } from './trace-workload.ts';
 
-type OnProgress = (progress: Pick<Progress, 'unpackedBytes'>) => void;
+type OnProgress = (progress: Pick<ReadProgress, 'unpackedBytes'>) => void;
 
 const READERS: Record<string, (path: string, onProgress: OnProgress) => Promise<unknown>> = {
   async unpack(path, onProgress) {

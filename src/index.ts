@@ -8,6 +8,7 @@ export { type DiffOptions, diff } from './commands/diff/command.ts';
 export { type AdapterHealth, doctor } from './commands/doctor/command.ts';
 export { type InspectOptions, inspect } from './commands/inspect/command.ts';
 export type { Inspection } from './commands/inspect/task.ts';
+export { listFrames, type RecordingOptions, survey } from './commands/recording.ts';
 export {
   type RenderAllOptions,
   type RenderOptions,
@@ -42,3 +43,5 @@ export type { Rendered } from './gpu/rendered.ts';
 export type { Picture } from './image/picture.ts';
 export { encodePng } from './image/png.ts';
 export type { CaseResult, Results } from './report/results.ts';
+export type { FrameList } from './trace/recording.ts';
+export type { Survey } from './trace/survey/survey.ts';

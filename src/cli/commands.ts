@@ -5,6 +5,7 @@ import { writeDemo } from '../commands/demo.ts';
 import { DIFF_OPTIONS, diff } from '../commands/diff/command.ts';
 import { doctor } from '../commands/doctor/command.ts';
 import { INSPECT_OPTIONS, inspect } from '../commands/inspect/command.ts';
+import { listFrames, survey } from '../commands/recording.ts';
 import { RENDER_OPTIONS, render, renderAll, replay } from '../commands/render/command.ts';
 import { JOIN_OPTIONS, report } from '../commands/report.ts';
 import { listMissions, listObjects } from '../commands/session/command.ts';
@@ -15,18 +16,21 @@ import { isFolder } from '../core/folders.ts';
 import { listOf, type OptionTable, option, path, toggle } from '../core/options.ts';
 import type { Job } from '../report/results.ts';
 import { identify } from '../source/kinds.ts';
-import { FRAME_OPTIONS, GAME_OPTIONS, VIEW_OPTIONS } from '../source/options.ts';
+import { FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS, RECORDING_OPTIONS, VIEW_OPTIONS } from '../source/options.ts';
+import { flagName } from './flags.ts';
 import type { Printout } from './output.ts';
 import {
   batchPrintout,
   camerasPrintout,
   doctorPrintout,
+  framesPrintout,
   inspectionPrintout,
   missionsPrintout,
   objectsPrintout,
   renderAllPrintout,
   renderPrintout,
   rulesPrintout,
+  surveyPrintout,
 } from './printouts.ts';
 import { verificationText } from './verify-text.ts';
 
@@ -44,20 +48,27 @@ export interface CliCommand {
   run(args: readonly string[], flags: Flags): Promise<Printout>;
 }
 
-const CASES = { '<inputs...>': 'captures, samples, bundles, folders, globs or suites' };
+const RECORDING_FLAGS = {
+  listFrames: option('--list-frames', toggle, "list a recording's frames"),
+  survey: option('--survey', toggle, 'print a summary of a recording that is safe to publish'),
+};
+
+const CASES = { '<inputs...>': 'captures, samples, bundles, recordings, folders, globs or suites' };
 
 /** The first is also the program's own action, so that upstream's command lines carry over. */
 export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   render: {
     summary: 'draw a capture, a flight or a view of your own, and write its picture and dump (the default)',
     args: {
-      '[inputs...]': 'a capture, sample, bundle or flight script; several, a folder, a glob or a suite make a batch',
+      '[inputs...]':
+        'a capture, sample, bundle, recording or flight script; several, a folder, a glob or a suite make a batch',
     },
     options: {
       captures: option('--legacy-camera-capture <file...>', listOf(path), 'the same as the arguments'),
       listMissions: option('--list-missions', toggle, "list the game's missions"),
       listObjects: option('--list-objects', toggle, "list the mission's objects, with kind, position and size"),
       listRules: option('--list-rules', toggle, 'list the rules that --rule can set'),
+      ...RECORDING_FLAGS,
       ...RENDER_OPTIONS,
     },
     examples: [
@@ -69,11 +80,12 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: runRender,
   },
   replay: {
-    summary: 'draw a saved sample or a bundle again',
-    args: { '<file>': 'NAME.sample.json, which needs its game, or NAME.bundle.zip, which does not' },
-    options: RENDER_OPTIONS,
-    examples: ['out/noon.bundle.zip --out again'],
-    run: async ([file], flags) => renderPrintout(await replay(file, flags)),
+    summary: 'draw a saved sample, a bundle or a recording of the game again',
+    args: { '<file>': 'NAME.sample.json, which needs its game, or NAME.bundle.zip or NAME.trace, which do not' },
+    options: { ...RECORDING_FLAGS, ...RECORDING_OPTIONS, ...RENDER_OPTIONS },
+    examples: ['out/noon.bundle.zip --out again', 'game.trace --survey', 'game.trace --frame 120 --bundle'],
+    run: async ([file], flags) =>
+      isAboutRecording(flags) ? describeRecording([file], flags) : renderPrintout(await replay(file, flags)),
   },
   cameras: {
     summary: 'write captures that show every mission: its map, base, buildings, rooms and water',
@@ -102,10 +114,14 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: async (inputs, flags) => batchPrintout(await compare(inputs, flags)),
   },
   diff: {
-    summary: 'say how two pictures, dumps, bundles, samples or folders of them differ',
+    summary: 'say how two pictures, dumps, frames or folders of them differ; with a recording, draw by draw',
     args: { '<a>': 'what is expected', '<b>': 'what is held to it' },
     options: DIFF_OPTIONS,
-    examples: ['old/noon.frame.json new/noon.frame.json', 'golden out --max-difference 1'],
+    examples: [
+      'old/noon.frame.json new/noon.frame.json',
+      'golden out --max-difference 1',
+      'ours.bundle.zip game.trace',
+    ],
     verdict: 'diff',
     run: async ([a, b], flags) => batchPrintout(await diff(a, b, flags)),
   },
@@ -120,7 +136,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   inspect: {
     summary: 'open a frame as a page, list its draws, explain a pixel, or draw a part of it',
     args: {
-      '[file]': 'a capture, sample or bundle; without one the camera flies free',
+      '[file]': 'a capture, sample, bundle or recording; without one the camera flies free',
       '[other]': 'a second frame, which --html and --list compare with the first',
     },
     options: INSPECT_OPTIONS,
@@ -167,6 +183,7 @@ async function runRender(args: readonly string[], flags: Flags): Promise<Printou
   const inputs = [...args, ...captures];
   const only = (table: OptionTable): Flags =>
     Object.fromEntries(Object.entries(options).filter(([name]) => name in table));
+  if (isAboutRecording(flags)) return describeRecording(inputs, flags);
   if (listRules) return rulesPrintout();
   if (wantsMissions) return missionsPrintout(await listMissions(only(GAME_OPTIONS)));
   if (wantsObjects) return objectsPrintout(await listObjects({ ...only(FRAME_OPTIONS), capture: inputs.at(0) }));
@@ -178,6 +195,24 @@ async function runRender(args: readonly string[], flags: Flags): Promise<Printou
   }
   if (inputs.length > 1 || inputs.some(holdsMany)) return renderAllPrintout(await renderAll(inputs, options));
   return renderPrintout(await render({ ...options, capture: inputs.at(0) }));
+}
+
+function isAboutRecording(flags: Flags): boolean {
+  return Object.keys(RECORDING_FLAGS).some((name) => name in flags);
+}
+
+/** `--survey` and `--list-frames`. */
+async function describeRecording(inputs: readonly string[], flags: Flags): Promise<Printout> {
+  const flag = flags.survey ? '--survey' : '--list-frames';
+  const others = { ...RECORDING_FLAGS, ...RECORDING_OPTIONS, ...OUTPUT_OPTIONS };
+  const given = Object.entries(others).flatMap(([name, each]) => (name in flags ? flagName(each) : []));
+  const idle = given.find((each) => each !== flag);
+  if (idle) throw new InputError(`${flag} only describes the whole recording; give ${idle} in a run of its own`);
+  if (inputs.length !== 1) throw new InputError(`${flag} takes one recording`);
+  const { onProgress } = flags;
+  return flags.survey
+    ? surveyPrintout(await survey(inputs[0], { onProgress }))
+    : framesPrintout(await listFrames(inputs[0], { onProgress }));
 }
 
 /** A folder, a glob or a suite. */

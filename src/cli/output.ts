@@ -2,8 +2,9 @@ import { clearLine, cursorTo } from 'node:readline';
 import type { Coverage } from '../core/coverage.ts';
 import type { ExitCode } from '../core/errors.ts';
 import { type Checked, option, toggle } from '../core/options.ts';
+import type { OnProgress } from '../core/progress.ts';
 import { countText, printable } from '../core/wording.ts';
-import { COVERAGE_REASONS } from '../game/counters.ts';
+import { coverageReasonOf } from '../report/coverage.ts';
 
 export const PRINT_OPTIONS = {
   json: option('--json', toggle, 'print the result as one JSON value'),
@@ -63,11 +64,10 @@ export function printAside(text: string): void {
 }
 
 function printCoverage(coverage: Coverage, inFull: boolean): void {
-  const reasons: Readonly<Record<string, string>> = COVERAGE_REASONS;
   const counters = Object.entries(coverage);
   if (inFull)
     for (const [name, count] of counters)
-      printAside(`render_coverage ${name}=${count} (${reasons[name] ?? 'unknown'})`);
+      printAside(`render_coverage ${name}=${count} (${coverageReasonOf(name) ?? 'unknown'})`);
   else if (counters.length > 0)
     printAside(
       `${countText(counters.length, 'coverage counter')} for what is approximated or left out; --coverage lists them`,
@@ -75,28 +75,28 @@ function printCoverage(coverage: Coverage, inFull: boolean): void {
 }
 
 /** Keeps one line of progress on a terminal while `work` runs. */
-export async function withProgress<Result>(
-  work: (onProgress: (done: number, total: number) => void) => Promise<Result>,
-): Promise<Result> {
+export async function withProgress<Result>(work: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
   const { stderr } = process;
   const startMs = performance.now();
   let shownMs = 0;
   // The first item also pays for loading and for the device, so the pace is taken from those after it.
-  let first: { done: number; ms: number } | undefined;
+  let first: { done: number; total: number; ms: number } | undefined;
   const show = (line: string): void => {
     cursorTo(stderr, 0);
     stderr.write(line);
     clearLine(stderr, 1);
   };
   try {
-    return await work((done, total) => {
+    return await work((done, total, unit) => {
       const elapsedMs = performance.now() - startMs;
       if (!stderr.isTTY || done === 0) return;
-      first ??= { done, ms: elapsedMs };
+      // A task may count one thing after another, as when it reads a file and then draws.
+      if (first?.total !== total || done < first.done) first = { done, total, ms: elapsedMs };
       if (elapsedMs < Math.max(PROGRESS_AFTER_MS, shownMs + PROGRESS_EVERY_MS)) return;
       shownMs = elapsedMs;
       const leftMs = ((elapsedMs - first.ms) * (total - done)) / (done - first.done);
-      show(done > first.done ? `${done}/${total}, ${Math.ceil(leftMs / 1000)} s left` : `${done}/${total}`);
+      const count = `${done}/${total}${unit ? ` ${unit}` : ''}`;
+      show(done > first.done ? `${count}, ${Math.ceil(leftMs / 1000)} s left` : count);
     });
   } finally {
     if (shownMs > 0) show('');

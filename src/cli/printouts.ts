@@ -10,9 +10,13 @@ import type { ObjectInfo } from '../commands/session/task.ts';
 import { ExitCode, worstOf } from '../core/errors.ts';
 import { countText, listText, printable } from '../core/wording.ts';
 import { RULE_NAMES, RULES, ruleOf } from '../game/rules.ts';
+import { sizeText } from '../image/picture.ts';
 import type { FrameDifference } from '../report/frame-page/data.ts';
 import { describeHistory } from '../report/pixel-history.ts';
 import { textReport } from '../report/text.ts';
+import type { FrameList } from '../trace/recording.ts';
+import type { Survey } from '../trace/survey/survey.ts';
+import { surveyText } from '../trace/survey/text.ts';
 import type { Printout } from './output.ts';
 
 /** Vulkan's number for R8G8B8A8_UNORM, which upstream's conversion script asks for. */
@@ -138,6 +142,22 @@ export function objectsPrintout(objects: readonly ObjectInfo[]): Printout {
   ]);
   const heading = ['name', 'kind', 'position', 'size', objects.some(({ alias }) => alias !== '') ? 'also called' : ''];
   return { value: objects, text: columns([heading, ...rows]) };
+}
+
+export function framesPrintout(list: FrameList): Printout {
+  const { frames, defaultFrame, warnings } = list;
+  const rows = frames.map(({ number, firstCall, lastCall, draws, triangles, holdsScene, ...size }) => [
+    ...[number, `${firstCall}-${lastCall}`, draws > 0 ? sizeText(size) : '-', draws, triangles].map(String),
+    holdsScene ? 'yes' : 'no',
+    number === defaultFrame ? 'the default' : '',
+  ]);
+  const heading = ['frame', 'calls', 'size', 'draws', 'triangles', 'scene', ''];
+  return { value: list, text: rows.length > 0 ? columns([heading, ...rows]) : 'no whole frame', warnings };
+}
+
+/** Its warnings are part of its text, which is all that a user sends. */
+export function surveyPrintout(survey: Survey): Printout {
+  return { value: survey, text: surveyText(survey) };
 }
 
 export function rulesPrintout(): Printout {

@@ -2,12 +2,12 @@
 import { setFlagsFromString } from 'node:v8';
 import { remember } from '../core/collections.ts';
 import { DeviceLostError } from '../core/errors.ts';
+import { reportProgress } from '../core/progress.ts';
 import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
 import type { Dump } from '../frame/dump-schema.ts';
 import type { Frame, Raster } from '../frame/frame.ts';
 import { type Rendered, targetHashes } from '../gpu/rendered.ts';
 import type { Renderer } from '../gpu/renderer.ts';
-import { reportProgress } from '../worker/serve.ts';
 
 const MOST_ATTEMPTS = 3;
 const SOFTWARE_ADAPTER = /llvmpipe|swiftshader|basic render/i;

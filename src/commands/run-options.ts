@@ -2,8 +2,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import { decimal, limit, listOf, option, path, text, toggle, valueType, wholeNumber } from '../core/options.ts';
-
-export type OnProgress = (done: number, total: number) => void;
+import type { OnProgress } from '../core/progress.ts';
 
 const shardNumber = z.int().min(1).max(LIMITS.batchCases);
 

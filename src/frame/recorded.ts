@@ -1,4 +1,7 @@
 /** How a frame that was read from a recording says what the recording left open. The device reads none of this. */
+import * as z from 'zod';
+import { fits, type Rect, type Size, sameSize } from '../image/picture.ts';
+import { rectSchema } from '../image/regions.ts';
 import type { DescribedFrame } from './dump.ts';
 import { createTexture, type Texture } from './texture.ts';
 
@@ -15,6 +18,35 @@ export type RecordedPass = (typeof RECORDED_PASSES)[number];
 /** Also of a bundle that was cut from a recording. */
 export function isRecorded({ facts }: DescribedFrame): boolean {
   return 'recording' in facts.environment;
+}
+
+const recordedFacts = z.object({
+  /** Counted from 0. */
+  frame: z.int().min(0),
+  /** The part of the frame that the scene fills. */
+  viewport: rectSchema,
+  whyNoCamera: z.string().nullable(),
+});
+
+export type RecordedFacts = z.infer<typeof recordedFacts>;
+
+/** What the dump keeps under `environment.recording`. Nothing for a frame that was not recorded. */
+export function recordedFactsOf({ facts }: DescribedFrame): RecordedFacts | undefined {
+  return recordedFacts.safeParse(facts.environment.recording).data;
+}
+
+/** The part of a frame that its scene fills. The game may leave a border around it. */
+export function viewportOf(described: DescribedFrame): Rect {
+  const { frame } = described;
+  const viewport = recordedFactsOf(described)?.viewport;
+  return viewport && fits(viewport, frame) ? viewport : [0, 0, frame.width, frame.height];
+}
+
+/** What a frame of `size` is held to: the viewport if it is of that size, and else the whole recorded frame. */
+export function partToCompare(recorded: DescribedFrame, size: Size): Rect {
+  const viewport = viewportOf(recorded);
+  const { width, height } = recorded.frame;
+  return sameSize(size, { width: viewport[2], height: viewport[3] }) ? viewport : [0, 0, width, height];
 }
 
 /** Whether a draw of this pass that has no partner belongs to the game's interface, and not to its world. */

@@ -4,6 +4,7 @@ import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { GROUPINGS } from '../explain/causes.ts';
 import { FINDING_KINDS } from '../explain/findings.ts';
+import { DRAW_DIFFERENCE_KINDS } from '../frame/pairing/differences.ts';
 import { rectSchema } from '../image/regions.ts';
 import { JOBS, MASK_PATH, RESULTS_SCHEMA, type Results, STATUSES, TRENDS, VIEW_PATH } from './results.ts';
 
@@ -87,6 +88,12 @@ const caseResult = z.object({
   warnings: lines.optional(),
   notes: lines.optional(),
   differences: lines.optional(),
+  drawDifferences: z
+    .array(z.object({ object: z.string().nullable(), kind: z.enum(DRAW_DIFFERENCE_KINDS), text: z.string() }))
+    .optional(),
+  hud: z
+    .array(z.object({ pass: z.string(), part: z.string(), rect: z.tuple([count, count, count, count]) }))
+    .optional(),
   view: z.string().regex(VIEW_PATH).optional(),
 });
 

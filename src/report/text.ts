@@ -3,6 +3,7 @@ import { remember, sumOf } from '../core/collections.ts';
 import { countText, listText, numberText, printable, signedText } from '../core/wording.ts';
 import { causeText, GROUPINGS } from '../explain/causes.ts';
 import { findingText, remedyText } from '../explain/findings.ts';
+import { rectText } from '../image/picture.ts';
 import {
   type BatchBaseline,
   type CandidateResult,
@@ -21,6 +22,8 @@ import {
 const BLOCKS_SHOWN = 40;
 const NAMES_SHOWN = 12;
 const CHANGES_SHOWN = 4;
+const DRAW_LINES_SHOWN = 30;
+const HUD_DRAWS_SHOWN = 4;
 const STATUS_WIDTH = Math.max(...STATUSES.map((status) => status.length)) + 2;
 const COLORS = {
   error: 'magenta',
@@ -89,7 +92,8 @@ export function verdictLines(result: CaseResult): string[] {
   // The first finding may be one of the reasons, and all then stand in its place.
   const place = reasons.includes(found[0]) ? reasons.indexOf(found[0]) : reasons.length;
   return [
-    ...reasons.toSpliced(place, 1, ...found),
+    // With a recording, the first reason counts the draws that differ.
+    ...reasons.toSpliced(place, 1, ...found).toSpliced(1, 0, ...recordingLines(result)),
     ...(candidate && metrics ? [candidateLine(candidate, metrics.meanError)] : []),
     ...(baseline ? [baselineLine(baseline)] : []),
     ...trialLines(trials),
@@ -115,6 +119,21 @@ export function batchLines(results: Results, withCauses: boolean): string[] {
     ...(withCauses && !isExplained ? largest : []),
     ...(baseline ? batchBaselineLines(baseline) : []),
     ...trialLines(trials),
+  ];
+}
+
+/** One cause, such as a filter, can differ in every object, so those with the same words share a line. */
+function recordingLines({ drawDifferences = [], hud = [] }: CaseResult): string[] {
+  const alike = new Map<string, string[]>();
+  for (const { object, text } of drawDifferences)
+    remember(alike, text, () => []).push(...(object === null ? [] : [object]));
+  const lines = [...alike].map(([text, objects]) => `  ${objects.length > 0 ? `${listText(objects)}: ` : ''}${text}`);
+  const unshown = lines.length - DRAW_LINES_SHOWN;
+  const places = hud.map(({ part, rect }) => `${rectText(rect)} (${part})`);
+  return [
+    ...lines.slice(0, DRAW_LINES_SHOWN),
+    ...(unshown > 0 ? [`  … and ${unshown} more, which the HTML report and results.json list`] : []),
+    ...(hud.length > 0 ? [`the HUD is not compared: ${listText(places, HUD_DRAWS_SHOWN)}`] : []),
   ];
 }
 

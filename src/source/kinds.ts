@@ -4,7 +4,8 @@ import { InputError } from '../core/errors.ts';
 import { splitEnding } from '../core/file-names.ts';
 import { readHead, readInput, statsOf } from '../core/files.ts';
 import { decodeJson } from '../core/json.ts';
-import { type CaseOptions, SCENE_OPTIONS } from './options.ts';
+import { isRecording } from '../trace/stream/signatures.ts';
+import { type CaseOptions, RECORDING_OPTIONS, REDRAW_OPTIONS, SCENE_OPTIONS } from './options.ts';
 import type { Source, SourceFrame } from './source.ts';
 
 interface Clues {
@@ -45,6 +46,12 @@ const KINDS = {
     open: async (path, options) => (await import('./stored.ts')).openBundle(path, options),
     endings: ['.bundle.zip', '.zip'],
   },
+  recording: {
+    noun: 'a recording',
+    is: ({ path, head }) => isRecording(Buffer.from(head, 'latin1'), path),
+    open: async (path, options) => (await import('./recording.ts')).openRecording(path, options),
+    endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst'],
+  },
   log: { noun: 'a log', is: isNamed(/\.log$/i) },
   dump: { noun: 'a dump, which holds no geometry', is: hasSchema('frame') },
   results: { noun: 'the results of a batch', is: hasSchema('results') },
@@ -75,8 +82,8 @@ const KINDS = {
 /** `unknown` is JSON of no kind. `broken` cannot be read, and may be meant as anything. */
 export type KindName = keyof typeof KINDS | 'unknown' | 'broken';
 
-/** Beside captures, the others are outputs. */
-export const CASE_KINDS: readonly KindName[] = ['capture', 'bundle', 'sample'];
+/** Beside captures, bundles and samples are outputs. A bundle may have been cut from a recording, and opens sooner. */
+export const CASE_KINDS: readonly KindName[] = ['capture', 'bundle', 'sample', 'recording'];
 
 const kindOf = (name: KindName): Kind => (KINDS as Record<string, Kind>)[name] ?? KINDS.capture;
 
@@ -128,12 +135,21 @@ export function stemOf({ path, kind }: InputFile): string {
 
 /** Without a path, the camera is one of the options' own making. */
 export async function openSource(path: string | undefined, options: CaseOptions): Promise<Source> {
-  if (path === undefined) return (await import('./scene.ts')).openScene(undefined, options);
+  if (path === undefined) {
+    refuseFrameOption('none is given', options);
+    return (await import('./scene.ts')).openScene(undefined, options);
+  }
   const { kind } = identify(path);
   // The reader of what it was meant to be says best what is wrong with it.
   const { noun, open } = kindOf(kind === 'broken' && splitEnding(path)?.role === 'sample' ? 'sample' : kind);
-  if (!open) throw new InputError(`${path} is ${noun}; expected a capture, a sample, a bundle or a flight script`);
+  if (!open)
+    throw new InputError(`${path} is ${noun}; expected a capture, a sample, a bundle, a recording or a flight script`);
+  if (kind !== 'recording' && kind !== 'broken') refuseFrameOption(`${path} is ${noun}`, options);
   return open(path, options);
+}
+
+export function refuseFrameOption(cause: string, { frame }: CaseOptions): void {
+  if (frame !== undefined) throw new InputError(`--frame chooses a frame of a recording, and ${cause}`);
 }
 
 export type StillSource = Omit<Source, 'frames' | 'frameCount'> & SourceFrame;
@@ -150,10 +166,23 @@ export async function openStill(path: string | undefined, options: CaseOptions):
   return { ...source, ...frame };
 }
 
-/** For one of two frames. Against a stored frame, the options of the scene are meant for the capture alone. */
+/** The options that only some kinds take. */
+const OWN_OPTIONS: { readonly [Kind in KindName]?: readonly string[] } = {
+  capture: Object.keys({ ...SCENE_OPTIONS, ...REDRAW_OPTIONS }),
+  flight: Object.keys({ ...SCENE_OPTIONS, ...REDRAW_OPTIONS }),
+  sample: Object.keys(REDRAW_OPTIONS),
+  recording: Object.keys(RECORDING_OPTIONS),
+};
+
+/** For one of two frames. What only the other's kind takes is meant for that one alone. */
 export function optionsBeside(source: string, other: string | undefined, options: CaseOptions): CaseOptions {
-  if (identify(source).kind === 'capture' || other === undefined || identify(other).kind !== 'capture') return options;
-  return Object.fromEntries(Object.entries(options).filter(([name]) => !(name in SCENE_OPTIONS) && name !== 'rules'));
+  if (other === undefined) return options;
+  const kinds = [source, other].map((path) => identify(path).kind);
+  const [own = [], others = []] = kinds.map((kind) => OWN_OPTIONS[kind]);
+  // Beside a capture, a sample keeps the rules that it was taken with.
+  const isOwn = (name: string): boolean =>
+    own.includes(name) && !(name === 'rules' && kinds.join() === 'sample,capture');
+  return Object.fromEntries(Object.entries(options).filter(([name]) => isOwn(name) || !others.includes(name)));
 }
 
 /** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own. */

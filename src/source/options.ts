@@ -197,6 +197,10 @@ export const REDRAW_OPTIONS = {
   size: option('--size <WxH>', size, 'the size of a view that was not captured (default: 1280x720)'),
 };
 
+export const RECORDING_OPTIONS = {
+  frame: option('--frame <n>', u32, 'which frame of a recording, from 0 (default: the last whole one with a scene)'),
+};
+
 export const DEVICE_OPTIONS = {
   raster: option(
     '--raster <kind>',
@@ -207,7 +211,13 @@ export const DEVICE_OPTIONS = {
 };
 
 /** All that it takes to draw one frame of any input. */
-export const FRAME_OPTIONS = { ...GAME_OPTIONS, ...SCENE_OPTIONS, ...REDRAW_OPTIONS, ...DEVICE_OPTIONS };
+export const FRAME_OPTIONS = {
+  ...GAME_OPTIONS,
+  ...SCENE_OPTIONS,
+  ...REDRAW_OPTIONS,
+  ...RECORDING_OPTIONS,
+  ...DEVICE_OPTIONS,
+};
 
 export const SEQUENCE_OPTIONS = {
   fly: option('--fly <file>', path, 'a flight script'),

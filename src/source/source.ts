@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import type { DescribedFrame } from '../frame/dump.ts';
 import type { Raster } from '../frame/frame.ts';
+import { recordedFactsOf } from '../frame/recorded.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import type { PendingSample } from '../game/sample/sample-schema.ts';
@@ -35,4 +36,10 @@ export function refuseSceneOptions(path: string, options: CaseOptions, ...others
   if (name === undefined) return;
   const flag = CASE_OPTIONS[name].flag?.split(' ')[0];
   throw new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
+}
+
+/** `consequence` is what cannot be done without one. */
+export function noCameraError(path: string | undefined, described: DescribedFrame, consequence: string): InputError {
+  const cause = recordedFactsOf(described)?.whyNoCamera;
+  return new InputError(`${path} does not show where its camera stood${cause ? ` (${cause})` : ''}, so ${consequence}`);
 }

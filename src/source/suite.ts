@@ -16,7 +16,7 @@ const phases = z
   .describe('the day phase; a list makes one case of each, named NAME@SECONDSs');
 
 const identity = {
-  capture: text.schema.trim().describe('a capture, sample, bundle, folder or glob, relative to this file'),
+  capture: text.schema.trim().describe('a capture, sample, bundle, recording, folder or glob, relative to this file'),
   name: text.schema.trim().nullish().describe("the name of the case and its golden; by default the capture's path"),
   note: z.string().nullish().describe('for readers; JSON has no comments'),
 };

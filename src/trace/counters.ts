@@ -40,7 +40,7 @@ export class Omissions {
   }
 }
 
-/** `recorded draws that are left out: 3 (points and lines are not drawn)` */
+/** `recorded draws that are left out: 3 (they are points or lines)` */
 export function omissionText({ counter, cause, count }: Omission): string {
   return `${RECORDING_COVERAGE_REASONS[counter]}: ${count} (${cause})`;
 }

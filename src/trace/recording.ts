@@ -2,36 +2,22 @@
 import { InputError } from '../core/errors.ts';
 import { checkLimit } from '../core/limits.ts';
 import { countText } from '../core/wording.ts';
-import { sizeText } from '../image/picture.ts';
 import { omissionText } from './counters.ts';
 import { Player } from './device/player.ts';
 import type { FrameSteps } from './device/steps.ts';
 import { type BuiltFrame, buildFrame } from './frames/build-frame.ts';
 import { holdsScene } from './frames/passes.ts';
-import { containerOf } from './stream/containers.ts';
 import { readCalls, type StreamProgress, type StreamSummary } from './stream/read-calls.ts';
 import type { Call } from './stream/values.ts';
 
-/**
- * Whether a file is to be read as a recording, from its first six bytes or more and its name. Ask after the formats
- * that have a signature of their own. Only apitrace's own container can be told by its bytes: brotli has no signature,
- * and gzip and zstd may hold anything, but no other input of this program is packed so.
- */
-export function isRecording(firstBytes: Uint8Array, fileName: string): boolean {
-  const container = containerOf(firstBytes);
-  // A Snappy block is shorter than 2 MiB, which tells it from text that starts with "at".
-  if (container === 'snappy' && firstBytes[5] === 0) return true;
-  return container === 'gzip' || container === 'zstd' || /\.trace(\.br)?$/i.test(fileName);
-}
-
-export interface Progress extends StreamProgress {
+export interface ReadProgress extends StreamProgress {
   /** Whole frames so far. */
   readonly frameCount: number;
 }
 
 export interface ReadOptions {
   /** Called about once for each megabyte of calls. */
-  readonly onProgress?: (progress: Progress) => void;
+  readonly onProgress?: (progress: ReadProgress) => void;
 }
 
 export interface Played extends StreamSummary {
@@ -156,15 +142,4 @@ export async function listFrames(path: string, options: ReadOptions = {}): Promi
   const { whyNotDirect3d7, warnings } = await play(path, { onFrame }, options);
   if (whyNotDirect3d7) throw new InputError(`${path}: ${[whyNotDirect3d7, ...warnings].join('; ')}`);
   return { frames, defaultFrame: chosen.steps?.number ?? null, warnings };
-}
-
-export function frameListText({ frames, defaultFrame }: FrameList): string {
-  const lines = frames.map(({ number, firstCall, lastCall, draws, triangles, holdsScene, ...size }) => {
-    const content = `${sizeText(size)}, ${countText(draws, 'draw')}, ${countText(triangles, 'triangle')}`;
-    const notes = [...(holdsScene ? ['a scene'] : []), ...(number === defaultFrame ? ['the default'] : [])];
-    return [`frame ${number}: calls ${firstCall} to ${lastCall}`, draws > 0 ? content : 'no draws', ...notes].join(
-      ', ',
-    );
-  });
-  return lines.length > 0 ? lines.join('\n') : 'no whole frame';
 }

@@ -1,4 +1,5 @@
 import type { Failure } from '../core/errors.ts';
+import type { Progress } from '../core/progress.ts';
 
 /** Does one item of a job. Its input and its result cross a process boundary, so they are plain data. */
 export type Task = (input: never) => unknown;
@@ -14,12 +15,6 @@ export type ResultOf<Tasks extends TaskTable, Name extends keyof Tasks> = Awaite
 >;
 
 export type Outcome<Value> = { readonly value: Value } | { readonly failure: Failure };
-
-/** How far a long task has come. */
-export interface Progress {
-  readonly done: number;
-  readonly total: number;
-}
 
 export interface Request {
   readonly id: number;

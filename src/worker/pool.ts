@@ -1,6 +1,7 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { errorOf } from '../core/errors.ts';
-import type { InputOf, Outcome, Progress, ResultOf, TaskTable } from './messages.ts';
+import { type OnProgress, type Progress, relayTo } from '../core/progress.ts';
+import type { InputOf, Outcome, ResultOf, TaskTable } from './messages.ts';
 import { Worker } from './worker.ts';
 
 /** With two items in hand, a worker builds or encodes one while the device draws the other. */
@@ -15,7 +16,7 @@ interface PoolOptions<Value> {
   /** Called as items finish, in any order. The pool keeps nothing. */
   onOutcome(outcome: Outcome<Value>, index: number): void;
   /** Of all items together, with the finished part of those that report it. */
-  readonly onProgress?: (done: number, total: number) => void;
+  readonly onProgress?: OnProgress;
 }
 
 /** One worker that stays, with what it has loaded, until it is closed. */
@@ -49,7 +50,7 @@ export class Pool<Tasks extends TaskTable> {
       const suspects: number[] = [];
       while (suspects.length > 0 || next < inputs.length) {
         const worker = new Worker(this.#script);
-        if (inputs.length === 1) worker.onProgress = ({ done, total }) => onProgress?.(done, total);
+        if (inputs.length === 1) worker.onProgress = relayTo(onProgress);
         const work = async (index: number): Promise<void> => {
           const outcome = await worker.run(task, inputs[index]);
           if (!outcome) return void suspects.push(index);
@@ -79,9 +80,9 @@ export class Pool<Tasks extends TaskTable> {
   async runOne<Name extends keyof Tasks & string>(
     task: Name,
     input: InputOf<Tasks, Name>,
-    onProgress?: (done: number, total: number) => void,
+    onProgress?: OnProgress,
   ): Promise<ResultOf<Tasks, Name>> {
-    const connection = this.connect(({ done, total }) => onProgress?.(done, total));
+    const connection = this.connect(relayTo(onProgress));
     try {
       return await connection.run(task, input);
     } finally {

@@ -1,12 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import { failureOf } from '../core/errors.ts';
-import type { Progress, Reply, Request, TaskTable } from './messages.ts';
-
-let isServing = false;
+import { listenToProgress } from '../core/progress.ts';
+import type { Reply, Request, TaskTable } from './messages.ts';
 
 /** Makes this process a worker, which runs tasks for its parent until the parent lets go. */
 export function serve(tasks: TaskTable): void {
-  isServing = true;
+  listenToProgress((progress) => send({ progress }));
   process.on('message', async ({ id, task, input }: Request) => {
     const run = async (): Promise<unknown> => (await tasks[task]())(input as never);
     const outcome = await run().then(
@@ -19,12 +17,6 @@ export function serve(tasks: TaskTable): void {
   // order only takes time.
   for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(event, () => process.kill(process.pid, 'SIGKILL'));
-}
-
-/** A long task calls this now and then. It shows the parent that the worker is not hung, and lets a request to end in. */
-export async function reportProgress(progress: Progress | null = null): Promise<void> {
-  if (isServing) send({ progress });
-  await setImmediate();
 }
 
 function send(reply: Reply): void {

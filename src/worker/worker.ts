@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { DeviceError, type Failure, failureOf, InputError } from '../core/errors.ts';
-import type { Outcome, Progress, Reply } from './messages.ts';
+import type { Progress } from '../core/progress.ts';
+import type { Outcome, Reply } from './messages.ts';
 
 const STDERR_KEPT = 2000;
 /** The largest frame takes under a minute on two cores without a GPU. */

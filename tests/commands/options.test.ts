@@ -68,6 +68,7 @@ describe('the library', () => {
 describe('a suite', () => {
   test('can set every flag that concerns a case', () => {
     const ofARun = [
+      'survey',
       'out',
       'jobs',
       'onProgress',

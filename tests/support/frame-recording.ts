@@ -6,6 +6,7 @@ import { type CombinerName, combinerName } from '../../src/frame/combiner.ts';
 import type { Draw, Frame, Stage, TargetName } from '../../src/frame/frame.ts';
 import { BLEND_FACTORS, blendFactors, COMPARES } from '../../src/frame/pipeline.ts';
 import { ADDRESSES, filterModes, levelSide, MIP_FILTERS, type Texture, texelCount } from '../../src/frame/texture.ts';
+import { type Camera, projectionMatrix, viewMatrix } from '../../src/game/camera/camera.ts';
 import type { Size } from '../../src/image/picture.ts';
 import { CAPS, Recorder, type Vertex } from './recorder.ts';
 import { float, pointer } from './trace-stream.ts';
@@ -27,20 +28,34 @@ const wordOf = ([red, green, blue, alpha = 0]: ArrayLike<number> & Iterable<numb
 export interface RecordingStyle {
   /** Textures are cut to 565, or to 4444 if they have alpha. */
   readonly has16BitTextures?: boolean;
+  /** That of the frame. With it, the world is drawn through a view and a projection matrix, and not through their product. */
+  readonly camera?: Camera;
+  /** So many pixels lie above and below the viewport. */
+  readonly border?: number;
+  /** Draws over the finished frame, with the whole screen as its viewport. */
+  readonly drawHud?: (recorder: Recorder) => void;
 }
 
 export function recordFrame(frame: Frame, style: RecordingStyle = {}): Recorder {
-  const r = new Recorder(frame);
+  const { camera, border = 0, drawHud } = style;
+  const screen = { width: frame.width, height: frame.height + 2 * border };
+  const r = new Recorder({ ...screen, depth: frame.depthBits === 16 ? 'depth16' : 'depth24' });
   const surfaces = new Map<string, number>();
   const surfaceOf = ({ texture, bumpMatrix }: Stage, copy: number): number =>
     texture === 'offscreen' ? copy : remember(surfaces, texture.hash, () => upload(r, texture, !!bumpMatrix, style));
   const drawAll = (target: TargetName, surface: number, size: Size, copy: number): void => {
     r.onDevice('SetRenderTarget', [pointer(surface), 0]);
-    r.viewport([0, 0, size.width, size.height]);
+    const top = target === 'main' ? border : 0;
+    r.viewport([0, 0, size.width, size.height + 2 * top]);
     r.clear(wordOf(frame.clearColor));
     for (const draw of frame.draws.filter((each) => each.target === target)) {
       for (const [i, stage] of draw.stages.entries()) r.setTexture(i, surfaceOf(stage, copy));
-      setState(r, draw, size);
+      const [x, y, width, height] = draw.view.viewport ?? [0, 0, size.width, size.height];
+      r.viewport([x, y + top, width, height], draw.view.depthRange);
+      const isSplit = camera && draw.view.name === 'world';
+      if (camera) r.transform(2, isSplit ? viewMatrix(camera) : IDENTITY);
+      r.transform(3, isSplit ? projectionMatrix(camera, size) : draw.view.clipFromWorld);
+      setState(r, draw);
       r.draw(verticesOf(draw), draw.indices);
     }
   };
@@ -53,6 +68,12 @@ export function recordFrame(frame: Frame, style: RecordingStyle = {}): Recorder 
     r.blt(copy, target);
   }
   drawAll('main', r.backBuffer, frame, copy);
+  if (drawHud) {
+    r.viewport([0, 0, screen.width, screen.height]);
+    r.render({ ZENABLE: 0, ALPHATESTENABLE: 0, ALPHABLENDENABLE: 0, FOGENABLE: 0, CULLMODE: 1 });
+    r.stage(0, { COLOROP: 1 });
+    drawHud(r);
+  }
   r.flip();
   return r;
 }
@@ -77,12 +98,10 @@ function upload(r: Recorder, texture: Texture, isBumpMap: boolean, { has16BitTex
   return top;
 }
 
-function setState(r: Recorder, { pipeline, view, world, stages, combiner, fogColor }: Draw, size: Size): void {
+function setState(r: Recorder, { pipeline, view, world, stages, combiner, fogColor }: Draw): void {
   const { cull, depth, alphaTest, fog, specular, zBias, blend } = pipeline;
   const [SRCBLEND, DESTBLEND] = blendFactors(blend).map((factor) => BLEND_FACTORS.indexOf(factor) + 1);
-  r.viewport(view.viewport ?? [0, 0, size.width, size.height], view.depthRange);
   r.transform(1, world);
-  r.transform(3, view.clipFromWorld);
   if (view.clipPlane) r.onDevice('SetClipPlane', [0, view.clipPlane.map(float)]);
   r.render({
     ...{ CULLMODE: { none: 1, clockwise: 2, 'counter-clockwise': 3 }[cull], CLIPPLANEENABLE: view.clipPlane ? 1 : 0 },

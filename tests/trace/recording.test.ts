@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { brotliCompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { framesPrintout } from '../../src/cli/printouts.ts';
 import { InputError } from '../../src/core/errors.ts';
 import { LIMITS } from '../../src/core/limits.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { RECORDING_COVERAGE_REASONS } from '../../src/trace/counters.ts';
-import { frameListText, isRecording, listFrames, readRecordedFrame } from '../../src/trace/recording.ts';
+import { listFrames, readRecordedFrame } from '../../src/trace/recording.ts';
+import { isRecording } from '../../src/trace/stream/signatures.ts';
 import { CAPS, indexBlob, packVertices, Recorder } from '../support/recorder.ts';
 import { pointer, StreamWriter, snappyFile } from '../support/trace-stream.ts';
 import { drawScene, fileOf, quad, sampleBytes, samplePath, saved, TRIANGLE } from './recordings.ts';
@@ -53,10 +55,11 @@ describe('choosing a frame', () => {
   );
 
   test('the list tells scenes from menus, and names the default', async () => {
-    expect(frameListText(await listFrames(saved(recordingOf('ms-')))).split('\n')).toEqual([
-      'frame 0: calls 0 to 11, 16×16, 1 draw, 2 triangles',
-      'frame 1: calls 12 to 15, 16×16, 1 draw, 1 triangle, a scene, the default',
-      'frame 2: calls 16 to 16, no draws',
+    expect(framesPrintout(await listFrames(saved(recordingOf('ms-')))).text.split('\n')).toEqual([
+      'frame  calls  size   draws  triangles  scene',
+      '0      0-11   16×16  1      2          no',
+      '1      12-15  16×16  1      1          yes    the default',
+      '2      16-16  -      0      0          no',
     ]);
   });
 });

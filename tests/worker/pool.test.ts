@@ -10,7 +10,8 @@ const [source, script] = ['worker.ts', 'worker.mjs'].map((name) => join(scratch(
 writeFileSync(
   source,
   `import { InputError } from ${JSON.stringify(packagePath('src', 'core', 'errors.ts'))};
-  import { reportProgress, serve } from ${JSON.stringify(packagePath('src', 'worker', 'serve.ts'))};
+  import { reportProgress } from ${JSON.stringify(packagePath('src', 'core', 'progress.ts'))};
+  import { serve } from ${JSON.stringify(packagePath('src', 'worker', 'serve.ts'))};
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
   async function act(input) {
     await pause(input === 'crash' ? 5 : 20);

@@ -1,5 +1,6 @@
 /** From a case's two pictures to its findings: the user's adjustments, the search, the remedies and the written mask. */
 import { InputError } from '../../core/errors.ts';
+import { reportProgress } from '../../core/progress.ts';
 import { percentText } from '../../core/wording.ts';
 import { errorByCause, leadingObject } from '../../explain/causes.ts';
 import { type Explanation, explainPictures, explainScene } from '../../explain/explain.ts';
@@ -13,7 +14,6 @@ import { encodePng } from '../../image/png.ts';
 import { moveValues } from '../../image/resample.ts';
 import type { CasePictures, FindingView } from '../../report/view.ts';
 import { adjustmentsOf, CASE_OPTIONS, type CaseOptions, isAdjusted } from '../../source/options.ts';
-import { reportProgress } from '../../worker/serve.ts';
 import { type CaseJob, maskRemedy } from './keep.ts';
 
 type Side = FindingView['side'];

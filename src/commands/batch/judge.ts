@@ -77,7 +77,7 @@ function judgePixels({ metrics, causes }: PixelMeasures, options: CaseOptions): 
   return [...broken, pixelText(metrics), ...places];
 }
 
-function pixelText({ differing, pixels, largest, bounds }: Metrics): string {
+export function pixelText({ differing, pixels, largest, bounds }: Metrics): string {
   const count = `${countText(differing, 'pixel')} (${percentText(differing / pixels)})`;
   const where = bounds ? `, within ${rectText(bounds)}` : '';
   return `${count} ${differing === 1 ? 'differs' : 'differ'} by up to ${levelsText(largest)}${where}`;

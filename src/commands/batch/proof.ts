@@ -66,7 +66,7 @@ function sorted(value: unknown): unknown {
 
 function rootsOf({ file, options }: ProvenItem): (string | null)[] {
   try {
-    return file && file.kind !== 'bundle'
+    return file && needsGame(file, options)
       ? [findRoot(options, { input: file.path, mission: options.mission ?? file.mission })]
       : [];
   } catch (error) {
@@ -74,6 +74,11 @@ function rootsOf({ file, options }: ProvenItem): (string | null)[] {
     if (error instanceof InputError) return [];
     throw error;
   }
+}
+
+/** A finished frame needs none, unless `compare` builds ours beside it. */
+function needsGame({ kind }: InputFile, { root, mission }: CaseOptions): boolean {
+  return kind === 'bundle' ? mission !== undefined : kind !== 'recording' || (root ?? mission) !== undefined;
 }
 
 function gameFiles(root: string): string[] {

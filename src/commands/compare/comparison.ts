@@ -1,6 +1,7 @@
 /** Holds a frame to a reference picture. Where the picture came from, and how the frame is built, is the caller's business. */
 import { InputError } from '../../core/errors.ts';
 import { formatRecord } from '../../core/json.ts';
+import { reportProgress } from '../../core/progress.ts';
 import { numberText } from '../../core/wording.ts';
 import { type Causes, causeText, leadingObject } from '../../explain/causes.ts';
 import { type Finding, findingText } from '../../explain/findings.ts';
@@ -15,7 +16,6 @@ import { breaches, hasLimit } from '../../image/tolerance.ts';
 import { type CandidateResult, type RuleTrial, type Verdict, verdict } from '../../report/results.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { Areas } from '../../source/screenshot.ts';
-import { reportProgress } from '../../worker/serve.ts';
 import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
 import { examinePixels } from '../batch/judge.ts';
 import { type CaseJob, keepFrame, keepView } from '../batch/keep.ts';

@@ -6,7 +6,16 @@ import { linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
-import { CASE_ENDINGS, CASE_KINDS, givesFrames, type InputFile, identify, nounOf, stemOf } from '../../source/kinds.ts';
+import {
+  CASE_ENDINGS,
+  CASE_KINDS,
+  givesFrames,
+  type InputFile,
+  identify,
+  nounOf,
+  refuseFrameOption,
+  stemOf,
+} from '../../source/kinds.ts';
 import {
   caseOptionsOf,
   FINDING_OPTIONS,
@@ -55,8 +64,10 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
 
   const { pairs, passedOver } = isFolder(a) ? pairFolders(a, b) : pairFiles(a, b);
   const own = caseOptionsOf(options);
-  if (!pairs.some(({ sides }) => sides.some(({ source }) => source)))
+  if (!pairs.some(({ sides }) => sides.some(({ source }) => source))) {
     refuseSceneOptions(a, own, 'rules', 'size', 'raster');
+    refuseFrameOption(`neither ${a} nor ${b} is one`, own);
+  }
   const items = pairs.map(({ name, sides }) => ({
     name,
     options: own,

@@ -1,17 +1,23 @@
+import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
+import type { Pairing } from '../../frame/pairing/pair-frames.ts';
+import { isRecorded, partToCompare } from '../../frame/recorded.ts';
+import type { Mask } from '../../image/mask.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
 import { decodePng, pictureIfReadable, plainPng } from '../../image/png.ts';
 import { readChunks, sizeOf } from '../../image/png-chunks.ts';
+import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
-import { openStill, optionsBeside } from '../../source/kinds.ts';
+import { openStill, optionsBeside, type StillSource } from '../../source/kinds.ts';
 import { type CaseOptions, isAdjusted } from '../../source/options.ts';
 import { type Areas, readAreas } from '../../source/screenshot.ts';
 import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
-import { judge } from '../batch/judge.ts';
+import { judge, pixelText } from '../batch/judge.ts';
 import { type CaseJob, keepError, keepView } from '../batch/keep.ts';
+import { drawRecorded, pairingLines, withHud } from '../batch/recorded.ts';
 import { draw } from '../draw.ts';
 
 const SIDES = { side: 'actual', names: { expected: 'A', actual: 'B' }, isSymmetric: true } as const;
@@ -32,6 +38,8 @@ interface Content {
   readonly png?: Uint8Array;
   readonly dump?: Dump;
   readonly owners?: Int32Array;
+  /** Of a recorded frame that is held to one of ours. */
+  readonly recorded?: { readonly pairing: Pairing; readonly hudMask: Mask | undefined; readonly coverage: Coverage };
   readonly warnings?: readonly string[];
   readonly notes?: readonly string[];
 }
@@ -47,9 +55,12 @@ export function diffTask(job: DiffJob): Promise<Verdict> {
 async function judgeSides(job: DiffJob): Promise<Verdict> {
   const { sides, options } = job;
   const [a, b] = await readSides(job);
-  const areas = a.picture && b.picture && sameSize(a.picture, b.picture) && areasOf(b.picture, options);
+  const recorded = a.recorded ?? b.recorded;
+  const areas =
+    a.picture && b.picture && sameSize(a.picture, b.picture) && areasOf(b.picture, options, recorded?.hudMask);
   const pictures = { expected: a.picture, actual: b.picture, expectedPng: a.png, actualPng: b.png, ...areas };
-  const drawn = { owners: b.owners, draws: b.owners && b.dump?.draws };
+  const named = b.recorded ? a : b;
+  const drawn = { owners: named.owners, draws: named.owners && named.dump?.draws };
   const subject: Subject | undefined =
     areas && a.picture && b.picture
       ? { expected: a.picture, actual: b.picture, mask: areas.mask, ...drawn, ...SIDES }
@@ -58,8 +69,12 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
     isAdjusted(options) && { ...adjustedPair(subject, options), expectedPng: undefined, actualPng: undefined };
   const evidence = { ...pictures, ...drawn, ...adjusted };
   const measured = judge({ ...evidence, dumps: a.dump && b.dump && [a.dump, b.dump] }, options);
-  const { findingViews, ...found } = subject ? await findingsOf(job, subject, measured.metrics?.meanError ?? 0) : {};
-  const judged = { ...measured, ...found };
+  // With a recording the draws say why the pictures differ, and nothing need be inferred from pixels.
+  const wantsFindings = subject && !recorded;
+  const { findingViews, ...found } = wantsFindings
+    ? await findingsOf(job, subject, measured.metrics?.meanError ?? 0)
+    : {};
+  const judged = { ...measured, ...found, ...(recorded && judgeDraws(recorded, measured, options)) };
 
   const [onlyInA, onlyInB] = [unpaired(sides[0], sides[1]), unpaired(sides[1], sides[0])];
   const lines = [...onlyInA.map((path) => `only in A: ${path}`), ...onlyInB.map((path) => `only in B: ${path}`)];
@@ -77,6 +92,21 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
   };
 }
 
+/** The draws decide. Rounding and 16-bit textures change pixels too, so those count only where an option says so. */
+function judgeDraws(
+  { pairing, coverage }: NonNullable<Content['recorded']>,
+  pixels: Verdict,
+  options: CaseOptions,
+): Verdict {
+  const { drawDifferences, hud } = pairing;
+  const pixelsCount = options.strict || options.pixelsOnly || hasLimit(options);
+  const fails = (drawDifferences.length > 0 && !options.pixelsOnly) || (pixelsCount && pixels.status === 'changed');
+  const { metrics } = pixels;
+  const pixelLines = metrics && !pixelsCount ? [pixelText(metrics)] : pixels.reasons;
+  const reasons = [...pairingLines(pairing), ...(metrics?.differing === 0 ? ['no pixel differs'] : pixelLines)];
+  return { ...verdict(fails ? 'changed' : 'passed', reasons), drawDifferences, hud, coverage };
+}
+
 /** The files of `side` that `other` has nothing to hold against. */
 function unpaired(side: Side, other: Side): string[] {
   if (other.source) return [];
@@ -84,8 +114,8 @@ function unpaired(side: Side, other: Side): string[] {
   return (['png', 'dump'] as const).flatMap((role) => (other[role] ? [] : (side[role] ?? [])));
 }
 
-function areasOf(size: Size, options: CaseOptions): Areas {
-  return readAreas(options, size, [0, 0, size.width, size.height]);
+function areasOf(size: Size, options: CaseOptions, hudMask?: Mask): Areas {
+  return withHud(readAreas(options, size, [0, 0, size.width, size.height]), hudMask);
 }
 
 async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
@@ -95,20 +125,49 @@ async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
   // Neither two copies of one broken file nor a mask that does not fit may pass.
   if (areEqual) areasOf(sizeOf(readChunks(bytesA, sides[0].png ?? '')), options);
 
+  const stills: (StillSource | undefined)[] = [];
+  for (const [index, { source }] of sides.entries()) {
+    stills.push(source ? await openStill(source, optionsBeside(source, sides[1 - index].source, options)) : undefined);
+  }
+  const [a, b] = stills;
+  if (a && b && isRecorded(b)) return drawWithRecording(a, b, options);
+  if (a && b && isRecorded(a)) return (await drawWithRecording(b, a, options)).reverse();
+
   const contents: Content[] = [];
-  for (const [index, { png = '', dump, source }] of sides.entries()) {
-    const bytes = areEqual ? undefined : [bytesA, bytesB][index];
+  for (const [index, { png = '', dump }] of sides.entries()) {
+    const [bytes, still] = [areEqual ? undefined : [bytesA, bytesB][index], stills[index]];
     contents.push({
       ...(bytes && { picture: decodePng(bytes, png), png: plainPng(bytes, png) }),
       ...(dump && { dump: parseDump(readInput(dump, 'recordBytes'), dump) }),
-      ...(source && (await drawSide(source, optionsBeside(source, sides[1 - index].source, options)))),
+      ...(still && (await drawSide(still, options))),
     });
   }
   return contents;
 }
 
-async function drawSide(path: string, options: CaseOptions): Promise<Content> {
-  const still = await openStill(path, options);
+/** A recording's draws have no names, and need not be grouped as ours are, so its dump is not compared. */
+async function drawWithRecording(ours: StillSource, recorded: StillSource, options: CaseOptions): Promise<Content[]> {
+  const pairing = (await import('../../frame/pairing/pair-frames.ts')).pairFrames(ours, recorded);
+  const device = { ...options, raster: options.raster ?? ours.raster };
+  const { picture, mask, notes } = await drawRecorded(
+    recorded,
+    partToCompare(recorded, ours.frame),
+    device,
+    pairing.hud,
+  );
+  const roles = isRecorded(ours) ? ['both frames are recorded: A is called ours, and B the recording'] : [];
+  return [
+    await drawSide(ours, options),
+    {
+      picture,
+      recorded: { pairing, hudMask: mask, coverage: recorded.facts.coverage },
+      warnings: recorded.warnings,
+      notes: [...recorded.notes, ...notes, ...roles],
+    },
+  ];
+}
+
+async function drawSide(still: StillSource, options: CaseOptions): Promise<Content> {
   const { rendered, dump } = await draw(still, { ...options, attribution: true });
   const { warnings, notes } = still;
   // As it would be written, since JSON has no -0.

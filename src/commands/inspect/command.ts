@@ -19,7 +19,7 @@ import { viewName } from '../../source/game.ts';
 import { identify, stemOf } from '../../source/kinds.ts';
 import { caseOptionsOf, FRAME_OPTIONS, filesReadBy, VIEW_OPTIONS } from '../../source/options.ts';
 import { FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
-import { OUT_OPTIONS } from '../run-options.ts';
+import { OUT_OPTIONS, PROGRESS_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
 import type { Inspection } from './task.ts';
 
@@ -54,6 +54,7 @@ export const INSPECT_OPTIONS = {
   ...EXACT_FRAME_OPTIONS,
   ...VIEW_OPTIONS,
   ...OUT_OPTIONS,
+  ...PROGRESS_OPTIONS,
 };
 
 export type InspectOptions = Given<typeof INSPECT_OPTIONS>;
@@ -80,7 +81,7 @@ export async function inspect(given: InspectOptions): Promise<Inspection> {
     ...(html && { html: join(folder, `${stems.join('-vs-')}.frame.html`) }),
   };
   refuseCollisions(new FileSet(inputs), Object.values(files));
-  return pool.runOne('inspect', {
+  const job = {
     paths,
     names: stems,
     options,
@@ -90,5 +91,6 @@ export async function inspect(given: InspectOptions): Promise<Inspection> {
     files,
     textures: exportTextures ? { folder: join(folder, `${stems[0]}.textures`), inputs } : undefined,
     needsReflection: checked.pictures?.includes('reflection'),
-  });
+  };
+  return pool.runOne('inspect', job, checked.onProgress);
 }

@@ -5,18 +5,19 @@ import { InputError } from '../../core/errors.ts';
 import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
 import { linkStatsOf } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
+import { reportProgress } from '../../core/progress.ts';
 import { listText } from '../../core/wording.ts';
 import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
+import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
 import { targetHashes } from '../../gpu/rendered.ts';
 import { encodePng } from '../../image/png.ts';
 import { openSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import type { SourceFrame } from '../../source/source.ts';
-import { reportProgress } from '../../worker/serve.ts';
+import { noCameraError, type SourceFrame } from '../../source/source.ts';
 import { type Drawing, drawPixels } from '../draw.ts';
 import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from './earlier-files.ts';
 
@@ -103,7 +104,7 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
   const saved = stale.filter((path) => !['png', 'dump'].includes(splitEnding(path)?.role ?? ''));
   if (saved.length > 0) notes.push(`removed what an earlier run saved of another frame: ${listText(saved)}`);
   return {
-    index: facts.clocks?.frame ?? 0,
+    index: facts.clocks?.frame ?? recordedFactsOf(drawn)?.frame ?? 0,
     sceneMs: facts.clocks?.sceneMs ?? 0,
     width: frame.width,
     height: frame.height,
@@ -120,15 +121,12 @@ async function contentsOf(
 ): Promise<{ [Role in FileRole]?: Uint8Array | string }> {
   if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
   const { camera, clocks, mission } = facts;
-  if (saveCapture && !camera)
-    throw new InputError(`${path} does not show where its camera stood, so --save-capture has nothing to save`);
+  if (saveCapture && !camera) throw noCameraError(path, { frame, facts }, '--save-capture has nothing to save');
+  const plan = { size: frame, viewport: viewportOf({ frame, facts }), clocks, missionPath: mission?.path ?? null };
   return {
     dump: wantsDump ? formatRecord(dump()) : undefined,
     sample: saveSample && sample ? formatSample(sample) : undefined,
-    capture:
-      saveCapture && camera
-        ? formatRecord(captureFileOf({ camera, size: frame, clocks, missionPath: mission?.path ?? null }))
-        : undefined,
+    capture: saveCapture && camera ? formatRecord(captureFileOf({ camera, ...plan })) : undefined,
     bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump()) : undefined,
     png: drawing ? encodePng(drawing.rendered.picture) : undefined,
   };

@@ -1,6 +1,8 @@
 import { byCodeUnits, byName, remember } from '../../core/collections.ts';
+import { sameSize } from '../../image/picture.ts';
 import type { DescribedFrame } from '../dump.ts';
-import { isInterfacePass } from '../recorded.ts';
+import type { Draw, Frame, View } from '../frame.ts';
+import { isInterfacePass, partToCompare } from '../recorded.ts';
 import { DrawComparer, type DrawComparison } from './compare-draws.ts';
 import {
   DRAW_DIFFERENCE_KINDS,
@@ -51,9 +53,10 @@ export interface Pairing {
 
 /**
  * Pairs the triangles of two frames, however they are ordered, grouped, culled, clipped or transformed, and says what
- * differs. `ours` has the names, and the texts call `theirs` the recording.
+ * differs. The first frame is ours and has the names, and the texts call `theirs` the recording.
  */
-export function pairFrames(ours: DescribedFrame, theirs: DescribedFrame): Pairing {
+export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairing {
+  const ours = { ...given, frame: placedIn(given.frame, theirs) };
   const comparer = new DrawComparer();
   const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame, comparer);
   const size = theirs.frame.offscreen && ours.frame.offscreen;
@@ -92,6 +95,24 @@ export function pairFrames(ours: DescribedFrame, theirs: DescribedFrame): Pairin
 /** `terrain: fog: off in the recording, on in ours` */
 export function drawDifferenceText({ object, text }: DrawDifference): string {
   return object === null ? text : `${object}: ${text}`;
+}
+
+/** We draw only the game's viewport. Where that has a border in the recording, ours gets the same. */
+function placedIn(frame: Frame, theirs: DescribedFrame): Frame {
+  const [left, top, width, height] = partToCompare(theirs, frame);
+  if (sameSize(theirs.frame, { width, height })) return frame;
+  const views = new Map<View, View>();
+  const place = (draw: Draw): Draw => {
+    const { view, positions, inverseW } = draw;
+    const [x, y, across, down] = view.viewport ?? [0, 0, width, height];
+    return {
+      ...draw,
+      view: remember(views, view, (): View => ({ ...view, viewport: [left + x, top + y, across, down] })),
+      positions: inverseW ? positions.map((value, i) => value + [left, top, 0][i % 3]) : positions,
+    };
+  };
+  const draws = frame.draws.map((draw) => (draw.target === 'main' ? place(draw) : draw));
+  return { ...frame, width: theirs.frame.width, height: theirs.frame.height, draws };
 }
 
 function countTriangles(targets: readonly PairedTarget[]): Pairing['triangles'] {

@@ -1,21 +1,24 @@
-import type { Size } from '../../image/picture.ts';
+import { type Rect, type Size, sameSize } from '../../image/picture.ts';
 import type { Camera } from './camera.ts';
 import { CAPTURE_SCHEMA } from './capture-schema.ts';
 
 interface CameraPlan {
   readonly camera: Camera;
   readonly size: Size;
+  /** The part of `size` that the camera fills, if not all. */
+  readonly viewport?: Rect;
   readonly missionPath: string | null;
   readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs: number; readonly waterMs: number } | null;
 }
 
 /** A capture file that replays this camera at these clocks. It says that it is a plan and not from the game. */
-export function captureFileOf({ camera, size, missionPath, clocks }: CameraPlan): object {
+export function captureFileOf({ camera, size, viewport, missionPath, clocks }: CameraPlan): object {
+  const [left, top, width, height] = viewport ?? [0, 0, size.width, size.height];
   const { eye, forward, right, up } = camera;
   const matrix = [...[0, 1, 2].flatMap((i) => [forward[i], 0 - right[i], up[i], eye[i]]), 0, 0, 0, 1];
   const words = [...new Uint32Array(Float32Array.from(matrix).buffer)];
   const projection = {
-    viewport: [0, 0, size.width, size.height],
+    viewport: [left, top, left + width, top + height],
     near_plane: camera.near,
     far_plane: camera.far,
     field_of_view_radians: camera.fov,
@@ -30,6 +33,7 @@ export function captureFileOf({ camera, size, missionPath, clocks }: CameraPlan)
     effective_world_matrix_words: words,
     ...projection,
     geometry_projection: { verified: true, ...projection },
+    ...(!sameSize(size, { width, height }) && { pixel_capture: { width: size.width, height: size.height } }),
     fog_scale: camera.fogScale,
     atmosphere_seconds: clocks?.atmosphereSeconds,
     sky_uv_clock: clocks && { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },

@@ -76,6 +76,10 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
   };
   const found = cameraOf(drawSteps, passes);
   const camera = typeof found === 'string' ? null : found;
+  const whyNoCamera = typeof found === 'string' ? found : null;
+  const window = camera?.viewport ?? drawSteps[passes.indexOf('scene')]?.state.viewport.rect ?? mainRect;
+  const shown = intersection(window, mainRect);
+  const viewport = [...(shown[2] > 0 && shown[3] > 0 ? shown : mainRect)];
   const listed = omissions.list();
   return {
     frame,
@@ -83,13 +87,20 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
       ...NO_FACTS,
       camera: camera && (({ viewport: _, ...facts }) => facts)(camera),
       environment: {
-        recording: { frame: number, firstCall, lastCall, omissions: listed.map((item) => ({ ...item })) },
+        recording: {
+          frame: number,
+          firstCall,
+          lastCall,
+          viewport,
+          whyNoCamera,
+          omissions: listed.map((item) => ({ ...item })),
+        },
       },
       coverage: omissions.coverage(),
     },
     number,
     camera,
-    whyNoCamera: typeof found === 'string' ? found : null,
+    whyNoCamera,
     omissions: listed,
     observations: observationsOf(frame, main, offscreen, isDithered),
   };

@@ -4,8 +4,7 @@ import { pipeline, type Transform } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { constants, createBrotliDecompress, createGunzip } from 'node:zlib';
 import { snappyUncompressor } from 'hysnappy';
-
-export type Container = 'snappy' | 'gzip' | 'zstd' | 'brotli';
+import { type Container, SIGNATURES } from './signatures.ts';
 
 /** The stream cannot be followed any further. What came before still counts. */
 export class BrokenStream extends Error {
@@ -16,15 +15,6 @@ export class BrokenStream extends Error {
     super(`the stream is ${kind}`);
     this.kind = kind;
   }
-}
-
-const SIGNATURES = { snappy: [0x61, 0x74], gzip: [0x1f, 0x8b], zstd: [0x28, 0xb5, 0x2f, 0xfd] } as const;
-
-/** Brotli has no signature, so it is what any other file is taken for. */
-export function containerOf(firstBytes: Uint8Array): Container {
-  const starts = (name: keyof typeof SIGNATURES): boolean =>
-    SIGNATURES[name].every((byte, i) => firstBytes[i] === byte);
-  return (['snappy', 'gzip', 'zstd'] as const).find(starts) ?? 'brotli';
 }
 
 /** A piece of the unpacked stream, which may end at any byte. */

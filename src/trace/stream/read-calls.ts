@@ -2,8 +2,9 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { InputError } from '../../core/errors.ts';
 import { causeOf, readHead, statsOf } from '../../core/files.ts';
 import { refuseGitArtifact } from '../../core/git.ts';
-import { BrokenStream, type Container, containerOf, isSystemError, unpack } from './containers.ts';
+import { BrokenStream, isSystemError, unpack } from './containers.ts';
 import { CallParser } from './parser.ts';
+import { type Container, containerOf } from './signatures.ts';
 import type { Call } from './values.ts';
 
 export interface StreamProgress {

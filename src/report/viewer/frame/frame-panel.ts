@@ -1,8 +1,8 @@
 /** What the page says of a frame as a whole, and of how two frames differ. */
 import { sumOf } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
-import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
 import { sizeText } from '../../../image/picture.ts';
+import { coverageReasonOf } from '../../coverage.ts';
 import type { FrameDifference } from '../../frame-page/data.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { type Cell, element, lineSection, link, noted, section, swatch } from '../dom.ts';
@@ -32,7 +32,7 @@ export function framePanel(place: Place): Node[] {
     ...known('time of day', clocks, ({ atmosphereSeconds }) => `${short(atmosphereSeconds)} s`),
   ];
   const counters = Object.entries(coverage).map(([name, count]) => [
-    noted(name, COVERAGE_REASONS[name as Counter] ?? ''),
+    noted(name, coverageReasonOf(name) ?? ''),
     String(count),
   ]);
   return [

@@ -2,10 +2,10 @@
 import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
 import type { Finding } from '../../../explain/findings.ts';
 import type { DrawDifference } from '../../../frame/pairing/differences.ts';
-import { COVERAGE_REASONS, type Counter } from '../../../game/counters.ts';
 import type { Metrics } from '../../../image/metrics.ts';
 import { rectText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
+import { coverageReasonOf } from '../../coverage.ts';
 import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
 import { type Cell, element, lineSection, noted, section } from '../dom.ts';
 import { statusOf } from './report.ts';
@@ -40,7 +40,7 @@ export function verdictOf(result: CaseResult): Node[] {
 export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): Node[] {
   const { metrics, causes, findings = [], regions = [], coverage = {}, drawDifferences = [], hud = [] } = result;
   const counters = Object.entries(coverage).map(([name, count]) => [
-    noted(name, COVERAGE_REASONS[name as Counter] ?? ''),
+    noted(name, coverageReasonOf(name) ?? ''),
     String(count),
   ]);
   const sides = sidesOf(job, result);

@@ -1,0 +1,33 @@
+/** A recording of the game's Direct3D 7 calls, as a source of one frame. */
+import { InputError } from '../core/errors.ts';
+import { type Progress, reportProgress } from '../core/progress.ts';
+import { sameSize, sizeText } from '../image/picture.ts';
+import { type ReadOptions, readRecordedFrame } from '../trace/recording.ts';
+import type { CaseOptions } from './options.ts';
+import { refuseSceneOptions, type Source } from './source.ts';
+
+/** It needs no game. */
+export async function openRecording(path: string, options: CaseOptions): Promise<Source> {
+  refuseSceneOptions(path, options, 'rules', 'save');
+  // Reading may take minutes, so this is not left to the command.
+  if (options.saveSample) throw new InputError(`${path} is a recording, and has no sample for --save-sample`);
+  const read = { frame: options.frame, ...inMegabytes(reportProgress) };
+  const { frame, facts, number, warnings } = await readRecordedFrame(path, read);
+  if (options.size && !sameSize(options.size, frame))
+    throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);
+  return {
+    frames: [{ frame, facts }],
+    frameCount: 1,
+    warnings: warnings.map((warning) => `${path}: ${warning}`),
+    notes: options.frame === undefined ? [`this is frame ${number} of ${path}; --frame N chooses another`] : [],
+  };
+}
+
+/** Tells how much of the file has been read. */
+export function inMegabytes(tell: (progress: Progress) => unknown): ReadOptions {
+  const megabytesOf = (bytes: number): number => Math.ceil(bytes / 1e6);
+  return {
+    onProgress: ({ bytesRead, fileBytes }) =>
+      tell({ done: megabytesOf(bytesRead), total: megabytesOf(fileBytes), unit: 'MB' }),
+  };
+}

@@ -1,0 +1,24 @@
+/** Tells a recording from other files. Every run asks, so this loads none of the code that reads one. */
+
+export type Container = 'snappy' | 'gzip' | 'zstd' | 'brotli';
+
+export const SIGNATURES = { snappy: [0x61, 0x74], gzip: [0x1f, 0x8b], zstd: [0x28, 0xb5, 0x2f, 0xfd] } as const;
+
+/** Brotli has no signature, so it is what any other file is taken for. */
+export function containerOf(firstBytes: Uint8Array): Container {
+  const starts = (name: keyof typeof SIGNATURES): boolean =>
+    SIGNATURES[name].every((byte, i) => firstBytes[i] === byte);
+  return (['snappy', 'gzip', 'zstd'] as const).find(starts) ?? 'brotli';
+}
+
+/**
+ * Whether a file is to be read as a recording, from its first six bytes or more and its name. Ask after the formats
+ * that have a signature of their own. Only apitrace's own container can be told by its bytes: brotli has no signature,
+ * and gzip and zstd may hold anything, but no other input of this program is packed so.
+ */
+export function isRecording(firstBytes: Uint8Array, fileName: string): boolean {
+  const container = containerOf(firstBytes);
+  // A Snappy block is shorter than 2 MiB, which tells it from text that starts with "at".
+  if (container === 'snappy' && firstBytes[5] === 0) return true;
+  return container === 'gzip' || container === 'zstd' || /\.trace(\.br)?$/i.test(fileName);
+}
