@@ -102,12 +102,13 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: async (inputs, flags) => batchPrintout(await check(inputs, flags as Flags & CheckOptions)),
   },
   compare: {
-    summary: "measure captures against the game's screenshots, and say why they differ",
-    args: { '<inputs...>': 'captures, folders, globs or suites' },
+    summary: "measure our frames against the game's screenshots or recordings, and say why they differ",
+    args: { '<inputs...>': 'captures, recordings, folders, globs or suites' },
     options: COMPARE_OPTIONS,
     examples: [
       'shots --root "C:\\Games\\Parkan" --mask 0,900,1280,124',
       'frame.json --explain',
+      'game.trace --root "C:\\Games\\Parkan" --mission 3',
       'shots --candidate mine --baseline out/compare --fail-on-worse',
     ],
     verdict: 'compare',

@@ -93,12 +93,15 @@ export async function fitPhase(
   daySeconds: number,
   errorAt: (seconds: number) => Promise<number>,
   recorded: number | null = null,
+  precisionSeconds: number = PRECISION_SECONDS,
 ): Promise<PhaseFit> {
   const prober = proberOf(daySeconds, errorAt);
   const { probe, tried } = prober;
   const known = recorded === null ? [] : [await probe(recorded)];
   const floors = await sweepDay(prober, { finerSteps: MOST_FINER_STEPS, precisionSeconds: PRECISION_SECONDS });
-  const [best] = [...known, ...floors].sort(byError);
+  const [rough] = [...known, ...floors].sort(byError);
+  const best =
+    precisionSeconds < PRECISION_SECONDS ? await descend(rough, PRECISION_SECONDS, precisionSeconds, probe) : rough;
   const sweepStep = sweepStepOf(daySeconds);
 
   const asGood = best.meanError + Math.max(NOISE_LEVELS, NOISE_SHARE * best.meanError);

@@ -19,6 +19,8 @@ export interface Target {
   readonly mask?: Mask;
   /** These stay as they are, and their kinds are not looked for. */
   readonly adjustments: Adjustments;
+  /** All that is painted over it is known and masked, so no overlay is looked for. */
+  readonly isUnpainted?: boolean;
 }
 
 /** The target is `expected`. The other picture, with all that was found applied, is `actual`. */
@@ -45,7 +47,7 @@ export function fitPicture(target: Target, picture: Picture, isTentative: boolea
 
   let adjustments = fitWithout();
   let actual = adjustPicture(picture, adjustments, expected);
-  let overlay = overlayOf({ expected, actual, mask: bareMask }, settled);
+  let overlay = target.isUnpainted ? undefined : overlayOf({ expected, actual, mask: bareMask }, settled);
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
   if (again && JSON.stringify(again) !== JSON.stringify(adjustments)) {

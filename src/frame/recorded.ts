@@ -26,6 +26,9 @@ const recordedFacts = z.object({
   /** The part of the frame that the scene fills. */
   viewport: rectSchema,
   whyNoCamera: z.string().nullable(),
+  /** Of the target that is shown. Null where the recording does not say. */
+  targetBits: z.int().nullable(),
+  depthBits: z.int().nullable(),
 });
 
 export type RecordedFacts = z.infer<typeof recordedFacts>;

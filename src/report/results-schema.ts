@@ -94,6 +94,9 @@ const caseResult = z.object({
   hud: z
     .array(z.object({ pass: z.string(), part: z.string(), rect: z.tuple([count, count, count, count]) }))
     .optional(),
+  ruleValues: z
+    .array(z.object({ rule: z.string(), value: z.string(), text: z.string(), isUsed: z.boolean(), remedy: lines }))
+    .optional(),
   view: z.string().regex(VIEW_PATH).optional(),
 });
 

@@ -4,6 +4,7 @@ import { countText, numberText, percentText, signedText } from '../core/wording.
 import type { Causes } from '../explain/causes.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
+import type { RuleValue } from '../explain/recorded-rules.ts';
 import type { Pairing } from '../frame/pairing/pair-frames.ts';
 import type { Metrics } from '../image/metrics.ts';
 import type { RegionMeans } from '../image/regions.ts';
@@ -117,6 +118,8 @@ export interface CaseResult {
   readonly drawDifferences?: Pairing['drawDifferences'];
   /** The recording's draws that belong to the game's interface, and are not compared. */
   readonly hud?: Pairing['hud'];
+  /** The values of rules that the recording shows. */
+  readonly ruleValues?: readonly RuleValue[];
   /** The file with its pictures for the HTML report, relative to the report's folder. */
   readonly view?: string;
 }

@@ -22,7 +22,7 @@ import {
 const BLOCKS_SHOWN = 40;
 const NAMES_SHOWN = 12;
 const CHANGES_SHOWN = 4;
-const DRAW_LINES_SHOWN = 30;
+const LINES_OF_A_KIND = 6;
 const HUD_DRAWS_SHOWN = 4;
 const STATUS_WIDTH = Math.max(...STATUSES.map((status) => status.length)) + 2;
 const COLORS = {
@@ -122,19 +122,47 @@ export function batchLines(results: Results, withCauses: boolean): string[] {
   ];
 }
 
-/** One cause, such as a filter, can differ in every object, so those with the same words share a line. */
-function recordingLines({ drawDifferences = [], hud = [] }: CaseResult): string[] {
-  const alike = new Map<string, string[]>();
-  for (const { object, text } of drawDifferences)
-    remember(alike, text, () => []).push(...(object === null ? [] : [object]));
-  const lines = [...alike].map(([text, objects]) => `  ${objects.length > 0 ? `${listText(objects)}: ` : ''}${text}`);
-  const unshown = lines.length - DRAW_LINES_SHOWN;
+function recordingLines({ drawDifferences = [], hud = [], ruleValues = [] }: CaseResult): string[] {
+  const [used, unused] = [true, false].map((wanted) => ruleValues.filter(({ isUsed }) => isUsed === wanted));
   const places = hud.map(({ part, rect }) => `${rectText(rect)} (${part})`);
   return [
-    ...lines.slice(0, DRAW_LINES_SHOWN),
-    ...(unshown > 0 ? [`  … and ${unshown} more, which the HTML report and results.json list`] : []),
+    ...drawLines(drawDifferences).map((line) => `  ${line}`),
     ...(hud.length > 0 ? [`the HUD is not compared: ${listText(places, HUD_DRAWS_SHOWN)}`] : []),
+    ...unused.map(({ rule, value, text }) => `the recording shows ${rule}=${value}: ${text}`),
+    ...(unused.length > 0
+      ? [`  apply ${unused.length > 1 ? 'them' : 'it'} with ${remedyText(unused.flatMap(({ remedy }) => remedy))}`]
+      : []),
+    ...(used.length > 0
+      ? [`the recording confirms ${used.map(({ rule, value }) => `${rule}=${value}`).join(', ')}`]
+      : []),
   ];
+}
+
+/** One cause, such as a filter, can differ in every object. Those with the same words share a line, and no kind crowds out another. */
+function drawLines(differences: NonNullable<CaseResult['drawDifferences']>): string[] {
+  const byKind = new Map<string, Map<string, string[]>>();
+  for (const { object, kind, text } of differences) {
+    const objects = remember(
+      remember(byKind, kind, () => new Map()),
+      text,
+      () => [],
+    );
+    if (object !== null) objects.push(object);
+  }
+  return [...byKind].flatMap(([kind, alike]) => {
+    // What concerns the whole frame comes first, and then what concerns most objects.
+    const reachOf = (objects: readonly string[]): number => objects.length || differences.length;
+    const groups = [...alike].sort(([, a], [, b]) => reachOf(b) - reachOf(a));
+    const unshown = sumOf(groups.slice(LINES_OF_A_KIND), ([, objects]) => objects.length || 1);
+    return [
+      ...groups
+        .slice(0, LINES_OF_A_KIND)
+        .map(([text, objects]) => (objects.length > 0 ? `${listText(objects)}: ${text}` : text)),
+      ...(unshown > 0
+        ? [`… and ${unshown} more of the kind ${kind}, which the HTML report and results.json list`]
+        : []),
+    ];
+  });
 }
 
 function candidateLine({ againstRender, renderAgainstScreenshot }: CandidateResult, meanError: number): string {

@@ -156,7 +156,10 @@ export type StillSource = Omit<Source, 'frames' | 'frameCount'> & SourceFrame;
 
 /** For a command that takes one frame. */
 export async function openStill(path: string | undefined, options: CaseOptions): Promise<StillSource> {
-  const { frames, frameCount, ...source } = await openSource(path, options);
+  return stillOf(await openSource(path, options), path);
+}
+
+export function stillOf({ frames, frameCount, ...source }: Source, path: string | undefined): StillSource {
   if (frameCount !== 1) {
     throw new InputError(
       `${path} gives ${frameCount} frames, and one is needed; render it with --save-sample, and name one of those`,

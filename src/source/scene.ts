@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import { checkLimit } from '../core/limits.ts';
-import { parseCapture } from '../game/camera/capture.ts';
+import { type Capture, parseCapture } from '../game/camera/capture.ts';
 import { cuesAt, durationOf, type FlightScript, legsOf, parseFlightScript } from '../game/camera/flight-script.ts';
 import { DEFAULT_FLIGHT_SIZE } from '../game/camera/free-flight.ts';
 import { lensOf, type ViewRequest, viewContextOf, viewOf } from '../game/camera/view.ts';
@@ -24,10 +24,15 @@ const LEAST_FLIGHT_FPS = 10;
 
 type SceneOptions = CaseOptions & { readonly rules: Rules };
 
-/** A mission seen from a captured camera or, without one, from a flight or a view that the options describe. */
+/**
+ * A mission seen from a captured camera or, without one, from a flight or a view that the options describe.
+ *
+ * @param recovered the capture, where the file at `capturePath` is a recording
+ */
 export async function openScene(
   capturePath: string | undefined,
   options: CaseOptions,
+  recovered?: Capture,
 ): Promise<Source & { mission: Mission }> {
   const { fly } = options;
   if (capturePath !== undefined && fly !== undefined) {
@@ -35,7 +40,8 @@ export async function openScene(
   }
   const view = viewRequestOf(options, capturePath);
   const script = fly === undefined ? null : parseFlightScript(readInput(fly, 'jsonBytes'), fly);
-  const capture = capturePath === undefined ? null : parseCapture(readInput(capturePath, 'jsonBytes'), capturePath);
+  const capture =
+    recovered ?? (capturePath === undefined ? null : parseCapture(readInput(capturePath, 'jsonBytes'), capturePath));
   const save = readSave(options);
   const captured = capture?.missionPath ?? (save ? missionOfSave(save.bytes, save.name) : null);
   const game = await openGame(options, { input: capturePath, mission: options.mission ?? captured });

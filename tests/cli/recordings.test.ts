@@ -257,6 +257,11 @@ describe('diff', () => {
     expect(notes).toContainEqual(expect.stringContaining('the HUD changes 100% of the picture'));
   });
 
+  test('suspects another mission when few triangles pair', async () => {
+    const { reasons } = await diff(BUNDLE, project({ 'game.trace': tinyRecording(1) }).at('game.trace'));
+    expect(reasons).toContainEqual(expect.stringContaining('another mission'));
+  });
+
   test('finds nothing between a recording and the bundle that was cut from it', async () => {
     const { command, at } = project();
     const path = samplePath('same-but-reordered.trace');

@@ -2,6 +2,7 @@
 import { remember } from '../../src/core/collections.ts';
 import { clipPolygon } from '../../src/core/geometry.ts';
 import { IDENTITY, mat4 } from '../../src/core/math.ts';
+import { CLEAR_OBJECT } from '../../src/frame/clear.ts';
 import { type CombinerName, combinerName } from '../../src/frame/combiner.ts';
 import type { Draw, Frame, Stage, TargetName } from '../../src/frame/frame.ts';
 import { BLEND_FACTORS, blendFactors, COMPARES } from '../../src/frame/pipeline.ts';
@@ -39,7 +40,9 @@ export interface RecordingStyle {
 export function recordFrame(frame: Frame, style: RecordingStyle = {}): Recorder {
   const { camera, border = 0, drawHud } = style;
   const screen = { width: frame.width, height: frame.height + 2 * border };
-  const r = new Recorder({ ...screen, depth: frame.depthBits === 16 ? 'depth16' : 'depth24' });
+  const bits = frame.colorFormat === 'rgb888' ? 32 : 16;
+  const r = new Recorder({ ...screen, bits, depth: frame.depthBits === 16 ? 'depth16' : 'depth24' });
+  if (frame.colorFormat === 'rgb565-dithered') r.render({ DITHERENABLE: 1 });
   const surfaces = new Map<string, number>();
   const surfaceOf = ({ texture, bumpMatrix }: Stage, copy: number): number =>
     texture === 'offscreen' ? copy : remember(surfaces, texture.hash, () => upload(r, texture, !!bumpMatrix, style));
@@ -52,6 +55,10 @@ export function recordFrame(frame: Frame, style: RecordingStyle = {}): Recorder 
       for (const [i, stage] of draw.stages.entries()) r.setTexture(i, surfaceOf(stage, copy));
       const [x, y, width, height] = draw.view.viewport ?? [0, 0, size.width, size.height];
       r.viewport([x, y + top, width, height], draw.view.depthRange);
+      if (draw.label.object === CLEAR_OBJECT && draw.pipeline.blend === 'depth-only') {
+        r.clear(0, 2, draw.positions[2]);
+        continue;
+      }
       const isSplit = camera && draw.view.name === 'world';
       if (camera) r.transform(2, isSplit ? viewMatrix(camera) : IDENTITY);
       r.transform(3, isSplit ? projectionMatrix(camera, size) : draw.view.clipFromWorld);

@@ -31,6 +31,8 @@ export interface Subject extends PicturePair, Pick<CasePictures, 'draws'> {
   readonly names: Readonly<Record<Side, string>>;
   /** Whether either picture may be the one that was blurred or painted over. */
   readonly isSymmetric?: boolean;
+  /** As in `Target`. */
+  readonly isUnpainted?: boolean;
   /** Draws the picture of `side` again. Only `explain` uses it. */
   readonly redraw?: Redraw;
 }
@@ -99,7 +101,12 @@ async function bestExplanation(
 ): Promise<{ side: Side; explanation: Explanation }> {
   const adjustments = adjustmentsOf(options);
   const explain = async (side: Side): Promise<{ side: Side; explanation: Explanation; left: number }> => {
-    const target = { picture: subject[OTHER_SIDE[side]], mask: subject.mask, adjustments };
+    const target = {
+      picture: subject[OTHER_SIDE[side]],
+      mask: subject.mask,
+      adjustments,
+      isUnpainted: subject.isUnpainted,
+    };
     const redraw = options.explain && side === subject.side ? subject.redraw : undefined;
     const explanation = await (redraw
       ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total }))

@@ -1,12 +1,17 @@
 /** Holds a frame to a reference picture. Where the picture came from, and how the frame is built, is the caller's business. */
+import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { formatRecord } from '../../core/json.ts';
+import { f32 } from '../../core/math.ts';
 import { reportProgress } from '../../core/progress.ts';
 import { numberText } from '../../core/wording.ts';
 import { type Causes, causeText, leadingObject } from '../../explain/causes.ts';
 import { type Finding, findingText } from '../../explain/findings.ts';
-import { errorDespiteTone, fitPhase, fitText, type PhaseFit } from '../../explain/phase-fit.ts';
+import { errorDespiteTone, fitPhase, fitText, type PhaseError, type PhaseFit } from '../../explain/phase-fit.ts';
 import { joinChanges } from '../../explain/redraw.ts';
+import type { Frame } from '../../frame/frame.ts';
+import type { Pairing } from '../../frame/pairing/pair-frames.ts';
+import type { Capture } from '../../game/camera/capture.ts';
 import type { RuleName } from '../../game/rules.ts';
 import { meanErrorOf } from '../../image/evidence.ts';
 import { measure, type PicturePair } from '../../image/metrics.ts';
@@ -14,6 +19,7 @@ import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import { breaches, hasLimit } from '../../image/tolerance.ts';
 import { type CandidateResult, type RuleTrial, type Verdict, verdict } from '../../report/results.ts';
+import { readCandidate } from '../../source/candidate.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { Areas } from '../../source/screenshot.ts';
 import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
@@ -24,6 +30,14 @@ import { type Open, redrawOf } from './redraw.ts';
 import { ruleCombinations } from './trials.ts';
 
 const SHARE_WORTH_A_LINE = 0.2;
+/** About as many as a fit draws. Only the progress uses it. */
+const PHASES_TRIED = 150;
+/** That of the game's clock. Against a recording, even a sun that is slightly off is a draw difference. */
+const CLOCK_STEP_SECONDS = 0.001;
+/** Beside vertex colours, pixels only choose among the phases that light the scene alike. */
+const PIXEL_WEIGHT = 0.25;
+/** A recording with a lower mean error differs by the rounding of its camera alone, or by what its draws show. */
+const ROUNDING_LEVELS = 0.01;
 
 export interface ComparisonJob extends CaseJob {
   /** The rules of `--try`. */
@@ -36,49 +50,78 @@ export interface Comparison extends Areas {
   /** False for a stored frame, which takes no other camera, phase or objects. */
   readonly isScene: boolean;
   readonly screenshot?: Picture;
+  /** The screenshot is a recording as we draw it: it has no noise and no gamma, and its HUD is masked. */
+  readonly isRecorded?: boolean;
   /** It is read once our own picture is there, by which a raw file's byte order is told. */
   readonly candidate?: { readonly path: string; read(render: Picture): { picture: Picture; notes: readonly string[] } };
   /** The day phase that came with the screenshot, if any did. */
   readonly recordedPhase?: number | null;
 }
 
-export async function compareFrame(job: ComparisonJob, comparison: Comparison): Promise<Verdict> {
-  const { open, screenshot, mask, regions, recordedPhase = null } = comparison;
-  const drawWith = async (options: CaseOptions): Promise<Picture> => {
-    const still = await open(options);
-    return (await drawPixels(still.frame, { ...options, raster: options.raster ?? still.raster })).rendered.picture;
+/**
+ * The day phase, if the options ask for it. One that a suite gives is settled.
+ *
+ * @param colorErrorOf for a recording. Its vertex colours show the hour better than its pixels, in which another hour
+ *   can make up for a real difference, such as fog that is off.
+ */
+export async function fitOf(
+  job: CaseJob,
+  comparison: Comparison,
+  colorErrorOf?: Pairing['colorErrorOf'],
+): Promise<PhaseFit | undefined> {
+  if (!job.options.fitAtmosphere || job.options.atmosphereSeconds !== undefined) return undefined;
+  const { open, recordedPhase } = comparison;
+  const meanErrors = new Map<number, number>();
+  let done = 0;
+  const errorAt = async (atmosphereSeconds: number): Promise<number> => {
+    await reportProgress({ done: Math.min(++done, PHASES_TRIED), total: PHASES_TRIED });
+    const { frame, ...pair } = await pairWith(comparison, { ...job.options, atmosphereSeconds });
+    if (!colorErrorOf) return errorDespiteTone(pair);
+    const meanError = remember(meanErrors, atmosphereSeconds, () => meanErrorOf(pair));
+    return colorErrorOf(frame) + PIXEL_WEIGHT * f32(Math.log2(1 + meanError));
   };
-  let candidate: { picture: Picture; notes: readonly string[] } | undefined;
-  /** Our render against what it should look like. With a candidate and a screenshot, the adjustments are not meant for it. */
-  const pairWith = (render: Picture): PicturePair => {
-    candidate ??= comparison.candidate?.read(render);
-    if (screenshot && candidate) return { expected: screenshot, actual: render, mask };
-    return adjustedPair(subjectOf(render, screenshot, candidate?.picture, mask), job.options);
-  };
+  const fit = await fitPhase(await dayOf(job, open), errorAt, recordedPhase, colorErrorOf && CLOCK_STEP_SECONDS);
+  const inLevels = ({ seconds, meanError }: PhaseError): PhaseError => ({
+    seconds,
+    meanError: meanErrors.get(seconds) ?? meanError,
+  });
+  return { ...fit, ...inLevels(fit), runnerUp: fit.runnerUp && inLevels(fit.runnerUp) };
+}
 
-  // A phase that a suite gives is settled.
-  const wantsFit = job.options.fitAtmosphere && job.options.atmosphereSeconds === undefined;
-  const errorAt = async (atmosphereSeconds: number): Promise<number> =>
-    errorDespiteTone(pairWith(await drawWith({ ...job.options, atmosphereSeconds })));
-  const fit = wantsFit ? await fitPhase(await dayOf(job, open), errorAt, recordedPhase) : undefined;
+/** Our render against what it should look like. With a candidate and a screenshot, the adjustments are not meant for it. */
+async function pairWith(
+  { open, screenshot, candidate, mask }: Comparison,
+  options: CaseOptions,
+): Promise<PicturePair & { frame: Frame }> {
+  const still = await open(options);
+  const { frame } = still;
+  const { picture: render } = (await drawPixels(frame, { ...options, raster: options.raster ?? still.raster }))
+    .rendered;
+  if (screenshot && candidate) return { frame, expected: screenshot, actual: render, mask };
+  return { frame, ...adjustedPair(subjectOf(render, { screenshot, mask }, candidate?.read(render).picture), options) };
+}
+
+export async function compareFrame(job: ComparisonJob, comparison: Comparison, fit?: PhaseFit): Promise<Verdict> {
+  const { open, screenshot, regions, recordedPhase = null } = comparison;
   const options = fit ? { ...job.options, atmosphereSeconds: fit.seconds } : job.options;
 
   const still = await open(options);
   const { rendered, dump } = await draw(still, { ...options, attribution: true });
   const { picture: render } = rendered;
-  candidate ??= comparison.candidate?.read(render);
+  const candidate = comparison.candidate?.read(render);
   const isOursOnTrial = comparison.isScene && !(screenshot && candidate);
   const subject: Subject = {
-    ...subjectOf(render, screenshot, candidate?.picture, mask),
+    ...subjectOf(render, comparison, candidate?.picture),
     owners: rendered.owners ?? undefined,
     draws: dump.draws,
     redraw: isOursOnTrial ? redrawOf(open, options, { still, rendered, dump }) : undefined,
   };
   const pair = adjustedPair(subject, options);
   const measured = examinePixels({ ...pair, regions }, options);
-  const { findings, findingViews } = await findingsOf(job, subject, measured.metrics.meanError);
+  const isRounding = comparison.isRecorded && !candidate && measured.metrics.meanError < ROUNDING_LEVELS;
+  const { findings, findingViews } = await findingsOf(job, subject, isRounding ? 0 : measured.metrics.meanError);
   const trials = await trialsOf(job, async (rules) =>
-    meanErrorOf(pairWith(await drawWith(joinChanges(options, { rules })))),
+    meanErrorOf(await pairWith(comparison, joinChanges(options, { rules }))),
   );
 
   const renderPng = encodePng(render);
@@ -92,7 +135,11 @@ export async function compareFrame(job: ComparisonJob, comparison: Comparison): 
 
   const broken = breaches(measured.metrics, options);
   const statusIfGood = hasLimit(options) ? 'passed' : 'measured';
-  const reasons = [...broken, ...headlines(findings, measured.causes), ...(fit ? [phaseLine(fit, recordedPhase)] : [])];
+  const reasons = [
+    ...broken,
+    ...(isRounding ? [] : headlines(findings, measured.causes)),
+    ...(fit ? [phaseLine(fit, recordedPhase)] : []),
+  ];
   const idle =
     options.explain && !subject.redraw ? ['--explain draws our frame again, which cannot explain this pair'] : [];
   return {
@@ -112,21 +159,31 @@ export async function compareFrame(job: ComparisonJob, comparison: Comparison): 
 /** Adjustments make the reference look like a candidate, and our render like a screenshot. */
 function subjectOf(
   render: Picture,
-  screenshot: Picture | undefined,
+  { screenshot, mask, isRecorded }: Pick<Comparison, 'screenshot' | 'isRecorded' | 'mask'>,
   candidate: Picture | undefined,
-  mask: Areas['mask'],
 ): Subject {
-  const [theirs, ours] = ['the screenshot', 'the render'];
+  const [theirs, ours] = [isRecorded ? 'the recording' : 'the screenshot', 'the render'];
   if (!candidate)
     return {
       expected: screenshot ?? render,
       actual: render,
       mask,
       side: 'actual',
+      isUnpainted: isRecorded,
       names: { expected: theirs, actual: ours },
     };
   const names = { expected: screenshot ? theirs : ours, actual: 'the candidate' };
   return { expected: screenshot ?? render, actual: candidate, mask, side: 'expected', names, isSymmetric: true };
+}
+
+/** The first reading settles a raw file's byte order, and the file is not read again. */
+export function candidateAt(path: string, capture: Capture | undefined, options: CaseOptions): Comparison['candidate'] {
+  let candidate: ReturnType<typeof readCandidate> | undefined;
+  const read = (render: Picture): ReturnType<typeof readCandidate> => {
+    candidate ??= readCandidate(path, render, capture, options);
+    return candidate;
+  };
+  return { path, read };
 }
 
 async function dayOf({ name, options }: CaseJob, open: Open): Promise<number> {

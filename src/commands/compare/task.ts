@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors.ts';
+import { isRecorded } from '../../frame/recorded.ts';
 import type { Verdict } from '../../report/results.ts';
-import { readCandidate } from '../../source/candidate.ts';
 import { identify, nounOf, openSource, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type Areas, hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
-import { type Comparison, type ComparisonJob, compareFrame } from './comparison.ts';
+import { type Comparison, type ComparisonJob, candidateAt, compareFrame, fitOf } from './comparison.ts';
 
 export interface CompareJob extends ComparisonJob {
   readonly path: string;
@@ -16,10 +16,17 @@ export interface CompareJob extends ComparisonJob {
 export async function compareTask(job: CompareJob): Promise<Verdict> {
   const { path, options, candidate } = job;
   if (candidate && 'fault' in candidate) throw new InputError(candidate.fault);
+  const { kind } = identify(path);
+  if (kind === 'recording' || kind === 'bundle') {
+    // The other options are meant for our own frame.
+    const stored = await openStill(path, { frame: options.frame });
+    if (isRecorded(stored)) return (await import('./recording.ts')).compareRecording(job, stored, candidate?.path);
+  }
   const { capture } = await openSource(path, options);
   if (!capture && !candidate) {
-    const noun = nounOf(identify(path).kind);
-    throw new InputError(`${path}: ${noun} has no screenshot; compare takes captures, unless --candidate is given`);
+    throw new InputError(
+      `${path}: ${nounOf(kind)} has no screenshot; compare takes captures and recordings, unless --candidate is given`,
+    );
   }
   const areasAlone = async (): Promise<Areas & { expected?: undefined }> => {
     const { left, top, width, height } = capture?.viewport ?? {
@@ -36,11 +43,8 @@ export async function compareTask(job: CompareJob): Promise<Verdict> {
     open: (changed: CaseOptions) => openStill(path, changed),
     isScene: capture !== undefined,
     screenshot: expected,
-    candidate: candidate && {
-      path: candidate.path,
-      read: (render) => readCandidate(candidate.path, render, capture, options),
-    },
+    candidate: candidate && candidateAt(candidate.path, capture, options),
     recordedPhase: capture?.clocks.atmosphereSeconds,
   };
-  return compareFrame(job, comparison);
+  return compareFrame(job, comparison, await fitOf(job, comparison));
 }

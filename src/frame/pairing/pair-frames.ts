@@ -1,8 +1,9 @@
-import { byCodeUnits, byName, remember } from '../../core/collections.ts';
+import { byCodeUnits, byName, once, remember } from '../../core/collections.ts';
 import { sameSize } from '../../image/picture.ts';
 import type { DescribedFrame } from '../dump.ts';
 import type { Draw, Frame, View } from '../frame.ts';
 import { isInterfacePass, partToCompare } from '../recorded.ts';
+import { colorErrorFor } from './color-error.ts';
 import { DrawComparer, type DrawComparison } from './compare-draws.ts';
 import {
   DRAW_DIFFERENCE_KINDS,
@@ -16,6 +17,9 @@ import { withOurNames } from './names.ts';
 import { type PairedTarget, pairTarget } from './pair-target.ts';
 import { Link } from './pairs.ts';
 import { type HudDraw, reportUnpaired, type TriangleCounts } from './unpaired.ts';
+
+/** A scroll moves all of a pass alike, so a few of its triangles show it. */
+const SCROLL_SAMPLES = 101;
 
 export interface ObjectObservation {
   readonly object: string;
@@ -48,7 +52,11 @@ export interface Pairing {
     readonly objects: readonly ObjectObservation[];
     /** Those that both frames have. */
     readonly textures: readonly TextureObservation[];
+    /** For each of our passes in the main target, how far their textures have scrolled past ours in u: the median. */
+    readonly scrolls: ReadonlyMap<string, number>;
   };
+  /** How far the vertex colours of another frame of ours, of the same scene, are from theirs. */
+  colorErrorOf(frame: Frame): number;
 }
 
 /**
@@ -76,6 +84,7 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
     return reportUnpaired(paired, report);
   });
 
+  const colorError = once(() => colorErrorFor(main.pairs));
   const rank = ({ kind }: DrawDifference): number => DRAW_DIFFERENCE_KINDS.indexOf(kind);
   return {
     named: withOurNames(theirs, targets),
@@ -88,7 +97,9 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
     observations: {
       objects: [...counts].filter(([, { ours }]) => ours > 0).map(([object, triangles]) => ({ object, triangles })),
       textures: texturesOf(targets),
+      scrolls: scrollsOf(main),
     },
+    colorErrorOf: (frame) => colorError()(frame),
   };
 }
 
@@ -127,6 +138,20 @@ function countTriangles(targets: readonly PairedTarget[]): Pairing['triangles'] 
     }
   }
   return counts;
+}
+
+function scrollsOf({ pairs }: PairedTarget): Map<string, number> {
+  const byPass = new Map<string, number[]>();
+  for (const [their, link] of pairs.links.entries()) {
+    if (link !== Link.Same) continue;
+    const our = pairs.partners[their];
+    const found = remember(byPass, pairs.ours.sourceOf(our).draw.pass, () => []);
+    if (found.length >= SCROLL_SAMPLES) continue;
+    const { scroll } = pairs.differenceAtCorners(our, their, pairs.orders[their]);
+    if (!Number.isNaN(scroll)) found.push(scroll);
+  }
+  const known = [...byPass].filter(([, found]) => found.length > 0);
+  return new Map(known.map(([pass, found]) => [pass, found.sort((a, b) => a - b)[found.length >> 1]]));
 }
 
 function texturesOf(targets: readonly PairedTarget[]): TextureObservation[] {

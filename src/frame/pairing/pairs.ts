@@ -32,6 +32,8 @@ const AT_CORNER = [0, 1, 2].map((corner) => Float64Array.from([0, 1, 2], (k) => 
 /** The largest differences between the vertices of two triangles. Colours are in levels. */
 export class VertexDifference {
   uv = 0;
+  /** Their u less ours at the first corner, for our first set of coordinates. NaN if no texture reads that. */
+  scroll = Number.NaN;
   diffuse = 0;
   opacity = 0;
   specular = 0;
@@ -175,6 +177,7 @@ export class Pairs {
       if (pair.ours.isPlain && pair.theirs.isPlain) continue;
       const shift = theirs[8 + pair.theirs.uvOffset + axis] - ours[8 + pair.ours.uvOffset + axis];
       const repeats = ((axis && pair.ours.stage.addressV) || pair.ours.stage.address) === 'repeat';
+      if (isFirst && axis === 0 && pair.ours.uvOffset === 0) sum.scroll = shift;
       if (isFirst) this.#turns[i] = repeats ? Math.round(shift) : 0;
       sum.uv = Math.max(sum.uv, Math.abs(shift - this.#turns[i]));
     }

@@ -4,7 +4,7 @@ import { GAME_PI } from '../sample/atmosphere.ts';
 
 // Measured in the game.
 const WAVE_HEIGHT = 64;
-const WAVE_PERIOD_MS = 10_000;
+export const WAVE_PERIOD_MS = 10_000;
 const WAVE_TURN = 4 * GAME_PI;
 
 const waveMaps = new Map<number, Texture>();

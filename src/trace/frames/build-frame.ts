@@ -80,6 +80,8 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
   const window = camera?.viewport ?? drawSteps[passes.indexOf('scene')]?.state.viewport.rect ?? mainRect;
   const shown = intersection(window, mainRect);
   const viewport = [...(shown[2] > 0 && shown[3] > 0 ? shown : mainRect)];
+  const observations = observationsOf(frame, main, offscreen, isDithered);
+  const { targetBits, depthBits } = observations;
   const listed = omissions.list();
   return {
     frame,
@@ -88,11 +90,7 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
       camera: camera && (({ viewport: _, ...facts }) => facts)(camera),
       environment: {
         recording: {
-          frame: number,
-          firstCall,
-          lastCall,
-          viewport,
-          whyNoCamera,
+          ...{ frame: number, firstCall, lastCall, viewport, whyNoCamera, targetBits, depthBits },
           omissions: listed.map((item) => ({ ...item })),
         },
       },
@@ -102,7 +100,7 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
     camera,
     whyNoCamera,
     omissions: listed,
-    observations: observationsOf(frame, main, offscreen, isDithered),
+    observations,
   };
 }
 

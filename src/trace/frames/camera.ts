@@ -17,9 +17,11 @@ const TOLERANCE = 1e-3;
 export function cameraOf(draws: readonly DrawStep[], passes: readonly RecordedPass[]): RecordedCamera | string {
   const scene = draws.filter((_, i) => passes[i] === 'scene');
   const unprojected = scene.filter(({ geometry }) => !isProjected(geometry.format));
-  const state = unprojected.find(({ state: { viewport } }) =>
+  const world = unprojected.filter(({ state: { viewport } }) =>
     [viewport.minZ, viewport.maxZ].every((z, i) => Math.abs(z - WORLD_DEPTHS[i]) < TOLERANCE),
-  )?.state;
+  );
+  // Mirror water first draws the world from below the surface, and cuts it off there.
+  const state = (world.find(({ state }) => state.clipPlanes.length === 0) ?? world.at(0))?.state;
   if (scene.length === 0) return 'the frame holds no scene';
   if (unprojected.length === 0)
     return 'the world arrives already projected, so no matrix of the recording applies to it';

@@ -34,36 +34,48 @@ export interface Observations {
 }
 
 export function observationsOf(
-  { draws }: Frame,
+  frame: Frame,
   main: Canvas,
   offscreen: RenderedTexture | null,
   isDithered: boolean,
 ): Observations {
-  const scene = draws.filter(({ pass }) => pass === 'scene');
-  const bump = scene.flatMap(({ stages }) => stages).find(({ bumpMatrix }) => bumpMatrix);
-  const bumpMap = bump?.texture === 'offscreen' ? undefined : bump?.texture;
   return {
-    filters: {
-      world: filtersOf(
-        scene,
-        ({ texture, bumpMatrix }) => texture !== 'offscreen' && texture.levelCount > 1 && !bumpMatrix,
-      ),
-      bump: filtersOf(scene, ({ bumpMatrix }) => bumpMatrix !== undefined),
-      offscreen: filtersOf(scene, ({ texture }) => texture === 'offscreen'),
-    },
+    filters: filterUsesOf(frame),
     offscreen: offscreen && {
       width: offscreen.rect[2],
       height: offscreen.rect[3],
       bits: offscreen.format.bits || null,
     },
-    bumpMap:
-      bump?.bumpMatrix && bumpMap && bumpMap !== UNKNOWN_TEXTURE
-        ? { width: bumpMap.width, height: bumpMap.height, matrix: bump.bumpMatrix }
-        : null,
+    bumpMap: bumpMapOf(frame),
     targetBits: main.format.bits || null,
     depthBits: (main.depthFormat && depthBitsOf(main.depthFormat)) || null,
     isDithered,
   };
+}
+
+export function filterUsesOf(frame: Frame): Observations['filters'] {
+  const scene = sceneOf(frame);
+  return {
+    world: filtersOf(
+      scene,
+      ({ texture, bumpMatrix }) => texture !== 'offscreen' && texture.levelCount > 1 && !bumpMatrix,
+    ),
+    bump: filtersOf(scene, ({ bumpMatrix }) => bumpMatrix !== undefined),
+    offscreen: filtersOf(scene, ({ texture }) => texture === 'offscreen'),
+  };
+}
+
+export function bumpMapOf(frame: Frame): Observations['bumpMap'] {
+  const { texture, bumpMatrix: matrix } =
+    sceneOf(frame)
+      .flatMap(({ stages }) => stages)
+      .find(({ bumpMatrix }) => bumpMatrix) ?? {};
+  if (!matrix || typeof texture !== 'object' || texture.name === UNKNOWN_TEXTURE.name) return null;
+  return { width: texture.width, height: texture.height, matrix };
+}
+
+function sceneOf({ draws }: Frame): Draw[] {
+  return draws.filter(({ pass }) => pass === 'scene');
 }
 
 function filtersOf(draws: readonly Draw[], isWanted: (stage: Stage) => boolean): FilterUse[] {

@@ -1,13 +1,14 @@
 /** What the report says of one case beside its pictures. */
 import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
-import type { Finding } from '../../../explain/findings.ts';
+import { type Finding, remedyText } from '../../../explain/findings.ts';
+import type { RuleValue } from '../../../explain/recorded-rules.ts';
 import type { DrawDifference } from '../../../frame/pairing/differences.ts';
 import type { Metrics } from '../../../image/metrics.ts';
 import { rectText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
 import { coverageReasonOf } from '../../coverage.ts';
 import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
-import { type Cell, element, lineSection, noted, section } from '../dom.ts';
+import { type Cell, copyable, element, lineSection, noted, section } from '../dom.ts';
 import { statusOf } from './report.ts';
 import {
   type Choosing,
@@ -54,6 +55,7 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
       'Draws that differ from the recording',
       drawDifferences.map((each) => differenceRow(each, choosing)),
     ),
+    ...section('Rules that the recording shows', (result.ruleValues ?? []).map(ruleValueRow)),
     ...lineSection(
       'The HUD, which is not compared',
       hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`),
@@ -89,6 +91,14 @@ function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cel
 function differenceRow({ object, kind, text }: DrawDifference, choosing: Choosing): Cell[] {
   const name = object === null ? 'the frame' : choice(choosing, `object:${object}`, object);
   return [[name, element('div', {}, text)], element('span', { class: 'tag' }, kind)];
+}
+
+function ruleValueRow({ rule, value, text, isUsed, remedy }: RuleValue): Cell[] {
+  const flag = isUsed ? [] : [copyable(remedyText(remedy))];
+  return [
+    [...noted(`${rule}=${value}`, text), ...flag],
+    element('span', { class: 'tag' }, isUsed ? 'as ours' : 'not ours'),
+  ];
 }
 
 function baselineRows({ baseline }: CaseResult, choosing: Choosing): Cell[][] {
