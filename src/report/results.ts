@@ -1,3 +1,4 @@
+import { remember } from '../core/collections.ts';
 import type { Coverage } from '../core/coverage.ts';
 import { ExitCode, type Failure } from '../core/errors.ts';
 import { countText, numberText, percentText, signedText } from '../core/wording.ts';
@@ -5,6 +6,7 @@ import type { Causes } from '../explain/causes.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
 import type { RuleValue } from '../explain/recorded-rules.ts';
+import type { DrawDifference } from '../frame/pairing/differences.ts';
 import type { Pairing } from '../frame/pairing/pair-frames.ts';
 import type { Metrics } from '../image/metrics.ts';
 import type { RegionMeans } from '../image/regions.ts';
@@ -200,6 +202,23 @@ export function metricRows(metrics: Metrics): [label: string, value: string][] {
     ['largest', String(metrics.largest)],
     ['changed', percentText(metrics.changed / metrics.pixels)],
   ];
+}
+
+/** Draw differences with the same words. It has no objects where it concerns the frame as a whole. */
+export interface DifferenceGroup extends Omit<DrawDifference, 'object'> {
+  readonly objects: string[];
+}
+
+/** One cause, such as a filter, can differ in every object. Within a kind, what concerns most comes first. */
+export function groupDifferences(differences: readonly DrawDifference[]): DifferenceGroup[] {
+  const groups = new Map<string, DifferenceGroup>();
+  for (const { object, kind, text } of differences) {
+    const { objects } = remember(groups, `${kind} ${text}`, () => ({ kind, text, objects: [] }));
+    if (object !== null) objects.push(object);
+  }
+  const kinds = [...new Set(differences.map(({ kind }) => kind))];
+  const reachOf = ({ objects }: DifferenceGroup): number => objects.length || differences.length;
+  return [...groups.values()].sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || reachOf(b) - reachOf(a));
 }
 
 /** A golden that passed without a note says nothing; a comparison is worth reading whatever its verdict. */

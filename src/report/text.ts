@@ -10,6 +10,7 @@ import {
   type CaseBaseline,
   type CaseResult,
   type CauseChange,
+  groupDifferences,
   headline,
   metricRows,
   notableCases,
@@ -138,30 +139,15 @@ function recordingLines({ drawDifferences = [], hud = [], ruleValues = [] }: Cas
   ];
 }
 
-/** One cause, such as a filter, can differ in every object. Those with the same words share a line, and no kind crowds out another. */
+/** No kind crowds out another. */
 function drawLines(differences: NonNullable<CaseResult['drawDifferences']>): string[] {
-  const byKind = new Map<string, Map<string, string[]>>();
-  for (const { object, kind, text } of differences) {
-    const objects = remember(
-      remember(byKind, kind, () => new Map()),
-      text,
-      () => [],
-    );
-    if (object !== null) objects.push(object);
-  }
-  return [...byKind].flatMap(([kind, alike]) => {
-    // What concerns the whole frame comes first, and then what concerns most objects.
-    const reachOf = (objects: readonly string[]): number => objects.length || differences.length;
-    const groups = [...alike].sort(([, a], [, b]) => reachOf(b) - reachOf(a));
-    const unshown = sumOf(groups.slice(LINES_OF_A_KIND), ([, objects]) => objects.length || 1);
-    return [
-      ...groups
-        .slice(0, LINES_OF_A_KIND)
-        .map(([text, objects]) => (objects.length > 0 ? `${listText(objects)}: ${text}` : text)),
-      ...(unshown > 0
-        ? [`… and ${unshown} more of the kind ${kind}, which the HTML report and results.json list`]
-        : []),
-    ];
+  const groups = groupDifferences(differences);
+  return [...new Set(groups.map(({ kind }) => kind))].flatMap((kind) => {
+    const ofKind = groups.filter((group) => group.kind === kind);
+    const lines = ofKind.map(({ text, objects }) => (objects.length > 0 ? `${listText(objects)}: ${text}` : text));
+    const unshown = sumOf(ofKind.slice(LINES_OF_A_KIND), ({ objects }) => objects.length || 1);
+    const rest = `… and ${unshown} more of the kind ${kind}, which the HTML report and results.json list`;
+    return [...lines.slice(0, LINES_OF_A_KIND), ...(unshown > 0 ? [rest] : [])];
   });
 }
 

@@ -13,7 +13,7 @@ import { missionOfSave } from '../game/mission/saved-game.ts';
 import { type Rules, resolveRules, ruleWarnings } from '../game/rules.ts';
 import { frameCountOf, type Timeline, timelineOf } from '../game/sample/clocks.ts';
 import { type CameraSource, FrameLoop } from '../game/sample/frame-loop.ts';
-import { chooseMission, openGame } from './game.ts';
+import { chooseMission, type Game, openGame } from './game.ts';
 import { cachedInstall, cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
 import type { Source, SourceFrame } from './source.ts';
@@ -42,10 +42,7 @@ export async function openScene(
   const script = fly === undefined ? null : parseFlightScript(readInput(fly, 'jsonBytes'), fly);
   const capture =
     recovered ?? (capturePath === undefined ? null : parseCapture(readInput(capturePath, 'jsonBytes'), capturePath));
-  const save = readSave(options);
-  const captured = capture?.missionPath ?? (save ? missionOfSave(save.bytes, save.name) : null);
-  const game = await openGame(options, { input: capturePath, mission: options.mission ?? captured });
-  const { path, warnings } = chooseMission(game, options.mission, captured);
+  const { game, save, path, warnings } = await findScene(capturePath, options, capture?.missionPath);
   const install = cachedInstall(game);
   const rules = resolveRules(install.rules, options.rules);
   const mission = cachedMission(game, path, { previewRoots: options.previewRoots, rules, save });
@@ -70,6 +67,23 @@ export async function openScene(
     capture: capture ?? undefined,
     mission,
   };
+}
+
+interface FoundScene extends ReturnType<typeof chooseMission> {
+  readonly game: Game;
+  readonly save: ReturnType<typeof readSave>;
+}
+
+/** Finds the game and the mission, and loads nothing. `named` is the mission that the input names. */
+export async function findScene(
+  input: string | undefined,
+  options: CaseOptions,
+  named?: string | null,
+): Promise<FoundScene> {
+  const save = readSave(options);
+  const captured = named ?? (save ? missionOfSave(save.bytes, save.name) : null);
+  const game = await openGame(options, { input, mission: options.mission ?? captured });
+  return { game, save, ...chooseMission(game, options.mission, captured) };
 }
 
 function timelineFor(script: FlightScript | null, { frames, controlClockMs, size }: SceneOptions): Timeline {

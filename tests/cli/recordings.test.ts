@@ -149,6 +149,7 @@ describe('a refusal names its cause', () => {
     ['--survey', '--survey takes one recording'],
     ['shot.json --frame 1', '--frame chooses a frame of a recording, and shot.json is a capture'],
     ['--demo --frame 1', '--frame chooses a frame of a recording, and none is given'],
+    ['compare notes.trace --mission 9 --json', 'the game has no mission "9"'],
     ['diff a.png a.png --frame 1', '--frame chooses a frame of a recording'],
   ])('%s', async (line, cause) => {
     const { code, stderr } = await command(...line.split(' '));
@@ -257,8 +258,26 @@ describe('diff', () => {
     expect(notes).toContainEqual(expect.stringContaining('the HUD changes 100% of the picture'));
   });
 
+  test('reports frames of two sizes, with their pictures', async () => {
+    const { results } = await project().batch('diff', BUNDLE, samplePath('water.trace'));
+    expect(results.cases[0]).toMatchObject({ status: 'changed', view: expect.any(String) });
+    expect(results.cases[0].reasons).toContain('the size changed: 640×480 → 400×300');
+  });
+
+  test('warns that a dump of ours cannot be paired', async () => {
+    const { command, at } = project();
+    await command('replay', BUNDLE, '--no-image');
+    expect((await diff(at('out/plain.frame.json'), PLAIN)).stderr).toContain('warning: a dump holds no geometry');
+  });
+
   test('suspects another mission when few triangles pair', async () => {
-    const { reasons } = await diff(BUNDLE, project({ 'game.trace': tinyRecording(1) }).at('game.trace'));
+    const bent = (draw) => ({
+      ...draw,
+      stages: [],
+      combiner: 'diffuse',
+      positions: draw.positions.map((value, i) => value + (i % 7)),
+    });
+    const { reasons } = await diff(BUNDLE, saved(recordFrame({ ...plain.frame, draws: plain.frame.draws.map(bent) })));
     expect(reasons).toContainEqual(expect.stringContaining('another mission'));
   });
 

@@ -358,14 +358,18 @@ test("a candidate's frame is shown against the screenshot and against ours, with
   await eventually(greysOnScreen).toEqual([110, 120]);
 });
 
-test("a recording's draw differences and HUD are listed, and an object there leads to its pixels", async () => {
+test("a recording's draw differences, rules and HUD are listed, and an object there leads to its pixels", async () => {
   const drawDifferences = [
-    { object: MARKUP, kind: 'state', text: 'fog: off in the recording, on in ours' },
+    ...['hut', MARKUP].map((object) => ({ object, kind: 'state', text: 'fog: off in the recording, on in ours' })),
     { object: null, kind: 'extra', text: 'only the recording draws 2 triangles' },
   ];
   const hud = [{ pass: 'hud', part: 'call 7', rect: [1, 2, 3, 4] }];
-  await page.goto(writeReport('recording', [await caseWith('lake', LAKE, { drawDifferences, hud })]));
-  await shows('#details', `${MARKUP}fog: off in the recording, on in oursstatethe frameonly the recording draws`);
+  const ruleValues = [
+    { rule: 'wave-size', value: '32', text: 'its waves', isUsed: false, remedy: ['--rule', 'wave-size=32'] },
+  ];
+  await page.goto(writeReport('recording', [await caseWith('lake', LAKE, { drawDifferences, hud, ruleValues })]));
+  await shows('#details', 'wave-size=32its waves--rule wave-size=32');
+  await shows('#details', `hut, ${MARKUP}fog: off in the recording, on in oursstatethe frameonly the recording draws`);
   await shows('#details', 'hud, call 7: 3×4 at 1,2');
   await clickButton(MARKUP);
   await shows('#focus', `The object ${MARKUP}`);

@@ -73,7 +73,7 @@ export async function compareRecording(
   const result = await compareFrame({ ...job, options }, await comparisonWith(pairing.hud), fit);
 
   const { drawDifferences, hud } = pairing;
-  const isAnimated = drawDifferences.length > 0 && options.controlClockMs === undefined;
+  const isAnimated = drawDifferences.some(({ kind }) => kind !== 'state') && options.controlClockMs === undefined;
   return {
     ...result,
     reasons: [...pairingLines(pairing), ...result.reasons],

@@ -3,6 +3,7 @@ import { isRecorded } from '../../frame/recorded.ts';
 import type { Verdict } from '../../report/results.ts';
 import { identify, nounOf, openSource, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
+import { findScene } from '../../source/scene.ts';
 import { type Areas, hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
 import { type Comparison, type ComparisonJob, candidateAt, compareFrame, fitOf } from './comparison.ts';
 
@@ -17,6 +18,8 @@ export async function compareTask(job: CompareJob): Promise<Verdict> {
   const { path, options, candidate } = job;
   if (candidate && 'fault' in candidate) throw new InputError(candidate.fault);
   const { kind } = identify(path);
+  // Reading a recording may take minutes, which a missing --mission should not waste.
+  if (kind === 'recording') await findScene(path, options);
   if (kind === 'recording' || kind === 'bundle') {
     // The other options are meant for our own frame.
     const stored = await openStill(path, { frame: options.frame });

@@ -11,7 +11,7 @@ import { decodePng, pictureIfReadable, plainPng } from '../../image/png.ts';
 import { readChunks, sizeOf } from '../../image/png-chunks.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
-import { openStill, optionsBeside, type StillSource } from '../../source/kinds.ts';
+import { identify, openStill, optionsBeside, type StillSource } from '../../source/kinds.ts';
 import { type CaseOptions, isAdjusted } from '../../source/options.ts';
 import { type Areas, readAreas } from '../../source/screenshot.ts';
 import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
@@ -59,7 +59,8 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
   const areas =
     a.picture && b.picture && sameSize(a.picture, b.picture) && areasOf(b.picture, options, recorded?.hudMask);
   const pictures = { expected: a.picture, actual: b.picture, expectedPng: a.png, actualPng: b.png, ...areas };
-  const named = b.recorded ? a : b;
+  // Only our own frame has names, and its owners serve both pictures if those are of one size.
+  const named = b.recorded && areas ? a : b;
   const drawn = { owners: named.owners, draws: named.owners && named.dump?.draws };
   const subject: Subject | undefined =
     areas && a.picture && b.picture
@@ -126,8 +127,10 @@ async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
   if (areEqual) areasOf(sizeOf(readChunks(bytesA, sides[0].png ?? '')), options);
 
   const stills: (StillSource | undefined)[] = [];
-  for (const [index, { source }] of sides.entries()) {
-    stills.push(source ? await openStill(source, optionsBeside(source, sides[1 - index].source, options)) : undefined);
+  // A recording may take minutes to read, so a fault of the other side is found first.
+  for (const index of sides[0].source && identify(sides[0].source).kind === 'recording' ? [1, 0] : [0, 1]) {
+    const { source } = sides[index];
+    if (source) stills[index] = await openStill(source, optionsBeside(source, sides[1 - index].source, options));
   }
   const [a, b] = stills;
   if (a && b && isRecorded(b)) return drawWithRecording(a, b, options);
@@ -142,7 +145,11 @@ async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
       ...(still && (await drawSide(still, options))),
     });
   }
-  return contents;
+  const isMixed = contents.filter(({ dump }) => dump && 'recording' in dump.environment).length === 1;
+  if (!isMixed || !contents.every(({ dump }) => dump)) return contents;
+  const warning =
+    'a dump holds no geometry, so its draws cannot be paired with recorded ones; give two bundles, or a bundle and a recording';
+  return contents.map((content) => ({ ...content, warnings: [...(content.warnings ?? []), warning] }));
 }
 
 /** A recording's draws have no names, and need not be grouped as ours are, so its dump is not compared. */

@@ -45,7 +45,7 @@ export interface Pairing {
   readonly hud: readonly HudDraw[];
   /** Where most of the scene was paired. */
   readonly space: 'world' | 'screen';
-  /** How many triangles each side draws in view, and how many of theirs have a partner. The HUD is left out. */
+  /** How many triangles each side draws in view, and how many of theirs are found among ours. The HUD is left out. */
   readonly triangles: TriangleCounts & { readonly paired: number };
   readonly observations: {
     /** Those that we draw in view. */
@@ -134,7 +134,7 @@ function countTriangles(targets: readonly PairedTarget[]): Pairing['triangles'] 
       const isPaired = links[their] !== Link.None;
       if (!theirs.isDrawn(their) || (!isPaired && isInterfacePass(theirs.sourceOf(their).draw.pass))) continue;
       counts.theirs++;
-      counts.paired += Number(isPaired);
+      counts.paired += Number(isPaired && links[their] !== Link.Near);
     }
   }
   return counts;

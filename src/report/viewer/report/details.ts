@@ -2,12 +2,11 @@
 import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { RuleValue } from '../../../explain/recorded-rules.ts';
-import type { DrawDifference } from '../../../frame/pairing/differences.ts';
 import type { Metrics } from '../../../image/metrics.ts';
 import { rectText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
 import { coverageReasonOf } from '../../coverage.ts';
-import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
+import { type CaseResult, type DifferenceGroup, groupDifferences, type Job, SIDES, sidesOf } from '../../results.ts';
 import { type Cell, copyable, element, lineSection, noted, section } from '../dom.ts';
 import { statusOf } from './report.ts';
 import {
@@ -52,10 +51,13 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
   return [
     ...findingSection('Findings', findings, leaves, choosing),
     ...section(
-      'Draws that differ from the recording',
-      drawDifferences.map((each) => differenceRow(each, choosing)),
+      'Rules that the recording shows',
+      (result.ruleValues ?? []).toSorted((a, b) => Number(a.isUsed) - Number(b.isUsed)).map(ruleValueRow),
     ),
-    ...section('Rules that the recording shows', (result.ruleValues ?? []).map(ruleValueRow)),
+    ...section(
+      'Draws that differ from the recording',
+      groupDifferences(drawDifferences).map((each) => differenceRow(each, choosing)),
+    ),
     ...lineSection(
       'The HUD, which is not compared',
       hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`),
@@ -88,9 +90,12 @@ function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cel
   ];
 }
 
-function differenceRow({ object, kind, text }: DrawDifference, choosing: Choosing): Cell[] {
-  const name = object === null ? 'the frame' : choice(choosing, `object:${object}`, object);
-  return [[name, element('div', {}, text)], element('span', { class: 'tag' }, kind)];
+function differenceRow({ objects, kind, text }: DifferenceGroup, choosing: Choosing): Cell[] {
+  const names = objects.flatMap((object, at) => [at > 0 ? ', ' : '', choice(choosing, `object:${object}`, object)]);
+  return [
+    [...(objects.length > 0 ? names : ['the frame']), element('div', {}, text)],
+    element('span', { class: 'tag' }, kind),
+  ];
 }
 
 function ruleValueRow({ rule, value, text, isUsed, remedy }: RuleValue): Cell[] {
