@@ -29,9 +29,23 @@ function tableOf(bits: number, format: ColorFormat, target: TargetName): Uint8Ar
 /** Leaves in a finished target only the colours that the format can hold. In place. */
 export function reduceColors({ width, height, pixels }: Picture, format: ColorFormat, target: TargetName): void {
   if (format === 'rgb888') return;
-  const [five, six] = [tableOf(5, format, target), tableOf(6, format, target)];
   const words = new Int32Array(pixels.buffer, pixels.byteOffset, width * height);
-  for (let y = 0, at = 0; y < height; y++) {
+  if (format === 'rgb565' && target === 'offscreen') reduceReflection(words);
+  else reduceByTables(words, width, tableOf(5, format, target), tableOf(6, format, target));
+}
+
+/** What the tables give for nearly every frame's reflection, with red and blue in one multiplication. */
+function reduceReflection(words: Int32Array): void {
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    const redAndBlue = ((Math.imul((word >> 3) & 0x1f001f, 527) + 0x170017) >> 6) & 0xff00ff;
+    const green = ((Math.imul((word >> 10) & 63, 259) + 33) << 2) & 0xff00;
+    words[at] = redAndBlue | green | (word & 0xff000000);
+  }
+}
+
+function reduceByTables(words: Int32Array, width: number, five: Uint8Array, six: Uint8Array): void {
+  for (let y = 0, at = 0; at < words.length; y++) {
     for (let x = 0; x < width; x++, at++) {
       const start = ((y & 3) << 10) | ((x & 3) << 8);
       const word = words[at];

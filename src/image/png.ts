@@ -22,17 +22,24 @@ const codec = once((): typeof Transformer => {
   }
 });
 
+/** Kept from picture to picture, since a batch has many of one size. */
+let ppm = Buffer.alloc(0);
+
 /** Opaque 8-bit RGB. Equal pixels give equal bytes. */
 export function encodePng({ width, height, pixels }: Picture): Uint8Array {
   // The codec takes RGB without alpha only from a file, and the plainest is a PPM.
   const header = `P6 ${width} ${height} 255\n`;
-  const ppm = Buffer.allocUnsafe(header.length + 3 * width * height + 1);
+  const length = header.length + 3 * width * height + 1;
+  if (ppm.length !== length) ppm = Buffer.allocUnsafeSlow(length);
   ppm.write(header);
-  const from = new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
-  const to = new DataView(ppm.buffer, ppm.byteOffset + header.length);
-  // Each pixel is written as a word, whose fourth byte the next write replaces.
-  for (let pixel = 0; pixel < width * height; pixel++) to.setInt32(3 * pixel, from.getInt32(4 * pixel, true), true);
+  dropAlpha(new DataView(pixels.buffer, pixels.byteOffset, pixels.length), new DataView(ppm.buffer, header.length));
   return new (codec())(ppm).pngSync(ENCODING);
+}
+
+/** Each pixel is written as a word, whose fourth byte the next write replaces. */
+function dropAlpha(rgba: DataView, rgb: DataView): void {
+  for (let from = 0, to = 0, end = rgba.byteLength; from < end; from += 4, to += 3)
+    rgb.setInt32(to, rgba.getInt32(from, true), true);
 }
 
 /** For textures. The pictures of frames have no alpha. */

@@ -61,7 +61,7 @@ export function traceOnCpu(target: Target, { x, y }: Point): Fragment[] {
 
 function covers(triangle: ScreenTriangle, x: number, y: number): boolean {
   const { edgePerX, edgePerY, left, top } = triangle;
-  return [0, 1, 2].every((k) => triangle.coverage(k) + edgePerX[k] * (x - left) + edgePerY[k] * (y - top) >= 0);
+  return [0, 1, 2].every((k) => triangle.coverage[k] + edgePerX[k] * (x - left) + edgePerY[k] * (y - top) >= 0);
 }
 
 function depthOf(record: Int32Array, { x, y }: Point, depthBits: number): number {

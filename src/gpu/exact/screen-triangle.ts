@@ -43,6 +43,11 @@ export class ScreenTriangle {
   readonly edge = new Float64Array(3);
   readonly edgePerX = new Float64Array(3);
   readonly edgePerY = new Float64Array(3);
+  /**
+   * Each edge at pixel (left, top), scaled so that each pixel adds `edgePerX` or `edgePerY`, and at least 0 exactly on
+   * the pixels that are inside. A pixel on the edge itself is inside only if that is a top or a left edge.
+   */
+  readonly coverage = new Float64Array(3);
 
   /**
    * Takes three corners. False when nothing of it is to be drawn: its box holds no pixel of the target, or its area,
@@ -68,33 +73,23 @@ export class ScreenTriangle {
     this.right = right | 0;
     this.bottom = bottom | 0;
     this.area = inward * signedArea;
-    this.#setEdge(0, inward, x1, y1, x2, y2);
-    this.#setEdge(1, inward, x2, y2, x0, y0);
-    this.#setEdge(2, inward, x0, y0, x1, y1);
     for (let k = 0; k < 3; k++) {
       const at = SCREEN_STRIDE * (k === 0 ? a : k === 1 ? b : c);
+      const from = SCREEN_STRIDE * (k === 0 ? b : k === 1 ? c : a);
+      const to = SCREEN_STRIDE * (k === 0 ? c : k === 1 ? a : b);
       this.x[k] = screen[at];
       this.y[k] = screen[at + 1];
       this.depth[k] = screen[at + 2];
       this.inverseW[k] = screen[at + 3];
+      const perX = inward * (screen[from + 1] - screen[to + 1]);
+      const perY = inward * (screen[to] - screen[from]);
+      const edge = perX * (SUBPIXELS * left - screen[from]) + perY * (SUBPIXELS * top - screen[from + 1]);
+      const isTopOrLeft = perX > 0 || (perX === 0 && perY > 0);
+      this.edgePerX[k] = perX;
+      this.edgePerY[k] = perY;
+      this.edge[k] = edge;
+      this.coverage[k] = Math.floor((edge - (isTopOrLeft ? 0 : 1)) / SUBPIXELS);
     }
     return true;
-  }
-
-  #setEdge(k: number, inward: number, fromX: number, fromY: number, toX: number, toY: number): void {
-    const perX = inward * (fromY - toY);
-    const perY = inward * (toX - fromX);
-    this.edgePerX[k] = perX;
-    this.edgePerY[k] = perY;
-    this.edge[k] = perX * (SUBPIXELS * this.left - fromX) + perY * (SUBPIXELS * this.top - fromY);
-  }
-
-  /**
-   * Edge k at pixel (left, top), scaled so that each pixel adds `edgePerX` or `edgePerY`, and at least 0 exactly on
-   * the pixels that are inside. A pixel on the edge itself is inside only if that is a top or a left edge.
-   */
-  coverage(k: number): number {
-    const isTopOrLeft = this.edgePerX[k] > 0 || (this.edgePerX[k] === 0 && this.edgePerY[k] > 0);
-    return Math.floor((this.edge[k] - (isTopOrLeft ? 0 : 1)) / SUBPIXELS);
   }
 }

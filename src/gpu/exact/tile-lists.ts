@@ -1,4 +1,3 @@
-import { clamp } from '../../core/math.ts';
 import type { Size } from '../../image/picture.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 
@@ -43,19 +42,23 @@ export function tilesAlong(pixels: number): number {
 /** Trying so few samples costs less than the record of a triangle that turns out to cover none. */
 const MOST_SAMPLES_TRIED = 16;
 
-function coversSample(triangle: ScreenTriangle, coverage0: number, coverage1: number, coverage2: number): boolean {
-  const { edgePerX, edgePerY } = triangle;
-  for (let y = 0; y <= triangle.bottom - triangle.top; y++) {
-    for (let x = 0; x <= triangle.right - triangle.left; x++) {
+function coversSample({ left, top, right, bottom, coverage, edgePerX, edgePerY }: ScreenTriangle): boolean {
+  for (let y = 0; y <= bottom - top; y++) {
+    for (let x = 0; x <= right - left; x++) {
       if (
-        coverage0 + edgePerX[0] * x + edgePerY[0] * y >= 0 &&
-        coverage1 + edgePerX[1] * x + edgePerY[1] * y >= 0 &&
-        coverage2 + edgePerX[2] * x + edgePerY[2] * y >= 0
+        coverage[0] + edgePerX[0] * x + edgePerY[0] * y >= 0 &&
+        coverage[1] + edgePerX[1] * x + edgePerY[1] * y >= 0 &&
+        coverage[2] + edgePerX[2] * x + edgePerY[2] * y >= 0
       )
         return true;
     }
   }
   return false;
+}
+
+/** `Math.max(x, 0)` without a branch. */
+function positive(x: number): number {
+  return (x + Math.abs(x)) / 2;
 }
 
 /** For each tile the triangles that may touch it, in drawing order. */
@@ -67,69 +70,83 @@ export class TileLists {
   #lengths = new Int32Array(0);
   #columns = 0;
   #count = 0;
-  #longest = 0;
+  #hasFullTile = false;
 
   start({ width, height }: Size): void {
     this.#columns = tilesAlong(width);
     this.#lengths = new Int32Array(this.#columns * tilesAlong(height));
     this.#count = 0;
-    this.#longest = 0;
+    this.#hasFullTile = false;
   }
 
   /** Whether one more triangle might not fit. */
   get isFull(): boolean {
-    return this.#longest === MAX_ENTRIES_PER_TILE || this.#count + this.#lengths.length > MAX_ENTRIES;
+    return this.#hasFullTile || this.#count + this.#lengths.length > MAX_ENTRIES;
   }
 
   /** False when the triangle touches no tile. */
   add(triangle: ScreenTriangle, row: number): boolean {
-    const { left, top, right, bottom, edgePerX, edgePerY } = triangle;
+    const { left, top, right, bottom } = triangle;
+    if ((right - left + 1) * (bottom - top + 1) <= MOST_SAMPLES_TRIED && !coversSample(triangle)) return false;
     const countBefore = this.#count;
-    const coverage0 = triangle.coverage(0);
-    const coverage1 = triangle.coverage(1);
-    const coverage2 = triangle.coverage(2);
-    const isSmall = (right - left + 1) * (bottom - top + 1) <= MOST_SAMPLES_TRIED;
-    if (isSmall && !coversSample(triangle, coverage0, coverage1, coverage2)) return false;
-    // The most that an edge function gains from a tile's first pixel.
-    const reach0 = (TILE - 1) * (Math.max(edgePerX[0], 0) + Math.max(edgePerY[0], 0));
-    const reach1 = (TILE - 1) * (Math.max(edgePerX[1], 0) + Math.max(edgePerY[1], 0));
-    const reach2 = (TILE - 1) * (Math.max(edgePerX[2], 0) + Math.max(edgePerY[2], 0));
-    for (let y = top - (top % TILE); y <= bottom; y += TILE) {
-      for (let x = left - (left % TILE); x <= right; x += TILE) {
-        const edge0 = coverage0 + edgePerX[0] * (x - left) + edgePerY[0] * (y - top);
-        const edge1 = coverage1 + edgePerX[1] * (x - left) + edgePerY[1] * (y - top);
-        const edge2 = coverage2 + edgePerX[2] * (x - left) + edgePerY[2] * (y - top);
-        if (edge0 + reach0 < 0 || edge1 + reach1 < 0 || edge2 + reach2 < 0) continue;
-        const tile = ((y * this.#columns + x) / TILE) | 0;
-        const at = 4 * this.#count;
-        this.#entries[at] = clamp(edge0, -FAR_FROM_EDGE, FAR_FROM_EDGE);
-        this.#entries[at + 1] = clamp(edge1, -FAR_FROM_EDGE, FAR_FROM_EDGE);
-        this.#entries[at + 2] = clamp(edge2, -FAR_FROM_EDGE, FAR_FROM_EDGE);
-        this.#entries[at + 3] = row;
-        this.#tileOfEntry[this.#count++] = tile;
-        this.#longest = Math.max(this.#longest, ++this.#lengths[tile]);
-      }
-    }
+    for (let y = top - (top % TILE); y <= bottom; y += TILE) this.#addTileRow(triangle, y, row);
     return this.#count > countBefore;
+  }
+
+  #addTileRow({ left, top, right, coverage, edgePerX, edgePerY }: ScreenTriangle, y: number, row: number): void {
+    const entries = this.#entries;
+    const lengths = this.#lengths;
+    const firstX = left - (left % TILE);
+    const [step0, step1, step2] = [TILE * edgePerX[0], TILE * edgePerX[1], TILE * edgePerX[2]];
+    // Below these, an edge function stays negative all through a tile.
+    const least0 = -(TILE - 1) * (positive(edgePerX[0]) + positive(edgePerY[0]));
+    const least1 = -(TILE - 1) * (positive(edgePerX[1]) + positive(edgePerY[1]));
+    const least2 = -(TILE - 1) * (positive(edgePerX[2]) + positive(edgePerY[2]));
+    let edge0 = coverage[0] + edgePerX[0] * (firstX - left) + edgePerY[0] * (y - top);
+    let edge1 = coverage[1] + edgePerX[1] * (firstX - left) + edgePerY[1] * (y - top);
+    let edge2 = coverage[2] + edgePerX[2] * (firstX - left) + edgePerY[2] * (y - top);
+    let count = this.#count;
+    let tile = ((y * this.#columns + firstX) / TILE) | 0;
+    for (let x = firstX; x <= right; x += TILE, tile++, edge0 += step0, edge1 += step1, edge2 += step2) {
+      if (edge0 < least0 || edge1 < least1 || edge2 < least2) continue;
+      entries[4 * count] = Math.min(edge0, FAR_FROM_EDGE);
+      entries[4 * count + 1] = Math.min(edge1, FAR_FROM_EDGE);
+      entries[4 * count + 2] = Math.min(edge2, FAR_FROM_EDGE);
+      entries[4 * count + 3] = row;
+      this.#tileOfEntry[count++] = tile;
+      if (++lengths[tile] === MAX_ENTRIES_PER_TILE) this.#hasFullTile = true;
+    }
+    this.#count = count;
   }
 
   /** Empties the lists. Returns their entries tile by tile, and for each tile a row with its first entry and its end. */
   take(): { tiles: Int32Array; entries: Int32Array } {
-    const lengths = this.#lengths;
-    const entries = this.#entries;
     const sorted = this.#sorted.subarray(0, 4 * this.#count);
-    const tiles = new Int32Array(4 * lengths.length);
-    for (let tile = 0, first = 0; tile < lengths.length; first += lengths[tile++]) {
-      tiles[4 * tile] = first;
-      tiles[4 * tile + 1] = first;
-    }
-    for (let entry = 0; entry < this.#count; entry++) {
-      const place = tiles[4 * this.#tileOfEntry[entry] + 1]++;
-      for (let k = 0; k < 4; k++) sorted[4 * place + k] = entries[4 * entry + k];
-    }
-    lengths.fill(0);
+    const tiles = emptyRanges(this.#lengths);
+    sortByTile(this.#entries, this.#tileOfEntry, tiles, sorted);
+    this.#lengths.fill(0);
     this.#count = 0;
-    this.#longest = 0;
+    this.#hasFullTile = false;
     return { tiles, entries: sorted };
+  }
+}
+
+/** For each tile a row that holds twice the place where its entries will start. */
+function emptyRanges(lengths: Int32Array): Int32Array {
+  const tiles = new Int32Array(4 * lengths.length);
+  for (let tile = 0, first = 0; tile < lengths.length; first += lengths[tile++]) {
+    tiles[4 * tile] = first;
+    tiles[4 * tile + 1] = first;
+  }
+  return tiles;
+}
+
+function sortByTile(entries: Int32Array, tileOfEntry: Int32Array, tiles: Int32Array, sorted: Int32Array): void {
+  for (let from = 0; from < sorted.length; from += 4) {
+    const to = 4 * tiles[4 * tileOfEntry[from >> 2] + 1]++;
+    sorted[to] = entries[from];
+    sorted[to + 1] = entries[from + 1];
+    sorted[to + 2] = entries[from + 2];
+    sorted[to + 3] = entries[from + 3];
   }
 }
