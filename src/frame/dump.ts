@@ -1,6 +1,6 @@
 import { remember } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
-import { IDENTITY } from '../core/math.ts';
+import { IDENTITY, type Mat4 } from '../core/math.ts';
 import { combinerName, combinerSteps, formulaText } from './combiner.ts';
 import { DUMP_SCHEMA, type Dump, type DumpDraw, type DumpPipeline, type DumpTexture } from './dump-schema.ts';
 import type { Draw, Frame, Stage, View } from './frame.ts';
@@ -55,12 +55,21 @@ export interface DescribedFrame {
 
 const NO_CAMERA = { eye: null, forward: null, right: null, up: null, near: null, far: null, fov: null };
 
-export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets']): Dump {
+export function dumpOf(described: DescribedFrame, targets: Dump['targets']): Dump {
+  return dumpWith(described, targets, describeDraw);
+}
+
+/** A dump whose draws are whatever `describe` makes of each draw and its pipeline's key. */
+export function dumpWith<Entry>(
+  { frame, facts }: DescribedFrame,
+  targets: Dump['targets'],
+  describe: (draw: Draw, key: number) => Entry,
+): Omit<Dump, 'draws'> & { draws: Entry[] } {
   const { eye, forward, right, up, near, far, fov } = facts.camera ?? NO_CAMERA;
   const { width, height, clearColor, colorFormat, depthBits, offscreen, draws } = frame;
   const pipelines = new Map<Pipeline, DumpPipeline>();
   const describedDraws = draws.map((draw) =>
-    describeDraw(draw, remember(pipelines, draw.pipeline, () => describePipeline(draw.pipeline)).key),
+    describe(draw, remember(pipelines, draw.pipeline, () => describePipeline(draw.pipeline)).key),
   );
   const pipelinesByKey = new Map([...pipelines.values()].map((pipeline) => [pipeline.key, pipeline]));
   return {
@@ -131,14 +140,13 @@ export function describePipeline(pipeline: Pipeline): DumpPipeline {
 const sharedHashes = new WeakMap<object, string>();
 
 /** Geometry outlives a frame and never changes, so each array is hashed once. */
-function sharedHash(array: NodeJS.ArrayBufferView): string {
+export function sharedHash(array: NodeJS.ArrayBufferView): string {
   return remember(sharedHashes, array, () => hashOf(array));
 }
 
 /** State that few draws have is written only for those, which keeps the lines short. */
-function describeDraw(draw: Draw, key: number): DumpDraw {
+export function describeDraw(draw: Draw, key: number): DumpDraw {
   const { object, part, sortKey, material, materialPhase, firstIndex } = draw.label;
-  const isIdentity = draw.world.every((value, i) => value === IDENTITY[i]);
   const combiner = combinerName(draw.combiner);
   const readsFactor = combiner === 'custom' && formulaText(draw.combiner).includes('factor');
   return {
@@ -155,7 +163,7 @@ function describeDraw(draw: Draw, key: number): DumpDraw {
     material,
     materialPhase,
     matrices: {
-      world: isIdentity ? null : draw.world.filter((_, i) => i % 4 !== 3),
+      world: describeWorld(draw.world),
       view: draw.view.name,
     },
     fogColor: [...draw.fogColor],
@@ -171,7 +179,11 @@ function describeDraw(draw: Draw, key: number): DumpDraw {
   };
 }
 
-function describeStage(stage: Stage, index: number): DumpTexture {
+export function describeWorld(world: Mat4): number[] | null {
+  return world.every((value, i) => value === IDENTITY[i]) ? null : world.filter((_, i) => i % 4 !== 3);
+}
+
+export function describeStage(stage: Stage, index: number): DumpTexture {
   const { texture, filter, address, addressV = address, uvSet, bumpMatrix } = stage;
   return {
     name: texture === 'offscreen' ? OFFSCREEN_TEXTURE : texture.name,

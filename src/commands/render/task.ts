@@ -10,6 +10,7 @@ import { listText } from '../../core/wording.ts';
 import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
+import { dumpText } from '../../frame/dump-text.ts';
 import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
@@ -57,7 +58,7 @@ interface DrawnFrame extends SourceFrame {
   readonly count: number;
   readonly drawing: Drawing | null;
   /** Made when it is first asked for. */
-  dump(): Dump;
+  targets(): Dump['targets'];
 }
 
 /** Draws every frame of one source, and writes its files. */
@@ -73,9 +74,9 @@ export async function renderTask(job: RenderJob): Promise<RenderResult> {
     await reportProgress({ done: position, total: count });
     const raster = options.raster ?? source.raster;
     const drawing = options.image === false ? null : await drawPixels(frame.frame, { ...options, raster });
-    const dump = once(() => dumpOf(frame, drawing && targetHashes(drawing.rendered, drawing.raster)));
+    const targets = once(() => drawing && targetHashes(drawing.rendered, drawing.raster));
     mission = frame.facts.mission?.path ?? '';
-    frames.push(await writeFrame(job, { ...frame, position: position++, count, drawing, dump }, notes));
+    frames.push(await writeFrame(job, { ...frame, position: position++, count, drawing, targets }, notes));
   }
   return { name, mission, frames, warnings: source.warnings, notes };
 }
@@ -90,16 +91,16 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
   });
 
   const listPath = join(job.out, job.name + LIST_ENDING);
-  const dumpText = position === 0 ? String(contents.dump ?? formatRecord(drawn.dump())) : '';
+  const firstDump = position === 0 ? String(contents.dump ?? dumpText(drawn, drawn.targets())) : '';
   const written = new Set(outputs.map(({ path }) => foldName(path)));
   const unwritten = (): string[] => job.earlier.filter((path) => !written.has(foldName(path)));
-  const stale = position === 0 ? staleFiles(unwritten(), { stem, dumpText, listPath }) : [];
+  const stale = position === 0 ? staleFiles(unwritten(), { stem, dumpText: firstDump, listPath }) : [];
   changeFiles([...outputs, ...readbacksOf(job, drawn)]);
   // The old list goes last, so that it still vouches for a file that could not be removed.
   removeFiles([...stale, ...(position === 0 && isList(listPath) ? [listPath] : [])]);
   if (job.options.dump === false) {
     const lines = outputs.map(({ path, content }) => listLine(path, content));
-    appendToFile(listPath, (position === 0 ? listHeading(dumpText) : '') + lines.join(''));
+    appendToFile(listPath, (position === 0 ? listHeading(firstDump) : '') + lines.join(''));
   }
   const saved = stale.filter((path) => !['png', 'dump'].includes(splitEnding(path)?.role ?? ''));
   if (saved.length > 0) notes.push(`removed what an earlier run saved of another frame: ${listText(saved)}`);
@@ -117,17 +118,19 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
 
 async function contentsOf(
   { path, options: { dump: wantsDump = true, saveSample, saveCapture, bundle } }: RenderJob,
-  { frame, facts, sample, drawing, dump }: DrawnFrame,
+  { frame, facts, sample, drawing, targets }: DrawnFrame,
 ): Promise<{ [Role in FileRole]?: Uint8Array | string }> {
   if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
   const { camera, clocks, mission } = facts;
   if (saveCapture && !camera) throw noCameraError(path, { frame, facts }, '--save-capture has nothing to save');
   const plan = { size: frame, viewport: viewportOf({ frame, facts }), clocks, missionPath: mission?.path ?? null };
   return {
-    dump: wantsDump ? formatRecord(dump()) : undefined,
+    dump: wantsDump ? dumpText({ frame, facts }, targets()) : undefined,
     sample: saveSample && sample ? formatSample(sample) : undefined,
     capture: saveCapture && camera ? formatRecord(captureFileOf({ camera, ...plan })) : undefined,
-    bundle: bundle ? (await import('../../frame/bundle.ts')).writeBundle(frame, dump()) : undefined,
+    bundle: bundle
+      ? (await import('../../frame/bundle.ts')).writeBundle(frame, dumpOf({ frame, facts }, targets()))
+      : undefined,
     png: drawing ? encodePng(drawing.rendered.picture) : undefined,
   };
 }
