@@ -20,7 +20,6 @@ import {
   roughShift,
 } from '../image/align.ts';
 import { joinMasks } from '../image/mask.ts';
-import { LEAST_MOVE } from '../image/placement-fit.ts';
 import { resample } from '../image/resample.ts';
 import { cameraClaim } from './claims.ts';
 import type { Drawn } from './redraw.ts';
@@ -29,8 +28,11 @@ import { changeOf, type Hypothesis, inFramePlace, type Search, suppose } from '.
 const POINTS = 4000;
 const STEPS = 30;
 const MOST_DRAWS = 6;
-/** In pixels. A step that moves the picture less is the last, and a number that moves it less is left at 0. */
-const SETTLED = 0.02;
+/** In pixels. A step that moves the picture less is not taken. */
+const LEAST_FIRST_STEP = 0.09;
+const LEAST_STEP = 0.005;
+/** In pixels. Rounding a number may move the picture so far, and leaving it out so far. */
+const ROUNDING = 0.01;
 const NEEDLESS = 0.04;
 /** A turn and a move can nearly cancel, so the first draws make do with as few numbers as come near. */
 const SPARING_DRAWS = 3;
@@ -47,7 +49,8 @@ const NONE: Numbers = [0, 0, 0, 0, 0, 0, 0];
 
 export async function searchCamera(search: Search, now: Hypothesis): Promise<Hypothesis> {
   const { fit } = now;
-  if (!canAlign(fit.expected)) return now;
+  // A turn can always imitate half a pixel, and is the less likely cause of just that much.
+  if (!canAlign(fit.expected) || fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5)) return now;
   const { flip, shift: [right, down] = [0, 0] } = fit.adjustments;
   const { expected, mask } = inFramePlace({ ...fit, adjustments: { flip } }, fit.mask);
   const to = detailOf(expected);
@@ -83,16 +86,11 @@ export async function searchCamera(search: Search, now: Hypothesis): Promise<Hyp
     );
     const moves = next.map((value, at) => value - numbers[at]);
     const pixels = imitate(flowOf(motions, moves), [], step.points).miss;
-    if (
-      step.mismatch > MOST_MISMATCH ||
-      pixels < (draws === 0 && others.length === now.claims.length ? LEAST_MOVE / 2 : SETTLED / 4)
-    )
-      break;
-    if (
-      Math.abs(next[6] - numbers[6]) * RADIANS_PER_DEGREE >
-      0.5 * Math.min(drawn.camera.fov, Math.PI - drawn.camera.fov)
-    )
-      break;
+    const isFirstStep = draws === 0 && others.length === now.claims.length;
+    const { fov } = drawn.camera;
+    const isAstray =
+      step.mismatch > MOST_MISMATCH || Math.abs(moves[6]) * RADIANS_PER_DEGREE > Math.min(fov, Math.PI - fov) / 2;
+    if (isAstray || !(pixels >= (isFirstStep ? LEAST_FIRST_STEP : LEAST_STEP))) break;
     [numbers, shift] = [next, step.shift];
     drawn = await search.redraw.draw(changeOf([...others, cameraClaim(correctionOf(numbers, search))]));
   }
@@ -194,7 +192,7 @@ function simplified(
     const amount = best.amounts[best.kept.indexOf(at)] ?? 0;
     const pixelsPerUnit = imitate(motions[at], [], points).miss;
     const roundings = [1, 2, 3, 4].map((decimals) => Number(amount.toFixed(decimals)) + 0);
-    return roundings.find((rounded) => Math.abs(rounded - amount) * pixelsPerUnit < SETTLED / 2) ?? roundings[3];
+    return roundings.find((rounded) => Math.abs(rounded - amount) * pixelsPerUnit < ROUNDING) ?? roundings[3];
   });
 }
 

@@ -1,4 +1,4 @@
-import { byName, sumOf } from '../core/collections.ts';
+import { byName, remember, sumOf } from '../core/collections.ts';
 import { levelsText, percentText } from '../core/wording.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { PicturePair } from '../image/metrics.ts';
@@ -46,6 +46,18 @@ export function errorByCause(pair: PicturePair, owners: ArrayLike<number>, draws
       signedError: signedError[owner],
     })),
   );
+}
+
+/** For each pixel a number that it shares with all others of the same pass and object. */
+export function thingsOf(
+  owners: Int32Array,
+  draws: readonly { readonly pass: string; readonly object: string }[],
+): Int32Array {
+  const numbers = new Map<string, number>();
+  const ofDraws = draws.map(({ pass, object }) => remember(numbers, `${pass} ${object}`, () => numbers.size));
+  const things = new Int32Array(owners.length);
+  for (let pixel = 0; pixel < things.length; pixel++) things[pixel] = owners[pixel] < 0 ? -1 : ofDraws[owners[pixel]];
+  return things;
 }
 
 export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | undefined {

@@ -6,8 +6,14 @@ import type { Overlay } from '../image/overlay-fit.ts';
 import { rectText } from '../image/picture.ts';
 import type { BlurKind } from '../image/resample.ts';
 import { TONE_NAMES } from '../image/tone-fit.ts';
+import type { CaseOptions } from '../source/options.ts';
 import type { FindingKind } from './findings.ts';
-import type { SceneChange } from './redraw.ts';
+
+/** Options that draw another scene. Lists and rules add to those of the case, and the others replace its own. */
+export type SceneChange = Pick<
+  CaseOptions,
+  'turnCamera' | 'moveCamera' | 'widenCamera' | 'atmosphereSeconds' | 'hideObjects' | 'moveObjects' | 'rules'
+>;
 
 export interface Claim {
   readonly kind: FindingKind;
@@ -27,6 +33,17 @@ const BLURS: Record<BlurKind, (size: string) => string> = {
 };
 
 const DEPTHS = { truncated: 'with the low bits cut off', rounded: 'rounded and not dithered', dithered: 'dithered' };
+
+export function joinChanges<First extends SceneChange>(first: First, second: SceneChange): First {
+  const { hideObjects, moveObjects, rules } = second;
+  return {
+    ...first,
+    ...second,
+    ...(hideObjects && { hideObjects: [...(first.hideObjects ?? []), ...hideObjects] }),
+    ...(moveObjects && { moveObjects: [...(first.moveObjects ?? []), ...moveObjects] }),
+    ...(rules && { rules: { ...first.rules, ...rules } }),
+  };
+}
 
 /** One for each thing in `found` that is not in `given`. */
 export function adjustmentClaims(found: Adjustments, given: Adjustments): Claim[] {

@@ -1,7 +1,8 @@
 /** Finds where an object stands in the target, by sliding its own pixels, each at its own depth, over the picture. */
 import { align, canAlign, detailOf, type Motion } from '../image/align.ts';
-import { differenceMap, distance, noiseCeiling, wordsOf } from '../image/evidence.ts';
+import { differenceMap, distance, noiseCeiling } from '../image/evidence.ts';
 import type { PicturePair } from '../image/metrics.ts';
+import { wordsOf } from '../image/picture.ts';
 import type { Drawn } from './redraw.ts';
 
 /** In the world. */

@@ -5,10 +5,11 @@ import { meanErrorOf, wrongParts } from '../image/evidence.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture } from '../image/picture.ts';
 import { type Grid, resample } from '../image/resample.ts';
-import { phaseClaim } from './claims.ts';
+import { numbersIn } from '../image/tone-fit.ts';
+import { joinChanges, phaseClaim, type SceneChange } from './claims.ts';
 import { descend, errorDespiteTone, type PhaseError, proberOf, sweepDay } from './phase-fit.ts';
-import { joinChanges } from './redraw.ts';
-import { changeOf, type Hypothesis, inFramePlace, isBorneOut, type Search, suppose } from './search.ts';
+import { fitPicture } from './picture-fit.ts';
+import { changeOf, gainOf, type Hypothesis, inFramePlace, isBorneOut, type Search, suppose } from './search.ts';
 
 /** Sketches are compared in so many blocks across, since their fine detail is not that of the frame. */
 const BLOCKS_ACROSS = 32;
@@ -16,6 +17,7 @@ const BLOCKS_ACROSS = 32;
 const LEAST_WRONG_PARTS = 0.25;
 /** Some hour nearly always fits a little better, whatever is wrong. */
 const LEAST_GAIN = 0.1;
+const LEAST_LEVELS = 0.02;
 const FINER_STEPS = 6;
 const SKETCH_PRECISION_SECONDS = 2;
 const NEAR_SECONDS = 2;
@@ -25,8 +27,7 @@ export async function searchPhase(search: Search, now: Hypothesis): Promise<Hypo
   const { redraw } = search;
   if (redraw.day.seconds <= 0) return now;
   const others = now.claims.filter(({ kind }) => kind !== 'phase');
-  const at = (atmosphereSeconds: number): ReturnType<typeof changeOf> =>
-    joinChanges(changeOf(others), { atmosphereSeconds });
+  const at = (atmosphereSeconds: number): SceneChange => joinChanges(changeOf(others), { atmosphereSeconds });
   const { expected, mask } = inFramePlace(now.fit, now.fit.mask);
   const { blur } = now.fit.adjustments;
   const given = without(search.target.adjustments, 'flip', 'shift', 'blur', 'colourDepth');
@@ -40,7 +41,9 @@ export async function searchPhase(search: Search, now: Hypothesis): Promise<Hypo
   const phase = changeOf(now.claims).atmosphereSeconds ?? redraw.day.phase;
   let { swapRedBlue } = now.fit.adjustments;
   let starts: number[] = [];
-  if (wrongParts(now.fit) >= LEAST_WRONG_PARTS) {
+  // A tone of many numbers, or one that holds only in part, may be another hour's light.
+  const firm = fitPicture(search.target, now.drawn);
+  if (wrongParts(firm) >= LEAST_WRONG_PARTS || numbersIn(firm.adjustments) > Math.max(2, numbersIn(given))) {
     const blocks = { expected: inBlocks(expected), mask: mask && maskInBlocks(mask, expected) };
     const wantsSwap = new Map<number, boolean>();
     const sketched = proberOf(redraw.day.seconds, async (seconds) => {
@@ -72,7 +75,7 @@ export async function searchPhase(search: Search, now: Hypothesis): Promise<Hypo
   const { seconds } = rounded.meanError <= 1.01 * best.meanError ? rounded : best;
   const next = await suppose(search, [...others, phaseClaim(seconds, redraw.day.phase)]);
   const isRefinement = others.length < now.claims.length && meanErrorOf(next.fit) < meanErrorOf(now.fit);
-  return isRefinement || isBorneOut(now, next, LEAST_GAIN) ? next : now;
+  return isRefinement || (isBorneOut(now, next, LEAST_GAIN) && gainOf(now, next) > LEAST_LEVELS) ? next : now;
 }
 
 function blockGrid({ width, height }: Picture, rowCount: number = Math.ceil((BLOCKS_ACROSS * height) / width)): Grid {

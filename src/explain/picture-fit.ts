@@ -1,17 +1,19 @@
 /** All that two pictures alone can tell. */
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
-import { fitAdjustments, without } from '../image/adjustment-fit.ts';
+import { fitAdjustments } from '../image/adjustment-fit.ts';
 import { meanErrorOf } from '../image/evidence.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import type { PicturePair } from '../image/metrics.ts';
-import { fitOverlay, type Overlay } from '../image/overlay-fit.ts';
+import { fitOverlay, type Overlay, type OverlayClues } from '../image/overlay-fit.ts';
 import type { Picture } from '../image/picture.ts';
-import { fitPlacement, type Placement } from '../image/placement-fit.ts';
-import { resample } from '../image/resample.ts';
+import { fitPlacement } from '../image/placement-fit.ts';
+import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
 
 /** An overlay must remove this share of the error that there would be without it. */
 const LEAST_OVERLAY_GAIN = 0.03;
+/** Edges that lie off leave slivers, and some of those look painted. */
+const LEAST_GAIN_IF_WARPED = 0.12;
 
 /** The picture to be explained, and what the user has settled about it. */
 export interface Target {
@@ -21,6 +23,13 @@ export interface Target {
   readonly adjustments: Adjustments;
   /** All that is painted over it is known and masked, so no overlay is looked for. */
   readonly isUnpainted?: boolean;
+}
+
+/** The picture that is adjusted to match the target. */
+export interface Model {
+  readonly picture: Picture;
+  /** For each pixel a number for its pass and object, where those are known. */
+  things?(): Int32Array | undefined;
 }
 
 /** The target is `expected`. The other picture, with all that was found applied, is `actual`. */
@@ -35,43 +44,44 @@ export interface PictureFit extends PicturePair {
 }
 
 /** `isTentative` is as in `fitAdjustments`. */
-export function fitPicture(target: Target, picture: Picture, isTentative: boolean = false): PictureFit {
+export function fitPicture(target: Target, { picture, things }: Model, isTentative: boolean = false): PictureFit {
   const { picture: expected, adjustments: given } = target;
   const pair = { expected, actual: picture, mask: target.mask };
   const isPlaced = given.flip !== undefined && given.shift !== undefined;
-  const { moves, isWarped } = isPlaced ? { moves: {}, isWarped: false } : placementOf(pair, given);
+  const { moves, isWarped } = isPlaced ? { moves: {}, isWarped: false } : fitPlacement(pair, given);
   const settled = { ...moves, ...given };
   const bareMask = maskUncovered(target.mask, expected, settled);
   const fitWithout = (overlay?: Overlay): Adjustments =>
     fitAdjustments({ ...pair, mask: joinMasks(target.mask, overlay?.mask) }, settled, isTentative);
 
+  let moved: Int32Array | undefined;
+  const clues = {
+    isShifted: settled.shift !== undefined,
+    things() {
+      const own = moved ? undefined : things?.();
+      moved ??= own && moveValues(own, expected, settled);
+      return moved;
+    },
+  };
+
+  const leastGain = isWarped ? LEAST_GAIN_IF_WARPED : LEAST_OVERLAY_GAIN;
   let adjustments = fitWithout();
   let actual = adjustPicture(picture, adjustments, expected);
-  let overlay = target.isUnpainted ? undefined : overlayOf({ expected, actual, mask: bareMask }, settled);
+  let overlay = target.isUnpainted ? undefined : overlayOf({ expected, actual, mask: bareMask }, clues, leastGain);
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
   if (again && JSON.stringify(again) !== JSON.stringify(adjustments)) {
     adjustments = again;
     actual = adjustPicture(picture, adjustments, expected);
-    overlay = overlayOf({ expected, actual, mask: bareMask }, settled);
+    overlay = overlayOf({ expected, actual, mask: bareMask }, clues, leastGain);
   }
   const claims = [...adjustmentClaims(adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
   return { expected, actual, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, adjustments, isWarped };
 }
 
-/** A turned camera is not a shift, so a warped picture gets none. */
-function placementOf(pair: PicturePair, given: Adjustments): Placement {
-  let placement = fitPlacement(pair);
-  // A sharp picture aligns badly with a blurred one, and may only seem warped.
-  const blur = placement.isWarped && fitAdjustments(pair, { ...placement.moves, ...given }).blur;
-  if (blur) placement = fitPlacement({ ...pair, actual: resample(pair.actual, { blur }) });
-  return placement.isWarped ? { ...placement, moves: without(placement.moves, 'shift') } : placement;
-}
-
-function overlayOf(pair: PicturePair, { shift }: Adjustments): Overlay | undefined {
-  const overlay = fitOverlay(pair, shift !== undefined);
+function overlayOf(pair: PicturePair, clues: OverlayClues, leastGain: number): Overlay | undefined {
+  const overlay = fitOverlay(pair, clues);
   const mask = joinMasks(pair.mask, overlay?.mask);
-  const helps =
-    overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - LEAST_OVERLAY_GAIN) * meanErrorOf(pair);
+  const helps = overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - leastGain) * meanErrorOf(pair);
   return helps ? overlay : undefined;
 }

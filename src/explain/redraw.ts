@@ -2,16 +2,10 @@
 import type { CameraFacts } from '../frame/dump.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture } from '../image/picture.ts';
-import type { CaseOptions } from '../source/options.ts';
+import type { SceneChange } from './claims.ts';
+import type { Model } from './picture-fit.ts';
 
-/** Options that draw another scene. Lists and rules add to those of the case, and the others replace its own. */
-export type SceneChange = Pick<
-  CaseOptions,
-  'turnCamera' | 'moveCamera' | 'widenCamera' | 'atmosphereSeconds' | 'hideObjects' | 'moveObjects' | 'rules'
->;
-
-export interface Drawn {
-  readonly picture: Picture;
+export interface Drawn extends Model {
   readonly camera: CameraFacts;
   /** For each pixel, 1 over its distance along the view. The sky has 0. */
   nearness(): Float32Array;
@@ -34,15 +28,4 @@ export interface Redraw {
   draw(change: SceneChange): Promise<Drawn>;
   /** A small, quick picture. */
   sketch(change: SceneChange): Promise<Picture>;
-}
-
-export function joinChanges<First extends SceneChange>(first: First, second: SceneChange): First {
-  const { hideObjects, moveObjects, rules } = second;
-  return {
-    ...first,
-    ...second,
-    ...(hideObjects && { hideObjects: [...(first.hideObjects ?? []), ...hideObjects] }),
-    ...(moveObjects && { moveObjects: [...(first.moveObjects ?? []), ...moveObjects] }),
-    ...(rules && { rules: { ...first.rules, ...rules } }),
-  };
 }

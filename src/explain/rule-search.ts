@@ -2,6 +2,7 @@
 import { adjustPicture } from '../image/adjust.ts';
 import { without } from '../image/adjustment-fit.ts';
 import { confirmation, meanErrorOf } from '../image/evidence.ts';
+import type { Picture } from '../image/picture.ts';
 import { ruleClaim } from './claims.ts';
 import { changeOf, gainOf, type Hypothesis, isBorneOut, isSettled, type Search, suppose } from './search.ts';
 
@@ -17,13 +18,15 @@ export async function searchRules(search: Search, start: Hypothesis): Promise<Hy
     let best: { next: Hypothesis; gain: number } | undefined;
     // `build` only sets other rules, so it comes last, and loses to one of them that does as well alone.
     for (const rules of untried.toSorted((a, b) => Number('build' in a) - Number('build' in b))) {
-      if (chosen.some((name) => name in rules) || !search.mayGoOn()) continue;
+      // However dear the other searches were, every value is tried once.
+      if (chosen.some((name) => name in rules) || (now !== start && !search.mayGoOn())) continue;
       const claims = [...now.claims, ruleClaim(rules)];
       const { picture } = await search.redraw.draw(changeOf(claims));
       // A rule may show only once another has changed, as dither does at 16 bits.
       const shows = Buffer.compare(picture.pixels, now.drawn.picture.pixels) !== 0;
-      if (!shows || isPromising(now, picture)) stillOpen.push(rules);
-      if (!shows || stillOpen.at(-1) !== rules) continue;
+      if (shows && !isPromising(now, picture)) continue;
+      stillOpen.push(rules);
+      if (!shows) continue;
       const next = await suppose(search, claims);
       const gain = gainOf(now, next);
       if (isBorneOut(now, next) && gain > (best?.gain ?? 0)) best = { next, gain };
@@ -36,7 +39,7 @@ export async function searchRules(search: Search, start: Hypothesis): Promise<Hy
 }
 
 /** The rule may be what was taken for a blur. */
-function isPromising({ fit }: Hypothesis, picture: Hypothesis['drawn']['picture']): boolean {
+function isPromising({ fit }: Hypothesis, picture: Picture): boolean {
   const guesses = [fit.adjustments, ...(fit.adjustments.blur ? [without(fit.adjustments, 'blur')] : [])];
   const pair = { ...fit, mask: fit.bareMask };
   return guesses.some((each) => confirmation(pair, adjustPicture(picture, each, fit.expected)) > WORTH_A_FIT);

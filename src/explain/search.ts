@@ -3,9 +3,9 @@ import { confirmation, differenceMap, meanErrorOf } from '../image/evidence.ts';
 import { type Mask, sharedMask } from '../image/mask.ts';
 import type { Picture } from '../image/picture.ts';
 import { resample } from '../image/resample.ts';
-import type { Claim } from './claims.ts';
+import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { fitPicture, type PictureFit, type Target } from './picture-fit.ts';
-import { type Drawn, joinChanges, type Redraw, type SceneChange } from './redraw.ts';
+import type { Drawn, Redraw } from './redraw.ts';
 
 /** See `confirmation`. A true change reaches 1 on a clean picture, and noise takes some of that away. */
 const LEAST_CONFIRMATION = 0.5;
@@ -33,7 +33,7 @@ export function changeOf(claims: readonly Claim[]): SceneChange {
 
 export async function suppose({ target, redraw }: Search, claims: readonly Claim[]): Promise<Hypothesis> {
   const drawn = await redraw.draw(changeOf(claims));
-  return { claims, drawn, fit: fitPicture(target, drawn.picture, true) };
+  return { claims, drawn, fit: fitPicture(target, drawn, true) };
 }
 
 /** How much lower the error is, on the pixels that one of the two shows. A mask must not hide the harm that a change does. */

@@ -2,8 +2,9 @@
  * What may have happened to a picture after it was drawn, done to another picture so that the two can be compared. The
  * browser runs this too, so it imports nothing of Node.
  */
+import { remember } from '../core/collections.ts';
 import type { Mask } from './mask.ts';
-import type { Picture, Size } from './picture.ts';
+import { type Picture, type Size, wordsOf } from './picture.ts';
 import { type Resampling, resample } from './resample.ts';
 
 export const COLOUR_DEPTHS = ['truncated', 'rounded', 'dithered'] as const;
@@ -45,19 +46,16 @@ export function adjustPicture(picture: Picture, adjustments: Adjustments, other:
 export function recolor(picture: Picture, adjustments: Adjustments, other: Picture): Picture {
   const { swapRedBlue, gamma, gain, offset, colourDepth } = adjustments;
   if (!swapRedBlue && !colourDepth && (gamma ?? gain ?? offset) === undefined) return picture;
-  const pixels = new Uint8Array(picture.pixels.length).fill(255);
-  for (let channel = 0; channel < 3; channel++) {
-    const from = picture.pixels.subarray(swapRedBlue ? 2 - channel : channel);
-    const curve = toneCurve(adjustments, channel);
-    const to = pixels.subarray(channel);
-    if (colourDepth) mapPairs(from, other.pixels.subarray(channel), depthTable(curve, colourDepth, channel), to);
-    else mapLevels(from, curve, to);
-  }
-  return { width: picture.width, height: picture.height, pixels };
+  const isShared = ![gamma, gain, offset].some(Array.isArray);
+  const first = toneCurve(adjustments, 0);
+  const curves = [first, ...[1, 2].map((channel) => (isShared ? first : toneCurve(adjustments, channel)))];
+  const tables = colourDepth ? curves.map((curve, channel) => depthTable(curve, colourDepth, channel)) : curves;
+  const words = mapWords(wordsOf(picture), tables, swapRedBlue ? 16 : 0, colourDepth && wordsOf(other));
+  return { width: picture.width, height: picture.height, pixels: new Uint8Array(words.buffer) };
 }
 
 /** What becomes of each level of one channel. */
-export function toneCurve({ gamma = 1, gain = 1, offset = 0 }: Tone, channel: number): Uint8Array {
+function toneCurve({ gamma = 1, gain = 1, offset = 0 }: Tone, channel: number): Uint8Array {
   const [power, factor, added] = [gamma, gain, offset].map((value) =>
     typeof value === 'number' ? value : value[channel],
   );
@@ -90,34 +88,54 @@ function scaled(level: number, bits: number): number {
   return (level * (2 ** bits - 1)) / 255;
 }
 
-/** The bytes that stand for the 16-bit forms of a level: with zeros below, with its bits repeated, or scaled. */
-function sixteenBitForms(level: number, depth: ColourDepth, bits: number): number[] {
-  const [lowest, highest] = NARROW[depth](level, bits);
-  const forms: number[] = [];
-  for (let value = Math.max(lowest, 0); value <= Math.min(highest, 2 ** bits - 1); value++) {
-    const [padded, stretched] = [value << (8 - bits), (255 * value) / (2 ** bits - 1)];
-    forms.push(padded, padded | (padded >> bits), Math.floor(stretched), Math.round(stretched));
-  }
-  return forms;
+const knownForms = new Map<string, number[][]>();
+
+/** For each level, the bytes that stand for its 16-bit forms: with zeros below, with its bits repeated, or scaled. */
+function sixteenBitForms(depth: ColourDepth, isGreen: boolean): number[][] {
+  const formsOf = (level: number, bits: number): number[] => {
+    const [lowest, highest] = NARROW[depth](level, bits);
+    const forms: number[] = [];
+    for (let value = Math.max(lowest, 0); value <= Math.min(highest, 2 ** bits - 1); value++) {
+      const [padded, stretched] = [value << (8 - bits), (255 * value) / (2 ** bits - 1)];
+      forms.push(padded, padded | (padded >> bits), Math.floor(stretched), Math.round(stretched));
+    }
+    return forms;
+  };
+  return remember(knownForms, `${depth} ${isGreen}`, () =>
+    Array.from({ length: 256 }, (_, level) => [
+      ...new Set([...formsOf(level, 5), ...(isGreen ? formsOf(level, 6) : [])]),
+    ]),
+  );
 }
 
 /** By our level and the other picture's. The colours may have been cut to 16 bits before the tone changed, or after. */
 function depthTable(curve: Uint8Array, depth: ColourDepth, channel: number): Uint8Array {
+  const forms = sixteenBitForms(depth, channel === 1);
   const table = new Uint8Array(256 * 256);
-  for (let level = 0; level < 256; level++) {
-    const row = table.subarray(256 * level, 256 * (level + 1)).fill(curve[level]);
-    for (const bits of channel === 1 ? [5, 6] : [5]) {
-      for (const form of sixteenBitForms(curve[level], depth, bits)) row[form] = form;
-      for (const form of sixteenBitForms(level, depth, bits)) row[curve[form]] = curve[form];
-    }
+  for (let level = 0, row = 0; level < 256; level++, row += 256) {
+    table.fill(curve[level], row, row + 256);
+    for (const form of forms[curve[level]]) table[row + form] = form;
+    for (const form of forms[level]) table[row + curve[form]] = curve[form];
   }
   return table;
 }
 
-function mapLevels(from: Uint8Array, curve: Uint8Array, to: Uint8Array): void {
-  for (let at = 0; at < to.length; at += 4) to[at] = curve[from[at]];
-}
-
-function mapPairs(from: Uint8Array, other: Uint8Array, table: Uint8Array, to: Uint8Array): void {
-  for (let at = 0; at < to.length; at += 4) to[at] = table[(from[at] << 8) | other[at]];
+/** Red is read from bit `redAt`, and blue from the other end. With `others`, the tables are by both pictures' levels. */
+function mapWords(
+  words: Int32Array,
+  [reds, greens, blues]: Uint8Array[],
+  redAt: number,
+  others?: Int32Array,
+): Int32Array {
+  const result = new Int32Array(words.length);
+  const rowBits = others ? 8 : 0;
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at];
+    const other = others ? others[at] : 0;
+    const red = reds[(((word >> redAt) & 255) << rowBits) | (other & 255)];
+    const green = greens[(((word >> 8) & 255) << rowBits) | ((other >> 8) & 255)];
+    const blue = blues[(((word >> (16 - redAt)) & 255) << rowBits) | ((other >> 16) & 255)];
+    result[at] = red | (green << 8) | (blue << 16) | (255 << 24);
+  }
+  return result;
 }

@@ -1,10 +1,11 @@
 /** Finds the blur, swap, tone and colour depth that take the actual picture to the expected one, from a sample of both. */
 import { remember } from '../core/collections.ts';
+import { clamp } from '../core/math.ts';
 import { type Adjustments, type ColourDepth, maskUncovered, recolor, type Tone } from './adjust.ts';
-import { agreement, confirmation, meanErrorOf, wordsOf } from './evidence.ts';
+import { agreement, confirmation, meanErrorOf } from './evidence.ts';
 import type { PicturePair } from './metrics.ts';
-import type { Picture, Size } from './picture.ts';
-import { type Grid, resample } from './resample.ts';
+import { type Picture, type Size, wordsOf } from './picture.ts';
+import { type Grid, maskAt, resample } from './resample.ts';
 import { chooseTone, numbersIn, TONE_NAMES, toneCandidates } from './tone-fit.ts';
 
 /** The sample is so many squares of pixels, spread over the picture. */
@@ -37,16 +38,16 @@ type Sample = (adjustments: Adjustments) => PicturePair;
 export function fitAdjustments(pair: PicturePair, settled: Adjustments, isTentative: boolean = false): Adjustments {
   const sample = sampleOf(pair, settled);
   if (meanErrorOf(sample(settled)) === 0) return settled;
+  const known = pixelations(pair.actual).length === 0 ? pixelations(pair.expected) : [];
   let found = fitColours(sample, settled);
   // A blur takes contrast away, so the first tone may be off, and the first blur with it.
   for (let round = 0; round < 2 && settled.blur === undefined; round++) {
-    const blur = fitBlur(sample, without(found, 'blur'), pixelations(pair.expected));
+    const blur = fitBlur(sample, without(found, 'blur'), known);
     if (blur === found.blur) break;
-    const before = found;
     found = fitColours(sample, { ...settled, ...(blur && { blur }) });
-    if (numbersIn(before) + numbersIn(found) === 0) break;
   }
-  return borneOut(sample, found, settled, isTentative ? TENTATIVE_AGREEMENT : LEAST_AGREEMENT);
+  const leastAgreement = isTentative ? TENTATIVE_AGREEMENT : LEAST_AGREEMENT;
+  return borneOut(sample, found, settled, leastAgreement, known.includes(found.blur ?? ''));
 }
 
 export function without(adjustments: Adjustments, ...names: readonly (keyof Adjustments)[]): Adjustments {
@@ -60,12 +61,17 @@ export function roughTone(pair: PicturePair): Tone {
   return tried.reduce((best, each) => (each.error < best.error ? each : best)).tone;
 }
 
+/** A quick look, which holds however the pictures lie. */
+export function seemsSofter(pair: PicturePair): boolean {
+  return isSofter(sampleOf(pair, {})({}));
+}
+
 function sampleOf({ expected, actual, mask }: PicturePair, moves: Adjustments): Sample {
   const grid = gridOf(expected);
   const left = maskUncovered(mask, expected, moves);
   const pair = {
     expected: resample(expected, {}, grid),
-    mask: left && Uint8Array.from(grid.rows.flatMap((y) => grid.columns.map((x) => left[y * expected.width + x]))),
+    mask: left && maskAt(left, expected, grid),
   };
   const resampled = new Map<string | undefined, Picture>();
   return (adjustments) => {
@@ -90,7 +96,7 @@ function fitColours(sample: Sample, settled: Adjustments): Adjustments {
   const costOf = (adjustments: Adjustments): number =>
     meanErrorOf(sample(adjustments)) * (1 + 0.03 * numbersIn(adjustments));
   const plain = fitLevels(sample, settled);
-  if (settled.swapRedBlue !== undefined || hueMatch(sample(settled)) > 0.8) return plain;
+  if (settled.swapRedBlue !== undefined || hueMatch(sample(settled)) > 0.5) return plain;
   const swapped = fitLevels(sample, { ...settled, swapRedBlue: true });
   return costOf(swapped) < costOf(plain) ? swapped : plain;
 }
@@ -168,18 +174,25 @@ function withoutTruncationBias(pair: PicturePair): PicturePair[] {
 
 /** @param known blurs to try besides the usual ones */
 function fitBlur(sample: Sample, sharp: Adjustments, known: readonly string[]): string | undefined {
-  const errorOf = (blur: string): number => meanErrorOf(sample({ ...sharp, blur }));
+  const pair = sample(sharp);
+  // Even a slight blur is mostly borne out by any true one.
+  const isLikely = confirmation(pair, sample({ ...sharp, blur: `gauss:${SIGMAS[0]}` }).actual) > 0.6;
+  if (!isLikely && known.length === 0 && !isSofter(pair)) return undefined;
+  const errors = new Map<string, number>();
+  const errorOf = (blur: string): number => remember(errors, blur, () => meanErrorOf(sample({ ...sharp, blur })));
   const gauss = (sigma: number): { sigma: number; error: number } => ({ sigma, error: errorOf(`gauss:${sigma}`) });
   let best = gauss(SIGMAS[0]);
-  if (best.error >= meanErrorOf(sample(sharp)) && !isSofter(sample(sharp)) && known.length === 0) return undefined;
   for (const sigma of SIGMAS.slice(1)) {
-    const next = gauss(sigma);
-    if (next.error > best.error) break;
-    best = next;
+    if (gauss(sigma).error > best.error) break;
+    best = gauss(sigma);
   }
-  for (const step of [0.2, 0.1, 0.05, 0.02, 0.01]) {
-    const sides = [1 - step, 1 + step].map((factor) => gauss(Number((factor * best.sigma).toFixed(2))));
-    [best] = [best, ...sides].sort((a, b) => a.error - b.error);
+  // The error falls and rises in nearly straight lines, so two sides tell where those meet.
+  for (const step of [0.2, 0.04]) {
+    const [below, above] = [1 - step, 1 + step].map((factor) => gauss(Number((factor * best.sigma).toFixed(2))));
+    const slope = Math.max(below.error, above.error) - best.error;
+    const offset = slope > 0 ? clamp((below.error - above.error) / (2 * slope), -1, 1) : 0;
+    const between = gauss(Number(((1 + step * offset) * best.sigma).toFixed(2)));
+    [best] = [best, between, below, above].sort((a, b) => a.error - b.error);
   }
   // A filter's size is two to four times the sigma that comes nearest to it.
   const isNear = (blur: string): boolean => Math.abs(Math.log(Number(blur.split(':')[1]) / (2.7 * best.sigma))) < 0.6;
@@ -219,13 +232,24 @@ function pixelations(picture: Picture): string[] {
 }
 
 /** Drops each adjustment that the sample does not bear out, given the others. */
-function borneOut(sample: Sample, found: Adjustments, settled: Adjustments, leastAgreement: number): Adjustments {
+function borneOut(
+  sample: Sample,
+  found: Adjustments,
+  settled: Adjustments,
+  leastAgreement: number,
+  isPixelated: boolean,
+): Adjustments {
+  // So heavy a blur is more often a way to hide that the pictures lie far apart.
+  const isHeavy = Number(found.blur?.split('gauss:')[1]) > 3;
   const tests: [readonly (keyof Adjustments)[], (pair: PicturePair, changed: Picture) => boolean][] = [
     // The more numbers a tone has, the more it can pass for another hour's light.
-    [TONE_NAMES, (pair, changed) => agreement(pair, changed, numbersIn(found) > 1 ? 0.1 : 0.2) >= leastAgreement],
-    [['swapRedBlue'], (pair, changed) => agreement(pair, changed, 0.35) >= leastAgreement],
+    [TONE_NAMES, (pair, changed) => agreement(pair, changed, 0.2 / numbersIn(found)) >= leastAgreement],
+    [['swapRedBlue'], (pair, changed) => agreement(pair, changed, 0.35) >= 0.7 * leastAgreement],
     // Detail that is merely misplaced confirms a blur too, up to a point, but is no softer.
-    [['blur'], (pair, changed) => confirmation(pair, changed) >= (isSofter(pair) ? 0.3 : 0.75)],
+    [
+      ['blur'],
+      (pair, changed) => confirmation(pair, changed) >= (isPixelated || (isSofter(pair) && !isHeavy) ? 0.3 : 0.75),
+    ],
     [['colourDepth'], (pair, changed) => takenShare(pair, changed) >= 0.6],
   ];
   let kept = found;

@@ -13,7 +13,7 @@ const LEAST_SIDE = 12;
 const DETAIL_REACH = 2;
 /** Of each side. */
 const FURTHEST_SHIFT = 0.2;
-const MOST_STEPS = 12;
+const MOST_STEPS = 8;
 const SETTLED_PIXELS = 0.002;
 /** A miss of this size, on the detail's scale of −1 to 1, counts half. */
 const OUTLIER = 0.3;

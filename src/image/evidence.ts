@@ -3,7 +3,7 @@
  * lowers the error of any noise, and a gain that of any one dark lake.
  */
 import type { PicturePair } from './metrics.ts';
-import type { Picture } from './picture.ts';
+import { type Picture, wordsOf } from './picture.ts';
 
 const CELLS = { across: 12, down: 8 };
 /** In levels. Rounding alone gives a part of a picture this much. */
@@ -16,7 +16,7 @@ export function meanErrorOf({ expected, actual, mask }: PicturePair): number {
   let masked = 0;
   for (let pixel = 0; pixel < ours.length; pixel++) {
     if (mask?.[pixel]) masked++;
-    else if (theirs[pixel] !== ours[pixel]) sum += distance(theirs[pixel], ours[pixel]);
+    else sum += distance(theirs[pixel], ours[pixel]);
   }
   return sum / (3 * (ours.length - masked) || 1);
 }
@@ -46,14 +46,18 @@ export function agreement(pair: PicturePair, changed: Picture, slack: number): n
     cellDifferences({ ...pair, expected: changed }),
     cellDifferences({ ...pair, actual: changed }),
   ];
-  const cells = moves.map((move, at) => [move, misses[at]]).filter(([move, miss]) => Math.max(move, miss) > NOISE);
-  return cells.filter(([move, miss]) => miss <= slack * move + NOISE / 2).length / (cells.length || 1);
+  const cells = misses
+    .map((miss, at) => ({ ...miss, move: moves[at].mean }))
+    .filter(({ move, mean }) => Math.max(move, mean) > NOISE);
+  // Differences that go both ways make the mean of a few pixels uncertain.
+  const right = cells.filter(({ move, mean, scatter }) => mean <= slack * move + NOISE / 2 + scatter / 3);
+  return right.length / (cells.length || 1);
 }
 
 /** The share of the picture's parts whose mean colour is wrong. Noise and fine detail do not change a mean. */
 export function wrongParts(pair: PicturePair): number {
   const cells = cellDifferences(pair);
-  return cells.filter((miss) => miss > NOISE).length / (cells.length || 1);
+  return cells.filter(({ mean }) => mean > NOISE).length / (cells.length || 1);
 }
 
 /** For each pixel, the largest difference in a channel. Masked pixels have none. */
@@ -61,7 +65,7 @@ export function differenceMap({ expected, actual, mask }: PicturePair): Uint8Arr
   const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];
   const map = new Uint8Array(ours.length);
   for (let pixel = 0; pixel < map.length; pixel++) {
-    if (theirs[pixel] !== ours[pixel] && !mask?.[pixel]) map[pixel] = contrast(theirs[pixel], ours[pixel]);
+    if (!mask?.[pixel]) map[pixel] = contrast(theirs[pixel], ours[pixel]);
   }
   return map;
 }
@@ -73,45 +77,47 @@ export function noiseCeiling(differences: Uint8Array): number {
   return 3 + 3 * some[some.length >> 1];
 }
 
-export function wordsOf({ pixels }: Picture): Int32Array {
-  return new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
-}
-
 /** Between two pixels: the sum of the differences in their channels. */
 export function distance(a: number, b: number): number {
-  return (
-    Math.abs((a & 255) - (b & 255)) +
-    Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)) +
-    Math.abs(((a >> 16) & 255) - ((b >> 16) & 255))
-  );
+  return apart(a, b, 0) + apart(a, b, 8) + apart(a, b, 16);
 }
 
 /** Between two pixels: the largest difference in a channel. */
 export function contrast(a: number, b: number): number {
-  return Math.max(
-    Math.abs((a & 255) - (b & 255)),
-    Math.abs(((a >> 8) & 255) - ((b >> 8) & 255)),
-    Math.abs(((a >> 16) & 255) - ((b >> 16) & 255)),
-  );
+  return larger(larger(apart(a, b, 0), apart(a, b, 8)), apart(a, b, 16));
 }
 
-/** For each part that is not wholly masked, how many levels apart the two mean colours are. */
-function cellDifferences({ expected, actual, mask }: PicturePair): number[] {
+// Neither has a branch, which noise would mispredict half of the time. That makes a pass three times as fast.
+function apart(a: number, b: number, bit: number): number {
+  const difference = ((a >> bit) & 255) - ((b >> bit) & 255);
+  return (difference ^ (difference >> 31)) - (difference >> 31);
+}
+
+function larger(a: number, b: number): number {
+  return a - ((a - b) & ((a - b) >> 31));
+}
+
+/** For each part that is not wholly masked: how many levels apart the two mean colours are, and how many more its pixels. */
+function cellDifferences({ expected, actual, mask }: PicturePair): { mean: number; scatter: number }[] {
   const { width, height } = expected;
-  const sums = new Float64Array(4 * CELLS.across * CELLS.down);
+  const cells = Array.from({ length: CELLS.across * CELLS.down }, () => ({ sums: [0, 0, 0], absolute: 0, count: 0 }));
   for (let y = 0, pixel = 0; y < height; y++) {
     const row = CELLS.across * Math.floor((y * CELLS.down) / height);
     for (let x = 0; x < width; x++, pixel++) {
       if (mask?.[pixel]) continue;
-      const cell = 4 * (row + Math.floor((x * CELLS.across) / width));
-      for (let channel = 0; channel < 3; channel++)
-        sums[cell + channel] += expected.pixels[4 * pixel + channel] - actual.pixels[4 * pixel + channel];
-      sums[cell + 3] += 3;
+      const cell = cells[row + Math.floor((x * CELLS.across) / width)];
+      for (let channel = 0; channel < 3; channel++) {
+        const difference = expected.pixels[4 * pixel + channel] - actual.pixels[4 * pixel + channel];
+        cell.sums[channel] += difference;
+        cell.absolute += Math.abs(difference);
+      }
+      cell.count += 3;
     }
   }
-  const cells: number[] = [];
-  for (let at = 0; at < sums.length; at += 4) {
-    if (sums[at + 3]) cells.push((Math.abs(sums[at]) + Math.abs(sums[at + 1]) + Math.abs(sums[at + 2])) / sums[at + 3]);
-  }
-  return cells;
+  return cells
+    .filter(({ count }) => count > 0)
+    .map(({ sums: [red, green, blue], absolute, count }) => {
+      const mean = (Math.abs(red) + Math.abs(green) + Math.abs(blue)) / count;
+      return { mean, scatter: absolute / count - mean };
+    });
 }

@@ -22,18 +22,24 @@ export class LeastSquares {
     }
   }
 
+  /** By elimination, which needs no pivoting since the equations are symmetric and positive. It uses them up. */
   solve(): number[] {
     const count = this.#count;
-    const sumAt = (i: number, j: number): number => this.#sums[Math.min(i, j) * (count + 1) + Math.max(i, j)];
-    const rows = Array.from({ length: count }, (_, i) =>
-      Array.from({ length: count + 1 }, (_, j) => (i === j ? sumAt(i, i) * (1 + DAMPING) || 1 : sumAt(i, j))),
-    );
-    for (const [i, pivot] of rows.entries()) {
-      for (const row of rows) {
-        const factor = row === pivot ? 0 : row[i] / pivot[i];
-        for (let j = i; j <= count; j++) row[j] -= factor * pivot[j];
+    const sums = this.#sums;
+    const stride = count + 1;
+    for (let i = 0; i < count; i++) sums[i * stride + i] = sums[i * stride + i] * (1 + DAMPING) || 1;
+    for (let pivot = 0; pivot < count; pivot++) {
+      for (let i = pivot + 1; i < count; i++) {
+        const factor = sums[pivot * stride + i] / sums[pivot * stride + pivot];
+        for (let j = i; j <= count; j++) sums[i * stride + j] -= factor * sums[pivot * stride + j];
       }
     }
-    return rows.map((row, i) => row[count] / row[i]);
+    const solution = Array<number>(count).fill(0);
+    for (let i = count - 1; i >= 0; i--) {
+      let rest = sums[i * stride + count];
+      for (let j = i + 1; j < count; j++) rest -= sums[i * stride + j] * solution[j];
+      solution[i] = rest / sums[i * stride + i];
+    }
+    return solution;
   }
 }

@@ -1,6 +1,6 @@
 import pixelmatch from 'pixelmatch';
 import type { Mask } from './mask.ts';
-import type { Picture, Rect } from './picture.ts';
+import { type Picture, type Rect, wordsOf } from './picture.ts';
 
 /** One for each difference from −255 to 255. */
 const BINS = 511;
@@ -104,8 +104,4 @@ function countMasked(mask: Mask): number {
   let count = 0;
   for (let pixel = 0; pixel < mask.length; pixel++) count += mask[pixel];
   return count;
-}
-
-function wordsOf({ pixels }: Picture): Int32Array {
-  return new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
 }

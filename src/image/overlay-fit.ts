@@ -3,10 +3,10 @@
  * evidence is the outline: paint ends at an edge that only the expected picture has. What is missing there, or has
  * another colour, ends at an edge of the actual picture.
  */
-import { contrast, differenceMap, noiseCeiling, wordsOf } from './evidence.ts';
+import { contrast, differenceMap, noiseCeiling } from './evidence.ts';
 import { type Mask, maskRect } from './mask.ts';
 import type { PicturePair } from './metrics.ts';
-import type { Rect, Size } from './picture.ts';
+import { type Rect, type Size, wordsOf } from './picture.ts';
 
 /** Pixels that differ are joined by way of squares of this side, so that the letters of a line are one patch. */
 const CELL = 4;
@@ -35,16 +35,24 @@ interface Patch {
   readonly newEdge: number;
   readonly oldEdge: number;
   readonly straight: number;
-  /** The share of its pixels that have the very colour of the one before. */
+  /** The share of its pixels that have the very colour of the one before or above, as lines and letters do. */
   readonly flat: number;
+  /** The length of its outline over that of a square of its area. */
+  readonly raggedness: number;
   /** The share of its pixels that lie near the side of the picture, or of what is masked. */
   readonly alongSide: number;
 }
 
-/** In a picture that `isShifted`, a thin strip along a side is the edge that the shift uncovered, spread by a blur. */
-export function fitOverlay(pair: PicturePair, isShifted: boolean): Overlay | undefined {
+export interface OverlayClues {
+  /** Then a thin strip along a side is the edge that the shift uncovered, spread by a blur. */
+  readonly isShifted: boolean;
+  /** For each pixel of the actual picture, a number for the thing that it shows. Paint does not end where a thing does. */
+  things(): Int32Array | undefined;
+}
+
+export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | undefined {
   const size = pair.expected;
-  const painted = paintedPatches(pair, isShifted).sort((a, b) => b.pixels - a.pixels);
+  const painted = paintedPatches(pair, clues).sort((a, b) => b.pixels - a.pixels);
   if (painted.length === 0) return undefined;
 
   const area = size.width * size.height;
@@ -60,34 +68,38 @@ export function fitOverlay(pair: PicturePair, isShifted: boolean): Overlay | und
 }
 
 /** Paint that touches another error forms one patch with it. What is not accepted is looked at again, where it differs most. */
-function paintedPatches(pair: PicturePair, isShifted: boolean): Patch[] {
+function paintedPatches(pair: PicturePair, { isShifted, things }: OverlayClues): Patch[] {
   const size = pair.expected;
   const differences = differenceMap(pair);
   const leastLarge = LARGE * size.width * size.height;
-  const painted: Patch[] = [];
+  let painted: Patch[] = [];
   const noise = noiseCeiling(differences);
   for (let ceiling = Math.min(noise, HIGHEST_CEILING); ceiling <= HIGHEST_CEILING; ceiling *= 2.5) {
     const patches = joinedCells(differences, ceiling, size)
-      .map((cells) => patchOf(cells, pair, differences, ceiling))
+      .map((cells) => patchOf(cells, { ...pair, things: things() }, differences, ceiling))
       .filter(({ pixels, alongSide }) => pixels >= LEAST_PIXELS && !(isShifted && alongSide > 0.8));
     // Something that only stands elsewhere also leaves a place where it is missing.
     const missing = patches.filter(({ oldEdge, newEdge }) => oldEdge > 0.25 && newEdge < LEAST_NEW_EDGE);
-    const isPaint = ({ newEdge, straight, flat, pixels }: Patch): boolean => {
-      if (straight > 0.6)
-        return newEdge > (ceiling === noise ? 0.35 : LEAST_NEW_EDGE) && (ceiling === noise || pixels > leastLarge);
-      if (ceiling !== noise && (newEdge < 0.8 || pixels < leastLarge)) return false;
-      return newEdge >= LEAST_NEW_EDGE && (flat > 0.6 || !missing.some((other) => 6 * other.pixels > pixels));
+    const largestMissing = missing.reduce((most, { pixels }) => Math.max(most, pixels), 0);
+    const isPaint = ({ newEdge, straight, flat, raggedness, pixels }: Patch): boolean => {
+      const isStraight = straight > 0.6;
+      // The core of a larger error must make a stronger case than a patch that stands alone.
+      if (ceiling !== noise && (pixels < leastLarge || newEdge < (isStraight ? LEAST_NEW_EDGE : 0.8))) return false;
+      if (isStraight) return newEdge > 0.35;
+      const isShaped = flat > 0.75 || (raggedness < 2.5 && pixels > 6 * largestMissing);
+      return isShaped && newEdge >= LEAST_NEW_EDGE && noise <= HIGHEST_CEILING;
     };
     const found = patches.filter(isPaint);
-    painted.push(...found);
-    if (!patches.some((patch) => patch.pixels > leastLarge && !found.includes(patch))) break;
+    painted = painted.concat(found);
+    if (!patches.some((patch) => patch.pixels > leastLarge && !isPaint(patch))) break;
     for (const cell of found.flatMap(({ cells }) => cells)) {
       const [x, top] = rectOf(cell, size);
       for (let y = top; y < top + CELL; y++)
         differences.fill(0, y * size.width + x, y * size.width + Math.min(x + CELL, size.width));
     }
   }
-  return painted;
+  // Specks all over the picture are rain or stars. A crosshair and a cursor are few.
+  return painted.length > 3 && painted.every(({ pixels }) => pixels < leastLarge / 2) ? [] : painted;
 }
 
 function rectOf(cell: number, { width }: Size): Rect {
@@ -123,13 +135,20 @@ function joinedCells(differences: Uint8Array, ceiling: number, { width, height }
   return groups;
 }
 
-function patchOf(cells: readonly number[], pair: PicturePair, differences: Uint8Array, ceiling: number): Patch {
+function patchOf(
+  cells: readonly number[],
+  pair: PicturePair & { readonly things?: Int32Array },
+  differences: Uint8Array,
+  ceiling: number,
+): Patch {
   const { width, height } = pair.expected;
   const [theirs, ours] = [wordsOf(pair.expected), wordsOf(pair.actual)];
-  const sums = { pixels: 0, flat: 0, alongSide: 0, outline: 0, newEdge: 0, oldEdge: 0, straight: 0 };
+  const sums = { pixels: 0, flat: 0, alongSide: 0, steps: 0, outline: 0, newEdge: 0, oldEdge: 0, straight: 0 };
   let [left, top, right, bottom] = [width, height, 0, 0];
   const isOut = (x: number, y: number): boolean =>
     x < 0 || y < 0 || x >= width || y >= height || pair.mask?.[y * width + x] === 1;
+  const repeats = (pixel: number, before: number): boolean =>
+    theirs[pixel] === theirs[before] && differences[before] > ceiling;
   const endsAt = (pixel: number, step: number): boolean =>
     differences[pixel] > ceiling && differences[pixel + step] <= ceiling;
   const crossOutline = (pixel: number, step: number, along: number): void => {
@@ -142,7 +161,9 @@ function patchOf(cells: readonly number[], pair: PicturePair, differences: Uint8
     // Each step counts by its height, up to a point: where paint happens to match what lies under it, it has no edge.
     const weight = Math.min(differences[inner] - differences[pixel + step], 4 * ceiling);
     sums.outline += weight;
-    if (their > 2 * our + 2) sums.newEdge += weight;
+    sums.steps++;
+    const isBetweenThings = pair.things?.[inner] !== pair.things?.[pixel + step];
+    if (their > 2 * our + 2 && !isBetweenThings) sums.newEdge += weight;
     if (our > 2 * their + 2) sums.oldEdge += weight;
     const runsOn = (way: number): boolean =>
       endsAt(pixel + way, step) && endsAt(pixel + 2 * way, step) && endsAt(pixel + 3 * way, step);
@@ -155,7 +176,7 @@ function patchOf(cells: readonly number[], pair: PicturePair, differences: Uint8
         if (differences[pixel] <= ceiling) continue;
         sums.pixels++;
         if (isOut(x - EDGE_WIDTH, y - EDGE_WIDTH) || isOut(x + EDGE_WIDTH, y + EDGE_WIDTH)) sums.alongSide++;
-        if (theirs[pixel] === theirs[pixel - 1] && ours[pixel] !== ours[pixel - 1]) sums.flat++;
+        if (repeats(pixel, pixel - 1) || repeats(pixel, pixel - width)) sums.flat++;
         left = Math.min(left, x);
         top = Math.min(top, y);
         right = Math.max(right, x + 1);
@@ -174,6 +195,7 @@ function patchOf(cells: readonly number[], pair: PicturePair, differences: Uint8
     bounds: [left, top, right - left, bottom - top],
     pixels,
     flat: flat / pixels,
+    raggedness: sums.steps / (4 * Math.sqrt(pixels)),
     alongSide: alongSide / pixels,
     newEdge: ofOutline(newEdge),
     oldEdge: ofOutline(oldEdge),

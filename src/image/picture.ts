@@ -27,6 +27,11 @@ export function sizeText({ width, height }: Size): string {
   return `${width}×${height}`;
 }
 
+/** One number a pixel, with red in its lowest byte. It shares the picture's memory. */
+export function wordsOf({ pixels }: Picture): Int32Array {
+  return new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+}
+
 /** x, y, width and height in pixels, from the top left corner. */
 export type Rect = readonly [x: number, y: number, width: number, height: number];
 

@@ -1,6 +1,9 @@
+import type { Adjustments } from './adjust.ts';
+import { fitAdjustments, seemsSofter } from './adjustment-fit.ts';
 import {
   align,
   canAlign,
+  type Detail,
   DOWN,
   detailOf,
   flowOf,
@@ -16,39 +19,83 @@ import { type Resampling, resample } from './resample.ts';
 
 const POINTS = 1200;
 /** In pixels. Less than this is no shift. */
-export const LEAST_MOVE = 0.18;
+const LEAST_MOVE = 0.18;
 /** Of a shift. A turn of the game's camera moves the edges of the picture unevenly by about twice this. */
 const MOST_UNEVEN = 0.05;
+/** In pixels. A blur in one picture can make an even shift seem this uneven. */
+const MOST_FEIGNED = 1;
+/** In pixels. So much of that stays when our picture is blurred as well. */
+const BLURRED_DOUBT = 0.2;
+const SURE_MATCH = 0.7;
 const MOST_MISMATCH = 0.42;
 
 export interface Placement {
   readonly moves: Pick<Resampling, 'flip' | 'shift'>;
-  /** Its parts lie off by different amounts, and the shift is only the nearest to that. */
+  /** Its parts lie off by different amounts. A turned camera is not a shift, so there is none then. */
   readonly isWarped: boolean;
 }
 
-/** Whether the actual picture is upside down, and how far it must move, as a whole, to lie on the expected one. */
-export function fitPlacement(pair: PicturePair): Placement {
-  const { expected, actual, mask } = pair;
-  if (!canAlign(expected) || liesInPlace(pair)) return { moves: {}, isWarped: false };
-  const [upright, to] = [detailOf(actual), detailOf(expected)];
-  const [asItIs, turnedOver] = [roughShift(upright, to), roughShift(upright, to, true)];
+/**
+ * Whether the actual picture is upside down, and how far it must move, as a whole, to lie on the expected one.
+ *
+ * @param given what the user has settled
+ */
+export function fitPlacement(pair: PicturePair, given: Adjustments): Placement {
+  if (!canAlign(pair.expected) || liesInPlace(pair)) return { moves: {}, isWarped: false };
+  const to = detailOf(pair.expected);
+  const { guess, unevenness, ...placement } = attempt(pair, to, 0);
+  // A sharp picture aligns badly with a blurred one, and may only seem warped.
+  const mayBeBlurred = guess && (unevenness < MOST_FEIGNED || seemsSofter(pair));
+  const blur = mayBeBlurred && fitAdjustments(pair, { ...placement.moves, shift: guess, ...given }).blur;
+  if (!blur) return placement;
+  // A scaler's grid does not shift along with the picture, so a Gaussian of about its strength stands in for it.
+  const [kind, size] = blur.split(':');
+  const actual = resample(pair.actual, { blur: kind === 'gauss' ? blur : `gauss:${Number(size) / 2.7}` });
+  return attempt({ ...pair, actual }, to, BLURRED_DOUBT);
+}
+
+interface Attempt extends Placement {
+  /** The nearest shift, where that was not good enough. */
+  readonly guess?: readonly [number, number];
+  /** In pixels. */
+  readonly unevenness: number;
+}
+
+function attempt({ actual, mask }: PicturePair, to: Detail, leastDoubt: number): Attempt {
+  const upright = detailOf(actual);
+  const asItIs = roughShift(upright, to);
+  const turnedOver = asItIs.score > SURE_MATCH ? asItIs : roughShift(upright, to, true);
   const flip = turnedOver.score > Math.max(0.25, asItIs.score + 0.1);
-  const from = flip ? detailOf(resample(actual, { flip })) : upright;
-  const motions = [RIGHT, DOWN, ...warpsOf(expected)];
-  const start = motions.map((_, at) => (flip ? turnedOver : asItIs).shift[at] ?? 0);
-  const { amounts, mismatch, points } = align(from, to, motions, { start, mask, pointCount: POINTS });
-  const even = imitate(flowOf(motions, amounts), [RIGHT, DOWN], points);
-  const length = Math.hypot(...even.amounts);
   const moves = flip ? { flip } : {};
-  if (mismatch > MOST_MISMATCH || Math.max(length, even.miss) < LEAST_MOVE) return { moves, isWarped: false };
+  const from = flip ? detailOf(resample(actual, { flip })) : upright;
+
+  const options = { mask, pointCount: POINTS };
+  const plain = align(from, to, [RIGHT, DOWN], { ...options, start: (flip ? turnedOver : asItIs).shift });
+  const motions = [RIGHT, DOWN, ...warpsOf(actual)];
+  const start = motions.map((_, at) => plain.amounts[at] ?? 0);
+  const { amounts, mismatch, points } = align(from, to, motions, { ...options, start });
+  const unevenness = imitate(flowOf(motions, amounts), [RIGHT, DOWN], points).miss;
+  const [x, y] = plain.amounts;
+  const offBy = ([right, down]: readonly number[]): number => Math.max(Math.abs(x - right), Math.abs(y - down));
+  const length = Math.hypot(x, y);
+  const isMatch = mismatch <= MOST_MISMATCH && Math.max(length, unevenness) >= LEAST_MOVE;
+
+  // Programs disagree by half a pixel on where its centre lies. Any other fraction is a camera's.
+  const half = [nearest(x, 0.5), nearest(y, 0.5)] as const;
+  const isHalf = half.every((pixels) => Math.abs(pixels) === 0.5) && offBy(half) < 0.15;
+  if (isMatch && isHalf && plain.mismatch < 1.04 * mismatch)
+    return { moves: { ...moves, shift: half }, isWarped: false, unevenness };
+  const shift = [nearest(x, 1), nearest(y, 1)] as const;
   // A poor match is measured less precisely.
-  const isWarped = even.miss > Math.min(MOST_UNEVEN * length, 0.15) + 0.25 * mismatch;
-  const plain = align(from, to, [RIGHT, DOWN], { start: even.amounts, mask, pointCount: POINTS, levels: 2 });
-  const [right, down] = plain.amounts.map((pixels) =>
-    Math.abs(pixels - Math.round(pixels)) < LEAST_MOVE ? Math.round(pixels) + 0 : Math.round(4 * pixels) / 4,
-  );
-  return { moves: right === 0 && down === 0 ? moves : { ...moves, shift: [right, down] }, isWarped };
+  const doubt = leastDoubt + 0.25 * mismatch;
+  const isEven = unevenness <= Math.min(MOST_UNEVEN * length, 0.15) + doubt && offBy(shift) <= 0.02 + doubt;
+  const isShift = shift.some(Boolean) && Math.abs(x) < actual.width / 3 && Math.abs(y) < actual.height / 3;
+  if (isMatch && isShift && isEven) return { moves: { ...moves, shift }, isWarped: false, unevenness };
+  return { moves, isWarped: isMatch && !isEven, unevenness, ...(isShift && { guess: shift }) };
+}
+
+function nearest(value: number, step: number): number {
+  return step * Math.round(value / step) + 0;
 }
 
 /** With a shift, these can follow any small turn or zoom of a camera. */

@@ -1,5 +1,5 @@
 /** Moving and filtering a picture. The browser runs this too, so it imports nothing of Node. */
-import type { Picture, Size } from './picture.ts';
+import { type Picture, type Size, wordsOf } from './picture.ts';
 
 export const BLUR_KINDS = ['gauss', 'box', 'scale', 'pixelate'] as const;
 export type BlurKind = (typeof BLUR_KINDS)[number];
@@ -19,39 +19,54 @@ export interface Grid {
   readonly rows: readonly number[];
 }
 
-/** Places along one axis, and how much each counts. */
-type Taps = readonly (readonly [place: number, weight: number])[];
+/** A place along one axis, and how much it counts. */
+interface Tap {
+  readonly place: number;
+  readonly weight: number;
+}
 
-const FILTERS: Record<BlurKind, (at: number, size: number, length: number) => Taps> = {
-  gauss: (at, sigma) => around(at, Math.ceil(3 * sigma), (away) => Math.exp(-(away * away) / (2 * sigma * sigma))),
-  box: (at, width) => span(at + 0.5 - width / 2, at + 0.5 + width / 2),
-  // Both shrink by the mean of an area. One enlarges again bilinearly, and the other repeats pixels.
-  scale(at, factor, length) {
-    const [count, side] = shrunk(length, factor);
-    return between(Math.min(Math.max((at + 0.5) / side - 0.5, 0), count - 1)).flatMap(([cell, share]) =>
-      span(cell * side, (cell + 1) * side).map(([place, weight]) => [place, share * weight] as const),
+/** For a size of the filter and a length of the axis, the taps of each output. */
+const FILTERS: Record<BlurKind, (size: number, length: number) => (at: number) => Tap[]> = {
+  gauss(sigma) {
+    const reach = Math.ceil(3 * sigma);
+    const heights = Array.from({ length: 2 * reach + 1 }, (_, at) =>
+      Math.exp(-((at - reach) ** 2) / (2 * sigma * sigma)),
     );
+    const total = heights.reduce((sum, height) => sum + height);
+    return (at) => heights.map((height, index) => ({ place: at + index - reach, weight: height / total }));
   },
-  pixelate(at, factor, length) {
+  box: (width) => (at) => span(at + 0.5 - width / 2, at + 0.5 + width / 2),
+  // Both shrink by the mean of an area. One enlarges again bilinearly, and the other repeats pixels.
+  scale(factor, length) {
+    const [count, side] = shrunk(length, factor);
+    return (at) =>
+      between(Math.min(Math.max((at + 0.5) / side - 0.5, 0), count - 1)).flatMap((cell) =>
+        span(cell.place * side, (cell.place + 1) * side).map(({ place, weight }) => ({
+          place,
+          weight: cell.weight * weight,
+        })),
+      );
+  },
+  pixelate(factor, length) {
     const [, side] = shrunk(length, factor);
-    const cell = Math.floor((at + 0.5) / side);
-    return span(cell * side, (cell + 1) * side);
+    return (at) => span(Math.floor((at + 0.5) / side) * side, (Math.floor((at + 0.5) / side) + 1) * side);
   },
 };
 
-export function wholeGrid({ width, height }: Size): Grid {
-  const upTo = (length: number): number[] => Array.from({ length }, (_, at) => at);
+/** Every column and row, or every `step`th. */
+export function evenGrid({ width, height }: Size, step: number = 1): Grid {
+  const upTo = (length: number): number[] => Array.from({ length: Math.ceil(length / step) }, (_, at) => at * step);
   return { columns: upTo(width), rows: upTo(height) };
 }
 
 /** The result has one pixel for each of the grid. */
 export function resample(picture: Picture, { flip = false, shift = [0, 0], blur }: Resampling, grid?: Grid): Picture {
   if (!grid && !flip && !blur && shift.every((pixels) => pixels === 0)) return picture;
-  const { columns, rows } = grid ?? wholeGrid(picture);
+  const { columns, rows } = grid ?? evenGrid(picture);
   const across = tapsAlong(columns, picture.width, shift[0], blur, false);
   const down = tapsAlong(rows, picture.height, shift[1], blur, flip);
   const size = { width: columns.length, height: rows.length };
-  const words = new Int32Array(picture.pixels.buffer, picture.pixels.byteOffset, picture.pixels.length / 4);
+  const words = wordsOf(picture);
   const isCopy = !blur && shift.every(Number.isInteger);
   const result = isCopy ? pick(words, picture.width, across.places, down.places) : filter(words, picture, across, down);
   return { ...size, pixels: new Uint8Array(result.buffer) };
@@ -60,28 +75,29 @@ export function resample(picture: Picture, { flip = false, shift = [0, 0], blur 
 /** The same for values that cannot be mixed, such as the draw that owns each pixel. */
 export function moveValues(values: Int32Array, size: Size, { flip = false, shift = [0, 0] }: Resampling): Int32Array {
   if (!flip && shift.every((pixels) => pixels === 0)) return values;
-  const { columns, rows } = wholeGrid(size);
+  const { columns, rows } = evenGrid(size);
   const across = tapsAlong(columns, size.width, Math.round(shift[0]), undefined, false);
   const down = tapsAlong(rows, size.height, Math.round(shift[1]), undefined, flip);
   return pick(values, size.width, across.places, down.places);
 }
 
-function around(at: number, reach: number, weightAt: (away: number) => number): Taps {
-  const weights = Array.from({ length: 2 * reach + 1 }, (_, index) => weightAt(index - reach));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight, index) => [at + index - reach, weight / total]);
+/** The mask of what `resample` gives for a grid. */
+export function maskAt(mask: Uint8Array, { width }: Size, { columns, rows }: Grid): Uint8Array {
+  const result = new Uint8Array(columns.length * rows.length);
+  let at = 0;
+  for (const y of rows) for (const x of columns) result[at++] = mask[y * width + x];
+  return result;
 }
 
-function span(start: number, end: number): Taps {
-  const first = Math.floor(start);
-  return Array.from({ length: Math.ceil(end) - first }, (_, index) => {
-    const place = first + index;
-    return [place, (Math.min(end, place + 1) - Math.max(start, place)) / (end - start)];
-  });
+function span(start: number, end: number): Tap[] {
+  const taps: Tap[] = [];
+  for (let place = Math.floor(start); place < end; place++)
+    taps.push({ place, weight: (Math.min(end, place + 1) - Math.max(start, place)) / (end - start) });
+  return taps;
 }
 
-function between(at: number): Taps {
-  return Number.isInteger(at) ? [[at, 1]] : span(at, at + 1);
+function between(at: number): Tap[] {
+  return span(at, at + 1);
 }
 
 function shrunk(length: number, factor: number): [count: number, side: number] {
@@ -104,20 +120,23 @@ function tapsAlong(
   flip: boolean,
 ): Axis {
   const [kind, size] = blur?.split(':') ?? [];
+  const filterAt = kind ? FILTERS[kind as BlurKind](Number(size), length) : between;
+  const moves = between(-shift);
   const [starts, places, weights]: number[][] = [[0], [], []];
   for (const at of outputs) {
-    for (const [blurred, share] of kind ? FILTERS[kind as BlurKind](at, Number(size), length) : between(at)) {
-      for (const [shifted, weight] of between(blurred - shift)) {
-        const inside = Math.min(Math.max(shifted, 0), length - 1);
+    const start = places.length;
+    for (const blurred of filterAt(at)) {
+      for (const moved of moves) {
+        const inside = Math.min(Math.max(blurred.place + moved.place, 0), length - 1);
         const place = flip ? length - 1 - inside : inside;
-        const earlier = places.indexOf(place, starts.at(-1));
-        if (earlier < 0) places.push(place);
-        weights[earlier < 0 ? weights.length : earlier] = (weights[earlier] ?? 0) + share * weight;
+        const earlier = places.indexOf(place, start);
+        if (earlier >= 0) weights[earlier] += blurred.weight * moved.weight;
+        else weights[places.push(place) - 1] = blurred.weight * moved.weight;
       }
     }
     starts.push(places.length);
   }
-  return { starts: Int32Array.from(starts), places: Int32Array.from(places), weights: Float32Array.from(weights) };
+  return { starts: new Int32Array(starts), places: new Int32Array(places), weights: new Float32Array(weights) };
 }
 
 function pick(values: Int32Array, width: number, columns: Int32Array, rows: Int32Array): Int32Array {
@@ -134,24 +153,31 @@ function filter(words: Int32Array, { width }: Size, across: Axis, down: Axis): I
   const [columnCount, rowCount] = [across.starts.length - 1, down.starts.length - 1];
   const result = new Int32Array(columnCount * rowCount);
   const sums = new Float32Array(3 * columnCount);
+  const spare: Float32Array[] = [];
   let filtered = new Map<number, Float32Array>();
   for (let y = 0; y < rowCount; y++) {
     const used = new Map<number, Float32Array>();
     sums.fill(0.5);
     for (let tap = down.starts[y]; tap < down.starts[y + 1]; tap++) {
       const place = down.places[tap];
-      const row = filtered.get(place) ?? filterRow(words.subarray(place * width, (place + 1) * width), across);
+      const row =
+        filtered.get(place) ?? filterRow(words.subarray(place * width, (place + 1) * width), across, spare.pop());
       used.set(place, row);
       addRow(sums, row, down.weights[tap]);
     }
+    for (const [place, row] of filtered) if (!used.has(place)) spare.push(row);
     filtered = used;
     packRow(sums, result.subarray(y * columnCount, (y + 1) * columnCount));
   }
   return result;
 }
 
-function filterRow(words: Int32Array, { starts, places, weights }: Axis): Float32Array {
-  const row = new Float32Array(3 * (starts.length - 1));
+function filterRow(
+  words: Int32Array,
+  { starts, places, weights }: Axis,
+  spare: Float32Array | undefined,
+): Float32Array {
+  const row = spare ?? new Float32Array(3 * (starts.length - 1));
   for (let x = 0; x < starts.length - 1; x++) {
     let red = 0;
     let green = 0;

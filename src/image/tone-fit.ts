@@ -20,7 +20,9 @@ const FORMS: readonly (readonly Name[])[] = [
   TONE_NAMES,
 ];
 const BIN_LEVELS = 4;
+const RISES = 511;
 const STEPS = 8;
+const SETTLED_LEVELS = 0.05;
 /** Each further number of a tone must remove this share of what the best tone removes. */
 const PRICE_OF_A_NUMBER = 0.025;
 
@@ -40,7 +42,7 @@ export function toneCandidates(pair: PicturePair, mostNumbers: number = 9): Tone
   const curves = [0, 1, 2].map((channel) => curveOf(pair, channel));
   const all = curves.flat();
   const weightOf = (points: CurvePoint[]): number => points.reduce((sum, { weight }) => sum + weight, 0);
-  if (weightOf(all.filter(({ from, to }) => from !== to)) <= 0.1 * weightOf(all)) return [];
+  if (weightOf(all.filter(({ from, to }) => Math.abs(to - from) > 0.01)) <= 0.1 * weightOf(all)) return [];
   return FORMS.flatMap((form) => {
     const shared = fitCurve(all, form);
     const own = 3 * form.length <= mostNumbers ? curves.map((points) => fitCurve(points, form)) : [];
@@ -67,7 +69,10 @@ export function chooseTone(candidates: readonly Tone[], errorOf: (tone: Tone) =>
   const [simple, any] = [tried.filter(({ tone }) => numbersIn(tone) <= 1), tried].map((some) =>
     some.reduce((best, each) => (costOf(each) < costOf(best) ? each : best)),
   );
-  const tuned = [...new Set([simple, any])].map((each) => tune(each.tone, errorOf, removed));
+  // The last digits of many numbers cost much to tune, and mean nothing while a large error is left.
+  const tuned = [...new Set([simple, any])].map((each) =>
+    numbersIn(each.tone) > 3 && each.error > 2 ? each : tune(each.tone, errorOf, removed),
+  );
   return tuned.reduce((best, each) => (costOf(each) < costOf(best) ? each : best)).tone;
 }
 
@@ -115,20 +120,31 @@ function rounded(name: Name, value: number): number {
 
 /** Medians, which neither a HUD nor a stray object moves. A saturated level says nothing of the curve. */
 function curveOf({ expected, actual, mask }: PicturePair, channel: number): CurvePoint[] {
-  const bins = Array.from({ length: 256 / BIN_LEVELS }, () => ({ sum: 0, rises: [] as number[] }));
+  const binCount = 256 / BIN_LEVELS;
+  // For each bin, how often the level rises by −255 to 255.
+  const rises = new Int32Array(binCount * RISES);
+  const [counts, sums] = [new Int32Array(binCount), new Int32Array(binCount)];
   for (let at = channel; at < actual.pixels.length; at += 4) {
     if (mask?.[at >> 2]) continue;
-    const bin = bins[Math.floor(actual.pixels[at] / BIN_LEVELS)];
-    bin.sum += actual.pixels[at];
-    bin.rises.push(expected.pixels[at] - actual.pixels[at]);
+    const bin = Math.floor(actual.pixels[at] / BIN_LEVELS);
+    counts[bin]++;
+    sums[bin] += actual.pixels[at];
+    rises[bin * RISES + 255 + expected.pixels[at] - actual.pixels[at]]++;
   }
-  return bins.flatMap(({ sum, rises }) => {
-    const sorted = Int16Array.from(rises).sort();
-    const middle = sorted.subarray(Math.floor(0.35 * sorted.length), Math.ceil(0.65 * sorted.length));
-    const from = sum / rises.length;
-    const to = from + middle.reduce((total, rise) => total + rise, 0) / middle.length;
-    return to > 1 && to < 253 ? [{ from, to, weight: Math.sqrt(rises.length) }] : [];
+  return [...counts].flatMap((count, bin) => {
+    const from = sums[bin] / count;
+    const to = count && from + middleOf(rises.subarray(bin * RISES, (bin + 1) * RISES), count) - 255;
+    return to > 1 && to < 253 ? [{ from, to, weight: Math.sqrt(count) }] : [];
   });
+}
+
+/** The mean of the middle three tenths of a histogram: a median that has fractions. */
+function middleOf(histogram: Int32Array, count: number): number {
+  const [start, end] = [0.35 * count, 0.65 * count];
+  let sum = 0;
+  for (let value = 0, below = 0; below < end; below += histogram[value++])
+    sum += value * Math.max(0, Math.min(end, below + histogram[value]) - Math.max(start, below));
+  return sum / (end - start);
 }
 
 /** Gauss-Newton steps towards the least absolute error. */
@@ -151,6 +167,7 @@ function fitCurve(points: readonly CurvePoint[], form: readonly Name[]): Record<
     values.power = Math.min(Math.max(values.power + power, values.power / 2), 2 * values.power);
     values.gain += gain;
     values.offset += offset;
+    if (100 * Math.abs(power) + 255 * Math.abs(gain) + Math.abs(offset) < SETTLED_LEVELS) break;
   }
   return {
     gamma: rounded('gamma', 1 / values.power),

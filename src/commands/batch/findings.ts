@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { reportProgress } from '../../core/progress.ts';
 import { percentText } from '../../core/wording.ts';
-import { errorByCause, leadingObject } from '../../explain/causes.ts';
+import { errorByCause, leadingObject, thingsOf } from '../../explain/causes.ts';
 import { type Explanation, explainPictures, explainScene } from '../../explain/explain.ts';
 import type { Finding } from '../../explain/findings.ts';
 import type { Redraw } from '../../explain/redraw.ts';
@@ -100,6 +100,14 @@ async function bestExplanation(
   options: CaseOptions,
 ): Promise<{ side: Side; explanation: Explanation }> {
   const adjustments = adjustmentsOf(options);
+  const { owners, draws } = subject;
+  const things = (): Int32Array | undefined =>
+    owners &&
+    draws &&
+    thingsOf(
+      owners,
+      draws.map(({ pass, source }) => ({ pass, object: source.object })),
+    );
   const explain = async (side: Side): Promise<{ side: Side; explanation: Explanation; left: number }> => {
     const target = {
       picture: subject[OTHER_SIDE[side]],
@@ -110,7 +118,7 @@ async function bestExplanation(
     const redraw = options.explain && side === subject.side ? subject.redraw : undefined;
     const explanation = await (redraw
       ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total }))
-      : explainPictures(target, subject[side]));
+      : explainPictures(target, { picture: subject[side], ...(side === subject.side && { things }) }));
     const { steps, meanError } = explanation;
     return { side, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
   };
@@ -125,7 +133,7 @@ function describeRest(
   subject: Subject,
   options: CaseOptions,
   side: Side,
-  { steps, isWarped }: Explanation,
+  { steps, isWarped, wasCutShort }: Explanation,
 ): Pick<Finding, 'text' | 'object'> {
   const last = steps.at(-1);
   const { owners, draws, expected } = subject;
@@ -137,9 +145,11 @@ function describeRest(
     isWarped && 'parts of the picture lie off by different amounts, as when the camera differs',
     object && `${percentText(object.share)} of that lies on ${object.name}`,
   ];
-  const advice =
-    subject.redraw && !options.explain ? '; --explain also tests camera, day phase, objects and rules' : '';
-  const text = (clues.find(Boolean) || 'nothing that was tried accounts for it') + advice;
+  const advice = [
+    subject.redraw && !options.explain && '--explain also tests camera, day phase, objects and rules',
+    wasCutShort && steps.length > 0 && 'the search ran out of draws, so apply the remedies and run it again',
+  ];
+  const text = [clues.find(Boolean) || 'nothing that was tried accounts for it', ...advice.filter(Boolean)].join('; ');
   return { text, ...(object && !isWarped && { object: object.name }) };
 }
 

@@ -6,9 +6,9 @@ import { f32 } from '../../core/math.ts';
 import { reportProgress } from '../../core/progress.ts';
 import { numberText } from '../../core/wording.ts';
 import { type Causes, causeText, leadingObject } from '../../explain/causes.ts';
+import { joinChanges } from '../../explain/claims.ts';
 import { type Finding, findingText } from '../../explain/findings.ts';
 import { errorDespiteTone, fitPhase, fitText, type PhaseError, type PhaseFit } from '../../explain/phase-fit.ts';
-import { joinChanges } from '../../explain/redraw.ts';
 import type { Frame } from '../../frame/frame.ts';
 import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import type { Capture } from '../../game/camera/capture.ts';
@@ -109,7 +109,7 @@ export async function compareFrame(job: ComparisonJob, comparison: Comparison, f
   const { rendered, dump } = await draw(still, { ...options, attribution: true });
   const { picture: render } = rendered;
   const candidate = comparison.candidate?.read(render);
-  const isOursOnTrial = comparison.isScene && !(screenshot && candidate);
+  const isOursOnTrial = comparison.isScene && !(screenshot && candidate) && !options.adjustOther;
   const subject: Subject = {
     ...subjectOf(render, comparison, candidate?.picture),
     owners: rendered.owners ?? undefined,

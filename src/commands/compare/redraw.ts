@@ -1,7 +1,9 @@
 /** Draws a case again with other options, for `--explain`. */
 import { remember } from '../../core/collections.ts';
 import { hashOf } from '../../core/hash.ts';
-import { type Drawn, joinChanges, type Redraw, type SceneChange } from '../../explain/redraw.ts';
+import { thingsOf } from '../../explain/causes.ts';
+import { joinChanges, type SceneChange } from '../../explain/claims.ts';
+import type { Drawn, Redraw } from '../../explain/redraw.ts';
 import { type CameraFacts, dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
@@ -11,8 +13,9 @@ import type { StillSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { drawPixels } from '../draw.ts';
 
-/** Each holds three pictures' worth of memory. */
-const FRAMES_KEPT = 8;
+/** Of the frames that are kept for another look, together. A pixel takes 16 bytes. */
+const PIXELS_KEPT = 6e6;
+const MOST_FRAMES_KEPT = 8;
 const SKETCH_WIDTH = 128;
 const SKETCH_REFLECTION = 64;
 
@@ -31,6 +34,7 @@ export function redrawOf(open: Open, options: CaseOptions, { still, rendered, du
   const { mission, facts } = still;
   if (!mission || !facts.camera) return undefined;
   const first = drawnOf(still, rendered, options);
+  const framesKept = Math.min(Math.ceil(PIXELS_KEPT / rendered.depth.length), MOST_FRAMES_KEPT);
   // The least recently used comes first.
   const recent = new Map<string, Drawn>();
   const frameKeys = new Map<string, string>();
@@ -54,7 +58,7 @@ export function redrawOf(open: Open, options: CaseOptions, { still, rendered, du
     }
     recent.delete(key as string);
     recent.set(key as string, drawn);
-    for (const oldest of [...recent.keys()].slice(0, -FRAMES_KEPT)) recent.delete(oldest);
+    for (const oldest of [...recent.keys()].slice(0, -framesKept)) recent.delete(oldest);
     return drawn;
   }
 
@@ -101,6 +105,13 @@ function drawnOf({ frame, facts }: StillSource, { picture, depth, owners }: Rend
       const [most, span] = [1 / camera.near, (1 / camera.near - 1 / camera.far) / (furthest - nearest)];
       return depth.map((value) => (value > furthest ? 0 : most - (value - nearest) * span));
     },
+    things: () =>
+      owners
+        ? thingsOf(
+            owners,
+            frame.draws.map(({ pass, label }) => ({ pass, object: label.object })),
+          )
+        : undefined,
     mirrors() {
       const reflects = frame.draws.map(({ stages }) => stages.some(({ texture }) => texture === 'offscreen'));
       return owners ? new Uint8Array(owners.map((draw) => Number(reflects[draw] ?? 0))) : undefined;

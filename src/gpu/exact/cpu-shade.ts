@@ -2,8 +2,7 @@
 import { clamp } from '../../core/math.ts';
 import { combinerSteps, type Operand, type Operation } from '../../frame/combiner.ts';
 import type { Draw, Stage } from '../../frame/frame.ts';
-import type { Texture } from '../../frame/texture.ts';
-import { filterModes, levelSide, texelCount } from '../../frame/texture.ts';
+import { filterModes, levelSide, type Texture, texelCount } from '../../frame/texture.ts';
 import type { Point } from '../../image/picture.ts';
 import { bumpMatrixOf } from '../packing.ts';
 import type { Fragment } from './fragment.ts';

@@ -3,7 +3,6 @@ import { IDENTITY } from '../../core/math.ts';
 import type { RecordedPass } from '../../frame/recorded.ts';
 import { rectText, sizeText } from '../../image/picture.ts';
 import { formatName } from '../device/pixel-formats.ts';
-import type { StateInfo, StateValues } from '../device/states.ts';
 import {
   floatOfBits,
   INITIAL_RENDER,
@@ -11,6 +10,8 @@ import {
   RENDER_STATES,
   STAGE_COUNT,
   STAGE_STATES,
+  type StateInfo,
+  type StateValues,
 } from '../device/states.ts';
 import type { Canvas, DrawStep, TextureSnapshot, Viewport } from '../device/steps.ts';
 import { isProjected, triangleCountOf } from '../device/vertices.ts';

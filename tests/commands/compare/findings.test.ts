@@ -95,6 +95,11 @@ test('without drawing again, a turned camera is not a shift, and another hour is
   expect(results.cases.find(({ name }) => name === 'turned').findings[0].text).toMatch(/camera differs; --explain/);
 });
 
+test("half a pixel each way, as between Direct3D 7's pixel centres and those of later APIs, is a shift", async () => {
+  const { result } = await compared(convolved(render, [1, 1, 0]));
+  expect(result.findings.map(({ remedy }) => remedy)).toEqual([['--shift', '0.5,0.5']]);
+});
+
 test('a missing object is not an overlay, and the headline names it', async () => {
   const { result } = await compared(await shoot({ hideObjects: ['0'] }));
   expect(result.findings).toEqual([expect.objectContaining({ kind: 'unexplained', object: 'generator #0' })]);
