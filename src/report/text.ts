@@ -114,7 +114,9 @@ export function batchLines(results: Results, withCauses: boolean): string[] {
       .slice(0, 1)
       .flatMap((cause) => (cause.error > 0 ? [`by ${grouping}, ${causeText(cause)}`] : [])),
   );
-  const isExplained = sumOf(findings, ({ share }) => share) > 0.5;
+  // Where the error lies says little once findings account for most of it.
+  const left = sumOf(cases, (each) => (each.findings?.at(-1) ?? each.metrics)?.meanError ?? 0);
+  const isExplained = left < sumOf(cases, ({ metrics }) => metrics?.meanError ?? 0) / 2;
   return [
     ...shared,
     ...(withCauses && !isExplained ? largest : []),

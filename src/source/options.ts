@@ -288,7 +288,7 @@ const ADJUSTMENT_OPTIONS = {
 
 export const FINDING_OPTIONS = {
   ...ADJUSTMENT_OPTIONS,
-  adjustOther: option('--adjust-other', toggle, 'do all of that to the other picture instead'),
+  adjustOther: option('--adjust-other', toggle, 'apply --gamma, --blur and their like to the other picture'),
   findings: option('--no-findings', toggle, 'only measure, and do not look for the reason'),
 };
 

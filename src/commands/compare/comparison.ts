@@ -141,7 +141,11 @@ export async function compareFrame(job: ComparisonJob, comparison: Comparison, f
     ...(fit ? [phaseLine(fit, recordedPhase)] : []),
   ];
   const idle =
-    options.explain && !subject.redraw ? ['--explain draws our frame again, which cannot explain this pair'] : [];
+    options.explain && !subject.redraw
+      ? [
+          '--explain does nothing here: it needs a frame of ours that can be drawn again, as the picture that is adjusted',
+        ]
+      : [];
   return {
     ...verdict(broken.length > 0 ? 'changed' : statusIfGood, reasons),
     ...measured,

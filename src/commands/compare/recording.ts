@@ -2,9 +2,9 @@
 import { remember } from '../../core/collections.ts';
 import { mergeCoverage } from '../../core/coverage.ts';
 import { reportProgress } from '../../core/progress.ts';
+import { joinChanges } from '../../explain/claims.ts';
 import type { Finding } from '../../explain/findings.ts';
 import { type PairUnder, ruleValuesOf } from '../../explain/recorded-rules.ts';
-import { joinChanges } from '../../explain/redraw.ts';
 import { type Pairing, pairFrames } from '../../frame/pairing/pair-frames.ts';
 import { viewportOf } from '../../frame/recorded.ts';
 import type { Capture } from '../../game/camera/capture.ts';
