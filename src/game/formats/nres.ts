@@ -37,7 +37,11 @@ export function parseNres(source: ByteSource, where: string): NresEntry[] {
   header.expectMagic('NRes');
   header.expectU32(0x100, 'the version');
   const count = header.i32();
-  header.expectU32(source.size, 'the stored length');
+  const length = header.u32();
+  if (length !== source.size) {
+    const cause = length > source.size ? 'it was cut short' : 'bytes were added to it';
+    throw header.error(`it has ${source.size} bytes, where its header says ${length}; ${cause}`, 12);
+  }
   const directoryOffset = source.size - ENTRY_BYTES * count;
   if (count < 0 || directoryOffset < HEADER_BYTES) {
     throw header.error(`${count} entries cannot fit in ${source.size} bytes`, 8);

@@ -1,7 +1,8 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { FormatError } from './byte-reader.ts';
 import { decodeGameText } from './names.ts';
 
-const END_OF_TEXT_BYTES = [0x00, 0x1a];
+const END_OF_TEXT = ['\x00', '\x1a'];
 
 /** A row's position is its index. The id that the file writes before each name means nothing. */
 export interface Wear {
@@ -11,28 +12,38 @@ export interface Wear {
 
 interface Line {
   readonly words: readonly string[];
-  readonly offset: number;
+  /** Into the text. */
+  readonly index: number;
+}
+
+/** The game writes Windows-1251. A table that was edited in Notepad may have a byte order mark, which names another. */
+function decode(bytes: Uint8Array): { text: string; offsetOf(index: number): number } {
+  const encoding = getBOMEncoding(bytes);
+  const whole = encoding ? new TextDecoder(encoding).decode(bytes) : decodeGameText(bytes);
+  const text = END_OF_TEXT.reduce((rest, end) => rest.split(end, 1)[0], whole);
+  const offsetOf = (index: number): number =>
+    encoding ? Buffer.byteLength(`\uFEFF${text.slice(0, index)}`, encoding === 'utf-8' ? 'utf8' : 'utf16le') : index;
+  return { text, offsetOf };
 }
 
 export function parseWear(bytes: Uint8Array, where: string): Wear {
-  const end = bytes.findIndex((byte) => END_OF_TEXT_BYTES.includes(byte));
-  // Windows-1251 has one byte a character, so an index into the text is an offset into the file.
-  const text = decodeGameText(end < 0 ? bytes : bytes.subarray(0, end));
+  const { text, offsetOf } = decode(bytes);
+  const error = (index: number, cause: string): FormatError => new FormatError(where, offsetOf(index), cause);
   const lines = text.matchAll(/\S[^\r\n]*/g);
 
   const nextLine = (expected: string): Line => {
     const match = lines.next().value;
-    if (!match) throw new FormatError(where, text.length, `the text ends where ${expected} should be`);
-    return { words: match[0].trimEnd().split(/\s+/), offset: match.index };
+    if (!match) throw error(text.length, `the text ends where ${expected} should be`);
+    return { words: match[0].trimEnd().split(/\s+/), index: match.index };
   };
   const readTable = (): string[] => {
-    const { words, offset } = nextLine('a row count');
-    if (!/^0*[1-9]\d*$/.test(words[0])) throw new FormatError(where, offset, 'expected a row count of 1 or more');
+    const { words, index } = nextLine('a row count');
+    if (!/^0*[1-9]\d*$/.test(words[0])) throw error(index, 'expected a row count of 1 or more');
     const names: string[] = [];
     while (names.length < Number(words[0])) {
       const row = nextLine(`row ${names.length} of ${words[0]}`);
       if (row.words.length < 2 || !/^[-+]?\d+$/.test(row.words[0])) {
-        throw new FormatError(where, row.offset, 'expected an id and a name');
+        throw error(row.index, 'expected an id and a name');
       }
       names.push(row.words[1]);
     }

@@ -102,7 +102,11 @@ describe('refusals', () => {
     ['a negative count', patched(TWO, 8, u32(-1)), /offset 8: -1 entries/],
     ['a count of 2³¹ − 1', patched(TWO, 8, u32(0x7fffffff)), /offset 8: 2147483647 entries cannot fit/],
     ['a directory that reaches into the header', patched(TWO, 8, u32(3)), /3 entries cannot fit/],
-    ['a truncated file', TWO.subarray(0, 159), /offset 12: the stored length is 160, expected 159/],
+    [
+      'a truncated file',
+      TWO.subarray(0, 159),
+      /offset 12: it has 159 bytes, where its header says 160; it was cut short/,
+    ],
     ['a name with no NUL', patched(TWO, DIRECTORY + 20, ascii('x'.repeat(36))), /offset 32: the entry name has no NUL/],
     ['a payload inside the header', patched(TWO, DIRECTORY + 56, u32(15)), /"three".*outside the data area/],
     ['a payload that runs into the directory', patched(TWO, DIRECTORY + 64 + 12, u32(9)), /offset 96: entry "eight"/],

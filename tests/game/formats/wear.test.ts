@@ -36,6 +36,18 @@ test('what is written is read back', () => {
   );
 });
 
+test.each([
+  ['utf8', 3 + 2 + 5],
+  ['utf16le', 2 + 4 + 8],
+] as const)(
+  'a table that Notepad saved as %s with a byte order mark is read, and offsets count bytes',
+  (encoding, offset) => {
+    const saved = (text: string) => parseWear(Buffer.from(`\uFEFF${text}`, encoding), FILE);
+    expect(saved(SHIPPED)).toEqual(TABLE);
+    expect(() => saved('2\n0 Ж\nB')).toThrow(`offset ${offset}: expected an id and a name`);
+  },
+);
+
 describe('refusals', () => {
   test.each([
     ['an empty file', '', /ends where a row count should be/],
