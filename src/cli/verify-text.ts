@@ -13,7 +13,7 @@ const STATUSES: Readonly<Record<ExitCode, string>> = {
 };
 
 export function verificationText(verification: Verification): string {
-  const { program, edition, build, rules, warnings, hashes, archives, missions } = verification;
+  const { program, edition, build, rules, warnings, hashes, unopened, archives, missions } = verification;
   const statuses = missions.map((mission) => STATUSES[exitCodeOf(mission)]);
   const tally = [...new Set(statuses)].map(
     (status) => `${statuses.filter((other) => other === status).length} ${status}`,
@@ -28,7 +28,7 @@ export function verificationText(verification: Verification): string {
         .join(', ') || 'none'
     }`,
     ...warnings.map((warning) => `warning: ${warning}`),
-    ...Object.entries(hashes).map(([file, hash]) => `${file}: ${hash ? `hash ${hash}` : 'absent'}`),
+    ...Object.entries(hashes).map(([file, hash]) => unopened[file] ?? `${file}: ${hash ? `hash ${hash}` : 'absent'}`),
     `${archives.materials} materials, ${archives.textures} textures, ${archives.lightmaps} lightmaps`,
     ...missions.flatMap((mission, i) => [
       '',

@@ -1,4 +1,5 @@
-import { hashOf } from '../core/hash.ts';
+import { GitError } from '../core/git.ts';
+import { HASH_DIGITS, hashOf } from '../core/hash.ts';
 import { checkLimit } from '../core/limits.ts';
 import { exists, type GameFolder, openFile } from './mission/game-folder.ts';
 
@@ -29,9 +30,15 @@ const KNOWN_BUILDS: Readonly<Record<string, Omit<Build, 'file'>>> = {
 };
 
 export function buildOf(folder: GameFolder): Build {
-  const opened = openFile(folder, 'Terrain.dll');
-  if (opened) checkLimit('gameEntryBytes', opened.size, `${opened.name}: the size in bytes`);
-  return buildOfFile(opened && { bytes: opened.size, hash: hashOf(opened.read(0, opened.size)) });
+  try {
+    const opened = openFile(folder, 'Terrain.dll');
+    if (opened) checkLimit('gameEntryBytes', opened.size, `${opened.name}: the size in bytes`);
+    return buildOfFile(opened && { bytes: opened.size, hash: hashOf(opened.read(0, opened.size)) });
+  } catch (error) {
+    // Only the size and hash are needed, and a Git LFS pointer holds both.
+    if (!(error instanceof GitError && error.target)) throw error;
+    return buildOfFile({ bytes: error.target.bytes, hash: error.target.sha256.slice(0, HASH_DIGITS) });
+  }
 }
 
 export function buildOfFile(file: Build['file']): Build {

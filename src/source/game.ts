@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { foldersUpFrom, readInput } from '../core/files.ts';
+import { foldersUpFrom, readInput, statsOf } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
 import { DEMO_MISSIONS } from '../demo/missions.ts';
 import {
@@ -66,8 +66,13 @@ function checkedInstall(path: string, source: string): string {
   const folder = diskFolder(path);
   if (isInstall(folder)) return resolve(path);
   const lacking = INSTALL_MARKS.filter((name) => !exists(folder, name)).join(', ');
-  const cause = folder.list([]).length > 0 ? `it has no ${lacking}` : 'it is empty or missing';
-  throw new InputError(`${source}: "${path}" is not a game folder: ${cause}`);
+  const names = folder.list([]);
+  const stats = statsOf(path);
+  const ifNoNames = stats?.isFile() ? 'it is a file' : 'it is empty or missing';
+  const cause = names.length > 0 ? `it has no ${lacking}` : ifNoNames;
+  const meant = stats && (names.map((name) => resolve(path, name)).find(isReadableInstall) ?? installAround(path));
+  const hint = meant ? `; the game is in "${meant}"` : '';
+  throw new InputError(`${source}: "${path}" is not a game folder: ${cause}${hint}`);
 }
 
 /** The install that a path lies in, if any. */

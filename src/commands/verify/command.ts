@@ -4,9 +4,10 @@ import { checkOptions, type Given, option, toggle } from '../../core/options.ts'
 import { packageInfo } from '../../core/package-root.ts';
 import { writeFile } from '../../core/write.ts';
 import { type Install, readInstall } from '../../game/install.ts';
+import { type GameFolder, openFile } from '../../game/mission/game-folder.ts';
 import { GameReader } from '../../game/mission/game-reader.ts';
 import { LIGHTMAP_ARCHIVE, MATERIAL_ARCHIVE, TEXTURE_ARCHIVE } from '../../game/mission/materials.ts';
-import { listMissions } from '../../game/mission/mission-paths.ts';
+import { listMissions, unlistedMissions } from '../../game/mission/mission-paths.ts';
 import { resolveRules } from '../../game/rules.ts';
 import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
@@ -37,8 +38,10 @@ export type VerifyOptions = Given<typeof VERIFY_OPTIONS>;
 /** It holds no assets and no path outside the game folder, so it can go into a bug report. */
 export interface Verification extends Install {
   readonly program: { readonly version: string; readonly node: string; readonly system: string };
-  /** Of the archives that every mission shares, to tell a modded install from a shipped one. Null for one that is absent. */
+  /** Of the archives that every mission shares, to tell a modded install from a shipped one. Null for one that is absent or unopened. */
   readonly hashes: Readonly<Record<string, string | null>>;
+  /** Why, for each of them that is there and cannot be opened. */
+  readonly unopened: Readonly<Record<string, string>>;
   /** Entries, used or not. */
   readonly archives: { readonly materials: number; readonly textures: number; readonly lightmaps: number };
   /** What any mission is refused for. */
@@ -99,14 +102,28 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
     edition,
     build,
     rules,
-    warnings,
+    warnings: [...warnings, ...unlistedMissions(folder)],
     hashes: Object.fromEntries(SHARED_ARCHIVES.map((file) => [file, reader.hashAt({ file, entry: null })])),
+    unopened: unopenedArchives(folder),
     archives: { materials, textures, lightmaps },
     unreadable: [...new Set(missions.flatMap((mission) => mission.unreadable))],
     missions,
     hasContactSheet,
     exitCode: worstOf(missions.map(exitCodeOf)),
   };
+}
+
+function unopenedArchives(folder: GameFolder): Record<string, string> {
+  const causes: Record<string, string> = {};
+  for (const file of SHARED_ARCHIVES) {
+    try {
+      openFile(folder, file)?.read(0, 0);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      causes[file] = error.message;
+    }
+  }
+  return causes;
 }
 
 export function contactSheetPath({ out }: VerifyOptions): string {

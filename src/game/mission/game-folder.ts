@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { causeOf } from '../../core/files.ts';
+import { LONGEST_STAND_IN, refuseGitArtifact } from '../../core/git.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
 
@@ -114,7 +115,10 @@ export function exists(folder: GameFolder, path: string): boolean {
   return locate(folder, path).length > 0;
 }
 
-/** Null when there is no such file. Two files of one name are refused, since nothing says which the game would read. */
+/** Two files whose names differ only in letter case. Nothing says which of them the game would read. */
+export class AmbiguousFileError extends InputError {}
+
+/** Null when there is no such file. Two files of one name are refused, and so is what Git left in a file's place. */
 export function openFile(folder: GameFolder, path: string): GameFile | null {
   const [first, ...others] = locate(folder, path).flatMap((found) => {
     const opened = folder.open(found);
@@ -122,7 +126,10 @@ export function openFile(folder: GameFolder, path: string): GameFile | null {
   });
   const twin = others.find(({ identity }) => identity === undefined || identity !== first.identity);
   if (twin)
-    throw new InputError(`${first.name} and ${twin.name} are one name to the game; keep one, and remove the other`);
+    throw new AmbiguousFileError(
+      `${first.name} and ${twin.name} are one name to the game; keep one, and remove the other`,
+    );
+  if (first && first.size <= LONGEST_STAND_IN) refuseGitArtifact(Buffer.from(first.read(0, first.size)), first.name);
   return first ?? null;
 }
 

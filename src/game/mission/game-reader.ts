@@ -7,7 +7,7 @@ import { type Counter, raise } from '../counters.ts';
 import { FormatError, type OnOddity, refuseOddity } from '../formats/byte-reader.ts';
 import { foldCase, type Reference } from '../formats/names.ts';
 import { type NresEntry, parseNres } from '../formats/nres.ts';
-import { type GameFile, type GameFolder, openFile, splitPath } from './game-folder.ts';
+import { AmbiguousFileError, exists, type GameFile, type GameFolder, openFile, splitPath } from './game-folder.ts';
 import type { EntryKind, Fallback, FileKind, Policy } from './resources.ts';
 
 const TOTALS = {
@@ -38,13 +38,13 @@ export interface Problem extends Place {
 export const placeOfFile = (path: string): Place => ({ file: splitPath(path).join('/'), entry: null });
 export const placeOfEntry = ({ archive, entry }: Reference): Place => ({ ...placeOfFile(archive), entry });
 
-/** Why there is no value, and which fallback of a policy applies. */
+/** Why there is no value, and which fallback of a policy applies. None does where `kind` is null. */
 class Flaw {
-  readonly kind: keyof Policy;
+  readonly kind: keyof Policy | null;
   readonly place: Place;
   readonly error: InputError;
 
-  constructor(kind: keyof Policy, place: Place, error: InputError) {
+  constructor(kind: keyof Policy | null, place: Place, error: InputError) {
     this.kind = kind;
     this.place = place;
     this.error = error;
@@ -102,7 +102,7 @@ export class GameReader {
     return this.#read(kind, key, user, () =>
       attempt(kind, place, (onOddity) => {
         const file = openFile(this.#folder, path);
-        if (!file) return new Flaw('ifMissing', place, noSuchFile(place));
+        if (!file) return new Flaw('ifMissing', place, noSuchFile(this.#folder, place));
         const bytes = readPart(file, 0, file.size, file.name);
         this.hashes.set(key, hashOf(bytes));
         return kind.parse(bytes, file.name, onOddity);
@@ -152,7 +152,7 @@ export class GameReader {
     const readings = remember(this.#readings, policy, () => new Map());
     const { value, flaws }: Reading<Value> = remember(readings, key, read);
     for (const flaw of flaws) {
-      const fallback = policy[flaw.kind];
+      const fallback = flaw.kind ? policy[flaw.kind] : undefined;
       if (fallback && fallback[1] === undefined) raise(this.coverage, fallback[0]);
       else this.#record(problemOf(flaw, fallback, user));
     }
@@ -170,7 +170,7 @@ export class GameReader {
     return remember(this.#archives, foldCase(path), () => {
       const { value, flaws } = attempt({}, place, () => {
         const file = openFile(this.#folder, path);
-        if (!file) return new Flaw('ifNoArchive', place, noSuchFile(place));
+        if (!file) return new Flaw('ifNoArchive', place, noSuchFile(this.#folder, place));
         const entries = parseNres(file, file.name);
         // Of equal names the first wins.
         return {
@@ -191,7 +191,7 @@ function attempt<Value>(policy: Policy, place: Place, read: (onOddity: OnOddity)
     return value instanceof Flaw ? { value: null, flaws: [value] } : { value, flaws: oddities };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { value: null, flaws: [new Flaw('ifDamaged', place, error)] };
+    return { value: null, flaws: [new Flaw(error instanceof AmbiguousFileError ? null : 'ifDamaged', place, error)] };
   }
 }
 
@@ -207,6 +207,8 @@ function readPart(file: GameFile, offset: number, size: number, where: string): 
   return file.read(offset, size);
 }
 
-function noSuchFile({ file }: Place): InputError {
-  return new InputError(`${file}: no such file in the game folder`);
+function noSuchFile(folder: GameFolder, { file }: Place): InputError {
+  const isListed = file !== '' && exists(folder, file);
+  const cause = isListed ? 'it is a folder, or a link to a file that is not there' : 'no such file in the game folder';
+  return new InputError(`${file}: ${cause}`);
 }
