@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { foldersUpFrom, readInput, statsOf } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
@@ -71,7 +71,8 @@ function checkedInstall(path: string, source: string): string {
   const ifNoNames = stats?.isFile() ? 'it is a file' : 'it is empty or missing';
   const cause = names.length > 0 ? `it has no ${lacking}` : ifNoNames;
   const meant = stats && (names.map((name) => resolve(path, name)).find(isReadableInstall) ?? installAround(path));
-  const hint = meant ? `; the game is in "${meant}"` : '';
+  // Spelled from the user's own path, so that a message pasted into a report shows no more of their folders.
+  const hint = meant ? `; the game is in "${join(path, relative(path, meant))}"` : '';
   throw new InputError(`${source}: "${path}" is not a game folder: ${cause}${hint}`);
 }
 

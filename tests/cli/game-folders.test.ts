@@ -97,4 +97,5 @@ test('a root that is inside the game, or just above it, is answered with the gam
     [join(above, 'Parkan', 'Textures.lib'), 'it is a file'],
   ])
     expect((await render(root)).stderr).toContain(cause + hint);
+  expect((await run(['verify', '--root', '.'], { cwd: above })).stderr).toContain('; the game is in "Parkan"');
 });
