@@ -87,6 +87,7 @@ export const RULES = {
     values: ['hidden', 'drawn'],
     about: 'Whether rain and snow show while the eye is in a room of a building.',
     standing: 'unknown',
+    atSample: true,
     unrecorded: 'drawn',
   },
   'lode-markers': {
@@ -100,6 +101,7 @@ export const RULES = {
     values: ['all', 'portals'],
     about: 'Whether all of a building is drawn, or only the rooms that portals lead to from the eye.',
     standing: 'unknown',
+    atSample: true,
   },
   'model-lod': {
     values: ['finest', 'size', 'size-fallback'],

@@ -29,8 +29,11 @@ export async function openSample(path: string, options: CaseOptions): Promise<So
   const settled = RULE_NAMES.find(
     (name) => sample.rules[name] !== stored.rules[name] && (ruleOf(name).atLoad || ruleOf(name).atSample),
   );
-  if (settled)
-    throw new InputError(`${path} is a finished moment, and was sampled with ${settled}=${stored.rules[settled]}`);
+  if (settled) {
+    throw new InputError(
+      `${path} is a finished moment, and was sampled with ${settled}=${stored.rules[settled]}; draw its capture to change that rule`,
+    );
+  }
   const game = await openGame(options, { input: path, mission: sample.mission.path });
   const previewRoots = sample.mission.previewRoots ?? undefined;
   const mission = cachedMission(game, findMission(game.folder, sample.mission.path), {

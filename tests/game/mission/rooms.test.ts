@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { roomsHolding } from '../../../src/game/mission/rooms.ts';
-import { captureAt, drawsOf, frameUnder, panel, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
+import { RULE_NAMES, resolveRules, ruleOf } from '../../../src/game/rules.ts';
+import { captureAt, drawsOf, frameUnder, panel, sampleOf, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 
 const [CELL, ROOM] = [0x4, 0x5];
 const [DOORWAY, OPEN] = [0x108, 0x148];
@@ -144,4 +145,22 @@ test.each([
     forced.facts.sounds,
     forced.facts.environment.random,
   ]);
+});
+
+test('every rule that changes the sample of a building in the rain is marked so', () => {
+  const wet = { weatherIntensity: 1 };
+  const game = { ...HOUSE, sky: [...sunnyDay(wet), { time: '00:00', kind: 3, references: ['beep.wav'], ...wet }] };
+  const mission = tinyMission(game);
+  // Far from the doorway, and in the hall.
+  const captures = [at([0, -96, 0]), at([0.5, 0.2, 0.7])].map((eye) => captureAt(eye));
+  const samplesUnder = (given) => {
+    const options = { rules: resolveRules(given), controlClockMs: 200 };
+    return JSON.stringify(captures.map((capture) => ({ ...sampleOf(mission, capture, options), rules: null })));
+  };
+  const usual = samplesUnder({});
+  const changing = RULE_NAMES.filter((name) => !ruleOf(name).atLoad).filter(
+    (name) => samplesUnder({ [name]: ruleOf(name).values.at(-1) }) !== usual,
+  );
+  expect(changing).toEqual(expect.arrayContaining(['indoor-weather', 'rooms']));
+  expect(changing.filter((name) => !ruleOf(name).atSample)).toEqual([]);
 });
