@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { hashOf } from '../src/core/hash.ts';
 import { packagePath } from '../src/core/package-root.ts';
 import { readPicture } from '../src/image/png.ts';
-import { cli } from './support/cli.ts';
+import { cli, readJson } from './support/cli.ts';
 import { project } from './support/in-process.ts';
 
 test("the project's own goldens hold", async () => {
@@ -67,6 +67,23 @@ describe('what release 0.1.0 stored', () => {
     );
     expect(results.cases[0].reasons[0]).toMatch(/^the rules changed: .*texture-filter trilinear → point;/);
     expect(results.cases[0].reasons[0]).not.toContain('dither');
+  });
+
+  test('the flags that it offers for such a golden make it pass, though one rule sets the default of another', async () => {
+    const { geometry_projection, ...outpost } = readJson(packagePath('captures', 'outpost.json'));
+    const folder = project({ 'a.json': { ...outpost, viewport: [0, 0, 32, 18] } });
+    await folder.command('demo', 'game');
+    const check = (...flags) => folder.check('a.json', '--root', 'game', '--no-html', ...flags);
+    await check('--update', '--rule', 'light-discs=off', '--rule', 'lode-markers=off');
+    const { rules, ...unrecorded } = JSON.parse(folder.read('gold/a.frame.json'));
+    folder.write('gold/a.frame.json', unrecorded);
+    folder.write('lowest/Iron_3D.ini', '[CS]\r\nRENDER_QUALITY=0\r\n');
+    cpSync(folder.at('game'), folder.at('lowest'), { recursive: true });
+
+    const checkLowest = (...flags) => folder.check('a.json', '--root', 'lowest', '--no-html', ...flags);
+    const [reason] = (await checkLowest()).results.cases[0].reasons;
+    const [, flags] = /; (--rule .*) draws as before$/.exec(reason);
+    expect((await checkLowest(...flags.split(' '))).statuses).toEqual({ a: 'passed' });
   });
 
   test('its shards join, with a warning that they prove less', async () => {

@@ -7,7 +7,7 @@ import { changeFiles, type FileChange } from '../../core/write.ts';
 import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
-import { RULE_NAMES, type RuleName, recordedRules } from '../../game/rules.ts';
+import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';
 import { type Picture, sameSize } from '../../image/picture.ts';
 import { encodePng, pictureIfReadable, readPicture } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
@@ -133,9 +133,13 @@ async function newRulesThatShow(path: string, options: CaseOptions, old: Dump, d
   }
   if (shown.length === 0) return [];
   const changes = shown.map((name) => `${name} ${before[name]} → ${dump.rules[name]}`).join(', ');
-  return [
-    `the rules changed: ${changes}; ${shown.map((name) => `--rule ${name}=${before[name]}`).join(' ')} draws as before`,
-  ];
+  // Setting one rule back can move the default of another: quality=2 turns on the light discs.
+  const moved = RULE_NAMES.filter((name) => {
+    const { defaultIf, values } = ruleOf(name);
+    return shown.some((each) => each === defaultIf?.when) && values[0] !== before[name];
+  });
+  const flags = [...new Set([...shown, ...moved])].map((name) => `--rule ${name}=${before[name]}`);
+  return [`the rules changed: ${changes}; ${flags.join(' ')} draws as before`];
 }
 
 function checkMayReplace(
