@@ -52,6 +52,7 @@ const KINDS = {
     open: async (path, options) => (await import('./recording.ts')).openRecording(path, options),
     endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst'],
   },
+  save: { noun: 'a saved game, which goes with --save', is: isNamed(/\.sav$/i) },
   log: { noun: 'a log', is: isNamed(/\.log$/i) },
   dump: { noun: 'a dump, which holds no geometry', is: hasSchema('frame') },
   results: { noun: 'the results of a batch', is: hasSchema('results') },

@@ -24,6 +24,7 @@ const strays = [
   write('shots/regions.json', '[{"name": "wall", "rect": [0, 0, 1, 1]}]'),
   write('shots/a/frame.log', 'attached'),
   write('shots/a/frame.png', 'picture'),
+  write('shots/a/frame.SAV', Buffer.from('SLOT\x01\x02\xcd', 'latin1')),
   write('shots/out/frame.frame.json', '{\n  "schema": "fparkan-frame-v1",\n  "cut short'),
   write('shots/reflection.json', '{"selector0_words": [], "schema": "fparkan-reflection-surface-v1"}'),
 ];
