@@ -65,6 +65,15 @@ test('a changed texture names the file, then one draw for all that use it', () =
   ]);
 });
 
+test('another saved game is named first, and not the files that only its objects need', () => {
+  const { summary } = after(({ mission, environment }) => {
+    environment.savedGame = { hash: hash(7), clockMs: 5 };
+    mission.files['bases.rlb/hull.msh'] = hash(8);
+    mission.files['textures.lib/leaf.0'] = hash(9);
+  });
+  expect(summary).toEqual([`the saved game changed: none → ${hash(7)}`, 'game files changed: textures.lib/leaf.0']);
+});
+
 test('a moved object leads with the move, ahead of earlier draws that were only relit', () => {
   const { summary } = after(({ draws }) => {
     for (const index of [1, 2, 40]) draws[index].hashes.colors = hash(9);

@@ -34,7 +34,10 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     'the rules changed',
     valueChanges('', sharedRules(expected, actual), sharedRules(actual, expected)),
   ];
-  const files: Section = ['game files changed', isOtherMission ? [] : fileChanges(expected, actual)];
+  const [oldSave, newSave] = [expected, actual].map(({ environment }) => Object(environment.savedGame).hash ?? 'none');
+  const isOtherSave = oldSave !== newSave;
+  const save: Section = ['the saved game changed', isOtherSave ? [`${oldSave} → ${newSave}`] : []];
+  const files: Section = ['game files changed', isOtherMission ? [] : fileChanges(expected, actual, isOtherSave)];
   // Any of these touches nearly every draw.
   const viewpoint = [
     section('the mission changed', ({ mission }) => ({ path: mission?.path })),
@@ -51,7 +54,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     })),
     section('the clocks changed', ({ clocks }) => clocks ?? {}),
   ];
-  const environment = section('the environment changed', (dump) => dump.environment);
+  const environment = section('the environment changed', ({ environment: { savedGame, ...rest } }) => rest);
   const renumbering = findRenumbering(expected, actual);
   const wasVisible = expected.visibleObjects.map((name) => nameAfter(renumbering, name));
   const others: Section[] = [
@@ -74,7 +77,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     section('the coverage changed', ({ coverage }) => coverage),
   ];
   const draws = drawDifferences(expected, actual, renumbering);
-  const summary = sectionLines([rules, files, ...viewpoint]);
+  const summary = sectionLines([rules, save, files, ...viewpoint]);
   if (sectionLines(viewpoint).length > 0) {
     if (draws.length > 0) summary.push(`as a result: ${tally(draws)}`);
   } else {
@@ -88,7 +91,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     if (draws.every(({ changes }) => changes[0].rank >= Rank.Effect)) summary.push(...sectionLines(others));
   }
   const details = [
-    ...detailLines([rules, files, ...viewpoint, environment]),
+    ...detailLines([rules, save, files, ...viewpoint, environment]),
     ...draws.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes)),
     ...detailLines(others),
   ];
@@ -125,11 +128,12 @@ function detailLines(sections: readonly Section[]): string[] {
   return sections.flatMap(([title, changes]) => changes.map((change) => `${title}: ${change}`));
 }
 
-function fileChanges(expected: Dump, actual: Dump): string[] {
+/** Another save has other objects, which need other files. That is no change to the game. */
+function fileChanges(expected: Dump, actual: Dump, isOtherSave: boolean): string[] {
   const [before, after] = [expected.mission?.files ?? {}, actual.mission?.files ?? {}];
   return [
     ...Object.keys(after).filter((name) => Object.hasOwn(before, name) && before[name] !== after[name]),
-    ...nameChanges(Object.keys(before), Object.keys(after)),
+    ...(isOtherSave ? [] : nameChanges(Object.keys(before), Object.keys(after))),
   ];
 }
 

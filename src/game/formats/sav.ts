@@ -7,6 +7,7 @@ import { foldCase } from './names.ts';
 import { ObjectKind } from './tma.ts';
 
 const SECTION_HEADER_BYTES = 48;
+const RECORD_HEADER_BYTES = 276;
 const NAME_BYTES = 128;
 const PART_BYTES = 76;
 const SCALE_BYTES = 12;
@@ -87,6 +88,8 @@ interface ObjectRecord {
 }
 
 function readRecord(world: ByteReader, earlierIds: ReadonlySet<number>): ObjectRecord {
+  if (world.remaining < RECORD_HEADER_BYTES)
+    throw world.error(`the world section's last ${world.remaining} bytes are too few for a record`);
   const id = world.u32();
   const [archive, member] = [world.name(NAME_BYTES), world.name(NAME_BYTES)];
   if (!earlierIds.has(world.u32())) throw world.error("the record's parent does not come before it", world.offset - 4);
@@ -95,6 +98,8 @@ function readRecord(world: ByteReader, earlierIds: ReadonlySet<number>): ObjectR
   const sizeOffset = world.offset;
   const size = world.u32();
   world.skip(4);
+  if (size > world.remaining)
+    throw world.error(`the record claims ${size} bytes, but the world section has ${world.remaining} left`, sizeOffset);
   const body = world.part(size);
   const chunkSizes = body.repeat(body.count(4, 'chunks'), () => body.u32());
   const needed = body.offset + sumOf(chunkSizes, (bytes) => bytes);
@@ -125,7 +130,9 @@ function readObject(kind: number, { member, chunkSizes, body }: ObjectRecord): S
   const scale = readFinite(sizing, 3, 'scale');
 
   const pose = nextChunk('its pose');
-  pose.expectU32(POSE_MARKER, "the pose's marker");
+  const marker = pose.u32();
+  if (marker !== POSE_MARKER)
+    throw pose.error(`the pose's marker is 0x${marker.toString(16)}, expected 0x${POSE_MARKER.toString(16)}`, 0);
   const rotation = readFinite(pose, 4, 'rotation');
   if (Math.abs(sumOf(rotation, (value) => value * value) - 1) > UNIT_WITHIN)
     throw pose.error(`the rotation (${rotation.join(', ')}) is not of unit length`, 4);
