@@ -54,7 +54,7 @@ function settingsRules(bytes: Uint8Array, warn: (text: string) => void): Partial
     if (repeats.some((other) => other !== text)) warn(`${key} is set more than once; the first value counts`);
     const value = Number(/^("?)([+-]?\d+)\1$/.exec(text)?.[2]);
     if (allowed ? allowed.includes(value) : !Number.isNaN(value)) return value;
-    const expected = allowed?.join(' or ') ?? 'a whole number';
+    const expected = allowed ? `${allowed.slice(0, -1).join(', ')} or ${allowed.at(-1)}` : 'a whole number';
     warn(`${key} is ${JSON.stringify(text.slice(0, VALUE_SHOWN))}, not ${expected}, so its default is assumed`);
     return undefined;
   };
@@ -75,7 +75,8 @@ function settingsRules(bytes: Uint8Array, warn: (text: string) => void): Partial
 function sectionOf(text: string, wanted: string): Map<string, string[]> | null {
   let values: Map<string, string[]> | null = null;
   let isInside = false;
-  for (const whole of text.split(/[\r\n]/)) {
+  // Old editors end a file with Ctrl-Z, and a crash can leave NULs after its text.
+  for (const whole of text.split(/[\r\n\0\cZ]/)) {
     const line = whole.split(/;|#|\/\//, 1)[0].trim();
     const equals = line.indexOf('=');
     if (line.startsWith('[')) {

@@ -48,6 +48,8 @@ test.each([
   ['CR LF', CLEAN.replaceAll('\n', '\r\n')],
   ['CR', CLEAN.replaceAll('\n', '\r')],
   ['no last line end', CLEAN.trim()],
+  ['the end-of-file mark of DOS', `${CLEAN.trim()}\x1a`],
+  ['NULs at its end', `${CLEAN.trim()}\0\0`],
   ['a UTF-8 mark', `\uFEFF${CLEAN}`],
   ['UTF-16 LE', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
   ['UTF-16 BE', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],
