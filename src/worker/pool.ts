@@ -15,7 +15,7 @@ interface PoolOptions<Value> {
   readonly jobs?: number;
   /** Called as items finish, in any order. The pool keeps nothing. */
   onOutcome(outcome: Outcome<Value>, index: number): void;
-  /** Of all items together, with the finished part of those that report it. */
+  /** Counts the finished items. Progress within an item is passed on only when it is the only one. */
   readonly onProgress?: OnProgress;
 }
 
