@@ -40,6 +40,11 @@ export function readBundle(bytes: Uint8Array, fileName: string): Bundle {
     return entries[name];
   };
 
+  if (!Object.hasOwn(entries, MANIFEST_ENTRY)) {
+    throw new InputError(
+      `${where(MANIFEST_ENTRY)}: missing, so this is no bundle; if it is an archive, unpack it first`,
+    );
+  }
   const manifest = validate(
     manifestSchema,
     decodeJson(entry(MANIFEST_ENTRY), where(MANIFEST_ENTRY)),

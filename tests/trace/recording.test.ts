@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { brotliCompressSync, gunzipSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, constants, gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { framesPrintout } from '../../src/cli/printouts.ts';
 import { InputError } from '../../src/core/errors.ts';
@@ -75,6 +75,33 @@ test.each(['water', 'containers/gzip', 'containers/brotli', 'containers/zstd'])(
     expect(steps.every((step, i) => i === 0 || step.unpackedBytes > steps[i - 1].unpackedBytes)).toBe(true);
   },
 );
+
+describe('a recording that was packed as it stood, and not by apitrace', () => {
+  const recorded = snappyFile(gunzipSync(sampleBytes('containers/gzip.trace')), 50_000);
+  const fastBrotli = (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } });
+  /** Node 20 cannot make zstd. This is a frame of raw blocks, the first of which holds one byte. */
+  const storedZstd = (bytes) => {
+    const blocks = [bytes.subarray(0, 1), bytes.subarray(1, 100_000), bytes.subarray(100_000)].map((block, at) => {
+      const header = Buffer.alloc(3);
+      header.writeUIntLE(8 * block.length + Number(at === 2), 0, 3);
+      return Buffer.concat([header, block]);
+    });
+    return Buffer.concat([Buffer.from('28b52ffd0058', 'hex'), ...blocks]);
+  };
+
+  test.each([
+    ['gzip', gzipSync],
+    ['brotli', fastBrotli],
+    ['zstd', storedZstd],
+  ])('with %s gives the same frames', async (_, pack) =>
+    expect(await listFrames(fileOf(pack(recorded)))).toEqual(await listFrames(samplePath('plain.trace'))),
+  );
+
+  test('keeps its whole frames when it was cut short', async () => {
+    const { frames, warnings } = await listFrames(fileOf(gzipSync(recorded.subarray(0, -3000))));
+    expect([frames.length, warnings]).toEqual([2, [expect.stringContaining('cut short')]]);
+  });
+});
 
 describe('a file that ends badly', () => {
   const plain = gunzipSync(sampleBytes('containers/gzip.trace'));

@@ -4,7 +4,7 @@ import { pipeline, type Transform } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { constants, createBrotliDecompress, createGunzip } from 'node:zlib';
 import { snappyUncompressor } from 'hysnappy';
-import { type Container, SIGNATURES } from './signatures.ts';
+import { type Container, containerOf, SIGNATURES } from './signatures.ts';
 
 /** The stream cannot be followed any further. What came before still counts. */
 export class BrokenStream extends Error {
@@ -27,10 +27,54 @@ export interface Piece {
 const PIECE_BYTES = 256 * 1024;
 
 export function unpack(file: FileHandle, container: Container): AsyncGenerator<Piece> {
+  return container === 'snappy' ? unpackSnappy(readerOfFile(file)) : unpackTwice(unpackOnce(file, container));
+}
+
+/** A program such as `gzip` packs apitrace's own container as it stands. A bare stream starts with its version instead. */
+async function* unpackTwice(pieces: AsyncGenerator<Piece>): AsyncGenerator<Piece> {
+  try {
+    const first = await pieces.next();
+    if (first.done) return;
+    if (first.value.bytes[0] === SIGNATURES.snappy[0]) yield* unpackSnappy(readerOfPieces(first.value, pieces));
+    else {
+      yield first.value;
+      yield* pieces;
+    }
+  } finally {
+    await pieces.return(undefined);
+  }
+}
+
+/** Fills `into` with the next bytes, and gives the part that it filled, which is shorter only at the end. */
+type Reader = (into: Buffer) => Promise<Piece & { readonly bytes: Buffer }>;
+
+function readerOfFile(file: FileHandle): Reader {
+  let filePosition = 0;
+  return async (into) => {
+    const { bytesRead } = await file.read(into, 0, into.length, filePosition);
+    filePosition += bytesRead;
+    return { bytes: into.subarray(0, bytesRead), filePosition };
+  };
+}
+
+function readerOfPieces(first: Piece, rest: AsyncGenerator<Piece>): Reader {
+  let { bytes, filePosition } = first;
+  return async (into) => {
+    for (let filled = 0; ; ) {
+      const part = bytes.subarray(0, into.length - filled);
+      into.set(part, filled);
+      filled += part.length;
+      bytes = bytes.subarray(part.length);
+      const next = filled < into.length ? await rest.next() : undefined;
+      if (!next || next.done) return { bytes: into.subarray(0, filled), filePosition };
+      ({ bytes, filePosition } = next.value);
+    }
+  };
+}
+
+function unpackOnce(file: FileHandle, container: Exclude<Container, 'snappy'>): AsyncGenerator<Piece> {
   // With these flush modes, a file that is cut short gives what it holds instead of an error.
   switch (container) {
-    case 'snappy':
-      return unpackSnappy(file);
     case 'zstd':
       return unpackZstd(file);
     case 'gzip':
@@ -95,14 +139,14 @@ const SNAPPY_BLOCK_BYTES = 2 ** 20;
 const MOST_PACKED_BYTES = 32 + SNAPPY_BLOCK_BYTES + Math.ceil(SNAPPY_BLOCK_BYTES / 6);
 
 /** apitrace's own framing: after the signature, each raw Snappy block follows its length. */
-async function* unpackSnappy(file: FileHandle): AsyncGenerator<Piece> {
+async function* unpackSnappy(reader: Reader): AsyncGenerator<Piece> {
   const uncompress = snappyUncompressor();
   const buffer = Buffer.alloc(MOST_PACKED_BYTES);
-  let filePosition: number = SIGNATURES.snappy.length;
+  let filePosition = 0;
   const read = async (length: number): Promise<Buffer> => {
-    const { bytesRead } = await file.read(buffer, 0, length, filePosition);
-    filePosition += bytesRead;
-    return buffer.subarray(0, bytesRead);
+    const piece = await reader(buffer.subarray(0, length));
+    filePosition = piece.filePosition;
+    return piece.bytes;
   };
   const unpacked = (block: Uint8Array): Piece => {
     const [length] = readBlockLength(block);
@@ -113,6 +157,7 @@ async function* unpackSnappy(file: FileHandle): AsyncGenerator<Piece> {
       throw new BrokenStream('damaged');
     }
   };
+  if (containerOf(await read(SIGNATURES.snappy.length)) !== 'snappy') throw new BrokenStream('damaged');
   for (let head = await read(4); head.length > 0; head = await read(4)) {
     // A crash of the whole machine can leave zeros where the last blocks should be.
     const length = head.length === 4 ? head.readUInt32LE() : 0;
