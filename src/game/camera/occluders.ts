@@ -73,7 +73,10 @@ export function groundAt({ mission }: World, x: number, y: number): number | und
 /** Below the ground, and not in a building's cellar either. */
 export function isUnderground(world: World, point: Vec3): boolean {
   const [x, y, z] = point;
-  if (z >= (groundAt(world, x, y) ?? z)) return false;
+  const { min, max } = world.mission.terrain.box;
+  const isOnMap = [0, 1].every((axis) => point[axis] >= min[axis] && point[axis] <= max[axis]);
+  // Where a building has cut the ground away, the map's lowest ground stands in for it.
+  if (z >= (groundAt(world, x, y) ?? (isOnMap ? min[2] : z))) return false;
   return world.mission.objects.every((object, at) => roomsHolding(object, world.poses[at], point).length === 0);
 }
 

@@ -1,6 +1,6 @@
 /** From what the user asked to see, to a camera. */
 import { InputError } from '../../core/errors.ts';
-import { f32, type Vec3, vec3 } from '../../core/math.ts';
+import { clamp, f32, type Vec3, vec3 } from '../../core/math.ts';
 import { listText, numberText, percentText } from '../../core/wording.ts';
 import { objectsNamed } from '../../frame/object-names.ts';
 import type { Size } from '../../image/picture.ts';
@@ -114,10 +114,19 @@ export function viewOfTarget(context: ViewContext, target: Target, request: View
   const fogNotes = isMoved
     ? [`the fog is moved back, as by --far ${far}, so that it does not hide ${target.name}`]
     : [];
-  const warnings = isUnderground(world, pose.position)
-    ? [`the camera at ${pose.position.map(numberText).join(',')} is under the ground`]
-    : [];
+  const fault = faultOfPlace(world, pose.position, far);
+  const warnings = fault ? [`the camera at ${pose.position.map(numberText).join(',')} ${fault}`] : [];
   return { camera: cameraAt(pose, lens), target, place, warnings, notes: [], fogNotes };
+}
+
+/** Why a camera at `eye` may show an empty picture. */
+function faultOfPlace(world: World, eye: Vec3, far: number): string | null {
+  if (isUnderground(world, eye)) return 'is under the ground';
+  const { min, max } = world.mission.terrain.box;
+  const nearest = eye.map((value, axis) => clamp(value, min[axis], max[axis]));
+  if (vec3.distance(eye, nearest) <= far) return null;
+  const [from, to] = [min, max].map(([x, y]) => `${Math.round(x)},${Math.round(y)}`);
+  return `is too far from the map to see it; the map reaches from ${from} to ${to}`;
 }
 
 /** The game's fog is complete by its far plane, so a longer view takes the fog along. */

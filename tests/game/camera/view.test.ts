@@ -8,7 +8,7 @@ import { fogKeep } from '../../../src/game/draw/vertex-lighting.ts';
 import { timelineOf } from '../../../src/game/sample/clocks.ts';
 import { stillSample } from '../../../src/game/sample/frame-loop.ts';
 import { expectClose } from '../../support/close.ts';
-import { blockModel, gridLand, panel, shed, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
+import { blockModel, gridLand, panel, shed, square, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 
 afterAll(closeRenderers);
 
@@ -161,6 +161,18 @@ describe('a point', () => {
       [expect.stringContaining('terrain is in the way')],
     ]);
     expect(look(slope, { eye: [100, 50, 0] }).warnings).toEqual(['the camera at 100,50,0 is under the ground']);
+  });
+
+  test('far off the map is warned of, since its picture is empty', () => {
+    expect(look(slope, { lookAt: [5000, 50] }).warnings).toEqual([
+      expect.stringContaining('too far from the map to see it; the map reaches from 0,0 to 400,400'),
+    ]);
+  });
+
+  test('an eye below a foundation is under the ground, although the ground is cut away there', () => {
+    const plan = { inner: square(5), outer: square(10) };
+    const game = { models: { it: { ...shed([8, 8, 4]), plan } }, objects: [{ model: 'it', position: MIDDLE }] };
+    expect(look(game, { eye: [200, 200, -50] }).warnings).toEqual(['the camera at 200,200,-50 is under the ground']);
   });
 });
 
