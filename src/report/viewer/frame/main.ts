@@ -2,7 +2,7 @@
 import { messageOf } from '../../../core/errors.ts';
 import { type FramePageData, INDEX_BLOCK } from '../../frame-page/data.ts';
 import { Address } from '../address.ts';
-import { byId } from '../dom.ts';
+import { byId, nameLine } from '../dom.ts';
 import { Stage } from '../stage.ts';
 import { bindStage } from '../stage-controls.ts';
 import { bindControls } from './controls.ts';
@@ -28,7 +28,8 @@ function open(data: FramePageData): void {
   const view = new FrameView(place, stage);
   const title = data.frames.map(({ name }) => name).join(' vs ');
   document.title = `${title} · fparkan-render`;
-  byId('subject').textContent = title;
+  byId('subject').replaceChildren(nameLine(title));
+  byId('subject').title = title;
   document.body.classList.toggle('two-frames', data.frames.length > 1);
   bindStage(stage);
   bindControls(place, stage, list, view);
