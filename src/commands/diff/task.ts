@@ -5,7 +5,7 @@ import { formatRecord } from '../../core/json.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import { isRecorded, partToCompare } from '../../frame/recorded.ts';
-import type { Mask } from '../../image/mask.ts';
+import { joinMasks, type Mask } from '../../image/mask.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
 import { decodePng, pictureIfReadable, plainPng } from '../../image/png.ts';
 import { readChunks, sizeOf } from '../../image/png-chunks.ts';
@@ -162,12 +162,18 @@ async function drawWithRecording(ours: StillSource, recorded: StillSource, optio
     device,
     pairing.hud,
   );
+  const { width, height } = ours.frame;
+  const masksOurHud = pairing.ourHud.length > 0 && sameSize(ours.frame, picture);
+  const ourMask = masksOurHud
+    ? (await drawRecorded(ours, [0, 0, width, height], device, pairing.ourHud)).mask
+    : undefined;
+  const hud = [...pairing.ourHud.map((each) => ({ ...each, part: `${each.part} of A` })), ...pairing.hud];
   const roles = isRecorded(ours) ? ['both frames are recorded: A is called ours, and B the recording'] : [];
   return [
     await drawSide(ours, options),
     {
       picture,
-      recorded: { pairing, hudMask: mask, coverage: recorded.facts.coverage },
+      recorded: { pairing: { ...pairing, hud }, hudMask: joinMasks(mask, ourMask), coverage: recorded.facts.coverage },
       warnings: recorded.warnings,
       notes: [...recorded.notes, ...notes, ...roles],
     },

@@ -43,6 +43,8 @@ export interface Pairing {
   /** One entry for each object and cause, by kind. */
   readonly drawDifferences: readonly DrawDifference[];
   readonly hud: readonly HudDraw[];
+  /** Empty unless our frame is recorded too. */
+  readonly ourHud: readonly HudDraw[];
   /** Where most of the scene was paired. */
   readonly space: 'world' | 'screen';
   /** How many triangles each side draws in view, and how many of theirs are found among ours. The HUD is left out. */
@@ -77,7 +79,7 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
       remember(differences, JSON.stringify([object, kind, cause]), () => ({ object, kind, text: text + suffix }));
   reportFrames(ours, theirs, reporter(''));
   // The main target goes first, so that what differs in both is told once.
-  const [{ hud, counts }] = targets.map((paired) => {
+  const [{ hud, ourHud, counts }] = targets.map((paired) => {
     const report = reporter(paired === main ? '' : ' (in the offscreen target)');
     reportPairs(paired, report);
     reportMoves(paired, report);
@@ -92,6 +94,7 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
       (a, b) => rank(a) - rank(b) || byCodeUnits(a.object ?? '', b.object ?? ''),
     ),
     hud,
+    ourHud,
     space: main.isProjected ? 'screen' : 'world',
     triangles: countTriangles(targets),
     observations: {

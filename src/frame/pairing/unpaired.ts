@@ -41,7 +41,7 @@ class ObjectTally {
 export function reportUnpaired(
   { pairs, moves }: PairedTarget,
   report: Report,
-): { hud: HudDraw[]; counts: Map<string, TriangleCounts> } {
+): { hud: HudDraw[]; ourHud: HudDraw[]; counts: Map<string, TriangleCounts> } {
   const { ours, theirs } = pairs;
   const tallies = tallyOurs(pairs);
   const moved = new Set(moves.map(({ source }) => source.draw.label.object));
@@ -105,7 +105,16 @@ export function reportUnpaired(
       kind,
     );
   }
-  return { hud, counts };
+  return { hud, ourHud: ourHudOf(pairs), counts };
+}
+
+function ourHudOf({ ours, isFound }: Pairs): HudDraw[] {
+  return ours.draws.flatMap(({ draw: { pass, label }, firstTriangle, endTriangle }) => {
+    if (!isInterfacePass(pass)) return [];
+    const all = Array.from({ length: endTriangle - firstTriangle }, (_, at) => firstTriangle + at);
+    const rest = all.filter((our) => ours.isDrawn(our) && !isFound[our]);
+    return rest.length > 0 ? { pass, part: label.part, rect: boundsOf(ours, rest) } : [];
+  });
 }
 
 function tallyOurs({ ours, isFound }: Pairs): Map<string, ObjectTally> {
@@ -115,7 +124,7 @@ function tallyOurs({ ours, isFound }: Pairs): Map<string, ObjectTally> {
     const tally = remember(tallies, draw.label.object, () => new ObjectTally());
     for (let our = firstTriangle; our < endTriangle; our++) {
       tally.isAnyFound ||= isFound[our] === 1;
-      if (!ours.isDrawn(our)) continue;
+      if (!ours.isDrawn(our) || (!isFound[our] && isInterfacePass(draw.pass))) continue;
       tally.ourCount++;
       if (!isFound[our]) tally.absent.push(our);
       else if (draw.pipeline.cull === 'none') tally.twoSidedAreas[sideOf(our)] += ours.areas[our];
