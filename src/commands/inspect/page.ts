@@ -19,23 +19,24 @@ export async function framePageOf(
   adapter: string | undefined,
 ): Promise<Buffer> {
   const blocks = new Blocks();
-  const distinct = [...new Map(inspected.flatMap(texturesOf).map((texture) => [texture.hash, texture])).values()];
+  const read = inspected.flatMap(({ frame, drawn }) => texturesOf(frame, drawn));
+  const distinct = [...new Map(read.map((texture) => [texture.hash, texture])).values()];
   const textureBytes = sumOf(distinct, ({ texels }) => texels.length);
   checkLimit('pageTextureBytes', textureBytes, "--html: the size of the page's textures in bytes");
   const textures = distinct.map((texture) => blocks.addTexture(texture));
   const frames: PageFrame[] = [];
   for (const each of inspected) {
-    const { name, frame, dump, chosen, target, warnings } = each;
-    const geometry = blocks.addGeometry(frame, dump, chosen);
+    const { name, frame, dump, drawn, target, warnings } = each;
+    const geometry = blocks.addGeometry(frame, dump, drawn);
     const written = frame.draws.map(() => 0);
     const changes: Record<TargetName, PackedChanges[]> = { main: [], offscreen: [] };
     for (const logged of frame.offscreen ? TARGETS : (['main'] as const)) {
       for await (const stretch of changesTo(logged, each, adapter)) {
-        for (const draw of chosen) written[draw] += pixelsWritten(stretch, draw);
+        for (const draw of drawn) written[draw] += pixelsWritten(stretch, draw);
         changes[logged].push(blocks.addChanges(stretch));
       }
     }
-    frames.push({ name, dump, chosen, written, target, changes, ...geometry, warnings });
+    frames.push({ name, dump, chosen: drawn, written, target, changes, ...geometry, warnings });
   }
   return framePage(await blocks.elements({ frames, textures, ...rest }));
 }

@@ -23,9 +23,11 @@ export interface Selection {
 export interface SelectedFrame {
   /** Draws that are left out lose their triangles but keep their place, so that numbers still match the dump. */
   readonly frame: Frame;
-  /** The numbers of the others. */
+  /** The numbers of the draws that meet the selection. */
   readonly chosen: readonly number[];
-  /** The one to show: that which the last draw goes to. */
+  /** Those, and all of the reflection if the main target is shown. */
+  readonly drawn: readonly number[];
+  /** The one to show: the reflection if `until` or the names choose nothing else. */
   readonly target: TargetName;
 }
 
@@ -36,27 +38,32 @@ export interface InspectedFrame extends SelectedFrame, DescribedFrame, Pick<Sour
 }
 
 /**
- * Only draws of the target that is shown are chosen among. The reflection is finished before the main target is begun,
- * so water that is kept reflects the whole world. A name must match a draw in one of `allFrames`.
+ * The reflection is finished before the main target is begun, so water that is kept reflects the whole world. A name must
+ * match a draw in one of `allFrames`.
  */
 export function selectDraws(frame: Frame, selection: Selection, allFrames: readonly Frame[] = [frame]): SelectedFrame {
   const { until = Infinity, passes, objects, knownObjects, materials } = selection;
   const { draws } = frame;
   if (until !== Infinity && until >= draws.length)
     throw new InputError(`--until ${until}: the frame has ${draws.length} draws, numbered from 0`);
-  const target = draws[until]?.target ?? 'main';
-  const shown = allFrames.flatMap((each) => each.draws.filter((draw) => draw.target === target));
+  const endsInReflection = draws[until]?.target === 'offscreen';
+  const isCandidate = (draw: Draw): boolean => !endsInReflection || draw.target === 'offscreen';
+  const candidates = allFrames.flatMap((each) => each.draws.filter(isCandidate));
   const tests = [
-    nameTest('--pass', passes, shown, (draw) => draw.pass),
-    objectTest(objects, shown, knownObjects),
-    nameTest('--material', materials, shown, (draw) => draw.label.material ?? ''),
+    nameTest('--pass', passes, candidates, (draw) => draw.pass),
+    objectTest(objects, candidates, knownObjects),
+    nameTest('--material', materials, candidates, (draw) => draw.label.material ?? ''),
   ];
-  const isKept = draws.map((draw, index) =>
-    draw.target === target ? index <= until && tests.every((test) => test(draw)) : target === 'main',
-  );
+  const isNamed = (draw: Draw): boolean => isCandidate(draw) && tests.every((test) => test(draw));
+  const namedTargets = new Set(candidates.filter(isNamed).map((draw) => draw.target));
+  const namesReflectionAlone = frame.offscreen && namedTargets.has('offscreen') && !namedTargets.has('main');
+  const target = endsInReflection || namesReflectionAlone ? 'offscreen' : 'main';
+  const isChosen = draws.map((draw, index) => index <= until && isNamed(draw));
+  const isDrawn = draws.map((draw, index) => isChosen[index] || (draw.target === 'offscreen' && target === 'main'));
   return {
-    frame: { ...frame, draws: draws.map((draw, index) => (isKept[index] ? draw : { ...draw, indices: NOTHING })) },
-    chosen: [...draws.keys()].filter((index) => isKept[index]),
+    frame: { ...frame, draws: draws.map((draw, index) => (isDrawn[index] ? draw : { ...draw, indices: NOTHING })) },
+    chosen: [...draws.keys()].filter((index) => isChosen[index]),
+    drawn: [...draws.keys()].filter((index) => isDrawn[index]),
     target,
   };
 }

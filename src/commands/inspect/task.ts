@@ -76,7 +76,9 @@ export async function inspectTask(job: InspectJob): Promise<Inspection> {
   const outputs = page ? [...pictures, page] : pictures;
   changeFiles([...outputs, ...(exported?.changes ?? [])]);
 
-  const reflectionNote = `draw ${selection.until} is in the reflection, so this is the reflection's own target`;
+  const isUntilInReflection = first.frame.draws[selection.until ?? -1]?.target === 'offscreen';
+  const subject = isUntilInReflection ? `draw ${selection.until}` : 'all that was chosen';
+  const reflectionNote = `${subject} is in the reflection, so this is the reflection's own target`;
   const sharingNote = "the game's textures are in what was written; do not publish it";
   return {
     pixel: history,
@@ -86,7 +88,7 @@ export async function inspectTask(job: InspectJob): Promise<Inspection> {
     warnings: frames.flatMap(({ warnings }) => warnings),
     notes: [
       ...frames.flatMap(({ notes }) => notes),
-      ...(isReflection ? [reflectionNote] : []),
+      ...(isReflection && (pixel || outputs.length > 0) ? [reflectionNote] : []),
       ...(page || exported ? [sharingNote] : []),
     ],
   };

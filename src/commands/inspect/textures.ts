@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { faultOfName, foldName } from '../../core/file-names.ts';
 import type { FileChange } from '../../core/write.ts';
+import type { Frame } from '../../frame/frame.ts';
 import { levelSide, type Texture, texelCount } from '../../frame/texture.ts';
 import { encodePngWithAlpha } from '../../image/png.ts';
 import { FileSet, refuseCollisions } from '../outputs.ts';
@@ -22,9 +23,9 @@ export interface ExportedTexture {
   readonly files: readonly string[];
 }
 
-/** Those that the chosen draws read, in the order of their first use. */
-export function texturesOf({ frame, chosen }: SelectedFrame): Texture[] {
-  const read = chosen.flatMap((index) => frame.draws[index].stages.map(({ texture }) => texture));
+/** Those that the draws of these numbers read, in the order of their first use. */
+export function texturesOf(frame: Frame, draws: readonly number[]): Texture[] {
+  const read = draws.flatMap((index) => frame.draws[index].stages.map(({ texture }) => texture));
   const textures = read.filter((texture) => texture !== 'offscreen');
   return [...new Map(textures.map((texture) => [`${texture.hash} ${texture.name}`, texture])).values()];
 }
@@ -33,7 +34,7 @@ export function textureFiles(
   selected: SelectedFrame,
   { folder, inputs }: TextureExport,
 ): { textures: ExportedTexture[]; changes: FileChange[] } {
-  const sources = texturesOf(selected);
+  const sources = texturesOf(selected.frame, selected.chosen);
   const fileNames = safeFileNames(sources.map(({ name }) => name));
   const textures = sources.map(({ name, hash, levelCount }, index) => ({
     name,

@@ -38,12 +38,21 @@ test('--list gives the chosen draws with their numbers, and writes nothing', asy
   const { stdout } = await folder.command('inspect', 'lake.zip', '--list', '--pass', 'water');
   expect(stdout.split('\n').map((line) => line.split(/ {2,}/))).toEqual([
     ['draw', 'pass', 'object', 'part', 'triangles', 'blend', 'material', 'textures'],
-    ['0', 'reflection', 'sky', 'dome', '2', 'opaque', '-'],
-    ['1', 'reflection', 'oak #1', 'crown', '2', 'opaque', '-'],
     ['3', 'water', 'lake', 'surface', '2', 'opaque', 'WATER', 'reflection'],
     [''],
   ]);
   expect(folder.list('')).toEqual(['lake.zip']);
+});
+
+test.each([
+  [['--pass', 'reflection'], [0, 1], 8],
+  [['--pass', 'reflection', '--object', 'oak'], [1], 8],
+  [['--object', 'oak'], [1, 4, 5], mirroredScene().width],
+])('%j lists the draws %j, and shows the reflection only if it has them all', async (flags, numbers, width) => {
+  const folder = folderWith({ lake: mirroredScene() });
+  const { results } = await folder.batch('inspect', 'lake.zip', ...flags, '--list', '--picture', 'color');
+  expect(results.draws.map(({ draw }) => draw)).toEqual(numbers);
+  expect(readPicture(folder.at(results.files.color)).width).toBe(width);
 });
 
 test('--list of two frames gives the draws that differ, even of an object that only one has', async () => {
