@@ -9,6 +9,7 @@ import type { OptionTable } from '../core/options.ts';
 import {
   CASE_ENDINGS,
   CASE_KINDS,
+  frameSuffix,
   givesFrames,
   type InputFile,
   identify,
@@ -22,6 +23,8 @@ import { readSuite } from './suite.ts';
 export interface Case {
   readonly name: string;
   readonly file: InputFile;
+  /** The end of `name` that `--frame` adds. */
+  readonly suffix?: string;
   /** The suite that lists it, and what that sets for it. */
   readonly suite?: { readonly path: string; readonly options: CaseOptions };
 }
@@ -51,9 +54,13 @@ interface Gathering {
 }
 
 /** Takes files that give frames, folders, globs and suites. */
-export function collectCases(inputs: readonly string[]): Batch {
+export function collectCases(inputs: readonly string[], given: CaseOptions = {}): Batch {
   const gathering: Gathering = { errors: [], passedOver: [] };
   const cases: Case[] = [];
+  const add = (each: Case): void => {
+    const suffix = each.suite?.options.frame === undefined ? frameSuffix(each.file, given) : '';
+    cases.push(suffix ? { ...each, name: each.name + suffix, suffix } : each);
+  };
   const loose = new Map<string, InputFile>();
   const folders: string[] = [];
   const suites: string[] = [];
@@ -63,7 +70,7 @@ export function collectCases(inputs: readonly string[]): Batch {
     if (file?.kind === 'broken' || file?.kind === 'unknown') isComplete = false;
     if (file?.kind === 'suite') {
       suites.push(input);
-      for (const each of casesOfSuite(input, gathering)) cases.push(each);
+      for (const each of casesOfSuite(input, gathering)) add(each);
     } else if (file && !givesFrames(file.kind) && inputs.length > 1) {
       // A shell that expands `shots/*` hands over the pictures and logs as well.
       gathering.passedOver.push(file);
@@ -74,7 +81,7 @@ export function collectCases(inputs: readonly string[]): Batch {
     }
   }
   const home = commonFolder(folders);
-  for (const file of loose.values()) cases.push({ name: nameOf(file, home ?? '.'), file });
+  for (const file of loose.values()) add({ name: nameOf(file, home ?? '.'), file });
   const { errors } = gathering;
   if (cases.length + errors.length === 0) throw new InputError('none of the files is a capture, a bundle or a suite');
   checkLimit('batchCases', cases.length, 'the number of cases');
@@ -131,7 +138,7 @@ export function casesOfSuite(path: string, gathering: Gathering = { errors: [], 
   const cases: Case[] = [];
   for (const { input, name, options, phases } of readSuite(path)) {
     for (const file of findCases(input, gathering).files) {
-      const stem = name ?? nameOf(file, dirname(path));
+      const stem = name ?? nameOf(file, dirname(path)) + frameSuffix(file, options);
       const fault = faultOfName(stem);
       if (fault)
         throw new InputError(`${path}: "${stem}" cannot name a file on every system: ${fault}. Give the case a "name"`);

@@ -134,6 +134,11 @@ export function stemOf({ path, kind }: InputFile): string {
   return (ending && name.slice(0, -ending.length)) || name;
 }
 
+/** What follows a recording's name when a frame is asked for by number, so that two frames are two outputs. */
+export function frameSuffix({ kind }: InputFile, { frame }: CaseOptions): string {
+  return kind === 'recording' && frame !== undefined ? `-frame${frame}` : '';
+}
+
 /** Without a path, the camera is one of the options' own making. */
 export async function openSource(path: string | undefined, options: CaseOptions): Promise<Source> {
   if (path === undefined) {

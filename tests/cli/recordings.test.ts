@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readBundle } from '../../src/frame/bundle-reader.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
@@ -50,11 +51,11 @@ describe('replay', () => {
 
   test('takes the last scene unless --frame names another, and says which it took', async () => {
     const folder = project({ 'game.trace': tinyRecording() });
-    const taken = async (...flags) => {
+    const taken = async (name, ...flags) => {
       const { results, stderr } = await folder.batch('replay', 'game.trace', '--no-image', ...flags);
-      return [results.frames[0].index, dumpIn(folder, 'game').camera.clearColor[2], stderr.includes('is frame 2 of')];
+      return [results.frames[0].index, dumpIn(folder, name).camera.clearColor[2], stderr.includes('is frame 2 of')];
     };
-    expect([await taken(), await taken('--frame', '0')]).toEqual([
+    expect([await taken('game'), await taken('game-frame0', '--frame', '0')]).toEqual([
       [2, 2, true],
       [0, 0, false],
     ]);
@@ -78,9 +79,25 @@ describe('replay', () => {
   test('--bundle cuts out a frame that replays to the same files', async () => {
     const { command, snapshot } = project({ 'game.trace': tinyRecording() });
     await command('replay', 'game.trace', '--frame', '1', '--bundle');
-    await command('replay', 'out/game.bundle.zip', '--bundle', '--out', 'again');
+    await command('replay', 'out/game-frame1.bundle.zip', '--bundle', '--out', 'again');
     expect(Object.keys(snapshot('out'))).toHaveLength(3);
     expect(snapshot('again')).toEqual(snapshot('out'));
+  });
+
+  test('a frame that is asked for by number has files of its own, alone, in a batch and in a suite', async () => {
+    const cases = [0, 1].map((frame) => ({ capture: 'game.trace', frame }));
+    const { command, list } = project({ 'game.trace': tinyRecording(), 'suite.json': { cases } });
+    await command('replay', 'game.trace', '--frame', '1', '--bundle', '--no-image', '--no-dump');
+    await command('*.trace', '--frame', '2', '--no-image');
+    await command('replay', 'game.trace', '--no-image');
+    await command('suite.json', '--no-image');
+    expect(list('out').sort()).toEqual([
+      'game-frame0.frame.json',
+      'game-frame1.bundle.zip',
+      'game-frame1.frame.json',
+      'game-frame2.frame.json',
+      'game.frame.json',
+    ]);
   });
 
   test('--save-capture writes the camera, which draws the same objects in the mission', async () => {
@@ -130,11 +147,13 @@ describe('a refusal names its cause', () => {
     'gl.trace': snappyFile(openGl.take()),
     'notes.trace': 'these are some notes of mine',
     'shot.json': tinyCapture(),
+    'game.zip': zipSync({ 'game.trace': tinyRecording() }),
     'a.png': sampleBytes('plain.png'),
   });
   test.each([
     ['replay gl.trace', 'OpenGL'],
     ['replay notes.trace', 'not a recording of apitrace'],
+    ['replay game.zip', 'unpack it first'],
     ['replay gone.trace', 'gone.trace: no such file'],
     ['replay gone.trace --survey', 'gone.trace: no such file'],
     ['replay game.trace --frame 3', 'the whole frames are 0 to 2'],
@@ -162,7 +181,7 @@ test("inspect lists a recording's draws, gives a pixel's history, and writes its
   const { results } = await batch('inspect', 'game.trace', '--frame', '1', '--list', '--pixel', '8,8', '--html');
   expect(results.draws.map(({ pass }) => pass)).toEqual(['scene']);
   expect(results.pixel).toMatchObject({ clearColor: [0, 0, 1], color: [255, 255, 255], owner: 0 });
-  expect(list('out')).toEqual(['game.frame.html']);
+  expect(list('out')).toEqual(['game-frame1.frame.html']);
 });
 
 test("check holds a recording's frames to goldens, and a suite chooses them", async () => {
@@ -172,6 +191,14 @@ test("check holds a recording's frames to goldens, and a suite chooses them", as
   expect((await check('suite.json')).statuses).toEqual({ 'at-0': 'passed', 'at-1': 'passed' });
   write('suite.json', { cases: cases.with(1, { ...cases[1], frame: 2 }) });
   expect((await check('suite.json')).statuses).toEqual({ 'at-0': 'passed', 'at-1': 'changed' });
+});
+
+test('each frame that check is given by number has a golden of its own', async () => {
+  const { check } = project({ 'game.trace': tinyRecording() });
+  await check('game.trace', '--frame', '0', '--update');
+  expect((await check('game.trace', '--frame', '1', '--update')).statuses).toEqual({ 'game-frame1': 'new' });
+  expect((await check('game.trace', '--update')).statuses).toEqual({ game: 'new' });
+  expect((await check('game.trace', '--frame', '0')).statuses).toEqual({ 'game-frame0': 'passed' });
 });
 
 describe('diff', () => {
@@ -188,6 +215,12 @@ describe('diff', () => {
 
   test('finds only the HUD in same-but-reordered, and leaves its pixels out', async () => {
     const { code, drawDifferences, hud, metrics } = await diff(BUNDLE, samplePath('same-but-reordered.trace'));
+    expect([code, drawDifferences, hud.length]).toEqual([0, [], 4]);
+    expect([metrics.largest, 640 * 480 - metrics.pixels]).toEqual([1, 160 * 32 + 64 * 64 + 6 * 6]);
+  });
+
+  test('takes the HUD for no difference when it is the first of two recordings that has it', async () => {
+    const { code, drawDifferences, hud, metrics } = await diff(samplePath('same-but-reordered.trace'), PLAIN);
     expect([code, drawDifferences, hud.length]).toEqual([0, [], 4]);
     expect([metrics.largest, 640 * 480 - metrics.pixels]).toEqual([1, 160 * 32 + 64 * 64 + 6 * 6]);
   });

@@ -45,7 +45,7 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
   const options = { ...checked, golden };
   checkStrictness(options);
 
-  const batch = collectCases(checkInputs(inputs));
+  const batch = collectCases(checkInputs(inputs), options);
   const pairing = new Pairing(batch, readGoldenFolder(golden));
   const cases = pairing.cases(update);
   refuseSharedNames(cases);

@@ -91,8 +91,8 @@ export class Pairing {
   }
 
   #pairByOwner(each: Case): PairedCase | undefined {
-    const own =
-      this.#byCapture.get(this.#locate(each.file.path))?.filter((golden) => !this.#otherOwner(golden, each)) ?? [];
+    const owned = this.#byCapture.get(this.#locate(each.file.path)) ?? [];
+    const own = owned.filter((golden) => !this.#otherOwner(golden, each) && isOfSameFrame(golden, each));
     const golden = own.find(({ name }) => name === each.name) ?? own.find(({ owner }) => !owner?.suite) ?? own.at(0);
     return golden && { ...each, name: golden.name, golden };
   }
@@ -107,7 +107,8 @@ export class Pairing {
   #pairLoose(each: Case, taken: Set<string>, mayWrite: boolean): PairedCase {
     const base = this.#namingBase();
     const file = { ...each.file, path: placeOf(each.file.path) };
-    const usual = base === realPath(this.#batch.home ?? '.') ? each.name : nameOf(file, base);
+    const nameFrom = (folder: string): string => nameOf(file, folder) + (each.suffix ?? '');
+    const usual = base === realPath(this.#batch.home ?? '.') ? each.name : nameFrom(base);
     const isFree = ({ name, golden, belongsTo }: PairedCase): boolean => {
       const guessed = golden && !golden.owner ? this.#captureNamed(name, base) : undefined;
       const isOthers = name !== usual && guessed !== undefined && guessed !== this.#locate(file.path);
@@ -117,7 +118,7 @@ export class Pairing {
     // Where its name is another's, more of its path tells the two apart.
     const longer = (): PairedCase | undefined =>
       foldersUpFrom(base)
-        .map((folder) => this.#pairByName(each, nameOf(file, folder)))
+        .map((folder) => this.#pairByName(each, nameFrom(folder)))
         .find((pair) => isFree(pair) && !pair.golden);
     const pair = candidates.find(({ golden, belongsTo }) => golden && !belongsTo) ?? candidates.at(0) ?? longer();
     if (!pair)
@@ -178,4 +179,10 @@ export class Pairing {
   #locate(path: string): string {
     return this.#disk.find(placeOf(path)) ?? placeOf(path);
   }
+}
+
+/** A recording has a golden for each frame that was asked for by number, and only their names tell them apart. */
+function isOfSameFrame(golden: Golden, { name, file }: Case): boolean {
+  const frameOf = (text: string): string | undefined => /-frame\d+$/i.exec(text)?.[0].toLowerCase();
+  return file.kind !== 'recording' || frameOf(golden.name) === frameOf(name);
 }

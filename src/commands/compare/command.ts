@@ -31,7 +31,7 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   const tried = options.try?.length ? [...new Set(options.try)] : undefined;
   if (tried) ruleCombinations(tried);
   const candidates = options.candidate === undefined ? undefined : readCandidateFolder(options.candidate);
-  const { cases, errors, passedOver } = collectCases(checkInputs(inputs));
+  const { cases, errors, passedOver } = collectCases(checkInputs(inputs), options);
   const items = cases.map((each) => {
     const own = optionsOf(each, COMPARE_OPTIONS, options);
     const candidate = candidates?.find(each.name);

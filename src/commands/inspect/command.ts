@@ -16,7 +16,7 @@ import {
 } from '../../core/options.ts';
 import { PICTURE_KINDS } from '../../report/pictures.ts';
 import { viewName } from '../../source/game.ts';
-import { identify, stemOf } from '../../source/kinds.ts';
+import { frameSuffix, type InputFile, identify, stemOf } from '../../source/kinds.ts';
 import { caseOptionsOf, FRAME_OPTIONS, filesReadBy, VIEW_OPTIONS } from '../../source/options.ts';
 import { FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
 import { OUT_OPTIONS, PROGRESS_OPTIONS } from '../run-options.ts';
@@ -75,7 +75,9 @@ export async function inspect(given: InspectOptions): Promise<Inspection> {
   // A history or a list alone writes no file, so it may be asked for inside a game folder too.
   const writes = html || exportTextures || pictures.length > 0;
   const folder = writes ? outputFolder(checked.out) : '';
-  const stems = writes ? await Promise.all(named.map((each) => (each ? stemOf(each) : viewName(options)))) : [];
+  const nameOf = async (each: InputFile | undefined): Promise<string> =>
+    each ? stemOf(each) + frameSuffix(each, options) : viewName(options);
+  const stems = writes ? await Promise.all(named.map(nameOf)) : [];
   const files = {
     ...Object.fromEntries(pictures.map((kind) => [kind, join(folder, `${stems[0]}.${kind}.png`)])),
     ...(html && { html: join(folder, `${stems.join('-vs-')}.frame.html`) }),

@@ -2,7 +2,7 @@ import { type Failure, InputError } from '../../core/errors.ts';
 import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
 import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { viewName } from '../../source/game.ts';
-import { identify, stemOf } from '../../source/kinds.ts';
+import { frameSuffix, identify, stemOf } from '../../source/kinds.ts';
 import {
   caseOptionsOf,
   FRAME_OPTIONS,
@@ -55,7 +55,7 @@ async function renderOne(input: string | undefined, given: Checked<typeof RENDER
   const out = outputFolder(given.out);
   const file = input === undefined ? undefined : identify(input);
   const named = file ?? (options.fly === undefined ? undefined : identify(options.fly));
-  const name = named ? stemOf(named) : await viewName(options);
+  const name = named ? stemOf(named) + frameSuffix(named, options) : await viewName(options);
   const inputs = file ? filesOf({ name, file }, options) : filesReadBy(options);
   const [job] = planRender([{ name, file, options, inputs }], out);
   return pool.runOne('render', job, given.onProgress);
@@ -71,7 +71,7 @@ export async function renderAll(
     throw new InputError('raw readbacks take one capture at a time');
   }
   const out = outputFolder(given.out);
-  const { cases, errors } = collectCases(checkInputs(inputs));
+  const { cases, errors } = collectCases(checkInputs(inputs), given);
   const requests = cases.map((each) => {
     const options = optionsOf(each, RENDER_OPTIONS, given);
     return { ...each, options, inputs: filesOf(each, { ...options, ...each.suite?.options }) };
