@@ -68,7 +68,7 @@ test.each([
   [[CAPTURE, '--pixel', '1.5,2'], /--pixel.*expected X,Y/],
   [[CAPTURE, '--until', '99999'], /--until 99999: the frame has \d+ draws/],
   [[CAPTURE, '--object', 'dragon'], /--object: there is no object "dragon"\. There are: c_s_probe4 #0/],
-  [[CAPTURE, '--pass', 'sky'], /--pass.*The frame has gradient/],
+  [[CAPTURE, '--pass', 'sky'], /--pass.*The frame has reflection, gradient/],
   [[join(rendered, '2-models.bundle.zip'), '--seed', '1'], /--seed would change the scene/],
 ])('a request that cannot be met is refused (%#)', async (args, message) => {
   const { code, stderr, cwd } = await inspect(...args);
