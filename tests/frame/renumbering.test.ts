@@ -1,6 +1,14 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeFile } from '../../src/core/write.ts';
+import { packGame } from '../../src/demo/pack.ts';
+import { buildCatalogue } from '../../src/demo/world/catalogue.ts';
+import { craterMission } from '../../src/demo/world/crater.ts';
 import { dumpDifferences } from '../../src/frame/differences/dump-differences.ts';
+import { dumpOf } from '../../src/frame/dump.ts';
+import { openStill } from '../../src/source/kinds.ts';
 import { drawOf, dumpWith, hash } from '../support/builders.ts';
+import { demoCapture, scratch } from '../support/cli.ts';
 
 const at = (x) => ({ matrices: { world: [1, 0, 0, 0, 1, 0, 0, 0, 1, x, 0, 0], view: 'world' } });
 
@@ -48,5 +56,19 @@ test('a changed shadow atlas is an effect of a move, and is named only when noth
   ]);
   expect(summaryOf(before, { ...before, draws: before.draws.with(0, after.draws[0]) })).toEqual([
     'draw 0, shadows crown: the texels of shadow atlas changed',
+  ]);
+});
+
+test('a building that is deleted from a real mission is one removal, with its light, its sparks and its ground', async () => {
+  const crater = craterMission(buildCatalogue());
+  const dumpOfGame = async (placements) => {
+    const root = scratch();
+    for (const [path, produce] of packGame([{ ...crater, placements }])) writeFile(join(root, path), produce());
+    return dumpOf(await openStill(demoCapture('lava'), { root }), null);
+  };
+  expect(summaryOf(await dumpOfGame(crater.placements), await dumpOfGame(crater.placements.slice(1)))).toEqual([
+    expect.stringMatching(/^game files changed/),
+    expect.stringMatching(/^draw \d+, generator #0 .*: removed/),
+    expect.stringMatching(/^besides these/),
   ]);
 });
