@@ -14,6 +14,8 @@ const EDGE_WIDTH = 4;
 const LEAST_PIXELS = 12;
 /** Of the picture. */
 const LARGE = 0.004;
+/** In pixels. */
+const LARGEST_SPECK = 300;
 const HIGHEST_CEILING = 80;
 const LEAST_NEW_EDGE = 0.62;
 const MOST_COVERED = 0.7;
@@ -99,7 +101,9 @@ function paintedPatches(pair: PicturePair, { isShifted, things }: OverlayClues):
     }
   }
   // Specks all over the picture are rain or stars. A crosshair and a cursor are few.
-  return painted.length > 3 && painted.every(({ pixels }) => pixels < leastLarge / 2) ? [] : painted;
+  return painted.length > 3 && painted.every(({ pixels }) => pixels < Math.min(leastLarge / 2, LARGEST_SPECK))
+    ? []
+    : painted;
 }
 
 function rectOf(cell: number, { width }: Size): Rect {
