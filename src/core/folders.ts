@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { byName } from './collections.ts';
-import { reading, statsOf } from './files.ts';
+import { byName, remember } from './collections.ts';
+import { foldName } from './file-names.ts';
+import { linkStatsOf, reading, statsOf } from './files.ts';
 
 export interface Found {
   /** The folder that `paths` are relative to. */
@@ -70,4 +71,33 @@ export function expandFolder(input: string): Found | undefined {
 
 export function pathsOf({ folder, paths }: Found): string[] {
   return paths.map((path) => join(folder, path));
+}
+
+/** Finds files as any file system would, and lists each folder once. */
+export class Disk {
+  readonly #listings = new Map<string, Map<string, string[]>>();
+
+  /** The absolute path as it is spelled on disk. Undefined only if it is known not to be there. */
+  find(path: string): string | undefined {
+    if (dirname(path) === path) return path;
+    const folder = this.find(dirname(path));
+    if (folder === undefined) return undefined;
+    try {
+      const spellings = remember(this.#listings, folder, () => spellingsIn(folder)).get(foldName(basename(path))) ?? [];
+      const name = spellings.includes(basename(path)) ? basename(path) : spellings.at(0);
+      // Windows also answers to short names, which it does not list.
+      return name === undefined ? linkStatsOf(path) && path : join(folder, name);
+    } catch (error) {
+      // A folder that is closed to the user may well hold it.
+      return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')
+        ? undefined
+        : join(folder, basename(path));
+    }
+  }
+}
+
+function spellingsIn(folder: string): Map<string, string[]> {
+  const spellings = new Map<string, string[]>();
+  for (const name of readdirSync(folder).sort()) remember(spellings, foldName(name), () => []).push(name);
+  return spellings;
 }

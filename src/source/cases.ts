@@ -2,8 +2,8 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { byName } from '../core/collections.ts';
 import { type Failure, failureOf, InputError } from '../core/errors.ts';
 import { faultOfName, foldName, splitEnding } from '../core/file-names.ts';
-import { linkStatsOf } from '../core/files.ts';
-import { expandFolder, isFolder, pathsOf } from '../core/folders.ts';
+import { linkStatsOf, statsOf } from '../core/files.ts';
+import { Disk, expandFolder, isFolder, pathsOf } from '../core/folders.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { OptionTable } from '../core/options.ts';
 import {
@@ -43,7 +43,9 @@ export interface Batch {
   readonly passedOver: readonly InputFile[];
   /** False where an argument may have been meant to give other cases, as a suite that does not parse was. */
   readonly isComplete: boolean;
-  /** The folder that all arguments but suites share. Their cases are named from it. */
+  /** The folder of each argument that is no suite. */
+  readonly folders: readonly string[];
+  /** The folder that all of those share. Their cases are named from it. */
   readonly home: string | undefined;
   readonly suites: readonly string[];
 }
@@ -52,6 +54,9 @@ interface Gathering {
   readonly errors: BadInput[];
   readonly passedOver: InputFile[];
 }
+
+/** A link that leads nowhere and has no such ending stood for a folder, whose cases must not vanish with it. */
+const FILE_ENDING = /\.[a-z]\w*$/i;
 
 /** Takes files that give frames, folders, globs and suites. */
 export function collectCases(inputs: readonly string[], given: CaseOptions = {}): Batch {
@@ -94,13 +99,14 @@ export function collectCases(inputs: readonly string[], given: CaseOptions = {})
       .map(keyOf),
   );
   const isOutput = ({ path, kind }: InputFile): boolean =>
-    ['dump', 'owner', 'results', 'log'].includes(kind) || splitEnding(path)?.role === 'png';
+    ['owner', 'results', 'log'].includes(kind) || splitEnding(path)?.role === (kind === 'dump' ? 'dump' : 'png');
   const passedOver = new Map(gathering.passedOver.map((file) => [keyOf(file.path), file]));
   return {
     cases: cases.sort(byName),
     errors,
     passedOver: [...passedOver].flatMap(([key, file]) => (used.has(key) || isOutput(file) ? [] : file)),
     isComplete: isComplete && errors.length === 0,
+    folders,
     home,
     suites,
   };
@@ -118,11 +124,18 @@ function keyOf(path: string): string {
 function findCases(input: string, { errors, passedOver }: Gathering): { folder: string; files: InputFile[] } {
   if (isFile(input)) return { folder: dirname(input), files: [identify(input)] };
   const found = expandFolder(input);
-  const all = (found ? pathsOf(found) : [])
+  const paths = found ? pathsOf(found) : [];
+  const all = paths
     .filter((path) => [...CASE_ENDINGS, '.png'].some((ending) => path.toLowerCase().endsWith(ending)))
     .map(identify);
+  for (const path of paths.filter((each) => !FILE_ENDING.test(each) && !statsOf(each))) {
+    errors.push({ name: path, failure: failureOf(new InputError(`${path}: a link to a folder that is not there`)) });
+  }
+  const disk = new Disk();
   const ofKind = (kind: KindName): InputFile[] =>
-    all.filter((file) => (kind === 'capture' ? /\.json$/i.test(file.path) && mayBeCapture(file) : file.kind === kind));
+    all.filter((file) =>
+      kind === 'capture' ? /\.json$/i.test(file.path) && mayBeCapture(file, disk) : file.kind === kind,
+    );
   const files = CASE_KINDS.map(ofKind).find((list) => list.length > 0) ?? [];
   for (const file of all) passedOver.push(file);
   if (files.length === 0) {

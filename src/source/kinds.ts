@@ -1,8 +1,9 @@
 /** The one place that says what kind of file the user named, and which frames it gives. */
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { splitEnding } from '../core/file-names.ts';
-import { readHead, readInput, statsOf } from '../core/files.ts';
+import { readHead, readInput } from '../core/files.ts';
+import type { Disk } from '../core/folders.ts';
 import { decodeJson } from '../core/json.ts';
 import { isRecording } from '../trace/stream/signatures.ts';
 import { type CaseOptions, RECORDING_OPTIONS, REDRAW_OPTIONS, SCENE_OPTIONS } from './options.ts';
@@ -201,8 +202,12 @@ export function screenshotPaths(capturePath: string, named?: string | null): str
 }
 
 /** JSON of no kind beside a screenshot was meant as a capture, and must fail as one. */
-export function mayBeCapture({ kind, screenshots }: InputFile): boolean {
-  return kind === 'capture' || kind === 'broken' || (kind === 'unknown' && screenshots.some(statsOf));
+export function mayBeCapture({ kind, screenshots }: InputFile, disk: Disk): boolean {
+  return (
+    kind === 'capture' ||
+    kind === 'broken' ||
+    (kind === 'unknown' && screenshots.some((path) => disk.find(resolve(path))))
+  );
 }
 
 function cluesOf(path: string): Clues {

@@ -1,10 +1,10 @@
 /** How shards show that they are parts of one run: each sums up the whole batch, and not only its own share. */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { byCodeUnits, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { reading, statsOf } from '../../core/files.ts';
-import { filesIn } from '../../core/folders.ts';
+import { Disk, filesIn } from '../../core/folders.ts';
 import { hashOf } from '../../core/hash.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { packageInfo } from '../../core/package-root.ts';
@@ -40,8 +40,10 @@ export function batchHash(items: readonly ProvenItem[], settings: object = {}): 
 /** A hash for each kind of thing that the batch reads, under the words that `report` uses when one differs. */
 export function proofOf(items: readonly ProvenItem[]): Record<string, string> {
   const hashes = new Map<string, string>();
+  // A screenshot is found in any letter case.
+  const disk = new Disk();
   const hashAll = (paths: readonly string[]): string =>
-    hashOf(paths.map((path) => remember(hashes, path, () => hashFile(path))).join());
+    hashOf(paths.map((path) => remember(hashes, path, () => hashFile(disk.find(resolve(path)) ?? path))).join());
   const games = new Map<string | null, string>();
   const hashGame = (root: string | null): string =>
     remember(games, root, () =>

@@ -59,7 +59,7 @@ export async function runBatch<Name extends Job>(
     frames,
     mine.flatMap(({ outputs = [] }) => outputs),
   );
-  const inputs = shard ? proofOf(items) : undefined;
+  const inputs = shard ? proofOf([...items, ...leftovers]) : undefined;
 
   const cases: CaseResult[] = errors.map(({ name, failure }) => errorCase(name, failure));
   let causes: Causes | undefined;

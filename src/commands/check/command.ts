@@ -2,6 +2,7 @@ import { relative } from 'node:path';
 import { failureOf, InputError } from '../../core/errors.ts';
 import { faultOfName } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
+import { Disk } from '../../core/folders.ts';
 import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import {
@@ -17,7 +18,7 @@ import { forgetVerdict, type Reported } from '../batch/reports.ts';
 import { type BatchItem, runBatch } from '../batch/run-batch.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
-import { Disk, goldenFiles, ownerRecord, readGoldenFolder } from './golden-folder.ts';
+import { goldenFiles, ownerRecord, readGoldenFolder } from './golden-folder.ts';
 import { type Leftover, type PairedCase, Pairing } from './pairing.ts';
 
 export const CHECK_OPTIONS = {
@@ -63,7 +64,7 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
     {
       command: 'check',
       items,
-      leftovers: judged.filter(({ state }) => state !== 'elsewhere').map((each) => leftoverItem(each, prune)),
+      leftovers: judged.filter(({ state }) => state !== 'elsewhere').map((each) => leftoverItem(each, options)),
       inputs: [golden, ...inputs],
       errors: [...batch.errors, ...spoilt.map(errorOf)],
       passedOver: batch.passedOver,
@@ -106,10 +107,19 @@ function itemOf(paired: PairedCase, given: Options, disk: Disk): BatchItem<'chec
   };
 }
 
-function leftoverItem({ golden: { name, files }, state, capture = '' }: Leftover, prune: boolean): BatchItem<'check'> {
-  const goneCapture = state === 'gone' ? shortPath(capture) : undefined;
-  const outputs = prune && goneCapture ? Object.values(files) : [];
-  return { name, options: {}, inputs: [], outputs, job: { files, leftover: { goneCapture, prune } } };
+function leftoverItem(
+  { golden: { name, files }, state, capture }: Leftover,
+  { update, prune = false }: Options,
+): BatchItem<'check'> {
+  const leftover = { capture: capture && shortPath(capture), isGone: state === 'gone', prune };
+  return {
+    name,
+    options: {},
+    inputs: [],
+    goldens: update ? [] : [files.png, files.dump],
+    outputs: prune && leftover.isGone ? Object.values(files) : [],
+    job: { files, leftover },
+  };
 }
 
 function errorOf({ golden, capture = '' }: Leftover): BadInput {

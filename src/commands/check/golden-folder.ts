@@ -1,11 +1,10 @@
-import { readdirSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
-import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
-import { linkStatsOf, readInput, realPath } from '../../core/files.ts';
-import { filesIn } from '../../core/folders.ts';
+import { ENDINGS, splitEnding } from '../../core/file-names.ts';
+import { readInput, realPath } from '../../core/files.ts';
+import { type Disk, filesIn } from '../../core/folders.ts';
 import { decodeJson, formatRecord, validate } from '../../core/json.ts';
 import type { Case } from '../../source/cases.ts';
 import { identify } from '../../source/kinds.ts';
@@ -105,33 +104,4 @@ export function ownerRecord({ owner }: GoldenFiles, { file, suite }: Case, disk:
 /** The absolute path of a file, without links in its folders. A capture that is itself a link is a case of its own. */
 export function placeOf(path: string): string {
   return join(realPath(dirname(path)), basename(path));
-}
-
-/** Finds files as any file system would, and lists each folder once. */
-export class Disk {
-  readonly #listings = new Map<string, Map<string, string[]>>();
-
-  /** The absolute path as it is spelled on disk. Undefined only if it is known not to be there. */
-  find(path: string): string | undefined {
-    if (dirname(path) === path) return path;
-    const folder = this.find(dirname(path));
-    if (folder === undefined) return undefined;
-    try {
-      const spellings = remember(this.#listings, folder, () => spellingsIn(folder)).get(foldName(basename(path))) ?? [];
-      const name = spellings.includes(basename(path)) ? basename(path) : spellings.at(0);
-      // Windows also answers to short names, which it does not list.
-      return name === undefined ? linkStatsOf(path) && path : join(folder, name);
-    } catch (error) {
-      // A folder that is closed to the user may well hold it.
-      return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')
-        ? undefined
-        : join(folder, basename(path));
-    }
-  }
-}
-
-function spellingsIn(folder: string): Map<string, string[]> {
-  const spellings = new Map<string, string[]>();
-  for (const name of readdirSync(folder).sort()) remember(spellings, foldName(name), () => []).push(name);
-  return spellings;
 }

@@ -5,10 +5,11 @@ import { byName, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { foldName } from '../../core/file-names.ts';
 import { foldersUpFrom, realPath } from '../../core/files.ts';
+import { Disk } from '../../core/folders.ts';
 import { type Batch, type Case, casesOfSuite, nameOf } from '../../source/cases.ts';
-import { CASE_ENDINGS } from '../../source/kinds.ts';
+import { CASE_ENDINGS, CASE_KINDS } from '../../source/kinds.ts';
 import { type CaseOptions, mapPaths } from '../../source/options.ts';
-import { Disk, type Golden, placeOf } from './golden-folder.ts';
+import { type Golden, placeOf } from './golden-folder.ts';
 
 export interface PairedCase extends Case {
   /** Undefined for a case that has none yet. */
@@ -23,8 +24,9 @@ export interface PairedCase extends Case {
 export interface Leftover {
   readonly golden: Golden;
   /**
-   * `gone`: its capture is known to be gone. `unowned`: nothing says whose it is. `spoilt`: its capture is there, and
-   * is no longer a capture. `elsewhere`: it is not this run's business.
+   * `gone`: its capture is known to be gone. `unowned`: nothing says whose it is, or its record leads nowhere outside
+   * this run's folders. `spoilt`: its capture is there, and is no longer a capture.
+   * `elsewhere`: it is not this run's business.
    */
   readonly state: 'gone' | 'unowned' | 'spoilt' | 'elsewhere';
   readonly capture: string | undefined;
@@ -44,7 +46,7 @@ export class Pairing {
     this.#goldens = goldens;
     for (const golden of goldens) {
       remember(this.#byName, foldName(golden.name), () => []).push(golden);
-      const capture = golden.owner && this.#disk.find(golden.owner.capture);
+      const capture = this.#recordedCapture(golden);
       if (capture) remember(this.#byCapture, capture, () => []).push(golden);
     }
   }
@@ -61,17 +63,23 @@ export class Pairing {
       for (const folder of foldersUpFrom(dirname(file.path))) unpaired.set(foldName(nameOf(file, folder)), file.path);
     }
     return paired
-      .map((each) => (each.golden && !each.golden.owner ? { ...each, rival: unpaired.get(foldName(each.name)) } : each))
+      .map((each) =>
+        each.golden && !this.#recordedCapture(each.golden)
+          ? { ...each, rival: unpaired.get(foldName(each.name)) }
+          : each,
+      )
       .sort(byName);
   }
 
   leftovers(cases: readonly PairedCase[]): Leftover[] {
-    const { home, suites, passedOver } = this.#batch;
+    const { home, folders, suites, passedOver } = this.#batch;
     const claimed = new Set(cases.map(({ golden }) => golden));
     const ownSuites = new Set(suites.map((suite) => this.#locate(suite)));
-    const spoilt = new Set(passedOver.filter(({ kind }) => kind === 'unknown').map(({ path }) => this.#locate(path)));
-    const folders = [...(home ? [home] : []), ...[...suites, ...cases.map(({ file }) => file.path)].map(dirname)];
-    const scope = new Set([...new Set(folders)].map((folder) => foldName(realPath(folder))));
+    const spoilt = new Set(
+      passedOver.filter(({ kind }) => !CASE_KINDS.includes(kind)).map(({ path }) => this.#locate(path)),
+    );
+    const visited = new Set([...folders, ...[...suites, ...cases.map(({ file }) => file.path)].map(dirname)]);
+    const scope = new Set([...visited].map((folder) => foldName(realPath(folder))));
 
     return this.#goldens
       .filter((golden) => !claimed.has(golden))
@@ -84,16 +92,24 @@ export class Pairing {
         if (!owner) return as('unowned');
         const suite = owner.suite && this.#disk.find(owner.suite);
         if (suite) return as(ownSuites.has(suite) ? 'gone' : 'elsewhere');
-        // A record that leads outside this run's folders may only mean that the goldens were moved or copied.
+        // A record that leads nowhere may only mean that the goldens or the captures were moved.
+        const bases = [this.#namingBase(), ...(home ? [realPath(home)] : [])];
+        if (bases.some((base) => this.#captureNamed(name, base))) return as('elsewhere');
         const isInScope = foldersUpFrom(dirname(owner.capture)).some((folder) => scope.has(foldName(folder)));
-        return as(isInScope && !(home && this.#captureNamed(name, realPath(home))) ? 'gone' : 'elsewhere');
+        return as(isInScope ? 'gone' : 'unowned');
       });
   }
 
   #pairByOwner(each: Case): PairedCase | undefined {
     const owned = this.#byCapture.get(this.#locate(each.file.path)) ?? [];
     const own = owned.filter((golden) => !this.#otherOwner(golden, each) && isOfSameFrame(golden, each));
-    const golden = own.find(({ name }) => name === each.name) ?? own.find(({ owner }) => !owner?.suite) ?? own.at(0);
+    // Only the suite that named a golden can say that it was drawn with no other options.
+    const isListed = ({ name, owner }: Golden): boolean => {
+      const suite = owner?.suite && this.#disk.find(owner.suite);
+      return Boolean(suite && this.#casesOf(suite)?.has(foldName(name)));
+    };
+    const golden =
+      own.find(({ name }) => name === each.name) ?? own.find(({ owner }) => !owner?.suite) ?? own.find(isListed);
     return golden && { ...each, name: golden.name, golden };
   }
 
@@ -110,7 +126,7 @@ export class Pairing {
     const nameFrom = (folder: string): string => nameOf(file, folder) + (each.suffix ?? '');
     const usual = base === realPath(this.#batch.home ?? '.') ? each.name : nameFrom(base);
     const isFree = ({ name, golden, belongsTo }: PairedCase): boolean => {
-      const guessed = golden && !golden.owner ? this.#captureNamed(name, base) : undefined;
+      const guessed = golden && !this.#recordedCapture(golden) ? this.#captureNamed(name, base) : undefined;
       const isOthers = name !== usual && guessed !== undefined && guessed !== this.#locate(file.path);
       return !taken.has(foldName(name)) && !isOthers && !(belongsTo && mayWrite);
     };
@@ -157,19 +173,27 @@ export class Pairing {
 
   /**
    * The folder that the goldens are named from: of this run's folder and those above it, the nearest from which most of
-   * their names lead to their captures. So names do not depend on how narrow the arguments are.
+   * their names lead to their captures. So names do not depend on how narrow the arguments are. Records that lead
+   * nowhere, as all do after a move, only break a tie.
    */
   #namingBase(): string {
     const { home, suites } = this.#batch;
     const score = (folder: string): number =>
-      this.#goldens.filter(({ name, owner }) => {
-        const named = this.#captureNamed(name, folder);
-        return named !== undefined && (!owner || named === this.#disk.find(owner.capture));
-      }).length;
+      this.#goldens.reduce((sum, golden) => {
+        const named = this.#captureNamed(golden.name, folder);
+        if (named === undefined) return sum;
+        const recorded = golden.owner ? this.#recordedCapture(golden) : named;
+        return sum + (recorded === undefined ? 1 : Number(recorded === named) * (this.#goldens.length + 1));
+      }, 0);
     this.#base ??= foldersUpFrom(realPath(home ?? dirname(suites[0] ?? '.')))
       .map((folder) => ({ folder, score: score(folder) }))
       .reduce((best, next) => (next.score > best.score ? next : best)).folder;
     return this.#base;
+  }
+
+  /** Undefined also where the record leads to no file. */
+  #recordedCapture({ owner }: Golden): string | undefined {
+    return owner && this.#disk.find(owner.capture);
   }
 
   #captureNamed(name: string, folder: string): string | undefined {

@@ -33,8 +33,10 @@ interface CaptureJob {
 }
 
 interface LeftoverJob {
-  /** Its capture, if that is known to be gone. */
-  readonly goneCapture: string | undefined;
+  /** The capture that it records, if any. */
+  readonly capture: string | undefined;
+  /** That capture is known to be gone, and not just out of this run's sight. */
+  readonly isGone: boolean;
   readonly prune: boolean;
 }
 
@@ -199,22 +201,24 @@ function isDamaged(path: string, error: InputError, kinds: readonly string[]): b
   return kinds.includes(identify(path).kind);
 }
 
-function checkLeftover(job: CheckJob, { goneCapture, prune }: Partial<LeftoverJob> = {}): Verdict {
+function checkLeftover(job: CheckJob, { capture, isGone, prune }: Partial<LeftoverJob> = {}): Verdict {
   const { files } = job;
   const view = keepView(job, { expected: pictureIfReadable(files.png) });
-  if (goneCapture === undefined) {
-    const reason =
-      'the golden has no capture here, and does not record whose it is. Run --update with its capture, or delete it by hand';
+  if (!isGone) {
+    const cause = capture
+      ? `its capture was ${capture}, which is not there, and lies outside the folders of this run`
+      : 'the golden has no capture here, and does not record whose it is';
+    const reason = `${cause}. Run --update with its capture, or delete the golden by hand`;
     return { ...verdict('missing', [reason]), ...view };
   }
   if (!prune)
     return {
-      ...verdict('missing', [`its capture ${goneCapture} is gone; --update --prune deletes the golden`]),
+      ...verdict('missing', [`its capture ${capture} is gone; --update --prune deletes the golden`]),
       ...view,
     };
   changeFiles(Object.values(files).map((path) => ({ path, content: null })));
   return {
-    ...verdict('missing', [`its capture ${goneCapture} is gone, and the golden was deleted`]),
+    ...verdict('missing', [`its capture ${capture} is gone, and the golden was deleted`]),
     ...view,
     ...UPDATED,
   };

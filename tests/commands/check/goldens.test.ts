@@ -96,6 +96,20 @@ describe('--prune', () => {
     expect([code, folder.list('tests/gold').length]).toEqual([0, 6]);
     expect(JSON.parse(folder.read('tests/gold/a.owner.json')).capture).toBe('../../shots/a.json');
   });
+
+  test('deletes nothing after the goldens were moved into the folder that is checked', async () => {
+    const folder = await withGoldens(['a', 'sub/b']);
+    renameSync(folder.at('gold'), folder.at('shots/sub/gold'));
+    const { code, statuses } = await folder.batch('check', 'shots/sub', '--golden', 'shots/sub/gold', ...PRUNE);
+    expect([code, statuses, folder.list('shots/sub/gold').length]).toEqual([0, { 'sub/b': 'passed' }, 6]);
+  });
+
+  test('keeps the goldens of a folder that is neither named nor there, and says that they have no capture', async () => {
+    const folder = await withGoldens(['x/a', 'y/b', 'z/c']);
+    rmSync(folder.at('shots/z'), { recursive: true });
+    const { code, statuses } = await folder.check('shots/x', 'shots/y', ...PRUNE);
+    expect([code, statuses['z/c'], goldensIn(folder)]).toEqual([1, 'missing', ['x/a', 'y/b', 'z/c']]);
+  });
 });
 
 describe('a golden knows its capture', () => {
@@ -109,6 +123,22 @@ describe('a golden knows its capture', () => {
       { 'base/frame': 'changed' },
       true,
     ]);
+  });
+
+  test('after the captures were moved, one that is named alone does not take the golden of its namesake', async () => {
+    const folder = await withGoldens(['frame', 'base/frame']);
+    renameSync(folder.at('shots'), folder.at('moved'));
+    expect((await folder.check('moved/base/frame.json', '--update')).statuses).toEqual({ 'base/frame': 'passed' });
+  });
+
+  test('after a suite was renamed, its capture does not take a golden that the suite had named', async () => {
+    const folder = project({
+      'a.json': tinyCapture(),
+      'one.json': { cases: [{ capture: 'a.json', atmosphereSeconds: [500] }] },
+    });
+    await folder.check('one.json', '--update');
+    renameSync(folder.at('one.json'), folder.at('two.json'));
+    expect((await folder.check('a.json', '--update')).statuses).toEqual({ a: 'new' });
   });
 
   test('a new capture is named like its neighbours, and never takes the name of another', async () => {
@@ -179,6 +209,34 @@ describe('no case vanishes', () => {
       expect(await folder.check('shots')).toMatchObject({ code: 2, statuses: { a: 'passed', b: 'error', c: 'error' } });
     },
   );
+
+  test.each([[[]], [{ steps: [] }], [{ schema: 'fparkan-frame-v1' }]])(
+    '%j in place of a capture that has a golden fails by name',
+    async (content) => {
+      const folder = await withGoldens(['a', 'b']);
+      folder.write('shots/b.json', content);
+      expect(await folder.check('shots')).toMatchObject({ code: 2, statuses: { a: 'passed', b: 'error' } });
+    },
+  );
+
+  test('JSON of no kind fails beside a screenshot whose name has another letter case', async () => {
+    const folder = project({ 'shots/b.json': {}, 'shots/B.PNG': 'a screenshot' });
+    expect((await folder.check('shots')).statuses).toEqual({ b: 'error' });
+  });
+
+  test('a capture that was deleted while its folder was moved fails by name', async () => {
+    const folder = await withGoldens(['a', 'b']);
+    renameSync(folder.at('shots'), folder.at('moved'));
+    rmSync(folder.at('moved/b.json'));
+    expect(await folder.check('moved')).toMatchObject({ code: 1, statuses: { a: 'passed', b: 'missing' } });
+  });
+
+  test('a link to a folder that is not there fails by name', async () => {
+    const folder = project({ 'shots/a.json': tinyCapture() });
+    symlinkSync(folder.at('unmounted'), folder.at('shots/Mission.01'), 'junction');
+    const { code, stderr } = await folder.check('shots', '--update');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Mission.01: a link to a folder that is not there')]);
+  });
 
   test('what is passed over is counted', async () => {
     const folder = await withGoldens(['a'], {
