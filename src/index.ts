@@ -23,6 +23,7 @@ export { type ReportOptions, report } from './commands/report.ts';
 export {
   type DrawFrameOptions,
   drawFrame,
+  encodePng,
   listMissions,
   listObjects,
   openSession,
@@ -41,7 +42,6 @@ export { createTexture, type Texture } from './frame/texture.ts';
 export { RULES, type Rules } from './game/rules.ts';
 export type { Rendered } from './gpu/rendered.ts';
 export type { Picture } from './image/picture.ts';
-export { encodePng } from './image/png.ts';
 export type { CaseResult, Results } from './report/results.ts';
 export type { FrameList } from './trace/recording.ts';
 export type { Survey } from './trace/survey/survey.ts';

@@ -2,6 +2,8 @@
  * Conventions: the world is right-handed with Z up. A matrix is 16 numbers, column by column, and acts on column
  * vectors; that is the same order as Direct3D's row-vector matrices listed row by row. Angles are radians.
  */
+
+/** @internal Kept out of the published types, since those of wgpu-matrix do not compile under `nodenext`. */
 export { mat4n as mat4, vec3n as vec3 } from 'wgpu-matrix';
 
 // Plain arrays, so that they survive a trip through JSON.

@@ -154,6 +154,7 @@ export type DumpPipeline = Dump['pipelines'][number];
 export type DumpTexture = DumpDraw['textures'][number];
 
 /** Reads a dump of this or any earlier release, in today's shape. */
-export function parseDump(bytes: Uint8Array, fileName: string): Dump {
+export function parseDump(content: Uint8Array | string, fileName: string): Dump {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   return validate(dumpSchema, decodeJson(bytes, fileName), fileName);
 }

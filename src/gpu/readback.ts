@@ -2,6 +2,14 @@ import { DeviceError, messageOf } from '../core/errors.ts';
 import { submit } from './device.ts';
 import type { Scratch } from './scratch.ts';
 
+/** A drawn target, still on the device. Every texel has four bytes. */
+export interface Surfaces {
+  readonly color: GPUTexture;
+  readonly depth: GPUTexture;
+  readonly owners?: GPUTexture;
+  readonly overdraw?: GPUTexture;
+}
+
 /** `copyTextureToBuffer` pads rows to a multiple of this. */
 const ROW_ALIGNMENT = 256;
 /** On OpenGL ES Dawn copies through a storage binding, which is too small for the largest viewport. */

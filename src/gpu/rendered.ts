@@ -19,14 +19,6 @@ export interface Rendered {
   readonly overdraw: Int32Array | null;
 }
 
-/** A drawn target, still on the device. Every texel has four bytes. */
-export interface Surfaces {
-  readonly color: GPUTexture;
-  readonly depth: GPUTexture;
-  readonly owners?: GPUTexture;
-  readonly overdraw?: GPUTexture;
-}
-
 export function targetHashes({ picture, depth, reflection }: Rendered, raster: Raster): NonNullable<Dump['targets']> {
   return {
     raster,

@@ -7,8 +7,8 @@ import type { Fragment } from './exact/fragment.ts';
 import type { FragmentLog, Stretch } from './exact/fragment-log.ts';
 import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
-import { readTexture } from './readback.ts';
-import type { Rendered, Surfaces } from './rendered.ts';
+import { readTexture, type Surfaces } from './readback.ts';
+import type { Rendered } from './rendered.ts';
 import { Scratch } from './scratch.ts';
 import { type Target, targetOf } from './target.ts';
 

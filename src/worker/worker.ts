@@ -55,8 +55,9 @@ export class Worker {
   run(task: string, input: unknown): Promise<Outcome<unknown> | null> {
     return new Promise((resolve) => {
       if (!this.isAlive) return resolve({ failure: failureOf(new DeviceError('the rendering process has ended')) });
-      this.#waiting.set(this.#nextId, resolve);
-      this.#child.send({ id: this.#nextId++, task, input }, () => {});
+      // This throws for input that is not plain data, and then no answer is to be waited for.
+      this.#child.send({ id: this.#nextId, task, input }, () => {});
+      this.#waiting.set(this.#nextId++, resolve);
       this.#restartDeadline();
     });
   }

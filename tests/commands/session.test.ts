@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { InputError, listMissions, openSession, PLAIN_PIPELINE } from '../../src/index.ts';
+import { encodePng, InputError, listMissions, openSession, PLAIN_PIPELINE } from '../../src/index.ts';
 import { INSTALL, installCapture, missedProbes, readJson } from '../support/cli.ts';
 
 const session = openSession();
@@ -65,4 +65,18 @@ test("a program's own frame is drawn, and one that could upset the device is ref
   await expect(session.drawFrame({ ...frame, draws: [{ ...draw, indices: Uint16Array.of(0, 1, 9) }] })).rejects.toThrow(
     InputError,
   );
+});
+
+test('a frame that is not plain data is bad input', async () => {
+  await expect(session.drawFrame({ width: () => 1 })).rejects.toThrow(InputError);
+});
+
+test('a closed session starts no process that would keep the program alive', async () => {
+  const closed = openSession();
+  await closed.close();
+  await expect(closed.listObjects({ demo: true }).finally(closed.close)).rejects.toThrow('the session is closed');
+});
+
+test('encodePng refuses pixels that do not fill the picture', () => {
+  expect(() => encodePng({ width: 2, height: 2, pixels: new Uint8Array(12) })).toThrow(InputError);
 });

@@ -1,8 +1,13 @@
 /** The part of the library that reads and draws without writing a file. */
+import * as z from 'zod';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { validate } from '../../core/json.ts';
 import { checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { listMissions as missionsIn } from '../../game/mission/mission-paths.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
+import type { Picture } from '../../image/picture.ts';
+import { encodePng as encodeTrusted } from '../../image/png.ts';
 import { openGame } from '../../source/game.ts';
 import { DEVICE_OPTIONS, FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS, VIEW_OPTIONS } from '../../source/options.ts';
 import { pool } from '../tasks.ts';
@@ -40,13 +45,30 @@ export function openSession(): Session {
     const { capture, ...options } = checkOptions(SOURCE_OPTIONS, given);
     return { path: capture, options };
   };
-  return {
-    listObjects: async (given) => worker.run('listObjects', jobOf(given)),
-    renderFrame: async (given) => worker.run('renderFrame', jobOf(given)),
-    drawFrame: async (frame, given = {}) =>
-      worker.run('drawFrame', { frame, options: checkOptions(DRAW_OPTIONS, given) }),
-    close: worker.close,
+  let isClosed = false;
+  // A further call would start a new process, which nothing would end.
+  const open = (): typeof worker => {
+    if (isClosed) throw new InputError('the session is closed; open another');
+    return worker;
   };
+  return {
+    listObjects: async (given) => open().run('listObjects', jobOf(given)),
+    renderFrame: async (given) => open().run('renderFrame', jobOf(given)),
+    drawFrame: async (frame, given = {}) =>
+      open()
+        .run('drawFrame', { frame, options: checkOptions(DRAW_OPTIONS, given) })
+        .catch(refuseUnsent),
+    close() {
+      isClosed = true;
+      return worker.close();
+    },
+  };
+}
+
+/** A frame is checked in the worker, which one that holds a function never reaches. */
+function refuseUnsent(error: unknown): never {
+  const cause = messageOf(error);
+  throw cause.endsWith('could not be cloned.') ? new InputError(`the frame must be plain data: ${cause}`) : error;
 }
 
 async function inSession<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
@@ -66,4 +88,18 @@ export const drawFrame: Session['drawFrame'] = (frame, options) =>
 /** Paths from the game's root. A mission's place in the list, from 1, also names it. */
 export async function listMissions(given: Given<typeof GAME_OPTIONS> = {}): Promise<string[]> {
   return missionsIn((await openGame(checkOptions(GAME_OPTIONS, given))).folder);
+}
+
+const pictureSchema = z
+  .object({
+    width: z.int().min(1),
+    height: z.int().min(1),
+    pixels: z.union([z.instanceof(Uint8Array), z.instanceof(Uint8ClampedArray)]),
+  })
+  .refine(({ width, height, pixels }) => pixels.length === 4 * width * height, 'expected four bytes for each pixel');
+
+/** Opaque 8-bit RGB. Equal pixels give equal bytes. */
+export function encodePng(picture: Picture): Uint8Array {
+  validate(pictureSchema, picture, 'the picture');
+  return encodeTrusted(picture);
 }

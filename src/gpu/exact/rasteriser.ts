@@ -1,8 +1,7 @@
 import { remember } from '../../core/collections.ts';
 import { bindGroup, loadShader, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
-import { readBuffer } from '../readback.ts';
-import type { Surfaces } from '../rendered.ts';
+import { readBuffer, type Surfaces } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
 import type { Target } from '../target.ts';
 import { Batches } from './batches.ts';

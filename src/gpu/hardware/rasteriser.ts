@@ -3,7 +3,7 @@ import type { Draw, Stage } from '../../frame/frame.ts';
 import { type Address, createTexture, filterModes, filterText } from '../../frame/texture.ts';
 import { bindGroup, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
-import type { Surfaces } from '../rendered.ts';
+import type { Surfaces } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
 import type { Target } from '../target.ts';
 import { depthRangeOf, viewportOf } from '../vertex-stage.ts';
