@@ -1,7 +1,7 @@
 /** Turns a table of options into flags, and the text of those flags into the options' values. */
 import { type Command, Option as Flag } from 'commander';
 import { InputError } from '../core/errors.ts';
-import type { Option, OptionTable } from '../core/options.ts';
+import type { Option, OptionError, OptionTable } from '../core/options.ts';
 
 type Warn = (warning: string) => void;
 
@@ -28,6 +28,13 @@ export function optionsOf(command: Command, table: OptionTable, warn: Warn = () 
 /** `--seed` for `--seed <n>`. */
 export function flagName({ flag }: Option): string {
   return /--[\w-]+/.exec(flag ?? '')?.[0] ?? '';
+}
+
+/** A list or a record is shown as it was typed, and not as the library was given it. */
+export function flagError(command: Command, option: Option, { value, advice, complaint }: OptionError): InputError {
+  const texts: unknown = command.getOptionValue(new Flag(option.flag ?? '').attributeName());
+  const typed = typeof value === 'object' && Array.isArray(texts) && texts.map((text) => `"${text}"`).join(' and ');
+  return new InputError(`${flagName(option)} ${typed ? `is ${typed}; ${advice}` : complaint}`);
 }
 
 function joinedValue(option: Option, texts: readonly string[], warn: Warn): unknown {

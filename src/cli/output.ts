@@ -1,9 +1,14 @@
+import { Console } from 'node:console';
+import { Socket } from 'node:net';
 import { clearLine, cursorTo } from 'node:readline';
+import type { Writable } from 'node:stream';
 import type { Coverage } from '../core/coverage.ts';
-import type { ExitCode } from '../core/errors.ts';
+import { ExitCode } from '../core/errors.ts';
+import { causeOf } from '../core/files.ts';
 import { type Checked, option, toggle } from '../core/options.ts';
 import type { OnProgress } from '../core/progress.ts';
 import { countText, printable } from '../core/wording.ts';
+import { wholeWrites } from '../core/write.ts';
 import { coverageReasonOf } from '../report/coverage.ts';
 
 export const PRINT_OPTIONS = {
@@ -36,6 +41,21 @@ export interface Printout {
 const PROGRESS_EVERY_MS = 100;
 /** A run that is over sooner shows no progress at all. */
 const PROGRESS_AFTER_MS = 500;
+
+/** Makes it an error when results cannot be printed whole, as with `> report.txt` on a full disk. */
+export function watchOutput(): void {
+  const { fd } = process.stdout;
+  // Pipes and terminals are sockets.
+  const stdout: Writable = process.stdout instanceof Socket ? process.stdout : wholeWrites(fd);
+  globalThis.console = new Console(stdout, process.stderr);
+  process.stderr.on('error', () => {});
+  stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may leave before the output ends. Windows can call that EOF.
+    if (error.code === 'EPIPE' || error.code === 'EOF') return;
+    printAside(`error: cannot write to standard output: ${causeOf(error)}`);
+    process.exitCode = Math.max(Number(process.exitCode ?? 0), ExitCode.BadInput);
+  });
+}
 
 /** Results go to stdout, and all else to stderr. With `--json` the text goes to stderr as well. */
 export function print(

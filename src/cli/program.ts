@@ -7,12 +7,11 @@ import { OptionError, withoutStrayQuote } from '../core/options.ts';
 import { packageInfo } from '../core/package-root.ts';
 import { endAllWorkers } from '../worker/worker.ts';
 import { type CliCommand, COMMANDS } from './commands.ts';
-import { addFlags, flagName, optionsOf } from './flags.ts';
-import { PRINT_OPTIONS, print, printAside, withProgress } from './output.ts';
+import { addFlags, flagError, optionsOf } from './flags.ts';
+import { PRINT_OPTIONS, print, printAside, watchOutput, withProgress } from './output.ts';
 
 export async function main(args: readonly string[]): Promise<void> {
-  // A reader such as `head` may leave before the output ends.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  watchOutput();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     // With its one handler gone, the signal then ends this process as it would have.
     process.once(signal, () => endAllWorkers().then(() => process.kill(process.pid, signal)));
@@ -36,7 +35,8 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
   }
 }
 
-function programFor([first = '-']: readonly string[]): Command {
+function programFor(args: readonly string[]): Command {
+  const [first = '-'] = args;
   const { version, description } = packageInfo();
   const program = new Command('fparkan-render')
     .description(description)
@@ -51,7 +51,11 @@ function programFor([first = '-']: readonly string[]): Command {
   if (!isCommand) define(program, COMMANDS.render, 'fparkan-render');
   // Commander would hand these to the program itself, and run the command without them.
   program.hook('preSubcommand', (_, command) => {
-    if (first !== command.name()) program.error(`error: the command "${command.name()}" must come before any option`);
+    if (first === command.name()) return;
+    // They say where the verdict lies that must go.
+    command.args = command.parseOptions(args.toSpliced(args.indexOf(command.name()), 1)).operands;
+    forgetRefusedRun(command);
+    program.error(`error: the command "${command.name()}" must come before any option`);
   });
   return program.helpCommand(true);
 }
@@ -72,7 +76,7 @@ function define(command: Command, { args = {}, options = {}, examples, run }: Cl
       print(printout, printing);
     } catch (error) {
       const isOfFlag = error instanceof OptionError && options[error.option]?.flag;
-      throw isOfFlag ? new InputError(`${flagName(options[error.option])} ${error.complaint}`) : error;
+      throw isOfFlag ? flagError(command, options[error.option], error) : error;
     }
   });
 }

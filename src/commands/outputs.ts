@@ -68,8 +68,9 @@ export function refuseCollisions(inputs: FileSet, outputs: readonly string[]): v
   const written = new FileSet();
   for (const output of outputs) {
     const stats = statsOf(output);
+    if (stats?.isDirectory()) throw new InputError(`${output} is a folder, where a file is to be written`);
     // A pipe or a device loses nothing.
-    if (stats && !stats.isFile() && !stats.isDirectory()) continue;
+    if (stats && !stats.isFile()) continue;
     if (inputs.has(output) || (stats && belongsToACapture(output))) {
       throw new InputError(`${output} is an input and would be overwritten; write somewhere else`);
     }

@@ -49,11 +49,18 @@ export function option<Schema extends z.ZodType>(
 /** A value that its option does not take. The command line words it again, with the flag in place of the name. */
 export class OptionError extends InputError {
   readonly option: string;
+  readonly value: unknown;
+  readonly advice: string;
+  /** The value and the advice, to follow the option's name. */
   readonly complaint: string;
 
-  constructor(name: string, complaint: string) {
+  constructor(name: string, value: unknown, advice: string) {
+    const shown = typeof value === 'bigint' ? `${value}n` : (JSON.stringify(value) ?? String(value));
+    const complaint = `is ${shown}; ${advice}`;
     super(`the option ${name} ${complaint}`);
     this.option = name;
+    this.value = value;
+    this.advice = advice;
     this.complaint = complaint;
   }
 }
@@ -70,7 +77,8 @@ export function checkOptions<Table extends OptionTable>(table: Table, given: unk
     if (value === undefined) return [];
     const { success, data, error } = table[name].schema.safeParse(value);
     if (success) return [[name, data]];
-    throw new OptionError(name, complaintAbout(table[name], value, error));
+    const { expected } = table[name];
+    throw new OptionError(name, value, expected === null ? error.issues[0].message : `expected ${expected}`);
   });
   return Object.fromEntries(checked);
 }
@@ -80,11 +88,6 @@ export function checkInputs(inputs: unknown): string[] {
   const { success, data } = z.array(text.schema).min(1).safeParse(inputs);
   if (!success) throw new InputError('expected one or more paths, none of them empty');
   return data;
-}
-
-function complaintAbout({ expected }: ValueType, value: unknown, error: z.ZodError): string {
-  const shown = typeof value === 'bigint' ? `${value}n` : (JSON.stringify(value) ?? String(value));
-  return `is ${shown}; ${expected === null ? error.issues[0].message : `expected ${expected}`}`;
 }
 
 export function valueType<Schema extends z.ZodType>(

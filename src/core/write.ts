@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { Writable } from 'node:stream';
 import { InputError } from './errors.ts';
 import { causeOf, foldersUpFrom, linkStatsOf, realPath, statsOf } from './files.ts';
 
@@ -98,6 +99,20 @@ export function appendToFile(path: string, text: string): void {
   });
 }
 
+/** A stream to a file that is already open. Node's own, for standard output, takes a short write for a whole one. */
+export function wholeWrites(descriptor: number): Writable {
+  return new Writable({
+    write(chunk, _, done) {
+      try {
+        writeFileSync(descriptor, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    },
+  });
+}
+
 /** `mayBeUndone` when a later change can still fail. */
 function stage({ path, content, isStored = false }: FileChange, staged: StagedChange[], mayBeUndone: boolean): void {
   const old = statsOf(path);
@@ -124,7 +139,10 @@ function stage({ path, content, isStored = false }: FileChange, staged: StagedCh
 
 function makeFolderOf(path: string): void {
   // Windows refuses to make the root of a drive, even though it is there.
-  if (!statsOf(dirname(path))?.isDirectory()) mkdirSync(dirname(path), { recursive: true });
+  if (statsOf(dirname(path))?.isDirectory()) return;
+  const file = foldersUpFrom(dirname(path)).find((folder) => statsOf(folder)?.isFile());
+  if (file) throw new InputError(`${file} is a file, where a folder is needed`);
+  mkdirSync(dirname(path), { recursive: true });
 }
 
 function writing(path: string, write: () => void): void {

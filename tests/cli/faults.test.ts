@@ -112,3 +112,14 @@ onLinux.each(['SIGINT', 'SIGTERM', 'SIGKILL'])('%s during a long sequence ends i
     if (isRunning(worker)) process.kill(worker, 'SIGKILL');
   }
 });
+
+onLinux.each([
+  ['a full device', 'exec "$@" > /dev/full'],
+  ['a file that is cut short', 'trap "" XFSZ; ulimit -f 1; exec "$@" > rules.txt'],
+])('printing to %s is an error', (_, script) => {
+  const { status, stderr } = spawnSync('bash', ['-c', script, '-', process.execPath, BIN, '--list-rules'], {
+    cwd: project().cwd,
+    encoding: 'utf8',
+  });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('cannot write to standard output')]);
+});

@@ -70,6 +70,8 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
     isAdjusted(options) && { ...adjustedPair(subject, options), expectedPng: undefined, actualPng: undefined };
   const evidence = { ...pictures, ...drawn, ...adjusted };
   const measured = judge({ ...evidence, dumps: a.dump && b.dump && [a.dump, b.dump] }, options);
+  const hasPictures = sides.every(({ png, source }) => png ?? source);
+  if (measured.status === 'passed' && !hasPictures && a.dump && b.dump) refuseUnjudgedPixels([a.dump, b.dump], options);
   // With a recording the draws say why the pictures differ, and nothing need be inferred from pixels.
   const wantsFindings = subject && !recorded;
   const { findingViews, ...found } = wantsFindings
@@ -91,6 +93,21 @@ async function judgeSides(job: DiffJob): Promise<Verdict> {
     ...view,
     ...Object.fromEntries(remarks),
   };
+}
+
+/** For a case that would pass with no pictures, of which a dump holds only a hash, or nothing. */
+function refuseUnjudgedPixels(dumps: readonly Dump[], { pixelsOnly }: CaseOptions): void {
+  const [a, b] = dumps.map(({ targets }) => targets?.color);
+  if (a && b && a !== b) {
+    throw new InputError(
+      'the hashes of the pictures differ, and a limit or a mask cannot be applied to a hash; give the PNGs',
+    );
+  }
+  if (pixelsOnly && !(a && b)) {
+    throw new InputError(
+      '--pixels-only has nothing to judge: a dump that was written with --no-image says nothing of pixels',
+    );
+  }
 }
 
 /** The draws decide. Rounding and 16-bit textures change pixels too, so those count only where an option says so. */

@@ -1,7 +1,7 @@
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { encodePng } from '../../../src/image/png.ts';
-import { flat } from '../../support/builders.ts';
+import { drawOf, dumpWith, flat, hash } from '../../support/builders.ts';
 import { copyOfInstall } from '../../support/cli.ts';
 import { project, run, tinyCapture } from '../../support/in-process.ts';
 
@@ -74,6 +74,13 @@ describe('no old verdict survives the start of a run', () => {
     const verdicts = ['junit.xml', 'summary.md', 'out/check/results.json', 'out/check/index.html'];
     expect(verdicts.filter((path) => existsSync(folder.at(path)))).toEqual([]);
   });
+
+  test('that is refused for a flag before the command', async () => {
+    const folder = project(PAIR);
+    await folder.command('diff', 'a', 'a', '--out', 'o', ...REPORTS);
+    expect((await folder.command('--out', 'o', 'diff', 'a', 'a', ...REPORTS)).code).toBe(2);
+    expect(['junit.xml', 'o/diff/results.json'].filter((path) => existsSync(folder.at(path)))).toEqual([]);
+  });
 });
 
 describe('--markdown', () => {
@@ -131,6 +138,13 @@ describe('shards', () => {
     ],
     ["the other shard's capture", (folder) => folder.write('shots/b.json', tinyCapture(5)), 2, 'different captures'],
     ["the other shard's golden", (folder) => folder.write('gold/shots/b.render.png', dark), 2, 'different goldens'],
+    ['the goldens with no case', (folder) => folder.write('gold/c.render.png', dark), 2, 'different goldens'],
+    [
+      "the other shard's screenshot, in another letter case",
+      (folder) => folder.write('shots/b.PNG', dark),
+      2,
+      'different captures',
+    ],
     [
       "a suite's option",
       (folder) => folder.write('suite.json', { ...SUITE, defaults: { seed: 3 } }),
@@ -183,4 +197,26 @@ describe('diff of folders', () => {
       stderr: expect.stringContaining('3 files passed over'),
     });
   });
+});
+
+test('diff does not pass two dumps on pixels that it cannot measure', async () => {
+  const dump = dumpWith([drawOf('tree')]);
+  const folder = project({
+    'a.frame.json': dump,
+    'other.frame.json': { ...dump, targets: { ...dump.targets, color: hash(1) } },
+    'undrawn.frame.json': { ...dump, draws: [], targets: null },
+  });
+  const codeOf = async (...args) => (await folder.command('diff', 'a.frame.json', ...args)).code;
+  expect([
+    await codeOf('undrawn.frame.json', '--pixels-only'),
+    await codeOf('other.frame.json', '--max-difference', '1'),
+    await codeOf('a.frame.json', '--max-difference', '1'),
+  ]).toEqual([2, 2, 0]);
+});
+
+test('a file or folder that stands in the way of an output is named before anything is drawn', async () => {
+  const folder = project({ ...SHOTS, taken: '' });
+  const { stderr } = await folder.check('shots', '--update', '--junit', 'shots');
+  expect([stderr, folder.list('gold')]).toEqual([expect.stringContaining('shots is a folder'), []]);
+  expect((await folder.command('shots/a.json', '--out', 'taken')).stderr).toContain('taken is a file');
 });
