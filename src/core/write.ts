@@ -141,7 +141,7 @@ function makeFolderOf(path: string): void {
   // Windows refuses to make the root of a drive, even though it is there.
   if (statsOf(dirname(path))?.isDirectory()) return;
   const file = foldersUpFrom(dirname(path)).find((folder) => statsOf(folder)?.isFile());
-  if (file) throw new InputError(`${file} is a file, where a folder is needed`);
+  if (file) throw new InputError(`cannot write ${path}: ${file} is a file, where a folder is needed`);
   mkdirSync(dirname(path), { recursive: true });
 }
 

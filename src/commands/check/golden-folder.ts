@@ -78,7 +78,7 @@ export function reportFrameFolders(folder: string, paths: readonly string[]): st
   );
 }
 
-function readOwner(path: string | undefined): Pick<Golden, 'owner' | 'fault'> {
+export function readOwner(path: string | undefined): Pick<Golden, 'owner' | 'fault'> {
   if (path === undefined) return { owner: undefined, fault: undefined };
   try {
     const { capture, suite } = validate(ownerSchema, decodeJson(readInput(path, 'jsonBytes'), path), path);

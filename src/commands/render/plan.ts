@@ -1,10 +1,12 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
+import { statsOf } from '../../core/files.ts';
 import { filesIn } from '../../core/folders.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
+import { readOwner } from '../check/golden-folder.ts';
 import { checkNamedOutput, FileSet, refuseCollisions } from '../outputs.ts';
 import { LIST_ENDING, refuseForeignList } from './earlier-files.ts';
 import type { RenderJob } from './task.ts';
@@ -41,6 +43,7 @@ export function planRender(requests: readonly RenderRequest[], out: string): Ren
       return key === foldName(stem) || !names.has(key);
     };
     const standing = (listing.get(foldName(basename(stem))) ?? []).filter(isOwnName);
+    if (!isSequence(request) && standing.includes(stem + ENDINGS.owner)) refuseOthersGolden(stem, file);
     const roles = rolesWritten(options);
     const numbered = standing.filter((path) => {
       const { name: found = '', role = 'owner' } = splitEnding(path) ?? {};
@@ -60,6 +63,13 @@ export function planRender(requests: readonly RenderRequest[], out: string): Ren
   if (new Set(rawFolders).size < rawFolders.length)
     throw new InputError('each case needs its own --readback-sequence-out');
   return jobs;
+}
+
+/** A golden may be written anew by rendering its own capture, and never by a namesake. */
+function refuseOthersGolden(stem: string, file: InputFile | undefined): void {
+  const capture = readOwner(stem + ENDINGS.owner).owner?.capture;
+  if (capture === undefined || !statsOf(capture) || (file && new FileSet([capture]).has(file.path))) return;
+  throw new InputError(`${stem + ENDINGS.png} is the golden of ${relative('.', capture)}; write somewhere else`);
 }
 
 function isSequence({ file, options: { frames, fly } }: RenderRequest): boolean {

@@ -309,3 +309,11 @@ describe('names', () => {
     expect([(await folder.check('shots', '--update')).code, folder.list('gold')]).toEqual([2, []]);
   });
 });
+
+test('render writes over a golden only for its own capture', async () => {
+  const folder = await withGoldens(['a'], { files: { 'other/a.json': tinyCapture(3) } });
+  const before = folder.snapshot('gold');
+  const { code, stderr } = await folder.command('other/a.json', '--out', 'gold');
+  expect([code, stderr, folder.snapshot('gold')]).toEqual([2, expect.stringContaining('is the golden of'), before]);
+  expect((await folder.command('shots/a.json', '--out', 'gold')).code).toBe(0);
+});
