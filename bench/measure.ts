@@ -59,7 +59,7 @@ interface Usage {
   readonly ms: number;
   /** Of all processes and their threads. */
   readonly cpuMs: number;
-  /** These three in MB, of the process that used most. */
+  /** These three in MB, of the worker that used most. */
   readonly peak: number;
   readonly secondQuarter: number;
   readonly lastQuarter: number;
@@ -70,12 +70,18 @@ export async function usageOf(copy: string, args: readonly string[]): Promise<Us
   rmSync(log, { force: true });
   const env = { USAGE_LOG: log, NODE_OPTIONS: `--import=${pathToFileURL(packagePath('bench', 'usage-probe.js'))}` };
   const ms = await millisecondsOf(() => command(copy, args, env));
-  const samples: { pid: number; now: number; peak: number; cpuMs: number }[] = readFileSync(log, 'utf8')
+  const samples: { pid: number; isWorker: boolean; now: number; peak: number; cpuMs: number }[] = readFileSync(
+    log,
+    'utf8',
+  )
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
   const lastSamples = [...new Map(samples.map((sample) => [sample.pid, sample])).values()];
-  const largest = lastSamples.reduce((most, sample) => (sample.peak > most.peak ? sample : most));
+  // The command's own peak starts at the size of the benchmark, from which it was forked.
+  const largest = lastSamples
+    .filter(({ isWorker }) => isWorker)
+    .reduce((most, sample) => (sample.peak > most.peak ? sample : most));
   const sizes = samples.filter(({ pid }) => pid === largest.pid).map(({ now }) => now / 1e6);
   const quarter = (index: number): number =>
     median(sizes.slice((index * sizes.length) / 4, ((index + 1) * sizes.length) / 4));

@@ -79,8 +79,8 @@ export async function batch({ current, released }: Copies, adapter: string, coun
 /** Of each frame's colours, depths and reflection. */
 function targetHashes(count: number): string[] {
   return Array.from({ length: count }, (_, index) => {
-    const dump = readFileSync(join(OUT, `${index}.frame.json`), 'latin1');
-    return dump.slice(dump.lastIndexOf('"targets"'));
+    const dump = readFileSync(join(OUT, `${index}.frame.json`));
+    return dump.toString('utf8', dump.lastIndexOf('"targets"'));
   });
 }
 

@@ -11,7 +11,7 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
     index: 'src/index.ts',
-    cli: 'src/cli/program.ts',
+    cli: 'src/cli/main.ts',
     'worker-main': 'src/worker-main.ts',
     // The benchmark's floor writes its picture with the same encoder.
     png: 'src/image/png.ts',

@@ -5,19 +5,9 @@ import { failureOf, InputError } from '../core/errors.ts';
 import { linkStatsOf } from '../core/files.ts';
 import { OptionError, withoutStrayQuote } from '../core/options.ts';
 import { packageInfo } from '../core/package-root.ts';
-import { endAllWorkers } from '../worker/worker.ts';
 import { type CliCommand, COMMANDS } from './commands.ts';
 import { addFlags, flagError, optionsOf } from './flags.ts';
-import { PRINT_OPTIONS, print, printAside, watchOutput, withProgress } from './output.ts';
-
-export async function main(args: readonly string[]): Promise<void> {
-  watchOutput();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    // With its one handler gone, the signal then ends this process as it would have.
-    process.once(signal, () => endAllWorkers().then(() => process.kill(process.pid, signal)));
-  }
-  await runCommandLine(args);
-}
+import { PRINT_OPTIONS, print, printAside, withProgress } from './output.ts';
 
 /** Prints the outcome, and sets `process.exitCode`. */
 export async function runCommandLine(args: readonly string[]): Promise<void> {

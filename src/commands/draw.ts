@@ -35,6 +35,12 @@ export function drawPixels(frame: Frame, { raster = 'exact', adapter, attributio
   }));
 }
 
+/** Before a worker's first mission is loaded, so that the driver compiles meanwhile. A failure shows at the first frame. */
+export async function prepareToDraw({ raster = 'exact', adapter }: DrawOptions): Promise<void> {
+  if (raster !== 'exact' || renderers.has(adapter)) return;
+  await withRenderer(adapter, async (renderer) => renderer.prepare()).catch(() => {});
+}
+
 /** A frame that was stored with its rasteriser is drawn with that one again, unless the options name another. */
 export async function draw(
   described: DescribedFrame & { readonly raster?: Raster },

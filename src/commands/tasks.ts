@@ -1,4 +1,4 @@
-import { packagePath } from '../core/package-root.ts';
+import { WORKER_SCRIPT } from '../core/package-root.ts';
 import { Pool } from '../worker/pool.ts';
 
 /** All that runs in a worker process. A command names its task, and the types of its input and result follow. */
@@ -19,5 +19,4 @@ export const TASKS = {
 
 export type Tasks = typeof TASKS;
 
-/** The script is the build of `worker-main.ts`. */
-export const pool = new Pool<Tasks>(packagePath('dist', 'js', 'worker-main.js'));
+export const pool = new Pool<Tasks>(WORKER_SCRIPT);

@@ -7,6 +7,9 @@ export function packagePath(...segments: string[]): string {
   return join(fileURLToPath(new URL('../..', import.meta.url)), ...segments);
 }
 
+/** The build of `src/worker-main.ts`. */
+export const WORKER_SCRIPT: string = packagePath('dist', 'js', 'worker-main.js');
+
 export function packageInfo(): { readonly version: string; readonly description: string } {
   return JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
 }

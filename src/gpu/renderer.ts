@@ -42,6 +42,11 @@ export class Renderer {
     return new Renderer(name, device);
   }
 
+  /** Starts to compile the exact rasteriser, and returns at once. A failure shows again when a frame is drawn. */
+  prepare(): void {
+    this.#idle = Promise.all([this.#idle, this.#exactRasteriser.prepare()]).then(ignore, ignore);
+  }
+
   render(frame: Frame, options: RasterOptions): Promise<Rendered> {
     return this.#queued(async () => {
       const { target, offscreen } = await this.#prepare(frame, options);

@@ -20,6 +20,8 @@ export interface Request {
   readonly id: number;
   readonly task: string;
   readonly input: unknown;
+  /** How many workers share the machine. */
+  readonly workerCount: number;
 }
 
 /** A reply with no id shows that the worker is not hung. */

@@ -2,7 +2,7 @@ import { availableParallelism, totalmem } from 'node:os';
 import { errorOf } from '../core/errors.ts';
 import { type OnProgress, type Progress, relayTo } from '../core/progress.ts';
 import type { InputOf, Outcome, ResultOf, TaskTable } from './messages.ts';
-import { Worker } from './worker.ts';
+import { startWorker, type Worker } from './worker.ts';
 
 /** With two items in hand, a worker builds or encodes one while the device draws the other. */
 const ITEMS_PER_WORKER = 2;
@@ -49,7 +49,7 @@ export class Pool<Tasks extends TaskTable> {
       // These were in hand together when a worker died. Each now runs alone, to show whose fault that was.
       const suspects: number[] = [];
       while (suspects.length > 0 || next < inputs.length) {
-        const worker = new Worker(this.#script);
+        const worker = startWorker(this.#script, jobs);
         if (inputs.length === 1) worker.onProgress = relayTo(onProgress);
         const work = async (index: number): Promise<void> => {
           const outcome = await worker.run(task, inputs[index]);
@@ -94,7 +94,7 @@ export class Pool<Tasks extends TaskTable> {
     let worker: Worker | undefined;
     let turn: Promise<unknown> = Promise.resolve();
     const run = async (task: string, input: unknown): Promise<unknown> => {
-      if (!worker?.isAlive) worker = Object.assign(new Worker(this.#script), { onProgress });
+      if (!worker?.isAlive) worker = Object.assign(startWorker(this.#script, 1), { onProgress });
       // With one task in hand there is always an outcome.
       const outcome = (await worker.run(task, input)) as Outcome<unknown>;
       if ('failure' in outcome) throw errorOf(outcome.failure);

@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { failureOf } from '../core/errors.ts';
 import { listenToProgress } from '../core/progress.ts';
 import type { Reply, Request, TaskTable } from './messages.ts';
@@ -5,6 +7,7 @@ import type { Reply, Request, TaskTable } from './messages.ts';
 /** Makes this process a worker, which runs tasks for its parent until the parent lets go. */
 export function serve(tasks: TaskTable): void {
   listenToProgress((progress) => send({ progress }));
+  process.once('message', ({ workerCount }: Request) => tuneEngine(workerCount));
   process.on('message', async ({ id, task, input }: Request) => {
     const run = async (): Promise<unknown> => (await tasks[task]())(input as never);
     const outcome = await run().then(
@@ -22,4 +25,19 @@ export function serve(tasks: TaskTable): void {
 function send(reply: Reply): void {
   // Without a callback, a parent that is gone would be an uncaught error.
   process.send?.(reply, () => {});
+}
+
+/** With fewer cores than this for each worker, the threads that optimise its code take time from those that run it. */
+const AMPLE_CORES = 4;
+
+/**
+ * A worker lives for seconds, and Node 20 spends a quarter of them on optimising code that is only lukewarm. These flags
+ * were measured for that version alone, since later ones have another compiler.
+ */
+function tuneEngine(workerCount: number): void {
+  if (!process.versions.node.startsWith('20.')) return;
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  setFlagsFromString('--no-turbo-inline-array-builtins');
+  setFlagsFromString('--semi-space-growth-factor=16');
+  if (availableParallelism() < AMPLE_CORES * workerCount) setFlagsFromString('--interrupt-budget=700000');
 }

@@ -18,6 +18,29 @@ export async function endAllWorkers(): Promise<void> {
   await Promise.all([...running].map((worker) => worker.stop()));
 }
 
+let spare: Worker | undefined;
+
+/**
+ * Runs `work` with a worker already starting, which the first task then gets. Starting one takes as long as loading and
+ * planning a command, and so need not come after them. `script` is run with the argument `spare`.
+ */
+export async function withSpareWorker(script: string, work: () => Promise<void>): Promise<void> {
+  spare = new Worker(script, ['spare']);
+  try {
+    await work();
+  } finally {
+    await spare?.stop();
+  }
+}
+
+/** `workerCount` is how many will run at once. */
+export function startWorker(script: string, workerCount: number): Worker {
+  const settings = { workerCount, hangSeconds: hangSeconds() };
+  const worker = spare?.isAlive ? spare : new Worker(script, []);
+  spare = undefined;
+  return Object.assign(worker, settings);
+}
+
 /**
  * A child process that runs tasks. Drivers print to stderr from native code and can crash, and Dawn loses results in
  * threads, so drawing never happens in the user's own process. A worker's stderr is shown only if it dies.
@@ -25,17 +48,22 @@ export async function endAllWorkers(): Promise<void> {
 export class Worker {
   isAlive: boolean = true;
   onProgress?: (progress: Progress) => void;
+  workerCount: number = 1;
+  hangSeconds: number = DEFAULT_HANG_SECONDS;
   readonly #child: ChildProcess;
   readonly #ended: Promise<void>;
   readonly #waiting = new Map<number, (outcome: Outcome<unknown> | null) => void>();
-  readonly #hangSeconds = hangSeconds();
   #nextId = 0;
   #stderr = '';
   #deadline?: NodeJS.Timeout;
 
   /** `script` calls `serve`. */
-  constructor(script: string) {
-    this.#child = fork(script, { execArgv: [], serialization: 'advanced', stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  constructor(script: string, args: readonly string[]) {
+    this.#child = fork(script, args, {
+      execArgv: [],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
     running.add(this);
     this.#child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
@@ -56,7 +84,7 @@ export class Worker {
     return new Promise((resolve) => {
       if (!this.isAlive) return resolve({ failure: failureOf(new DeviceError('the rendering process has ended')) });
       // This throws for input that is not plain data, and then no answer is to be waited for.
-      this.#child.send({ id: this.#nextId, task, input }, () => {});
+      this.#child.send({ id: this.#nextId, task, input, workerCount: this.workerCount }, () => {});
       this.#waiting.set(this.#nextId++, resolve);
       this.#restartDeadline();
     });
@@ -86,9 +114,9 @@ export class Worker {
     this.#deadline = setTimeout(() => {
       this.#child.kill('SIGKILL');
       this.#fail(
-        new DeviceError(`the rendering process hung for ${this.#hangSeconds} s (FPARKAN_HANG_SECONDS), and was ended`),
+        new DeviceError(`the rendering process hung for ${this.hangSeconds} s (FPARKAN_HANG_SECONDS), and was ended`),
       );
-    }, 1000 * this.#hangSeconds);
+    }, 1000 * this.hangSeconds);
   }
 
   #causeOfDeath(code: number | null, signal: string | null): Error {

@@ -19,7 +19,7 @@ import { encodePng } from '../../image/png.ts';
 import { openSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { noCameraError, type SourceFrame } from '../../source/source.ts';
-import { type Drawing, drawPixels } from '../draw.ts';
+import { type Drawing, drawPixels, prepareToDraw } from '../draw.ts';
 import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from './earlier-files.ts';
 
 export interface RenderJob {
@@ -64,6 +64,7 @@ interface DrawnFrame extends SourceFrame {
 /** Draws every frame of one source, and writes its files. */
 export async function renderTask(job: RenderJob): Promise<RenderResult> {
   const { name, options } = job;
+  if (options.image !== false) await prepareToDraw(options);
   const source = await openSource(job.path, options);
   const count = source.frameCount;
   const frames: FrameReport[] = [];

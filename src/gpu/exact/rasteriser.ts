@@ -39,6 +39,13 @@ export class ExactRasteriser {
     this.#batches = new Batches(device);
   }
 
+  /** Compiles the usual shader, on another thread where the driver can. */
+  async prepare(): Promise<void> {
+    const descriptor = this.#describe('draw', 32);
+    if (this.#pipelines.has(descriptor.label)) return;
+    this.#pipelines.set(descriptor.label, await this.#device.createComputePipelineAsync(descriptor));
+  }
+
   draw(target: Target, attribution: boolean): Surfaces {
     const [color, depth, owners, overdraw] = this.#surfaces(target, attribution ? 4 : 2);
     const outputs = attribution ? [color, depth, owners, overdraw] : [color, depth];
@@ -109,11 +116,13 @@ export class ExactRasteriser {
   }
 
   #pipeline(entryPoint: EntryPoint, { depthBits }: Target): GPUComputePipeline {
-    const label = `${entryPoint}, ${depthBits}-bit depth`;
+    const descriptor = this.#describe(entryPoint, depthBits);
+    return remember(this.#pipelines, descriptor.label, () => this.#device.createComputePipeline(descriptor));
+  }
+
+  #describe(entryPoint: EntryPoint, depthBits: number): GPUComputePipelineDescriptor & { label: string } {
     const compute = { module: this.#module, entryPoint, constants: { hasShortDepth: Number(depthBits === 16) } };
-    return remember(this.#pipelines, label, () =>
-      this.#device.createComputePipeline({ label, layout: 'auto', compute }),
-    );
+    return { label: `${entryPoint}, ${depthBits}-bit depth`, layout: 'auto', compute };
   }
 
   /** Each dispatch is submitted alone, so that the system can let other work in between. */
