@@ -5,5 +5,5 @@ import { serve } from './worker/serve.ts';
 Object.assign(globalThis, { setImmediate: (poll: () => void) => setTimeout(poll, 1) });
 
 serve(TASKS);
-// It has time until its first task, and nearly every task needs this one's code.
-if (process.argv.includes('spare')) await TASKS.render();
+// It has time until its first task, and nearly every task needs this one's code. A task that does reports the failure.
+if (process.argv.includes('spare')) TASKS.render().catch(() => {});
