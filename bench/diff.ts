@@ -58,11 +58,17 @@ async function against(
     );
     for (const server of servers) server.stop();
   };
-  const withCopy = (copy: string) => () => command(copy, ['diff', a, b, '--out', OUT]);
-  const [odiff, now, before] = await race(5, withOdiff, withCopy(copies.current), withCopy(copies.released));
+  const withCopy =
+    (copy: string, ...flags: string[]) =>
+    () =>
+      command(copy, ['diff', a, b, '--out', OUT, ...flags]);
+  const { current, released } = copies;
+  const ours = [withCopy(current), withCopy(current, '--no-findings'), withCopy(released)];
+  const [odiff, withFindings, now, before] = await race(5, withOdiff, ...ours);
   return [
     { name: `${PAIRS} pairs, ${name}: odiff`, unit: 'ms', value: odiff },
-    { name: `${PAIRS} pairs, ${name}: diff ÷ odiff`, unit: '×', value: now / odiff, released: before / odiff, goal: 1 },
+    { name: 'diff --no-findings ÷ odiff', unit: '×', value: now / odiff, released: before / odiff, goal: 1 },
+    { name: 'diff, which also says why, ÷ odiff', unit: '×', value: withFindings / odiff, goal: 1 },
   ];
 }
 

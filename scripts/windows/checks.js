@@ -15,6 +15,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
@@ -142,13 +143,11 @@ test('the root of a drive is a place to write, and a golden on another drive hol
 test('the package draws from a folder, and with a TEMP, whose name is outside the ANSI code page', () => {
   const { cwd, run } = project();
   const copy = join(cwd, '地形 пакет');
-  const dawn = join('node_modules', 'webgpu');
-  for (const part of ['package.json', 'bin', 'dist', 'shaders', dawn]) {
-    cpSync(join(PACKAGE, part), join(copy, part), {
-      recursive: true,
-      filter: (path) => !/linux-|darwin-|arm64/.test(path),
-    });
-  }
+  const options = { recursive: true, filter: (path) => !/linux-|darwin-|arm64/.test(path) };
+  for (const part of ['package.json', 'bin', 'dist', 'shaders', 'node_modules/webgpu', 'node_modules/@napi-rs/image'])
+    cpSync(join(PACKAGE, part), join(copy, part), options);
+  const codec = '@napi-rs/image-win32-x64-msvc';
+  cpSync(dirname(createRequire(import.meta.url).resolve(codec)), join(copy, 'node_modules', codec), options);
   const bin = join(copy, 'bin', 'fparkan-render.js');
   assertExit(run(['shots/noon.json', '--root', INSTALL], { bin }), 0);
   const temp = join(cwd, '一時');

@@ -7,6 +7,11 @@ mkdir -p "$home"
 [ -f "$home/win64/node.exe" ] ||
   CONDA_OVERRIDE_WIN=10 micromamba create -y -q -p "$home/win64" --platform win-64 -c conda-forge nodejs=20 >&2
 [ -d "$home/lavapipe" ] || micromamba create -y -q -p "$home/lavapipe" -c conda-forge mesa-lavapipe >&2
+# npm installed the PNG codec for Linux alone.
+codec=$(node -p "require('@napi-rs/image/package.json').version")
+[ -d "$home/codec-$codec" ] ||
+  npm install --silent --force --prefix "$home/codec-$codec" "@napi-rs/image-win32-x64-msvc@$codec" >&2
+export NODE_PATH=Z:$home/codec-$codec/node_modules
 
 # Wine's Vulkan needs an X display.
 [ -n "${DISPLAY:-}" ] || exec xvfb-run -a bash "$0" "$@"

@@ -80,6 +80,7 @@ function countDifferences(expected: Picture, actual: Picture, mask: Mask | undef
   const before = wordsOf(expected);
   const after = wordsOf(actual);
   const histogram = new Int32Array(3 * BINS);
+  if (expected === actual) return { histogram, differing: 0, bounds: null };
   const columns = new Uint8Array(width);
   const rows = new Uint8Array(height);
   let differing = 0;

@@ -3,13 +3,23 @@ import type { Transformer } from '@napi-rs/image';
 import { once } from '../core/collections.ts';
 import { DeviceError, InputError, messageOf } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
-import type { Picture, Size } from './picture.ts';
+import { type Picture, type Size, sameSize } from './picture.ts';
 import { readChunks, sizeOf } from './png-chunks.ts';
 
 const RGB_COLOR_TYPE = 2;
 /** Fast compression, and each byte less the one to its left. Trying every filter saves 1%. */
 const ENCODING = { compressionType: 1, filterType: 1 };
 const OPAQUE = 0xff << 24;
+
+interface PngFile {
+  readonly path: string;
+  readonly bytes: Buffer;
+}
+
+interface Samples extends Size {
+  /** Grey or RGB, with or without alpha, a byte each. */
+  readonly samples: Buffer;
+}
 
 /** A native addon, which is loaded late so that `doctor` runs even where it cannot be. */
 const codec = once((): typeof Transformer => {
@@ -62,11 +72,23 @@ export function pictureIfReadable(path: string): Picture | undefined {
 
 /** Reads any PNG as stored: no gamma, no premultiplying, and alpha set to 255. */
 export function decodePng(bytes: Uint8Array, fileName: string): Picture {
+  return opaquePicture(decodeSamples(bytes, fileName));
+}
+
+/** As `decodePng`. Files that hold the same samples give one picture twice, which saves making and comparing a second. */
+export function decodePngPair(a: PngFile, b: PngFile): [Picture, Picture] {
+  const [first, second] = [decodeSamples(a.bytes, a.path), decodeSamples(b.bytes, b.path)];
+  const picture = opaquePicture(first);
+  const areEqual = sameSize(first, second) && first.samples.equals(second.samples);
+  return [picture, areEqual ? picture : opaquePicture(second)];
+}
+
+function decodeSamples(bytes: Uint8Array, fileName: string): Samples {
   const chunks = readChunks(bytes, fileName);
   const decoder = new (codec())(chunks.plain);
-  const size = sizeOf(chunks);
   try {
-    return { ...size, pixels: opaquePixels(decoder.rawPixelsSync(), size, chunks.header[8] === 16) };
+    const raw = decoder.rawPixelsSync();
+    return { ...sizeOf(chunks), samples: chunks.header[8] === 16 ? narrowed(raw) : raw };
   } catch (error) {
     throw new InputError(`${fileName}: the PNG is damaged: ${messageOf(error).replace(/^.*decoding Png: /, '')}`);
   }
@@ -79,16 +101,14 @@ export function plainPng(bytes: Uint8Array, fileName: string): Uint8Array | unde
   return depth === 8 && colorType === RGB_COLOR_TYPE ? chunks.plain : undefined;
 }
 
-/** From grey or RGB, with or without alpha, in samples of 8 or 16 bits. */
-function opaquePixels(raw: Buffer, { width, height }: Size, isWide: boolean): Uint8Array {
-  const samples = isWide ? narrowed(raw) : raw;
+function opaquePicture({ width, height, samples }: Samples): Picture {
   const words = new Int32Array(width * height);
   const channels = samples.length / words.length;
   const [green, blue] = channels < 3 ? [0, 0] : [1, 2];
   for (let pixel = 0, at = 0; pixel < words.length; pixel++, at += channels) {
     words[pixel] = samples[at] | (samples[at + green] << 8) | (samples[at + blue] << 16) | OPAQUE;
   }
-  return new Uint8Array(words.buffer);
+  return { width, height, pixels: new Uint8Array(words.buffer) };
 }
 
 function narrowed(raw: Buffer): Buffer {

@@ -1,3 +1,4 @@
+import { sumOf } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { type Causes, causeNameOf, GROUPINGS } from '../explain/causes.ts';
 import { drawName } from '../frame/differences/draw-differences.ts';
@@ -6,6 +7,9 @@ import type { Adjustments } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
+
+/** A multiple of 3, so that base64 pads only the last slice. */
+const SLICE = 3 * 2 ** 14;
 
 /**
  * How to get the pair of pictures that one finding leaves, with the findings before it applied as well. Take `picture`,
@@ -68,10 +72,10 @@ export function viewOf(pictures: CasePictures): { path: string; script: Buffer }
     owners: ownersPicture,
     render,
   };
-  const members = Object.entries(layers).map(([key, layer]) => (layer ? `"${key}":"${base64Of(layer)}",` : ''));
+  const members = Object.entries(layers).flatMap(([key, layer]) => (layer ? [`"${key}":"`, pngOf(layer), '",'] : []));
   for (const [index, { picture, mask, ...view }] of findingViews.entries()) {
     const images = [picture, mask && actual && pictureOf(mask, actual)];
-    const [drawn, masked] = images.map((image) => image && base64Of(image));
+    const [drawn, masked] = images.map((image) => image && pngOf(image).toString('base64'));
     const member = JSON.stringify({ ...view, picture: drawn, mask: masked });
     members.push(`${index === 0 ? '"findings":[' : ''}${member}${index === findingViews.length - 1 ? ']' : ''},`);
   }
@@ -82,9 +86,7 @@ export function viewOf(pictures: CasePictures): { path: string; script: Buffer }
     const causes = GROUPINGS.map((grouping) => [grouping, draws.map((draw) => causeNameOf(draw, grouping))]);
     members.push(`"drawCauses":${JSON.stringify(Object.fromEntries(causes))},`);
   }
-  // Joined as bytes: two of the largest pictures together are longer than a string can be.
-  const parts = ['receiveView({', ...members, `"drawNames":${JSON.stringify(drawNames)}});\n`];
-  const script = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const script = joined(['receiveView({', ...members, `"drawNames":${JSON.stringify(drawNames)}});\n`]);
   return { path: `views/${hashOf(script)}.js`, script };
 }
 
@@ -94,7 +96,21 @@ function pictureOf(values: ArrayLike<number>, { width, height }: Size): Picture 
   return { width, height, pixels: new Uint8Array(words.buffer) };
 }
 
-function base64Of(picture: Picture | Uint8Array): string {
+function pngOf(picture: Picture | Uint8Array): Buffer {
   const png = picture instanceof Uint8Array ? picture : encodePng(picture);
-  return Buffer.from(png.buffer, png.byteOffset, png.length).toString('base64');
+  return Buffer.from(png.buffer, png.byteOffset, png.length);
+}
+
+/** Text as it is, and bytes in base64. They go in by slices: two of the largest pictures are longer than a string can be. */
+function joined(parts: readonly (string | Buffer)[]): Buffer {
+  const lengthOf = (part: string | Buffer): number =>
+    typeof part === 'string' ? Buffer.byteLength(part) : 4 * Math.ceil(part.length / 3);
+  const script = Buffer.allocUnsafe(sumOf(parts, lengthOf));
+  let end = 0;
+  for (const part of parts) {
+    if (typeof part === 'string') end += script.write(part, end);
+    else
+      for (let at = 0; at < part.length; at += SLICE) end += script.write(part.toString('base64', at, at + SLICE), end);
+  }
+  return script;
 }

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
-import { decodePng, encodePng } from '../../src/image/png.ts';
+import { decodePng, decodePngPair, encodePng } from '../../src/image/png.ts';
 import { flat, pictureOf } from '../support/builders.ts';
 
 const pictures = fc
@@ -105,4 +105,14 @@ test('a PNG cut short anywhere is refused', () => {
     const refusal = new InputError(`a.png: the PNG is truncated after ${length} bytes`);
     expect(() => decodePng(whole.subarray(0, length), 'a.png')).toThrow(refusal);
   }
+});
+
+test('a pair shares one picture only if sizes and samples are equal', () => {
+  const file = (bytes) => ({ path: 'a.png', bytes });
+  const wide = file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 7]));
+  const [a, b] = decodePngPair(wide, file(pngOf([2, 1], 8, 2, [1, 1, 2, 3, 4, 4, 4])));
+  expect(b).toBe(a);
+  expect([...a.pixels]).toEqual([1, 2, 3, 255, 5, 6, 7, 255]);
+  expect(decodePngPair(wide, file(pngOf([1, 2], 8, 2, [0, 1, 2, 3, 0, 5, 6, 7])))[1]).toMatchObject({ width: 1 });
+  expect(decodePngPair(wide, file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 8])))[1].pixels[6]).toBe(8);
 });

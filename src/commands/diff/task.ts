@@ -7,7 +7,7 @@ import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import { isRecorded, partToCompare } from '../../frame/recorded.ts';
 import { joinMasks, type Mask } from '../../image/mask.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
-import { decodePng, pictureIfReadable, plainPng } from '../../image/png.ts';
+import { decodePng, decodePngPair, pictureIfReadable, plainPng } from '../../image/png.ts';
 import { readChunks, sizeOf } from '../../image/png-chunks.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
@@ -137,12 +137,7 @@ function areasOf(size: Size, options: CaseOptions, hudMask?: Mask): Areas {
 }
 
 async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
-  const [bytesA, bytesB] = sides.map(({ png }) => (png === undefined ? undefined : readInput(png, 'pngBytes')));
-  // Most pairs are equal files, which need not be decoded.
-  const areEqual = bytesA && bytesB?.equals(bytesA) && options.regions === undefined && !isAdjusted(options);
-  // Neither two copies of one broken file nor a mask that does not fit may pass.
-  if (areEqual) areasOf(sizeOf(readChunks(bytesA, sides[0].png ?? '')), options);
-
+  const pictures = readPictures(sides, options);
   const stills: (StillSource | undefined)[] = [];
   // A recording may take minutes to read, so a fault of the other side is found first.
   for (const index of sides[0].source && identify(sides[0].source).kind === 'recording' ? [1, 0] : [0, 1]) {
@@ -154,10 +149,10 @@ async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
   if (a && b && isRecorded(a)) return (await drawWithRecording(b, a, options)).reverse();
 
   const contents: Content[] = [];
-  for (const [index, { png = '', dump }] of sides.entries()) {
-    const [bytes, still] = [areEqual ? undefined : [bytesA, bytesB][index], stills[index]];
+  for (const [index, { dump }] of sides.entries()) {
+    const still = stills[index];
     contents.push({
-      ...(bytes && { picture: decodePng(bytes, png), png: plainPng(bytes, png) }),
+      ...pictures[index],
       ...(dump && { dump: parseDump(readInput(dump, 'recordBytes'), dump) }),
       ...(still && (await drawSide(still, options))),
     });
@@ -167,6 +162,21 @@ async function readSides({ sides, options }: DiffJob): Promise<Content[]> {
   const warning =
     'a dump holds no geometry, so its draws cannot be paired with recorded ones; give two bundles, or a bundle and a recording';
   return contents.map((content) => ({ ...content, warnings: [...(content.warnings ?? []), warning] }));
+}
+
+/** Most pairs are equal files, which give no pictures, since they need not be decoded. */
+function readPictures(sides: DiffJob['sides'], options: CaseOptions): (Content | undefined)[] {
+  const files = sides.map(({ png }) =>
+    png === undefined ? undefined : { path: png, bytes: readInput(png, 'pngBytes') },
+  );
+  const [a, b] = files;
+  if (a && b?.bytes.equals(a.bytes) && options.regions === undefined && !isAdjusted(options)) {
+    // Neither two copies of one broken file nor a mask that does not fit may pass.
+    areasOf(sizeOf(readChunks(a.bytes, a.path)), options);
+    return [];
+  }
+  const pictures = a && b ? decodePngPair(a, b) : files.map((file) => file && decodePng(file.bytes, file.path));
+  return files.map((file, index) => file && { picture: pictures[index], png: plainPng(file.bytes, file.path) });
 }
 
 /** A recording's draws have no names, and need not be grouped as ours are, so its dump is not compared. */
