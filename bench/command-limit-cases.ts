@@ -10,6 +10,9 @@ import { diff, render } from '../src/index.ts';
 import type { LimitCase } from './limit-cases.ts';
 import { TINY_MISSION, tinyFiles } from './tiny-files.ts';
 
+/** One copy of the largest picture is 268 MB. */
+const LARGEST_PICTURE_MB = 4000;
+
 /** Noise packs badly, like the worst screenshot. `shift` makes another picture. */
 function noisePng(side: number, shift: number): Uint8Array {
   const words = new Uint32Array(side * side).map((_, at) => 2 ** 24 * grain(at % side, Math.floor(at / side) + shift));
@@ -30,6 +33,7 @@ export const COMMAND_CASES: readonly LimitCase[] = [
   {
     limits: ['pngSide'],
     input: '`diff` of two pictures of noise, with its report',
+    megabytes: LARGEST_PICTURE_MB,
     prepare: (folder) => writePair(folder, LIMITS.pngSide),
     run: diffPairs,
   },
@@ -73,6 +77,7 @@ export const COMMAND_CASES: readonly LimitCase[] = [
   {
     limits: ['viewportSide', 'jsonBytes'],
     input: 'a padded capture of the built-in game, drawn on llvmpipe',
+    megabytes: LARGEST_PICTURE_MB,
     prepare(folder) {
       const capture = JSON.parse(readFileSync(packagePath('captures', 'noon.json'), 'utf8'));
       const viewport = [0, 0, LIMITS.viewportSide, LIMITS.viewportSide];

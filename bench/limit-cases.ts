@@ -30,6 +30,8 @@ export interface LimitCase {
   /** Those that the input reaches. */
   readonly limits: readonly (keyof typeof LIMITS)[];
   readonly input: string;
+  /** The cap on its memory, where the pictures alone would pass the usual one. */
+  readonly megabytes?: number;
   /** Writes the input into an empty folder. It is not measured. */
   prepare(folder: string): unknown;
   /** Does what a command would do with the input, and throws if it is refused. */

@@ -25,7 +25,8 @@ type Step = 'prepare' | 'run';
 
 /** Each step has a process of its own, so that its peak of memory is its own and a runaway can be stopped. */
 function inChild(step: Step, index: number, folder: string): Usage | string {
-  const { seconds, megabytes } = step === 'run' ? { seconds: MOST_SECONDS, megabytes: MOST_MEGABYTES } : PREPARING;
+  const running = { seconds: MOST_SECONDS, megabytes: CASES[index].megabytes ?? MOST_MEGABYTES };
+  const { seconds, megabytes } = step === 'run' ? running : PREPARING;
   const script = [fileURLToPath(import.meta.url), '--child', step, `${index}`, folder];
   const args = [...process.execArgv, `--max-old-space-size=${megabytes}`, ...script];
   const { status, stdout, stderr, error } = spawnSync(process.execPath, args, {
@@ -49,7 +50,7 @@ async function runStep(step: Step, index: number, folder: string): Promise<void>
 }
 
 function printTable(wanted: readonly string[]): void {
-  console.log(`${cpus()[0].model}, Node ${process.version}; at most ${MOST_SECONDS} s and ${MOST_MEGABYTES} MB each\n`);
+  console.log(`${cpus()[0].model}, Node ${process.version}\n`);
   console.log('| At the limit | Input | Seconds | Of the CPU | Peak, MB |\n|---|---|---|---|---|');
   for (const [index, { limits, input }] of CASES.entries()) {
     if (wanted.length > 0 && !limits.some((limit) => wanted.includes(limit))) continue;
