@@ -69,12 +69,17 @@ export function largestCauses(causes: Causes, count: number): Causes {
   return mapGroupings((grouping) => causes[grouping].filter(({ error }) => error > 0).slice(0, count));
 }
 
+/** As the objects of a mission are, unlike terrain and sky. */
+export function isNumbered(object: string): boolean {
+  return /#\d+$/.test(object);
+}
+
 /**
  * The one numbered object that the error gathers on, if there is one. It may hold less than half, since its shadow, its
  * reflection and the place that it has moved to are charged to others.
  */
 export function leadingObject({ object: causes }: Causes): Cause | undefined {
-  const [first, second] = causes.filter(({ name }) => /#\d+$/.test(name));
+  const [first, second] = causes.filter(({ name }) => isNumbered(name));
   if (!first || first.share < Math.max(0.25, 3 * (second?.share ?? 0))) return undefined;
   const area = first.pixels / sumOf(causes, ({ pixels }) => pixels);
   return first.share > Math.min(3 * area, (1 + area) / 2) ? first : undefined;

@@ -89,5 +89,7 @@ async function testObject(search: Search, now: Hypothesis, object: string): Prom
     }
     if (best === last) break;
   }
-  return isBorneOut(now, best.next) ? best.next : now;
+  // A place that still looks painted over, such as a dark panel of the HUD, is no evidence of the object.
+  const next = gainOf(absent, best.next) > 0 ? best.next : absent;
+  return isBorneOut(now, next) ? next : now;
 }

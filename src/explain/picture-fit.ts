@@ -23,6 +23,8 @@ export interface Target {
   readonly adjustments: Adjustments;
   /** All that is painted over it is known and masked, so no overlay is looked for. */
   readonly isUnpainted?: boolean;
+  /** As in `Model`, where it is the target whose pixels are known. */
+  things?(): Int32Array | undefined;
 }
 
 /** The picture that is adjusted to match the target. */
@@ -48,8 +50,10 @@ export function fitPicture(target: Target, { picture, things }: Model, isTentati
   const { picture: expected, adjustments: given } = target;
   const pair = { expected, actual: picture, mask: target.mask };
   const isPlaced = given.flip !== undefined && given.shift !== undefined;
-  const { moves, isWarped } = isPlaced ? { moves: {}, isWarped: false } : fitPlacement(pair, given);
-  const settled = { ...moves, ...given };
+  const placement = isPlaced ? undefined : fitPlacement(pair, given);
+  // It was measured before the user's own shift.
+  const isWarped = placement?.isWarped === true && given.shift === undefined;
+  const settled = { ...placement?.moves, ...given };
   const bareMask = maskUncovered(target.mask, expected, settled);
   const fitWithout = (overlay?: Overlay): Adjustments =>
     fitAdjustments({ ...pair, mask: joinMasks(target.mask, overlay?.mask) }, settled, isTentative);
@@ -59,7 +63,7 @@ export function fitPicture(target: Target, { picture, things }: Model, isTentati
     isShifted: settled.shift !== undefined,
     things() {
       const own = moved ? undefined : things?.();
-      moved ??= own && moveValues(own, expected, settled);
+      moved ??= own ? moveValues(own, expected, settled) : target.things?.();
       return moved;
     },
   };

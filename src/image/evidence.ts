@@ -60,6 +60,14 @@ export function wrongParts(pair: PicturePair): number {
   return cells.filter(({ mean }) => mean > NOISE).length / (cells.length || 1);
 }
 
+/** R, G and B, if all pixels that the mask leaves have the same. */
+export function onlyColorOf(picture: Picture, mask: PicturePair['mask']): Uint8Array | undefined {
+  const words = wordsOf(picture);
+  const first = mask ? mask.indexOf(0) : 0;
+  const isEven = words.every((word, pixel) => word === words[first] || mask?.[pixel]);
+  return isEven ? picture.pixels.subarray(4 * first, 4 * first + 3) : undefined;
+}
+
 /** For each pixel, the largest difference in a channel. Masked pixels have none. */
 export function differenceMap({ expected, actual, mask }: PicturePair): Uint8Array {
   const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];

@@ -1,4 +1,4 @@
-import type { Adjustments } from './adjust.ts';
+import { type Adjustments, maskUncovered } from './adjust.ts';
 import { fitAdjustments, seemsSofter } from './adjustment-fit.ts';
 import {
   align,
@@ -13,19 +13,24 @@ import {
   RIGHT,
   roughShift,
 } from './align.ts';
+import { meanErrorOf } from './evidence.ts';
 import type { PicturePair } from './metrics.ts';
 import type { Size } from './picture.ts';
-import { type Resampling, resample } from './resample.ts';
+import { evenGrid, maskAt, type Resampling, resample } from './resample.ts';
 
 const POINTS = 1200;
 /** In pixels. Less than this is no shift. */
 const LEAST_MOVE = 0.18;
 /** Of a shift. A turn of the game's camera moves the edges of the picture unevenly by about twice this. */
 const MOST_UNEVEN = 0.05;
+const SURELY_EVEN = 0.03;
+const MOST_UNEVEN_PIXELS = 0.15;
 /** In pixels. A blur in one picture can make an even shift seem this uneven. */
 const MOST_FEIGNED = 1;
 /** In pixels. So much of that stays when our picture is blurred as well. */
 const BLURRED_DOUBT = 0.2;
+/** In pixels, for each unit of mismatch. Noise alone can seem to move the detail so far. */
+const FEIGNED_BY_NOISE = 3;
 const SURE_MATCH = 0.7;
 const MOST_MISMATCH = 0.42;
 
@@ -61,7 +66,8 @@ interface Attempt extends Placement {
   readonly unevenness: number;
 }
 
-function attempt({ actual, mask }: PicturePair, to: Detail, leastDoubt: number): Attempt {
+function attempt(pair: PicturePair, to: Detail, leastDoubt: number): Attempt {
+  const { actual, mask } = pair;
   const upright = detailOf(actual);
   const asItIs = roughShift(upright, to);
   const turnedOver = asItIs.score > SURE_MATCH ? asItIs : roughShift(upright, to, true);
@@ -80,7 +86,7 @@ function attempt({ actual, mask }: PicturePair, to: Detail, leastDoubt: number):
   const length = Math.hypot(x, y);
   const isMatch = mismatch <= MOST_MISMATCH && Math.max(length, unevenness) >= LEAST_MOVE;
 
-  // Programs disagree by half a pixel on where its centre lies. Any other fraction is a camera's.
+  // Programs disagree by half a pixel on where its centre lies.
   const half = [nearest(x, 0.5), nearest(y, 0.5)] as const;
   const isHalf = half.every((pixels) => Math.abs(pixels) === 0.5) && offBy(half) < 0.15;
   if (isMatch && isHalf && plain.mismatch < 1.04 * mismatch)
@@ -88,10 +94,31 @@ function attempt({ actual, mask }: PicturePair, to: Detail, leastDoubt: number):
   const shift = [nearest(x, 1), nearest(y, 1)] as const;
   // A poor match is measured less precisely.
   const doubt = leastDoubt + 0.25 * mismatch;
-  const isEven = unevenness <= Math.min(MOST_UNEVEN * length, 0.15) + doubt && offBy(shift) <= 0.02 + doubt;
+  const isEven =
+    unevenness <= Math.min(MOST_UNEVEN * length, MOST_UNEVEN_PIXELS) + doubt && offBy(shift) <= 0.02 + doubt;
   const isShift = shift.some(Boolean) && Math.abs(x) < actual.width / 3 && Math.abs(y) < actual.height / 3;
   if (isMatch && isShift && isEven) return { moves: { ...moves, shift }, isWarped: false, unevenness };
-  return { moves, isWarped: isMatch && !isEven, unevenness, ...(isShift && { guess: shift }) };
+  // Any other fraction is a camera's, unless it is far more even than a turn could be.
+  if (isMatch && isShift && unevenness <= SURELY_EVEN * length && unevenness <= MOST_UNEVEN_PIXELS)
+    return { moves: finerShift(pair, { ...moves, shift: [x, y] }), isWarped: false, unevenness };
+  const isWarped = isMatch && !isEven && Math.max(length, unevenness) > FEIGNED_BY_NOISE * mismatch;
+  return { moves, isWarped, unevenness, ...(isShift && { guess: shift }) };
+}
+
+/** Aligning is drawn a little towards whole pixels, so the last digit comes from the error itself. */
+function finerShift(
+  { expected, actual, mask }: PicturePair,
+  rough: Required<Pick<Resampling, 'shift'>>,
+): Placement['moves'] {
+  const grid = evenGrid(expected, Math.ceil(Math.sqrt((expected.width * expected.height) / POINTS / 4)));
+  const left = maskUncovered(mask, expected, rough);
+  const sample = { expected: resample(expected, {}, grid), mask: left && maskAt(left, expected, grid) };
+  const [rights, downs] = rough.shift.map((pixels) =>
+    [0, -1, 1, -2, 2].map((steps) => (Math.round(20 * pixels) + steps) / 20 + 0),
+  );
+  const tried = rights.flatMap((right) => downs.map((down) => ({ ...rough, shift: [right, down] as const })));
+  const errors = tried.map((moves) => meanErrorOf({ ...sample, actual: resample(actual, moves, grid) }));
+  return tried[errors.indexOf(Math.min(...errors))];
 }
 
 function nearest(value: number, step: number): number {

@@ -10,7 +10,8 @@ export function markdownReport(results: Results): string {
   const shown = notable.slice(0, CASES_SHOWN);
   const blocks = [`## ${markOf(results)} fparkan-render ${headline(results)}`];
   const summary = batchLines(results, true);
-  if (summary.length > 0) blocks.push(summary.map((line) => `- ${escapeText(line.trim())}`).join('\n'));
+  if (summary.length > 0)
+    blocks.push(summary.map((line) => `${line.startsWith(' ') ? '  ' : ''}- ${escapeText(line.trim())}`).join('\n'));
   if (shown.length > 0) blocks.push(table(shown, results.job === 'compare'));
   if (notable.length > shown.length) blocks.push(`… and ${countText(notable.length - shown.length, 'more case')}.`);
   return `${blocks.join('\n\n')}\n`;

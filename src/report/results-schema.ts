@@ -66,6 +66,7 @@ const caseResult = z.object({
       reference: z.enum(['screenshot', 'render']),
       againstRender: metrics,
       renderAgainstScreenshot: metrics.optional(),
+      unadjusted: metrics.optional(),
     })
     .optional(),
   baseline: z

@@ -35,7 +35,7 @@ export type Status = (typeof STATUSES)[number];
 /** What each job calls the expected and the actual side. */
 export const SIDES: Readonly<Record<Job, readonly [string, string]>> = {
   check: ['golden', 'render'],
-  compare: ['native', 'render'],
+  compare: ['screenshot', 'render'],
   diff: ['A', 'B'],
 };
 
@@ -87,6 +87,8 @@ export interface CandidateResult {
   readonly againstRender: Metrics;
   /** Our render against the screenshot. */
   readonly renderAgainstScreenshot?: Metrics;
+  /** The candidate against the screenshot as it is, where the case's own metrics are of an adjusted pair. */
+  readonly unadjusted?: Metrics;
 }
 
 export interface CaseResult {

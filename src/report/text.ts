@@ -153,12 +153,13 @@ function drawLines(differences: NonNullable<CaseResult['drawDifferences']>): str
   });
 }
 
-function candidateLine({ againstRender, renderAgainstScreenshot }: CandidateResult, meanError: number): string {
+function candidateLine(candidate: CandidateResult, meanError: number): string {
+  const { againstRender, renderAgainstScreenshot, unadjusted } = candidate;
   if (!renderAgainstScreenshot) return 'there is no screenshot, so the candidate is held to our render';
-  const [theirs, ours, between] = [{ meanError }, renderAgainstScreenshot, againstRender].map((each) =>
+  const [theirs, ours, between] = [unadjusted ?? { meanError }, renderAgainstScreenshot, againstRender].map((each) =>
     numberText(each.meanError),
   );
-  return `mean error against the screenshot: the candidate ${theirs}, our render ${ours}; between the two ${between}`;
+  return `mean error against the screenshot${unadjusted ? ', before any adjustment' : ''}: the candidate ${theirs}, our render ${ours}; between the two ${between}`;
 }
 
 function baselineLine({ trend, meanError = 0, change = 0, causes }: CaseBaseline): string {

@@ -47,6 +47,55 @@ test.each<[string, (dump: Dump) => unknown, string]>([
   expect(details).toHaveLength(1);
 });
 
+test.each([
+  [
+    'another mission',
+    ({ mission }) => Object.assign(mission, { path: 'b', files: {} }),
+    /^the mission changed: path .* → b$/,
+  ],
+  ['no mission', (dump) => Object.assign(dump, { mission: null }), /^the mission changed: path/],
+  [
+    'a file more',
+    ({ mission }) => Object.assign(mission.files, { b: hash(1) }),
+    /^game files changed: b \(now read\)$/,
+  ],
+  ['a file less', ({ mission }) => Object.assign(mission, { files: {} }), /: textures.lib\/leaf.0 \(no longer read\)$/],
+  ['a counter', ({ coverage }) => Object.assign(coverage, { a: 1 }), /^the coverage changed: a /],
+  ['a sound', ({ sounds }) => sounds.push({ name: 'a' }), /^the sounds changed: /],
+  [
+    'a clear colour',
+    ({ camera }) => Object.assign(camera, { clearColor: [1, 0, 0] }),
+    /^the views changed: clearColor/,
+  ],
+  ['a visible object', ({ visibleObjects }) => visibleObjects.push('a'), /^the visible objects changed: a \(new\)$/],
+])('%s is named for what it is, in the summary and the details', (_, edit, line) => {
+  const { summary, details } = after(edit, dumpWith([drawOf('tree')]));
+  expect([summary, details]).toEqual([[expect.stringMatching(line)], [expect.stringMatching(line)]]);
+});
+
+test('each removed object has its own line, up to three, and the details have every draw', () => {
+  const { summary, details } = after(({ draws }) => draws.splice(0, 5));
+  const lines = [0, 1, 2, 3, 4].map((at) => `draw ${at}, tree ${at} crown: removed from pass opaque`);
+  expect([summary, details]).toEqual([[...lines.slice(0, 3), 'besides these: 2 draws removed'], lines]);
+});
+
+test('one object that goes and another that comes are not one altered draw', () => {
+  expect(after(({ draws }) => draws.splice(3, 1, drawOf('rock'))).summary).toEqual([
+    'draw 3, tree 3 crown: removed from pass opaque',
+    'draw 3, rock crown: added to pass opaque',
+  ]);
+});
+
+test('a draw of the reflection says so, and the main view leads when both changed alike', () => {
+  const both = dumpWith([drawOf('tree', { target: 'offscreen', pass: 'reflection' }), drawOf('tree')]);
+  const { summary, details } = after(
+    ({ draws }) => draws.map((draw) => Object.assign(draw, { pipelineKey: 16 })),
+    both,
+  );
+  expect(summary).toEqual(['draw 1, tree crown: depth write on → off (and 1 more draw)']);
+  expect(details[1]).toMatch(/^draw 0, tree crown in the reflection: depth write on → off/);
+});
+
 test('another format of the target changes the frame, though no draw does', () => {
   expect(after(({ device }) => Object.assign(device, { depthBits: 16 }))).toMatchObject({
     summary: ["the targets' formats changed: depthBits 32 → 16"],
@@ -104,11 +153,12 @@ test('a change to any one value outside the targets is reported', () => {
     );
   const small = dumpWith([drawOf('tree')]);
   for (const path of leaves(small).filter((keys) => !keys.includes('world'))) {
-    const { summary } = after((dump) => {
+    const { summary, changesFrame } = after((dump) => {
       const owner = path.slice(0, -1).reduce<object>((value, key) => Reflect.get(value, key), dump);
-      Reflect.set(owner, path[path.length - 1], 12_345);
+      Reflect.set(owner, path.at(-1), typeof Reflect.get(owner, path.at(-1)) === 'string' ? 'other' : 12_345);
     }, small);
     expect(summary.length > 0, path.join('.')).toBe(path[0] !== 'targets');
+    if (path[0] === 'draws' && path[2] !== 'index') expect(changesFrame, path.join('.')).toBe(true);
   }
 });
 

@@ -72,3 +72,9 @@ test('a building that is deleted from a real mission is one removal, with its li
     expect.stringMatching(/^besides these/),
   ]);
 });
+
+test('the ground around a building that was only renumbered is neither added nor removed', () => {
+  const ground = (number) =>
+    dumpWith([drawOf('terrain', { source: { object: 'terrain', part: `foundation of habitat #${number} run 0` } })]);
+  expect(dumpDifferences(ground(4), ground(3)).changesFrame).toBe(false);
+});

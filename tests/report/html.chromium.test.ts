@@ -333,7 +333,7 @@ test('a finding that most frames share leads, and each frame shows its pixels an
   await eventually(() => greysOnScreen(spots)).toEqual([100, 0, 200, 0]);
   await press('f');
   await shows('#focus', 'Unexplained: the rest');
-  await shows('#pixel', '15,0native 9 9 9render 0 0 0');
+  await shows('#pixel', '15,0screenshot 9 9 9render 0 0 0');
 });
 
 test("a candidate's frame is shown against the screenshot and against ours, with its change since the baseline", async () => {

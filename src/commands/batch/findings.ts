@@ -4,9 +4,10 @@ import { reportProgress } from '../../core/progress.ts';
 import { percentText } from '../../core/wording.ts';
 import { errorByCause, leadingObject, thingsOf } from '../../explain/causes.ts';
 import { type Explanation, explainPictures, explainScene } from '../../explain/explain.ts';
-import type { Finding } from '../../explain/findings.ts';
+import type { Finding, FindingKind } from '../../explain/findings.ts';
 import type { Redraw } from '../../explain/redraw.ts';
 import { adjustPicture, maskUncovered } from '../../image/adjust.ts';
+import { onlyColorOf } from '../../image/evidence.ts';
 import type { Mask } from '../../image/mask.ts';
 import type { PicturePair } from '../../image/metrics.ts';
 import type { Picture, Size } from '../../image/picture.ts';
@@ -21,6 +22,8 @@ type Side = FindingView['side'];
 const OTHER_SIDE = { expected: 'actual', actual: 'expected' } as const;
 /** With less than this share of the error left, adjusting the other picture is not tried. */
 const WELL_EXPLAINED = 0.05;
+/** These hold of either picture, each with the opposite numbers. */
+const RELATIVE: readonly FindingKind[] = ['tone', 'shift', 'channels'];
 
 /** Two pictures of one size, before any adjustment. */
 export interface Subject extends PicturePair, Pick<CasePictures, 'draws'> {
@@ -31,8 +34,10 @@ export interface Subject extends PicturePair, Pick<CasePictures, 'draws'> {
   readonly names: Readonly<Record<Side, string>>;
   /** Whether either picture may be the one that was blurred or painted over. */
   readonly isSymmetric?: boolean;
-  /** As in `Target`. */
-  readonly isUnpainted?: boolean;
+  /** The picture that has nothing painted over it, or only under the mask. */
+  readonly unpainted?: Side;
+  /** Neither picture is ours, so a claim that could be turned round names both. */
+  readonly isForeign?: boolean;
   /** Draws the picture of `side` again. Only `explain` uses it. */
   readonly redraw?: Redraw;
 }
@@ -60,6 +65,8 @@ export function adjustedPair(subject: Subject, options: CaseOptions): PicturePai
 export async function findingsOf(job: CaseJob, subject: Subject, meanError: number): Promise<Found> {
   if (job.options.findings === false) return {};
   if (meanError === 0) return { findings: [] };
+  const blank = blankText(subject);
+  if (blank) return { findings: [{ kind: 'unexplained', text: blank, share: 1, meanError }] };
   const { side, explanation } = await bestExplanation(subject, job.options);
   const { steps } = explanation;
   const isReversed = side !== subject.side && !job.options.adjustOther;
@@ -71,10 +78,12 @@ export async function findingsOf(job: CaseJob, subject: Subject, meanError: numb
       ...(overlay && { masks: overlay.rects }),
       ...(isReversed && adjustments && { adjustOther: true }),
     };
+    const comparedWith =
+      subject.isForeign && RELATIVE.includes(claim.kind) ? `, compared with ${subject.names[side]}` : '';
     const png = overlay && !overlay.rects && encodePng(whiteOnBlack(overlay.mask, subject.expected));
     return {
       kind: claim.kind,
-      text: claim.text(subject.names[OTHER_SIDE[side]]),
+      text: claim.text(subject.names[OTHER_SIDE[side]]) + comparedWith,
       share: Math.max(0, ((steps[at - 1]?.meanError ?? meanError) - step.meanError) / meanError),
       meanError: step.meanError,
       ...(png ? maskRemedy(job.report.folder, png) : { remedy: argumentsOf(fields), fields }),
@@ -95,6 +104,13 @@ export async function findingsOf(job: CaseJob, subject: Subject, meanError: numb
   return { findings, findingViews };
 }
 
+/** A strong enough tone makes any picture nearly blank, which explains nothing. */
+function blankText(subject: Subject): string | undefined {
+  const colors = [subject.expected, subject.actual].map((picture) => onlyColorOf(picture, subject.mask));
+  if (colors.filter(Boolean).length !== 1) return undefined;
+  return `${subject.names[colors[0] ? 'expected' : 'actual']} is blank: every pixel is ${colors.find(Boolean)}`;
+}
+
 async function bestExplanation(
   subject: Subject,
   options: CaseOptions,
@@ -113,11 +129,12 @@ async function bestExplanation(
       picture: subject[OTHER_SIDE[side]],
       mask: subject.mask,
       adjustments,
-      isUnpainted: subject.isUnpainted,
+      isUnpainted: subject.unpainted === OTHER_SIDE[side],
+      ...(side !== subject.side && { things }),
     };
     const redraw = options.explain && side === subject.side ? subject.redraw : undefined;
     const explanation = await (redraw
-      ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total }))
+      ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total, unit: 'draws at most' }))
       : explainPictures(target, { picture: subject[side], ...(side === subject.side && { things }) }));
     const { steps, meanError } = explanation;
     return { side, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
@@ -142,14 +159,16 @@ function describeRest(
   const ownersHold = owners && draws && !steps.some(({ claim }) => claim.kind === 'camera');
   const object = ownersHold ? leadingObject(errorByCause(pair, moveValues(owners, expected, moves), draws)) : undefined;
   const clues = [
-    isWarped && 'parts of the picture lie off by different amounts, as when the camera differs',
+    isWarped && 'the pictures do not line up, as when the camera differs',
     object && `${percentText(object.share)} of that lies on ${object.name}`,
   ];
   const advice = [
+    isAdjusted(options) && 'an adjustment that you gave is not fitted again',
     subject.redraw && !options.explain && '--explain also tests camera, day phase, objects and rules',
     wasCutShort && steps.length > 0 && 'the search ran out of draws, so apply the remedies and run it again',
   ];
-  const text = [clues.find(Boolean) || 'nothing that was tried accounts for it', ...advice.filter(Boolean)].join('; ');
+  const tried = subject.redraw && options.explain ? 'nothing that was tried' : 'no tone, shift, blur or overlay';
+  const text = [clues.find(Boolean) || `${tried} accounts for it`, ...advice.filter(Boolean)].join('; ');
   return { text, ...(object && !isWarped && { object: object.name }) };
 }
 

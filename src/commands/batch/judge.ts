@@ -1,5 +1,5 @@
 import { countText, levelsText, percentText } from '../../core/wording.ts';
-import { type Causes, errorByCause } from '../../explain/causes.ts';
+import { type Causes, errorByCause, isNumbered } from '../../explain/causes.ts';
 import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { type Metrics, measure, type PicturePair } from '../../image/metrics.ts';
@@ -37,7 +37,7 @@ export function judge(evidence: Evidence, options: CaseOptions): Verdict {
     expected && actual && sameSize(expected, actual)
       ? examinePixels({ ...evidence, expected, actual }, options)
       : undefined;
-  const pixelReasons = measures ? judgePixels(measures, options) : [];
+  const pixelReasons = measures ? judgePixels(measures, options, changesFrame) : [];
   if (expected && actual && !measures)
     pixelReasons.push(`the size changed: ${sizeText(expected)} → ${sizeText(actual)}`);
   // A hash can be neither masked, adjusted nor nearly equal.
@@ -68,11 +68,11 @@ export function examinePixels(evidence: Evidence & PicturePair, { threshold }: C
   };
 }
 
-function judgePixels({ metrics, causes }: PixelMeasures, options: CaseOptions): string[] {
+function judgePixels({ metrics, causes }: PixelMeasures, options: CaseOptions, drawsDiffer: boolean): string[] {
   const broken = breaches(metrics, options);
   if (metrics.differing === 0 || (hasLimit(options) && broken.length === 0)) return [];
-  // Where the error shows, which for a removed draw is what lay behind it.
-  const owners = causes?.object.filter(({ share }) => share > 0.5) ?? [];
+  // The error of a removed draw shows on the ground or sky behind it, and naming those would mislead.
+  const owners = causes?.object.filter(({ name, share }) => share > 0.5 && (!drawsDiffer || isNumbered(name))) ?? [];
   const places = owners.map(({ name, share }) => `${percentText(share)} of the error lies on ${name}`);
   return [...broken, pixelText(metrics), ...places];
 }

@@ -28,6 +28,9 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   if (options.fitAtmosphere && options.atmosphereSeconds !== undefined) {
     throw new InputError('give --fit-atmosphere or --atmosphere-seconds, not both');
   }
+  if (options.explain && options.findings === false) throw new InputError('give --explain or --no-findings, not both');
+  if (options.candidateBytes && options.candidate === undefined)
+    throw new InputError('--candidate-bytes needs --candidate');
   const tried = options.try?.length ? [...new Set(options.try)] : undefined;
   if (tried) ruleCombinations(tried);
   const candidates = options.candidate === undefined ? undefined : readCandidateFolder(options.candidate);

@@ -14,13 +14,13 @@ import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import type { RuleName } from '../../game/rules.ts';
 import { meanErrorOf } from '../../image/evidence.ts';
-import { measure, type PicturePair } from '../../image/metrics.ts';
+import { type Metrics, measure, type PicturePair } from '../../image/metrics.ts';
 import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import { breaches, hasLimit } from '../../image/tolerance.ts';
 import { type CandidateResult, type RuleTrial, type Verdict, verdict } from '../../report/results.ts';
 import { readCandidate } from '../../source/candidate.ts';
-import type { CaseOptions } from '../../source/options.ts';
+import { type CaseOptions, isAdjusted } from '../../source/options.ts';
 import type { Areas } from '../../source/screenshot.ts';
 import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
 import { examinePixels } from '../batch/judge.ts';
@@ -173,11 +173,14 @@ function subjectOf(
       actual: render,
       mask,
       side: 'actual',
-      isUnpainted: isRecorded,
+      unpainted: isRecorded ? 'expected' : undefined,
       names: { expected: theirs, actual: ours },
     };
   const names = { expected: screenshot ? theirs : ours, actual: 'the candidate' };
-  return { expected: screenshot ?? render, actual: candidate, mask, side: 'expected', names, isSymmetric: true };
+  const reference = screenshot
+    ? { expected: screenshot, isForeign: true }
+    : { expected: render, unpainted: 'expected' as const };
+  return { ...reference, actual: candidate, mask, side: 'expected', names, isSymmetric: true };
 }
 
 /** The first reading settles a raw file's byte order, and the file is not read again. */
@@ -216,7 +219,10 @@ function headlines(findings: readonly Finding[] = [], causes: Causes | undefined
   if (!causes || (first.length > 0 && findings.at(-1)?.kind !== 'unexplained')) return first.map(findingText);
   const object = leadingObject(causes);
   const passes = causes.pass.filter(({ share }, rank) => (rank === 0 ? share > 0 : share >= SHARE_WORTH_A_LINE));
-  return [...first.map(findingText), ...(object ? [object] : passes).map(causeText)];
+  return [
+    ...first.map(findingText),
+    ...(object ? [causeText(object)] : passes.map((pass) => `${causeText(pass)} (by pass)`)),
+  ];
 }
 
 function phaseLine(fit: PhaseFit, recorded: number | null): string {
@@ -227,12 +233,15 @@ function candidateResult(
   { candidate, screenshot, mask }: Comparison,
   picture: Picture,
   render: Picture,
-  { threshold }: CaseOptions,
+  options: CaseOptions,
 ): CandidateResult {
+  const against = (expected: Picture, actual: Picture): Metrics =>
+    measure({ expected, actual, mask }, options.threshold);
   return {
     path: candidate?.path ?? '',
     reference: screenshot ? 'screenshot' : 'render',
-    againstRender: measure({ expected: render, actual: picture, mask }, threshold),
-    ...(screenshot && { renderAgainstScreenshot: measure({ expected: screenshot, actual: render, mask }, threshold) }),
+    againstRender: against(render, picture),
+    ...(screenshot && { renderAgainstScreenshot: against(screenshot, render) }),
+    ...(screenshot && isAdjusted(options) && { unadjusted: against(screenshot, picture) }),
   };
 }

@@ -72,7 +72,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
       depthBits,
       offscreenFormat: offscreen?.colorFormat ?? 'rgb565',
     })),
-    ['the visible objects changed', nameChanges(wasVisible, actual.visibleObjects)],
+    ['the visible objects changed', nameChanges(wasVisible, actual.visibleObjects, 'new', 'gone')],
     section('the sounds changed', ({ sounds }) => ({ sounds })),
     section('the coverage changed', ({ coverage }) => coverage),
   ];
@@ -133,13 +133,13 @@ function fileChanges(expected: Dump, actual: Dump, isOtherSave: boolean): string
   const [before, after] = [expected.mission?.files ?? {}, actual.mission?.files ?? {}];
   return [
     ...Object.keys(after).filter((name) => Object.hasOwn(before, name) && before[name] !== after[name]),
-    ...(isOtherSave ? [] : nameChanges(Object.keys(before), Object.keys(after))),
+    ...(isOtherSave ? [] : nameChanges(Object.keys(before), Object.keys(after), 'now read', 'no longer read')),
   ];
 }
 
-function nameChanges(before: readonly string[], after: readonly string[]): string[] {
+function nameChanges(before: readonly string[], after: readonly string[], came: string, went: string): string[] {
   const { removed, added } = matchSequences(before, after);
-  return [...added.map((at) => `${after[at]} (new)`), ...removed.map((at) => `${before[at]} (gone)`)];
+  return [...added.map((at) => `${after[at]} (${came})`), ...removed.map((at) => `${before[at]} (${went})`)];
 }
 
 /** Draws that changed in the same way share a line. */

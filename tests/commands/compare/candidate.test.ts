@@ -18,7 +18,8 @@ test('a candidate is measured three ways, and it is the one that passes or fails
   expect(result).toMatchObject({ status: 'passed', metrics: { meanError: 3, biasRgb: [3, 3, 3] } });
   expect(result.candidate).toMatchObject({ reference: 'screenshot', renderAgainstScreenshot: alone.metrics });
   expect(result.candidate.againstRender.biasRgb[0]).toBeCloseTo(3 - alone.metrics.biasRgb[0], 9);
-  expect(stderr).toContain('the candidate has offset +3');
+  expect(stderr).toContain('the candidate has offset +3, compared with the screenshot');
+  expect((await run('--offset', '3')).stderr).toContain('before any adjustment: the candidate 3, our render');
   await expectRemediesToHold(result, run);
 });
 

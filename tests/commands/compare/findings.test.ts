@@ -16,6 +16,7 @@ import { adjustPicture } from '../../../src/image/adjust.ts';
 import { measureLevels } from '../../../src/image/metrics.ts';
 import { decodePng, encodePng } from '../../../src/image/png.ts';
 import { pictureOf } from '../../support/builders.ts';
+import { demoCapture } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';
 import { expectRemediesToHold, LAVA, shoot, shots } from './shots.ts';
 
@@ -98,6 +99,32 @@ test('without drawing again, a turned camera is not a shift, and another hour is
 test("half a pixel each way, as between Direct3D 7's pixel centres and those of later APIs, is a shift", async () => {
   const { result } = await compared(convolved(render, [1, 1, 0]));
   expect(result.findings.map(({ remedy }) => remedy)).toEqual([['--shift', '0.5,0.5']]);
+});
+
+test('an even shift by a fraction is a shift too', async () => {
+  const { result, compare } = await compared(convolved(shifted(render, 5, 0, 'repeated'), [0.3, 0.7, 0]));
+  expect(result.findings.map(({ remedy }) => remedy)).toEqual([['--shift', '5.3,0.3']]);
+  await expectRemediesToHold(result, compare);
+});
+
+test.each([0, 255])('a blank picture of level %i is called that, and not a tone', async (level) => {
+  const { result } = await compared(toned(render, () => level));
+  expect(result.findings).toMatchObject([
+    { kind: 'unexplained', text: `the screenshot is blank: every pixel is ${level},${level},${level}` },
+  ]);
+});
+
+test('what is left after a shift that the user gave is not blamed on the camera, nor is heavy noise', async () => {
+  const random = randomOf(4);
+  const noisy = toned(render, (level) => level + 60 * (random() - random()));
+  const shiftedAndNoisy = toned(convolved(render, [0.3, 0.7, 0]), (level) => level + 3 * (random() - random()));
+  const texts = [await compared(noisy), await compared(shiftedAndNoisy, '--shift', '0.3,0.3')].map(
+    ({ result }) => result.findings.at(-1).text,
+  );
+  expect(texts).toEqual([
+    expect.stringMatching(/^no tone, shift, blur or overlay accounts for it; --explain/),
+    expect.stringMatching(/^no tone.*; an adjustment that you gave is not fitted again/),
+  ]);
 });
 
 test('a missing object is not an overlay, and the headline names it', async () => {
@@ -203,6 +230,8 @@ test('equal files are still measured when one is to be adjusted', async () => {
 });
 
 test.each([
+  [['--explain', '--no-findings'], 'not both'],
+  [['--candidate-bytes', 'bgra'], 'needs --candidate'],
   [['--gamma', '0'], '--gamma is 0'],
   [['--gain', '1,2'], 'or three for red, green and blue'],
   [['--blur', 'gauss:0'], '--blur is "gauss:0"'],
@@ -214,4 +243,36 @@ test.each([
 ])('%j is refused', async (flags, text) => {
   const { code, stderr } = await shots({ a: render }).compare(...flags);
   expect([code, stderr]).toEqual([2, expect.stringContaining(text)]);
+});
+
+const NOON = { ...JSON.parse(readFileSync(demoCapture('noon'), 'utf8')), viewport: [0, 0, 400, 226] };
+NOON.geometry_projection &&= { ...NOON.geometry_projection, viewport: NOON.viewport };
+
+async function noonProject(...hidden) {
+  const folder = project({ 'shots/noon.json': NOON });
+  const draw = async (...flags) => {
+    await folder.command('shots/noon.json', '--demo', ...flags);
+    return readFileSync(folder.at('out/noon.render.png'));
+  };
+  return { ...folder, whole: await draw(), without: await draw('--hide-object', ...hidden) };
+}
+
+test('an object that a candidate lacks is not paint on the reference, with a screenshot or without', async () => {
+  const { write, batch, whole, without } = await noonProject('9');
+  write('mine/noon.png', without);
+  const findings = async () =>
+    (await batch('compare', 'shots', '--demo', '--candidate', 'mine')).results.cases[0].findings;
+  const named = [{ kind: 'unexplained', object: 'tank_cannon_8_25 #9' }];
+  expect(await findings()).toMatchObject(named);
+  write('shots/noon.png', whole);
+  expect(await findings()).toMatchObject(named);
+});
+
+test('an absent object has not moved under a dark panel of the HUD', async () => {
+  const { write, batch, without } = await noonProject('8');
+  const picture = decodePng(without, 'noon');
+  for (let y = 13; y < 68; y++) for (let x = 333; x < 388; x++) picture.pixels.set([10, 40, 20], 4 * (400 * y + x));
+  write('shots/noon.png', encodePng(picture));
+  const [{ findings }] = (await batch('compare', 'shots', '--demo', '--explain')).results.cases;
+  expect(findings.map(({ remedy }) => remedy.join(' '))).toEqual(['--mask 333,13,55,55', '--hide-object 8']);
 });

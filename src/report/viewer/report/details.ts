@@ -118,7 +118,10 @@ function candidateRows({ candidate, metrics }: CaseResult): Cell[][] {
   if (!candidate) return [];
   const [native, render] = SIDES.compare;
   const rows: [string, Metrics | undefined][] = [
-    [`candidate against ${native}`, candidate.reference === 'screenshot' ? metrics : undefined],
+    [
+      `candidate against ${native}${candidate.unadjusted ? ', unadjusted' : ''}`,
+      candidate.reference === 'screenshot' ? (candidate.unadjusted ?? metrics) : undefined,
+    ],
     [`candidate against ${render}`, candidate.againstRender],
     [`${render} against ${native}`, candidate.renderAgainstScreenshot],
   ];
