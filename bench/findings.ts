@@ -1,5 +1,5 @@
 /**
- * How often findings are right. `npm run bench:findings -- --seed 2` prints the table of docs/findings.md, and each miss
+ * How often findings are right. `npm run bench:findings` prints the table of docs/findings.md, and each miss
  * goes to stderr. `--kinds` and `--cases` choose a part; with `--no-explain`, kinds that need another draw should give none.
  */
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -20,7 +20,7 @@ const NOISY_SHARE = 0.3;
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '2' },
+    seed: { type: 'string', default: '11' },
     cases: { type: 'string', default: '0-299' },
     kinds: { type: 'string', default: KINDS.join() },
     'no-explain': { type: 'boolean', default: false },

@@ -19,6 +19,9 @@ const MOST_WORK = 120;
 const WORK_OF_A_SKETCH = 0.4;
 /** About so many pixels decide which claim comes next. What it removes is measured on all. */
 const PIXELS_TO_RANK_BY = 20_000;
+/** A last claim must remove this share of the error, or so many levels. Less is mostly what an earlier fit left over. */
+const LEAST_SHARE = 0.005;
+const ENOUGH_LEVELS = 0.1;
 
 /** The target is `expected`, and `actual` has this claim and all before it applied. */
 export interface Step extends PicturePair {
@@ -127,8 +130,8 @@ async function explanationOf(
     steps.push({ claim, ...(await apply([...taken, claim])) });
     left = left.filter((each) => each !== claim);
   }
-  // What did not lower the error of the whole picture is no finding, however well it fitted the sample.
   const errorAfter = (count: number): number => steps[count - 1]?.meanError ?? meanError;
-  while (steps.length > 0 && errorAfter(steps.length) >= errorAfter(steps.length - 1)) steps.pop();
+  const leastGain = Math.min(LEAST_SHARE * meanError, ENOUGH_LEVELS);
+  while (steps.length > 0 && errorAfter(steps.length - 1) - errorAfter(steps.length) <= leastGain) steps.pop();
   return { meanError, steps, isWarped: fit.isWarped };
 }
