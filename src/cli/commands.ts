@@ -137,7 +137,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   inspect: {
     summary: 'open a frame as a page, list its draws, explain a pixel, or draw a part of it',
     args: {
-      '[file]': 'a capture, sample, bundle or recording; without one the camera flies free',
+      '[file]': 'a capture, sample, bundle or recording; without one, the view that render gives',
       '[other]': 'a second frame, which --html and --list compare with the first',
     },
     options: INSPECT_OPTIONS,

@@ -165,7 +165,8 @@ export const RULES = {
   },
   'depth-bits': {
     values: ['24', '16'],
-    about: 'The precision of the depth buffer, which shows where distant surfaces nearly touch.',
+    about:
+      'The precision of the depth buffer, which shows where distant surfaces nearly touch. A 32-bit float stands in for 24.',
     standing: 'unknown',
   },
 } as const satisfies Record<string, Rule>;
