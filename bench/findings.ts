@@ -20,7 +20,7 @@ const NOISY_SHARE = 0.3;
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '11' },
+    seed: { type: 'string', default: '12' },
     cases: { type: 'string', default: '0-299' },
     kinds: { type: 'string', default: KINDS.join() },
     'no-explain': { type: 'boolean', default: false },
@@ -41,7 +41,9 @@ function kindsOf(number: number, random: Random): string[] {
 }
 
 function names(finding: Finding | undefined, { kind, subject }: Cause): boolean {
-  return finding?.kind === kind && (!subject || finding.object === subject || finding.remedy?.[1] === subject);
+  if (finding?.kind !== kind) return false;
+  // Its text names every value that gives the same picture.
+  return kind === 'rule' ? finding.text.split(/[ ,]/).includes(subject ?? '') : !subject || finding.object === subject;
 }
 
 const rows = new Map<string, { cases: number; right: number; findings: number; wrong: number; removed: number[] }>();

@@ -101,11 +101,18 @@ export function movedClaim(object: string, handle: string, by: [number, number, 
   return { kind: 'object', object, change: { moveObjects: [{ object: handle, by }] }, text };
 }
 
-export function ruleClaim(rules: NonNullable<SceneChange['rules']>): Claim {
+/** @param twins values of other rules that give the very same picture */
+export function ruleClaim(rules: NonNullable<SceneChange['rules']>, twins: readonly object[] = []): Claim {
   const [[name, value]] = Object.entries(rules);
   if (name === 'bit-depth' && value === '16')
     return { kind: 'colour-depth', change: { rules }, text: (picture) => `${picture} was drawn in 16 bits` };
-  return { kind: 'rule', change: { rules }, text: (picture) => `${picture} fits the rule ${name}=${value} better` };
+  const others = twins.map((twin) => Object.entries(twin)[0].join('='));
+  const doubt = others.length > 0 ? ` (or ${listText(others)}, which gives the same picture here)` : '';
+  return {
+    kind: 'rule',
+    change: { rules },
+    text: (picture) => `${picture} fits the rule ${name}=${value} better${doubt}`,
+  };
 }
 
 /** `3 px right and 2 px up`. `ways` names each axis twice: forwards, then backwards. */

@@ -21,7 +21,7 @@ const WORK_OF_A_SKETCH = 0.4;
 const PIXELS_TO_RANK_BY = 20_000;
 /** A last claim must remove this share of the error, or so many levels. Less is mostly what an earlier fit left over. */
 const LEAST_SHARE = 0.005;
-const ENOUGH_LEVELS = 0.1;
+const ENOUGH_LEVELS = 0.04;
 
 /** The target is `expected`, and `actual` has this claim and all before it applied. */
 export interface Step extends PicturePair {
@@ -82,8 +82,9 @@ export async function explainScene(
     now = await searchFrom(search, now);
     lastSeen.set(searchFrom, now);
   }
-  // What was found first may be needless now. Objects were each tested on their own pixels.
-  for (const claim of now.claims.filter(({ kind }) => kind !== 'object')) {
+  // What was found first may be needless now. Objects were each tested on their own pixels, but a rule can hide them too.
+  const hasRule = now.claims.some(({ kind }) => kind === 'rule');
+  for (const claim of now.claims.filter(({ kind }) => kind !== 'object' || hasRule)) {
     const simpler = await suppose(
       search,
       now.claims.filter((other) => other !== claim),
@@ -131,7 +132,14 @@ async function explanationOf(
     left = left.filter((each) => each !== claim);
   }
   const errorAfter = (count: number): number => steps[count - 1]?.meanError ?? meanError;
-  const leastGain = Math.min(LEAST_SHARE * meanError, ENOUGH_LEVELS);
-  while (steps.length > 0 && errorAfter(steps.length - 1) - errorAfter(steps.length) <= leastGain) steps.pop();
+  // What is left of any fit lies in patches, and a mask always removes some of it.
+  const leastGainOf = ({ claim }: Step): number =>
+    Math.min(LEAST_SHARE * meanError, claim.overlay ? Infinity : ENOUGH_LEVELS);
+  for (
+    let last = steps.length - 1;
+    last >= 0 && errorAfter(last) - errorAfter(last + 1) <= leastGainOf(steps[last]);
+    last--
+  )
+    steps.pop();
   return { meanError, steps, isWarped: fit.isWarped };
 }

@@ -147,6 +147,20 @@ test.each([
   await expectRemediesToHold(result, compare);
 });
 
+test('rules that give the same picture are all named', async () => {
+  const folder = project({
+    'a.json': {
+      ...JSON.parse(readFileSync(demoCapture('shelter'), 'utf8')),
+      viewport: [0, 0, 128, 72],
+      geometry_projection: null,
+    },
+  });
+  await folder.command('a.json', '--demo', '--rule', 'light-discs=off');
+  folder.write('a.png', readFileSync(folder.at('out/a.render.png')));
+  const [{ findings }] = (await folder.batch('compare', 'a.json', '--demo', '--explain')).results.cases;
+  expect(findings.map(({ text }) => text)).toEqual([expect.stringMatching(/quality=0 better \(or light-discs=off, /)]);
+});
+
 test('--explain finds causes of the scene beside those of the picture', async () => {
   const screenshot = swapped(gamma(await shoot({ hideObjects: ['0'], rules: { water: 'plain' } }), 1.3));
   const { result, compare } = await compared(screenshot, '--explain');
