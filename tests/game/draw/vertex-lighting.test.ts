@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mat3d, vec3d } from 'wgpu-matrix';
 import { fromAxes, IDENTITY } from '../../../src/core/math.ts';
 import { CLOUD_FOG } from '../../../src/game/draw/sky/background.ts';
 import { fogKeep, lightVertices, NO_FOG } from '../../../src/game/draw/vertex-lighting.ts';
@@ -85,4 +87,81 @@ test('scale turns a normal and keeps its length, also in a mirror, and a zero no
     lit({}, sun(WHITE), { normal, world: fromAxes([x, 0, 0], [0, 1, 0], [0, 0, z], [0, 0, 0]) })[0];
   expect([under([0, 0, 0.8], 5, 5), under([0, 0, 0.8], -1, 1), under([0, 0, 0], 1, 1)]).toEqual([204, 204, 0]);
   expect(under([0.8, 0, 0.6], 16, 9)).toBe(204);
+});
+
+/** The same rules with a vector library, one vertex at a time and with no short cuts. */
+function plainlyLit(position, stored, world, material, { eye, floor, directional, points, fog }, alpha) {
+  const at = vec3d.transformMat4(position, world);
+  const turned = vec3d.transformMat3(stored, mat3d.transpose(mat3d.inverse(mat3d.fromMat4(world))));
+  const normal = vec3d.setLength(turned, vec3d.length(stored));
+  const lamps = points.flatMap(({ position, color, range }) => {
+    const left = 1 - vec3d.distance(position, at) / range;
+    const towards = vec3d.normalize(vec3d.subtract(position, at));
+    return left < 0 ? [] : [{ towards, color: vec3d.scale(color, left), highlights: true }];
+  });
+  let [light, shine] = [vec3d.create(), vec3d.create()];
+  for (const { towards, color, highlights } of [...directional, ...lamps]) {
+    const facing = vec3d.dot(normal, towards);
+    const mirrored = vec3d.subtract(vec3d.scale(normal, 2 * facing), towards);
+    const cosine = vec3d.dot(mirrored, vec3d.normalize(vec3d.subtract(eye, at)));
+    if (facing > 0) light = vec3d.addScaled(light, color, facing);
+    if (facing > 0 && cosine > 0 && highlights && material.power > 0)
+      shine = vec3d.addScaled(shine, color, cosine ** (2 ** (material.power - 1)));
+  }
+  const knee = (x) => (x <= 1 ? x : Math.min(2, (x + 5) / 6));
+  const diffuse = floor.map((least, c) => knee(Math.max(least, material.ambient[c] + light[c] * material.diffuse[c])));
+  const specular = diffuse
+    .map((x, c) => shine[c] * material.specular[c] + Math.max(0, x - 1))
+    .map((x) => (x <= 1 ? 0.8 * x : 0.1 * x + 0.7));
+  const kept = 1 - (vec3d.distance(eye, at) / fog.end) ** 2;
+  return [...diffuse, material.opacity * alpha, ...specular, kept].map((x) => 255 * Math.max(0, Math.min(1, x)));
+}
+
+test('any mesh under any lights has the colours that plain vector arithmetic gives', () => {
+  const three = (element) => fc.array(element, { minLength: 3, maxLength: 3 });
+  // Few values, so that neighbours often share a normal and a colour often lacks a channel.
+  const normal = three(fc.constantFrom(0.25, -0.75));
+  const color = three(fc.constantFrom(0, 0.3, 0.9));
+  const place = (offset) => three(fc.noBias(fc.integer({ min: -9, max: 9 })).map((whole) => whole + offset));
+  const direction = place(0.3).map((vector) => [...vec3d.normalize(vector)]);
+  const scene = fc.record({
+    vertices: fc.array(fc.tuple(place(0), normal, fc.constantFrom(0.5, 1)), { minLength: 8, maxLength: 16 }),
+    world: fc
+      .tuple(direction, direction, direction, place(0))
+      .filter(([x, y, z]) => Math.abs(vec3d.dot(vec3d.cross(x, y), z)) > 0.2)
+      .map((axes) => fromAxes(...axes)),
+    material: fc.record({
+      ...{ ambient: color, diffuse: color, specular: color },
+      ...{ power: fc.constantFrom(0, 1, 3), opacity: fc.constant(0.8) },
+    }),
+    light: fc.record({
+      ...{ eye: place(0.4), floor: color, fog: fc.constant({ start: 0, end: 30 }) },
+      directional: fc.array(fc.record({ towards: direction, color, highlights: fc.boolean() }), { maxLength: 2 }),
+      points: fc.array(
+        fc.record({ position: place(0.2), color, range: fc.constant(20), attenuation: fc.constant([0, 1, 0]) }),
+        { maxLength: 2 },
+      ),
+    }),
+  });
+  fc.assert(
+    fc.property(scene, ({ vertices, world, material, light }) => {
+      const [positions, normals, alphas] = [0, 1, 2].map((at) =>
+        Float32Array.from(vertices.flatMap((each) => each[at])),
+      );
+      expectClose(
+        [...lightVertices({ positions, normals }, world, { ...material, alphas }, light)],
+        vertices.flatMap(([position, stored, alpha]) => plainlyLit(position, stored, world, material, light, alpha)),
+        0.501,
+      );
+    }),
+  );
+});
+
+test('a mesh may have more colours than the block that small ones share', () => {
+  const [positions, normals] = [new Float32Array(3 * 40_000), new Float32Array(3 * 40_000)];
+  const material = { ambient: WHITE, diffuse: BLACK, specular: BLACK, power: 0, opacity: 1 };
+  const light = { eye: BLACK, floor: BLACK, directional: [], points: [], fog: NO_FOG };
+  expect([...lightVertices({ positions, normals }, IDENTITY, material, light).subarray(-8)]).toEqual([
+    255, 255, 255, 255, 0, 0, 0, 255,
+  ]);
 });

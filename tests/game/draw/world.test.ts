@@ -1,11 +1,22 @@
 import { expect, test } from 'vitest';
 import { dumpOf, sourceName } from '../../../src/frame/dump.ts';
 import { dumpSchema } from '../../../src/frame/dump-schema.ts';
+import { buildFrame } from '../../../src/game/draw/build-frame.ts';
 import { isDistantCell } from '../../../src/game/draw/world/terrain.ts';
 import { farToNear } from '../../../src/game/draw/world/world-range.ts';
 import { portalAlpha } from '../../../src/game/mission/rooms.ts';
 import { expectClose } from '../../support/close.ts';
-import { captureAt, drawsOf, frameOf, gridLand, panel, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
+import {
+  captureAt,
+  drawsOf,
+  frameOf,
+  frameUnder,
+  gridLand,
+  panel,
+  sampleOf,
+  sunnyDay,
+  tinyMission,
+} from '../../support/tiny-game.ts';
 
 test.each([
   [0x108, 1.04, [106.74783], [Math.fround(0.51991343)], 0],
@@ -182,3 +193,34 @@ test('an effect is its ambient colour with no floor; an additive one fogs to bla
   ]);
   expect([lamp.colors[0], other.colors[0]]).toEqual([Math.round((255 * 5) / Math.sqrt(27)), 0x20]);
 });
+
+test('clouds and a 16-bit frame raise their counters only where they are drawn', () => {
+  const counters = (rules, game) => {
+    const { coverage } = frameUnder(rules, game, captureAt([200, 200, 5]), { atmosphereSeconds: 400 }).facts;
+    return ['sky_cloud_lighting_approx', 'bit_depth_approx', 'room_walk_approx'].filter((name) => coverage[name]);
+  };
+  expect([counters({}, {}), counters({}, { sky: sunnyDay() }), counters({ 'bit-depth': '16' }, {})]).toEqual([
+    [],
+    ['sky_cloud_lighting_approx'],
+    ['bit_depth_approx'],
+  ]);
+});
+
+test.each([
+  ['its matrix', (sample) => Object.assign(sample, { poses: [[[sample.poses[0][0][0].map(() => NaN)]]] })],
+  ['its texture coordinates', (sample) => Object.assign(sample.worldMaterials, overflowing(sample.worldMaterials))],
+])('a draw is left out and counted if %s cannot be finite', (_, spoil) => {
+  const objects = [{ model: 'sign', position: [200, 210, 5] }];
+  const mission = tinyMission({ models: { sign: { nodes: [{ batches: [panel()] }] } }, objects });
+  const sample = { ...sampleOf(mission, captureAt([200, 200, 5])) };
+  expect(drawsOf(buildFrame(mission, sample), 'sign')).toHaveLength(1);
+  spoil(sample);
+  const described = buildFrame(mission, sample);
+  expect(drawsOf(described, 'sign')).toEqual([]);
+  expect(described.facts.coverage.non_finite_geometry_skipped).toBeGreaterThan(0);
+});
+
+function overflowing(materials) {
+  const uvTransform = [0, 0, 1e39, 1];
+  return Object.fromEntries(Object.entries(materials).map(([key, material]) => [key, { ...material, uvTransform }]));
+}
