@@ -121,7 +121,10 @@ async function causeOf(kind: string, random: Random, path: string): Promise<Caus
   const names = new Set(mission?.objects.map(({ name }) => name));
   const seen = [...(owners ?? [])].map((owner) => frame.draws[owner]?.label.object).filter((name) => names.has(name));
   const object = oneOf(random, seen.length > 0 ? seen : [...names]);
-  if (random() < 0.5) return { kind, about: `${object} hidden`, subject: object, options: { hideObjects: [object] } };
+  // To move the building that fills the view is to move the camera, and no picture can tell which it was.
+  const fillsView = seen.filter((name) => name === object).length > 0.9 * frame.width * frame.height;
+  if (random() < 0.5 || fillsView)
+    return { kind, about: `${object} hidden`, subject: object, options: { hideObjects: [object] } };
   const by: [number, number, number] = [
     Number(sized(random, 0.5, 15).toFixed(2)),
     Number(sized(random, 0.5, 15).toFixed(2)),

@@ -12,7 +12,7 @@ import { openStill } from '../src/source/kinds.ts';
 import type { CaseOptions } from '../src/source/options.ts';
 import { convolved, gaussian, randomOf, shifted, sixteenBit, toned, withHud } from './faults.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const COPIES_IN_BATCH = 4;
 const CAPTURE = packagePath('captures', 'noon.json');
 

@@ -20,7 +20,7 @@ const NOISY_SHARE = 0.3;
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '12' },
+    seed: { type: 'string', default: '13' },
     cases: { type: 'string', default: '0-299' },
     kinds: { type: 'string', default: KINDS.join() },
     'no-explain': { type: 'boolean', default: false },

@@ -10,7 +10,7 @@ type Rules = Search['redraw']['otherRules'][number];
 
 /** A value that is confirmed less than this, before the pictures are fitted again, is not worth fitting them. */
 const WORTH_A_FIT = 0.1;
-/** A fitted camera leaves the waves a little out of place, and any rule that smooths them then seems to help. */
+/** A fitted camera leaves the waves a little out of place, and coarser ones then seem to fit better. */
 const FIRM_BESIDE_A_CAMERA = 0.75;
 
 export async function searchRules(search: Search, start: Hypothesis): Promise<Hypothesis> {
@@ -38,7 +38,8 @@ export async function searchRules(search: Search, start: Hypothesis): Promise<Hy
       }
       const next = await suppose(search, claims);
       const gain = gainOf(now, next);
-      if (hasCamera && confirmation(now.fit, next.fit.actual) < FIRM_BESIDE_A_CAMERA) continue;
+      const changesWaves = 'wave-size' in rules || 'build' in rules;
+      if (hasCamera && changesWaves && confirmation(now.fit, next.fit.actual) < FIRM_BESIDE_A_CAMERA) continue;
       if (isBorneOut(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
     }
     if (!best) break;
