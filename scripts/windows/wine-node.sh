@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the Windows build of Node under Wine, with the arguments given. It needs micromamba, and Debian's wine, wine64 and
-# xvfb. The first run takes about a minute to set up, in $WINE_NODE_HOME.
+# Runs the Windows build of Node under Wine, with the arguments given. It needs micromamba, and Debian's wine, wine64,
+# xvfb and gcc-mingw-w64-x86-64-win32. The first run takes about a minute to set up, in $WINE_NODE_HOME.
 set -euo pipefail
 home=${WINE_NODE_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/fparkan-render/wine-node}
 mkdir -p "$home"
@@ -19,6 +19,12 @@ export WINEPREFIX=$home/prefix WINEDEBUG=-all LANG=C.UTF-8 LC_ALL=C.UTF-8
 # Wine 8 cannot serve Direct3D 11 or 12 to Dawn, so Dawn falls back to Vulkan, which Wine hands to lavapipe.
 export WINEDLLOVERRIDES="mscoree,mshtml=;d3d12,d3d11="
 [ -d "$WINEPREFIX" ] || { wineboot -i && winecfg -v win10; } >/dev/null 2>&1
+# The codec takes random bytes from a library that Windows has and Wine 8 lacks. An older function does the same.
+random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+if [ ! -f "$random" ]; then
+  echo 'EXPORTS ProcessPrng=advapi32.SystemFunction036' >"$home/random.def"
+  x86_64-w64-mingw32-gcc -shared -o "$random" "$home/random.def"
+fi
 export VK_DRIVER_FILES=$home/lavapipe/share/vulkan/icd.d/lvp_icd.x86_64.json LD_LIBRARY_PATH=$home/lavapipe/lib
 
 scratch=$(mktemp -d)
