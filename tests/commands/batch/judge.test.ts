@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../../src/commands/batch/judge.ts';
-import { drawOf, dumpWith, flat, hash } from '../../support/builders.ts';
+import { drawOf, dumpWith, flat, hash, pictureOf } from '../../support/builders.ts';
 
 const golden = { ...dumpWith([drawOf('tree')]), rules: { stars: 'on' } };
 const verdictOf = (changes, options = {}, level = 0) =>
@@ -47,4 +47,51 @@ test('of two dumps alone, --pixels-only compares the hashes of their pictures', 
     'passed',
     'changed',
   ]);
+});
+
+test('pictures of two sizes fail, with or without dumps, and equal ones pass without', () => {
+  const sized = judge({ expected: flat(2, 2, 0), actual: flat(2, 3, 0) }, { maxMeanError: 255 });
+  expect(sized).toMatchObject({ status: 'changed', reasons: ['the size changed: 2×2 → 2×3'] });
+  expect(judge({ expected: flat(2, 2, 0), actual: flat(2, 2, 0) }, {})).toMatchObject({
+    status: 'passed',
+    reasons: [],
+  });
+});
+
+test('a dump that was written without pixels is held to the other by its draws alone', () => {
+  const undrawn = { ...golden, targets: null };
+  for (const dumps of [
+    [golden, undrawn],
+    [undrawn, golden],
+  ])
+    expect(judge({ dumps }, {}).status).toBe('passed');
+});
+
+test('equal draws blame the rasteriser for other targets, and a file for other pixels; changed draws blame neither', () => {
+  const targets = { ...golden.targets, color: hash(1) };
+  expect(verdictOf({ targets }).reasons).toEqual([
+    expect.stringMatching(/so the rasteriser changed$/),
+    'no pixel differs',
+  ]);
+  expect(verdictOf({}, {}, 1).reasons[0]).toMatch(/a PNG was edited/);
+  expect(verdictOf({ targets, draws: [] }, {}, 1).reasons).toEqual([
+    expect.stringMatching(/removed/),
+    '4 pixels (100%) differ by up to 1 level, within 2×2 at 0,0',
+  ]);
+});
+
+test('a share of changed pixels is of all pixels, and a pass within a limit says so', () => {
+  const pair = { expected: flat(2, 2, 0), actual: pictureOf(2, 2, (x, y) => [0, 1, 2].map(() => 255 * x * y)) };
+  expect(judge(pair, { maxChanged: 0.24 }).status).toBe('changed');
+  expect(judge(pair, { maxChanged: 0.25 })).toMatchObject({
+    status: 'passed',
+    reasons: ['within tolerance: 1 pixel (25%) differs by up to 255 levels, within 1×1 at 1,1'],
+  });
+});
+
+test('only the first 50 differences are kept, and the rest are counted', () => {
+  const { differences } = verdictOf({
+    draws: Array.from({ length: 61 }, (_, at) => drawOf(at ? `rock ${at}` : 'tree')),
+  });
+  expect([differences.length, differences.at(-1)]).toEqual([51, '… and 10 more']);
 });

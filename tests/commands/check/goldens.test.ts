@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { encodePng, readPicture } from '../../../src/image/png.ts';
 import { project, tinyCapture } from '../../support/in-process.ts';
 
 const PRUNE = ['--update', '--prune'];
@@ -316,4 +317,32 @@ test('render writes over a golden only for its own capture', async () => {
   const { code, stderr } = await folder.command('other/a.json', '--out', 'gold');
   expect([code, stderr, folder.snapshot('gold')]).toEqual([2, expect.stringContaining('is the golden of'), before]);
   expect((await folder.command('shots/a.json', '--out', 'gold')).code).toBe(0);
+});
+
+test.each([
+  ['a.render.png', 'changed'],
+  ['a.frame.json', 'passed'],
+])('without %s a golden fails, under --pixels-only it is %s, and --update makes it whole', async (file, status) => {
+  const folder = await withGoldens(['a']);
+  const whole = folder.snapshot('gold');
+  rmSync(folder.at(`gold/${file}`));
+  const [result] = (await folder.check('shots')).results.cases;
+  expect(result).toMatchObject({ status: 'changed', reasons: [expect.stringMatching(`^half .* is gone: .*${file}`)] });
+  expect((await folder.check('shots', '--pixels-only')).statuses).toEqual({ a: status });
+  await folder.check('shots', '--update');
+  expect(folder.snapshot('gold')).toEqual(whole);
+  expect((await folder.check('shots', '--update')).results.cases[0].updated).toBeUndefined();
+});
+
+test('a golden that passes within a tolerance does not drift with --update', async () => {
+  const folder = project({ 'shots/a.json': tinyCapture(0) });
+  const update = (...flags) => folder.check('shots', '--raster', 'hardware', '--update', ...flags);
+  await update();
+  const [before, picture] = [folder.read('gold/a.frame.json'), readPicture(folder.at('gold/a.render.png'))];
+  picture.pixels[0] ^= 1;
+  folder.write('gold/a.render.png', encodePng(picture));
+  folder.write('gold/a.frame.json', before.replace(/"color": "\w+"/, `"color": "${'0'.repeat(16)}"`));
+  const golden = folder.snapshot('gold');
+  expect((await update('--max-difference', '1')).statuses).toEqual({ a: 'passed' });
+  expect(folder.snapshot('gold')).toEqual(golden);
 });
