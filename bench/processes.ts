@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SOFTWARE_ADAPTER } from '../src/commands/draw.ts';
 import { packagePath } from '../src/core/package-root.ts';
 import { type Copies, command, type Figure, node, race, usageOf } from './measure.ts';
 import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
@@ -32,7 +33,7 @@ export async function cold({ current, released }: Copies, adapter: string): Prom
 }
 
 export async function batch({ current, released }: Copies, adapter: string, count: number): Promise<Figure[]> {
-  const hasGpu = !/llvmpipe|swiftshader|basic render/i.test(adapter);
+  const hasGpu = !SOFTWARE_ADAPTER.test(adapter);
   const figures: Figure[] = [];
   for (const mission of NAMES) {
     const args = renderArgs(count, MISSIONS[mission]);

@@ -10,7 +10,7 @@ import { type Rendered, targetHashes } from '../gpu/rendered.ts';
 import type { Renderer } from '../gpu/renderer.ts';
 
 const MOST_ATTEMPTS = 3;
-const SOFTWARE_ADAPTER = /llvmpipe|swiftshader|basic render/i;
+export const SOFTWARE_ADAPTER: RegExp = /llvmpipe|swiftshader|basic render/i;
 
 export interface DrawOptions {
   readonly raster?: Raster;

@@ -1,6 +1,7 @@
 import { byName, remember, sumOf } from '../core/collections.ts';
 import { levelsText, percentText } from '../core/wording.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
+import { isNumbered } from '../frame/object-names.ts';
 import type { PicturePair } from '../image/metrics.ts';
 
 export const GROUPINGS = ['pass', 'material', 'object'] as const;
@@ -67,11 +68,6 @@ export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | un
 
 export function largestCauses(causes: Causes, count: number): Causes {
   return mapGroupings((grouping) => causes[grouping].filter(({ error }) => error > 0).slice(0, count));
-}
-
-/** As the objects of a mission are, unlike terrain and sky. */
-export function isNumbered(object: string): boolean {
-  return /#\d+$/.test(object);
 }
 
 /**

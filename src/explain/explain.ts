@@ -131,15 +131,10 @@ async function explanationOf(
     steps.push({ claim, ...(await apply([...taken, claim])) });
     left = left.filter((each) => each !== claim);
   }
-  const errorAfter = (count: number): number => steps[count - 1]?.meanError ?? meanError;
-  // What is left of any fit lies in patches, and a mask always removes some of it.
-  const leastGainOf = ({ claim }: Step): number =>
-    Math.min(LEAST_SHARE * meanError, claim.overlay ? Infinity : ENOUGH_LEVELS);
-  for (
-    let last = steps.length - 1;
-    last >= 0 && errorAfter(last) - errorAfter(last + 1) <= leastGainOf(steps[last]);
-    last--
-  )
-    steps.pop();
-  return { meanError, steps, isWarped: fit.isWarped };
+  const isWorthKeeping = (step: Step, at: number): boolean => {
+    const removed = (steps[at - 1]?.meanError ?? meanError) - step.meanError;
+    // What is left of any fit lies in patches, and a mask always removes some of it.
+    return removed > LEAST_SHARE * meanError || (!step.claim.overlay && removed > ENOUGH_LEVELS);
+  };
+  return { meanError, steps: steps.slice(0, steps.findLastIndex(isWorthKeeping) + 1), isWarped: fit.isWarped };
 }

@@ -1,4 +1,5 @@
 /** All that two pictures alone can tell. */
+import { once } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
 import { fitAdjustments } from '../image/adjustment-fit.ts';
 import { meanErrorOf } from '../image/evidence.ts';
@@ -58,14 +59,12 @@ export function fitPicture(target: Target, { picture, things }: Model, isTentati
   const fitWithout = (overlay?: Overlay): Adjustments =>
     fitAdjustments({ ...pair, mask: joinMasks(target.mask, overlay?.mask) }, settled, isTentative);
 
-  let moved: Int32Array | undefined;
   const clues = {
     isShifted: settled.shift !== undefined,
-    things() {
-      const own = moved ? undefined : things?.();
-      moved ??= own ? moveValues(own, expected, settled) : target.things?.();
-      return moved;
-    },
+    things: once(() => {
+      const own = things?.();
+      return own ? moveValues(own, expected, settled) : target.things?.();
+    }),
   };
 
   const leastGain = isWarped ? LEAST_GAIN_IF_WARPED : LEAST_OVERLAY_GAIN;

@@ -38,3 +38,8 @@ export function objectsNamed(objects: readonly NamedObject[], text: string, wher
   const names = objects.map(({ name }) => name);
   throw new InputError(`${where}: there is no object "${text}". There are: ${listText(names, NAMES_SHOWN) || 'none'}`);
 }
+
+/** As the objects of a mission are, unlike terrain and sky. */
+export function isNumbered(object: string): boolean {
+  return NUMBER_AT_END.test(object);
+}

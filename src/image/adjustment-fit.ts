@@ -66,16 +66,22 @@ export function seemsSofter(pair: PicturePair): boolean {
   return isSofter(sampleOf(pair, {})({}));
 }
 
-function sampleOf({ expected, actual, mask }: PicturePair, moves: Adjustments): Sample {
-  const grid = gridOf(expected);
+/** The expected picture at a grid's pixels, and the mask there once the other picture has been moved. */
+export function expectedAt(
+  { expected, mask }: PicturePair,
+  moves: Adjustments,
+  grid: Grid,
+): Omit<PicturePair, 'actual'> {
   const left = maskUncovered(mask, expected, moves);
-  const pair = {
-    expected: resample(expected, {}, grid),
-    mask: left && maskAt(left, expected, grid),
-  };
+  return { expected: resample(expected, {}, grid), mask: left && maskAt(left, expected, grid) };
+}
+
+function sampleOf(whole: PicturePair, moves: Adjustments): Sample {
+  const grid = gridOf(whole.expected);
+  const pair = expectedAt(whole, moves, grid);
   const resampled = new Map<string | undefined, Picture>();
   return (adjustments) => {
-    const picture = remember(resampled, adjustments.blur, () => resample(actual, adjustments, grid));
+    const picture = remember(resampled, adjustments.blur, () => resample(whole.actual, adjustments, grid));
     return { ...pair, actual: recolor(picture, adjustments, pair.expected) };
   };
 }

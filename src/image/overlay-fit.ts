@@ -3,6 +3,7 @@
  * evidence is the outline: paint ends at an edge that only the expected picture has. What is missing there, or has
  * another colour, ends at an edge of the actual picture.
  */
+import { mostOf } from '../core/collections.ts';
 import { contrast, differenceMap, noiseCeiling } from './evidence.ts';
 import { type Mask, maskRect } from './mask.ts';
 import type { PicturePair } from './metrics.ts';
@@ -82,7 +83,7 @@ function paintedPatches(pair: PicturePair, { isShifted, things }: OverlayClues):
       .filter(({ pixels, alongSide }) => pixels >= LEAST_PIXELS && !(isShifted && alongSide > 0.8));
     // Something that only stands elsewhere also leaves a place where it is missing.
     const missing = patches.filter(({ oldEdge, newEdge }) => oldEdge > 0.25 && newEdge < LEAST_NEW_EDGE);
-    const largestMissing = missing.reduce((most, { pixels }) => Math.max(most, pixels), 0);
+    const largestMissing = mostOf(missing, ({ pixels }) => pixels);
     const isPaint = ({ newEdge, straight, flat, raggedness, pixels }: Patch): boolean => {
       const isStraight = straight > 0.6;
       // The core of a larger error must make a stronger case than a patch that stands alone.

@@ -1,5 +1,5 @@
-import { type Adjustments, maskUncovered } from './adjust.ts';
-import { fitAdjustments, seemsSofter } from './adjustment-fit.ts';
+import type { Adjustments } from './adjust.ts';
+import { expectedAt, fitAdjustments, seemsSofter } from './adjustment-fit.ts';
 import {
   align,
   canAlign,
@@ -16,7 +16,7 @@ import {
 import { meanErrorOf } from './evidence.ts';
 import type { PicturePair } from './metrics.ts';
 import type { Size } from './picture.ts';
-import { evenGrid, maskAt, type Resampling, resample } from './resample.ts';
+import { evenGrid, type Resampling, resample } from './resample.ts';
 
 const POINTS = 1200;
 /** In pixels. Less than this is no shift. */
@@ -106,13 +106,10 @@ function attempt(pair: PicturePair, to: Detail, leastDoubt: number): Attempt {
 }
 
 /** Aligning is drawn a little towards whole pixels, so the last digit comes from the error itself. */
-function finerShift(
-  { expected, actual, mask }: PicturePair,
-  rough: Required<Pick<Resampling, 'shift'>>,
-): Placement['moves'] {
+function finerShift(pair: PicturePair, rough: Required<Pick<Resampling, 'shift'>>): Placement['moves'] {
+  const { expected, actual } = pair;
   const grid = evenGrid(expected, Math.ceil(Math.sqrt((expected.width * expected.height) / POINTS / 4)));
-  const left = maskUncovered(mask, expected, rough);
-  const sample = { expected: resample(expected, {}, grid), mask: left && maskAt(left, expected, grid) };
+  const sample = expectedAt(pair, rough, grid);
   const [rights, downs] = rough.shift.map((pixels) =>
     [0, -1, 1, -2, 2].map((steps) => (Math.round(20 * pixels) + steps) / 20 + 0),
   );

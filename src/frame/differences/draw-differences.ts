@@ -115,8 +115,8 @@ function keyInPass({ target, pass, source }: DumpDraw): string {
 
 function matchLeftovers({ removed, added }: SequenceDiff, before: DumpDraw[], after: DumpDraw[]): SequenceDiff {
   // A part may bear the number of an object, as the ground around a building does.
-  const keyInTarget = ({ target, source }: DumpDraw): string =>
-    JSON.stringify([target, source.object, source.part.replace(/#\d+/, '')]);
+  const keyInTarget = (draw: DumpDraw): string =>
+    keyInPass({ ...draw, pass: '', source: { ...draw.source, part: draw.source.part.replace(/#\d+/, '') } });
   const leftovers = matchSequences(
     removed.map((index) => keyInTarget(before[index])),
     added.map((index) => keyInTarget(after[index])),
