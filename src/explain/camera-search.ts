@@ -6,6 +6,9 @@
 import { vec3 } from '../core/math.ts';
 import type { Camera } from '../game/camera/camera.ts';
 import { type CameraCorrection, correctCamera, RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
+import { joinMasks } from '../image/mask.ts';
+import { resample } from '../image/resample.ts';
+import { cameraClaim } from './claims.ts';
 import {
   type Alignment,
   align,
@@ -18,10 +21,7 @@ import {
   type Motion,
   RIGHT,
   roughShift,
-} from '../image/align.ts';
-import { joinMasks } from '../image/mask.ts';
-import { resample } from '../image/resample.ts';
-import { cameraClaim } from './claims.ts';
+} from './fit/align.ts';
 import type { Drawn } from './redraw.ts';
 import { changeOf, type Hypothesis, inFramePlace, type Search, suppose } from './search.ts';
 

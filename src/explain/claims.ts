@@ -2,12 +2,12 @@
 import { listText, numberText } from '../core/wording.ts';
 import type { CameraCorrection } from '../game/sample/corrections.ts';
 import type { Adjustments, ByChannel, Tone } from '../image/adjust.ts';
-import type { Overlay } from '../image/overlay-fit.ts';
 import { rectText } from '../image/picture.ts';
 import type { BlurKind } from '../image/resample.ts';
-import { TONE_NAMES } from '../image/tone-fit.ts';
 import type { CaseOptions } from '../source/options.ts';
 import type { FindingKind } from './findings.ts';
+import type { Overlay } from './fit/overlay.ts';
+import { TONE_NAMES } from './fit/tone.ts';
 
 /** Options that draw another scene. Lists and rules add to those of the case, and the others replace its own. */
 export type SceneChange = Pick<

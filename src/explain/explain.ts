@@ -1,8 +1,7 @@
 /** Two pictures, and perhaps a way to draw again, to claims that are measured one on top of the other. */
 import { type Adjustments, maskUncovered, recolor } from '../image/adjust.ts';
-import { meanErrorOf } from '../image/evidence.ts';
 import { joinMasks } from '../image/mask.ts';
-import type { PicturePair } from '../image/metrics.ts';
+import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
 import { searchCamera } from './camera-search.ts';

@@ -1,8 +1,9 @@
 /** Finds where an object stands in the target, by sliding its own pixels, each at its own depth, over the picture. */
-import { align, canAlign, detailOf, type Motion } from '../image/align.ts';
-import { differenceMap, distance, noiseCeiling } from '../image/evidence.ts';
-import type { PicturePair } from '../image/metrics.ts';
+
+import { distance, type PicturePair } from '../image/metrics.ts';
 import { wordsOf } from '../image/picture.ts';
+import { align, canAlign, detailOf, type Motion } from './fit/align.ts';
+import { differenceMap, noiseCeiling } from './fit/evidence.ts';
 import type { Drawn } from './redraw.ts';
 
 /** In the world. */

@@ -1,9 +1,10 @@
 /** Takes the objects whose pixels are most wrong, and tests for each whether it is absent or stands elsewhere. */
 import { adjustPicture } from '../image/adjust.ts';
-import { without } from '../image/adjustment-fit.ts';
-import { differenceMap, meanErrorOf, noiseCeiling } from '../image/evidence.ts';
+import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { absentClaim, movedClaim } from './claims.ts';
+import { without } from './fit/adjustments.ts';
+import { differenceMap, noiseCeiling } from './fit/evidence.ts';
 import { findMoves, type Move, refineMove } from './object-match.ts';
 import { gainOf, type Hypothesis, inFramePlace, isBorneOut, type Search, suppose } from './search.ts';
 

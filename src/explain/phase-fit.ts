@@ -1,9 +1,8 @@
 import { clamp, mod } from '../core/math.ts';
 import { numberText } from '../core/wording.ts';
 import { recolor } from '../image/adjust.ts';
-import { roughTone } from '../image/adjustment-fit.ts';
-import { meanErrorOf } from '../image/evidence.ts';
-import type { PicturePair } from '../image/metrics.ts';
+import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
+import { roughTone } from './fit/adjustments.ts';
 
 /** The first sweep goes through the schedule in even steps of about this length. */
 const SWEEP_SECONDS = 40;

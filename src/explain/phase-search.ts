@@ -1,12 +1,13 @@
 /** Looks for another hour: over the whole day in small sketches, and then near the best of them at full size. */
 import { adjustPicture } from '../image/adjust.ts';
-import { without } from '../image/adjustment-fit.ts';
-import { meanErrorOf, wrongParts } from '../image/evidence.ts';
 import type { Mask } from '../image/mask.ts';
+import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { type Grid, resample } from '../image/resample.ts';
-import { numbersIn } from '../image/tone-fit.ts';
 import { joinChanges, phaseClaim, type SceneChange } from './claims.ts';
+import { without } from './fit/adjustments.ts';
+import { wrongParts } from './fit/evidence.ts';
+import { numbersIn } from './fit/tone.ts';
 import { descend, errorDespiteTone, type PhaseError, proberOf, sweepDay } from './phase-fit.ts';
 import { fitPicture } from './picture-fit.ts';
 import { changeOf, gainOf, type Hypothesis, inFramePlace, isBorneOut, type Search, suppose } from './search.ts';

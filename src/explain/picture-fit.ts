@@ -1,15 +1,14 @@
 /** All that two pictures alone can tell. */
 import { once } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
-import { fitAdjustments } from '../image/adjustment-fit.ts';
-import { meanErrorOf } from '../image/evidence.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
-import type { PicturePair } from '../image/metrics.ts';
-import { fitOverlay, type Overlay, type OverlayClues } from '../image/overlay-fit.ts';
+import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
-import { fitPlacement } from '../image/placement-fit.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
+import { fitAdjustments } from './fit/adjustments.ts';
+import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
+import { fitPlacement } from './fit/placement.ts';
 
 /** An overlay must remove this share of the error that there would be without it. */
 const LEAST_OVERLAY_GAIN = 0.03;

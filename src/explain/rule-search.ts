@@ -1,9 +1,9 @@
 /** Tries each other value of each rule, and takes the best for as long as one is borne out. */
 import { adjustPicture } from '../image/adjust.ts';
-import { without } from '../image/adjustment-fit.ts';
-import { confirmation } from '../image/evidence.ts';
 import type { Picture } from '../image/picture.ts';
 import { ruleClaim } from './claims.ts';
+import { without } from './fit/adjustments.ts';
+import { confirmation } from './fit/evidence.ts';
 import { changeOf, gainOf, type Hypothesis, isBorneOut, isSettled, type Search, suppose } from './search.ts';
 
 type Rules = Search['redraw']['otherRules'][number];

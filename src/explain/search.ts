@@ -1,9 +1,11 @@
 /** What the searches that draw again have in common. */
-import { confirmation, differenceMap, meanErrorOf } from '../image/evidence.ts';
+
 import { type Mask, sharedMask } from '../image/mask.ts';
+import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
+import { confirmation, differenceMap } from './fit/evidence.ts';
 import { fitPicture, type PictureFit, type Target } from './picture-fit.ts';
 import type { Drawn, Redraw } from './redraw.ts';
 

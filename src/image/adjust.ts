@@ -20,6 +20,9 @@ export interface Tone {
   readonly offset?: ByChannel;
 }
 
+/** What the options take. */
+export const TONE_RANGES = { gamma: [0.1, 10], gain: [0.05, 20], offset: [-255, 255] } as const;
+
 /** They apply in this order: flip, shift, blur, swap, tone, colour depth. */
 export interface Adjustments extends Resampling, Tone {
   readonly swapRedBlue?: boolean;

@@ -7,7 +7,7 @@ import { readInput } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { recolor } from '../image/adjust.ts';
-import { meanErrorOf } from '../image/evidence.ts';
+import { meanErrorOf } from '../image/metrics.ts';
 import { crop, type Picture, type Size, sameSize, sizeText } from '../image/picture.ts';
 import { readPicture } from '../image/png.ts';
 import type { CaseOptions } from './options.ts';

@@ -26,10 +26,9 @@ import { RASTERS } from '../frame/frame.ts';
 import { VIEW_SCHEMAS } from '../game/camera/view-schemas.ts';
 import { HUD_MASKS } from '../game/hud.ts';
 import { RULE_NAMES, type Rules, ruleOf } from '../game/rules.ts';
-import { type Adjustments, COLOUR_DEPTHS } from '../image/adjust.ts';
+import { type Adjustments, COLOUR_DEPTHS, TONE_RANGES } from '../image/adjust.ts';
 import { rectSchema } from '../image/regions.ts';
 import { BLUR_KINDS } from '../image/resample.ts';
-import { TONE_RANGES } from '../image/tone-fit.ts';
 
 const u16 = wholeNumber(0, 0xffff);
 const u32 = wholeNumber(0, 0xffffffff);

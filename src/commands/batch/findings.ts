@@ -7,9 +7,8 @@ import { type Explanation, explainPictures, explainScene } from '../../explain/e
 import type { Finding, FindingKind } from '../../explain/findings.ts';
 import type { Redraw } from '../../explain/redraw.ts';
 import { adjustPicture, maskUncovered } from '../../image/adjust.ts';
-import { onlyColorOf } from '../../image/evidence.ts';
 import type { Mask } from '../../image/mask.ts';
-import type { PicturePair } from '../../image/metrics.ts';
+import { onlyColorOf, type PicturePair } from '../../image/metrics.ts';
 import type { Picture, Size } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import { moveValues } from '../../image/resample.ts';

@@ -2,10 +2,11 @@
  * Finds how one picture lies in another, to a small part of a pixel. It matches detail and not levels, so another tone
  * or hour does not disturb it, and it goes from coarse to fine, so the pictures may lie far apart.
  */
+
+import type { Mask } from '../../image/mask.ts';
+import type { PicturePair } from '../../image/metrics.ts';
+import type { Picture, Size } from '../../image/picture.ts';
 import { LeastSquares } from './least-squares.ts';
-import type { Mask } from './mask.ts';
-import type { PicturePair } from './metrics.ts';
-import type { Picture, Size } from './picture.ts';
 
 const COARSEST_WIDTH = 72;
 const LEAST_SIDE = 12;

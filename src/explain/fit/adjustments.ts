@@ -1,12 +1,12 @@
 /** Finds the blur, swap, tone and colour depth that take the actual picture to the expected one, from a sample of both. */
-import { remember } from '../core/collections.ts';
-import { clamp } from '../core/math.ts';
-import { type Adjustments, type ColourDepth, maskUncovered, recolor, type Tone } from './adjust.ts';
-import { agreement, confirmation, meanErrorOf } from './evidence.ts';
-import type { PicturePair } from './metrics.ts';
-import { type Picture, type Size, wordsOf } from './picture.ts';
-import { type Grid, maskAt, resample } from './resample.ts';
-import { chooseTone, numbersIn, TONE_NAMES, toneCandidates } from './tone-fit.ts';
+import { remember } from '../../core/collections.ts';
+import { clamp } from '../../core/math.ts';
+import { type Adjustments, type ColourDepth, maskUncovered, recolor, type Tone } from '../../image/adjust.ts';
+import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
+import { type Picture, type Size, wordsOf } from '../../image/picture.ts';
+import { type Grid, maskAt, resample } from '../../image/resample.ts';
+import { agreement, confirmation } from './evidence.ts';
+import { chooseTone, numbersIn, TONE_NAMES, toneCandidates } from './tone.ts';
 
 /** The sample is so many squares of pixels, spread over the picture. */
 const SAMPLE = { across: 24, down: 16, side: 4 };

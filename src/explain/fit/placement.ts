@@ -1,5 +1,8 @@
-import type { Adjustments } from './adjust.ts';
-import { expectedAt, fitAdjustments, seemsSofter } from './adjustment-fit.ts';
+import type { Adjustments } from '../../image/adjust.ts';
+import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
+import type { Size } from '../../image/picture.ts';
+import { evenGrid, type Resampling, resample } from '../../image/resample.ts';
+import { expectedAt, fitAdjustments, seemsSofter } from './adjustments.ts';
 import {
   align,
   canAlign,
@@ -13,10 +16,6 @@ import {
   RIGHT,
   roughShift,
 } from './align.ts';
-import { meanErrorOf } from './evidence.ts';
-import type { PicturePair } from './metrics.ts';
-import type { Size } from './picture.ts';
-import { evenGrid, type Resampling, resample } from './resample.ts';
 
 const POINTS = 1200;
 /** In pixels. Less than this is no shift. */

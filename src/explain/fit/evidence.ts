@@ -2,24 +2,12 @@
  * Whether a change to a picture is borne out by the picture that it is held to. A lower error is not enough: a blur
  * lowers the error of any noise, and a gain that of any one dark lake.
  */
-import type { PicturePair } from './metrics.ts';
-import { type Picture, wordsOf } from './picture.ts';
+import { contrast, distance, type PicturePair } from '../../image/metrics.ts';
+import { type Picture, wordsOf } from '../../image/picture.ts';
 
 const CELLS = { across: 12, down: 8 };
 /** In levels. Rounding alone gives a part of a picture this much. */
 const NOISE = 0.5;
-
-/** The same number as `measure` gives, and several times as fast. */
-export function meanErrorOf({ expected, actual, mask }: PicturePair): number {
-  const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];
-  let sum = 0;
-  let masked = 0;
-  for (let pixel = 0; pixel < ours.length; pixel++) {
-    if (mask?.[pixel]) masked++;
-    else sum += distance(theirs[pixel], ours[pixel]);
-  }
-  return sum / (3 * (ours.length - masked) || 1);
-}
 
 /**
  * Of all that `changed` does to the actual picture, the part that lowers the error. It is 1 if each level moved towards
@@ -60,14 +48,6 @@ export function wrongParts(pair: PicturePair): number {
   return cells.filter(({ mean }) => mean > NOISE).length / (cells.length || 1);
 }
 
-/** R, G and B, if all pixels that the mask leaves have the same. */
-export function onlyColorOf(picture: Picture, mask: PicturePair['mask']): Uint8Array | undefined {
-  const words = wordsOf(picture);
-  const first = mask ? mask.indexOf(0) : 0;
-  const isEven = words.every((word, pixel) => word === words[first] || mask?.[pixel]);
-  return isEven ? picture.pixels.subarray(4 * first, 4 * first + 3) : undefined;
-}
-
 /** For each pixel, the largest difference in a channel. Masked pixels have none. */
 export function differenceMap({ expected, actual, mask }: PicturePair): Uint8Array {
   const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];
@@ -83,26 +63,6 @@ export function noiseCeiling(differences: Uint8Array): number {
   const stride = Math.ceil(differences.length / 5000) | 1;
   const some = Uint8Array.from({ length: differences.length / stride }, (_, at) => differences[at * stride]).sort();
   return 3 + 3 * some[some.length >> 1];
-}
-
-/** Between two pixels: the sum of the differences in their channels. */
-export function distance(a: number, b: number): number {
-  return apart(a, b, 0) + apart(a, b, 8) + apart(a, b, 16);
-}
-
-/** Between two pixels: the largest difference in a channel. */
-export function contrast(a: number, b: number): number {
-  return larger(larger(apart(a, b, 0), apart(a, b, 8)), apart(a, b, 16));
-}
-
-// Neither has a branch, which noise would mispredict half of the time. That makes a pass three times as fast.
-function apart(a: number, b: number, bit: number): number {
-  const difference = ((a >> bit) & 255) - ((b >> bit) & 255);
-  return (difference ^ (difference >> 31)) - (difference >> 31);
-}
-
-function larger(a: number, b: number): number {
-  return a - ((a - b) & ((a - b) >> 31));
 }
 
 /** For each part that is not wholly masked: how many levels apart the two mean colours are, and how many more its pixels. */

@@ -1,12 +1,10 @@
-import type { ByChannel, Tone } from './adjust.ts';
+import { type ByChannel, TONE_RANGES, type Tone } from '../../image/adjust.ts';
+import type { PicturePair } from '../../image/metrics.ts';
 import { LeastSquares } from './least-squares.ts';
-import type { PicturePair } from './metrics.ts';
 
 export const TONE_NAMES = ['gamma', 'gain', 'offset'] as const;
 type Name = (typeof TONE_NAMES)[number];
 
-/** What the options take. */
-export const TONE_RANGES = { gamma: [0.1, 10], gain: [0.05, 20], offset: [-255, 255] } as const;
 /** The finest decimal place that is fitted. A change of one there moves a level by about a tenth. */
 const DECIMALS = { gamma: 3, gain: 3, offset: 1 };
 

@@ -3,11 +3,11 @@
  * evidence is the outline: paint ends at an edge that only the expected picture has. What is missing there, or has
  * another colour, ends at an edge of the actual picture.
  */
-import { mostOf } from '../core/collections.ts';
-import { contrast, differenceMap, noiseCeiling } from './evidence.ts';
-import { type Mask, maskRect } from './mask.ts';
-import type { PicturePair } from './metrics.ts';
-import { type Rect, type Size, wordsOf } from './picture.ts';
+import { mostOf } from '../../core/collections.ts';
+import { type Mask, maskRect } from '../../image/mask.ts';
+import { contrast, type PicturePair } from '../../image/metrics.ts';
+import { type Rect, type Size, wordsOf } from '../../image/picture.ts';
+import { differenceMap, noiseCeiling } from './evidence.ts';
 
 /** Pixels that differ are joined by way of squares of this side, so that the letters of a line are one patch. */
 const CELL = 4;
