@@ -6,11 +6,11 @@ import { parseCapture } from '../../src/game/camera/capture.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import { readPicture } from '../../src/image/png.ts';
 import { RECORDING_COVERAGE_REASONS } from '../../src/trace/counters.ts';
+import { projectedOnCpu, recordFrame } from '../generators/frame-recording.ts';
+import { Recorder } from '../generators/recorder.ts';
+import { StreamWriter, snappyFile } from '../generators/trace-stream.ts';
 import { INSTALL, readJson } from '../support/cli.ts';
-import { projectedOnCpu, recordFrame } from '../support/frame-recording.ts';
 import { project, run, tinyCapture } from '../support/in-process.ts';
-import { Recorder } from '../support/recorder.ts';
-import { StreamWriter, snappyFile } from '../support/trace-stream.ts';
 import { drawScene, quad, sampleBundle, sampleBytes, samplePath, saved } from '../trace/recordings.ts';
 
 const PLAIN = samplePath('plain.trace');

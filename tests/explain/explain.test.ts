@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PICTURE_FAULTS, randomOf, toned } from '../../bench/faults.ts';
 import { checkOptions } from '../../src/core/options.ts';
 import { explainPictures } from '../../src/explain/explain.ts';
 import { adjustPicture } from '../../src/image/adjust.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import { FINDING_OPTIONS } from '../../src/source/options.ts';
+import { PICTURE_FAULTS, randomOf, toned } from '../generators/faults.ts';
 import { pictureOf } from '../support/builders.ts';
 
 /** Blocks of random colours, each of them a little noisy. */

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { builtInFrame } from '../../scripts/built-in-frames.ts';
 import { formatRecord } from '../../src/core/json.ts';
 import { dumpOf, NO_FACTS } from '../../src/frame/dump.ts';
 import { dumpText } from '../../src/frame/dump-text.ts';
 import { panel, testFrame } from '../../src/gpu/test-frame.ts';
+import { builtInFrame } from '../generators/built-in-frames.ts';
 
 const label = { object: 'a "b"\\', part: 'ж\n\ud800', material: '', materialPhase: 0, sortKey: -0, firstIndex: 3 };
 

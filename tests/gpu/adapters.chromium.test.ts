@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { afterEach, beforeAll, expect, test, vi } from 'vitest';
-import { BUILT_IN_CAPTURES, builtInFrame } from '../../scripts/built-in-frames.ts';
 import { adapterNames } from '../../src/gpu/adapters.ts';
 import { targetHashes } from '../../src/gpu/rendered.ts';
 import { Renderer } from '../../src/gpu/renderer.ts';
 import { TEST_FRAME_TARGETS, testFrame } from '../../src/gpu/test-frame.ts';
+import { BUILT_IN_CAPTURES, builtInFrame } from '../generators/built-in-frames.ts';
 
 /** Where Debian's chromium package puts it, unless SWIFTSHADER_ICD says otherwise. */
 const SWIFTSHADER = process.env.SWIFTSHADER_ICD ?? '/usr/lib/chromium/vk_swiftshader_icd.json';

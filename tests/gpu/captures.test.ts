@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BUILT_IN_CAPTURES, builtInFrame } from '../../scripts/built-in-frames.ts';
 import { PINNED_HASHES } from '../../scripts/capture-hashes.ts';
 import { targetHashes } from '../../src/gpu/rendered.ts';
+import { BUILT_IN_CAPTURES, builtInFrame } from '../generators/built-in-frames.ts';
 import { rgbAt } from './scenes.ts';
 import { useRenderer } from './use-renderer.ts';
 

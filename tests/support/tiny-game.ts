@@ -1,12 +1,12 @@
-import { TINY_MISSION, tinyFiles } from '../../bench/tiny-files.ts';
 import { cameraAt } from '../../src/game/camera/camera.ts';
 import { buildFrame } from '../../src/game/draw/build-frame.ts';
 import { memoryFolder } from '../../src/game/mission/game-folder.ts';
 import { loadMission } from '../../src/game/mission/mission.ts';
 import { resolveRules } from '../../src/game/rules.ts';
 import { stillSample } from '../../src/game/sample/frame-loop.ts';
+import { TINY_MISSION, tinyFiles } from '../generators/tiny-files.ts';
 
-export { gridLand, panel, square, sunnyDay, TINY_MISSION, tinyFiles } from '../../bench/tiny-files.ts';
+export { gridLand, panel, square, sunnyDay, TINY_MISSION, tinyFiles } from '../generators/tiny-files.ts';
 
 export const tinyMission = (game, options) => loadMission(memoryFolder(tinyFiles(game)), TINY_MISSION, options);
 

@@ -6,8 +6,8 @@ import { checkFrame } from '../../src/frame/check-frame.ts';
 import { dumpOf } from '../../src/frame/dump.ts';
 import { readRecordedFrame } from '../../src/trace/recording.ts';
 import { surveyRecording } from '../../src/trace/survey/survey.ts';
-import { CAPS, indexBlob, packVertices, Recorder } from '../support/recorder.ts';
-import { pointer, snappyFile } from '../support/trace-stream.ts';
+import { CAPS, indexBlob, packVertices, Recorder } from '../generators/recorder.ts';
+import { pointer, snappyFile } from '../generators/trace-stream.ts';
 import { drawScene, fileOf, quad, sampleBytes, TRIANGLE } from './recordings.ts';
 
 describe('any bytes give a sound frame or an InputError', () => {

@@ -8,8 +8,8 @@ import { packagePath } from '../../src/core/package-root.ts';
 import { RECORDING_COVERAGE_REASONS } from '../../src/trace/counters.ts';
 import { listFrames, readRecordedFrame } from '../../src/trace/recording.ts';
 import { isRecording } from '../../src/trace/stream/signatures.ts';
-import { CAPS, indexBlob, packVertices, Recorder } from '../support/recorder.ts';
-import { pointer, StreamWriter, snappyFile } from '../support/trace-stream.ts';
+import { CAPS, indexBlob, packVertices, Recorder } from '../generators/recorder.ts';
+import { pointer, StreamWriter, snappyFile } from '../generators/trace-stream.ts';
 import { drawScene, fileOf, quad, sampleBytes, samplePath, saved, TRIANGLE } from './recordings.ts';
 
 /** One frame for each letter: `s` a scene, `m` a menu, `-` nothing. */

@@ -6,8 +6,8 @@ import { packagePath } from '../../src/core/package-root.ts';
 import { readBundle } from '../../src/frame/bundle-reader.ts';
 import { checkFrame } from '../../src/frame/check-frame.ts';
 import { readRecordedFrame } from '../../src/trace/recording.ts';
-import { Recorder } from '../support/recorder.ts';
-import { snappyFile } from '../support/trace-stream.ts';
+import { Recorder } from '../generators/recorder.ts';
+import { snappyFile } from '../generators/trace-stream.ts';
 
 export const samplePath = (name) => packagePath('tests', 'fixtures', 'recordings', name);
 export const sampleBytes = (name) => readFileSync(samplePath(name));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { swapped, toned } from '../../../bench/faults.ts';
 import { encodePng } from '../../../src/image/png.ts';
+import { swapped, toned } from '../../generators/faults.ts';
 import { flat } from '../../support/builders.ts';
 import { expectRemediesToHold, LAVA, shoot, shots } from './shots.ts';
 

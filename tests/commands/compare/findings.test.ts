@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { adjustPicture } from '../../../src/image/adjust.ts';
+import { measureLevels } from '../../../src/image/metrics.ts';
+import { decodePng, encodePng } from '../../../src/image/png.ts';
 import {
   convolved,
   flipped,
@@ -11,10 +14,7 @@ import {
   swapped,
   toned,
   withHud,
-} from '../../../bench/faults.ts';
-import { adjustPicture } from '../../../src/image/adjust.ts';
-import { measureLevels } from '../../../src/image/metrics.ts';
-import { decodePng, encodePng } from '../../../src/image/png.ts';
+} from '../../generators/faults.ts';
 import { pictureOf } from '../../support/builders.ts';
 import { demoCapture } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { captureFileOf } from '../../../src/game/camera/capture-writer.ts';
 import { openStill } from '../../../src/source/kinds.ts';
+import { projectedOnCpu, recordFrame } from '../../generators/frame-recording.ts';
 import { demoCapture, INSTALL, readJson } from '../../support/cli.ts';
-import { projectedOnCpu, recordFrame } from '../../support/frame-recording.ts';
 import { project } from '../../support/in-process.ts';
 import { quad, sampleBundle, sampleBytes, samplePath, saved } from '../../trace/recordings.ts';
 

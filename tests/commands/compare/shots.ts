@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
-import { withCamera } from '../../../bench/finding-cases.ts';
 import { drawPixels } from '../../../src/commands/draw.ts';
 import { encodePng } from '../../../src/image/png.ts';
 import { openStill } from '../../../src/source/kinds.ts';
+import { withCamera } from '../../generators/finding-cases.ts';
 import { demoCapture, readJson } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';
 

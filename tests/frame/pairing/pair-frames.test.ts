@@ -8,7 +8,7 @@ import { drawDifferenceText, pairFrames } from '../../../src/frame/pairing/pair-
 import { PLAIN_PIPELINE } from '../../../src/frame/pipeline.ts';
 import { UNKNOWN_TEXTURE } from '../../../src/frame/recorded.ts';
 import { createTexture, texelCount } from '../../../src/frame/texture.ts';
-import { projectedOnCpu } from '../../support/frame-recording.ts';
+import { projectedOnCpu } from '../../generators/frame-recording.ts';
 
 /** From the origin along z, with a right angle of view. */
 const VIEW = {

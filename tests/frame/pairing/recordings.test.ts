@@ -4,8 +4,8 @@ import { checkFrame } from '../../../src/frame/check-frame.ts';
 import { pairFrames } from '../../../src/frame/pairing/pair-frames.ts';
 import { measureLevels } from '../../../src/image/metrics.ts';
 import { readRecordedFrame } from '../../../src/trace/recording.ts';
+import { projectedOnCpu, recordFrame } from '../../generators/frame-recording.ts';
 import { useRenderer } from '../../gpu/use-renderer.ts';
-import { projectedOnCpu, recordFrame } from '../../support/frame-recording.ts';
 import { sampleBundle, sampleBytes, samplePath, saved } from '../../trace/recordings.ts';
 
 const renderer = useRenderer();

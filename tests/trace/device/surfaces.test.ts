@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { UNKNOWN_TEXTURE } from '../../../src/frame/recorded.ts';
-import { CAPS, rectValue } from '../../support/recorder.ts';
-import { pointer, struct } from '../../support/trace-stream.ts';
+import { CAPS, rectValue } from '../../generators/recorder.ts';
+import { pointer, struct } from '../../generators/trace-stream.ts';
 import { causesOf, drawScene, frameOf } from '../recordings.ts';
 
 const CHAIN = CAPS.texture | CAPS.mipChain;

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { formulaText } from '../../../src/frame/combiner.ts';
 import { blendFactors } from '../../../src/frame/pipeline.ts';
 import { filterModes } from '../../../src/frame/texture.ts';
-import { float } from '../../support/trace-stream.ts';
+import { float } from '../../generators/trace-stream.ts';
 import { causesOf, drawScene, frameOf } from '../recordings.ts';
 
 const setTextures = (r, count) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { indexBlob, packVertices } from '../../support/recorder.ts';
-import { pointer, struct } from '../../support/trace-stream.ts';
+import { indexBlob, packVertices } from '../../generators/recorder.ts';
+import { pointer, struct } from '../../generators/trace-stream.ts';
 import { causesOf, frameOf, TRIANGLE } from '../recordings.ts';
 
 /** Vertex i lies at x = i, so that a triangle reads as its indices. */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { IDENTITY } from '../../../src/core/math.ts';
 import { readRecordedFrame } from '../../../src/trace/recording.ts';
+import { CAPS, Recorder } from '../../generators/recorder.ts';
+import { pointer, struct } from '../../generators/trace-stream.ts';
 import { useRenderer } from '../../gpu/use-renderer.ts';
-import { CAPS, Recorder } from '../../support/recorder.ts';
-import { pointer, struct } from '../../support/trace-stream.ts';
 import { causesOf, drawScene, frameOf, PERSPECTIVE, quad, saved, TRIANGLE } from '../recordings.ts';
 
 const renderer = useRenderer();

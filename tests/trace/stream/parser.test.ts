@@ -2,7 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CallParser } from '../../../src/trace/stream/parser.ts';
-import { float, pointer, StreamWriter, struct } from '../../support/trace-stream.ts';
+import { float, pointer, StreamWriter, struct } from '../../generators/trace-stream.ts';
 import { sampleBytes } from '../recordings.ts';
 
 function parse(...pieces) {

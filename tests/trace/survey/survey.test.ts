@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { surveyRecording } from '../../../src/trace/survey/survey.ts';
 import { surveyText } from '../../../src/trace/survey/text.ts';
-import { Recorder } from '../../support/recorder.ts';
-import { StreamWriter, snappyFile, struct } from '../../support/trace-stream.ts';
+import { Recorder } from '../../generators/recorder.ts';
+import { StreamWriter, snappyFile, struct } from '../../generators/trace-stream.ts';
 import { drawScene, fileOf, PERSPECTIVE, samplePath, saved, TRIANGLE } from '../recordings.ts';
 
 test('a survey counts calls, and states and formats by pass', async () => {

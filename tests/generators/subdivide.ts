@@ -1,5 +1,5 @@
-import { remember, sumOf } from '../src/core/collections.ts';
-import type { Model, Polygon } from '../src/demo/plan.ts';
+import { remember, sumOf } from '../../src/core/collections.ts';
+import type { Model, Polygon } from '../../src/demo/plan.ts';
 
 /** The same shape with about this many faces, counting all that it carries. */
 export function withFaces(model: Model, count: number): Model {

@@ -6,12 +6,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { compareFrame } from '../src/commands/compare/comparison.ts';
-import { remember } from '../src/core/collections.ts';
-import type { Finding } from '../src/explain/findings.ts';
-import { openStill } from '../src/source/kinds.ts';
-import { PICTURE_FAULTS, type Random, randomOf } from './faults.ts';
-import { type Cause, KINDS, spoiltCase } from './finding-cases.ts';
+import { compareFrame } from '../../src/commands/compare/comparison.ts';
+import { remember } from '../../src/core/collections.ts';
+import type { Finding } from '../../src/explain/findings.ts';
+import { openStill } from '../../src/source/kinds.ts';
+import { PICTURE_FAULTS, type Random, randomOf } from '../../tests/generators/faults.ts';
+import { type Cause, KINDS, spoiltCase } from '../../tests/generators/finding-cases.ts';
 
 const SIZE = { width: 320, height: 180 };
 /** How many causes each of twenty cases has. */

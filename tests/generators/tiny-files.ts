@@ -1,15 +1,15 @@
-import type { Vec3 } from '../src/core/math.ts';
-import { writeCtl } from '../src/demo/writers/ctl.ts';
-import { AssemblyType, type PartInput, writeDat, writePrototype } from '../src/demo/writers/dat.ts';
-import { type EffectInput, writeFxid } from '../src/demo/writers/fxid.ts';
-import { type FaceInput, type LandInput, writeLand } from '../src/demo/writers/land.ts';
-import { type MaterialInput, mat0Entry } from '../src/demo/writers/mat0.ts';
-import { type BatchInput, type MeshInput, writeMsh } from '../src/demo/writers/msh.ts';
-import { type NresEntryInput, writeNres } from '../src/demo/writers/nres.ts';
-import { type ScheduleInput, type SkyKeyInput, type SkyLook, writeSke } from '../src/demo/writers/ske.ts';
-import { writeBas, writeCpt, writeSwav, writeWear } from '../src/demo/writers/small-formats.ts';
-import { type TexmInput, writeTexm } from '../src/demo/writers/texm.ts';
-import { type ObjectInput, ObjectKind, writeTma } from '../src/demo/writers/tma.ts';
+import type { Vec3 } from '../../src/core/math.ts';
+import { writeCtl } from '../../src/demo/writers/ctl.ts';
+import { AssemblyType, type PartInput, writeDat, writePrototype } from '../../src/demo/writers/dat.ts';
+import { type EffectInput, writeFxid } from '../../src/demo/writers/fxid.ts';
+import { type FaceInput, type LandInput, writeLand } from '../../src/demo/writers/land.ts';
+import { type MaterialInput, mat0Entry } from '../../src/demo/writers/mat0.ts';
+import { type BatchInput, type MeshInput, writeMsh } from '../../src/demo/writers/msh.ts';
+import { type NresEntryInput, writeNres } from '../../src/demo/writers/nres.ts';
+import { type ScheduleInput, type SkyKeyInput, type SkyLook, writeSke } from '../../src/demo/writers/ske.ts';
+import { writeBas, writeCpt, writeSwav, writeWear } from '../../src/demo/writers/small-formats.ts';
+import { type TexmInput, writeTexm } from '../../src/demo/writers/texm.ts';
+import { type ObjectInput, ObjectKind, writeTma } from '../../src/demo/writers/tma.ts';
 
 // A game of one mission, from a description of only what matters. Tests and the benchmark of limits build theirs so.
 

@@ -6,7 +6,7 @@ import { BLEND_FACTORS, COMPARES, CULLS, type Pipeline, PLAIN_PIPELINE } from '.
 import { ADDRESSES, FILTER_NAMES, MIP_FILTERS, TEXEL_FILTERS } from '../../src/frame/texture.ts';
 import type { Rules } from '../../src/game/rules.ts';
 import { floor, panel, rampTexture } from '../../src/gpu/test-frame.ts';
-import { BUILT_IN_CAPTURES, builtInFrame } from '../built-in-frames.ts';
+import { BUILT_IN_CAPTURES, builtInFrame } from '../generators/built-in-frames.ts';
 
 const SIDE = 400;
 const RAMPS: Stage = { texture: rampTexture(32), filter: 'trilinear', address: 'mirror' };

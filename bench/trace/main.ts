@@ -9,16 +9,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createBrotliCompress, createGzip } from 'node:zlib';
-import { readHead } from '../src/core/files.ts';
-import { NO_FACTS } from '../src/frame/dump.ts';
-import type { Frame } from '../src/frame/frame.ts';
-import { pairFrames } from '../src/frame/pairing/pair-frames.ts';
-import { type ReadProgress, readRecordedFrame } from '../src/trace/recording.ts';
-import { unpack } from '../src/trace/stream/containers.ts';
-import { containerOf } from '../src/trace/stream/signatures.ts';
-import { surveyRecording } from '../src/trace/survey/survey.ts';
-import { projectedOnCpu } from '../tests/support/frame-recording.ts';
-import { largeFrame, writeRecording } from './trace-workload.ts';
+import { readHead } from '../../src/core/files.ts';
+import { NO_FACTS } from '../../src/frame/dump.ts';
+import type { Frame } from '../../src/frame/frame.ts';
+import { pairFrames } from '../../src/frame/pairing/pair-frames.ts';
+import { type ReadProgress, readRecordedFrame } from '../../src/trace/recording.ts';
+import { unpack } from '../../src/trace/stream/containers.ts';
+import { containerOf } from '../../src/trace/stream/signatures.ts';
+import { surveyRecording } from '../../src/trace/survey/survey.ts';
+import { projectedOnCpu } from '../../tests/generators/frame-recording.ts';
+import { largeFrame, writeRecording } from './workload.ts';
 
 type OnProgress = (progress: Pick<ReadProgress, 'unpackedBytes'>) => void;
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SOFTWARE_ADAPTER } from '../src/commands/draw.ts';
-import { packagePath } from '../src/core/package-root.ts';
+import { SOFTWARE_ADAPTER } from '../../src/commands/draw.ts';
+import { packagePath } from '../../src/core/package-root.ts';
 import { type Copies, command, type Figure, node, race, usageOf } from './measure.ts';
 import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
 
@@ -18,7 +18,7 @@ export async function cold({ current, released }: Copies, adapter: string): Prom
     command(current, [...args, '--readback-out', raw]);
     const [floor, ...times] = await race(
       7,
-      () => node([packagePath('bench', 'floor.js'), adapter.split(':')[0], raw, join(FOLDER, 'floor.png')]),
+      () => node([packagePath('bench', 'speed', 'floor.js'), adapter.split(':')[0], raw, join(FOLDER, 'floor.png')]),
       ...Object.keys(COLD_GOALS).flatMap((raster) =>
         [current, released].map((copy) => () => command(copy, [...args, '--raster', raster])),
       ),

@@ -2,7 +2,7 @@
 // It is JavaScript so that a bare Node runs it. Arguments: Dawn's backend, a real frame's raw pixels, the PNG to write.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { create, globals } from 'webgpu';
-import { encodePng } from '../dist/js/png.js';
+import { encodePng } from '../../dist/js/png.js';
 
 const [backend, rawFrame, output] = process.argv.slice(2);
 const [width, height] = [1280, 1024];

@@ -2,7 +2,7 @@
  * Ways to spoil a picture, as other programs do them. They share no code with the adjustments that findings apply, and
  * most differ from those in their rounding, their edges or their filter.
  */
-import type { Picture } from '../src/image/picture.ts';
+import type { Picture } from '../../src/image/picture.ts';
 
 /** Gives numbers from 0 to 1. */
 export type Random = () => number;

@@ -1,20 +1,20 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { formatRecord } from '../src/core/json.ts';
-import { LIMITS } from '../src/core/limits.ts';
-import { cos, sin, type Vec3 } from '../src/core/math.ts';
-import { circle } from '../src/demo/models/shapes.ts';
-import type { EffectCommandInput } from '../src/demo/writers/fxid.ts';
-import type { BatchInput } from '../src/demo/writers/msh.ts';
-import { SavedClass, writeSav } from '../src/demo/writers/sav.ts';
-import type { SkyKeyInput } from '../src/demo/writers/ske.ts';
-import { dumpOf } from '../src/frame/dump.ts';
-import { buildFrame } from '../src/game/draw/build-frame.ts';
-import { readInstall } from '../src/game/install.ts';
-import { diskFolder } from '../src/game/mission/game-folder.ts';
-import { loadMission } from '../src/game/mission/mission.ts';
-import { resolveRules } from '../src/game/rules.ts';
-import { stillSample } from '../src/game/sample/frame-loop.ts';
+import { formatRecord } from '../../src/core/json.ts';
+import { LIMITS } from '../../src/core/limits.ts';
+import { cos, sin, type Vec3 } from '../../src/core/math.ts';
+import { circle } from '../../src/demo/models/shapes.ts';
+import type { EffectCommandInput } from '../../src/demo/writers/fxid.ts';
+import type { BatchInput } from '../../src/demo/writers/msh.ts';
+import { SavedClass, writeSav } from '../../src/demo/writers/sav.ts';
+import type { SkyKeyInput } from '../../src/demo/writers/ske.ts';
+import { dumpOf } from '../../src/frame/dump.ts';
+import { buildFrame } from '../../src/game/draw/build-frame.ts';
+import { readInstall } from '../../src/game/install.ts';
+import { diskFolder } from '../../src/game/mission/game-folder.ts';
+import { loadMission } from '../../src/game/mission/mission.ts';
+import { resolveRules } from '../../src/game/rules.ts';
+import { stillSample } from '../../src/game/sample/frame-loop.ts';
 import {
   gridLand,
   panel,
@@ -24,7 +24,7 @@ import {
   type TinyModel,
   type TinyObject,
   tinyFiles,
-} from './tiny-files.ts';
+} from '../../tests/generators/tiny-files.ts';
 
 export interface LimitCase {
   /** Those that the input reaches. */

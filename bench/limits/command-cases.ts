@@ -1,14 +1,14 @@
-import '../scripts/in-process.ts';
+import '../../scripts/in-process.ts';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIMITS } from '../src/core/limits.ts';
-import { packagePath } from '../src/core/package-root.ts';
-import { writeFile } from '../src/core/write.ts';
-import { grain } from '../src/demo/art/noise.ts';
-import { encodePng } from '../src/image/png.ts';
-import { diff, render } from '../src/index.ts';
-import type { LimitCase } from './limit-cases.ts';
-import { TINY_MISSION, tinyFiles } from './tiny-files.ts';
+import { LIMITS } from '../../src/core/limits.ts';
+import { packagePath } from '../../src/core/package-root.ts';
+import { writeFile } from '../../src/core/write.ts';
+import { grain } from '../../src/demo/art/noise.ts';
+import { encodePng } from '../../src/image/png.ts';
+import { diff, render } from '../../src/index.ts';
+import { TINY_MISSION, tinyFiles } from '../../tests/generators/tiny-files.ts';
+import type { LimitCase } from './game-cases.ts';
 
 /** One copy of the largest picture is 268 MB. */
 const LARGEST_PICTURE_MB = 4000;

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { sumOf } from '../src/core/collections.ts';
-import { packagePath } from '../src/core/package-root.ts';
+import { sumOf } from '../../src/core/collections.ts';
+import { packagePath } from '../../src/core/package-root.ts';
 import { FOLDER, OUT } from './workload.ts';
 
 /** One line of the table: a figure beside that of the last release, and the goal that was aimed at. */
@@ -68,7 +68,10 @@ interface Usage {
 export async function usageOf(copy: string, args: readonly string[]): Promise<Usage> {
   const log = join(FOLDER, 'usage.log');
   rmSync(log, { force: true });
-  const env = { USAGE_LOG: log, NODE_OPTIONS: `--import=${pathToFileURL(packagePath('bench', 'usage-probe.js'))}` };
+  const env = {
+    USAGE_LOG: log,
+    NODE_OPTIONS: `--import=${pathToFileURL(packagePath('bench', 'speed', 'usage-probe.js'))}`,
+  };
   const ms = await millisecondsOf(() => command(copy, args, env));
   const samples: { pid: number; isWorker: boolean; now: number; peak: number; cpuMs: number }[] = readFileSync(
     log,

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writeFile } from '../src/core/write.ts';
-import { type Crowd, largeMissionCaptures, largeMissionFiles } from './large-mission.ts';
+import { writeFile } from '../../src/core/write.ts';
+import { type Crowd, largeMissionCaptures, largeMissionFiles } from '../../tests/generators/large-mission.ts';
 
 /** Everything that the benchmark writes goes here. */
 export const FOLDER = mkdtempSync(join(tmpdir(), 'fparkan-bench-'));

@@ -72,7 +72,7 @@ try {
     '-Wall',
     '-o',
     'player.exe',
-    packagePath('scripts', 'd3d7', 'player.c'),
+    packagePath('tests', 'd3d7', 'player.c'),
     '-lddraw',
   );
   // A server that is left to time out between scenes can end just as the next one starts.

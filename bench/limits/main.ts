@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { COMMAND_CASES } from './command-limit-cases.ts';
-import { GAME_CASES, type LimitCase } from './limit-cases.ts';
+import { COMMAND_CASES } from './command-cases.ts';
+import { GAME_CASES, type LimitCase } from './game-cases.ts';
 
 // Runs an input at the edge of each limit. `npm run bench:limits -- missionNodes` runs the cases of those limits alone.
 

@@ -1,11 +1,11 @@
-/** A long recording and a large frame, made up for `trace.ts`. */
+/** A long recording and a large frame, made up for `main.ts`. */
 import { closeSync, openSync, writeFileSync } from 'node:fs';
-import { fromAxes } from '../src/core/math.ts';
-import type { Draw, Frame, View } from '../src/frame/frame.ts';
-import { PLAIN_PIPELINE } from '../src/frame/pipeline.ts';
-import { createTexture } from '../src/frame/texture.ts';
-import { indexBlob, packVertices, Recorder } from '../tests/support/recorder.ts';
-import { pointer, SNAPPY_SIGNATURE, snappyBlocks } from '../tests/support/trace-stream.ts';
+import { fromAxes } from '../../src/core/math.ts';
+import type { Draw, Frame, View } from '../../src/frame/frame.ts';
+import { PLAIN_PIPELINE } from '../../src/frame/pipeline.ts';
+import { createTexture } from '../../src/frame/texture.ts';
+import { indexBlob, packVertices, Recorder } from '../../tests/generators/recorder.ts';
+import { pointer, SNAPPY_SIGNATURE, snappyBlocks } from '../../tests/generators/trace-stream.ts';
 
 const PROJECTION = [1.3, 0, 0, 0, 0, 1.73, 0, 0, 0, 0, 1.0007, 1, 0, 0, -0.5, 0];
 const placedAt = (origin: number[]): number[] => fromAxes([1, 0, 0], [0, 1, 0], [0, 0, 1], origin);

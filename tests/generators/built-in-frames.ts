@@ -1,16 +1,16 @@
 // The frames of the captures that ship with the built-in game, for scripts and tests.
 import { readdirSync, readFileSync } from 'node:fs';
-import { remember } from '../src/core/collections.ts';
-import { packagePath } from '../src/core/package-root.ts';
-import { demoFiles } from '../src/demo/game.ts';
-import type { DescribedFrame } from '../src/frame/dump.ts';
-import { parseCapture } from '../src/game/camera/capture.ts';
-import { buildFrame } from '../src/game/draw/build-frame.ts';
-import { memoryFolder } from '../src/game/mission/game-folder.ts';
-import { loadMission, type Mission } from '../src/game/mission/mission.ts';
-import { findMission } from '../src/game/mission/mission-paths.ts';
-import { type Rules, resolveRules } from '../src/game/rules.ts';
-import { stillSample } from '../src/game/sample/frame-loop.ts';
+import { remember } from '../../src/core/collections.ts';
+import { packagePath } from '../../src/core/package-root.ts';
+import { demoFiles } from '../../src/demo/game.ts';
+import type { DescribedFrame } from '../../src/frame/dump.ts';
+import { parseCapture } from '../../src/game/camera/capture.ts';
+import { buildFrame } from '../../src/game/draw/build-frame.ts';
+import { memoryFolder } from '../../src/game/mission/game-folder.ts';
+import { loadMission, type Mission } from '../../src/game/mission/mission.ts';
+import { findMission } from '../../src/game/mission/mission-paths.ts';
+import { type Rules, resolveRules } from '../../src/game/rules.ts';
+import { stillSample } from '../../src/game/sample/frame-loop.ts';
 
 /** Without `.json`. */
 export const BUILT_IN_CAPTURES = readdirSync(packagePath('captures'))

@@ -1,6 +1,4 @@
 import { expect, test } from 'vitest';
-import { LARGE_MISSION, largeMissionCaptures, largeMissionFiles } from '../../bench/large-mission.ts';
-import { withFaces } from '../../bench/subdivide.ts';
 import { buildCatalogue } from '../../src/demo/world/catalogue.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
 import { buildFrame } from '../../src/game/draw/build-frame.ts';
@@ -8,6 +6,8 @@ import { memoryFolder } from '../../src/game/mission/game-folder.ts';
 import { loadMission } from '../../src/game/mission/mission.ts';
 import { timelineOf } from '../../src/game/sample/clocks.ts';
 import { FrameLoop } from '../../src/game/sample/frame-loop.ts';
+import { LARGE_MISSION, largeMissionCaptures, largeMissionFiles } from './large-mission.ts';
+import { withFaces } from './subdivide.ts';
 
 const mission = loadMission(memoryFolder(largeMissionFiles({ objectCount: 200, isHeavy: false })), LARGE_MISSION);
 

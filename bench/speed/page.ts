@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
-import { launchChromium } from '../scripts/chromium.ts';
+import { launchChromium } from '../../scripts/chromium.ts';
 import { type Copies, command, type Figure, median, race } from './measure.ts';
 import { captures, game, OUT } from './workload.ts';
 

@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { writeFile } from '../src/core/write.ts';
-import { decodePng, encodePng } from '../src/image/png.ts';
+import { writeFile } from '../../src/core/write.ts';
+import { decodePng, encodePng } from '../../src/image/png.ts';
 import { type Copies, command, type Figure, node, race } from './measure.ts';
 import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
 
