@@ -33,15 +33,6 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   throw new InputError(`${fileName}: ${issues.join('; ')}`);
 }
 
-/** An element of a list that is JSON already. */
-export class JsonText {
-  readonly text: string;
-
-  constructor(text: string) {
-    this.text = text;
-  }
-}
-
 /** JSON for `git diff`: objects open up, and each element of a list, such as one draw, stays on one line. */
 export function formatRecord(record: object): string {
   return `${format(record, '')}\n`;
@@ -52,7 +43,7 @@ function format(value: unknown, indent: string): string {
   const inner = `${indent}  `;
   if (Array.isArray(value)) {
     if (value.every((element) => typeof element === 'number')) return JSON.stringify(value);
-    return `[\n${value.map((element) => inner + (element instanceof JsonText ? element.text : JSON.stringify(element))).join(',\n')}\n${indent}]`;
+    return `[\n${value.map((element) => inner + JSON.stringify(element)).join(',\n')}\n${indent}]`;
   }
   const lines = Object.entries(value)
     .filter(([, member]) => member !== undefined)

@@ -1,7 +1,7 @@
 /** Reads the values of rules from a recorded frame: from its state, or from how it pairs with frames of ours. */
 import { countText, percentText } from '../core/wording.ts';
+import type { Pairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../frame/dump.ts';
-import type { Pairing } from '../frame/pairing/pair-frames.ts';
 import { recordedFactsOf } from '../frame/recorded.ts';
 import { filterModes } from '../frame/texture.ts';
 import { skippedLevels } from '../game/draw/textures.ts';

@@ -55,21 +55,12 @@ export interface DescribedFrame {
 
 const NO_CAMERA = { eye: null, forward: null, right: null, up: null, near: null, far: null, fov: null };
 
-export function dumpOf(described: DescribedFrame, targets: Dump['targets']): Dump {
-  return dumpWith(described, targets, describeDraw);
-}
-
-/** A dump whose draws are whatever `describe` makes of each draw and its pipeline's key. */
-export function dumpWith<Entry>(
-  { frame, facts }: DescribedFrame,
-  targets: Dump['targets'],
-  describe: (draw: Draw, key: number) => Entry,
-): Omit<Dump, 'draws'> & { draws: Entry[] } {
+export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets']): Dump {
   const { eye, forward, right, up, near, far, fov } = facts.camera ?? NO_CAMERA;
   const { width, height, clearColor, colorFormat, depthBits, offscreen, draws } = frame;
   const pipelines = new Map<Pipeline, DumpPipeline>();
   const describedDraws = draws.map((draw) =>
-    describe(draw, remember(pipelines, draw.pipeline, () => describePipeline(draw.pipeline)).key),
+    describeDraw(draw, remember(pipelines, draw.pipeline, () => describePipeline(draw.pipeline)).key),
   );
   const pipelinesByKey = new Map([...pipelines.values()].map((pipeline) => [pipeline.key, pipeline]));
   return {
@@ -140,12 +131,12 @@ export function describePipeline(pipeline: Pipeline): DumpPipeline {
 const sharedHashes = new WeakMap<object, string>();
 
 /** Geometry outlives a frame and never changes, so each array is hashed once. */
-export function sharedHash(array: NodeJS.ArrayBufferView): string {
+function sharedHash(array: NodeJS.ArrayBufferView): string {
   return remember(sharedHashes, array, () => hashOf(array));
 }
 
 /** State that few draws have is written only for those, which keeps the lines short. */
-export function describeDraw(draw: Draw, key: number): DumpDraw {
+function describeDraw(draw: Draw, key: number): DumpDraw {
   const { object, part, sortKey, material, materialPhase, firstIndex } = draw.label;
   const combiner = combinerName(draw.combiner);
   const readsFactor = combiner === 'custom' && formulaText(draw.combiner).includes('factor');
@@ -179,11 +170,11 @@ export function describeDraw(draw: Draw, key: number): DumpDraw {
   };
 }
 
-export function describeWorld(world: Mat4): number[] | null {
+function describeWorld(world: Mat4): number[] | null {
   return world.every((value, i) => value === IDENTITY[i]) ? null : world.filter((_, i) => i % 4 !== 3);
 }
 
-export function describeStage(stage: Stage, index: number): DumpTexture {
+function describeStage(stage: Stage, index: number): DumpTexture {
   const { texture, filter, address, addressV = address, uvSet, bumpMatrix } = stage;
   return {
     name: texture === 'offscreen' ? OFFSCREEN_TEXTURE : texture.name,

@@ -4,7 +4,7 @@ import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { GROUPINGS } from '../explain/causes.ts';
 import { FINDING_KINDS } from '../explain/findings.ts';
-import { DRAW_DIFFERENCE_KINDS } from '../frame/pairing/differences.ts';
+import { DRAW_DIFFERENCE_KINDS } from '../frame/diff/by-geometry/differences.ts';
 import { rectSchema } from '../image/regions.ts';
 import { JOBS, MASK_PATH, RESULTS_SCHEMA, type Results, STATUSES, TRENDS, VIEW_PATH } from './results.ts';
 

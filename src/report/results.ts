@@ -6,8 +6,8 @@ import type { Causes } from '../explain/causes.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
 import type { RuleValue } from '../explain/recorded-rules.ts';
-import type { DrawDifference } from '../frame/pairing/differences.ts';
-import type { Pairing } from '../frame/pairing/pair-frames.ts';
+import type { DrawDifference } from '../frame/diff/by-geometry/differences.ts';
+import type { Pairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { Metrics } from '../image/metrics.ts';
 import type { RegionMeans } from '../image/regions.ts';
 

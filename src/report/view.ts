@@ -1,7 +1,7 @@
 import { sumOf } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { type Causes, causeNameOf, GROUPINGS } from '../explain/causes.ts';
-import { drawName } from '../frame/differences/draw-differences.ts';
+import { drawName } from '../frame/diff/by-name/draw-differences.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { Adjustments } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';

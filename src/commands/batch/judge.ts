@@ -1,6 +1,6 @@
 import { countText, levelsText, percentText } from '../../core/wording.ts';
 import { type Causes, errorByCause } from '../../explain/causes.ts';
-import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
+import { dumpDifferences } from '../../frame/diff/by-name/dump-differences.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import { isNumbered } from '../../frame/object-names.ts';
 import { type Metrics, measure, type PicturePair } from '../../image/metrics.ts';

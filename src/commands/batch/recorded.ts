@@ -2,9 +2,9 @@
 
 import { InputError } from '../../core/errors.ts';
 import { countText, percentText } from '../../core/wording.ts';
+import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import type { Draw } from '../../frame/frame.ts';
-import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import { isInterfacePass } from '../../frame/recorded.ts';
 import { joinMasks, type Mask } from '../../image/mask.ts';
 import { crop, type Picture, type Rect } from '../../image/picture.ts';

@@ -4,7 +4,7 @@ import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
 import { GitError } from '../../core/git.ts';
 import { formatRecord } from '../../core/json.ts';
 import { changeFiles, type FileChange } from '../../core/write.ts';
-import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
+import { dumpDifferences } from '../../frame/diff/by-name/dump-differences.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';

@@ -5,7 +5,7 @@ import { reportProgress } from '../../core/progress.ts';
 import { joinChanges } from '../../explain/claims.ts';
 import type { Finding } from '../../explain/findings.ts';
 import { type PairUnder, ruleValuesOf } from '../../explain/recorded-rules.ts';
-import { type Pairing, pairFrames } from '../../frame/pairing/pair-frames.ts';
+import { type Pairing, pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { viewportOf } from '../../frame/recorded.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import { captureOfRecording, scrollClocksOf } from '../../game/camera/recorded-capture.ts';

@@ -2,8 +2,8 @@ import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
+import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
-import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import { isRecorded, partToCompare } from '../../frame/recorded.ts';
 import { joinMasks, type Mask } from '../../image/mask.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
@@ -181,7 +181,7 @@ function readPictures(sides: DiffJob['sides'], options: CaseOptions): (Content |
 
 /** A recording's draws have no names, and need not be grouped as ours are, so its dump is not compared. */
 async function drawWithRecording(ours: StillSource, recorded: StillSource, options: CaseOptions): Promise<Content[]> {
-  const pairing = (await import('../../frame/pairing/pair-frames.ts')).pairFrames(ours, recorded);
+  const pairing = (await import('../../frame/diff/by-geometry/pair-frames.ts')).pairFrames(ours, recorded);
   const device = { ...options, raster: options.raster ?? ours.raster };
   const { picture, mask, notes } = await drawRecorded(
     recorded,

@@ -2,12 +2,12 @@
 import { remember } from '../../core/collections.ts';
 import { formatRecord } from '../../core/json.ts';
 import { countText } from '../../core/wording.ts';
-import { drawDifferences, drawMatches } from '../../frame/differences/draw-differences.ts';
-import { dumpDifferences } from '../../frame/differences/dump-differences.ts';
+import { pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
+import { drawDifferences, drawMatches } from '../../frame/diff/by-name/draw-differences.ts';
+import { dumpDifferences } from '../../frame/diff/by-name/dump-differences.ts';
 import { type DescribedFrame, dumpOf, sourceName } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import type { Draw, Frame } from '../../frame/frame.ts';
-import { pairFrames } from '../../frame/pairing/pair-frames.ts';
 import { isRecorded } from '../../frame/recorded.ts';
 import type { FrameComparison, FrameDifference } from '../../report/frame-page/data.ts';
 import type { SelectedFrame } from './selection.ts';

@@ -10,7 +10,6 @@ import { listText } from '../../core/wording.ts';
 import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
-import { dumpText } from '../../frame/dump-text.ts';
 import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
@@ -92,7 +91,7 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
   });
 
   const listPath = join(job.out, job.name + LIST_ENDING);
-  const firstDump = position === 0 ? String(contents.dump ?? dumpText(drawn, drawn.targets())) : '';
+  const firstDump = position === 0 ? String(contents.dump ?? formatRecord(dumpOf(drawn, drawn.targets()))) : '';
   const written = new Set(outputs.map(({ path }) => foldName(path)));
   const unwritten = (): string[] => job.earlier.filter((path) => !written.has(foldName(path)));
   const stale = position === 0 ? staleFiles(unwritten(), { stem, dumpText: firstDump, listPath }) : [];
@@ -126,7 +125,7 @@ async function contentsOf(
   if (saveCapture && !camera) throw noCameraError(path, { frame, facts }, '--save-capture has nothing to save');
   const plan = { size: frame, viewport: viewportOf({ frame, facts }), clocks, missionPath: mission?.path ?? null };
   return {
-    dump: wantsDump ? dumpText({ frame, facts }, targets()) : undefined,
+    dump: wantsDump ? formatRecord(dumpOf({ frame, facts }, targets())) : undefined,
     sample: saveSample && sample ? formatSample(sample) : undefined,
     capture: saveCapture && camera ? formatRecord(captureFileOf({ camera, ...plan })) : undefined,
     bundle: bundle

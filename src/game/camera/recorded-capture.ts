@@ -1,7 +1,7 @@
 /** The capture that a recorded frame amounts to. A recording holds no clock, but what scrolls with one shows it. */
 import { mod } from '../../core/math.ts';
+import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
-import type { Pairing } from '../../frame/pairing/pair-frames.ts';
 import { viewportOf } from '../../frame/recorded.ts';
 import { SKY_LAYERS } from '../draw/sky/dome.ts';
 import { WAVE_PERIOD_MS } from '../draw/waves.ts';

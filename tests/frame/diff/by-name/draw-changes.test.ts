@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { drawDifferences } from '../../src/frame/differences/draw-differences.ts';
-import { dumpOf, NO_FACTS } from '../../src/frame/dump.ts';
-import { ABOVE_ZERO, frame, solid, state, WRITE } from '../gpu/scenes.ts';
+import { drawDifferences } from '../../../../src/frame/diff/by-name/draw-differences.ts';
+import { dumpOf, NO_FACTS } from '../../../../src/frame/dump.ts';
+import { ABOVE_ZERO, frame, solid, state, WRITE } from '../../../gpu/scenes.ts';
 
 const STAGE = solid(1, 2, 3, 4);
 const USUAL = { depth: WRITE, alphaTest: ABOVE_ZERO, zBias: 1 };

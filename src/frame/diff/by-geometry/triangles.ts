@@ -1,8 +1,8 @@
-import { clipPolygon } from '../../core/geometry.ts';
-import { fromAxes, type Mat4, mat4 } from '../../core/math.ts';
-import type { Size } from '../../image/picture.ts';
-import { CLEAR_OBJECT } from '../clear.ts';
-import type { Draw, Frame, TargetName } from '../frame.ts';
+import { clipPolygon } from '../../../core/geometry.ts';
+import { fromAxes, type Mat4, mat4 } from '../../../core/math.ts';
+import type { Size } from '../../../image/picture.ts';
+import { CLEAR_OBJECT } from '../../clear.ts';
+import type { Draw, Frame, TargetName } from '../../frame.ts';
 
 /** A vertex on the screen: x·w and y·w in pixels, w, z·w, and the distance from the view's clip plane. */
 const SCREEN_STRIDE = 5;

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeFile } from '../../src/core/write.ts';
-import { packGame } from '../../src/demo/pack.ts';
-import { buildCatalogue } from '../../src/demo/world/catalogue.ts';
-import { craterMission } from '../../src/demo/world/crater.ts';
-import { dumpDifferences } from '../../src/frame/differences/dump-differences.ts';
-import { dumpOf } from '../../src/frame/dump.ts';
-import { openStill } from '../../src/source/kinds.ts';
-import { drawOf, dumpWith, hash } from '../support/builders.ts';
-import { demoCapture, scratch } from '../support/cli.ts';
+import { writeFile } from '../../../../src/core/write.ts';
+import { packGame } from '../../../../src/demo/pack.ts';
+import { buildCatalogue } from '../../../../src/demo/world/catalogue.ts';
+import { craterMission } from '../../../../src/demo/world/crater.ts';
+import { dumpDifferences } from '../../../../src/frame/diff/by-name/dump-differences.ts';
+import { dumpOf } from '../../../../src/frame/dump.ts';
+import { openStill } from '../../../../src/source/kinds.ts';
+import { drawOf, dumpWith, hash } from '../../../support/builders.ts';
+import { demoCapture, scratch } from '../../../support/cli.ts';
 
 const at = (x) => ({ matrices: { world: [1, 0, 0, 0, 1, 0, 0, 0, 1, x, 0, 0], view: 'world' } });
 

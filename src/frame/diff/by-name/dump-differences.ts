@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { remember } from '../../core/collections.ts';
-import { countText, listText } from '../../core/wording.ts';
-import type { Dump } from '../dump-schema.ts';
+import { remember } from '../../../core/collections.ts';
+import { countText, listText } from '../../../core/wording.ts';
+import type { Dump } from '../../dump-schema.ts';
 import { type Change, Rank } from './draw-changes.ts';
 import { type DrawDifference, drawDifferences, drawName, isMirrored } from './draw-differences.ts';
 import { findRenumbering, nameAfter } from './renumbering.ts';

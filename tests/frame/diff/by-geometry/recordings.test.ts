@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { mat4 } from '../../../src/core/math.ts';
-import { checkFrame } from '../../../src/frame/check-frame.ts';
-import { pairFrames } from '../../../src/frame/pairing/pair-frames.ts';
-import { measureLevels } from '../../../src/image/metrics.ts';
-import { readRecordedFrame } from '../../../src/trace/recording.ts';
-import { projectedOnCpu, recordFrame } from '../../generators/frame-recording.ts';
-import { useRenderer } from '../../gpu/use-renderer.ts';
-import { sampleBundle, sampleBytes, samplePath, saved } from '../../trace/recordings.ts';
+import { mat4 } from '../../../../src/core/math.ts';
+import { checkFrame } from '../../../../src/frame/check-frame.ts';
+import { pairFrames } from '../../../../src/frame/diff/by-geometry/pair-frames.ts';
+import { measureLevels } from '../../../../src/image/metrics.ts';
+import { readRecordedFrame } from '../../../../src/trace/recording.ts';
+import { projectedOnCpu, recordFrame } from '../../../generators/frame-recording.ts';
+import { useRenderer } from '../../../gpu/use-renderer.ts';
+import { sampleBundle, sampleBytes, samplePath, saved } from '../../../trace/recordings.ts';
 
 const renderer = useRenderer();
 const pictureOf = async ({ frame }) => (await renderer().render(frame, { raster: 'exact' })).picture;

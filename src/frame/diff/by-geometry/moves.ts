@@ -1,6 +1,6 @@
 /** Finds draws that they have too, but moved, turned or scaled. */
-import { ascending, remember } from '../../core/collections.ts';
-import { sphereAround } from '../../core/geometry.ts';
+import { ascending, remember } from '../../../core/collections.ts';
+import { sphereAround } from '../../../core/geometry.ts';
 import {
   atan2,
   cross,
@@ -12,7 +12,7 @@ import {
   transformPoint,
   type Vec3,
   vec3,
-} from '../../core/math.ts';
+} from '../../../core/math.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
 import { lookOf } from './looks.ts';
 import { Link, ORDERS, type Pairs, UV_TOLERANCE } from './pairs.ts';

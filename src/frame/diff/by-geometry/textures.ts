@@ -1,5 +1,5 @@
-import { remember } from '../../core/collections.ts';
-import { levelSide, type Texture, texelCount } from '../texture.ts';
+import { remember } from '../../../core/collections.ts';
+import { levelSide, type Texture, texelCount } from '../../texture.ts';
 
 /** How a recorded texture compares with one of ours. */
 export interface TextureMatch {

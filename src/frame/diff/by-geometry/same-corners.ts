@@ -1,5 +1,5 @@
 /** Pairs the triangles that have the same corners, in the world or on the screen. */
-import { ascending } from '../../core/collections.ts';
+import { ascending } from '../../../core/collections.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
 import { ALIKE, Link, ORDERS, type Pairs, ROUNDING_PIXELS } from './pairs.ts';
 import type { SourceDraw, Triangles } from './triangles.ts';

@@ -1,7 +1,7 @@
 /** Pairs triangles that show the same surface but are cut another way, as by a program that clips on the CPU. */
-import { sumOf } from '../../core/collections.ts';
-import { boxAround } from '../../core/geometry.ts';
-import { isInterfacePass } from '../recorded.ts';
+import { sumOf } from '../../../core/collections.ts';
+import { boxAround } from '../../../core/geometry.ts';
+import { isInterfacePass } from '../../recorded.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
 import { ALIKE, Link, type Pairs, ROUNDING_PIXELS, UV_TOLERANCE } from './pairs.ts';
 import type { Triangles } from './triangles.ts';

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { IDENTITY, mat4 } from '../../../src/core/math.ts';
-import { checkFrame } from '../../../src/frame/check-frame.ts';
-import { clearDraw } from '../../../src/frame/clear.ts';
-import { NO_FACTS } from '../../../src/frame/dump.ts';
-import { drawDifferenceText, pairFrames } from '../../../src/frame/pairing/pair-frames.ts';
-import { PLAIN_PIPELINE } from '../../../src/frame/pipeline.ts';
-import { UNKNOWN_TEXTURE } from '../../../src/frame/recorded.ts';
-import { createTexture, texelCount } from '../../../src/frame/texture.ts';
-import { projectedOnCpu } from '../../generators/frame-recording.ts';
+import { IDENTITY, mat4 } from '../../../../src/core/math.ts';
+import { checkFrame } from '../../../../src/frame/check-frame.ts';
+import { clearDraw } from '../../../../src/frame/clear.ts';
+import { drawDifferenceText, pairFrames } from '../../../../src/frame/diff/by-geometry/pair-frames.ts';
+import { NO_FACTS } from '../../../../src/frame/dump.ts';
+import { PLAIN_PIPELINE } from '../../../../src/frame/pipeline.ts';
+import { UNKNOWN_TEXTURE } from '../../../../src/frame/recorded.ts';
+import { createTexture, texelCount } from '../../../../src/frame/texture.ts';
+import { projectedOnCpu } from '../../../generators/frame-recording.ts';
 
 /** From the origin along z, with a right angle of view. */
 const VIEW = {

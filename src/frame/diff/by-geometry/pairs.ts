@@ -1,4 +1,4 @@
-import { remember } from '../../core/collections.ts';
+import { remember } from '../../../core/collections.ts';
 import type { DrawComparer, DrawComparison } from './compare-draws.ts';
 import { ATTRIBUTE_COUNT, type Triangles } from './triangles.ts';
 

@@ -1,5 +1,5 @@
-import { sourceName } from '../dump.ts';
-import type { Dump, DumpDraw } from '../dump-schema.ts';
+import { sourceName } from '../../dump.ts';
+import type { Dump, DumpDraw } from '../../dump-schema.ts';
 import { type Change, drawChanges, Rank, type StatedDraw } from './draw-changes.ts';
 import { findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
 import { findReordering, type Match, matchSequences, type SequenceDiff } from './sequence-diff.ts';

@@ -1,10 +1,10 @@
-import { remember } from '../../core/collections.ts';
-import { numberText } from '../../core/wording.ts';
-import { sizeText } from '../../image/picture.ts';
-import { formulaOf } from '../combiner.ts';
-import type { Draw } from '../frame.ts';
-import { blendFactors, blendName } from '../pipeline.ts';
-import { filterModes, levelSide, type Texture } from '../texture.ts';
+import { remember } from '../../../core/collections.ts';
+import { numberText } from '../../../core/wording.ts';
+import { sizeText } from '../../../image/picture.ts';
+import { formulaOf } from '../../combiner.ts';
+import type { Draw } from '../../frame.ts';
+import { blendFactors, blendName } from '../../pipeline.ts';
+import { filterModes, levelSide, type Texture } from '../../texture.ts';
 import { ALL_KEPT, keptAlphas, type Layer, type Look, lookOf, passes, probe } from './looks.ts';
 import { matchTextures, type TextureMatch } from './textures.ts';
 

@@ -1,7 +1,7 @@
 /** Holds further frames of ours to the colours of the other frame's vertices, without pairing the triangles again. */
-import { remember } from '../../core/collections.ts';
-import { f32 } from '../../core/math.ts';
-import type { Draw, Frame } from '../frame.ts';
+import { remember } from '../../../core/collections.ts';
+import { f32 } from '../../../core/math.ts';
+import type { Draw, Frame } from '../../frame.ts';
 import { Link, ORDERS, type Pairs } from './pairs.ts';
 
 /** Of a vertex's eight bytes, the diffuse and the specular colour. */

@@ -1,4 +1,4 @@
-import { ascending } from '../../core/collections.ts';
+import { ascending } from '../../../core/collections.ts';
 
 /** An element of both sequences, by its index in each. */
 export interface Match {

@@ -1,10 +1,10 @@
 /** What a draw's state does, apart from how it is spelled. */
-import { remember } from '../../core/collections.ts';
-import { lerp } from '../../core/math.ts';
-import { combinerSteps, formulaOf, type Operand, type Operation } from '../combiner.ts';
-import type { Draw, Stage } from '../frame.ts';
-import { blendFactors, COMPARES, type Pipeline } from '../pipeline.ts';
-import { UNKNOWN_TEXTURE } from '../recorded.ts';
+import { remember } from '../../../core/collections.ts';
+import { lerp } from '../../../core/math.ts';
+import { combinerSteps, formulaOf, type Operand, type Operation } from '../../combiner.ts';
+import type { Draw, Stage } from '../../frame.ts';
+import { blendFactors, COMPARES, type Pipeline } from '../../pipeline.ts';
+import { UNKNOWN_TEXTURE } from '../../recorded.ts';
 import { type TextureTraits, traitsOf } from './textures.ts';
 
 /** A stage whose texture can change the result. */

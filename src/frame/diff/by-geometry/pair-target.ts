@@ -1,6 +1,6 @@
-import { fromAxes } from '../../core/math.ts';
-import type { Size } from '../../image/picture.ts';
-import type { Frame, TargetName } from '../frame.ts';
+import { fromAxes } from '../../../core/math.ts';
+import type { Size } from '../../../image/picture.ts';
+import type { Frame, TargetName } from '../../frame.ts';
 import type { DrawComparer } from './compare-draws.ts';
 import { isScaled, isTurned, type Move, MoveFinder } from './moves.ts';
 import { pairNearby } from './nearby.ts';

@@ -1,6 +1,6 @@
-import { type Box, boxAround } from '../../core/geometry.ts';
-import { vec3 } from '../../core/math.ts';
-import { isInterfacePass } from '../recorded.ts';
+import { type Box, boxAround } from '../../../core/geometry.ts';
+import { vec3 } from '../../../core/math.ts';
+import { isInterfacePass } from '../../recorded.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
 import { Link, type Pairs } from './pairs.ts';
 import { readCorners } from './same-corners.ts';

@@ -2,8 +2,8 @@
  * An object's name ends in its number, so deleting or inserting one renames all that follow. This pairs the objects of two
  * dumps by what they are and where they stand.
  */
-import { remember } from '../../core/collections.ts';
-import type { Dump } from '../dump-schema.ts';
+import { remember } from '../../../core/collections.ts';
+import type { Dump } from '../../dump-schema.ts';
 
 const NUMBERED = /^(.*) #(\d+)$/;
 

@@ -1,8 +1,8 @@
 /** What only one of the two frames draws. */
-import { remember, sumOf } from '../../core/collections.ts';
-import { countText, listText } from '../../core/wording.ts';
-import { type Rect, rectText, sizeText } from '../../image/picture.ts';
-import { isInterfacePass } from '../recorded.ts';
+import { remember, sumOf } from '../../../core/collections.ts';
+import { countText, listText } from '../../../core/wording.ts';
+import { type Rect, rectText, sizeText } from '../../../image/picture.ts';
+import { isInterfacePass } from '../../recorded.ts';
 import type { Report } from './differences.ts';
 import type { PairedTarget } from './pair-target.ts';
 import { Link, type Pairs } from './pairs.ts';

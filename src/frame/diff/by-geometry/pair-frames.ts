@@ -1,8 +1,8 @@
-import { byCodeUnits, byName, once, remember } from '../../core/collections.ts';
-import { sameSize } from '../../image/picture.ts';
-import type { DescribedFrame } from '../dump.ts';
-import type { Draw, Frame, View } from '../frame.ts';
-import { isInterfacePass, partToCompare } from '../recorded.ts';
+import { byCodeUnits, byName, once, remember } from '../../../core/collections.ts';
+import { sameSize } from '../../../image/picture.ts';
+import type { DescribedFrame } from '../../dump.ts';
+import type { Draw, Frame, View } from '../../frame.ts';
+import { isInterfacePass, partToCompare } from '../../recorded.ts';
 import { colorErrorFor } from './color-error.ts';
 import { DrawComparer, type DrawComparison } from './compare-draws.ts';
 import {

@@ -1,7 +1,7 @@
-import { remember } from '../../core/collections.ts';
-import type { DescribedFrame } from '../dump.ts';
-import type { Draw } from '../frame.ts';
-import type { Texture } from '../texture.ts';
+import { remember } from '../../../core/collections.ts';
+import type { DescribedFrame } from '../../dump.ts';
+import type { Draw } from '../../frame.ts';
+import type { Texture } from '../../texture.ts';
 import type { PairedTarget } from './pair-target.ts';
 import { Link, type Pairs } from './pairs.ts';
 import type { SourceDraw } from './triangles.ts';

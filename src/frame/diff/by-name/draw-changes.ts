@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { formulaText } from '../combiner.ts';
-import type { DumpDraw, DumpPipeline, DumpTexture } from '../dump-schema.ts';
-import { filterText } from '../texture.ts';
+import { formulaText } from '../../combiner.ts';
+import type { DumpDraw, DumpPipeline, DumpTexture } from '../../dump-schema.ts';
+import { filterText } from '../../texture.ts';
 import { valueChanges } from './value-changes.ts';
 
 /** How likely a change is to be the fault itself and not a consequence of one. The likeliest is lowest. */

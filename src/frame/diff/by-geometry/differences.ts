@@ -1,10 +1,10 @@
 /** What differs between paired triangles, in users' words. */
-import { remember } from '../../core/collections.ts';
-import { vec3 } from '../../core/math.ts';
-import { levelsText, numberText, percentText } from '../../core/wording.ts';
-import { sizeText } from '../../image/picture.ts';
-import type { CameraFacts, DescribedFrame } from '../dump.ts';
-import type { Draw, Frame } from '../frame.ts';
+import { remember } from '../../../core/collections.ts';
+import { vec3 } from '../../../core/math.ts';
+import { levelsText, numberText, percentText } from '../../../core/wording.ts';
+import { sizeText } from '../../../image/picture.ts';
+import type { CameraFacts, DescribedFrame } from '../../dump.ts';
+import type { Draw, Frame } from '../../frame.ts';
 import { bothText, type DrawComparison, onOrOff } from './compare-draws.ts';
 import { isScaled, isTurned, type Move } from './moves.ts';
 import type { PairedTarget } from './pair-target.ts';
