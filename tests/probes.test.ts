@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { closeRenderers, draw, withRenderer } from '../src/commands/draw.ts';
+import { closeRenderers, draw, withRenderer } from '../src/gpu/drawing.ts';
 import { openSource, openStill } from '../src/source/kinds.ts';
 import { INSTALL, installCapture, missedProbes, readJson } from './support/cli.ts';
 import { expectClose } from './support/close.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SOFTWARE_ADAPTER } from '../../src/commands/draw.ts';
 import { packagePath } from '../../src/core/package-root.ts';
+import { SOFTWARE_ADAPTER } from '../../src/gpu/drawing.ts';
 import { type Copies, command, type Figure, node, race, usageOf } from './measure.ts';
 import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
 

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { closeRenderers, draw } from '../../src/commands/draw.ts';
+import { closeRenderers, draw } from '../../src/gpu/drawing.ts';
 import { encodePng } from '../../src/image/png.ts';
 import type { Results } from '../../src/report/results.ts';
 import { openStill } from '../../src/source/kinds.ts';

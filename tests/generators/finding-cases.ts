@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vec3 } from 'wgpu-matrix';
-import { drawPixels } from '../../src/commands/draw.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { writeFile } from '../../src/core/write.ts';
 import { RULE_NAMES, ruleOf } from '../../src/game/rules.ts';
+import { drawPixels } from '../../src/gpu/drawing.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import type { Picture, Size } from '../../src/image/picture.ts';
 import { openStill } from '../../src/source/kinds.ts';

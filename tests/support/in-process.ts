@@ -4,8 +4,8 @@ import { format } from 'node:util';
 import { afterAll, vi } from 'vitest';
 import '../../scripts/in-process.ts';
 import { runCommandLine } from '../../src/cli/program.ts';
-import { closeRenderers } from '../../src/commands/draw.ts';
 import { filesIn } from '../../src/core/folders.ts';
+import { closeRenderers } from '../../src/gpu/drawing.ts';
 import { cli, INSTALL, installCapture, readJson, scratch } from './cli.ts';
 
 afterAll(closeRenderers);

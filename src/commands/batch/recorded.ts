@@ -6,10 +6,10 @@ import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import type { Draw } from '../../frame/frame.ts';
 import { isInterfacePass } from '../../frame/recorded.ts';
+import { type DrawOptions, drawPixels } from '../../gpu/drawing.ts';
 import { joinMasks, type Mask } from '../../image/mask.ts';
 import { crop, type Picture, type Rect } from '../../image/picture.ts';
 import type { Areas } from '../../source/screenshot.ts';
-import { type DrawOptions, drawPixels } from '../draw.ts';
 
 /** A HUD that changes more of the picture than this, as a fade or the sun's glare does, leaves too little to measure. */
 const MOST_MASKED = 0.5;

@@ -8,6 +8,7 @@ import { dumpDifferences } from '../../frame/diff/by-name/dump-differences.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';
+import { draw } from '../../gpu/drawing.ts';
 import { type Picture, sameSize } from '../../image/picture.ts';
 import { encodePng, pictureIfReadable, readPicture } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
@@ -17,7 +18,6 @@ import type { CaseOptions } from '../../source/options.ts';
 import { type Evidence, judge } from '../batch/judge.ts';
 import { type CaseJob, keepError, keepFrame, keepView } from '../batch/keep.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
-import { draw } from '../draw.ts';
 import type { GoldenFiles } from './golden-folder.ts';
 
 interface CaptureJob {

@@ -13,6 +13,7 @@ import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { Frame } from '../../frame/frame.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import type { RuleName } from '../../game/rules.ts';
+import { draw, drawPixels } from '../../gpu/drawing.ts';
 import { type Metrics, meanErrorOf, measure, type PicturePair } from '../../image/metrics.ts';
 import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
@@ -24,7 +25,6 @@ import type { Areas } from '../../source/screenshot.ts';
 import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
 import { examinePixels } from '../batch/judge.ts';
 import { type CaseJob, keepFrame, keepView } from '../batch/keep.ts';
-import { draw, drawPixels } from '../draw.ts';
 import { type Open, redrawOf } from './redraw.ts';
 import { ruleCombinations } from './trials.ts';
 

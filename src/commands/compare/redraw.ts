@@ -8,10 +8,10 @@ import { type CameraFacts, dumpOf } from '../../frame/dump.ts';
 import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { RULE_NAMES, ruleOf } from '../../game/rules.ts';
+import { drawPixels } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import type { StillSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { drawPixels } from '../draw.ts';
 
 /** Of the frames that are kept for another look, together. A pixel takes 16 bytes. */
 const PIXELS_KEPT = 6e6;

@@ -5,6 +5,7 @@ import { formatRecord } from '../../core/json.ts';
 import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { type Dump, parseDump } from '../../frame/dump-schema.ts';
 import { isRecorded, partToCompare } from '../../frame/recorded.ts';
+import { draw } from '../../gpu/drawing.ts';
 import { joinMasks, type Mask } from '../../image/mask.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
 import { decodePng, decodePngPair, pictureIfReadable, plainPng } from '../../image/png.ts';
@@ -18,7 +19,6 @@ import { adjustedPair, findingsOf, type Subject } from '../batch/findings.ts';
 import { judge, pixelText } from '../batch/judge.ts';
 import { type CaseJob, keepError, keepView } from '../batch/keep.ts';
 import { drawRecorded, pairingLines, withHud } from '../batch/recorded.ts';
-import { draw } from '../draw.ts';
 
 const SIDES = { side: 'actual', names: { expected: 'A', actual: 'B' }, isSymmetric: true } as const;
 

@@ -1,6 +1,7 @@
 import { sumOf } from '../../core/collections.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { TARGETS, type TargetName } from '../../frame/frame.ts';
+import { withRenderer } from '../../gpu/drawing.ts';
 import { stretchesOf } from '../../gpu/exact/fragment-log.ts';
 import { targetOf } from '../../gpu/target.ts';
 import { Blocks } from '../../report/frame-page/blocks.ts';
@@ -8,7 +9,6 @@ import type { FramePageData, PackedChanges, PageFrame } from '../../report/frame
 import { changesOf, type PixelChanges, pixelsWritten } from '../../report/frame-page/pixel-changes.ts';
 import { framePage } from '../../report/html.ts';
 import { greyByDistance } from '../../report/pictures.ts';
-import { withRenderer } from '../draw.ts';
 import type { InspectedFrame } from './selection.ts';
 import { texturesOf } from './textures.ts';
 

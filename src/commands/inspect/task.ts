@@ -3,6 +3,7 @@ import { changeFiles } from '../../core/write.ts';
 import { dumpOf } from '../../frame/dump.ts';
 import type { DumpDraw } from '../../frame/dump-schema.ts';
 import { namesOf } from '../../game/mission/objects.ts';
+import { withRenderer } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { type Point, sizeText } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
@@ -11,7 +12,6 @@ import { PICTURE_KINDS, type PictureKind, pictureOf } from '../../report/picture
 import { eventsOf, type PixelHistory } from '../../report/pixel-history.ts';
 import { openStill, optionsBeside, type StillSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { withRenderer } from '../draw.ts';
 import { amongChosen, compareFrames } from './comparison.ts';
 import { framePageOf } from './page.ts';
 import { type InspectedFrame, type Selection, selectDraws } from './selection.ts';

@@ -13,12 +13,12 @@ import type { Dump } from '../../frame/dump-schema.ts';
 import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
+import { type Drawing, drawPixels, prepareToDraw } from '../../gpu/drawing.ts';
 import { targetHashes } from '../../gpu/rendered.ts';
 import { encodePng } from '../../image/png.ts';
 import { openSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { noCameraError, type SourceFrame } from '../../source/source.ts';
-import { type Drawing, drawPixels, prepareToDraw } from '../draw.ts';
 import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from './earlier-files.ts';
 
 export interface RenderJob {

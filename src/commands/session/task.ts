@@ -8,10 +8,10 @@ import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { ObjectKind } from '../../game/formats/tma.ts';
 import { posedSurfaces, worldPositions } from '../../game/mission/objects.ts';
+import { type DrawOptions, draw, drawPixels } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { openSource, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { type DrawOptions, draw, drawPixels } from '../draw.ts';
 
 export interface SourceJob {
   readonly path: string | undefined;

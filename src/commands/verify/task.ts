@@ -14,10 +14,10 @@ import { normalizeMissionPath } from '../../game/mission/mission-paths.ts';
 import type { Rules } from '../../game/rules.ts';
 import { timelineOf } from '../../game/sample/clocks.ts';
 import { stillSample } from '../../game/sample/frame-loop.ts';
+import { drawPixels } from '../../gpu/drawing.ts';
 import type { Picture, Size } from '../../image/picture.ts';
 import { openGame } from '../../source/game.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { drawPixels } from '../draw.ts';
 
 export interface VerifyJob {
   readonly path: string;

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { goldenFiles } from '../../../src/commands/check/golden-folder.ts';
 import { checkTask } from '../../../src/commands/check/task.ts';
-import { closeRenderers } from '../../../src/commands/draw.ts';
 import { writeBundle } from '../../../src/frame/bundle.ts';
 import { dumpOf } from '../../../src/frame/dump.ts';
 import { parseNres, sourceOf } from '../../../src/game/formats/nres.ts';
 import { parseTma } from '../../../src/game/formats/tma.ts';
+import { closeRenderers } from '../../../src/gpu/drawing.ts';
 import { openStill } from '../../../src/source/kinds.ts';
 import { copyOfInstall, INSTALL, installCapture, readJson, scratch, writeJson } from '../../support/cli.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { drawPixels } from '../../../src/commands/draw.ts';
+import { drawPixels } from '../../../src/gpu/drawing.ts';
 import { encodePng } from '../../../src/image/png.ts';
 import { openStill } from '../../../src/source/kinds.ts';
 import { withCamera } from '../../generators/finding-cases.ts';

@@ -1,5 +1,4 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { closeRenderers, drawPixels } from '../../../src/commands/draw.ts';
 import { vec3 } from '../../../src/core/math.ts';
 import { pixelOfDirection } from '../../../src/game/camera/camera.ts';
 import { viewContextOf, viewOf } from '../../../src/game/camera/view.ts';
@@ -7,6 +6,7 @@ import { buildFrame } from '../../../src/game/draw/build-frame.ts';
 import { fogKeep } from '../../../src/game/draw/vertex-lighting.ts';
 import { timelineOf } from '../../../src/game/sample/clocks.ts';
 import { stillSample } from '../../../src/game/sample/frame-loop.ts';
+import { closeRenderers, drawPixels } from '../../../src/gpu/drawing.ts';
 import { expectClose } from '../../support/close.ts';
 import { blockModel, gridLand, panel, shed, square, sunnyDay, tinyMission } from '../../support/tiny-game.ts';
 

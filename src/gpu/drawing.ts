@@ -6,8 +6,8 @@ import { reportProgress } from '../core/progress.ts';
 import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
 import type { Dump } from '../frame/dump-schema.ts';
 import type { Frame, Raster } from '../frame/frame.ts';
-import { type Rendered, targetHashes } from '../gpu/rendered.ts';
-import type { Renderer } from '../gpu/renderer.ts';
+import { type Rendered, targetHashes } from './rendered.ts';
+import type { Renderer } from './renderer.ts';
 
 const MOST_ATTEMPTS = 3;
 export const SOFTWARE_ADAPTER: RegExp = /llvmpipe|swiftshader|basic render/i;
@@ -77,7 +77,7 @@ export async function closeRenderers(): Promise<void> {
 }
 
 async function openRenderer(adapter: string | undefined): Promise<Renderer> {
-  const renderer = await (await import('../gpu/renderer.ts')).Renderer.open({ adapter });
+  const renderer = await (await import('./renderer.ts')).Renderer.open({ adapter });
   // A software adapter keeps its textures in this process. Collecting sooner makes room for them, at a tenth of the
   // throughput. With a GPU there is room enough, and it would cost a third.
   if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=25');
