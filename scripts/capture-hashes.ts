@@ -3,7 +3,7 @@ import { openSession } from '../src/commands/session/command.ts';
 import { filesIn } from '../src/core/folders.ts';
 import { hashOf } from '../src/core/hash.ts';
 import { packagePath } from '../src/core/package-root.ts';
-import type { Dump } from '../src/frame/dump-schema.ts';
+import type { Dump } from '../src/game/dump/schema.ts';
 
 /** The `targets` of each capture, as every adapter and system must draw them. */
 export const PINNED_HASHES = packagePath('golden', 'capture-hashes.json');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { dumpSchema } from '../src/frame/dump-schema.ts';
 import { captureSchema } from '../src/game/camera/capture-schema.ts';
 import { flightScriptSchema } from '../src/game/camera/flight-script.ts';
+import { dumpSchema } from '../src/game/dump/schema.ts';
 import { suiteJsonSchema } from '../src/source/suite.ts';
 
 const SOURCES = { capture: captureSchema, dump: dumpSchema, flight: flightScriptSchema, suite: suiteJsonSchema() };

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { closeRenderers, draw, withRenderer } from '../src/gpu/drawing.ts';
+import { closeRenderers, withRenderer } from '../src/gpu/drawing.ts';
+import { draw } from '../src/source/draw.ts';
 import { openSource, openStill } from '../src/source/kinds.ts';
 import { INSTALL, installCapture, missedProbes, readJson } from './support/cli.ts';
 import { expectClose } from './support/close.ts';

@@ -47,9 +47,19 @@ test('no file imports itself back through another', () => {
 test('the process pool knows no command', () =>
   expect(foldersImportedBy('worker')).toEqual(new Set(['core', 'worker'])));
 
-test('pictures, frames and the device have no word of the game', () => {
-  const neutral = sources.filter((file) => ['image', 'frame', 'gpu'].includes(folderOf(file)));
-  expect(neutral.filter((file) => /\b(parkan|nebula|lode|texm|nres|mat0)\b/i.test(textOf('src', file)))).toEqual([]);
+/** Its name and formats, and the things that its world is made of. */
+const GAME_WORDS =
+  /\b(parkan|nebula|lode|texm|nres|mat0|mission|terrain|water|shadow|point light|saved game|effect|weather|atmosphere|sun|moon|sound)s?\b/g;
+
+test('pictures, frames and the device have no word of the game, not even within a name', () => {
+  const wordsOf = (file) =>
+    textOf('src', file)
+      .replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')
+      .toLowerCase();
+  const found = sources
+    .filter((file) => ['image', 'frame', 'gpu'].includes(folderOf(file)))
+    .flatMap((file) => [...new Set(wordsOf(file).match(GAME_WORDS))].map((word) => `${file}: ${word}`));
+  expect(found).toEqual([]);
 });
 
 test('only one file writes or removes files', () => {

@@ -7,7 +7,7 @@ import { decodeJson, validate } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
 import { BUNDLE_SCHEMA, bufferEntry, DUMP_ENTRY, MANIFEST_ENTRY, textureEntry } from './bundle.ts';
 import type { DescribedFrame } from './dump.ts';
-import { type Dump, parseDump } from './dump-schema.ts';
+import type { FrameDump } from './dump-schema.ts';
 import { frameOfDump } from './frame-of-dump.ts';
 import { textureSide } from './state-schemas.ts';
 import { createTexture, mostLevels, type Texture, texelCount } from './texture.ts';
@@ -23,13 +23,12 @@ const manifestSchema = z.object({
   ),
 });
 
-interface Bundle extends DescribedFrame {
-  /** What the device made of it when it was written. */
-  readonly targets: Dump['targets'];
-}
-
 /** Reads a bundle of this or any earlier release. Every entry is checked against the hash that names it. */
-export function readBundle(bytes: Uint8Array, fileName: string): Bundle {
+export function readFrameBundle<Stored extends FrameDump>(
+  bytes: Uint8Array,
+  fileName: string,
+  parseDump: (bytes: Uint8Array, where: string) => Stored,
+): DescribedFrame & { readonly dump: Stored } {
   const entries = unzip(bytes, fileName);
   const where = (name: string): string => `${fileName} entry ${name}`;
   const altered = (name: string): InputError =>
@@ -71,7 +70,7 @@ export function readBundle(bytes: Uint8Array, fileName: string): Bundle {
         name,
       })),
   });
-  return { ...described, targets: dump.targets };
+  return { ...described, dump };
 }
 
 function unzip(bytes: Uint8Array, fileName: string): Record<string, Uint8Array> {

@@ -2,7 +2,7 @@ import { type Zippable, zipSync } from 'fflate';
 import { hashOf } from '../core/hash.ts';
 import { formatRecord } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
-import type { Dump } from './dump-schema.ts';
+import type { FrameDump } from './dump-schema.ts';
 import type { Frame } from './frame.ts';
 
 export const BUNDLE_SCHEMA = 'fparkan-bundle-v1';
@@ -15,7 +15,7 @@ export const textureEntry = (hash: string): string => `textures/${hash}`;
 const FIXED_DATE = new Date(2001, 0, 1, 12);
 
 /** One zip: the dump, and every buffer and texture that it names by hash. */
-export function writeBundle({ draws }: Frame, dump: Dump): Uint8Array {
+export function writeBundle({ draws }: Frame, dump: FrameDump): Uint8Array {
   const entries: Zippable = {};
   const textures: Record<string, object> = {};
   for (const [index, draw] of draws.entries()) {

@@ -1,9 +1,9 @@
 /**
- * The dump's format. Fields that came after the first release are optional here, and reading fills in what that release
- * drew with, so that the rest of the program sees one shape.
+ * The part of a dump that describes a `Frame`, whoever made it. Fields that came after the first release are optional
+ * here, and reading fills in what that release drew with, so that the rest of the program sees one shape.
  */
 import * as z from 'zod';
-import { byte, count, decodeJson, validate, viewportSide } from '../core/json.ts';
+import { byte, count, viewportSide } from '../core/json.ts';
 import { COMBINER_NAMES } from './combiner.ts';
 import { RASTERS, TARGETS } from './frame.ts';
 import { BLEND_NAMES, blendFactors, CULLS, USUAL_ALPHA_TEST, USUAL_DEPTH_COMPARE } from './pipeline.ts';
@@ -11,10 +11,8 @@ import * as state from './state-schemas.ts';
 
 const FIRST_BUMP_SCALE = Math.fround(0.01);
 
-export const DUMP_SCHEMA = 'fparkan-frame-v1';
-
-const hash = z.string().regex(/^[0-9a-f]{16}$/);
-const facts = z.record(z.string(), z.json());
+export const hash = z.string().regex(/^[0-9a-f]{16}$/);
+export const freeFacts = z.record(z.string(), z.json());
 const vector = state.numbers(3).nullable();
 
 const pipeline = z
@@ -88,73 +86,51 @@ const draw = z
     return { ...stored, target: stored.pass === 'reflection' ? ('offscreen' as const) : ('main' as const) };
   });
 
-export const dumpSchema = z
-  .object({
-    schema: z.literal(DUMP_SCHEMA, `not a frame dump: expected "${DUMP_SCHEMA}"`),
-    mission: z
-      .object({
-        path: z.string(),
-        files: z.record(z.string(), hash).describe('every file and archive entry that was read, in lower case'),
-      })
-      .nullable()
-      .describe('null for a frame that was not built from a mission'),
-    rules: z.record(z.string(), z.string()).default({}).describe('the value of each rule; empty when not known'),
-    camera: z
-      .object({
-        width: viewportSide,
-        height: viewportSide,
-        eye: vector,
-        forward: vector,
-        right: vector,
-        up: vector,
-        near: z.number().nullable(),
-        far: z.number().nullable(),
-        fov: z.number().nullable(),
-        fogScale: z.number().optional().describe("what the view multiplied the fog's distances by; 0 is no fog"),
-        clearColor: state.rgb,
-        reflectionSide: viewportSide.nullable().describe('the width of the offscreen target'),
-        views: z.record(z.string(), z.object(state.viewFields)),
-      })
-      .describe('eye to fov are null when the camera is not known'),
-    device: z.object(state.deviceFields).optional(),
-    clocks: z
-      .object({
-        frame: count,
-        sceneMs: z.number(),
-        deltaSeconds: z.number(),
-        atmosphereSeconds: z.number(),
-        skyMs: z.number(),
-        waterMs: z.number(),
-      })
-      .nullable(),
-    environment: facts.describe('fog, lighting floor, lights, sun, moon and weather'),
-    visibleObjects: z.array(z.string()),
-    pipelines: z.array(pipeline),
-    draws: z.array(draw),
-    sounds: z.array(facts),
-    coverage: z.record(z.string(), count),
-    targets: z
-      .object({ raster: z.enum(RASTERS), color: hash, depth: hash, reflection: hash.nullable() })
-      .nullable()
-      .describe('the only part that comes from the device; null when nothing was drawn'),
-  })
-  .transform((stored) => {
-    const side = stored.camera.reflectionSide;
-    const device: NonNullable<typeof stored.device> = stored.device ?? {
-      colorFormat: 'rgb888',
-      depthBits: 32,
-      offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
-    };
-    return { ...stored, device };
-  });
+export const FRAME_FIELDS = {
+  camera: z
+    .object({
+      width: viewportSide,
+      height: viewportSide,
+      eye: vector,
+      forward: vector,
+      right: vector,
+      up: vector,
+      near: z.number().nullable(),
+      far: z.number().nullable(),
+      fov: z.number().nullable(),
+      fogScale: z.number().optional().describe("what the view multiplied the fog's distances by; 0 is no fog"),
+      clearColor: state.rgb,
+      reflectionSide: viewportSide.nullable().describe('the width of the offscreen target'),
+      views: z.record(z.string(), z.object(state.viewFields)),
+    })
+    .describe('eye to fov are null when the camera is not known'),
+  device: z.object(state.deviceFields).optional(),
+  environment: freeFacts,
+  visibleObjects: z.array(z.string()),
+  pipelines: z.array(pipeline),
+  draws: z.array(draw),
+  coverage: z.record(z.string(), count),
+  targets: z
+    .object({ raster: z.enum(RASTERS), color: hash, depth: hash, reflection: hash.nullable() })
+    .nullable()
+    .describe('the only part that comes from the device; null when nothing was drawn'),
+};
 
-export type Dump = z.infer<typeof dumpSchema>;
-export type DumpDraw = Dump['draws'][number];
-export type DumpPipeline = Dump['pipelines'][number];
-export type DumpTexture = DumpDraw['textures'][number];
+type StoredFields = z.infer<z.ZodObject<typeof FRAME_FIELDS>>;
+type DeviceFields = Required<Pick<StoredFields, 'device'>>;
 
-/** Reads a dump of this or any earlier release, in today's shape. */
-export function parseDump(content: Uint8Array | string, fileName: string): Dump {
-  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-  return validate(dumpSchema, decodeJson(bytes, fileName), fileName);
+/** The first release had one set of formats, and recorded only the side of the offscreen target. */
+export function withDevice<Stored extends StoredFields>(stored: Stored): Stored & DeviceFields {
+  const side = stored.camera.reflectionSide;
+  const device: DeviceFields['device'] = stored.device ?? {
+    colorFormat: 'rgb888',
+    depthBits: 32,
+    offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
+  };
+  return { ...stored, device };
 }
+
+export type FrameDump = StoredFields & DeviceFields;
+export type DumpDraw = FrameDump['draws'][number];
+export type DumpPipeline = FrameDump['pipelines'][number];
+export type DumpTexture = DumpDraw['textures'][number];

@@ -2,7 +2,7 @@ import { remember } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { IDENTITY, type Mat4 } from '../core/math.ts';
 import { combinerName, combinerSteps, formulaText } from './combiner.ts';
-import { DUMP_SCHEMA, type Dump, type DumpDraw, type DumpPipeline, type DumpTexture } from './dump-schema.ts';
+import type { DumpDraw, DumpPipeline, DumpTexture, FrameDump } from './dump-schema.ts';
 import type { Draw, Frame, Stage, View } from './frame.ts';
 import {
   blendFactors,
@@ -30,32 +30,22 @@ export interface CameraFacts {
   readonly fogScale?: number;
 }
 
-/** What a dump says beside the draws: how the frame came about. The device never sees it. */
-export interface FrameFacts
-  extends Pick<Dump, 'mission' | 'rules' | 'clocks' | 'environment' | 'visibleObjects' | 'sounds' | 'coverage'> {
+/** What is known of a frame beside its draws. Its maker may add fields of its own. The device never sees any. */
+export interface FrameFacts extends Pick<FrameDump, 'environment' | 'visibleObjects' | 'coverage'> {
   readonly camera: CameraFacts | null;
 }
 
 /** For a frame of which nothing is known but its draws. Add what is known: `{ ...NO_FACTS, camera }`. */
-export const NO_FACTS: FrameFacts = {
-  mission: null,
-  rules: {},
-  camera: null,
-  clocks: null,
-  environment: {},
-  visibleObjects: [],
-  sounds: [],
-  coverage: {},
-};
+export const NO_FACTS: FrameFacts = { camera: null, environment: {}, visibleObjects: [], coverage: {} };
 
-export interface DescribedFrame {
+export interface DescribedFrame<Facts extends FrameFacts = FrameFacts> {
   readonly frame: Frame;
-  readonly facts: FrameFacts;
+  readonly facts: Facts;
 }
 
 const NO_CAMERA = { eye: null, forward: null, right: null, up: null, near: null, far: null, fov: null };
 
-export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets']): Dump {
+export function frameDumpOf({ frame, facts }: DescribedFrame, targets: FrameDump['targets']): FrameDump {
   const { eye, forward, right, up, near, far, fov } = facts.camera ?? NO_CAMERA;
   const { width, height, clearColor, colorFormat, depthBits, offscreen, draws } = frame;
   const pipelines = new Map<Pipeline, DumpPipeline>();
@@ -64,9 +54,6 @@ export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets'
   );
   const pipelinesByKey = new Map([...pipelines.values()].map((pipeline) => [pipeline.key, pipeline]));
   return {
-    schema: DUMP_SCHEMA,
-    mission: facts.mission,
-    rules: facts.rules,
     camera: {
       ...{ width, height, eye, forward, right, up, near, far, fov },
       ...(facts.camera?.fogScale !== undefined && { fogScale: facts.camera.fogScale }),
@@ -79,12 +66,10 @@ export function dumpOf({ frame, facts }: DescribedFrame, targets: Dump['targets'
       depthBits,
       offscreen: offscreen && { width: offscreen.width, height: offscreen.height, colorFormat: offscreen.colorFormat },
     },
-    clocks: facts.clocks,
     environment: facts.environment,
     visibleObjects: facts.visibleObjects,
     pipelines: [...pipelinesByKey.values()].sort((a, b) => a.key - b.key),
     draws: describedDraws,
-    sounds: facts.sounds,
     coverage: facts.coverage,
     targets,
   };
@@ -95,7 +80,7 @@ export function sourceName({ object, part }: DumpDraw['source']): string {
   return `${object} ${part}`;
 }
 
-function describeView(view: View): [string, Dump['camera']['views'][string]] {
+function describeView(view: View): [string, FrameDump['camera']['views'][string]] {
   const { name, clipFromWorld, viewport, depthRange, clipPlane } = view;
   return [
     name,

@@ -4,7 +4,7 @@ import { fromAxes, IDENTITY } from '../core/math.ts';
 import { checkFrame } from './check-frame.ts';
 import type { CombinerName } from './combiner.ts';
 import { type CameraFacts, type DescribedFrame, describePipeline } from './dump.ts';
-import type { Dump, DumpDraw, DumpPipeline } from './dump-schema.ts';
+import type { DumpDraw, DumpPipeline, FrameDump } from './dump-schema.ts';
 import type { Draw, View } from './frame.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Texture } from './texture.ts';
@@ -15,8 +15,8 @@ interface Contents {
   texture(name: string, hash: string): Texture;
 }
 
-/** The inverse of `dumpOf`. A dump is user input here, so the frame is checked. */
-export function frameOfDump(dump: Dump, where: string, contents: Contents): DescribedFrame {
+/** The inverse of `frameDumpOf`. A dump is user input here, so the frame is checked. */
+export function frameOfDump(dump: FrameDump, where: string, contents: Contents): DescribedFrame {
   const { width, height, clearColor, reflectionSide, views: storedViews, ...camera } = dump.camera;
   const views = new Map(Object.entries(storedViews).map(([name, view]): [string, View] => [name, { name, ...view }]));
   const pipelines = new Map(dump.pipelines.map((stored) => [stored.key, checkedPipelineOf(stored, where)]));
@@ -30,9 +30,9 @@ export function frameOfDump(dump: Dump, where: string, contents: Contents): Desc
   });
   const frame = { width, height, clearColor, ...dump.device, draws };
   checkFrame(frame, where);
-  const { mission, rules, clocks, environment, visibleObjects, sounds, coverage } = dump;
+  const { environment, visibleObjects, coverage } = dump;
   const known = Object.values(camera).includes(null) ? null : (camera as CameraFacts);
-  return { frame, facts: { mission, rules, camera: known, clocks, environment, visibleObjects, sounds, coverage } };
+  return { frame, facts: { camera: known, environment, visibleObjects, coverage } };
 }
 
 function checkedPipelineOf(stored: DumpPipeline, where: string): Pipeline {

@@ -80,7 +80,7 @@ export interface Draw {
 
 /** Says where a draw came from. The device never reads it. */
 export interface DrawLabel {
-  /** For example `fir #7`, `terrain` or `sky`. */
+  /** For example `fir #7` or `sky`. */
   readonly object: string;
   /** The place within the object, such as `crown (node 1) batch 2`. With `object` and the pass it names the draw. */
   readonly part: string;

@@ -6,9 +6,9 @@ const NAMES_SHOWN = 30;
 const NUMBER_AT_END = / ?#\d+$/;
 
 export interface NamedObject {
-  /** As in the dump: a model and a number, such as `walker_cannon #8`, or one word, such as `water`. */
+  /** As in the dump: a model and a number, such as `fir #7`, or one word, such as `sky`. */
   readonly name: string;
-  /** The name that its mission gives it, if any. */
+  /** A second name that its author gave it, if any. */
   readonly alias?: string;
 }
 
@@ -32,14 +32,14 @@ export function objectsNamed(objects: readonly NamedObject[], text: string, wher
     const found = objects.flatMap(({ name, alias = '' }, index) =>
       fits(name.toLowerCase(), alias.trim().toLowerCase()) ? index : [],
     );
-    // Things that are no objects of the mission have numbers too, and come after those that are.
+    // Two things may have one number. The caller lists the one that it means first.
     if (found.length > 0) return fits === isWhole && /^#?\d+$/.test(wanted) ? found.slice(0, 1) : found;
   }
   const names = objects.map(({ name }) => name);
   throw new InputError(`${where}: there is no object "${text}". There are: ${listText(names, NAMES_SHOWN) || 'none'}`);
 }
 
-/** As the objects of a mission are, unlike terrain and sky. */
+/** As a placed model is, unlike the ground and the sky. */
 export function isNumbered(object: string): boolean {
   return NUMBER_AT_END.test(object);
 }

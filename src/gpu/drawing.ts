@@ -3,10 +3,8 @@ import { setFlagsFromString } from 'node:v8';
 import { remember } from '../core/collections.ts';
 import { DeviceLostError } from '../core/errors.ts';
 import { reportProgress } from '../core/progress.ts';
-import { type DescribedFrame, dumpOf } from '../frame/dump.ts';
-import type { Dump } from '../frame/dump-schema.ts';
 import type { Frame, Raster } from '../frame/frame.ts';
-import { type Rendered, targetHashes } from './rendered.ts';
+import type { Rendered } from './rendered.ts';
 import type { Renderer } from './renderer.ts';
 
 const MOST_ATTEMPTS = 3;
@@ -35,19 +33,10 @@ export function drawPixels(frame: Frame, { raster = 'exact', adapter, attributio
   }));
 }
 
-/** Before a worker's first mission is loaded, so that the driver compiles meanwhile. A failure shows at the first frame. */
+/** Before a worker's first frame is built, so that the driver compiles meanwhile. A failure shows at the first frame. */
 export async function prepareToDraw({ raster = 'exact', adapter }: DrawOptions): Promise<void> {
   if (raster !== 'exact' || renderers.has(adapter)) return;
   await withRenderer(adapter, async (renderer) => renderer.prepare()).catch(() => {});
-}
-
-/** A frame that was stored with its rasteriser is drawn with that one again, unless the options name another. */
-export async function draw(
-  described: DescribedFrame & { readonly raster?: Raster },
-  options: DrawOptions,
-): Promise<Drawing & { dump: Dump }> {
-  const drawing = await drawPixels(described.frame, { ...options, raster: options.raster ?? described.raster });
-  return { ...drawing, dump: dumpOf(described, targetHashes(drawing.rendered, drawing.raster)) };
 }
 
 /** When the device is lost, `work` is done again on a new one. It must therefore change nothing. */

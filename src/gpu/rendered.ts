@@ -1,5 +1,5 @@
 import { hashOf } from '../core/hash.ts';
-import type { Dump } from '../frame/dump-schema.ts';
+import type { FrameDump } from '../frame/dump-schema.ts';
 import type { Raster } from '../frame/frame.ts';
 import type { Picture } from '../image/picture.ts';
 
@@ -19,7 +19,10 @@ export interface Rendered {
   readonly overdraw: Int32Array | null;
 }
 
-export function targetHashes({ picture, depth, reflection }: Rendered, raster: Raster): NonNullable<Dump['targets']> {
+export function targetHashes(
+  { picture, depth, reflection }: Rendered,
+  raster: Raster,
+): NonNullable<FrameDump['targets']> {
   return {
     raster,
     color: hashOf(picture.pixels),

@@ -93,7 +93,7 @@ export function floor(changes: Partial<Draw>): Draw {
 export function testFrame(): Frame {
   const [width, height] = [CELL * COLUMNS, CELL * ROWS];
   const ramps: Stage = { texture: rampTexture(32), filter: 'trilinear', address: 'mirror' };
-  const water: Stage[] = [
+  const bumped: Stage[] = [
     { ...ramps, bumpMatrix: [0.1, 0.02, -0.03, 0.1] },
     { texture: 'offscreen', filter: 'no-mip', address: 'clamp' },
   ];
@@ -103,7 +103,7 @@ export function testFrame(): Frame {
     ),
     ...COMBINER_NAMES.map((combiner) => ({
       combiner,
-      stages: combiner === 'bump-environment' ? water : [ramps, ramps],
+      stages: combiner === 'bump-environment' ? bumped : [ramps, ramps],
     })),
     {
       combiner: [{ color: ['add', 'texture0', 'factor'], alpha: ['mix', 'factor', 'texture0', 'diffuse'] }],

@@ -1,5 +1,6 @@
 /** A pixel's history, in the words that the terminal and the frame page share. */
-import type { Dump, DumpDraw, DumpPipeline } from '../frame/dump-schema.ts';
+import type { DumpDraw, DumpPipeline } from '../frame/dump-schema.ts';
+import type { Dump } from '../game/dump/schema.ts';
 import type { Fragment } from '../gpu/exact/fragment.ts';
 import type { Point } from '../image/picture.ts';
 

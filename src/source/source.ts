@@ -3,11 +3,12 @@ import type { DescribedFrame } from '../frame/dump.ts';
 import type { Raster } from '../frame/frame.ts';
 import { recordedFactsOf } from '../frame/recorded.ts';
 import type { Capture } from '../game/camera/capture.ts';
+import type { GameFacts } from '../game/dump/dump.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import type { PendingSample } from '../game/sample/sample-schema.ts';
 import { CASE_OPTIONS, type CaseOptions, SCENE_OPTIONS, SEQUENCE_OPTIONS, VIEW_OPTIONS } from './options.ts';
 
-export interface SourceFrame extends DescribedFrame {
+export interface SourceFrame extends DescribedFrame<GameFacts> {
   /** The moment that it was built from. A frame that was stored whole has none. */
   readonly sample?: PendingSample;
 }

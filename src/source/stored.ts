@@ -1,8 +1,8 @@
 /** The two ways in which this program stores a moment to draw it again. */
 import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
-import { readBundle } from '../frame/bundle-reader.ts';
 import { buildFrame } from '../game/draw/build-frame.ts';
+import { readBundle } from '../game/dump/bundle.ts';
 import { findMission } from '../game/mission/mission-paths.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
 import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';

@@ -1,9 +1,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { closeRenderers, draw } from '../../src/gpu/drawing.ts';
+import { closeRenderers } from '../../src/gpu/drawing.ts';
 import { encodePng } from '../../src/image/png.ts';
 import type { Results } from '../../src/report/results.ts';
+import { draw } from '../../src/source/draw.ts';
 import { openStill } from '../../src/source/kinds.ts';
 import { flat, pictureOf } from '../support/builders.ts';
 import { cli, demoCapture, readJson, scratch, writeJson } from '../support/cli.ts';

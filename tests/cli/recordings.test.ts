@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { readBundle } from '../../src/frame/bundle-reader.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
+import { readBundle } from '../../src/game/dump/bundle.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import { readPicture } from '../../src/image/png.ts';
 import { RECORDING_COVERAGE_REASONS } from '../../src/trace/counters.ts';

@@ -7,9 +7,10 @@ import { hashOf } from '../../src/core/hash.ts';
 import { formatRecord } from '../../src/core/json.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { writeBundle } from '../../src/frame/bundle.ts';
-import { readBundle } from '../../src/frame/bundle-reader.ts';
-import { dumpOf, NO_FACTS } from '../../src/frame/dump.ts';
-import { parseDump } from '../../src/frame/dump-schema.ts';
+import { NO_FACTS } from '../../src/frame/dump.ts';
+import { readBundle } from '../../src/game/dump/bundle.ts';
+import { dumpOf } from '../../src/game/dump/dump.ts';
+import { parseDump } from '../../src/game/dump/schema.ts';
 import { targetHashes } from '../../src/gpu/rendered.ts';
 import { builtInFrame } from '../generators/built-in-frames.ts';
 import { FLAT, frame, rectangle, stage } from '../gpu/scenes.ts';
@@ -53,7 +54,7 @@ test('a frame with any state, and with no mission, clocks or camera, comes back 
   const facts = { ...NO_FACTS, rules: { stars: 'off' } };
   await fc.assert(
     fc.asyncProperty(fc.array(shapes, { minLength: 1, maxLength: 4 }), async (all) => {
-      expect((await expectRoundTrip({ frame: frame(all, device), facts })).facts).toEqual(facts);
+      expect((await expectRoundTrip({ frame: frame(all, device), facts })).facts).toMatchObject(facts);
     }),
   );
 });

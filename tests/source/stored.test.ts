@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { dumpOf } from '../../src/frame/dump.ts';
+import { dumpOf } from '../../src/game/dump/dump.ts';
 import { formatSample } from '../../src/game/sample/saved-sample.ts';
 import { openStill } from '../../src/source/kinds.ts';
 import { INSTALL, installCapture, scratch } from '../support/cli.ts';

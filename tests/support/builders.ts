@@ -1,6 +1,7 @@
 import { describePipeline } from '../../src/frame/dump.ts';
-import { DUMP_SCHEMA, type Dump, type DumpDraw } from '../../src/frame/dump-schema.ts';
+import type { DumpDraw } from '../../src/frame/dump-schema.ts';
 import { PLAIN_PIPELINE } from '../../src/frame/pipeline.ts';
+import { DUMP_SCHEMA, type Dump } from '../../src/game/dump/schema.ts';
 import type { Picture } from '../../src/image/picture.ts';
 
 export function pictureOf(width: number, height: number, colorAt: (x: number, y: number) => number[]): Picture {

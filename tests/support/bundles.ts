@@ -1,5 +1,6 @@
 import { writeBundle } from '../../src/frame/bundle.ts';
-import { dumpOf, NO_FACTS } from '../../src/frame/dump.ts';
+import { NO_FACTS } from '../../src/frame/dump.ts';
+import { dumpOf } from '../../src/game/dump/dump.ts';
 import { ABOVE_ZERO, frame, offscreen, rectangle, stage, state, WRITE } from '../gpu/scenes.ts';
 
 export const bundleOf = (scene) => writeBundle(scene, dumpOf({ frame: scene, facts: NO_FACTS }, null));

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
 import { checkFrame } from '../../src/frame/check-frame.ts';
-import { dumpOf } from '../../src/frame/dump.ts';
+import { dumpOf } from '../../src/game/dump/dump.ts';
 import { readRecordedFrame } from '../../src/trace/recording.ts';
 import { surveyRecording } from '../../src/trace/survey/survey.ts';
 import { CAPS, indexBlob, packVertices, Recorder } from '../generators/recorder.ts';

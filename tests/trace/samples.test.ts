@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { writeBundle } from '../../src/frame/bundle.ts';
-import { readBundle } from '../../src/frame/bundle-reader.ts';
-import { dumpOf } from '../../src/frame/dump.ts';
+import { readBundle } from '../../src/game/dump/bundle.ts';
+import { dumpOf } from '../../src/game/dump/dump.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import { decodePng } from '../../src/image/png.ts';
 import { listFrames, readRecordedFrame } from '../../src/trace/recording.ts';

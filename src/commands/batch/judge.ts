@@ -1,8 +1,8 @@
 import { countText, levelsText, percentText } from '../../core/wording.ts';
 import { type Causes, errorByCause } from '../../explain/causes.ts';
-import { dumpDifferences } from '../../frame/diff/by-name/dump-differences.ts';
-import type { Dump } from '../../frame/dump-schema.ts';
 import { isNumbered } from '../../frame/object-names.ts';
+import { dumpDifferences } from '../../game/dump/differences.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import { type Metrics, measure, type PicturePair } from '../../image/metrics.ts';
 import { rectText, sameSize, sizeText } from '../../image/picture.ts';
 import { type Region, type RegionMeans, regionMeans } from '../../image/regions.ts';

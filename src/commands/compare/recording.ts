@@ -62,14 +62,14 @@ export async function compareRecording(
 
   const pairings = new Map<string, Promise<Pairing>>();
   const pairUnder: PairUnder = (rules) => {
-    const changed = Object.entries(rules).filter(([name, value]) => facts.rules[name as RuleName] !== value);
+    const changed = Object.entries(rules).filter(([name, value]) => facts.rules?.[name as RuleName] !== value);
     return remember(pairings, String(changed), async () => {
       await reportProgress();
       return pairFrames(await open(joinChanges(options, { rules })), recorded);
     });
   };
   const pairing = await pairUnder({});
-  const ruleValues = await ruleValuesOf(recorded, facts.rules, pairUnder);
+  const ruleValues = await ruleValuesOf(recorded, facts.rules ?? {}, pairUnder);
   const result = await compareFrame({ ...job, options }, await comparisonWith(pairing.hud), fit);
 
   const { drawDifferences, hud } = pairing;

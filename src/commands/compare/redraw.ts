@@ -4,9 +4,10 @@ import { hashOf } from '../../core/hash.ts';
 import { thingsOf } from '../../explain/causes.ts';
 import { joinChanges, type SceneChange } from '../../explain/claims.ts';
 import type { Drawn, Redraw } from '../../explain/redraw.ts';
-import { type CameraFacts, dumpOf } from '../../frame/dump.ts';
-import type { Dump } from '../../frame/dump-schema.ts';
+import type { CameraFacts } from '../../frame/dump.ts';
 import type { Frame } from '../../frame/frame.ts';
+import { dumpOf } from '../../game/dump/dump.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import { RULE_NAMES, ruleOf } from '../../game/rules.ts';
 import { drawPixels } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
@@ -69,7 +70,7 @@ export function redrawOf(open: Open, options: CaseOptions, { still, rendered, du
     day: { seconds: mission.sky?.schedule.cycleSeconds ?? 0, phase: facts.clocks?.atmosphereSeconds ?? 0 },
     otherRules: ruleNames.flatMap((name) =>
       ruleOf(name)
-        .values.filter((value) => value !== facts.rules[name])
+        .values.filter((value) => value !== facts.rules?.[name])
         .map((value) => ({ [name]: value })),
     ),
     handleOf: (object) => numbers.get(object),

@@ -3,12 +3,13 @@ import { remember } from '../../core/collections.ts';
 import { formatRecord } from '../../core/json.ts';
 import { countText } from '../../core/wording.ts';
 import { pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
-import { drawDifferences, drawMatches } from '../../frame/diff/by-name/draw-differences.ts';
-import { dumpDifferences } from '../../frame/diff/by-name/dump-differences.ts';
-import { type DescribedFrame, dumpOf, sourceName } from '../../frame/dump.ts';
-import type { Dump } from '../../frame/dump-schema.ts';
+import { drawMatches } from '../../frame/diff/by-name/draw-differences.ts';
+import { type DescribedFrame, sourceName } from '../../frame/dump.ts';
 import type { Draw, Frame } from '../../frame/frame.ts';
 import { isRecorded } from '../../frame/recorded.ts';
+import { dumpDifferences, rankedDifferences } from '../../game/dump/differences.ts';
+import { dumpOf } from '../../game/dump/dump.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import type { FrameComparison, FrameDifference } from '../../report/frame-page/data.ts';
 import type { SelectedFrame } from './selection.ts';
 
@@ -45,7 +46,7 @@ function compareDumps(a: DescribedFrame, b: DescribedFrame): FrameComparison {
     partners[0][match.before] = match.after;
     partners[1][match.after] = match.before;
   }
-  const differences = drawDifferences(before, after).map(({ kind, index, draw, changes }): FrameDifference => {
+  const differences = rankedDifferences(before, after).map(({ kind, index, draw, changes }): FrameDifference => {
     const partner = partners[1][index] >= 0 ? [partners[1][index]] : [];
     return {
       kind,

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
-import type { Dump } from '../../frame/dump-schema.ts';
 import type { Draw, Frame, TargetName } from '../../frame/frame.ts';
 import { type NamedObject, objectsNamed } from '../../frame/object-names.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import type { Source } from '../../source/source.ts';
 
 const NAMES_SHOWN = 30;

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { changeFiles } from '../../core/write.ts';
-import { dumpOf } from '../../frame/dump.ts';
 import type { DumpDraw } from '../../frame/dump-schema.ts';
+import { dumpOf } from '../../game/dump/dump.ts';
 import { namesOf } from '../../game/mission/objects.ts';
 import { withRenderer } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';

@@ -8,10 +8,10 @@ import { formatRecord } from '../../core/json.ts';
 import { reportProgress } from '../../core/progress.ts';
 import { listText } from '../../core/wording.ts';
 import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
-import { dumpOf } from '../../frame/dump.ts';
-import type { Dump } from '../../frame/dump-schema.ts';
 import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
+import { dumpOf } from '../../game/dump/dump.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
 import { type Drawing, drawPixels, prepareToDraw } from '../../gpu/drawing.ts';
 import { targetHashes } from '../../gpu/rendered.ts';
@@ -121,7 +121,7 @@ async function contentsOf(
   { frame, facts, sample, drawing, targets }: DrawnFrame,
 ): Promise<{ [Role in FileRole]?: Uint8Array | string }> {
   if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
-  const { camera, clocks, mission } = facts;
+  const { camera, clocks = null, mission } = facts;
   if (saveCapture && !camera) throw noCameraError(path, { frame, facts }, '--save-capture has nothing to save');
   const plan = { size: frame, viewport: viewportOf({ frame, facts }), clocks, missionPath: mission?.path ?? null };
   return {

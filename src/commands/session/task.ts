@@ -3,13 +3,14 @@ import { boxAround } from '../../core/geometry.ts';
 import { formatRecord } from '../../core/json.ts';
 import { column, f32, type Vec3 } from '../../core/math.ts';
 import { checkFrame } from '../../frame/check-frame.ts';
-import { dumpOf } from '../../frame/dump.ts';
-import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
+import { dumpOf } from '../../game/dump/dump.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import { ObjectKind } from '../../game/formats/tma.ts';
 import { posedSurfaces, worldPositions } from '../../game/mission/objects.ts';
-import { type DrawOptions, draw, drawPixels } from '../../gpu/drawing.ts';
+import { type DrawOptions, drawPixels } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
+import { draw } from '../../source/draw.ts';
 import { openSource, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 

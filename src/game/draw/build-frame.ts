@@ -7,6 +7,7 @@ import { type Pipeline, PLAIN_PIPELINE } from '../../frame/pipeline.ts';
 import type { Size } from '../../image/picture.ts';
 import { checkCapturedSize } from '../camera/capture.ts';
 import { raise } from '../counters.ts';
+import type { GameFacts } from '../dump/dump.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { Rules } from '../rules.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
@@ -37,7 +38,11 @@ import type { WorldRange } from './world/world-range.ts';
 const CLEAR_COLOR = [13, 20, 28];
 
 /** Pure: doing it again, at any size, changes nothing and draws no random number. */
-export function buildFrame(mission: Mission, sample: PendingSample, size: Size = sample.size): DescribedFrame {
+export function buildFrame(
+  mission: Mission,
+  sample: PendingSample,
+  size: Size = sample.size,
+): DescribedFrame<GameFacts> {
   if (sample.captured) checkCapturedSize(sample.size, size);
   const { camera, rules } = sample;
   const coverage: Coverage = {};

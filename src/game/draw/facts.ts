@@ -1,7 +1,7 @@
 import type { Coverage } from '../../core/coverage.ts';
 import { f32 } from '../../core/math.ts';
-import type { FrameFacts } from '../../frame/dump.ts';
 import type { Draw } from '../../frame/frame.ts';
+import type { GameFacts } from '../dump/dump.ts';
 import type { Scene } from './scene.ts';
 
 /** What the dump says of a frame beside its draws. */
@@ -9,7 +9,7 @@ export function factsOf(
   { mission, sample, lighting, bodies, mirror }: Scene,
   mainDraws: readonly Draw[],
   coverage: Coverage,
-): FrameFacts {
+): GameFacts {
   const drawn = new Set(mainDraws.filter(({ pass }) => pass !== 'mirror').map(({ label }) => label.object));
   return {
     mission: { path: mission.path, files: mission.files },

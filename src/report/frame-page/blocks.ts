@@ -1,9 +1,9 @@
 /** Packs the bulk of a frame page. */
 import { promisify } from 'node:util';
 import { constants, deflate } from 'node:zlib';
-import type { Dump } from '../../frame/dump-schema.ts';
 import type { Frame } from '../../frame/frame.ts';
 import type { Texture } from '../../frame/texture.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import {
   type BlockId,
   type FramePageData,

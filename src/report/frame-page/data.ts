@@ -1,7 +1,8 @@
 /** What a frame page holds. Its bulk lies in deflated blocks, which the page unpacks when it needs them. */
-import type { Dump } from '../../frame/dump-schema.ts';
+
 import type { TargetName } from '../../frame/frame.ts';
 import type { Texture } from '../../frame/texture.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import type { Point } from '../../image/picture.ts';
 
 /** The id of the element that holds a block, in base64. */

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { goldenFiles } from '../../../src/commands/check/golden-folder.ts';
 import { checkTask } from '../../../src/commands/check/task.ts';
 import { writeBundle } from '../../../src/frame/bundle.ts';
-import { dumpOf } from '../../../src/frame/dump.ts';
+import { dumpOf } from '../../../src/game/dump/dump.ts';
 import { parseNres, sourceOf } from '../../../src/game/formats/nres.ts';
 import { parseTma } from '../../../src/game/formats/tma.ts';
 import { closeRenderers } from '../../../src/gpu/drawing.ts';

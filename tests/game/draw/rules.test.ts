@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { dumpOf } from '../../../src/frame/dump.ts';
 import { skippedLevels } from '../../../src/game/draw/textures.ts';
+import { dumpOf } from '../../../src/game/dump/dump.ts';
 import { resolveRules } from '../../../src/game/rules.ts';
 import { useRenderer } from '../../gpu/use-renderer.ts';
 import { captureAt, drawsOf, frameUnder, panel, sunnyDay } from '../../support/tiny-game.ts';

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { dumpOf, sourceName } from '../../../src/frame/dump.ts';
-import { dumpSchema } from '../../../src/frame/dump-schema.ts';
+import { sourceName } from '../../../src/frame/dump.ts';
 import { buildFrame } from '../../../src/game/draw/build-frame.ts';
 import { isDistantCell } from '../../../src/game/draw/world/terrain.ts';
 import { farToNear } from '../../../src/game/draw/world/world-range.ts';
+import { dumpOf } from '../../../src/game/dump/dump.ts';
+import { dumpSchema } from '../../../src/game/dump/schema.ts';
 import { portalAlpha } from '../../../src/game/mission/rooms.ts';
 import { expectClose } from '../../support/close.ts';
 import {

@@ -8,7 +8,7 @@ import { writeNres } from '../../../src/demo/writers/nres.ts';
 import { writeSke } from '../../../src/demo/writers/ske.ts';
 import { writeWear } from '../../../src/demo/writers/small-formats.ts';
 import { writeTexm } from '../../../src/demo/writers/texm.ts';
-import { dumpOf } from '../../../src/frame/dump.ts';
+import { dumpOf } from '../../../src/game/dump/dump.ts';
 import { refuseOddity } from '../../../src/game/formats/byte-reader.ts';
 import { parseSke } from '../../../src/game/formats/ske.ts';
 import { memoryFolder } from '../../../src/game/mission/game-folder.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatRecord } from '../../../src/core/json.ts';
-import { dumpOf } from '../../../src/frame/dump.ts';
 import { buildFrame } from '../../../src/game/draw/build-frame.ts';
+import { dumpOf } from '../../../src/game/dump/dump.ts';
 import { timelineOf } from '../../../src/game/sample/clocks.ts';
 import { FrameLoop } from '../../../src/game/sample/frame-loop.ts';
 import { checkSampleFits, parseSample } from '../../../src/game/sample/saved-sample.ts';

@@ -15,7 +15,7 @@ interface Wanted {
 
 /**
  * The error grows with the logarithm of each vertex's, so it is least where most are just right, however wrong the rest
- * are. A draw counts if it has the very `positions` that were paired, as all but effects and shadows do.
+ * are. A draw counts if it has the very `positions` that were paired, as all do whose geometry outlives a frame.
  */
 export function colorErrorFor({ ours, theirs, links, partners, orders }: Pairs): (frame: Frame) => number {
   const wanted = new Map<string, Wanted>();

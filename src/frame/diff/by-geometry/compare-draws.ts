@@ -113,16 +113,16 @@ function comparePipelines(
   isTheirAlphaOne: boolean,
   note: Note,
 ): void {
-  const [ourEffect, theirEffect] = [effectOf(ours, isOurAlphaOne), effectOf(theirs, isTheirAlphaOne)];
-  if (ourEffect.blend !== theirEffect.blend) note('blend', blendText(ours), blendText(theirs));
-  if (ourEffect.alphaTest !== theirEffect.alphaTest)
+  const [ourOutcome, theirOutcome] = [outcomeOf(ours, isOurAlphaOne), outcomeOf(theirs, isTheirAlphaOne)];
+  if (ourOutcome.blend !== theirOutcome.blend) note('blend', blendText(ours), blendText(theirs));
+  if (ourOutcome.alphaTest !== theirOutcome.alphaTest)
     note('alpha test', keptAlphas(ours.pipeline), keptAlphas(theirs.pipeline));
-  note('depth test', ourEffect.depthTest, theirEffect.depthTest);
+  note('depth test', ourOutcome.depthTest, theirOutcome.depthTest);
   // Turning the test off turns writing off too, which is one cause.
   if (ours.pipeline.depth && theirs.pipeline.depth) {
     note('depth write', onOrOff(ours.pipeline.depth.write), onOrOff(theirs.pipeline.depth.write));
     note('depth bias', String(ours.pipeline.zBias), String(theirs.pipeline.zBias));
-  } else if (ourEffect.depthTest === theirEffect.depthTest) {
+  } else if (ourOutcome.depthTest === theirOutcome.depthTest) {
     note('depth write', onOrOff(ours.pipeline.depth?.write), onOrOff(theirs.pipeline.depth?.write));
   }
 }
@@ -135,7 +135,7 @@ function blendText({ pipeline: { blend } }: Draw): string {
   return blendName(blend) === 'custom' ? blendFactors(blend).join(' and ') : blendName(blend);
 }
 
-function effectOf({ pipeline }: Draw, isAlphaOne: boolean): Record<'blend' | 'alphaTest' | 'depthTest', string> {
+function outcomeOf({ pipeline }: Draw, isAlphaOne: boolean): Record<'blend' | 'alphaTest' | 'depthTest', string> {
   const { alphaTest, depth } = pipeline;
   const [source, destination] = blendFactors(pipeline.blend).map((factor) =>
     isAlphaOne && factor.endsWith('src-alpha') ? (factor === 'src-alpha' ? 'one' : 'zero') : factor,

@@ -106,7 +106,7 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
   };
 }
 
-/** `terrain: fog: off in the recording, on in ours` */
+/** `fir #7: fog: off in the recording, on in ours` */
 export function drawDifferenceText({ object, text }: DrawDifference): string {
   return object === null ? text : `${object}: ${text}`;
 }

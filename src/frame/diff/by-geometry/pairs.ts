@@ -145,7 +145,7 @@ export class Pairs {
     const { hasSameTextures, causes } = this.comparisonOf(our, their);
     const { uv, diffuse, opacity, specular, fog } = difference;
     const isDrawnAlike = this.ours.isDrawn(our) === this.theirs.isDrawn(their);
-    // Such as a shadow, and the ground under it that the other side has culled.
+    // Such as a decal, and the ground under it that the other side has culled.
     if (!hasSameTextures && !isDrawnAlike) return Infinity;
     return (
       (hasSameTextures ? 0 : Cost.Texture) +

@@ -11,7 +11,7 @@ export const Rank = {
   Presence: 2,
   Geometry: 3,
   Order: 4,
-  Effect: 5,
+  Consequence: 5,
   Shading: 6,
   Derived: 7,
 } as const;

@@ -1,5 +1,5 @@
 import { sourceName } from '../../dump.ts';
-import type { Dump, DumpDraw } from '../../dump-schema.ts';
+import type { DumpDraw, FrameDump } from '../../dump-schema.ts';
 import { type Change, drawChanges, Rank, type StatedDraw } from './draw-changes.ts';
 import { findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
 import { findReordering, type Match, matchSequences, type SequenceDiff } from './sequence-diff.ts';
@@ -17,8 +17,8 @@ export interface DrawDifference {
 
 /** In drawing order. One inserted draw is one difference, however many it shifts. */
 export function drawDifferences(
-  expected: Dump,
-  actual: Dump,
+  expected: FrameDump,
+  actual: FrameDump,
   renumbering: Renumbering = findRenumbering(expected, actual),
 ): DrawDifference[] {
   const [before, after] = [statedDraws(expected), statedDraws(actual)];
@@ -59,29 +59,11 @@ export function drawDifferences(
     ...moves.map((match) => reordered(match, `reordered, was draw ${match.before}`)),
     ...[...inPass.matches, ...acrossPasses].map(altered).filter(({ changes }) => changes.length > 0),
   ];
-  const renumbered = new Set(renumbering.values());
-  const isRenumbered = ({ kind, index, draw }: DrawDifference): boolean =>
-    renumbered.has((kind === 'removed' ? renamed[index] : draw).source.object);
-  return differences.map((each) => withEffectsRanked(each, isRenumbered(each))).sort((a, b) => a.index - b.index);
-}
-
-/**
- * The shadows are made anew from all that casts and catches them, and an object's number seeds its particles. So what
- * changes in these follows from something else, unless it is the shadows' own state.
- */
-function withEffectsRanked(difference: DrawDifference, isRenumbered: boolean): DrawDifference {
-  const { object, part } = difference.draw.source;
-  const isReseeded = isRenumbered && part.includes('(effect ');
-  if (object !== 'shadows' && !isReseeded) return difference;
-  const follows = ({ rank, text }: Change): boolean => isReseeded || rank > Rank.State || text.startsWith('the texels');
-  const changes = difference.changes.map((change) =>
-    follows(change) ? { ...change, rank: Math.max(change.rank, Rank.Effect) } : change,
-  );
-  return { ...difference, isOfWholeObject: false, changes: changes.sort((a, b) => a.rank - b.rank) };
+  return differences.sort((a, b) => a.index - b.index);
 }
 
 /** The draws of two dumps that do the same job, changed or not. */
-export function drawMatches(expected: Dump, actual: Dump): Match[] {
+export function drawMatches(expected: FrameDump, actual: FrameDump): Match[] {
   const [before, after] = [renamedDraws(expected, findRenumbering(expected, actual)), actual.draws];
   const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
   return [...inPass.matches, ...matchLeftovers(inPass, before, after).matches];
@@ -97,14 +79,14 @@ export function isMirrored({ target }: DumpDraw): boolean {
   return target === 'offscreen';
 }
 
-function renamedDraws({ draws }: Dump, renumbering: Renumbering): DumpDraw[] {
+function renamedDraws({ draws }: FrameDump, renumbering: Renumbering): DumpDraw[] {
   return draws.map((draw) => ({
     ...draw,
     source: { ...draw.source, object: nameAfter(renumbering, draw.source.object) },
   }));
 }
 
-function statedDraws({ draws, pipelines }: Dump): StatedDraw[] {
+function statedDraws({ draws, pipelines }: FrameDump): StatedDraw[] {
   const byKey = new Map(pipelines.map((pipeline) => [pipeline.key, pipeline]));
   return draws.map((draw) => ({ ...draw, pipeline: byKey.get(draw.pipelineKey) }));
 }
@@ -114,7 +96,7 @@ function keyInPass({ target, pass, source }: DumpDraw): string {
 }
 
 function matchLeftovers({ removed, added }: SequenceDiff, before: DumpDraw[], after: DumpDraw[]): SequenceDiff {
-  // A part may bear the number of an object, as the ground around a building does.
+  // A part may bear the number of an object, when it is made to fit that object.
   const keyInTarget = (draw: DumpDraw): string =>
     keyInPass({ ...draw, pass: '', source: { ...draw.source, part: draw.source.part.replace(/#\d+/, '') } });
   const leftovers = matchSequences(

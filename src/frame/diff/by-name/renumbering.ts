@@ -3,7 +3,7 @@
  * dumps by what they are and where they stand.
  */
 import { remember } from '../../../core/collections.ts';
-import type { Dump } from '../../dump-schema.ts';
+import type { FrameDump } from '../../dump-schema.ts';
 
 const NUMBERED = /^(.*) #(\d+)$/;
 
@@ -19,7 +19,7 @@ interface NumberedObject {
 }
 
 /** Holds only the objects whose names changed. */
-export function findRenumbering(expected: Dump, actual: Dump): Renumbering {
+export function findRenumbering(expected: FrameDump, actual: FrameDump): Renumbering {
   const [before, after] = [objectsOf(expected), objectsOf(actual)];
   const byPlace = new Map<string, NumberedObject[]>();
   for (const object of after) for (const place of object.places) remember(byPlace, place, () => []).push(object);
@@ -44,7 +44,7 @@ export function findRenumbering(expected: Dump, actual: Dump): Renumbering {
       inSamePlace(object).find((name) => free.has(name)),
     );
 
-  // One that has moved, or shows only its smoke, has changed its number as one of its neighbours has.
+  // One that has moved, or has no draw with a matrix, has changed its number as one of its neighbours has.
   const standing = new Map(partners);
   for (const inOrder of [before, before.toReversed()]) {
     let step = 0;
@@ -68,7 +68,7 @@ export function nameAfter(renumbering: Renumbering, name: string): string {
 }
 
 /** By number. */
-function objectsOf({ draws }: Dump): NumberedObject[] {
+function objectsOf({ draws }: FrameDump): NumberedObject[] {
   const objects = new Map<string, NumberedObject>();
   for (const { source, matrices } of draws) {
     const [name, model, number] = NUMBERED.exec(source.object) ?? [];

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { drawDifferences } from '../../../../src/frame/diff/by-name/draw-differences.ts';
-import { dumpOf, NO_FACTS } from '../../../../src/frame/dump.ts';
+import { NO_FACTS } from '../../../../src/frame/dump.ts';
+import { dumpOf } from '../../../../src/game/dump/dump.ts';
 import { ABOVE_ZERO, frame, solid, state, WRITE } from '../../../gpu/scenes.ts';
 
 const STAGE = solid(1, 2, 3, 4);

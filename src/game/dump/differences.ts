@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { remember } from '../../../core/collections.ts';
-import { countText, listText } from '../../../core/wording.ts';
-import type { Dump } from '../../dump-schema.ts';
-import { type Change, Rank } from './draw-changes.ts';
-import { type DrawDifference, drawDifferences, drawName, isMirrored } from './draw-differences.ts';
-import { findRenumbering, nameAfter } from './renumbering.ts';
-import { matchSequences } from './sequence-diff.ts';
-import { valueChanges } from './value-changes.ts';
-
-const DRAW_LINES = 3;
+import { listText } from '../../core/wording.ts';
+import { type Change, Rank } from '../../frame/diff/by-name/draw-changes.ts';
+import { type DrawDifference, drawDifferences } from '../../frame/diff/by-name/draw-differences.ts';
+import { drawDetails, drawSummary, tally } from '../../frame/diff/by-name/draw-summary.ts';
+import { findRenumbering, nameAfter, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
+import { matchSequences } from '../../frame/diff/by-name/sequence-diff.ts';
+import { valueChanges } from '../../frame/diff/by-name/value-changes.ts';
+import type { Dump } from './schema.ts';
 
 interface DumpDifferences {
   /** A few lines, the root cause first. Empty only if the dumps are equal. */
@@ -76,7 +74,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     section('the sounds changed', ({ sounds }) => ({ sounds })),
     section('the coverage changed', ({ coverage }) => coverage),
   ];
-  const draws = drawDifferences(expected, actual, renumbering);
+  const draws = rankedDifferences(expected, actual, renumbering);
   const summary = sectionLines([rules, save, files, ...viewpoint]);
   if (sectionLines(viewpoint).length > 0) {
     if (draws.length > 0) summary.push(`as a result: ${tally(draws)}`);
@@ -88,11 +86,11 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
       ? changes.filter((each) => !isOfLights(each))
       : changes;
     summary.push(...sectionLines([[title, ownChanges]]), ...drawSummary(draws));
-    if (draws.every(({ changes }) => changes[0].rank >= Rank.Effect)) summary.push(...sectionLines(others));
+    if (draws.every(({ changes }) => changes[0].rank >= Rank.Consequence)) summary.push(...sectionLines(others));
   }
   const details = [
     ...detailLines([rules, save, files, ...viewpoint, environment]),
-    ...draws.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes)),
+    ...drawDetails(draws),
     ...detailLines(others),
   ];
   const changesFrame =
@@ -142,54 +140,33 @@ function nameChanges(before: readonly string[], after: readonly string[], came: 
   return [...added.map((at) => `${after[at]} (${came})`), ...removed.map((at) => `${before[at]} (${went})`)];
 }
 
-/** Draws that changed in the same way share a line. */
-function drawSummary(differences: readonly DrawDifference[]): string[] {
-  const groups = new Map<string, DrawDifference[]>();
-  for (const difference of differences.toSorted(byLikelihood)) {
-    remember(groups, groupKey(difference), () => []).push(difference);
-  }
-  const all = [...groups.values()];
-  // Beside a change that can be a cause, what only follows from one is just counted.
-  const hasWholeObject = differences.some(({ isOfWholeObject }) => isOfWholeObject);
-  const hasCause = differences.some(({ changes }) => changes[0].rank < Rank.Effect);
-  const isWorthALine = ([{ changes, isOfWholeObject }]: DrawDifference[]): boolean =>
-    hasWholeObject ? isOfWholeObject || changes[0].rank < Rank.Presence : !hasCause || changes[0].rank !== Rank.Effect;
-  const shown = all.filter(isWorthALine).slice(0, DRAW_LINES);
-  const rest = all.filter((group) => !shown.includes(group)).flat();
-  const lines = shown.map(([first, ...alike]) => {
-    const more = alike.length > 0 ? ` (and ${countText(alike.length, 'more draw')})` : '';
-    return drawLine(first, leadingChanges(first)) + more;
+/** In drawing order, each change ranked by what is known of how the game comes to its draws. */
+export function rankedDifferences(
+  expected: Dump,
+  actual: Dump,
+  renumbering: Renumbering = findRenumbering(expected, actual),
+): DrawDifference[] {
+  const renumbered = new Set(renumbering.values());
+  return drawDifferences(expected, actual, renumbering).map((difference) => {
+    const { object } = difference.draw.source;
+    return withEffectsRanked(
+      difference,
+      renumbered.has(difference.kind === 'removed' ? nameAfter(renumbering, object) : object),
+    );
   });
-  return rest.length > 0 ? [...lines, `besides these: ${tally(rest)}`] : lines;
 }
 
-function groupKey(difference: DrawDifference): string {
-  const { kind, draw, changes } = difference;
-  if (kind === 'added' || kind === 'removed')
-    return `${kind} ${changes[0].rank} ${difference.isOfWholeObject} ${draw.source.object}`;
-  if (kind === 'reordered' || changes[0].rank === Rank.Derived) return kind;
-  // The reflection has one pass, so there a new category shows in the state alone.
-  return leadingChanges(difference)
-    .flatMap(({ text }) => (text.startsWith('pass ') ? [] : [text]))
-    .join();
-}
-
-function leadingChanges({ changes }: DrawDifference): Change[] {
-  return changes.filter(({ rank }) => rank === changes[0].rank);
-}
-
-function byLikelihood(a: DrawDifference, b: DrawDifference): number {
-  return a.changes[0].rank - b.changes[0].rank || Number(isMirrored(a.draw)) - Number(isMirrored(b.draw));
-}
-
-function drawLine({ index, draw }: DrawDifference, changes: readonly Change[]): string {
-  return `${drawName(index, draw)}: ${changes.map(({ text }) => text).join(', ')}`;
-}
-
-/** `412 draws altered, 1 draw added` */
-function tally(differences: readonly DrawDifference[]): string {
-  return (['altered', 'added', 'removed', 'reordered'] as const)
-    .map((kind) => ({ kind, count: differences.filter((difference) => difference.kind === kind).length }))
-    .flatMap(({ kind, count }) => (count > 0 ? [`${countText(count, 'draw')} ${kind}`] : []))
-    .join(', ');
+/**
+ * The shadows are made anew from all that casts and catches them, and an object's number seeds its particles. So what
+ * changes in these follows from something else, unless it is the shadows' own state.
+ */
+function withEffectsRanked(difference: DrawDifference, isRenumbered: boolean): DrawDifference {
+  const { object, part } = difference.draw.source;
+  const isReseeded = isRenumbered && part.includes('(effect ');
+  if (object !== 'shadows' && !isReseeded) return difference;
+  const follows = ({ rank, text }: Change): boolean => isReseeded || rank > Rank.State || text.startsWith('the texels');
+  const changes = difference.changes.map((change) =>
+    follows(change) ? { ...change, rank: Math.max(change.rank, Rank.Consequence) } : change,
+  );
+  return { ...difference, isOfWholeObject: false, changes: changes.sort((a, b) => a.rank - b.rank) };
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dumpDifferences } from '../../../../src/frame/diff/by-name/dump-differences.ts';
-import { findReordering, matchSequences } from '../../../../src/frame/diff/by-name/sequence-diff.ts';
-import type { Dump } from '../../../../src/frame/dump-schema.ts';
-import { drawOf, dumpWith, hash } from '../../../support/builders.ts';
+import { findReordering, matchSequences } from '../../../src/frame/diff/by-name/sequence-diff.ts';
+import { dumpDifferences } from '../../../src/game/dump/differences.ts';
+import type { Dump } from '../../../src/game/dump/schema.ts';
+import { drawOf, dumpWith, hash } from '../../support/builders.ts';
 
 const forest = dumpWith(Array.from({ length: 1000 }, (_, index) => drawOf(`tree ${index}`)));
 

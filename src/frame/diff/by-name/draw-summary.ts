@@ -1,0 +1,67 @@
+/** The differences between two lists of draws, as lines of text. */
+import { remember } from '../../../core/collections.ts';
+import { countText } from '../../../core/wording.ts';
+import { type Change, Rank } from './draw-changes.ts';
+import { type DrawDifference, drawName, isMirrored } from './draw-differences.ts';
+
+/** As many as a terminal's summary of one case has room for. */
+const DRAW_LINES = 3;
+
+/** A line for each draw with all its changes, the likeliest cause first. */
+export function drawDetails(differences: readonly DrawDifference[]): string[] {
+  return differences.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes));
+}
+
+/** Draws that changed in the same way share a line. */
+export function drawSummary(differences: readonly DrawDifference[]): string[] {
+  const groups = new Map<string, DrawDifference[]>();
+  for (const difference of differences.toSorted(byLikelihood)) {
+    remember(groups, groupKey(difference), () => []).push(difference);
+  }
+  const all = [...groups.values()];
+  // Beside a change that can be a cause, what only follows from one is just counted.
+  const hasWholeObject = differences.some(({ isOfWholeObject }) => isOfWholeObject);
+  const hasCause = differences.some(({ changes }) => changes[0].rank < Rank.Consequence);
+  const isWorthALine = ([{ changes, isOfWholeObject }]: DrawDifference[]): boolean =>
+    hasWholeObject
+      ? isOfWholeObject || changes[0].rank < Rank.Presence
+      : !hasCause || changes[0].rank !== Rank.Consequence;
+  const shown = all.filter(isWorthALine).slice(0, DRAW_LINES);
+  const rest = all.filter((group) => !shown.includes(group)).flat();
+  const lines = shown.map(([first, ...alike]) => {
+    const more = alike.length > 0 ? ` (and ${countText(alike.length, 'more draw')})` : '';
+    return drawLine(first, leadingChanges(first)) + more;
+  });
+  return rest.length > 0 ? [...lines, `besides these: ${tally(rest)}`] : lines;
+}
+
+function groupKey(difference: DrawDifference): string {
+  const { kind, draw, changes } = difference;
+  if (kind === 'added' || kind === 'removed')
+    return `${kind} ${changes[0].rank} ${difference.isOfWholeObject} ${draw.source.object}`;
+  if (kind === 'reordered' || changes[0].rank === Rank.Derived) return kind;
+  // The reflection has one pass, so there a new category shows in the state alone.
+  return leadingChanges(difference)
+    .flatMap(({ text }) => (text.startsWith('pass ') ? [] : [text]))
+    .join();
+}
+
+function leadingChanges({ changes }: DrawDifference): Change[] {
+  return changes.filter(({ rank }) => rank === changes[0].rank);
+}
+
+function byLikelihood(a: DrawDifference, b: DrawDifference): number {
+  return a.changes[0].rank - b.changes[0].rank || Number(isMirrored(a.draw)) - Number(isMirrored(b.draw));
+}
+
+function drawLine({ index, draw }: DrawDifference, changes: readonly Change[]): string {
+  return `${drawName(index, draw)}: ${changes.map(({ text }) => text).join(', ')}`;
+}
+
+/** `412 draws altered, 1 draw added` */
+export function tally(differences: readonly DrawDifference[]): string {
+  return (['altered', 'added', 'removed', 'reordered'] as const)
+    .map((kind) => ({ kind, count: differences.filter((difference) => difference.kind === kind).length }))
+    .flatMap(({ kind, count }) => (count > 0 ? [`${countText(count, 'draw')} ${kind}`] : []))
+    .join(', ');
+}
