@@ -3,7 +3,7 @@ import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { hashOf } from '../src/core/hash.ts';
 import { packagePath } from '../src/core/package-root.ts';
-import { readPicture } from '../src/image/png.ts';
+import { readPng } from '../src/image/png.ts';
 import { cli, readJson } from './support/cli.ts';
 import { project } from './support/in-process.ts';
 
@@ -35,7 +35,7 @@ describe('what release 0.1.0 stored', () => {
       const folder = project();
       await folder.command('replay', stored(name));
       const now = JSON.parse(folder.read('out/v1.frame.json'));
-      expect([hashOf(readPicture(folder.at('out/v1.render.png')).pixels), now.targets]).toEqual([
+      expect([hashOf(readPng(folder.at('out/v1.render.png')).pixels), now.targets]).toEqual([
         then.targets.color,
         then.targets,
       ]);

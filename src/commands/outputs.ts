@@ -9,7 +9,7 @@ import { identify } from '../source/kinds.ts';
 
 const DEFAULT_OUT = 'out';
 /** Of captures, screenshots, goldens, bundles, recordings and saved games. */
-const INPUT_ENDING = /\.(png|json|zip|trace|sav)$/i;
+const INPUT_ENDING = /\.(png|jpe?g|bmp|webp|json|zip|trace|sav)$/i;
 /** Of reports and raw frames, which no file of the game has. */
 const LOOSE_OUTPUT_ENDING = /\.(xml|md|rgba|raw)$/i;
 

@@ -1,4 +1,4 @@
-/** The frames of another renderer: PNGs, or the raw bytes that upstream's viewer reads back. */
+/** The frames of another renderer: pictures, or the raw bytes that upstream's viewer reads back. */
 import { join } from 'node:path';
 import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
@@ -7,14 +7,15 @@ import { readInput } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { recolor } from '../image/adjust.ts';
+import { readPicture } from '../image/decode.ts';
+import { endingAmong, FOREIGN_ENDINGS, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import { crop, type Picture, type Size, sameSize, sizeText } from '../image/picture.ts';
-import { readPicture } from '../image/png.ts';
 import type { CaseOptions } from './options.ts';
 import { screenOf } from './screenshot.ts';
 
 /** The longer of two that end alike comes first. */
-const FRAME_ENDINGS = [ENDINGS.png, '.png', '.rgba', '.bgra', '.raw'];
+const FRAME_ENDINGS = [ENDINGS.png, ...PICTURE_ENDINGS, '.rgba', '.bgra', '.raw'];
 
 export interface CandidateFolder {
   /** The file of a case, or why there is none. */
@@ -27,13 +28,16 @@ export function readCandidateFolder(folder: string): CandidateFolder {
   if (!isFolder(folder)) throw new InputError(`--candidate ${folder} is no folder`);
   const byName = new Map<string, string[]>();
   for (const path of filesIn(folder)) {
-    const ending = FRAME_ENDINGS.find((each) => path.toLowerCase().endsWith(each));
+    const ending = endingAmong([...FRAME_ENDINGS, ...FOREIGN_ENDINGS], path);
     if (ending) remember(byName, foldName(path.slice(0, -ending.length)), () => []).push(join(folder, path));
   }
   return {
     paths: [...byName.values()].flat(),
     find(name) {
-      const [path, twin] = byName.get(foldName(name)) ?? [];
+      const found = byName.get(foldName(name)) ?? [];
+      const [readable, twin] = found.filter((each) => endingAmong(FRAME_ENDINGS, each));
+      // A format that is not read counts only where there is nothing else, and then fails with its remedy.
+      const path = readable ?? found[0];
       if (twin) return { fault: `${path} and ${twin} could both be the candidate's frame; remove one of them` };
       return path
         ? { path }
@@ -53,7 +57,7 @@ export function readCandidate(
   const { width, height } = render;
   const sizes: Size[] = [{ width, height }, ...(capture ? [screenOf(capture)] : [])];
   const wanted = [...new Set(sizes.map(sizeText))].join(' or ');
-  const isRaw = !/\.png$/i.test(path);
+  const isRaw = !isNamedAsPicture(path);
   const whole = isRaw ? readRaw(path, sizes, wanted) : readPicture(path);
   if (!sizes.some((size) => sameSize(size, whole)))
     throw new InputError(`${path}: the frame is ${sizeText(whole)}; expected ${wanted}, and it is never scaled`);

@@ -6,6 +6,7 @@ import { linkStatsOf, statsOf } from '../core/files.ts';
 import { Disk, expandFolder, isFolder, pathsOf } from '../core/folders.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { OptionTable } from '../core/options.ts';
+import { endingAmong, PICTURE_ENDINGS } from '../image/formats.ts';
 import {
   CASE_ENDINGS,
   CASE_KINDS,
@@ -125,9 +126,7 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
   if (isFile(input)) return { folder: dirname(input), files: [identify(input)] };
   const found = expandFolder(input);
   const paths = found ? pathsOf(found) : [];
-  const all = paths
-    .filter((path) => [...CASE_ENDINGS, '.png'].some((ending) => path.toLowerCase().endsWith(ending)))
-    .map(identify);
+  const all = paths.filter((path) => endingAmong([...CASE_ENDINGS, ...PICTURE_ENDINGS], path)).map(identify);
   for (const path of paths.filter((each) => !FILE_ENDING.test(each) && !statsOf(each))) {
     errors.push({ name: path, failure: failureOf(new InputError(`${path}: a link to a folder that is not there`)) });
   }

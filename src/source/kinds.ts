@@ -5,6 +5,7 @@ import { splitEnding } from '../core/file-names.ts';
 import { readHead, readInput } from '../core/files.ts';
 import type { Disk } from '../core/folders.ts';
 import { decodeJson } from '../core/json.ts';
+import { formatOf, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { isRecording } from '../trace/stream/signatures.ts';
 import { type CaseOptions, RECORDING_OPTIONS, REDRAW_OPTIONS, SCENE_OPTIONS } from './options.ts';
 import type { Source, SourceFrame } from './source.ts';
@@ -40,7 +41,7 @@ const hasSchema =
 
 /** The first that fits applies. A folder gives the cases of only one kind: the first of `CASE_KINDS` that it holds. */
 const KINDS = {
-  picture: { noun: 'a picture', is: ({ path, head }) => /\.png$/i.test(path) || head.startsWith('\x89PNG') },
+  picture: { noun: 'a picture', is: ({ path, head }) => isNamedAsPicture(path) || formatOf(head) !== undefined },
   bundle: {
     noun: 'a bundle',
     is: ({ path, head }) => /\.zip$/i.test(path) || head.startsWith('PK\x03\x04'),
@@ -195,10 +196,12 @@ export function optionsBeside(source: string, other: string | undefined, options
   return Object.fromEntries(Object.entries(options).filter(([name]) => isOwn(name) || !others.includes(name)));
 }
 
-/** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own. */
-export function screenshotPaths(capturePath: string, named?: string | null): string[] {
-  const usual = basename(capturePath).replace(/(\.json)?$/i, '.png');
-  return [...new Set([named ?? usual, usual])].map((name) => join(dirname(capturePath), name));
+/** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own, in any format. */
+export function screenshotPaths(capturePath: string, named?: string | null, endings = PICTURE_ENDINGS): string[] {
+  const own = basename(capturePath).replace(/\.json$/i, '');
+  const stems = named ? [named.replace(/\.\w+$/, ''), own] : [own];
+  const names = endings.flatMap((ending) => stems.map((stem) => stem + ending));
+  return [...new Set(named ? [named, ...names] : names)].map((name) => join(dirname(capturePath), name));
 }
 
 /** JSON of no kind beside a screenshot was meant as a capture, and must fail as one. */

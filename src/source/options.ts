@@ -27,6 +27,7 @@ import { VIEW_SCHEMAS } from '../game/camera/view-schemas.ts';
 import { HUD_MASKS } from '../game/hud.ts';
 import { RULE_NAMES, type Rules, ruleOf } from '../game/rules.ts';
 import { type Adjustments, COLOUR_DEPTHS, TONE_RANGES } from '../image/adjust.ts';
+import { PICTURE_NAME } from '../image/formats.ts';
 import { rectSchema } from '../image/regions.ts';
 import { BLUR_KINDS } from '../image/resample.ts';
 
@@ -59,8 +60,8 @@ const rules: ValueType<typeof ruleValues> = {
 const HUD_MASK = new RegExp(`^hud:(${HUD_MASKS.names.join('|')})$`);
 
 const mask: ValueType<z.ZodUnion<[typeof rectSchema, z.ZodString, z.ZodString]>> = {
-  schema: z.union([rectSchema, z.string().regex(/\.png$/i), z.string().regex(HUD_MASK)]),
-  expected: `x, y, width and height in whole pixels, a .png file, or one of hud:${HUD_MASKS.names.join(', hud:')}`,
+  schema: z.union([rectSchema, z.string().regex(PICTURE_NAME), z.string().regex(HUD_MASK)]),
+  expected: `x, y, width and height in whole pixels, a picture's file, or one of hud:${HUD_MASKS.names.join(', hud:')}`,
   fromText: (given) => (/^[\d, ]+$/.test(given) ? numbersOf(given) : given),
   mapPaths: (value, change) => (typeof value === 'string' && !HUD_MASK.test(value) ? change(value) : value),
 };
@@ -254,9 +255,9 @@ export const MEASURE_OPTIONS = {
   maxChanged: option('--max-changed <share>', limit(share), 'limit the pixels that pixelmatch finds changed'),
   threshold: option('--threshold <0..1>', limit(fraction), "pixelmatch's threshold (default: 0.1)"),
   masks: option(
-    '--mask <x,y,w,h|png|hud:NAME>',
+    '--mask <x,y,w,h|picture|hud:NAME>',
     listOf(mask),
-    "leave out a rectangle, what is white in a PNG, or the game's HUD (such as hud:cockpit); may be repeated",
+    "leave out a rectangle, what is white in a picture, or the game's HUD (such as hud:cockpit); may be repeated",
   ),
   regions: option('--regions <file>', path, 'report the mean colour of named rectangles'),
 };

@@ -1,13 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { once } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
 import { linkStatsOf, readInput, reading } from '../core/files.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { HUD_MASKS, hudMask } from '../game/hud.ts';
+import { readPicture } from '../image/decode.ts';
+import { FOREIGN_ENDINGS, PICTURE_ENDINGS } from '../image/formats.ts';
 import { type Mask, maskPainted, maskRect } from '../image/mask.ts';
 import { crop, fits, type Picture, type Rect, rectText, type Size, sameSize, sizeText } from '../image/picture.ts';
-import { readPicture } from '../image/png.ts';
 import { parseRegions, type Region } from '../image/regions.ts';
 import { resize } from '../image/resize.ts';
 import { screenshotPaths } from './kinds.ts';
@@ -69,17 +71,21 @@ export function hasScreenshot(capturePath: string, capture: Capture): boolean {
 function findScreenshot(capturePath: string, capture: Capture): string {
   const path = screenshotOnDisk(capturePath, capture);
   if (path) return path;
-  const names = screenshotPaths(capturePath, capture.nativeFramePng).map((each) => basename(each));
-  throw new InputError(`${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}`);
+  const names = screenshotPaths(capturePath, capture.nativeFramePng, ['.png']).map((each) => basename(each));
+  throw new InputError(
+    `${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}, and for a JPEG, BMP or WebP of that name`,
+  );
 }
 
 function screenshotOnDisk(capturePath: string, { nativeFramePng }: Capture): string | undefined {
   const folder = dirname(capturePath);
-  for (const name of screenshotPaths(capturePath, nativeFramePng).map((path) => basename(path))) {
-    // The names come from Windows, where letter case never mattered.
-    const onDisk = linkStatsOf(join(folder, name))
-      ? name
-      : reading(folder, () => readdirSync(folder)).find((each) => foldName(each) === foldName(name));
+  const endings = [...PICTURE_ENDINGS, ...FOREIGN_ENDINGS];
+  // The names come from Windows, where letter case never mattered.
+  const listing = once(
+    () => new Map(reading(folder, () => readdirSync(folder)).map((name) => [foldName(name), name] as const)),
+  );
+  for (const name of screenshotPaths(capturePath, nativeFramePng, endings).map((path) => basename(path))) {
+    const onDisk = linkStatsOf(join(folder, name)) ? name : listing().get(foldName(name));
     if (onDisk) return join(folder, onDisk);
   }
   return undefined;

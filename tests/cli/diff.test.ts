@@ -50,7 +50,7 @@ test('two folders get a verdict for each pair, worst first', async () => {
   expect(code).toBe(2);
   expect(cases.map(({ name, status, reasons }) => [name, status, ...reasons].join('; '))).toEqual([
     `cut.png; error; ${join('a', 'cut.png')}: the PNG is truncated after 50 bytes`,
-    expect.stringMatching(/^photo.png; error; b.photo.png: not a PNG but a JPEG/),
+    expect.stringMatching(/^photo.png; error; b.photo.png: the JPEG is truncated/),
     'turned.png; changed; the size changed: 2×3 → 3×2',
     'brighter.png; changed; 64 pixels (100%) differ by up to 10 levels, within 8×8 at 0,0',
     'line.png; changed; 8 pixels (13%) differ by up to 10 levels, within 1×8 at 3,0',

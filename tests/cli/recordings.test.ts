@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { parseCapture } from '../../src/game/camera/capture.ts';
 import { readBundle } from '../../src/game/dump/bundle.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
-import { readPicture } from '../../src/image/png.ts';
+import { readPng } from '../../src/image/png.ts';
 import { RECORDING_COVERAGE_REASONS } from '../../src/trace/counters.ts';
 import { projectedOnCpu, recordFrame } from '../generators/frame-recording.ts';
 import { Recorder } from '../generators/recorder.ts';
@@ -36,7 +36,7 @@ describe('replay', () => {
     async (name) => {
       const { code, cwd, stderr } = await run(['replay', samplePath(`${name}.trace`)]);
       expect(code, stderr).toBe(0);
-      const [expected, actual] = [samplePath(`${name}.png`), `${cwd}/out/${name}.render.png`].map(readPicture);
+      const [expected, actual] = [samplePath(`${name}.png`), `${cwd}/out/${name}.render.png`].map(readPng);
       expect(measureLevels({ expected, actual }).meanError).toBeLessThan(0.5);
     },
   );

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.ts';
-import { decodePng, decodePngPair, encodePng } from '../../src/image/png.ts';
+import { decodePair } from '../../src/image/decode.ts';
+import { decodePng, encodePng } from '../../src/image/png.ts';
 import { flat, pictureOf } from '../support/builders.ts';
 
 const pictures = fc
@@ -90,7 +91,7 @@ test('an unknown chunk that is not critical is passed over', () => {
 
 test.each([
   ['a JPEG', Buffer.from([0xff, 0xd8, 0xff, 0xe0]), 'not a PNG but a JPEG'],
-  ['a BMP', Buffer.from('BM6000'), 'not a PNG but a BMP'],
+  ['a BMP', Buffer.from('BM'.padEnd(54, '\0')), 'not a PNG but a BMP'],
   ['a flipped bit', whole.map((byte, at) => (at === 45 ? byte ^ 1 : byte)), 'wrong checksum'],
   ['an unknown critical chunk', withChunk('CgBI'), 'unknown critical chunk "CgBI"'],
   ['too few rows', pngOf([1, 2], 8, 2, [0, 1, 2, 3]), 'not have enough data'],
@@ -110,9 +111,9 @@ test('a PNG cut short anywhere is refused', () => {
 test('a pair shares one picture only if sizes and samples are equal', () => {
   const file = (bytes) => ({ path: 'a.png', bytes });
   const wide = file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 7]));
-  const [a, b] = decodePngPair(wide, file(pngOf([2, 1], 8, 2, [1, 1, 2, 3, 4, 4, 4])));
+  const [a, b] = decodePair(wide, file(pngOf([2, 1], 8, 2, [1, 1, 2, 3, 4, 4, 4])));
   expect(b).toBe(a);
   expect([...a.pixels]).toEqual([1, 2, 3, 255, 5, 6, 7, 255]);
-  expect(decodePngPair(wide, file(pngOf([1, 2], 8, 2, [0, 1, 2, 3, 0, 5, 6, 7])))[1]).toMatchObject({ width: 1 });
-  expect(decodePngPair(wide, file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 8])))[1].pixels[6]).toBe(8);
+  expect(decodePair(wide, file(pngOf([1, 2], 8, 2, [0, 1, 2, 3, 0, 5, 6, 7])))[1]).toMatchObject({ width: 1 });
+  expect(decodePair(wide, file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 8])))[1].pixels[6]).toBe(8);
 });

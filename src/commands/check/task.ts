@@ -8,8 +8,9 @@ import { dumpDifferences } from '../../game/dump/differences.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
 import { type Dump, parseDump } from '../../game/dump/schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';
+import { pictureIfReadable } from '../../image/decode.ts';
 import { type Picture, sameSize } from '../../image/picture.ts';
-import { encodePng, pictureIfReadable, readPicture } from '../../image/png.ts';
+import { encodePng, readPng } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { draw } from '../../source/draw.ts';
@@ -187,7 +188,7 @@ function readGolden(files: GoldenFiles, drawn?: { readonly text: string; readonl
     return drawn && bytes.toString() === drawn.text ? drawn.dump : parseDump(bytes, path);
   };
   return {
-    picture: read(files.png, readPicture, ['picture']),
+    picture: read(files.png, readPng, ['picture']),
     dump: read(files.dump, readDump, ['dump', 'broken']),
     damage,
   };

@@ -6,6 +6,7 @@ import { linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
+import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
 import {
   CASE_ENDINGS,
   CASE_KINDS,
@@ -80,7 +81,7 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
 
 /** A file that cannot be read counts as what its name says, so that its case fails with the cause. */
 function roleOf({ path, kind }: InputFile): keyof Side | undefined {
-  if (kind === 'picture' || (kind === 'broken' && /\.png$/i.test(path))) return 'png';
+  if (kind === 'picture' || (kind === 'broken' && isNamedAsPicture(path))) return 'png';
   if (kind === 'dump' || (splitEnding(path)?.role === 'dump' && kind !== 'capture')) return 'dump';
   return givesFrames(kind) ? 'source' : undefined;
 }
@@ -102,7 +103,7 @@ function pairFiles(a: string, b: string): Pairs {
 function pairFolders(a: string, b: string): Pairs {
   const folders = [a, b];
   const listings = folders.map((folder) =>
-    filesIn(folder).filter((path) => [...CASE_ENDINGS, '.png'].some((ending) => path.toLowerCase().endsWith(ending))),
+    filesIn(folder).filter((path) => endingAmong([...CASE_ENDINGS, ...PICTURE_ENDINGS], path)),
   );
   const pairs = new Map<string, Pair>();
   const passedOver: InputFile[] = [];
@@ -123,7 +124,8 @@ function pairFolders(a: string, b: string): Pairs {
       else if (each.file.kind !== 'owner') passedOver.push(each.file);
     }
   }
-  if (pairs.size === 0) throw new InputError(`neither ${a} nor ${b} holds a PNG, a dump or anything that gives frames`);
+  if (pairs.size === 0)
+    throw new InputError(`neither ${a} nor ${b} holds a picture, a dump or anything that gives frames`);
   checkLimit('batchCases', pairs.size, 'the number of cases');
   return { pairs: [...pairs.values()].sort(byName), passedOver };
 }

@@ -5,10 +5,10 @@ import { formatRecord } from '../../core/json.ts';
 import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { isRecorded, partToCompare } from '../../frame/recorded.ts';
 import { type Dump, parseDump } from '../../game/dump/schema.ts';
+import { decodePair, decodePicture, pictureIfReadable, plainPng } from '../../image/decode.ts';
+import { checkPicture } from '../../image/headers.ts';
 import { joinMasks, type Mask } from '../../image/mask.ts';
 import { type Picture, type Size, sameSize } from '../../image/picture.ts';
-import { decodePng, decodePngPair, pictureIfReadable, plainPng } from '../../image/png.ts';
-import { readChunks, sizeOf } from '../../image/png-chunks.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { type Verdict, verdict } from '../../report/results.ts';
 import { draw } from '../../source/draw.ts';
@@ -172,10 +172,10 @@ function readPictures(sides: DiffJob['sides'], options: CaseOptions): (Content |
   const [a, b] = files;
   if (a && b?.bytes.equals(a.bytes) && options.regions === undefined && !isAdjusted(options)) {
     // Neither two copies of one broken file nor a mask that does not fit may pass.
-    areasOf(sizeOf(readChunks(a.bytes, a.path)), options);
+    areasOf(checkPicture(a.bytes, a.path), options);
     return [];
   }
-  const pictures = a && b ? decodePngPair(a, b) : files.map((file) => file && decodePng(file.bytes, file.path));
+  const pictures = a && b ? decodePair(a, b) : files.map((file) => file && decodePicture(file.bytes, file.path));
   return files.map((file, index) => file && { picture: pictures[index], png: plainPng(file.bytes, file.path) });
 }
 

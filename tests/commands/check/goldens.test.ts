@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { encodePng, readPicture } from '../../../src/image/png.ts';
+import { encodePng, readPng } from '../../../src/image/png.ts';
 import { project, tinyCapture } from '../../support/in-process.ts';
 
 const PRUNE = ['--update', '--prune'];
@@ -338,7 +338,7 @@ test('a golden that passes within a tolerance does not drift with --update', asy
   const folder = project({ 'shots/a.json': tinyCapture(0) });
   const update = (...flags) => folder.check('shots', '--raster', 'hardware', '--update', ...flags);
   await update();
-  const [before, picture] = [folder.read('gold/a.frame.json'), readPicture(folder.at('gold/a.render.png'))];
+  const [before, picture] = [folder.read('gold/a.frame.json'), readPng(folder.at('gold/a.render.png'))];
   picture.pixels[0] ^= 1;
   folder.write('gold/a.render.png', encodePng(picture));
   folder.write('gold/a.frame.json', before.replace(/"color": "\w+"/, `"color": "${'0'.repeat(16)}"`));

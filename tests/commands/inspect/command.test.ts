@@ -10,7 +10,7 @@ import { LIMITS } from '../../../src/core/limits.ts';
 import { writeBundle } from '../../../src/frame/bundle.ts';
 import { NO_FACTS } from '../../../src/frame/dump.ts';
 import { dumpOf } from '../../../src/game/dump/dump.ts';
-import { readPicture } from '../../../src/image/png.ts';
+import { readPng } from '../../../src/image/png.ts';
 import { readRecordedFrame } from '../../../src/trace/recording.ts';
 import { frame, rectangle, reds, stage } from '../../gpu/scenes.ts';
 import { bundleOf, labelled, mirroredScene } from '../../support/bundles.ts';
@@ -23,7 +23,7 @@ const folderWith = (frames) =>
 test("--until inside the reflection shows the reflection's own target, in pictures and histories", async () => {
   const folder = folderWith({ lake: mirroredScene() });
   const { results, stderr } = await folder.batch('inspect', 'lake.zip', '--until', '0');
-  const [color, reflection] = ['color', 'reflection'].map((kind) => readPicture(folder.at(results.files[kind])));
+  const [color, reflection] = ['color', 'reflection'].map((kind) => readPng(folder.at(results.files[kind])));
   expect([color.width, color.height, reds(color)]).toEqual([8, 8, [255]]);
   expect(color).toEqual(reflection);
   expect(stderr).toContain('draw 0 is in the reflection');
@@ -53,7 +53,7 @@ test.each([
   const folder = folderWith({ lake: mirroredScene() });
   const { results } = await folder.batch('inspect', 'lake.zip', ...flags, '--list', '--picture', 'color');
   expect(results.draws.map(({ draw }) => draw)).toEqual(numbers);
-  expect(readPicture(folder.at(results.files.color)).width).toBe(width);
+  expect(readPng(folder.at(results.files.color)).width).toBe(width);
 });
 
 test('--list of two frames gives the draws that differ, even of an object that only one has', async () => {

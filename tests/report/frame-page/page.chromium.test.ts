@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
-import { readPicture } from '../../../src/image/png.ts';
+import { readPng } from '../../../src/image/png.ts';
 import { eventLines } from '../../../src/report/pixel-history.ts';
 import { frame, rgbAt } from '../../gpu/scenes.ts';
 import { canvasBox, clickButton, eventually, MARKUP, page, phoneLayout, press, shows } from '../../support/browser.ts';
@@ -29,7 +29,7 @@ beforeAll(async () => {
 
 async function savedPicture() {
   const [download] = await Promise.all([page.waitForEvent('download'), clickButton('Save')]);
-  return readPicture(await download.path());
+  return readPng(await download.path());
 }
 
 /** Of a picture that fits the stage, at a whole zoom. */
@@ -50,7 +50,7 @@ test('the pictures after a draw are those of --until to the byte, in the frame a
     for (const [key, kind] of Object.entries({ c: 'color', d: 'depth', i: 'draw-id', v: 'overdraw' })) {
       await press(key);
       if (kind !== 'color') await shows('#left-caption', kind);
-      const expected = readPicture(folder.at(files[kind]));
+      const expected = readPng(folder.at(files[kind]));
       expect(Buffer.compare((await savedPicture()).pixels, expected.pixels), `${kind} after ${draw}`).toBe(0);
     }
   }
