@@ -1,6 +1,6 @@
 /** Reads the values of rules from a recorded frame: from its state, or from how it pairs with frames of ours. */
 import { countText, percentText } from '../core/wording.ts';
-import type { Pairing } from '../frame/diff/by-geometry/pair-frames.ts';
+import type { FramePairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../frame/dump.ts';
 import { recordedFactsOf } from '../frame/recorded.ts';
 import { filterModes } from '../frame/texture.ts';
@@ -23,7 +23,7 @@ export interface RuleValue {
 }
 
 /** Pairs the recording with our frame under these rules. It is asked again for what it has already given. */
-export type PairUnder = (rules: Partial<Rules>) => Promise<Pairing>;
+export type PairUnder = (rules: Partial<Rules>) => Promise<FramePairing>;
 
 /** The values that agree with the recording. */
 interface Sign {
@@ -95,7 +95,7 @@ function signsInState(recorded: DescribedFrame): Signs {
 
 /** Without waves: the kind of water under which only the colours of its vertices may differ. */
 async function waterSign(pairUnder: PairUnder): Promise<Sign | null> {
-  const showsWater = ({ observations }: Pairing): boolean =>
+  const showsWater = ({ observations }: FramePairing): boolean =>
     observations.objects.some(({ object }) => object === 'water');
   if (!showsWater(await pairUnder({}))) return null;
   const values: string[] = [];
@@ -107,7 +107,7 @@ async function waterSign(pairUnder: PairUnder): Promise<Sign | null> {
   return { values, text: 'its water has no waves, and has the draws of that kind of water' };
 }
 
-function mipSkipSign({ observations }: Pairing): Sign | null {
+function mipSkipSign({ observations }: FramePairing): Sign | null {
   const { values } = RULES['mip-skip'];
   const votes = observations.textures.map((texture) =>
     values.filter((value) => skippedLevels(texture, value) === texture.skippedLevels),

@@ -15,7 +15,7 @@ import type { Mat4 } from '../core/math.ts';
 import type { Rect, Size } from '../image/picture.ts';
 import type { Combiner } from './combiner.ts';
 import type { Pipeline } from './pipeline.ts';
-import type { Address, Filter, Texture } from './texture.ts';
+import type { AddressMode, Filter, Texture } from './texture.ts';
 
 export interface Frame extends Size {
   /** R, G, B bytes that both targets start with. Their depth starts at 1. */
@@ -113,8 +113,8 @@ export interface Stage {
   readonly texture: Texture | 'offscreen';
   readonly filter: Filter;
   /** For u, and for v too unless `addressV` is given. */
-  readonly address: Address;
-  readonly addressV?: Address;
+  readonly address: AddressMode;
+  readonly addressV?: AddressMode;
   /** Which of the vertices' two sets of coordinates it reads (`TEXCOORDINDEX`). The stage's own number if absent. */
   readonly uvSet?: 0 | 1;
   /**

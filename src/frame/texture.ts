@@ -18,10 +18,10 @@ export function createTexture(texture: Omit<Texture, 'hash'>): Texture {
   return { ...texture, hash: hashOfTexture(texture, texture.texels) };
 }
 
-type Shape = Omit<Texture, 'texels' | 'hash'>;
+type TextureShape = Omit<Texture, 'texels' | 'hash'>;
 
 /** For a texture that may never be drawn: `texelsOf` is called only once its texels or its hash are read. */
-export function deferredTexture(shape: Shape, texelsOf: () => Uint8Array): Texture {
+export function deferredTexture(shape: TextureShape, texelsOf: () => Uint8Array): Texture {
   const texels = once(texelsOf);
   const hash = once(() => hashOfTexture(shape, texels()));
   return {
@@ -35,7 +35,7 @@ export function deferredTexture(shape: Shape, texelsOf: () => Uint8Array): Textu
   };
 }
 
-function hashOfTexture({ width, height, levelCount }: Shape, texels: Uint8Array): string {
+function hashOfTexture({ width, height, levelCount }: TextureShape, texels: Uint8Array): string {
   return hashOf(`${width}x${height}x${levelCount}:${hashOf(texels)}`);
 }
 
@@ -57,7 +57,7 @@ export function mostLevels(width: number, height: number): number {
 
 /** What lies outside coordinates 0 to 1. */
 export const ADDRESSES = ['repeat', 'mirror', 'clamp'] as const;
-export type Address = (typeof ADDRESSES)[number];
+export type AddressMode = (typeof ADDRESSES)[number];
 
 export const TEXEL_FILTERS = ['point', 'linear'] as const;
 /** `none` reads the largest level only, `point` the nearest level, and `linear` mixes the two nearest. */

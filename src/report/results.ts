@@ -6,8 +6,8 @@ import type { Causes } from '../explain/causes.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { PhaseFit } from '../explain/phase-fit.ts';
 import type { RuleValue } from '../explain/recorded-rules.ts';
-import type { DrawDifference } from '../frame/diff/by-geometry/differences.ts';
-import type { Pairing } from '../frame/diff/by-geometry/pair-frames.ts';
+import type { ObjectDifference } from '../frame/diff/by-geometry/differences.ts';
+import type { FramePairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { Metrics } from '../image/metrics.ts';
 import type { RegionMeans } from '../image/regions.ts';
 
@@ -119,9 +119,9 @@ export interface CaseResult {
   /** The first differences between the dumps, one a line. */
   readonly differences?: readonly string[];
   /** Of a comparison with a recording. */
-  readonly drawDifferences?: Pairing['drawDifferences'];
+  readonly drawDifferences?: FramePairing['drawDifferences'];
   /** The recording's draws that belong to the game's interface, and are not compared. */
-  readonly hud?: Pairing['hud'];
+  readonly hud?: FramePairing['hud'];
   /** The values of rules that the recording shows. */
   readonly ruleValues?: readonly RuleValue[];
   /** The file with its pictures for the HTML report, relative to the report's folder. */
@@ -207,12 +207,12 @@ export function metricRows(metrics: Metrics): [label: string, value: string][] {
 }
 
 /** Draw differences with the same words. It has no objects where it concerns the frame as a whole. */
-export interface DifferenceGroup extends Omit<DrawDifference, 'object'> {
+export interface DifferenceGroup extends Omit<ObjectDifference, 'object'> {
   readonly objects: string[];
 }
 
 /** One cause, such as a filter, can differ in every object. Within a kind, what concerns most comes first. */
-export function groupDifferences(differences: readonly DrawDifference[]): DifferenceGroup[] {
+export function groupDifferences(differences: readonly ObjectDifference[]): DifferenceGroup[] {
   const groups = new Map<string, DifferenceGroup>();
   for (const { object, kind, text } of differences) {
     const { objects } = remember(groups, `${kind} ${text}`, () => ({ kind, text, objects: [] }));

@@ -2,7 +2,7 @@
 
 import { InputError } from '../../core/errors.ts';
 import { countText, percentText } from '../../core/wording.ts';
-import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
+import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import type { Draw } from '../../frame/frame.ts';
 import { isInterfacePass } from '../../frame/recorded.ts';
@@ -28,7 +28,7 @@ export async function drawRecorded(
   { frame }: DescribedFrame,
   rect: Rect,
   options: DrawOptions,
-  hud?: Pairing['hud'],
+  hud?: FramePairing['hud'],
 ): Promise<RecordedPicture> {
   const pictureOf = async (draws: readonly Draw[]): Promise<Picture> =>
     crop((await drawPixels({ ...frame, draws }, options)).rendered.picture, rect);
@@ -53,7 +53,7 @@ export function withHud(areas: Areas, hudMask: Mask | undefined): Areas {
 }
 
 /** The first lines of a verdict. The reports list the differences themselves. */
-export function pairingLines({ drawDifferences, triangles: { ours, theirs, paired } }: Pairing): string[] {
+export function pairingLines({ drawDifferences, triangles: { ours, theirs, paired } }: FramePairing): string[] {
   const count =
     drawDifferences.length > 0 ? countText(drawDifferences.length, 'draw difference') : 'no draw difference';
   const some = paired === theirs ? 'all' : paired.toLocaleString('en');

@@ -9,7 +9,7 @@ import { type Causes, causeText, leadingObject } from '../../explain/causes.ts';
 import { joinChanges } from '../../explain/claims.ts';
 import { type Finding, findingText } from '../../explain/findings.ts';
 import { errorDespiteTone, fitPhase, fitText, type PhaseError, type PhaseFit } from '../../explain/phase-fit.ts';
-import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
+import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { Frame } from '../../frame/frame.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import type { RuleName } from '../../game/rules.ts';
@@ -67,7 +67,7 @@ export interface Comparison extends Areas {
 export async function fitOf(
   job: CaseJob,
   comparison: Comparison,
-  colorErrorOf?: Pairing['colorErrorOf'],
+  colorErrorOf?: FramePairing['colorErrorOf'],
 ): Promise<PhaseFit | undefined> {
   if (!job.options.fitAtmosphere || job.options.atmosphereSeconds !== undefined) return undefined;
   const { open, recordedPhase } = comparison;

@@ -5,7 +5,7 @@ import { reportProgress } from '../../core/progress.ts';
 import { joinChanges } from '../../explain/claims.ts';
 import type { Finding } from '../../explain/findings.ts';
 import { type PairUnder, ruleValuesOf } from '../../explain/recorded-rules.ts';
-import { type Pairing, pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
+import { type FramePairing, pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { viewportOf } from '../../frame/recorded.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import { captureOfRecording, scrollClocksOf } from '../../game/camera/recorded-capture.ts';
@@ -40,7 +40,7 @@ export async function compareRecording(
   const viewport = viewportOf(recorded);
   const areas = readAreas(job.options, recorded.frame, viewport);
   const candidate = candidatePath === undefined ? undefined : candidateAt(candidatePath, capture, job.options);
-  const comparisonWith = async (hud?: Pairing['hud']): Promise<Comparison> => {
+  const comparisonWith = async (hud?: FramePairing['hud']): Promise<Comparison> => {
     const { picture, mask, notes } = await drawRecorded(recorded, viewport, job.options, hud);
     return {
       ...withHud(areas, mask),
@@ -60,7 +60,7 @@ export async function compareRecording(
   const fit = await fitOf(fitJob, await comparisonWith(), firstPairing.colorErrorOf);
   const options = fit ? { ...job.options, atmosphereSeconds: fit.seconds } : job.options;
 
-  const pairings = new Map<string, Promise<Pairing>>();
+  const pairings = new Map<string, Promise<FramePairing>>();
   const pairUnder: PairUnder = (rules) => {
     const changed = Object.entries(rules).filter(([name, value]) => facts.rules?.[name as RuleName] !== value);
     return remember(pairings, String(changed), async () => {
@@ -92,7 +92,7 @@ async function openSeenBy(capture: Capture, path: string, options: CaseOptions):
 }
 
 /** What the pixels leave unexplained, the draws may not. */
-function withDraws(finding: Finding, { drawDifferences }: Pairing): Finding {
+function withDraws(finding: Finding, { drawDifferences }: FramePairing): Finding {
   if (finding.kind !== 'unexplained') return finding;
   const text =
     drawDifferences.length > 0

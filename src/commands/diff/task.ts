@@ -2,7 +2,7 @@ import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
-import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
+import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { isRecorded, partToCompare } from '../../frame/recorded.ts';
 import { type Dump, parseDump } from '../../game/dump/schema.ts';
 import { decodePair, decodePicture, pictureIfReadable, plainPng } from '../../image/decode.ts';
@@ -39,7 +39,11 @@ interface Content {
   readonly dump?: Dump;
   readonly owners?: Int32Array;
   /** Of a recorded frame that is held to one of ours. */
-  readonly recorded?: { readonly pairing: Pairing; readonly hudMask: Mask | undefined; readonly coverage: Coverage };
+  readonly recorded?: {
+    readonly pairing: FramePairing;
+    readonly hudMask: Mask | undefined;
+    readonly coverage: Coverage;
+  };
   readonly warnings?: readonly string[];
   readonly notes?: readonly string[];
 }

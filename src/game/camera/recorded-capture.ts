@@ -1,6 +1,6 @@
 /** The capture that a recorded frame amounts to. A recording holds no clock, but what scrolls with one shows it. */
 import { mod } from '../../core/math.ts';
-import type { Pairing } from '../../frame/diff/by-geometry/pair-frames.ts';
+import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import { viewportOf } from '../../frame/recorded.ts';
 import { SKY_LAYERS } from '../draw/sky/dome.ts';
@@ -31,7 +31,7 @@ export function captureOfRecording(
 }
 
 /** From how far the recording's sky and waves have scrolled past those of `sample`. Each is known only within its period. */
-export function scrollClocksOf({ observations: { scrolls } }: Pairing, sample: PendingSample): ScrollClocks {
+export function scrollClocksOf({ observations: { scrolls } }: FramePairing, sample: PendingSample): ScrollClocks {
   const { clocks, skyMaterials } = sample;
   const clockOf = (pass: string, ownMs: number, periodMs: number, pageWidth: number = 1): number | null => {
     const turns = (scrolls.get(pass) ?? Number.NaN) / pageWidth;

@@ -1,6 +1,6 @@
 import { remember } from '../../core/collections.ts';
 import type { Draw, Stage } from '../../frame/frame.ts';
-import { type Address, createTexture, filterModes, filterText } from '../../frame/texture.ts';
+import { type AddressMode, createTexture, filterModes, filterText } from '../../frame/texture.ts';
 import { bindGroup, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
 import type { Surfaces } from '../readback.ts';
@@ -19,7 +19,7 @@ const UNUSED: Stage = {
 };
 
 const DEPTH_FORMATS = { 16: 'depth16unorm', 32: 'depth32float' } as const;
-const ADDRESS_MODES: Record<Address, GPUAddressMode> = {
+const ADDRESS_MODES: Record<AddressMode, GPUAddressMode> = {
   repeat: 'repeat',
   mirror: 'mirror-repeat',
   clamp: 'clamp-to-edge',

@@ -2,7 +2,7 @@
 import { remember } from '../../../core/collections.ts';
 import { f32 } from '../../../core/math.ts';
 import type { Draw, Frame } from '../../frame.ts';
-import { Link, ORDERS, type Pairs } from './pairs.ts';
+import { Link, ORDERS, type TrianglePairs } from './pairs.ts';
 
 /** Of a vertex's eight bytes, the diffuse and the specular colour. */
 const CHANNELS = [0, 1, 2, 4, 5, 6];
@@ -17,7 +17,7 @@ interface Wanted {
  * The error grows with the logarithm of each vertex's, so it is least where most are just right, however wrong the rest
  * are. A draw counts if it has the very `positions` that were paired, as all do whose geometry outlives a frame.
  */
-export function colorErrorFor({ ours, theirs, links, partners, orders }: Pairs): (frame: Frame) => number {
+export function colorErrorFor({ ours, theirs, links, partners, orders }: TrianglePairs): (frame: Frame) => number {
   const wanted = new Map<string, Wanted>();
   for (const [their, link] of links.entries()) {
     if (link !== Link.Same) continue;

@@ -5,11 +5,11 @@ import { formulaOf } from '../../combiner.ts';
 import type { Draw } from '../../frame.ts';
 import { blendFactors, blendName } from '../../pipeline.ts';
 import { filterModes, levelSide, type Texture } from '../../texture.ts';
-import { ALL_KEPT, keptAlphas, type Layer, type Look, lookOf, passes, probe } from './looks.ts';
+import { ALL_KEPT, type DrawAppearance, keptAlphas, type Layer, lookOf, passes, probe } from './looks.ts';
 import { matchTextures, type TextureMatch } from './textures.ts';
 
 /** One way in which two draws differ. An object gets one entry for each `cause`. */
-export interface Cause {
+export interface StateDifference {
   readonly kind: 'state' | 'texture';
   readonly cause: string;
   readonly text: string;
@@ -25,12 +25,12 @@ export interface LayerPair {
 
 /** What differs between two draws, whatever their triangles. Culling, fog and specular light are judged on those. */
 export interface DrawComparison {
-  readonly ours: Look;
-  readonly theirs: Look;
+  readonly ours: DrawAppearance;
+  readonly theirs: DrawAppearance;
   readonly layers: readonly LayerPair[];
   /** They show the same pictures, if perhaps at another size. */
   readonly hasSameTextures: boolean;
-  readonly causes: readonly Cause[];
+  readonly causes: readonly StateDifference[];
 }
 
 export function bothText(what: string, ours: string, theirs: string): string {
@@ -44,7 +44,7 @@ export class DrawComparer {
     const [ours, theirs] = [lookOf(ourDraw), lookOf(theirDraw)];
     const layers = theirs.hasUnknownTexture ? [] : this.#pairLayers(ours.layers, theirs.layers);
     const hasAllLayers = ours.layers.length === layers.length && theirs.layers.length === layers.length;
-    const causes: Cause[] = [];
+    const causes: StateDifference[] = [];
     const note: Note = (cause, ourValue, theirValue, kind = 'state') => {
       if (ourValue !== theirValue) causes.push({ kind, cause, text: bothText(cause, ourValue, theirValue) });
     };
@@ -94,9 +94,9 @@ export class DrawComparer {
   }
 }
 
-type Note = (cause: string, ours: string, theirs: string, kind?: Cause['kind']) => void;
+type Note = (cause: string, ours: string, theirs: string, kind?: StateDifference['kind']) => void;
 
-function combinerCause(channel: 'color' | 'alpha', ...looks: [Look, Look]): Cause {
+function combinerCause(channel: 'color' | 'alpha', ...looks: [DrawAppearance, DrawAppearance]): StateDifference {
   const [ours, theirs] = looks.map(({ draw }) =>
     formulaOf(draw.combiner)
       [channel].join('·')
@@ -201,7 +201,7 @@ function nameOf({ stage: { texture } }: Layer): string {
   return texture === 'offscreen' ? 'the offscreen target' : texture.name;
 }
 
-function layersText({ layers }: Look): string {
+function layersText({ layers }: DrawAppearance): string {
   const texts = layers.map((layer) => {
     const { texture } = layer.stage;
     return texture === 'offscreen' ? nameOf(layer) : `${texture.name} (${sizeText(texture)})`;

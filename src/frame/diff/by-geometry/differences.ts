@@ -6,14 +6,14 @@ import { sizeText } from '../../../image/picture.ts';
 import type { CameraFacts, DescribedFrame } from '../../dump.ts';
 import type { Draw, Frame } from '../../frame.ts';
 import { bothText, type DrawComparison, onOrOff } from './compare-draws.ts';
-import { isScaled, isTurned, type Move } from './moves.ts';
+import { type DrawMove, isScaled, isTurned } from './moves.ts';
 import type { PairedTarget } from './pair-target.ts';
 import { Link, UV_TOLERANCE, type VertexDifference } from './pairs.ts';
 import { centerOf } from './pieces.ts';
 
 export const DRAW_DIFFERENCE_KINDS = ['state', 'texture', 'placement', 'vertex-colour', 'missing', 'extra'] as const;
 
-export interface DrawDifference {
+export interface ObjectDifference {
   /** As our dump's `source.object`. Null for the frame as a whole, and for what only the recording draws. */
   readonly object: string | null;
   readonly kind: (typeof DRAW_DIFFERENCE_KINDS)[number];
@@ -22,12 +22,20 @@ export interface DrawDifference {
 }
 
 /** Keeps the first text for each object, kind and cause. */
-export type Report = (difference: DrawDifference, cause: string) => void;
+export type DifferenceSink = (difference: ObjectDifference, cause: string) => void;
 
 /** Two programs that round alike can still be a level apart, and one more where they interpolate. */
 const COLOR_TOLERANCE = { corners: 1, pixel: 2.5 } as const;
 /** A triangle that is smaller than this may be paired with its neighbour, and shows nothing. */
-const LEAST_AREA = 0.01;
+const MIN_AREA = 0.01;
+/** Colours are called darker or brighter when this share of their change goes one way. */
+const MIN_ONE_WAY_SHARE = 0.9;
+/** In pixels. A smaller shift of the whole picture is what snapping vertices to a sixteenth leaves. */
+const MIN_SCREEN_SHIFT = 0.1;
+/** A shorter move would be printed as zeros. */
+const MIN_MOVE = 0.01;
+/** In radians: about a tenth of a pixel on a screen of 1,280. A camera that differs by less is the same. */
+const MIN_CAMERA_ANGLE = 1e-4;
 
 type Measure = 'uv' | 'diffuse' | 'opacity' | 'specular' | 'fog';
 const COLOR_MEASURES = ['diffuse', 'opacity', 'specular', 'fog'] as const;
@@ -46,7 +54,7 @@ interface ObjectSpreads {
   readonly spreads: Map<Measure, Spread>;
 }
 
-export function reportPairs({ pairs }: PairedTarget, report: Report): void {
+export function reportPairs({ pairs }: PairedTarget, report: DifferenceSink): void {
   const { ours, theirs, links, partners, orders } = pairs;
   const reported = new Set<DrawComparison>();
   const objects = new Map<string, ObjectSpreads>();
@@ -61,7 +69,7 @@ export function reportPairs({ pairs }: PairedTarget, report: Report): void {
     if (!reported.has(comparison))
       for (const { cause, ...rest } of comparison.causes) report({ object, ...rest }, cause);
     reported.add(comparison);
-    if (link === Link.Near || Math.min(ours.areas[our], theirs.areas[their]) < LEAST_AREA) continue;
+    if (link === Link.Near || Math.min(ours.areas[our], theirs.areas[their]) < MIN_AREA) continue;
 
     // A triangle that is seen from the side, or was moved, may face the other way on one side only.
     if (isOursDrawn !== isTheirsDrawn && link !== Link.Moved && ours.areas[our] >= 1) {
@@ -121,18 +129,18 @@ function spreadText(measure: Measure, { largest, ourSum, theirSum, differenceSum
   if (measure === 'specular') return `the vertices' specular light differs ${amount}`;
   if (measure === 'fog') return `the vertices' share of fog differs ${amount}`;
   const change = theirSum - ourSum;
-  if (ourSum === 0 || Math.abs(change) < 0.9 * differenceSum) return `vertex colours differ ${amount}`;
+  if (ourSum === 0 || Math.abs(change) < MIN_ONE_WAY_SHARE * differenceSum) return `vertex colours differ ${amount}`;
   const way = change < 0 ? 'darker' : 'brighter';
   return `vertex colours are ${percentText(Math.abs(change) / ourSum)} ${way} in the recording, ${amount}`;
 }
 
-export function reportMoves({ moves, pairs, isProjected, calibration }: PairedTarget, report: Report): void {
+export function reportMoves({ moves, pairs, isProjected, calibration }: PairedTarget, report: DifferenceSink): void {
   const { ours, links, partners } = pairs;
   const standing = new Set<string>();
   for (let their = 0; moves.length > 0 && their < links.length; their++) {
     if (links[their] === Link.Same) standing.add(ours.sourceOf(partners[their]).draw.label.object);
   }
-  const byObject = new Map<string, Move[]>();
+  const byObject = new Map<string, DrawMove[]>();
   for (const move of moves) remember(byObject, move.source.draw.label.object, () => []).push(move);
   for (const [object, all] of byObject) {
     const largest = all.reduce((most, move) => (move.distance > most.distance ? move : most));
@@ -142,7 +150,7 @@ export function reportMoves({ moves, pairs, isProjected, calibration }: PairedTa
     report({ object, kind: 'placement', text: `${part}${moveText(largest, unit)} in the recording${others}` }, 'move');
   }
   const shift = [-calibration.shiftX, -calibration.shiftY];
-  if (isProjected && Math.hypot(...shift) >= 0.1) {
+  if (isProjected && Math.hypot(...shift) >= MIN_SCREEN_SHIFT) {
     const text = `the recording's world lies ${vectorText(shift)} pixels from ours, as a whole`;
     report({ object: null, kind: 'placement', text }, 'shift');
   }
@@ -157,7 +165,7 @@ function degreesText(radians: number): string {
 }
 
 /** `unit` is null where neither frame has a world to measure in. */
-function moveText(move: Move, unit: string | null): string {
+function moveText(move: DrawMove, unit: string | null): string {
   const length = numberText(vec3.length(move.shift));
   const shift = vectorText(move.source.isFlat ? move.shift.slice(0, 2) : move.shift);
   const moved = unit ? `moved ${length} ${unit}${length === '1' ? '' : 's'}, by ${shift},` : 'moved';
@@ -165,11 +173,11 @@ function moveText(move: Move, unit: string | null): string {
     ...(isTurned(move) ? [`turned by ${degreesText(move.angle)}`] : []),
     ...(isScaled(move) ? [`scaled by ${Number(move.scale.toFixed(3))}`] : []),
   ];
-  return [...(changes.length === 0 || vec3.length(move.shift) >= 0.01 ? [moved] : []), ...changes].join(' and ');
+  return [...(changes.length === 0 || vec3.length(move.shift) >= MIN_MOVE ? [moved] : []), ...changes].join(' and ');
 }
 
 /** What belongs to no object. */
-export function reportFrames(ours: DescribedFrame, theirs: DescribedFrame, report: Report): void {
+export function reportFrames(ours: DescribedFrame, theirs: DescribedFrame, report: DifferenceSink): void {
   const note = (what: string, textOf: (frame: Frame) => string | undefined): void => {
     const [ourValue, theirValue] = [textOf(ours.frame), textOf(theirs.frame)];
     if (!ourValue || !theirValue || ourValue === theirValue) return;
@@ -190,9 +198,9 @@ function cameraChanges(ours: CameraFacts, theirs: CameraFacts): string[] {
   const shift = vec3.subtract(theirs.eye, ours.eye);
   const angle = Math.max(vec3.angle(ours.forward, theirs.forward), vec3.angle(ours.up, theirs.up));
   return [
-    ...(vec3.length(shift) > 0.01 ? [`stands ${vectorText([...shift])} from ours`] : []),
-    ...(angle > 1e-4 ? [`is turned by ${degreesText(angle)}`] : []),
-    ...(Math.abs(ours.fov - theirs.fov) > 1e-4
+    ...(vec3.length(shift) > MIN_MOVE ? [`stands ${vectorText([...shift])} from ours`] : []),
+    ...(angle > MIN_CAMERA_ANGLE ? [`is turned by ${degreesText(angle)}`] : []),
+    ...(Math.abs(ours.fov - theirs.fov) > MIN_CAMERA_ANGLE
       ? [`sees ${degreesText(theirs.fov)}, not ${degreesText(ours.fov)}`]
       : []),
   ];

@@ -16,7 +16,7 @@ export interface Layer extends TextureTraits {
   readonly isAlphaSeen: boolean;
 }
 
-export interface Look {
+export interface DrawAppearance {
   readonly draw: Draw;
   readonly layers: readonly Layer[];
   readonly hasUnknownTexture: boolean;
@@ -29,9 +29,9 @@ export interface Look {
 }
 
 const OFFSCREEN_TRAITS: TextureTraits = { isOpaque: true, isPlain: false, isWhite: false };
-const looks = new WeakMap<Draw, Look>();
+const looks = new WeakMap<Draw, DrawAppearance>();
 
-export function lookOf(draw: Draw): Look {
+export function lookOf(draw: Draw): DrawAppearance {
   return remember(looks, draw, () => {
     const { stages, pipeline, colors } = draw;
     const usesAlpha =
@@ -103,7 +103,12 @@ const PROBES: readonly (readonly Color[])[] = [
  * What a draw's combiner makes of a few made-up inputs. `layers` are its own, in the order in which they are paired
  * with `others`. An input that is 1 throughout both draws is 1 here too.
  */
-export function probe(look: Look, layers: readonly Layer[], other: Look, others: readonly Layer[]): Color[] {
+export function probe(
+  look: DrawAppearance,
+  layers: readonly Layer[],
+  other: DrawAppearance,
+  others: readonly Layer[],
+): Color[] {
   const factor = look.draw.textureFactor ?? [255, 255, 255, 255];
   return PROBES.map(([diffuse, ...texels], channel) => {
     const inputs: Record<Operand, Color> = {

@@ -15,11 +15,11 @@ import {
 } from '../../../core/math.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
 import { lookOf } from './looks.ts';
-import { Link, ORDERS, type Pairs, UV_TOLERANCE } from './pairs.ts';
+import { Link, ORDERS, type TrianglePairs, UV_TOLERANCE } from './pairs.ts';
 import { CornerIndex, readCorners, WORLD_TOLERANCE } from './same-corners.ts';
 import { ATTRIBUTE_COUNT, type SourceDraw, type Triangles, transformInto } from './triangles.ts';
 
-export interface Move {
+export interface DrawMove {
   /** Of ours. */
   readonly source: SourceDraw;
   readonly matrix: Mat4;
@@ -37,18 +37,22 @@ const TOLERANCE = 0.05;
 /** A share of a triangle's longest side. */
 const SHAPE_TOLERANCE = 2e-3;
 /** The share of a draw's triangles that must be found. Once it is turned, others of them are culled. */
-const LEAST_SHARE = 0.3;
+const MIN_SHARE = 0.3;
+/** How many of a draw's largest triangles propose moves. One alone may have been culled or clipped. */
 const ANCHOR_COUNT = 2;
+/** How many of the nearest triangles of the same shape are tried for each of those. */
 const NEAREST_COUNT = 4;
 /** Enough for a forest of one model. */
-const MOST_TWINS = 5000;
+const MAX_TWINS = 5000;
+/** In radians, and as a share. A smaller turn or scaling is what the corners' rounding leaves in a fitted move. */
+const MIN_TURN_OR_SCALING = 2e-3;
 
-export function isTurned({ angle }: Move): boolean {
-  return angle > 2e-3;
+export function isTurned({ angle }: DrawMove): boolean {
+  return angle > MIN_TURN_OR_SCALING;
 }
 
-export function isScaled({ scale }: Move): boolean {
-  return Math.abs(scale - 1) > 2e-3;
+export function isScaled({ scale }: DrawMove): boolean {
+  return Math.abs(scale - 1) > MIN_TURN_OR_SCALING;
 }
 
 /**
@@ -57,15 +61,15 @@ export function isScaled({ scale }: Move): boolean {
  * missing tree does not claim its neighbour.
  */
 export class MoveFinder {
-  readonly moves: Move[] = [];
-  readonly #pairs: Pairs;
+  readonly moves: DrawMove[] = [];
+  readonly #pairs: TrianglePairs;
   readonly #index: CornerIndex;
-  readonly #proposals: Move[] = [];
+  readonly #proposals: DrawMove[] = [];
   readonly #moved = new Set<SourceDraw>();
   /** The draws of each object of which nothing is paired yet. */
   readonly #loose = new Map<string, SourceDraw[]>();
 
-  constructor(pairs: Pairs) {
+  constructor(pairs: TrianglePairs) {
     const { ours, theirs, isFound } = pairs;
     const rest = pairs.theirRest();
     this.#pairs = pairs;
@@ -84,7 +88,7 @@ export class MoveFinder {
     this.#proposals.sort((a, b) => a.distance - b.distance);
   }
 
-  apply(isWanted: (move: Move) => boolean): void {
+  apply(isWanted: (move: DrawMove) => boolean): void {
     for (const move of this.#proposals.filter(isWanted)) {
       if (!this.#tryMove(move.source, move.matrix)) continue;
       this.moves.push(move);
@@ -100,7 +104,7 @@ export class MoveFinder {
     return rest;
   }
 
-  #propose(source: SourceDraw, shapes: BoxGrid, staysNear: boolean): Move[] {
+  #propose(source: SourceDraw, shapes: BoxGrid, staysNear: boolean): DrawMove[] {
     const pairs = this.#pairs;
     const { ours, theirs } = pairs;
     const drawn = this.#restOf(source).filter((our) => ours.isDrawn(our));
@@ -111,7 +115,7 @@ export class MoveFinder {
       const corners = cornersOf(ours, our);
       const [first, second] = keyOf(ours, our);
       const nearest: { their: number; distance: number }[] = [];
-      shapes.search(first, second, MOST_TWINS, (their) => {
+      shapes.search(first, second, MAX_TWINS, (their) => {
         const distance = distanceBetween(ours, our, theirs, their);
         const isNearer = nearest.length < NEAREST_COUNT || distance < nearest[NEAREST_COUNT - 1].distance;
         if (isNearer && theirs.sourceOf(their).isFlat === source.isFlat && this.#ordersOf(our, their).length > 0) {
@@ -177,7 +181,7 @@ export class MoveFinder {
     const drawnCount = rest.filter((our) => pairs.ours.isDrawn(our)).length;
     // Any triangle fits the move that it proposed itself.
     const isOnlyTriangle = source.endTriangle - source.firstTriangle === 1;
-    if (found.size < Math.max(isOnlyTriangle ? 1 : 2, LEAST_SHARE * drawnCount)) return false;
+    if (found.size < Math.max(isOnlyTriangle ? 1 : 2, MIN_SHARE * drawnCount)) return false;
     for (const [their, [our, order]] of found) pairs.link(our, their, Link.Moved, order);
     // The move may have taken the rest out of view, or turned it away.
     for (const our of rest) pairs.isFound[our] = 1;
@@ -246,7 +250,7 @@ function frameOf([a, b, c]: readonly Vec3[]): Mat4 {
   );
 }
 
-function moveOf(source: SourceDraw, matrix: Mat4, center: Vec3, radius: number): Move {
+function moveOf(source: SourceDraw, matrix: Mat4, center: Vec3, radius: number): DrawMove {
   const scale = Math.cbrt(mat4.determinant(matrix));
   // The sine is exact for small angles, where the cosine is not.
   const sine = Math.hypot(matrix[6] - matrix[9], matrix[8] - matrix[2], matrix[1] - matrix[4]) / scale;

@@ -3,7 +3,7 @@ import type { DescribedFrame } from '../../dump.ts';
 import type { Draw } from '../../frame.ts';
 import type { Texture } from '../../texture.ts';
 import type { PairedTarget } from './pair-target.ts';
-import { Link, type Pairs } from './pairs.ts';
+import { Link, type TrianglePairs } from './pairs.ts';
 import type { SourceDraw } from './triangles.ts';
 
 /** Their frame under our names. It draws the same picture: a draw that holds several objects is only split. */
@@ -45,7 +45,7 @@ export function withOurNames({ frame, facts }: DescribedFrame, targets: readonly
 }
 
 /** Triangles of one draw, counted within it, that belong to one object. */
-interface Run {
+interface TriangleRun {
   readonly start: number;
   end: number;
   /** The first of them that has a partner. */
@@ -54,8 +54,11 @@ interface Run {
 }
 
 /** A triangle that has no partner and is not drawn goes with its neighbours. */
-function runsOf({ ours, theirs, links, partners }: Pairs, { firstTriangle, endTriangle }: SourceDraw): Run[] {
-  const runs: Run[] = [];
+function runsOf(
+  { ours, theirs, links, partners }: TrianglePairs,
+  { firstTriangle, endTriangle }: SourceDraw,
+): TriangleRun[] {
+  const runs: TriangleRun[] = [];
   for (let their = firstTriangle; their < endTriangle; their++) {
     const isLinked = links[their] !== Link.None;
     if (!isLinked && !theirs.isDrawn(their)) continue;

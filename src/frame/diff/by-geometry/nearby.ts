@@ -2,18 +2,19 @@ import { type Box, boxAround } from '../../../core/geometry.ts';
 import { vec3 } from '../../../core/math.ts';
 import { isInterfacePass } from '../../recorded.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
-import { Link, type Pairs } from './pairs.ts';
+import { Link, type TrianglePairs } from './pairs.ts';
 import { readCorners } from './same-corners.ts';
 
 /** A coarser model may bulge this share of its size out of the finer one. */
 const MARGIN = 0.1;
-const MOST_CANDIDATES = 512;
+/** Bounds one search where many draws share a place, so that pairing stays linear. */
+const MAX_CANDIDATES = 512;
 
 /**
  * Links each triangle of theirs that is left to a draw of ours that is left too, has the same textures and stands in
  * the same place. That is how another level of detail looks.
  */
-export function pairNearby(pairs: Pairs): void {
+export function pairNearby(pairs: TrianglePairs): void {
   const { ours, theirs } = pairs;
   const theirRest = pairs.theirRest((their) => {
     const { isFlat, draw } = theirs.sourceOf(their);
@@ -39,7 +40,7 @@ export function pairNearby(pairs: Pairs): void {
     readCorners(theirs.corners, theirs.places, their, nine);
     const center = [0, 1, 2].map((i) => (nine[i] + nine[3 + i] + nine[6 + i]) / 3);
     let leastCost = Infinity;
-    grid.search(center[0], center[1], MOST_CANDIDATES, (our) => {
+    grid.search(center[0], center[1], MAX_CANDIDATES, (our) => {
       const { min, max } = boxes.get(our) as Box;
       // 0 in the middle of the box, and 1 on its faces.
       const offCenter = Math.max(

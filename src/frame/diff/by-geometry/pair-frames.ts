@@ -6,9 +6,9 @@ import { isInterfacePass, partToCompare } from '../../recorded.ts';
 import { colorErrorFor } from './color-error.ts';
 import { DrawComparer, type DrawComparison } from './compare-draws.ts';
 import {
+  type DifferenceSink,
   DRAW_DIFFERENCE_KINDS,
-  type DrawDifference,
-  type Report,
+  type ObjectDifference,
   reportFrames,
   reportMoves,
   reportPairs,
@@ -37,11 +37,11 @@ export interface TextureObservation {
   readonly skippedLevels: number;
 }
 
-export interface Pairing {
+export interface FramePairing {
   /** Their frame, with our names on the draws and textures that have a partner. It draws the same picture. */
   readonly named: DescribedFrame;
   /** One entry for each object and cause, by kind. */
-  readonly drawDifferences: readonly DrawDifference[];
+  readonly drawDifferences: readonly ObjectDifference[];
   readonly hud: readonly HudDraw[];
   /** Empty unless our frame is recorded too. */
   readonly ourHud: readonly HudDraw[];
@@ -65,16 +65,16 @@ export interface Pairing {
  * Pairs the triangles of two frames, however they are ordered, grouped, culled, clipped or transformed, and says what
  * differs. The first frame is ours and has the names, and the texts call `theirs` the recording.
  */
-export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairing {
+export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): FramePairing {
   const ours = { ...given, frame: placedIn(given.frame, theirs) };
   const comparer = new DrawComparer();
   const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame, comparer);
   const size = theirs.frame.offscreen && ours.frame.offscreen;
   const targets = [main, ...(size ? [pairTarget(ours.frame, theirs.frame, 'offscreen', size, comparer)] : [])];
 
-  const differences = new Map<string, DrawDifference>();
+  const differences = new Map<string, ObjectDifference>();
   const reporter =
-    (suffix: string): Report =>
+    (suffix: string): DifferenceSink =>
     ({ object, kind, text }, cause) =>
       remember(differences, JSON.stringify([object, kind, cause]), () => ({ object, kind, text: text + suffix }));
   reportFrames(ours, theirs, reporter(''));
@@ -87,7 +87,7 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
   });
 
   const colorError = once(() => colorErrorFor(main.pairs));
-  const rank = ({ kind }: DrawDifference): number => DRAW_DIFFERENCE_KINDS.indexOf(kind);
+  const rank = ({ kind }: ObjectDifference): number => DRAW_DIFFERENCE_KINDS.indexOf(kind);
   return {
     named: withOurNames(theirs, targets),
     drawDifferences: [...differences.values()].sort(
@@ -107,7 +107,7 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Pairi
 }
 
 /** `fir #7: fog: off in the recording, on in ours` */
-export function drawDifferenceText({ object, text }: DrawDifference): string {
+export function drawDifferenceText({ object, text }: ObjectDifference): string {
   return object === null ? text : `${object}: ${text}`;
 }
 
@@ -129,7 +129,7 @@ function placedIn(frame: Frame, theirs: DescribedFrame): Frame {
   return { ...frame, width: theirs.frame.width, height: theirs.frame.height, draws };
 }
 
-function countTriangles(targets: readonly PairedTarget[]): Pairing['triangles'] {
+function countTriangles(targets: readonly PairedTarget[]): FramePairing['triangles'] {
   const counts = { ours: 0, theirs: 0, paired: 0 };
   for (const { ours, theirs, links } of targets.map(({ pairs }) => pairs)) {
     for (let our = 0; our < ours.count; our++) counts.ours += Number(ours.isDrawn(our));

@@ -2,17 +2,17 @@ import { fromAxes } from '../../../core/math.ts';
 import type { Size } from '../../../image/picture.ts';
 import type { Frame, TargetName } from '../../frame.ts';
 import type { DrawComparer } from './compare-draws.ts';
-import { isScaled, isTurned, type Move, MoveFinder } from './moves.ts';
+import { type DrawMove, isScaled, isTurned, MoveFinder } from './moves.ts';
 import { pairNearby } from './nearby.ts';
-import { Pairs } from './pairs.ts';
+import { TrianglePairs } from './pairs.ts';
 import { pairPieces } from './pieces.ts';
 import { type Calibration, calibrate, pairInWorld, pairOnScreen, pairRepeats } from './same-corners.ts';
 import { type SourceDraw, Triangles } from './triangles.ts';
 
 export interface PairedTarget {
   readonly target: TargetName;
-  readonly pairs: Pairs;
-  readonly moves: readonly Move[];
+  readonly pairs: TrianglePairs;
+  readonly moves: readonly DrawMove[];
   /** Whether most of what has perspective was paired on the screen, and not in the world. */
   readonly isProjected: boolean;
   readonly calibration: Calibration;
@@ -27,7 +27,7 @@ export function pairTarget(
   comparer: DrawComparer,
 ): PairedTarget {
   const [ours, theirs] = [ourFrame, theirFrame].map((frame) => new Triangles(frame, target, size));
-  const pairs = new Pairs(ours, theirs, comparer);
+  const pairs = new TrianglePairs(ours, theirs, comparer);
   const worldCount = pairInWorld(pairs);
 
   // Vertices may also come in a space that is not our world, such as the camera's own. Then only the screen agrees.

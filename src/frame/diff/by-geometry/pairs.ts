@@ -57,7 +57,7 @@ const Cost = { Texture: 16, State: 8, Drawn: 4, Uv: 2 } as const;
 export const ALIKE = Cost.Uv;
 
 /** The pairs that have been found so far between the triangles of one target in two frames. */
-export class Pairs {
+export class TrianglePairs {
   readonly ours: Triangles;
   readonly theirs: Triangles;
   /** For each of theirs. */

@@ -3,20 +3,24 @@ import { sumOf } from '../../../core/collections.ts';
 import { boxAround } from '../../../core/geometry.ts';
 import { isInterfacePass } from '../../recorded.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
-import { ALIKE, Link, type Pairs, ROUNDING_PIXELS, UV_TOLERANCE } from './pairs.ts';
+import { ALIKE, Link, ROUNDING_PIXELS, type TrianglePairs, UV_TOLERANCE } from './pairs.ts';
 import type { Triangles } from './triangles.ts';
 
 /** x and y in pixels, and 1/w. */
-type Point = readonly number[];
+type ScreenPoint = readonly number[];
 
+/** How far outside a triangle a point still counts as on it: what snapping vertices to a sixteenth leaves. */
 const EDGE_PIXELS = 1 / 16;
 /** A share of the distance. */
 const DEPTH_TOLERANCE = 5e-4;
-const MOST_CANDIDATES = 1024;
+/** A share of 1/w, far wider than `DEPTH_TOLERANCE`, for the quick test against a triangle's bounds. */
+const DEPTH_BOUNDS_MARGIN = 0.01;
+/** Bounds one search where many layers cover a pixel, so that pairing stays linear. */
+const MAX_CANDIDATES = 1024;
 /** A smaller triangle lies within the tolerances of too much to be paired by its place alone. */
-const LEAST_TELLING_AREA = 4;
+const MIN_TELLING_AREA = 4;
 
-export function centerOf(outline: readonly Point[]): Point {
+export function centerOf(outline: readonly ScreenPoint[]): ScreenPoint {
   return [0, 1, 2].map((i) => sumOf(outline, (point) => point[i]) / outline.length);
 }
 
@@ -36,7 +40,9 @@ class SurfaceIndex {
     this.#bounds = new Float32Array(6 * wanted.length);
     for (let i = wanted.length - 1; i >= 0; i--) {
       const { min, max } = boxAround(triangles.outline(wanted[i]).flat());
-      const depths = triangles.sourceOf(wanted[i]).isFlat ? [0, Infinity] : [0.99 * min[2], 1.01 * max[2]];
+      const depths = triangles.sourceOf(wanted[i]).isFlat
+        ? [0, Infinity]
+        : [(1 - DEPTH_BOUNDS_MARGIN) * min[2], (1 + DEPTH_BOUNDS_MARGIN) * max[2]];
       const [left, top, right, bottom] = [
         min[0] - EDGE_PIXELS,
         min[1] - EDGE_PIXELS,
@@ -49,10 +55,10 @@ class SurfaceIndex {
   }
 
   /** A flat point meets only flat triangles, at any depth. */
-  at(point: Point, isFlat: boolean): number[] {
+  at(point: ScreenPoint, isFlat: boolean): number[] {
     const found: number[] = [];
     const bounds = this.#bounds;
-    this.#grid.search(point[0], point[1], MOST_CANDIDATES, (i) => {
+    this.#grid.search(point[0], point[1], MAX_CANDIDATES, (i) => {
       for (let axis = 2; axis >= 0; axis--) {
         if (point[axis] < bounds[6 * i + 2 * axis] || point[axis] > bounds[6 * i + 2 * axis + 1]) return Visit.Next;
       }
@@ -63,11 +69,11 @@ class SurfaceIndex {
     return found;
   }
 
-  covers(triangle: number, [x, y]: Point): boolean {
+  covers(triangle: number, [x, y]: ScreenPoint): boolean {
     return this.#triangles.weigh(triangle, x, y, this.#weights) <= EDGE_PIXELS;
   }
 
-  isInPlane(triangle: number, [x, y, inverseW]: Point, isFlat: boolean): boolean {
+  isInPlane(triangle: number, [x, y, inverseW]: ScreenPoint, isFlat: boolean): boolean {
     if (this.#triangles.sourceOf(triangle).isFlat) return true;
     if (isFlat) return false;
     const here = this.#inverseWAt(triangle, x, y);
@@ -88,7 +94,7 @@ class SurfaceIndex {
 }
 
 /** With `mustBeAlike`, only pairs that differ in colour at most. */
-export function pairPieces(pairs: Pairs, mustBeAlike: boolean): void {
+export function pairPieces(pairs: TrianglePairs, mustBeAlike: boolean): void {
   const { ours, theirs } = pairs;
   const ourRest = pairs.ourRest((our) => ours.areas[our] > 0);
   const theirRest = pairs.theirRest(
@@ -105,14 +111,14 @@ export function pairPieces(pairs: Pairs, mustBeAlike: boolean): void {
       if (ours.sourceOf(our).isFlat !== isFlat) continue;
       if (!outline.every((corner) => index.isInPlane(our, corner, isFlat))) continue;
       const difference = pairs.differenceAtPixel(our, their, center);
-      const isTelling = theirs.areas[their] >= LEAST_TELLING_AREA || difference.uv <= UV_TOLERANCE;
+      const isTelling = theirs.areas[their] >= MIN_TELLING_AREA || difference.uv <= UV_TOLERANCE;
       const cost = pairs.costOf(our, their, difference);
       if (isTelling && cost < leastCost) [best, leastCost] = [our, cost];
     }
     if (best < 0) return false;
     // A corner may lie on a neighbour, where a quad is cut along its other diagonal.
     const { object } = ours.sourceOf(best).draw.label;
-    const isOnObject = (corner: Point): boolean =>
+    const isOnObject = (corner: ScreenPoint): boolean =>
       index.covers(best, corner) ||
       index.at(corner, isFlat).some((our) => ours.sourceOf(our).draw.label.object === object);
     if (!outline.every(isOnObject)) return false;
@@ -123,7 +129,7 @@ export function pairPieces(pairs: Pairs, mustBeAlike: boolean): void {
 }
 
 /** A piece has one partner, but may cover more of our triangles. */
-function findCovered(pairs: Pairs, pieces: readonly number[]): void {
+function findCovered(pairs: TrianglePairs, pieces: readonly number[]): void {
   const { ours, theirs, partners } = pairs;
   if (pieces.length === 0) return;
   const index = new SurfaceIndex(theirs, pieces);

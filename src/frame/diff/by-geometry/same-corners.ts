@@ -1,7 +1,7 @@
 /** Pairs the triangles that have the same corners, in the world or on the screen. */
 import { ascending } from '../../../core/collections.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
-import { ALIKE, Link, ORDERS, type Pairs, ROUNDING_PIXELS } from './pairs.ts';
+import { ALIKE, Link, ORDERS, ROUNDING_PIXELS, type TrianglePairs } from './pairs.ts';
 import type { SourceDraw, Triangles } from './triangles.ts';
 
 /** In the world's units. Single precision is a hundred times finer across a whole map. */
@@ -9,7 +9,12 @@ export const WORLD_TOLERANCE = 0.01;
 /** In pixels: what rounding leaves, and what another rule for pixel centres or snapping does. */
 const FINE_PIXELS = 1 / 16;
 const COARSE_PIXELS = 0.75;
-const MOST_CANDIDATES = 256;
+/** A coarse match may be off by this share of the triangle's size. Small ones lie so close together that any would fit. */
+const MAX_COARSE_ERROR_SHARE = 0.1;
+/** Bounds one search where many triangles share a place, so that pairing stays linear. */
+const MAX_CANDIDATES = 256;
+/** A pair that costs less differs only by rounding, so no better one is looked for. */
+const NEGLIGIBLE_COST = 0.01;
 
 /** Finds triangles by their corners. `points` are x, y and z of each vertex. */
 export class CornerIndex {
@@ -22,6 +27,7 @@ export class CornerIndex {
     this.#corners = corners;
     this.#points = points;
     this.#tolerance = tolerance;
+    // `keyOf` adds up to 0.57 of the height, so a key moves by less than 1.6 times what its corners do.
     const reach = 1.6 * tolerance;
     this.#grid = new BoxGrid(triangles.length, 8 * tolerance);
     const nine = new Float64Array(9);
@@ -42,7 +48,7 @@ export class CornerIndex {
     isTaken: (triangle: number) => boolean,
     visit: (triangle: number, order: number, error: number) => boolean,
   ): void {
-    this.#grid.search(keyOf(nine, 0), keyOf(nine, 1), MOST_CANDIDATES, (triangle) => {
+    this.#grid.search(keyOf(nine, 0), keyOf(nine, 1), MAX_CANDIDATES, (triangle) => {
       if (isTaken(triangle)) return Visit.Remove;
       for (let order = 0; order < ORDERS.length; order++) {
         let error = 0;
@@ -85,7 +91,7 @@ interface Candidate {
 }
 
 /** Gives the function that finds the best partner for one of theirs among those of ours that are not paired yet. */
-function finderOf(pairs: Pairs, space: Space): (their: number) => Candidate | null {
+function finderOf(pairs: TrianglePairs, space: Space): (their: number) => Candidate | null {
   const ourRest = pairs.ourRest((our) => space.includes(pairs.ours.sourceOf(our)));
   const index = new CornerIndex(pairs.ours, space.ours, ourRest, space.tolerance);
   const nine = new Float64Array(9);
@@ -97,14 +103,14 @@ function finderOf(pairs: Pairs, space: Space): (their: number) => Candidate | nu
       if (space.accepts?.(our, their, error) === false) return false;
       const cost = pairs.costOf(our, their, pairs.differenceAtCorners(our, their, order)) + error / space.tolerance;
       if (!best || cost < best.cost) best = { our, order, cost };
-      return cost < 0.01;
+      return cost < NEGLIGIBLE_COST;
     });
     return best;
   };
 }
 
 /** Pairs that are alike go first, so that a changed triangle cannot take the partner of one that lies on it. */
-function pairIn(pairs: Pairs, space: Space, theirs: readonly number[]): number {
+function pairIn(pairs: TrianglePairs, space: Space, theirs: readonly number[]): number {
   if (theirs.length === 0) return 0;
   const find = finderOf(pairs, space);
   let count = 0;
@@ -122,7 +128,7 @@ function pairIn(pairs: Pairs, space: Space, theirs: readonly number[]): number {
 }
 
 /** Gives the number of new pairs. */
-export function pairInWorld(pairs: Pairs): number {
+export function pairInWorld(pairs: TrianglePairs): number {
   const { ours, theirs } = pairs;
   const placed = pairs.theirRest((their) => !theirs.sourceOf(their).isFlat && !theirs.sourceOf(their).draw.inverseW);
   return pairIn(
@@ -135,7 +141,11 @@ export function pairInWorld(pairs: Pairs): number {
 const hasDepth = ({ isFlat }: SourceDraw): boolean => !isFlat;
 
 /** Between the draws of each side that are named. Gives the number of new pairs. */
-export function pairOnScreen(pairs: Pairs, includes: Space['includes'], includesTheirs: Space['includes']): number {
+export function pairOnScreen(
+  pairs: TrianglePairs,
+  includes: Space['includes'],
+  includesTheirs: Space['includes'],
+): number {
   const { ours, theirs } = pairs;
   const theirRest = (): number[] => pairs.theirRest((their) => includesTheirs(theirs.sourceOf(their)));
   if (!ours.draws.some(includes) || theirRest().length === 0) return 0;
@@ -143,9 +153,8 @@ export function pairOnScreen(pairs: Pairs, includes: Space['includes'], includes
   // A triangle that lost a corner to clipping is nearly the same, but its other pieces need the partner too.
   const fits = (our: number, _: number, error: number): boolean =>
     error <= ROUNDING_PIXELS || !ours.isCut[our] || ours.sourceOf(our).isFlat;
-  // Small triangles lie so close together that any would fit.
   const fitsCoarsely = (our: number, their: number, error: number): boolean =>
-    fits(our, their, error) && error <= 0.1 * Math.sqrt(theirs.areas[their]);
+    fits(our, their, error) && error <= MAX_COARSE_ERROR_SHARE * Math.sqrt(theirs.areas[their]);
   return (
     pairIn(pairs, { ...space, tolerance: FINE_PIXELS, accepts: fits }, theirRest()) +
     pairIn(pairs, { ...space, tolerance: COARSE_PIXELS, accepts: fitsCoarsely }, theirRest())
@@ -161,19 +170,23 @@ export interface Calibration {
   readonly scale: number;
 }
 
-const MOST_SAMPLES = 500;
-const LEAST_SAMPLE_AREA = 8;
+/** Plenty for a median, and few beside the triangles of a frame. */
+const MAX_SAMPLES = 500;
+/** In pixels. A smaller triangle could match its neighbour within `COARSE_PIXELS`. */
+const MIN_SAMPLE_AREA = 8;
+/** Two scales of w that are this close, as a share, differ only by rounding. */
+const W_SCALE_TOLERANCE = 1e-3;
 /** Fewer could agree by chance. */
-const LEAST_AGREEING_SHARE = 0.05;
+const MIN_AGREEING_SHARE = 0.05;
 
 /** From some large triangles that are paired, or that could be. Null if too few of them agree. */
-export function calibrate(pairs: Pairs, isOnScreen: Space['includes']): Calibration | null {
+export function calibrate(pairs: TrianglePairs, isOnScreen: Space['includes']): Calibration | null {
   const { ours, theirs, links, partners, orders } = pairs;
   const pixels = { ours: ours.pixels(), theirs: theirs.pixels() };
   const large = Array.from(theirs.areas.keys()).filter(
-    (their) => theirs.areas[their] >= LEAST_SAMPLE_AREA && hasDepth(theirs.sourceOf(their)),
+    (their) => theirs.areas[their] >= MIN_SAMPLE_AREA && hasDepth(theirs.sourceOf(their)),
   );
-  const samples = large.filter((_, i) => i % Math.ceil(large.length / MOST_SAMPLES) === 0);
+  const samples = large.filter((_, i) => i % Math.ceil(large.length / MAX_SAMPLES) === 0);
   const searches = (their: number): boolean => isOnScreen(theirs.sourceOf(their));
   const find = samples.some(searches)
     ? finderOf(pairs, { ...pixels, tolerance: COARSE_PIXELS, includes: hasDepth })
@@ -191,9 +204,10 @@ export function calibrate(pairs: Pairs, isOnScreen: Space['includes']): Calibrat
   });
   const [shiftX, shiftY, scale] = [0, 1, 2].map((i) => medianOf(found.map((values) => values[i])));
   const agreeing = found.filter(
-    ([x, y, each]) => Math.hypot(x - shiftX, y - shiftY) <= FINE_PIXELS && Math.abs(each / scale - 1) <= 1e-3,
+    ([x, y, each]) =>
+      Math.hypot(x - shiftX, y - shiftY) <= FINE_PIXELS && Math.abs(each / scale - 1) <= W_SCALE_TOLERANCE,
   );
-  return agreeing.length > LEAST_AGREEING_SHARE * samples.length ? { shiftX, shiftY, scale } : null;
+  return agreeing.length > MIN_AGREEING_SHARE * samples.length ? { shiftX, shiftY, scale } : null;
 }
 
 function medianOf(values: number[]): number {
@@ -201,7 +215,7 @@ function medianOf(values: number[]): number {
 }
 
 /** Links what they draw once more over a triangle that is paired, as in a second pass. */
-export function pairRepeats(pairs: Pairs): void {
+export function pairRepeats(pairs: TrianglePairs): void {
   const { ours, theirs } = pairs;
   const rest = pairs.theirRest((their) => !theirs.sourceOf(their).isFlat);
   if (rest.length === 0) return;

@@ -9,7 +9,7 @@ const SCREEN_STRIDE = 5;
 /** A vertex's colours and coordinates, in the order of a draw's `colors` and then its `uvs`. */
 export const ATTRIBUTE_COUNT = 12;
 
-type Corner = readonly number[];
+type ClipVertex = readonly number[];
 
 export interface SourceDraw {
   readonly draw: Draw;
@@ -117,9 +117,9 @@ export class Triangles {
   }
 
   /** The part of a triangle that is in view: x and y in pixels, and 1/w, of each corner. */
-  outline(triangle: number): Corner[] {
+  outline(triangle: number): ClipVertex[] {
     const { window } = this.sourceOf(triangle);
-    let polygon = [0, 1, 2].map((k): Corner => {
+    let polygon = [0, 1, 2].map((k): ClipVertex => {
       const at = SCREEN_STRIDE * this.corners[3 * triangle + k];
       const screen = this.#screen;
       return [screen[at], screen[at + 1], screen[at + 2], screen[at + 3], screen[at + 4]];
@@ -281,7 +281,7 @@ function distanceInside(screen: ArrayLike<number>, at: number, side: number, win
   return side === 5 ? screen[at + 2] - screen[at + 3] : screen[at + 4];
 }
 
-function areaOf(polygon: readonly Corner[]): number {
+function areaOf(polygon: readonly ClipVertex[]): number {
   let twice = 0;
   for (const [i, [x, y]] of polygon.entries()) {
     const [nextX, nextY] = polygon[(i + 1) % polygon.length];

@@ -3,9 +3,9 @@ import { remember, sumOf } from '../../../core/collections.ts';
 import { countText, listText } from '../../../core/wording.ts';
 import { type Rect, rectText, sizeText } from '../../../image/picture.ts';
 import { isInterfacePass } from '../../recorded.ts';
-import type { Report } from './differences.ts';
+import type { DifferenceSink } from './differences.ts';
 import type { PairedTarget } from './pair-target.ts';
-import { Link, type Pairs } from './pairs.ts';
+import { Link, type TrianglePairs } from './pairs.ts';
 import type { SourceDraw, Triangles } from './triangles.ts';
 
 /** A draw of the recording's interface. We draw none, so it is no difference. */
@@ -25,7 +25,11 @@ export interface TriangleCounts {
 }
 
 /** Programs disagree about slivers at the edge of the view or of a silhouette. Less than this, in all, is no finding. */
-const LEAST_PIXELS = 1;
+const MIN_PIXELS = 1;
+/** A side of which less is found than this share of the other side was culled, but for slivers seen edge-on. */
+const MAX_CULLED_SIDE_SHARE = 0.01;
+/** In pixels. A corner that rounding puts this far past a whole coordinate still counts as on it. */
+const BOUNDS_TOLERANCE = 1e-3;
 
 class ObjectTally {
   ourCount = 0;
@@ -40,7 +44,7 @@ class ObjectTally {
 
 export function reportUnpaired(
   { pairs, moves }: PairedTarget,
-  report: Report,
+  report: DifferenceSink,
 ): { hud: HudDraw[]; ourHud: HudDraw[]; counts: Map<string, TriangleCounts> } {
   const { ours, theirs } = pairs;
   const tallies = tallyOurs(pairs);
@@ -68,7 +72,7 @@ export function reportUnpaired(
     const theirCount = ourCount - absent.length + near.length + added.length;
     counts.set(object, { ours: ourCount, theirs: theirCount });
     const [lacks, adds] = [areaOf(ours, absent), areaOf(theirs, near) + areaOf(theirs, added)].map(
-      (area) => area >= LEAST_PIXELS,
+      (area) => area >= MIN_PIXELS,
     );
     if (near.length > 0 && (lacks || adds)) {
       const kind = theirCount < ourCount ? 'missing' : theirCount > ourCount ? 'extra' : 'placement';
@@ -91,7 +95,7 @@ export function reportUnpaired(
       }
       if (adds) report({ object, kind: 'extra', text: `the recording adds ${whereText(theirs, added)}` }, 'shape');
     }
-    if (areaOf(theirs, repeats) >= LEAST_PIXELS) {
+    if (areaOf(theirs, repeats) >= MIN_PIXELS) {
       report(
         { object, kind: 'extra', text: `the recording draws over it once more: ${whereText(theirs, repeats)}` },
         'repeat',
@@ -99,7 +103,7 @@ export function reportUnpaired(
     }
   }
   for (const [kind, triangles] of strangers) {
-    if (areaOf(theirs, triangles) < LEAST_PIXELS) continue;
+    if (areaOf(theirs, triangles) < MIN_PIXELS) continue;
     report(
       { object: null, kind: 'extra', text: `only the recording draws ${whereText(theirs, triangles)}, ${kind}` },
       kind,
@@ -108,7 +112,7 @@ export function reportUnpaired(
   return { hud, ourHud: ourHudOf(pairs), counts };
 }
 
-function ourHudOf({ ours, isFound }: Pairs): HudDraw[] {
+function ourHudOf({ ours, isFound }: TrianglePairs): HudDraw[] {
   return ours.draws.flatMap(({ draw: { pass, label }, firstTriangle, endTriangle }) => {
     if (!isInterfacePass(pass)) return [];
     const all = Array.from({ length: endTriangle - firstTriangle }, (_, at) => firstTriangle + at);
@@ -117,7 +121,7 @@ function ourHudOf({ ours, isFound }: Pairs): HudDraw[] {
   });
 }
 
-function tallyOurs({ ours, isFound }: Pairs): Map<string, ObjectTally> {
+function tallyOurs({ ours, isFound }: TrianglePairs): Map<string, ObjectTally> {
   const tallies = new Map<string, ObjectTally>();
   const sideOf = (our: number): number => Number(ours.facings[our] > 0);
   for (const { draw, firstTriangle, endTriangle } of ours.draws) {
@@ -134,7 +138,8 @@ function tallyOurs({ ours, isFound }: Pairs): Map<string, ObjectTally> {
   for (const tally of tallies.values()) {
     const { twoSidedAreas: areas, absent } = tally;
     const isCulled = (our: number): boolean =>
-      ours.sourceOf(our).draw.pipeline.cull === 'none' && areas[sideOf(our)] < 0.01 * areas[1 - sideOf(our)];
+      ours.sourceOf(our).draw.pipeline.cull === 'none' &&
+      areas[sideOf(our)] < MAX_CULLED_SIDE_SHARE * areas[1 - sideOf(our)];
     tally.absent = absent.filter((our) => !isCulled(our));
     tally.ourCount -= absent.length - tally.absent.length;
   }
@@ -143,7 +148,7 @@ function tallyOurs({ ours, isFound }: Pairs): Map<string, ObjectTally> {
 
 /** Gives the draw's triangles that have no partner, and the objects of those that have one. */
 function tallyTheirs(
-  { ours, theirs, links, partners }: Pairs,
+  { ours, theirs, links, partners }: TrianglePairs,
   { firstTriangle, endTriangle }: SourceDraw,
   tallies: ReadonlyMap<string, ObjectTally>,
 ): { rest: number[]; objects: Set<string> } {
@@ -184,7 +189,7 @@ function boundsOf(all: Triangles, triangles: readonly number[]): Rect {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const triangle of triangles) {
     for (const point of all.outline(triangle)) {
-      const [x, y] = [Math.ceil(point[0] - 1e-3), Math.ceil(point[1] - 1e-3)];
+      const [x, y] = [Math.ceil(point[0] - BOUNDS_TOLERANCE), Math.ceil(point[1] - BOUNDS_TOLERANCE)];
       [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
     }
   }

@@ -2,7 +2,7 @@ import { sourceName } from '../../dump.ts';
 import type { DumpDraw, FrameDump } from '../../dump-schema.ts';
 import { type Change, drawChanges, Rank, type StatedDraw } from './draw-changes.ts';
 import { findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
-import { findReordering, type Match, matchSequences, type SequenceDiff } from './sequence-diff.ts';
+import { findReordering, type IndexPair, matchSequences, type SequenceDiff } from './sequence-diff.ts';
 
 export interface DrawDifference {
   readonly kind: 'altered' | 'added' | 'removed' | 'reordered';
@@ -27,7 +27,7 @@ export function drawDifferences(
   // A draw that went to another pass is one altered draw, not one removed and one added.
   const { removed, added, matches: acrossPasses } = matchLeftovers(inPass, renamed, after);
   const { swaps, moves } = findReordering(inPass.matches);
-  const reordered = ({ after: index }: Match, text: string): DrawDifference => ({
+  const reordered = ({ after: index }: IndexPair, text: string): DrawDifference => ({
     kind: 'reordered',
     index,
     draw: after[index],
@@ -46,7 +46,7 @@ export function drawDifferences(
       changes: [{ rank: Rank.Presence, text: isMirrored(draw) ? kind : inPassText }],
     };
   };
-  const altered = ({ before: old, after: index }: Match): DrawDifference => ({
+  const altered = ({ before: old, after: index }: IndexPair): DrawDifference => ({
     kind: 'altered',
     index,
     draw: after[index],
@@ -63,7 +63,7 @@ export function drawDifferences(
 }
 
 /** The draws of two dumps that do the same job, changed or not. */
-export function drawMatches(expected: FrameDump, actual: FrameDump): Match[] {
+export function drawMatches(expected: FrameDump, actual: FrameDump): IndexPair[] {
   const [before, after] = [renamedDraws(expected, findRenumbering(expected, actual)), actual.draws];
   const inPass = matchSequences(before.map(keyInPass), after.map(keyInPass));
   return [...inPass.matches, ...matchLeftovers(inPass, before, after).matches];

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 
+/** In characters, so that a changed list stays on about one line. */
 const LONGEST_VALUE = 80;
 
 /** `fog.end 700 → 650` for each leaf in which two JSON values differ. A list of numbers is one leaf. */
