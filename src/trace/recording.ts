@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { checkLimit } from '../core/limits.ts';
 import { countText } from '../core/wording.ts';
 import { omissionText } from './counters.ts';
-import { Player } from './device/player.ts';
+import { CallPlayer } from './device/player.ts';
 import type { FrameSteps } from './device/steps.ts';
 import { type BuiltFrame, buildFrame } from './frames/build-frame.ts';
 import { holdsScene } from './frames/passes.ts';
@@ -28,14 +28,18 @@ export interface Played extends StreamSummary {
   readonly warnings: string[];
 }
 
-interface Listener {
+interface PlaybackListener {
   /** Gives true to stop. */
   onFrame(frame: FrameSteps): boolean;
   onCall?(call: Call): void;
 }
 
-export async function play(path: string, { onFrame, onCall }: Listener, { onProgress }: ReadOptions): Promise<Played> {
-  const player = new Player(path, onFrame);
+export async function play(
+  path: string,
+  { onFrame, onCall }: PlaybackListener,
+  { onProgress }: ReadOptions,
+): Promise<Played> {
+  const player = new CallPlayer(path, onFrame);
   const summary = await readCalls(
     path,
     (call) => {

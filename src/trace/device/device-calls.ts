@@ -3,7 +3,7 @@ import { checkLimit } from '../../core/limits.ts';
 import { clamp, type Mat4 } from '../../core/math.ts';
 import { levelSide } from '../../frame/texture.ts';
 import type { Rect } from '../../image/picture.ts';
-import { type Call, listOf, numberOf, structOf, type Value, wordOf } from '../stream/values.ts';
+import { type Call, type CallValue, listOf, numberOf, structOf, wordOf } from '../stream/values.ts';
 import { Device } from './device.ts';
 import { colorOf, countUnsupported, type Handler, intersection, type Machine, rectOf } from './machine.ts';
 import { lost } from './surface.ts';
@@ -12,7 +12,7 @@ import { geometryOf, VertexBuffer, type VertexSource } from './vertices.ts';
 
 const ClearFlag = { Color: 1, Depth: 2 } as const;
 
-type DeviceHandler = (device: Device, args: readonly Value[], machine: Machine, call: Call) => void;
+type DeviceHandler = (device: Device, args: readonly CallValue[], machine: Machine, call: Call) => void;
 
 const METHODS: Readonly<Record<string, DeviceHandler>> = {
   SetRenderState: (device, args) => device.setRenderState(wordOf(args[1]), wordOf(args[2])),
@@ -98,14 +98,14 @@ export const DEVICE_CALLS: Readonly<Record<string, Handler>> = {
 const FRACTIONS: Mat4 = Array.from({ length: 16 }, () => 0.5);
 
 /** The members are `_11` to `_44`, in that order. */
-function matrixOf(value: Value): Mat4 {
+function matrixOf(value: CallValue): Mat4 {
   const { values } = structOf(value);
   const matrix = FRACTIONS.slice();
   for (let i = 0; i < 16; i++) matrix[i] = numberOf(values[i]) + 0;
   return matrix;
 }
 
-function depthOf(value: Value): number {
+function depthOf(value: CallValue): number {
   return clamp(numberOf(value) || 0, 0, 1);
 }
 
@@ -123,7 +123,7 @@ function drawing(source: VertexSource, isIndexed: boolean): DeviceHandler {
   };
 }
 
-function clear({ target, viewport }: Device, args: readonly Value[], { frame }: Machine, call: Call): void {
+function clear({ target, viewport }: Device, args: readonly CallValue[], { frame }: Machine, call: Call): void {
   if (!target?.width || !target.height) return;
   const [, count, rects, flags, color, depth] = args;
   const effect = {
@@ -138,13 +138,13 @@ function clear({ target, viewport }: Device, args: readonly Value[], { frame }: 
 }
 
 /** A `D3DRECT`. */
-function cornersOf(value: Value): Rect {
+function cornersOf(value: CallValue): Rect {
   const [x1, y1, x2, y2] = ['x1', 'y1', 'x2', 'y2'].map((name) => structOf(value).number(name) | 0);
   return [x1, y1, x2 - x1, y2 - y1];
 }
 
 /** Copies every level that the destination has. A smaller destination starts at the source's level of its size. */
-function load(_: Device, [, destination, point, origin, rect]: readonly Value[], machine: Machine): void {
+function load(_: Device, [, destination, point, origin, rect]: readonly CallValue[], machine: Machine): void {
   const [surface, source] = [surfaceOf(machine, destination), surfaceOf(machine, origin)];
   if (!source) surface?.replace(UNKNOWN_TEXTURE.snapshot());
   if (!surface || !source) return;

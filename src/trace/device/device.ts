@@ -2,7 +2,6 @@ import { IDENTITY, type Mat4, mat4 } from '../../core/math.ts';
 import {
   INITIAL_RENDER,
   initialStage,
-  Operation,
   OTHER_STATE,
   RENDER_STATES,
   Render,
@@ -11,9 +10,10 @@ import {
   StageState,
   type StateInfo,
   type StateValues,
+  TextureOp,
 } from './states.ts';
-import type { DrawState, Viewport } from './steps.ts';
-import type { Surface } from './surface.ts';
+import type { DeviceViewport, DrawState } from './steps.ts';
+import type { DirectDrawSurface } from './surface.ts';
 
 /** State is kept in groups of slots, so that a state block is one map. Groups 0 to 7 are the texture stages. */
 const Group = { Render: 8, Transforms: 9, Viewport: 10, ClipPlanes: 11, Textures: 12 } as const;
@@ -28,14 +28,14 @@ type Block = Map<number, unknown>;
 /** The state of an `IDirect3DDevice7`, which lasts from frame to frame. */
 export class Device {
   /** Null if the recording does not show where it came from. */
-  target: Surface | null;
+  target: DirectDrawSurface | null;
   readonly #groups: unknown[][];
   /** Whether a draw holds the group as it is, so that it must be copied before it changes. */
   readonly #isShared: boolean[];
   readonly #blocks = new Map<number, Block>();
   #openBlock: Block | null = null;
 
-  constructor(target: Surface | null) {
+  constructor(target: DirectDrawSurface | null) {
     this.target = target;
     this.#groups = [
       ...Array.from({ length: STAGE_COUNT }, (_, stage) => [...initialStage(stage)]),
@@ -70,11 +70,11 @@ export class Device {
     if (current) this.setTransform(type, Array.from(mat4.multiply(current, matrix), Math.fround));
   }
 
-  get viewport(): Viewport {
-    return this.#groups[Group.Viewport][0] as Viewport;
+  get viewport(): DeviceViewport {
+    return this.#groups[Group.Viewport][0] as DeviceViewport;
   }
 
-  setViewport(viewport: Viewport): void {
+  setViewport(viewport: DeviceViewport): void {
     this.#set(Group.Viewport, 0, viewport);
   }
 
@@ -82,7 +82,7 @@ export class Device {
     if (index < CLIP_PLANE_COUNT) this.#set(Group.ClipPlanes, index, plane);
   }
 
-  setTexture(stage: number, texture: Pick<Surface, 'snapshot'> | null): void {
+  setTexture(stage: number, texture: Pick<DirectDrawSurface, 'snapshot'> | null): void {
     if (stage < STAGE_COUNT) this.#set(Group.Textures, stage, texture);
   }
 
@@ -136,8 +136,8 @@ export class Device {
   snapshot(): DrawState {
     const stages: DrawState['stages'][number][] = [];
     for (let stage = 0; stage < STAGE_COUNT; stage++) {
-      if (this.#groups[stage][StageState.COLOROP] === Operation.Disable) break;
-      const surface = this.#groups[Group.Textures][stage] as Surface | null;
+      if (this.#groups[stage][StageState.COLOROP] === TextureOp.Disable) break;
+      const surface = this.#groups[Group.Textures][stage] as DirectDrawSurface | null;
       stages.push({ values: this.#share(stage) as StateValues, texture: surface?.snapshot() ?? null });
     }
     const render = this.#share(Group.Render) as StateValues;

@@ -1,9 +1,9 @@
 import type { Rect, Size } from '../../image/picture.ts';
-import { type Call, EMPTY_STRUCT, structOf, type Value } from '../stream/values.ts';
+import { type Call, type CallValue, EMPTY_STRUCT, structOf } from '../stream/values.ts';
 import type { Objects } from './objects.ts';
 import type { OpenFrame } from './open-frame.ts';
 import type { PixelFormat } from './pixel-formats.ts';
-import type { Surface } from './surface.ts';
+import type { DirectDrawSurface } from './surface.ts';
 
 /** What the calls of a recording act on. */
 export interface Machine {
@@ -17,7 +17,7 @@ export interface Machine {
   readonly locks: Map<number, (bytes: Uint8Array) => void>;
   lock(address: number, write: (bytes: Uint8Array) => void): void;
   /** Ends the frame. */
-  present(shown: Surface | null, call: Call): void;
+  present(shown: DirectDrawSurface | null, call: Call): void;
 }
 
 /** For a call that succeeded. */
@@ -28,7 +28,7 @@ export function countUnsupported({ frame }: Machine, cause: string): void {
 }
 
 /** A `RECT`, or all of `whole` for a null pointer. */
-export function rectOf(value: Value, whole: Surface): Rect {
+export function rectOf(value: CallValue, whole: DirectDrawSurface): Rect {
   const rect = structOf(value);
   if (rect === EMPTY_STRUCT) return whole.rect;
   const [left, top, right, bottom] = ['left', 'top', 'right', 'bottom'].map((name) => rect.number(name) | 0);

@@ -1,6 +1,6 @@
 import { checkLimit } from '../../core/limits.ts';
 import { type Call, numberOf } from '../stream/values.ts';
-import { Surface } from './surface.ts';
+import { DirectDrawSurface } from './surface.ts';
 import { VertexBuffer } from './vertices.ts';
 
 interface Binding {
@@ -86,12 +86,12 @@ export class Objects {
 }
 
 function ownerOf(object: object): object {
-  return object instanceof Surface ? object.top : object;
+  return object instanceof DirectDrawSurface ? object.top : object;
 }
 
 function bytesOf(object: object): number {
   if (object instanceof VertexBuffer) return object.byteLength;
-  if (!(object instanceof Surface) || !object.holdsTexels) return 0;
+  if (!(object instanceof DirectDrawSurface) || !object.holdsTexels) return 0;
   // A surface in the display's format may turn out to have up to four bytes a texel.
   return object.levels.reduce((sum, level) => sum + (level.byteLength || 4 * level.width * level.height), 0);
 }

@@ -1,8 +1,8 @@
 import { checkLimit, LIMITS } from '../../core/limits.ts';
 import { type Rect, sameSize } from '../../image/picture.ts';
 import { Omissions } from '../counters.ts';
-import type { Canvas, DrawStep, FrameSteps, RenderedTexture, Step, TextureSnapshot } from './steps.ts';
-import { Caps, lost, type Surface } from './surface.ts';
+import type { DrawStep, FrameSteps, RecordedCanvas, RecordedStep, RenderedTexture, TextureSnapshot } from './steps.ts';
+import { Caps, type DirectDrawSurface, lost } from './surface.ts';
 import { triangleCountOf } from './vertices.ts';
 
 const NESTED_TARGET = lost('it is a render target that is read while another is drawn');
@@ -14,11 +14,11 @@ export class OpenFrame {
   readonly #fileName: string;
   readonly #number: number;
   readonly #firstCall: number;
-  readonly #canvases = new Map<Surface, Canvas>();
+  readonly #canvases = new Map<DirectDrawSurface, RecordedCanvas>();
   /** Those that some texture shows, and so may outlive this frame. */
-  readonly #shown = new Set<Canvas>();
+  readonly #shown = new Set<RecordedCanvas>();
   readonly #textures = new Set<TextureSnapshot>();
-  #lastDrawn: Canvas | null = null;
+  #lastDrawn: RecordedCanvas | null = null;
   #stepCount = 0;
   #triangleCount = 0;
   #bytes = 0;
@@ -29,7 +29,7 @@ export class OpenFrame {
     this.#firstCall = firstCall;
   }
 
-  add(target: Surface, step: Step): void {
+  add(target: DirectDrawSurface, step: RecordedStep): void {
     const canvas = this.#canvases.get(target) ?? this.#newCanvas(target);
     canvas.steps.push(step);
     this.#check('recordingFrameDraws', ++this.#stepCount, 'the number of draws');
@@ -38,7 +38,7 @@ export class OpenFrame {
   }
 
   /** What has been drawn to a part of a target so far. Null if this frame has not touched it. */
-  rendered(target: Surface, rect: Rect): RenderedTexture | null {
+  rendered(target: DirectDrawSurface, rect: Rect): RenderedTexture | null {
     const canvas = this.#canvases.get(target);
     if (!canvas) return null;
     this.#shown.add(canvas);
@@ -47,7 +47,7 @@ export class OpenFrame {
   }
 
   /** Follows a copy of one whole target to another of its size. False if it is not such a copy. */
-  move(source: Surface, target: Surface): boolean {
+  move(source: DirectDrawSurface, target: DirectDrawSurface): boolean {
     const canvas = this.#canvases.get(source);
     if (!canvas || !sameSize(source, target)) return false;
     this.#canvases.delete(source);
@@ -55,7 +55,7 @@ export class OpenFrame {
     return true;
   }
 
-  finish(shown: Surface | null, lastCall: number): FrameSteps {
+  finish(shown: DirectDrawSurface | null, lastCall: number): FrameSteps {
     const canvases = [...new Set([...this.#canvases.values(), ...(this.#lastDrawn ? [this.#lastDrawn] : [])])];
     const steps = new Map([...canvases, ...this.#shown].map((canvas) => [canvas, canvas.steps]));
     // Otherwise each frame's targets could keep those of the frame before alive, back to the first.
@@ -74,14 +74,14 @@ export class OpenFrame {
     };
   }
 
-  #newCanvas(target: Surface): Canvas {
+  #newCanvas(target: DirectDrawSurface): RecordedCanvas {
     const { width, height, format, depthBuffer } = target;
     const canvas = { width, height, format, depthFormat: depthBuffer?.format ?? null, steps: [] };
     this.#canvases.set(target, canvas);
     return canvas;
   }
 
-  #count(canvas: Canvas, { geometry, state }: DrawStep): void {
+  #count(canvas: RecordedCanvas, { geometry, state }: DrawStep): void {
     this.#lastDrawn = canvas;
     this.drawCount++;
     this.#triangleCount += triangleCountOf(geometry);
@@ -101,7 +101,7 @@ export class OpenFrame {
   }
 }
 
-function withoutRenderedTextures(step: Step): Step {
+function withoutRenderedTextures(step: RecordedStep): RecordedStep {
   if (step.kind !== 'draw' || step.state.stages.every(({ texture }) => texture?.kind !== 'rendered')) return step;
   const stages = step.state.stages.map((stage) =>
     stage.texture?.kind === 'rendered' ? { ...stage, texture: NESTED_TARGET } : stage,

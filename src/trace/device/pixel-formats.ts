@@ -36,12 +36,12 @@ export function isSameFormat(a: PixelFormat, b: PixelFormat): boolean {
   return a.kind === b.kind && a.bits === b.bits && a.masks.every((mask, i) => mask === b.masks[i]);
 }
 
-interface Channel {
+interface BitField {
   readonly shift: number;
   readonly bits: number;
 }
 
-function channelsOf({ masks }: PixelFormat): Channel[] {
+function channelsOf({ masks }: PixelFormat): BitField[] {
   return masks.map((mask) => {
     const shift = mask === 0 ? 0 : 31 - Math.clz32(mask & -mask);
     return { shift, bits: 32 - Math.clz32(mask >>> shift) };

@@ -9,7 +9,7 @@ import { Objects } from './objects.ts';
 import { OpenFrame } from './open-frame.ts';
 import { type PixelFormat, UNKNOWN_FORMAT } from './pixel-formats.ts';
 import type { FrameSteps } from './steps.ts';
-import type { Surface } from './surface.ts';
+import type { DirectDrawSurface } from './surface.ts';
 import { SURFACE_CALLS } from './surface-calls.ts';
 
 /** A recording is of one API, which shows in its first calls. */
@@ -35,7 +35,7 @@ function handlerOf(name: string): Handler | undefined {
 }
 
 /** Follows the calls of a recording as Direct3D 7 would, and hands over each frame as it is shown. */
-export class Player implements Machine {
+export class CallPlayer implements Machine {
   readonly fileName: string;
   readonly objects: Objects;
   frame: OpenFrame;
@@ -67,7 +67,7 @@ export class Player implements Machine {
     return this.#isDone;
   }
 
-  present(shown: Surface | null, call: Call): void {
+  present(shown: DirectDrawSurface | null, call: Call): void {
     const frame = this.frame.finish(shown, call.number);
     this.frame = new OpenFrame(this.fileName, ++this.frameCount, call.nextNumber);
     this.#isDone = this.#onFrame(frame);

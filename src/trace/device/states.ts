@@ -5,9 +5,9 @@
 type Use = 'read' | 'idle' | 'unread';
 
 /** Which partial state blocks hold it: those of pixel state, of vertex state, or both. */
-type Blocks = 'pixel' | 'vertex' | 'both' | 'none';
+type BlockMembership = 'pixel' | 'vertex' | 'both' | 'none';
 
-type Row = readonly [number: number, initial: number, use: Use, blocks: Blocks];
+type StateRow = readonly [number: number, initial: number, use: Use, blocks: BlockMembership];
 
 const FLOAT_ONE = 0x3f800000;
 
@@ -75,7 +75,7 @@ const RENDER_ROWS = {
   EMISSIVEMATERIALSOURCE: [148, 0, 'idle', 'vertex'],
   VERTEXBLEND: [151, 0, 'unread', 'vertex'],
   CLIPPLANEENABLE: [152, 0, 'read', 'vertex'],
-} as const satisfies Record<string, Row>;
+} as const satisfies Record<string, StateRow>;
 
 /** `D3DTSS_…`. The operations and the set of coordinates start otherwise in each stage: see `initialStage`. */
 const STAGE_ROWS = {
@@ -103,18 +103,18 @@ const STAGE_ROWS = {
   BUMPENVLSCALE: [22, 0, 'idle', 'pixel'],
   BUMPENVLOFFSET: [23, 0, 'idle', 'pixel'],
   TEXTURETRANSFORMFLAGS: [24, 0, 'unread', 'both'],
-} as const satisfies Record<string, Row>;
+} as const satisfies Record<string, StateRow>;
 
 export interface StateInfo {
   readonly name: string;
   readonly number: number;
   readonly initial: number;
   readonly use: Use;
-  readonly blocks: Blocks;
+  readonly blocks: BlockMembership;
 }
 
 /** With an entry for every number up to the last, so that states which Direct3D 7 lacks are kept and counted too. */
-function tableOf(rows: Readonly<Record<string, Row>>, noun: string): StateInfo[] {
+function tableOf(rows: Readonly<Record<string, StateRow>>, noun: string): StateInfo[] {
   const known = Object.entries(rows).map(([name, [number, initial, use, blocks]]) => ({
     name,
     number,
@@ -128,8 +128,11 @@ function tableOf(rows: Readonly<Record<string, Row>>, noun: string): StateInfo[]
   });
 }
 
-function numbersOf<Name extends string>(rows: Readonly<Record<Name, Row>>): Readonly<Record<Name, number>> {
-  return Object.fromEntries(Object.entries<Row>(rows).map(([name, row]) => [name, row[0]])) as Record<Name, number>;
+function numbersOf<Name extends string>(rows: Readonly<Record<Name, StateRow>>): Readonly<Record<Name, number>> {
+  return Object.fromEntries(Object.entries<StateRow>(rows).map(([name, row]) => [name, row[0]])) as Record<
+    Name,
+    number
+  >;
 }
 
 /** No state has this number. It stands for all that lie past the end of a table. */
@@ -141,7 +144,7 @@ export const StageState = numbersOf(STAGE_ROWS);
 export const STAGE_COUNT = 8;
 
 /** `D3DTOP_…` */
-export const Operation = {
+export const TextureOp = {
   Disable: 1,
   First: 2,
   Second: 3,
@@ -163,8 +166,8 @@ export const INITIAL_RENDER: StateValues = RENDER_STATES.map(({ initial }) => in
 export function initialStage(stage: number): StateValues {
   const values = STAGE_STATES.map(({ initial }) => initial);
   values[StageState.TEXCOORDINDEX] = stage;
-  if (stage === 0) values[StageState.COLOROP] = Operation.Product;
-  if (stage === 0) values[StageState.ALPHAOP] = Operation.First;
+  if (stage === 0) values[StageState.COLOROP] = TextureOp.Product;
+  if (stage === 0) values[StageState.ALPHAOP] = TextureOp.First;
   return values;
 }
 

@@ -6,7 +6,7 @@ import type { PixelFormat } from './pixel-formats.ts';
 import type { StateValues } from './states.ts';
 import type { Geometry } from './vertices.ts';
 
-export interface Viewport {
+export interface DeviceViewport {
   readonly rect: Rect;
   readonly minZ: number;
   readonly maxZ: number;
@@ -28,7 +28,7 @@ export interface StoredTexture extends Size {
 /** A render target, or a copy of a part of one. */
 export interface RenderedTexture {
   readonly kind: 'rendered';
-  readonly canvas: Canvas;
+  readonly canvas: RecordedCanvas;
   /** How many of the canvas's steps had been taken. */
   readonly stepCount: number;
   readonly rect: Rect;
@@ -50,7 +50,7 @@ export interface DrawState {
   readonly world: Mat4;
   readonly view: Mat4;
   readonly projection: Mat4;
-  readonly viewport: Viewport;
+  readonly viewport: DeviceViewport;
   /** Those that are turned on. */
   readonly clipPlanes: readonly (readonly number[])[];
 }
@@ -71,13 +71,13 @@ export interface ClearStep {
   readonly depth?: number;
 }
 
-export type Step = DrawStep | ClearStep;
+export type RecordedStep = DrawStep | ClearStep;
 
 /** What was done to one render target in one frame. */
-export interface Canvas extends Size {
+export interface RecordedCanvas extends Size {
   readonly format: PixelFormat;
   readonly depthFormat: PixelFormat | null;
-  steps: Step[];
+  steps: RecordedStep[];
 }
 
 /** All calls up to one that shows the picture. */
@@ -87,11 +87,11 @@ export interface FrameSteps {
   readonly firstCall: number;
   readonly lastCall: number;
   /** The target that was shown. Null if nothing was drawn. */
-  readonly main: Canvas | null;
+  readonly main: RecordedCanvas | null;
   /** `main` is one of them. */
-  readonly canvases: readonly Canvas[];
+  readonly canvases: readonly RecordedCanvas[];
   /** The steps of each canvas as this frame drew them. A canvas's own list serves later frames, and holds less. */
-  readonly steps: ReadonlyMap<Canvas, readonly Step[]>;
+  readonly steps: ReadonlyMap<RecordedCanvas, readonly RecordedStep[]>;
   readonly drawCount: number;
   readonly triangleCount: number;
   /** The calls of this frame that could not be followed. */

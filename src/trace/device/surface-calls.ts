@@ -3,10 +3,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { checkLimit } from '../../core/limits.ts';
 import { mostLevels } from '../../frame/texture.ts';
 import type { Rect } from '../../image/picture.ts';
-import { blobOf, type Call, listOf, numberOf, type Struct, structOf, type Value, wordOf } from '../stream/values.ts';
+import {
+  blobOf,
+  type Call,
+  type CallValue,
+  listOf,
+  numberOf,
+  type Struct,
+  structOf,
+  wordOf,
+} from '../stream/values.ts';
 import { countUnsupported, type Handler, intersection, type Machine, rectOf } from './machine.ts';
 import { decodeTexels, depthBitsOf, displayFormatOf, isSameFormat, pixelFormatOf } from './pixel-formats.ts';
-import { Caps, lost, Palette, Surface } from './surface.ts';
+import { Caps, DirectDrawSurface, lost, Palette } from './surface.ts';
 
 /** `DDSD_…`: which members of a description are set. */
 const Has = { Memory: 0x800, PixelFormat: 0x1000, SourceColorKey: 0x10000, LevelCount: 0x20000 } as const;
@@ -18,15 +27,15 @@ const BLT_FAST_COLOR_KEYS = 0x3;
 
 const OWN_MEMORY = lost("its texels lie in the program's own memory, which apitrace does not record");
 
-function onSurface(handle: (machine: Machine, surface: Surface, call: Call) => void): Handler {
+function onSurface(handle: (machine: Machine, surface: DirectDrawSurface, call: Call) => void): Handler {
   return (machine, call) => {
     const surface = surfaceOf(machine, call.args[0]);
     if (surface) handle(machine, surface, call);
   };
 }
 
-export function surfaceOf({ objects }: Machine, pointer: Value): Surface | null {
-  return objects.get(numberOf(pointer), Surface);
+export function surfaceOf({ objects }: Machine, pointer: CallValue): DirectDrawSurface | null {
+  return objects.get(numberOf(pointer), DirectDrawSurface);
 }
 
 export const SURFACE_CALLS: Readonly<Record<string, Handler>> = {
@@ -111,26 +120,26 @@ function createSurface({ display, objects, fileName }: Machine, call: Call): voi
     has & Has.PixelFormat ? pixelFormatOf(structOf(description.member('ddpfPixelFormat'))) : display.format;
   const allLevels = caps & Caps.MipChain ? mostLevels(size.width, size.height) : 1;
   const levelCount = (has & Has.LevelCount && description.word('dwMipMapCount')) || allLevels;
-  const surface = new Surface(size, format, caps, Math.min(levelCount, allLevels));
-  if (caps & Caps.Primary) surface.backBuffer = new Surface(size, format, Caps.BackBuffer | Caps.Target);
+  const surface = new DirectDrawSurface(size, format, caps, Math.min(levelCount, allLevels));
+  if (caps & Caps.Primary) surface.backBuffer = new DirectDrawSurface(size, format, Caps.BackBuffer | Caps.Target);
   if (has & Has.Memory) surface.replace(OWN_MEMORY);
   if (has & Has.SourceColorKey) surface.setColorKey(true);
   objects.bind(numberOf(call.args[2]), surface, call);
 }
 
-function colorsOf(entries: Value): number[][] {
+function colorsOf(entries: CallValue): number[][] {
   return listOf(entries).map((entry) => ['peRed', 'peGreen', 'peBlue'].map((name) => structOf(entry).word(name)));
 }
 
 /** The display's format is known only roughly, or in a window not at all, until a surface describes itself. */
-function learnFormat(surface: Surface, description: Struct): void {
+function learnFormat(surface: DirectDrawSurface, description: Struct): void {
   const format = pixelFormatOf(structOf(description.member('ddpfPixelFormat')));
   if (format.kind === 'other' || isSameFormat(format, surface.format)) return;
   if (surface.format.bits !== 0 && surface.format.bits !== format.bits) return;
   for (const level of surface.top.levels) level.format = format;
 }
 
-function lock(machine: Machine, surface: Surface, { args }: Call): void {
+function lock(machine: Machine, surface: DirectDrawSurface, { args }: Call): void {
   const description = structOf(args[2]);
   const rect = rectOf(args[1], surface);
   const pitch = description.number('lPitch') | 0;
@@ -144,7 +153,7 @@ function lock(machine: Machine, surface: Surface, { args }: Call): void {
 }
 
 /** On a target or its depth buffer, this is the way to clear that is older than `Clear`. */
-function fill(machine: Machine, surface: Surface, rect: Rect, value: number, { number }: Call): void {
+function fill(machine: Machine, surface: DirectDrawSurface, rect: Rect, value: number, { number }: Call): void {
   const { format, attachedTo } = surface;
   const clear = { kind: 'clear', call: number, rect: intersection(rect, surface.rect) } as const;
   if (surface.holdsTexels) surface.fill(rect, value);
@@ -157,7 +166,13 @@ function fill(machine: Machine, surface: Surface, rect: Rect, value: number, { n
 }
 
 /** `source` is null if it is not known, or if the copy is keyed, mirrored or blended. */
-function copy(machine: Machine, surface: Surface, rect: Rect, source: Surface | null, sourceRectValue: Value): void {
+function copy(
+  machine: Machine,
+  surface: DirectDrawSurface,
+  rect: Rect,
+  source: DirectDrawSurface | null,
+  sourceRectValue: CallValue,
+): void {
   const sourceRect = rectOf(sourceRectValue, source ?? surface);
   if (!surface.holdsTexels) {
     const isWhole = isDeepStrictEqual(rect, surface.rect) && isDeepStrictEqual(sourceRect, rect);
@@ -168,7 +183,13 @@ function copy(machine: Machine, surface: Surface, rect: Rect, source: Surface | 
   else copyLevel(machine, surface, rect, source, sourceRect);
 }
 
-export function copyLevel(machine: Machine, surface: Surface, rect: Rect, source: Surface, sourceRect: Rect): void {
+export function copyLevel(
+  machine: Machine,
+  surface: DirectDrawSurface,
+  rect: Rect,
+  source: DirectDrawSurface,
+  sourceRect: Rect,
+): void {
   const rendered = source.holdsTexels ? null : machine.frame.rendered(source, sourceRect);
   if (rendered) surface.copyRendered(rect, rendered);
   else surface.copy(rect, source, sourceRect);

@@ -31,19 +31,19 @@ const NEVER_WRITTEN = lost('the recording holds no texels for it');
 const UNKNOWN_FORMAT = lost('its pixel format is not supported');
 
 /** One `IDirectDrawSurface`. Each level of a mip chain is one. */
-export class Surface implements Size {
+export class DirectDrawSurface implements Size {
   width: number;
   height: number;
   format: PixelFormat;
   readonly caps: number;
   /** The largest level of its chain, or itself. */
-  readonly top: Surface;
+  readonly top: DirectDrawSurface;
   /** The next smaller level. */
-  next: Surface | null = null;
-  backBuffer: Surface | null = null;
-  depthBuffer: Surface | null = null;
+  next: DirectDrawSurface | null = null;
+  backBuffer: DirectDrawSurface | null = null;
+  depthBuffer: DirectDrawSurface | null = null;
   /** For a depth buffer: the target that it is attached to. */
-  attachedTo: Surface | null = null;
+  attachedTo: DirectDrawSurface | null = null;
   palette: Palette | null = null;
   #hasColorKey = false;
 
@@ -53,14 +53,20 @@ export class Surface implements Size {
   #isShared = false;
   #snapshot: TextureSnapshot | null = null;
 
-  constructor({ width, height }: Size, format: PixelFormat, caps: number, levelCount: number = 1, top?: Surface) {
+  constructor(
+    { width, height }: Size,
+    format: PixelFormat,
+    caps: number,
+    levelCount: number = 1,
+    top?: DirectDrawSurface,
+  ) {
     this.width = width;
     this.height = height;
     this.format = format;
     this.caps = caps;
     this.top = top ?? this;
     const half = { width: levelSide(width, 1), height: levelSide(height, 1) };
-    if (levelCount > 1) this.next = new Surface(half, format, caps, levelCount - 1, this.top);
+    if (levelCount > 1) this.next = new DirectDrawSurface(half, format, caps, levelCount - 1, this.top);
   }
 
   get rect(): Rect {
@@ -68,7 +74,7 @@ export class Surface implements Size {
   }
 
   /** This level and the smaller ones. */
-  get levels(): Surface[] {
+  get levels(): DirectDrawSurface[] {
     return [this, ...(this.next?.levels ?? [])];
   }
 
@@ -115,7 +121,7 @@ export class Surface implements Size {
     else this.replace(lost('it was filled in a way that is not supported'));
   }
 
-  copy(rect: Rect, source: Surface, sourceRect: Rect): void {
+  copy(rect: Rect, source: DirectDrawSurface, sourceRect: Rect): void {
     const content = source.#content;
     if (content instanceof Uint8Array) this.#copyTexels(rect, source, content, sourceRect);
     else if (content.kind === 'lost') this.replace(content);
@@ -170,7 +176,7 @@ export class Surface implements Size {
     return this.#content instanceof Uint8Array ? this.#content : null;
   }
 
-  #copyTexels(rect: Rect, source: Surface, texels: Buffer, sourceRect: Rect): void {
+  #copyTexels(rect: Rect, source: DirectDrawSurface, texels: Buffer, sourceRect: Rect): void {
     if (!source.#holds(sourceRect) || !isSameSize(rect, sourceRect)) {
       this.replace(lost('it was stretched while it was copied'));
       return;

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.ts';
-import { blobOf, type Call, listOf, structOf, type Value, wordOf } from '../stream/values.ts';
+import { blobOf, type Call, type CallValue, listOf, structOf, wordOf } from '../stream/values.ts';
 
 /** `D3DPT_…`. Points and lines come before these. */
 export const Primitive = { List: 4, Strip: 5, Fan: 6 } as const;
@@ -16,17 +16,17 @@ export const Format = {
 } as const;
 
 /** One component of all vertices. */
-export interface Stream {
+export interface VertexStream {
   readonly bytes: DataView;
   readonly offset: number;
   readonly stride: number;
 }
 
-export interface Streams {
-  readonly position: Stream;
-  readonly diffuse: Stream | null;
-  readonly specular: Stream | null;
-  readonly uvs: readonly Stream[];
+export interface VertexStreams {
+  readonly position: VertexStream;
+  readonly diffuse: VertexStream | null;
+  readonly specular: VertexStream | null;
+  readonly uvs: readonly VertexStream[];
 }
 
 export interface Geometry {
@@ -36,7 +36,7 @@ export interface Geometry {
   /** u16. Null takes the vertices in order. */
   readonly indices: DataView | null;
   /** Whole vertices one after the other; or streams of their own; or why the recording does not hold them. */
-  readonly vertices: DataView | Streams | string;
+  readonly vertices: DataView | VertexStreams | string;
   /** What this draw keeps alive. */
   readonly byteLength: number;
 }
@@ -77,13 +77,13 @@ export function strideOf(format: number): number {
 }
 
 /** The streams of a draw, each long enough for its vertices; or why it has none. */
-export function streamsOf({ vertices, format, vertexCount }: Geometry): Streams | string {
+export function streamsOf({ vertices, format, vertexCount }: Geometry): VertexStreams | string {
   if (typeof vertices === 'string') return vertices;
   const sets: number[] = [];
   for (let set = 0; set < uvSetCountOf(format); set++) sets.push(uvBytesOf(format, set));
   if ((format & Format.PositionMask) === 0 || sets.includes(4)) return 'their vertex format is not supported';
   const streams = vertices instanceof DataView ? interleaved(vertices, format, sets) : vertices;
-  const holds = (stream: Stream | null, size: number): boolean =>
+  const holds = (stream: VertexStream | null, size: number): boolean =>
     !stream || stream.offset + stream.stride * (vertexCount - 1) + size <= stream.bytes.byteLength;
   const isWhole =
     holds(streams.position, isProjected(format) ? 16 : 12) &&
@@ -92,10 +92,10 @@ export function streamsOf({ vertices, format, vertexCount }: Geometry): Streams 
   return isWhole ? streams : NOT_RECORDED;
 }
 
-function interleaved(bytes: DataView, format: number, uvSizes: readonly number[]): Streams {
+function interleaved(bytes: DataView, format: number, uvSizes: readonly number[]): VertexStreams {
   const stride = strideOf(format);
   let end = colorsOffsetOf(format);
-  const next = (size: number): Stream => {
+  const next = (size: number): VertexStream => {
     end += size;
     return { bytes, offset: end - size, stride };
   };
@@ -195,7 +195,7 @@ export function geometryOf(
   return { primitive: wordOf(args[1]), format, vertexCount, indices, vertices: taken.vertices, byteLength };
 }
 
-function indicesOf(value: Value, count: number, fileName: string): DataView {
+function indicesOf(value: CallValue, count: number, fileName: string): DataView {
   const blob = blobOf(value) ?? NO_BYTES;
   if (blob.length < 2 * count) throw tooOld(fileName, 'holds only a part of each list of indices, and no texels');
   return copyOf(blob.length === 2 * count ? blob : blob.subarray(0, 2 * count));
@@ -208,11 +208,11 @@ function tooOld(fileName: string, sign: string): InputError {
   );
 }
 
-function stridedOf(value: Value, format: number): Pick<Geometry, 'vertices' | 'byteLength'> {
+function stridedOf(value: CallValue, format: number): Pick<Geometry, 'vertices' | 'byteLength'> {
   const data = structOf(value);
   let byteLength = 0;
   let isWhole = true;
-  const streamOf = (member: Value): Stream => {
+  const streamOf = (member: CallValue): VertexStream => {
     const component = structOf(member);
     const bytes = copyOf(blobOf(component.member('lpvData')) ?? NO_BYTES);
     const stride = component.word('dwStride');

@@ -10,11 +10,11 @@ import type { Omission, Omissions } from '../counters.ts';
 import { intersection } from '../device/machine.ts';
 import { depthBitsOf, formatName, type PixelFormat } from '../device/pixel-formats.ts';
 import { Render } from '../device/states.ts';
-import type { Canvas, ClearStep, FrameSteps, RenderedTexture, Step } from '../device/steps.ts';
+import type { ClearStep, FrameSteps, RecordedCanvas, RecordedStep, RenderedTexture } from '../device/steps.ts';
 import { isProjected } from '../device/vertices.ts';
 import { cameraOf, type RecordedCamera } from './camera.ts';
 import { translateState } from './draw-state.ts';
-import { type Destination, DrawMaker } from './draws.ts';
+import { DrawMaker, type TargetRegion } from './draws.ts';
 import { type Observations, observationsOf } from './observations.ts';
 import { drawsOf, passesOf } from './passes.ts';
 
@@ -33,7 +33,7 @@ export interface BuiltFrame extends DescribedFrame {
 const BLACK = [0, 0, 0];
 
 /** `main` is the frame's own. The steps are used up: their omissions grow. */
-export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string): BuiltFrame {
+export function buildFrame(recorded: FrameSteps, main: RecordedCanvas, fileName: string): BuiltFrame {
   const { number, firstCall, lastCall, omissions } = recorded;
   const where = `${fileName}, frame ${number}`;
   const mainRect: Rect = [0, 0, main.width, main.height];
@@ -44,7 +44,11 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
   const clearColor = leadingClears(steps, mainRect).findLast(({ color }) => color)?.color ?? BLACK;
   const maker = new DrawMaker(where, offscreen, omissions);
 
-  const drawAll = (all: readonly Step[], passOf: (index: number) => RecordedPass, destination: Destination): Draw[] => {
+  const drawAll = (
+    all: readonly RecordedStep[],
+    passOf: (index: number) => RecordedPass,
+    destination: TargetRegion,
+  ): Draw[] => {
     const leading = leadingClears(all, destination.rect);
     const isStart = ({ color = clearColor, depth = 1 }: ClearStep): boolean =>
       color.join() === clearColor.join() && depth === 1;
@@ -106,9 +110,9 @@ export function buildFrame(recorded: FrameSteps, main: Canvas, fileName: string)
 
 /** The offscreen picture is the first that the main target reads. It may have been drawn in the main target itself. */
 function divide(
-  steps: readonly Step[],
-  main: Canvas,
-): { offscreen: RenderedTexture | null; mainSteps: readonly Step[] } {
+  steps: readonly RecordedStep[],
+  main: RecordedCanvas,
+): { offscreen: RenderedTexture | null; mainSteps: readonly RecordedStep[] } {
   const offscreen =
     drawsOf(steps)
       .filter(({ state }) => state.stages.some(({ texture }) => texture?.kind === 'rendered'))
@@ -122,23 +126,23 @@ function divide(
   return { offscreen, mainSteps: startsAfresh ? rest : steps };
 }
 
-function clearsAll(step: Step, rect: Rect): step is ClearStep {
+function clearsAll(step: RecordedStep, rect: Rect): step is ClearStep {
   return step.kind === 'clear' && intersection(step.rect, rect).join() === rect.join();
 }
 
 /** Nothing can be seen of what was drawn before colour and depth were both cleared. */
-function sinceLastClear(steps: readonly Step[], rect: Rect): readonly Step[] {
+function sinceLastClear(steps: readonly RecordedStep[], rect: Rect): readonly RecordedStep[] {
   const last = steps.findLastIndex((step) => clearsAll(step, rect) && step.color && step.depth !== undefined);
   return steps.slice(Math.max(0, last));
 }
 
 /** The clears of all of `rect` that the steps start with. */
-function leadingClears(steps: readonly Step[], rect: Rect): ClearStep[] {
+function leadingClears(steps: readonly RecordedStep[], rect: Rect): ClearStep[] {
   const end = steps.findIndex((step) => !clearsAll(step, rect));
   return steps.slice(0, end < 0 ? steps.length : end) as ClearStep[];
 }
 
-function clearOf({ call, color, depth, rect }: ClearStep, pass: string, destination: Destination): Draw | null {
+function clearOf({ call, color, depth, rect }: ClearStep, pass: string, destination: TargetRegion): Draw | null {
   const [x, y, width, height] = intersection(rect, destination.rect);
   if (width === 0 || height === 0 || (!color && depth === undefined)) return null;
   const shifted: Rect = [x - destination.rect[0], y - destination.rect[1], width, height];
@@ -150,7 +154,7 @@ function clearOf({ call, color, depth, rect }: ClearStep, pass: string, destinat
 function countUncleared(
   clears: readonly ClearStep[],
   draws: readonly Draw[],
-  { rect }: Destination,
+  { rect }: TargetRegion,
   omissions: Omissions,
 ): void {
   const paintsAll = (draw: Draw): boolean => {

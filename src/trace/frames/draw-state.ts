@@ -7,7 +7,6 @@ import type { Fault } from '../counters.ts';
 import { colorOf } from '../device/machine.ts';
 import {
   floatOfBits,
-  Operation as Op,
   OTHER_STATE,
   RENDER_STATES,
   Render,
@@ -15,6 +14,7 @@ import {
   StageState,
   type StateInfo,
   type StateValues,
+  TextureOp,
 } from '../device/states.ts';
 import type { DrawState, TextureSnapshot } from '../device/steps.ts';
 
@@ -130,7 +130,7 @@ function combine(recorded: DrawState['stages'], causes: Set<string>): Pick<Trans
     const reader = new StateReader(values, STAGE_STATES, causes);
     const bumpMapBefore: RecordedStage | null = bumpMap;
     bumpMap = null;
-    if (values[StageState.COLOROP] === Op.Bump) {
+    if (values[StageState.COLOROP] === TextureOp.Bump) {
       if (texture && stages.length === 0) bumpMap = { ...stageOf(reader, texture), bumpMatrix: bumpMatrixOf(reader) };
       else if (texture) reader.refuse(StageState.COLOROP);
       continue;
@@ -165,25 +165,25 @@ function operationOf(reader: StateReader, state: number, readTexture: () => Oper
   };
   const operation = ((): readonly (string | null)[] => {
     switch (reader.values[state]) {
-      case Op.Disable:
+      case TextureOp.Disable:
         return KEEP;
-      case Op.First:
+      case TextureOp.First:
         return ['select', argument(1)];
-      case Op.Second:
+      case TextureOp.Second:
         return ['select', argument(2)];
-      case Op.Product:
+      case TextureOp.Product:
         return ['modulate', argument(1), argument(2)];
-      case Op.TwiceProduct:
+      case TextureOp.TwiceProduct:
         return ['modulate2x', argument(1), argument(2)];
-      case Op.Sum:
+      case TextureOp.Sum:
         return ['add', argument(1), argument(2)];
-      case Op.MixByDiffuseAlpha:
+      case TextureOp.MixByDiffuseAlpha:
         return ['mix', argument(2), argument(1), 'diffuse'];
-      case Op.MixByTextureAlpha:
+      case TextureOp.MixByTextureAlpha:
         return ['mix', argument(2), argument(1), readTexture()];
-      case Op.MixByFactorAlpha:
+      case TextureOp.MixByFactorAlpha:
         return ['mix', argument(2), argument(1), 'factor'];
-      case Op.MixByCurrentAlpha:
+      case TextureOp.MixByCurrentAlpha:
         return ['mix', argument(2), argument(1), 'current'];
       default:
         reader.refuse(state);

@@ -13,7 +13,7 @@ import { drawableStreams, meshOf } from './mesh.ts';
 import { TextureDecoder, textureFaultOf, unreadable } from './textures.ts';
 
 /** Where recorded draws go in a frame. */
-export interface Destination {
+export interface TargetRegion {
   readonly target: TargetName;
   /** The part of the recorded target that the frame's target is. */
   readonly rect: Rect;
@@ -34,7 +34,7 @@ export class DrawMaker {
   }
 
   /** Null if there is nothing to draw. */
-  make({ call, state, geometry }: DrawStep, pass: string, { target, rect }: Destination): Draw | null {
+  make({ call, state, geometry }: DrawStep, pass: string, { target, rect }: TargetRegion): Draw | null {
     const streams = drawableStreams(geometry);
     if (typeof streams === 'string') return this.#skip(streams);
     const projected = isProjected(geometry.format);
@@ -89,13 +89,13 @@ function isSamePicture(a: RenderedTexture, b: RenderedTexture | null): boolean {
   return a.canvas === b?.canvas && a.stepCount === b.stepCount && a.rect.join() === b.rect.join();
 }
 
-interface Placement {
+interface DrawTransform {
   readonly world: Mat4;
   readonly view: Omit<View, 'name'>;
 }
 
 /** Null if the viewport lies outside `rect`. */
-function placementOf(state: DrawState, projected: boolean, rect: Rect): Placement | null {
+function placementOf(state: DrawState, projected: boolean, rect: Rect): DrawTransform | null {
   const { world, viewport, clipPlanes } = state;
   const shown = intersection(viewport.rect, rect);
   if (shown[2] === 0 || shown[3] === 0) return null;

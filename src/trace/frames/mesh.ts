@@ -5,19 +5,19 @@ import {
   type Geometry,
   isProjected,
   Primitive,
-  type Stream,
-  type Streams,
   streamsOf,
   triangleCountOf,
+  type VertexStream,
+  type VertexStreams,
 } from '../device/vertices.ts';
 
-export type Mesh = Pick<Draw, 'positions' | 'inverseW' | 'uvs' | 'colors' | 'indices'>;
+export type TriangleList = Pick<Draw, 'positions' | 'inverseW' | 'uvs' | 'colors' | 'indices'>;
 
 /** Indices have 16 bits, and Direct3D 7 takes no more vertices in a draw without them. */
 const MOST_VERTICES = 2 ** 16;
 
 /** The streams of a draw that can be drawn, or why it cannot. */
-export function drawableStreams(geometry: Geometry): Streams | string {
+export function drawableStreams(geometry: Geometry): VertexStreams | string {
   if (geometry.primitive < Primitive.List || geometry.primitive > Primitive.Fan) return 'they are points or lines';
   if (!geometry.indices && geometry.vertexCount > MOST_VERTICES) return 'they have more vertices than Direct3D 7 takes';
   return streamsOf(geometry);
@@ -27,7 +27,12 @@ export function drawableStreams(geometry: Geometry): Streams | string {
 const places = new Int32Array(MOST_VERTICES);
 
 /** A triangle list of only the vertices that are used. `uvSets` says which recorded set each stage reads. */
-export function meshOf(geometry: Geometry, streams: Streams, uvSets: readonly number[], omissions: Omissions): Mesh {
+export function meshOf(
+  geometry: Geometry,
+  streams: VertexStreams,
+  uvSets: readonly number[],
+  omissions: Omissions,
+): TriangleList {
   const { primitive, indices: recorded, vertexCount, format } = geometry;
   const uvStreams = uvSets.map((set) => streams.uvs[set] ?? null);
   const isFiniteVertex = (vertex: number): boolean =>
@@ -76,15 +81,15 @@ function cornersOf(primitive: number, i: number): number[] {
   return i % 2 === 0 ? [i, i + 1, i + 2] : [i + 1, i, i + 2];
 }
 
-function floatAt({ bytes, offset, stride }: Stream, vertex: number, index: number): number {
+function floatAt({ bytes, offset, stride }: VertexStream, vertex: number, index: number): number {
   return bytes.getFloat32(offset + stride * vertex + 4 * index, true);
 }
 
-function areFinite(stream: Stream, vertex: number, count: number): boolean {
+function areFinite(stream: VertexStream, vertex: number, count: number): boolean {
   for (let i = 0; i < count; i++) if (!Number.isFinite(floatAt(stream, vertex, i))) return false;
   return true;
 }
 
-function colorAt({ bytes, offset, stride }: Stream, vertex: number): number[] {
+function colorAt({ bytes, offset, stride }: VertexStream, vertex: number): number[] {
   return colorOf(bytes.getUint32(offset + stride * vertex, true));
 }

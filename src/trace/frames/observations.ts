@@ -4,7 +4,7 @@ import { UNKNOWN_TEXTURE } from '../../frame/recorded.ts';
 import { type Filter, shortestFilter } from '../../frame/texture.ts';
 import type { Size } from '../../image/picture.ts';
 import { depthBitsOf } from '../device/pixel-formats.ts';
-import type { Canvas, RenderedTexture } from '../device/steps.ts';
+import type { RecordedCanvas, RenderedTexture } from '../device/steps.ts';
 
 export interface FilterUse {
   /** By name, if it has one. */
@@ -35,7 +35,7 @@ export interface Observations {
 
 export function observationsOf(
   frame: Frame,
-  main: Canvas,
+  main: RecordedCanvas,
   offscreen: RenderedTexture | null,
   isDithered: boolean,
 ): Observations {

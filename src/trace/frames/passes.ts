@@ -1,14 +1,14 @@
 import type { RecordedPass } from '../../frame/recorded.ts';
 import { Render } from '../device/states.ts';
-import type { DrawStep, FrameSteps, Step } from '../device/steps.ts';
+import type { DrawStep, FrameSteps, RecordedStep } from '../device/steps.ts';
 import { isProjected, streamsOf } from '../device/vertices.ts';
 
 /** The game gives each kind of geometry its own slice of the depth buffer. Read from the game. */
 export const WORLD_DEPTHS = [Math.fround(0.1), Math.fround(0.99)] as const;
 
-type Shape = 'flat' | 'scene' | 'sky' | 'cockpit';
+type DrawKind = 'flat' | 'scene' | 'sky' | 'cockpit';
 
-function shapeOf({ state, geometry }: DrawStep): Shape {
+function kindOf({ state, geometry }: DrawStep): DrawKind {
   const { viewport, projection, view, render } = state;
   if (isProjected(geometry.format)) {
     const { leastZ, mostZ, hasPerspective } = depthsOf(geometry);
@@ -53,26 +53,26 @@ function depthsOf(geometry: DrawStep['geometry']): Depths {
   return { leastZ, mostZ, hasPerspective: leastW === mostW && leastW !== 1 && leastZ > 0 ? 'perhaps' : 'no' };
 }
 
-export function drawsOf(steps: readonly Step[]): DrawStep[] {
+export function drawsOf(steps: readonly RecordedStep[]): DrawStep[] {
   return steps.filter((step) => step.kind === 'draw');
 }
 
 /** A menu or a loading screen does not. */
 export function holdsScene({ main, steps }: FrameSteps): boolean {
-  return main !== null && (steps.get(main) ?? []).some((step) => step.kind === 'draw' && shapeOf(step) === 'scene');
+  return main !== null && (steps.get(main) ?? []).some((step) => step.kind === 'draw' && kindOf(step) === 'scene');
 }
 
 /** For the draws to the target that is shown. */
 export function passesOf(draws: readonly DrawStep[]): RecordedPass[] {
-  const shapes = draws.map(shapeOf);
-  const window = draws[shapes.indexOf('scene')]?.state.viewport.rect;
+  const kinds = draws.map(kindOf);
+  const window = draws[kinds.indexOf('scene')]?.state.viewport.rect;
   const isInWindow = ({ state: { viewport } }: DrawStep): boolean =>
     viewport.rect.every((value, i) => value === window?.[i]);
-  const first = shapes.findIndex((shape) => shape !== 'flat');
-  const last = shapes.findLastIndex((shape, i) => (shape === 'scene' || shape === 'sky') && isInWindow(draws[i]));
-  return shapes.map((shape, i) => {
+  const first = kinds.findIndex((kind) => kind !== 'flat');
+  const last = kinds.findLastIndex((kind, i) => (kind === 'scene' || kind === 'sky') && isInWindow(draws[i]));
+  return kinds.map((kind, i) => {
     // A model in a window of its own, such as a unit's portrait, is part of the HUD.
-    if (shape !== 'flat') return shape === 'scene' && i > last ? 'hud' : shape;
+    if (kind !== 'flat') return kind === 'scene' && i > last ? 'hud' : kind;
     if (i < first) return 'background';
     return i < last ? 'overlay' : 'hud';
   });

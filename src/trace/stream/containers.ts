@@ -18,7 +18,7 @@ export class BrokenStream extends Error {
 }
 
 /** A piece of the unpacked stream, which may end at any byte. */
-export interface Piece {
+export interface UnpackedPiece {
   readonly bytes: Uint8Array;
   /** How much of the file has been read. */
   readonly filePosition: number;
@@ -26,12 +26,12 @@ export interface Piece {
 
 const PIECE_BYTES = 256 * 1024;
 
-export function unpack(file: FileHandle, container: Container): AsyncGenerator<Piece> {
+export function unpack(file: FileHandle, container: Container): AsyncGenerator<UnpackedPiece> {
   return container === 'snappy' ? unpackSnappy(readerOfFile(file)) : unpackTwice(unpackOnce(file, container));
 }
 
 /** A program such as `gzip` packs apitrace's own container as it stands. A bare stream starts with its version instead. */
-async function* unpackTwice(pieces: AsyncGenerator<Piece>): AsyncGenerator<Piece> {
+async function* unpackTwice(pieces: AsyncGenerator<UnpackedPiece>): AsyncGenerator<UnpackedPiece> {
   try {
     const first = await pieces.next();
     if (first.done) return;
@@ -46,7 +46,7 @@ async function* unpackTwice(pieces: AsyncGenerator<Piece>): AsyncGenerator<Piece
 }
 
 /** Fills `into` with the next bytes, and gives the part that it filled, which is shorter only at the end. */
-type Reader = (into: Buffer) => Promise<Piece & { readonly bytes: Buffer }>;
+type Reader = (into: Buffer) => Promise<UnpackedPiece & { readonly bytes: Buffer }>;
 
 function readerOfFile(file: FileHandle): Reader {
   let filePosition = 0;
@@ -57,7 +57,7 @@ function readerOfFile(file: FileHandle): Reader {
   };
 }
 
-function readerOfPieces(first: Piece, rest: AsyncGenerator<Piece>): Reader {
+function readerOfPieces(first: UnpackedPiece, rest: AsyncGenerator<UnpackedPiece>): Reader {
   let { bytes, filePosition } = first;
   return async (into) => {
     for (let filled = 0; ; ) {
@@ -72,7 +72,7 @@ function readerOfPieces(first: Piece, rest: AsyncGenerator<Piece>): Reader {
   };
 }
 
-function unpackOnce(file: FileHandle, container: Exclude<Container, 'snappy'>): AsyncGenerator<Piece> {
+function unpackOnce(file: FileHandle, container: Exclude<Container, 'snappy'>): AsyncGenerator<UnpackedPiece> {
   // With these flush modes, a file that is cut short gives what it holds instead of an error.
   switch (container) {
     case 'zstd':
@@ -87,7 +87,7 @@ function unpackOnce(file: FileHandle, container: Exclude<Container, 'snappy'>): 
   }
 }
 
-async function* unpackWith(file: FileHandle, decoder: Transform): AsyncGenerator<Piece> {
+async function* unpackWith(file: FileHandle, decoder: Transform): AsyncGenerator<UnpackedPiece> {
   const source = file.createReadStream({ start: 0, autoClose: false });
   try {
     // An error of either stream surfaces in the loop, so the callback has nothing to do.
@@ -104,7 +104,7 @@ export function isSystemError(error: unknown): boolean {
 /** At damage the zstd library yields nothing for ever. In a sound file it does so once for a frame with no content. */
 const MOST_EMPTY_TURNS = 64;
 
-async function* unpackZstd(file: FileHandle): AsyncGenerator<Piece> {
+async function* unpackZstd(file: FileHandle): AsyncGenerator<UnpackedPiece> {
   const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   await decoder.init();
   const input = new Uint8Array(64 * 1024);
@@ -139,7 +139,7 @@ const SNAPPY_BLOCK_BYTES = 2 ** 20;
 const MOST_PACKED_BYTES = 32 + SNAPPY_BLOCK_BYTES + Math.ceil(SNAPPY_BLOCK_BYTES / 6);
 
 /** apitrace's own framing: after the signature, each raw Snappy block follows its length. */
-async function* unpackSnappy(reader: Reader): AsyncGenerator<Piece> {
+async function* unpackSnappy(reader: Reader): AsyncGenerator<UnpackedPiece> {
   const uncompress = snappyUncompressor();
   const buffer = Buffer.alloc(MOST_PACKED_BYTES);
   let filePosition = 0;
@@ -148,7 +148,7 @@ async function* unpackSnappy(reader: Reader): AsyncGenerator<Piece> {
     filePosition = piece.filePosition;
     return piece.bytes;
   };
-  const unpacked = (block: Uint8Array): Piece => {
+  const unpacked = (block: Uint8Array): UnpackedPiece => {
     const [length] = readBlockLength(block);
     if (length > SNAPPY_BLOCK_BYTES) throw new BrokenStream('damaged');
     try {

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { checkLimit, LIMITS } from '../../core/limits.ts';
 import { BrokenStream } from './containers.ts';
-import { type Call, Struct, type Value } from './values.ts';
+import { type Call, type CallValue, Struct } from './values.ts';
 
 const FORMAT_VERSION = 6;
 /** A first byte above this is more likely text than a future version. */
@@ -10,7 +10,7 @@ const MOST_NESTING = 16;
 const MOST_ARGUMENTS = 64;
 
 const Event = { Enter: 0, Leave: 1 } as const;
-const Detail = { End: 0, Argument: 1, Result: 2, Backtrace: 4, Flags: 5 } as const;
+const EventDetail = { End: 0, Argument: 1, Result: 2, Backtrace: 4, Flags: 5 } as const;
 const Tag = {
   Null: 0,
   False: 1,
@@ -48,8 +48,8 @@ interface StructLayout {
 
 interface OpenCall extends Call {
   nextNumber: number;
-  args: Value[];
-  result: Value;
+  args: CallValue[];
+  result: CallValue;
   /** What its beginning takes in the stream. */
   bytes: number;
 }
@@ -157,7 +157,7 @@ export class CallParser {
     if (event === Event.Enter) {
       this.#number();
       const { name, argumentCount } = this.#signature(this.#calls, this.#callBody);
-      const args: Value[] = new Array(argumentCount);
+      const args: CallValue[] = new Array(argumentCount);
       const call: OpenCall = { number: this.#callCount, nextNumber: 0, name, args, result: null, bytes: 0 };
       this.#details(call);
       call.bytes = this.#at - start;
@@ -184,19 +184,20 @@ export class CallParser {
   }
 
   #details(call: OpenCall): void {
-    for (let detail = this.#byte(); detail !== Detail.End; detail = this.#byte()) {
-      if (detail === Detail.Argument) {
+    for (let detail = this.#byte(); detail !== EventDetail.End; detail = this.#byte()) {
+      if (detail === EventDetail.Argument) {
         const index = this.#number();
         if (index >= MOST_ARGUMENTS) throw new BrokenStream('damaged');
         call.args[index] = this.#value(0);
-      } else if (detail === Detail.Result) call.result = this.#value(0);
-      else if (detail === Detail.Flags) this.#number();
-      else if (detail === Detail.Backtrace) this.#repeat(() => this.#signature(this.#stackFrames, this.#frameBody));
+      } else if (detail === EventDetail.Result) call.result = this.#value(0);
+      else if (detail === EventDetail.Flags) this.#number();
+      else if (detail === EventDetail.Backtrace)
+        this.#repeat(() => this.#signature(this.#stackFrames, this.#frameBody));
       else throw new BrokenStream('damaged');
     }
   }
 
-  #value(depth: number): Value {
+  #value(depth: number): CallValue {
     if (depth > MOST_NESTING) throw new BrokenStream('damaged');
     switch (this.#byte()) {
       case Tag.Unsigned:
@@ -241,9 +242,9 @@ export class CallParser {
     }
   }
 
-  #values(count: number, depth: number): Value[] {
+  #values(count: number, depth: number): CallValue[] {
     this.#countValues(count);
-    const values: Value[] = new Array(count);
+    const values: CallValue[] = new Array(count);
     for (let i = 0; i < count; i++) values[i] = this.#value(depth + 1);
     return values;
   }

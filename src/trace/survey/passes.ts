@@ -13,7 +13,7 @@ import {
   type StateInfo,
   type StateValues,
 } from '../device/states.ts';
-import type { Canvas, DrawStep, TextureSnapshot, Viewport } from '../device/steps.ts';
+import type { DeviceViewport, DrawStep, RecordedCanvas, TextureSnapshot } from '../device/steps.ts';
 import { isProjected, triangleCountOf } from '../device/vertices.ts';
 
 /** How many draws had each value, the commonest first. */
@@ -34,17 +34,17 @@ const MOST_VALUES = 16;
 const OTHER_VALUES = 'other values';
 const PRIMITIVES = ['points', 'lines', 'line strip', 'triangles', 'triangle strip', 'triangle fan'];
 
-class Tally<Value> {
-  readonly #counts = new Map<Value | typeof OTHER_VALUES, number>();
+class Tally<Key> {
+  readonly #counts = new Map<Key | typeof OTHER_VALUES, number>();
 
-  add(value: Value, draws: number = 1): void {
+  add(value: Key, draws: number = 1): void {
     const key = this.#counts.has(value) || this.#counts.size < MOST_VALUES ? value : OTHER_VALUES;
     this.#counts.set(key, (this.#counts.get(key) ?? 0) + draws);
   }
 
-  counts(textOf: (value: Value) => string = String): Counts {
+  counts(textOf: (value: Key) => string = String): Counts {
     return [...this.#counts]
-      .map(([value, draws]) => [value === OTHER_VALUES ? OTHER_VALUES : textOf(value as Value), draws] as const)
+      .map(([value, draws]) => [value === OTHER_VALUES ? OTHER_VALUES : textOf(value as Key), draws] as const)
       .sort((a, b) => b[1] - a[1] || byCodeUnits(a[0], b[0]));
   }
 }
@@ -107,11 +107,11 @@ function hexText(value: number): string {
 
 const texts = new WeakMap<object, string>();
 
-function targetText({ format, depthFormat, ...size }: Canvas): string {
+function targetText({ format, depthFormat, ...size }: RecordedCanvas): string {
   return `${sizeText(size)} ${formatName(format)} with ${depthFormat ? formatName(depthFormat) : 'no depth'}`;
 }
 
-function viewportText({ rect, minZ, maxZ }: Viewport): string {
+function viewportText({ rect, minZ, maxZ }: DeviceViewport): string {
   return `${rectText(rect)} depth ${floatText(minZ)} to ${floatText(maxZ)}`;
 }
 
@@ -134,7 +134,7 @@ export class PassTally {
   readonly #render = new StateTally(RENDER_STATES, INITIAL_RENDER);
   readonly #stages = Array.from({ length: STAGE_COUNT }, (_, i) => new StateTally(STAGE_STATES, initialStage(i)));
 
-  add({ state, geometry }: DrawStep, canvas: Canvas): void {
+  add({ state, geometry }: DrawStep, canvas: RecordedCanvas): void {
     this.#draws++;
     this.#triangles += triangleCountOf(geometry);
     this.#targets.add(remember(texts, canvas, () => targetText(canvas)));

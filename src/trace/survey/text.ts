@@ -9,7 +9,7 @@ import type { Survey } from './survey.ts';
 export function surveyText(survey: Survey): string {
   const { container, unpackedBytes, callCount, frameCount, sceneCount, warnings, calls, passes, defaultFrame } = survey;
   const callRows = calls.map(
-    ({ name, count, failed }): Row => [name, `${count}${failed ? ` (${failed} failed)` : ''}`],
+    ({ name, count, failed }): SurveyRow => [name, `${count}${failed ? ` (${failed} failed)` : ''}`],
   );
   const sections = [
     [
@@ -24,7 +24,7 @@ export function surveyText(survey: Survey): string {
   ];
   if (defaultFrame) {
     const { number, whyNoCamera, observations, omissions } = defaultFrame;
-    const camera: Row = ['camera', whyNoCamera ? `not known: ${whyNoCamera}` : 'recovered'];
+    const camera: SurveyRow = ['camera', whyNoCamera ? `not known: ${whyNoCamera}` : 'recovered'];
     sections.push(
       [
         `Frame ${number}, ${sizeText(defaultFrame)}, is the default`,
@@ -36,9 +36,9 @@ export function surveyText(survey: Survey): string {
   return sections.map((lines) => lines.join('\n')).join('\n\n');
 }
 
-type Row = readonly [label: string, value: string];
+type SurveyRow = readonly [label: string, value: string];
 
-function table(rows: readonly Row[]): string[] {
+function table(rows: readonly SurveyRow[]): string[] {
   const width = rows.reduce((most, [label]) => Math.max(most, label.length), 0);
   return rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`);
 }
@@ -57,7 +57,14 @@ function omissionLines(omissions: readonly Omission[]): string[] {
   return omissions.length > 0 ? omissions.map((omission) => `  ${omissionText(omission)}`) : ['  nothing'];
 }
 
-function observationRows({ filters, offscreen, bumpMap, targetBits, depthBits, isDithered }: Observations): Row[] {
+function observationRows({
+  filters,
+  offscreen,
+  bumpMap,
+  targetBits,
+  depthBits,
+  isDithered,
+}: Observations): SurveyRow[] {
   const bitsText = (bits: number | null): string => (bits === null ? 'not known' : `${bits} bits`);
   const filtersText = (uses: readonly FilterUse[]): string =>
     uses
