@@ -7,13 +7,13 @@ import { listText } from '../core/wording.ts';
 import { writeFile } from '../core/write.ts';
 import { mergeCauses } from '../explain/causes.ts';
 import type { Finding } from '../explain/findings.ts';
+import { RESULTS_FILE } from '../files/report-folder.ts';
 import { withBaseline } from '../report/baseline.ts';
 import { type CaseResult, errorCase, RESULTS_SCHEMA, type Results } from '../report/results.ts';
 import { parseResults } from '../report/results-schema.ts';
 import { resultsOf } from '../report/summaries.ts';
 import { readBaseline } from './batch/baseline-file.ts';
 import { maskRemedy } from './batch/keep.ts';
-import { RESULTS_FILE } from './batch/report-folder.ts';
 import { forgetVerdict, type Reported, Reports } from './batch/reports.ts';
 import { BASELINE_OPTIONS, REPORT_OPTIONS } from './run-options.ts';
 

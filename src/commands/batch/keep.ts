@@ -5,10 +5,10 @@ import { linkStatsOf, readInput } from '../../core/files.ts';
 import { hashOf } from '../../core/hash.ts';
 import { changeFiles, writeFile } from '../../core/write.ts';
 import type { Finding } from '../../explain/findings.ts';
+import { framePaths, MASKS_FOLDER } from '../../files/report-folder.ts';
 import { errorCase, type Verdict } from '../../report/results.ts';
 import { type CasePictures, viewOf } from '../../report/view.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { framePaths, MASKS_FOLDER } from './report-folder.ts';
 
 /** What the task of every batch is given for one case. */
 export interface CaseJob {

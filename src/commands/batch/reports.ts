@@ -3,11 +3,11 @@ import { readHead, statsOf } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
 import type { Checked } from '../../core/options.ts';
 import { changeFiles, removeFiles } from '../../core/write.ts';
+import { checkNamedOutput, FileSet, outputFolder, refuseCollisions } from '../../files/outputs.ts';
+import { PAGE_FILE, RESULTS_FILE, ReportFolder } from '../../files/report-folder.ts';
+import { addSummary, removeSummary } from '../../files/summary-file.ts';
 import type { Job, Results } from '../../report/results.ts';
-import { checkNamedOutput, FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
-import { PAGE_FILE, RESULTS_FILE, ReportFolder } from './report-folder.ts';
-import { addSummary, removeSummary } from './summary-file.ts';
 
 type ReportOptions = Checked<typeof BATCH_OPTIONS>;
 

@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { type ExitCode, type Failure, failureOf, InputError, worstOf } from '../../core/errors.ts';
 import { plainName } from '../../core/file-names.ts';
 import { checkOptions, type Given, option, path, size, text } from '../../core/options.ts';
+import { type FolderUpdate, updateFolder } from '../../files/capture-folder.ts';
+import { outputFolder } from '../../files/outputs.ts';
 import { findMission, listMissions, normalizeMissionPath } from '../../game/mission/mission-paths.ts';
 import type { Size } from '../../image/picture.ts';
 import { openGame } from '../../source/game.ts';
 import { GAME_OPTIONS } from '../../source/options.ts';
-import { outputFolder } from '../outputs.ts';
 import { JOB_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
-import { type FolderUpdate, updateFolder } from './capture-folder.ts';
 
 /** A whole install has hundreds of these, and each becomes a golden that is committed. */
 const DEFAULT_SIZE: Size = { width: 640, height: 360 };

@@ -1,3 +1,4 @@
+import type { PlannedCapture } from '../../files/capture-folder.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { daylightSeconds, missionViews } from '../../game/camera/mission-views.ts';
 import { loadMission } from '../../game/mission/mission.ts';
@@ -13,11 +14,6 @@ export interface CamerasJob {
   /** In its one spelling. */
   readonly mission: string;
   readonly size: Size;
-}
-
-export interface PlannedCapture {
-  readonly name: string;
-  readonly capture: object;
 }
 
 /** Chooses the views of one mission. It draws nothing, and so needs no GPU. */

@@ -4,6 +4,8 @@ import { faultOfName } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
 import { Disk } from '../../core/folders.ts';
 import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
+import { goldenFiles, ownerRecord, readGoldenFolder } from '../../files/golden-folder.ts';
+import { type Leftover, type PairedCase, Pairing } from '../../files/golden-pairing.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import {
   type BadInput,
@@ -18,8 +20,6 @@ import { forgetVerdict, type Reported } from '../batch/reports.ts';
 import { type BatchItem, runBatch } from '../batch/run-batch.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
-import { goldenFiles, ownerRecord, readGoldenFolder } from './golden-folder.ts';
-import { type Leftover, type PairedCase, Pairing } from './pairing.ts';
 
 export const CHECK_OPTIONS = {
   golden: option('--golden <dir>', path, 'the folder of goldens (required)'),

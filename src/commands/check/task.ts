@@ -4,6 +4,7 @@ import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
 import { GitError } from '../../core/git.ts';
 import { formatRecord } from '../../core/json.ts';
 import { changeFiles, type FileChange } from '../../core/write.ts';
+import type { GoldenFiles } from '../../files/golden-folder.ts';
 import { dumpDifferences } from '../../game/dump/differences.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
 import { type Dump, parseDump } from '../../game/dump/schema.ts';
@@ -19,7 +20,6 @@ import type { CaseOptions } from '../../source/options.ts';
 import { type Evidence, judge } from '../batch/judge.ts';
 import { type CaseJob, keepError, keepFrame, keepView } from '../batch/keep.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
-import type { GoldenFiles } from './golden-folder.ts';
 
 interface CaptureJob {
   readonly path: string;

@@ -6,6 +6,7 @@ import { linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
+import { reportFrameFolders } from '../../files/golden-folder.ts';
 import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
 import {
   CASE_ENDINGS,
@@ -29,7 +30,6 @@ import { refuseSceneOptions } from '../../source/source.ts';
 import { forgetVerdict, type Reported } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
 import { checkStrictness } from '../batch/strictness.ts';
-import { reportFrameFolders } from '../check/golden-folder.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import type { Side } from './task.ts';
 

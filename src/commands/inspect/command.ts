@@ -14,11 +14,11 @@ import {
   valueType,
   wholeNumber,
 } from '../../core/options.ts';
+import { FileSet, outputFolder, refuseCollisions } from '../../files/outputs.ts';
 import { PICTURE_KINDS } from '../../report/pictures.ts';
 import { viewName } from '../../source/game.ts';
 import { frameSuffix, type InputFile, identify, stemOf } from '../../source/kinds.ts';
 import { caseOptionsOf, FRAME_OPTIONS, filesReadBy, VIEW_OPTIONS } from '../../source/options.ts';
-import { FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
 import { OUT_OPTIONS, PROGRESS_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
 import type { Inspection } from './task.ts';

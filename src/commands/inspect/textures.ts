@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { faultOfName, foldName } from '../../core/file-names.ts';
 import type { FileChange } from '../../core/write.ts';
+import { FileSet, refuseCollisions } from '../../files/outputs.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { levelSide, type Texture, texelCount } from '../../frame/texture.ts';
 import { encodePngWithAlpha } from '../../image/png.ts';
-import { FileSet, refuseCollisions } from '../outputs.ts';
 import type { SelectedFrame } from './selection.ts';
 
 /** In characters, each of up to four bytes. Windows also limits a whole path. */

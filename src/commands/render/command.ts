@@ -1,5 +1,6 @@
 import { type Failure, InputError } from '../../core/errors.ts';
 import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
+import { outputFolder } from '../../files/outputs.ts';
 import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { viewName } from '../../source/game.ts';
 import { frameSuffix, identify, stemOf } from '../../source/kinds.ts';
@@ -11,7 +12,6 @@ import {
   SEQUENCE_OPTIONS,
   VIEW_OPTIONS,
 } from '../../source/options.ts';
-import { outputFolder } from '../outputs.ts';
 import { JOB_OPTIONS, OUT_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
 import { planRender } from './plan.ts';

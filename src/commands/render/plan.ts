@@ -4,11 +4,11 @@ import { InputError } from '../../core/errors.ts';
 import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
 import { filesIn } from '../../core/folders.ts';
+import { LIST_ENDING, refuseForeignList } from '../../files/frame-files.ts';
+import { readOwner } from '../../files/golden-folder.ts';
+import { checkNamedOutput, FileSet, refuseCollisions } from '../../files/outputs.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { readOwner } from '../check/golden-folder.ts';
-import { checkNamedOutput, FileSet, refuseCollisions } from '../outputs.ts';
-import { LIST_ENDING, refuseForeignList } from './earlier-files.ts';
 import type { RenderJob } from './task.ts';
 
 export interface RenderRequest {

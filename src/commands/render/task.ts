@@ -8,6 +8,7 @@ import { formatRecord } from '../../core/json.ts';
 import { reportProgress } from '../../core/progress.ts';
 import { listText } from '../../core/wording.ts';
 import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
+import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from '../../files/frame-files.ts';
 import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
@@ -19,7 +20,6 @@ import { encodePng } from '../../image/png.ts';
 import { openSource } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { noCameraError, type SourceFrame } from '../../source/source.ts';
-import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from './earlier-files.ts';
 
 export interface RenderJob {
   /** Of the outputs. */

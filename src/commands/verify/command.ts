@@ -3,6 +3,7 @@ import { ExitCode, type Failure, InputError, worstOf } from '../../core/errors.t
 import { checkOptions, type Given, option, toggle } from '../../core/options.ts';
 import { packageInfo } from '../../core/package-root.ts';
 import { writeFile } from '../../core/write.ts';
+import { FileSet, outputFolder, refuseCollisions } from '../../files/outputs.ts';
 import { type Install, readInstall } from '../../game/install.ts';
 import { type GameFolder, openFile } from '../../game/mission/game-folder.ts';
 import { GameReader } from '../../game/mission/game-reader.ts';
@@ -13,7 +14,6 @@ import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import { openGame } from '../../source/game.ts';
 import { caseOptionsOf, DEVICE_OPTIONS, GAME_OPTIONS } from '../../source/options.ts';
-import { FileSet, outputFolder, refuseCollisions } from '../outputs.ts';
 import { JOB_OPTIONS, OUT_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
 import { contactSheet, THUMBNAIL } from './contact-sheet.ts';

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { goldenFiles } from '../../../src/commands/check/golden-folder.ts';
 import { checkTask } from '../../../src/commands/check/task.ts';
+import { goldenFiles } from '../../../src/files/golden-folder.ts';
 import { writeBundle } from '../../../src/frame/bundle.ts';
 import { dumpOf } from '../../../src/game/dump/dump.ts';
 import { parseNres, sourceOf } from '../../../src/game/formats/nres.ts';

@@ -1,13 +1,17 @@
 /** The folder of one mission's captures, in which only what `cameras` wrote is ever replaced or removed. */
 import { join } from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { foldName } from '../../core/file-names.ts';
-import { readInput, statsOf } from '../../core/files.ts';
-import { filesIn } from '../../core/folders.ts';
-import { hashOf } from '../../core/hash.ts';
-import { decodeJson, formatRecord } from '../../core/json.ts';
-import { changeFiles, type FileChange } from '../../core/write.ts';
-import type { PlannedCapture } from './task.ts';
+import { InputError } from '../core/errors.ts';
+import { foldName } from '../core/file-names.ts';
+import { readInput, statsOf } from '../core/files.ts';
+import { filesIn } from '../core/folders.ts';
+import { hashOf } from '../core/hash.ts';
+import { decodeJson, formatRecord } from '../core/json.ts';
+import { changeFiles, type FileChange } from '../core/write.ts';
+
+export interface PlannedCapture {
+  readonly name: string;
+  readonly capture: object;
+}
 
 export interface FolderUpdate {
   /** All that now stand there as planned, whether they had to be written or not. */

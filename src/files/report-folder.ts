@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { ENDINGS } from '../../core/file-names.ts';
-import { isWithin, leadingSchema, linkStatsOf, readHead, readInput, realPath } from '../../core/files.ts';
-import { filesIn } from '../../core/folders.ts';
-import { formatRecord } from '../../core/json.ts';
-import { changeFiles, type FileChange, removeEmptyFolders, removeFiles } from '../../core/write.ts';
-import { type CaseResult, type Job, RESULTS_SCHEMA, VIEW_PATH } from '../../report/results.ts';
+import { InputError } from '../core/errors.ts';
+import { ENDINGS } from '../core/file-names.ts';
+import { isWithin, leadingSchema, linkStatsOf, readHead, readInput, realPath } from '../core/files.ts';
+import { filesIn } from '../core/folders.ts';
+import { formatRecord } from '../core/json.ts';
+import { changeFiles, type FileChange, removeEmptyFolders, removeFiles } from '../core/write.ts';
+import { type CaseResult, type Job, RESULTS_SCHEMA, VIEW_PATH } from '../report/results.ts';
 
 export const RESULTS_FILE = 'results.json';
 /** The last results, from the start of a run until one has finished. They may be the user's only baseline. */

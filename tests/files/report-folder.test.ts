@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ReportFolder } from '../../../src/commands/batch/report-folder.ts';
-import { RESULTS_SCHEMA } from '../../../src/report/results.ts';
-import { project } from '../../support/in-process.ts';
+import { ReportFolder } from '../../src/files/report-folder.ts';
+import { RESULTS_SCHEMA } from '../../src/report/results.ts';
+import { project } from '../support/in-process.ts';
 
 const CASES = [
   { name: 'changed', status: 'changed' },

@@ -1,14 +1,14 @@
 /** Decides which golden belongs to which case, and what to say of the goldens that are left. */
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { byName, remember } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
-import { foldName } from '../../core/file-names.ts';
-import { foldersUpFrom, realPath } from '../../core/files.ts';
-import { Disk } from '../../core/folders.ts';
-import { type Batch, type Case, casesOfSuite, nameOf } from '../../source/cases.ts';
-import { CASE_ENDINGS, CASE_KINDS } from '../../source/kinds.ts';
-import { type CaseOptions, mapPaths } from '../../source/options.ts';
+import { byName, remember } from '../core/collections.ts';
+import { InputError } from '../core/errors.ts';
+import { foldName } from '../core/file-names.ts';
+import { foldersUpFrom, realPath } from '../core/files.ts';
+import { Disk } from '../core/folders.ts';
+import { type Batch, type Case, casesOfSuite, nameOf } from '../source/cases.ts';
+import { CASE_ENDINGS, CASE_KINDS } from '../source/kinds.ts';
+import { type CaseOptions, mapPaths } from '../source/options.ts';
 import { type Golden, placeOf } from './golden-folder.ts';
 
 export interface PairedCase extends Case {

@@ -1,11 +1,11 @@
 /** Tells this program's earlier outputs from the user's files, so that only the former are ever removed. */
 import { basename } from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
-import { linkStatsOf, readHead, readInput, statsOf } from '../../core/files.ts';
-import { hashOf } from '../../core/hash.ts';
-import { identify } from '../../source/kinds.ts';
-import { isSavedCapture } from '../outputs.ts';
+import { InputError } from '../core/errors.ts';
+import { ENDINGS, foldName, splitEnding } from '../core/file-names.ts';
+import { linkStatsOf, readHead, readInput, statsOf } from '../core/files.ts';
+import { hashOf } from '../core/hash.ts';
+import { identify } from '../source/kinds.ts';
+import { isSavedCapture } from './outputs.ts';
 
 /** A run without dumps lists its files in one of this ending. The line after its heading stands for the first frame. */
 export const LIST_ENDING = '.frames.txt';

@@ -1,14 +1,14 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
-import { remember } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
-import { ENDINGS, splitEnding } from '../../core/file-names.ts';
-import { readInput, realPath } from '../../core/files.ts';
-import { type Disk, filesIn } from '../../core/folders.ts';
-import { decodeJson, formatRecord, validate } from '../../core/json.ts';
-import type { Case } from '../../source/cases.ts';
-import { identify } from '../../source/kinds.ts';
-import { FRAMES_FOLDER, MASKS_FOLDER, RESULTS_FILE } from '../batch/report-folder.ts';
+import { remember } from '../core/collections.ts';
+import { InputError } from '../core/errors.ts';
+import { ENDINGS, splitEnding } from '../core/file-names.ts';
+import { readInput, realPath } from '../core/files.ts';
+import { type Disk, filesIn } from '../core/folders.ts';
+import { decodeJson, formatRecord, validate } from '../core/json.ts';
+import type { Case } from '../source/cases.ts';
+import { identify } from '../source/kinds.ts';
+import { FRAMES_FOLDER, MASKS_FOLDER, RESULTS_FILE } from './report-folder.ts';
 
 const OWNER_SCHEMA = 'fparkan-owner-v1';
 

@@ -1,6 +1,6 @@
 /** The file that `--markdown` names. Others may write to it too, so a summary is added, and only it is ever taken out. */
-import { readInput, realPath, statsOf } from '../../core/files.ts';
-import { appendToFile, changeFiles } from '../../core/write.ts';
+import { readInput, realPath, statsOf } from '../core/files.ts';
+import { appendToFile, changeFiles } from '../core/write.ts';
 
 /** Bytes are read one character each, so that text in any encoding comes back as it was. */
 const BYTES = 'latin1';
