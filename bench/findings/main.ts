@@ -42,8 +42,9 @@ function kindsOf(number: number, random: Random): string[] {
 
 function names(finding: Finding | undefined, { kind, subject }: Cause): boolean {
   if (finding?.kind !== kind) return false;
-  // Its text names every value that gives the same picture.
-  return kind === 'rule' ? finding.text.split(/[ ,]/).includes(subject ?? '') : !subject || finding.object === subject;
+  return kind === 'rule'
+    ? [finding.remedy?.at(-1), ...(finding.equivalentRules ?? [])].includes(subject ?? '')
+    : !subject || finding.object === subject;
 }
 
 const rows = new Map<string, { cases: number; right: number; findings: number; wrong: number; removed: number[] }>();

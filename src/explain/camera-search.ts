@@ -1,6 +1,6 @@
 /**
  * Finds the camera that the target was seen through. With each pixel's depth, a small change of the camera moves it by a
- * known amount, so one alignment of the pictures gives all seven numbers. The frame is then drawn with them, and aligned
+ * known amount, so one alignment of the pictures gives all seven parameters. The frame is then drawn with them, and aligned
  * again, until nothing is left to move.
  */
 import { vec3 } from '../core/math.ts';
@@ -8,130 +8,144 @@ import type { Camera } from '../game/camera/camera.ts';
 import { type CameraCorrection, correctCamera, RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
 import { joinMasks } from '../image/mask.ts';
 import { resample } from '../image/resample.ts';
-import { cameraClaim } from './claims.ts';
+import { type Claim, directionsText } from './claims.ts';
 import {
   type Alignment,
   align,
   canAlign,
-  type Detail,
+  coarseShift,
+  type DetailPyramid,
   DOWN,
-  detailOf,
-  flowOf,
-  imitate,
-  type Motion,
+  detailPyramidOf,
+  type FlowField,
+  projectFlow,
   RIGHT,
-  roughShift,
+  sumOfFlows,
 } from './fit/align.ts';
-import type { Drawn } from './redraw.ts';
-import { changeOf, type Hypothesis, inFramePlace, type Search, suppose } from './search.ts';
+import { toDecimals } from './fit/numbers.ts';
+import type { Trial } from './redraw.ts';
+import { changeOf, evaluate, type Hypothesis, inFrameCoordinates, type SearchContext } from './search.ts';
 
+/** About this many points are aligned, in at most this many Gauss-Newton steps on each level. */
 const POINTS = 4000;
-const STEPS = 30;
-const MOST_DRAWS = 6;
-/** In pixels. A step that moves the picture less is not taken. */
-const LEAST_FIRST_STEP = 0.09;
-const LEAST_STEP = 0.005;
-/** In pixels. Rounding a number may move the picture so far, and leaving it out so far. */
-const ROUNDING = 0.01;
-const NEEDLESS = 0.04;
-/** A turn and a move can nearly cancel, so the first draws make do with as few numbers as come near. */
-const SPARING_DRAWS = 3;
-const ROUGHLY_NEEDLESS = 0.12;
-/** Each further number must lower the mismatch by this share. */
-const PRICE_OF_A_NUMBER = 0.05;
-/** The detail must match this much better than before. */
-const MOST_MISMATCH_KEPT = 0.85;
-const MOST_MISMATCH = 0.45;
+const MAX_STEPS = 30;
+/** The search ends after this many draws, or after the smaller number if none has been better yet. */
+const MAX_DRAWS = 6;
+const MAX_FRUITLESS_DRAWS = 2;
+/** The camera is taken to be right if the first correction moves the picture by less than this. */
+const MIN_FIRST_STEP_PIXELS = 0.09;
+/** The search has converged when a later one moves it by less than this. */
+const MIN_STEP_PIXELS = 0.005;
+/** Rounding a parameter may move the picture by this much. */
+const MAX_ROUNDING_PIXELS = 0.01;
+/** Parameters are dropped for as long as the others reproduce the motion to within this. */
+const ELIMINATION = {
+  pixels: 0.04,
+  /** A turn and a move can nearly cancel, so the first few draws drop parameters more readily. */
+  earlyDraws: 3,
+  earlyPixels: 0.12,
+  /** A poor match is measured less precisely. */
+  pixelsPerMismatch: 0.2,
+};
+/** Each parameter must lower the mismatch by this share. */
+const PARAMETER_PENALTY = 0.05;
+/** A camera is better only if it leaves less than this share of the first mismatch. */
+const MAX_MISMATCH_RATIO = 0.85;
+/** A shift of the picture is fitted beside the camera only if it leaves at most this share of the mismatch. */
+const MAX_MISMATCH_RATIO_OF_SHIFT = 0.95;
+/** With a higher mismatch, the alignment has diverged. */
+const MAX_MISMATCH = 0.45;
 
 /** Turn right, up and clockwise in degrees; move right, up and ahead; widen in degrees. */
-type Numbers = readonly number[];
-const NONE: Numbers = [0, 0, 0, 0, 0, 0, 0];
+type CameraParameters = readonly number[];
+const NONE: CameraParameters = [0, 0, 0, 0, 0, 0, 0];
 
-export async function searchCamera(search: Search, now: Hypothesis): Promise<Hypothesis> {
+export async function searchCamera(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
   const { fit } = now;
-  // A turn can always imitate half a pixel, and is the less likely cause of just that much.
+  // A turn can always mimic a shift by half a pixel each way, but another convention of pixel centres is likelier.
   if (!canAlign(fit.expected) || fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5)) return now;
   const { flip, shift: [right, down] = [0, 0] } = fit.adjustments;
-  const { expected, mask } = inFramePlace({ ...fit, adjustments: { flip } }, fit.mask);
-  const to = detailOf(expected);
+  const { expected, mask } = inFrameCoordinates({ ...fit, adjustments: { flip } }, fit.mask);
+  const to = detailPyramidOf(expected);
   const others = now.claims.filter(({ kind }) => kind !== 'camera');
   const {
     turnCamera = [0, 0, 0],
     moveCamera = [0, 0, 0],
     widenCamera = 0,
   } = { ...search.redraw.given, ...changeOf(now.claims) };
-  let numbers: Numbers = [...turnCamera, ...moveCamera, widenCamera];
-  let { drawn } = now;
-  const mirrors = drawn.mirrors();
+  let parameters: CameraParameters = [...turnCamera, ...moveCamera, widenCamera];
+  let { trial } = now;
+  const reflectionMask = trial.reflectionMask();
   let shift = [right, flip ? -down : down];
-  let best: { numbers: Numbers; cost: number } | undefined;
+  let best: { parameters: CameraParameters; cost: number } | undefined;
   let first: number | undefined;
 
   for (let draws = 0; ; draws++) {
-    const from = detailOf(resample(drawn.picture, { blur: fit.adjustments.blur }));
-    const motions = motionsOf(drawn);
-    const options = { mask: joinMasks(mask, mirrors), pointCount: POINTS, steps: STEPS };
+    const from = detailPyramidOf(resample(trial.picture, { blur: fit.adjustments.blur }));
+    const motions = motionsOf(trial);
+    const options = { mask: joinMasks(mask, reflectionMask), pointCount: POINTS, steps: MAX_STEPS };
     const { mismatch } = align(from, to, [RIGHT, DOWN], { ...options, start: shift, levels: 1, steps: 0 });
     first ??= mismatch;
-    const cost = mismatch * (1 + PRICE_OF_A_NUMBER * numbers.filter(Boolean).length);
-    if (mismatch < MOST_MISMATCH_KEPT * first && cost < (best?.cost ?? Infinity)) best = { numbers, cost };
-    if (draws === (best ? MOST_DRAWS : 2) || mismatch === 0 || !search.mayGoOn()) break;
+    const cost = mismatch * (1 + PARAMETER_PENALTY * parameters.filter(Boolean).length);
+    if (mismatch < MAX_MISMATCH_RATIO * first && cost < (best?.cost ?? Infinity)) best = { parameters, cost };
+    if (draws === (best ? MAX_DRAWS : MAX_FRUITLESS_DRAWS) || mismatch === 0 || !search.hasBudget()) break;
 
-    const step = stepOf(from, to, motions, draws === 0 ? roughShift(from, to).shift : shift, options);
+    const step = stepOf(from, to, motions, draws === 0 ? coarseShift(from, to).shift : shift, options);
     const next = simplified(
-      composed(numbers, step.amounts),
+      composed(parameters, step.amounts),
       motions,
       step.points,
-      (draws < SPARING_DRAWS ? ROUGHLY_NEEDLESS : NEEDLESS) + 0.2 * step.mismatch,
+      (draws < ELIMINATION.earlyDraws ? ELIMINATION.earlyPixels : ELIMINATION.pixels) +
+        ELIMINATION.pixelsPerMismatch * step.mismatch,
     );
-    const moves = next.map((value, at) => value - numbers[at]);
-    const pixels = imitate(flowOf(motions, moves), [], step.points).miss;
+    const moves = next.map((value, at) => value - parameters[at]);
+    const pixels = projectFlow(sumOfFlows(motions, moves), [], step.points).residual;
     const isFirstStep = draws === 0 && others.length === now.claims.length;
-    const { fov } = drawn.camera;
-    const isAstray =
-      step.mismatch > MOST_MISMATCH || Math.abs(moves[6]) * RADIANS_PER_DEGREE > Math.min(fov, Math.PI - fov) / 2;
-    if (isAstray || !(pixels >= (isFirstStep ? LEAST_FIRST_STEP : LEAST_STEP))) break;
-    [numbers, shift] = [next, step.shift];
-    drawn = await search.redraw.draw(changeOf([...others, cameraClaim(correctionOf(numbers, search))]));
+    const { fov } = trial.camera;
+    const hasDiverged =
+      step.mismatch > MAX_MISMATCH || Math.abs(moves[6]) * RADIANS_PER_DEGREE > Math.min(fov, Math.PI - fov) / 2;
+    if (hasDiverged || !(pixels >= (isFirstStep ? MIN_FIRST_STEP_PIXELS : MIN_STEP_PIXELS))) break;
+    [parameters, shift] = [next, step.shift];
+    trial = await search.redraw.draw(changeOf([...others, cameraClaim(correctionOf(parameters, search))]));
   }
-  return best ? suppose(search, [...others, cameraClaim(correctionOf(best.numbers, search))]) : now;
+  return best ? evaluate(search, [...others, cameraClaim(correctionOf(best.parameters, search))]) : now;
 }
 
 /** The change of the camera, and the whole pixels by which the picture is shifted besides. */
 function stepOf(
-  from: Detail,
-  to: Detail,
-  motions: readonly Motion[],
-  roughly: readonly number[],
+  from: DetailPyramid,
+  to: DetailPyramid,
+  motions: readonly FlowField[],
+  coarse: readonly number[],
   options: Omit<Parameters<typeof align>[3], 'start'>,
 ): Alignment & { shift: number[] } {
   const { width, height } = from[0];
-  const turns = [0, 1].map((axis) => roughly[axis] / motions[axis](width / 2, height / 2)[axis]);
+  const turns = [0, 1].map((axis) => coarse[axis] / motions[axis](width / 2, height / 2)[axis]);
   const plain = align(from, to, motions, { ...options, start: [...turns, ...NONE.slice(2)] });
   const shifted = align(from, to, [...motions, RIGHT, DOWN], { ...options, start: [...plain.amounts, 0, 0] });
   const shift = shifted.amounts.slice(-2).map(Math.round);
-  if (shifted.mismatch > 0.95 * plain.mismatch || shift.every((pixels) => pixels === 0))
+  if (shifted.mismatch > MAX_MISMATCH_RATIO_OF_SHIFT * plain.mismatch || shift.every((pixels) => pixels === 0))
     return { ...plain, shift: [0, 0] };
-  const rest = flowOf(
+  const rest = sumOfFlows(
     [...motions, RIGHT, DOWN],
     shifted.amounts.map((amount, at) => amount - (shift[at - NONE.length] ?? 0)),
   );
-  return { ...shifted, amounts: imitate(rest, motions, shifted.points).amounts, shift };
+  return { ...shifted, amounts: projectFlow(rest, motions, shifted.points).amounts, shift };
 }
 
-/** What one unit of each number does to a pixel. */
-function motionsOf({ picture: { width, height }, camera, nearness }: Drawn): Motion[] {
+/** The image Jacobian: how one unit of each parameter moves a pixel. */
+function motionsOf({ picture: { width, height }, camera, inverseDepth }: Trial): FlowField[] {
   const focal = width / 2 / Math.tan(camera.fov / 2);
-  const near = nearness();
+  const near = inverseDepth();
   const degree = RADIANS_PER_DEGREE;
   // x and y run right and down from the centre, in focal lengths.
-  const motions: ((x: number, y: number, nearness: number) => [number, number])[] = [
+  const motions: ((x: number, y: number, inverseDepth: number) => [number, number])[] = [
     (x, y) => [-degree * (1 + x * x), -degree * x * y],
     (x, y) => [degree * x * y, degree * (1 + y * y)],
     (x, y) => [degree * y, -degree * x],
-    (_x, _y, nearness) => [-nearness, 0],
-    (_x, _y, nearness) => [0, nearness],
-    (x, y, nearness) => [x * nearness, y * nearness],
+    (_x, _y, inverseDepth) => [-inverseDepth, 0],
+    (_x, _y, inverseDepth) => [0, inverseDepth],
+    (x, y, inverseDepth) => [x * inverseDepth, y * inverseDepth],
     (x, y) => [(-degree * x) / Math.sin(camera.fov), (-degree * y) / Math.sin(camera.fov)],
   ];
   return motions.map((motion) => (x, y) => {
@@ -141,7 +155,7 @@ function motionsOf({ picture: { width, height }, camera, nearness }: Drawn): Mot
 }
 
 /** The one correction that does what `first` and then `second` do. */
-function composed(first: Numbers, second: Numbers): Numbers {
+function composed(first: CameraParameters, second: CameraParameters): CameraParameters {
   const plain: Camera = {
     eye: [0, 0, 0],
     right: [1, 0, 0],
@@ -164,46 +178,65 @@ function composed(first: Numbers, second: Numbers): Numbers {
   return [...turns.map((radians) => radians / RADIANS_PER_DEGREE), ...eye, first[6] + second[6]];
 }
 
-/** Sets to 0 each number whose work the others can do, and rounds the rest as far as does not show. */
+/** Backward elimination: sets to 0 each parameter that the others can stand in for, and rounds the rest as far as does not show. */
 function simplified(
-  numbers: Numbers,
-  motions: readonly Motion[],
+  parameters: CameraParameters,
+  motions: readonly FlowField[],
   points: Alignment['points'],
-  mostMiss: number,
-): Numbers {
-  const flow = flowOf(motions, numbers);
-  const imitated = (kept: readonly number[]): { kept: readonly number[]; amounts: number[]; miss: number } => ({
+  maxResidual: number,
+): CameraParameters {
+  const flow = sumOfFlows(motions, parameters);
+  const projected = (kept: readonly number[]): { kept: readonly number[]; amounts: number[]; residual: number } => ({
     kept,
-    ...imitate(
+    ...projectFlow(
       flow,
       kept.map((at) => motions[at]),
       points,
     ),
   });
-  let best = imitated([...NONE.keys()]);
+  let best = projected([...NONE.keys()]);
   while (best.kept.length > 0) {
     const [fewer] = best.kept
-      .map((dropped) => imitated(best.kept.filter((at) => at !== dropped)))
-      .sort((a, b) => a.miss - b.miss);
-    if (fewer.miss > mostMiss) break;
+      .map((dropped) => projected(best.kept.filter((at) => at !== dropped)))
+      .sort((a, b) => a.residual - b.residual);
+    if (fewer.residual > maxResidual) break;
     best = fewer;
   }
   return NONE.map((_, at) => {
     const amount = best.amounts[best.kept.indexOf(at)] ?? 0;
-    const pixelsPerUnit = imitate(motions[at], [], points).miss;
-    const roundings = [1, 2, 3, 4].map((decimals) => Number(amount.toFixed(decimals)) + 0);
-    return roundings.find((rounded) => Math.abs(rounded - amount) * pixelsPerUnit < ROUNDING) ?? roundings[3];
+    const pixelsPerUnit = projectFlow(motions[at], [], points).residual;
+    const roundings = [1, 2, 3, 4].map((decimals) => toDecimals(amount, decimals));
+    return (
+      roundings.find((rounded) => Math.abs(rounded - amount) * pixelsPerUnit < MAX_ROUNDING_PIXELS) ?? roundings[3]
+    );
   });
 }
 
 /** Leaves out what is 0, unless the case itself sets it. */
 function correctionOf(
-  [yaw, pitch, roll, x, y, z, widenCamera]: Numbers,
-  { redraw: { given } }: Search,
+  [yaw, pitch, roll, x, y, z, widenCamera]: CameraParameters,
+  { redraw: { given } }: SearchContext,
 ): CameraCorrection {
   return {
     ...((yaw || pitch || roll || given.turnCamera) && { turnCamera: [yaw, pitch, roll] }),
     ...((x || y || z || given.moveCamera) && { moveCamera: [x, y, z] }),
     ...((widenCamera || given.widenCamera) && { widenCamera }),
+  };
+}
+
+function cameraClaim(change: CameraCorrection): Claim {
+  const { turnCamera = [], moveCamera = [], widenCamera = 0 } = change;
+  const parts = [
+    ['was turned', directionsText(turnCamera, ['right', 'left', 'up', 'down', 'clockwise', 'anticlockwise'], '°')],
+    [
+      'stood',
+      directionsText(moveCamera, ['to the right', 'to the left', 'higher', 'lower', 'ahead', 'behind'], ' units'),
+    ],
+    ['had a field of view', directionsText([widenCamera], ['wider', 'narrower'], '°')],
+  ].flatMap(([verb, directions]) => (directions ? `${verb} ${directions}` : []));
+  return {
+    kind: 'camera',
+    change,
+    text: (picture) => `${picture}'s camera ${parts.join('; it ') || 'needs no correction'}`,
   };
 }

@@ -4,10 +4,20 @@ import type { DumpDraw } from '../frame/dump-schema.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import type { PicturePair } from '../image/metrics.ts';
 
+/** What makes one object the leading cause. See `leadingObject`. */
+const LEADING = {
+  /** Its share of the error. */
+  minShare: 0.25,
+  /** Its share over that of the next object. */
+  minRatioToNext: 3,
+  /** Its share of the error over its share of the pixels, so that an object does not lead merely by being large. */
+  minRatioToArea: 3,
+};
+
 export const GROUPINGS = ['pass', 'material', 'object'] as const;
 type Grouping = (typeof GROUPINGS)[number];
 
-interface Sums {
+interface ErrorSums {
   readonly name: string;
   /** All the measured pixels that it owns, right or wrong. */
   readonly pixels: number;
@@ -17,7 +27,7 @@ interface Sums {
   readonly signedError: number;
 }
 
-export interface Cause extends Sums {
+export interface Cause extends ErrorSums {
   /** Its part of all the error, from 0 to 1. */
   readonly share: number;
 }
@@ -49,16 +59,17 @@ export function errorByCause(pair: PicturePair, owners: ArrayLike<number>, draws
   );
 }
 
-/** For each pixel a number that it shares with all others of the same pass and object. */
-export function thingsOf(
+/** A segmentation of the picture: for each pixel a label that it shares with all others of the same pass and object. */
+export function segmentsOf(
   owners: Int32Array,
   draws: readonly { readonly pass: string; readonly object: string }[],
 ): Int32Array {
   const numbers = new Map<string, number>();
   const ofDraws = draws.map(({ pass, object }) => remember(numbers, `${pass} ${object}`, () => numbers.size));
-  const things = new Int32Array(owners.length);
-  for (let pixel = 0; pixel < things.length; pixel++) things[pixel] = owners[pixel] < 0 ? -1 : ofDraws[owners[pixel]];
-  return things;
+  const segments = new Int32Array(owners.length);
+  for (let pixel = 0; pixel < segments.length; pixel++)
+    segments[pixel] = owners[pixel] < 0 ? -1 : ofDraws[owners[pixel]];
+  return segments;
 }
 
 export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | undefined {
@@ -76,18 +87,19 @@ export function largestCauses(causes: Causes, count: number): Causes {
  */
 export function leadingObject({ object: causes }: Causes): Cause | undefined {
   const [first, second] = causes.filter(({ name }) => isNumbered(name));
-  if (!first || first.share < Math.max(0.25, 3 * (second?.share ?? 0))) return undefined;
+  if (!first || first.share < Math.max(LEADING.minShare, LEADING.minRatioToNext * (second?.share ?? 0)))
+    return undefined;
   const area = first.pixels / sumOf(causes, ({ pixels }) => pixels);
-  return first.share > Math.min(3 * area, (1 + area) / 2) ? first : undefined;
+  return first.share > Math.min(LEADING.minRatioToArea * area, (1 + area) / 2) ? first : undefined;
 }
 
 /** `62% of the error is water, 14 levels too dark` */
 export function causeText(cause: Cause): string {
-  return `${percentText(cause.share)} of the error is ${cause.name}, ${leaningText(cause)}`;
+  return `${percentText(cause.share)} of the error is ${cause.name}, ${biasText(cause)}`;
 }
 
 /** Speaks of brightness only where most of the error goes one way. */
-export function leaningText({ pixels, error, signedError }: Cause): string {
+export function biasText({ pixels, error, signedError }: Cause): string {
   if (2 * Math.abs(signedError) <= error) return `${levelsText(error / (3 * pixels))} off either way`;
   return `${levelsText(Math.abs(signedError) / (3 * pixels))} too ${signedError < 0 ? 'dark' : 'bright'}`;
 }
@@ -100,9 +112,9 @@ function mapGroupings(causesOf: (grouping: Grouping) => Cause[]): Causes {
   return { pass: causesOf('pass'), material: causesOf('material'), object: causesOf('object') };
 }
 
-function causesFrom(sumsOf: (grouping: Grouping) => readonly Sums[]): Causes {
+function causesFrom(sumsOf: (grouping: Grouping) => readonly ErrorSums[]): Causes {
   return mapGroupings((grouping) => {
-    const totals = new Map<string, Sums>();
+    const totals = new Map<string, ErrorSums>();
     let allError = 0;
     for (const { name, pixels, error, signedError } of sumsOf(grouping).filter((sums) => sums.pixels > 0)) {
       const total = totals.get(name) ?? { pixels: 0, error: 0, signedError: 0 };

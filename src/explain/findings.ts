@@ -1,20 +1,6 @@
 /** What a finding is, and how it is put in words. The browser runs this too, so it imports nothing of Node. */
 import { percentText } from '../core/wording.ts';
-
-export const FINDING_KINDS = [
-  'tone',
-  'channels',
-  'colour-depth',
-  'blur',
-  'shift',
-  'camera',
-  'phase',
-  'overlay',
-  'object',
-  'rule',
-  'unexplained',
-] as const;
-export type FindingKind = (typeof FINDING_KINDS)[number];
+import type { FindingKind } from './kinds.ts';
 
 /**
  * A tested claim about why two pictures differ. A case lists them in the order in which they were taken out: first the
@@ -23,6 +9,8 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 export interface Finding {
   readonly kind: FindingKind;
   readonly text: string;
+  /** Of an overlay: the text without the places that it lists. */
+  readonly summary?: string;
   /** The part of the case's mean error that it removes, once the findings before it are applied. From 0 to 1. */
   readonly share: number;
   /** The mean error that a run gives with its remedy and those before it. */
@@ -33,6 +21,8 @@ export interface Finding {
   readonly fields?: Readonly<Record<string, unknown>>;
   /** As the dump names it. For `unexplained`, the one object that most of the error lies on. */
   readonly object?: string;
+  /** Of a rule: values of other rules that give the very same picture, each as `name=value`. */
+  readonly equivalentRules?: readonly string[];
   /** The mask that its remedy names, relative to the report's folder. */
   readonly mask?: string;
 }

@@ -1,21 +1,27 @@
+/** Minimises an error over the phases of the day: a grid search, and then a descent into its best local minima. */
 import { clamp, mod } from '../core/math.ts';
 import { numberText } from '../core/wording.ts';
 import { recolor } from '../image/adjust.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
-import { roughTone } from './fit/adjustments.ts';
+import { quickToneFit } from './fit/adjustments.ts';
 
 /** The first sweep goes through the schedule in even steps of about this length. */
 const SWEEP_SECONDS = 40;
-const FEWEST_STEPS = 24;
-const MOST_STEPS = 256;
-/** A moving moon makes a valley some 12 s wide in a night that all fits fairly well, so good stretches are swept finer. */
+const MIN_SWEEP_STEPS = 24;
+const MAX_SWEEP_STEPS = 256;
+/** A moving moon makes a minimum some 12 s wide in a night that all fits fairly well, so good stretches are swept finer. */
 const FINER_SWEEPS = 2;
-const GOOD_STRETCH = 1.5;
-const MOST_FINER_STEPS = 40;
-const VALLEYS_SEARCHED = 3;
+/** A stretch is good if its error is within this factor of the lowest. */
+const GOOD_ERROR_RATIO = 1.5;
+/** A finer sweep tries at most this many phases. */
+const MAX_FINER_STEPS = 40;
+/** The descent starts from this many local minima, and ends at this precision. */
+const MINIMA_SEARCHED = 3;
 const PRECISION_SECONDS = 0.25;
+/** A fit is clear, and not broad, if phases this far away are clearly worse. */
 const CLEAR_WITHIN_SECONDS = 4;
-const TONE_HANDICAP = 1.25;
+/** An error that needs a tone counts this many times, so that of two phases that fit alike the one without wins. */
+const TONE_PENALTY = 1.25;
 
 // A smaller rise of the error than either of these is within what rounding and a stray effect can do.
 const NOISE_LEVELS = 0.02;
@@ -35,28 +41,25 @@ export interface PhaseFit extends PhaseError {
   readonly runnerUp: PhaseError | null;
 }
 
-type Probe = (seconds: number) => Promise<PhaseError>;
+type PhaseProbe = (seconds: number) => Promise<PhaseError>;
 
 /** Measures phases of one day, each at most once. */
 interface Prober {
   readonly daySeconds: number;
-  readonly probe: Probe;
+  readonly probe: PhaseProbe;
   readonly tried: ReadonlyMap<number, PhaseError>;
 }
 
-/**
- * The error that a phase is judged by. A gamma is not another hour, so the error that is left after a simple tone counts
- * too, with a handicap: of two phases that fit alike, the one that needs no tone wins.
- */
+/** The error that a phase is judged by. A gamma is not another hour, so a simple tone is taken out if that helps. */
 export function errorDespiteTone(pair: PicturePair): number {
   const plain = meanErrorOf(pair);
-  const actual = plain > 0 ? recolor(pair.actual, roughTone(pair), pair.expected) : pair.actual;
-  return actual === pair.actual ? plain : Math.min(plain, TONE_HANDICAP * meanErrorOf({ ...pair, actual }));
+  const actual = plain > 0 ? recolor(pair.actual, quickToneFit(pair), pair.expected) : pair.actual;
+  return actual === pair.actual ? plain : Math.min(plain, TONE_PENALTY * meanErrorOf({ ...pair, actual }));
 }
 
 export function proberOf(daySeconds: number, errorAt: (seconds: number) => Promise<number>): Prober {
   const tried = new Map<number, PhaseError>();
-  const probe: Probe = async (unwrapped) => {
+  const probe: PhaseProbe = async (unwrapped) => {
     // Whole milliseconds, as the game's clock has, so that the printed phase draws the same frame again.
     const seconds = Math.round(1000 * mod(unwrapped, daySeconds)) / 1000;
     const result = tried.get(seconds) ?? { seconds, meanError: await errorAt(seconds) };
@@ -66,7 +69,7 @@ export function proberOf(daySeconds: number, errorAt: (seconds: number) => Promi
   return { daySeconds, probe, tried };
 }
 
-/** The floors of the deepest few valleys of the day, deepest first. */
+/** The lowest few local minima of the day, lowest first. */
 export async function sweepDay(
   { daySeconds, probe, tried }: Prober,
   { finerSteps, precisionSeconds }: { readonly finerSteps: number; readonly precisionSeconds: number },
@@ -76,11 +79,11 @@ export async function sweepDay(
   for (let sweep = 0; sweep < FINER_SWEEPS; sweep++) {
     for (const seconds of goodMidpoints([...tried.values()], daySeconds).slice(0, finerSteps)) await probe(seconds);
   }
-  const floors: PhaseError[] = [];
-  for (const valley of valleysOf([...tried.values()]).slice(0, VALLEYS_SEARCHED)) {
-    floors.push(await descend(valley, sweepStep, precisionSeconds, probe));
+  const minima: PhaseError[] = [];
+  for (const minimum of localMinima([...tried.values()]).slice(0, MINIMA_SEARCHED)) {
+    minima.push(await descend(minimum, sweepStep, precisionSeconds, probe));
   }
-  return floors.sort(byError);
+  return minima.sort(byError);
 }
 
 /**
@@ -97,14 +100,14 @@ export async function fitPhase(
   const prober = proberOf(daySeconds, errorAt);
   const { probe, tried } = prober;
   const known = recorded === null ? [] : [await probe(recorded)];
-  const floors = await sweepDay(prober, { finerSteps: MOST_FINER_STEPS, precisionSeconds: PRECISION_SECONDS });
-  const [rough] = [...known, ...floors].sort(byError);
+  const minima = await sweepDay(prober, { finerSteps: MAX_FINER_STEPS, precisionSeconds: PRECISION_SECONDS });
+  const [rough] = [...known, ...minima].sort(byError);
   const best =
     precisionSeconds < PRECISION_SECONDS ? await descend(rough, PRECISION_SECONDS, precisionSeconds, probe) : rough;
   const sweepStep = sweepStepOf(daySeconds);
 
   const asGood = best.meanError + Math.max(NOISE_LEVELS, NOISE_SHARE * best.meanError);
-  const withinSeconds = await reachOf(best, asGood, daySeconds / 2, probe);
+  const withinSeconds = await plateauRadius(best, asGood, daySeconds / 2, probe);
   const isApart = ({ seconds }: PhaseError): boolean => {
     const distance = Math.abs(seconds - best.seconds);
     return Math.min(distance, daySeconds - distance) > Math.max(withinSeconds, sweepStep);
@@ -125,7 +128,7 @@ export function fitText({ seconds, clarity, withinSeconds, runnerUp }: PhaseFit)
 }
 
 function sweepStepOf(daySeconds: number): number {
-  return daySeconds / clamp(Math.round(daySeconds / SWEEP_SECONDS), FEWEST_STEPS, MOST_STEPS);
+  return daySeconds / clamp(Math.round(daySeconds / SWEEP_SECONDS), MIN_SWEEP_STEPS, MAX_SWEEP_STEPS);
 }
 
 function byError(a: PhaseError, b: PhaseError): number {
@@ -145,20 +148,25 @@ function goodMidpoints(phases: readonly PhaseError[], daySeconds: number): numbe
       meanError: Math.min(from.meanError, to.meanError),
     }))
     .sort(byError);
-  const good = gaps.filter(({ meanError }) => meanError <= GOOD_STRETCH * gaps[0].meanError);
+  const good = gaps.filter(({ meanError }) => meanError <= GOOD_ERROR_RATIO * gaps[0].meanError);
   return good.map(({ seconds }) => seconds);
 }
 
-/** Deepest first. */
-function valleysOf(phases: readonly PhaseError[]): PhaseError[] {
+/** Lowest first. */
+function localMinima(phases: readonly PhaseError[]): PhaseError[] {
   return withNeighbours(phases)
     .filter(([before, phase, after]) => phase.meanError <= Math.min(before.meanError, after.meanError))
     .map(([, phase]) => phase)
     .sort(byError);
 }
 
-/** Halves the step each time, and keeps the best of the middle and its two sides. */
-export async function descend(start: PhaseError, width: number, precision: number, probe: Probe): Promise<PhaseError> {
+/** Interval halving: each round keeps the best of the middle and its two sides. */
+export async function descend(
+  start: PhaseError,
+  width: number,
+  precision: number,
+  probe: PhaseProbe,
+): Promise<PhaseError> {
   let best = start;
   for (let step = width / 2; step > precision / 2 && best.meanError > 0; step /= 2) {
     [best] = [best, await probe(best.seconds - step), await probe(best.seconds + step)].sort(byError);
@@ -166,10 +174,10 @@ export async function descend(start: PhaseError, width: number, precision: numbe
   return best;
 }
 
-async function reachOf(best: PhaseError, asGood: number, furthest: number, probe: Probe): Promise<number> {
-  for (let reach = 1; reach < furthest; reach *= 2) {
-    const sides = [await probe(best.seconds - reach), await probe(best.seconds + reach)];
-    if (sides.every(({ meanError }) => meanError > asGood)) return reach;
+async function plateauRadius(best: PhaseError, asGood: number, furthest: number, probe: PhaseProbe): Promise<number> {
+  for (let radius = 1; radius < furthest; radius *= 2) {
+    const sides = [await probe(best.seconds - radius), await probe(best.seconds + radius)];
+    if (sides.every(({ meanError }) => meanError > asGood)) return radius;
   }
   return furthest;
 }

@@ -1,35 +1,53 @@
-/** Looks for another hour: over the whole day in small sketches, and then near the best of them at full size. */
+/** Looks for another hour: over the whole day in thumbnails, and then near the best of them at full size. */
+
+import { numberText } from '../core/wording.ts';
 import { adjustPicture } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { type Grid, resample } from '../image/resample.ts';
-import { joinChanges, phaseClaim, type SceneChange } from './claims.ts';
+import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { without } from './fit/adjustments.ts';
-import { wrongParts } from './fit/evidence.ts';
-import { numbersIn } from './fit/tone.ts';
+import { wrongCellShare } from './fit/evidence.ts';
+import { minBy } from './fit/numbers.ts';
+import { parameterCount } from './fit/tone.ts';
 import { descend, errorDespiteTone, type PhaseError, proberOf, sweepDay } from './phase-fit.ts';
 import { fitPicture } from './picture-fit.ts';
-import { changeOf, gainOf, type Hypothesis, inFramePlace, isBorneOut, type Search, suppose } from './search.ts';
+import {
+  changeOf,
+  evaluate,
+  gainOf,
+  type Hypothesis,
+  inFrameCoordinates,
+  isSupported,
+  type SearchContext,
+} from './search.ts';
 
-/** Sketches are compared in so many blocks across, since their fine detail is not that of the frame. */
+/** Thumbnails are compared in this many blocks across, since their fine detail is not that of the frame. */
 const BLOCKS_ACROSS = 32;
-/** Another hour changes the colour of at least this share of the picture. */
-const LEAST_WRONG_PARTS = 0.25;
-/** Some hour nearly always fits a little better, whatever is wrong. */
-const LEAST_GAIN = 0.1;
-const LEAST_LEVELS = 0.02;
-const FINER_STEPS = 6;
-const SKETCH_PRECISION_SECONDS = 2;
+/** The whole day is swept only if this share of the cells has a wrong mean colour, as another hour gives them. */
+const MIN_WRONG_CELLS = 0.25;
+/** It is swept too if the tone has more parameters than this, since such a tone may be another hour's light. */
+const MAX_TONE_PARAMETERS = 2;
+/** A phase must remove this share of the error, and this many levels: some hour nearly always fits a little better. */
+const MIN_GAIN = 0.1;
+const MIN_LEVELS = 0.02;
+/** For the sweep in thumbnails. */
+const THUMBNAIL_SWEEP = { finerSteps: 6, precisionSeconds: 2 };
+/** A local minimum of the sweep is drawn at full size if its error is within this factor of the lowest. */
+const MAX_ERROR_RATIO = 1.3;
+/** At full size, the descent goes from steps of the first length to the second. */
 const NEAR_SECONDS = 2;
 const PRECISION_SECONDS = 0.1;
+/** The phase is rounded to a tenth of a second if that raises the error by no more than this factor. */
+const MAX_ROUNDING_RATIO = 1.01;
 
-export async function searchPhase(search: Search, now: Hypothesis): Promise<Hypothesis> {
+export async function searchPhase(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
   const { redraw } = search;
   if (redraw.day.seconds <= 0) return now;
   const others = now.claims.filter(({ kind }) => kind !== 'phase');
   const at = (atmosphereSeconds: number): SceneChange => joinChanges(changeOf(others), { atmosphereSeconds });
-  const { expected, mask } = inFramePlace(now.fit, now.fit.mask);
+  const { expected, mask } = inFrameCoordinates(now.fit, now.fit.mask);
   const { blur } = now.fit.adjustments;
   const given = without(search.target.adjustments, 'flip', 'shift', 'blur', 'colourDepth');
   const swaps = given.swapRedBlue === undefined ? [false, true] : [given.swapRedBlue];
@@ -42,26 +60,31 @@ export async function searchPhase(search: Search, now: Hypothesis): Promise<Hypo
   const phase = changeOf(now.claims).atmosphereSeconds ?? redraw.day.phase;
   let { swapRedBlue } = now.fit.adjustments;
   let starts: number[] = [];
-  // A tone of many numbers, or one that holds only in part, may be another hour's light.
-  const firm = fitPicture(search.target, now.drawn);
-  if (wrongParts(firm) >= LEAST_WRONG_PARTS || numbersIn(firm.adjustments) > Math.max(2, numbersIn(given))) {
+  // `now.fit` is tentative, and may have taken another hour's light for a tone that holds only in part.
+  const strict = fitPicture(search.target, now.trial);
+  if (
+    wrongCellShare(strict) >= MIN_WRONG_CELLS ||
+    parameterCount(strict.adjustments) > Math.max(MAX_TONE_PARAMETERS, parameterCount(given))
+  ) {
     const blocks = { expected: inBlocks(expected), mask: mask && maskInBlocks(mask, expected) };
     const wantsSwap = new Map<number, boolean>();
-    const sketched = proberOf(redraw.day.seconds, async (seconds) => {
-      if (!search.mayGoOn()) return Infinity;
-      const picture = inBlocks(await redraw.sketch(at(seconds)), blocks.expected.height);
+    const thumbnails = proberOf(redraw.day.seconds, async (seconds) => {
+      if (!search.hasBudget()) return Infinity;
+      const picture = inBlocks(await redraw.thumbnail(at(seconds)), blocks.expected.height);
       const errors = swaps.map((swap) => errorOf(picture, swap, blocks));
       wantsSwap.set(seconds, swaps[errors.indexOf(Math.min(...errors))]);
       return Math.min(...errors);
     });
-    await sketched.probe(phase);
-    const floors = await sweepDay(sketched, { finerSteps: FINER_STEPS, precisionSeconds: SKETCH_PRECISION_SECONDS });
-    starts = floors.filter(({ meanError }) => meanError <= 1.3 * floors[0].meanError).map(({ seconds }) => seconds);
-    swapRedBlue = wantsSwap.get(floors[0].seconds);
+    await thumbnails.probe(phase);
+    const minima = await sweepDay(thumbnails, THUMBNAIL_SWEEP);
+    starts = minima
+      .filter(({ meanError }) => meanError <= MAX_ERROR_RATIO * minima[0].meanError)
+      .map(({ seconds }) => seconds);
+    swapRedBlue = wantsSwap.get(minima[0].seconds);
   }
 
   const { probe } = proberOf(redraw.day.seconds, async (seconds) => {
-    if (!search.mayGoOn()) return Infinity;
+    if (!search.hasBudget()) return Infinity;
     const { picture } = await redraw.draw(at(seconds));
     return errorOf(resample(picture, { blur }), swapRedBlue, { expected, mask });
   });
@@ -69,14 +92,14 @@ export async function searchPhase(search: Search, now: Hypothesis): Promise<Hypo
   const tried: PhaseError[] = [here];
   for (const seconds of [...starts, phase - NEAR_SECONDS / 2, phase + NEAR_SECONDS / 2])
     tried.push(await probe(seconds));
-  let best = tried.reduce((least, each) => (each.meanError < least.meanError ? each : least));
+  let best = minBy(tried, ({ meanError }) => meanError);
   if (best === here && others.length === now.claims.length) return now;
   best = await descend(best, 2 * NEAR_SECONDS, PRECISION_SECONDS, probe);
   const rounded = await probe(Math.round(10 * best.seconds) / 10);
-  const { seconds } = rounded.meanError <= 1.01 * best.meanError ? rounded : best;
-  const next = await suppose(search, [...others, phaseClaim(seconds, redraw.day.phase)]);
+  const { seconds } = rounded.meanError <= MAX_ROUNDING_RATIO * best.meanError ? rounded : best;
+  const next = await evaluate(search, [...others, phaseClaim(seconds, redraw.day.phase)]);
   const isRefinement = others.length < now.claims.length && meanErrorOf(next.fit) < meanErrorOf(now.fit);
-  return isRefinement || (isBorneOut(now, next, LEAST_GAIN) && gainOf(now, next) > LEAST_LEVELS) ? next : now;
+  return isRefinement || (isSupported(now, next, MIN_GAIN) && gainOf(now, next) > MIN_LEVELS) ? next : now;
 }
 
 function blockGrid({ width, height }: Picture, rowCount: number = Math.ceil((BLOCKS_ACROSS * height) / width)): Grid {
@@ -95,4 +118,12 @@ function maskInBlocks(mask: Mask, { width, height }: Picture): Mask {
   return Uint8Array.from(new Int32Array(inBlocks({ width, height, pixels }).pixels.buffer), (word) =>
     Number((word & 255) > 0),
   );
+}
+
+function phaseClaim(atmosphereSeconds: number, drawnAt: number): Claim {
+  return {
+    kind: 'phase',
+    change: { atmosphereSeconds },
+    text: (picture) => `${picture} shows the day phase ${atmosphereSeconds} s, not ${numberText(drawnAt)} s`,
+  };
 }

@@ -1,4 +1,4 @@
-/** All that two pictures alone can tell. */
+/** Fits all that needs only the two pictures: placement first, then the other adjustments, then an overlay. */
 import { once } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
@@ -11,33 +11,33 @@ import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
 import { fitPlacement } from './fit/placement.ts';
 
 /** An overlay must remove this share of the error that there would be without it. */
-const LEAST_OVERLAY_GAIN = 0.03;
-/** Edges that lie off leave slivers, and some of those look painted. */
-const LEAST_GAIN_IF_WARPED = 0.12;
+const MIN_OVERLAY_GAIN = 0.03;
+/** The same between warped pictures, whose misplaced edges leave slivers that can look painted. */
+const MIN_OVERLAY_GAIN_IF_WARPED = 0.12;
 
-/** The picture to be explained, and what the user has settled about it. */
-export interface Target {
+/** The picture to be explained, and what the user has said about it. */
+export interface FitTarget {
   readonly picture: Picture;
   readonly mask?: Mask;
   /** These stay as they are, and their kinds are not looked for. */
   readonly adjustments: Adjustments;
   /** All that is painted over it is known and masked, so no overlay is looked for. */
   readonly isUnpainted?: boolean;
-  /** As in `Model`, where it is the target whose pixels are known. */
-  things?(): Int32Array | undefined;
+  /** As in `FitSource`, where it is the target whose pixels are known. */
+  segments?(): Int32Array | undefined;
 }
 
 /** The picture that is adjusted to match the target. */
-export interface Model {
+export interface FitSource {
   readonly picture: Picture;
-  /** For each pixel a number for its pass and object, where those are known. */
-  things?(): Int32Array | undefined;
+  /** For each pixel the label of its pass and object, where those are known. */
+  segments?(): Int32Array | undefined;
 }
 
 /** The target is `expected`. The other picture, with all that was found applied, is `actual`. */
 export interface PictureFit extends PicturePair {
   readonly claims: readonly Claim[];
-  /** The target's own among them. */
+  /** Those that were found, and those that the target came with. */
   readonly adjustments: Adjustments;
   /** `mask` without the overlay. */
   readonly bareMask?: Mask;
@@ -46,44 +46,48 @@ export interface PictureFit extends PicturePair {
 }
 
 /** `isTentative` is as in `fitAdjustments`. */
-export function fitPicture(target: Target, { picture, things }: Model, isTentative: boolean = false): PictureFit {
+export function fitPicture(
+  target: FitTarget,
+  { picture, segments }: FitSource,
+  isTentative: boolean = false,
+): PictureFit {
   const { picture: expected, adjustments: given } = target;
   const pair = { expected, actual: picture, mask: target.mask };
   const isPlaced = given.flip !== undefined && given.shift !== undefined;
   const placement = isPlaced ? undefined : fitPlacement(pair, given);
-  // It was measured before the user's own shift.
+  // The placement was fitted without the user's own shift, so it says nothing about the pictures after it.
   const isWarped = placement?.isWarped === true && given.shift === undefined;
-  const settled = { ...placement?.moves, ...given };
-  const bareMask = maskUncovered(target.mask, expected, settled);
+  const fixed = { ...placement?.moves, ...given };
+  const bareMask = maskUncovered(target.mask, expected, fixed);
   const fitWithout = (overlay?: Overlay): Adjustments =>
-    fitAdjustments({ ...pair, mask: joinMasks(target.mask, overlay?.mask) }, settled, isTentative);
+    fitAdjustments({ ...pair, mask: joinMasks(target.mask, overlay?.mask) }, fixed, isTentative);
 
   const clues = {
-    isShifted: settled.shift !== undefined,
-    things: once(() => {
-      const own = things?.();
-      return own ? moveValues(own, expected, settled) : target.things?.();
+    isShifted: fixed.shift !== undefined,
+    segments: once(() => {
+      const own = segments?.();
+      return own ? moveValues(own, expected, fixed) : target.segments?.();
     }),
   };
 
-  const leastGain = isWarped ? LEAST_GAIN_IF_WARPED : LEAST_OVERLAY_GAIN;
+  const minGain = isWarped ? MIN_OVERLAY_GAIN_IF_WARPED : MIN_OVERLAY_GAIN;
   let adjustments = fitWithout();
   let actual = adjustPicture(picture, adjustments, expected);
-  let overlay = target.isUnpainted ? undefined : overlayOf({ expected, actual, mask: bareMask }, clues, leastGain);
+  let overlay = target.isUnpainted ? undefined : overlayOf({ expected, actual, mask: bareMask }, clues, minGain);
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
   if (again && JSON.stringify(again) !== JSON.stringify(adjustments)) {
     adjustments = again;
     actual = adjustPicture(picture, adjustments, expected);
-    overlay = overlayOf({ expected, actual, mask: bareMask }, clues, leastGain);
+    overlay = overlayOf({ expected, actual, mask: bareMask }, clues, minGain);
   }
   const claims = [...adjustmentClaims(adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
   return { expected, actual, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, adjustments, isWarped };
 }
 
-function overlayOf(pair: PicturePair, clues: OverlayClues, leastGain: number): Overlay | undefined {
+function overlayOf(pair: PicturePair, clues: OverlayClues, minGain: number): Overlay | undefined {
   const overlay = fitOverlay(pair, clues);
   const mask = joinMasks(pair.mask, overlay?.mask);
-  const helps = overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - leastGain) * meanErrorOf(pair);
+  const helps = overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - minGain) * meanErrorOf(pair);
   return helps ? overlay : undefined;
 }

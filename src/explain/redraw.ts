@@ -3,14 +3,15 @@ import type { CameraFacts } from '../frame/dump.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture } from '../image/picture.ts';
 import type { SceneChange } from './claims.ts';
-import type { Model } from './picture-fit.ts';
+import type { FitSource } from './picture-fit.ts';
 
-export interface Drawn extends Model {
+/** The frame as it is drawn with some change. */
+export interface Trial extends FitSource {
   readonly camera: CameraFacts;
   /** For each pixel, 1 over its distance along the view. The sky has 0. */
-  nearness(): Float32Array;
-  /** The pixels that show a mirror image, where that is known. It does not lie at their depth. */
-  mirrors(): Mask | undefined;
+  inverseDepth(): Float32Array;
+  /** The pixels that show a reflection, where that is known. What they show does not lie at their depth. */
+  reflectionMask(): Mask | undefined;
   /** For each pixel an index of `objects`, or −1. */
   owners(): Promise<{ readonly pixels: Int32Array; readonly objects: readonly string[] }>;
 }
@@ -25,7 +26,7 @@ export interface Redraw {
   /** How the options name an object of the dump; nothing for what cannot be hidden or moved, such as the ground. */
   handleOf(object: string): string | undefined;
   /** A change that alters no draw gives the same picture, and costs little. */
-  draw(change: SceneChange): Promise<Drawn>;
+  draw(change: SceneChange): Promise<Trial>;
   /** A small, quick picture. */
-  sketch(change: SceneChange): Promise<Picture>;
+  thumbnail(change: SceneChange): Promise<Picture>;
 }

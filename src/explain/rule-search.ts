@@ -1,57 +1,77 @@
-/** Tries each other value of each rule, and takes the best for as long as one is borne out. */
+/** Greedy forward selection of rules: tries each other value of each, and takes the best for as long as one is supported. */
+
+import { listText } from '../core/wording.ts';
 import { adjustPicture } from '../image/adjust.ts';
 import type { Picture } from '../image/picture.ts';
-import { ruleClaim } from './claims.ts';
+import type { Claim, SceneChange } from './claims.ts';
 import { without } from './fit/adjustments.ts';
-import { confirmation } from './fit/evidence.ts';
-import { changeOf, gainOf, type Hypothesis, isBorneOut, isSettled, type Search, suppose } from './search.ts';
+import { improvementRatio } from './fit/evidence.ts';
+import { changeOf, evaluate, gainOf, type Hypothesis, isExplained, isSupported, type SearchContext } from './search.ts';
 
-type Rules = Search['redraw']['otherRules'][number];
+/** One rule and a value of it. */
+type RuleSetting = NonNullable<SceneChange['rules']>;
 
-/** A value that is confirmed less than this, before the pictures are fitted again, is not worth fitting them. */
-const WORTH_A_FIT = 0.1;
-/** A fitted camera leaves the waves a little out of place, and coarser ones then seem to fit better. */
-const FIRM_BESIDE_A_CAMERA = 0.75;
+/** A value with a lower `improvementRatio` under the present adjustments is not worth fitting the pictures again. */
+const MIN_IMPROVEMENT_TO_FIT = 0.1;
+/** What another size of waves needs beside a fitted camera. That leaves them a little out of place, and coarser ones seem to fit. */
+const MIN_IMPROVEMENT_OF_WAVES = 0.75;
 
-export async function searchRules(search: Search, start: Hypothesis): Promise<Hypothesis> {
+export async function searchRules(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   const hasCamera = start.claims.some(({ kind }) => kind === 'camera');
   let now = start;
   let untried = search.redraw.otherRules;
-  while (!isSettled(now)) {
+  while (!isExplained(now)) {
     const chosen = Object.keys(changeOf(now.claims).rules ?? {});
-    const stillOpen: Rules[] = [];
-    let best: { next: Hypothesis; gain: number; values: Rules[] } | undefined;
+    const stillOpen: RuleSetting[] = [];
+    let best: { next: Hypothesis; gain: number; values: RuleSetting[] } | undefined;
     // `build` only sets other rules, so it comes last, and loses to one of them that does as well alone.
     for (const rules of untried.toSorted((a, b) => Number('build' in a) - Number('build' in b))) {
-      // However dear the other searches were, every value is tried once.
-      if (chosen.some((name) => name in rules) || (now !== start && !search.mayGoOn())) continue;
+      // The first round ignores the budget, so that every value is tried once.
+      if (chosen.some((name) => name in rules) || (now !== start && !search.hasBudget())) continue;
       const claims = [...now.claims, ruleClaim(rules)];
       const { picture } = await search.redraw.draw(changeOf(claims));
       // A rule may show only once another has changed, as dither does at 16 bits.
-      const shows = Buffer.compare(picture.pixels, now.drawn.picture.pixels) !== 0;
+      const shows = Buffer.compare(picture.pixels, now.trial.picture.pixels) !== 0;
       if (shows && !isPromising(now, picture)) continue;
       stillOpen.push(rules);
       if (!shows) continue;
-      if (best && Buffer.compare(picture.pixels, best.next.drawn.picture.pixels) === 0) {
+      if (best && Buffer.compare(picture.pixels, best.next.trial.picture.pixels) === 0) {
         best.values.push(rules);
         continue;
       }
-      const next = await suppose(search, claims);
+      const next = await evaluate(search, claims);
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
-      if (hasCamera && changesWaves && confirmation(now.fit, next.fit.actual) < FIRM_BESIDE_A_CAMERA) continue;
-      if (isBorneOut(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
+      if (hasCamera && changesWaves && improvementRatio(now.fit, next.fit.actual) < MIN_IMPROVEMENT_OF_WAVES) continue;
+      if (isSupported(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
     }
     if (!best) break;
-    const [rules, ...twins] = best.values;
-    [now, untried] = [{ ...best.next, claims: [...now.claims, ruleClaim(rules, twins)] }, stillOpen];
+    const [rules, ...equivalents] = best.values;
+    [now, untried] = [{ ...best.next, claims: [...now.claims, ruleClaim(rules, equivalents)] }, stillOpen];
   }
   return now;
 }
 
-/** The rule may be what was taken for a blur. */
+/** It is also tested without the fitted blur, since the rule's effect may have been taken for one. */
 function isPromising({ fit }: Hypothesis, picture: Picture): boolean {
   const guesses = [fit.adjustments, ...(fit.adjustments.blur ? [without(fit.adjustments, 'blur')] : [])];
   const pair = { ...fit, mask: fit.bareMask };
-  return guesses.some((each) => confirmation(pair, adjustPicture(picture, each, fit.expected)) > WORTH_A_FIT);
+  return guesses.some(
+    (each) => improvementRatio(pair, adjustPicture(picture, each, fit.expected)) > MIN_IMPROVEMENT_TO_FIT,
+  );
+}
+
+/** @param equivalents values of other rules that give the very same picture */
+function ruleClaim(rules: RuleSetting, equivalents: readonly RuleSetting[] = []): Claim {
+  const change = { rules };
+  if (rules['bit-depth'] === '16')
+    return { kind: 'colour-depth', change, text: (picture) => `${picture} was drawn in 16 bits` };
+  const [own, ...others] = [rules, ...equivalents].map((setting) => Object.entries(setting)[0].join('='));
+  const doubt = others.length > 0 ? ` (or ${listText(others)}, which gives the same picture here)` : '';
+  return {
+    kind: 'rule',
+    change,
+    ...(others.length > 0 && { equivalentRules: others }),
+    text: (picture) => `${picture} fits the rule ${own} better${doubt}`,
+  };
 }

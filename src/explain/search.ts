@@ -1,64 +1,70 @@
-/** What the searches that draw again have in common. */
-
+/** What the searches that draw again have in common: a hypothesis, and the test that it must pass. */
 import { type Mask, sharedMask } from '../image/mask.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { confirmation, differenceMap } from './fit/evidence.ts';
-import { fitPicture, type PictureFit, type Target } from './picture-fit.ts';
-import type { Drawn, Redraw } from './redraw.ts';
+import { differenceMap, improvementRatio } from './fit/evidence.ts';
+import { type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
+import type { Redraw, Trial } from './redraw.ts';
 
-/** See `confirmation`. A true change reaches 1 on a clean picture, and noise takes some of that away. */
-const LEAST_CONFIRMATION = 0.5;
-/** Of the error that there would be without the change. */
-const LEAST_GAIN = 0.01;
+/** The `improvementRatio` that a change of the scene needs. A true one reaches 1 on a clean picture, and less with noise. */
+const MIN_IMPROVEMENT = 0.5;
+/** A change must remove this share of the error that there would be without it. */
+const MIN_GAIN = 0.01;
+/** Another program's gamma or blur rounds differently from ours, and leaves pixels off by this much. */
 const ROUNDING_LEVELS = 2;
 
-export interface Search {
-  readonly target: Target;
+export interface SearchContext {
+  readonly target: FitTarget;
   readonly redraw: Redraw;
-  /** Whether there is time for more draws. */
-  mayGoOn(): boolean;
+  /** Whether the search may still draw. */
+  hasBudget(): boolean;
 }
 
-/** Some claims about the scene, the frame drawn with them, and what the pictures then say. */
+/** Some claims about the scene, the frame drawn with them, and the fit of that frame to the target. */
 export interface Hypothesis {
   readonly claims: readonly Claim[];
-  readonly drawn: Drawn;
+  readonly trial: Trial;
   readonly fit: PictureFit;
 }
+
+/** Looks for claims of one kind. It gives `now` itself if it finds none that is supported. */
+export type SceneSearch = (search: SearchContext, now: Hypothesis) => Promise<Hypothesis>;
 
 export function changeOf(claims: readonly Claim[]): SceneChange {
   return claims.map(({ change = {} }) => change).reduce(joinChanges, {});
 }
 
-export async function suppose({ target, redraw }: Search, claims: readonly Claim[]): Promise<Hypothesis> {
-  const drawn = await redraw.draw(changeOf(claims));
-  return { claims, drawn, fit: fitPicture(target, drawn, true) };
+export async function evaluate({ target, redraw }: SearchContext, claims: readonly Claim[]): Promise<Hypothesis> {
+  const trial = await redraw.draw(changeOf(claims));
+  return { claims, trial, fit: fitPicture(target, trial, true) };
 }
 
-/** How much lower the error is, on the pixels that one of the two shows. A mask must not hide the harm that a change does. */
+/** The fall of the mean error. Only what both mask is left out, so that a new mask cannot hide the harm that a change does. */
 export function gainOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): number {
   const mask = sharedMask(before.mask, after.mask);
   return meanErrorOf({ ...before, mask }) - meanErrorOf({ ...after, mask });
 }
 
-export function isBorneOut(before: Hypothesis, after: Hypothesis, leastGain: number = LEAST_GAIN): boolean {
+export function isSupported(before: Hypothesis, after: Hypothesis, minGain: number = MIN_GAIN): boolean {
   const pair = { ...before.fit, mask: sharedMask(before.fit.mask, after.fit.mask) };
   return (
-    gainOf(before, after) > leastGain * meanErrorOf(pair) && confirmation(pair, after.fit.actual) >= LEAST_CONFIRMATION
+    gainOf(before, after) > minGain * meanErrorOf(pair) && improvementRatio(pair, after.fit.actual) >= MIN_IMPROVEMENT
   );
 }
 
-/** Whether nothing is left to explain. Another program's gamma or blur rounds otherwise than ours, and that much stays. */
-export function isSettled({ claims, fit }: Hypothesis): boolean {
+/** Whether nothing is left to explain. */
+export function isExplained({ claims, fit }: Hypothesis): boolean {
   const rounding = claims.length + fit.claims.length > 0 ? ROUNDING_LEVELS : 0;
   return differenceMap(fit).every((levels) => levels <= rounding);
 }
 
 /** The target and a mask of it, moved back to where the frame has each pixel. */
-export function inFramePlace(fit: PictureFit, mask: Mask | undefined): { expected: Picture; mask: Mask | undefined } {
+export function inFrameCoordinates(
+  fit: PictureFit,
+  mask: Mask | undefined,
+): { expected: Picture; mask: Mask | undefined } {
   const { flip, shift = [0, 0] } = fit.adjustments;
   if (!flip && !fit.adjustments.shift) return { expected: fit.expected, mask };
   const back = { flip, shift: [-shift[0], flip ? shift[1] : -shift[1]] as const };

@@ -20,7 +20,7 @@ export interface Tone {
   readonly offset?: ByChannel;
 }
 
-/** What the options take. */
+/** The lowest and the highest value that the options accept. */
 export const TONE_RANGES = { gamma: [0.1, 10], gain: [0.05, 20], offset: [-255, 255] } as const;
 
 /** They apply in this order: flip, shift, blur, swap, tone, colour depth. */
@@ -34,7 +34,7 @@ export interface Adjustments extends Resampling, Tone {
 }
 
 /** For a level, the lowest and the highest value that it can get in a channel of so many bits. */
-const NARROW: Record<ColourDepth, (level: number, bits: number) => [number, number]> = {
+const QUANTISED_RANGE: Record<ColourDepth, (level: number, bits: number) => [number, number]> = {
   truncated: (level, bits) => [Math.floor(scaled(level, bits)), level >> (8 - bits)],
   rounded: (level, bits) => [Math.round(scaled(level, bits)), Math.round(level / 2 ** (8 - bits))],
   dithered: (level, bits) => [Math.ceil(scaled(level, bits)) - 1, (level >> (8 - bits)) + 1],
@@ -57,15 +57,15 @@ export function recolor(picture: Picture, adjustments: Adjustments, other: Pictu
   return { width: picture.width, height: picture.height, pixels: new Uint8Array(words.buffer) };
 }
 
-/** What becomes of each level of one channel. */
+/** The lookup table of one channel. */
 function toneCurve({ gamma = 1, gain = 1, offset = 0 }: Tone, channel: number): Uint8Array {
   const [power, factor, added] = [gamma, gain, offset].map((value) =>
     typeof value === 'number' ? value : value[channel],
   );
   const curve = new Uint8Array(256);
   for (let level = 0; level < 256; level++) {
-    const bent = power === 1 ? level : 255 * Math.fround((level / 255) ** (1 / power));
-    curve[level] = Math.min(Math.max(Math.round(factor * bent + added), 0), 255);
+    const curved = power === 1 ? level : 255 * Math.fround((level / 255) ** (1 / power));
+    curve[level] = Math.min(Math.max(Math.round(factor * curved + added), 0), 255);
   }
   return curve;
 }
@@ -96,7 +96,7 @@ const knownForms = new Map<string, number[][]>();
 /** For each level, the bytes that stand for its 16-bit forms: with zeros below, with its bits repeated, or scaled. */
 function sixteenBitForms(depth: ColourDepth, isGreen: boolean): number[][] {
   const formsOf = (level: number, bits: number): number[] => {
-    const [lowest, highest] = NARROW[depth](level, bits);
+    const [lowest, highest] = QUANTISED_RANGE[depth](level, bits);
     const forms: number[] = [];
     for (let value = Math.max(lowest, 0); value <= Math.min(highest, 2 ** bits - 1); value++) {
       const [padded, stretched] = [value << (8 - bits), (255 * value) / (2 ** bits - 1)];
@@ -111,7 +111,10 @@ function sixteenBitForms(depth: ColourDepth, isGreen: boolean): number[][] {
   );
 }
 
-/** By our level and the other picture's. The colours may have been cut to 16 bits before the tone changed, or after. */
+/**
+ * A lookup table, indexed by our level and the other picture's. It gives the other's level where that is a 16-bit form of
+ * ours, whether the colours were cut to 16 bits before the tone changed or after.
+ */
 function depthTable(curve: Uint8Array, depth: ColourDepth, channel: number): Uint8Array {
   const forms = sixteenBitForms(depth, channel === 1);
   const table = new Uint8Array(256 * 256);

@@ -4,8 +4,8 @@ import { crop, type Picture, type Rect, type Size, sameSize, sizeText } from './
 /** One byte a pixel: 1 where the pixel is left out. */
 export type Mask = Uint8Array;
 
-/** In any channel. It is the top bit, so the three can be tested at once. */
-const LEAST_PAINTED = 128;
+/** A pixel of a mask file is painted if any channel reaches this. It is the top bit, so one test covers all three. */
+const MIN_PAINTED_LEVEL = 128;
 
 /** What overhangs is dropped, so one rectangle serves frames of several sizes. */
 export function maskRect(mask: Mask, size: Size, [x, y, width, height]: Rect): void {
@@ -22,12 +22,12 @@ export function maskPainted(mask: Mask, painted: Picture, screen: Size, viewport
     const sizes = [...new Set([screen, cropped].map(sizeText))].join(' or ');
     throw new InputError(`${fileName}: the mask is ${sizeText(painted)}; it must be ${sizes}, and is never scaled`);
   }
-  if (!painted.pixels.some((level, at) => at % 4 < 3 && level >= LEAST_PAINTED)) {
+  if (!painted.pixels.some((level, at) => at % 4 < 3 && level >= MIN_PAINTED_LEVEL)) {
     throw new InputError(`${fileName}: the mask leaves nothing out; paint white on black, since alpha is not read`);
   }
   const { pixels } = crop(painted, viewport);
   for (let pixel = 0; pixel < mask.length; pixel++) {
-    if ((pixels[4 * pixel] | pixels[4 * pixel + 1] | pixels[4 * pixel + 2]) >= LEAST_PAINTED) mask[pixel] = 1;
+    if ((pixels[4 * pixel] | pixels[4 * pixel + 1] | pixels[4 * pixel + 2]) >= MIN_PAINTED_LEVEL) mask[pixel] = 1;
   }
 }
 

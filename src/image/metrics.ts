@@ -70,12 +70,12 @@ export function measureLevels({ expected, actual, mask }: PicturePair): LevelMet
   };
 }
 
-interface Differences extends Pick<LevelMetrics, 'differing' | 'bounds'> {
+interface DifferenceCounts extends Pick<LevelMetrics, 'differing' | 'bounds'> {
   /** For red, green and blue in turn, how many of the differing pixels are off by −255 to 255. */
   readonly histogram: Int32Array;
 }
 
-function countDifferences(expected: Picture, actual: Picture, mask: Mask | undefined): Differences {
+function countDifferences(expected: Picture, actual: Picture, mask: Mask | undefined): DifferenceCounts {
   const { width, height } = expected;
   const before = wordsOf(expected);
   const after = wordsOf(actual);
@@ -114,7 +114,7 @@ export function meanErrorOf({ expected, actual, mask }: PicturePair): number {
   let masked = 0;
   for (let pixel = 0; pixel < ours.length; pixel++) {
     if (mask?.[pixel]) masked++;
-    else sum += distance(theirs[pixel], ours[pixel]);
+    else sum += l1Distance(theirs[pixel], ours[pixel]);
   }
   return sum / (3 * (ours.length - masked) || 1);
 }
@@ -128,21 +128,21 @@ export function onlyColorOf(picture: Picture, mask: PicturePair['mask']): Uint8A
 }
 
 /** Between two pixels: the sum of the differences in their channels. */
-export function distance(a: number, b: number): number {
-  return apart(a, b, 0) + apart(a, b, 8) + apart(a, b, 16);
+export function l1Distance(a: number, b: number): number {
+  return channelDistance(a, b, 0) + channelDistance(a, b, 8) + channelDistance(a, b, 16);
 }
 
 /** Between two pixels: the largest difference in a channel. */
-export function contrast(a: number, b: number): number {
-  return larger(larger(apart(a, b, 0), apart(a, b, 8)), apart(a, b, 16));
+export function chebyshevDistance(a: number, b: number): number {
+  return branchlessMax(branchlessMax(channelDistance(a, b, 0), channelDistance(a, b, 8)), channelDistance(a, b, 16));
 }
 
-// Neither has a branch, which noise would mispredict half of the time. That makes a pass three times as fast.
-function apart(a: number, b: number, bit: number): number {
+// These two have no branch, which noise would make the CPU mispredict. That makes a pass three times as fast.
+function channelDistance(a: number, b: number, bit: number): number {
   const difference = ((a >> bit) & 255) - ((b >> bit) & 255);
   return (difference ^ (difference >> 31)) - (difference >> 31);
 }
 
-function larger(a: number, b: number): number {
+function branchlessMax(a: number, b: number): number {
   return a - ((a - b) & ((a - b) >> 31));
 }

@@ -3,7 +3,7 @@ import { ExitCode } from '../core/errors.ts';
 import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { GROUPINGS } from '../explain/causes.ts';
-import { FINDING_KINDS } from '../explain/findings.ts';
+import { FINDING_KINDS } from '../explain/kinds.ts';
 import { DRAW_DIFFERENCE_KINDS } from '../frame/diff/by-geometry/differences.ts';
 import { rectSchema } from '../image/regions.ts';
 import { JOBS, MASK_PATH, RESULTS_SCHEMA, type Results, STATUSES, TRENDS, VIEW_PATH } from './results.ts';
@@ -37,6 +37,8 @@ const finding = claim.extend({
   remedy: lines.optional(),
   fields: z.record(z.string(), z.json()).optional(),
   object: z.string().optional(),
+  summary: z.string().optional(),
+  equivalentRules: lines.optional(),
   mask: z.string().regex(MASK_PATH).optional(),
 });
 const sharedFinding = claim.extend({

@@ -73,12 +73,12 @@ function sharedFindings(cases: readonly CaseResult[]): SharedFinding[] {
     const { finding } = inOrder[inOrder.length >> 1];
     const alike = group.filter((each) => isAlike(finding, each.finding));
     if (alike.length < 2 || 2 * alike.length <= differing.length) return [];
-    const { kind, text, remedy, object } = finding;
+    const { kind, text, summary = text, remedy, object } = finding;
     const hasOneRemedy = kind !== 'overlay' || alike.every((each) => String(each.finding.remedy) === String(remedy));
     return [
       {
         kind,
-        ...(hasOneRemedy ? { text, remedy } : { text: text.split(':')[0] }),
+        ...(hasOneRemedy ? { text, remedy } : { text: summary }),
         ...(object && { object }),
         share: sumOf(alike, ({ removed }) => removed) / allError,
         cases: alike.map(({ name }) => name),

@@ -45,14 +45,14 @@ test('whatever the pictures, each step is valid as options and leaves the error 
   await fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 25) });
 });
 
-test('one darker part is no tone, and no overlay either if it is one thing of the frame', async () => {
+test('one darker part is no tone, and no overlay either if it is one object of the frame', async () => {
   const picture = toned(blocks(96, 64, 3, randomOf(2)), (level) => 100 + level / 20);
   const isLake = (pixel) => pixel >= 96 * 40;
   const darker = {
     ...picture,
     pixels: picture.pixels.map((level, at) => (isLake(at >> 2) && at % 4 < 3 ? level - 40 : level)),
   };
-  const things = () => Int32Array.from({ length: 96 * 64 }, (_, pixel) => Number(isLake(pixel)));
-  expect(kindsOf(await explain(darker, { picture, things }))).toEqual([]);
+  const segments = () => Int32Array.from({ length: 96 * 64 }, (_, pixel) => Number(isLake(pixel)));
+  expect(kindsOf(await explain(darker, { picture, segments }))).toEqual([]);
   expect(kindsOf(await explain(darker, { picture }))).toEqual(['overlay']);
 });

@@ -2,9 +2,10 @@
 import { InputError } from '../../core/errors.ts';
 import { reportProgress } from '../../core/progress.ts';
 import { percentText } from '../../core/wording.ts';
-import { errorByCause, leadingObject, thingsOf } from '../../explain/causes.ts';
+import { errorByCause, leadingObject, segmentsOf } from '../../explain/causes.ts';
 import { type Explanation, explainPictures, explainScene } from '../../explain/explain.ts';
-import type { Finding, FindingKind } from '../../explain/findings.ts';
+import type { Finding } from '../../explain/findings.ts';
+import { FINDING_TRAITS, type FindingKind } from '../../explain/kinds.ts';
 import type { Redraw } from '../../explain/redraw.ts';
 import { adjustPicture, maskUncovered } from '../../image/adjust.ts';
 import type { Mask } from '../../image/mask.ts';
@@ -21,8 +22,6 @@ type Side = FindingView['side'];
 const OTHER_SIDE = { expected: 'actual', actual: 'expected' } as const;
 /** With less than this share of the error left, adjusting the other picture is not tried. */
 const WELL_EXPLAINED = 0.05;
-/** These hold of either picture, each with the opposite numbers. */
-const RELATIVE: readonly FindingKind[] = ['tone', 'shift', 'channels'];
 
 /** Two pictures of one size, before any adjustment. */
 export interface Subject extends PicturePair, Pick<CasePictures, 'draws'> {
@@ -70,7 +69,8 @@ export async function findingsOf(job: CaseJob, subject: Subject, meanError: numb
   const { steps } = explanation;
   const isReversed = side !== subject.side && !job.options.adjustOther;
   const findings = steps.map(({ claim, ...step }, at): Finding => {
-    const { change, adjustments, overlay } = claim;
+    const { change, adjustments, overlay, object, equivalentRules } = claim;
+    const kind = claim.kind as FindingKind;
     const fields = {
       ...change,
       ...adjustments,
@@ -78,15 +78,17 @@ export async function findingsOf(job: CaseJob, subject: Subject, meanError: numb
       ...(isReversed && adjustments && { adjustOther: true }),
     };
     const comparedWith =
-      subject.isForeign && RELATIVE.includes(claim.kind) ? `, compared with ${subject.names[side]}` : '';
+      subject.isForeign && FINDING_TRAITS[kind].isRelative ? `, compared with ${subject.names[side]}` : '';
     const png = overlay && !overlay.rects && encodePng(whiteOnBlack(overlay.mask, subject.expected));
     return {
-      kind: claim.kind,
+      kind,
       text: claim.text(subject.names[OTHER_SIDE[side]]) + comparedWith,
       share: Math.max(0, ((steps[at - 1]?.meanError ?? meanError) - step.meanError) / meanError),
       meanError: step.meanError,
       ...(png ? maskRemedy(job.report.folder, png) : { remedy: argumentsOf(fields), fields }),
-      ...(claim.object && { object: claim.object }),
+      ...(object && { object }),
+      ...(claim.summary && { summary: claim.summary(subject.names[OTHER_SIDE[side]]) }),
+      ...(equivalentRules && { equivalentRules }),
     };
   });
   const left = steps.at(-1)?.meanError ?? meanError;
@@ -116,10 +118,10 @@ async function bestExplanation(
 ): Promise<{ side: Side; explanation: Explanation }> {
   const adjustments = adjustmentsOf(options);
   const { owners, draws } = subject;
-  const things = (): Int32Array | undefined =>
+  const segments = (): Int32Array | undefined =>
     owners &&
     draws &&
-    thingsOf(
+    segmentsOf(
       owners,
       draws.map(({ pass, source }) => ({ pass, object: source.object })),
     );
@@ -129,12 +131,12 @@ async function bestExplanation(
       mask: subject.mask,
       adjustments,
       isUnpainted: subject.unpainted === OTHER_SIDE[side],
-      ...(side !== subject.side && { things }),
+      ...(side !== subject.side && { segments }),
     };
     const redraw = options.explain && side === subject.side ? subject.redraw : undefined;
     const explanation = await (redraw
       ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total, unit: 'draws at most' }))
-      : explainPictures(target, { picture: subject[side], ...(side === subject.side && { things }) }));
+      : explainPictures(target, { picture: subject[side], ...(side === subject.side && { segments }) }));
     const { steps, meanError } = explanation;
     return { side, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
   };

@@ -1,9 +1,9 @@
 /** Draws a case again with other options, for `--explain`. */
 import { remember } from '../../core/collections.ts';
 import { hashOf } from '../../core/hash.ts';
-import { thingsOf } from '../../explain/causes.ts';
+import { segmentsOf } from '../../explain/causes.ts';
 import { joinChanges, type SceneChange } from '../../explain/claims.ts';
-import type { Drawn, Redraw } from '../../explain/redraw.ts';
+import type { Redraw, Trial } from '../../explain/redraw.ts';
 import type { CameraFacts } from '../../frame/dump.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
@@ -17,8 +17,8 @@ import type { CaseOptions } from '../../source/options.ts';
 /** Of the frames that are kept for another look, together. A pixel takes 16 bytes. */
 const PIXELS_KEPT = 6e6;
 const MOST_FRAMES_KEPT = 8;
-const SKETCH_WIDTH = 128;
-const SKETCH_REFLECTION = 64;
+const THUMBNAIL_WIDTH = 128;
+const THUMBNAIL_REFLECTION = 64;
 
 /** Builds the case's frame with these options in place of its own. */
 export type Open = (options: CaseOptions) => Promise<StillSource>;
@@ -34,28 +34,28 @@ interface First {
 export function redrawOf(open: Open, options: CaseOptions, { still, rendered, dump }: First): Redraw | undefined {
   const { mission, facts } = still;
   if (!mission || !facts.camera) return undefined;
-  const first = drawnOf(still, rendered, options);
+  const first = trialOf(still, rendered, options);
   const framesKept = Math.min(Math.ceil(PIXELS_KEPT / rendered.depth.length), MOST_FRAMES_KEPT);
   // The least recently used comes first.
-  const recent = new Map<string, Drawn>();
+  const recent = new Map<string, Trial>();
   const frameKeys = new Map<string, string>();
   let firstKey: string | undefined;
 
-  async function draw(change: SceneChange): Promise<Drawn> {
+  async function draw(change: SceneChange): Promise<Trial> {
     if (Object.keys(change).length === 0) return first;
     firstKey ??= keyOf(dump);
     const changeKey = JSON.stringify(change, (_, value) =>
       value?.constructor === Object ? Object.entries(value).sort() : value,
     );
     let key = frameKeys.get(changeKey);
-    const known = (): Drawn | undefined => (key === firstKey ? first : recent.get(key ?? ''));
+    const known = (): Trial | undefined => (key === firstKey ? first : recent.get(key ?? ''));
     let drawn = known();
     if (!drawn) {
       const other = await open(joinChanges(options, change));
       key = keyOf(dumpOf(other, null));
       frameKeys.set(changeKey, key);
       drawn =
-        known() ?? drawnOf(other, (await drawPixels(other.frame, { ...options, attribution: true })).rendered, options);
+        known() ?? trialOf(other, (await drawPixels(other.frame, { ...options, attribution: true })).rendered, options);
     }
     recent.delete(key as string);
     recent.set(key as string, drawn);
@@ -75,7 +75,7 @@ export function redrawOf(open: Open, options: CaseOptions, { still, rendered, du
     ),
     handleOf: (object) => numbers.get(object),
     draw,
-    async sketch(change) {
+    async thumbnail(change) {
       const { frame } = await open(joinChanges(options, change));
       return (await drawPixels(shrunk(frame), options)).rendered.picture;
     },
@@ -89,31 +89,35 @@ function keyOf({ camera, device, pipelines, draws }: Dump): string {
 
 /** The game's views are matrices, which hold at any size. */
 function shrunk(frame: Frame): Frame {
-  const scale = Math.min(1, SKETCH_WIDTH / frame.width);
+  const scale = Math.min(1, THUMBNAIL_WIDTH / frame.width);
   const [width, height] = [frame.width, frame.height].map((side) => Math.max(1, Math.round(scale * side)));
-  const offscreen = frame.offscreen && { ...frame.offscreen, width: SKETCH_REFLECTION, height: SKETCH_REFLECTION };
+  const offscreen = frame.offscreen && {
+    ...frame.offscreen,
+    width: THUMBNAIL_REFLECTION,
+    height: THUMBNAIL_REFLECTION,
+  };
   return { ...frame, width, height, offscreen };
 }
 
-function drawnOf({ frame, facts }: StillSource, { picture, depth, owners }: Rendered, options: CaseOptions): Drawn {
+function trialOf({ frame, facts }: StillSource, { picture, depth, owners }: Rendered, options: CaseOptions): Trial {
   const camera = facts.camera as CameraFacts;
   return {
     picture,
     camera,
-    nearness() {
+    inverseDepth() {
       const world = frame.draws.find(({ target, view }) => target === 'main' && view.name === 'world');
       const [nearest, furthest] = world?.view.depthRange ?? [0, 1];
       const [most, span] = [1 / camera.near, (1 / camera.near - 1 / camera.far) / (furthest - nearest)];
       return depth.map((value) => (value > furthest ? 0 : most - (value - nearest) * span));
     },
-    things: () =>
+    segments: () =>
       owners
-        ? thingsOf(
+        ? segmentsOf(
             owners,
             frame.draws.map(({ pass, label }) => ({ pass, object: label.object })),
           )
         : undefined,
-    mirrors() {
+    reflectionMask() {
       const reflects = frame.draws.map(({ stages }) => stages.some(({ texture }) => texture === 'offscreen'));
       return owners ? new Uint8Array(owners.map((draw) => Number(reflects[draw] ?? 0))) : undefined;
     },

@@ -5,63 +5,108 @@ import { type Adjustments, type ColourDepth, maskUncovered, recolor, type Tone }
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
 import { type Picture, type Size, wordsOf } from '../../image/picture.ts';
 import { type Grid, maskAt, resample } from '../../image/resample.ts';
-import { agreement, confirmation } from './evidence.ts';
-import { chooseTone, numbersIn, TONE_NAMES, toneCandidates } from './tone.ts';
+import { agreeingCellShare, improvementRatio } from './evidence.ts';
+import { GOLDEN_RATIO_FRACTION, minBy } from './numbers.ts';
+import { chooseTone, parameterCount, TONE_NAMES, toneCandidates } from './tone.ts';
 
-/** The sample is so many squares of pixels, spread over the picture. */
+/** The sample is a grid of small squares of pixels, spread over the picture. */
 const SAMPLE = { across: 24, down: 16, side: 4 };
-/** An adjustment must remove this share of the error that there would be without it. */
-const LEAST_GAIN = 0.01;
-/** And this many levels. Beside a cut to 16 bits, a slight tone is more likely another way to round. */
-const LEAST_LEVELS = 0.02;
-const LEAST_LEVELS_AT_16_BITS = 0.25;
-/** A HUD or a missing object may spoil the rest. */
-const LEAST_AGREEMENT = 0.62;
-const TENTATIVE_AGREEMENT = 0.15;
+/** An adjustment must remove this share of the error that there would be without it, and this many levels. */
+const MIN_GAIN = 0.01;
+const MIN_LEVELS = 0.02;
+/** The same for each parameter of a tone beside a cut to 16 bits, where a slight tone is more likely another rounding. */
+const MIN_LEVELS_AT_16_BITS = 0.25;
+/** The share of cells that a tone must put right. A HUD or a missing object may spoil the rest. */
+const MIN_AGREEMENT = 0.62;
+/** The same while a search is under way, which may yet mend the other cells. */
+const MIN_TENTATIVE_AGREEMENT = 0.15;
+/** For `agreeingCellShare`. It is divided by the number of parameters, since with many a tone can mimic another hour. */
+const TONE_TOLERANCE = 0.2;
+
+/** What tells swapped red and blue from a tone. */
+const SWAP = {
+  /** With a higher `hueCorrelation`, a swap is not tried. */
+  maxHueCorrelation: 0.5,
+  /** Between a fit with a swap and one without, each parameter of the tone costs this share of the error. */
+  parameterPenalty: 0.03,
+  /** For `agreeingCellShare`. */
+  tolerance: 0.35,
+  /** A swap needs this part of the agreement that a tone needs. */
+  relativeAgreement: 0.7,
+};
+
+/** What tells 16-bit colour from noise. */
+const COLOUR_DEPTH = {
+  /** It is tried only if the entropy of red and blue together is lower than ours by this many bits. */
+  minEntropyLoss: 2,
+  /** The picture is dithered if it differs in this share of the places where ours repeats a level. */
+  minDitheredShare: 0.15,
+  /** Of the levels that are near enough, this share must be 16-bit forms of ours. */
+  minMatchedShare: 0.6,
+};
+
+/** What tells a blur from noise and from misplaced detail, both of which a blur also lessens. */
+const BLUR = {
+  /** Blurs are searched if the slightest one has this `improvementRatio`, which most true blurs give it. */
+  minFirstImprovement: 0.6,
+  /** The expected picture is softer if it has less than this share of our gradient energy. */
+  maxGradientEnergy: 0.7,
+  /** The `improvementRatio` that a blur needs if the picture is softer, and if it is not. */
+  minImprovementIfSofter: 0.3,
+  minImprovement: 0.75,
+  /** A larger sigma more often hides that the pictures lie far apart, so being softer is no evidence for it. */
+  maxPlausibleSigma: 3,
+  /** Another filter is tried if the logarithm of its size is within this of the size that the best sigma suggests. */
+  maxLogSizeRatio: 0.6,
+};
+/** A box or a scaler blurs about as much as a Gaussian whose sigma is its size over this. */
+export const FILTER_SIZE_PER_SIGMA = 2.7;
+/** The factors by which a picture with repeated columns is taken to have been enlarged. */
+const PIXELATION_FACTORS = { min: 1.1, max: 8 };
 
 const SIGMAS = [0.5, 0.7, 1, 1.4, 2, 2.8, 4];
-const FACTORS = [1.25, 1.333, 1.5, 1.6, 2, 2.5, 3, 4];
+/** The best of `SIGMAS` is refined twice, by these shares of it. */
+const SIGMA_REFINEMENTS = [0.2, 0.04];
 const OTHER_BLURS = [
   ...[3, 5, 7].map((width) => `box:${width}`),
-  ...FACTORS.map((factor) => `scale:${factor}`),
+  ...[1.25, 1.333, 1.5, 1.6, 2, 2.5, 3, 4].map((factor) => `scale:${factor}`),
   ...[1.5, 2, 3, 4].map((factor) => `pixelate:${factor}`),
 ];
 
 /** The pair at the sample's pixels, with any adjustments applied to the actual side. */
-type Sample = (adjustments: Adjustments) => PicturePair;
+type SampledPair = (adjustments: Adjustments) => PicturePair;
 
 /**
- * What is in `settled` stays, and comes back with what was found.
+ * What is in `fixed` stays, and comes back with what was found.
  *
  * @param isTentative keeps a tone or a swap that holds in only part of the picture, for a search that may yet mend the rest
  */
-export function fitAdjustments(pair: PicturePair, settled: Adjustments, isTentative: boolean = false): Adjustments {
-  const sample = sampleOf(pair, settled);
-  if (meanErrorOf(sample(settled)) === 0) return settled;
-  const known = pixelations(pair.actual).length === 0 ? pixelations(pair.expected) : [];
-  let found = fitColours(sample, settled);
+export function fitAdjustments(pair: PicturePair, fixed: Adjustments, isTentative: boolean = false): Adjustments {
+  const sample = sampleOf(pair, fixed);
+  if (meanErrorOf(sample(fixed)) === 0) return fixed;
+  const suggested = pixelations(pair.actual).length === 0 ? pixelations(pair.expected) : [];
+  let found = fitColours(sample, fixed);
   // A blur takes contrast away, so the first tone may be off, and the first blur with it.
-  for (let round = 0; round < 2 && settled.blur === undefined; round++) {
-    const blur = fitBlur(sample, without(found, 'blur'), known);
+  for (let round = 0; round < 2 && fixed.blur === undefined; round++) {
+    const blur = fitBlur(sample, without(found, 'blur'), suggested);
     if (blur === found.blur) break;
-    found = fitColours(sample, { ...settled, ...(blur && { blur }) });
+    found = fitColours(sample, { ...fixed, ...(blur && { blur }) });
   }
-  const leastAgreement = isTentative ? TENTATIVE_AGREEMENT : LEAST_AGREEMENT;
-  return borneOut(sample, found, settled, leastAgreement, known.includes(found.blur ?? ''));
+  const minAgreement = isTentative ? MIN_TENTATIVE_AGREEMENT : MIN_AGREEMENT;
+  return keepSupported(sample, found, fixed, minAgreement, suggested.includes(found.blur ?? ''));
 }
 
 export function without(adjustments: Adjustments, ...names: readonly (keyof Adjustments)[]): Adjustments {
   return Object.fromEntries(Object.entries(adjustments).filter(([name]) => !names.includes(name as keyof Adjustments)));
 }
 
-/** The tone of up to three numbers that fits best, with no test of whether it holds. It is quick. */
-export function roughTone(pair: PicturePair): Tone {
+/** The tone of up to three parameters that fits best, with no test of whether it holds. It is quick. */
+export function quickToneFit(pair: PicturePair): Tone {
   const sample = sampleOf(pair, {});
-  const tried = [{}, ...toneCandidates(sample({}), 3)].map((tone) => ({ tone, error: meanErrorOf(sample(tone)) }));
-  return tried.reduce((best, each) => (each.error < best.error ? each : best)).tone;
+  return minBy([{}, ...toneCandidates(sample({}), 3)], (tone) => meanErrorOf(sample(tone)));
 }
 
-/** A quick look, which holds however the pictures lie. */
+/** Whether the expected picture is the softer one. It is quick, and holds even if the pictures are not aligned. */
 export function seemsSofter(pair: PicturePair): boolean {
   return isSofter(sampleOf(pair, {})({}));
 }
@@ -76,7 +121,7 @@ export function expectedAt(
   return { expected: resample(expected, {}, grid), mask: left && maskAt(left, expected, grid) };
 }
 
-function sampleOf(whole: PicturePair, moves: Adjustments): Sample {
+function sampleOf(whole: PicturePair, moves: Adjustments): SampledPair {
   const grid = gridOf(whole.expected);
   const pair = expectedAt(whole, moves, grid);
   const resampled = new Map<string | undefined, Picture>();
@@ -91,24 +136,23 @@ function gridOf({ width, height }: Size): Grid {
     Array.from({ length: Math.min(length, squares * SAMPLE.side) }, (_, at) => {
       if (length <= squares * SAMPLE.side) return at;
       const square = Math.floor(at / SAMPLE.side);
-      // Uneven steps, so that the squares keep time with no pattern in the picture.
-      const within = ((square * 0.618) % 1) * (length / squares - SAMPLE.side);
+      const within = ((square * GOLDEN_RATIO_FRACTION) % 1) * (length / squares - SAMPLE.side);
       return Math.floor((square * length) / squares + within) + (at % SAMPLE.side);
     });
   return { columns: along(width, SAMPLE.across), rows: along(height, SAMPLE.down) };
 }
 
-function fitColours(sample: Sample, settled: Adjustments): Adjustments {
+function fitColours(sample: SampledPair, fixed: Adjustments): Adjustments {
   const costOf = (adjustments: Adjustments): number =>
-    meanErrorOf(sample(adjustments)) * (1 + 0.03 * numbersIn(adjustments));
-  const plain = fitLevels(sample, settled);
-  if (settled.swapRedBlue !== undefined || hueMatch(sample(settled)) > 0.5) return plain;
-  const swapped = fitLevels(sample, { ...settled, swapRedBlue: true });
+    meanErrorOf(sample(adjustments)) * (1 + SWAP.parameterPenalty * parameterCount(adjustments));
+  const plain = fitLevels(sample, fixed);
+  if (fixed.swapRedBlue !== undefined || hueCorrelation(sample(fixed)) > SWAP.maxHueCorrelation) return plain;
+  const swapped = fitLevels(sample, { ...fixed, swapRedBlue: true });
   return costOf(swapped) < costOf(plain) ? swapped : plain;
 }
 
 /** 1 where both pictures are alike in which of red and blue is the stronger, and −1 where they are opposite. */
-function hueMatch({ expected, actual, mask }: PicturePair): number {
+function hueCorrelation({ expected, actual, mask }: PicturePair): number {
   let [both, squares] = [0, 0];
   for (let at = 0; at < actual.pixels.length; at += 4) {
     if (mask?.[at >> 2]) continue;
@@ -121,24 +165,25 @@ function hueMatch({ expected, actual, mask }: PicturePair): number {
 }
 
 /** Tone and colour depth go together, since cutting bits off darkens a picture too. */
-function fitLevels(sample: Sample, settled: Adjustments): Adjustments {
-  const pair = sample(without(settled, 'colourDepth'));
-  const isToneFree = numbersIn(settled) === 0;
+function fitLevels(sample: SampledPair, fixed: Adjustments): Adjustments {
+  const pair = sample(without(fixed, 'colourDepth'));
+  const isToneFree = parameterCount(fixed) === 0;
   const candidates = isToneFree ? toneCandidates(pair) : [];
-  const toned = (base: Adjustments, tones: readonly Tone[], leastPrice: number): Adjustments => ({
+  const toned = (base: Adjustments, tones: readonly Tone[], minPenalty: number): Adjustments => ({
     ...base,
-    ...chooseTone(tones, (tone) => meanErrorOf(sample({ ...base, ...tone })), leastPrice),
+    ...chooseTone(tones, (tone) => meanErrorOf(sample({ ...base, ...tone })), minPenalty),
   });
-  if (settled.colourDepth || !hasFewerLevels(pair)) return toned(settled, candidates, LEAST_LEVELS);
+  if (fixed.colourDepth || !hasFewerLevels(pair)) return toned(fixed, candidates, MIN_LEVELS);
 
   const depths: readonly ColourDepth[] = isDithered(pair) ? ['dithered'] : ['truncated', 'rounded'];
   const fits = depths.map((colourDepth) => {
     const more = colourDepth !== 'rounded' && isToneFree ? withoutTruncationBias(pair) : [];
     const tones = [...candidates, ...more.flatMap((each) => toneCandidates(each, 3))];
-    return toned({ ...settled, colourDepth }, tones, LEAST_LEVELS_AT_16_BITS);
+    return toned({ ...fixed, colourDepth }, tones, MIN_LEVELS_AT_16_BITS);
   });
-  const costOf = (each: Adjustments): number => meanErrorOf(sample(each)) + LEAST_LEVELS_AT_16_BITS * numbersIn(each);
-  return fits.reduce((best, each) => (costOf(each) < costOf(best) ? each : best));
+  const costOf = (each: Adjustments): number =>
+    meanErrorOf(sample(each)) + MIN_LEVELS_AT_16_BITS * parameterCount(each);
+  return minBy(fits, costOf);
 }
 
 /** Where the actual picture has two like pixels side by side, only a dither often makes the expected ones differ. */
@@ -150,7 +195,7 @@ function isDithered({ expected, actual, mask }: PicturePair): boolean {
     all++;
     if (expected.pixels[at] !== expected.pixels[at + 4]) unlike++;
   }
-  return unlike > 0.15 * all;
+  return unlike > COLOUR_DEPTH.minDitheredShare * all;
 }
 
 /** Whether the expected picture uses far fewer levels of red and blue than the actual one, as 5 bits of 8 would. */
@@ -161,10 +206,16 @@ function hasFewerLevels({ expected, actual, mask }: PicturePair): boolean {
     const total = counts.reduce((sum, count) => sum + count);
     return counts.reduce((bits, count) => (count ? bits - (count / total) * Math.log2(count / total) : bits), 0);
   };
-  return entropyOf(actual, 0) + entropyOf(actual, 2) - entropyOf(expected, 0) - entropyOf(expected, 2) > 2;
+  return (
+    entropyOf(actual, 0) + entropyOf(actual, 2) - entropyOf(expected, 0) - entropyOf(expected, 2) >
+    COLOUR_DEPTH.minEntropyLoss
+  );
 }
 
-/** The pair as a tone fit needs it if bits were cut off after the tone changed, and if they were before. */
+/**
+ * Cutting bits off darkens a picture, which would bias a tone fit. The first pair makes up for a cut after the tone
+ * changed, and the other two for a cut before it.
+ */
 function withoutTruncationBias(pair: PicturePair): PicturePair[] {
   const mapped = (picture: Picture, change: (top: number, bits: number) => number): Picture => {
     const bitsAt = (at: number): number => (at % 4 === 1 ? 6 : 5);
@@ -178,12 +229,12 @@ function withoutTruncationBias(pair: PicturePair): PicturePair[] {
   ];
 }
 
-/** @param known blurs to try besides the usual ones */
-function fitBlur(sample: Sample, sharp: Adjustments, known: readonly string[]): string | undefined {
+/** @param suggested blurs to try besides the usual ones */
+function fitBlur(sample: SampledPair, sharp: Adjustments, suggested: readonly string[]): string | undefined {
   const pair = sample(sharp);
-  // Even a slight blur is mostly borne out by any true one.
-  const isLikely = confirmation(pair, sample({ ...sharp, blur: `gauss:${SIGMAS[0]}` }).actual) > 0.6;
-  if (!isLikely && known.length === 0 && !isSofter(pair)) return undefined;
+  const isLikely =
+    improvementRatio(pair, sample({ ...sharp, blur: `gauss:${SIGMAS[0]}` }).actual) > BLUR.minFirstImprovement;
+  if (!isLikely && suggested.length === 0 && !isSofter(pair)) return undefined;
   const errors = new Map<string, number>();
   const errorOf = (blur: string): number => remember(errors, blur, () => meanErrorOf(sample({ ...sharp, blur })));
   const gauss = (sigma: number): { sigma: number; error: number } => ({ sigma, error: errorOf(`gauss:${sigma}`) });
@@ -192,24 +243,24 @@ function fitBlur(sample: Sample, sharp: Adjustments, known: readonly string[]): 
     if (gauss(sigma).error > best.error) break;
     best = gauss(sigma);
   }
-  // The error falls and rises in nearly straight lines, so two sides tell where those meet.
-  for (const step of [0.2, 0.04]) {
+  // The error is nearly V-shaped around its minimum, so one sample on each side tells where the two lines meet.
+  for (const step of SIGMA_REFINEMENTS) {
     const [below, above] = [1 - step, 1 + step].map((factor) => gauss(Number((factor * best.sigma).toFixed(2))));
     const slope = Math.max(below.error, above.error) - best.error;
     const offset = slope > 0 ? clamp((below.error - above.error) / (2 * slope), -1, 1) : 0;
     const between = gauss(Number(((1 + step * offset) * best.sigma).toFixed(2)));
     [best] = [best, between, below, above].sort((a, b) => a.error - b.error);
   }
-  // A filter's size is two to four times the sigma that comes nearest to it.
-  const isNear = (blur: string): boolean => Math.abs(Math.log(Number(blur.split(':')[1]) / (2.7 * best.sigma))) < 0.6;
-  const blurs = [`gauss:${best.sigma}`, ...OTHER_BLURS.filter(isNear), ...known];
-  return blurs.reduce((least, blur) => (errorOf(blur) < errorOf(least) ? blur : least));
+  const isNear = (blur: string): boolean =>
+    Math.abs(Math.log(Number(blur.split(':')[1]) / (FILTER_SIZE_PER_SIGMA * best.sigma))) < BLUR.maxLogSizeRatio;
+  const blurs = [`gauss:${best.sigma}`, ...OTHER_BLURS.filter(isNear), ...suggested];
+  return minBy(blurs, errorOf);
 }
 
 /** Whether the expected picture's edges are clearly less steep. Noise and misplacement leave them as they are. */
 function isSofter({ expected, actual, mask }: PicturePair): boolean {
   const { width, height } = expected;
-  const steepnessOf = ({ pixels }: Picture): number => {
+  const gradientEnergyOf = ({ pixels }: Picture): number => {
     let sum = 0;
     for (let pixel = 0; pixel < width * (height - 1); pixel++) {
       const isLast =
@@ -222,7 +273,7 @@ function isSofter({ expected, actual, mask }: PicturePair): boolean {
     }
     return sum;
   };
-  return steepnessOf(expected) < 0.7 * steepnessOf(actual);
+  return gradientEnergyOf(expected) < BLUR.maxGradientEnergy * gradientEnergyOf(actual);
 }
 
 /** A picture that was enlarged without filtering shows by how much, since some of its columns repeat the one before. */
@@ -232,51 +283,56 @@ function pixelations(picture: Picture): string[] {
   const words = wordsOf(picture);
   let count = 1;
   for (let x = 1; x < width; x++) if (rows.some((y) => words[y * width + x] !== words[y * width + x - 1])) count++;
-  if (width < 1.1 * count || width > 8 * count) return [];
-  // Each gives that many columns, and one of them the right number of rows as well.
+  if (width < PIXELATION_FACTORS.min * count || width > PIXELATION_FACTORS.max * count) return [];
+  // All three factors give that many columns, but they may round the number of rows differently.
   return [0, -0.45, 0.45].map((more) => `pixelate:${Number((width / (count + more)).toFixed(3))}`);
 }
 
-/** Drops each adjustment that the sample does not bear out, given the others. */
-function borneOut(
-  sample: Sample,
+/** Drops each adjustment that the sample does not support, given the others. */
+function keepSupported(
+  sample: SampledPair,
   found: Adjustments,
-  settled: Adjustments,
-  leastAgreement: number,
+  fixed: Adjustments,
+  minAgreement: number,
   isPixelated: boolean,
 ): Adjustments {
-  // So heavy a blur is more often a way to hide that the pictures lie far apart.
-  const isHeavy = Number(found.blur?.split('gauss:')[1]) > 3;
+  const isHeavy = Number(found.blur?.split('gauss:')[1]) > BLUR.maxPlausibleSigma;
   const tests: [readonly (keyof Adjustments)[], (pair: PicturePair, changed: Picture) => boolean][] = [
-    // The more numbers a tone has, the more it can pass for another hour's light.
-    [TONE_NAMES, (pair, changed) => agreement(pair, changed, 0.2 / numbersIn(found)) >= leastAgreement],
-    [['swapRedBlue'], (pair, changed) => agreement(pair, changed, 0.35) >= 0.7 * leastAgreement],
-    // Detail that is merely misplaced confirms a blur too, up to a point, but is no softer.
+    [
+      TONE_NAMES,
+      (pair, changed) => agreeingCellShare(pair, changed, TONE_TOLERANCE / parameterCount(found)) >= minAgreement,
+    ],
+    [
+      ['swapRedBlue'],
+      (pair, changed) => agreeingCellShare(pair, changed, SWAP.tolerance) >= SWAP.relativeAgreement * minAgreement,
+    ],
     [
       ['blur'],
-      (pair, changed) => confirmation(pair, changed) >= (isPixelated || (isSofter(pair) && !isHeavy) ? 0.3 : 0.75),
+      (pair, changed) =>
+        improvementRatio(pair, changed) >=
+        (isPixelated || (isSofter(pair) && !isHeavy) ? BLUR.minImprovementIfSofter : BLUR.minImprovement),
     ],
-    [['colourDepth'], (pair, changed) => takenShare(pair, changed) >= 0.6],
+    [['colourDepth'], (pair, changed) => matchedShare(pair, changed) >= COLOUR_DEPTH.minMatchedShare],
   ];
   let kept = found;
   for (const [names, holds] of tests) {
-    if (!names.some((name) => name in kept && !(name in settled))) continue;
+    if (!names.some((name) => name in kept && !(name in fixed))) continue;
     const rest = without(kept, ...names);
     const [before, after] = [sample(rest), sample(kept)];
-    const least = Math.max(LEAST_GAIN * meanErrorOf(before), LEAST_LEVELS);
+    const least = Math.max(MIN_GAIN * meanErrorOf(before), MIN_LEVELS);
     if (meanErrorOf(before) - meanErrorOf(after) < least || !holds(before, after.actual)) kept = rest;
   }
   return kept;
 }
 
 /** Of the red and blue levels that differ by no more than 5 bits can, the share that `changed` makes equal. */
-function takenShare({ expected, actual, mask }: PicturePair, changed: Picture): number {
-  let [taken, near] = [0, 0];
+function matchedShare({ expected, actual, mask }: PicturePair, changed: Picture): number {
+  let [matched, near] = [0, 0];
   for (let at = 0; at < actual.pixels.length; at += 2) {
-    const miss = Math.abs(expected.pixels[at] - actual.pixels[at]);
-    if (miss === 0 || miss > 7 || mask?.[at >> 2]) continue;
+    const residual = Math.abs(expected.pixels[at] - actual.pixels[at]);
+    if (residual === 0 || residual > 7 || mask?.[at >> 2]) continue;
     near++;
-    if (changed.pixels[at] === expected.pixels[at]) taken++;
+    if (changed.pixels[at] === expected.pixels[at]) matched++;
   }
-  return near && taken / near;
+  return near && matched / near;
 }

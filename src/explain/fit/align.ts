@@ -1,66 +1,85 @@
 /**
- * Finds how one picture lies in another, to a small part of a pixel. It matches detail and not levels, so another tone
- * or hour does not disturb it, and it goes from coarse to fine, so the pictures may lie far apart.
+ * Image registration to a fraction of a pixel: Lucas-Kanade alignment on a band-pass pyramid. It matches detail and not
+ * levels, so another tone or hour does not disturb it. It goes from coarse to fine, so the pictures may lie far apart.
  */
-
 import type { Mask } from '../../image/mask.ts';
 import type { PicturePair } from '../../image/metrics.ts';
 import type { Picture, Size } from '../../image/picture.ts';
 import { LeastSquares } from './least-squares.ts';
 
-const COARSEST_WIDTH = 72;
-const LEAST_SIDE = 12;
-/** Detail is a pixel less its four neighbours at this distance. */
-const DETAIL_REACH = 2;
-/** Of each side. */
-const FURTHEST_SHIFT = 0.2;
-const MOST_STEPS = 8;
-const SETTLED_PIXELS = 0.002;
-/** A miss of this size, on the detail's scale of −1 to 1, counts half. */
-const OUTLIER = 0.3;
+/** The pyramid ends at a level whose longer side is at most this. Every shift is tried there. */
+const COARSEST_SIDE = 72;
+/** A picture or a level with a shorter side than this has too few pixels to align. */
+const MIN_SIDE = 12;
+/** Detail is the Laplacian of a pixel and its four neighbours at this distance. */
+const LAPLACIAN_RADIUS = 2;
+/** The largest shift that is searched, as a share of each side. */
+const MAX_SHIFT = 0.2;
+/** Gauss-Newton steps on one level, unless the caller asks for another number. */
+const MAX_STEPS = 8;
+/** The steps have converged when the points move by less than this on average. */
+const CONVERGED_PIXELS = 0.002;
+/** The scale of the Cauchy loss: a residual of this size, on the detail's scale of −1 to 1, has half the weight. */
+const CAUCHY_SCALE = 0.3;
+/** A point with a smaller gradient of detail is flat, and says nothing about where it lies. */
+const MIN_GRADIENT = 0.05;
+/** `projectFlow` uses at most this many of the points. */
+const MAX_PROJECTED_POINTS = 300;
 
-interface Plane extends Size {
+/** The quick test of `isAligned`. */
+const QUICK_TEST = {
+  /** About this many pixels are sampled. */
+  samples: 6000,
+  /** An edge of this many levels counts half as much as the hardest. */
+  halfEdgeLevels: 4,
+  /** Below this correlation of their edges, the pictures may lie apart. */
+  minCorrelation: 0.5,
+  /** The peak of the correlation may lean to one side by this share of its height. More is a shift by part of a pixel. */
+  maxAsymmetry: 0.12,
+};
+
+interface PyramidLevel extends Size {
   readonly values: Float32Array;
 }
 
 /** A picture's detail at its own size, at half of that, and so on. */
-export type Detail = readonly Plane[];
+export type DetailPyramid = readonly PyramidLevel[];
 
 /** One way in which pixels can move: how far right and down one unit of it takes the pixel at x, y. */
-export type Motion = (x: number, y: number) => readonly [number, number];
+export type FlowField = (x: number, y: number) => readonly [number, number];
 
-export const RIGHT: Motion = () => [1, 0];
-export const DOWN: Motion = () => [0, 1];
+export const RIGHT: FlowField = () => [1, 0];
+export const DOWN: FlowField = () => [0, 1];
 
 export interface Alignment {
   /** Of each motion. */
   readonly amounts: readonly number[];
-  /** What is left: 0 for equal detail, and about 0.5 for pictures that have nothing in common. */
+  /** The mean absolute residual: 0 for equal detail, and about 0.5 for pictures that have nothing in common. */
   readonly mismatch: number;
   /** The pixels that it was measured at. */
   readonly points: readonly (readonly [x: number, y: number])[];
 }
 
 export function canAlign({ width, height }: Size): boolean {
-  return Math.min(width, height) >= LEAST_SIDE;
+  return Math.min(width, height) >= MIN_SIDE;
 }
 
-export function detailOf(picture: Picture): Detail {
-  const planes: Plane[] = [];
+export function detailPyramidOf(picture: Picture): DetailPyramid {
+  const planes: PyramidLevel[] = [];
   for (let plane = brightnessOf(picture); ; plane = halved(plane)) {
     planes.push(detailPlane(plane));
-    if (Math.max(plane.width, plane.height) <= COARSEST_WIDTH || Math.min(plane.width, plane.height) < 2 * LEAST_SIDE)
+    if (Math.max(plane.width, plane.height) <= COARSEST_SIDE || Math.min(plane.width, plane.height) < 2 * MIN_SIDE)
       return planes;
   }
 }
 
-/** A quick look at a few thousand pixels, which spares most pairs the rest: the same edges, and neither to one side. */
-export function liesInPlace({ expected, actual, mask }: PicturePair): boolean {
+/** Whether the pictures have the same edges in the same places. It is quick, and spares most pairs the pyramid. */
+export function isAligned({ expected, actual, mask }: PicturePair): boolean {
   const { width, height } = expected;
-  const stride = Math.max(1, Math.floor((width * height) / 6000)) | 1;
+  const stride = Math.max(1, Math.floor((width * height) / QUICK_TEST.samples)) | 1;
   const edgeAt = ({ pixels }: Picture, pixel: number, step: number): number => {
     const rise = pixels[4 * (pixel + step) + 1] - pixels[4 * pixel + 1];
-    return rise / (Math.abs(rise) + 4);
+    return rise / (Math.abs(rise) + QUICK_TEST.halfEdgeLevels);
   };
   return [1, width].every((step) => {
     let [before, here, after, theirs, ours] = [0, 0, 0, 0, 0];
@@ -74,15 +93,20 @@ export function liesInPlace({ expected, actual, mask }: PicturePair): boolean {
       ours += our * our;
     }
     return (
-      here >= 0.5 * Math.sqrt(theirs * ours) && Math.abs(before - after) <= 0.12 * (here - Math.min(before, after))
+      here >= QUICK_TEST.minCorrelation * Math.sqrt(theirs * ours) &&
+      Math.abs(before - after) <= QUICK_TEST.maxAsymmetry * (here - Math.min(before, after))
     );
   });
 }
 
-/** Tries every shift on the coarsest level. The score is 1 for a perfect match, and near 0 for none. */
-export function roughShift(from: Detail, to: Detail, flip: boolean = false): { shift: number[]; score: number } {
+/** Cross-correlation of every shift on the coarsest level. The score is 1 for a perfect match, and near 0 for none. */
+export function coarseShift(
+  from: DetailPyramid,
+  to: DetailPyramid,
+  flip: boolean = false,
+): { shift: number[]; score: number } {
   const level = from.length - 1;
-  const [reachX, reachY] = [from[level].width, from[level].height].map((side) => Math.ceil(FURTHEST_SHIFT * side));
+  const [reachX, reachY] = [from[level].width, from[level].height].map((side) => Math.ceil(MAX_SHIFT * side));
   let best = { shift: [0, 0], score: correlation(from[level], to[level], 0, 0, flip) };
   for (let down = -reachY; down <= reachY; down++) {
     for (let right = -reachX; right <= reachX; right++) {
@@ -104,16 +128,21 @@ interface AlignOptions {
 }
 
 /** The amounts of `motions` that take the pixels of `from` to their places in `to`, by Gauss-Newton steps. */
-export function align(from: Detail, to: Detail, motions: readonly Motion[], options: AlignOptions): Alignment {
-  const { start, mask, pointCount, levels = from.length, steps = MOST_STEPS } = options;
+export function align(
+  from: DetailPyramid,
+  to: DetailPyramid,
+  motions: readonly FlowField[],
+  options: AlignOptions,
+): Alignment {
+  const { start, mask, pointCount, levels = from.length, steps = MAX_STEPS } = options;
   let result: Alignment = { amounts: start, mismatch: 1, points: [] };
   for (let level = Math.min(levels, from.length) - 1; level >= 0; level--) {
     const scale = 2 ** level;
     const inPicture = (at: number): number => (at + 0.5) * scale - 0.5;
     const isSeen = (x: number, y: number): boolean =>
       !mask?.[Math.floor(inPicture(y)) * from[0].width + Math.floor(inPicture(x))];
-    const places = steepPlaces(from[level], pointCount, isSeen);
-    const points = places.map(([x, y]) => [inPicture(x), inPicture(y)] as const);
+    const features = featurePoints(from[level], pointCount, isSeen);
+    const points = features.map(([x, y]) => [inPicture(x), inPicture(y)] as const);
     const moves = new Float32Array(2 * motions.length * points.length);
     let at = 0;
     for (const [x, y] of points) {
@@ -124,7 +153,7 @@ export function align(from: Detail, to: Detail, motions: readonly Motion[], opti
       }
     }
     result = {
-      ...settle(from[level], to[level], Int32Array.from(places.flat()), moves, result.amounts, steps),
+      ...gaussNewton(from[level], to[level], Int32Array.from(features.flat()), moves, result.amounts, steps),
       points,
     };
   }
@@ -132,16 +161,16 @@ export function align(from: Detail, to: Detail, motions: readonly Motion[], opti
 }
 
 /**
- * The amounts of `motions` that come nearest to moving the points as `flow` does, and the pixels by which they miss it,
- * as a root mean square. Without motions, that is how far `flow` moves them.
+ * The least-squares projection of `flow` onto `motions`: the amounts that come nearest to moving the points as it does.
+ * The residual is a root mean square in pixels. Without motions, it is how far `flow` moves the points.
  */
-export function imitate(
-  flow: Motion,
-  motions: readonly Motion[],
+export function projectFlow(
+  flow: FlowField,
+  motions: readonly FlowField[],
   points: Alignment['points'],
-): { amounts: number[]; miss: number } {
+): { amounts: number[]; residual: number } {
   const equations = new LeastSquares(motions.length);
-  const some = points.filter((_, at) => at % Math.ceil(points.length / 300) === 0);
+  const some = points.filter((_, at) => at % Math.ceil(points.length / MAX_PROJECTED_POINTS) === 0);
   for (const [x, y] of some) {
     const [wanted, moves] = [flow(x, y), motions.map((motion) => motion(x, y))];
     for (const axis of [0, 1]) {
@@ -150,12 +179,12 @@ export function imitate(
     }
   }
   const amounts = equations.solve();
-  const missed = flowOf([flow, ...motions], [-1, ...amounts]);
-  const squares = some.reduce((sum, [x, y]) => sum + Math.hypot(...missed(x, y)) ** 2, 0);
-  return { amounts, miss: Math.sqrt(squares / (some.length || 1)) };
+  const residuals = sumOfFlows([flow, ...motions], [-1, ...amounts]);
+  const squares = some.reduce((sum, [x, y]) => sum + Math.hypot(...residuals(x, y)) ** 2, 0);
+  return { amounts, residual: Math.sqrt(squares / (some.length || 1)) };
 }
 
-export function flowOf(motions: readonly Motion[], amounts: readonly number[]): Motion {
+export function sumOfFlows(motions: readonly FlowField[], amounts: readonly number[]): FlowField {
   return (x, y) => {
     const sum: [number, number] = [0, 0];
     for (const [index, motion] of motions.entries()) {
@@ -167,10 +196,10 @@ export function flowOf(motions: readonly Motion[], amounts: readonly number[]): 
   };
 }
 
-function settle(
-  from: Plane,
-  to: Plane,
-  places: Int32Array,
+function gaussNewton(
+  from: PyramidLevel,
+  to: PyramidLevel,
+  features: Int32Array,
   moves: Float32Array,
   start: readonly number[],
   steps: number,
@@ -179,15 +208,15 @@ function settle(
   const count = start.length;
   const amounts = Float64Array.from(start);
   const row = new Float64Array(count);
-  const landed = new Float32Array(places.length);
+  const landed = new Float32Array(features.length);
   let mismatch = 1;
   for (let step = 0; ; step++) {
     const equations = new LeastSquares(count);
-    let missed = 0;
+    let residuals = 0;
     let moved = 0;
-    for (let point = 0; point < places.length; point += 2) {
-      let x = places[point];
-      let y = places[point + 1];
+    for (let point = 0; point < features.length; point += 2) {
+      let x = features[point];
+      let y = features[point + 1];
       const at = y * width + x;
       for (let k = 0, move = point * count; k < count; k++, move += 2) {
         x += amounts[k] * moves[move];
@@ -197,26 +226,26 @@ function settle(
       landed[point] = x;
       landed[point + 1] = y;
       if (!(x >= 1 && y >= 1 && x < width - 2 && y < height - 2)) {
-        missed += OUTLIER;
+        residuals += CAUCHY_SCALE;
         continue;
       }
-      const miss = values[at] - valueAt(to, x, y);
-      // The mean of both pictures' slopes reaches further than either.
-      const slopeX = (values[at + 1] - values[at - 1] + valueAt(to, x + 1, y) - valueAt(to, x - 1, y)) / 4;
-      const slopeY = (values[at + width] - values[at - width] + valueAt(to, x, y + 1) - valueAt(to, x, y - 1)) / 4;
+      const residual = values[at] - bilinear(to, x, y);
+      // The mean of both pictures' gradients converges from further away than either (efficient second-order minimisation).
+      const slopeX = (values[at + 1] - values[at - 1] + bilinear(to, x + 1, y) - bilinear(to, x - 1, y)) / 4;
+      const slopeY = (values[at + width] - values[at - width] + bilinear(to, x, y + 1) - bilinear(to, x, y - 1)) / 4;
       for (let k = 0, move = point * count; k < count; k++, move += 2)
         row[k] = slopeX * moves[move] + slopeY * moves[move + 1];
-      equations.add(row, miss, 1 / (1 + (miss / OUTLIER) ** 2));
-      missed += Math.abs(miss);
+      equations.add(row, residual, 1 / (1 + (residual / CAUCHY_SCALE) ** 2));
+      residuals += Math.abs(residual);
     }
-    mismatch = places.length > 0 ? (2 * missed) / places.length : 1;
-    if (step === steps || 2 * moved <= SETTLED_PIXELS * places.length) break;
+    mismatch = features.length > 0 ? (2 * residuals) / features.length : 1;
+    if (step === steps || 2 * moved <= CONVERGED_PIXELS * features.length) break;
     for (const [k, change] of equations.solve().entries()) amounts[k] += change;
   }
   return { amounts: [...amounts], mismatch };
 }
 
-function valueAt({ width, values }: Plane, x: number, y: number): number {
+function bilinear({ width, values }: PyramidLevel, x: number, y: number): number {
   const left = x | 0;
   const top = y | 0;
   const at = top * width + left;
@@ -225,18 +254,18 @@ function valueAt({ width, values }: Plane, x: number, y: number): number {
   return upper + (y - top) * (lower - upper);
 }
 
-/** About `count` places spread over the plane, each the steepest on the diagonal of its square. */
-function steepPlaces(
-  { width, height, values }: Plane,
+/** About `count` points spread over the plane, each the steepest on the diagonal of its square. */
+function featurePoints(
+  { width, height, values }: PyramidLevel,
   count: number,
   isSeen: (x: number, y: number) => boolean,
 ): [number, number][] {
   const side = Math.max(1, Math.round(Math.sqrt((width * height) / count)));
-  const edge = DETAIL_REACH + 1;
-  const places: [number, number][] = [];
+  const edge = LAPLACIAN_RADIUS + 1;
+  const features: [number, number][] = [];
   for (let top = edge; top + side <= height - edge; top += side) {
     for (let left = edge; left + side <= width - edge; left += side) {
-      let steepest = 0.05;
+      let steepest = MIN_GRADIENT;
       let found = -1;
       for (let along = 0; along < side; along++) {
         const at = (top + along) * width + left + along;
@@ -245,13 +274,13 @@ function steepPlaces(
         steepest = slope;
         found = along;
       }
-      if (found >= 0 && isSeen(left + found, top + found)) places.push([left + found, top + found]);
+      if (found >= 0 && isSeen(left + found, top + found)) features.push([left + found, top + found]);
     }
   }
-  return places;
+  return features;
 }
 
-function correlation(from: Plane, to: Plane, right: number, down: number, flip: boolean): number {
+function correlation(from: PyramidLevel, to: PyramidLevel, right: number, down: number, flip: boolean): number {
   const { width, height } = from;
   let both = 0;
   let squares = 0;
@@ -268,13 +297,13 @@ function correlation(from: Plane, to: Plane, right: number, down: number, flip: 
 }
 
 /** Red and blue count alike, so swapping them changes nothing. */
-function brightnessOf({ width, height, pixels }: Picture): Plane {
+function brightnessOf({ width, height, pixels }: Picture): PyramidLevel {
   const values = new Float32Array(width * height);
   for (let at = 0; at < values.length; at++) values[at] = pixels[4 * at] + 2 * pixels[4 * at + 1] + pixels[4 * at + 2];
   return { width, height, values };
 }
 
-function halved(plane: Plane): Plane {
+function halved(plane: PyramidLevel): PyramidLevel {
   const [width, height] = [plane.width >> 1, plane.height >> 1];
   const [old, stride] = [plane.values, plane.width];
   const values = new Float32Array(width * height);
@@ -285,14 +314,15 @@ function halved(plane: Plane): Plane {
   return { width, height, values };
 }
 
-/** Squeezed to between −1 and 1, so that a faint texture counts nearly as much as a hard edge. */
-function detailPlane({ width, height, values: old }: Plane): Plane {
+/** The Laplacian, compressed to between −1 and 1, so that a faint texture counts nearly as much as a hard edge. */
+function detailPlane({ width, height, values: old }: PyramidLevel): PyramidLevel {
   const values = new Float32Array(width * height);
-  const rows = DETAIL_REACH * width;
+  const rows = LAPLACIAN_RADIUS * width;
   let total = 0;
-  for (let y = DETAIL_REACH; y < height - DETAIL_REACH; y++) {
-    for (let at = y * width + DETAIL_REACH, end = (y + 1) * width - DETAIL_REACH; at < end; at++) {
-      values[at] = 4 * old[at] - old[at - DETAIL_REACH] - old[at + DETAIL_REACH] - old[at - rows] - old[at + rows];
+  for (let y = LAPLACIAN_RADIUS; y < height - LAPLACIAN_RADIUS; y++) {
+    for (let at = y * width + LAPLACIAN_RADIUS, end = (y + 1) * width - LAPLACIAN_RADIUS; at < end; at++) {
+      values[at] =
+        4 * old[at] - old[at - LAPLACIAN_RADIUS] - old[at + LAPLACIAN_RADIUS] - old[at - rows] - old[at + rows];
       total += Math.abs(values[at]);
     }
   }

@@ -1,51 +1,59 @@
 /**
- * Whether a change to a picture is borne out by the picture that it is held to. A lower error is not enough: a blur
- * lowers the error of any noise, and a gain that of any one dark lake.
+ * Statistics that tell whether the expected picture supports a change to the actual one. A lower error is not enough: a
+ * blur lowers the error of any noise, and a gain lowers that of one dark lake.
  */
-import { contrast, distance, type PicturePair } from '../../image/metrics.ts';
+import { chebyshevDistance, l1Distance, type PicturePair } from '../../image/metrics.ts';
 import { type Picture, wordsOf } from '../../image/picture.ts';
 
+/** The grid in whose cells mean colours are compared. */
 const CELLS = { across: 12, down: 8 };
-/** In levels. Rounding alone gives a part of a picture this much. */
-const NOISE = 0.5;
+/** A cell whose mean colour is off by no more than this is right: rounding alone gives that much. */
+const ROUNDING_LEVELS = 0.5;
+/** The part of a cell's scatter by which its mean may be off as well, since a cell of a sample has few pixels. */
+const SCATTER_DIVISOR = 3;
+/** About this many pixels give the median difference. */
+const MEDIAN_SAMPLES = 5000;
+/** A pixel stands out from noise if it differs by more than `base` levels plus `medians` times the median difference. */
+const NOISE_THRESHOLD = { base: 3, medians: 3 };
 
 /**
  * Of all that `changed` does to the actual picture, the part that lowers the error. It is 1 if each level moved towards
  * the expected one and no further, near 0 for a change that has nothing to do with the error, and −1 at the least.
  */
-export function confirmation({ expected, actual, mask }: PicturePair, changed: Picture): number {
+export function improvementRatio({ expected, actual, mask }: PicturePair, changed: Picture): number {
   const [theirs, before, after] = [expected, actual, changed].map(wordsOf);
   let gained = 0;
   let moved = 0;
   for (let pixel = 0; pixel < theirs.length; pixel++) {
     if (before[pixel] === after[pixel] || mask?.[pixel]) continue;
-    gained += distance(theirs[pixel], before[pixel]) - distance(theirs[pixel], after[pixel]);
-    moved += distance(before[pixel], after[pixel]);
+    gained += l1Distance(theirs[pixel], before[pixel]) - l1Distance(theirs[pixel], after[pixel]);
+    moved += l1Distance(before[pixel], after[pixel]);
   }
   return moved && gained / moved;
 }
 
 /**
- * For a claim about the whole picture: the share of its parts in which the mean colour that is left wrong is at most
- * `slack` of what `changed` did there. Parts that were right and stay so do not count.
+ * For a claim about the whole picture: the share of its cells in which the residual of the mean colour is at most
+ * `tolerance` times the change that `changed` made there. Cells that were right and stay so do not count.
  */
-export function agreement(pair: PicturePair, changed: Picture, slack: number): number {
-  const [moves, misses] = [
+export function agreeingCellShare(pair: PicturePair, changed: Picture, tolerance: number): number {
+  const [moves, residuals] = [
     cellDifferences({ ...pair, expected: changed }),
     cellDifferences({ ...pair, actual: changed }),
   ];
-  const cells = misses
-    .map((miss, at) => ({ ...miss, move: moves[at].mean }))
-    .filter(({ move, mean }) => Math.max(move, mean) > NOISE);
-  // Differences that go both ways make the mean of a few pixels uncertain.
-  const right = cells.filter(({ move, mean, scatter }) => mean <= slack * move + NOISE / 2 + scatter / 3);
+  const cells = residuals
+    .map((residual, at) => ({ ...residual, move: moves[at].mean }))
+    .filter(({ move, mean }) => Math.max(move, mean) > ROUNDING_LEVELS);
+  const right = cells.filter(
+    ({ move, mean, scatter }) => mean <= tolerance * move + ROUNDING_LEVELS / 2 + scatter / SCATTER_DIVISOR,
+  );
   return right.length / (cells.length || 1);
 }
 
-/** The share of the picture's parts whose mean colour is wrong. Noise and fine detail do not change a mean. */
-export function wrongParts(pair: PicturePair): number {
+/** The share of the picture's cells whose mean colour is wrong. Noise and fine detail do not change a mean. */
+export function wrongCellShare(pair: PicturePair): number {
   const cells = cellDifferences(pair);
-  return cells.filter(({ mean }) => mean > NOISE).length / (cells.length || 1);
+  return cells.filter(({ mean }) => mean > ROUNDING_LEVELS).length / (cells.length || 1);
 }
 
 /** For each pixel, the largest difference in a channel. Masked pixels have none. */
@@ -53,19 +61,22 @@ export function differenceMap({ expected, actual, mask }: PicturePair): Uint8Arr
   const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];
   const map = new Uint8Array(ours.length);
   for (let pixel = 0; pixel < map.length; pixel++) {
-    if (!mask?.[pixel]) map[pixel] = contrast(theirs[pixel], ours[pixel]);
+    if (!mask?.[pixel]) map[pixel] = chebyshevDistance(theirs[pixel], ours[pixel]);
   }
   return map;
 }
 
 /** The difference above which a pixel stands out from what is wrong everywhere. */
-export function noiseCeiling(differences: Uint8Array): number {
-  const stride = Math.ceil(differences.length / 5000) | 1;
+export function noiseThreshold(differences: Uint8Array): number {
+  const stride = Math.ceil(differences.length / MEDIAN_SAMPLES) | 1;
   const some = Uint8Array.from({ length: differences.length / stride }, (_, at) => differences[at * stride]).sort();
-  return 3 + 3 * some[some.length >> 1];
+  return NOISE_THRESHOLD.base + NOISE_THRESHOLD.medians * some[some.length >> 1];
 }
 
-/** For each part that is not wholly masked: how many levels apart the two mean colours are, and how many more its pixels. */
+/**
+ * For each cell that is not wholly masked. `mean` is the difference of the two mean colours, in levels. `scatter` is the
+ * rest of the mean absolute error, which comes from differences that cancel.
+ */
 function cellDifferences({ expected, actual, mask }: PicturePair): { mean: number; scatter: number }[] {
   const { width, height } = expected;
   const cells = Array.from({ length: CELLS.across * CELLS.down }, () => ({ sums: [0, 0, 0], absolute: 0, count: 0 }));

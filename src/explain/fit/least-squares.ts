@@ -1,7 +1,7 @@
-/** Keeps a system solvable when the data say nothing of one unknown, which then stays 0. */
+/** Levenberg-Marquardt damping of the diagonal. It keeps the system solvable when the data do not determine an unknown. */
 const DAMPING = 1e-7;
 
-/** Gathers equations `row · x = value`, and finds the x with the least weighted sum of squared misses. */
+/** Gathers equations `row · x = value`, and finds the x with the least weighted sum of squared residuals. */
 export class LeastSquares {
   readonly #count: number;
   /** The upper triangle of the normal equations, with their right side as one more column. */
@@ -22,7 +22,7 @@ export class LeastSquares {
     }
   }
 
-  /** By elimination, which needs no pivoting since the equations are symmetric and positive. It uses them up. */
+  /** Gaussian elimination in place, so call it once. The matrix is symmetric and positive definite, and needs no pivoting. */
   solve(): number[] {
     const count = this.#count;
     const sums = this.#sums;

@@ -5,32 +5,69 @@
  */
 import { mostOf } from '../../core/collections.ts';
 import { type Mask, maskRect } from '../../image/mask.ts';
-import { contrast, type PicturePair } from '../../image/metrics.ts';
+import { chebyshevDistance, type PicturePair } from '../../image/metrics.ts';
 import { type Rect, type Size, wordsOf } from '../../image/picture.ts';
-import { differenceMap, noiseCeiling } from './evidence.ts';
+import { differenceMap, noiseThreshold } from './evidence.ts';
 
-/** Pixels that differ are joined by way of squares of this side, so that the letters of a line are one patch. */
+/** Connected components are found on squares of this side, so that the letters of a line are one component. */
 const CELL = 4;
+/** In pixels: how far a blur may spread an edge, and how near to the picture's side counts as along it. */
 const EDGE_WIDTH = 4;
-const LEAST_PIXELS = 12;
-/** Of the picture. */
-const LARGE = 0.004;
-/** In pixels. */
-const LARGEST_SPECK = 300;
-const HIGHEST_CEILING = 80;
-const LEAST_NEW_EDGE = 0.62;
-const MOST_COVERED = 0.7;
-const MOST_RECTANGLES = 6;
+/** A component of fewer pixels is noise. */
+const MIN_PIXELS = 12;
+/** A component with this share of the picture is large: if it is not paint, its core is tested at a higher threshold. */
+const LARGE_SHARE = 0.004;
+/** The threshold of a difference rises by this factor each round, up to this many levels. */
+const THRESHOLD = { growth: 2.5, maxLevels: 80 };
+/** More components than this, all under this size, are rain or stars. A crosshair and a cursor are few. */
+const SPECKS = { maxCount: 3, maxPixels: 300 };
+/** In a shifted picture, a component with more than this share of its pixels along a side is the uncovered edge. */
+const MAX_ALONG_SIDE = 0.8;
+/** An overlay covers at most this share of the picture. */
+const MAX_COVERED = 0.7;
+/** A component is masked by its bounding box if it fills this share of it, or if the box is this small in the picture. */
+const BOX = { minFilled: 0.7, smallShare: 0.01 };
+/** A remedy lists at most this many rectangles. More are written as a mask file. */
+const MAX_RECTANGLES = 6;
+
+/** What tells paint from other errors. See `Component` for the measures. */
+const PAINT = {
+  /** The `newEdge` that it needs: as a rule, if it is straight, and if it is the unstraight core of a larger error. */
+  minNewEdge: 0.62,
+  minNewEdgeIfStraight: 0.35,
+  minNewEdgeOfCore: 0.8,
+  /** Above this it is straight, as a panel is. */
+  minStraight: 0.6,
+  /** What is not straight must be this flat, as letters are, or else compact and no moved object. */
+  minFlat: 0.75,
+  maxRaggedness: 2.5,
+  /** With more `oldEdge` than this, a component is the place that something has left. */
+  minOldEdgeOfMissing: 0.25,
+  /** A compact component is no moved object if it is this many times as large as any such place. */
+  minRatioToMissing: 6,
+};
+
+/** How an outline is measured. */
+const EDGE = {
+  /** A blurred edge goes on inwards for as long as the difference grows by this factor a pixel. */
+  minGrowth: 1.2,
+  /** An edge is one picture's alone if it is this many times as strong as the other's, and this many levels more. */
+  ratio: 2,
+  marginLevels: 2,
+  /** A step of the outline counts by its height, up to this many thresholds. */
+  maxWeight: 4,
+};
 
 export interface Overlay {
   readonly mask: Mask;
   /** The same pixels, where a few rectangles hold them well. */
   readonly rects?: readonly Rect[];
-  /** Around each patch, largest first. */
+  /** Around each component, largest first. */
   readonly bounds: readonly Rect[];
 }
 
-interface Patch {
+/** A connected component of the pixels that differ by more than a threshold. */
+interface Component {
   readonly cells: readonly number[];
   readonly bounds: Rect;
   readonly pixels: number;
@@ -47,62 +84,73 @@ interface Patch {
 }
 
 export interface OverlayClues {
-  /** Then a thin strip along a side is the edge that the shift uncovered, spread by a blur. */
+  /** In a shifted picture, a thin strip along a side is the edge that the shift uncovered, spread by a blur. */
   readonly isShifted: boolean;
-  /** For each pixel of the actual picture, a number for the thing that it shows. Paint does not end where a thing does. */
-  things(): Int32Array | undefined;
+  /** For each pixel of the actual picture, the label of its pass and object. An edge between two labels is no evidence of paint. */
+  segments(): Int32Array | undefined;
 }
 
 export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | undefined {
   const size = pair.expected;
-  const painted = paintedPatches(pair, clues).sort((a, b) => b.pixels - a.pixels);
+  const painted = paintedComponents(pair, clues).sort((a, b) => b.pixels - a.pixels);
   if (painted.length === 0) return undefined;
 
   const area = size.width * size.height;
-  const isBox = ({ cells, bounds: [, , width, height] }: Patch): boolean =>
-    cells.length * CELL * CELL >= 0.7 * width * height || width * height < 0.01 * area;
-  const rects = painted.flatMap((patch) =>
-    isBox(patch) ? [patch.bounds] : patch.cells.map((cell) => rectOf(cell, size)),
+  const isBox = ({ cells, bounds: [, , width, height] }: Component): boolean =>
+    cells.length * CELL * CELL >= BOX.minFilled * width * height || width * height < BOX.smallShare * area;
+  const rects = painted.flatMap((component) =>
+    isBox(component) ? [component.bounds] : component.cells.map((cell) => rectOf(cell, size)),
   );
-  if (rects.reduce((sum, rect) => sum + rect[2] * rect[3], 0) > MOST_COVERED * area) return undefined;
+  if (rects.reduce((sum, rect) => sum + rect[2] * rect[3], 0) > MAX_COVERED * area) return undefined;
   const mask = new Uint8Array(area);
   for (const rect of rects) maskRect(mask, size, rect);
-  return { mask, bounds: painted.map(({ bounds }) => bounds), ...(rects.length <= MOST_RECTANGLES && { rects }) };
+  return { mask, bounds: painted.map(({ bounds }) => bounds), ...(rects.length <= MAX_RECTANGLES && { rects }) };
 }
 
-/** Paint that touches another error forms one patch with it. What is not accepted is looked at again, where it differs most. */
-function paintedPatches(pair: PicturePair, { isShifted, things }: OverlayClues): Patch[] {
+/** Paint that touches another error forms one component with it, so what is rejected is tested again at a higher threshold. */
+function paintedComponents(pair: PicturePair, { isShifted, segments }: OverlayClues): Component[] {
   const size = pair.expected;
   const differences = differenceMap(pair);
-  const leastLarge = LARGE * size.width * size.height;
-  let painted: Patch[] = [];
-  const noise = noiseCeiling(differences);
-  for (let ceiling = Math.min(noise, HIGHEST_CEILING); ceiling <= HIGHEST_CEILING; ceiling *= 2.5) {
-    const patches = joinedCells(differences, ceiling, size)
-      .map((cells) => patchOf(cells, { ...pair, things: things() }, differences, ceiling))
-      .filter(({ pixels, alongSide }) => pixels >= LEAST_PIXELS && !(isShifted && alongSide > 0.8));
+  const largePixels = LARGE_SHARE * size.width * size.height;
+  let painted: Component[] = [];
+  const noise = noiseThreshold(differences);
+  for (
+    let threshold = Math.min(noise, THRESHOLD.maxLevels);
+    threshold <= THRESHOLD.maxLevels;
+    threshold *= THRESHOLD.growth
+  ) {
+    const components = connectedComponents(differences, threshold, size)
+      .map((cells) => measureComponent(cells, { ...pair, segments: segments() }, differences, threshold))
+      .filter(({ pixels, alongSide }) => pixels >= MIN_PIXELS && !(isShifted && alongSide > MAX_ALONG_SIDE));
     // Something that only stands elsewhere also leaves a place where it is missing.
-    const missing = patches.filter(({ oldEdge, newEdge }) => oldEdge > 0.25 && newEdge < LEAST_NEW_EDGE);
+    const missing = components.filter(
+      ({ oldEdge, newEdge }) => oldEdge > PAINT.minOldEdgeOfMissing && newEdge < PAINT.minNewEdge,
+    );
     const largestMissing = mostOf(missing, ({ pixels }) => pixels);
-    const isPaint = ({ newEdge, straight, flat, raggedness, pixels }: Patch): boolean => {
-      const isStraight = straight > 0.6;
-      // The core of a larger error must make a stronger case than a patch that stands alone.
-      if (ceiling !== noise && (pixels < leastLarge || newEdge < (isStraight ? LEAST_NEW_EDGE : 0.8))) return false;
-      if (isStraight) return newEdge > 0.35;
-      const isShaped = flat > 0.75 || (raggedness < 2.5 && pixels > 6 * largestMissing);
-      return isShaped && newEdge >= LEAST_NEW_EDGE && noise <= HIGHEST_CEILING;
+    const isPaint = ({ newEdge, straight, flat, raggedness, pixels }: Component): boolean => {
+      const isStraight = straight > PAINT.minStraight;
+      // The core of a larger error must make a stronger case than a component that stands alone.
+      if (
+        threshold !== noise &&
+        (pixels < largePixels || newEdge < (isStraight ? PAINT.minNewEdge : PAINT.minNewEdgeOfCore))
+      )
+        return false;
+      if (isStraight) return newEdge > PAINT.minNewEdgeIfStraight;
+      const isShaped =
+        flat > PAINT.minFlat || (raggedness < PAINT.maxRaggedness && pixels > PAINT.minRatioToMissing * largestMissing);
+      return isShaped && newEdge >= PAINT.minNewEdge && noise <= THRESHOLD.maxLevels;
     };
-    const found = patches.filter(isPaint);
+    const found = components.filter(isPaint);
     painted = painted.concat(found);
-    if (!patches.some((patch) => patch.pixels > leastLarge && !isPaint(patch))) break;
+    if (!components.some((component) => component.pixels > largePixels && !isPaint(component))) break;
     for (const cell of found.flatMap(({ cells }) => cells)) {
       const [x, top] = rectOf(cell, size);
       for (let y = top; y < top + CELL; y++)
         differences.fill(0, y * size.width + x, y * size.width + Math.min(x + CELL, size.width));
     }
   }
-  // Specks all over the picture are rain or stars. A crosshair and a cursor are few.
-  return painted.length > 3 && painted.every(({ pixels }) => pixels < Math.min(leastLarge / 2, LARGEST_SPECK))
+  return painted.length > SPECKS.maxCount &&
+    painted.every(({ pixels }) => pixels < Math.min(largePixels / 2, SPECKS.maxPixels))
     ? []
     : painted;
 }
@@ -112,13 +160,13 @@ function rectOf(cell: number, { width }: Size): Rect {
   return [CELL * (cell % across), CELL * Math.floor(cell / across), CELL, CELL];
 }
 
-/** Groups of touching cells in which several pixels differ, each with the cells around it in which any does. */
-function joinedCells(differences: Uint8Array, ceiling: number, { width, height }: Size): number[][] {
+/** With hysteresis: a component grows through cells in which several pixels differ, and ends with those in which any does. */
+function connectedComponents(differences: Uint8Array, threshold: number, { width, height }: Size): number[][] {
   const [across, down] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
   const counts = new Uint8Array(across * down);
   for (let y = 0, pixel = 0; y < height; y++) {
     const row = across * Math.floor(y / CELL);
-    for (let x = 0; x < width; x++) if (differences[pixel++] > ceiling) counts[row + Math.floor(x / CELL)]++;
+    for (let x = 0; x < width; x++) if (differences[pixel++] > threshold) counts[row + Math.floor(x / CELL)]++;
   }
   const groups: number[][] = [];
   for (let first = 0; first < counts.length; first++) {
@@ -140,12 +188,12 @@ function joinedCells(differences: Uint8Array, ceiling: number, { width, height }
   return groups;
 }
 
-function patchOf(
+function measureComponent(
   cells: readonly number[],
-  pair: PicturePair & { readonly things?: Int32Array },
+  pair: PicturePair & { readonly segments?: Int32Array },
   differences: Uint8Array,
-  ceiling: number,
-): Patch {
+  threshold: number,
+): Component {
   const { width, height } = pair.expected;
   const [theirs, ours] = [wordsOf(pair.expected), wordsOf(pair.actual)];
   const sums = { pixels: 0, flat: 0, alongSide: 0, steps: 0, outline: 0, newEdge: 0, oldEdge: 0, straight: 0 };
@@ -153,23 +201,23 @@ function patchOf(
   const isOut = (x: number, y: number): boolean =>
     x < 0 || y < 0 || x >= width || y >= height || pair.mask?.[y * width + x] === 1;
   const repeats = (pixel: number, before: number): boolean =>
-    theirs[pixel] === theirs[before] && differences[before] > ceiling;
+    theirs[pixel] === theirs[before] && differences[before] > threshold;
   const endsAt = (pixel: number, step: number): boolean =>
-    differences[pixel] > ceiling && differences[pixel + step] <= ceiling;
+    differences[pixel] > threshold && differences[pixel + step] <= threshold;
   const crossOutline = (pixel: number, step: number, along: number): void => {
-    if (differences[pixel + step] > ceiling || pair.mask?.[pixel + step]) return;
-    // A blur spreads an edge, so this goes further in for as long as the difference grows fast.
+    if (differences[pixel + step] > threshold || pair.mask?.[pixel + step]) return;
     let inner = pixel;
-    for (let far = 0; far < EDGE_WIDTH && differences[inner - step] > 1.2 * differences[inner]; far++) inner -= step;
-    const their = contrast(theirs[inner], theirs[pixel + step]);
-    const our = contrast(ours[inner], ours[pixel + step]);
-    // Each step counts by its height, up to a point: where paint happens to match what lies under it, it has no edge.
-    const weight = Math.min(differences[inner] - differences[pixel + step], 4 * ceiling);
+    for (let far = 0; far < EDGE_WIDTH && differences[inner - step] > EDGE.minGrowth * differences[inner]; far++)
+      inner -= step;
+    const their = chebyshevDistance(theirs[inner], theirs[pixel + step]);
+    const our = chebyshevDistance(ours[inner], ours[pixel + step]);
+    // Steps are weighted because where paint happens to match what lies under it, it has no edge.
+    const weight = Math.min(differences[inner] - differences[pixel + step], EDGE.maxWeight * threshold);
     sums.outline += weight;
     sums.steps++;
-    const isBetweenThings = pair.things?.[inner] !== pair.things?.[pixel + step];
-    if (their > 2 * our + 2 && !isBetweenThings) sums.newEdge += weight;
-    if (our > 2 * their + 2) sums.oldEdge += weight;
+    const isBetweenSegments = pair.segments?.[inner] !== pair.segments?.[pixel + step];
+    if (their > EDGE.ratio * our + EDGE.marginLevels && !isBetweenSegments) sums.newEdge += weight;
+    if (our > EDGE.ratio * their + EDGE.marginLevels) sums.oldEdge += weight;
     const runsOn = (way: number): boolean =>
       endsAt(pixel + way, step) && endsAt(pixel + 2 * way, step) && endsAt(pixel + 3 * way, step);
     if (runsOn(along) && runsOn(-along)) sums.straight += weight;
@@ -178,7 +226,7 @@ function patchOf(
     const [cellX, cellY] = rectOf(cell, pair.expected);
     for (let y = cellY; y < Math.min(cellY + CELL, height); y++) {
       for (let x = cellX, pixel = y * width + x; x < Math.min(cellX + CELL, width); x++, pixel++) {
-        if (differences[pixel] <= ceiling) continue;
+        if (differences[pixel] <= threshold) continue;
         sums.pixels++;
         if (isOut(x - EDGE_WIDTH, y - EDGE_WIDTH) || isOut(x + EDGE_WIDTH, y + EDGE_WIDTH)) sums.alongSide++;
         if (repeats(pixel, pixel - 1) || repeats(pixel, pixel - width)) sums.flat++;

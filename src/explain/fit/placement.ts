@@ -1,39 +1,65 @@
+/** Finds a flip and a shift of the whole picture, and tells a shift from the uneven motion of a turned camera. */
 import type { Adjustments } from '../../image/adjust.ts';
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
 import type { Size } from '../../image/picture.ts';
 import { evenGrid, type Resampling, resample } from '../../image/resample.ts';
-import { expectedAt, fitAdjustments, seemsSofter } from './adjustments.ts';
+import { expectedAt, FILTER_SIZE_PER_SIGMA, fitAdjustments, seemsSofter } from './adjustments.ts';
 import {
   align,
   canAlign,
-  type Detail,
+  coarseShift,
+  type DetailPyramid,
   DOWN,
-  detailOf,
-  flowOf,
-  imitate,
-  liesInPlace,
-  type Motion,
+  detailPyramidOf,
+  type FlowField,
+  isAligned,
+  projectFlow,
   RIGHT,
-  roughShift,
+  sumOfFlows,
 } from './align.ts';
+import { minBy } from './numbers.ts';
 
+/** About this many points are aligned. */
 const POINTS = 1200;
-/** In pixels. Less than this is no shift. */
-const LEAST_MOVE = 0.18;
-/** Of a shift. A turn of the game's camera moves the edges of the picture unevenly by about twice this. */
-const MOST_UNEVEN = 0.05;
-const SURELY_EVEN = 0.03;
-const MOST_UNEVEN_PIXELS = 0.15;
-/** In pixels. A blur in one picture can make an even shift seem this uneven. */
-const MOST_FEIGNED = 1;
-/** In pixels. So much of that stays when our picture is blurred as well. */
-const BLURRED_DOUBT = 0.2;
-/** In pixels, for each unit of mismatch. Noise alone can seem to move the detail so far. */
-const FEIGNED_BY_NOISE = 3;
-const SURE_MATCH = 0.7;
-const MOST_MISMATCH = 0.42;
+/** Pictures that lie off by less than this are in place. */
+const MIN_MOTION_PIXELS = 0.18;
+/** With a higher mismatch after alignment, the pictures have too little detail in common to tell. */
+const MAX_MISMATCH = 0.42;
+/** A shift is shorter than each side over this. */
+const MAX_SHIFT_DIVISOR = 3;
 
-export interface Placement {
+/** Unevenness is the part of the motion that no shift accounts for. It tells a shift from a turned camera. */
+const UNEVENNESS = {
+  /** For a shift by whole pixels, as a share of it. A turn of the game's camera gives about twice this. */
+  maxShare: 0.05,
+  /** The same for a shift by any other fraction than a half, which is more likely a camera's. */
+  maxShareOfFraction: 0.03,
+  /** For any shift, however long. */
+  maxPixels: 0.15,
+  /** A blur in one picture can make an even shift seem uneven by up to this. */
+  pixelsFromBlur: 1,
+  /** This much of that remains when our picture is blurred as well. */
+  pixelsAfterBlur: 0.2,
+};
+/** For each unit of mismatch: how imprecise a measured shift is, and how far noise alone can seem to move the detail. */
+const PIXELS_PER_MISMATCH = { uncertainty: 0.25, noise: 3 };
+/** A shift this near to whole pixels, besides its uncertainty, is one by whole pixels. */
+const WHOLE_PIXEL_TOLERANCE = 0.02;
+/** A shift is half a pixel each way if it is that near to it, and has at most this ratio to the mismatch of any warp. */
+const HALF_PIXEL = { tolerance: 0.15, maxMismatchRatio: 1.04 };
+/** A fraction of a shift is given in steps of one over this. */
+const STEPS_PER_PIXEL = 20;
+
+/** Scores of `coarseShift`. */
+const FLIP = {
+  /** Above this score of the upright picture, a flip is not tried. */
+  maxUprightScore: 0.7,
+  /** The flipped picture must reach this score, and beat the upright one by the margin. */
+  minScore: 0.25,
+  margin: 0.1,
+};
+
+export interface PlacementFit {
   readonly moves: Pick<Resampling, 'flip' | 'shift'>;
   /** Its parts lie off by different amounts. A turned camera is not a shift, so there is none then. */
   readonly isWarped: boolean;
@@ -42,88 +68,91 @@ export interface Placement {
 /**
  * Whether the actual picture is upside down, and how far it must move, as a whole, to lie on the expected one.
  *
- * @param given what the user has settled
+ * @param given the adjustments that the user gave
  */
-export function fitPlacement(pair: PicturePair, given: Adjustments): Placement {
-  if (!canAlign(pair.expected) || liesInPlace(pair)) return { moves: {}, isWarped: false };
-  const to = detailOf(pair.expected);
-  const { guess, unevenness, ...placement } = attempt(pair, to, 0);
+export function fitPlacement(pair: PicturePair, given: Adjustments): PlacementFit {
+  if (!canAlign(pair.expected) || isAligned(pair)) return { moves: {}, isWarped: false };
+  const to = detailPyramidOf(pair.expected);
+  const { guess, unevenness, ...placement } = estimateShift(pair, to, 0);
   // A sharp picture aligns badly with a blurred one, and may only seem warped.
-  const mayBeBlurred = guess && (unevenness < MOST_FEIGNED || seemsSofter(pair));
+  const mayBeBlurred = guess && (unevenness < UNEVENNESS.pixelsFromBlur || seemsSofter(pair));
   const blur = mayBeBlurred && fitAdjustments(pair, { ...placement.moves, shift: guess, ...given }).blur;
   if (!blur) return placement;
   // A scaler's grid does not shift along with the picture, so a Gaussian of about its strength stands in for it.
   const [kind, size] = blur.split(':');
-  const actual = resample(pair.actual, { blur: kind === 'gauss' ? blur : `gauss:${Number(size) / 2.7}` });
-  return attempt({ ...pair, actual }, to, BLURRED_DOUBT);
+  const actual = resample(pair.actual, {
+    blur: kind === 'gauss' ? blur : `gauss:${Number(size) / FILTER_SIZE_PER_SIGMA}`,
+  });
+  return estimateShift({ ...pair, actual }, to, UNEVENNESS.pixelsAfterBlur);
 }
 
-interface Attempt extends Placement {
+interface ShiftEstimate extends PlacementFit {
   /** The nearest shift, where that was not good enough. */
   readonly guess?: readonly [number, number];
   /** In pixels. */
   readonly unevenness: number;
 }
 
-function attempt(pair: PicturePair, to: Detail, leastDoubt: number): Attempt {
+function estimateShift(pair: PicturePair, to: DetailPyramid, minUncertainty: number): ShiftEstimate {
   const { actual, mask } = pair;
-  const upright = detailOf(actual);
-  const asItIs = roughShift(upright, to);
-  const turnedOver = asItIs.score > SURE_MATCH ? asItIs : roughShift(upright, to, true);
-  const flip = turnedOver.score > Math.max(0.25, asItIs.score + 0.1);
+  const upright = detailPyramidOf(actual);
+  const unflipped = coarseShift(upright, to);
+  const flipped = unflipped.score > FLIP.maxUprightScore ? unflipped : coarseShift(upright, to, true);
+  const flip = flipped.score > Math.max(FLIP.minScore, unflipped.score + FLIP.margin);
   const moves = flip ? { flip } : {};
-  const from = flip ? detailOf(resample(actual, { flip })) : upright;
+  const from = flip ? detailPyramidOf(resample(actual, { flip })) : upright;
 
   const options = { mask, pointCount: POINTS };
-  const plain = align(from, to, [RIGHT, DOWN], { ...options, start: (flip ? turnedOver : asItIs).shift });
+  const plain = align(from, to, [RIGHT, DOWN], { ...options, start: (flip ? flipped : unflipped).shift });
   const motions = [RIGHT, DOWN, ...warpsOf(actual)];
   const start = motions.map((_, at) => plain.amounts[at] ?? 0);
   const { amounts, mismatch, points } = align(from, to, motions, { ...options, start });
-  const unevenness = imitate(flowOf(motions, amounts), [RIGHT, DOWN], points).miss;
+  const unevenness = projectFlow(sumOfFlows(motions, amounts), [RIGHT, DOWN], points).residual;
   const [x, y] = plain.amounts;
   const offBy = ([right, down]: readonly number[]): number => Math.max(Math.abs(x - right), Math.abs(y - down));
   const length = Math.hypot(x, y);
-  const isMatch = mismatch <= MOST_MISMATCH && Math.max(length, unevenness) >= LEAST_MOVE;
+  const isMatch = mismatch <= MAX_MISMATCH && Math.max(length, unevenness) >= MIN_MOTION_PIXELS;
 
   // Programs disagree by half a pixel on where its centre lies.
   const half = [nearest(x, 0.5), nearest(y, 0.5)] as const;
-  const isHalf = half.every((pixels) => Math.abs(pixels) === 0.5) && offBy(half) < 0.15;
-  if (isMatch && isHalf && plain.mismatch < 1.04 * mismatch)
+  const isHalf = half.every((pixels) => Math.abs(pixels) === 0.5) && offBy(half) < HALF_PIXEL.tolerance;
+  if (isMatch && isHalf && plain.mismatch < HALF_PIXEL.maxMismatchRatio * mismatch)
     return { moves: { ...moves, shift: half }, isWarped: false, unevenness };
   const shift = [nearest(x, 1), nearest(y, 1)] as const;
-  // A poor match is measured less precisely.
-  const doubt = leastDoubt + 0.25 * mismatch;
+  const uncertainty = minUncertainty + PIXELS_PER_MISMATCH.uncertainty * mismatch;
   const isEven =
-    unevenness <= Math.min(MOST_UNEVEN * length, MOST_UNEVEN_PIXELS) + doubt && offBy(shift) <= 0.02 + doubt;
-  const isShift = shift.some(Boolean) && Math.abs(x) < actual.width / 3 && Math.abs(y) < actual.height / 3;
+    unevenness <= Math.min(UNEVENNESS.maxShare * length, UNEVENNESS.maxPixels) + uncertainty &&
+    offBy(shift) <= WHOLE_PIXEL_TOLERANCE + uncertainty;
+  const isShift =
+    shift.some(Boolean) &&
+    Math.abs(x) < actual.width / MAX_SHIFT_DIVISOR &&
+    Math.abs(y) < actual.height / MAX_SHIFT_DIVISOR;
   if (isMatch && isShift && isEven) return { moves: { ...moves, shift }, isWarped: false, unevenness };
-  // Any other fraction is a camera's, unless it is far more even than a turn could be.
-  if (isMatch && isShift && unevenness <= SURELY_EVEN * length && unevenness <= MOST_UNEVEN_PIXELS)
-    return { moves: finerShift(pair, { ...moves, shift: [x, y] }), isWarped: false, unevenness };
-  const isWarped = isMatch && !isEven && Math.max(length, unevenness) > FEIGNED_BY_NOISE * mismatch;
+  if (isMatch && isShift && unevenness <= UNEVENNESS.maxShareOfFraction * length && unevenness <= UNEVENNESS.maxPixels)
+    return { moves: refineShift(pair, { ...moves, shift: [x, y] }), isWarped: false, unevenness };
+  const isWarped = isMatch && !isEven && Math.max(length, unevenness) > PIXELS_PER_MISMATCH.noise * mismatch;
   return { moves, isWarped, unevenness, ...(isShift && { guess: shift }) };
 }
 
-/** Aligning is drawn a little towards whole pixels, so the last digit comes from the error itself. */
-function finerShift(pair: PicturePair, rough: Required<Pick<Resampling, 'shift'>>): Placement['moves'] {
+/** Alignment is biased towards whole pixels, so the last digit comes from a grid search on the error itself. */
+function refineShift(pair: PicturePair, rough: Required<Pick<Resampling, 'shift'>>): PlacementFit['moves'] {
   const { expected, actual } = pair;
   const grid = evenGrid(expected, Math.ceil(Math.sqrt((expected.width * expected.height) / POINTS / 4)));
   const sample = expectedAt(pair, rough, grid);
   const [rights, downs] = rough.shift.map((pixels) =>
-    [0, -1, 1, -2, 2].map((steps) => (Math.round(20 * pixels) + steps) / 20 + 0),
+    [0, -1, 1, -2, 2].map((steps) => (Math.round(STEPS_PER_PIXEL * pixels) + steps) / STEPS_PER_PIXEL + 0),
   );
   const tried = rights.flatMap((right) => downs.map((down) => ({ ...rough, shift: [right, down] as const })));
-  const errors = tried.map((moves) => meanErrorOf({ ...sample, actual: resample(actual, moves, grid) }));
-  return tried[errors.indexOf(Math.min(...errors))];
+  return minBy(tried, (moves) => meanErrorOf({ ...sample, actual: resample(actual, moves, grid) }));
 }
 
 function nearest(value: number, step: number): number {
   return step * Math.round(value / step) + 0;
 }
 
-/** With a shift, these can follow any small turn or zoom of a camera. */
-function warpsOf({ width, height }: Size): Motion[] {
-  const warps: Motion[] = [
+/** With a shift, these six give the quadratic flow model, which can follow any small turn or zoom of a camera. */
+function warpsOf({ width, height }: Size): FlowField[] {
+  const warps: FlowField[] = [
     (x) => [x, 0],
     (_, y) => [y, 0],
     (x) => [0, x],

@@ -1,6 +1,6 @@
 /** The parts that the details of a case and those of the whole batch have in common. */
 import { numberText, percentText, signedText } from '../../../core/wording.ts';
-import { type Causes, GROUPINGS, largestCauses, leaningText } from '../../../explain/causes.ts';
+import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results.ts';
 import { button, type Cell, type Content, copyable, element, link, noted, section } from '../dom.ts';
@@ -35,7 +35,7 @@ export function causeSections(causes: Causes | undefined, count: number, choosin
     section(
       `Share of the error by ${grouping}`,
       largest[grouping].map((cause) => [
-        [...noted(choice(choosing, `${grouping}:${cause.name}`, cause.name), leaningText(cause)), bar(cause.share)],
+        [...noted(choice(choosing, `${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
         percentText(cause.share),
       ]),
     ),

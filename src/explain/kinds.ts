@@ -1,0 +1,34 @@
+/** Every kind of finding. One that is found by drawing again needs only its own file and a row here. */
+import { searchCamera } from './camera-search.ts';
+import { searchObjects } from './object-search.ts';
+import { searchPhase } from './phase-search.ts';
+import { searchRules } from './rule-search.ts';
+import type { SceneSearch } from './search.ts';
+
+export interface FindingTraits {
+  /** For `--explain`. The searches run in the order of the table. */
+  readonly search?: SceneSearch;
+  /** The search runs again after all the others, since what a later one finds may have misled it. */
+  readonly runsTwice?: boolean;
+  /** The claim holds of either picture, with the opposite numbers. */
+  readonly isRelative?: boolean;
+}
+
+const KINDS = {
+  tone: { isRelative: true },
+  channels: { isRelative: true },
+  'colour-depth': {},
+  blur: {},
+  shift: { isRelative: true },
+  camera: { search: searchCamera, runsTwice: true },
+  phase: { search: searchPhase, runsTwice: true },
+  overlay: {},
+  object: { search: searchObjects, runsTwice: true },
+  rule: { search: searchRules },
+  unexplained: {},
+} satisfies Record<string, FindingTraits>;
+
+export type FindingKind = keyof typeof KINDS;
+
+export const FINDING_TRAITS: Readonly<Record<FindingKind, FindingTraits>> = KINDS;
+export const FINDING_KINDS = Object.keys(KINDS) as FindingKind[];
