@@ -3,10 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-const MESA_PACKAGES = ['libegl1', 'libegl-mesa0', 'libgles2', 'libgl1-mesa-dri'];
 const NO_ADAPTER = 3;
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const MESA_PACKAGES = JSON.parse(readFileSync('src/gpu/mesa-packages.json', 'utf8'));
 
 function run(command, ...args) {
   const { status } = spawnSync(command, args, { stdio: ['inherit', process.stderr, 'inherit'] });

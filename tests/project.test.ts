@@ -39,7 +39,7 @@ test('no file imports itself back through another', () => {
     if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(' → ')];
     if (done.has(file)) return [];
     done.add(file);
-    return imports.get(file).flatMap((next) => cyclesFrom(next, [...trail, file]));
+    return (imports.get(file) ?? []).flatMap((next) => cyclesFrom(next, [...trail, file]));
   };
   expect(sources.flatMap((file) => cyclesFrom(file, []))).toEqual([]);
 });
@@ -86,6 +86,14 @@ test('the documented limits are those in force', () => {
       rows.map(([, name, digits, mib]) => [name, Number(digits.replaceAll(',', '')) * (mib ? 2 ** 20 : 1)]),
     ),
   ).toEqual(LIMITS);
+});
+
+test('the docs advise the packages of Mesa that the set-up installs and the program advises', () => {
+  const advised = readdirSync(packagePath('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .flatMap((name) => [...textOf('docs', name).matchAll(/apt-get install (?:-y )?([\w -]*libegl[\w -]*)/g)]);
+  const packages = JSON.parse(textOf('src', 'gpu', 'mesa-packages.json'));
+  expect(new Set(advised.map((match) => match[1]))).toEqual(new Set([packages.join(' ')]));
 });
 
 test.each(jsonSchemas())('%s is what `npm run schemas` generates', (name, text) => {

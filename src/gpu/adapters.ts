@@ -1,6 +1,7 @@
 import { remember } from '../core/collections.ts';
 import { DeviceError, messageOf } from '../core/errors.ts';
 import { loadDawn, unreadablePathRemedy } from './dawn.ts';
+import MESA_PACKAGES from './mesa-packages.json' with { type: 'json' };
 
 interface Adapter {
   /** Dawn's backend and the driver's name, such as `opengles: llvmpipe (LLVM 15.0.6, 256 bits)`. */
@@ -23,8 +24,8 @@ const LINUX: Platform = {
   // Dawn refuses the Vulkan of older Mesa, whose OpenGL ES works.
   backends: ['vulkan', 'opengles'],
   remedy:
-    "Install a Vulkan driver, or Mesa's EGL, which needs no GPU. " +
-    'On Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri',
+    "Install a Vulkan driver, or Mesa's EGL, which needs no GPU, with the development package that holds libEGL.so. " +
+    `On Debian or Ubuntu: sudo apt-get install ${MESA_PACKAGES.join(' ')}`,
 };
 const PLATFORMS: Partial<Record<NodeJS.Platform, Platform>> = { win32: WINDOWS, darwin: MAC };
 const PLATFORM = PLATFORMS[process.platform] ?? LINUX;

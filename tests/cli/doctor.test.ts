@@ -26,7 +26,7 @@ test.runIf(process.platform === 'linux')('with no driver it exits with 3 and say
     env: { VK_DRIVER_FILES: nowhere, VK_ICD_FILENAMES: nowhere, __EGL_VENDOR_LIBRARY_FILENAMES: nowhere },
   });
   expect(code).toBe(3);
-  expect(stderr).toMatch(/^error: no graphics adapter was found.*apt-get install libegl1/);
+  expect(stderr).toMatch(/^error: no graphics adapter was found.*apt-get install libegl-dev /);
 });
 
 test('when Dawn cannot load, drawing exits with 3 and leaves no PNG, and a dump alone still works', async () => {
