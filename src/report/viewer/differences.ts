@@ -3,7 +3,7 @@ import { remember } from '../../core/collections.ts';
 import { levelsText } from '../../core/wording.ts';
 import type { Mask } from '../../image/mask.ts';
 import { type Picture, type Point, type Rect, type Size, sameSize } from '../../image/picture.ts';
-import { type Content, element, swatch } from './dom.ts';
+import { type DomContent, element, swatch } from './dom.ts';
 
 /** From a difference of 1 to the largest. Even the first stands out against the dimmed picture. */
 const HEAT_RAMP = [
@@ -12,27 +12,29 @@ const HEAT_RAMP = [
   [255, 120, 50],
   [255, 245, 150],
 ] as const;
+/** The colour of the part that only the larger picture has. */
 const UNPAIRED = [0, 130, 120];
-const MOST_PATCHES = 100_000;
+/** The search for patches ends here, which bounds its time and memory on a picture of noise. */
+const MAX_PATCHES = 100_000;
 /** Rings around more patches, or among more differing pixels, would only hide the picture. */
-const MOST_SCATTERED = { patches: 200, share: 0.01 };
+const MAX_SCATTERED = { patches: 200, share: 0.01 };
 
-/** Differing pixels that touch each other. */
-export interface Patch {
+/** A connected component of the differing pixels. */
+export interface DifferencePatch {
   readonly bounds: Rect;
   readonly worst: Point;
   readonly largest: number;
 }
 
-export class Differences implements Size {
+export class PixelDifferences implements Size {
   /** Of the part that both pictures have. */
   readonly width: number;
   readonly height: number;
   readonly largest: number;
-  /** Worst first. Of very many, only those that come first in the picture. */
-  readonly patches: readonly Patch[];
+  /** Worst first. Beyond `MAX_PATCHES`, those lower in the picture are left out. */
+  readonly patches: readonly DifferencePatch[];
   readonly worst: Point | undefined;
-  /** They are so few that they could be overlooked. */
+  /** The differences are so few that they could be overlooked without rings. */
   readonly areScattered: boolean;
   readonly #pictures: readonly [Picture, Picture];
   /** Each pixel's largest difference in any channel. */
@@ -54,10 +56,10 @@ export class Differences implements Size {
     this.largest = levels[worst];
     this.worst = this.largest > 0 ? { x: worst % this.width, y: Math.floor(worst / this.width) } : undefined;
     this.patches = patchesOf(levels.slice(), this).sort((a, b) => b.largest - a.largest);
-    this.areScattered = this.patches.length <= MOST_SCATTERED.patches && count <= MOST_SCATTERED.share * levels.length;
+    this.areScattered = this.patches.length <= MAX_SCATTERED.patches && count <= MAX_SCATTERED.share * levels.length;
   }
 
-  /** A pixel of it shows the worst of `cell` × `cell`, so that no difference is lost when the view is zoomed out. */
+  /** Max-pooled: each pixel shows the worst of `cell` × `cell`, so that no difference is lost when the view is zoomed out. */
   heatMap(cell: number): Picture {
     return remember(this.#heatMaps, cell, () => {
       const [expected, actual] = this.#pictures;
@@ -83,7 +85,7 @@ export class Differences implements Size {
     });
   }
 
-  legend(): Content[] {
+  legend(): DomContent[] {
     const stops = Array.from({ length: 17 }, (_, stop) => `rgb(${rampColor(stop / 16).join(' ')})`);
     const ramp = element('span', { class: 'ramp', style: `background: linear-gradient(90deg, ${stops})` });
     const scale = this.largest > 0 ? ['0', ramp, levelsText(this.largest)] : [];
@@ -107,9 +109,9 @@ function levelsOf(expected: Picture, actual: Picture, ignored: Mask | undefined,
 }
 
 /** A flood fill, which clears `levels` as it goes. */
-function patchesOf(levels: Uint8Array, { width, height }: Size): Patch[] {
-  const patches: Patch[] = [];
-  for (let seed = 0; seed < levels.length && patches.length < MOST_PATCHES; seed++) {
+function patchesOf(levels: Uint8Array, { width, height }: Size): DifferencePatch[] {
+  const patches: DifferencePatch[] = [];
+  for (let seed = 0; seed < levels.length && patches.length < MAX_PATCHES; seed++) {
     if (levels[seed] === 0) continue;
     let [left, top, right, bottom, worst, largest] = [width, height, 0, 0, seed, levels[seed]];
     levels[seed] = 0;

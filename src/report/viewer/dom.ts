@@ -1,8 +1,9 @@
 /** The pieces that both pages are built from. */
 
-export type Content = Node | string;
-export type Cell = Content | readonly Content[];
+export type DomContent = Node | string;
+export type Cell = DomContent | readonly DomContent[];
 
+/** How long a Copy button says that it has copied. */
 const COPIED_MS = 1200;
 const LINES_SHOWN = 6;
 
@@ -12,21 +13,21 @@ export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
 }
 
 /** Strings become text nodes, so no name is ever read as markup. */
-export function element(tag: string, attributes: Record<string, string>, ...children: Content[]): HTMLElement {
+export function element(tag: string, attributes: Record<string, string>, ...children: DomContent[]): HTMLElement {
   const created = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, value);
   created.append(...children);
   return created;
 }
 
-export function button(attributes: Record<string, string>, action: () => void, ...children: Content[]): HTMLElement {
+export function button(attributes: Record<string, string>, action: () => void, ...children: DomContent[]): HTMLElement {
   const created = element('button', { type: 'button', ...attributes }, ...children);
   created.addEventListener('click', action);
   return created;
 }
 
 /** A button that reads as part of the text around it. */
-export function link(action: () => void, ...children: Content[]): HTMLElement {
+export function link(action: () => void, ...children: DomContent[]): HTMLElement {
   return button({ class: 'link' }, action, ...children);
 }
 
@@ -42,15 +43,15 @@ export function showChoice(id: string, value: string): void {
   for (const each of byId(id).querySelectorAll('button')) each.ariaPressed = String(each.value === value);
 }
 
-/** Keeps the keyboard's place, if that was on a button within. */
-export function refill(parent: HTMLElement, children: readonly Content[]): void {
+/** If a button within had the keyboard's focus, the button that takes its position gets it. */
+export function replaceKeepingFocus(parent: HTMLElement, children: readonly DomContent[]): void {
   const place = [...parent.querySelectorAll('button')].indexOf(document.activeElement as HTMLButtonElement);
   parent.replaceChildren(...children);
   parent.querySelectorAll('button')[place]?.focus({ preventScroll: true });
 }
 
 /** One line that loses its start when there is no room, since names differ at their ends. */
-export function nameLine(...name: Content[]): HTMLElement {
+export function nameLine(...name: DomContent[]): HTMLElement {
   return element('span', { class: 'name' }, element('bdi', {}, ...name));
 }
 
@@ -58,7 +59,7 @@ export function swatch(color: readonly number[]): HTMLElement {
   return element('span', { class: 'swatch', style: `background: rgb(${color.slice(0, 3).join(' ')})` });
 }
 
-export function noted(text: Content, note: string): Content[] {
+export function withNote(text: DomContent, note: string): DomContent[] {
   return [text, element('small', {}, note)];
 }
 
@@ -73,7 +74,7 @@ export function copyable(text: string): HTMLElement {
   return element('div', { class: 'copyable' }, element('code', {}, text), isSecureContext ? copy : '');
 }
 
-/** `figures` puts all cells but the first on the right, and `fields` has short labels in the first. */
+/** A table of `figures` aligns all columns but the first to the right. One of `fields` has short labels in its first. */
 export function table(kind: 'figures' | 'fields', rows: readonly (readonly Cell[])[]): HTMLElement {
   const cellOf = (cell: Cell): Node => element('td', {}, ...[cell].flat());
   return element('table', { class: kind }, ...rows.map((row) => element('tr', {}, ...row.map(cellOf))));

@@ -2,8 +2,10 @@
 import type { Point } from '../../image/picture.ts';
 import { byId } from './dom.ts';
 
-/** A press that moves less is a click. */
-const CLICK_REACH = 4;
+/** In screen pixels. A press that moves no further is a click, and any other a drag. */
+const CLICK_TOLERANCE = 4;
+/** The wheel's delta that doubles or halves the zoom. */
+const WHEEL_PER_DOUBLING = 200;
 
 /** Keys by their place on the keyboard, so that they also work in a Russian layout. */
 export type Keys = Readonly<Record<string, (event: KeyboardEvent) => void>>;
@@ -17,7 +19,7 @@ export interface Gestures {
   zoom(factor: number, at: Point): void;
 }
 
-export function listen(target: HTMLElement, keys: Keys): void {
+export function bindKeys(target: HTMLElement, keys: Keys): void {
   target.addEventListener('keydown', (event) => {
     const action = keys[event.code];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -30,11 +32,11 @@ export function listen(target: HTMLElement, keys: Keys): void {
 export function bindSearch(list: HTMLElement, search: (text: string) => void, move: (count: number) => void): void {
   const field = byId<HTMLInputElement>('search');
   field.addEventListener('input', () => search(field.value));
-  listen(field, { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: () => list.focus() });
-  // Letters typed into it are text.
+  bindKeys(field, { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: () => list.focus() });
+  // Letters typed into the field must not act as shortcuts.
   field.addEventListener('keydown', (event) => event.stopPropagation());
-  listen(list, { Enter: () => byId('canvas').focus() });
-  listen(document.documentElement, {
+  bindKeys(list, { Enter: () => byId('canvas').focus() });
+  bindKeys(document.documentElement, {
     Slash: ({ shiftKey }) => (shiftKey ? byId('keys').togglePopover() : field.select()),
   });
 }
@@ -58,7 +60,7 @@ export function bindGestures(canvas: HTMLElement, gestures: Gestures): void {
     const other = [...pressed.values()].find((each) => each !== at);
     if (other) return gestures.zoom(apart(at, other) / (apart(last, other) || 1), other);
     if (!drag) return;
-    drag.hasMoved ||= apart(at, drag.from) > CLICK_REACH;
+    drag.hasMoved ||= apart(at, drag.from) > CLICK_TOLERANCE;
     if (drag.hasMoved) drag.to(at);
   });
   for (const end of ['pointerup', 'pointercancel'] as const) {
@@ -71,6 +73,6 @@ export function bindGestures(canvas: HTMLElement, gestures: Gestures): void {
   canvas.addEventListener('pointerleave', () => gestures.hover());
   canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
-    gestures.zoom(2 ** (-event.deltaY / 200), pointOf(event));
+    gestures.zoom(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pointOf(event));
   });
 }

@@ -1,12 +1,14 @@
 import { remember } from '../../core/collections.ts';
 import { type Picture, type Point, type Rect, type Size, sizeText } from '../../image/picture.ts';
 import type { Region } from '../../image/regions.ts';
-import { type Lens, toPane, toPicture } from './lens.ts';
+import { type PanZoom, toPane, toPicture } from './pan-zoom.ts';
 
 /** From this zoom on, a pixel has room for its values. */
 export const VALUES_ZOOM = 48;
 /** In screen pixels. A patch of differences that is this large can be seen without a ring. */
 const RING_RADIUS = 9;
+/** Figures are black on a pixel whose red and twice its green come to more than this, and otherwise white. */
+const MIN_LIGHT_BACKGROUND = 380;
 const MARK_COLOR = '#ffe14d';
 /** Every browser makes a canvas of this many pixels. A larger one may silently stay blank. */
 const SAFE_CANVAS_PIXELS = 4096 * 4096;
@@ -28,7 +30,7 @@ export interface Pane extends Size, Layers {
   /** Where it lies on the canvas. */
   readonly left: number;
   readonly top: number;
-  /** Its first column that shows. Left of it, the pane beneath does. */
+  /** The first of its columns that is visible. To the left of that, the pane beneath shows. */
   readonly from: number;
   /** The side of the square of pixels that one pixel of `picture` stands for. */
   readonly cell?: number;
@@ -62,7 +64,7 @@ export function rgbaAt(picture: Picture | undefined, { x, y }: Point): number[] 
   return [...picture.pixels.subarray(at, at + 4)];
 }
 
-export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: Lens, marks: Marks): void {
+export function paintPane(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom, marks: Marks): void {
   const { picture, cell, overlays = [], regions = [], lines } = pane;
   const shown = [pane.from, 0, pane.width - pane.from, pane.height] as const;
   context.save();
@@ -71,60 +73,60 @@ export function paintPane(context: CanvasRenderingContext2D, pane: Pane, lens: L
   context.rect(...shown);
   context.clip();
   context.clearRect(...shown);
-  const origin = toPane(lens, pane, { x: 0, y: 0 });
+  const origin = toPane(panZoom, pane, { x: 0, y: 0 });
   for (const each of [picture, ...overlays]) {
-    const zoom = lens.zoom * ((each === picture && cell) || 1);
+    const zoom = panZoom.zoom * ((each === picture && cell) || 1);
     context.imageSmoothingEnabled = zoom < 1;
     context.drawImage(canvasOf(each), origin.x, origin.y, each.width * zoom, each.height * zoom);
   }
   context.font = '11px system-ui, sans-serif';
-  if (pane.channels !== 0 && lens.zoom >= VALUES_ZOOM) paintValues(context, pane, lens);
+  if (pane.channels !== 0 && panZoom.zoom >= VALUES_ZOOM) paintValues(context, pane, panZoom);
   context.textAlign = 'left';
   context.fillStyle = context.strokeStyle = MARK_COLOR;
   if (lines) {
     const placed = new Path2D();
-    placed.addPath(lines, { a: lens.zoom, d: lens.zoom, e: origin.x, f: origin.y });
+    placed.addPath(lines, { a: panZoom.zoom, d: panZoom.zoom, e: origin.x, f: origin.y });
     context.stroke(placed);
   }
   for (const { name, rect } of regions) {
-    const { x, y } = toPane(lens, pane, { x: rect[0], y: rect[1] });
-    context.strokeRect(x - 0.5, y - 0.5, rect[2] * lens.zoom + 1, rect[3] * lens.zoom + 1);
+    const { x, y } = toPane(panZoom, pane, { x: rect[0], y: rect[1] });
+    context.strokeRect(x - 0.5, y - 0.5, rect[2] * panZoom.zoom + 1, rect[3] * panZoom.zoom + 1);
     context.fillText(name, x + 4, y + 13);
   }
-  paintRings(context, pane, lens, marks.rings);
-  if (marks.cursor) paintCursor(context, toPane(lens, pane, marks.cursor), lens.zoom);
+  paintRings(context, pane, panZoom, marks.rings);
+  if (marks.cursor) paintCursor(context, toPane(panZoom, pane, marks.cursor), panZoom.zoom);
   context.fillStyle = pane.from > 0 ? '#ffffff' : '#0d0e11';
   if (pane.left + pane.from > 0) context.fillRect(pane.from, 0, 2, pane.height);
   if (pane.top > 0) context.fillRect(0, 0, pane.width, 2);
   context.restore();
 }
 
-function paintValues(context: CanvasRenderingContext2D, pane: Pane, lens: Lens): void {
+function paintValues(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom): void {
   const { picture, channels = 3 } = pane;
-  const first = toPicture(lens, pane, { x: 0, y: 0 });
-  const last = toPicture(lens, pane, { x: pane.width, y: pane.height });
+  const first = toPicture(panZoom, pane, { x: 0, y: 0 });
+  const last = toPicture(panZoom, pane, { x: pane.width, y: pane.height });
   context.textAlign = 'center';
   context.strokeStyle = '#80808040';
   for (let y = Math.floor(first.y); y < last.y; y++) {
     for (let x = Math.floor(first.x); x < last.x; x++) {
       const color = rgbaAt(picture, { x, y });
       if (!color) continue;
-      const corner = toPane(lens, pane, { x, y });
-      context.strokeRect(corner.x, corner.y, lens.zoom, lens.zoom);
-      context.fillStyle = (color[0] + 2 * color[1]) * color[3] > 380 * 255 ? '#000000' : '#ffffff';
+      const corner = toPane(panZoom, pane, { x, y });
+      context.strokeRect(corner.x, corner.y, panZoom.zoom, panZoom.zoom);
+      context.fillStyle = (color[0] + 2 * color[1]) * color[3] > MIN_LIGHT_BACKGROUND * 255 ? '#000000' : '#ffffff';
       for (const [channel, value] of color.slice(0, channels).entries()) {
-        const down = lens.zoom / 2 + 11 * (channel - channels / 2) + 9;
-        context.fillText(String(value), corner.x + lens.zoom / 2, corner.y + down);
+        const down = panZoom.zoom / 2 + 11 * (channel - channels / 2) + 9;
+        context.fillText(String(value), corner.x + panZoom.zoom / 2, corner.y + down);
       }
     }
   }
 }
 
-function paintRings(context: CanvasRenderingContext2D, pane: Pane, lens: Lens, patches: readonly Rect[]): void {
+function paintRings(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom, patches: readonly Rect[]): void {
   context.beginPath();
   for (const [left, top, width, height] of patches) {
-    if (Math.max(width, height) * lens.zoom > RING_RADIUS) continue;
-    const { x, y } = toPane(lens, pane, { x: left + width / 2, y: top + height / 2 });
+    if (Math.max(width, height) * panZoom.zoom > RING_RADIUS) continue;
+    const { x, y } = toPane(panZoom, pane, { x: left + width / 2, y: top + height / 2 });
     context.moveTo(x + RING_RADIUS, y);
     context.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
   }
@@ -138,7 +140,7 @@ function paintCursor(context: CanvasRenderingContext2D, { x, y }: Point, zoom: n
   strokeOnBlack(context, '#ffffff', 2);
 }
 
-/** So that it shows on any colour. */
+/** Strokes the path with a black outline, so that it shows on any colour. */
 function strokeOnBlack(context: CanvasRenderingContext2D, color: string, width: number): void {
   for (const [style, extra] of [['#000000', 2] as const, [color, 0] as const]) {
     context.strokeStyle = style;

@@ -1,22 +1,23 @@
 import { clamp } from '../../core/math.ts';
 import { changeDetector, element } from './dom.ts';
-import { listen } from './input.ts';
+import { bindKeys } from './input.ts';
 
-/** As `--row` in `assets/viewer.css`. */
+/** Equal to `--row` in `assets/viewer.css`. */
 const ROW_HEIGHT = 28;
-const SPARE_ROWS = 10;
+/** Rows that are made beyond each end of what is in sight, so that scrolling shows no gap. */
+const OVERSCAN_ROWS = 10;
 
-/** A list of any length, of which only the rows in sight exist. One row is chosen, by click or by key. */
-export class RowList<Row> {
+/** A virtual list: however long it is, only the rows in sight exist. One row is chosen, by click or by key. */
+export class RowList<Item> {
   readonly #list: HTMLElement;
   readonly #content = element('div', { role: 'none' });
   readonly #isOtherPart = changeDetector();
-  readonly #nodeOf: (row: Row) => HTMLElement;
-  readonly #choose: (row: Row, click?: MouseEvent) => void;
-  #rows: readonly Row[] = [];
+  readonly #nodeOf: (row: Item) => HTMLElement;
+  readonly #choose: (row: Item, click?: MouseEvent) => void;
+  #rows: readonly Item[] = [];
   #chosen = -1;
 
-  constructor(list: HTMLElement, nodeOf: (row: Row) => HTMLElement, choose: (row: Row, click?: MouseEvent) => void) {
+  constructor(list: HTMLElement, nodeOf: (row: Item) => HTMLElement, choose: (row: Item, click?: MouseEvent) => void) {
     this.#list = list;
     this.#nodeOf = nodeOf;
     this.#choose = choose;
@@ -24,7 +25,7 @@ export class RowList<Row> {
     list.addEventListener('scroll', () => this.#fill());
     new ResizeObserver(() => this.#fill()).observe(list);
     const page = (): number => Math.floor(list.clientHeight / ROW_HEIGHT);
-    listen(list, {
+    bindKeys(list, {
       ArrowDown: () => this.move(1),
       ArrowUp: () => this.move(-1),
       PageDown: () => this.move(page()),
@@ -35,7 +36,7 @@ export class RowList<Row> {
   }
 
   /** `chosen` is an index of `rows`, or -1. The list scrolls to it when that is another row than before. */
-  show(rows: readonly Row[], chosen: number): void {
+  show(rows: readonly Item[], chosen: number): void {
     const isOtherRow = rows[chosen] !== this.#rows[this.#chosen] || chosen !== this.#chosen;
     const hasShrunk = rows.length < this.#rows.length;
     [this.#rows, this.#chosen] = [rows, chosen];
@@ -59,8 +60,8 @@ export class RowList<Row> {
 
   #fill(): void {
     const { scrollTop, clientHeight, id } = this.#list;
-    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
-    const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
+    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - OVERSCAN_ROWS);
+    const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + OVERSCAN_ROWS;
     if (!this.#isOtherPart(this.#rows, this.#chosen, first, end)) return;
     const nodes = this.#rows.slice(first, end).map((row, offset) => {
       const node = this.#nodeOf(row);

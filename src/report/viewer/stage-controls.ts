@@ -1,13 +1,13 @@
 import type { Point } from '../../image/picture.ts';
-import { byId, type Content, element, onChoice, swatch } from './dom.ts';
-import { bindGestures, type Keys, listen } from './input.ts';
+import { byId, type DomContent, element, onChoice, swatch } from './dom.ts';
+import { bindGestures, bindKeys, type Keys } from './input.ts';
 import { rgbaAt } from './paint.ts';
-import { MODES, type Mode, type Side, type Stage } from './stage.ts';
+import { MODES, type Mode, type PictureStage, type StagePicture } from './stage.ts';
 
 const SLIDER_STEP = 0.05;
 
 /** The buttons of `assets/stage.html`, the keys of `assets/stage-keys.html`, and the pointer. */
-export function bindStage(stage: Stage): void {
+export function bindStage(stage: PictureStage): void {
   const zoomIn = (): void => stage.zoom(2);
   const zoomOut = (): void => stage.zoom(1 / 2);
   const buttons = {
@@ -25,14 +25,14 @@ export function bindStage(stage: Stage): void {
   const step = (across: number, down: number): Keys[string] => {
     return ({ shiftKey }) => stage.step(across * (shiftKey ? 10 : 1), down * (shiftKey ? 10 : 1));
   };
-  listen(byId('canvas'), {
+  bindKeys(byId('canvas'), {
     ArrowLeft: step(-1, 0),
     ArrowRight: step(1, 0),
     ArrowUp: step(0, -1),
     ArrowDown: step(0, 1),
     Enter: step(0, 0),
   });
-  listen(document.documentElement, {
+  bindKeys(document.documentElement, {
     ...Object.fromEntries(MODES.map((mode, index) => [`Digit${index + 1}`, () => stage.setMode(mode)])),
     BracketLeft: () => stage.slide(-SLIDER_STEP),
     BracketRight: () => stage.slide(SLIDER_STEP),
@@ -49,7 +49,7 @@ export function bindStage(stage: Stage): void {
 }
 
 /** For the line under the pictures: a pixel's colour in each of them, and the difference between two. */
-export function colorReadout(sides: readonly Pick<Side, 'label' | 'picture'>[], pixel: Point): Content[] {
+export function colorReadout(sides: readonly Pick<StagePicture, 'label' | 'picture'>[], pixel: Point): DomContent[] {
   const colors = sides.map(({ picture }) => rgbaAt(picture, pixel)?.slice(0, 3));
   const parts = colors.flatMap((color, side) =>
     color ? element('span', {}, swatch(color), `${sides[side].label} ${color.join(' ')}`.trim()) : [],

@@ -2,75 +2,76 @@ import { messageOf } from '../../core/errors.ts';
 import { clamp } from '../../core/math.ts';
 import type { Mask } from '../../image/mask.ts';
 import { type Point, type Rect, type Size, sizeText } from '../../image/picture.ts';
-import type { Address, Changes } from './address.ts';
-import { Differences } from './differences.ts';
-import { byId, type Content, element, showChoice } from './dom.ts';
-import { fitted, framing, halfOf, type Lens, limited, revealing, toPicture, zoomed } from './lens.ts';
+import { PixelDifferences } from './differences.ts';
+import { byId, type DomContent, element, showChoice } from './dom.ts';
 import { type Layers, type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
+import { clamped, fitted, framing, halfOf, type PanZoom, revealing, toPicture, zoomed } from './pan-zoom.ts';
+import type { UrlChanges, UrlState } from './url-state.ts';
 
 export const MODES = ['side', 'slider', 'blink', 'heat'] as const;
 export type Mode = (typeof MODES)[number];
 
 const BLINK_MS = 500;
-const SLIDER_REACH = 12;
+/** In screen pixels. A drag that starts this near to the slider moves it, and any other pans. */
+const SLIDER_TOLERANCE = 12;
 /** In screen pixels: the least that a differing pixel covers in the heat map. */
 const HEAT_DOT = 1.5;
 
-export interface Side extends Layers {
+export interface StagePicture extends Layers {
   readonly label: string;
 }
 
-export interface Scene {
+export interface StageContent {
   /** One picture, or two to compare. */
-  readonly sides: readonly Side[];
-  /** Stands opposite a lone picture's label. */
-  readonly remark?: readonly Content[];
+  readonly sides: readonly StagePicture[];
+  /** Shown where the second picture's caption would be, if there is only one picture. */
+  readonly remark?: readonly DomContent[];
   /** Pixels whose differences do not count. */
   readonly ignored?: Mask;
   /** Finds the differences at once, to ring the small ones and to point at the worst. */
   readonly marksDifferences?: boolean;
-  /** Goes before `zoom`, `at` and `pixel` in the address, so that each kind of picture keeps its own. */
+  /** Goes before `zoom`, `at` and `pixel` in the URL, so that each kind of picture keeps its own. */
   readonly prefix?: string;
-  /** What else changes in the address when a pixel is chosen. */
-  readonly onPick?: Changes;
-  readout(pixel: Point): Content[];
+  /** What else changes in the URL when a pixel is chosen. */
+  readonly onPick?: UrlChanges;
+  readout(pixel: Point): DomContent[];
 }
 
-const EMPTY: Scene = { sides: [], readout: () => [] };
+const EMPTY: StageContent = { sides: [], readout: () => [] };
 
-/** Owns the canvas. The mode, the lens and the chosen pixel are kept in the address. */
-export class Stage {
+/** Owns the canvas. The mode, the pan and zoom, and the chosen pixel are kept in the URL. */
+export class PictureStage {
   readonly #canvas = byId<HTMLCanvasElement>('canvas');
   readonly #split = byId<HTMLInputElement>('split');
-  readonly #address: Address;
+  readonly #url: UrlState;
   #scene = EMPTY;
   #notice = '';
-  #found: Differences | undefined;
+  #found: PixelDifferences | undefined;
   #hovered: Point | undefined;
   #blinkSide = 0;
   #blinksByHand = false;
 
-  constructor(address: Address) {
-    this.#address = address;
+  constructor(url: UrlState) {
+    this.#url = url;
     new ResizeObserver(() => this.paint()).observe(this.#canvas);
     this.#split.addEventListener('input', () => this.paint());
     setInterval(() => this.#mode === 'blink' && !this.#blinksByHand && this.#flip(), BLINK_MS);
   }
 
-  show(scene: Scene): void {
+  show(scene: StageContent): void {
     [this.#scene, this.#notice, this.#found] = [scene, '', undefined];
     this.paint();
   }
 
-  /** Words in place of the pictures. */
-  say(notice: string): void {
+  /** Shows a message in place of the pictures. */
+  showNotice(notice: string): void {
     [this.#scene, this.#notice, this.#found] = [EMPTY, notice, undefined];
     this.paint();
   }
 
   setMode(mode: Mode): void {
     this.#blinksByHand = false;
-    this.#address.amend({ mode });
+    this.#url.replace({ mode });
   }
 
   flipByHand(): void {
@@ -85,31 +86,31 @@ export class Stage {
   }
 
   toggleRings(): void {
-    this.#address.amend({ rings: this.#address.get('rings') ? undefined : 'off' });
+    this.#url.replace({ rings: this.#url.get('rings') ? undefined : 'off' });
   }
 
   fit(): void {
-    this.#amend({ zoom: undefined, at: undefined });
+    this.#replace({ zoom: undefined, at: undefined });
   }
 
   frame(rect: Rect): void {
-    this.#look(framing(rect, this.#paneSize));
+    this.#panTo(framing(rect, this.#paneSize));
   }
 
-  /** About a point of the canvas; without one, about the chosen pixel. */
+  /** Zooms about a point of the canvas or, without one, about the chosen pixel. */
   zoom(factor: number, at?: Point): void {
     const pixel = this.#cursor && { x: this.#cursor.x + 0.5, y: this.#cursor.y + 0.5 };
-    this.#look(zoomed(this.#lens, factor, at ? this.#pointAt(at) : (pixel ?? this.#lens)));
+    this.#panTo(zoomed(this.#panZoom, factor, at ? this.#pointAt(at) : (pixel ?? this.#panZoom)));
   }
 
   /** What a drag that starts at this point does: it moves the slider if that is near, else the picture. */
   grab(at: Point): (to: Point) => void {
     const { width } = this.#paneSize;
-    if (this.#mode === 'slider' && Math.abs(at.x - this.#split.valueAsNumber * width) <= SLIDER_REACH) {
+    if (this.#mode === 'slider' && Math.abs(at.x - this.#split.valueAsNumber * width) <= SLIDER_TOLERANCE) {
       return (to) => this.slide(to.x / width - this.#split.valueAsNumber);
     }
-    const { x, y, zoom } = this.#lens;
-    return (to) => this.#look({ x: x - (to.x - at.x) / zoom, y: y - (to.y - at.y) / zoom, zoom });
+    const { x, y, zoom } = this.#panZoom;
+    return (to) => this.#panTo({ x: x - (to.x - at.x) / zoom, y: y - (to.y - at.y) / zoom, zoom });
   }
 
   hover(at?: Point): void {
@@ -123,10 +124,10 @@ export class Stage {
   }
 
   step(across: number, down: number): void {
-    const { x, y } = this.#cursor ?? this.#lens;
+    const { x, y } = this.#cursor ?? this.#panZoom;
     const { width, height } = this.#size;
     const pixel = { x: clamp(Math.floor(x) + across, 0, width - 1), y: clamp(Math.floor(y) + down, 0, height - 1) };
-    this.#pick(pixel, this.#chosenLens && revealing(this.#chosenLens, this.#paneSize, pixel));
+    this.#pick(pixel, this.#chosenPanZoom && revealing(this.#chosenPanZoom, this.#paneSize, pixel));
   }
 
   goToWorst(): void {
@@ -145,7 +146,7 @@ export class Stage {
       this.#paintPanes();
     } catch (error) {
       if (this.#scene === EMPTY) throw error;
-      this.say(tooLargeText(error));
+      this.showNotice(tooLargeText(error));
     }
     const canCompare = this.#mode !== 'lone';
     byId('notice').textContent = this.#notice;
@@ -157,24 +158,24 @@ export class Stage {
     byId<HTMLButtonElement>('rings').disabled ||= !this.#found?.areScattered;
     this.#split.hidden = this.#mode !== 'slider';
     // While the whole picture shows, a finger on it scrolls the page.
-    this.#canvas.style.touchAction = this.#chosenLens ? 'none' : 'pan-y';
-    byId('fit').textContent = this.#chosenLens ? `${Math.round(100 * this.#chosenLens.zoom)}%` : 'Fit';
+    this.#canvas.style.touchAction = this.#chosenPanZoom ? 'none' : 'pan-y';
+    byId('fit').textContent = this.#chosenPanZoom ? `${Math.round(100 * this.#chosenPanZoom.zoom)}%` : 'Fit';
     this.#showReadout();
   }
 
   get #mode(): Mode | 'lone' {
-    return this.#scene.sides.length === 2 ? this.#address.choice('mode', MODES) : 'lone';
+    return this.#scene.sides.length === 2 ? this.#url.choice('mode', MODES) : 'lone';
   }
 
-  get #differences(): Differences | undefined {
+  get #differences(): PixelDifferences | undefined {
     const { sides, ignored } = this.#scene;
-    if (sides.length === 2) this.#found ??= new Differences(sides[0].picture, sides[1].picture, ignored);
+    if (sides.length === 2) this.#found ??= new PixelDifferences(sides[0].picture, sides[1].picture, ignored);
     return this.#found;
   }
 
   get #rings(): Rect[] {
     const { patches = [], areScattered } = (this.#scene.marksDifferences ? this.#differences : this.#found) ?? {};
-    return this.#address.get('rings') || !areScattered ? [] : patches.map(({ bounds }) => bounds);
+    return this.#url.get('rings') || !areScattered ? [] : patches.map(({ bounds }) => bounds);
   }
 
   get #size(): Size {
@@ -187,15 +188,15 @@ export class Stage {
     return this.#mode === 'side' ? halfOf(stage, this.#size) : stage;
   }
 
-  /** Unset, the picture fits the pane however the window changes. */
-  get #chosenLens(): Lens | undefined {
+  /** While it is unset, the picture fits the pane however the window changes. */
+  get #chosenPanZoom(): PanZoom | undefined {
     const [zoom] = this.#numbers('zoom', 1) ?? [];
     const [x, y] = this.#numbers('at', 2) ?? [this.#size.width / 2, this.#size.height / 2];
-    return zoom === undefined ? undefined : limited({ x, y, zoom }, this.#size);
+    return zoom === undefined ? undefined : clamped({ x, y, zoom }, this.#size);
   }
 
-  get #lens(): Lens {
-    return this.#chosenLens ?? fitted(this.#size, this.#paneSize);
+  get #panZoom(): PanZoom {
+    return this.#chosenPanZoom ?? fitted(this.#size, this.#paneSize);
   }
 
   get #picked(): Point | undefined {
@@ -207,24 +208,24 @@ export class Stage {
     return this.#picked ?? (this.#scene.marksDifferences ? this.#found?.worst : undefined);
   }
 
-  /** Of the patch whose worst pixel is the chosen one, or -1. */
+  /** The index of the patch whose worst pixel is the chosen one, or -1. */
   get #patchIndex(): number {
     const picked = this.#picked;
     return this.#found?.patches.findIndex(({ worst }) => worst.x === picked?.x && worst.y === picked.y) ?? -1;
   }
 
   #numbers(name: string, count: number): number[] | undefined {
-    return this.#address.numbers((this.#scene.prefix ?? '') + name, count);
+    return this.#url.numbers((this.#scene.prefix ?? '') + name, count);
   }
 
-  #amend(changes: Changes, unprefixed: Changes = {}): void {
+  #replace(changes: UrlChanges, unprefixed: UrlChanges = {}): void {
     const { prefix = '' } = this.#scene;
     const prefixed = Object.entries(changes).map(([name, value]) => [prefix + name, value]);
-    this.#address.amend({ ...Object.fromEntries(prefixed), ...unprefixed });
+    this.#url.replace({ ...Object.fromEntries(prefixed), ...unprefixed });
   }
 
   #pointAt({ x, y }: Point): Point {
-    return toPicture(this.#lens, this.#paneSize, { x: x % this.#paneSize.width, y: y % this.#paneSize.height });
+    return toPicture(this.#panZoom, this.#paneSize, { x: x % this.#paneSize.width, y: y % this.#paneSize.height });
   }
 
   #pixelOf({ x, y }: Point): Point | undefined {
@@ -232,18 +233,18 @@ export class Stage {
     return x >= 0 && y >= 0 && x < width && y < height ? { x: Math.floor(x), y: Math.floor(y) } : undefined;
   }
 
-  #lensChanges(lens: Lens): Changes {
-    const { x, y, zoom } = limited(lens, this.#size);
+  #panZoomChanges(panZoom: PanZoom): UrlChanges {
+    const { x, y, zoom } = clamped(panZoom, this.#size);
     return { zoom: Number(zoom.toPrecision(4)), at: [x, y].map((value) => Number(value.toFixed(2))).join() };
   }
 
-  #look(lens: Lens): void {
-    this.#amend(this.#lensChanges(lens));
+  #panTo(panZoom: PanZoom): void {
+    this.#replace(this.#panZoomChanges(panZoom));
   }
 
-  #pick({ x, y }: Point, lens?: Lens): void {
+  #pick({ x, y }: Point, panZoom?: PanZoom): void {
     this.#hovered = undefined;
-    this.#amend({ pixel: `${x},${y}`, ...(lens && this.#lensChanges(lens)) }, this.#scene.onPick);
+    this.#replace({ pixel: `${x},${y}`, ...(panZoom && this.#panZoomChanges(panZoom)) }, this.#scene.onPick);
   }
 
   #goTo(pixel: Point | undefined): void {
@@ -258,7 +259,7 @@ export class Stage {
   }
 
   /** The panes of the current mode, each with its caption. */
-  #layout(): [Pane, ...Content[]][] {
+  #layout(): [Pane, ...DomContent[]][] {
     const { width, height } = this.#paneSize;
     const whole = { width, height, left: 0, top: 0, from: 0 };
     const side = (index: number, place: Partial<Pane> = {}): [Pane, string] => {
@@ -275,8 +276,8 @@ export class Stage {
       case 'blink':
         return [side(this.#blinkSide)];
       case 'heat': {
-        const differences = this.#differences as Differences;
-        const cell = clamp(Math.round(HEAT_DOT / this.#lens.zoom), 1, 256);
+        const differences = this.#differences as PixelDifferences;
+        const cell = clamp(Math.round(HEAT_DOT / this.#panZoom.zoom), 1, 256);
         return [[side(1, { picture: differences.heatMap(cell), cell, channels: 0 })[0], ...differences.legend()]];
       }
     }
@@ -291,7 +292,7 @@ export class Stage {
     context.scale(devicePixelRatio, devicePixelRatio);
     const layout = this.#layout();
     const marks = { rings: this.#rings, cursor: this.#cursor };
-    for (const [pane] of layout) paintPane(context, pane, this.#lens, marks);
+    for (const [pane] of layout) paintPane(context, pane, this.#panZoom, marks);
     const [[, ...left] = [], [second, ...right] = []] = layout;
     byId('left-caption').replaceChildren(...left);
     byId('right-caption').replaceChildren(...((this.#mode === 'lone' && this.#scene.remark) || right));

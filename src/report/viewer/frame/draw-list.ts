@@ -1,43 +1,44 @@
 import { countText } from '../../../core/wording.ts';
 import { byId, changeDetector, element, nameLine, onChoice, showChoice } from '../dom.ts';
-import { bindSearch, listen } from '../input.ts';
+import { bindKeys, bindSearch } from '../input.ts';
 import { RowList } from '../row-list.ts';
-import { type DrawNode, lineOf, numbersText, sourceLine } from './draw-nodes.ts';
-import type { Place } from './place.ts';
+import { ancestryOf, type DrawNode, numbersText, sourceLine } from './draw-nodes.ts';
+import type { FrameSelection } from './selection.ts';
 
 const FILTERS = ['all', 'writing', 'differing'] as const;
 
 /** Owns the sidebar: the search, the filters and the tree of draws. */
 export class DrawList {
-  readonly #place: Place;
+  readonly #selection: FrameSelection;
   readonly #list: RowList<DrawNode>;
   readonly #isOtherFilter = changeDetector();
   readonly #isOtherNode = changeDetector();
   /** The draws that the search and the filter let through. */
   #matches = new Set<number>();
   #isFiltered = false;
-  /** Groups are closed at first, and open while the list is filtered. These are the others. */
+  /** By default a group is closed, or open while the list is filtered. These are the groups that differ from the default. */
   #toggled = new Set<DrawNode>();
 
-  constructor(place: Place) {
-    const { address } = place;
-    this.#place = place;
+  constructor(selection: FrameSelection) {
+    const { url } = selection;
+    this.#selection = selection;
     this.#list = new RowList(byId('draws'), (node) => this.#rowOf(node), this.#choose.bind(this));
     bindSearch(
       byId('draws'),
-      (search) => address.amend({ search: search || undefined }),
+      (search) => url.replace({ search: search || undefined }),
       (count) => this.step(count),
     );
-    onChoice('filters', (only) => address.amend({ only: only === 'all' ? undefined : only }));
-    listen(byId('draws'), {
-      ArrowRight: () => this.#setOpen(place.node, true) || this.#list.move(Number(place.node.children.length > 0)),
-      ArrowLeft: () => this.#setOpen(place.node, false) || this.#choose(place.node.parent ?? place.node),
+    onChoice('filters', (only) => url.replace({ only: only === 'all' ? undefined : only }));
+    bindKeys(byId('draws'), {
+      ArrowRight: () =>
+        this.#setOpen(selection.node, true) || this.#list.move(Number(selection.node.children.length > 0)),
+      ArrowLeft: () => this.#setOpen(selection.node, false) || this.#choose(selection.node.parent ?? selection.node),
     });
   }
 
   show(): void {
-    const { address, node, side, frame } = this.#place;
-    const [search, only] = [address.get('search') ?? '', address.choice('only', FILTERS)];
+    const { url, node, side, frame } = this.#selection;
+    const [search, only] = [url.get('search') ?? '', url.choice('only', FILTERS)];
     if (this.#isOtherFilter(side, search, only)) {
       const words = search.toLowerCase().match(/\S+/g) ?? [];
       this.#matches = new Set(frame.order.filter((draw) => this.#passes(draw, words, only)));
@@ -52,12 +53,12 @@ export class DrawList {
   }
 
   #reveal(node: DrawNode): void {
-    for (const above of lineOf(node).slice(1)) if (!this.#isOpen(above)) this.#toggle(above);
+    for (const above of ancestryOf(node).slice(1)) if (!this.#isOpen(above)) this.#toggle(above);
     this.#showRows();
   }
 
   #showRows(): void {
-    const { nodes, node } = this.#place;
+    const { nodes, node } = this.#selection;
     const rowsFrom = (parent: DrawNode): DrawNode[] => {
       const shown = this.#isOpen(parent) ? parent.children : [];
       return [parent, ...shown.filter(({ draws }) => draws.some((draw) => this.#matches.has(draw))).flatMap(rowsFrom)];
@@ -68,17 +69,17 @@ export class DrawList {
 
   /** To the next or the previous draw that is listed and passes the test. From the whole frame, to the first or last. */
   step(count: number, isWanted: (draw: number) => boolean = () => true): void {
-    const { frame, node } = this.#place;
+    const { frame, node } = this.#selection;
     const order = count > 0 ? frame.order : frame.order.toReversed();
     const from = node.kind === 'frame' ? -1 : order.indexOf(node.draws[node.draws.length - 1]);
     const next = order.find((draw, at) => at > from && this.#matches.has(draw) && isWanted(draw));
-    if (next !== undefined) this.#place.goToDraw(next);
+    if (next !== undefined) this.#selection.goToDraw(next);
   }
 
   #passes(draw: number, words: readonly string[], only: string): boolean {
-    const { frame } = this.#place;
+    const { frame } = this.#selection;
     if (only === 'writing' && frame.data.written[draw] === 0) return false;
-    if (only === 'differing' && this.#place.differencesOf(draw).length === 0) return false;
+    if (only === 'differing' && this.#selection.differencesOf(draw).length === 0) return false;
     if (words.length === 0) return true;
     const { pass, source, material, combiner, textures } = frame.data.dump.draws[draw];
     const names = [pass, source.object, source.part, material, combiner, frame.pipelineOf(draw).blend];
@@ -90,8 +91,8 @@ export class DrawList {
 
   #choose(node: DrawNode, click?: MouseEvent): void {
     const isOnArrow = (click?.target as Element | undefined)?.matches('.arrow');
-    if (isOnArrow || (click && node === this.#place.node)) this.#setOpen(node, !this.#isOpen(node));
-    else this.#place.address.go(this.#place.changesFor(node));
+    if (isOnArrow || (click && node === this.#selection.node)) this.#setOpen(node, !this.#isOpen(node));
+    else this.#selection.url.push(this.#selection.changesFor(node));
   }
 
   #isOpen(node: DrawNode): boolean {
@@ -112,10 +113,10 @@ export class DrawList {
 
   #rowOf(node: DrawNode): HTMLElement {
     const { kind, name, draws } = node;
-    const level = Math.max(1, lineOf(node).length - 1);
+    const level = Math.max(1, ancestryOf(node).length - 1);
     const isGroup = kind === 'pass' || kind === 'object';
-    const differs = kind !== 'frame' && draws.some((draw) => this.#place.differencesOf(draw).length > 0);
-    const writes = draws.some((draw) => this.#place.frame.data.written[draw] > 0);
+    const differs = kind !== 'frame' && draws.some((draw) => this.#selection.differencesOf(draw).length > 0);
+    const writes = draws.some((draw) => this.#selection.frame.data.written[draw] > 0);
     const attributes = {
       role: 'treeitem',
       'aria-level': String(level),
@@ -123,8 +124,8 @@ export class DrawList {
       class: `${kind} ${writes ? '' : 'idle'}`,
       title: writes ? name : `${name}: writes no pixel`,
     };
-    const { source } = this.#place.frame.data.dump.draws[draws[0]] ?? {};
-    const change = kind === 'draw' ? this.#place.differencesOf(draws[0])[0]?.kind : 'differs';
+    const { source } = this.#selection.frame.data.dump.draws[draws[0]] ?? {};
+    const change = kind === 'draw' ? this.#selection.differencesOf(draws[0])[0]?.kind : 'differs';
     return element(
       'div',
       attributes,

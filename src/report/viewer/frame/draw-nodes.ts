@@ -23,8 +23,8 @@ export class DrawNodes {
     const areAlike = (a: DumpDraw | undefined, b: DumpDraw, ofObject: boolean): boolean =>
       a?.target === b.target && a.pass === b.pass && (!ofObject || a.source.object === b.source.object);
     let [pass, object] = [this.root, this.root];
-    for (const [place, number] of order.entries()) {
-      const [before, draw, after] = [-1, 0, 1].map((step) => draws[order[place + step]]);
+    for (const [position, number] of order.entries()) {
+      const [before, draw, after] = [-1, 0, 1].map((step) => draws[order[position + step]]);
       if (!areAlike(before, draw, false)) pass = add(this.root, 'pass', draw.pass);
       // An object with one draw needs no row of its own.
       if (!areAlike(before, draw, true))
@@ -32,20 +32,20 @@ export class DrawNodes {
       const name = object === pass ? `${draw.source.object} ${draw.source.part}` : draw.source.part;
       const leaf = add(object, 'draw', name.trim() || `draw ${number}`);
       this.#leaves.set(number, leaf);
-      for (const node of lineOf(leaf)) node.draws.push(number);
+      for (const node of ancestryOf(leaf)) node.draws.push(number);
     }
   }
 
   /** The draw's own node, or the group of that kind which holds it. */
   find(draw: number, kind?: string): DrawNode | undefined {
     const leaf = this.#leaves.get(draw);
-    return leaf && (lineOf(leaf).find((node) => node.kind === kind) ?? leaf);
+    return leaf && (ancestryOf(leaf).find((node) => node.kind === kind) ?? leaf);
   }
 }
 
 /** The node and all above it. */
-export function lineOf(node: DrawNode): DrawNode[] {
-  return node.parent ? [node, ...lineOf(node.parent)] : [node];
+export function ancestryOf(node: DrawNode): DrawNode[] {
+  return node.parent ? [node, ...ancestryOf(node.parent)] : [node];
 }
 
 export function sourceLine({ object, part }: DumpDraw['source']): HTMLElement[] {

@@ -6,15 +6,15 @@ import type { DumpDraw, DumpPipeline } from '../../../frame/dump-schema.ts';
 import { Outcome } from '../../../gpu/exact/fragment-log.ts';
 import { rectText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
-import { type Cell, copyable, element, lineSection, link, noted, section, swatch } from '../dom.ts';
-import type { Place } from './place.ts';
+import { type Cell, copyable, element, lineSection, link, section, swatch, withNote } from '../dom.ts';
 import { footprintOf } from './scenes.ts';
+import type { FrameSelection } from './selection.ts';
 import { stageCard } from './texture-panel.ts';
 
 const MATERIALS_SHOWN = 30;
 
-export async function drawPanel(place: Place): Promise<Node[]> {
-  const { node, frame, moment } = place;
+export async function drawPanel(selection: FrameSelection): Promise<Node[]> {
+  const { node, frame, moment } = selection;
   if (node.kind === 'frame') {
     return [element('p', { class: 'hint' }, 'Choose a draw in the list, or press J, to see its state and textures.')];
   }
@@ -37,32 +37,32 @@ export async function drawPanel(place: Place): Promise<Node[]> {
     ],
     'fields',
   );
-  const changes = new Set(node.draws.flatMap((draw) => place.differencesOf(draw).flatMap((each) => each.changes)));
+  const changes = new Set(node.draws.flatMap((draw) => selection.differencesOf(draw).flatMap((each) => each.changes)));
   const differences = lineSection('From A to B', [...changes]);
   const flag = [element('h3', {}, 'The same picture from inspect'), copyable(`--until ${moment.draw}`)];
-  if (draws.length > 1) return [...differences, ...result, ...materialSection(place, draws), ...flag];
+  if (draws.length > 1) return [...differences, ...result, ...materialSection(selection, draws), ...flag];
 
   const [draw] = draws;
-  const cards = await Promise.all(draw.textures.map((stage, index) => stageCard(place, stage, index)));
+  const cards = await Promise.all(draw.textures.map((stage, index) => stageCard(selection, stage, index)));
   const entry = element('pre', {}, JSON.stringify(draw, null, 1).replace(/\s+(?=[-\d\]])/g, ' '));
   return [
     ...differences,
     ...(cards.length > 0 ? [element('h3', {}, 'Textures'), ...cards] : []),
     ...section('State', stateRows(draw, frame.pipelineOf(moment.draw)), 'fields'),
     ...result,
-    ...section('Placement', placementRows(place, draw), 'fields'),
+    ...section('Placement', placementRows(selection, draw), 'fields'),
     ...flag,
     element('details', { class: 'more entry-in-dump' }, element('summary', {}, 'Its entry in the dump'), entry),
   ];
 }
 
-function materialSection({ address }: Place, draws: readonly DumpDraw[]): Node[] {
+function materialSection({ url }: FrameSelection, draws: readonly DumpDraw[]): Node[] {
   const counts = new Map<string, number>();
   for (const { material } of draws) if (material) counts.set(material, (counts.get(material) ?? 0) + 1);
   const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MATERIALS_SHOWN);
   return section(
     counts.size > commonest.length ? `The commonest of ${counts.size} materials` : 'Materials',
-    commonest.map(([search, count]) => [link(() => address.go({ search }), search), countText(count, 'draw')]),
+    commonest.map(([search, count]) => [link(() => url.push({ search }), search), countText(count, 'draw')]),
   );
 }
 
@@ -73,9 +73,9 @@ function stateRows(draw: DumpDraw, pipeline: DumpPipeline): Cell[][] {
   const colored = (color: readonly number[]): Cell => [swatch(color), bytesText(color)];
   return [
     ...(material === null ? [] : [['material', materialPhase ? `${material}, phase ${materialPhase}` : material]]),
-    ['combiner', noted(combiner, formulaText(combinerSteps ?? (combiner as CombinerName)))],
+    ['combiner', withNote(combiner, formulaText(combinerSteps ?? (combiner as CombinerName)))],
     ...(textureFactor ? [['factor', colored(textureFactor)]] : []),
-    ['blend', noted(blend, `source × ${blendFactors[0]} + stored × ${blendFactors[1]}`)],
+    ['blend', withNote(blend, `source × ${blendFactors[0]} + stored × ${blendFactors[1]}`)],
     ['depth', depthTest ? `${depthCompare}, ${depthWrite ? 'written' : 'not written'}` : 'off'],
     ['alpha test', alphaTest ? `${alphaCompare} ${alphaReference}` : 'off'],
     ['cull', pipeline.cull],
@@ -85,7 +85,7 @@ function stateRows(draw: DumpDraw, pipeline: DumpPipeline): Cell[][] {
   ];
 }
 
-function placementRows({ frame }: Place, { matrices, hashes, sortKey }: DumpDraw): Cell[][] {
+function placementRows({ frame }: FrameSelection, { matrices, hashes, sortKey }: DumpDraw): Cell[][] {
   const { depthRange, clipPlane, viewport } = frame.data.dump.camera.views[matrices.view];
   const short = (values: readonly number[]): string => bytesText(values.map((value) => Number(value.toFixed(3))));
   const view = [
@@ -96,7 +96,7 @@ function placementRows({ frame }: Place, { matrices, hashes, sortKey }: DumpDraw
   const { world } = matrices;
   const axes = ['x axis', 'y axis', 'z axis', 'origin'];
   return [
-    ['view', noted(matrices.view, view.filter(Boolean).join(', '))],
+    ['view', withNote(matrices.view, view.filter(Boolean).join(', '))],
     ...(world
       ? axes.map((name, axis) => [name, short(world.slice(3 * axis, 3 * axis + 3))])
       : [['vertices', hashes.inverseW ? 'pre-transformed' : 'given in the world']]),

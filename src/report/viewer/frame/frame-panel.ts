@@ -5,13 +5,13 @@ import { sizeText } from '../../../image/picture.ts';
 import { coverageReasonOf } from '../../coverage.ts';
 import type { FrameDifference } from '../../frame-page/data.ts';
 import { bytesText } from '../../pixel-history.ts';
-import { type Cell, element, lineSection, link, noted, section, swatch } from '../dom.ts';
-import { type Place, SIDE_NAMES } from './place.ts';
+import { type Cell, element, lineSection, link, section, swatch, withNote } from '../dom.ts';
+import { type FrameSelection, SIDE_NAMES } from './selection.ts';
 
 const DIFFERENCES_SHOWN = 300;
 
-export function framePanel(place: Place): Node[] {
-  const { dump, warnings, chosen } = place.frame.data;
+export function framePanel(selection: FrameSelection): Node[] {
+  const { dump, warnings, chosen } = selection.frame.data;
   const { mission, camera, device, clocks, rules, coverage } = dump;
   const short = (value: number): number => Number(value.toFixed(3));
   const known = <Value>(name: string, value: Value | null | undefined, cellOf: (value: Value) => Cell): Cell[][] =>
@@ -32,43 +32,43 @@ export function framePanel(place: Place): Node[] {
     ...known('time of day', clocks, ({ atmosphereSeconds }) => `${short(atmosphereSeconds)} s`),
   ];
   const counters = Object.entries(coverage).map(([name, count]) => [
-    noted(name, coverageReasonOf(name) ?? ''),
+    withNote(name, coverageReasonOf(name) ?? ''),
     String(count),
   ]);
   return [
     ...lineSection('Warnings', warnings),
     ...section('Frame', facts, 'fields'),
-    ...section('Passes: draws, pixels written', passRows(place)),
+    ...section('Passes: draws, pixels written', passRows(selection)),
     ...section('Rules', Object.entries(rules)),
     ...section('Approximated or left out', counters),
   ];
 }
 
-function passRows(place: Place): Cell[][] {
-  const passes = place.nodes.root.children;
+function passRows(selection: FrameSelection): Cell[][] {
+  const passes = selection.nodes.root.children;
   return [...new Set(passes.map(({ name }) => name))].map((pass) => {
     const parts = passes.filter(({ name }) => name === pass);
     const draws = parts.flatMap((part) => part.draws);
-    const written = sumOf(draws, (draw) => place.frame.data.written[draw]);
-    const goToEnd = (): void => place.address.go(place.changesFor(parts[parts.length - 1]));
+    const written = sumOf(draws, (draw) => selection.frame.data.written[draw]);
+    const goToEnd = (): void => selection.url.push(selection.changesFor(parts[parts.length - 1]));
     return [link(goToEnd, pass), draws.length.toLocaleString('en'), written.toLocaleString('en')];
   });
 }
 
-export function changesPanel(place: Place): Node[] {
-  const { summary = [], differences = [] } = place.comparison ?? {};
+export function changesPanel(selection: FrameSelection): Node[] {
+  const { summary = [], differences = [] } = selection.comparison ?? {};
   const rowOf = ({ kind, name, draws, changes }: FrameDifference): Cell[] => {
-    const side = draws[place.side].length > 0 ? place.side : 1 - place.side;
+    const side = draws[selection.side].length > 0 ? selection.side : 1 - selection.side;
     const [first, also] = [draws[side][0], { side: SIDE_NAMES[side], tab: 'changes' }];
-    const title = first === undefined ? name : link(() => place.goToDraw(first, also), name);
-    return [noted(title, changes.join('; ')), element('span', { class: 'tag', 'data-kind': kind }, kind)];
+    const title = first === undefined ? name : link(() => selection.goToDraw(first, also), name);
+    return [withNote(title, changes.join('; ')), element('span', { class: 'tag', 'data-kind': kind }, kind)];
   };
   const rows = differences.slice(0, DIFFERENCES_SHOWN).map(rowOf);
   const more = `The filter "differ" lists the draws of all ${differences.length}.`;
   return [
     ...section(
       'Frames',
-      place.frames.map(({ data }, side) => [SIDE_NAMES[side], data.name]),
+      selection.frames.map(({ data }, side) => [SIDE_NAMES[side], data.name]),
       'fields',
     ),
     ...lineSection('From A to B', summary),

@@ -39,7 +39,7 @@ export class LoadedFrame {
   readonly data: PageFrame;
   /** The chosen draws in the order in which they are made: those of the reflection first. */
   readonly order: readonly number[];
-  /** The page's, by hash. */
+  /** The textures of the whole page, by hash. */
   readonly textures: ReadonlyMap<string, PageTexture>;
   readonly #pipelines: ReadonlyMap<number, DumpPipeline>;
   readonly #playbacks = new Map<TargetName, Promise<Playback>>();
@@ -65,7 +65,7 @@ export class LoadedFrame {
     return this.#pipelines.get(this.data.dump.draws[draw].pipelineKey) as DumpPipeline;
   }
 
-  /** It is shared, so use it at once after seeking. */
+  /** All callers share one playback, so read from it straight after seeking, with no `await` between. */
   playback(target: TargetName): Promise<Playback> {
     return remember(this.#playbacks, target, async () => {
       const stretches = this.data.changes[target].map(async ({ starts, runs, colors }) => {

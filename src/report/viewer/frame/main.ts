@@ -1,14 +1,14 @@
 /** The frame page. */
 import { messageOf } from '../../../core/errors.ts';
 import { type FramePageData, INDEX_BLOCK } from '../../frame-page/data.ts';
-import { Address } from '../address.ts';
 import { byId, nameLine } from '../dom.ts';
-import { Stage } from '../stage.ts';
+import { PictureStage } from '../stage.ts';
 import { bindStage } from '../stage-controls.ts';
+import { UrlState } from '../url-state.ts';
 import { bindControls } from './controls.ts';
 import { DrawList } from './draw-list.ts';
 import { readBlock } from './loaded-frame.ts';
-import { Place, prefixOf } from './place.ts';
+import { FrameSelection, prefixOf } from './selection.ts';
 import { FrameView } from './view.ts';
 
 try {
@@ -18,23 +18,23 @@ try {
 }
 
 function open(data: FramePageData): void {
-  const address = new Address(() => {
+  const url = new UrlState(() => {
     list.show();
     view.show();
   });
-  const place = new Place(address, data);
-  const stage = new Stage(address);
-  const list = new DrawList(place);
-  const view = new FrameView(place, stage);
+  const selection = new FrameSelection(url, data);
+  const stage = new PictureStage(url);
+  const list = new DrawList(selection);
+  const view = new FrameView(selection, stage);
   const title = data.frames.map(({ name }) => name).join(' vs ');
   document.title = `${title} · fparkan-render`;
   byId('subject').replaceChildren(nameLine(title));
   byId('subject').title = title;
   document.body.classList.toggle('two-frames', data.frames.length > 1);
   bindStage(stage);
-  bindControls(place, stage, list, view);
+  bindControls(selection, stage, list, view);
   const { pixel, frames } = data;
   const opensPixel = pixel && !location.hash;
-  address.amend(opensPixel ? { [`${prefixOf(frames[0].target)}pixel`]: `${pixel.x},${pixel.y}`, tab: 'pixel' } : {});
+  url.replace(opensPixel ? { [`${prefixOf(frames[0].target)}pixel`]: `${pixel.x},${pixel.y}`, tab: 'pixel' } : {});
   byId('draws').focus({ preventScroll: true });
 }

@@ -5,12 +5,12 @@ import { SUBPIXELS } from '../../../gpu/exact/screen-triangle.ts';
 import type { Picture, Point, Rect, Size } from '../../../image/picture.ts';
 import type { Playback } from '../../frame-page/playback.ts';
 import { OVERDRAW_COLORS, type TargetPictureKind } from '../../pictures.ts';
-import { type Content, element, swatch } from '../dom.ts';
+import { type DomContent, element, swatch } from '../dom.ts';
 import { rgbaAt } from '../paint.ts';
-import type { Scene, Side } from '../stage.ts';
+import type { StageContent, StagePicture } from '../stage.ts';
 import { colorReadout } from '../stage-controls.ts';
 import { type LoadedFrame, levelOf } from './loaded-frame.ts';
-import { type Moment, prefixOf, SIDE_NAMES } from './place.ts';
+import { type PlaybackPosition, prefixOf, SIDE_NAMES } from './selection.ts';
 
 export const HIGHLIGHTS = ['box', 'pixels', 'wireframe', 'tests', 'none'] as const;
 export type Highlight = (typeof HIGHLIGHTS)[number];
@@ -29,7 +29,7 @@ export interface Footprint {
   /** Pixels by `Outcome`, counted once for each draw. */
   readonly outcomes: readonly number[];
   readonly fragments: number;
-  /** Of all that they cover, hidden or not. */
+  /** The bounding box of all that they cover, hidden or not. */
   readonly bounds: Rect | undefined;
 }
 
@@ -53,18 +53,18 @@ export function footprintOf(playback: Playback, draws: readonly number[]): Footp
 
 /** `labels` has one for each moment. */
 export async function frameScene(
-  moments: readonly Moment[],
+  moments: readonly PlaybackPosition[],
   labels: readonly string[],
   kind: TargetPictureKind,
   highlight: Highlight,
-): Promise<Scene> {
+): Promise<StageContent> {
   const shown = await Promise.all(
     moments.map(async (moment, index) => {
       const playback = await moment.frame.playback(moment.target);
       const lines = highlight === 'wireframe' ? await wireframeOf(moment, playback.target) : undefined;
       playback.seek(moment.draw);
       const label = [labels[index], moment.draw < 0 ? 'before any draw' : `after draw ${moment.draw}`];
-      const side: Side = {
+      const side: StagePicture = {
         label: [...label, moment.target === 'offscreen' && 'reflection', kind !== 'color' && kind]
           .filter(Boolean)
           .join(' · '),
@@ -78,7 +78,7 @@ export async function frameScene(
       return { side, name: labels[index], ownerAt, overdraw };
     }),
   );
-  const readout = (pixel: Point): Content[] => {
+  const readout = (pixel: Point): DomContent[] => {
     const inside = shown.filter(({ side }) => rgbaAt(side.picture, pixel));
     const at = ({ width }: Size): number => pixel.y * width + pixel.x;
     const owners = inside.map(({ side, name, ownerAt }) =>
@@ -104,7 +104,7 @@ export async function frameScene(
   };
 }
 
-export function sideLabels(moments: readonly Moment[], frames: readonly LoadedFrame[]): string[] {
+export function sideLabels(moments: readonly PlaybackPosition[], frames: readonly LoadedFrame[]): string[] {
   return moments.map(({ frame }) => (frames.length > 1 ? SIDE_NAMES[frames.indexOf(frame)] : ''));
 }
 
@@ -114,7 +114,7 @@ export function ownerText({ data }: LoadedFrame, draw: number): string {
   return [`draw ${draw}, ${source.object} ${source.part}`, pass, material].filter(Boolean).join(' · ');
 }
 
-function highlightOf(playback: Playback, draws: readonly number[], highlight: Highlight): Partial<Side> {
+function highlightOf(playback: Playback, draws: readonly number[], highlight: Highlight): Partial<StagePicture> {
   if (highlight === 'box') {
     const { bounds } = footprintOf(playback, draws);
     return { regions: bounds && [{ name: '', rect: bounds }] };
@@ -123,7 +123,7 @@ function highlightOf(playback: Playback, draws: readonly number[], highlight: Hi
   const { width, height } = playback.target;
   const colors = highlight === 'tests' ? TEST_COLORS : PIXEL_COLORS;
   const words = new Uint32Array(width * height);
-  // Of several draws on a pixel, the one that got furthest shows.
+  // Of several draws on a pixel, the one that passed the most tests shows.
   for (const [outcome, color] of colors.entries()) {
     for (const draw of color ? draws : []) {
       playback.eachRun(
@@ -136,7 +136,7 @@ function highlightOf(playback: Playback, draws: readonly number[], highlight: Hi
 }
 
 /** The triangles as the rasteriser gets them: culled, clipped and snapped. */
-async function wireframeOf({ frame, marked }: Moment, size: Size): Promise<Path2D> {
+async function wireframeOf({ frame, marked }: PlaybackPosition, size: Size): Promise<Path2D> {
   const [path, assembly] = [new Path2D(), new Assembly()];
   for (const draw of await frame.draws(marked)) {
     assembly.assemble(draw, size, ({ x, y }) => {
@@ -148,8 +148,8 @@ async function wireframeOf({ frame, marked }: Moment, size: Size): Promise<Path2
   return path;
 }
 
-function legendOf(kind: TargetPictureKind, highlight: Highlight): Content[] {
-  const entry = (color: number[], text: string): Content => element('span', { class: 'entry' }, swatch(color), text);
+function legendOf(kind: TargetPictureKind, highlight: Highlight): DomContent[] {
+  const entry = (color: number[], text: string): DomContent => element('span', { class: 'entry' }, swatch(color), text);
   if (highlight === 'tests') return TEST_NAMES.map((name, outcome) => entry(rgbOfWord(TEST_COLORS[outcome]), name));
   if (kind === 'depth') return ['white at the eye, black at the far plane'];
   if (kind !== 'overdraw') return [];
@@ -159,10 +159,15 @@ function legendOf(kind: TargetPictureKind, highlight: Highlight): Content[] {
   );
 }
 
-export async function textureScene(frame: LoadedFrame, hash: string, level: number, channels: string): Promise<Scene> {
+export async function textureScene(
+  frame: LoadedFrame,
+  hash: string,
+  level: number,
+  channels: string,
+): Promise<StageContent> {
   const texture = await frame.texture(hash);
   const stored = levelOf(texture, level);
-  const readout = (texel: Point): Content[] => {
+  const readout = (texel: Point): DomContent[] => {
     const rgba = rgbaAt(stored, texel) ?? [];
     const uv = [(texel.x + 0.5) / stored.width, (texel.y + 0.5) / stored.height].map((value) => value.toFixed(4));
     return [

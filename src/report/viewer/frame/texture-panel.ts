@@ -7,21 +7,21 @@ import { bytesText } from '../../pixel-history.ts';
 import { button, element, link, nameLine } from '../dom.ts';
 import { canvasOf } from '../paint.ts';
 import { levelOf, REFLECTION } from './loaded-frame.ts';
-import type { Place } from './place.ts';
+import type { FrameSelection } from './selection.ts';
 
 const THUMBNAIL_SIDE = 80;
 
 /** One texture stage of a draw, with all its mip levels. */
-export async function stageCard(place: Place, stage: DumpTexture, index: number): Promise<HTMLElement> {
+export async function stageCard(selection: FrameSelection, stage: DumpTexture, index: number): Promise<HTMLElement> {
   const { name, hash, filter, address, addressV, uvSet = index, bumpMatrix } = stage;
-  const texture = await place.frame.texture(hash ?? REFLECTION);
+  const texture = await selection.frame.texture(hash ?? REFLECTION);
   const levels = Array.from({ length: texture.levelCount }, (_, level) => {
     const label = `Level ${level} of ${name}, ${sizeText(levelOf(texture, level))}`;
     const canvas = thumbnail(Math.max(12, THUMBNAIL_SIDE * 0.62 ** level));
     paintThumbnail(canvas, texture, level);
     return button(
       { class: 'thumbnail', title: label, 'aria-label': label },
-      () => place.openTexture(texture.hash, level),
+      () => selection.openTexture(texture.hash, level),
       canvas,
     );
   });
@@ -36,15 +36,15 @@ export async function stageCard(place: Place, stage: DumpTexture, index: number)
     'div',
     { class: 'card' },
     `texture${index}: `,
-    link(() => place.openTexture(texture.hash), name),
+    link(() => selection.openTexture(texture.hash), name),
     element('small', {}, sampling.join(' · ')),
     element('div', { class: 'levels' }, ...levels),
   );
 }
 
 /** All the textures of the frame. Each is unpacked when it comes into sight. */
-export function texturePanel(place: Place): Node[] {
-  const { frame } = place;
+export function texturePanel(selection: FrameSelection): Node[] {
+  const { frame } = selection;
   const uses = new Map<string, { name: string; draws: Set<number> }>();
   for (const draw of frame.order) {
     for (const { hash, name } of frame.data.dump.draws[draw].textures) {
@@ -63,11 +63,11 @@ export function texturePanel(place: Place): Node[] {
     canvas.dataset.hash = hash;
     inSight.observe(canvas);
     const size = frame.textures.get(hash) ?? frame.data.dump.device.offscreen;
-    const users = link(() => place.address.go({ search: name }), countText(draws.size, 'draw'));
+    const users = link(() => selection.url.push({ search: name }), countText(draws.size, 'draw'));
     return element(
       'div',
       {},
-      button({ class: 'thumbnail', title: name }, () => place.openTexture(hash), canvas, nameLine(name)),
+      button({ class: 'thumbnail', title: name }, () => selection.openTexture(hash), canvas, nameLine(name)),
       element('small', {}, size ? sizeText(size) : '', element('div', {}, users)),
     );
   });

@@ -4,54 +4,54 @@ import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { TARGET_PICTURE_KINDS } from '../../pictures.ts';
-import { byId, type Content, changeDetector, element, refill, showChoice } from '../dom.ts';
+import { byId, changeDetector, type DomContent, element, replaceKeepingFocus, showChoice } from '../dom.ts';
 import { canvasOf } from '../paint.ts';
-import { type Scene, type Stage, tooLargeText } from '../stage.ts';
+import { type PictureStage, type StageContent, tooLargeText } from '../stage.ts';
 import { numbersText } from './draw-nodes.ts';
 import { drawPanel } from './draw-panel.ts';
 import { changesPanel, framePanel } from './frame-panel.ts';
 import { pixelPanel } from './pixel-panel.ts';
-import { type Place, SIDE_NAMES } from './place.ts';
 import { CHANNELS, frameScene, HIGHLIGHTS, sideLabels, textureScene } from './scenes.ts';
+import { type FrameSelection, SIDE_NAMES } from './selection.ts';
 import { texturePanel } from './texture-panel.ts';
 
 const PANELS = { draw: drawPanel, pixel: pixelPanel, textures: texturePanel, frame: framePanel, changes: changesPanel };
 type Tab = keyof typeof PANELS;
 
-/** Keeps all but the sidebar true to the address. Each part is made again only when what it shows has changed. */
+/** Keeps all but the sidebar in step with the URL. Each part is made again only when what it shows has changed. */
 export class FrameView {
-  readonly #place: Place;
-  readonly #stage: Stage;
+  readonly #selection: FrameSelection;
+  readonly #stage: PictureStage;
   readonly #isOtherScene = changeDetector();
   readonly #isOtherPanel = changeDetector();
   readonly #isOtherSubject = changeDetector();
   readonly #isOtherNode = changeDetector();
   readonly #isOtherSide = changeDetector();
   readonly #isOtherTexture = changeDetector();
-  readonly #showScene = latestOnly(() => this.#makeScene());
-  readonly #showPanel = latestOnly(() => this.#makePanel());
-  #scene: Scene | undefined;
+  readonly #showScene = coalesced(() => this.#makeScene());
+  readonly #showPanel = coalesced(() => this.#makePanel());
+  #scene: StageContent | undefined;
 
-  constructor(place: Place, stage: Stage) {
-    this.#place = place;
+  constructor(selection: FrameSelection, stage: PictureStage) {
+    this.#selection = selection;
     this.#stage = stage;
   }
 
-  /** Of the texture that is shown. */
+  /** The mip levels of the texture that is shown. */
   get levelCount(): number {
-    return this.#place.frame.textures.get(this.#place.texture ?? '')?.levelCount ?? 1;
+    return this.#selection.frame.textures.get(this.#selection.texture ?? '')?.levelCount ?? 1;
   }
 
   get level(): number {
-    return clamp(Math.floor(this.#place.address.numbers('level', 1)?.[0] ?? 0), 0, this.levelCount - 1);
+    return clamp(Math.floor(this.#selection.url.numbers('level', 1)?.[0] ?? 0), 0, this.levelCount - 1);
   }
 
   show(): void {
-    const { address, node, side, texture, pixel } = this.#place;
+    const { url, node, side, texture, pixel } = this.#selection;
     const tab = this.#tab;
-    const look = ['picture', 'highlight', 'channels'].map((name) => address.get(name));
+    const display = ['picture', 'highlight', 'channels'].map((name) => url.get(name));
     this.#showControls(tab);
-    if (this.#isOtherScene(node, texture, this.level, ...look)) this.#showScene();
+    if (this.#isOtherScene(node, texture, this.level, ...display)) this.#showScene();
     else this.#stage.paint();
     const follows = { draw: [node], pixel: [node, pixel?.x, pixel?.y], textures: [], frame: [], changes: [] }[tab];
     if (this.#isOtherPanel(tab, side, ...follows)) this.#showPanel();
@@ -59,7 +59,7 @@ export class FrameView {
 
   /** The picture of the listed frame, without what is drawn over it. */
   async save(): Promise<void> {
-    const side = this.#scene?.sides[this.#place.side] ?? this.#scene?.sides[0];
+    const side = this.#scene?.sides[this.#selection.side] ?? this.#scene?.sides[0];
     if (!side) return;
     const href = URL.createObjectURL(await canvasOf(side.picture).convertToBlob());
     element('a', { href, download: `${side.label.replaceAll(' · ', ', ')}.png` }).click();
@@ -67,19 +67,19 @@ export class FrameView {
   }
 
   get #tab(): Tab {
-    const { address, node, comparison } = this.#place;
+    const { url, node, comparison } = this.#selection;
     const usual = node.kind !== 'frame' ? 'draw' : comparison ? 'changes' : 'frame';
-    return address.choice<Tab>('tab', [usual, ...(Object.keys(PANELS) as Tab[])]);
+    return url.choice<Tab>('tab', [usual, ...(Object.keys(PANELS) as Tab[])]);
   }
 
   #showControls(tab: Tab): void {
-    const { address, side, frame, texture, moment } = this.#place;
+    const { url, side, frame, texture, moment } = this.#selection;
     showChoice('tabs', tab);
     showChoice('sides', SIDE_NAMES[side]);
     showChoice('targets', moment.target);
-    showChoice('pictures', address.choice('picture', TARGET_PICTURE_KINDS));
-    showChoice('channels', address.choice('channels', CHANNELS));
-    byId<HTMLSelectElement>('highlight').value = address.choice('highlight', HIGHLIGHTS);
+    showChoice('pictures', url.choice('picture', TARGET_PICTURE_KINDS));
+    showChoice('channels', url.choice('channels', CHANNELS));
+    byId<HTMLSelectElement>('highlight').value = url.choice('highlight', HIGHLIGHTS);
     byId('frame-tools').hidden = texture !== undefined;
     byId('texture-tools').hidden = texture === undefined;
     byId('stage').classList.toggle('checks', texture !== undefined);
@@ -89,11 +89,11 @@ export class FrameView {
     const scrubber = byId<HTMLInputElement>('scrubber');
     scrubber.valueAsNumber = frame.order.indexOf(moment.draw);
     scrubber.ariaValueText = `draw ${moment.draw}`;
-    if (this.#isOtherNode(this.#place.node)) byId('verdict').replaceChildren(...this.#heading());
+    if (this.#isOtherNode(this.#selection.node)) byId('verdict').replaceChildren(...this.#heading());
   }
 
   #levelOptions(): HTMLElement[] {
-    const { frame, texture = '' } = this.#place;
+    const { frame, texture = '' } = this.#selection;
     const { width, height } = frame.textures.get(texture) ?? frame.data.dump.device.offscreen ?? frame.data.dump.camera;
     return Array.from({ length: this.levelCount }, (_, level) => {
       const size = sizeText({ width: levelSide(width, level), height: levelSide(height, level) });
@@ -103,7 +103,7 @@ export class FrameView {
 
   /** The bands behind the scrubber. A pass has one colour wherever it comes. */
   #showPasses(): void {
-    const { nodes, frame } = this.#place;
+    const { nodes, frame } = this.#selection;
     const passes = nodes.root.children;
     const hues = new Map([...new Set(passes.map(({ name }) => name))].map((name, at) => [name, 250 + 137 * at]));
     const bands = document.createDocumentFragment();
@@ -116,8 +116,8 @@ export class FrameView {
     byId('targets').hidden = !(['main', 'offscreen'] as const).every((name) => frame.lastDrawTo(name) !== undefined);
   }
 
-  #heading(): Content[] {
-    const { node, frame, moment, comparison, side } = this.#place;
+  #heading(): DomContent[] {
+    const { node, frame, moment, comparison, side } = this.#selection;
     const count = node.draws.length;
     const { pass, source, material } = frame.data.dump.draws[moment.draw] ?? {};
     const title = node.kind === 'draw' ? `${source.object} ${source.part}` : node.name;
@@ -135,29 +135,26 @@ export class FrameView {
   }
 
   async #makeScene(): Promise<void> {
-    const { address, moments, frame, frames, texture } = this.#place;
-    const [kind, highlight] = [
-      address.choice('picture', TARGET_PICTURE_KINDS),
-      address.choice('highlight', HIGHLIGHTS),
-    ];
+    const { url, moments, frame, frames, texture } = this.#selection;
+    const [kind, highlight] = [url.choice('picture', TARGET_PICTURE_KINDS), url.choice('highlight', HIGHLIGHTS)];
     try {
       this.#scene = texture
-        ? await textureScene(frame, texture, this.level, address.choice('channels', CHANNELS))
+        ? await textureScene(frame, texture, this.level, url.choice('channels', CHANNELS))
         : await frameScene(moments, sideLabels(moments, frames), kind, highlight);
       this.#stage.show(this.#scene);
     } catch (error) {
       this.#scene = undefined;
-      this.#stage.say(failureText(error));
+      this.#stage.showNotice(failureText(error));
     }
   }
 
   async #makePanel(): Promise<void> {
     const [tab, panel] = [this.#tab, byId('details')];
-    const { x, y } = (tab === 'pixel' && this.#place.pixel) || {};
+    const { x, y } = (tab === 'pixel' && this.#selection.pixel) || {};
     try {
-      refill(panel, await PANELS[tab](this.#place));
+      replaceKeepingFocus(panel, await PANELS[tab](this.#selection));
     } catch (error) {
-      refill(panel, [element('p', { class: 'warning' }, failureText(error))]);
+      replaceKeepingFocus(panel, [element('p', { class: 'warning' }, failureText(error))]);
     }
     // From draw to draw the panel keeps its place, so that one field can be watched.
     if (this.#isOtherSubject(tab, x, y)) panel.scrollTop = 0;
@@ -170,7 +167,7 @@ function failureText(error: unknown): string {
 }
 
 /** Runs `work` once at a time and at most once a screen refresh. Calls in between are served by one more run. */
-function latestOnly(work: () => Promise<void>): () => void {
+function coalesced(work: () => Promise<void>): () => void {
   let [isRunning, isWanted] = [false, false];
   return async () => {
     isWanted = true;

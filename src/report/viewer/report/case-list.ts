@@ -1,27 +1,27 @@
 import { countText, numberText } from '../../../core/wording.ts';
 import type { CaseResult } from '../../results.ts';
-import { button, byId, changeDetector, element, nameLine, onChoice, refill, showChoice } from '../dom.ts';
+import { button, byId, changeDetector, element, nameLine, onChoice, replaceKeepingFocus, showChoice } from '../dom.ts';
 import { bindSearch } from '../input.ts';
 import { RowList } from '../row-list.ts';
-import { type Report, SHOWN_STATUSES, statusOf } from './report.ts';
+import { type ReportState, SHOWN_STATUSES, statusOf } from './report.ts';
 
 /** The first row stands for the whole batch. */
-type Row = CaseResult | 'batch';
+type CaseRow = CaseResult | 'batch';
 
 const TREND_MARKS = { worse: '▲', better: '▼', same: '', new: '' } as const;
 
 /** Owns the sidebar: the filters and the rows. */
 export class CaseList {
-  readonly #report: Report;
-  readonly #list: RowList<Row>;
+  readonly #report: ReportState;
+  readonly #list: RowList<CaseRow>;
   readonly #isOtherFilter = changeDetector();
-  #rows: readonly Row[] = [];
+  #rows: readonly CaseRow[] = [];
 
-  constructor(report: Report) {
-    const { address, results } = report;
+  constructor(report: ReportState) {
+    const { url, results } = report;
     this.#report = report;
-    this.#list = new RowList<Row>(byId('cases'), rowOf, (row) => {
-      if (row !== report.chosen) address.go(report.changesFor(row));
+    this.#list = new RowList<CaseRow>(byId('cases'), rowOf, (row) => {
+      if (row !== report.chosen) url.push(report.changesFor(row));
     });
     const filters = SHOWN_STATUSES.flatMap((status) => {
       const { length } = results.cases.filter((result) => statusOf(result) === status);
@@ -37,14 +37,14 @@ export class CaseList {
     );
   }
 
-  /** Among the rows that the filters let through. */
+  /** Moves the selection among the rows that the filters let through. */
   move(count: number): void {
     this.#list.move(count);
   }
 
   show(): void {
-    const { address, results, group, chosen } = this.#report;
-    const [search = '', status = ''] = [address.get('search'), address.get('status')];
+    const { url, results, group, chosen } = this.#report;
+    const [search = '', status = ''] = [url.get('search'), url.get('status')];
     if (this.#isOtherFilter(search, status, group)) {
       const wanted = search.trim().toLowerCase();
       const cases = (group?.cases ?? results.cases).filter(
@@ -55,18 +55,18 @@ export class CaseList {
       showChoice('filters', status);
       byId('count').textContent = cases.length > 0 ? countText(cases.length, 'case') : 'No case matches';
       byId('unit').hidden = !cases.some(({ metrics }) => metrics?.differing);
-      const widen = button({ 'aria-label': 'List all cases' }, () => address.go({ only: undefined }), '×');
-      refill(byId('narrowed'), group ? [element('span', {}, group.label), widen] : []);
+      const widen = button({ 'aria-label': 'List all cases' }, () => url.push({ only: undefined }), '×');
+      replaceKeepingFocus(byId('narrowed'), group ? [element('span', {}, group.label), widen] : []);
     }
     this.#list.show(this.#rows, chosen === 'absent' ? -1 : this.#rows.indexOf(chosen));
   }
 
   /** A case that the filter hides gives way to the first that it lets through. */
   #filter(name: 'status' | 'search', value: string): void {
-    const { address, chosen } = this.#report;
-    address[name === 'status' ? 'go' : 'amend']({ [name]: value || undefined });
+    const { url, chosen } = this.#report;
+    url[name === 'status' ? 'push' : 'replace']({ [name]: value || undefined });
     const isHidden = typeof chosen === 'string' ? value !== '' : !this.#rows.includes(chosen);
-    if (isHidden && this.#rows.length > 1) address.amend(this.#report.changesFor(this.#rows[1]));
+    if (isHidden && this.#rows.length > 1) url.replace(this.#report.changesFor(this.#rows[1]));
   }
 }
 
@@ -74,7 +74,7 @@ function searchText({ name, reasons, findings = [] }: CaseResult): string {
   return [name, ...reasons, ...findings.map(({ text }) => text)].join('\n').toLowerCase();
 }
 
-function rowOf(row: Row): HTMLElement {
+function rowOf(row: CaseRow): HTMLElement {
   if (row === 'batch') return element('div', { role: 'option' }, element('b', {}, 'Whole batch'));
   const { name, metrics, baseline } = row;
   const status = statusOf(row);

@@ -1,69 +1,78 @@
 import { messageOf } from '../../../core/errors.ts';
 import { countText } from '../../../core/wording.ts';
 import { type CaseResult, headline } from '../../results.ts';
-import { button, byId, type Content, changeDetector, element, link, refill, showChoice } from '../dom.ts';
-import { MODES, type Stage, tooLargeText } from '../stage.ts';
+import {
+  button,
+  byId,
+  changeDetector,
+  type DomContent,
+  element,
+  link,
+  replaceKeepingFocus,
+  showChoice,
+} from '../dom.ts';
+import { MODES, type PictureStage, tooLargeText } from '../stage.ts';
 import { caseDetails, verdictOf } from './details.ts';
-import type { Focus, Report } from './report.ts';
-import { caseScene, type Look, PAIRS } from './scenes.ts';
+import type { Focus, ReportState } from './report.ts';
+import { caseScene, type DisplayOptions, PAIRS } from './scenes.ts';
 import { batchSummary } from './summary.ts';
 import { type LoadedView, loadView } from './view-loader.ts';
 
-/** A held key runs through the list without loading every case on the way. */
-const SETTLE_MS = 40;
+/** A case loads after this delay, so that a held key runs through the list without loading every case on the way. */
+const DEBOUNCE_MS = 40;
 
 const keyOf = (focus: Focus | undefined): string | undefined =>
   focus && `${focus.kind}:${focus.kind === 'finding' ? focus.index : focus.name}`;
 
-/** Keeps all but the sidebar true to the address. Each part is made again only when what it shows has changed. */
+/** Keeps all but the sidebar in step with the URL. Each part is made again only when what it shows has changed. */
 export class CaseView {
-  readonly #report: Report;
-  readonly #stage: Stage;
+  readonly #report: ReportState;
+  readonly #stage: PictureStage;
   readonly #isOtherCase = changeDetector();
   readonly #isOtherFocus = changeDetector();
-  readonly #isOtherLook = changeDetector();
+  readonly #isOtherDisplay = changeDetector();
   #view: Promise<LoadedView | undefined> = Promise.resolve(undefined);
-  #lookCount = 0;
+  #requestCount = 0;
 
-  constructor(report: Report, stage: Stage) {
+  constructor(report: ReportState, stage: PictureStage) {
     this.#report = report;
     this.#stage = stage;
   }
 
   show(): void {
-    const { chosen, address, focus, group } = this.#report;
-    const look: Look = {
+    const { chosen, url, focus, group } = this.#report;
+    const display: DisplayOptions = {
       focus,
-      pair: address.choice('pair', Object.keys(PAIRS) as Look['pair'][]),
-      isBefore: address.get('before') !== undefined,
-      hasVeil: address.get('veil') === undefined,
-      isSideBySide: focus?.kind === 'finding' && address.choice('mode', MODES) === 'side',
+      pair: url.choice('pair', Object.keys(PAIRS) as DisplayOptions['pair'][]),
+      isBefore: url.get('before') !== undefined,
+      hasVeil: url.get('veil') === undefined,
+      isSideBySide: focus?.kind === 'finding' && url.choice('mode', MODES) === 'side',
     };
-    const isOtherCase = this.#isOtherCase(chosen, chosen === 'absent' && address.get('case'));
+    const isOtherCase = this.#isOtherCase(chosen, chosen === 'absent' && url.get('case'));
     if (isOtherCase) this.#open(chosen);
-    if (this.#isOtherFocus(chosen, keyOf(focus))) refill(byId('details'), this.#details(chosen, focus));
+    if (this.#isOtherFocus(chosen, keyOf(focus))) replaceKeepingFocus(byId('details'), this.#details(chosen, focus));
     if (isOtherCase) for (const id of ['details', 'verdict', 'main']) byId(id).scrollTop = 0;
-    if (this.#isOtherLook(chosen, group, JSON.stringify(look))) void this.#showLook(chosen, look);
+    if (this.#isOtherDisplay(chosen, group, JSON.stringify(display))) void this.#showPictures(chosen, display);
     else this.#stage.paint();
   }
 
-  #open(chosen: Report['chosen']): void {
-    const { results, address } = this.#report;
+  #open(chosen: ReportState['chosen']): void {
+    const { results, url } = this.#report;
     const absent = (): Node[] => [
-      element('h2', {}, `This report has no case named "${address.get('case')}"`),
+      element('h2', {}, `This report has no case named "${url.get('case')}"`),
       element('p', {}, 'The link may be from another run. Choose a case in the list.'),
     ];
     const heading = chosen === 'batch' ? [element('h2', {}, headline(results))] : undefined;
     byId('verdict').replaceChildren(...(typeof chosen === 'string' ? (heading ?? absent()) : verdictOf(chosen)));
     const path = typeof chosen === 'string' ? undefined : chosen.view;
     byId('viewer').hidden = path === undefined;
-    this.#stage.say('Loading…');
-    this.#view = new Promise((resolve) => setTimeout(resolve, SETTLE_MS)).then(() =>
+    this.#stage.showNotice('Loading…');
+    this.#view = new Promise((resolve) => setTimeout(resolve, DEBOUNCE_MS)).then(() =>
       path && this.#report.chosen === chosen ? loadView(path) : undefined,
     );
   }
 
-  #details(chosen: Report['chosen'], focus: Focus | undefined): Node[] {
+  #details(chosen: ReportState['chosen'], focus: Focus | undefined): Node[] {
     const report = this.#report;
     if (typeof chosen === 'string') return chosen === 'batch' ? batchSummary(report) : [];
     const details = caseDetails(report.results.job, chosen, {
@@ -74,23 +83,23 @@ export class CaseView {
     return chosen.view ? details : [element('p', { class: 'hint' }, whyNoPictures(chosen)), ...details];
   }
 
-  async #showLook(chosen: Report['chosen'], look: Look): Promise<void> {
-    const count = ++this.#lookCount;
+  async #showPictures(chosen: ReportState['chosen'], display: DisplayOptions): Promise<void> {
+    const count = ++this.#requestCount;
     const result = typeof chosen === 'string' ? undefined : chosen;
-    refill(byId('focus'), result && look.focus ? this.#focusBar(result, look.focus, look) : []);
-    byId('pairs').hidden = result?.candidate?.reference !== 'screenshot' || look.focus?.kind === 'finding';
-    showChoice('pairs', look.pair);
+    replaceKeepingFocus(byId('focus'), result && display.focus ? this.#focusBar(result, display.focus, display) : []);
+    byId('pairs').hidden = result?.candidate?.reference !== 'screenshot' || display.focus?.kind === 'finding';
+    showChoice('pairs', display.pair);
     try {
       const view = await this.#view;
-      const scene = result && view && (await caseScene(this.#report.results.job, result, view, look));
-      if (scene && count === this.#lookCount) this.#stage.show(scene);
+      const scene = result && view && (await caseScene(this.#report.results.job, result, view, display));
+      if (scene && count === this.#requestCount) this.#stage.show(scene);
     } catch (error) {
-      if (count === this.#lookCount)
-        this.#stage.say(error instanceof RangeError ? tooLargeText(error) : messageOf(error));
+      if (count === this.#requestCount)
+        this.#stage.showNotice(error instanceof RangeError ? tooLargeText(error) : messageOf(error));
     }
   }
 
-  #focusBar(result: CaseResult, focus: Focus, { isBefore, hasVeil }: Look): Content[] {
+  #focusBar(result: CaseResult, focus: Focus, { isBefore, hasVeil }: DisplayOptions): DomContent[] {
     const report = this.#report;
     const toggle = (name: 'before' | 'veil', isOn: boolean, text: string, key: string): HTMLElement =>
       button({ 'aria-pressed': String(isOn) }, () => this.toggle(name), `${text} `, element('kbd', {}, key));
@@ -107,8 +116,8 @@ export class CaseView {
   }
 
   toggle(name: 'before' | 'veil'): void {
-    const { address } = this.#report;
-    address.amend({ [name]: address.get(name) ? undefined : { before: 'on', veil: 'off' }[name] });
+    const { url } = this.#report;
+    url.replace({ [name]: url.get(name) ? undefined : { before: 'on', veil: 'off' }[name] });
   }
 }
 

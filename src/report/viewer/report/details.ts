@@ -7,16 +7,16 @@ import { rectText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
 import { coverageReasonOf } from '../../coverage.ts';
 import { type CaseResult, type DifferenceGroup, groupDifferences, type Job, SIDES, sidesOf } from '../../results.ts';
-import { type Cell, copyable, element, lineSection, noted, section } from '../dom.ts';
+import { type Cell, copyable, element, lineSection, section, withNote } from '../dom.ts';
 import { statusOf } from './report.ts';
 import {
-  type Choosing,
   causeChangeRows,
   causeSections,
   changeCell,
   choice,
   findingSection,
   levels,
+  type Selectable,
   trialSection,
 } from './sections.ts';
 
@@ -37,10 +37,10 @@ export function verdictOf(result: CaseResult): Node[] {
   ];
 }
 
-export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): Node[] {
+export function caseDetails(job: Job, result: CaseResult, selectable: Selectable): Node[] {
   const { metrics, causes, findings = [], regions = [], coverage = {}, drawDifferences = [], hud = [] } = result;
   const counters = Object.entries(coverage).map(([name, count]) => [
-    noted(name, coverageReasonOf(name) ?? ''),
+    withNote(name, coverageReasonOf(name) ?? ''),
     String(count),
   ]);
   const sides = sidesOf(job, result);
@@ -49,25 +49,25 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
     return finding.kind === 'unexplained' ? '' : `${company}leaves a mean error of ${levels(finding.meanError)}`;
   };
   return [
-    ...findingSection('Findings', findings, leaves, choosing),
+    ...findingSection('Findings', findings, leaves, selectable),
     ...section(
       'Rules that the recording shows',
       (result.ruleValues ?? []).toSorted((a, b) => Number(a.isUsed) - Number(b.isUsed)).map(ruleValueRow),
     ),
     ...section(
       'Draws that differ from the recording',
-      groupDifferences(drawDifferences).map((each) => differenceRow(each, choosing)),
+      groupDifferences(drawDifferences).map((each) => differenceRow(each, selectable)),
     ),
     ...lineSection(
       'The HUD, which is not compared',
       hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`),
     ),
-    ...section('Beside the baseline', baselineRows(result, choosing)),
+    ...section('Beside the baseline', baselineRows(result, selectable)),
     ...section('Mean error, three ways', candidateRows(result)),
     ...trialSection(result.trials),
     ...section('Pixels, in levels of 0 to 255', metrics ? pixelRows(metrics, sides) : []),
     ...lineSection('Dump differences', result.differences),
-    ...causeSections(causes, CAUSES_SHOWN, choosing),
+    ...causeSections(causes, CAUSES_SHOWN, selectable),
     ...section(`Mean R G B of regions, ${sides.join(' over ')}`, regions.map(regionRow)),
     ...lineSection('Warnings', result.warnings),
     ...lineSection('Notes', result.notes),
@@ -77,21 +77,21 @@ export function caseDetails(job: Job, result: CaseResult, choosing: Choosing): N
 
 function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cell[][] {
   const { pixels, differing, changed, meanError, meanErrorRgb, biasRgb, psnr, largest } = metrics;
-  const share = (count: number): Cell => noted(countText(count, 'pixel'), percentText(count / pixels));
+  const share = (count: number): Cell => withNote(countText(count, 'pixel'), percentText(count / pixels));
   const unseen = differing > 0 && changed === 0 ? 'none differs enough' : 'enough';
   return [
     ['differ at all', share(differing)],
-    [noted('visibly changed', `${unseen} for the eye`), share(changed)],
+    [withNote('visibly changed', `${unseen} for the eye`), share(changed)],
     ['largest difference', levels(largest)],
     ['mean error', levels(meanError)],
     ['in R, G, B', `${meanErrorRgb.map(numberText).join(', ')} levels`],
-    [noted('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signedText).join(', ')} levels`],
-    [noted('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
+    [withNote('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signedText).join(', ')} levels`],
+    [withNote('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
   ];
 }
 
-function differenceRow({ objects, kind, text }: DifferenceGroup, choosing: Choosing): Cell[] {
-  const names = objects.flatMap((object, at) => [at > 0 ? ', ' : '', choice(choosing, `object:${object}`, object)]);
+function differenceRow({ objects, kind, text }: DifferenceGroup, selectable: Selectable): Cell[] {
+  const names = objects.flatMap((object, at) => [at > 0 ? ', ' : '', choice(selectable, `object:${object}`, object)]);
   return [
     [...(objects.length > 0 ? names : ['the frame']), element('div', {}, text)],
     element('span', { class: 'tag' }, kind),
@@ -101,17 +101,17 @@ function differenceRow({ objects, kind, text }: DifferenceGroup, choosing: Choos
 function ruleValueRow({ rule, value, text, isUsed, remedy }: RuleValue): Cell[] {
   const flag = isUsed ? [] : [copyable(remedyText(remedy))];
   return [
-    [...noted(`${rule}=${value}`, text), ...flag],
+    [...withNote(`${rule}=${value}`, text), ...flag],
     element('span', { class: 'tag' }, isUsed ? 'as ours' : 'not ours'),
   ];
 }
 
-function baselineRows({ baseline }: CaseResult, choosing: Choosing): Cell[][] {
+function baselineRows({ baseline }: CaseResult, selectable: Selectable): Cell[][] {
   if (!baseline) return [];
   const { trend, meanError, change = 0, causes } = baseline;
   if (meanError === undefined) return [['The baseline did not measure this case.']];
-  const overall = [noted(trend, `the mean error was ${levels(meanError)}`), changeCell(change)];
-  return [overall, ...causeChangeRows(causes, choosing)];
+  const overall = [withNote(trend, `the mean error was ${levels(meanError)}`), changeCell(change)];
+  return [overall, ...causeChangeRows(causes, selectable)];
 }
 
 function candidateRows({ candidate, metrics }: CaseResult): Cell[][] {
@@ -127,7 +127,7 @@ function candidateRows({ candidate, metrics }: CaseResult): Cell[][] {
   ];
   return [
     ...rows.map(([pair, measured]) => [pair, measured ? levels(measured.meanError) : 'no screenshot']),
-    [noted('the candidate', candidate.path), ''],
+    [withNote('the candidate', candidate.path), ''],
   ];
 }
 

@@ -3,22 +3,22 @@ import { adjustPicture } from '../../../image/adjust.ts';
 import type { Mask } from '../../../image/mask.ts';
 import type { Picture, Point, Size } from '../../../image/picture.ts';
 import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
-import { type Content, element } from '../dom.ts';
-import type { Scene } from '../stage.ts';
+import { type DomContent, element } from '../dom.ts';
+import type { StageContent } from '../stage.ts';
 import { colorReadout } from '../stage-controls.ts';
 import type { Focus } from './report.ts';
 import type { LoadedView } from './view-loader.ts';
 
-type Role = 'expected' | 'actual' | 'render';
+type PictureRole = 'expected' | 'actual' | 'render';
 
 /** With a candidate and a screenshot there are three pictures, of which any two can be compared. */
 export const PAIRS = {
   candidate: ['expected', 'actual'],
   'candidate-render': ['render', 'actual'],
   render: ['expected', 'render'],
-} as const satisfies Record<string, readonly Role[]>;
+} as const satisfies Record<string, readonly PictureRole[]>;
 
-export interface Look {
+export interface DisplayOptions {
   readonly pair: keyof typeof PAIRS;
   readonly focus: Focus | undefined;
   /** Of a finding: show the pictures as they are before it is applied. */
@@ -29,21 +29,26 @@ export interface Look {
 }
 
 /** The pictures and the mask once some findings are applied. */
-type Step = Pick<LoadedView, Role | 'mask' | 'owners'> & { readonly changed?: Role };
+type AdjustedPictures = Pick<LoadedView, PictureRole | 'mask' | 'owners'> & { readonly changed?: PictureRole };
 
-export async function caseScene(job: Job, result: CaseResult, view: LoadedView, look: Look): Promise<Scene> {
-  const { focus, isBefore, hasVeil, isSideBySide } = look;
+export async function caseScene(
+  job: Job,
+  result: CaseResult,
+  view: LoadedView,
+  display: DisplayOptions,
+): Promise<StageContent> {
+  const { focus, isBefore, hasVeil, isSideBySide } = display;
   const [expected, actual] = sidesOf(job, result);
   const names = { expected, actual, render: SIDES.compare[1] };
   const isFinding = focus?.kind === 'finding';
   const [before, after] = isFinding ? await stepsAround(view, focus.index) : [view, undefined];
-  const step: Step = (!isBefore && after) || before;
+  const step: AdjustedPictures = (!isBefore && after) || before;
   const inFocus = focus && (isFinding ? pixelsOfFinding(before, after) : pixelsOfCause(view, focus));
   const size = view.actual ?? view.expected;
   const hatch = size && step.mask ? [hatchOf(step.mask, size)] : [];
   const veil = size && inFocus && hasVeil ? [veilOf(inFocus, size)] : [];
 
-  const roles = PAIRS[view.render && !isFinding ? look.pair : 'candidate'];
+  const roles = PAIRS[view.render && !isFinding ? display.pair : 'candidate'];
   const sides = roles.flatMap((role) => {
     const picture = step[role];
     // Side by side, one picture shows the finding's pixels, and the other how it looks when applied.
@@ -60,7 +65,7 @@ export async function caseScene(job: Job, result: CaseResult, view: LoadedView, 
     );
   if (sides.length === 0) throw new Error(`${absences.join('; ')}.`);
 
-  const readout = (pixel: Point): Content[] => {
+  const readout = (pixel: Point): DomContent[] => {
     const at = size && pixel.x < size.width ? pixel.y * size.width + pixel.x : -1;
     const owner = step.owners?.[at] === undefined ? '' : (view.drawNames[step.owners[at]] ?? 'background');
     const named = sides.map(({ role, picture }) => ({ label: names[role], picture }));
@@ -81,8 +86,8 @@ function appliedText(isAfter: boolean, focus: Focus | undefined): string {
 }
 
 /** `unexplained` has no step after it. */
-function stepsAround(view: LoadedView, index: number): Promise<[Step, Step | undefined]> {
-  const stepAt = async (at: number): Promise<Step | undefined> => {
+function stepsAround(view: LoadedView, index: number): Promise<[AdjustedPictures, AdjustedPictures | undefined]> {
+  const stepAt = async (at: number): Promise<AdjustedPictures | undefined> => {
     const finding = await view.finding(at);
     if (!finding) return undefined;
     const { side, picture = view[side], adjustments, mask = view.mask } = finding;
@@ -96,8 +101,8 @@ function stepsAround(view: LoadedView, index: number): Promise<[Step, Step | und
   return Promise.all([stepAt(index - 1).then((step) => step ?? view), stepAt(index)]);
 }
 
-/** Those whose error it lowers or that it masks; for what is unexplained, those that still differ. */
-function pixelsOfFinding(before: Step, after: Step | undefined): Mask | undefined {
+/** The pixels whose error a finding lowers, or that it masks. For `unexplained`, the pixels that still differ. */
+function pixelsOfFinding(before: AdjustedPictures, after: AdjustedPictures | undefined): Mask | undefined {
   const [was, is] = [errorsOf(before), after && errorsOf(after)];
   if (!was) return undefined;
   const pixels = new Uint8Array(was.length);
@@ -105,7 +110,7 @@ function pixelsOfFinding(before: Step, after: Step | undefined): Mask | undefine
   return pixels;
 }
 
-function errorsOf({ expected, actual, mask }: Step): Uint16Array | undefined {
+function errorsOf({ expected, actual, mask }: AdjustedPictures): Uint16Array | undefined {
   if (!expected || !actual) return undefined;
   const errors = new Uint16Array(actual.width * actual.height);
   for (let pixel = 0; pixel < errors.length; pixel++) {
@@ -116,7 +121,7 @@ function errorsOf({ expected, actual, mask }: Step): Uint16Array | undefined {
   return errors;
 }
 
-/** All the pixels that it owns, right or wrong. */
+/** All the pixels that the cause owns, right or wrong. */
 function pixelsOfCause({ owners, drawCauses }: LoadedView, focus: Extract<Focus, { name: string }>): Mask | undefined {
   const names = drawCauses?.[focus.kind];
   if (!owners || !names) return undefined;
@@ -131,7 +136,7 @@ function overlayOf({ width, height }: Size, grey: number, alphaAt: (pixel: numbe
   return { width, height, pixels };
 }
 
-/** Grey, so that what is left clear stands out in a night scene too. */
+/** Dims the pixels that are not in focus. It is grey, so that what is left clear stands out in a night scene too. */
 function veilOf(inFocus: Mask, size: Size): Picture {
   return overlayOf(size, 56, (pixel) => (inFocus[pixel] ? 0 : 220));
 }

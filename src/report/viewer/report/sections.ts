@@ -3,14 +3,14 @@ import { numberText, percentText, signedText } from '../../../core/wording.ts';
 import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results.ts';
-import { button, type Cell, type Content, copyable, element, link, noted, section } from '../dom.ts';
+import { button, type Cell, copyable, type DomContent, element, link, section, withNote } from '../dom.ts';
 
 const CHANGES_SHOWN = 8;
 
 export const levels = (value: number): string => `${numberText(value)} ${value === 1 ? 'level' : 'levels'}`;
 
 /** What a click on a cause or a finding does, by its key. */
-export interface Choosing {
+export interface Selectable {
   readonly chosen?: string;
   choose(key: string): void;
   /** Whether there is anything to see of it. */
@@ -21,21 +21,21 @@ function bar(share: number): HTMLElement {
   return element('div', { class: 'bar', style: `width: ${100 * share}%` });
 }
 
-export function choice({ chosen, choose, has }: Choosing, key: string, text: string): Content {
+export function choice({ chosen, choose, has }: Selectable, key: string, text: string): DomContent {
   if (!has(key)) return text;
   const created = link(() => choose(key), text);
   created.ariaPressed = String(key === chosen);
   return created;
 }
 
-export function causeSections(causes: Causes | undefined, count: number, choosing: Choosing): Node[] {
+export function causeSections(causes: Causes | undefined, count: number, selectable: Selectable): Node[] {
   if (!causes) return [];
   const largest = largestCauses(causes, count);
   return GROUPINGS.flatMap((grouping) =>
     section(
       `Share of the error by ${grouping}`,
       largest[grouping].map((cause) => [
-        [...noted(choice(choosing, `${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
+        [...withNote(choice(selectable, `${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
         percentText(cause.share),
       ]),
     ),
@@ -46,7 +46,7 @@ export function findingSection<Shown extends Pick<Finding, 'kind' | 'text' | 'sh
   title: string,
   findings: readonly Shown[],
   noteOf: (finding: Shown) => string,
-  { chosen, choose }: Choosing,
+  { chosen, choose }: Selectable,
 ): Node[] {
   const cards = findings.map((finding, index) => {
     const { kind, text, share, remedy } = finding;
@@ -68,7 +68,7 @@ export function findingSection<Shown extends Pick<Finding, 'kind' | 'text' | 'sh
 export function trialSection(trials: readonly RuleTrial[] = []): Node[] {
   const rowOf = ({ rules, meanError, bestIn }: RuleTrial): Cell[] => {
     const values = Object.entries(rules).map((rule) => rule.join('='));
-    return [noted(values.join(' '), bestIn ? `fits best in ${bestIn} of the frames` : ''), levels(meanError)];
+    return [withNote(values.join(' '), bestIn ? `fits best in ${bestIn} of the frames` : ''), levels(meanError)];
   };
   return section('Mean error under each rule, best first', trials.map(rowOf));
 }
@@ -78,11 +78,11 @@ export function changeCell(change: number): HTMLElement {
   return element('span', { 'data-trend': change === 0 ? 'same' : trend }, `${signedText(change)} levels`);
 }
 
-export function causeChangeRows(causes: readonly CauseChange[], choosing: Choosing): Cell[][] {
+export function causeChangeRows(causes: readonly CauseChange[], selectable: Selectable): Cell[][] {
   return causes
     .slice(0, CHANGES_SHOWN)
     .map(({ grouping, name, change }) => [
-      [`on ${grouping} `, choice(choosing, `${grouping}:${name}`, name)],
+      [`on ${grouping} `, choice(selectable, `${grouping}:${name}`, name)],
       changeCell(change),
     ]);
 }

@@ -2,16 +2,23 @@
 import { countText } from '../../../core/wording.ts';
 import { TRENDS } from '../../results.ts';
 import { type Cell, lineSection, link, section } from '../dom.ts';
-import type { Report } from './report.ts';
-import { type Choosing, causeChangeRows, causeSections, changeCell, findingSection, trialSection } from './sections.ts';
+import type { ReportState } from './report.ts';
+import {
+  causeChangeRows,
+  causeSections,
+  changeCell,
+  findingSection,
+  type Selectable,
+  trialSection,
+} from './sections.ts';
 
 const ROWS_SHOWN = 15;
 const NAMES_SHOWN = 200;
 
-export function batchSummary(report: Report): Node[] {
+export function batchSummary(report: ReportState): Node[] {
   const { results, groups } = report;
   const { findings = [], cases, baseline } = results;
-  const choosing: Choosing = { choose: (key) => report.narrowTo(key), has: (key) => groups.has(key) };
+  const selectable: Selectable = { choose: (key) => report.narrowTo(key), has: (key) => groups.has(key) };
   const groupRow = (key: string, label: string): Cell[][] => {
     const count = groups.get(key)?.cases.length ?? 0;
     return count > 0 ? [[link(() => report.narrowTo(key), label), countText(count, 'case')]] : [];
@@ -20,19 +27,19 @@ export function batchSummary(report: Report): Node[] {
   const trends = baseline && [
     ['mean error, over the cases of both runs', changeCell(baseline.change)],
     ...TRENDS.flatMap((trend) => groupRow(`trend:${trend}`, trend)),
-    ...causeChangeRows(baseline.causes, choosing),
+    ...causeChangeRows(baseline.causes, selectable),
   ];
   const inCases = (finding: (typeof findings)[number]): string =>
     `in ${finding.cases.length} of ${countText(cases.length, 'case')}`;
   return [
-    ...findingSection('What most frames share', findings, inCases, choosing),
+    ...findingSection('What most frames share', findings, inCases, selectable),
     ...section('Beside the baseline', trends ?? []),
     ...trialSection(results.trials),
     ...section(
       reasons.length > ROWS_SHOWN ? `The commonest of ${reasons.length} reasons` : 'Reasons',
       reasons.slice(0, ROWS_SHOWN).flatMap(({ key, label }) => groupRow(key, label)),
     ),
-    ...causeSections(results.causes, ROWS_SHOWN, choosing),
+    ...causeSections(results.causes, ROWS_SHOWN, selectable),
     ...lineSection('Warnings', results.warnings),
     ...nameSection('Only in the baseline', baseline?.gone),
     ...nameSection('Goldens that were not asked for', results.unjudged),

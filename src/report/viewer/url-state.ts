@@ -1,11 +1,11 @@
-/** Browsers refuse more than about ten changes of the address a second. */
-const WRITE_EVERY_MS = 150;
+/** Browsers refuse more than about ten changes of the URL a second. */
+const THROTTLE_MS = 150;
 
 /** Undefined removes a value. */
-export type Changes = Readonly<Record<string, string | number | undefined>>;
+export type UrlChanges = Readonly<Record<string, string | number | undefined>>;
 
-/** All that a page shows follows from its address, after the `#`. So Back works, and any view can be linked to. */
-export class Address {
+/** All that a page shows follows from its URL, after the `#`. So Back works, and any view can be linked to. */
+export class UrlState {
   readonly #show: () => void;
   #values = new URLSearchParams(location.hash.slice(1));
   #pause: number | undefined;
@@ -36,19 +36,19 @@ export class Address {
     return numbers.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
   }
 
-  /** A step that Back undoes. All the repeats of a held key are one step. */
-  go(changes: Changes): void {
+  /** Adds an entry to the history, which Back undoes. All the repeats of a held key make one entry. */
+  push(changes: UrlChanges): void {
     const before = this.#hash;
     this.#set(changes);
     if (!this.#isKeyHeld && this.#hash !== before) {
       history.replaceState(null, '', before);
       history.pushState(null, '', this.#hash);
     }
-    this.amend({});
+    this.replace({});
   }
 
-  /** A change within the present step. */
-  amend(changes: Changes): void {
+  /** Changes the present entry of the history. */
+  replace(changes: UrlChanges): void {
     this.#set(changes);
     this.#write();
     this.#show();
@@ -58,7 +58,7 @@ export class Address {
     return `#${this.#values}`.replaceAll('%2C', ',');
   }
 
-  #set(changes: Changes): void {
+  #set(changes: UrlChanges): void {
     for (const [name, value] of Object.entries(changes)) {
       if (value === undefined) this.#values.delete(name);
       else this.#values.set(name, String(value));
@@ -71,6 +71,6 @@ export class Address {
     this.#pause = window.setTimeout(() => {
       this.#pause = undefined;
       this.#write();
-    }, WRITE_EVERY_MS);
+    }, THROTTLE_MS);
   }
 }
