@@ -3,7 +3,7 @@ import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { hashOf } from '../src/core/hash.ts';
 import { packagePath } from '../src/core/package-root.ts';
-import { readPicture } from '../src/image/png.ts';
+import { readPicture } from '../src/image/decode.ts';
 import { readJson } from './support/cli.ts';
 import { project } from './support/in-process.ts';
 

@@ -57,13 +57,17 @@ export function camerasPrintout(set: CameraSet): Printout {
     failure ? `error: ${mission}: ${failure.message}` : `wrote ${countText(files.length, 'capture')} to ${folder}`,
   );
   const kept = missions.flatMap((mission) => mission.kept);
+  const stale = missions.flatMap((mission) => mission.stale);
   const removed = missions.flatMap((mission) => mission.removed);
   return {
     value: set,
     text: lines.join('\n'),
     isRoutine: exitCode === ExitCode.Done,
     warnings: kept.map((path) => `${path} is left as it is: it is your own, was edited, or has a screenshot`),
-    notes: removed.map((path) => `removed ${path}, since the mission no longer has what it showed`),
+    notes: [
+      ...stale.map((path) => `${path} shows what the mission no longer has; --prune deletes it`),
+      ...removed.map((path) => `removed ${path}, since the mission no longer has what it showed`),
+    ],
     exitCode,
   };
 }

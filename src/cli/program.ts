@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { forgetVerdict } from '../commands/batch/reports.ts';
+import { Reports } from '../commands/batch/reports.ts';
 import { BATCH_OPTIONS } from '../commands/run-options.ts';
 import { failureOf, InputError } from '../core/errors.ts';
 import { linkStatsOf } from '../core/files.ts';
@@ -77,7 +77,7 @@ function forgetRefusedRun(command: Command | undefined): void {
   if (!command || !verdict) return;
   const { out, shard, junit, markdown } = BATCH_OPTIONS;
   try {
-    forgetVerdict(verdict, command.args, optionsOf(command, { out, shard, junit, markdown }));
+    Reports.open(verdict, command.args, optionsOf(command, { out, shard, junit, markdown }), true);
   } catch {
     // It is not even known where the report would go, and the user is about to be told why.
   }

@@ -14,7 +14,7 @@ import { parseResults } from '../report/results-schema.ts';
 import { resultsOf } from '../report/summaries.ts';
 import { readBaseline } from './batch/baseline-file.ts';
 import { maskRemedy } from './batch/keep.ts';
-import { forgetVerdict, type Reported, Reports } from './batch/reports.ts';
+import { type Reported, Reports } from './batch/reports.ts';
 import { BASELINE_OPTIONS, REPORT_OPTIONS } from './run-options.ts';
 
 const SHARDS_SHOWN = 8;
@@ -30,32 +30,37 @@ interface Part {
 
 /** Joins the shards of one batch. Takes their result files, folders that hold them, or globs. */
 export async function report(inputs: readonly string[], given: ReportOptions = {}): Promise<Reported> {
-  forgetVerdict('report', inputs, given);
+  const reports = Reports.open('report', inputs, given);
   const options = checkOptions(JOIN_OPTIONS, given);
-  const reports = new Reports('report', options);
   const paths = checkInputs(inputs).flatMap((input) => findResults(input, reports.folder.path));
   const parts = [...new Map(paths.map((path) => [resolve(path), path])).values()].map((path) => ({
     path,
     results: parseResults(readInput(path, 'recordBytes'), path),
   }));
   checkOneBatch(parts);
-  const [{ results: first }] = parts;
   const names = parts.flatMap(({ results }) => results.cases.map(({ name }) => name));
-  const baseline = readBaseline(options, { job: first.job, names });
+  const baseline = readBaseline(options, { job: parts[0].results.job, names });
   if (baseline && parts.some(({ results }) => results.baseline))
     throw new InputError(
       'these results were already held to a baseline; give --baseline to the shards or to report, not to both',
     );
-  reports.start(paths, []);
+  return reports.run({ inputs: paths, baseline: baseline?.path }, async () => {
+    const joined = joinParts(parts, reports.folder.path, options.html !== false);
+    return baseline ? withBaseline(joined, baseline) : joined;
+  });
+}
 
+/** Copies the masks and, with `withViews`, the pictures that the results name into the joined report's folder. */
+function joinParts(parts: readonly Part[], folder: string, withViews: boolean): Results {
+  const [{ results: first }] = parts;
   // By name, since every shard reports an argument that gave no capture.
   const cases = new Map<string, CaseResult>();
   for (const { path, results } of parts) {
     for (const { view, ...stored } of results.cases) {
-      const findings = stored.findings?.map((finding) => withMaskIn(reports.folder.path, finding, dirname(path)));
+      const findings = stored.findings?.map((finding) => withMaskIn(folder, finding, dirname(path)));
       const result = findings ? { ...stored, findings } : stored;
-      const isKept = view && options.html !== false && statsOf(join(dirname(path), view));
-      if (isKept) writeFile(join(reports.folder.path, view), readInput(join(dirname(path), view), 'bundleBytes'));
+      const isKept = view && withViews && statsOf(join(dirname(path), view));
+      if (isKept) writeFile(join(folder, view), readInput(join(dirname(path), view), 'bundleBytes'));
       if (result.exitCode >= (cases.get(result.name)?.exitCode ?? 0))
         cases.set(result.name, isKept ? { ...result, view } : result);
     }
@@ -64,7 +69,7 @@ export async function report(inputs: readonly string[], given: ReportOptions = {
     first.shard && !first.inputs
       ? ['these shards are of release 0.1.0, and do not record which files they judged']
       : [];
-  const joined = resultsOf({
+  return resultsOf({
     ...first,
     shard: null,
     inputs: undefined,
@@ -73,7 +78,6 @@ export async function report(inputs: readonly string[], given: ReportOptions = {
     cases: [...cases.values(), ...absentShards(parts)],
     gone: first.baseline?.gone,
   });
-  return reports.write(baseline ? withBaseline(joined, baseline) : joined, baseline?.path);
 }
 
 /** A shard's mask lies on its runner, so the joined report gets a copy, and the remedy names that. */

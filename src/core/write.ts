@@ -2,19 +2,23 @@ import { randomUUID } from 'node:crypto';
 import {
   appendFileSync,
   chmodSync,
-  copyFileSync,
   mkdirSync,
+  readdirSync,
+  readFileSync,
   renameSync,
   rmdirSync,
   rmSync,
   truncateSync,
   unlinkSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { hostname } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { InputError } from './errors.ts';
 import { causeOf, foldersUpFrom, linkStatsOf, realPath, statsOf } from './files.ts';
+import { hashOf } from './hash.ts';
 
 export interface FileChange {
   readonly path: string;
@@ -27,6 +31,14 @@ export interface FileChange {
 /** On Windows a viewer or a virus scanner that has a file open blocks its renaming, usually for a moment. */
 const BUSY = ['EPERM', 'EBUSY', 'EACCES'];
 const RETRY_WAITS_MS = [10, 20, 50, 100, 200, 400];
+
+/** A temporary file is named after its machine and process, so that a later run can tell whether it is still in use. */
+const MACHINE = hashOf(`${process.platform} ${hostname()}`);
+const TEMPORARY_NAME = /^\.fparkan-(?:(\w+)\.(\d+)\.)?[\da-f-]{36}\.(?:tmp|lock)$/;
+/** For a process that cannot be asked, as in another container. A lock is touched several times within this. */
+const ABANDONED_AFTER_MS = 60_000;
+
+const sweptFolders = new Set<string>();
 
 interface StagedChange {
   /** As the user spelled it. */
@@ -75,14 +87,8 @@ export function removeFiles(paths: readonly string[]): void {
 
 /** Removes the folders above a removed file that are now empty, up to but not including `top`. */
 export function removeEmptyFolders(path: string, top: string): void {
-  try {
-    for (const folder of foldersUpFrom(dirname(path))) {
-      if (folder.length <= resolve(top).length) return;
-      rmdirSync(folder);
-    }
-  } catch {
-    // It holds something.
-  }
+  const folders = foldersUpFrom(dirname(path)).filter((folder) => folder.length > resolve(top).length);
+  for (const folder of folders) attempt(() => rmdirSync(folder));
 }
 
 /** In place, for a file that another program holds and adds to as well. After an error it is as long as before. */
@@ -96,6 +102,36 @@ export function appendToFile(path: string, text: string): void {
       if (statsOf(path)?.isFile()) truncateSync(path, Number(before?.size ?? 0));
       throw error;
     }
+  });
+}
+
+/** Refuses to run `work` while another run has the folder. Each puts its own lock there before it looks for others. */
+export async function whileLocked<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
+  const lock = temporaryIn(resolve(folder), 'lock');
+  writing(folder, () => {
+    makeFolderOf(lock);
+    writeFileSync(lock, '');
+  });
+  const touching = setInterval(() => attempt(() => utimesSync(lock, new Date(), new Date())), ABANDONED_AFTER_MS / 6);
+  try {
+    const other = removeAbandoned(pathsIn(folder)).find((path) => path.endsWith('.lock') && resolve(path) !== lock);
+    if (other) throw new InputError(`another run is writing to ${folder}; wait for it, or choose another --out`);
+    return await work();
+  } finally {
+    clearInterval(touching);
+    attempt(() => unlinkSync(lock));
+  }
+}
+
+/** Of these files, removes the temporary ones that a killed process left, and returns those that are in use. */
+export function removeAbandoned(paths: readonly string[]): string[] {
+  return paths.filter((path) => {
+    const [name, machine, pid] = TEMPORARY_NAME.exec(basename(path)) ?? [];
+    if (!name) return false;
+    const isFresh = Date.now() - Number(linkStatsOf(path)?.mtimeMs ?? 0) < ABANDONED_AFTER_MS;
+    const isInUse = isFresh && machine !== undefined && (machine !== MACHINE || isRunning(Number(pid)));
+    if (!isInUse) attempt(() => unlinkSync(path));
+    return isInUse;
   });
 }
 
@@ -123,18 +159,46 @@ function stage({ path, content, isStored = false }: FileChange, staged: StagedCh
   }
   const change: StagedChange = { path, target: content === null ? path : realPath(path) };
   staged.push(change);
-  // Not made from the target's name, which may be as long as a name can be.
-  const temporary = (): string => join(dirname(change.target), `.fparkan-${randomUUID()}.tmp`);
+  const folder = dirname(change.target);
+  if (!sweptFolders.has(folder)) attempt(() => removeAbandoned(pathsIn(folder)));
+  sweptFolders.add(folder);
+  const writeTemporary = (role: 'replacement' | 'backup', bytes: Uint8Array | string, flush: boolean): void => {
+    const temporary = temporaryIn(folder, 'tmp');
+    change[role] = temporary;
+    writeFileSync(temporary, bytes, { flag: 'wx', flush });
+    // A network share may have no modes, and refuse to set one.
+    if (old) attempt(() => chmodSync(temporary, Number(old.mode)));
+  };
   if (content !== null) {
     makeFolderOf(change.target);
-    change.replacement = temporary();
-    writeFileSync(change.replacement, content, { flag: 'wx', flush: isStored || old !== undefined });
-    if (old) chmodSync(change.replacement, Number(old.mode));
+    writeTemporary('replacement', content, isStored || old !== undefined);
   }
-  if (old && mayBeUndone) {
-    change.backup = temporary();
-    copyFileSync(change.target, change.backup);
+  if (old && mayBeUndone) writeTemporary('backup', readFileSync(change.target), false);
+}
+
+/** Not named after its target, whose name may be as long as a name can be. */
+function temporaryIn(folder: string, ending: 'tmp' | 'lock'): string {
+  return join(folder, `.fparkan-${MACHINE}.${process.pid}.${randomUUID()}.${ending}`);
+}
+
+function pathsIn(folder: string): string[] {
+  return readdirSync(folder).map((name) => join(folder, name));
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    // It is another user's.
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
+}
+
+/** For a step that the run can do without. */
+function attempt(step: () => void): void {
+  try {
+    step();
+  } catch {}
 }
 
 function makeFolderOf(path: string): void {

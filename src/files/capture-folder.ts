@@ -1,4 +1,4 @@
-/** The folder of one mission's captures, in which only what `cameras` wrote is ever replaced or removed. */
+/** The folder of one mission's captures, in which only what `cameras` wrote is ever replaced, or with `--prune` removed. */
 import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
@@ -17,6 +17,8 @@ export interface FolderUpdate {
   /** All that now stand there as planned, whether they had to be written or not. */
   readonly files: readonly string[];
   /** Those of an earlier run that show what the mission no longer has. */
+  readonly stale: readonly string[];
+  /** The same, where they were pruned. */
   readonly removed: readonly string[];
   /** The user's files that stand where a capture was to go. */
   readonly kept: readonly string[];
@@ -39,7 +41,7 @@ function ownHash(folder: string, fileName: string): string | undefined {
   }
 }
 
-export function updateFolder(folder: string, captures: readonly PlannedCapture[]): FolderUpdate {
+export function updateFolder(folder: string, captures: readonly PlannedCapture[], prune: boolean): FolderUpdate {
   const found = filesIn(folder, { depth: 1 }).filter((name) => /\.json$/i.test(name));
   const standing = new Map(found.map((name) => [foldName(name), name]));
   // A screenshot beside a capture cannot be taken again, and is worth nothing with another camera.
@@ -62,7 +64,8 @@ export function updateFolder(folder: string, captures: readonly PlannedCapture[]
       kept.push(path);
     }
   }
-  const removed = [...standing.values()].filter(mayGo).map((name) => join(folder, name));
+  const left = [...standing.values()].filter(mayGo).map((name) => join(folder, name));
+  const [removed, stale] = prune ? [left, []] : [[], left];
   changeFiles([...changes, ...removed.map((path) => ({ path, content: null }))]);
-  return { files, removed, kept };
+  return { files, stale, removed, kept };
 }

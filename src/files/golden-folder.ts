@@ -1,16 +1,19 @@
+import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { ENDINGS, splitEnding } from '../core/file-names.ts';
-import { readInput, realPath } from '../core/files.ts';
+import { isWithin, readInput, realPath } from '../core/files.ts';
 import { type Disk, filesIn } from '../core/folders.ts';
 import { decodeJson, formatRecord, validate } from '../core/json.ts';
 import type { Case } from '../source/cases.ts';
-import { identify } from '../source/kinds.ts';
-import { FRAMES_FOLDER, MASKS_FOLDER, RESULTS_FILE } from './report-folder.ts';
+import { isOfKind } from './outputs.ts';
+import { reportFrameFolders } from './report-folder.ts';
 
 const OWNER_SCHEMA = 'fparkan-owner-v1';
+/** A report that has no results, as during its own run, is known by the name of its folder. */
+const REPORT_FRAME = /(^|\/)(check|compare)(-\d+-of-\d+)?\/frames\//;
 
 /** `NAME.owner.json`. Each golden has its own, so two branches or two shards never write the same file. */
 const ownerSchema = z.object({
@@ -62,28 +65,19 @@ export function readGoldenFolder(folder: string): Golden[] {
   }
   return [...found].flatMap(([name, { isLinked, ...present }]) => {
     // A file of the user's may end like a dump.
-    const isGolden = present.png ?? (present.dump && (present.owner ?? identify(present.dump).kind === 'dump'));
-    if (!isGolden) return [];
+    const isGolden = present.png ?? (present.dump && (present.owner ?? isOfKind(present.dump, 'dump')));
+    if (!isGolden || (!present.owner && REPORT_FRAME.test(name))) return [];
     return [{ name, files: { ...goldenFiles(folder, name), ...present }, isLinked, ...readOwner(present.owner) }];
   });
-}
-
-/** Where reports below a folder keep their copies of frames, each with a final `/`. */
-export function reportFrameFolders(folder: string, paths: readonly string[]): string[] {
-  const results = paths.filter(
-    (path) => path.endsWith(`/${RESULTS_FILE}`) && identify(join(folder, path)).kind === 'results',
-  );
-  return results.flatMap((path) =>
-    [FRAMES_FOLDER, MASKS_FOLDER].map((name) => `${path.slice(0, -RESULTS_FILE.length)}${name}/`),
-  );
 }
 
 export function readOwner(path: string | undefined): Pick<Golden, 'owner' | 'fault'> {
   if (path === undefined) return { owner: undefined, fault: undefined };
   try {
     const { capture, suite } = validate(ownerSchema, decodeJson(readInput(path, 'jsonBytes'), path), path);
-    const from = realPath(dirname(path));
-    return { owner: { capture: resolve(from, capture), suite: suite && resolve(from, suite) }, fault: undefined };
+    const place = (text: string): string =>
+      text.startsWith('~/') ? join(realPath(homedir()), text.slice(2)) : resolve(realPath(dirname(path)), text);
+    return { owner: { capture: place(capture), suite: suite && place(suite) }, fault: undefined };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { owner: undefined, fault: error.message };
@@ -95,7 +89,13 @@ export function ownerRecord({ owner }: GoldenFiles, { file, suite }: Case, disk:
   // As the disk spells them and not as they were typed, so that a record changes only when a file does.
   const spelled = (path: string): string => disk.find(path) ?? path;
   const folder = spelled(realPath(dirname(owner)));
-  const paths = [file.path, suite?.path].map((path) => path && relative(folder, spelled(placeOf(path))));
+  const home = spelled(realPath(homedir()));
+  // From outside the home folder, the way to a file in it would spell out the user's name.
+  const wayTo = (place: string): string =>
+    isWithin(dirname(place), home) && !isWithin(folder, home)
+      ? join('~', relative(home, place))
+      : relative(folder, place).replace(/^~[\\/]/, './$&');
+  const paths = [file.path, suite?.path].map((path) => path && wayTo(spelled(placeOf(path))));
   if (paths.some((path) => path && isAbsolute(path))) return undefined;
   const [capture, suitePath] = paths.map((path) => path?.replaceAll(sep, '/'));
   return formatRecord({ schema: OWNER_SCHEMA, capture, suite: suitePath });

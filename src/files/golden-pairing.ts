@@ -1,15 +1,18 @@
 /** Decides which golden belongs to which case, and what to say of the goldens that are left. */
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import picomatch from 'picomatch';
 import { byName, remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
-import { foldersUpFrom, realPath } from '../core/files.ts';
-import { Disk } from '../core/folders.ts';
+import { foldersUpFrom, isWithin, realPath, statsOf } from '../core/files.ts';
+import { Disk, isFolder } from '../core/folders.ts';
 import { type Batch, type Case, casesOfSuite, nameOf } from '../source/cases.ts';
 import { CASE_ENDINGS, CASE_KINDS } from '../source/kinds.ts';
 import { type CaseOptions, mapPaths } from '../source/options.ts';
 import { type Golden, placeOf } from './golden-folder.ts';
+
+const FRAME_SUFFIX = /-frame\d+$/i;
 
 export interface PairedCase extends Case {
   /** Undefined for a case that has none yet. */
@@ -24,15 +27,15 @@ export interface PairedCase extends Case {
 export interface Leftover {
   readonly golden: Golden;
   /**
-   * `gone`: its capture is known to be gone. `unowned`: nothing says whose it is, or its record leads nowhere outside
-   * this run's folders. `spoilt`: its capture is there, and is no longer a capture.
-   * `elsewhere`: it is not this run's business.
+   * `gone`: its capture is known to be gone. `dropped`: its suite no longer lists it. `unowned`: nothing says whose it
+   * is, or its record leads nowhere outside this run's folders. `spoilt`: its capture is there, and is no longer a
+   * capture. `elsewhere`: it is not this run's business.
    */
-  readonly state: 'gone' | 'unowned' | 'spoilt' | 'elsewhere';
+  readonly state: 'gone' | 'dropped' | 'unowned' | 'spoilt' | 'elsewhere';
   readonly capture: string | undefined;
 }
 
-export class Pairing {
+export class GoldenPairing {
   readonly #batch: Batch;
   readonly #goldens: readonly Golden[];
   readonly #byName = new Map<string, Golden[]>();
@@ -71,15 +74,15 @@ export class Pairing {
       .sort(byName);
   }
 
-  leftovers(cases: readonly PairedCase[]): Leftover[] {
-    const { home, folders, suites, passedOver } = this.#batch;
+  /** @param inputs the files, folders and globs that the user named */
+  leftovers(cases: readonly PairedCase[], inputs: readonly string[]): Leftover[] {
+    const { home, suites, passedOver } = this.#batch;
     const claimed = new Set(cases.map(({ golden }) => golden));
     const ownSuites = new Set(suites.map((suite) => this.#locate(suite)));
     const spoilt = new Set(
       passedOver.filter(({ kind }) => !CASE_KINDS.includes(kind)).map(({ path }) => this.#locate(path)),
     );
-    const visited = new Set([...folders, ...[...suites, ...cases.map(({ file }) => file.path)].map(dirname)]);
-    const scope = new Set([...visited].map((folder) => foldName(realPath(folder))));
+    const isInScope = scopeOf(inputs, cases);
 
     return this.#goldens
       .filter((golden) => !claimed.has(golden))
@@ -87,16 +90,23 @@ export class Pairing {
         const { owner, name, isLinked } = golden;
         const present = owner ? this.#disk.find(owner.capture) : this.#captureNamed(name, this.#namingBase());
         const as = (state: Leftover['state']): Leftover => ({ golden, state, capture: present ?? owner?.capture });
-        if (present) return as(spoilt.has(present) ? 'spoilt' : 'elsewhere');
-        if (isLinked) return as('elsewhere');
+        const suite = owner?.suite && this.#disk.find(owner.suite);
+        if (present && spoilt.has(present)) return as('spoilt');
+        if (isLinked || (suite && !ownSuites.has(suite))) return as('elsewhere');
+        if (suite && !present) return as('gone');
+        // `--frame` adds to the name that the suite gives.
+        if (suite)
+          return as(
+            this.#lists(suite, name) || this.#lists(suite, name.replace(FRAME_SUFFIX, '')) ? 'elsewhere' : 'dropped',
+          );
+        if (present) return as('elsewhere');
         if (!owner) return as('unowned');
-        const suite = owner.suite && this.#disk.find(owner.suite);
-        if (suite) return as(ownSuites.has(suite) ? 'gone' : 'elsewhere');
+        // A run of suites alone has no word on a capture that none of them ever listed.
+        if (!home && !owner.suite) return as('elsewhere');
         // A record that leads nowhere may only mean that the goldens or the captures were moved.
         const bases = [this.#namingBase(), ...(home ? [realPath(home)] : [])];
         if (bases.some((base) => this.#captureNamed(name, base))) return as('elsewhere');
-        const isInScope = foldersUpFrom(dirname(owner.capture)).some((folder) => scope.has(foldName(folder)));
-        return as(isInScope ? 'gone' : 'unowned');
+        return as(isInScope(owner.capture) ? 'gone' : 'unowned');
       });
   }
 
@@ -106,7 +116,7 @@ export class Pairing {
     // Only the suite that named a golden can say that it was drawn with no other options.
     const isListed = ({ name, owner }: Golden): boolean => {
       const suite = owner?.suite && this.#disk.find(owner.suite);
-      return Boolean(suite && this.#casesOf(suite)?.has(foldName(name)));
+      return Boolean(suite && this.#lists(suite, name));
     };
     const golden =
       own.find(({ name }) => name === each.name) ?? own.find(({ owner }) => !owner?.suite) ?? own.find(isListed);
@@ -159,6 +169,10 @@ export class Pairing {
     return differs || !cases ? suite : undefined;
   }
 
+  #lists(suite: string, name: string): boolean {
+    return this.#casesOf(suite)?.has(foldName(name)) ?? false;
+  }
+
   /** Null for a suite that cannot be read. */
   #casesOf(suite: string): ReadonlyMap<string, Case> | null {
     return remember(this.#suites, suite, () => {
@@ -205,8 +219,20 @@ export class Pairing {
   }
 }
 
+/** Whether the run would have found a capture at this place. A named file stands for its folder, as after a shell's glob. */
+function scopeOf(inputs: readonly string[], cases: readonly Case[]): (capture: string) => boolean {
+  const folders = inputs.filter(isFolder);
+  const beside = new Set(cases.flatMap(({ file, suite }) => (suite ? [] : foldName(realPath(dirname(file.path))))));
+  const spelled = (path: string): string => relative('.', path).replaceAll(sep, '/');
+  const matches = picomatch(inputs.filter((input) => !statsOf(input)).map(spelled), { nocase: true });
+  return (capture) =>
+    beside.has(foldName(dirname(capture))) ||
+    folders.some((folder) => isWithin(capture, folder)) ||
+    matches(spelled(capture));
+}
+
 /** A recording has a golden for each frame that was asked for by number, and only their names tell them apart. */
 function isOfSameFrame(golden: Golden, { name, file }: Case): boolean {
-  const frameOf = (text: string): string | undefined => /-frame\d+$/i.exec(text)?.[0].toLowerCase();
+  const frameOf = (text: string): string | undefined => FRAME_SUFFIX.exec(text)?.[0].toLowerCase();
   return file.kind !== 'recording' || frameOf(golden.name) === frameOf(name);
 }

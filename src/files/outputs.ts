@@ -1,17 +1,61 @@
-/** Before a run writes anything, it shows its inputs and its outputs to these checks. */
-import { basename, dirname, join, resolve } from 'node:path';
+/** A run replaces a file only by one of the same kind and name. It shows all its outputs to this check before it writes any. */
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
-import { readInput, realPath, statsOf } from '../core/files.ts';
+import { leadingSchema, readHead, realPath, statsOf } from '../core/files.ts';
 import { installAround } from '../source/game.ts';
-import { identify } from '../source/kinds.ts';
 
 const DEFAULT_OUT = 'out';
-/** Of captures, screenshots, goldens, bundles, recordings and saved games. */
-const INPUT_ENDING = /\.(png|jpe?g|bmp|webp|json|zip|trace|sav)$/i;
-/** Of reports and raw frames, which no file of the game has. */
-const LOOSE_OUTPUT_ENDING = /\.(xml|md|rgba|raw)$/i;
+/** Enough for a page's style and markup, which come before its results. */
+const SEARCHED_BYTES = 2 ** 20;
+
+const opensWith = (pattern: RegExp) => (path: string) => pattern.test(readHead(path).toString('latin1'));
+const holds = (text: string) => (path: string) => readHead(path, SEARCHED_BYTES).includes(text);
+const hasSchema = (family: string) => (path: string) => leadingSchema(path)?.startsWith(`fparkan-${family}-`) ?? false;
+
+/** The kinds of file that this program writes: what each is called, and how a file that is there is known for one. */
+const KINDS = {
+  png: ['a PNG', opensWith(/^\x89PNG/)],
+  dump: ['a dump', hasSchema('frame')],
+  sample: ['a sample', hasSchema('sample')],
+  bundle: ['a bundle', opensWith(/^PK/)],
+  capture: ['a capture that this program saved', holds('"capture_status": "synthetic-camera-plan"')],
+  owner: ["the record of a golden's capture", hasSchema('owner')],
+  results: ['from an earlier report', hasSchema('results')],
+  report: ['from an earlier report', holds('id="results">{"schema":"fparkan-results-')],
+  view: ['from an earlier report', opensWith(/^receiveView\(/)],
+  html: ['a page of this program', holds('<title>fparkan-render')],
+  junit: ['a JUnit file', opensWith(/^[^<]{0,4}(<\?xml[^>]*>)?\s*<testsuites?[\s/>]/)],
+  markdown: ['a Markdown file', isMarkdown],
+  raw: ['a raw frame', isRawFrame],
+} satisfies Record<string, [noun: string, is: (path: string) => boolean]>;
+
+export type OutputKind = keyof typeof KINDS;
+
+export interface Output {
+  readonly path: string;
+  /** A golden has none: its own case says whether it is damaged, and so may be replaced. */
+  readonly kind?: OutputKind;
+}
+
+export function isOfKind(path: string, kind: OutputKind): boolean {
+  return (statsOf(path)?.isFile() ?? false) && KINDS[kind][1](path);
+}
+
+/** CI systems give their summaries no ending. */
+function isMarkdown(path: string): boolean {
+  const ending = extname(realPath(path));
+  const isText = (): boolean => readHead(path).every((byte) => byte >= '\t'.charCodeAt(0));
+  return /^\.(md|markdown)$/i.test(ending) || opensWith(/^## \S+ fparkan-render /)(path) || (!ending && isText());
+}
+
+/** It has no header, and all its pixels are opaque. */
+function isRawFrame(path: string): boolean {
+  const head = readHead(path);
+  const isOpaque = head.length % 4 === 0 && head.every((byte, at) => at % 4 < 3 || byte === 255);
+  return isOpaque || /\.(rgba|raw)$/i.test(realPath(path));
+}
 
 /** Nothing is written inside a game folder unless the user names a place there. */
 export function outputFolder(out: string | undefined): string {
@@ -21,15 +65,6 @@ export function outputFolder(out: string | undefined): string {
   throw new InputError(
     `"${DEFAULT_OUT}" would lie inside the game folder ${install}; say where to write with --out DIR`,
   );
-}
-
-/** For a flag that names its output file outright, where one slip of the shell's completion could cost a file. */
-export function checkNamedOutput(flag: string, path: string, usualEnding: string): void {
-  const target = statsOf(path)?.isFile() ? realPath(path) : undefined;
-  const isGameFile = target && !LOOSE_OUTPUT_ENDING.test(target) && installAround(dirname(target)) !== null;
-  if (isGameFile || [path, target ?? ''].some((each) => INPUT_ENDING.test(each))) {
-    throw new InputError(`${flag} ${path} could overwrite an input; name a ${usualEnding} file`);
-  }
 }
 
 /** A set of files, which knows each by any spelling of its path and through any link. They need not exist. */
@@ -63,31 +98,29 @@ export class FileSet {
   }
 }
 
-/** No output may land on an input, on another output, or on a capture or screenshot, which cannot be taken again. */
-export function refuseCollisions(inputs: FileSet, outputs: readonly string[]): void {
+/** No output may land on an input, on another output, on a file of another kind, or on a capture or its screenshot. */
+export function refuseCollisions(inputs: FileSet, outputs: readonly Output[]): void {
   const written = new FileSet();
-  for (const output of outputs) {
-    const stats = statsOf(output);
-    if (stats?.isDirectory()) throw new InputError(`${output} is a folder, where a file is to be written`);
+  for (const { path, kind } of outputs) {
+    const stats = statsOf(path);
+    if (stats?.isDirectory()) throw new InputError(`${path} is a folder, where a file is to be written`);
     // A pipe or a device loses nothing.
     if (stats && !stats.isFile()) continue;
-    if (inputs.has(output) || (stats && belongsToACapture(output))) {
-      throw new InputError(`${output} is an input and would be overwritten; write somewhere else`);
+    if (inputs.has(path) || (stats && isScreenshotOrItsCapture(path))) {
+      throw new InputError(`${path} is an input and would be overwritten; write somewhere else`);
     }
-    if (written.has(output))
-      throw new InputError(`${output} would be written twice; give each output a place of its own`);
-    written.add(output);
+    if (kind && stats?.size && !isOfKind(path, kind)) {
+      throw new InputError(
+        `${path} is not ${KINDS[kind][0]}, and would be overwritten; move it, or write somewhere else`,
+      );
+    }
+    if (written.has(path)) throw new InputError(`${path} would be written twice; give each output a place of its own`);
+    written.add(path);
   }
 }
 
-/** A capture that this program did not write, or a PNG with a JSON of its name. No two outputs are such a pair. */
-function belongsToACapture(path: string): boolean {
+/** A PNG and a JSON of one name are a screenshot and its capture. No two outputs are such a pair. */
+export function isScreenshotOrItsCapture(path: string): boolean {
   const stem = /^(.*)\.(json|png)$/i.exec(path)?.[1];
-  if (stem === undefined) return false;
-  if (statsOf(`${stem}.json`) && statsOf(`${stem}.png`)) return true;
-  return /json$/i.test(path) && identify(path).kind === 'capture' && !isSavedCapture(path);
-}
-
-export function isSavedCapture(path: string): boolean {
-  return readInput(path, 'jsonBytes').includes('"capture_status": "synthetic-camera-plan"');
+  return stem !== undefined && Boolean(statsOf(`${stem}.json`) && statsOf(`${stem}.png`));
 }

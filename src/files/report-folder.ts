@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { ENDINGS } from '../core/file-names.ts';
-import { isWithin, leadingSchema, linkStatsOf, readHead, readInput, realPath } from '../core/files.ts';
+import { isWithin, linkStatsOf, readInput, realPath } from '../core/files.ts';
 import { filesIn } from '../core/folders.ts';
-import { formatRecord } from '../core/json.ts';
-import { changeFiles, type FileChange, removeEmptyFolders, removeFiles } from '../core/write.ts';
-import { type CaseResult, type Job, RESULTS_SCHEMA, VIEW_PATH } from '../report/results.ts';
+import { hashOf } from '../core/hash.ts';
+import { changeFiles, type FileChange, removeEmptyFolders, removeFiles, writeFile } from '../core/write.ts';
+import { VIEW_PATH } from '../report/results.ts';
+import { isOfKind, type Output, type OutputKind } from './outputs.ts';
 
 export const RESULTS_FILE = 'results.json';
 /** The last results, from the start of a run until one has finished. They may be the user's only baseline. */
@@ -13,135 +14,118 @@ export const EARLIER_RESULTS_FILE = '.earlier-results.json';
 /** What a run has replaced, when that was its baseline too. */
 const REPLACED_BASELINE_FILE = '.baseline.json';
 export const PAGE_FILE = 'index.html';
-export const FRAMES_FOLDER = 'frames';
-export const MASKS_FOLDER = 'masks';
+const FRAMES_FOLDER = 'frames';
+const MASKS_FOLDER = 'masks';
 const VIEWS_FOLDER = 'views';
-/** Names the frames of a report that has no results: its run was refused, or is under way, or died. */
-const FRAME_LIST = '.frames.json';
 
-/** A frame's two files, from the report's folder. */
-export function framePaths(name: string): [png: string, dump: string] {
-  return [`${FRAMES_FOLDER}/${name}${ENDINGS.png}`, `${FRAMES_FOLDER}/${name}${ENDINGS.dump}`];
+export function frameOutputs(folder: string, name: string): Required<Output>[] {
+  return (['png', 'dump'] as const).map((kind) => ({ path: join(folder, FRAMES_FOLDER, name + ENDINGS[kind]), kind }));
+}
+
+/** Where reports below a folder keep their copies of frames, each with a final `/`. */
+export function reportFrameFolders(folder: string, paths: readonly string[]): string[] {
+  return paths
+    .filter((path) => path.endsWith(`/${RESULTS_FILE}`) && isOfKind(join(folder, path), 'results'))
+    .flatMap((path) => [FRAMES_FOLDER, MASKS_FOLDER].map((name) => `${path.slice(0, -RESULTS_FILE.length)}${name}/`));
+}
+
+/** A mask is named by its content. A file of that name with other content is one that the user has touched up, and stays. */
+export function keepMask(folder: string, png: Uint8Array): string {
+  for (let name = hashOf(png); ; name = hashOf(name)) {
+    const mask = `${MASKS_FOLDER}/${name}.png`;
+    const stats = linkStatsOf(join(folder, mask));
+    if (!stats) writeFile(join(folder, mask), png);
+    if (!stats || (stats.isFile() && readInput(join(folder, mask), 'pngBytes').equals(png))) return mask;
+  }
 }
 
 /**
- * The folder of one report. The user may keep files there too, so only what this program wrote is ever removed or
- * replaced, and no link is followed. The results, the page and its pictures are known by their content, and frames by
- * the results that name them. Masks are never removed, since a remedy or a suite may name one.
+ * The folder of one report. The user may keep files there too, so a file is the report's only if both its name and its
+ * kind are, and no link is followed. Masks are never removed, since a remedy or a suite may name one.
  */
 export class ReportFolder {
   readonly path: string;
+  readonly results: string;
+  readonly page: string;
+  readonly #earlier: string;
 
   constructor(path: string) {
     this.path = path;
+    this.results = join(path, RESULTS_FILE);
+    this.page = join(path, PAGE_FILE);
+    this.#earlier = join(path, EARLIER_RESULTS_FILE);
   }
 
-  /** Removes what says whether the last run passed. With `setsAside`, its results are kept as a possible baseline. */
-  forgetVerdict(setsAside: boolean): void {
-    const verdicts = [RESULTS_FILE, PAGE_FILE].filter((file) => this.#isOwn(file));
-    if (verdicts.length === 0) return;
-    const earlier = join(this.path, EARLIER_RESULTS_FILE);
-    const keeps = setsAside && this.#mayReplace(EARLIER_RESULTS_FILE) && verdicts.includes(RESULTS_FILE);
-    const copy = keeps
-      ? [{ path: earlier, content: readInput(join(this.path, RESULTS_FILE), 'recordBytes'), isStored: true }]
-      : [];
-    changeFiles([...copy, this.#frameList(this.#ownFrames()), ...verdicts.map((file) => this.#removal(file))]);
+  /** Removes what says whether the last run passed. */
+  forgetVerdict(): void {
+    const page = this.#isOwn(this.page, 'report') ? [{ path: this.page, content: null }] : [];
+    changeFiles([...this.#moveResults(this.results, this.#earlier), ...page]);
   }
 
-  /** Refuses a run that reads from this folder, or that would write over something in it that is not the report's. */
-  checkPlan(inputs: readonly string[], frames: readonly string[], withPage: boolean): void {
-    const masks = join(this.path, MASKS_FOLDER);
+  /** What a run may write here. It is refused if it also reads from here, or would write through a link or over a golden. */
+  outputs(inputs: readonly string[], frames: readonly string[], withPage: boolean): Output[] {
+    const [masks, views] = [MASKS_FOLDER, VIEWS_FOLDER].map((name) => join(this.path, name));
     const inside = inputs.find((input) => isWithin(input, this.path) && !isWithin(input, masks));
     if (inside) throw new InputError(`${inside} lies in ${this.path}, where the report goes; choose another --out`);
-    const ownFrames = new Set(this.#ownFrames().flatMap(framePaths));
-    for (const file of [
-      RESULTS_FILE,
-      FRAME_LIST,
-      `${MASKS_FOLDER}/`,
-      ...(withPage ? [PAGE_FILE, `${VIEWS_FOLDER}/`] : []),
-      ...frames.flatMap(framePaths),
-    ]) {
-      const link = this.#linkOnTheWayTo(file);
-      if (link)
-        throw new InputError(`${link} is a link, and a report is never written through one; choose another --out`);
-      const path = join(this.path, file);
-      if (file.endsWith('/') || file === FRAME_LIST || !linkStatsOf(path) || ownFrames.has(file) || this.#isOwn(file))
-        continue;
-      throw new InputError(
-        `${path} is not from an earlier report, and would be overwritten; move it, or choose another --out`,
-      );
-    }
+    const outputs: Output[] = [
+      { path: this.results, kind: 'results' },
+      ...(withPage ? [{ path: this.page, kind: 'report' } as const] : []),
+      ...frames.flatMap((name) => frameOutputs(this.path, name)),
+    ];
+    const paths = [masks, ...(withPage ? [views] : []), ...outputs.map(({ path }) => path)];
+    const link = paths.map((path) => this.#linkOnTheWayTo(path)).find(Boolean);
+    if (link)
+      throw new InputError(`${link} is a link, and a report is never written through one; choose another --out`);
+    const golden = frames.find((name) => this.#isGolden(name));
+    if (golden) throw new InputError(`${join(this.path, FRAMES_FOLDER, golden)} is a golden; choose another --out`);
+    return outputs;
   }
 
-  /** Removes the rest of the last report, and notes which frames this run may write. */
-  start(frames: readonly string[]): void {
-    const views = filesIn(join(this.path, VIEWS_FOLDER), { depth: 1 }).map((name) => `${VIEWS_FOLDER}/${name}`);
-    const old = [...views.filter((file) => this.#isOwn(file)), ...this.#ownFrames().flatMap(framePaths)];
-    const paths = old.filter((file) => this.#isPlainFile(file)).map((file) => join(this.path, file));
+  /** Removes the last report's pictures, and the frames of its cases and of these. Undefined for a command that keeps none. */
+  clear(frames: readonly string[] | undefined): void {
+    const views = filesIn(join(this.path, VIEWS_FOLDER), { depth: 1 })
+      .filter((name) => VIEW_PATH.test(`${VIEWS_FOLDER}/${name}`))
+      .map((name) => ({ path: join(this.path, VIEWS_FOLDER, name), kind: 'view' }) as const);
+    const names = frames ? [...new Set([...this.#earlierCases(), ...frames])] : [];
+    const old = [...views, ...names.flatMap((name) => (this.#isGolden(name) ? [] : frameOutputs(this.path, name)))];
+    const paths = old.filter(({ path, kind }) => this.#isOwn(path, kind)).map(({ path }) => path);
     removeFiles(paths);
     for (const path of paths) removeEmptyFolders(path, this.path);
-    changeFiles([this.#frameList(frames)]);
   }
 
-  /** The changes that go with writing the results, which from then on name the frames. */
+  /** The changes that go with writing the results. */
   finish(baseline: string | undefined): FileChange[] {
-    if (!this.#isOwn(EARLIER_RESULTS_FILE)) return [this.#frameList([])];
-    const earlier = join(this.path, EARLIER_RESULTS_FILE);
-    const keeps =
-      baseline !== undefined && realPath(baseline) === realPath(earlier) && this.#mayReplace(REPLACED_BASELINE_FILE);
-    const path = join(this.path, REPLACED_BASELINE_FILE);
-    const copy = keeps ? [{ path, content: readInput(earlier, 'recordBytes'), isStored: true }] : [];
-    return [...copy, this.#removal(EARLIER_RESULTS_FILE), this.#frameList([])];
+    const wasBaseline = baseline !== undefined && realPath(baseline) === realPath(this.#earlier);
+    return this.#moveResults(this.#earlier, wasBaseline ? join(this.path, REPLACED_BASELINE_FILE) : undefined);
   }
 
-  #mayReplace(file: string): boolean {
-    return !linkStatsOf(join(this.path, file)) || this.#isOwn(file);
+  #moveResults(from: string, to: string | undefined): FileChange[] {
+    if (!this.#isOwn(from, 'results')) return [];
+    const isFree = to !== undefined && (!linkStatsOf(to) || this.#isOwn(to, 'results'));
+    const copy = isFree ? [{ path: to, content: readInput(from, 'recordBytes'), isStored: true }] : [];
+    return [...copy, { path: from, content: null }];
   }
 
-  #frameList(names: readonly string[]): FileChange {
-    return { path: join(this.path, FRAME_LIST), content: names.length > 0 ? formatRecord(names) : null };
-  }
-
-  #removal(file: string): FileChange {
-    return { path: join(this.path, file), content: null };
-  }
-
-  #ownFrames(): string[] {
-    const read = (file: string): unknown => JSON.parse(readInput(join(this.path, file), 'recordBytes').toString());
+  #earlierCases(): string[] {
     try {
-      const listed = this.#isPlainFile(FRAME_LIST) ? (read(FRAME_LIST) as string[]) : [];
-      const results = this.#isOwn(RESULTS_FILE) ? (read(RESULTS_FILE) as { job: Job; cases: CaseResult[] }) : undefined;
-      const kept = results?.cases.filter((result) => hasFrame(results.job, result)).map(({ name }) => name) ?? [];
-      return [...listed, ...kept].filter((name) => !name.split(/[\\/]/).includes('..'));
+      const { cases }: { cases: { name: string }[] } = JSON.parse(readInput(this.#earlier, 'recordBytes').toString());
+      return cases.map(({ name }) => name).filter((name) => !name.split(/[\\/]/).includes('..'));
     } catch {
-      // A list that was cut off or edited proves nothing.
+      // Results that were moved away, cut off or edited prove nothing.
       return [];
     }
   }
 
-  #isOwn(file: string): boolean {
-    const path = join(this.path, file);
-    if (!this.#isPlainFile(file)) return false;
-    if ([RESULTS_FILE, EARLIER_RESULTS_FILE, REPLACED_BASELINE_FILE].includes(file))
-      return leadingSchema(path) === RESULTS_SCHEMA;
-    if (file === PAGE_FILE) return readHead(path, 2 ** 17).includes(`id="results">{"schema":"${RESULTS_SCHEMA}"`);
-    return VIEW_PATH.test(file) && readHead(path).toString().startsWith('receiveView(');
+  #isGolden(name: string): boolean {
+    return linkStatsOf(join(this.path, FRAMES_FOLDER, name + ENDINGS.owner)) !== undefined;
   }
 
-  #isPlainFile(file: string): boolean {
-    return !this.#linkOnTheWayTo(file) && (linkStatsOf(join(this.path, file))?.isFile() ?? false);
+  #isOwn(path: string, kind: OutputKind): boolean {
+    return isOfKind(path, kind) && !this.#linkOnTheWayTo(path);
   }
 
-  #linkOnTheWayTo(file: string): string | undefined {
-    const parts = file.split('/').filter(Boolean);
-    return parts
-      .map((_, at) => join(this.path, ...parts.slice(0, at + 1)))
-      .find((path) => linkStatsOf(path)?.isSymbolicLink());
+  #linkOnTheWayTo(path: string): string | undefined {
+    if (path.length <= this.path.length) return undefined;
+    return linkStatsOf(path)?.isSymbolicLink() ? path : this.#linkOnTheWayTo(join(path, '..'));
   }
-}
-
-/** `compare` keeps every frame that it drew, and `check` those that failed. */
-function hasFrame(job: Job, { status, updated }: CaseResult): boolean {
-  if (job === 'compare') return status !== 'error';
-  return job === 'check' && !updated && (status === 'changed' || status === 'new');
 }

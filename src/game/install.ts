@@ -14,6 +14,8 @@ export interface Install {
   readonly build: Build;
   /** Only what its files state. A value may equal the default. */
   readonly rules: Partial<Rules>;
+  /** Its settings are those in VirtualStore. */
+  readonly hasVirtualSettings: boolean;
   readonly warnings: string[];
 }
 
@@ -26,21 +28,26 @@ export function readInstall(folder: GameFolder): Install {
       `Terrain.dll is that of ${build.release}, which nobody has studied; it is drawn as the ${build.name} build`,
     );
 
-  const file = openFile(folder, SETTINGS_FILE);
+  const store = folder.virtualStore?.();
+  const virtual = store && openFile(store, SETTINGS_FILE);
+  const file = virtual ? { ...virtual, name: `${virtual.name} in VirtualStore` } : openFile(folder, SETTINGS_FILE);
   if (file) checkLimit('settingsBytes', file.size, `${file.name}: the size in bytes`);
   const settings = file && settingsRules(file.read(0, file.size), (text) => warnings.push(`${file.name}: ${text}`));
   const rules = { ...(build.release !== null && { build: build.name }), ...settings };
-  return { edition: editionOf(folder), build, rules, warnings };
+  return { edition: editionOf(folder), build, rules, hasVirtualSettings: Boolean(virtual), warnings };
 }
 
-/** One line with the rules that the install changes from their defaults, and that the user has not chosen otherwise. */
-export function installNotes({ rules }: Install, chosen: Partial<Rules> = {}): string[] {
+/** Says which rules the install changes from their defaults, of those that the user has not chosen. */
+export function installNotes({ rules, hasVirtualSettings }: Install, chosen: Partial<Rules> = {}): string[] {
   const taken = (Object.keys(rules) as RuleName[]).filter(
     (name) => rules[name] !== DEFAULT_RULES[name] && !(name in chosen),
   );
-  return taken.length > 0
-    ? [`taken from the install: ${taken.map((name) => `${name}=${rules[name]}`).join(', ')}`]
-    : [];
+  return [
+    ...(hasVirtualSettings ? [`${SETTINGS_FILE} is read from VirtualStore, as the game reads it`] : []),
+    ...(taken.length > 0
+      ? [`taken from the install: ${taken.map((name) => `${name}=${rules[name]}`).join(', ')}`]
+      : []),
+  ];
 }
 
 function settingsRules(bytes: Uint8Array, warn: (text: string) => void): Partial<Rules> {

@@ -2,19 +2,37 @@ import { countText, escapeMarkup, listText, printable } from '../core/wording.ts
 import { type CaseResult, headline, metricRows, notableCases, type Results } from './results.ts';
 import { batchLines, verdictLines } from './text.ts';
 
-/** Keeps the page far below the 1 MiB that GitHub allows a job summary. */
 const CASES_SHOWN = 100;
+/** Of one case, and of the batch as a whole. `--try` can give hundreds. */
+const LINES_SHOWN = 30;
+/** GitHub drops a step's summary whole if it is larger. */
+const MAX_FILE_BYTES = 2 ** 20;
 
-export function markdownReport(results: Results): string {
+/** It takes at most half the room that is left in a file of `usedBytes`, so that later batches fit too. */
+export function markdownReport(results: Results, usedBytes: number = 0): string {
   const notable = notableCases(results);
-  const shown = notable.slice(0, CASES_SHOWN);
-  const blocks = [`## ${markOf(results)} fparkan-render ${headline(results)}`];
-  const summary = batchLines(results, true);
-  if (summary.length > 0)
-    blocks.push(summary.map((line) => `${line.startsWith(' ') ? '  ' : ''}- ${escapeText(line.trim())}`).join('\n'));
-  if (shown.length > 0) blocks.push(table(shown, results.job === 'compare'));
-  if (notable.length > shown.length) blocks.push(`… and ${countText(notable.length - shown.length, 'more case')}.`);
-  return `${blocks.join('\n\n')}\n`;
+  const lines = firstLines(batchLines(results, true));
+  const summary = lines.map((line) => `${line.startsWith(' ') ? '  ' : ''}- ${escapeText(line.trim())}`);
+  const [header, rule, ...rows] = tableRows(notable.slice(0, CASES_SHOWN), results.job === 'compare');
+  let room = (MAX_FILE_BYTES - usedBytes) / 2;
+  const fits = (line: string): boolean => {
+    room -= Buffer.byteLength(line);
+    return room > 0;
+  };
+  const [listed, shown] = [summary.filter(fits), rows.filter(fits)];
+  const blocks = [
+    `## ${markOf(results)} fparkan-render ${headline(results)}`,
+    listed.join('\n'),
+    summary.length > listed.length && `… and ${countText(summary.length - listed.length, 'more line')}.`,
+    shown.length > 0 && [header, rule, ...shown].join('\n'),
+    notable.length > shown.length && `… and ${countText(notable.length - shown.length, 'more case')}.`,
+  ];
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function firstLines(lines: readonly string[]): readonly string[] {
+  const more = lines.length - LINES_SHOWN;
+  return more > 0 ? [...lines.slice(0, LINES_SHOWN), `… and ${countText(more, 'more line')}`] : lines;
 }
 
 /** A frame that was only measured has passed nothing. */
@@ -23,7 +41,7 @@ function markOf({ exitCode, counts }: Results): string {
   return counts.measured > 0 ? '📏' : '✅';
 }
 
-function table(cases: readonly CaseResult[], withMetrics: boolean): string {
+function tableRows(cases: readonly CaseResult[], withMetrics: boolean): string[] {
   const measured = withMetrics ? cases.find(({ metrics }) => metrics)?.metrics : undefined;
   const labels = measured ? [...metricRows(measured).map(([label]) => label), 'coverage'] : [];
   const header = ['status', 'case', 'why', ...labels];
@@ -33,13 +51,13 @@ function table(cases: readonly CaseResult[], withMetrics: boolean): string {
     return [
       status,
       escapeText(name),
-      verdictLines(result)
+      firstLines(verdictLines(result))
         .map((line) => escapeText(line.trim()))
         .join('<br>'),
       ...labels.map((_, at) => escapeText(values[at] ?? '')),
     ];
   });
-  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
 }
 
 function escapeText(text: string): string {

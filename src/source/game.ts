@@ -13,6 +13,7 @@ import {
 } from '../game/mission/game-folder.ts';
 import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../game/mission/mission-paths.ts';
 import { missionOfSave } from '../game/mission/saved-game.ts';
+import { virtualCopyOf } from '../game/virtual-store.ts';
 import type { CaseOptions } from './options.ts';
 import { viewSuffix } from './view-options.ts';
 
@@ -123,7 +124,9 @@ export function chooseMission(
 /** What to call a view that has no file: its mission's folders, such as `campaign.01-mission.01`, and its options. */
 export async function viewName(options: CaseOptions): Promise<string> {
   const save =
-    options.save === undefined ? null : missionOfSave(readInput(options.save, 'gameEntryBytes'), options.save);
+    options.save === undefined
+      ? null
+      : missionOfSave(readInput(virtualCopyOf(options.save) ?? options.save, 'gameEntryBytes'), options.save);
   const game = await openGame(options, { mission: options.mission ?? save });
   const mission = chooseMission(game, options.mission, save).path.split('/').slice(1, -1).join('-') || 'mission';
   return mission + viewSuffix(options);

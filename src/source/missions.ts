@@ -6,6 +6,7 @@ import { type Install, readInstall } from '../game/install.ts';
 import { type LoadOptions, loadMission, type Mission } from '../game/mission/mission.ts';
 import type { SaveFile } from '../game/mission/saved-game.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
+import { virtualCopyOf } from '../game/virtual-store.ts';
 import type { Game } from './game.ts';
 import type { CaseOptions } from './options.ts';
 
@@ -32,5 +33,7 @@ export function cachedInstall({ root, folder }: Game): Install {
 }
 
 export function readSave({ save }: CaseOptions): SaveFile | undefined {
-  return save === undefined ? undefined : { name: save, bytes: readInput(save, 'gameEntryBytes') };
+  if (save === undefined) return undefined;
+  const name = virtualCopyOf(save) ?? save;
+  return { name, bytes: readInput(name, 'gameEntryBytes') };
 }

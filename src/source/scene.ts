@@ -61,6 +61,9 @@ export async function openScene(
     ],
     notes: [
       ...installNotes(install, options.rules),
+      ...(save && save.name !== options.save
+        ? [`${options.save} is read from VirtualStore, as the game reads it`]
+        : []),
       ...(mission.save ? [`the saved game's clock stands at ${mission.save.clockMs} ms, and is not used`] : []),
       ...camera.notes,
     ],

@@ -114,7 +114,7 @@ test.each([
   [['--shard', '0/2'], '--shard'],
   [['--prune'], '--prune needs --update'],
   [['--only', 'dusk'], '--only "dusk"'],
-  [['--junit', 'shots/a/frame.png'], 'could overwrite an input'],
+  [['--junit', 'shots/a/frame.png'], 'is an input and would be overwritten'],
 ])('%j is refused', async (flags, message) => {
   const { code, stderr } = await cli(['check', 'shots', '--golden', 'golden', ...flags], { cwd: baseline });
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);

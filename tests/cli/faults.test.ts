@@ -73,6 +73,30 @@ test.each([
   },
 );
 
+test('the next update clears what a forced kill left among the goldens, though it writes none', async () => {
+  const folder = await withGolden();
+  const before = folder.snapshot('gold');
+  await cli(
+    UPDATE,
+    preloading(folder, "fs.renameSync = process.send ? () => process.kill(process.pid, 'SIGKILL') : fs.renameSync"),
+  );
+  expect(folder.list('gold').length).toBeGreaterThan(3);
+  expect([(await folder.check('a.json', '--update')).code, folder.snapshot('gold')]).toEqual([0, before]);
+});
+
+test('on a share that refuses to set modes, a second render replaces the first', async () => {
+  const folder = project({ 'a.json': tinyCapture() });
+  await folder.command('a.json');
+  const before = folder.snapshot('out');
+  // Copying a file sets its mode too.
+  const share = `fs.chmodSync = fs.copyFileSync = () => {
+    throw Object.assign(new Error('no modes'), { code: 'EPERM', syscall: 'chmod' });
+  }`;
+  const { code } = await cli(['a.json', '--root', INSTALL, '--atmosphere-seconds', '500'], preloading(folder, share));
+  const after = folder.snapshot('out');
+  expect([code, Object.keys(after).filter((path) => after[path] !== before[path])]).toEqual([0, Object.keys(before)]);
+});
+
 test('a bug exits with 4, and gives its stack and where to report it', async () => {
   const folder = project({ 'a.json': tinyCapture() });
   const bug = preloading(folder, 'Math.fround = (x) => process.send ? x.no.such : x');

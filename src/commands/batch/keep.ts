@@ -1,11 +1,9 @@
 /** What a case's task leaves in the report's folder. */
 import { join, sep } from 'node:path';
 import { failureOf, type InputError } from '../../core/errors.ts';
-import { linkStatsOf, readInput } from '../../core/files.ts';
-import { hashOf } from '../../core/hash.ts';
 import { changeFiles, writeFile } from '../../core/write.ts';
 import type { Finding } from '../../explain/findings.ts';
-import { framePaths, MASKS_FOLDER } from '../../files/report-folder.ts';
+import { frameOutputs, keepMask } from '../../files/report-folder.ts';
 import { errorCase, type Verdict } from '../../report/results.ts';
 import { type CasePictures, viewOf } from '../../report/view.ts';
 import type { CaseOptions } from '../../source/options.ts';
@@ -33,25 +31,15 @@ export function keepError(job: CaseJob, error: InputError, pictures: CasePicture
 
 /** Writes what was drawn. It is a task's last step, since the results list no frame for a case that is in error. */
 export function keepFrame({ report, name }: CaseJob, png: Uint8Array, dump: string): void {
-  const [pngPath, dumpPath] = framePaths(name).map((path) => join(report.folder, path));
-  changeFiles([
-    { path: pngPath, content: png },
-    { path: dumpPath, content: dump },
-  ]);
+  changeFiles(
+    frameOutputs(report.folder, name).map(({ path, kind }) => ({ path, content: kind === 'png' ? png : dump })),
+  );
 }
 
-/**
- * Writes a finding's mask into a report's folder, and gives the remedy that names it. It is named by its content. A file
- * of that name with other content is one that the user has touched up, and stays.
- */
+/** Writes a finding's mask into a report's folder, and gives the remedy that names it. */
 export function maskRemedy(folder: string, png: Uint8Array): Pick<Finding, 'remedy' | 'fields' | 'mask'> {
-  for (let name = hashOf(png); ; name = hashOf(name)) {
-    const mask = `${MASKS_FOLDER}/${name}.png`;
-    // Every shell takes forward slashes, and bash would swallow the others.
-    const path = join(folder, mask).replaceAll(sep, '/');
-    const stats = linkStatsOf(path);
-    if (!stats) writeFile(path, png);
-    if (!stats || (stats.isFile() && readInput(path, 'pngBytes').equals(png)))
-      return { remedy: ['--mask', path], fields: { masks: [path] }, mask };
-  }
+  const mask = keepMask(folder, png);
+  // Every shell takes forward slashes, and bash would swallow the others.
+  const path = join(folder, mask).replaceAll(sep, '/');
+  return { remedy: ['--mask', path], fields: { masks: [path] }, mask };
 }

@@ -1,15 +1,15 @@
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { readHead, statsOf } from '../../core/files.ts';
+import { hashOf } from '../../core/hash.ts';
 import { formatRecord } from '../../core/json.ts';
 import type { Checked } from '../../core/options.ts';
-import { changeFiles, removeFiles } from '../../core/write.ts';
-import { checkNamedOutput, FileSet, outputFolder, refuseCollisions } from '../../files/outputs.ts';
-import { PAGE_FILE, RESULTS_FILE, ReportFolder } from '../../files/report-folder.ts';
+import { changeFiles, removeFiles, whileLocked } from '../../core/write.ts';
+import { FileSet, isOfKind, type Output, outputFolder, refuseCollisions } from '../../files/outputs.ts';
+import { homeHider } from '../../files/personal-paths.ts';
+import { ReportFolder } from '../../files/report-folder.ts';
 import { addSummary, removeSummary } from '../../files/summary-file.ts';
 import type { Job, Results } from '../../report/results.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
-
-type ReportOptions = Checked<typeof BATCH_OPTIONS>;
 
 export interface Reported {
   readonly results: Results;
@@ -17,81 +17,100 @@ export interface Reported {
   readonly page: string | undefined;
 }
 
+interface ReportPlan {
+  readonly inputs: readonly string[];
+  /** The cases whose frames may be kept in the report. */
+  readonly frames?: readonly string[];
+  /** What the run may write elsewhere. */
+  readonly others?: readonly string[];
+  /** The file that the results are held to. */
+  readonly baseline?: string;
+}
+
 /** All that a batch reports to: its folder, and the JUnit and Markdown files. */
 export class Reports {
   readonly folder: ReportFolder;
-  readonly #options: ReportOptions;
-  /** Tells this report's summary from those of other commands in the same Markdown file. */
-  readonly #key: string;
-  readonly #takesBaseline: boolean;
-
-  constructor(command: Job | 'report', options: ReportOptions) {
-    const { out, shard } = options;
-    const name = shard ? `${command}-${shard.index}-of-${shard.count}` : command;
-    this.folder = new ReportFolder(join(outputFolder(out), name));
-    this.#options = options;
-    this.#key = name;
-    this.#takesBaseline = command !== 'check';
-  }
-
-  forgetVerdict(inputs: FileSet): void {
-    const { junit, markdown } = this.#options;
-    if (!inputs.has(join(this.folder.path, RESULTS_FILE))) this.folder.forgetVerdict(this.#takesBaseline);
-    if (junit && statsOf(junit)?.isFile() && readHead(junit).includes('<testsuite name="fparkan-render '))
-      removeFiles([junit]);
-    if (markdown) removeSummary(markdown, this.#key);
-  }
+  readonly #options: Checked<typeof BATCH_OPTIONS>;
+  readonly #name: string;
+  readonly #batch: string;
 
   /**
-   * Refuses a collision before anything is written, and then clears away the last report.
-   *
-   * @param frames the cases whose frames may be kept in the report
-   * @param others what the run may write elsewhere
+   * The first step of every batch, even before its options are checked. It removes the last verdict, which would pass for
+   * this run's if that were refused. `isRefused` says that it was, and that `given` may be incomplete.
    */
-  start(inputs: readonly string[], frames: readonly string[], others: readonly string[] = []): void {
-    const { junit, markdown, html = true } = this.#options;
-    if (junit) checkNamedOutput('--junit', junit, '.xml');
-    if (markdown) checkNamedOutput('--markdown', markdown, '.md');
-    this.folder.checkPlan(inputs, frames, html);
-    const own = [RESULTS_FILE, PAGE_FILE].map((file) => join(this.folder.path, file));
-    refuseCollisions(new FileSet(inputs), [
-      ...own,
-      ...[junit, markdown].filter((path) => path !== undefined),
-      ...others,
-    ]);
-    this.folder.start(frames);
+  static open(command: Job | 'report', inputs: unknown, given: unknown, isRefused: boolean = false): Reports {
+    const reports = new Reports(command, inputs, given);
+    reports.#forgetVerdict(new FileSet([inputs].flat().filter((path) => typeof path === 'string')), isRefused);
+    return reports;
   }
 
-  /** @param baseline the file that the results were held to */
-  async write(results: Results, baseline?: string): Promise<Reported> {
+  private constructor(command: Job | 'report', inputs: unknown, given: unknown) {
+    const valid = Object.entries(BATCH_OPTIONS).map(([name, { schema }]) => [
+      name,
+      schema.safeParse(Object(given)[name]).data,
+    ]);
+    this.#options = Object.fromEntries(valid);
+    const { out, shard, markdown } = this.#options;
+    this.#name = shard ? `${command}-${shard.index}-of-${shard.count}` : command;
+    this.#batch = markdown ? batchKey(markdown, inputs, given) : '';
+    this.folder = new ReportFolder(join(outputFolder(out), this.#name));
+  }
+
+  /** Refuses a collision before anything is written, clears away the last report, and writes what `judge` gives. */
+  run({ inputs, frames, others = [], baseline }: ReportPlan, judge: () => Promise<Results>): Promise<Reported> {
+    const { junit, markdown, html = true } = this.#options;
+    const named = (path: string | undefined, kind?: Output['kind']): Output[] => (path ? [{ path, kind }] : []);
+    refuseCollisions(new FileSet(inputs), [
+      ...this.folder.outputs(inputs, frames ?? [], html),
+      ...named(junit, 'junit'),
+      ...named(markdown, 'markdown'),
+      ...others.flatMap((path) => named(path)),
+    ]);
+    return whileLocked(this.folder.path, async () => {
+      // Another run may have finished since this one began.
+      this.#forgetVerdict();
+      this.folder.clear(frames);
+      const results = await judge();
+      await this.#write(results, baseline);
+      return { results, page: html ? this.folder.page : undefined };
+    });
+  }
+
+  #forgetVerdict(inputs: FileSet = new FileSet(), isRefused: boolean = false): void {
+    const { junit, markdown } = this.#options;
+    if (!inputs.has(this.folder.results)) this.folder.forgetVerdict();
+    if (junit && isOfKind(junit, 'junit') && readHead(junit).includes('name="fparkan-render ')) removeFiles([junit]);
+    if (markdown) removeSummary(markdown, this.#name, isRefused ? undefined : this.#batch);
+  }
+
+  async #write(whole: Results, baseline: string | undefined): Promise<void> {
     const { html = true, junit, markdown } = this.#options;
-    const page = html ? join(this.folder.path, PAGE_FILE) : undefined;
+    const hideHome = homeHider();
+    const results: Results = JSON.parse(
+      JSON.stringify(whole, (_, value) => (typeof value === 'string' ? hideHome(value) : value)),
+    );
     changeFiles([
-      { path: join(this.folder.path, RESULTS_FILE), content: formatRecord(results), isStored: true },
-      ...(page ? [{ path: page, content: (await import('../../report/html.ts')).htmlReport(results) }] : []),
+      { path: this.folder.results, content: formatRecord(results), isStored: true },
+      ...(html
+        ? [{ path: this.folder.page, content: (await import('../../report/html.ts')).htmlReport(results) }]
+        : []),
       ...(junit ? [{ path: junit, content: (await import('../../report/junit.ts')).junitReport(results) }] : []),
       ...this.folder.finish(baseline),
     ]);
+    if (!markdown) return;
     try {
-      if (markdown) addSummary(markdown, this.#key, (await import('../../report/markdown.ts')).markdownReport(results));
+      const { markdownReport } = await import('../../report/markdown.ts');
+      addSummary(markdown, this.#name, this.#batch, markdownReport(results, Number(statsOf(markdown)?.size ?? 0)));
     } catch (error) {
       // The run now fails, and must not leave a report that says otherwise.
-      this.forgetVerdict(new FileSet());
+      this.#forgetVerdict();
       throw error;
     }
-    return { results, page };
   }
 }
 
-/**
- * The first step of every batch, even before its options are checked: were the run then refused, the last one's verdict
- * would pass for its own.
- */
-export function forgetVerdict(command: Job | 'report', inputs: unknown, given: unknown): void {
-  const valid = (['out', 'shard', 'junit', 'markdown'] as const).map((name) => {
-    const value = Object(given)[name];
-    return [name, BATCH_OPTIONS[name].schema.safeParse(value).data];
-  });
-  const paths = [inputs].flat().filter((path) => typeof path === 'string');
-  new Reports(command, Object.fromEntries(valid)).forgetVerdict(new FileSet(paths));
+/** Equal for two runs that judge the same things in the same way, so that only the later one's summary need stand. */
+function batchKey(markdown: string, inputs: unknown, given: unknown): string {
+  const { update, prune, jobs, html, junit, onProgress, ...options } = Object(given);
+  return hashOf(JSON.stringify([relative(dirname(markdown), '.'), inputs, options, process.env.FPARKAN_ROOT]));
 }

@@ -13,7 +13,7 @@ import type { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import { pool, type Tasks } from '../tasks.ts';
 import { readBaseline } from './baseline-file.ts';
 import { batchHash, type ProvenItem, proofOf } from './proof.ts';
-import { type Reported, Reports } from './reports.ts';
+import type { Reported, Reports } from './reports.ts';
 
 export interface BatchItem<Name extends Job> extends ProvenItem {
   /** What its task needs beside its name, its options and the report. */
@@ -38,6 +38,7 @@ interface BatchPlan<Name extends Job> extends Pick<Results, 'unjudged' | 'warnin
 
 /** Runs this shard's items in the pool, and writes the reports. */
 export async function runBatch<Name extends Job>(
+  reports: Reports,
   plan: BatchPlan<Name>,
   options: Checked<typeof BATCH_OPTIONS & typeof BASELINE_OPTIONS>,
 ): Promise<Reported> {
@@ -51,39 +52,37 @@ export async function runBatch<Name extends Job>(
   ];
 
   const baseline = readBaseline(options, { job: command, names: plan.items.map(({ name }) => name) });
-  const reports = new Reports(command, options);
   const read = [...new Set([...plan.inputs, ...plan.items.flatMap(({ inputs }) => inputs)])];
-  const frames = command === 'diff' ? [] : mine.map(({ name }) => name);
-  reports.start(
-    read,
-    frames,
-    mine.flatMap(({ outputs = [] }) => outputs),
-  );
-  const inputs = shard ? proofOf([...items, ...leftovers]) : undefined;
+  const frames = command === 'diff' ? undefined : mine.map(({ name }) => name);
+  const others = mine.flatMap(({ outputs = [] }) => outputs);
+  return reports.run({ inputs: read, frames, others, baseline: baseline?.path }, async () => {
+    const inputs = shard ? proofOf([...items, ...leftovers]) : undefined;
 
-  const cases: CaseResult[] = errors.map(({ name, failure }) => errorCase(name, failure));
-  let causes: Causes | undefined;
-  const report = { folder: reports.folder.path, html };
-  const jobs = mine.map(({ name, options, job }) => ({ ...job, name, options, report }) as InputOf<Tasks, Name>);
-  await pool.runAll(command, jobs, {
-    ...options,
-    onOutcome(outcome, index) {
-      const { name } = mine[index];
-      const result = 'failure' in outcome ? errorCase(name, outcome.failure) : { name, ...(outcome.value as Verdict) };
-      causes = result.causes ? mergeCauses([causes, result.causes]) : causes;
-      cases.push(result.causes ? { ...result, causes: largestCauses(result.causes, CAUSES_KEPT) } : result);
-    },
+    const cases: CaseResult[] = errors.map(({ name, failure }) => errorCase(name, failure));
+    let causes: Causes | undefined;
+    const report = { folder: reports.folder.path, html };
+    const jobs = mine.map(({ name, options, job }) => ({ ...job, name, options, report }) as InputOf<Tasks, Name>);
+    await pool.runAll(command, jobs, {
+      ...options,
+      onOutcome(outcome, index) {
+        const { name } = mine[index];
+        const result =
+          'failure' in outcome ? errorCase(name, outcome.failure) : { name, ...(outcome.value as Verdict) };
+        causes = result.causes ? mergeCauses([causes, result.causes]) : causes;
+        cases.push(result.causes ? { ...result, causes: largestCauses(result.causes, CAUSES_KEPT) } : result);
+      },
+    });
+    const used = plan.passedOver?.length ? new FileSet(read) : undefined;
+    const passedOver = plan.passedOver
+      ?.map(({ path }) => path)
+      .filter((path) => !used?.has(path) || plan.inputs.includes(path));
+    const batch = batchHash(items, {
+      ...settings,
+      baseline: baseline && hashOf(JSON.stringify({ ...baseline, path: '' })),
+    });
+    const results = resultsOf({ job: command, batch, shard, inputs, causes, cases, passedOver, unjudged, warnings });
+    return baseline ? withBaseline(results, baseline) : results;
   });
-  const used = plan.passedOver?.length ? new FileSet(read) : undefined;
-  const passedOver = plan.passedOver
-    ?.map(({ path }) => path)
-    .filter((path) => !used?.has(path) || plan.inputs.includes(path));
-  const batch = batchHash(items, {
-    ...settings,
-    baseline: baseline && hashOf(JSON.stringify({ ...baseline, path: '' })),
-  });
-  const results = resultsOf({ job: command, batch, shard, inputs, causes, cases, passedOver, unjudged, warnings });
-  return reports.write(baseline ? withBaseline(results, baseline) : results, baseline?.path);
 }
 
 /** The items and the leftovers that `--only` chooses. Text that matches nothing is a slip, and must not pass as an empty run. */

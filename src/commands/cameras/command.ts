@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type ExitCode, type Failure, failureOf, InputError, worstOf } from '../../core/errors.ts';
 import { plainName } from '../../core/file-names.ts';
-import { checkOptions, type Given, option, path, size, text } from '../../core/options.ts';
+import { checkOptions, type Given, option, path, size, text, toggle } from '../../core/options.ts';
 import { type FolderUpdate, updateFolder } from '../../files/capture-folder.ts';
 import { outputFolder } from '../../files/outputs.ts';
 import { findMission, listMissions, normalizeMissionPath } from '../../game/mission/mission-paths.ts';
@@ -18,6 +18,7 @@ export const CAMERAS_OPTIONS = {
   ...GAME_OPTIONS,
   mission: option('--mission <path>', text, 'only this mission, by its path or its number in --list-missions'),
   size: option('--size <WxH>', size, 'the size of every capture (default: 640x360)'),
+  prune: option('--prune', toggle, 'delete its earlier captures of what a mission no longer has'),
   out: option('-o, --out <dir>', path, 'where to write (default: out/cameras)'),
   ...JOB_OPTIONS,
 };
@@ -59,9 +60,12 @@ export async function cameras(given: CamerasOptions = {}): Promise<CameraSet> {
       onOutcome(outcome, index) {
         const mission = paths[index];
         const folder = join(out, ...folderNames(mission));
-        const nothing = { mission, folder, files: [], removed: [], kept: [], failure: null };
+        const nothing = { mission, folder, files: [], stale: [], removed: [], kept: [], failure: null };
         try {
-          missions[index] = { ...nothing, ...('value' in outcome ? updateFolder(folder, outcome.value) : outcome) };
+          missions[index] = {
+            ...nothing,
+            ...('value' in outcome ? updateFolder(folder, outcome.value, options.prune ?? false) : outcome),
+          };
         } catch (error) {
           missions[index] = { ...nothing, failure: failureOf(error) };
         }

@@ -1,11 +1,12 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { failureOf, InputError } from '../../core/errors.ts';
 import { faultOfName } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
-import { Disk } from '../../core/folders.ts';
+import { Disk, filesIn } from '../../core/folders.ts';
 import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
+import { removeAbandoned } from '../../core/write.ts';
 import { goldenFiles, ownerRecord, readGoldenFolder } from '../../files/golden-folder.ts';
-import { type Leftover, type PairedCase, Pairing } from '../../files/golden-pairing.ts';
+import { GoldenPairing, type Leftover, type PairedCase } from '../../files/golden-pairing.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import {
   type BadInput,
@@ -16,7 +17,7 @@ import {
   unusedFieldWarnings,
 } from '../../source/cases.ts';
 import { FRAME_OPTIONS, STRICTNESS_OPTIONS, TOLERANCE_OPTIONS } from '../../source/options.ts';
-import { forgetVerdict, type Reported } from '../batch/reports.ts';
+import { type Reported, Reports } from '../batch/reports.ts';
 import { type BatchItem, runBatch } from '../batch/run-batch.ts';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
@@ -24,7 +25,7 @@ import { BATCH_OPTIONS } from '../run-options.ts';
 export const CHECK_OPTIONS = {
   golden: option('--golden <dir>', path, 'the folder of goldens (required)'),
   update: option('--update', toggle, 'write the goldens that are new or changed'),
-  prune: option('--prune', toggle, 'with --update, delete the goldens whose captures are known to be gone'),
+  prune: option('--prune', toggle, 'with --update, delete the goldens whose cases are known to be gone'),
   ...STRICTNESS_OPTIONS,
   ...TOLERANCE_OPTIONS,
   ...FRAME_OPTIONS,
@@ -37,7 +38,7 @@ type Options = Checked<typeof CHECK_OPTIONS> & { readonly golden: string };
 
 /** Draws what is given as files, folders, globs or suites, and holds each frame to its golden. */
 export async function check(inputs: readonly string[], given: CheckOptions): Promise<Reported> {
-  forgetVerdict('check', inputs, given);
+  const reports = Reports.open('check', inputs, given);
   const { golden, ...checked } = checkOptions(CHECK_OPTIONS, given);
   const { update = false, prune = false } = checked;
   if (golden === undefined) throw new InputError('--golden DIR is required');
@@ -47,7 +48,7 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
   checkStrictness(options);
 
   const batch = collectCases(checkInputs(inputs), options);
-  const pairing = new Pairing(batch, readGoldenFolder(golden));
+  const pairing = new GoldenPairing(batch, readGoldenFolder(golden));
   const cases = pairing.cases(update);
   refuseSharedNames(cases);
   const disk = new Disk();
@@ -57,10 +58,13 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
     throw new InputError(TOLERANCE_NEEDS_HARDWARE);
   }
   // After a mistyped argument, its goldens would only seem to have lost their captures.
-  const leftovers = batch.isComplete ? pairing.leftovers(cases) : [];
+  const leftovers = batch.isComplete ? pairing.leftovers(cases, inputs) : [];
   const spoilt = leftovers.filter(({ state, golden }) => state === 'spoilt' || golden.fault);
   const judged = leftovers.filter((each) => !spoilt.includes(each));
+  if (update)
+    removeAbandoned(filesIn(golden, { withHidden: true, followLinks: false }).map((path) => join(golden, path)));
   return runBatch(
+    reports,
     {
       command: 'check',
       items,
@@ -108,16 +112,18 @@ function itemOf(paired: PairedCase, given: Options, disk: Disk): BatchItem<'chec
 }
 
 function leftoverItem(
-  { golden: { name, files }, state, capture }: Leftover,
+  { golden: { name, files, owner }, state, capture }: Leftover,
   { update, prune = false }: Options,
 ): BatchItem<'check'> {
-  const leftover = { capture: capture && shortPath(capture), isGone: state === 'gone', prune };
+  const droppedFrom = state === 'dropped' && owner?.suite ? shortPath(owner.suite) : undefined;
+  const isGone = state === 'gone' || state === 'dropped';
+  const leftover = { capture: capture && shortPath(capture), isGone, droppedFrom, prune };
   return {
     name,
     options: {},
     inputs: [],
     goldens: update ? [] : [files.png, files.dump],
-    outputs: prune && leftover.isGone ? Object.values(files) : [],
+    outputs: prune && isGone ? Object.values(files) : [],
     job: { files, leftover },
   };
 }

@@ -38,6 +38,8 @@ interface LeftoverJob {
   readonly capture: string | undefined;
   /** That capture is known to be gone, and not just out of this run's sight. */
   readonly isGone: boolean;
+  /** The suite that no longer lists it, where that is how it is gone. */
+  readonly droppedFrom?: string;
   readonly prune: boolean;
 }
 
@@ -202,7 +204,7 @@ function isDamaged(path: string, error: InputError, kinds: readonly string[]): b
   return kinds.includes(identify(path).kind);
 }
 
-function checkLeftover(job: CheckJob, { capture, isGone, prune }: Partial<LeftoverJob> = {}): Verdict {
+function checkLeftover(job: CheckJob, { capture, isGone, droppedFrom, prune }: Partial<LeftoverJob> = {}): Verdict {
   const { files } = job;
   const view = keepView(job, { expected: pictureIfReadable(files.png) });
   if (!isGone) {
@@ -212,14 +214,15 @@ function checkLeftover(job: CheckJob, { capture, isGone, prune }: Partial<Leftov
     const reason = `${cause}. Run --update with its capture, or delete the golden by hand`;
     return { ...verdict('missing', [reason]), ...view };
   }
+  const cause = droppedFrom ? `${droppedFrom} no longer lists it` : `its capture ${capture} is gone`;
   if (!prune)
     return {
-      ...verdict('missing', [`its capture ${capture} is gone; --update --prune deletes the golden`]),
+      ...verdict('missing', [`${cause}; --update --prune deletes the golden`]),
       ...view,
     };
   changeFiles(Object.values(files).map((path) => ({ path, content: null })));
   return {
-    ...verdict('missing', [`its capture ${capture} is gone, and the golden was deleted`]),
+    ...verdict('missing', [`${cause}, and the golden was deleted`]),
     ...view,
     ...UPDATED,
   };

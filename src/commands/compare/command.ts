@@ -3,7 +3,7 @@ import { checkInputs, checkOptions, type Given, option, path } from '../../core/
 import { readCandidateFolder } from '../../source/candidate.ts';
 import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
-import { forgetVerdict, type Reported } from '../batch/reports.ts';
+import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import { ruleCombinations, TRY_OPTIONS } from './trials.ts';
@@ -23,7 +23,7 @@ export type CompareOptions = Given<typeof COMPARE_OPTIONS>;
 
 /** Draws captures, given as files, folders, globs or suites, and measures each against the game's screenshot. */
 export async function compare(inputs: readonly string[], given: CompareOptions = {}): Promise<Reported> {
-  forgetVerdict('compare', inputs, given);
+  const reports = Reports.open('compare', inputs, given);
   const options = checkOptions(COMPARE_OPTIONS, given);
   if (options.fitAtmosphere && options.atmosphereSeconds !== undefined) {
     throw new InputError('give --fit-atmosphere or --atmosphere-seconds, not both');
@@ -42,6 +42,7 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
     return { ...each, options: own, inputs: read, job: { path: each.file.path, tried, candidate } };
   });
   return runBatch(
+    reports,
     {
       command: 'compare',
       items,

@@ -6,7 +6,7 @@ import { linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
-import { reportFrameFolders } from '../../files/golden-folder.ts';
+import { reportFrameFolders } from '../../files/report-folder.ts';
 import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
 import {
   CASE_ENDINGS,
@@ -27,7 +27,7 @@ import {
   STRICTNESS_OPTIONS,
 } from '../../source/options.ts';
 import { refuseSceneOptions } from '../../source/source.ts';
-import { forgetVerdict, type Reported } from '../batch/reports.ts';
+import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
 import { checkStrictness } from '../batch/strictness.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
@@ -56,7 +56,7 @@ interface Pairs {
 
 /** Two pictures, dumps or frames of any kind, or two folders of them. Pictures and dumps need no game and no GPU. */
 export async function diff(a: string, b: string, given: DiffOptions = {}): Promise<Reported> {
-  forgetVerdict('diff', [a, b], given);
+  const reports = Reports.open('diff', [a, b], given);
   const options = checkOptions(DIFF_OPTIONS, given);
   checkStrictness(options);
   const absent = checkInputs([a, b]).find((path) => !linkStatsOf(path));
@@ -76,7 +76,7 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
     inputs: [...sides.flatMap((side) => Object.values(side)), ...filesReadBy(own)],
     job: { sides },
   }));
-  return runBatch({ command: 'diff', items, inputs: [a, b], passedOver }, options);
+  return runBatch(reports, { command: 'diff', items, inputs: [a, b], passedOver }, options);
 }
 
 /** A file that cannot be read counts as what its name says, so that its case fails with the cause. */

@@ -82,7 +82,10 @@ export async function inspect(given: InspectOptions): Promise<Inspection> {
     ...Object.fromEntries(pictures.map((kind) => [kind, join(folder, `${stems[0]}.${kind}.png`)])),
     ...(html && { html: join(folder, `${stems.join('-vs-')}.frame.html`) }),
   };
-  refuseCollisions(new FileSet(inputs), Object.values(files));
+  refuseCollisions(
+    new FileSet(inputs),
+    Object.entries(files).map(([name, path]) => ({ path, kind: name === 'html' ? 'html' : 'png' })),
+  );
   const job = {
     paths,
     names: stems,

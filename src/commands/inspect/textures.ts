@@ -43,7 +43,7 @@ export function textureFiles(
   }));
   refuseCollisions(
     new FileSet(inputs),
-    textures.flatMap(({ files }) => files),
+    textures.flatMap(({ files }) => files.map((path) => ({ path, kind: 'png' }))),
   );
   const changes = textures.flatMap(({ files }, index) =>
     files.map((path, level) => ({ path, content: pngOf(sources[index], level) })),

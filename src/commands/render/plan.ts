@@ -1,12 +1,8 @@
-import { basename, dirname, join, relative } from 'node:path';
-import { remember } from '../../core/collections.ts';
+import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
-import { statsOf } from '../../core/files.ts';
-import { filesIn } from '../../core/folders.ts';
-import { LIST_ENDING, refuseForeignList } from '../../files/frame-files.ts';
-import { readOwner } from '../../files/golden-folder.ts';
-import { checkNamedOutput, FileSet, refuseCollisions } from '../../files/outputs.ts';
+import { ENDINGS, type FileRole, foldName } from '../../core/file-names.ts';
+import { FRAME_NUMBER, mayGoStale, refuseOthersGolden, sequenceFinder } from '../../files/frame-files.ts';
+import { FileSet, type Output, refuseCollisions } from '../../files/outputs.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { RenderJob } from './task.ts';
@@ -20,15 +16,12 @@ export interface RenderRequest {
   readonly inputs: readonly string[];
 }
 
-const FRAME_NUMBER = /\.\d{6}$/;
-
 /** Refuses a run whose outputs collide with its inputs or each other, and finds what earlier runs left under its names. */
 export function planRender(requests: readonly RenderRequest[], out: string): RenderJob[] {
   const inputs = new FileSet(requests.flatMap((request) => request.inputs));
-  const names = new Set(requests.map(({ name }) => foldName(join(out, name))));
   const sequences = new Set(requests.filter(isSequence).map(({ name }) => foldName(name)));
-  const listings = new Map<string, Map<string, string[]>>();
-  const outputs: string[] = [];
+  const findSequence = sequenceFinder();
+  const outputs: Output[] = [];
 
   const jobs = requests.map((request): RenderJob => {
     const { name, file, options } = request;
@@ -37,39 +30,30 @@ export function planRender(requests: readonly RenderRequest[], out: string): Ren
       throw new InputError(`"${name}" is the name of a case and of a frame of another; give one a "name" in a suite`);
     }
     const stem = join(out, name);
-    const listing = remember(listings, dirname(stem), () => filesByFrameName(dirname(stem)));
-    const isOwnName = (path: string): boolean => {
-      const key = foldName(splitEnding(path)?.name ?? '');
-      return key === foldName(stem) || !names.has(key);
-    };
-    const standing = (listing.get(foldName(basename(stem))) ?? []).filter(isOwnName);
-    if (!isSequence(request) && standing.includes(stem + ENDINGS.owner)) refuseOthersGolden(stem, file);
     const roles = rolesWritten(options);
-    const numbered = standing.filter((path) => {
-      const { name: found = '', role = 'owner' } = splitEnding(path) ?? {};
-      return foldName(found) !== foldName(stem) && roles.includes(role);
-    });
-    for (const path of [...roles.map((role) => stem + ENDINGS[role]), ...(isSequence(request) ? numbered : [])])
-      outputs.push(path);
-    if (options.dump === false) {
-      refuseForeignList(stem + LIST_ENDING);
-      outputs.push(stem + LIST_ENDING);
+    const still = (Object.keys(ENDINGS) as FileRole[]).map((kind) => ({ path: stem + ENDINGS[kind], stem, kind }));
+    const sequence = isSequence(request) ? findSequence(stem) : [];
+    // How many frames a flight has is known only once it is open, and one frame is a still.
+    const { frames = Infinity } = options;
+    const replaced = [...still, ...sequence.filter(({ number }) => number < frames)];
+    for (const each of replaced.filter(({ kind }) => roles.includes(kind))) {
+      refuseOthersGolden(each.stem, file?.path);
+      outputs.push(each);
     }
-    if (options.readbackOut !== undefined) outputs.push(options.readbackOut);
-    return { name, path: file?.path, options, out, earlier: standing.filter((path) => !inputs.has(path)) };
+    if (options.readbackOut !== undefined) outputs.push({ path: options.readbackOut, kind: 'raw' });
+    const stale = (files: typeof still): string[] =>
+      files.filter((each) => mayGoStale(each) && !inputs.has(each.path)).map(({ path }) => path);
+    const earlier = {
+      still: stale(still),
+      sequence: sequence.some(({ number }) => number === 0) ? stale(sequence) : [],
+    };
+    return { name, path: file?.path, options, out, earlier };
   });
   refuseCollisions(inputs, outputs);
   const rawFolders = requests.flatMap(({ options }) => options.readbackSequenceOut ?? []);
   if (new Set(rawFolders).size < rawFolders.length)
     throw new InputError('each case needs its own --readback-sequence-out');
   return jobs;
-}
-
-/** A golden may be written anew by rendering its own capture, and never by a namesake. */
-function refuseOthersGolden(stem: string, file: InputFile | undefined): void {
-  const capture = readOwner(stem + ENDINGS.owner).owner?.capture;
-  if (capture === undefined || !statsOf(capture) || (file && new FileSet([capture]).has(file.path))) return;
-  throw new InputError(`${stem + ENDINGS.png} is the golden of ${relative('.', capture)}; write somewhere else`);
 }
 
 function isSequence({ file, options: { frames, fly } }: RenderRequest): boolean {
@@ -81,18 +65,6 @@ function rolesWritten({ image = true, dump = true, saveSample, saveCapture, bund
   return (Object.keys(wanted) as (keyof typeof wanted)[]).filter((role) => wanted[role]);
 }
 
-/** The files of a still and those of a sequence of the same name are listed together. */
-function filesByFrameName(folder: string): Map<string, string[]> {
-  const byName = new Map<string, string[]>();
-  for (const file of filesIn(folder, { depth: 1, withHidden: true })) {
-    const name = splitEnding(file)?.name;
-    for (const key of new Set(name === undefined ? [] : [name, name.replace(FRAME_NUMBER, '')])) {
-      remember(byName, foldName(key), () => []).push(join(folder, file));
-    }
-  }
-  return byName;
-}
-
 function checkCombination(options: CaseOptions): void {
   const { image, controlClockMs, readbackOut, readbackSequenceOut } = options;
   if (rolesWritten(options).length === 0) throw new InputError('--no-image and --no-dump leave nothing to write');
@@ -102,5 +74,4 @@ function checkCombination(options: CaseOptions): void {
   if (image === false && (readbackOut ?? readbackSequenceOut) !== undefined) {
     throw new InputError('--no-image draws no pixels to read back');
   }
-  if (readbackOut !== undefined) checkNamedOutput('--readback-out', readbackOut, '.rgba');
 }

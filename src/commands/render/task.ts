@@ -2,13 +2,11 @@ import { join } from 'node:path';
 import { once } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import { InputError } from '../../core/errors.ts';
-import { ENDINGS, type FileRole, foldName, splitEnding } from '../../core/file-names.ts';
+import { ENDINGS, type FileRole, foldName } from '../../core/file-names.ts';
 import { linkStatsOf } from '../../core/files.ts';
 import { formatRecord } from '../../core/json.ts';
 import { reportProgress } from '../../core/progress.ts';
-import { listText } from '../../core/wording.ts';
-import { appendToFile, changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
-import { isList, LIST_ENDING, listHeading, listLine, staleFiles } from '../../files/frame-files.ts';
+import { changeFiles, type FileChange, removeFiles } from '../../core/write.ts';
 import { recordedFactsOf, viewportOf } from '../../frame/recorded.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
@@ -27,8 +25,8 @@ export interface RenderJob {
   readonly path: string | undefined;
   readonly options: CaseOptions;
   readonly out: string;
-  /** The files that already stand under that name, apart from inputs. */
-  readonly earlier: readonly string[];
+  /** The pictures and dumps that stand under that name. A still makes only a still stale, and a sequence a sequence. */
+  readonly earlier: { readonly still: readonly string[]; readonly sequence: readonly string[] };
 }
 
 export interface FrameReport {
@@ -67,7 +65,6 @@ export async function renderTask(job: RenderJob): Promise<RenderResult> {
   const source = await openSource(job.path, options);
   const count = source.frameCount;
   const frames: FrameReport[] = [];
-  const notes = [...source.notes];
   let mission = source.mission?.path ?? '';
   let position = 0;
   for (const frame of source.frames) {
@@ -76,12 +73,12 @@ export async function renderTask(job: RenderJob): Promise<RenderResult> {
     const drawing = options.image === false ? null : await drawPixels(frame.frame, { ...options, raster });
     const targets = once(() => drawing && targetHashes(drawing.rendered, drawing.raster));
     mission = frame.facts.mission?.path ?? '';
-    frames.push(await writeFrame(job, { ...frame, position: position++, count, drawing, targets }, notes));
+    frames.push(await writeFrame(job, { ...frame, position: position++, count, drawing, targets }));
   }
-  return { name, mission, frames, warnings: source.warnings, notes };
+  return { name, mission, frames, warnings: source.warnings, notes: source.notes };
 }
 
-async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): Promise<FrameReport> {
+async function writeFrame(job: RenderJob, drawn: DrawnFrame): Promise<FrameReport> {
   const { frame, facts, position, count, drawing } = drawn;
   const stem = join(job.out, count > 1 ? `${job.name}.${frameNumberText(position)}` : job.name);
   const contents = await contentsOf(job, drawn);
@@ -90,20 +87,11 @@ async function writeFrame(job: RenderJob, drawn: DrawnFrame, notes: string[]): P
     return content ? [{ role, path: stem + ENDINGS[role], content, isStored: role !== 'png' && role !== 'dump' }] : [];
   });
 
-  const listPath = join(job.out, job.name + LIST_ENDING);
-  const firstDump = position === 0 ? String(contents.dump ?? formatRecord(dumpOf(drawn, drawn.targets()))) : '';
-  const written = new Set(outputs.map(({ path }) => foldName(path)));
-  const unwritten = (): string[] => job.earlier.filter((path) => !written.has(foldName(path)));
-  const stale = position === 0 ? staleFiles(unwritten(), { stem, dumpText: firstDump, listPath }) : [];
   changeFiles([...outputs, ...readbacksOf(job, drawn)]);
-  // The old list goes last, so that it still vouches for a file that could not be removed.
-  removeFiles([...stale, ...(position === 0 && isList(listPath) ? [listPath] : [])]);
-  if (job.options.dump === false) {
-    const lines = outputs.map(({ path, content }) => listLine(path, content));
-    appendToFile(listPath, (position === 0 ? listHeading(firstDump) : '') + lines.join(''));
+  if (position === 0) {
+    const written = new Set(outputs.map(({ path }) => foldName(path)));
+    removeFiles(job.earlier[count > 1 ? 'sequence' : 'still'].filter((path) => !written.has(foldName(path))));
   }
-  const saved = stale.filter((path) => !['png', 'dump'].includes(splitEnding(path)?.role ?? ''));
-  if (saved.length > 0) notes.push(`removed what an earlier run saved of another frame: ${listText(saved)}`);
   return {
     index: facts.clocks?.frame ?? recordedFactsOf(drawn)?.frame ?? 0,
     sceneMs: facts.clocks?.sceneMs ?? 0,

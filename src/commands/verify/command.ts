@@ -36,7 +36,7 @@ export const VERIFY_OPTIONS = {
 export type VerifyOptions = Given<typeof VERIFY_OPTIONS>;
 
 /** It holds no assets and no path outside the game folder, so it can go into a bug report. */
-export interface Verification extends Install {
+export interface Verification extends Omit<Install, 'hasVirtualSettings'> {
   readonly program: { readonly version: string; readonly node: string; readonly system: string };
   /** Of the archives that every mission shares, to tell a modded install from a shipped one. Null for one that is absent or unopened. */
   readonly hashes: Readonly<Record<string, string | null>>;
@@ -56,7 +56,7 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
   const options = checkOptions(VERIFY_OPTIONS, given);
   const { root, folder } = await openGame(options);
   const sheetPath = options.contactSheet ? contactSheetPath(options) : null;
-  if (sheetPath) refuseCollisions(new FileSet(), [sheetPath]);
+  if (sheetPath) refuseCollisions(new FileSet(), [{ path: sheetPath, kind: 'png' }]);
   const paths = listMissions(folder);
   if (paths.length === 0) throw new InputError('the game folder has no mission: there is no data.tma under MISSIONS');
   const { edition, build, rules, warnings } = readInstall(folder);

@@ -6,6 +6,7 @@ import { causeOf } from '../../core/files.ts';
 import { LONGEST_STAND_IN, refuseGitArtifact } from '../../core/git.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
+import { virtualCopyOf } from '../virtual-store.ts';
 
 /** Paths are lists of names, spelled exactly as `list` gives them. */
 export interface GameFolder {
@@ -13,6 +14,8 @@ export interface GameFolder {
   list(path: readonly string[]): readonly string[];
   /** Null for anything that is not a file. */
   open(path: readonly string[]): OpenedFile | null;
+  /** Where Windows keeps what the game has written to this folder, if that is elsewhere. */
+  virtualStore?(): GameFolder | undefined;
 }
 
 interface OpenedFile extends ByteSource {
@@ -42,6 +45,10 @@ export function diskFolder(root: string): GameFolder {
   const listings = new Map<string, string[]>();
   return {
     list: (path) => remember(listings, path.join('/'), () => readListing(path)),
+    virtualStore() {
+      const copy = virtualCopyOf(root);
+      return copy ? diskFolder(copy) : undefined;
+    },
     open(path) {
       const stats = statsOf(path);
       if (!stats?.isFile()) return null;

@@ -1,8 +1,9 @@
-import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { packagePath } from '../../../src/core/package-root.ts';
 import { encodePng } from '../../../src/image/png.ts';
 import { drawOf, dumpWith, flat, hash } from '../../support/builders.ts';
-import { copyOfInstall } from '../../support/cli.ts';
+import { copyOfInstall, readJson } from '../../support/cli.ts';
 import { project, run, tinyCapture } from '../../support/in-process.ts';
 
 const [dark, light] = [10, 200].map((level) => encodePng(flat(4, 4, level)));
@@ -89,17 +90,54 @@ describe('--markdown', () => {
   test("keeps the file's other text and other commands' summaries, and replaces its own", async () => {
     const folder = project({ ...PAIR, ...SHOTS, 's.md': '# Build \xff\n| a | b |\n' });
     const before = folder.read('s.md');
-    for (const args of [
-      ['diff', 'a', 'a'],
-      ['check', 'shots', '--golden', 'gold'],
-      ['diff', 'a', 'b'],
-    ])
-      await folder.command(...args, '--markdown', 's.md');
+    folder.write('b/x.png', dark);
+    await folder.command('diff', 'a', 'b', '--markdown', 's.md');
+    await folder.command('check', 'shots', '--golden', 'gold', '--markdown', 's.md');
+    folder.write('b/x.png', light);
+    await folder.command('diff', 'a', 'b', '--markdown', 's.md');
     const text = folder.read('s.md');
     expect([text.startsWith(before), headings(text), text.includes('1 passed')]).toEqual([
       true,
       ['check', 'diff'],
       false,
+    ]);
+  });
+
+  test.each([
+    ['inputs', ['a', 'a']],
+    ['options', ['a', 'b', '--max-difference', '255']],
+  ])('keeps a red summary beside the green one of a batch with other %s, and through a refusal', async (_, green) => {
+    const folder = project(PAIR);
+    const marksAfter = async (args) => {
+      await folder.command('diff', ...args, '--no-html', '--markdown', 's.md');
+      return readFileSync(folder.at('s.md'), 'utf8').match(/(?<=^## )\S+/gm);
+    };
+    await marksAfter(['a', 'b']);
+    expect([await marksAfter(green), await marksAfter([...green, '--typo'])]).toEqual([['❌', '✅'], ['❌']]);
+  });
+
+  test('replaces a summary of 0.2.0, which names no batch', async () => {
+    const folder = project({
+      ...SHOTS,
+      's.md': readFileSync(packagePath('tests', 'fixtures', 'stored', '0.2.0', 'summary.md')),
+    });
+    await folder.command('compare', 'shots', '--shard', '1/2', '--no-html', '--markdown', 's.md');
+    expect(folder.read('s.md').match(/(?<=compare, )shard .../g)).toEqual(['shard 2/2', 'shard 1/2']);
+  });
+
+  test('keeps its file under 1 MiB, whatever the batches, and counts what it leaves out', async () => {
+    const { cases, ...results } = readJson(packagePath('tests', 'fixtures', 'stored', '0.2.0', 'baseline.json'));
+    const trials = Array.from({ length: 60 }, (_, at) => ({ rules: { rule: 'x'.repeat(400) + at }, meanError: at }));
+    const many = Array.from({ length: 100 }, (_, at) => ({ ...cases[0], name: `case${at}`, trials }));
+    const folder = project({ 'one.json': { ...results, cases: many }, 'two.json': { ...results, cases: many } });
+    for (const input of ['one.json', 'two.json'])
+      await folder.command('report', input, '--no-html', '--markdown', 's.md');
+    const text = folder.read('s.md');
+    const left = [...text.matchAll(/and (\d+) more cases/g)].map((match) => Number(match[1]));
+    expect(text.length).toBeLessThan(2 ** 20);
+    expect([text.match(/\| case\d+ \|/g).length + left[0] + left[1], /and \d+ more lines/.test(text)]).toEqual([
+      200,
+      true,
     ]);
   });
 

@@ -48,14 +48,16 @@ test('two commands give a game its goldens, and each capture shows what it is na
   expect((await folder.check('shots', '--root', 'game')).code).toBe(0);
 });
 
-test('objects that a mod puts first leave the names and bytes of the other captures, and what it takes away goes', async () => {
+test('objects that a mod puts first leave the names and bytes of the other captures, and what it takes away goes with --prune', async () => {
   const folder = games();
   await folder.run('game');
   const before = folder.snapshot('shots/tiny');
   await folder.run('more');
   const { 'overview.json': _, ...steady } = before;
   expect(folder.snapshot('shots/tiny')).toMatchObject({ ...steady, 'building-mast-390_9.json': expect.any(String) });
-  expect((await folder.run('less')).stderr).toMatch(/note: removed .*building-mast-300_300.json/);
+  expect((await folder.run('less')).stderr).toMatch(/building-mast-300_300.json shows what .*--prune deletes it/);
+  expect(folder.list('shots/tiny')).toContain(FILES[0]);
+  expect((await folder.run('less', '--prune')).stderr).toMatch(/note: removed .*building-mast-300_300.json/);
   expect(folder.list('shots/tiny')).toEqual(FILES.slice(1));
 });
 
@@ -70,7 +72,7 @@ test("a user's capture, an edited one, a copy and one with a screenshot are neve
   folder.write(at(FILES[1]), folder.read(at(FILES[1])).replaceAll('\n', '\r\n'));
   const { [FILES[1]]: converted, ...theirs } = folder.snapshot('shots/tiny');
 
-  const { stderr } = await folder.run('less', '--size', '8x8');
+  const { stderr } = await folder.run('less', '--size', '8x8', '--prune');
   expect(folder.snapshot('shots/tiny')).toEqual({ ...theirs, [FILES[1]]: expect.stringContaining('[0,0,8,8]') });
   expect(stderr.match(/is left as it is/g)).toHaveLength(3);
 });

@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { packagePath } from '../../../src/core/package-root.ts';
 import { encodePng, readPng } from '../../../src/image/png.ts';
 import { project, tinyCapture } from '../../support/in-process.ts';
 
@@ -25,7 +26,7 @@ describe('--prune', () => {
     const folder = await withGoldens(['a', 'sub/b', 'c']);
     rmSync(folder.at('shots/sub'), { recursive: true });
     expect(await folder.check('shots')).toMatchObject({ code: 1, statuses: { 'sub/b': 'missing' } });
-    expect((await folder.check('shots/a.json', ...PRUNE)).code).toBe(0);
+    expect((await folder.check('shots', ...PRUNE)).code).toBe(0);
     expect(folder.list('gold')).toEqual(
       ['a', 'c'].flatMap((name) => ['frame.json', 'owner.json', 'render.png'].map((end) => `${name}.${end}`)),
     );
@@ -39,6 +40,51 @@ describe('--prune', () => {
       ['a', 'b'],
       expect.stringContaining('1 golden not asked for'),
     ]);
+  });
+
+  test.each([
+    [['shots/a.json'], ['a', 'sub/c']],
+    [['shots/*.json'], ['a', 'sub/c']],
+    [['shots/**/*.json'], ['a']],
+  ])('of %j reaches only as far as that would have found a capture', async (inputs, left) => {
+    const folder = await withGoldens(['a', 'b', 'sub/c']);
+    for (const path of ['shots/b.json', 'shots/sub']) rmSync(folder.at(path), { recursive: true });
+    await folder.check(...inputs, ...PRUNE);
+    expect(goldensIn(folder)).toEqual(left);
+  });
+
+  test('of a suite keeps the goldens of a folder beside it that was renamed', async () => {
+    const folder = project({
+      'priv/p.json': tinyCapture(),
+      'a.json': tinyCapture(1),
+      'suite.json': { cases: ['a.json'] },
+    });
+    for (const input of ['priv', 'suite.json']) await folder.check(input, '--update');
+    renameSync(folder.at('priv'), folder.at('private'));
+    const { code, results } = await folder.check('suite.json', ...PRUNE);
+    expect([code, results.unjudged, goldensIn(folder)]).toEqual([0, ['p'], ['a', 'p']]);
+  });
+
+  test('deletes the golden of a case or a phase that its suite has dropped, which is missing until then', async () => {
+    const phases = (...atmosphereSeconds) => ({ capture: 'a.json', atmosphereSeconds });
+    const folder = project({
+      'a.json': tinyCapture(),
+      'b.json': tinyCapture(1),
+      'suite.json': { cases: [phases(1, 2), 'b.json'] },
+    });
+    await folder.check('suite.json', '--update');
+    folder.write('suite.json', { cases: [phases(1)] });
+    const { code, statuses, results } = await folder.check('suite.json');
+    expect([code, statuses]).toEqual([1, { 'a@1s': 'passed', 'a@2s': 'missing', b: 'missing' }]);
+    expect(results.cases[0].reasons[0]).toContain('suite.json no longer lists it');
+    expect([(await folder.check('suite.json', ...PRUNE)).code, goldensIn(folder)]).toEqual([0, ['a@1s']]);
+  });
+
+  test("keeps the goldens of a suite's recording when another frame of it is asked for", async () => {
+    const folder = project({ 'suite.json': { cases: ['a.trace'] } });
+    cpSync(packagePath('tests', 'fixtures', 'recordings', 'plain.trace'), folder.at('a.trace'));
+    for (const flags of [['--frame', '1'], []]) await folder.check('suite.json', ...PRUNE, '--no-html', ...flags);
+    expect(goldensIn(folder)).toEqual(['a-frame1', 'a']);
   });
 
   test("keeps another suite's goldens in the same folder", async () => {

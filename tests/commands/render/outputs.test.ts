@@ -1,7 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hashOf } from '../../../src/core/hash.ts';
 import { copyOfInstall } from '../../support/cli.ts';
 import { project, tinyCapture } from '../../support/in-process.ts';
 
@@ -41,56 +40,48 @@ test("two campaigns' first missions are two outputs", async () => {
 });
 
 test.each([
+  ['--frames 3', '--frames 2 --no-image', '000000.frame.json 000001.frame.json'],
+  ['', '--no-image', 'frame.json'],
+  ['', '--no-dump', 'render.png'],
+  ['--no-dump --save-capture', '--no-image', 'capture.json frame.json'],
+  ['--frames 3 --no-dump', '--frames 2 --no-dump', '000000.render.png 000001.render.png'],
+  ['--frames 3', '--frames 2 --no-dump', '000000.render.png 000001.render.png'],
+  ['--frames 2 --no-dump', '--no-image', '000000.render.png 000001.render.png frame.json'],
+  ['--no-dump', '--frames 2 --no-image', '000000.frame.json 000001.frame.json render.png'],
+  ['--bundle --save-capture', '--no-image --atmosphere-seconds 500', 'bundle.zip capture.json frame.json'],
   [
-    ['--frames', '3'],
-    ['--frames', '2', '--no-image'],
-    ['a.000000.frame.json', 'a.000001.frame.json'],
+    '--frames 3 --no-image --save-sample',
+    '--frames 2 --no-dump',
+    '000000.render.png 000000.sample.json 000001.render.png 000001.sample.json 000002.sample.json',
   ],
-  [['--frames', '2', '--save-sample'], [], ['a.frame.json', 'a.render.png']],
-  [[], ['--no-image'], ['a.frame.json']],
-  [
-    ['--frames', '3', '--no-dump'],
-    ['--frames', '2', '--no-dump'],
-    ['a.000000.render.png', 'a.000001.render.png', 'a.frames.txt'],
-  ],
-  [
-    ['--frames', '3'],
-    ['--frames', '2', '--no-dump'],
-    ['a.000000.render.png', 'a.000001.render.png', 'a.frames.txt'],
-  ],
-  [['--frames', '2', '--no-dump', '--save-capture'], ['--no-image'], ['a.frame.json']],
-  [['--no-dump', '--save-capture'], ['--no-image'], ['a.capture.json', 'a.frame.json']],
-  [['--bundle', '--save-capture'], ['--no-image', '--atmosphere-seconds', '500'], ['a.frame.json']],
-  [['--bundle'], ['--no-image'], ['a.bundle.zip', 'a.frame.json']],
-])('after %j and then %j, all that stands under the name is of one frame or sequence', async (first, second, files) => {
-  const mine = { 'out/a.000007.render.png': 'mine', 'out/ab.frame.json': 'mine' };
-  const folder = project({ 'a.json': tinyCapture(), ...mine });
-  for (const flags of [first, second]) expect((await folder.command(...A, ...flags)).code).toBe(0);
-  expect(folder.list('out')).toEqual([...files, 'a.000007.render.png', 'ab.frame.json'].sort());
-});
+])(
+  'after %j and then %j, only the pictures and dumps that the second made stale are gone',
+  async (first, second, left) => {
+    const mine = { 'out/a.000007.render.png': 'mine', 'out/ab.frame.json': 'mine' };
+    const folder = project({ 'a.json': tinyCapture(), ...mine });
+    for (const flags of [first, second])
+      expect((await folder.command(...A, ...flags.split(' ').filter(Boolean))).code).toBe(0);
+    const files = left.split(' ').map((ending) => `a.${ending}`);
+    expect(folder.list('out')).toEqual([...files, 'a.000007.render.png', 'ab.frame.json'].sort());
+  },
+);
 
-test('--no-dump draws the same frames, and a shorter run leaves a frame that the user has changed', async () => {
+test('--no-dump draws the same frames', async () => {
   const folder = project({ 'a.json': tinyCapture() });
   await folder.command(...A, '--frames', '4', '--no-dump');
   await folder.command(...A, '--frames', '4', '--out', 'whole');
   expect(folder.read('out/a.000003.render.png')).toBe(folder.read('whole/a.000003.render.png'));
-  folder.write('out/a.000002.render.png', 'retouched');
-  await folder.command(...A, '--no-dump');
-  expect(folder.list('out')).toEqual(['a.000002.render.png', 'a.frames.txt', 'a.render.png']);
 });
 
-test("a user's file of the list's name is neither overwritten nor removed, nor believed", async () => {
-  const mine = {
-    'out/a.frames.txt': `mine\n0\n${hashOf('mine')}  a.000005.render.png\n`,
-    'out/a.000005.render.png': 'mine',
-  };
-  const folder = project({ 'a.json': tinyCapture(), ...mine });
-  expect(await folder.command(...A, '--no-dump')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('a.frames.txt'),
-  });
-  await folder.command(...A, '--no-image');
-  expect(Object.keys(mine).map(folder.read)).toEqual(Object.values(mine));
+test('a shorter sequence leaves a surplus frame that has become a golden or a screenshot', async () => {
+  const folder = project({ 'a.json': tinyCapture() });
+  await folder.command(...A, '--frames', '5', '--no-dump');
+  folder.write('out/a.000002.owner.json', { schema: 'fparkan-owner-v1', capture: '../b.json' });
+  folder.write('out/a.000003.render.json', tinyCapture());
+  await folder.command(...A, '--frames', '2', '--no-dump');
+  expect(folder.list('out').filter((name) => name.endsWith('.png'))).toEqual(
+    [0, 1, 2, 3].map((at) => `a.00000${at}.render.png`),
+  );
 });
 
 test('--no-dump with --no-image is refused, since it would write nothing', async () => {
