@@ -25,7 +25,12 @@ export async function adapterHashes(): Promise<AdapterHashes[]> {
     try {
       for (const name of filesIn(packagePath('captures'), { depth: 1 })) {
         targets[name] = (
-          await session.renderFrame({ capture: packagePath('captures', name), demo: true, adapter })
+          await session.renderFrame({
+            capture: packagePath('captures', name),
+            demo: true,
+            adapter,
+            wholeReflection: true,
+          })
         ).dump.targets;
       }
     } finally {

@@ -193,7 +193,9 @@ export function optionsBeside(source: string, other: string | undefined, options
   // Beside a capture, a sample keeps the rules that it was taken with.
   const isOwn = (name: string): boolean =>
     own.includes(name) && !(name === 'rules' && kinds.join() === 'sample,capture');
-  return Object.fromEntries(Object.entries(options).filter(([name]) => isOwn(name) || !others.includes(name)));
+  const given = Object.fromEntries(Object.entries(options).filter(([name]) => isOwn(name) || !others.includes(name)));
+  // These hold all of the reflection.
+  return kinds[1] === 'recording' || kinds[1] === 'bundle' ? { ...given, wholeReflection: true } : given;
 }
 
 /** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own, in any format. */

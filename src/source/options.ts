@@ -195,6 +195,11 @@ export const REDRAW_OPTIONS = {
   ),
   save: option('--save <file>', path, 'a saved game, whose objects replace those of the mission'),
   size: option('--size <WxH>', size, 'the size of a view that was not captured (default: 1280x720)'),
+  wholeReflection: option(
+    '--whole-reflection',
+    toggle,
+    "draw all of the water's reflection, and not only what shows; the picture is the same",
+  ),
 };
 
 export const RECORDING_OPTIONS = {

@@ -16,7 +16,7 @@ import { type CameraSource, FrameLoop } from '../game/sample/frame-loop.ts';
 import { chooseMission, type Game, openGame } from './game.ts';
 import { cachedInstall, cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
-import type { Source, SourceFrame } from './source.ts';
+import { reflectionExtentOf, type Source, type SourceFrame } from './source.ts';
 import { viewRequestOf } from './view-options.ts';
 
 /** The camera moves at most 0.1 s in one step, so this is the lowest rate at which a script flies its whole path. */
@@ -138,7 +138,7 @@ function framesOf(
       }
       const sample = loop.pending();
       if (!sample) return;
-      yield { ...buildFrame(mission, sample, loop.size), sample };
+      yield { ...buildFrame(mission, sample, loop.size, reflectionExtentOf(options)), sample };
       loop.present();
     }
   }

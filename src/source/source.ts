@@ -3,6 +3,7 @@ import type { DescribedFrame } from '../frame/dump.ts';
 import type { Raster } from '../frame/frame.ts';
 import { recordedFactsOf } from '../frame/recorded.ts';
 import type { Capture } from '../game/camera/capture.ts';
+import type { ReflectionExtent } from '../game/draw/build-frame.ts';
 import type { GameFacts } from '../game/dump/dump.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import type { PendingSample } from '../game/sample/sample-schema.ts';
@@ -25,6 +26,11 @@ export interface Source {
   readonly mission?: Mission;
   /** The rasteriser that it was first drawn with. */
   readonly raster?: Raster;
+}
+
+/** A bundle is opened to be looked into, so it holds all that the game draws. */
+export function reflectionExtentOf({ wholeReflection, bundle }: CaseOptions): ReflectionExtent {
+  return wholeReflection || bundle ? 'whole' : 'read';
 }
 
 /** A stored moment would ignore these options, and no option is dropped in silence. */

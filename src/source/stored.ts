@@ -10,7 +10,7 @@ import { sameSize, sizeText } from '../image/picture.ts';
 import { openGame } from './game.ts';
 import { cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
-import { refuseSceneOptions, type Source } from './source.ts';
+import { reflectionExtentOf, refuseSceneOptions, type Source } from './source.ts';
 
 /** It needs no game. */
 export function openBundle(path: string, options: CaseOptions): Source {
@@ -42,6 +42,6 @@ export async function openSample(path: string, options: CaseOptions): Promise<So
     save: readSave(options),
   });
   checkSampleFits(sample, mission, path);
-  const frames = [{ ...buildFrame(mission, sample, options.size), sample }];
+  const frames = [{ ...buildFrame(mission, sample, options.size, reflectionExtentOf(options)), sample }];
   return { frames, frameCount: 1, mission, warnings: mission.warnings, notes: [] };
 }

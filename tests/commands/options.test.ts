@@ -187,7 +187,7 @@ describe('every kind of input', () => {
   test.each(KINDS)('%s is rendered, replayed, inspected and checked alike', async (input) => {
     const folder = await withAll();
     for (const command of ['render', 'replay']) {
-      await folder.command(command, input, '-o', command);
+      await folder.command(command, input, '-o', command, '--whole-reflection');
       expect(folder.snapshot('gold')).toMatchObject(folder.snapshot(command));
       expect(folder.list(command)).toEqual(['a.frame.json', 'a.render.png']);
     }

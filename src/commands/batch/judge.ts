@@ -2,6 +2,7 @@ import { countText, levelsText, percentText } from '../../core/wording.ts';
 import { type Causes, errorByCause } from '../../explain/causes.ts';
 import { isNumbered } from '../../frame/object-names.ts';
 import { dumpDifferences } from '../../game/dump/differences.ts';
+import { differInExtent } from '../../game/dump/reflection.ts';
 import type { Dump } from '../../game/dump/schema.ts';
 import { type Metrics, measure, type PicturePair } from '../../image/metrics.ts';
 import { rectText, sameSize, sizeText } from '../../image/picture.ts';
@@ -99,7 +100,9 @@ function judgeTargets(
     return [`the rasteriser changed: ${before.raster} → ${after.raster}; use the same --raster, or give a tolerance`];
   }
   if (!drawsAreEqual) return [];
-  const changed = (['color', 'depth', 'reflection'] as const).filter((target) => before[target] !== after[target]);
+  const changed = (['color', 'depth', 'reflection'] as const).filter(
+    (target) => before[target] !== after[target] && !(target === 'reflection' && differInExtent(...dumps)),
+  );
   if (changed.length > 0) {
     const suspect = after.raster === 'hardware' ? 'the adapter or its driver' : 'the rasteriser';
     return [`the draws are equal but not the targets (${changed.join(', ')}), so ${suspect} changed`];

@@ -7,6 +7,7 @@ import { changeFiles, type FileChange } from '../../core/write.ts';
 import type { GoldenFiles } from '../../files/golden-folder.ts';
 import { dumpDifferences } from '../../game/dump/differences.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
+import { holdsWholeReflection } from '../../game/dump/reflection.ts';
 import { type Dump, parseDump } from '../../game/dump/schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';
 import { pictureIfReadable } from '../../image/decode.ts';
@@ -74,6 +75,9 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<Verdict
   const text = formatRecord(drawn);
   const dump: Dump = JSON.parse(text);
   const golden = readGolden(files, { text, dump });
+  if (golden.dump && dump.reflection && holdsWholeReflection(golden.dump) && !capture.update) {
+    return checkCapture({ ...job, options: { ...options, wholeReflection: true } }, capture);
+  }
   const [expected, actual] = [golden.picture, rendered.picture];
   if (golden.damage.length > 0 && !capture.update) {
     return keepError(job, new InputError([...golden.damage, '--update replaces it'].join('\n')), { expected, actual });

@@ -88,7 +88,7 @@ export async function compareRecording(
 }
 
 async function openSeenBy(capture: Capture, path: string, options: CaseOptions): Promise<StillSource> {
-  return stillOf(await openScene(path, options, capture), path);
+  return stillOf(await openScene(path, { ...options, wholeReflection: true }, capture), path);
 }
 
 /** What the pixels leave unexplained, the draws may not. */

@@ -32,8 +32,8 @@ const point = valueType(
   },
 );
 
-// Only the exact rasteriser knows how a pixel came about.
-const { raster, ...EXACT_FRAME_OPTIONS } = FRAME_OPTIONS;
+// Only the exact rasteriser knows how a pixel came about, and the reflection is always whole.
+const { raster, wholeReflection, ...EXACT_FRAME_OPTIONS } = FRAME_OPTIONS;
 
 export const INSPECT_OPTIONS = {
   file: option('--legacy-camera-capture <file>', path, 'the same as the file argument'),

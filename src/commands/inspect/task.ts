@@ -102,7 +102,8 @@ interface Opened {
 async function openFrames({ paths, names, options, selection }: InspectJob): Promise<Opened> {
   const stills: StillSource[] = [];
   for (const [index, path] of paths.entries()) {
-    stills.push(await openStill(path, path === undefined ? options : optionsBeside(path, paths[1 - index], options)));
+    const own = path === undefined ? options : optionsBeside(path, paths[1 - index], options);
+    stills.push(await openStill(path, { ...own, wholeReflection: true }));
   }
   const compared = stills.length > 1 ? compareFrames(stills[0], stills[1]) : undefined;
   const whole = compared?.frames ?? [stills[0].frame];

@@ -15,6 +15,7 @@ import { factsOf } from './facts.ts';
 import { lightDiscDraws } from './light-discs.ts';
 import type { Pass } from './pipelines.ts';
 import { precipitationDraws } from './precipitation.ts';
+import { unreadTest } from './reflection-reads.ts';
 import { type Scene, sceneOf } from './scene.ts';
 import { shadowDraws } from './shadows.ts';
 import { domeDraws, gradientDraws } from './sky/background.ts';
@@ -37,11 +38,15 @@ import type { WorldRange } from './world/world-range.ts';
 /** fparkan's choice. The game never clears colour, and this shows only in a mission with no sky. */
 const CLEAR_COLOR = [13, 20, 28];
 
+/** `whole` is what the game draws. `read` leaves out what the water in view cannot show, and gives the same picture. */
+export type ReflectionExtent = 'whole' | 'read';
+
 /** Pure: doing it again, at any size, changes nothing and draws no random number. */
 export function buildFrame(
   mission: Mission,
   sample: PendingSample,
   size: Size = sample.size,
+  extent: ReflectionExtent = 'whole',
 ): DescribedFrame<GameFacts> {
   if (sample.captured) checkCapturedSize(sample.size, size);
   const { camera, rules } = sample;
@@ -65,9 +70,10 @@ export function buildFrame(
   if (main.some(({ pass }) => pass === 'clouds')) raise(coverage, 'sky_cloud_lighting_approx');
   if (rules['bit-depth'] === '16') raise(coverage, 'bit_depth_approx');
 
-  const showsReflection = main.some(({ pass }) => pass === 'water');
-  const side = showsReflection ? reflectionSide(sample.screen ?? size, Number(rules['reflection-limit'])) : null;
-  const reflection = side === null ? [] : reflectionDraws(scene, side, coverage);
+  const water = main.filter(({ pass }) => pass === 'water');
+  const side = water.length > 0 ? reflectionSide(sample.screen ?? size, Number(rules['reflection-limit'])) : null;
+  const readers = extent === 'read' ? { water, screen: size } : null;
+  const reflection = side === null ? [] : reflectionDraws(scene, side, readers, coverage);
   const draws = [...reflection, ...main].filter((draw) => isFiniteDraw(draw, coverage));
   return {
     frame: {
@@ -80,7 +86,10 @@ export function buildFrame(
       offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
       draws,
     },
-    facts: factsOf(scene, main, mergeCoverage(mission.coverage, sample.coverage, coverage)),
+    facts: {
+      ...factsOf(scene, main, mergeCoverage(mission.coverage, sample.coverage, coverage)),
+      ...(readers && side !== null && { reflection: 'read' }),
+    },
   };
 }
 
@@ -124,13 +133,22 @@ function tintDraws(
   return worldDraws(tinted, 'water', lighting, viewPoint);
 }
 
-/** The texture of bump water: the main view's list from the mirrored eye, without sun, moon or weather. */
-function reflectionDraws(scene: Scene, side: number, coverage: Coverage): Draw[] {
+/**
+ * The texture of bump water: the main view's list from the mirrored eye, without sun, moon or weather. With `readers`, it
+ * is finished only where they read it.
+ */
+function reflectionDraws(
+  scene: Scene,
+  side: number,
+  readers: { water: readonly Draw[]; screen: Size } | null,
+  coverage: Coverage,
+): Draw[] {
   const { mirror, sample } = scene;
   if (!mirror) return [];
   raise(coverage, 'planar_reflection_render_context_approx');
   raise(coverage, 'planar_reflection_geometry_approx');
-  const viewPoint = reflectionViewPoint(sample.camera, mirror, side);
+  const whole = reflectionViewPoint(sample.camera, mirror, side);
+  const viewPoint = readers ? { ...whole, isUnread: unreadTest(readers.water, readers.screen, whole) } : whole;
   const draws = [
     ...gradientDraws(scene, viewPoint),
     ...worldAndSky(scene, viewPoint, domeDraws(scene, viewPoint), []),

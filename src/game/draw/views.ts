@@ -2,6 +2,7 @@ import { f32, fromAxes, type Mat4, type Vec3 } from '../../core/math.ts';
 import type { TargetName, View } from '../../frame/frame.ts';
 import type { Size } from '../../image/picture.ts';
 import { type Camera, clipFromWorld, type Frustum, frustumOf } from '../camera/camera.ts';
+import type { WorldRange } from './world/world-range.ts';
 
 // Each kind of geometry has its own slice of the depth buffer, so that the sky fills only what the world left empty
 // and any of the world hides the sun. Read from the game.
@@ -20,6 +21,8 @@ export interface ViewPoint {
   /** Takes Direct3D pixel coordinates, and depth as it is. */
   readonly screen: View;
   readonly frustum: Frustum;
+  /** For a target of which only a part is read: whether a range falls wholly outside that part. */
+  readonly isUnread?: (range: WorldRange) => boolean;
 }
 
 type Projection = (planes: Pick<Camera, 'near' | 'far'>) => Mat4;

@@ -14,7 +14,7 @@ import type { WorldRange } from './world/world-range.ts';
 
 // Measured in the game.
 const WAVE_REPEATS = 100;
-const BUMP_SCALE = f32(0.01);
+export const BUMP_SCALE = f32(0.01);
 /** Of the water's own texture, which lies over the finished reflection. */
 export const TINT_OPACITY = 0.1;
 const SAME_LEVEL = 1e-4;

@@ -6,6 +6,7 @@ import { drawDetails, drawSummary, tally } from '../../frame/diff/by-name/draw-s
 import { findRenumbering, nameAfter, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
 import { matchSequences } from '../../frame/diff/by-name/sequence-diff.ts';
 import { valueChanges } from '../../frame/diff/by-name/value-changes.ts';
+import { differInExtent, isLeftOut, unlistedChange, withoutExtent } from './reflection.ts';
 import type { Dump } from './schema.ts';
 
 interface DumpDifferences {
@@ -21,11 +22,14 @@ type Section = readonly [title: string, changes: readonly string[]];
 
 /** Everything but `targets`, which comes from the device and is judged with the pixels. */
 export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
-  if (isDeepStrictEqual(comparable(expected, actual), comparable(actual, expected)))
+  const unlisted = unlistedChange(expected, actual);
+  const [before, after] = [comparable(expected, actual), comparable(actual, expected)];
+  const hasEqualDraws = !differInExtent(expected, actual) || rankedDifferences(expected, actual).length === 0;
+  if (hasEqualDraws && unlisted.length === 0 && isDeepStrictEqual(before, after))
     return { summary: [], details: [], changesFrame: false };
   const section = (title: string, read: (dump: Dump) => object): Section => [
     title,
-    valueChanges('', read(expected), read(actual)),
+    valueChanges('', read(before), read(after)),
   ];
   const isOtherMission = expected.mission?.path !== actual.mission?.path;
   const rules: Section = [
@@ -88,13 +92,14 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     summary.push(...sectionLines([[title, ownChanges]]), ...drawSummary(draws));
     if (draws.every(({ changes }) => changes[0].rank >= Rank.Consequence)) summary.push(...sectionLines(others));
   }
+  if (draws.length === 0) summary.push(...sectionLines([['the reflection changed', unlisted]]));
   const details = [
     ...detailLines([rules, save, files, ...viewpoint, environment]),
     ...drawDetails(draws),
     ...detailLines(others),
   ];
   const changesFrame =
-    draws.length > 0 || !isDeepStrictEqual(frameApartFromDraws(expected), frameApartFromDraws(actual));
+    draws.length + unlisted.length > 0 || !isDeepStrictEqual(frameApartFromDraws(before), frameApartFromDraws(after));
   if (summary.length > 0) return { summary, details, changesFrame };
   // What is left changes no input of the device, such as a pipeline that no draw uses.
   const rest = section('the dump changed', (dump) => ({ ...dump, rules: null, targets: null }));
@@ -107,7 +112,7 @@ function sharedRules(dump: Dump, other: Dump): Dump['rules'] {
 }
 
 function comparable(dump: Dump, other: Dump): Dump {
-  return { ...dump, rules: sharedRules(dump, other), targets: null };
+  return { ...withoutExtent(dump, other), rules: sharedRules(dump, other), targets: null };
 }
 
 function frameApartFromDraws({
@@ -147,7 +152,10 @@ export function rankedDifferences(
   renumbering: Renumbering = findRenumbering(expected, actual),
 ): DrawDifference[] {
   const renumbered = new Set(renumbering.values());
-  return drawDifferences(expected, actual, renumbering).map((difference) => {
+  const differences = drawDifferences(expected, actual, renumbering).filter(
+    (each) => !isLeftOut(each, expected, actual),
+  );
+  return differences.map((difference) => {
     const { object } = difference.draw.source;
     return withEffectsRanked(
       difference,

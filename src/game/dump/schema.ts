@@ -18,6 +18,10 @@ export const dumpSchema = z
     rules: z.record(z.string(), z.string()).default({}).describe('the value of each rule; empty when not known'),
     camera: FRAME_FIELDS.camera,
     device: FRAME_FIELDS.device,
+    reflection: z
+      .literal('read')
+      .optional()
+      .describe('present when the draws that the water in view cannot show are left out of the reflection'),
     clocks: z
       .object({
         frame: count,

@@ -32,7 +32,8 @@ export function worldDraws(
 }
 
 function addDraws(draws: Draw[], range: WorldRange, to: Destination): void {
-  const cull = isOutside(to.viewPoint.frustum, range.bounds) ? null : cullOf(range, to.viewPoint);
+  if (isOutside(to.viewPoint.frustum, range.bounds) || to.viewPoint.isUnread?.(range)) return;
+  const cull = cullOf(range, to.viewPoint);
   if (cull === null) return;
   const { surface, world, overlay } = range;
   const illumination = illuminationOf(range, to.lighting, to.viewPoint);
