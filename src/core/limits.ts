@@ -18,8 +18,10 @@ export const LIMITS = {
   /** Three indices and three vertices for each triangle of a mission, in the main view and in its reflection. */
   frameElements: 48_000_000,
   gameEntryBytes: 64 * MIB,
-  /** `Iron_3D.ini`. */
+  /** `Iron_3D.ini`, `mission.cfg` and a briefing. */
   settingsBytes: MIB,
+  briefingWaypoints: 1024,
+  briefingSeconds: 86_400,
   archiveEntries: 65_536,
   textureSide: 2048,
   missionTextureBytes: 1024 * MIB,
@@ -40,6 +42,8 @@ export const LIMITS = {
   /** Those that reach everything. Each is tried on every vertex in its range. */
   missionLights: 2000,
   missionParticles: 200_000,
+  /** Each foot of a unit that starts in a building, times that building's triangles and nodes. */
+  missionFloorTests: 10_000_000,
   /** Of one target of a frame page. A browser holds about four bytes for each. */
   pageFragments: 100_000_000,
   pageTextureBytes: 256 * MIB,

@@ -47,9 +47,8 @@ export type HudMaskName = keyof typeof MASK_PARTS;
 export const HUD_MASKS: { readonly names: readonly HudMaskName[]; readonly caveat: string } = {
   names: Object.keys(MASK_PARTS) as HudMaskName[],
   caveat:
-    "No HUD mask covers the driven unit's body and cockpit, the square around the target, the brackets on selected " +
-    "units, tooltips, the cursor, a briefing's fades, night vision, or the objectives screen, which darkens the whole " +
-    'frame for the first 7 seconds of play.',
+    'No HUD mask covers the square around the target, the brackets on selected units, tooltips, the cursor, or the ' +
+    'objectives screen, which darkens the whole frame for the first 7 seconds of play.',
 };
 
 /**

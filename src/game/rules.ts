@@ -52,11 +52,13 @@ export const RULES = {
     standing: 'build',
     defaultIf: inEnglishBuild('on-axis'),
   },
-  'fog-by-blend': {
-    values: ['fx', 'all'],
-    about: 'Whether only additive effects fade out in fog, or everything that adds or multiplies, models included.',
+  'briefing-tangent': {
+    values: ['edge', 'through'],
+    about:
+      "Whether a briefing's curves reach a waypoint along the edge that leads to it, or bend towards the next one.",
     standing: 'build',
-    defaultIf: inEnglishBuild('all'),
+    defaultIf: inEnglishBuild('through'),
+    atSample: true,
   },
 
   water: {
@@ -82,7 +84,39 @@ export const RULES = {
     defaultIf: { when: 'quality', is: '0', value: 'off' },
     unrecorded: 'off',
   },
+  'night-vision': {
+    values: ['off', 'on'],
+    about: 'Whether the player has turned on night vision (key N), which makes the picture bright green.',
+    standing: 'setting',
+  },
 
+  'first-person': {
+    values: ['on', 'off'],
+    about: "Whether a unit's own view shows its cockpit, or its outer body as any other view does.",
+    standing: 'unknown',
+    atSample: true,
+    unrecorded: 'off',
+  },
+  'self-motion': {
+    values: ['on', 'off'],
+    about: 'Whether rotors, dishes and masts move with the scene clock, or keep their initial pose.',
+    standing: 'unknown',
+    atSample: true,
+    unrecorded: 'off',
+  },
+  'floor-contact': {
+    values: ['on', 'off'],
+    about: 'Whether a unit that starts inside a building is moved up or down until it stands on the floor.',
+    standing: 'unknown',
+    atLoad: true,
+    unrecorded: 'off',
+  },
+  'fog-by-blend': {
+    values: ['all', 'fx'],
+    about: 'Whether everything that adds or multiplies fades out in fog, models included, or only additive effects.',
+    standing: 'unknown',
+    unrecorded: 'fx',
+  },
   'indoor-weather': {
     values: ['hidden', 'drawn'],
     about: 'Whether rain and snow show while the eye is in a room of a building.',

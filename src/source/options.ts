@@ -139,6 +139,11 @@ export const SCENE_OPTIONS = {
     valueType(within(180), 'a number of degrees', numberOrList),
     "add to the camera's horizontal field of view",
   ),
+  cockpit: option(
+    '--cockpit <object|none>',
+    text,
+    "whose cockpit the camera is in; beats the capture's word, and what the eye's place suggests",
+  ),
   previewRoots: option('--preview-roots <n>', wholeNumber(1, 0xffffffff), "only the mission's first n objects"),
   staticAnimationFrame: option('--static-animation-frame <n>', u16, 'hold every model at this frame'),
   staticMaterialPhase: option('--static-material-phase <n>', u16, 'hold every animated material at this phase'),
@@ -149,10 +154,18 @@ const lookAt = valueType(VIEW_SCHEMAS.lookAt, "an object's name, or X,Y,Z, or X,
   const numbers = numbersOf(given.trim());
   return numbers.length > 1 && numbers.every((each) => typeof each === 'number') ? numbers : given;
 });
+const turn = valueType(VIEW_SCHEMAS.turn, 'degrees to the right and upwards, as in 30,-10', numbersOf);
 const signedNumber = (given: string): unknown => (numbersOf(given).length === 1 ? numbersOf(given)[0] : given);
 
 /** Where a camera that was not captured stands, and its lens. */
 export const VIEW_OPTIONS = {
+  view: option(
+    '--view <view>',
+    valueType(VIEW_SCHEMAS.view, 'start, unit:OBJECT, outside:OBJECT:PLACE (0 to 3), briefing:SECONDS or briefing'),
+    "one of the game's own views: start, unit:OBJECT, outside:OBJECT:PLACE, briefing:SECONDS; briefing takes --frames",
+  ),
+  aim: option('--aim <right,up>', turn, "turn the turret of --view's unit, and the camera with it, by so many degrees"),
+  look: option('--look <right,up>', turn, "turn only the camera of --view's unit, as the game's free look does"),
   lookAt: option(
     '--look-at <object|X,Y,Z>',
     lookAt,

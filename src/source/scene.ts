@@ -2,27 +2,21 @@ import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import { checkLimit } from '../core/limits.ts';
 import { type Capture, parseCapture } from '../game/camera/capture.ts';
-import { cuesAt, durationOf, type FlightScript, legsOf, parseFlightScript } from '../game/camera/flight-script.ts';
+import { cuesAt, type FlightScript, legsOf, parseFlightScript } from '../game/camera/flight-script.ts';
 import { DEFAULT_FLIGHT_SIZE } from '../game/camera/free-flight.ts';
-import { lensOf, type ViewRequest, viewContextOf, viewOf } from '../game/camera/view.ts';
-import { pathThrough } from '../game/camera/waypoints.ts';
 import { buildFrame } from '../game/draw/build-frame.ts';
 import { installNotes } from '../game/install.ts';
+import { withCockpit } from '../game/mission/cockpit.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import { missionOfSave } from '../game/mission/saved-game.ts';
-import { type Rules, resolveRules, ruleWarnings } from '../game/rules.ts';
-import { frameCountOf, type Timeline, timelineOf } from '../game/sample/clocks.ts';
-import { type CameraSource, FrameLoop } from '../game/sample/frame-loop.ts';
+import { resolveRules, ruleWarnings } from '../game/rules.ts';
+import { FrameLoop } from '../game/sample/frame-loop.ts';
 import { chooseMission, type Game, openGame } from './game.ts';
 import { cachedInstall, cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
+import { LEAST_FLIGHT_FPS, type SceneOptions, type Shot, shotOf } from './shot.ts';
 import { reflectionExtentOf, type Source, type SourceFrame } from './source.ts';
 import { viewRequestOf } from './view-options.ts';
-
-/** The camera moves at most 0.1 s in one step, so this is the lowest rate at which a script flies its whole path. */
-const LEAST_FLIGHT_FPS = 10;
-
-type SceneOptions = CaseOptions & { readonly rules: Rules };
 
 /**
  * A mission seen from a captured camera or, without one, from a flight or a view that the options describe.
@@ -45,19 +39,18 @@ export async function openScene(
   const { game, save, path, warnings } = await findScene(capturePath, options, capture?.missionPath);
   const install = cachedInstall(game);
   const rules = resolveRules(install.rules, options.rules);
-  const mission = cachedMission(game, path, { previewRoots: options.previewRoots, rules, save });
-  const scene = { ...options, rules };
-  const timeline = timelineFor(script, scene);
-  const camera = capture ? { capture, warnings: [], notes: [] } : freeCamera(mission, script, view, timeline, scene);
+  const loaded = cachedMission(game, path, { previewRoots: options.previewRoots, rules, save });
+  const shot = shotOf(loaded, { capture, script, view }, { ...options, rules });
+  const mission = withCockpit(loaded, shot.viewer, rules);
   return {
-    ...framesOf(mission, camera, script, timeline, scene),
+    ...framesOf(mission, shot, script, { ...options, rules }),
     warnings: [
       ...(capture?.warnings ?? []),
       ...warnings,
       ...install.warnings,
       ...ruleWarnings(rules),
       ...mission.warnings,
-      ...camera.warnings,
+      ...shot.warnings,
     ],
     notes: [
       ...installNotes(install, options.rules),
@@ -65,7 +58,7 @@ export async function openScene(
         ? [`${options.save} is read from VirtualStore, as the game reads it`]
         : []),
       ...(mission.save ? [`the saved game's clock stands at ${mission.save.clockMs} ms, and is not used`] : []),
-      ...camera.notes,
+      ...shot.notes,
     ],
     capture: capture ?? undefined,
     mission,
@@ -89,33 +82,10 @@ export async function findScene(
   return { game, save, ...chooseMission(game, options.mission, captured) };
 }
 
-function timelineFor(script: FlightScript | null, { frames, controlClockMs, size }: SceneOptions): Timeline {
-  const flight = script
-    ? { durationMs: durationOf(script, size ?? DEFAULT_FLIGHT_SIZE), fps: script.fps ?? LEAST_FLIGHT_FPS }
-    : undefined;
-  checkLimit('frames', frameCountOf({ frames, controlClockMs, flight }), 'the number of frames');
-  return timelineOf({ frames, controlClockMs, flight });
-}
-
-function freeCamera(
-  mission: Mission,
-  script: FlightScript | null,
-  view: ViewRequest,
-  timeline: Timeline,
-  options: SceneOptions,
-): CameraSource & Pick<Source, 'warnings' | 'notes'> {
-  if (script?.steps) return { capture: null, start: script.start, lens: lensOf(view), warnings: [], notes: [] };
-  const context = viewContextOf(mission, options.size ?? DEFAULT_FLIGHT_SIZE, timeline, options);
-  if (script?.waypoints) return { capture: null, ...pathThrough(context, script.waypoints, view, options.fly ?? '') };
-  const { camera, warnings, notes, fogNotes } = viewOf(context, view);
-  return { capture: null, path: () => camera, warnings, notes: [...notes, ...fogNotes] };
-}
-
 function framesOf(
   mission: Mission,
-  camera: CameraSource,
+  { camera, timeline, viewer, atmosphereSeconds }: Shot,
   script: FlightScript | null,
-  timeline: Timeline,
   options: SceneOptions,
 ): Pick<Source, 'frames' | 'frameCount'> {
   const { size } = options;
@@ -126,7 +96,8 @@ function framesOf(
     legs,
     steps.map(({ ms }) => ms),
   );
-  const loop = new FrameLoop(mission, { ...camera, size }, timeline, options);
+  const sampling = { ...options, viewer, atmosphereSeconds: options.atmosphereSeconds ?? atmosphereSeconds };
+  const loop = new FrameLoop(mission, { ...camera, size }, timeline, sampling);
 
   function* frames(): Generator<SourceFrame> {
     for (const [index, { input, sizes }] of cues.entries()) {

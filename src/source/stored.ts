@@ -3,6 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import { buildFrame } from '../game/draw/build-frame.ts';
 import { readBundle } from '../game/dump/bundle.ts';
+import { withCockpit } from '../game/mission/cockpit.ts';
 import { findMission } from '../game/mission/mission-paths.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
 import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';
@@ -36,11 +37,12 @@ export async function openSample(path: string, options: CaseOptions): Promise<So
   }
   const game = await openGame(options, { input: path, mission: sample.mission.path });
   const previewRoots = sample.mission.previewRoots ?? undefined;
-  const mission = cachedMission(game, findMission(game.folder, sample.mission.path), {
+  const loaded = cachedMission(game, findMission(game.folder, sample.mission.path), {
     previewRoots,
     rules: sample.rules,
     save: readSave(options),
   });
+  const mission = withCockpit(loaded, sample.viewer, sample.rules);
   checkSampleFits(sample, mission, path);
   const frames = [{ ...buildFrame(mission, sample, options.size, reflectionExtentOf(options)), sample }];
   return { frames, frameCount: 1, mission, warnings: mission.warnings, notes: [] };

@@ -9,7 +9,8 @@ test.each([
   ['wave-size', '128', '32'],
   ['stars', 'on', 'off'],
   ['flare-gate', 'off-axis', 'on-axis'],
-  ['fog-by-blend', 'fx', 'all'],
+  ['fog-by-blend', 'all', 'all'],
+  ['briefing-tangent', 'edge', 'through'],
   ['water-filter', 'linear', 'linear'],
 ])('%s is %s in the Russian build and %s in the English one', (name, ru, en) => {
   expect([DEFAULT_RULES[name], resolveRules({ build: 'en' })[name]]).toEqual([ru, en]);
@@ -35,12 +36,16 @@ test('only a quality below 2 is warned of', () => {
   expect(['2', '1', '0'].map((quality) => ruleWarnings(resolveRules({ quality })).length)).toEqual([0, 1, 1]);
 });
 
-test('a file that records no rules was drawn without discs and markers, and with weather indoors', () => {
+test('a file that records no rules was drawn as the first release drew it', () => {
   expect(recordedRules()).toEqual({
     ...DEFAULT_RULES,
     'light-discs': 'off',
     'lode-markers': 'off',
     'indoor-weather': 'drawn',
+    'fog-by-blend': 'fx',
+    'first-person': 'off',
+    'self-motion': 'off',
+    'floor-contact': 'off',
   });
 });
 

@@ -57,6 +57,14 @@ export function wornInstall() {
   return root;
 }
 
+/** The sample install with a second mission, which has a hero, a flyer and a briefing. */
+export function viewsInstall() {
+  const root = copyOfInstall();
+  cpSync(viewsFile('overlay'), root, { recursive: true });
+  return root;
+}
+
+export const viewsFile = (...path) => packagePath('tests', 'fixtures', 'views', ...path);
 export const wornFile = (...path) => packagePath('tests', 'fixtures', 'worn', ...path);
 
 /** The probes that a picture does not hold, in words. */

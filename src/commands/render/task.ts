@@ -111,11 +111,13 @@ async function contentsOf(
   if (saveSample && !sample) throw new InputError(`${path} is a finished frame, and has no sample for --save-sample`);
   const { camera, clocks = null, mission } = facts;
   if (saveCapture && !camera) throw noCameraError(path, { frame, facts }, '--save-capture has nothing to save');
+  // Only a frame that was built from a mission knows that it is no unit's view.
+  const view = { ...(mission && { viewer: 'none' }), ...facts.environment };
   const plan = { size: frame, viewport: viewportOf({ frame, facts }), clocks, missionPath: mission?.path ?? null };
   return {
     dump: wantsDump ? formatRecord(dumpOf({ frame, facts }, targets())) : undefined,
     sample: saveSample && sample ? formatSample(sample) : undefined,
-    capture: saveCapture && camera ? formatRecord(captureFileOf({ camera, ...plan })) : undefined,
+    capture: saveCapture && camera ? formatRecord(captureFileOf({ ...plan, camera, view })) : undefined,
     bundle: bundle
       ? (await import('../../frame/bundle.ts')).writeBundle(frame, dumpOf({ frame, facts }, targets()))
       : undefined,

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { LIMITS } from '../../core/limits.ts';
+import { VIEW_SCHEMAS } from './view-schemas.ts';
 
 export const CAPTURE_SCHEMA = 'fparkan-legacy-camera-v1';
 
@@ -46,6 +48,22 @@ export const captureSchema = z.object({
     .max(1e6)
     .nullish()
     .describe("only in views that this program saved: it multiplies the fog's distances, and 0 is no fog"),
+  viewer: z
+    .union([
+      z.literal('none'),
+      z.object({
+        object: z.string().describe('as --list-objects names it'),
+        first_person: z.boolean(),
+        aim_degrees: VIEW_SCHEMAS.turn.nullish().describe('to the right and upwards'),
+        moved_by: VIEW_SCHEMAS.eye.nullish(),
+      }),
+    ])
+    .nullish()
+    .describe('only in views that this program saved: the unit whose view it is'),
+  briefing: z
+    .object({ seconds: z.number().min(0).max(LIMITS.briefingSeconds), fade: z.number().min(0).max(1) })
+    .nullish()
+    .describe("only in views that this program saved: the briefing's time, which is the scene clock, and its fade"),
   mission_path: z.string().nullish(),
   native_frame_png: z.string().nullish().describe('a bare file name, beside this file'),
   pixel_capture: z.object({ width: z.int().min(1).nullish(), height: z.int().min(1).nullish() }).nullish(),

@@ -1,4 +1,6 @@
 import { type Rect, type Size, sameSize } from '../../image/picture.ts';
+import type { Dump } from '../dump/schema.ts';
+import type { BriefingMoment, Viewer } from '../sample/sample-schema.ts';
 import type { Camera } from './camera.ts';
 import { CAPTURE_SCHEMA } from './capture-schema.ts';
 
@@ -9,10 +11,12 @@ interface CameraPlan {
   readonly viewport?: Rect;
   readonly missionPath: string | null;
   readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs: number; readonly waterMs: number } | null;
+  /** Its fields `viewer` and `briefing`, as `viewFields` or a dump's environment has them. */
+  readonly view?: { readonly viewer?: unknown; readonly briefing?: unknown };
 }
 
 /** A capture file that replays this camera at these clocks. It says that it is a plan and not from the game. */
-export function captureFileOf({ camera, size, viewport, missionPath, clocks }: CameraPlan): object {
+export function captureFileOf({ camera, size, viewport, missionPath, clocks, view }: CameraPlan): object {
   const [left, top, width, height] = viewport ?? [0, 0, size.width, size.height];
   const { eye, forward, right, up } = camera;
   const matrix = [...[0, 1, 2].flatMap((i) => [forward[i], 0 - right[i], up[i], eye[i]]), 0, 0, 0, 1];
@@ -35,7 +39,17 @@ export function captureFileOf({ camera, size, viewport, missionPath, clocks }: C
     geometry_projection: { verified: true, ...projection },
     ...(!sameSize(size, { width, height }) && { pixel_capture: { width: size.width, height: size.height } }),
     fog_scale: camera.fogScale,
+    viewer: view?.viewer,
+    briefing: view?.briefing,
     atmosphere_seconds: clocks?.atmosphereSeconds,
     sky_uv_clock: clocks && { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
   };
+}
+
+/** What a capture, and the environment of a dump, say of one of the game's own views. */
+export function viewFields(viewer?: Viewer | null, briefing?: BriefingMoment | null): Dump['environment'] {
+  if (!viewer) return briefing ? { briefing } : {};
+  const { name, isInside, aim, shift } = viewer;
+  const changes = { ...(aim.some(Boolean) && { aim_degrees: aim }), ...(shift.some(Boolean) && { moved_by: shift }) };
+  return { viewer: { object: name, first_person: isInside, ...changes }, ...(briefing && { briefing }) };
 }

@@ -4,6 +4,7 @@ import { decodeJson, validate } from '../../core/json.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { f32, vec3 } from '../../core/math.ts';
 import { type Size, sameSize, sizeText } from '../../image/picture.ts';
+import type { BriefingMoment, Viewer } from '../sample/sample-schema.ts';
 import { type Camera, clipFromWorld, isNearPlaneUsable, LEAST_NEAR, type Lens } from './camera.ts';
 import { type CaptureFile, captureSchema } from './capture-schema.ts';
 
@@ -40,6 +41,9 @@ export interface Capture {
   /** Whether near and far were taken while the world was drawn. Afterwards the game moves near from 0.5 to 5. */
   readonly projectionVerified: boolean;
   readonly clocks: CapturedClocks;
+  /** Whose view it is. The game's own captures do not say. */
+  readonly viewer?: Omit<Viewer, 'object'> | 'none';
+  readonly briefing?: BriefingMoment;
   /** As the game spelled it. */
   readonly missionPath: string | null;
   readonly nativeFramePng: string | null;
@@ -67,6 +71,8 @@ export function parseCapture(bytes: Uint8Array, fileName: string): Capture {
     screen: width && height ? { width, height } : null,
     projectionVerified: Boolean(file.geometry_projection),
     clocks: readClocks(file, refuse),
+    ...(file.viewer && { viewer: readViewer(file.viewer) }),
+    ...(file.briefing && { briefing: file.briefing }),
     ...readPaths(file, refuse),
     warnings: cameraWarnings(camera, file).map((warning) => `${fileName}: ${warning}`),
   };
@@ -141,6 +147,12 @@ function readClocks({ atmosphere_seconds, sky_uv_clock }: CaptureFile, refuse: R
     waterMs: sky_uv_clock?.raw_clock ?? null,
     births: births ? { sun, moon } : null,
   };
+}
+
+function readViewer(viewer: NonNullable<CaptureFile['viewer']>): Capture['viewer'] {
+  if (viewer === 'none') return viewer;
+  const { object, first_person, aim_degrees, moved_by } = viewer;
+  return { name: object, isInside: first_person, aim: aim_degrees ?? [0, 0], shift: moved_by ?? [0, 0, 0] };
 }
 
 function readPaths(file: CaptureFile, refuse: Refuse): Pick<Capture, 'missionPath' | 'nativeFramePng'> {

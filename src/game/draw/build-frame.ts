@@ -12,11 +12,13 @@ import type { Mission } from '../mission/mission.ts';
 import type { Rules } from '../rules.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { factsOf } from './facts.ts';
+import { cockpitDraws, fadeDraws } from './last-passes.ts';
 import { lightDiscDraws } from './light-discs.ts';
+import { asSeen } from './night-vision.ts';
 import type { Pass } from './pipelines.ts';
 import { precipitationDraws } from './precipitation.ts';
 import { unreadTest } from './reflection-reads.ts';
-import { type Scene, sceneOf } from './scene.ts';
+import { isOwnBody, type Scene, sceneOf } from './scene.ts';
 import { shadowDraws } from './shadows.ts';
 import { domeDraws, gradientDraws } from './sky/background.ts';
 import { bodyDraws, flareDraws } from './sky/discs.ts';
@@ -51,13 +53,13 @@ export function buildFrame(
   if (sample.captured) checkCapturedSize(sample.size, size);
   const { camera, rules } = sample;
   const coverage: Coverage = {};
-  const scene = sceneOf(mission, sample, size, coverage);
+  const scene = sceneOf(mission, asSeen(sample), size, coverage);
   const viewPoint = cameraViewPoint(camera, size);
 
   const bodies = bodyDraws(scene, viewPoint, camera);
   const dome = domeDraws(scene, viewPoint);
   const mirrored = rules.water === 'mirror' ? mirrorWaterDraws(scene, viewPoint, coverage) : [];
-  const bolts = sample.lightning.map((bolt) => effectRange(bolt, mission, sample));
+  const bolts = scene.sample.lightning.map((bolt) => effectRange(bolt, mission, sample));
   const main = [
     ...gradientDraws(scene, viewPoint),
     ...(mirrored.length > 0
@@ -66,9 +68,12 @@ export function buildFrame(
     ...flareDraws(scene, viewPoint),
     ...precipitationDraws(scene, viewPoint),
     ...worldDraws(bolts, 'lightning', scene.lighting, viewPoint),
+    ...cockpitDraws(scene, viewPoint),
+    ...fadeDraws(scene, viewPoint),
   ];
   if (main.some(({ pass }) => pass === 'clouds')) raise(coverage, 'sky_cloud_lighting_approx');
   if (rules['bit-depth'] === '16') raise(coverage, 'bit_depth_approx');
+  if (rules['night-vision'] === 'on') raise(coverage, 'night_vision_approx');
 
   const water = main.filter(({ pass }) => pass === 'water');
   const side = water.length > 0 ? reflectionSide(sample.screen ?? size, Number(rules['reflection-limit'])) : null;
@@ -108,6 +113,7 @@ function worldAndSky(scene: Scene, viewPoint: ViewPoint, dome: readonly Draw[], 
   const queueDraws = (queue: readonly WorldRange[], pass: Pass): Draw[] => {
     const ranges = queue
       .filter((range) => showsReflection || !isOn(mirror, range))
+      .filter((range) => viewPoint.isMirrored || !isOwnBody(scene.mission, range))
       .map((range) => (mirror && isOn(mirror, range) ? asBumpWater(range, mirror, sample) : range));
     return worldDraws(ranges, pass, lighting, viewPoint);
   };

@@ -1,6 +1,7 @@
 import type { Coverage } from '../../core/coverage.ts';
 import { f32 } from '../../core/math.ts';
 import type { Draw } from '../../frame/frame.ts';
+import { viewFields } from '../camera/capture-writer.ts';
 import type { GameFacts } from '../dump/dump.ts';
 import type { Scene } from './scene.ts';
 
@@ -36,6 +37,7 @@ export function factsOf(
         lightning: sample.lightning.length > 0,
       },
       random: sample.random,
+      ...viewFields(sample.viewer, sample.briefing),
       ...(mission.save && { savedGame: mission.save }),
     },
     visibleObjects: mission.objects.map(({ name }) => name).filter((name) => drawn.has(name)),

@@ -1,6 +1,7 @@
 import { remember } from '../../core/collections.ts';
 import { f32, IDENTITY } from '../../core/math.ts';
-import type { Draw } from '../../frame/frame.ts';
+import type { Draw, View } from '../../frame/frame.ts';
+import type { Size } from '../../image/picture.ts';
 import { type UvTransform, WHOLE_TEXTURE } from '../mission/materials.ts';
 import type { MaterialSample } from '../sample/sample-schema.ts';
 
@@ -75,4 +76,24 @@ export function fixedDraw({ object, part, material, world = IDENTITY, fogColor =
     firstIndex: 0,
   };
   return { ...rest, target: 'main', label, world, fogColor };
+}
+
+/** One colour, as R, G, B bytes, over a whole target. */
+export function screenFill(
+  draw: Pick<FixedDraw, 'pass' | 'object' | 'part' | 'pipeline'>,
+  { size, screen }: { readonly size: Size; readonly screen: View },
+  color: readonly number[],
+): Draw {
+  // It overshoots, because the viewport's top and left edges fall exactly on pixel centres.
+  const [right, bottom] = [size.width + 1, size.height + 1];
+  return fixedDraw({
+    ...draw,
+    combiner: 'diffuse',
+    view: screen,
+    positions: float32s([-1, -1, 0, right, -1, 0, right, bottom, 0, -1, bottom, 0]),
+    uvs: singleStageUvs(Array(8).fill(0)),
+    colors: plainColors(4, () => [...color, 255]),
+    indices: QUAD_INDICES,
+    stages: [],
+  });
 }

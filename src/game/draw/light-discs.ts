@@ -136,12 +136,13 @@ export function lightDiscDraws(
   lighting: Lighting,
   { eye, frustum, world }: ViewPoint,
 ): Draw[] {
+  const illumination = { eye, floor: lighting.unlitFloor, directional: [], points: [], fog: lighting.fog };
   return discs
     .filter(({ surface }) => !isOutside(frustum, surface.bounds))
     .map(({ part, color, material, stages, surface }) => {
       const strength = vec3.length(color);
       const reflectance = {
-        ambient: color.map((value) => value / strength),
+        ambient: lighting.vision.unlit(color.map((value) => value / strength)),
         diffuse: BLACK,
         specular: BLACK,
         power: 0,
@@ -157,7 +158,7 @@ export function lightDiscDraws(
         view: world,
         positions: surface.positions,
         uvs: surface.uvs,
-        colors: lightVertices(surface, IDENTITY, reflectance, { ...lighting, eye, directional: [], points: [] }),
+        colors: lightVertices(surface, IDENTITY, reflectance, illumination),
         indices: surface.indices,
         fogColor: lighting.fogRule === 'all' ? fogColorOf(lighting, material.category, true) : BLACK,
         stages,

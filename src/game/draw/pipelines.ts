@@ -23,6 +23,8 @@ export const PASSES = [
   'rain',
   'snow',
   'lightning',
+  'cockpit',
+  'fade',
 ] as const;
 export type Pass = (typeof PASSES)[number];
 

@@ -77,16 +77,17 @@ function flake([x, y]: Pixel, half: number, index: number): Pixel[] {
 /**
  * Rain, then snow: over everything, with no depth test, in the first phase of their material and none of its colours.
  */
-export function precipitationDraws({ mission, sample }: Scene, { size, screen }: ViewPoint): Draw[] {
+export function precipitationDraws({ mission, sample, lighting }: Scene, { size, screen }: ViewPoint): Draw[] {
   return (['rain', 'snow'] as const).flatMap((kind) => {
     const particles = sample[kind];
     const source = mission.sky?.materials.at(KINDS[kind].row);
     const quads = particles ? particleQuads(kind, particles, sample.camera, size) : [];
     if (!source || !sample.atmosphere || quads.length === 0) return [];
     const material = samplePhase(source, 0);
-    const color = sample.atmosphere.values.mainLight.map((byte, channel) =>
+    const tint = sample.atmosphere.values.mainLight.map((byte, channel) =>
       channel < 3 ? Math.max(byte, LEAST_TINT) : ALPHA,
     );
+    const color = lighting.vision.bytes(tint);
     return fixedDraw({
       pass: kind,
       object: 'weather',

@@ -10,7 +10,7 @@ import { type Body, bodiesOf } from './sky/bodies.ts';
 import { isOccluded } from './sky/occlusion.ts';
 import { findMirror, type Mirror } from './water.ts';
 import { effectRange } from './world/effects.ts';
-import { posedModelRanges } from './world/models.ts';
+import { cockpitRanges, posedModelRanges } from './world/models.ts';
 import { selectedTerrainRanges } from './world/terrain.ts';
 import { farToNear, type WorldRange } from './world/world-range.ts';
 
@@ -24,9 +24,16 @@ export interface Scene {
   readonly opaque: readonly WorldRange[];
   /** Far to near. Sorted before any cull, since what is off screen still decides the order of equal keys. */
   readonly transparent: readonly WorldRange[];
+  /** The first-person geometry of the unit whose view it is, in drawing order. */
+  readonly cockpit: readonly WorldRange[];
   readonly mirror: Mirror | null;
   readonly shadows: GroundShadows | null;
   readonly lightDiscs: readonly LightDisc[];
+}
+
+/** A unit's own view leaves its outer body out. The reflection does not. */
+export function isOwnBody({ cockpit }: Mission, { owner }: WorldRange): boolean {
+  return owner === cockpit?.object;
 }
 
 export function sceneOf(mission: Mission, sample: PendingSample, size: Size, coverage: Coverage): Scene {
@@ -43,7 +50,12 @@ export function sceneOf(mission: Mission, sample: PendingSample, size: Size, cov
   const bodies = atmosphere
     ? bodiesOf(atmosphere, sample, size, (towards) => {
         raise(coverage, 'sun_occlusion_approx');
-        return isOccluded(camera, towards, mission.terrain.ground, models);
+        return isOccluded(
+          camera,
+          towards,
+          mission.terrain.ground,
+          models.filter((range) => !isOwnBody(mission, range)),
+        );
       })
     : [];
   return {
@@ -53,6 +65,7 @@ export function sceneOf(mission: Mission, sample: PendingSample, size: Size, cov
     lighting: lightingOf(sample, bodies),
     opaque: ranges.filter((range) => !range.isTransparent),
     transparent,
+    cockpit: cockpitRanges(mission, sample, coverage),
     mirror: findMirror(terrain, mission.terrain.waterBox, sample, coverage),
     shadows: groundShadows(mission, sample, size, coverage),
     lightDiscs: lightDiscsOf(mission, sample, terrain, coverage),

@@ -14,7 +14,7 @@ export class FormatError extends InputError {
 }
 
 /** A parser calls this for a flaw that it can read past. The caller decides whether it may, and throws if not. */
-export type OnOddity = (flaw: FormatError) => void;
+export type OnOddity = (flaw: InputError) => void;
 
 export const refuseOddity: OnOddity = (flaw) => {
   throw flaw;

@@ -5,6 +5,7 @@ import type { Reference } from './names.ts';
 const MARKER = 0xf0f1;
 const PART_BYTES = 112;
 const BUILDING_BIT = 0x80000000;
+const HERO_TYPE = 0x01020000;
 
 export interface AssemblyPart {
   readonly prototype: string;
@@ -16,13 +17,15 @@ export interface AssemblyPart {
 /** A unit or building as a tree of parts. A parent comes before its children. */
 export interface Assembly {
   readonly isBuilding: boolean;
+  /** Only a `.dat` file says so. */
+  readonly isHero?: boolean;
   readonly parts: readonly AssemblyPart[];
 }
 
 export function parseAssembly(bytes: Uint8Array, where: string, onOddity: OnOddity = refuseOddity): Assembly {
   const reader = new ByteReader(bytes, where);
   if (bytes.length > 0) reader.expectU32(MARKER, 'the marker');
-  const isBuilding = bytes.length > 0 && (reader.u32() & BUILDING_BIT) !== 0;
+  const type = bytes.length > 0 ? reader.u32() : 0;
   const count = reader.recordCount(PART_BYTES);
   if (count === 0) onOddity(reader.error('the file has no part'));
   if (count > LIMITS.assemblyParts) throw reader.error(`${count} parts; the limit is ${LIMITS.assemblyParts}`);
@@ -43,7 +46,7 @@ export function parseAssembly(bytes: Uint8Array, where: string, onOddity: OnOddi
   });
   const unfinished = open.findLast(({ childrenLeft }) => childrenLeft > 0);
   if (unfinished) throw reader.error(`the file ends before the last child of part ${unfinished.index}`);
-  return { isBuilding, parts };
+  return { isBuilding: (type & BUILDING_BIT) !== 0, isHero: type === HERO_TYPE, parts };
 }
 
 /** An entry of `objects.rlb`: the resources that make up one kind of object. Empty slots are dropped. */

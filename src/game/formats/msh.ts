@@ -1,4 +1,4 @@
-import type { Box, Sphere } from '../../core/geometry.ts';
+import { type Box, boxAround, type Sphere } from '../../core/geometry.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
 import { type ByteReader, type OnOddity, refuseOddity } from './byte-reader.ts';
@@ -28,7 +28,13 @@ const NAME_BYTES = 32;
 /** The node stride of the shipped test mesh `MTCHECK.MSH`, whose layout nobody knows. */
 const UNKNOWN_NODE_STRIDE = 24;
 
-export const NodeFlag = { Interior: 0x1, StartsCell: 0x4, HidesChildren: 0x10, CastsNoShadow: 0x40 } as const;
+export const NodeFlag = {
+  Interior: 0x1,
+  StartsCell: 0x4,
+  HidesChildren: 0x10,
+  CockpitShell: 0x20,
+  CastsNoShadow: 0x40,
+} as const;
 
 export const BatchFlag = {
   TwoSided: 0x2,
@@ -55,6 +61,8 @@ export interface MeshNode {
   readonly slot: number | null;
   /** The same at levels 1 to 3. */
   readonly coarseSlots: readonly (number | null)[];
+  /** What the unit's own camera sees of it. */
+  readonly firstPersonSlot: number | null;
 }
 
 interface MeshSlot {
@@ -89,7 +97,8 @@ export interface Mesh {
   readonly nodes: readonly MeshNode[];
   readonly slots: readonly MeshSlot[];
   readonly batches: readonly MeshBatch[];
-  /** In posed model space. */
+  /** Both in posed model space. */
+  readonly box: Box;
   readonly sphere: Sphere;
   readonly positions: Float32Array;
   readonly normals: Float32Array;
@@ -112,7 +121,7 @@ export function parseMesh(bytes: Uint8Array, where: string, onOddity: OnOddity =
   const vertices = readVertices(streams);
   const indices = readWords(streams.required(StreamType.Indices));
   const batches = readBatches(streams.required(StreamType.Batches).reader, indices, vertices.positions.length / 3);
-  const { sphere, slots } = readSlots(streams.required(StreamType.Slots).reader, batches.length);
+  const { box, sphere, slots } = readSlots(streams.required(StreamType.Slots).reader, batches.length);
   const animation = readAnimation(streams);
   return {
     ...vertices,
@@ -120,6 +129,7 @@ export function parseMesh(bytes: Uint8Array, where: string, onOddity: OnOddity =
     nodes: readNodes(streams, slots.length, animation),
     slots,
     batches,
+    box,
     sphere,
     indices,
     triangles: readTriangles(streams.optional(StreamType.Triangles), slots, onOddity),
@@ -196,8 +206,8 @@ function readSphere(reader: ByteReader): Sphere {
   return { center: reader.vec3(), radius: reader.f32() };
 }
 
-function readSlots(reader: ByteReader, batchTotal: number): Pick<Mesh, 'sphere' | 'slots'> {
-  reader.skip(96);
+function readSlots(reader: ByteReader, batchTotal: number): Pick<Mesh, 'box' | 'sphere' | 'slots'> {
+  const corners = reader.repeat(8 * 3, () => reader.f32());
   const sphere = readSphere(reader);
   reader.skip(28);
   const slots = reader.records(68, (index) => {
@@ -206,7 +216,7 @@ function readSlots(reader: ByteReader, batchTotal: number): Pick<Mesh, 'sphere' 
     const box = { min: reader.vec3(), max: reader.vec3() };
     return { firstTriangle, triangleCount, firstBatch, batchCount, box, sphere: readSphere(reader) };
   });
-  return { sphere, slots };
+  return { box: boxAround(corners), sphere, slots };
 }
 
 type Animation = Pick<Mesh, 'keys' | 'frameMap' | 'frameCount'>;
@@ -249,6 +259,7 @@ function readNodes(streams: Streams, slotCount: number, { keys, frameMap, frameC
       lastKey,
       slot: slots[0],
       coarseSlots: slots.slice(1, 4),
+      firstPersonSlot: slots[4],
     };
   });
 }

@@ -5,6 +5,7 @@ import { ByteReader } from './byte-reader.ts';
 const LODE_BYTES = 28;
 
 export const ObjectKind = { Building: 0, Unit: 1, Vegetation: 2, Rock: 3 } as const;
+export const ClanType = { Player: 1 } as const;
 
 export interface PlacedObject {
   readonly kind: number;
@@ -28,7 +29,7 @@ export interface Tma {
   readonly objects: readonly PlacedObject[];
   /** For example `DATA\MAPS\Tut_1\land`. */
   readonly mapStem: string;
-  readonly clanCount: number;
+  readonly clanTypes: readonly number[];
   /** Where minerals lie. */
   readonly lodes: readonly Vec3[];
 }
@@ -42,8 +43,7 @@ export function parseTma(bytes: Uint8Array, where: string): Tma {
   });
 
   const clanVersion = reader.version('clan', 6);
-  const clanCount = reader.count(20, 'clans');
-  reader.repeat(clanCount, () => skipClan(reader, clanVersion));
+  const clanTypes = reader.repeat(reader.count(20, 'clans'), () => readClanType(reader, clanVersion));
 
   const version = reader.version('object', 10);
   const objects = reader.repeat(reader.count(36, 'objects', LIMITS.missionObjects), () => readObject(reader, version));
@@ -56,21 +56,23 @@ export function parseTma(bytes: Uint8Array, where: string): Tma {
   const lodeCount = version >= 5 ? reader.count(LODE_BYTES, 'lodes', LIMITS.missionLodes) : 0;
   const lodes = reader.repeat(lodeCount, () => reader.part(LODE_BYTES).vec3());
   reader.expectEnd();
-  return { objects, mapStem, clanCount, lodes };
+  return { objects, mapStem, clanTypes, lodes };
 }
 
 function skipRecords(reader: ByteReader, stride: number, what: string): void {
   reader.skip(reader.count(stride, what) * stride);
 }
 
-function skipClan(reader: ByteReader, version: number): void {
+function readClanType(reader: ByteReader, version: number): number {
   reader.string();
-  reader.skip(16);
+  reader.skip(12);
+  const type = reader.u32();
   if (version >= 2) reader.string();
   if (version >= 3) skipRecords(reader, 24, 'zones');
   if (version >= 4) reader.string();
   if (version >= 5) reader.skip(4);
   if (version >= 6) reader.repeat(reader.count(8, 'relations'), () => [reader.string(), reader.i32()]);
+  return type;
 }
 
 function readObject(reader: ByteReader, version: number): PlacedObject {

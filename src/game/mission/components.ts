@@ -1,10 +1,11 @@
-import type { Coverage } from '../../core/coverage.ts';
-import { clamp, lerp } from '../../core/math.ts';
+import { remember } from '../../core/collections.ts';
 import { raise } from '../counters.ts';
-import { ChannelFlag, type Control, type ControlChannel } from '../formats/ctl.ts';
+import type { ControlPoint } from '../formats/cpt.ts';
+import type { Control } from '../formats/ctl.ts';
 import type { AssemblyPart } from '../formats/dat.ts';
-import { type Place, placeOfEntry } from './game-reader.ts';
-import { type ModelLoader, type ModelRange, modelLevels } from './model-ranges.ts';
+import { type Motor, motorsOf, nodeFrames } from './channels.ts';
+import { type GameReader, type Place, placeOfEntry } from './game-reader.ts';
+import { type Model, type ModelLoader, type ModelRange, modelLevels } from './model-ranges.ts';
 import type { MountedMesh } from './pose.ts';
 import { type Prototype, PrototypeClass, placeOfPrototype, resolvePrototype, slotOf } from './prototypes.ts';
 import { Entries } from './resources.ts';
@@ -12,6 +13,7 @@ import { Entries } from './resources.ts';
 /** One drawn model of an object: its body, or a turret or gun on it. */
 export interface Component extends MountedMesh {
   readonly prototype: Prototype;
+  readonly model: Model;
   /** At the finest level of detail. */
   readonly ranges: readonly ModelRange[];
   /** At levels 1 to 3; empty under `model-lod=finest`. */
@@ -19,7 +21,10 @@ export interface Component extends MountedMesh {
   readonly control: Control | null;
   /** By node. */
   readonly initialFrames: readonly number[];
+  readonly motors: readonly Motor[];
 }
+
+const motors = new WeakMap<Control, Motor[]>();
 
 interface PartList {
   /** Of the object. */
@@ -90,31 +95,17 @@ function loadComponent({ prototype, mount, clan, index, user }: PartRequest, loa
     prototype,
     mesh,
     mount,
+    model,
     ranges,
     coarseRanges,
     control,
-    initialFrames: initialFrames(control?.channels ?? [], mesh.nodes.length, reader.coverage),
+    initialFrames: nodeFrames(control?.channels ?? [], mesh.nodes.length, { coverage: reader.coverage }),
+    motors: control ? remember(motors, control, () => motorsOf(control)) : [],
   };
 }
 
-/** The frame at which each node starts. Doors stand half open and turrets centred, so frame 0 alone is wrong. */
-export function initialFrames(channels: readonly ControlChannel[], nodeCount: number, coverage: Coverage): number[] {
-  const frames: number[] = Array(nodeCount).fill(0);
-  for (const channel of channels) {
-    if (channel.flags & ChannelFlag.Inactive) continue;
-    const frame = lerp(channel.firstFrame, channel.lastFrame, initialShare(channel));
-    if (channel.node >= 0 && channel.node < nodeCount && frame >= 0) frames[channel.node] = frame;
-    else raise(coverage, 'control_channel_skipped');
-  }
-  return frames;
-}
-
-function initialShare({ initialValue, flags }: ControlChannel): number {
-  const share = flags & ChannelFlag.Wraps ? wrappedOnce(initialValue) : clamp(initialValue, 0, 1);
-  return flags & ChannelFlag.Inverted ? 1 - share : share;
-}
-
-function wrappedOnce(value: number): number {
-  if (value > 1) return value - 1;
-  return value < 0 ? value + 1 : value;
+/** Empty for a model that has none, or whose file of them cannot be read. */
+export function controlPointsOf({ prototype }: Component, reader: GameReader): readonly ControlPoint[] {
+  const slot = slotOf(prototype, '.cpt');
+  return (slot && reader.entry(Entries.controlPoints, slot)) ?? [];
 }

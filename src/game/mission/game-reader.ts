@@ -17,6 +17,7 @@ const TOTALS = {
   missionTriangles: 'triangles',
   missionLights: 'lights that reach everything',
   missionParticles: 'particles and effect commands',
+  missionFloorTests: "tests of a unit's foot against its building",
 } as const;
 
 /** A loose file, or an entry of an archive. */
@@ -72,12 +73,19 @@ export class GameReader {
   readonly coverage: Coverage = {};
   readonly #folder: GameFolder;
   readonly #problems = new Map<string, Problem>();
-  readonly #archives = new Map<string, Archive | Flaw>();
+  readonly #archives: Map<string, Archive | Flaw>;
   readonly #readings = new Map<Policy, Map<string, Reading<unknown>>>();
   readonly #totals: Record<string, number> = {};
 
-  constructor(folder: GameFolder) {
+  constructor(folder: GameFolder, archives: Map<string, Archive | Flaw> = new Map()) {
     this.#folder = folder;
+    this.#archives = archives;
+  }
+
+  /** Makes readers that keep records of their own, and share only this one's open archives. */
+  opener(): () => GameReader {
+    const [folder, archives] = [this.#folder, this.#archives];
+    return () => new GameReader(folder, archives);
   }
 
   get problems(): Problem[] {

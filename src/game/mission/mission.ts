@@ -10,6 +10,7 @@ import type { GameFolder } from './game-folder.ts';
 import { GameReader, type Problem, placeOfFile } from './game-reader.ts';
 import { withGroundTilt } from './ground-tilt.ts';
 import { type Material, MaterialCatalog, type MaterialUse } from './materials.ts';
+import type { ModelRange } from './model-ranges.ts';
 import { initialPose, loadObject, moveUnitsIntoBuildings, sourceOfPlaced, type WorldObject } from './objects.ts';
 import { type LodeMarker, type PlacedEffect, placeEffects, placeLodeMarkers } from './placed-effects.ts';
 import type { ObjectPose } from './pose.ts';
@@ -45,6 +46,17 @@ export interface Mission {
   readonly counts: MissionCounts;
   readonly coverage: Coverage;
   readonly warnings: readonly string[];
+  /** Only in a mission that `withCockpit` gave. */
+  readonly cockpit: Cockpit | null;
+  /** For what only some views need, such as the briefing. */
+  openReader(): GameReader;
+}
+
+/** The first-person geometry of the unit whose view it is. */
+interface Cockpit {
+  readonly object: number;
+  /** In drawing order. */
+  readonly ranges: readonly { readonly component: number; readonly range: ModelRange }[];
 }
 
 export interface MissionCounts {
@@ -118,7 +130,7 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
   // The objects of a saved game already lean as they did in play.
   const objects = save
     ? setDown
-    : moveUnitsIntoBuildings(setDown, reader, path).map((object) => withGroundTilt(object, ground));
+    : moveUnitsIntoBuildings(setDown, reader, path, rules).map((object) => withGroundTilt(object, ground));
   const effects = placeEffects(objects, reader, catalog);
   raise(reader.coverage, save ? 'saved_object_state_approx' : 'render_object_lifecycle_stub', objects.length);
   raise(reader.coverage, 'saved_round_skipped', save?.roundCount ?? 0);
@@ -136,7 +148,10 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
     markerAndDiscFiles: [...reader.hashes.keys()].slice(fileCount),
     options: {
       previewRoots,
-      rules: { 'model-lod': rules['model-lod'], ...(save && { 'save-tilt': rules['save-tilt'] }) },
+      rules: {
+        'model-lod': rules['model-lod'],
+        ...(save ? { 'save-tilt': rules['save-tilt'] } : { 'floor-contact': rules['floor-contact'] }),
+      },
     },
     save: save && { hash: save.hash, clockMs: save.clockMs },
     mapStem: tma.mapStem,
@@ -149,9 +164,11 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
     sky,
     materials: catalog.materials,
     materialUses: [...catalog.uses.values()],
-    counts: countsOf(objects, land, tma.clanCount),
+    counts: countsOf(objects, land, tma.clanTypes.length),
     coverage: reader.coverage,
     warnings: reader.problems.map(({ message }) => message),
+    cockpit: null,
+    openReader: reader.opener(),
   };
 }
 

@@ -39,9 +39,12 @@ export interface Model {
   readonly clan: number;
 }
 
-export interface ModelLoader {
+interface RangeLoader {
   readonly reader: GameReader;
   readonly catalog: MaterialCatalog;
+}
+
+export interface ModelLoader extends RangeLoader {
   readonly lodRule: Rules['model-lod'];
 }
 
@@ -68,7 +71,14 @@ export function modelLevels(model: Model, loader: ModelLoader): ModelRange[][] {
   return Array.from({ length: levelCount }, (_, level) => byNode.flatMap((levels) => levels[level]));
 }
 
-function slotRanges(model: Model, nodeIndex: number, slot: number, { reader, catalog }: ModelLoader): ModelRange[] {
+/** What a unit's own camera sees of one of its models. A node without such a slot shows nothing. */
+export function firstPersonRanges(model: Model, loader: RangeLoader): ModelRange[] {
+  return model.mesh.nodes.flatMap(({ firstPersonSlot }, node) =>
+    firstPersonSlot === null ? [] : slotRanges(model, node, firstPersonSlot, loader),
+  );
+}
+
+function slotRanges(model: Model, nodeIndex: number, slot: number, { reader, catalog }: RangeLoader): ModelRange[] {
   const { mesh } = model;
   const node = mesh.nodes[nodeIndex];
   const { firstBatch, batchCount } = mesh.slots[slot];

@@ -1,11 +1,13 @@
-import { sumOf } from '../../core/collections.ts';
+import { remember, sumOf } from '../../core/collections.ts';
 import type { Sphere } from '../../core/geometry.ts';
 import { column, type Mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import type { NamedObject } from '../../frame/object-names.ts';
 import type { GroundPlan } from '../formats/bas.ts';
 import type { Assembly } from '../formats/dat.ts';
 import { ObjectKind, type PlacedObject } from '../formats/tma.ts';
+import type { Rules } from '../rules.ts';
 import { type Component, loadComponents } from './components.ts';
+import { liftOntoFloor } from './floor-contact.ts';
 import { fileNameOf } from './game-folder.ts';
 import { type GameReader, type Place, placeOfEntry, placeOfFile } from './game-reader.ts';
 import type { ModelLoader } from './model-ranges.ts';
@@ -95,7 +97,11 @@ export function loadObject(source: ObjectSource, index: number, loader: ModelLoa
 }
 
 export function initialPose({ placement, components }: Pick<WorldObject, 'placement' | 'components'>): ObjectPose {
-  return poseObject(placement, components, (component, node) => component.initialFrames[node]);
+  return poseObject(
+    placement,
+    components,
+    components.map(({ initialFrames }) => initialFrames),
+  );
 }
 
 /** Moves each unit that starts inside a building to its place there. The buildings must already be set down. */
@@ -103,17 +109,20 @@ export function moveUnitsIntoBuildings(
   objects: readonly WorldObject[],
   reader: GameReader,
   missionPath: string,
+  rules: Pick<Rules, 'floor-contact'>,
 ): WorldObject[] {
   const buildings = new Map(
     objects.filter(({ source }) => source.kind === ObjectKind.Building).map((object) => [object.source.id, object]),
   );
+  const poses = new Map<WorldObject, ObjectPose>();
   return objects.map((object) => {
     const { host, kind } = object.source;
     if (!host || kind !== ObjectKind.Unit) return object;
     const building = buildings.get(host.id);
     const spot = building?.components[0]?.mesh.pathVertices[host.vertex];
-    const node = building && spot && initialPose(building)[0][spot.node];
-    if (!spot || !node) {
+    const pose = building && spot && remember(poses, building, () => initialPose(building));
+    const node = spot && pose?.[0][spot.node];
+    if (!building || !spot || !pose || !node) {
       reader.warn(
         'unit_host_unresolved',
         placeOfFile(missionPath),
@@ -121,7 +130,13 @@ export function moveUnitsIntoBuildings(
       );
       return object;
     }
-    return { ...object, placement: placementMatrix(transformPoint(node, spot.position), [0, 0, 0], UNSCALED) };
+    const [x, y, z] = transformPoint(node, spot.position);
+    const at = (height: number): WorldObject => ({
+      ...object,
+      placement: placementMatrix([x, y, height], [0, 0, 0], UNSCALED),
+    });
+    if (rules['floor-contact'] === 'off') return at(z);
+    return at(z + liftOntoFloor({ ...object, pose: initialPose(at(z)) }, z, { ...building, pose }, reader));
   });
 }
 

@@ -5,7 +5,7 @@ import type { ControlPoint } from '../formats/cpt.ts';
 import type { ControlCommand } from '../formats/ctl.ts';
 import { EffectFlag } from '../formats/fxid.ts';
 import { ObjectKind } from '../formats/tma.ts';
-import type { Component } from './components.ts';
+import { type Component, controlPointsOf } from './components.ts';
 import {
   type EffectProgram,
   hemisphereGrid,
@@ -19,8 +19,6 @@ import type { GameReader } from './game-reader.ts';
 import type { MaterialCatalog } from './materials.ts';
 import type { ModelLoader } from './model-ranges.ts';
 import type { WorldObject } from './objects.ts';
-import { slotOf } from './prototypes.ts';
-import { Entries } from './resources.ts';
 import { type Ground, heightsAt } from './terrain/ground.ts';
 
 const Action = { CreateOnNode: 3, CreateOnPoints: 4 } as const;
@@ -97,8 +95,7 @@ function anchorOnPoints(
   model: Component,
   reader: GameReader,
 ): { node: number; frame: Mat4 } | null {
-  const slot = slotOf(model.prototype, '.cpt');
-  const all = (slot && reader.entry(Entries.controlPoints, slot)) ?? [];
+  const all = controlPointsOf(model, reader);
   const points = command.args.slice(0, 3).flatMap((index) => all[index] ?? []);
   const frame = points.length === 3 ? frameOfPoints(points) : null;
   // One shipped point names a node that its mesh lacks.

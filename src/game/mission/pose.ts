@@ -83,22 +83,30 @@ export interface MountedMesh {
 
 /** World matrices, by component and node. */
 export type ObjectPose = Mat4[][];
+type NodeFrames = readonly (readonly number[])[];
 
-export function poseObject<Component extends MountedMesh>(
+/** `frames` are by component and node. Nodes that stand as in `known`, which has the same placement, keep its matrices. */
+export function poseObject(
   placement: Mat4,
-  components: readonly Component[],
-  timeOf: (component: Component, node: number) => number,
+  components: readonly MountedMesh[],
+  frames: NodeFrames,
+  known?: { readonly frames: NodeFrames; readonly pose: ObjectPose },
 ): ObjectPose {
   const pose: ObjectPose = [];
-  for (const component of components) {
-    const { mesh, mount } = component;
+  for (const [component, { mesh, mount }] of components.entries()) {
+    const knownBase = mount ? known?.pose[mount.component][mount.node] : placement;
     const base = mount ? pose[mount.component][mount.node] : placement;
     const matrices: Mat4[] = [];
     mesh.nodes.forEach((node, index) => {
       const parent = node.parent === null ? base : matrices[node.parent];
+      const frame = frames[component][index];
+      const knownParent = node.parent === null ? knownBase : known?.pose[component][node.parent];
+      if (parent === knownParent && frame === known?.frames[component][index]) {
+        matrices.push(known.pose[component][index]);
+        return;
+      }
       // A mounted part's node 0 is the socket itself. Applying its own pose as well would turn the part twice.
-      const world =
-        mount && index === 0 ? base : mat4.multiply(parent, jointMatrix(mesh, index, timeOf(component, index)));
+      const world = mount && index === 0 ? base : mat4.multiply(parent, jointMatrix(mesh, index, frame));
       // A pose that is not finite becomes zeros, which JSON can hold and which is not drawn.
       matrices.push(world.every((value) => Number.isFinite(f32(value))) ? Array.from(world, f32) : COLLAPSED);
     });

@@ -1,5 +1,6 @@
 import type { Counter } from '../counters.ts';
 import { parseGroundPlan } from '../formats/bas.ts';
+import { parseBriefing, parseBriefingName } from '../formats/briefing.ts';
 import type { OnOddity } from '../formats/byte-reader.ts';
 import { parseControlPoints } from '../formats/cpt.ts';
 import { parseControl } from '../formats/ctl.ts';
@@ -51,6 +52,7 @@ function optional(...fallback: Fallback): Policy {
   return { ifMissing: fallback, ifNoArchive: fallback, ifDamaged: fallback };
 }
 
+const NO_BRIEFING: Fallback = ['briefing_unreadable', 'the briefing cannot be shown'];
 const NO_LIGHTMAP: Fallback = ['lightmap_missing', 'its batches are lit like any other'];
 
 function parseMaterial(bytes: Uint8Array, where: string, onOddity: OnOddity, entry: NresEntry): Mat0 {
@@ -65,6 +67,8 @@ export const Files = {
   assembly: { parse: parseAssembly, ifMissing: NO_PART, ifOdd: NO_PART },
   skySchedule: { parse: parseSke, ifMissing: ['sky_missing', 'there is no sky, sunlight or fog'] },
   skyMaterials: { parse: parseWear, ifMissing: ['sky_missing', 'the sky has no textures'] },
+  briefingName: { parse: parseBriefingName, ifMissing: ['briefing_unreadable'], ifDamaged: NO_BRIEFING },
+  briefing: { parse: parseBriefing, ...optional(...NO_BRIEFING), ifOdd: ['briefing_line_ignored', 'that is ignored'] },
 } satisfies Record<string, FileKind<unknown>>;
 
 /** The same for the entries of archives. */

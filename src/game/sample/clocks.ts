@@ -22,12 +22,14 @@ export interface Timeline {
   readonly warmUpMs: number;
 }
 
-interface TimelineRequest {
+export interface TimelineRequest {
   readonly frames?: number;
   /** The scene clock of the last frame. */
   readonly controlClockMs?: number;
   /** The length of a flight, and how many frames a second it wants. */
   readonly flight?: { readonly durationMs: number; readonly fps: number };
+  /** The scene clock of the first frame, for a moment that has one of its own. */
+  readonly startMs?: number;
 }
 
 export function frameCountOf({ frames, controlClockMs, flight }: TimelineRequest): number {
@@ -35,12 +37,16 @@ export function frameCountOf({ frames, controlClockMs, flight }: TimelineRequest
 }
 
 export function timelineOf(request: TimelineRequest): Timeline {
-  const { controlClockMs, flight } = request;
+  const { controlClockMs, flight, startMs } = request;
   const count = frameCountOf(request);
+  // Such a moment stays what it is, whatever scene clock it is drawn at.
+  if (count === 1 && startMs !== undefined) {
+    return { frameTimesMs: [controlClockMs ?? startMs], warmUpMs: controlClockMs ?? startMs };
+  }
   // Naming the default clock gives the default frame, warm-up and all.
   if (count === 1 && !flight && controlClockMs === STILL_CLOCK_MS) return timelineOf({});
   const spanMs = controlClockMs ?? flight?.durationMs ?? (count - 1) * FRAME_MS;
-  const warmUpMs = controlClockMs === undefined ? STILL_CLOCK_MS : 0;
+  const warmUpMs = controlClockMs === undefined ? (startMs ?? STILL_CLOCK_MS) : 0;
   const timeOf = (frame: number): number => warmUpMs + Math.floor(count > 1 ? (spanMs * frame) / (count - 1) : spanMs);
   return { frameTimesMs: Array.from({ length: count }, (_, frame) => timeOf(frame)), warmUpMs };
 }

@@ -46,12 +46,16 @@ export function movePoses({ objects }: Mission, poses: ObjectPose[], moves: read
   const moved = [...poses];
   for (const { object: name, by } of moves) {
     for (const object of objectsNamed(objects.map(namesOf), name, '--move-object')) {
-      moved[object] = moved[object].map((nodes) =>
-        nodes.map((world) => (isCollapsed(world) ? world : world.map((value, at) => f32(value + (by[at - 12] ?? 0))))),
-      );
+      moved[object] = movedPose(moved[object], by);
     }
   }
   return moved;
+}
+
+export function movedPose(pose: ObjectPose, by: readonly number[]): ObjectPose {
+  return pose.map((nodes) =>
+    nodes.map((world) => (isCollapsed(world) ? world : world.map((value, at) => f32(value + (by[at - 12] ?? 0))))),
+  );
 }
 
 /** Turns two axes in their plane, the first towards the second. */

@@ -9,7 +9,7 @@ import type { ObjectPose } from '../mission/pose.ts';
 import { type Timeline, timelineOf } from './clocks.ts';
 import { obstaclesOf } from './obstacles.ts';
 import { posesAt } from './poses.ts';
-import type { PendingSample } from './sample-schema.ts';
+import type { BriefingMoment, PendingSample } from './sample-schema.ts';
 import { type SampleOptions, Sampler } from './sampler.ts';
 
 /** The camera is the capture's, or else on `path`, or else steered by keys from `start`. */
@@ -17,7 +17,9 @@ export interface CameraSource {
   readonly capture: Capture | null;
   readonly size?: Size;
   /** By the time since the warm-up ended. */
-  readonly path?: (ms: number) => Camera;
+  readonly path?: (ms: number, poses: readonly ObjectPose[]) => Camera;
+  /** By the same time, for a camera that is a briefing's. */
+  readonly briefing?: (ms: number) => BriefingMoment;
   readonly start?: CameraPose | null;
   /** Of a camera that is steered. */
   readonly lens?: Lens;
@@ -77,8 +79,9 @@ export class FrameLoop {
     const poses = posesAt(this.#mission, sceneMs, this.#options);
     const coverage: Coverage = {};
     const { capture, path } = this.#source;
-    const camera = capture?.camera ?? path?.(sceneMs - warmUpMs) ?? this.#fly(sceneMs, poses, coverage);
-    this.#pending = this.#sampler.sample({ sceneMs, camera, size: this.#size, poses, coverage });
+    const camera = capture?.camera ?? path?.(sceneMs - warmUpMs, poses) ?? this.#fly(sceneMs, poses, coverage);
+    const briefing = capture?.briefing ?? this.#source.briefing?.(sceneMs - warmUpMs);
+    this.#pending = this.#sampler.sample({ sceneMs, camera, size: this.#size, poses, briefing, coverage });
     return this.#pending;
   }
 

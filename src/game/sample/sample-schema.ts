@@ -118,6 +118,16 @@ const soundEvent = z.object({
     .describe('null for a source that is not positional'),
 });
 
+const viewer = z.object({
+  object: count,
+  name: z.string(),
+  isInside: z.boolean().describe("the unit's own view, and not the one from behind it"),
+  aim: numbers(2).describe('degrees to the right and upwards'),
+  shift: vector.describe('how far the unit is moved to meet the camera'),
+});
+
+const briefingMoment = z.object({ seconds: real.min(0), fade: real.min(0).max(1).describe('1 is black') });
+
 export const sampleSchema = z.object({
   schema: z.literal(SAMPLE_SCHEMA, `not a saved sample: expected "${SAMPLE_SCHEMA}"`),
   mission: z.object({
@@ -147,6 +157,8 @@ export const sampleSchema = z.object({
       fogScale: real.min(0).optional(),
     })
     .refine(({ near, far }) => near < far, 'expected near < far'),
+  viewer: viewer.nullable().default(null).describe('the unit whose view this is'),
+  briefing: briefingMoment.nullable().default(null),
   size,
   captured: z.boolean().describe('a captured camera is drawn at no other size'),
   screen: z
@@ -171,6 +183,8 @@ export const sampleSchema = z.object({
 
 /** One moment of a mission: poses, material phases, particles and lights, all worked out. It is plain JSON data. */
 export type PendingSample = Omit<z.infer<typeof sampleSchema>, 'rules'> & { rules: Rules };
+export type Viewer = z.infer<typeof viewer>;
+export type BriefingMoment = z.infer<typeof briefingMoment>;
 export type MaterialSample = z.infer<typeof materialSample>;
 export type Atmosphere = z.infer<typeof atmosphere>;
 export type Precipitation = z.infer<typeof precipitation>;

@@ -11,9 +11,9 @@ import { type ClockSources, captureCoverage, environmentClocks, settlingTimesMs 
 import { type CameraCorrection, correctCamera } from './corrections.ts';
 import { Environment, type EnvironmentStep } from './environment.ts';
 import { blockOf, sampleUse } from './materials.ts';
-import { type PoseOptions, posesAt } from './poses.ts';
+import { motorCount, type PoseOptions, posesAt } from './poses.ts';
 import { CrtRandom } from './random.ts';
-import { type PendingSample, SAMPLE_SCHEMA } from './sample-schema.ts';
+import { type BriefingMoment, type PendingSample, SAMPLE_SCHEMA } from './sample-schema.ts';
 import { pagesAfter } from './shadows/shadows.ts';
 import { objectsToHide } from './visibility.ts';
 
@@ -34,6 +34,7 @@ interface Moment {
   readonly camera: Camera;
   readonly size: Size;
   readonly poses: ObjectPose[];
+  readonly briefing?: BriefingMoment;
   /** What finding the camera has already raised. */
   readonly coverage: Coverage;
 }
@@ -45,6 +46,7 @@ export class Sampler {
   readonly #rules: Rules;
   readonly #clockSources: ClockSources;
   readonly #hiddenObjects: number[];
+  readonly #effectCarriers: ReadonlySet<number>;
   readonly #random: Readonly<Record<'weather' | 'shadow' | 'material', CrtRandom>>;
   readonly #environment: Environment;
   #previous: PendingSample | null = null;
@@ -57,6 +59,7 @@ export class Sampler {
     assertLoadedWith(mission, this.#rules);
     this.#clockSources = { ...sources, atmosphereSeconds: options.atmosphereSeconds };
     this.#hiddenObjects = objectsToHide(mission, options.hideObjects ?? []);
+    this.#effectCarriers = new Set(mission.effects.map(({ object }) => object));
     const stream = (name: keyof typeof DEFAULT_SEEDS): CrtRandom => new CrtRandom(options.seed ?? DEFAULT_SEEDS[name]);
     this.#random = { weather: stream('weather'), shadow: stream('shadow'), material: stream('material') };
     this.#environment = new Environment(
@@ -69,7 +72,8 @@ export class Sampler {
 
   sample(given: Moment): PendingSample {
     const moment = { ...given, camera: correctCamera(given.camera, this.#options) };
-    const { sceneMs, camera, size, poses, coverage } = moment;
+    const { sceneMs, camera, size, poses, briefing = null, coverage } = moment;
+    const { viewer = null } = this.#options;
     const mission = this.#mission;
     const { capture } = this.#clockSources;
     const previous = this.#previous;
@@ -85,6 +89,9 @@ export class Sampler {
     raise(coverage, 'ground_tilt_approx', tilted.length);
     if (rules.quality !== '2') raise(coverage, 'low_quality_approx');
     if (camera.fogScale !== undefined) raise(coverage, 'fog_moved');
+    raise(coverage, 'self_motion_approx', motorCount(mission, this.#options));
+    if (viewer?.isInside === false) raise(coverage, 'outside_camera_approx');
+    if (briefing) raise(coverage, 'briefing_clock_approx');
     raise(coverage, 'object_hidden', this.#hiddenObjects.length);
 
     const { atmosphereSeconds, skyMs, waterMs } = clocks;
@@ -107,6 +114,8 @@ export class Sampler {
         waterMs,
       },
       camera,
+      viewer,
+      briefing,
       size: { width: size.width, height: size.height },
       captured: capture !== null,
       screen: capture?.screen ?? null,
@@ -139,11 +148,12 @@ export class Sampler {
     const { capture, warmUpMs } = this.#clockSources;
     const isFirst = this.#previous === null;
     // A sequence on the control clock has no warm-up, and takes one step for each frame, as fparkan's does.
-    if (!isFirst && warmUpMs === 0) return;
+    if (!isFirst && warmUpMs === 0 && !moment.briefing) return;
     for (const sceneMs of settlingTimesMs(moment.sceneMs).filter((ms) => isFirst || ms > this.#steppedMs)) {
       // A saved capture freezes the day, so a view that is to replay from one must settle under a frozen day too.
       const dayMs = isFirst && !capture ? moment.sceneMs : sceneMs;
-      this.#step({ ...moment, sceneMs, poses: posesAt(this.#mission, sceneMs, this.#options) }, dayMs);
+      const poses = posesAt(this.#mission, sceneMs, this.#options, this.#effectCarriers);
+      this.#step({ ...moment, sceneMs, poses }, dayMs);
     }
   }
 

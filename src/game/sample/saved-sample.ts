@@ -64,6 +64,7 @@ function mismatchOf(sample: PendingSample, mission: Mission): string | null {
   const shapeOf = (poses: Mission['initialPoses']): string =>
     JSON.stringify(poses.map((pose) => pose.map((nodes) => nodes.length)));
   if (shapeOf(sample.poses) !== shapeOf(mission.initialPoses)) return 'poses';
+  if (sample.viewer && mission.objects[sample.viewer.object]?.name !== sample.viewer.name) return 'viewer';
   if (mission.materialUses.some(({ key }) => !sample.worldMaterials[key])) return 'worldMaterials';
   if (sample.skyMaterials.length !== (mission.sky?.materials.length ?? 0)) return 'skyMaterials';
   const materials = [

@@ -7,7 +7,7 @@ import { expectRefusal, FILE, f32, hex, joined, patched, u32 } from './bytes.ts'
 
 const parse = (bytes: Uint8Array) => parseControl(bytes, FILE);
 const EMPTY = writeCtl();
-const NOTHING = { hullFlags: 0, channels: [], loadCommands: [] };
+const NOTHING = { hullFlags: 0, groundContacts: [], channels: [], devices: [], loadCommands: [] };
 
 test('with no records a file is 212 bytes, 0xFF from offset 128', () => {
   expect(EMPTY).toEqual(joined(new Uint8Array(128), new Uint8Array(84).fill(0xff)));
@@ -20,17 +20,39 @@ test.each([
 ] as const)('one bare device in the %s layout makes %i bytes', (layout, size) => {
   const bytes = writeCtl({ devices: [{}], layout });
   expect(bytes.length).toBe(size);
-  expect(parse(bytes)).toEqual(NOTHING);
+  expect(parse(bytes)).toEqual({ ...NOTHING, devices: [expect.objectContaining({ type: 1, channels: [] })] });
 });
 
 test.each([
-  ['late', joined(u32(7), f32(49, 53, 0.25), u32(-1, -1), f32(2, 1), u32(3))],
-  ['early', joined(u32(7), f32(-1, -1, 49, 53, 1, 0.25), u32(-1, -1), f32(2, 1), u32(3))],
-])('a channel of the %s layout gives node, frames, value and flags', (_, channel) => {
+  ['late', joined(u32(7), f32(49, 53, 0.25), u32(4, -1), f32(2, 1), u32(3))],
+  ['early', joined(u32(7), f32(-1, -1, 49, 53, 1, 0.25), u32(4, -1), f32(2, 1), u32(3))],
+])('a channel of the %s layout gives node, frames, value, points, rate, span and flags', (_, channel) => {
   const bytes = joined(patched(EMPTY.subarray(0, 128), 8, u32(1)), channel, EMPTY.subarray(128));
   expect(parse(bytes).channels).toMatchObject([
-    { node: 7, firstFrame: 49, lastFrame: 53, initialValue: 0.25, flags: 3 },
+    { node: 7, firstFrame: 49, lastFrame: 53, initialValue: 0.25, points: [4, -1], rate: 2, span: 1, flags: 3 },
   ]);
+});
+
+test.each([
+  ['late', { flags: 0x80000000, state: 5, gain: 2.5, fov: 0.75 }],
+  ['early', { flags: 0x04000000, state: 0, gain: 0, fov: 1.3 }],
+] as const)('a device of the %s layout gives what has a known place in it', (layout, fields) => {
+  const patches = [
+    [0x00, u32(4)],
+    [0x08, u32(0x80000000)],
+    [0x18, u32(-1)],
+    [0x24, f32(2.5)],
+    [0x2c, f32(0.1, 1000, 0.75)],
+  ] as const;
+  const bare = writeCtl({ devices: [{ channels: [3, 1] }], layout });
+  const bytes = patches.reduce((all, [offset, patch]) => patched(all, 128 + offset, patch), bare);
+  expect(parse(bytes).devices).toEqual([{ type: 4, channels: [3, 1], ...fields }]);
+});
+
+test('a unit stands on the contacts of its first state that have flag 1', () => {
+  const contacts = [u32(7, 1, 0, 0), u32(8, 2, 0, 0), u32(9, 3, 0, 0)];
+  const bytes = patched(writeCtl({ stateCount: 2, contactsPerState: 3 }), 128 + 156, joined(...contacts));
+  expect(parse(bytes).groundContacts).toEqual([7, 9]);
 });
 
 test('only the list of hook 0 runs at load', () => {

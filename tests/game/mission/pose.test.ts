@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { transformPoint } from '../../../src/core/math.ts';
-import { initialFrames } from '../../../src/game/mission/components.ts';
+import { nodeFrames } from '../../../src/game/mission/channels.ts';
 import { localMatrix, placementMatrix } from '../../../src/game/mission/pose.ts';
 import { expectClose } from '../../support/close.ts';
 
@@ -63,7 +63,7 @@ test.each([
   [{ initialValue: 1.25, flags: 0 }, 53],
   [{ initialValue: 0.5, flags: 4 }, 0],
 ])('a channel from 49 to 53 with %j starts at frame %i', (channel, frame) => {
-  expect(initialFrames([{ node: 1, firstFrame: 49, lastFrame: 53, ...channel }], 2, {})).toEqual([0, frame]);
+  expect(nodeFrames([{ node: 1, firstFrame: 49, lastFrame: 53, ...channel }], 2, {})).toEqual([0, frame]);
 });
 
 test('a channel with a bad node or a negative frame is counted and skipped', () => {
@@ -72,5 +72,5 @@ test('a channel with a bad node or a negative frame is counted and skipped', () 
     { node: 7, firstFrame: 1 },
     { node: 0, firstFrame: -1 },
   ].map((channel) => ({ ...channel, lastFrame: 0, initialValue: 0, flags: 0 }));
-  expect([initialFrames(channels, 1, coverage), coverage]).toEqual([[0], { control_channel_skipped: 2 }]);
+  expect([nodeFrames(channels, 1, { coverage }), coverage]).toEqual([[0], { control_channel_skipped: 2 }]);
 });

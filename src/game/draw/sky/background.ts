@@ -2,16 +2,7 @@ import { f32, fromAxes, type Mat4, type Vec3 } from '../../../core/math.ts';
 import type { Draw } from '../../../frame/frame.ts';
 import { SkyRow } from '../../mission/sky.ts';
 import { rgbOf } from '../../sample/atmosphere.ts';
-import {
-  BLACK,
-  type FixedDraw,
-  fixedDraw,
-  float32s,
-  plainColors,
-  QUAD_INDICES,
-  singleStageUvs,
-  throughPages,
-} from '../geometry.ts';
+import { BLACK, type FixedDraw, fixedDraw, float32s, plainColors, screenFill, throughPages } from '../geometry.ts';
 import { Blend, Depth, pipelineOfCategory } from '../pipelines.ts';
 import type { Scene } from '../scene.ts';
 import { stageOf } from '../textures.ts';
@@ -26,31 +17,17 @@ export const CLOUD_FOG: FogRange = { start: 5000, end: f32(DOME_RADIUS / 3) };
 const WHITE = [255, 255, 255, 255];
 
 /** One flat colour. It does the job of a clear, and is what shows below the dome's rim. */
-export function gradientDraws({ sample, lighting }: Scene, { size, screen }: ViewPoint): Draw[] {
+export function gradientDraws({ sample, lighting }: Scene, viewPoint: ViewPoint): Draw[] {
   if (!sample.atmosphere) return [];
-  // It overshoots, because the viewport's top and left edges fall exactly on pixel centres.
-  const [right, bottom] = [size.width + 1, size.height + 1];
-  return [
-    fixedDraw({
-      pass: 'gradient',
-      object: 'sky',
-      part: 'gradient',
-      pipeline: pipelineOfCategory(Blend.Opaque, Depth.Off),
-      combiner: 'diffuse',
-      view: screen,
-      positions: float32s([-1, -1, 0, right, -1, 0, right, bottom, 0, -1, bottom, 0]),
-      uvs: singleStageUvs(Array(8).fill(0)),
-      colors: plainColors(4, () => [...lighting.fogColor, 255]),
-      indices: QUAD_INDICES,
-      stages: [],
-    }),
-  ];
+  const pipeline = pipelineOfCategory(Blend.Opaque, Depth.Off);
+  return [screenFill({ pass: 'gradient', object: 'sky', part: 'gradient', pipeline }, viewPoint, lighting.fogColor)];
 }
 
 /** Nebula with stars, the dome's colours, and clouds: the transparent backgrounds. */
 export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, sky: view }: ViewPoint): Draw[] {
   if (!sample.atmosphere) return [];
   const { values } = sample.atmosphere;
+  const { vision, horizon } = lighting;
   const nebula = sample.skyMaterials.at(SkyRow.Nebula);
   const stars = sample.skyMaterials.at(SkyRow.Stars);
   const clouds = sample.skyMaterials.at(SkyRow.Clouds);
@@ -83,19 +60,21 @@ export function domeDraws({ mission, sample, lighting, bodies }: Scene, { eye, s
         material: nebula,
         combiner: over ? 'overlay' : 'modulate-rgb',
         uvs: throughPages(uvsOf('nebula', over ? 'stars' : null), nebula.uvTransform, over?.uvTransform),
-        colors: plainColors(DOME.vertexCount, () => WHITE),
+        colors: plainColors(DOME.vertexCount, () => vision.bytes(WHITE)),
         stages: (over ? [nebula, over] : [nebula]).map((material) => stageOf(mission, material, sample.rules)),
       }),
     );
   }
   const glareFloor = glareFloorOf(bodies);
-  const colors = plainColors(DOME.vertexCount, (vertex) => domeColor(vertex, values, lighting.fogColor, glareFloor));
+  const colors = plainColors(DOME.vertexCount, (vertex) =>
+    vision.bytes(domeColor(vertex, values, horizon, glareFloor)),
+  );
   draws.push(layer({ pass: 'dome', combiner: 'diffuse', uvs: uvsOf(null, null), colors, stages: [] }));
   if (clouds) {
     const world = around([eye[0], eye[1], eye[2] - CLOUD_DROP]);
     const reflectance = {
       ambient: BLACK,
-      diffuse: rgbOf(values.cloud),
+      diffuse: vision.color(rgbOf(values.cloud)),
       specular: BLACK,
       power: 0,
       opacity: clouds.opacity,

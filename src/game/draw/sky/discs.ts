@@ -95,7 +95,7 @@ function flaresOf({ name, pixel, flareStrength }: Body, discAlpha: number, { wid
 
 function spriteDraws(
   { pass, part, row, center, halfSize, color }: Sprite,
-  { mission, sample }: Scene,
+  { mission, sample, lighting }: Scene,
   { size, screen }: ViewPoint,
 ): Draw[] {
   const material = sample.skyMaterials.at(row);
@@ -115,7 +115,7 @@ function spriteDraws(
       view: screen,
       positions: float32s([left, top, z, right, top, z, right, bottom, z, left, bottom, z]),
       uvs: singleStageUvs(SPRITE_UVS, material.uvTransform),
-      colors: plainColors(4, () => color.with(3, color[3] * material.opacity)),
+      colors: plainColors(4, () => lighting.vision.bytes(color).with(3, color[3] * material.opacity)),
       indices: QUAD_INDICES,
       stages: [stageOf(mission, material, sample.rules)],
     }),

@@ -4,7 +4,7 @@ import { isOutside } from '../../camera/camera.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 import { BLACK } from '../geometry.ts';
-import { fogColorOf, type Lighting } from '../lighting.ts';
+import { fogColorOf, type Lighting, saturated } from '../lighting.ts';
 import { Blend, Cull, Depth, type Pass, pipelineOfCategory } from '../pipelines.ts';
 import { type Illumination, lightVertices, NO_FOG, type Reflectance } from '../vertex-lighting.ts';
 import type { ViewPoint } from '../views.ts';
@@ -80,17 +80,19 @@ function reflectanceOf({ kind, combiner, material, opacity }: WorldRange): Refle
   const { ambient, diffuse, specular, power } = material;
   if (kind === 'effect') return { ambient, diffuse: BLACK, specular, power: 0, opacity, alphas: null };
   // A lightmap is all the light there is: the diffuse colour shows as it is, and no lamp reaches it.
-  if (combiner === 'lightmap') return { ambient: diffuse, diffuse: BLACK, specular, power: 0, opacity, alphas: null };
+  if (combiner === 'lightmap')
+    return { ambient: saturated(diffuse), diffuse: BLACK, specular, power: 0, opacity, alphas: null };
   return { ambient, diffuse, specular, power, opacity, alphas: null };
 }
 
 function illuminationOf(
   range: WorldRange,
-  { floor, directional, pointsNear, fog }: Lighting,
+  { floor: litFloor, unlitFloor, directional, pointsNear, fog }: Lighting,
   { eye }: ViewPoint,
 ): Illumination {
   if (range.kind === 'effect')
     return { eye, floor: BLACK, directional: [], points: [], fog: range.isFogged ? fog : NO_FOG };
+  const floor = range.combiner === 'lightmap' ? unlitFloor : litFloor;
   return { eye, floor, directional, points: pointsNear(range.bounds, range.owner), fog };
 }
 

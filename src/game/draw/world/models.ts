@@ -5,6 +5,7 @@ import { raise } from '../../counters.ts';
 import { BatchFlag } from '../../formats/msh.ts';
 import { placementOf } from '../../mission/ground-tilt.ts';
 import type { Mission } from '../../mission/mission.ts';
+import type { ModelRange } from '../../mission/model-ranges.ts';
 import { sphereOfObject, type WorldObject } from '../../mission/objects.ts';
 import { isCollapsed, type ObjectPose } from '../../mission/pose.ts';
 import { PrototypeClass } from '../../mission/prototypes.ts';
@@ -38,52 +39,72 @@ export function posedModelRanges(
   size: Size,
   coverage: Coverage,
 ): WorldRange[] {
-  const { camera, poses, rules, worldMaterials } = sample;
+  const { poses, rules } = sample;
   const drawn = drawnNodes(mission, sample);
   if (rules.rooms === 'portals') raise(coverage, 'room_walk_approx', mission.objects.filter(hasRooms).length);
   const result: WorldRange[] = [];
-  for (const [owner, worldObject] of mission.objects.entries()) {
-    const { name: object, components } = worldObject;
-    const level = levelOf(worldObject, poses[owner], sample, size);
+  for (const [owner, object] of mission.objects.entries()) {
+    const level = levelOf(object, poses[owner], sample, size);
     if (level === null) continue;
-    for (const [component, { mesh, ranges: finest, coarseRanges }] of components.entries()) {
-      const ranges = level === 0 ? finest : coarseRanges[level - 1];
-      for (const { name: part, node, flags, firstIndex, surface, materialUse, lightmap } of ranges) {
-        if (!drawn[owner](component, node)) continue;
-        const world = poses[owner][component][node];
-        const sortKey = sortKeyOf(surface, world, camera.eye);
-        if (isCollapsed(world) || !Number.isFinite(sortKey)) {
-          raise(coverage, 'non_finite_geometry_skipped');
-          continue;
-        }
-        const material = worldMaterials[materialUse.key];
-        const fades = flags & BatchFlag.Portal && !mesh.hasVertexColors;
-        const opacity = fades ? portalAlpha(flags, sortKey, camera.fov) : material.opacity;
-        if (opacity <= 0) continue;
-        const stage = stageOf(mission, material, rules);
-        result.push({
-          kind: 'model',
-          object,
-          part,
-          firstIndex,
-          flags,
-          surface,
-          world,
-          bounds: transformSphere(world, surface.bounds),
-          sortKey,
-          material,
-          combiner: lightmap ? 'lightmap' : 'modulate',
-          stages: lightmap ? [stage, textureStage(lightmap, rules)] : [stage],
-          uvs: throughPages(surface.uvs, material.uvTransform),
-          opacity,
-          isTransparent: opacity < 1 || (flags & (BatchFlag.Portal | BatchFlag.Transparent)) !== 0,
-          isFogged: true,
-          owner,
-          overlay: null,
-          waterLevel: null,
-        });
+    for (const [component, { ranges: finest, coarseRanges }] of object.components.entries()) {
+      for (const range of level === 0 ? finest : coarseRanges[level - 1]) {
+        const posed =
+          drawn[owner](component, range.node) && posedRange(mission, sample, owner, component, range, coverage);
+        if (posed) result.push(posed);
       }
     }
   }
   return result;
+}
+
+export function cockpitRanges(mission: Mission, sample: PendingSample, coverage: Coverage): WorldRange[] {
+  const { cockpit } = mission;
+  if (!cockpit || sample.hiddenObjects.includes(cockpit.object)) return [];
+  return cockpit.ranges.flatMap(
+    ({ component, range }) => posedRange(mission, sample, cockpit.object, component, range, coverage) ?? [],
+  );
+}
+
+/** Null for one that cannot be seen. */
+function posedRange(
+  mission: Mission,
+  { camera, poses, rules, worldMaterials }: PendingSample,
+  owner: number,
+  component: number,
+  { name: part, node, flags, firstIndex, surface, materialUse, lightmap }: ModelRange,
+  coverage: Coverage,
+): WorldRange | null {
+  const { name: object, components } = mission.objects[owner];
+  const world = poses[owner][component][node];
+  const sortKey = sortKeyOf(surface, world, camera.eye);
+  if (isCollapsed(world) || !Number.isFinite(sortKey)) {
+    raise(coverage, 'non_finite_geometry_skipped');
+    return null;
+  }
+  const material = worldMaterials[materialUse.key];
+  const fades = flags & BatchFlag.Portal && !components[component].mesh.hasVertexColors;
+  const opacity = fades ? portalAlpha(flags, sortKey, camera.fov) : material.opacity;
+  if (opacity <= 0) return null;
+  const stage = stageOf(mission, material, rules);
+  return {
+    kind: 'model',
+    object,
+    part,
+    firstIndex,
+    flags,
+    surface,
+    world,
+    bounds: transformSphere(world, surface.bounds),
+    sortKey,
+    material,
+    combiner: lightmap ? 'lightmap' : 'modulate',
+    stages: lightmap ? [stage, textureStage(lightmap, rules)] : [stage],
+    uvs: throughPages(surface.uvs, material.uvTransform),
+    opacity,
+    isTransparent: opacity < 1 || (flags & (BatchFlag.Portal | BatchFlag.Transparent)) !== 0,
+    isFogged: true,
+    owner,
+    overlay: null,
+    waterLevel: null,
+  };
 }

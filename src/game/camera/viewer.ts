@@ -1,0 +1,111 @@
+/** Whose view a given camera is. The game does not put that into a capture. */
+import { largestBy } from '../../core/collections.ts';
+import { InputError } from '../../core/errors.ts';
+import { atan2, column, f32, type Mat4, mod, type Vec3, vec3 } from '../../core/math.ts';
+import { numberText } from '../../core/wording.ts';
+import { placementOf } from '../mission/ground-tilt.ts';
+import type { Mission } from '../mission/mission.ts';
+import { sphereOfObject } from '../mission/objects.ts';
+import type { Rules } from '../rules.ts';
+import { RADIANS_PER_DEGREE } from '../sample/corrections.ts';
+import { posesAt } from '../sample/poses.ts';
+import type { Viewer } from '../sample/sample-schema.ts';
+import type { SampleOptions } from '../sample/sampler.ts';
+import { objectsToHide } from '../sample/visibility.ts';
+import type { Camera } from './camera.ts';
+import type { Capture } from './capture.ts';
+import { unitNamed } from './game-views.ts';
+import { cameraRigOf, hasCamera, unitCamera } from './unit-camera.ts';
+
+/** An eye this near to a camera point is taken to be at it. In the game, one was measured 0.13 from the hero's. */
+const AT_CAMERA_POINT = 0.3;
+/** How far outside a unit's sphere its camera may be. This only spares the reading of distant units' points. */
+const BEYOND_SPHERE = 2;
+/** Less than these is the rounding of a capture, and moves nothing. */
+const LEAST = { degrees: 0.01, shift: 0.002 };
+
+type Options = SampleOptions & { readonly rules: Rules; readonly cockpit?: string };
+
+export interface FoundViewer {
+  readonly viewer?: Viewer;
+  readonly warnings: readonly string[];
+  readonly notes: readonly string[];
+}
+
+const NOBODY: FoundViewer = { warnings: [], notes: [] };
+
+/** `--cockpit` beats what the capture says, and only where neither says is the eye's place looked at. */
+export function viewerOfCapture(mission: Mission, capture: Capture, sceneMs: number, options: Options): FoundViewer {
+  const { camera, viewer: said } = capture;
+  if (options.cockpit !== undefined) return viewerByOption(mission, camera, sceneMs, options);
+  if (said === 'none') return NOBODY;
+  const object = said ? mission.objects.findIndex(({ name }) => name === said.name) : -1;
+  if (said && object >= 0) return { ...NOBODY, viewer: { ...said, object } };
+
+  const viewer = options.rules['first-person'] === 'on' ? viewerAt(mission, camera, sceneMs, options) : undefined;
+  if (!viewer) {
+    const warning = `the capture is a view of ${said?.name}, which the mission lacks; --cockpit names another unit`;
+    return { ...NOBODY, warnings: said ? [warning] : [] };
+  }
+  const note = `the eye is at the camera of ${viewer.name}, so its cockpit is drawn; --cockpit none draws its body`;
+  return { ...NOBODY, viewer, notes: [note] };
+}
+
+/** The unit that `--cockpit` names is brought to the camera, wherever it stood. */
+export function viewerByOption(mission: Mission, camera: Camera, sceneMs: number, options: Options): FoundViewer {
+  const { cockpit = 'none' } = options;
+  if (cockpit.trim().toLowerCase() === 'none') return NOBODY;
+  const { object, notes } = unitNamed(mission, cockpit, '--cockpit');
+  const [viewer] = seatings(mission, object, camera, sceneMs, options);
+  const distance = vec3.length(viewer.shift);
+  const moved = `--cockpit: ${viewer.name} is moved by ${numberText(distance)}, to the camera`;
+  return { viewer, warnings: [], notes: [...notes, ...(distance > AT_CAMERA_POINT ? [moved] : [])] };
+}
+
+function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: Options): Viewer | undefined {
+  const units = [...mission.objects.keys()].filter((object) => hasCamera(mission.objects[object]));
+  if (units.length === 0) return undefined;
+  const hidden = objectsToHide(mission, options.hideObjects ?? []);
+  const poses = posesAt(mission, sceneMs, options, new Set());
+  const viewers = units.flatMap((object) => {
+    const [unit, pose] = [mission.objects[object], poses[object]];
+    const root = pose[0].at(0);
+    if (!root || hidden.includes(object)) return [];
+    const { center, radius } = sphereOfObject(unit, root, pose);
+    if (!(vec3.distance(center, camera.eye) <= radius + BEYOND_SPHERE)) return [];
+    try {
+      const all = seatings(mission, object, camera, sceneMs, options);
+      return all.find(({ shift }) => vec3.length(shift) <= AT_CAMERA_POINT) ?? [];
+    } catch (error) {
+      // A camera that cannot be read is nobody's view, and must not cost this frame. `verify` reports it.
+      if (error instanceof InputError) return [];
+      throw error;
+    }
+  });
+  return largestBy(viewers, ({ shift }) => -vec3.length(shift));
+}
+
+/** Two ways for a unit to have this view: aimed along it, or at rest while the player looks around. */
+function seatings(mission: Mission, object: number, camera: Camera, sceneMs: number, options: Options): Viewer[] {
+  const unit = mission.objects[object];
+  const rig = cameraRigOf(mission, unit);
+  const seated = { object, name: unit.name, isInside: true, shift: [0, 0, 0] };
+  const cameraWith = (aim: number[]): Camera => {
+    const viewer = { ...seated, aim };
+    return unitCamera(rig, posesAt(mission, sceneMs, { ...options, viewer }, new Set([object]))[object]);
+  };
+  const placement = placementOf(unit, options.rules);
+  const [from, to] = [cameraWith([0, 0]), camera].map(({ forward }) => anglesOf(forward, placement));
+  const aimed = [mod(from[0] - to[0] + 180, 360) - 180, to[1] - from[1]];
+  return [aimed.map((degrees) => (Math.abs(degrees) < LEAST.degrees ? 0 : f32(degrees))), [0, 0]].map((aim) => {
+    const { eye } = cameraWith(aim);
+    const shift = camera.eye.map((value, axis) => f32(value - eye[axis]));
+    return { ...seated, aim, ...(vec3.length(shift) >= LEAST.shift && { shift }) };
+  });
+}
+
+/** The heading and the elevation of a direction in degrees, as a hull that may lean has them. */
+function anglesOf(direction: Vec3, placement: Mat4): number[] {
+  const [x, y, z] = [0, 1, 2].map((axis) => vec3.dot(direction, column(placement, axis)));
+  return [atan2(y, x), atan2(z, Math.sqrt(x * x + y * y))].map((angle) => angle / RADIANS_PER_DEGREE);
+}
