@@ -1,6 +1,6 @@
 /**
  * How fast a recording is read, beside unpacking it alone, and how long two large frames take to pair.
- * `npm run bench:trace -- 200` writes 200 MB of calls instead of 2,000.
+ * `npm run bench:trace -- reading` or `-- pairing` measures only that. Reading needs 4 GB in the temporary folder.
  */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
@@ -55,33 +55,35 @@ async function measureReader(reader: string, path: string): Promise<void> {
   console.log(`${megabytes.toFixed(0)} | ${speeds.join(' | ')} | ${peak.toFixed(0)}`);
 }
 
-function printReaders(container: string, path: string, readers: readonly string[] = ['unpack', 'frame']): void {
+function printReaders(recording: string, path: string, readers: readonly string[] = ['unpack', 'frame']): void {
   for (const reader of readers) {
     const row = execFileSync(process.execPath, [...process.execArgv, process.argv[1], reader, path], {
       encoding: 'utf8',
     });
-    console.log(`| ${container} | ${reader} | ${row.trim()} |`);
+    console.log(`| ${recording} | ${reader} | ${row.trim()} |`);
   }
   rmSync(path);
 }
 
-async function benchReading(megabytes: number, folder: string): Promise<void> {
+async function benchReading(folder: string): Promise<void> {
   const [stream, packed] = [join(folder, 'stream'), join(folder, 'game.trace')];
-  console.log('| Container | Work | MB unpacked | MB/s | MB a processor second | Peak MB |\n|---|---|---|---|---|---|');
-  writeRecording(packed, 1e6 * megabytes, true);
-  printReaders('snappy', packed, Object.keys(READERS));
+  console.log('| Recording | Work | MB unpacked | MB/s | MB a processor second | Peak MB |\n|---|---|---|---|---|---|');
+  writeRecording(packed, 'buffer', 2, true);
+  printReaders('as the game draws, snappy', packed, Object.keys(READERS));
+  writeRecording(packed, 'memory', 300, true);
+  printReaders('small calls only, snappy', packed, Object.keys(READERS));
 
-  // The others are what `apitrace repack` makes. They are slow to write, so they get a quarter.
-  writeRecording(stream, (1e6 * megabytes) / 4, false);
+  // The others are what `apitrace repack` makes. They are slow to write, so they get one frame.
+  writeRecording(stream, 'buffer', 1, false);
   const packers = {
     gzip: createGzip({ level: 1 }),
     brotli: createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: 2 } }),
   };
   for (const [container, packer] of Object.entries(packers)) {
     await pipeline(createReadStream(stream), packer, createWriteStream(packed));
-    printReaders(container, packed);
+    printReaders(`as the game draws, ${container}`, packed);
   }
-  if (spawnSync('zstd', ['-q', stream, '-o', packed]).status === 0) printReaders('zstd', packed);
+  if (spawnSync('zstd', ['-q', stream, '-o', packed]).status === 0) printReaders('as the game draws, zstd', packed);
   else console.log('zstd is not measured: Node cannot write it, and the program zstd is not installed');
 }
 
@@ -111,14 +113,14 @@ async function benchPairing(): Promise<void> {
   }
 }
 
-const [first = '2000', path] = process.argv.slice(2);
+const [first, path] = process.argv.slice(2);
 if (path) await measureReader(first, path);
 else {
   const folder = mkdtempSync(join(tmpdir(), 'fparkan-bench-'));
   try {
-    if (Number(first) > 0) await benchReading(Number(first), folder);
+    if (first !== 'pairing') await benchReading(folder);
   } finally {
     rmSync(folder, { recursive: true });
   }
-  await benchPairing();
+  if (first !== 'reading') await benchPairing();
 }

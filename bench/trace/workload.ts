@@ -27,12 +27,21 @@ function sheetOf(cells: number, seed: number): { points: number[][]; indices: nu
 }
 
 const DRAWS_A_FRAME = 1500;
+const BUFFER_BYTES = 2 ** 20;
+/** Of the vertex format 0x2C2. */
+const VERTEX_BYTES = 36;
 
 /**
- * Each frame has 1,500 draws of 2 to 50 triangles. A draw comes with a matrix, a texture and a state or two, and
- * every 50th refills a vertex buffer. One texture is uploaded again in each frame.
+ * `buffer`: as the game does, each packet is appended to one vertex buffer of 1 MiB, and its lock records all of that.
+ * `memory`: each packet comes with its draw, so that the file is nothing but small calls.
  */
-export function writeRecording(path: string, unpackedBytes: number, isPacked: boolean): void {
+export type PacketSource = 'buffer' | 'memory';
+
+/**
+ * Each frame has 1,500 packets of 2 to 50 triangles. A packet comes with a matrix, a texture and a state or two. One
+ * texture is uploaded again in each frame.
+ */
+export function writeRecording(path: string, source: PacketSource, frameCount: number, isPacked: boolean): void {
   const r = new Recorder({ width: 1024, height: 768 });
   const texels = (seed: number): number[] => Array.from({ length: 128 * 128 }, (_, i) => 65_536 * noise(i + seed));
   const textures = Array.from({ length: 200 }, (_, i) => r.texture(128, 128, 565, texels(i)));
@@ -42,13 +51,17 @@ export function writeRecording(path: string, unpackedBytes: number, isPacked: bo
     const vertices = points.map(([x, y, z, u, v]) => ({ at: [x, y, z], diffuse: 2 ** 32 * z, uvs: [u, v, v, u] }));
     return { ...packVertices(vertices), vertexCount: points.length, indices: indexBlob(indices) };
   });
-  const buffer = r.vertexBuffer(meshes[0].format, 256);
+  const capacity = Math.floor(BUFFER_BYTES / VERTEX_BYTES);
+  const buffer = r.vertexBuffer(meshes[0].format, capacity);
+  const contents = Buffer.alloc(VERTEX_BYTES * capacity);
+  let used = 0;
   r.viewport([0, 0, 1024, 768], [0.1, 0.99]);
   r.transform(3, PROJECTION);
 
   const file = openSync(path, 'w');
   if (isPacked) writeFileSync(file, SNAPPY_SIGNATURE);
-  for (let written = 0, frame = 0; written < unpackedBytes; frame++) {
+  const flush = (): void => writeFileSync(file, isPacked ? snappyBlocks(r.take()) : r.take());
+  for (let frame = 0; frame < frameCount; frame++) {
     r.upload(textures[0], page, 256);
     r.clear();
     r.transform(2, placedAt([0, 0, frame / 100]));
@@ -57,15 +70,18 @@ export function writeRecording(path: string, unpackedBytes: number, isPacked: bo
       r.transform(1, placedAt([i % 40, i / 40, 100]));
       r.setTexture(0, textures[i % textures.length]);
       r.render(i % 2 ? { CULLMODE: 1 + (i % 3) } : { FOGENABLE: (i >> 1) & 1, ZWRITEENABLE: 1 });
-      if (i % 50 > 0) r.onDevice('DrawIndexedPrimitive', [4, format, bytes, ...indexed]);
+      if (source === 'memory') r.onDevice('DrawIndexedPrimitive', [4, format, bytes, ...indexed]);
       else {
-        r.fillBuffer(buffer, Buffer.concat([bytes], 36 * 256));
-        r.onDevice('DrawIndexedPrimitiveVB', [4, pointer(buffer), 0, ...indexed]);
+        if (used + vertexCount > capacity) used = 0;
+        contents.set(bytes, VERTEX_BYTES * used);
+        r.fillBuffer(buffer, contents);
+        r.onDevice('DrawIndexedPrimitiveVB', [4, pointer(buffer), used, ...indexed]);
+        used += vertexCount;
       }
+      if (r.length > 16 * BUFFER_BYTES) flush();
     }
     r.flip();
-    written += r.length;
-    writeFileSync(file, isPacked ? snappyBlocks(r.take()) : r.take());
+    flush();
   }
   closeSync(file);
 }

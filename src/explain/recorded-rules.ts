@@ -1,8 +1,10 @@
 /** Reads the values of rules from a recorded frame: from its state, or from how it pairs with frames of ours. */
+import { sumOf } from '../core/collections.ts';
 import { countText, percentText } from '../core/wording.ts';
 import type { FramePairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../frame/dump.ts';
-import { recordedFactsOf } from '../frame/recorded.ts';
+import type { Draw } from '../frame/frame.ts';
+import { inexactDrawsOf, recordedFactsOf } from '../frame/recorded.ts';
 import { filterModes } from '../frame/texture.ts';
 import { skippedLevels } from '../game/draw/textures.ts';
 import { reflectionSide } from '../game/draw/water.ts';
@@ -33,18 +35,25 @@ interface Sign {
 
 type Signs = { readonly [Name in RuleName]?: Sign | null };
 
-/** A rule is left out where the recording agrees with none of its values, or with ours among others. */
+/**
+ * A rule is left out where the recording agrees with none of its values, or with ours among others. Nothing is
+ * concluded from a draw that could not be read whole, nor from what may be missing only because it could not.
+ */
 export async function ruleValuesOf(
   recorded: DescribedFrame,
   used: Readonly<Record<string, string>>,
   pairUnder: PairUnder,
 ): Promise<RuleValue[]> {
-  const ofState = signsInState(recorded);
+  const inexact = inexactDrawsOf(recorded);
+  const hasAllTriangles = !recordedFactsOf(recorded)?.lacksTriangles;
+  // Any draw of the scene that could not be read may be the one that has the waves.
+  const isSceneWhole = hasAllTriangles && [...inexact].every(({ pass }) => pass !== 'scene');
+  const ofState = signsInState(recorded, inexact);
   const signs: Signs = {
     ...ofState,
-    water: ofState.water ?? (await waterSign(pairUnder)),
+    water: ofState.water ?? (isSceneWhole ? await waterSign(pairUnder) : null),
     'mip-skip': mipSkipSign(await pairUnder({ 'mip-skip': 'none' })),
-    'model-lod': await detailSign(pairUnder),
+    'model-lod': hasAllTriangles ? await detailSign(pairUnder) : null,
   };
   return (Object.entries(signs) as [RuleName, Sign | null][]).flatMap(([rule, sign]) => {
     const [value, ...others] = ruleOf(rule).values.filter((each) => sign?.values.includes(each));
@@ -54,15 +63,16 @@ export async function ruleValuesOf(
   });
 }
 
-function signsInState(recorded: DescribedFrame): Signs {
-  const { frame } = recorded;
+function signsInState(recorded: DescribedFrame, inexact: ReadonlySet<Draw>): Signs {
+  const frame = { ...recorded.frame, draws: recorded.frame.draws.filter((draw) => !inexact.has(draw)) };
   const { colorFormat } = frame;
   const { targetBits, depthBits } = recordedFactsOf(recorded) ?? {};
   const filters = filterUsesOf(frame);
   const bumpMap = bumpMapOf(frame);
   // An offscreen target that no waves ripple may be anything.
   const reflection = filters.bump.length > 0 ? frame.offscreen : null;
-  const [world] = filters.world.filter(({ share }) => share > 0.5);
+  const readShare = texturedCornersOf(frame.draws) / texturedCornersOf(recorded.frame.draws);
+  const world = filters.world.find(({ share }) => share * readShare > 0.5);
   const [waterFilter, ...otherFilters] = new Set(
     [...filters.bump, ...filters.offscreen].map(({ filter }) => filterModes(filter).mag),
   );
@@ -70,7 +80,8 @@ function signsInState(recorded: DescribedFrame): Signs {
   const sign = (value: unknown, text: string): Sign => ({ values: [String(value)], text });
   return {
     'texture-filter':
-      world && sign(world.filter, `${percentText(world.share)} of the world's textured triangles have that filter`),
+      world &&
+      sign(world.filter, `${percentText(world.share * readShare)} of the world's textured triangles have that filter`),
     water: reflection ? sign('bump', 'its water ripples a reflection') : null,
     'water-filter':
       filters.bump.length > 0 && otherFilters.length === 0
@@ -91,6 +102,10 @@ function signsInState(recorded: DescribedFrame): Signs {
         : sign(isDithered ? 'ordered' : 'off', `it turns dithering ${isDithered ? 'on' : 'off'}`),
     'depth-bits': depthBits ? sign(depthBits > 16 ? 24 : 16, `its depth has ${depthBits} bits`) : null,
   };
+}
+
+function texturedCornersOf(draws: readonly Draw[]): number {
+  return sumOf(draws, ({ pass, stages, indices }) => (pass === 'scene' && stages.length > 0 ? indices.length : 0));
 }
 
 /** Without waves: the kind of water under which only the colours of its vertices may differ. */

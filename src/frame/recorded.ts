@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { fits, type Rect, type Size, sameSize } from '../image/picture.ts';
 import { rectSchema } from '../image/regions.ts';
 import type { DescribedFrame } from './dump.ts';
+import type { Draw } from './frame.ts';
 import { createTexture, type Texture } from './texture.ts';
 
 /**
@@ -29,6 +30,10 @@ const recordedFacts = z.object({
   /** Of the target that is shown. Null where the recording does not say. */
   targetBits: z.int().nullable(),
   depthBits: z.int().nullable(),
+  /** The places of the draws that lack a state, a texture or its smaller levels. */
+  inexactDraws: z.array(z.int().min(0)).optional(),
+  /** Whether some triangles could not be read at all. */
+  lacksTriangles: z.boolean().optional(),
 });
 
 export type RecordedFacts = z.infer<typeof recordedFacts>;
@@ -65,3 +70,13 @@ export const UNKNOWN_TEXTURE: Texture = createTexture({
   levelCount: 1,
   texels: Uint8Array.of(255, 255, 255, 255),
 });
+
+export function hasUnknownTexture({ stages }: Draw): boolean {
+  return stages.some(({ texture }) => texture !== 'offscreen' && texture.name === UNKNOWN_TEXTURE.name);
+}
+
+/** The draws that are not as the program made them. A bundle of release 0.2.0 shows only their textures. */
+export function inexactDrawsOf(described: DescribedFrame): Set<Draw> {
+  const listed = new Set(recordedFactsOf(described)?.inexactDraws);
+  return new Set(described.frame.draws.filter((draw, i) => listed.has(i) || hasUnknownTexture(draw)));
+}

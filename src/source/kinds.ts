@@ -52,7 +52,7 @@ const KINDS = {
     noun: 'a recording',
     is: ({ path, head }) => isRecording(Buffer.from(head, 'latin1'), path),
     open: async (path, options) => (await import('./recording.ts')).openRecording(path, options),
-    endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst'],
+    endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst', '.trace.xz'],
   },
   save: { noun: 'a saved game, which goes with --save', is: isNamed(/\.sav$/i) },
   log: { noun: 'a log', is: isNamed(/\.log$/i) },

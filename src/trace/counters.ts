@@ -24,6 +24,14 @@ export interface Omission extends Fault {
   readonly count: number;
 }
 
+export const POINTS_OR_LINES = 'they are points or lines';
+
+export function isMissingTriangles({ counter, cause }: Fault): boolean {
+  return (
+    counter === 'recording_triangles_skipped' || (counter === 'recording_draw_skipped' && cause !== POINTS_OR_LINES)
+  );
+}
+
 export class Omissions {
   readonly #counts = new Map<string, Fault & { count: number }>();
 

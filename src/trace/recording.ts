@@ -48,12 +48,21 @@ export async function play(
     },
     (progress) => onProgress?.({ ...progress, frameCount: player.frameCount }),
   );
-  const { callCount, frameCount, whyNotDirect3d7 } = player;
+  const lastDraws = summary.ending === 'stopped' ? 'none' : player.finish(summary.ending === 'whole');
+  const { callCount, frameCount, failedPresentCount, whyNotDirect3d7 } = player;
   const kept = `${countText(frameCount, 'whole frame')} and ${countText(callCount, 'call')}`;
   const warnings: string[] = [];
   if (summary.ending === 'damaged') warnings.push(`the recording is damaged after ${kept}; the rest is not read`);
-  else if (summary.ending === 'cut' || player.frame.drawCount > 0) {
+  else if (summary.ending === 'cut' || lastDraws === 'unfinished') {
     warnings.push(`the recording is cut short after ${kept}, as it is when the game crashes`);
+  } else if (lastDraws !== 'none') {
+    const outcome = lastDraws === 'kept' ? 'all that it drew is taken for one frame' : 'those draws are left out';
+    warnings.push(`the program ends without showing its last scene by a flip or a copy to the screen; ${outcome}`);
+  }
+  if (failedPresentCount > 0) {
+    warnings.push(
+      `the flip or the copy to the screen failed in ${countText(failedPresentCount, 'frame')}; such a frame ends there all the same`,
+    );
   }
   return { ...summary, callCount, frameCount, whyNotDirect3d7, warnings };
 }

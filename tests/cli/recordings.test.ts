@@ -11,7 +11,15 @@ import { Recorder } from '../generators/recorder.ts';
 import { StreamWriter, snappyFile } from '../generators/trace-stream.ts';
 import { INSTALL, readJson } from '../support/cli.ts';
 import { project, run, tinyCapture } from '../support/in-process.ts';
-import { drawScene, quad, sampleBundle, sampleBytes, samplePath, saved } from '../trace/recordings.ts';
+import {
+  AS_THE_GAME_COPIES,
+  drawScene,
+  quad,
+  sampleBundle,
+  sampleBytes,
+  samplePath,
+  saved,
+} from '../trace/recordings.ts';
 
 const PLAIN = samplePath('plain.trace');
 const BUNDLE = samplePath('plain.bundle.zip');
@@ -147,12 +155,14 @@ describe('a refusal names its cause', () => {
     'gl.trace': snappyFile(openGl.take()),
     'notes.trace': 'these are some notes of mine',
     'shot.json': tinyCapture(),
+    'game.trace.xz': Buffer.from('fd377a585a000004', 'hex'),
     'game.zip': zipSync({ 'game.trace': tinyRecording() }),
     'a.png': sampleBytes('plain.png'),
   });
   test.each([
     ['replay gl.trace', 'OpenGL'],
     ['replay notes.trace', 'not a recording of apitrace'],
+    ['replay game.trace.xz', 'unpack it with xz -d'],
     ['replay game.zip', 'unpack it first'],
     ['replay gone.trace', 'gone.trace: no such file'],
     ['replay gone.trace --survey', 'gone.trace: no such file'],
@@ -210,6 +220,11 @@ describe('diff', () => {
 
   test.each(['plain', 'water'])('finds no draw difference between %s and its bundle', async (name) => {
     const result = await diff(samplePath(`${name}.bundle.zip`), samplePath(`${name}.trace`));
+    expect(result).toMatchObject({ code: 0, status: 'passed', drawDifferences: [], hud: [] });
+  });
+
+  test.each(AS_THE_GAME_COPIES)('finds none between %s and the bundle of water', async (name) => {
+    const result = await diff(samplePath('water.bundle.zip'), samplePath(`${name}.trace`));
     expect(result).toMatchObject({ code: 0, status: 'passed', drawDifferences: [], hud: [] });
   });
 

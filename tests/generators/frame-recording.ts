@@ -70,6 +70,13 @@ export function recordFrame(frame: Frame, style: RecordingStyle = {}): Recorder 
   if (frame.offscreen) {
     const { width, height } = frame.offscreen;
     const target = r.surface({ width, height, caps: CAPS.target });
+    const depthBuffer = r.surface({
+      width,
+      height,
+      format: frame.depthBits === 16 ? 'depth16' : 'depth24',
+      caps: CAPS.depth,
+    });
+    r.onSurface('AddAttachedSurface', target, [pointer(depthBuffer)]);
     copy = r.surface({ width, height, format: 565 });
     drawAll('offscreen', target, frame.offscreen, copy);
     r.blt(copy, target);

@@ -13,6 +13,7 @@ export const PIXEL_FORMATS = {
   depth16: [0x400, 16, 0, 0xffff, 0, 0],
   depth24: [0x400, 32, 0, 0xffffff, 0, 0],
   compressed: [0x4, 0, 0, 0, 0, 0],
+  premultiplied: [0x8041, 32, 0xff0000, 0xff00, 0xff, 0xff000000],
 } as const;
 export type FormatName = keyof typeof PIXEL_FORMATS;
 
@@ -20,13 +21,20 @@ export const RENDER = {
   ...{ ZENABLE: 7, FILLMODE: 8, ZWRITEENABLE: 14, ALPHATESTENABLE: 15, SRCBLEND: 19, DESTBLEND: 20, CULLMODE: 22 },
   ...{ ZFUNC: 23, ALPHAREF: 24, ALPHAFUNC: 25, DITHERENABLE: 26, ALPHABLENDENABLE: 27, FOGENABLE: 28 },
   ...{ SPECULARENABLE: 29, FOGCOLOR: 34, FOGTABLEMODE: 35, COLORKEYENABLE: 41, ZBIAS: 47, STENCILENABLE: 52 },
-  ...{ TEXTUREFACTOR: 60, LIGHTING: 137, CLIPPLANEENABLE: 152 },
+  ...{ TEXTUREFACTOR: 60, CLIPPING: 136, LIGHTING: 137, COLORKEYBLENDENABLE: 144, CLIPPLANEENABLE: 152 },
 } as const;
 export const STAGE = {
   ...{ COLOROP: 1, COLORARG1: 2, COLORARG2: 3, ALPHAOP: 4, ALPHAARG1: 5, ALPHAARG2: 6, BUMPENVMAT00: 7 },
   ...{ BUMPENVMAT11: 10, TEXCOORDINDEX: 11, ADDRESS: 12, ADDRESSV: 14, MAGFILTER: 16, MINFILTER: 17, MIPFILTER: 18 },
 } as const;
-export const CAPS = { primary: 0x200, texture: 0x1000, target: 0x2000, depth: 0x20000, mipChain: 0x400000 } as const;
+export const CAPS = {
+  flip: 0x10,
+  primary: 0x200,
+  texture: 0x1000,
+  target: 0x2000,
+  depth: 0x20000,
+  mipChain: 0x400000,
+} as const;
 
 export interface SurfaceOptions {
   readonly width: number;
@@ -34,6 +42,7 @@ export interface SurfaceOptions {
   /** The display's if absent. */
   readonly format?: FormatName;
   readonly caps?: number;
+  readonly caps2?: number;
   readonly levelCount?: number;
   /** A new one if absent. */
   readonly address?: number;
@@ -70,7 +79,7 @@ export function rectValue(corners: Corners): Written {
   return corners && [struct('RECT', { left: corners[0], top: corners[1], right: corners[2], bottom: corners[3] })];
 }
 
-function description(options: SurfaceOptions, lPitch: number = 0, address: number = 0): Written {
+export function description(options: SurfaceOptions, lPitch: number = 0, address: number = 0): Written {
   const { width, height, format, caps = CAPS.texture, levelCount } = options;
   const [dwFlags, dwRGBBitCount, dwRBitMask, dwGBitMask, dwBBitMask, dwRGBAlphaBitMask] = format
     ? PIXEL_FORMATS[format]
@@ -81,7 +90,7 @@ function description(options: SurfaceOptions, lPitch: number = 0, address: numbe
       dwFlags: 7 + (format ? 0x1000 : 0) + (levelCount ? 0x20000 : 0),
       ...{ dwHeight: height, dwWidth: width, lPitch, dwMipMapCount: levelCount ?? 0, lpSurface: pointer(address) },
       ddpfPixelFormat: struct('DDPIXELFORMAT', { dwFlags, dwRGBBitCount, ...masks }),
-      ddsCaps: struct('DDSCAPS2', { dwCaps: caps }),
+      ddsCaps: struct('DDSCAPS2', { dwCaps: caps, dwCaps2: options.caps2 ?? 0 }),
     }),
   ];
 }
@@ -93,24 +102,32 @@ export class Recorder extends StreamWriter {
   readonly primary: number;
   readonly backBuffer: number;
   readonly depthBuffer: number;
-  readonly device: number;
+  device = 0;
   // Above 32 bits, as in a 64-bit process.
   #lastAddress = 2 ** 33;
 
-  /** Opens a full screen and a device on it, with lighting and culling off. */
-  constructor({ width = 16, height = 16, bits = 32, depth = 'depth24' as FormatName, properties = {} } = {}) {
+  /** Opens a full screen and a device on it. */
+  constructor({
+    width = 16,
+    height = 16,
+    bits = 32,
+    depth = 'depth24' as FormatName,
+    properties = {},
+    setsMode = true,
+  } = {}) {
     super(6, properties);
     this.call('DirectDrawCreateEx', [null, null, null, null], { outputs: { 1: [pointer(DIRECT_DRAW)] } });
-    this.call('IDirectDraw7::SetDisplayMode', [pointer(DIRECT_DRAW), width, height, bits, 0, 0]);
-    this.primary = this.surface({ width: 0, height: 0, caps: CAPS.primary | CAPS.target });
+    if (setsMode) this.call('IDirectDraw7::SetDisplayMode', [pointer(DIRECT_DRAW), width, height, bits, 0, 0]);
+    this.primary = this.surface({ width: 0, height: 0, caps: CAPS.primary | CAPS.flip | CAPS.target });
     this.backBuffer = this.attached(this.primary, 4);
     this.depthBuffer = this.surface({ width, height, format: depth, caps: CAPS.depth });
     this.onSurface('AddAttachedSurface', this.backBuffer, [pointer(this.depthBuffer)]);
-    this.device = this.create(
-      'IDirect3D7::CreateDevice',
-      [pointer(DIRECT_3D), null, pointer(this.backBuffer), null],
-      3,
-    );
+    this.openDevice(this.backBuffer);
+  }
+
+  /** Later calls go to this device. Lighting and culling are off. */
+  openDevice(target: number): void {
+    this.device = this.create('IDirect3D7::CreateDevice', [pointer(DIRECT_3D), null, pointer(target), null], 3);
     this.render({ LIGHTING: 0, CULLMODE: 1 });
   }
 
@@ -139,7 +156,7 @@ export class Recorder extends StreamWriter {
   }
 
   attached(surface: number, dwCaps: number = CAPS.texture | CAPS.mipChain): number {
-    const args = [pointer(surface), [struct('DDSCAPS2', { dwCaps })], null];
+    const args = [pointer(surface), [struct('DDSCAPS2', { dwCaps, dwCaps2: 0 })], null];
     return this.create('IDirectDrawSurface7::GetAttachedSurface', args, 2);
   }
 
@@ -171,6 +188,13 @@ export class Recorder extends StreamWriter {
 
   blt(to: number, from: number, toCorners: Corners = null, fromCorners: Corners = null, flags: number = 0): void {
     this.onSurface('Blt', to, [rectValue(toCorners), pointer(from), rectValue(fromCorners), 0x1000000 | flags, null]);
+  }
+
+  /** Opens a device context of GDI on each surface, hands their handles to `paint`, and releases them. */
+  withContexts(surfaces: readonly number[], paint?: (...handles: number[]) => void): void {
+    const handles = surfaces.map((surface) => this.create('IDirectDrawSurface7::GetDC', [pointer(surface), null], 1));
+    paint?.(...handles);
+    for (const [i, surface] of surfaces.entries()) this.onSurface('ReleaseDC', surface, [pointer(handles[i])]);
   }
 
   vertexBuffer(dwFVF: number, dwNumVertices: number): number {

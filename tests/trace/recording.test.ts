@@ -97,6 +97,16 @@ describe('a recording that was packed as it stood, and not by apitrace', () => {
     expect(await listFrames(fileOf(pack(recorded)))).toEqual(await listFrames(samplePath('plain.trace'))),
   );
 
+  test('with the largest window of zstd can be left early, or at damage, any number of times', async () => {
+    const packed = storedZstd(recorded).fill(0x88, 5, 6);
+    const [whole, damaged] = [fileOf(packed), fileOf(Buffer.concat([packed.subarray(0, 10), Buffer.alloc(9, 0xff)]))];
+    // WebAssembly has room for 15 windows of 128 MiB.
+    for (let i = 0; i < 17; i++) await expect(listFrames(damaged)).rejects.toThrow('damaged');
+    const small = fileOf(storedZstd(snappyFile(recordingOf('ss').take())).fill(0x88, 5, 6));
+    for (let i = 0; i < 24; i++) expect((await readRecordedFrame(small, { frame: 0 })).number).toBe(0);
+    expect((await listFrames(whole)).frames).toHaveLength(3);
+  });
+
   test('keeps its whole frames when it was cut short', async () => {
     const { frames, warnings } = await listFrames(fileOf(gzipSync(recorded.subarray(0, -3000))));
     expect([frames.length, warnings]).toEqual([2, [expect.stringContaining('cut short')]]);
@@ -148,6 +158,9 @@ describe('a file that cannot be used', () => {
     return snappyFile(recorder.take());
   };
   const vertices = packVertices(TRIANGLE).bytes;
+  /** The version, an event that enters, from version 4 on a thread, and a signature. */
+  const earlier = (version, name) =>
+    snappyFile(Buffer.of(version, 0, ...(version >= 4 ? [0] : []), 7, name.length, ...Buffer.from(name), 0, 0));
 
   test.each([
     ['a PNG', sampleBytes('plain.png'), 'not a recording of apitrace'],
@@ -158,6 +171,15 @@ describe('a file that cannot be used', () => {
     ['a pointer of Git LFS', Buffer.from('version https://git-lfs.github.com/spec/v1\n'), 'git lfs pull'],
     ['an empty file', Buffer.alloc(0), 'the recording is empty'],
     ['a bare signature', Buffer.from('at'), 'the recording is empty'],
+    ['xz', Buffer.from('fd377a585a000004', 'hex'), 'packed with xz'],
+    [
+      'zstd with a window of 512 MiB',
+      Buffer.from('28b52ffd009809000006', 'hex'),
+      /window above 128 MiB.*zstd -d --long/,
+    ],
+    ['OpenGL in format 5', earlier(5, 'glXChooseVisual'), 'a recording of OpenGL'],
+    ['OpenGL in format 3', earlier(3, 'wglCreateContext'), 'a recording of OpenGL'],
+    ['DirectDraw in format 5', earlier(5, 'DirectDrawCreateEx'), /version 5 .* newer apitrace/],
     ['an earlier format', snappyFile(new StreamWriter(5).take()), /version 5 .* newer apitrace/],
     ['a later format', snappyFile(new StreamWriter(7).take()), /version 7 .* newer fparkan-render/],
     ['no calls', calling(), 'holds no calls'],

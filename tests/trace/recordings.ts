@@ -1,4 +1,5 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
@@ -6,12 +7,16 @@ import { packagePath } from '../../src/core/package-root.ts';
 import { checkFrame } from '../../src/frame/check-frame.ts';
 import { readBundle } from '../../src/game/dump/bundle.ts';
 import { readRecordedFrame } from '../../src/trace/recording.ts';
+import { unpack } from '../../src/trace/stream/containers.ts';
 import { Recorder } from '../generators/recorder.ts';
 import { snappyFile } from '../generators/trace-stream.ts';
 
 export const samplePath = (name) => packagePath('tests', 'fixtures', 'recordings', name);
 export const sampleBytes = (name) => readFileSync(samplePath(name));
 export const sampleBundle = (name) => readBundle(sampleBytes(`${name}.bundle.zip`), name);
+
+/** Recordings of `water.bundle.zip`, by apitrace and by its fork. */
+export const AS_THE_GAME_COPIES = ['copied-by-gdi', 'copied-by-blt', 'fork/copied-by-gdi', 'fork/copied-by-blt'];
 
 const folder = mkdtempSync(join(tmpdir(), 'fparkan-recordings-'));
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
@@ -20,6 +25,17 @@ let fileCount = 0;
 export function fileOf(bytes, name = `${fileCount++}.trace`) {
   writeFileSync(join(folder, name), bytes);
   return join(folder, name);
+}
+
+/** A copy of a sample in apitrace's own container, after `edit` has changed its stream in place. */
+export async function editedSample(name, edit) {
+  const file = await open(samplePath(name));
+  const pieces = [];
+  for await (const { bytes } of unpack(file, 'snappy')) pieces.push(Buffer.from(bytes));
+  await file.close();
+  const stream = Buffer.concat(pieces);
+  edit(stream);
+  return fileOf(snappyFile(stream));
 }
 
 export const saved = (writer) => fileOf(snappyFile(writer.take()));

@@ -6,7 +6,7 @@ import { measureLevels } from '../../src/image/metrics.ts';
 import { decodePng } from '../../src/image/png.ts';
 import { listFrames, readRecordedFrame } from '../../src/trace/recording.ts';
 import { useRenderer } from '../gpu/use-renderer.ts';
-import { sampleBundle, sampleBytes, samplePath } from './recordings.ts';
+import { AS_THE_GAME_COPIES, sampleBundle, sampleBytes, samplePath } from './recordings.ts';
 
 const renderer = useRenderer();
 const read = (name, options) => readRecordedFrame(samplePath(`${name}.trace`), options);
@@ -29,6 +29,22 @@ describe.each([
     const recorded = await read(name);
     const dump = dumpOf(recorded, null);
     expect(dumpOf(readBundle(writeBundle(recorded.frame, dump), 'cut.bundle.zip'), null)).toEqual(dump);
+  });
+});
+
+describe.each(AS_THE_GAME_COPIES)('%s, whose reflection is drawn on the main target', (name) => {
+  test("replays within half a level of Wine's picture, with nothing left out", async () => {
+    const { frame, warnings, observations } = await read(name);
+    expect([frame.draws.length, warnings]).toEqual([211, []]);
+    expect(observations).toMatchObject({
+      offscreen: { width: 256, height: 256, bits: 16 },
+      targetBits: 32,
+      depthBits: 24,
+    });
+    const { picture } = await renderer().render(frame, { raster: 'exact' });
+    expect(
+      measureLevels({ expected: decodePng(sampleBytes('water.png'), 'water'), actual: picture }).meanError,
+    ).toBeLessThan(0.5);
   });
 });
 

@@ -4,10 +4,22 @@ import { clamp, type Mat4 } from '../../core/math.ts';
 import { levelSide } from '../../frame/texture.ts';
 import type { Rect } from '../../image/picture.ts';
 import { type Call, type CallValue, listOf, numberOf, structOf, wordOf } from '../stream/values.ts';
+import { copyLevel } from './copy-calls.ts';
 import { Device } from './device.ts';
-import { colorOf, countUnsupported, type Handler, intersection, type Machine, rectOf } from './machine.ts';
-import { lost } from './surface.ts';
-import { copyLevel, surfaceOf } from './surface-calls.ts';
+import {
+  colorOf,
+  countFromNowOn,
+  countUnsupported,
+  type Handler,
+  intersection,
+  learnSize,
+  type Machine,
+  rectOf,
+  surfaceOf,
+  UNKNOWN_OBJECT,
+} from './machine.ts';
+import { type DirectDrawSurface, lost } from './surface.ts';
+import { LOCK_READ_ONLY } from './surface-calls.ts';
 import { geometryOf, VertexBuffer, type VertexSource } from './vertices.ts';
 
 const ClearFlag = { Color: 1, Depth: 2 } as const;
@@ -18,12 +30,18 @@ const METHODS: Readonly<Record<string, DeviceHandler>> = {
   SetRenderState: (device, args) => device.setRenderState(wordOf(args[1]), wordOf(args[2])),
   SetTextureStageState: (device, args) => device.setStageState(wordOf(args[1]), wordOf(args[2]), wordOf(args[3])),
   SetTransform: (device, args) => device.setTransform(wordOf(args[1]), matrixOf(args[2])),
-  MultiplyTransform: (device, args) => device.multiplyTransform(wordOf(args[1]), matrixOf(args[2])),
+  MultiplyTransform(device, args, machine) {
+    // It is not known whether a block stores the product, the factor or nothing.
+    if (device.hasOpenBlock) countFromNowOn(machine, 'MultiplyTransform inside a state block');
+    device.multiplyTransform(wordOf(args[1]), matrixOf(args[2]));
+  },
   SetClipPlane: (device, args) => device.setClipPlane(wordOf(args[1]), listOf(args[2]).map(numberOf)),
   SetViewport(device, args) {
     const data = structOf(args[1]);
     const rect = [data.word('dwX'), data.word('dwY'), data.word('dwWidth'), data.word('dwHeight')] as const;
-    device.setViewport({ rect, minZ: depthOf(data.member('dvMinZ')), maxZ: depthOf(data.member('dvMaxZ')) });
+    const [near, far] = [data.number('dvMinZ'), data.number('dvMaxZ')];
+    const [minZ, maxZ] = [depthOf(near), depthOf(far)];
+    device.setViewport({ rect, minZ, maxZ, isDepthClamped: minZ !== near || maxZ !== far });
   },
   SetTexture(device, args, machine) {
     device.setTexture(
@@ -47,9 +65,12 @@ const METHODS: Readonly<Record<string, DeviceHandler>> = {
   CaptureStateBlock: (device, args) => device.captureBlock(numberOf(args[1])),
   DeleteStateBlock: (device, args) => device.deleteBlock(numberOf(args[1])),
   ApplyStateBlock(device, args, machine) {
-    if (!device.applyBlock(numberOf(args[1]))) countUnsupported(machine, 'a state block that was never recorded');
+    if (!device.applyBlock(numberOf(args[1]))) countFromNowOn(machine, 'a state block that was never recorded');
   },
 
+  EndScene(_device, _args, { frame }) {
+    frame.isSceneEnded = true;
+  },
   Clear: clear,
   Load: load,
   DrawPrimitive: drawing('memory', false),
@@ -70,8 +91,15 @@ function onDevice(handle: DeviceHandler): Handler {
   };
 }
 
-const processVertices: Handler = ({ objects }, { args }) =>
-  objects.get(numberOf(args[0]), VertexBuffer)?.lose('apitrace does not record what ProcessVertices makes');
+function onBuffer(handle: (machine: Machine, buffer: VertexBuffer, args: readonly CallValue[]) => void): Handler {
+  return (machine, { args }) => {
+    const buffer = machine.objects.get(numberOf(args[0]), VertexBuffer);
+    if (buffer) handle(machine, buffer, args);
+    else countFromNowOn(machine, UNKNOWN_OBJECT);
+  };
+}
+
+const processVertices = onBuffer((_, buffer) => buffer.lose('apitrace does not record what ProcessVertices makes'));
 
 export const DEVICE_CALLS: Readonly<Record<string, Handler>> = {
   ...Object.fromEntries(
@@ -86,10 +114,17 @@ export const DEVICE_CALLS: Readonly<Record<string, Handler>> = {
     const buffer = new VertexBuffer(description.word('dwFVF'), description.word('dwNumVertices'));
     objects.bind(numberOf(call.args[2]), buffer, call);
   },
-  'IDirect3DVertexBuffer7::Lock'(machine, { args }) {
-    const buffer = machine.objects.get(numberOf(args[0]), VertexBuffer);
-    if (buffer) machine.lock(numberOf(args[2]), (bytes) => buffer.write(bytes));
-  },
+  'IDirect3DVertexBuffer7::Lock': onBuffer(({ locks }, buffer, [, flags, address]) =>
+    locks.open(buffer, {
+      address: numberOf(address),
+      write: (bytes) => buffer.write(bytes),
+      // Some builds of apitrace record a buffer that is only read, and some do not.
+      lose() {
+        if (!(wordOf(flags) & LOCK_READ_ONLY)) buffer.lose('the recording lacks what was written to their buffer');
+      },
+    }),
+  ),
+  'IDirect3DVertexBuffer7::Unlock': onBuffer(({ locks }, buffer) => locks.close(buffer)),
   'IDirect3DVertexBuffer7::ProcessVertices': processVertices,
   'IDirect3DVertexBuffer7::ProcessVerticesStrided': processVertices,
 };
@@ -113,27 +148,46 @@ function checkBlockCount(device: Device, { fileName }: Machine): void {
   checkLimit('recordingStateBlocks', device.blockCount, `${fileName}: the number of state blocks`);
 }
 
+/** Null if it is not known. A screen of unknown size is taken to reach as far as the viewports on it. */
+function targetOf({ target, viewport }: Device, machine: Machine): DirectDrawSurface | null {
+  if (target?.width === 0) learnSize(machine, target, machine.display);
+  if (target && (target.width === 0 || target.isSizeAssumed)) {
+    const [x, y, width, height] = viewport.rect;
+    learnSize(machine, target, {
+      width: Math.max(target.width, x + width),
+      height: Math.max(target.height, y + height),
+    });
+    target.isSizeAssumed = true;
+  }
+  return target?.width && target.height ? target : null;
+}
+
 function drawing(source: VertexSource, isIndexed: boolean): DeviceHandler {
-  return (device, args, { objects, frame, fileName }, call) => {
+  return (device, args, machine, call) => {
+    const { objects, frame, fileName } = machine;
     const buffer = source === 'buffer' ? objects.get(numberOf(args[2]), VertexBuffer) : null;
     const geometry = geometryOf(call, source, isIndexed, buffer, fileName);
-    if (device.target?.width && device.target.height) {
-      frame.add(device.target, { kind: 'draw', call: call.number, state: device.snapshot(), geometry });
-    } else frame.omissions.add({ counter: 'recording_draw_skipped', cause: 'their render target is not known' });
+    const target = targetOf(device, machine);
+    if (target) frame.add(target, { kind: 'draw', call: call.number, state: device.snapshot(), geometry });
+    else frame.omissions.add({ counter: 'recording_draw_skipped', cause: 'their render target is not known' });
   };
 }
 
-function clear({ target, viewport }: Device, args: readonly CallValue[], { frame }: Machine, call: Call): void {
-  if (!target?.width || !target.height) return;
+function clear(device: Device, args: readonly CallValue[], machine: Machine, call: Call): void {
+  const target = targetOf(device, machine);
+  if (!target) {
+    countUnsupported(machine, 'a clear of a render target that is not known');
+    return;
+  }
   const [, count, rects, flags, color, depth] = args;
   const effect = {
     ...(wordOf(flags) & ClearFlag.Color && { color: colorOf(wordOf(color)).slice(0, 3) }),
     ...(wordOf(flags) & ClearFlag.Depth && { depth: depthOf(depth) }),
   };
-  const listed = listOf(rects).slice(0, wordOf(count)).map(cornersOf);
-  for (const area of listed.length > 0 ? listed : [target.rect]) {
-    const rect = intersection(intersection(area, viewport.rect), target.rect);
-    frame.add(target, { kind: 'clear', call: call.number, rect, ...effect });
+  // Only a null pointer means all. A list with a count of 0 clears nothing.
+  for (const area of rects ? listOf(rects).slice(0, wordOf(count)).map(cornersOf) : [target.rect]) {
+    const rect = intersection(intersection(area, device.viewport.rect), target.rect);
+    machine.frame.add(target, { kind: 'clear', call: call.number, rect, ...effect });
   }
 }
 
@@ -160,6 +214,7 @@ function load(_: Device, [, destination, point, origin, rect]: readonly CallValu
     const size = [levelSide(width, shift), levelSide(height, shift)] as const;
     copyLevel(machine, level, [toX >> shift, toY >> shift, ...size], sources[shift], [x >> shift, y >> shift, ...size]);
   }
+  if (source.hasColorKey) surface.setColorKey(true);
   if (surface.palette && source.palette) surface.palette.entries = source.palette.entries;
   surface.palette ??= source.palette;
 }

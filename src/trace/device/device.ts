@@ -1,4 +1,5 @@
 import { IDENTITY, type Mat4, mat4 } from '../../core/math.ts';
+import { hasAlpha } from './pixel-formats.ts';
 import {
   INITIAL_RENDER,
   initialStage,
@@ -39,9 +40,9 @@ export class Device {
     this.target = target;
     this.#groups = [
       ...Array.from({ length: STAGE_COUNT }, (_, stage) => [...initialStage(stage)]),
-      [...INITIAL_RENDER],
+      INITIAL_RENDER.with(Render.ZENABLE, Number(!target || target.depthBuffer !== null)),
       Array(1 + Transform.Projection).fill(IDENTITY),
-      [{ rect: target?.rect ?? [0, 0, 0, 0], minZ: 0, maxZ: 1 }],
+      [target?.width ? wholeViewport(target) : null],
       Array(CLIP_PLANE_COUNT).fill([0, 0, 0, 0]),
       Array(STAGE_COUNT).fill(null),
     ];
@@ -49,12 +50,14 @@ export class Device {
   }
 
   setRenderState(state: number, value: number): void {
-    this.#set(Group.Render, state < RENDER_STATES.length ? state : OTHER_STATE, value | 0);
+    if (state > OTHER_STATE && state < RENDER_STATES.length) this.#set(Group.Render, state, value | 0);
+    else this.#set(Group.Render, OTHER_STATE, 1);
   }
 
   setStageState(stage: number, state: number, value: number): void {
     if (stage >= STAGE_COUNT) return;
-    this.#set(stage, state < STAGE_STATES.length ? state : OTHER_STATE, value | 0);
+    if (state > OTHER_STATE && state < STAGE_STATES.length) this.#set(stage, state, value | 0);
+    else this.#set(stage, OTHER_STATE, 1);
     if (state !== StageState.ADDRESS) return;
     this.#set(stage, StageState.ADDRESSU, value | 0);
     this.#set(stage, StageState.ADDRESSV, value | 0);
@@ -71,7 +74,8 @@ export class Device {
   }
 
   get viewport(): DeviceViewport {
-    return this.#groups[Group.Viewport][0] as DeviceViewport;
+    // A device whose target had no size yet starts with all of it too.
+    return (this.#groups[Group.Viewport][0] as DeviceViewport | null) ?? wholeViewport(this.target);
   }
 
   setViewport(viewport: DeviceViewport): void {
@@ -88,6 +92,10 @@ export class Device {
 
   get blockCount(): number {
     return this.#blocks.size;
+  }
+
+  get hasOpenBlock(): boolean {
+    return this.#openBlock !== null;
   }
 
   beginBlock(): void {
@@ -152,6 +160,8 @@ export class Device {
       projection: transforms[Transform.Projection],
       viewport: this.viewport,
       clipPlanes: planeBits === 0 ? NO_PLANES : planes.filter((_, index) => planeBits & (1 << index)),
+      hasDepthBuffer: Boolean(this.target?.depthBuffer),
+      hasTargetAlpha: this.target !== null && hasAlpha(this.target.format),
     };
   }
 
@@ -172,3 +182,7 @@ export class Device {
 }
 
 const NO_PLANES: DrawState['clipPlanes'] = [];
+
+function wholeViewport(target: DirectDrawSurface | null): DeviceViewport {
+  return { rect: target?.rect ?? [0, 0, 0, 0], minZ: 0, maxZ: 1 };
+}

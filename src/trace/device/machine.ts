@@ -1,9 +1,11 @@
+import { checkLimit } from '../../core/limits.ts';
 import type { Rect, Size } from '../../image/picture.ts';
-import { type Call, type CallValue, EMPTY_STRUCT, structOf } from '../stream/values.ts';
+import { type Call, type CallValue, EMPTY_STRUCT, numberOf, structOf } from '../stream/values.ts';
+import type { Locks } from './locks.ts';
 import type { Objects } from './objects.ts';
 import type { OpenFrame } from './open-frame.ts';
 import type { PixelFormat } from './pixel-formats.ts';
-import type { DirectDrawSurface } from './surface.ts';
+import { Caps, DirectDrawSurface } from './surface.ts';
 
 /** What the calls of a recording act on. */
 export interface Machine {
@@ -13,11 +15,11 @@ export interface Machine {
   /** Its size is 0 until a call tells it. */
   display: Size & { readonly format: PixelFormat };
   hasDevice: boolean;
-  /** What takes the bytes of the `memcpy` to each locked address. */
-  readonly locks: Map<number, (bytes: Uint8Array) => void>;
-  lock(address: number, write: (bytes: Uint8Array) => void): void;
-  /** Ends the frame. */
-  present(shown: DirectDrawSurface | null, call: Call): void;
+  readonly locks: Locks;
+  /** The device contexts of GDI that are open, and whether each is one end of a copy from a render target. */
+  readonly contexts: Map<DirectDrawSurface, { readonly handle: number; isCopy: boolean }>;
+  /** Calls whose effect is not reproduced and may last. They are counted as each frame ends. */
+  readonly lastingCauses: Set<string>;
 }
 
 /** For a call that succeeded. */
@@ -25,6 +27,45 @@ export type Handler = (machine: Machine, call: Call) => void;
 
 export function countUnsupported({ frame }: Machine, cause: string): void {
   frame.omissions.add({ counter: 'recording_call_unsupported', cause });
+}
+
+/** More kinds than this say nothing new, and each costs time in every frame. */
+const MOST_LASTING_CAUSES = 64;
+
+export function countFromNowOn({ lastingCauses }: Machine, cause: string): void {
+  if (lastingCauses.size < MOST_LASTING_CAUSES) lastingCauses.add(cause);
+}
+
+/** For pixels that reach a target other than by a draw. On the screen the next present covers them, as a cursor. */
+export function countPainting(machine: Machine, target: DirectDrawSurface, cause: string): void {
+  if (!(target.caps & Caps.Primary) || machine.frame.lastDrawOn(target)) countUnsupported(machine, cause);
+}
+
+/** Such a call may have changed any texture, as when a mip level is reached through `EnumAttachedSurfaces`. */
+export const UNKNOWN_OBJECT = 'a call to a surface or buffer that the recording does not make';
+
+export function surfaceOf({ objects }: Machine, pointer: CallValue): DirectDrawSurface | null {
+  return objects.get(numberOf(pointer), DirectDrawSurface);
+}
+
+export function onSurface(handle: (machine: Machine, surface: DirectDrawSurface, call: Call) => void): Handler {
+  return (machine, call) => {
+    const surface = surfaceOf(machine, call.args[0]);
+    if (surface) handle(machine, surface, call);
+    else countFromNowOn(machine, UNKNOWN_OBJECT);
+  };
+}
+
+/** Without `SetDisplayMode`, the screen and its back buffer have no size until some other call shows it. */
+export function learnSize({ fileName }: Machine, surface: DirectDrawSurface, { width, height }: Size): void {
+  const isScreen = (surface.caps & (Caps.Primary | Caps.BackBuffer)) !== 0 && !surface.holdsTexels;
+  if (!isScreen || (surface.width > 0 && !surface.isSizeAssumed) || width === 0 || height === 0) return;
+  checkLimit('viewportSide', Math.max(width, height), `${fileName}: the side of the screen`);
+  Object.assign(surface, { width, height, isSizeAssumed: false });
+}
+
+export function areaOf([, , width, height]: Rect): number {
+  return width * height;
 }
 
 /** A `RECT`, or all of `whole` for a null pointer. */

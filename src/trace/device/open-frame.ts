@@ -1,5 +1,5 @@
 import { checkLimit, LIMITS } from '../../core/limits.ts';
-import { type Rect, sameSize } from '../../image/picture.ts';
+import { fits, type Rect, sameSize } from '../../image/picture.ts';
 import { Omissions } from '../counters.ts';
 import type { DrawStep, FrameSteps, RecordedCanvas, RecordedStep, RenderedTexture, TextureSnapshot } from './steps.ts';
 import { Caps, type DirectDrawSurface, lost } from './surface.ts';
@@ -11,6 +11,10 @@ const NESTED_TARGET = lost('it is a render target that is read while another is 
 export class OpenFrame {
   readonly omissions = new Omissions();
   drawCount = 0;
+  /** The pixels in the largest viewport that a draw has had. */
+  drawnArea = 0;
+  /** Whether `EndScene` has come since the last draw. */
+  isSceneEnded = false;
   readonly #fileName: string;
   readonly #number: number;
   readonly #firstCall: number;
@@ -18,6 +22,7 @@ export class OpenFrame {
   /** Those that some texture shows, and so may outlive this frame. */
   readonly #shown = new Set<RecordedCanvas>();
   readonly #textures = new Set<TextureSnapshot>();
+  readonly #lastDraws = new Map<RecordedCanvas, DrawStep>();
   #lastDrawn: RecordedCanvas | null = null;
   #stepCount = 0;
   #triangleCount = 0;
@@ -32,9 +37,16 @@ export class OpenFrame {
   add(target: DirectDrawSurface, step: RecordedStep): void {
     const canvas = this.#canvases.get(target) ?? this.#newCanvas(target);
     canvas.steps.push(step);
+    canvas.width = target.width;
+    canvas.height = target.height;
     this.#check('recordingFrameDraws', ++this.#stepCount, 'the number of draws');
     if (target.caps & Caps.Texture) target.replace(this.rendered(target, target.rect) as RenderedTexture);
     if (step.kind === 'draw') this.#count(canvas, step);
+  }
+
+  lastDrawOn(target: DirectDrawSurface): DrawStep | undefined {
+    const canvas = this.#canvases.get(target);
+    return canvas && this.#lastDraws.get(canvas);
   }
 
   /** What has been drawn to a part of a target so far. Null if this frame has not touched it. */
@@ -55,17 +67,29 @@ export class OpenFrame {
     return true;
   }
 
-  finish(shown: DirectDrawSurface | null, lastCall: number): FrameSteps {
+  /** `rect` is the part of `shown` that reaches the screen, if not all. */
+  finish(shown: DirectDrawSurface | null, rect: Rect | undefined, lastCall: number): FrameSteps {
     const canvases = [...new Set([...this.#canvases.values(), ...(this.#lastDrawn ? [this.#lastDrawn] : [])])];
     const steps = new Map([...canvases, ...this.#shown].map((canvas) => [canvas, canvas.steps]));
     // Otherwise each frame's targets could keep those of the frame before alive, back to the first.
     for (const canvas of this.#shown) canvas.steps = canvas.steps.map(withoutRenderedTextures);
     const presented = shown && this.#canvases.get(shown);
+    // A window may be smaller than the target that was made for it.
+    if (presented && rect?.[0] === 0 && rect[1] === 0 && rect[2] > 0 && rect[3] > 0 && fits(rect, presented)) {
+      [, , presented.width, presented.height] = rect;
+    }
+    const main = presented && this.#lastDraws.has(presented) ? presented : (this.#lastDrawn ?? presented ?? null);
+    if (shown && main && main !== presented) {
+      this.omissions.add({
+        counter: 'recording_target_approx',
+        cause: 'the one that was drawn last stands for the one that is shown',
+      });
+    }
     return {
       number: this.#number,
       firstCall: this.#firstCall,
       lastCall,
-      main: presented?.steps.some(({ kind }) => kind === 'draw') ? presented : (this.#lastDrawn ?? presented ?? null),
+      main,
       canvases,
       steps,
       drawCount: this.drawCount,
@@ -77,11 +101,21 @@ export class OpenFrame {
   #newCanvas(target: DirectDrawSurface): RecordedCanvas {
     const { width, height, format, depthBuffer } = target;
     const canvas = { width, height, format, depthFormat: depthBuffer?.format ?? null, steps: [] };
+    if (target.isSizeAssumed)
+      this.omissions.add({
+        counter: 'recording_target_approx',
+        cause: 'its size is not recorded, and is taken from the viewport',
+      });
     this.#canvases.set(target, canvas);
     return canvas;
   }
 
-  #count(canvas: RecordedCanvas, { geometry, state }: DrawStep): void {
+  #count(canvas: RecordedCanvas, draw: DrawStep): void {
+    const { geometry, state } = draw;
+    const [, , width, height] = state.viewport.rect;
+    this.drawnArea = Math.max(this.drawnArea, Math.min(width, canvas.width) * Math.min(height, canvas.height));
+    this.isSceneEnded = false;
+    this.#lastDraws.set(canvas, draw);
     this.#lastDrawn = canvas;
     this.drawCount++;
     this.#triangleCount += triangleCountOf(geometry);

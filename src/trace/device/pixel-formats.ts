@@ -9,6 +9,7 @@ export interface PixelFormat {
   readonly masks: readonly number[];
 }
 
+/** `DDPF_…` */
 const Flag = { HasAlpha: 1, PaletteIndex: 0x20, Rgb: 0x40, Depth: 0x400, Bump: 0x80000 } as const;
 
 export const UNKNOWN_FORMAT: PixelFormat = { kind: 'other', bits: 0, masks: [0, 0, 0, 0] };
@@ -16,14 +17,26 @@ export const UNKNOWN_FORMAT: PixelFormat = { kind: 'other', bits: 0, masks: [0, 
 /** From a `DDPIXELFORMAT`. The members for bump maps and depth share their places with those for colour. */
 export function pixelFormatOf(format: Struct): PixelFormat {
   const flags = format.word('dwFlags');
-  const bits = format.word('dwRGBBitCount');
-  const colors = ['dwRBitMask', 'dwGBitMask', 'dwBBitMask'].map((name) => format.word(name));
-  const masks = [...colors, flags & Flag.HasAlpha ? format.word('dwRGBAlphaBitMask') : 0];
+  const [bits, ...colors] = ['dwRGBBitCount', 'dwRBitMask', 'dwGBitMask', 'dwBBitMask'].map((name, i) =>
+    format.unionWord(i, name),
+  );
+  const masks = [...colors, flags & Flag.HasAlpha ? format.unionWord(4, 'dwRGBAlphaBitMask') : 0];
   if (![8, 16, 24, 32].includes(bits)) return UNKNOWN_FORMAT;
   if (flags & Flag.Depth) return { kind: 'depth', bits, masks };
   if (flags & Flag.PaletteIndex) return bits === 8 ? { kind: 'palette', bits, masks: [0, 0, 0, 0] } : UNKNOWN_FORMAT;
-  if (flags & Flag.Bump) return { kind: 'bump', bits, masks: [colors[0], colors[1], 0, 0] };
-  return flags & Flag.Rgb ? { kind: 'rgb', bits, masks } : UNKNOWN_FORMAT;
+  // Any further flag, such as that for premultiplied alpha, gives the masks a meaning that is not known here.
+  if (flags === Flag.Bump) return { kind: 'bump', bits, masks: [colors[0], colors[1], 0, 0] };
+  return (flags & ~Flag.HasAlpha) === Flag.Rgb ? { kind: 'rgb', bits, masks } : UNKNOWN_FORMAT;
+}
+
+export function hasAlpha({ kind, masks }: PixelFormat): boolean {
+  return kind === 'rgb' && masks[3] !== 0;
+}
+
+/** That of a plain bitmap of GDI with as many bits. Null if such a bitmap cannot hold these texels. */
+export function gdiFormatOf(format: PixelFormat): PixelFormat | null {
+  if (format.kind !== 'rgb' || format.bits < 16 || hasAlpha(format)) return null;
+  return format.bits === 16 ? { ...format, masks: [0x7c00, 0x3e0, 0x1f, 0] } : displayFormatOf(format.bits);
 }
 
 /** `SetDisplayMode` gives only the bits. A later `Lock` tells the real masks. */
@@ -73,16 +86,21 @@ function widened(value: number, bits: number): number {
   return byte;
 }
 
-/**
- * To bytes R, G, B, A. A bump map has its signed du and dv in red and green. `palette` is 256 times R, G, B, A, with
- * an alpha of 0 where an entry is not known; the result is null if such an entry is used.
- */
-export function decodeTexels(bytes: Buffer, format: PixelFormat, palette: Uint8Array | null): Buffer | null {
+/** 256 times R, G, B, A, with -1 throughout an entry that was not recorded. */
+export type PaletteEntries = Int16Array;
+
+export function isInPalette(indices: Uint8Array, palette: PaletteEntries | null): boolean {
+  return palette !== null && indices.every((index) => palette[4 * index] >= 0);
+}
+
+/** To bytes R, G, B, A. A bump map has its signed du and dv in red and green. Null if an entry is not known. */
+export function decodeTexels(bytes: Buffer, format: PixelFormat, palette: PaletteEntries | null): Buffer | null {
   const size = format.bits / 8;
   const texels = Buffer.alloc((4 * bytes.length) / size);
   if (format.kind === 'palette') {
-    for (let i = 0; i < texels.length; i++) texels[i] = palette?.[4 * bytes[i >> 2] + (i & 3)] ?? 0;
-    return texels.every((value, i) => i % 4 < 3 || value === 255) ? texels : null;
+    if (!palette || !isInPalette(bytes, palette)) return null;
+    for (let i = 0; i < texels.length; i++) texels[i] = palette[4 * bytes[i >> 2] + (i & 3)];
+    return texels;
   }
   const words = new Int32Array(bytes.length / size);
   for (let i = 0; i < words.length; i++) words[i] = bytes.readUIntLE(size * i, size);

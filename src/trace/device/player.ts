@@ -1,24 +1,18 @@
 import { remember } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
-import { checkLimit } from '../../core/limits.ts';
 import type { Size } from '../../image/picture.ts';
+import { API_NAME, refuseOtherApi } from '../stream/api-names.ts';
 import type { Call } from '../stream/values.ts';
+import { COPY_CALLS } from './copy-calls.ts';
 import { DEVICE_CALLS } from './device-calls.ts';
-import type { Handler, Machine } from './machine.ts';
+import { isHarmless } from './harmless-calls.ts';
+import { Locks } from './locks.ts';
+import { countFromNowOn, countUnsupported, type Handler, type Machine } from './machine.ts';
 import { Objects } from './objects.ts';
 import { OpenFrame } from './open-frame.ts';
 import { type PixelFormat, UNKNOWN_FORMAT } from './pixel-formats.ts';
+import { PRESENTS, type Present, type PresentReader } from './presents.ts';
 import type { FrameSteps } from './steps.ts';
-import type { DirectDrawSurface } from './surface.ts';
 import { SURFACE_CALLS } from './surface-calls.ts';
-
-/** A recording is of one API, which shows in its first calls. */
-const OTHER_APIS: readonly (readonly [RegExp, string])[] = [
-  [/^(w?gl|egl|glX|CGL)[A-Z]/, 'OpenGL'],
-  [/^(Direct3DCreate8|IDirect3D\w*8::)/, 'Direct3D 8'],
-  [/^(Direct3DCreate9|D3DPERF_|IDirect3D\w*9(Ex)?::)/, 'Direct3D 9'],
-  [/^(I?D3D1[012]|CreateDXGI|IDXGI)/, 'Direct3D 10 or later'],
-];
 
 const COMMON_CALLS: Readonly<Record<string, Handler>> = {
   QueryInterface: ({ objects }, call) => objects.queryInterface(call),
@@ -26,35 +20,58 @@ const COMMON_CALLS: Readonly<Record<string, Handler>> = {
   Release: ({ objects }, call) => objects.release(call),
 };
 
-const HANDLERS = new Map(Object.entries({ ...COMMON_CALLS, ...SURFACE_CALLS, ...DEVICE_CALLS }));
+const HANDLERS = new Map(Object.entries({ ...COMMON_CALLS, ...SURFACE_CALLS, ...COPY_CALLS, ...DEVICE_CALLS }));
+const PRESENT_READERS = new Map(Object.entries(PRESENTS));
 
-/** Every version of a DirectDraw interface takes the same arguments, as far as they are read here. */
-function handlerOf(name: string): Handler | undefined {
-  const method = name.split('::').at(-1) as string;
-  return HANDLERS.get(name.replace(/^(IDirectDraw[A-Za-z]*)\d::/, '$1::')) ?? HANDLERS.get(method);
+/** What the calls of one name do. */
+interface CallMeaning {
+  readonly handle: Handler | null;
+  readonly presentOf: PresentReader | undefined;
+  readonly isDrawing: boolean;
+}
+
+function meaningOf(recordedName: string): CallMeaning {
+  // Every version of a DirectDraw interface takes the same arguments, as far as they are read here.
+  const name = recordedName.replace(/^(IDirectDraw[A-Za-z]*)\d::/, '$1::');
+  const cause = API_NAME.test(name) ? name : 'a call that is not of Direct3D 7';
+  const unknown: Handler | null = isHarmless(name) ? null : (machine) => countFromNowOn(machine, cause);
+  return {
+    handle: HANDLERS.get(name) ?? HANDLERS.get(name.split('::').at(-1) as string) ?? unknown,
+    presentOf: PRESENT_READERS.get(name),
+    isDrawing: /^IDirect3DDevice7::(Clear|Draw)/.test(name),
+  };
 }
 
 /** Follows the calls of a recording as Direct3D 7 would, and hands over each frame as it is shown. */
 export class CallPlayer implements Machine {
   readonly fileName: string;
   readonly objects: Objects;
+  readonly locks: Locks;
+  readonly contexts: Machine['contexts'] = new Map();
+  readonly lastingCauses = new Set<string>();
   frame: OpenFrame;
   display: Size & { readonly format: PixelFormat } = { width: 0, height: 0, format: UNKNOWN_FORMAT };
-  readonly locks: Machine['locks'] = new Map();
   hasDevice = false;
   frameCount = 0;
   callCount = 0;
+  /** How many frames end at a present that failed. */
+  failedPresentCount = 0;
 
   readonly #onFrame: (frame: FrameSteps) => boolean;
-  readonly #handlers = new Map<string, Handler | undefined>();
+  readonly #meanings = new Map<string, CallMeaning>();
+  /** It ends the frame if the program draws on without trying it again. */
+  #failedPresent: [Present, Call] | null = null;
+  #lastCall: Call | null = null;
   #hasDirectDraw = false;
   #hasEarlierDevice = false;
+  #hasDrawnFrame = false;
   #isDone = false;
 
   /** `onFrame` gives true to stop. */
   constructor(fileName: string, onFrame: (frame: FrameSteps) => boolean) {
     this.fileName = fileName;
     this.objects = new Objects(fileName);
+    this.locks = new Locks(fileName);
     this.frame = new OpenFrame(fileName, 0, 0);
     this.#onFrame = onFrame;
   }
@@ -62,20 +79,30 @@ export class CallPlayer implements Machine {
   /** Gives true once `onFrame` has asked to stop. */
   play(call: Call): boolean {
     this.callCount++;
-    const handler = this.#handlers.get(call.name) ?? remember(this.#handlers, call.name, () => this.#meet(call.name));
-    if (handler && !hasFailed(call)) handler(this, call);
+    this.#lastCall = call;
+    const { handle, presentOf, isDrawing } =
+      this.#meanings.get(call.name) ?? remember(this.#meanings, call.name, () => this.#meet(call.name));
+    if (isDrawing) this.#endAtFailedPresent();
+    if (this.#isDone) return true;
+    const present = presentOf?.(this, call);
+    if (hasFailed(call)) {
+      if (present && this.frame.drawCount > 0) this.#failedPresent = [present, call];
+    } else if (present) this.#endFrame(present, call);
+    else handle?.(this, call);
     return this.#isDone;
   }
 
-  present(shown: DirectDrawSurface | null, call: Call): void {
-    const frame = this.frame.finish(shown, call.number);
-    this.frame = new OpenFrame(this.fileName, ++this.frameCount, call.nextNumber);
-    this.#isDone = this.#onFrame(frame);
-  }
-
-  lock(address: number, write: (bytes: Uint8Array) => void): void {
-    this.locks.set(address, write);
-    checkLimit('recordingObjects', this.locks.size, `${this.fileName}: the number of locks`);
+  /**
+   * After the last call. Says what became of the draws since the last present: there are `none`; they are `unfinished`;
+   * or their scene has ended, and they are `dropped`, or `kept` as a frame because no other frame draws.
+   */
+  finish(isFileWhole: boolean): 'none' | 'unfinished' | 'dropped' | 'kept' {
+    this.#endAtFailedPresent();
+    if (this.frame.drawCount === 0 || !this.#lastCall) return 'none';
+    if (!isFileWhole || !this.frame.isSceneEnded) return 'unfinished';
+    if (this.#hasDrawnFrame) return 'dropped';
+    this.#endFrame({ shown: null }, this.#lastCall);
+    return 'kept';
   }
 
   /** Why there can be no frame in what was played. Null if there could. */
@@ -86,16 +113,28 @@ export class CallPlayer implements Machine {
     return this.callCount === 0 ? 'the recording holds no calls' : 'a recording of another API than Direct3D 7';
   }
 
+  #endAtFailedPresent(): void {
+    if (!this.#failedPresent) return;
+    this.failedPresentCount++;
+    this.#endFrame(...this.#failedPresent);
+  }
+
+  #endFrame({ shown, rect, isAltered }: Present, call: Call): void {
+    if (isAltered) countUnsupported(this, 'a keyed, mirrored or blended copy to the screen');
+    for (const cause of this.lastingCauses) countUnsupported(this, cause);
+    const frame = this.frame.finish(shown, rect, call.number);
+    this.frame = new OpenFrame(this.fileName, ++this.frameCount, call.nextNumber);
+    this.#failedPresent = null;
+    this.#hasDrawnFrame ||= frame.drawCount > 0;
+    this.#isDone = this.#onFrame(frame);
+  }
+
   /** For the first call of each name. */
-  #meet(name: string): Handler | undefined {
+  #meet(name: string): CallMeaning {
     this.#hasDirectDraw ||= /^I?DirectDraw/.test(name);
     this.#hasEarlierDevice ||= /^IDirect3DDevice[23]?::/.test(name);
-    const api = this.#hasDirectDraw ? undefined : OTHER_APIS.find(([pattern]) => pattern.test(name))?.[1];
-    if (!api) return handlerOf(name);
-    throw new InputError(
-      `${this.fileName}: a recording of ${api}, not of Direct3D 7. If a wrapper or Wine turned the game's calls into ` +
-        `${api}, record the game itself, with apitrace's ddraw.dll beside it`,
-    );
+    if (!this.#hasDirectDraw) refuseOtherApi(name, this.fileName);
+    return meaningOf(name);
   }
 }
 

@@ -60,7 +60,7 @@ const RENDER_ROWS = {
   WRAP5: [133, 0, 'unread', 'pixel'],
   WRAP6: [134, 0, 'unread', 'pixel'],
   WRAP7: [135, 0, 'unread', 'pixel'],
-  CLIPPING: [136, 1, 'idle', 'vertex'],
+  CLIPPING: [136, 1, 'read', 'vertex'],
   LIGHTING: [137, 1, 'read', 'vertex'],
   EXTENTS: [138, 0, 'idle', 'vertex'],
   AMBIENT: [139, 0, 'idle', 'vertex'],
@@ -68,7 +68,7 @@ const RENDER_ROWS = {
   COLORVERTEX: [141, 1, 'idle', 'vertex'],
   LOCALVIEWER: [142, 1, 'idle', 'vertex'],
   NORMALIZENORMALS: [143, 0, 'idle', 'vertex'],
-  COLORKEYBLENDENABLE: [144, 0, 'idle', 'pixel'],
+  COLORKEYBLENDENABLE: [144, 0, 'read', 'pixel'],
   DIFFUSEMATERIALSOURCE: [145, 1, 'idle', 'vertex'],
   SPECULARMATERIALSOURCE: [146, 2, 'idle', 'vertex'],
   AMBIENTMATERIALSOURCE: [147, 0, 'idle', 'vertex'],
@@ -135,7 +135,7 @@ function numbersOf<Name extends string>(rows: Readonly<Record<Name, StateRow>>):
   >;
 }
 
-/** No state has this number. It stands for all that lie past the end of a table. */
+/** No state has this number. It is 1 once any that lies past the end of a table has been set, to any value. */
 export const OTHER_STATE = 0;
 export const RENDER_STATES = tableOf(RENDER_ROWS, 'render state');
 export const STAGE_STATES = tableOf(STAGE_ROWS, 'stage state');

@@ -2,7 +2,7 @@
 import type { Mat4 } from '../../core/math.ts';
 import type { Rect, Size } from '../../image/picture.ts';
 import type { Omissions } from '../counters.ts';
-import type { PixelFormat } from './pixel-formats.ts';
+import type { PaletteEntries, PixelFormat } from './pixel-formats.ts';
 import type { StateValues } from './states.ts';
 import type { Geometry } from './vertices.ts';
 
@@ -10,6 +10,8 @@ export interface DeviceViewport {
   readonly rect: Rect;
   readonly minZ: number;
   readonly maxZ: number;
+  /** Whether the program asked for depths outside 0 to 1. */
+  readonly isDepthClamped?: boolean;
 }
 
 /** A texture as it was at some moment. */
@@ -21,7 +23,7 @@ export interface StoredTexture extends Size {
   /** Largest first, in `format`. They stop before the first level whose texels are not known. */
   readonly levels: readonly Buffer[];
   readonly lacksLevels: boolean;
-  readonly palette: Uint8Array | null;
+  readonly palette: PaletteEntries | null;
   readonly hasColorKey: boolean;
 }
 
@@ -35,6 +37,9 @@ export interface RenderedTexture {
   /** The coarsest of the formats that the picture went through. */
   readonly format: PixelFormat;
   readonly isStretched: boolean;
+  /** Whether the texture has smaller levels, which are not kept. */
+  readonly lacksLevels?: boolean;
+  readonly hasColorKey?: boolean;
 }
 
 export interface LostTexture {
@@ -53,6 +58,8 @@ export interface DrawState {
   readonly viewport: DeviceViewport;
   /** Those that are turned on. */
   readonly clipPlanes: readonly (readonly number[])[];
+  readonly hasDepthBuffer: boolean;
+  readonly hasTargetAlpha: boolean;
 }
 
 export interface DrawStep {
@@ -74,7 +81,9 @@ export interface ClearStep {
 export type RecordedStep = DrawStep | ClearStep;
 
 /** What was done to one render target in one frame. */
-export interface RecordedCanvas extends Size {
+export interface RecordedCanvas {
+  width: number;
+  height: number;
   readonly format: PixelFormat;
   readonly depthFormat: PixelFormat | null;
   steps: RecordedStep[];

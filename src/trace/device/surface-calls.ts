@@ -1,8 +1,6 @@
-/** The calls of DirectDraw: surfaces, palettes, locks, copies, and showing a frame. */
-import { isDeepStrictEqual } from 'node:util';
+/** The calls of DirectDraw that make, describe and lock surfaces and palettes. */
 import { checkLimit } from '../../core/limits.ts';
 import { mostLevels } from '../../frame/texture.ts';
-import type { Rect } from '../../image/picture.ts';
 import {
   blobOf,
   type Call,
@@ -13,30 +11,28 @@ import {
   structOf,
   wordOf,
 } from '../stream/values.ts';
-import { countUnsupported, type Handler, intersection, type Machine, rectOf } from './machine.ts';
-import { decodeTexels, depthBitsOf, displayFormatOf, isSameFormat, pixelFormatOf } from './pixel-formats.ts';
+import {
+  countFromNowOn,
+  countPainting,
+  type Handler,
+  learnSize,
+  type Machine,
+  onSurface,
+  rectOf,
+  surfaceOf,
+  UNKNOWN_OBJECT,
+} from './machine.ts';
+import { displayFormatOf, isSameFormat, pixelFormatOf } from './pixel-formats.ts';
 import { Caps, DirectDrawSurface, lost, Palette } from './surface.ts';
 
 /** `DDSD_…`: which members of a description are set. */
 const Has = { Memory: 0x800, PixelFormat: 0x1000, SourceColorKey: 0x10000, LevelCount: 0x20000 } as const;
-const LOCK_READ_ONLY = 0x10;
+export const LOCK_READ_ONLY = 0x10;
 const COLOR_KEY_SOURCE = 0x8;
-/** `DDBLT_…`. `Harmless` are the flags that only say when to copy. */
-const Blt = { ColorFill: 0x400, DepthFill: 0x2000000, Harmless: 0x39000200 } as const;
-const BLT_FAST_COLOR_KEYS = 0x3;
+const PALETTE_HAS_ALPHA = 0x400;
+const CAPS2_CUBE_MAP = 0x200;
 
 const OWN_MEMORY = lost("its texels lie in the program's own memory, which apitrace does not record");
-
-function onSurface(handle: (machine: Machine, surface: DirectDrawSurface, call: Call) => void): Handler {
-  return (machine, call) => {
-    const surface = surfaceOf(machine, call.args[0]);
-    if (surface) handle(machine, surface, call);
-  };
-}
-
-export function surfaceOf({ objects }: Machine, pointer: CallValue): DirectDrawSurface | null {
-  return objects.get(numberOf(pointer), DirectDrawSurface);
-}
 
 export const SURFACE_CALLS: Readonly<Record<string, Handler>> = {
   'IDirectDraw::SetDisplayMode'(machine, { args }) {
@@ -49,7 +45,7 @@ export const SURFACE_CALLS: Readonly<Record<string, Handler>> = {
   },
   'IDirectDraw::CreateSurface': createSurface,
   'IDirectDraw::CreatePalette'({ objects }, call) {
-    const palette = new Palette();
+    const palette = new Palette((wordOf(call.args[1]) & PALETTE_HAS_ALPHA) !== 0);
     palette.set(0, colorsOf(call.args[2]));
     objects.bind(numberOf(call.args[3]), palette, call);
   },
@@ -69,45 +65,44 @@ export const SURFACE_CALLS: Readonly<Record<string, Handler>> = {
   }),
   'IDirectDrawSurface::AddAttachedSurface': onSurface((machine, surface, { args }) => {
     const attached = surfaceOf(machine, args[1]);
-    if (!attached || !(attached.caps & Caps.Depth)) return;
+    if (!attached || !(attached.caps & Caps.Depth))
+      return countFromNowOn(machine, 'a chain of surfaces that is put together by hand');
     surface.depthBuffer = attached;
     attached.attachedTo = surface;
+    learnSize(machine, surface, attached);
   }),
-  'IDirectDrawSurface::GetSurfaceDesc': onSurface((_, surface, { args }) => learnFormat(surface, structOf(args[1]))),
+  'IDirectDrawSurface::DeleteAttachedSurface': onSurface((machine, surface, { args }) => {
+    // A null pointer stands for all that are attached.
+    const detached = numberOf(args[2]) === 0 ? surface.depthBuffer : surfaceOf(machine, args[2]);
+    if (detached === surface.depthBuffer) surface.depthBuffer = null;
+    if (detached?.attachedTo === surface) detached.attachedTo = null;
+  }),
+  'IDirectDrawSurface::SetLOD': onSurface((_, surface, { args }) => {
+    surface.top.obstacle = wordOf(args[1]) === 0 ? null : lost('SetLOD takes its largest levels out of use');
+  }),
+  'IDirectDrawSurface::GetSurfaceDesc': onSurface((machine, surface, { args }) =>
+    learnFrom(machine, surface, structOf(args[1])),
+  ),
   'IDirectDrawSurface::SetSurfaceDesc': onSurface((_, surface) => surface.replace(OWN_MEMORY)),
-  'IDirectDrawSurface::GetDC': onSurface((machine, surface) => {
-    if (surface.holdsTexels) surface.replace(lost('it was painted through GetDC, which apitrace does not record'));
-    else countUnsupported(machine, 'GetDC on a render target');
-  }),
   'IDirectDrawSurface::Lock': onSurface(lock),
+  'IDirectDrawSurface::Unlock': onSurface(({ locks }, surface) => locks.close(surface)),
   memcpy(machine, { args }) {
-    const address = numberOf(args[0]);
-    const write = machine.locks.get(address);
-    machine.locks.delete(address);
-    if (write) write(blobOf(args[1]) ?? new Uint8Array());
-    else countUnsupported(machine, 'a write to memory that no known surface or buffer had locked');
+    if (!machine.locks.write(numberOf(args[0]), blobOf(args[1]) ?? new Uint8Array()))
+      countFromNowOn(machine, UNKNOWN_OBJECT);
   },
-  'IDirectDrawSurface::Blt': onSurface((machine, surface, call) => {
-    const [, rect, sourcePointer, sourceRect, flags, effects] = call.args;
-    const source = surfaceOf(machine, sourcePointer);
-    const mode = wordOf(flags) & ~Blt.Harmless;
-    if (surface.caps & Caps.Primary) machine.present(source, call);
-    else if (mode === Blt.ColorFill || mode === Blt.DepthFill) {
-      fill(machine, surface, rectOf(rect, surface), structOf(effects).word('dwFillColor'), call);
-    } else copy(machine, surface, rectOf(rect, surface), mode === 0 ? source : null, sourceRect);
-  }),
-  'IDirectDrawSurface::BltFast': onSurface((machine, surface, call) => {
-    const [, x, y, sourcePointer, sourceRect, flags] = call.args;
-    const source = surfaceOf(machine, sourcePointer);
-    if (surface.caps & Caps.Primary) return machine.present(source, call);
-    const [, , width, height] = rectOf(sourceRect, source ?? surface);
-    const isPlain = (wordOf(flags) & BLT_FAST_COLOR_KEYS) === 0;
-    copy(machine, surface, [wordOf(x), wordOf(y), width, height], isPlain ? source : null, sourceRect);
-  }),
-  'IDirectDrawSurface::Flip': (machine, call) =>
-    machine.present(surfaceOf(machine, call.args[0])?.backBuffer ?? null, call),
-  'IDirectDrawGammaControl::SetGammaRamp': (machine) => countUnsupported(machine, 'SetGammaRamp'),
+  'IDirectDrawGammaControl::SetGammaRamp'({ lastingCauses }, { args }) {
+    if (isIdentityRamp(structOf(args[2]))) lastingCauses.delete('SetGammaRamp');
+    else lastingCauses.add('SetGammaRamp');
+  },
 };
+
+/** The screen shows the high byte of each entry. */
+function isIdentityRamp(ramp: Struct): boolean {
+  return ['red', 'green', 'blue'].every((name) => {
+    const entries = listOf(ramp.member(name));
+    return entries.length === 256 && entries.every((entry, i) => wordOf(entry) >> 8 === i);
+  });
+}
 
 function createSurface({ display, objects, fileName }: Machine, call: Call): void {
   const description = structOf(call.args[1]);
@@ -122,17 +117,22 @@ function createSurface({ display, objects, fileName }: Machine, call: Call): voi
   const levelCount = (has & Has.LevelCount && description.word('dwMipMapCount')) || allLevels;
   const surface = new DirectDrawSurface(size, format, caps, Math.min(levelCount, allLevels));
   if (caps & Caps.Primary) surface.backBuffer = new DirectDrawSurface(size, format, Caps.BackBuffer | Caps.Target);
+  if (structOf(description.member('ddsCaps')).word('dwCaps2') & CAPS2_CUBE_MAP)
+    surface.obstacle = lost('it is a cube map');
   if (has & Has.Memory) surface.replace(OWN_MEMORY);
   if (has & Has.SourceColorKey) surface.setColorKey(true);
   objects.bind(numberOf(call.args[2]), surface, call);
 }
 
 function colorsOf(entries: CallValue): number[][] {
-  return listOf(entries).map((entry) => ['peRed', 'peGreen', 'peBlue'].map((name) => structOf(entry).word(name)));
+  return listOf(entries).map((entry) =>
+    ['peRed', 'peGreen', 'peBlue', 'peFlags'].map((name) => structOf(entry).word(name)),
+  );
 }
 
 /** The display's format is known only roughly, or in a window not at all, until a surface describes itself. */
-function learnFormat(surface: DirectDrawSurface, description: Struct): void {
+function learnFrom(machine: Machine, surface: DirectDrawSurface, description: Struct): void {
+  learnSize(machine, surface, { width: description.word('dwWidth'), height: description.word('dwHeight') });
   const format = pixelFormatOf(structOf(description.member('ddpfPixelFormat')));
   if (format.kind === 'other' || isSameFormat(format, surface.format)) return;
   if (surface.format.bits !== 0 && surface.format.bits !== format.bits) return;
@@ -141,56 +141,18 @@ function learnFormat(surface: DirectDrawSurface, description: Struct): void {
 
 function lock(machine: Machine, surface: DirectDrawSurface, { args }: Call): void {
   const description = structOf(args[2]);
+  learnFrom(machine, surface, description);
   const rect = rectOf(args[1], surface);
   const pitch = description.number('lPitch') | 0;
-  learnFormat(surface, description);
-  const isReadOnly = (wordOf(args[3]) & LOCK_READ_ONLY) !== 0;
-  if (isReadOnly) return;
-  machine.lock(description.number('lpSurface'), (rows) => {
-    if (surface.holdsTexels) surface.write(rect, rows, pitch);
-    else countUnsupported(machine, 'pixels written straight to a render target');
-  });
-}
-
-/** On a target or its depth buffer, this is the way to clear that is older than `Clear`. */
-function fill(machine: Machine, surface: DirectDrawSurface, rect: Rect, value: number, { number }: Call): void {
-  const { format, attachedTo } = surface;
-  const clear = { kind: 'clear', call: number, rect: intersection(rect, surface.rect) } as const;
-  if (surface.holdsTexels) surface.fill(rect, value);
-  else if (attachedTo) {
-    machine.frame.add(attachedTo, { ...clear, depth: Math.min(1, value / (2 ** depthBitsOf(format) - 1)) });
-  } else if (format.kind === 'rgb') {
-    const texel = decodeTexels(Buffer.from(Uint32Array.of(value).buffer, 0, format.bits / 8), format, null) as Buffer;
-    machine.frame.add(surface, { ...clear, color: [...texel.subarray(0, 3)] });
-  } else countUnsupported(machine, 'a fill of a render target of unknown format');
-}
-
-/** `source` is null if it is not known, or if the copy is keyed, mirrored or blended. */
-function copy(
-  machine: Machine,
-  surface: DirectDrawSurface,
-  rect: Rect,
-  source: DirectDrawSurface | null,
-  sourceRectValue: CallValue,
-): void {
-  const sourceRect = rectOf(sourceRectValue, source ?? surface);
-  if (!surface.holdsTexels) {
-    const isWhole = isDeepStrictEqual(rect, surface.rect) && isDeepStrictEqual(sourceRect, rect);
-    if (!isWhole || !source || !machine.frame.move(source, surface)) {
-      countUnsupported(machine, 'a picture copied onto a render target');
-    }
-  } else if (!source) surface.replace(lost('it was copied in a way that is not supported'));
-  else copyLevel(machine, surface, rect, source, sourceRect);
-}
-
-export function copyLevel(
-  machine: Machine,
-  surface: DirectDrawSurface,
-  rect: Rect,
-  source: DirectDrawSurface,
-  sourceRect: Rect,
-): void {
-  const rendered = source.holdsTexels ? null : machine.frame.rendered(source, sourceRect);
-  if (rendered) surface.copyRendered(rect, rendered);
-  else surface.copy(rect, source, sourceRect);
+  const address = description.number('lpSurface');
+  const paint = (): void => countPainting(machine, surface, 'pixels written straight to a render target');
+  if (wordOf(args[3]) & LOCK_READ_ONLY) machine.locks.open(surface, null);
+  else if (!surface.holdsTexels) machine.locks.open(surface, { address, write: paint, lose: paint });
+  else {
+    machine.locks.open(surface, {
+      address,
+      write: (rows) => surface.write(rect, rows, pitch),
+      lose: () => surface.replace(lost('the recording lacks what was written under one of its locks')),
+    });
+  }
 }

@@ -1,11 +1,12 @@
 import { levelSide } from '../../frame/texture.ts';
 import { fits, type Rect, type Size } from '../../image/picture.ts';
-import { decodeTexels, encodeTexels, isSameFormat, type PixelFormat } from './pixel-formats.ts';
+import { decodeTexels, encodeTexels, isSameFormat, type PaletteEntries, type PixelFormat } from './pixel-formats.ts';
 import type { LostTexture, RenderedTexture, TextureSnapshot } from './steps.ts';
 
 /** `DDSCAPS_…` */
 export const Caps = {
   BackBuffer: 0x4,
+  Flip: 0x10,
   Primary: 0x200,
   Texture: 0x1000,
   Target: 0x2000,
@@ -14,12 +15,21 @@ export const Caps = {
 } as const;
 
 export class Palette {
-  /** 256 times R, G, B, A. An alpha of 0 marks an entry that was not recorded. Replaced, and never changed. */
-  entries = new Uint8Array(4 * 256);
+  /** Replaced, and never changed. */
+  entries: PaletteEntries = new Int16Array(4 * 256).fill(-1);
+  readonly #hasAlpha: boolean;
 
+  constructor(hasAlpha: boolean) {
+    this.#hasAlpha = hasAlpha;
+  }
+
+  /** A colour is red, green, blue, and flags that are its alpha in a palette that has any. */
   set(first: number, colors: readonly (readonly number[])[]): void {
     this.entries = this.entries.slice();
-    for (const [i, rgb] of colors.entries()) if (first + i < 256) this.entries.set([...rgb, 255], 4 * (first + i));
+    for (const [i, [red, green, blue, flags]] of colors.entries()) {
+      if (first + i < 256)
+        this.entries.set(Uint8Array.of(red, green, blue, this.#hasAlpha ? flags : 255), 4 * (first + i));
+    }
   }
 }
 
@@ -45,6 +55,10 @@ export class DirectDrawSurface implements Size {
   /** For a depth buffer: the target that it is attached to. */
   attachedTo: DirectDrawSurface | null = null;
   palette: Palette | null = null;
+  /** For the screen in a mode that was not recorded: whether its size is only that of the viewports so far. */
+  isSizeAssumed = false;
+  /** Why no texels of it can be used, whatever is written to it. */
+  obstacle: LostTexture | null = null;
   #hasColorKey = false;
 
   /** Texels in `format`, with no padding; or what stands in their place. */
@@ -81,6 +95,15 @@ export class DirectDrawSurface implements Size {
   /** Whether its texels are kept. Those of the screen and of depth buffers are not. */
   get holdsTexels(): boolean {
     return (this.caps & Caps.Texture) !== 0 || (this.caps & (Caps.Primary | Caps.Target | Caps.Depth)) === 0;
+  }
+
+  /** Whether a render target was copied into it. */
+  get holdsRendered(): boolean {
+    return !(this.#content instanceof Uint8Array) && this.#content.kind === 'rendered';
+  }
+
+  get hasColorKey(): boolean {
+    return this.top.#hasColorKey;
   }
 
   get byteLength(): number {
@@ -138,19 +161,22 @@ export class DirectDrawSurface implements Size {
 
   /** The texture that this level and the smaller ones make now. No later call changes it. */
   snapshot(): TextureSnapshot {
+    if (this.top.obstacle) return this.top.obstacle;
     const palette = this.top.palette?.entries ?? null;
     const known = this.#snapshot;
     if (known && this === this.top && (known.kind !== 'stored' || known.palette === palette)) return known;
-    if (!(this.#content instanceof Uint8Array)) return this.#content;
+    const { width, height, format, hasColorKey } = this;
+    const content = this.#content;
+    if (!(content instanceof Uint8Array))
+      return content.kind === 'lost' ? content : { ...content, lacksLevels: this.next !== null, hasColorKey };
     const levels: Buffer[] = [];
     for (const level of this.levels) {
       if (!(level.#content instanceof Uint8Array)) break;
       level.#isShared = true;
       levels.push(level.#content);
     }
-    const { width, height, format } = this;
     const lacksLevels = levels.length < this.levels.length;
-    const hasColorKey = this.top.#hasColorKey;
+
     this.#snapshot = { kind: 'stored', width, height, format, levels, lacksLevels, palette, hasColorKey };
     return this.#snapshot;
   }

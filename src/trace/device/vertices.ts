@@ -178,12 +178,14 @@ export function geometryOf(
   buffer: VertexBuffer | null,
   fileName: string,
 ): Geometry {
-  const vertexCount = wordOf(args[4]);
+  let vertexCount = wordOf(args[4]);
   const indices = isIndexed ? indicesOf(args[5], wordOf(args[6]), fileName) : null;
   const format = source === 'buffer' ? (buffer?.format ?? 0) : wordOf(args[2]);
   let taken: Pick<Geometry, 'vertices' | 'byteLength'>;
   if (source === 'buffer') {
-    taken = buffer?.take(wordOf(args[3]), vertexCount) ?? { vertices: NOT_RECORDED, byteLength: 0 };
+    let skipped = 0;
+    if (indices) [skipped, vertexCount] = narrowToUsed(indices, vertexCount);
+    taken = buffer?.take(wordOf(args[3]) + skipped, vertexCount) ?? { vertices: NOT_RECORDED, byteLength: 0 };
   } else if (source === 'strided') {
     taken = stridedOf(args[3], format);
   } else {
@@ -193,6 +195,22 @@ export function geometryOf(
   }
   const byteLength = taken.byteLength + (indices?.byteLength ?? 0);
   return { primitive: wordOf(args[1]), format, vertexCount, indices, vertices: taken.vertices, byteLength };
+}
+
+/**
+ * A draw may name all of a buffer and index one packet in it, and a copy of it all for each draw would take gigabytes.
+ * Gives the first vertex that is used and the number from there to the last, and makes the indices count from it.
+ */
+function narrowToUsed(indices: DataView, vertexCount: number): [first: number, count: number] {
+  if (2 * vertexCount <= indices.byteLength) return [0, vertexCount];
+  let [first, end] = [vertexCount, 0];
+  for (let at = 0; at < indices.byteLength; at += 2) {
+    const vertex = indices.getUint16(at, true);
+    first = Math.min(first, vertex);
+    end = Math.max(end, vertex + 1);
+  }
+  for (let at = 0; at < indices.byteLength; at += 2) indices.setUint16(at, indices.getUint16(at, true) - first, true);
+  return [first, Math.max(0, Math.min(end, vertexCount) - first)];
 }
 
 function indicesOf(value: CallValue, count: number, fileName: string): DataView {

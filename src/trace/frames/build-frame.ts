@@ -6,17 +6,16 @@ import type { ColorFormat, Draw, Frame } from '../../frame/frame.ts';
 import { blendName } from '../../frame/pipeline.ts';
 import type { RecordedPass } from '../../frame/recorded.ts';
 import type { Rect } from '../../image/picture.ts';
-import type { Omission, Omissions } from '../counters.ts';
+import { isMissingTriangles, type Omission, type Omissions } from '../counters.ts';
 import { intersection } from '../device/machine.ts';
-import { depthBitsOf, formatName, type PixelFormat } from '../device/pixel-formats.ts';
+import { depthBitsOf, formatName, hasAlpha, type PixelFormat } from '../device/pixel-formats.ts';
 import { Render } from '../device/states.ts';
 import type { ClearStep, FrameSteps, RecordedCanvas, RecordedStep, RenderedTexture } from '../device/steps.ts';
-import { isProjected } from '../device/vertices.ts';
 import { cameraOf, type RecordedCamera } from './camera.ts';
-import { translateState } from './draw-state.ts';
 import { DrawMaker, type TargetRegion } from './draws.ts';
 import { type Observations, observationsOf } from './observations.ts';
 import { drawsOf, passesOf } from './passes.ts';
+import { divide, leadingClears, sinceLastClear } from './targets.ts';
 
 export interface BuiltFrame extends DescribedFrame {
   /** Counted from 0. */
@@ -96,6 +95,10 @@ export function buildFrame(recorded: FrameSteps, main: RecordedCanvas, fileName:
         recording: {
           ...{ frame: number, firstCall, lastCall, viewport, whyNoCamera, targetBits, depthBits },
           omissions: listed.map((item) => ({ ...item })),
+          ...(maker.inexact.size > 0 && {
+            inexactDraws: draws.flatMap((draw, i) => (maker.inexact.has(draw) ? i : [])),
+          }),
+          ...(listed.some(isMissingTriangles) && { lacksTriangles: true }),
         },
       },
       coverage: omissions.coverage(),
@@ -106,40 +109,6 @@ export function buildFrame(recorded: FrameSteps, main: RecordedCanvas, fileName:
     omissions: listed,
     observations,
   };
-}
-
-/** The offscreen picture is the first that the main target reads. It may have been drawn in the main target itself. */
-function divide(
-  steps: readonly RecordedStep[],
-  main: RecordedCanvas,
-): { offscreen: RenderedTexture | null; mainSteps: readonly RecordedStep[] } {
-  const offscreen =
-    drawsOf(steps)
-      .filter(({ state }) => state.stages.some(({ texture }) => texture?.kind === 'rendered'))
-      .flatMap(({ state, geometry }) => translateState(state, isProjected(geometry.format)).stages)
-      .map(({ texture }) => texture)
-      .filter((texture) => texture.kind === 'rendered')
-      .find(({ rect }) => rect[2] > 0 && rect[3] > 0) ?? null;
-  if (offscreen?.canvas !== main) return { offscreen, mainSteps: steps };
-  const rest = steps.slice(offscreen.stepCount);
-  const startsAfresh = leadingClears(rest, offscreen.rect).some(({ depth }) => depth !== undefined);
-  return { offscreen, mainSteps: startsAfresh ? rest : steps };
-}
-
-function clearsAll(step: RecordedStep, rect: Rect): step is ClearStep {
-  return step.kind === 'clear' && intersection(step.rect, rect).join() === rect.join();
-}
-
-/** Nothing can be seen of what was drawn before colour and depth were both cleared. */
-function sinceLastClear(steps: readonly RecordedStep[], rect: Rect): readonly RecordedStep[] {
-  const last = steps.findLastIndex((step) => clearsAll(step, rect) && step.color && step.depth !== undefined);
-  return steps.slice(Math.max(0, last));
-}
-
-/** The clears of all of `rect` that the steps start with. */
-function leadingClears(steps: readonly RecordedStep[], rect: Rect): ClearStep[] {
-  const end = steps.findIndex((step) => !clearsAll(step, rect));
-  return steps.slice(0, end < 0 ? steps.length : end) as ClearStep[];
 }
 
 function clearOf({ call, color, depth, rect }: ClearStep, pass: string, destination: TargetRegion): Draw | null {
@@ -187,6 +156,8 @@ function offscreenOf(
   checkLimit('textureSide', Math.max(width, height), `${where}: the side of a render target that is read as a texture`);
   if (isStretched)
     omissions.add({ counter: 'recording_target_approx', cause: 'it is read at its own size, unstretched' });
+  if (hasAlpha(canvas.format) && hasAlpha(format))
+    omissions.add({ counter: 'recording_target_approx', cause: 'it is read as a texture without its alpha' });
   return { width, height, colorFormat: colorFormatOf(canvas.format, format, false, omissions) };
 }
 

@@ -17,6 +17,7 @@ import {
   TextureOp,
 } from '../device/states.ts';
 import type { DrawState, TextureSnapshot } from '../device/steps.ts';
+import { Format, isProjected } from '../device/vertices.ts';
 
 export interface RecordedStage extends Omit<Stage, 'texture'> {
   readonly texture: TextureSnapshot;
@@ -66,16 +67,18 @@ class StateReader {
   }
 }
 
-export function translateState({ render, stages, clipPlanes }: DrawState, isProjected: boolean): TranslatedState {
+export function translateState(state: DrawState, vertexFormat: number): TranslatedState {
+  const { render, stages } = state;
   const causes = new Set<string>();
   const reader = new StateReader(render, RENDER_STATES, causes);
-  const pipeline = pipelineOf(reader, isProjected);
+  const pipeline = pipelineOf(reader, state, isProjected(vertexFormat));
   const combined = combine(stages, causes);
-  const hasColorKey = combined.stages.some(({ texture }) => texture.kind === 'stored' && texture.hasColorKey);
-  if (hasColorKey && render[Render.COLORKEYENABLE]) reader.refuse(Render.COLORKEYENABLE);
-  if (!isProjected && render[Render.LIGHTING]) reader.refuse(Render.LIGHTING);
-  if (!isProjected && clipPlanes.length > 1) causes.add('a second clip plane');
-  if (!isProjected && clipPlanes.length > 0 && !isPlane(clipPlanes[0])) causes.add('a clip plane that is not whole');
+  const hasColorKey = combined.stages.some(({ texture }) => texture.kind !== 'lost' && texture.hasColorKey);
+  for (const key of hasColorKey ? [Render.COLORKEYENABLE, Render.COLORKEYBLENDENABLE] : [])
+    if (render[key]) reader.refuse(key);
+  if (pipeline.fog && !(vertexFormat & Format.Specular)) causes.add('fog without specular colours');
+  if (state.viewport.isDepthClamped) causes.add('a viewport with depths outside 0 to 1');
+  if (!isProjected(vertexFormat)) checkVertexProcessing(reader, state, causes);
   return {
     pipeline,
     ...combined,
@@ -85,15 +88,29 @@ export function translateState({ render, stages, clipPlanes }: DrawState, isProj
   };
 }
 
+/** The states that act only on vertices that the device transforms. */
+function checkVertexProcessing(reader: StateReader, { render, clipPlanes }: DrawState, causes: Set<string>): void {
+  if (render[Render.LIGHTING]) reader.refuse(Render.LIGHTING);
+  if (clipPlanes.length === 0) return;
+  // Without clipping, a program promises that its triangles lie in view, and only a clip plane can tell.
+  if (!render[Render.CLIPPING]) reader.refuse(Render.CLIPPING);
+  if (clipPlanes.length > 1) causes.add('a second clip plane');
+  if (!isPlane(clipPlanes[0])) causes.add('a clip plane that is not whole');
+}
+
+export function isDepthTested({ render, hasDepthBuffer }: DrawState): boolean {
+  return hasDepthBuffer && render[Render.ZENABLE] !== 0;
+}
+
 export function isPlane(plane: readonly number[] | undefined): plane is [number, number, number, number] {
   return plane?.length === 4 && plane.every(Number.isFinite);
 }
 
-function pipelineOf(reader: StateReader, isProjected: boolean): Pipeline {
+function pipelineOf(reader: StateReader, drawState: DrawState, projected: boolean): Pipeline {
   const { values } = reader;
   const isOn = (state: number): boolean => values[state] !== 0;
   // The device computes no vertex fog for vertices that it does not transform.
-  const fogModes = [Render.FOGTABLEMODE, ...(isProjected ? [] : [Render.FOGVERTEXMODE])].filter(isOn);
+  const fogModes = [Render.FOGTABLEMODE, ...(projected ? [] : [Render.FOGVERTEXMODE])].filter(isOn);
   if (isOn(Render.FOGENABLE)) for (const mode of fogModes) reader.refuse(mode);
   if (values[Render.ZENABLE] >>> 0 > 1) reader.refuse(Render.ZENABLE);
   if (values[Render.ZBIAS] >>> 0 > MOST_Z_BIAS) reader.refuse(Render.ZBIAS);
@@ -104,19 +121,25 @@ function pipelineOf(reader: StateReader, isProjected: boolean): Pipeline {
     alphaTest: isOn(Render.ALPHATESTENABLE)
       ? { compare: reader.choice(Render.ALPHAFUNC, COMPARES, 'always'), reference: values[Render.ALPHAREF] & 255 }
       : null,
-    depth: isOn(Render.ZENABLE)
+    depth: isDepthTested(drawState)
       ? { compare: reader.choice(Render.ZFUNC, COMPARES, 'less-equal'), write: isOn(Render.ZWRITEENABLE) }
       : null,
     zBias: Math.min(values[Render.ZBIAS] >>> 0, MOST_Z_BIAS),
-    blend: isOn(Render.ALPHABLENDENABLE) ? blendOf(reader) : 'opaque',
+    blend: isOn(Render.ALPHABLENDENABLE) ? blendOf(reader, drawState) : 'opaque',
   };
 }
 
-function blendOf(reader: StateReader): Blend {
+function blendOf(reader: StateReader, { hasTargetAlpha }: DrawState): Blend {
+  const factorOf = (state: number, fallback: 'one' | 'zero'): (typeof BLEND_FACTORS)[number] => {
+    const factor = reader.choice(state, BLEND_FACTORS, fallback);
+    // A frame's targets have no alpha.
+    if (hasTargetAlpha && factor.endsWith('dst-alpha')) reader.refuse(state);
+    return factor;
+  };
   return (
     BOTH_FACTORS[reader.values[Render.SRCBLEND]] ?? [
-      reader.choice(Render.SRCBLEND, BLEND_FACTORS, 'one'),
-      reader.choice(Render.DESTBLEND, BLEND_FACTORS, 'zero'),
+      factorOf(Render.SRCBLEND, 'one'),
+      factorOf(Render.DESTBLEND, 'zero'),
     ]
   );
 }

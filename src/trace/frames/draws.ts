@@ -4,7 +4,7 @@ import type { Draw, Stage, TargetName, View } from '../../frame/frame.ts';
 import { type Pipeline, pipelineKey } from '../../frame/pipeline.ts';
 import { UNKNOWN_TEXTURE } from '../../frame/recorded.ts';
 import type { Rect } from '../../image/picture.ts';
-import type { Omissions } from '../counters.ts';
+import type { Fault, Omissions } from '../counters.ts';
 import { intersection } from '../device/machine.ts';
 import type { DrawState, DrawStep, RenderedTexture } from '../device/steps.ts';
 import { isProjected } from '../device/vertices.ts';
@@ -19,8 +19,12 @@ export interface TargetRegion {
   readonly rect: Rect;
 }
 
+const SECOND_TARGET = unreadable('it is a second render target, and a frame has only one beside the main one');
+
 /** Makes the draws of one frame, which share their views, pipelines and textures. */
 export class DrawMaker {
+  /** Those that lack a state, a texture or its smaller levels. */
+  readonly inexact = new Set<Draw>();
   readonly #offscreen: RenderedTexture | null;
   readonly #omissions: Omissions;
   readonly #textures: TextureDecoder;
@@ -38,7 +42,7 @@ export class DrawMaker {
     const streams = drawableStreams(geometry);
     if (typeof streams === 'string') return this.#skip(streams);
     const projected = isProjected(geometry.format);
-    const { stages, faults, pipeline, ...shading } = translateState(state, projected);
+    const { stages, faults, pipeline, ...shading } = translateState(state, geometry.format);
     const placed = placementOf(state, projected, rect);
     if (placed === null) return null;
     if (![...placed.view.clipFromWorld, ...placed.world].every(Number.isFinite))
@@ -51,19 +55,25 @@ export class DrawMaker {
     const mesh = meshOf(geometry, streams, sets, this.#omissions);
     if (mesh.indices.length === 0) return null;
     if (projected) for (let i = 0; i < mesh.positions.length; i++) mesh.positions[i] -= i % 3 < 2 ? rect[i % 3] : 0;
-    for (const fault of faults) this.#omissions.add(fault);
+    const textureFaults = stages.map((stage) => this.#textureFaultOf(stage, target));
     const name = `view ${this.#views.size + 1}`;
-    return {
+    const draw: Draw = {
       target,
       pass,
       label: { object: pass, part: `call ${call}`, material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
       view: remember(this.#views, JSON.stringify(placed.view), () => ({ name, ...placed.view })),
       world: placed.world,
       ...mesh,
-      stages: stages.map((stage) => this.#stageOf(stage, target)),
+      stages: stages.map((stage, i) => this.#stageOf(stage, textureFaults[i])),
       ...shading,
       pipeline: remember(this.#pipelines, pipelineKey(pipeline), () => pipeline),
     };
+    for (const fault of [...faults, ...textureFaults]) {
+      if (!fault) continue;
+      this.#omissions.add(fault);
+      this.inexact.add(draw);
+    }
+    return draw;
   }
 
   #skip(cause: string): null {
@@ -71,13 +81,14 @@ export class DrawMaker {
     return null;
   }
 
-  #stageOf(stage: RecordedStage, target: TargetName): Stage {
-    const { texture, recordedSet: _, ...sampling } = stage;
-    let fault = textureFaultOf(stage);
-    if (texture.kind === 'rendered' && (target === 'offscreen' || !isSamePicture(texture, this.#offscreen))) {
-      fault ??= unreadable('it is a second render target, and a frame has only one beside the main one');
-    }
-    if (fault) this.#omissions.add(fault);
+  #textureFaultOf(stage: RecordedStage, target: TargetName): Fault | null {
+    const { texture } = stage;
+    const isSecond =
+      texture.kind === 'rendered' && (target === 'offscreen' || !isSamePicture(texture, this.#offscreen));
+    return textureFaultOf(stage) ?? (isSecond ? SECOND_TARGET : null);
+  }
+
+  #stageOf({ texture, recordedSet: _, ...sampling }: RecordedStage, fault: Fault | null): Stage {
     if (texture.kind === 'lost' || fault?.counter === 'recording_texture_unreadable') {
       return { texture: UNKNOWN_TEXTURE, ...sampling };
     }

@@ -1,5 +1,5 @@
 import type { Draw } from '../../frame/frame.ts';
-import type { Omissions } from '../counters.ts';
+import { type Omissions, POINTS_OR_LINES } from '../counters.ts';
 import { colorOf } from '../device/machine.ts';
 import {
   type Geometry,
@@ -18,7 +18,7 @@ const MOST_VERTICES = 2 ** 16;
 
 /** The streams of a draw that can be drawn, or why it cannot. */
 export function drawableStreams(geometry: Geometry): VertexStreams | string {
-  if (geometry.primitive < Primitive.List || geometry.primitive > Primitive.Fan) return 'they are points or lines';
+  if (geometry.primitive < Primitive.List || geometry.primitive > Primitive.Fan) return POINTS_OR_LINES;
   if (!geometry.indices && geometry.vertexCount > MOST_VERTICES) return 'they have more vertices than Direct3D 7 takes';
   return streamsOf(geometry);
 }

@@ -1,23 +1,26 @@
 import type { RecordedPass } from '../../frame/recorded.ts';
-import { Render } from '../device/states.ts';
 import type { DrawStep, FrameSteps, RecordedStep } from '../device/steps.ts';
 import { isProjected, streamsOf } from '../device/vertices.ts';
+import { isDepthTested } from './draw-state.ts';
 
 /** The game gives each kind of geometry its own slice of the depth buffer. Read from the game. */
 export const WORLD_DEPTHS = [Math.fround(0.1), Math.fround(0.99)] as const;
 
+/** A depth this near to 1 is the far plane, to within the rounding of single precision. */
+const FAR_PLANE_DEPTH = 1 - 1e-6;
+
 type DrawKind = 'flat' | 'scene' | 'sky' | 'cockpit';
 
 function kindOf({ state, geometry }: DrawStep): DrawKind {
-  const { viewport, projection, view, render } = state;
+  const { viewport, projection, view } = state;
   if (isProjected(geometry.format)) {
     const { leastZ, mostZ, hasPerspective } = depthsOf(geometry);
     const [nearest, farthest] = [leastZ, mostZ].map((z) => viewport.minZ + z * (viewport.maxZ - viewport.minZ));
-    const isTested = render[Render.ZENABLE] !== 0;
+    const isTested = isDepthTested(state);
     if (hasPerspective === 'no' || (hasPerspective === 'perhaps' && !isTested)) {
       return isTested && nearest >= WORLD_DEPTHS[1] ? 'sky' : 'flat';
     }
-    if (nearest >= 1 - 1e-6) return 'sky';
+    if (nearest >= FAR_PLANE_DEPTH) return 'sky';
     return farthest < WORLD_DEPTHS[0] ? 'cockpit' : 'scene';
   }
   if ([projection, view, state.world].every((m) => m[3] === 0 && m[7] === 0 && m[11] === 0)) return 'flat';

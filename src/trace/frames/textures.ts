@@ -2,7 +2,7 @@ import { remember } from '../../core/collections.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { createTexture, filterModes, type Texture } from '../../frame/texture.ts';
 import type { Fault } from '../counters.ts';
-import { decodeTexels } from '../device/pixel-formats.ts';
+import { decodeTexels, isInPalette } from '../device/pixel-formats.ts';
 import type { StoredTexture } from '../device/steps.ts';
 import type { RecordedStage } from './draw-state.ts';
 
@@ -10,9 +10,9 @@ const colorsKnown = new WeakMap<StoredTexture, boolean>();
 
 function hasKnownColors(texture: StoredTexture): boolean {
   const { format, levels, palette } = texture;
-  const isKnown = (index: number): boolean => palette?.[4 * index + 3] === 255;
   return (
-    format.kind !== 'palette' || remember(colorsKnown, texture, () => levels.every((level) => level.every(isKnown)))
+    format.kind !== 'palette' ||
+    remember(colorsKnown, texture, () => levels.every((level) => isInPalette(level, palette)))
   );
 }
 
@@ -26,8 +26,8 @@ export function textureFaultOf({ texture, filter, bumpMatrix }: RecordedStage): 
   if ((texture.format.kind === 'bump') !== (bumpMatrix !== undefined)) {
     return unreadable('a bump map is read as colours, or colours as a bump map');
   }
-  if (texture.kind === 'rendered') return null;
-  if (!hasKnownColors(texture)) return unreadable('apitrace records the colours of a palette only in SetEntries');
+  if (texture.kind === 'stored' && !hasKnownColors(texture))
+    return unreadable('apitrace records the colours of a palette only in SetEntries');
   if (!texture.lacksLevels || filterModes(filter).mip === 'none') return null;
   return { counter: 'recording_mip_levels_missing', cause: 'the recording holds no texels for them' };
 }

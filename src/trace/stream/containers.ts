@@ -1,28 +1,11 @@
-import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { pipeline, type Transform } from 'node:stream';
-import { setImmediate } from 'node:timers/promises';
+
 import { constants, createBrotliDecompress, createGunzip } from 'node:zlib';
 import { snappyUncompressor } from 'hysnappy';
+import { BrokenStream, type UnpackedPiece } from './pieces.ts';
 import { type Container, containerOf, SIGNATURES } from './signatures.ts';
-
-/** The stream cannot be followed any further. What came before still counts. */
-export class BrokenStream extends Error {
-  /** `cut`: it stops in the middle of something, as after a crash. `damaged`: its bytes are not of the format. */
-  readonly kind: 'cut' | 'damaged';
-
-  constructor(kind: BrokenStream['kind']) {
-    super(`the stream is ${kind}`);
-    this.kind = kind;
-  }
-}
-
-/** A piece of the unpacked stream, which may end at any byte. */
-export interface UnpackedPiece {
-  readonly bytes: Uint8Array;
-  /** How much of the file has been read. */
-  readonly filePosition: number;
-}
+import { unpackZstd } from './zstd.ts';
 
 const PIECE_BYTES = 256 * 1024;
 
@@ -99,39 +82,6 @@ async function* unpackWith(file: FileHandle, decoder: Transform): AsyncGenerator
 
 export function isSystemError(error: unknown): boolean {
   return error instanceof Error && 'syscall' in error;
-}
-
-/** At damage the zstd library yields nothing for ever. In a sound file it does so once for a frame with no content. */
-const MOST_EMPTY_TURNS = 64;
-
-async function* unpackZstd(file: FileHandle): AsyncGenerator<UnpackedPiece> {
-  const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
-  await decoder.init();
-  const input = new Uint8Array(64 * 1024);
-  let filePosition = 0;
-  let emptyTurns = 0;
-  function* inputs(): Generator<Uint8Array> {
-    for (;;) {
-      const length = readSync(file.fd, input, 0, input.length, filePosition);
-      if (length === 0) return;
-      filePosition += length;
-      emptyTurns = 0;
-      yield input.subarray(0, length);
-    }
-  }
-  try {
-    for (const bytes of decoder.decodeStreaming(inputs())) {
-      emptyTurns = bytes.length === 0 ? emptyTurns + 1 : 0;
-      if (emptyTurns > MOST_EMPTY_TURNS) throw new BrokenStream('damaged');
-      if (bytes.length === 0) continue;
-      yield { bytes, filePosition };
-      // The library reads synchronously. This lets progress and signals through.
-      await setImmediate();
-    }
-  } catch (error) {
-    // Its one error of its own is for a file that ends early.
-    throw error instanceof BrokenStream || isSystemError(error) ? error : new BrokenStream('cut');
-  }
 }
 
 const SNAPPY_BLOCK_BYTES = 2 ** 20;

@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import { checkLimit, LIMITS } from '../../core/limits.ts';
-import { BrokenStream } from './containers.ts';
-import { type Call, type CallValue, Struct } from './values.ts';
+import { refuseOtherApi } from './api-names.ts';
+import { BrokenStream } from './pieces.ts';
+import { type Call, type CallValue, Struct, type StructLayout } from './values.ts';
 
 const FORMAT_VERSION = 6;
 /** A first byte above this is more likely text than a future version. */
@@ -39,11 +40,6 @@ type Signatures<Body> = Map<number, { readonly body: Body; readonly definedAt: n
 interface CallLayout {
   readonly name: string;
   readonly argumentCount: number;
-}
-
-interface StructLayout {
-  readonly places: ReadonlyMap<string, number>;
-  readonly memberCount: number;
 }
 
 interface OpenCall extends Call {
@@ -137,6 +133,7 @@ export class CallParser {
   #header(): undefined {
     const version = this.#number();
     if (version === 0 || version > LAST_LIKELY_VERSION) throw new BrokenStream('damaged');
+    if (version < FORMAT_VERSION) refuseOtherApi(this.#firstCallName(version), this.#fileName);
     if (version !== FORMAT_VERSION) {
       const remedy =
         version < FORMAT_VERSION ? 'Record again with a newer apitrace' : 'Look for a newer fparkan-render';
@@ -148,6 +145,14 @@ export class CallParser {
     // The properties hold the user's paths, and nothing that a frame needs.
     while (this.#string().length > 0) this.#string();
     this.hasHeader = true;
+  }
+
+  /** An earlier format has no more to its header than the version, and names a call's thread from version 4 on. */
+  #firstCallName(version: number): string {
+    if (this.#at === this.#bytes.length || this.#byte() !== Event.Enter) return '';
+    if (version >= 4) this.#number();
+    this.#number();
+    return this.#name();
   }
 
   #event(): Call | undefined {
@@ -214,8 +219,8 @@ export class CallParser {
       case Tag.Array:
         return this.#values(this.#number(), depth);
       case Tag.Struct: {
-        const { places, memberCount } = this.#signature(this.#structs, this.#structBody);
-        return new Struct(places, this.#values(memberCount, depth));
+        const layout = this.#signature(this.#structs, this.#structBody);
+        return new Struct(layout, this.#values(layout.memberCount, depth));
       }
       case Tag.Blob:
         return this.#string();
@@ -277,9 +282,14 @@ export class CallParser {
   readonly #structBody = (): StructLayout => {
     this.#string();
     const places = new Map<string, number>();
-    let memberCount = 0;
-    this.#repeat(() => places.set(this.#name(), memberCount++));
-    return { places, memberCount };
+    const unionPlaces: number[] = [];
+    let place = 0;
+    const memberCount = this.#repeat(() => {
+      const name = this.#name();
+      if (name === '') unionPlaces.push(place++);
+      else places.set(name, place++);
+    });
+    return { places, unionPlaces, memberCount };
   };
 
   readonly #enumBody = (): unknown =>

@@ -2,8 +2,9 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { InputError } from '../../core/errors.ts';
 import { causeOf, readHead, statsOf } from '../../core/files.ts';
 import { refuseGitArtifact } from '../../core/git.ts';
-import { BrokenStream, isSystemError, unpack } from './containers.ts';
+import { isSystemError, unpack } from './containers.ts';
 import { CallParser } from './parser.ts';
+import { BrokenStream } from './pieces.ts';
 import { type Container, containerOf } from './signatures.ts';
 import type { Call } from './values.ts';
 
@@ -18,8 +19,15 @@ export interface StreamSummary {
   readonly container: Container;
   readonly unpackedBytes: number;
   /** `stopped`: the reader had what it wanted. */
-  readonly ending: 'whole' | 'stopped' | BrokenStream['kind'];
+  readonly ending: 'whole' | 'stopped' | 'cut' | 'damaged';
 }
+
+const WINDOW_TOO_LARGE =
+  'zstd has packed it with a window above 128 MiB, as --long=28 and more do. ' +
+  'Unpack it with zstd -d --long=31, or pack it with --long=27 at most';
+
+/** By their first bytes. */
+const OTHER_PACKERS = { xz: '\xfd7zXZ', bzip2: 'BZh', lz4: '\x04\x22\x4d\x18' };
 
 /** Hands over each call of a recording as it returns, until `onCall` gives true. */
 export async function readCalls(
@@ -48,6 +56,7 @@ export async function readCalls(
     let ending = await endingOf(pushAll);
     // The parser may be holding whole calls back while it waits for more bytes.
     if (ending !== 'stopped') ending = (await endingOf(() => parser.flush())) ?? ending;
+    if (ending === 'window') throw new InputError(`${path}: ${WINDOW_TOO_LARGE}`);
     if (!parser.hasHeader) throw new InputError(`${path}: ${whyNoRecording(firstBytes)}`);
     return { container, unpackedBytes, ending: ending ?? (parser.isInsideCall ? 'cut' : 'whole') };
   } catch (error) {
@@ -58,7 +67,7 @@ export async function readCalls(
 }
 
 /** Null when there is nothing to remark. */
-async function endingOf(read: () => boolean | Promise<boolean>): Promise<StreamSummary['ending'] | null> {
+async function endingOf(read: () => boolean | Promise<boolean>): Promise<'stopped' | BrokenStream['kind'] | null> {
   try {
     return (await read()) ? 'stopped' : null;
   } catch (error) {
@@ -71,5 +80,7 @@ function whyNoRecording(firstBytes: Buffer): string {
   const start = firstBytes.toString('latin1');
   if (start === '' || start === 'at') return 'the recording is empty; the game ended before apitrace wrote anything';
   if (/^(PK|7z|Rar!)/.test(start)) return 'an archive, not a recording of apitrace; unpack it first';
+  const [packer] = Object.entries(OTHER_PACKERS).find(([, signature]) => start.startsWith(signature)) ?? [];
+  if (packer) return `packed with ${packer}, where only gzip, brotli and zstd are read; unpack it with ${packer} -d`;
   return 'not a recording of apitrace, or damaged at its very start';
 }

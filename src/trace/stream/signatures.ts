@@ -14,11 +14,12 @@ export function containerOf(firstBytes: Uint8Array): Container {
 /**
  * Whether a file is to be read as a recording, from its first six bytes or more and its name. Ask after the formats
  * that have a signature of their own. Only apitrace's own container can be told by its bytes: brotli has no signature,
- * and gzip and zstd may hold anything, but no other input of this program is packed so.
+ * and gzip and zstd may hold anything, but no other input of this program is packed so. The endings of other packers
+ * are taken so that the refusal can name them.
  */
 export function isRecording(firstBytes: Uint8Array, fileName: string): boolean {
   const container = containerOf(firstBytes);
   // A Snappy block is shorter than 2 MiB, which tells it from text that starts with "at".
   if (container === 'snappy' && firstBytes[5] === 0) return true;
-  return container === 'gzip' || container === 'zstd' || /\.trace(\.br)?$/i.test(fileName);
+  return container === 'gzip' || container === 'zstd' || /\.trace(\.(br|xz|bz2|lz4))?$/i.test(fileName);
 }

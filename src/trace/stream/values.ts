@@ -4,17 +4,40 @@
  */
 export type CallValue = number | null | undefined | Uint8Array | Struct | readonly CallValue[];
 
+export interface StructLayout {
+  readonly places: ReadonlyMap<string, number>;
+  /** Those of the members without a name. */
+  readonly unionPlaces: readonly number[];
+  readonly memberCount: number;
+}
+
+/**
+ * apitrace lists every member of a union among the others. Its Direct3D 7 fork writes a union as one member without a
+ * name, which is a struct of the member that is in use, or of none.
+ */
 export class Struct {
-  readonly #places: ReadonlyMap<string, number>;
+  readonly #layout: StructLayout;
   readonly values: readonly CallValue[];
 
-  constructor(places: ReadonlyMap<string, number>, values: readonly CallValue[]) {
-    this.#places = places;
+  constructor(layout: StructLayout, values: readonly CallValue[]) {
+    this.#layout = layout;
     this.values = values;
   }
 
   member(name: string): CallValue {
-    return this.values[this.#places.get(name) ?? -1];
+    const place = this.#layout.places.get(name);
+    if (place !== undefined) return this.values[place];
+    for (const unionPlace of this.#layout.unionPlaces) {
+      const value = structOf(this.values[unionPlace]).member(name);
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  /** The word in the struct's `index`th union, whichever member holds it. `name` is any one of its members. */
+  unionWord(index: number, name: string): number {
+    const place = this.#layout.unionPlaces[index];
+    return place === undefined ? this.word(name) : wordOf(structOf(this.values[place]).values[0]);
   }
 
   number(name: string): number {
@@ -56,7 +79,7 @@ export function wordOf(value: CallValue): number {
   return numberOf(value) >>> 0;
 }
 
-export const EMPTY_STRUCT = new Struct(new Map(), []);
+export const EMPTY_STRUCT = new Struct({ places: new Map(), unionPlaces: [], memberCount: 0 }, []);
 
 export function structOf(value: CallValue): Struct {
   const inner = pointee(value);

@@ -8,14 +8,15 @@ import type { Size } from '../../image/picture.ts';
 import { type Omission, Omissions } from '../counters.ts';
 import { hasFailed } from '../device/player.ts';
 import type { DrawStep, FrameSteps } from '../device/steps.ts';
-import { isProjected } from '../device/vertices.ts';
 import { buildFrame } from '../frames/build-frame.ts';
 import { translateState } from '../frames/draw-state.ts';
 import { drawableStreams } from '../frames/mesh.ts';
 import type { Observations } from '../frames/observations.ts';
 import { drawsOf, holdsScene, passesOf } from '../frames/passes.ts';
+import { divide } from '../frames/targets.ts';
 import { textureFaultOf } from '../frames/textures.ts';
 import { DefaultFrame, type Played, play, type ReadOptions } from '../recording.ts';
+import { API_NAME } from '../stream/api-names.ts';
 import type { Call } from '../stream/values.ts';
 import { type PassSurvey, PassTally } from './passes.ts';
 
@@ -46,8 +47,6 @@ export interface Survey extends Pick<Played, 'container' | 'unpackedBytes' | 'ca
     | null;
 }
 
-/** The names in a file are whatever its maker wrote, so only those that look like this API's are repeated. */
-const API_NAME = /^(memcpy|DirectDraw[A-Za-z]{1,24}|IDirect(Draw|3D)[A-Za-z]{0,16}\d?::[A-Z][A-Za-z]{1,31})$/;
 const OTHER_CALLS = '(other calls)';
 
 export async function surveyRecording(path: string, options: ReadOptions = {}): Promise<Survey> {
@@ -68,10 +67,13 @@ export async function surveyRecording(path: string, options: ReadOptions = {}): 
   let sceneCount = 0;
   const onFrame = (frame: FrameSteps): boolean => {
     for (const canvas of frame.canvases) {
-      const draws = drawsOf(frame.steps.get(canvas) ?? []);
-      const passes = canvas === frame.main ? passesOf(draws) : [];
+      const steps = frame.steps.get(canvas) ?? [];
+      const draws = drawsOf(steps);
+      // The game draws its reflection on the main target, before all that is shown.
+      const passes = canvas === frame.main ? passesOf(drawsOf(divide(steps, canvas).mainSteps)) : [];
+      const firstShown = draws.length - passes.length;
       for (const [i, draw] of draws.entries()) {
-        remember(tallies, passes[i] ?? 'offscreen', () => new PassTally()).add(draw, canvas);
+        remember(tallies, passes[i - firstShown] ?? 'offscreen', () => new PassTally()).add(draw, canvas);
         countFaults(draw, omissions);
       }
     }
@@ -113,6 +115,6 @@ function countFaults({ state, geometry }: DrawStep, omissions: Omissions): void 
     omissions.add({ counter: 'recording_draw_skipped', cause: streams });
     return;
   }
-  const { stages, faults } = translateState(state, isProjected(geometry.format));
+  const { stages, faults } = translateState(state, geometry.format);
   for (const fault of [...faults, ...stages.map(textureFaultOf)]) if (fault) omissions.add(fault);
 }

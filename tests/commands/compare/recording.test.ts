@@ -5,7 +5,15 @@ import { openStill } from '../../../src/source/kinds.ts';
 import { projectedOnCpu, recordFrame } from '../../generators/frame-recording.ts';
 import { demoCapture, INSTALL, readJson } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';
-import { quad, sampleBundle, sampleBytes, samplePath, saved } from '../../trace/recordings.ts';
+import {
+  AS_THE_GAME_COPIES,
+  editedSample,
+  quad,
+  sampleBundle,
+  sampleBytes,
+  samplePath,
+  saved,
+} from '../../trace/recordings.ts';
 
 const MISSION = 'missions/autodemo.00/data.tma';
 const AT_NOON = ['--atmosphere-seconds', '150'];
@@ -98,6 +106,21 @@ describe('the rules that a recording shows', () => {
     const after = await compare(path, ...AT_NOON, '--no-findings', ...unused(before).flatMap(({ remedy }) => remedy));
     expect([unused(after), after.drawDifferences]).toEqual([[], []]);
     expect(valuesOf(after.ruleValues)).toMatchObject(rules);
+  });
+
+  test.each(AS_THE_GAME_COPIES)('are all ours in %s', async (name) => {
+    const result = await compare(samplePath(`${name}.trace`), ...AT_NOON);
+    expect([unused(result), result.drawDifferences, result.findings]).toEqual([[], [], []]);
+    expect(valuesOf(result.ruleValues)).toMatchObject({ water: 'bump', 'bit-depth': '32', 'wave-size': '128' });
+  });
+
+  test('say nothing of water whose textures could not be read', async () => {
+    // With its GetDC under another name, the recording does not show where the reflection comes from.
+    const path = await editedSample('copied-by-gdi.trace', (stream) => stream.write('GetDX', stream.indexOf('GetDC')));
+    const { ruleValues, findings } = await compare(path, ...AT_NOON);
+    expect(findings.filter(({ kind }) => kind === 'rule')).toEqual([]);
+    expect(Object.keys(valuesOf(ruleValues)).filter((rule) => /water|wave/.test(rule))).toEqual([]);
+    expect(valuesOf(ruleValues)).toMatchObject({ 'texture-filter': 'trilinear' });
   });
 
   test('a level of detail, by the triangles of the models', async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { UNKNOWN_TEXTURE } from '../../../src/frame/recorded.ts';
 import { CAPS, rectValue } from '../../generators/recorder.ts';
 import { pointer, struct } from '../../generators/trace-stream.ts';
@@ -109,11 +109,11 @@ test('a draw has the texels of its moment', async () => {
   expect(texturesOf(recorded).map(({ texels }) => [...texels])).toEqual([greys(1, 2), greys(3, 2)]);
 });
 
-const entry = (peRed, peGreen, peBlue) => struct('PALETTEENTRY', { peRed, peGreen, peBlue, peFlags: 0 });
+const entry = (peRed, peGreen, peBlue, peFlags = 0) => struct('PALETTEENTRY', { peRed, peGreen, peBlue, peFlags });
 
-function withPalette(r, indices) {
+function withPalette(r, indices, caps = 0x44) {
   const surface = r.texture(indices.length, 1, 'palette', indices);
-  const palette = r.create('IDirectDraw7::CreatePalette', [pointer(1), 0x44, [entry(1, 2, 3)], null, null], 3);
+  const palette = r.create('IDirectDraw7::CreatePalette', [pointer(1), caps, [entry(1, 2, 3)], null, null], 3);
   r.onSurface('SetPalette', surface, [pointer(palette)]);
   return {
     surface,
@@ -132,6 +132,45 @@ test('a palette has entry 0 from its creation, and the others from SetEntries at
   expect(texturesOf(recorded).map(({ texels }) => [...texels])).toEqual(
     [40, 50].map((red) => [1, 2, 3, 255, red, 0, 0, 255]),
   );
+});
+
+test('the flags of an entry are its alpha in a palette with DDPCAPS_ALPHA', async () => {
+  const make = (r) => {
+    const { surface, set } = withPalette(r, [0, 5], 0x444);
+    set(entry(4, 5, 6, 128));
+    return surface;
+  };
+  expect(await texelsOf(make)).toEqual([1, 2, 3, 0, 4, 5, 6, 128]);
+});
+
+const bltWith = (flags, dwROP, dwDDFX) => (r) => {
+  const surface = r.surface({ width: 1, height: 1, format: 'X888' });
+  const effects = [struct('DDBLTFX', { dwDDFX, dwROP })];
+  r.onSurface('Blt', surface, [null, pointer(r.texture(1, 1, 'X888', [grey(9)])), null, flags, effects]);
+  return surface;
+};
+
+test.each([
+  ['the raster operation SRCCOPY', 0x20000, 0xcc0020, 0],
+  ['the effect of not tearing', 0x800, 0, 8],
+])('a Blt with %s is a copy', async (_, ...args) => expect(await texelsOf(bltWith(...args))).toEqual(greys(9)));
+
+describe("the fork's record of what GDI painted", () => {
+  const painted = (format, bitmap) => (r) => {
+    const surface = r.surface({ width: 2, height: 2, format });
+    r.withContexts([surface], (handle) => r.call('bitblt', [pointer(handle), bitmap, bitmap.length], { result: null }));
+    return surface;
+  };
+
+  test('starts at the bottom row', async () =>
+    expect(await texelsOf(painted('X888', words(1, 2, 3, 4)))).toEqual(greys(3, 4, 1, 2)));
+
+  test('is 555 at 16 bits, which is counted', async () => {
+    const bitmap = Buffer.from(Uint16Array.of(0x7c00, 0x3e0, 0x1f, 0).buffer);
+    const recorded = await frameOf((r) => drawWith(r, painted(565, bitmap)(r)));
+    expect([...texturesOf(recorded)[0].texels]).toEqual([0, 0, 255, 255, 0, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0, 255]);
+    expect(causesOf(recorded)).toEqual([expect.stringContaining('lowest bit of green')]);
+  });
 });
 
 test('a pointer that is reused names a new surface, and a texture that is set outlives its pointer', async () => {
@@ -182,6 +221,29 @@ test.each([
   ['bump map is read as colours', (r) => r.texture(1, 1, 'bump', [0])],
   ['GetDC', changed((r, surface) => r.onSurface('GetDC', surface, [null]))],
   ['own memory', changed((r, surface) => r.onSurface('SetSurfaceDesc', surface, [null, 0]))],
+  ['copied in a way', bltWith(0x20000, 0x660046, 0)],
+  ['copied in a way', bltWith(0x800, 0, 2)],
+  ['format is not supported', (r) => r.texture(1, 1, 'premultiplied', [0])],
+  ['SetLOD', changed((r, surface) => r.onSurface('SetLOD', surface, [1]))],
+  [
+    'cube map',
+    (r) => {
+      const surface = r.surface({ width: 1, height: 1, format: 'X888', caps2: 0xfe00 });
+      r.upload(surface, words(1), 4);
+      return surface;
+    },
+  ],
+  [
+    'under one of its locks',
+    changed((r, surface) => {
+      // apitrace records the second of two rectangles at each Unlock.
+      const [, second] = [0, 1].map((x) => r.lock(surface, 8, [x, 0, x + 1, 1]));
+      for (const x of [0, 1]) {
+        r.memcpy(second, words(5));
+        r.onSurface('Unlock', surface, [rectValue([x, 0, x + 1, 1])]);
+      }
+    }),
+  ],
   ['do not fill', changed((r, surface) => r.upload(surface, Buffer.of(1), 8))],
   ['stretched', changed((r, surface) => r.blt(surface, r.texture(1, 1, 'X888', [0])))],
   ['copied in a way', changed((r, surface) => r.blt(surface, r.texture(2, 1, 'X888', [0, 0]), null, null, 0x8000))],

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { formulaText } from '../../../src/frame/combiner.ts';
 import { blendFactors } from '../../../src/frame/pipeline.ts';
 import { filterModes } from '../../../src/frame/texture.ts';
-import { float } from '../../generators/trace-stream.ts';
+import { description } from '../../generators/recorder.ts';
+import { float, pointer } from '../../generators/trace-stream.ts';
 import { causesOf, drawScene, frameOf } from '../recordings.ts';
 
 const setTextures = (r, count) => {
@@ -207,6 +208,30 @@ test.each([
   ['SRCBLEND = 11', (r) => r.render({ ALPHABLENDENABLE: 1, SRCBLEND: 11 })],
   ['render state 17 = 2', (r) => r.onDevice('SetRenderState', [17, 2])],
   ['an unknown render state', (r) => r.onDevice('SetRenderState', [9999, 1])],
+  ['an unknown render state', (r) => [1, 0].map((value) => r.onDevice('SetRenderState', [9999 + value, value]))],
+  ['an unknown stage state', (r) => r.onDevice('SetTextureStageState', [0, 99, 0])],
+  ['CLIPPING = 0', (r) => r.render({ CLIPPING: 0, CLIPPLANEENABLE: 1 })],
+  ['a viewport with depths outside 0 to 1', (r) => r.viewport([0, 0, 16, 16], [-1, 1])],
+  ...[
+    [7, 1, 'SRCBLEND = 7'],
+    [2, 8, 'DESTBLEND = 8'],
+  ].map(([SRCBLEND, DESTBLEND, cause]) => [
+    cause,
+    (r) => {
+      r.onSurface('GetSurfaceDesc', r.backBuffer, [description({ width: 16, height: 16, format: 8888 })]);
+      r.render({ ALPHABLENDENABLE: 1, SRCBLEND, DESTBLEND });
+    },
+  ]),
+  [
+    'COLORKEYBLENDENABLE = 1',
+    (r) => {
+      const [source, surface] = [r.texture(1, 1, 565, [0]), r.surface({ width: 1, height: 1, format: 565 })];
+      r.onSurface('SetColorKey', source, [8, [0]]);
+      r.onDevice('Load', [pointer(surface), null, pointer(source), null, 0]);
+      r.setTexture(0, surface);
+      r.render({ COLORKEYBLENDENABLE: 1 });
+    },
+  ],
   ['a second clip plane', (r) => r.render({ CLIPPLANEENABLE: 3 })],
   ['COLOROP = 24', (r) => r.stage(0, { COLOROP: 24 })],
   ['COLORARG1 = 18', (r) => r.stage(0, { COLORARG1: 18 })],
@@ -235,3 +260,21 @@ test.each([
 
 test('states that cannot show are not counted', () =>
   drawAfter((r) => r.render({ COLORKEYENABLE: 1, FOGTABLEMODE: 3, SRCBLEND: 11, DITHERENABLE: 1 })));
+
+test('fog on vertices that have no specular colour to carry it is counted', async () => {
+  const recorded = await frameOf((r) => {
+    r.render({ FOGENABLE: 1 });
+    r.onDevice('DrawPrimitive', [4, 2, Buffer.from(Float32Array.of(0, 0, 0, 0, 1, 0, 1, 0, 0).buffer), 3, 0]);
+  });
+  expect(causesOf(recorded)).toEqual(['fog without specular colours']);
+});
+
+test('the dump lists the draws that are not as the program made them', async () => {
+  const { facts } = await frameOf((r) => {
+    for (const STENCILENABLE of [0, 1, 0]) {
+      r.render({ STENCILENABLE });
+      drawScene(r);
+    }
+  });
+  expect(facts.environment.recording.inexactDraws).toEqual([1]);
+});

@@ -112,3 +112,22 @@ test('a bad vertex costs only the triangles that use it', async () => {
   expect(cornersOf(recorded)).toEqual([[0, 1, 2]]);
   expect(causesOf(recorded)).toEqual(['a vertex is not finite', 'an index lies past the last vertex']);
 });
+
+test('a draw that names all of a buffer keeps only the vertices that it indexes', async () => {
+  const { frame, omissions } = await frameOf((r) => {
+    const { format, bytes } = packVertices([0, 1, 2].map((x) => ({ at: [x, 0, 0] })));
+    const buffer = r.vertexBuffer(format, 60_000);
+    r.fillBuffer(buffer, Buffer.concat([Buffer.alloc(20 * 1002), bytes], 20 * 60_000));
+    r.onDevice('DrawIndexedPrimitiveVB', [
+      4,
+      pointer(buffer),
+      2,
+      1003,
+      indexBlob([1002, 1000, 1001, 1000, 1001, 1003]),
+      6,
+      0,
+    ]);
+  });
+  expect([...frame.draws[0].positions]).toEqual([2, 0, 0, 0, 0, 0, 1, 0, 0]);
+  expect(omissions).toMatchObject([{ cause: 'an index lies past the last vertex', count: 1 }]);
+});

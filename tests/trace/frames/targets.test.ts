@@ -43,6 +43,34 @@ test.each([
     '.... ..bb',
   ],
   [
+    'a list of no rectangles clears nothing',
+    (r) => {
+      paint(r, [0, 0, 1, 1], RED);
+      r.onDevice('Clear', [0, [], 1, BLUE, 0, 0]);
+    },
+    'r... ....',
+  ],
+  [
+    'without a depth buffer nothing is tested',
+    (r) => {
+      r.onSurface('DeleteAttachedSurface', r.backBuffer, [0, pointer(r.depthBuffer)]);
+      paint(r, [0, 0, 2, 1], RED, 0.1);
+      paint(r, [1, 0, 2, 1], GREEN, 0.9);
+    },
+    'rgg. ....',
+  ],
+  [
+    'a device that is made without a depth buffer starts with the test off',
+    (r) => {
+      const target = r.surface({ ...SCREEN, caps: CAPS.target });
+      r.openDevice(target);
+      drawTo(r, r.backBuffer);
+      paint(r, [0, 0, 2, 1], RED, 0.1);
+      paint(r, [1, 0, 2, 1], GREEN, 0.9);
+    },
+    'rgg. ....',
+  ],
+  [
     'projected vertices are pixels of the whole target',
     (r) => {
       r.viewport([2, 0, 2, 2]);
@@ -161,10 +189,44 @@ describe('a picture is read as a texture', () => {
       },
       'rgb565',
     ],
+    ...[false, true].map((isTextureFirst) => [
+      `that GDI copied from the last viewport, with the context of the ${isTextureFirst ? 'texture' : 'target'} first`,
+      (r) => {
+        const texture = r.surface({ ...SIDE, format: 565 });
+        drawPicture(r, 2);
+        r.withContexts(isTextureFirst ? [texture, r.backBuffer] : [r.backBuffer, texture]);
+        return texture;
+      },
+      'rgb565',
+    ]),
   ])('%s', async (_, make, colorFormat) => {
     const recorded = await frameOf((r) => show(r, make(r)), SCREEN);
     expect([await pictureOf(recorded), recorded.omissions]).toEqual(['rbgg bbgg', []]);
     expect(recorded.frame.offscreen).toEqual({ ...SIDE, colorFormat });
+  });
+
+  test.each([
+    ['without its alpha', { format: 8888 }],
+    ['holds no texels for them', { caps: CAPS.texture | CAPS.target | CAPS.mipChain }],
+  ])('and what it loses is counted: %s', async (cause, options) => {
+    const recorded = await frameOf((r) => {
+      const texture = r.surface({ ...SIDE, caps: CAPS.texture | CAPS.target, ...options });
+      drawTo(r, texture);
+      drawPicture(r);
+      r.stage(0, { MIPFILTER: 2 });
+      show(r, texture);
+    }, SCREEN);
+    expect(causesOf(recorded)).toEqual([expect.stringContaining(cause)]);
+  });
+
+  test('but not through contexts that are open one after the other', async () => {
+    const recorded = await frameOf((r) => {
+      const texture = r.surface({ ...SIDE, format: 565 });
+      drawPicture(r);
+      for (const surface of [r.backBuffer, texture]) r.withContexts([surface]);
+      show(r, texture);
+    }, SCREEN);
+    expect(recorded.facts.coverage).toEqual({ recording_call_unsupported: 1, recording_texture_unreadable: 1 });
   });
 
   test('but a second one is counted', async () => {
@@ -184,9 +246,7 @@ describe('a picture is read as a texture', () => {
 test.each([
   ['pixels written straight', (r) => r.upload(r.backBuffer, Buffer.alloc(4), 64, [0, 0, 1, 1])],
   ['a picture copied onto', (r) => r.blt(r.backBuffer, r.texture(1, 1, 565, [0]), [0, 0, 1, 1])],
-  ['GetDC', (r) => r.onSurface('GetDC', r.backBuffer, [null])],
-  ['SetGammaRamp', (r) => r.call('IDirectDrawGammaControl::SetGammaRamp', [null, 0, null])],
-  ['state block that was never recorded', (r) => r.onDevice('ApplyStateBlock', [5])],
+  ['GetDC', (r) => r.withContexts([r.backBuffer])],
 ])('a call that is not reproduced is counted: %s', async (cause, script) => {
   const { omissions } = await frameOf((r) => {
     drawScene(r);

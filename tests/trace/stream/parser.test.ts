@@ -45,6 +45,17 @@ test('a struct is read by the names of its members', () => {
   expect(['a', '__proto__', 'toString'].map((name) => value.member(name))).toEqual([1, 2.5, undefined]);
 });
 
+test('a union of the fork is read by the name of its member, or by its place', () => {
+  const text = (name) => [name.length, ...Buffer.from(name)];
+  const [outer, empty] = [
+    [12, 90, ...text('S'), 3, ...text(''), ...text('a'), ...text('')],
+    [12, 91, 0, 0],
+  ];
+  const value = readBack({ raw: [...outer, ...empty, 4, 5, 12, 92, 0, 1, ...text('b'), 4, 6] });
+  expect(['a', 'b', 'c'].map((name) => value.member(name))).toEqual([5, 6, undefined]);
+  expect([0, 1].map((index) => value.unionWord(index, 'c'))).toEqual([0, 6]);
+});
+
 test('a backtrace and flags are stepped over, with the body of a stack frame only the first time', () => {
   const writer = new StreamWriter();
   writer.leave(writer.enter('f', [1], 0, [4, 1, 7, 1, 1, 65, 2, 1, 66, 3, 1, 67, 4, 10, 5, 0x80, 1, 0, 5, 1]));

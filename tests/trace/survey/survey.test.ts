@@ -24,6 +24,12 @@ test('a survey counts calls, and states and formats by pass', async () => {
   expect(surveyText(survey)).toMatch(/Pass scene: 324 draws[\s\S]*stage 0 MIPFILTER +3 \(321\); 2 \(3\)/);
 });
 
+test('a survey counts a reflection that is drawn on the main target as offscreen', async () => {
+  const drawsByPass = async (name) =>
+    (await surveyRecording(samplePath(name))).passes.map(({ name, draws }) => [name, draws]);
+  expect(await drawsByPass('copied-by-gdi.trace')).toEqual(await drawsByPass('water.trace'));
+});
+
 test('a survey tells what could not be read, in frames that are not the default too', async () => {
   const r = new Recorder();
   r.onDevice('SetRenderState', [52, 1], { result: -1 });

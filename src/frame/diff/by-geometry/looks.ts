@@ -4,7 +4,7 @@ import { lerp } from '../../../core/math.ts';
 import { combinerSteps, formulaOf, type Operand, type Operation } from '../../combiner.ts';
 import type { Draw, Stage } from '../../frame.ts';
 import { blendFactors, COMPARES, type Pipeline } from '../../pipeline.ts';
-import { UNKNOWN_TEXTURE } from '../../recorded.ts';
+import { hasUnknownTexture } from '../../recorded.ts';
 import { type TextureTraits, traitsOf } from './textures.ts';
 
 /** A stage whose texture can change the result. */
@@ -48,7 +48,7 @@ export function lookOf(draw: Draw): DrawAppearance {
     return {
       draw,
       layers,
-      hasUnknownTexture: stages.some(({ texture }) => texture !== 'offscreen' && texture.name === UNKNOWN_TEXTURE.name),
+      hasUnknownTexture: hasUnknownTexture(draw),
       usesAlpha,
       isDiffuseSeen: seen.has('diffuse'),
       isDiffuseAlphaSeen: seen.has('diffuse.a'),
