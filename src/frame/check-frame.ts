@@ -124,11 +124,19 @@ function stateFault({ target, view: { viewport }, stages, combiner }: Draw, fram
   return stages[0]?.bumpMatrix && formulaText(combiner).includes('texture0') ? 'its combiner reads a bump map' : null;
 }
 
+/** The size and hash that each array of texels was found to fit. A session checks the same arrays at every call. */
+const provenTexels = new WeakMap<Uint8Array, string>();
+
 function textureFault(texture: Texture): string | null {
   const { name, width, height, levelCount, texels, hash } = texture;
   if (levelCount > mostLevels(width, height)) return `texture ${name} has more levels than its size allows`;
   const bytes = 4 * texelCount(width, height, levelCount);
   if (texels.length !== bytes) return `texture ${name} holds ${texels.length} bytes, but its levels take ${bytes}`;
+  const claim = `${width} ${height} ${levelCount} ${hash}`;
   // The device knows a texture by its hash, and would draw another in its place.
-  return createTexture(texture).hash === hash ? null : `texture ${name} does not match its hash; use createTexture`;
+  if (provenTexels.get(texels) !== claim && createTexture(texture).hash !== hash) {
+    return `texture ${name} does not match its hash; use createTexture`;
+  }
+  provenTexels.set(texels, claim);
+  return null;
 }

@@ -1,5 +1,8 @@
-import { afterAll, expect, test } from 'vitest';
-import { encodePng, InputError, listMissions, openSession, PLAIN_PIPELINE } from '../../src/index.ts';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { pool } from '../../src/commands/tasks.ts';
+import { hashOf } from '../../src/core/hash.ts';
+import { packagePath } from '../../src/core/package-root.ts';
+import { createTexture, encodePng, InputError, listMissions, openSession, PLAIN_PIPELINE } from '../../src/index.ts';
 import { INSTALL, installCapture, missedProbes, readJson } from '../support/cli.ts';
 
 const session = openSession();
@@ -65,6 +68,46 @@ test("a program's own frame is drawn, and one that could upset the device is ref
   await expect(session.drawFrame({ ...frame, draws: [{ ...draw, indices: Uint16Array.of(0, 1, 9) }] })).rejects.toThrow(
     InputError,
   );
+});
+
+describe('the textures of a session', () => {
+  const LAKE = { root: INSTALL, capture: packagePath('tests/fixtures/stored/0.2.0-water/shots/lake.json') };
+  const texturesOf = ({ draws }) =>
+    draws.flatMap(({ stages }) => stages.map(({ texture }) => texture)).filter((texture) => texture !== 'offscreen');
+  const pixelsOf = ({ picture }) => hashOf(picture.pixels);
+
+  test('cross once, in either direction, and again to a process that has replaced the first', async () => {
+    const connection = pool.connect();
+    /** For each message with a frame, whether any texels were in it. */
+    const crossed = [];
+    const run = async (task, job) => {
+      const answer = await connection.run(task, job);
+      crossed.push(texturesOf((job.frame ? job : answer).frame).some(({ texels }) => texels.length > 0));
+      return answer;
+    };
+    vi.spyOn(pool, 'connect').mockReturnValueOnce({ ...connection, run });
+    const watched = openSession();
+    onTestFinished(() => watched.close());
+
+    const [first, second] = [await watched.renderFrame(LAKE), await watched.renderFrame(LAKE)];
+    const contentOf = ({ frame }) => texturesOf(frame).map(({ texels }) => hashOf(texels));
+    expect(contentOf(second)).toEqual(contentOf(first));
+    expect(pixelsOf(await watched.drawFrame(second.frame))).toBe(pixelsOf(first));
+    expect(crossed).toEqual([true, false, false]);
+    await connection.close();
+    expect(pixelsOf(await watched.drawFrame(second.frame))).toBe(pixelsOf(first));
+    expect(crossed.slice(3)).toEqual([false, true]);
+  });
+
+  test('may be changed by the program, which changes no later frame and is not overlooked', async () => {
+    const first = await session.renderFrame(LAKE);
+    const textures = new Set(texturesOf(first.frame));
+    for (const { texels } of textures) texels.fill(255);
+    await expect(session.drawFrame(first.frame)).rejects.toThrow('does not match its hash');
+    for (const texture of textures) Object.assign(texture, createTexture(texture));
+    expect(pixelsOf(await session.drawFrame(first.frame))).not.toBe(pixelsOf(first));
+    expect(pixelsOf(await session.drawFrame((await session.renderFrame(LAKE)).frame))).toBe(pixelsOf(first));
+  });
 });
 
 test('a frame that is not plain data is bad input', async () => {

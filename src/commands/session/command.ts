@@ -1,5 +1,6 @@
 /** The part of the library that reads and draws without writing a file. */
 import * as z from 'zod';
+import { remember } from '../../core/collections.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { validate } from '../../core/json.ts';
 import { checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
@@ -11,7 +12,8 @@ import { encodePng as encodeTrusted } from '../../image/png.ts';
 import { openGame } from '../../source/game.ts';
 import { DEVICE_OPTIONS, FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS, VIEW_OPTIONS } from '../../source/options.ts';
 import { pool } from '../tasks.ts';
-import type { ObjectInfo, RenderedFrame, SourceJob } from './task.ts';
+import type { DrawJob, ObjectInfo, RenderedFrame, SourceJob } from './task.ts';
+import { NOT_SENT, RecentTexels, withTexels } from './textures.ts';
 
 const SOURCE_OPTIONS = {
   capture: option(null, path, 'a capture, or any other file that gives a frame'),
@@ -46,20 +48,58 @@ export function openSession(): Session {
     return { path: capture, options };
   };
   let isClosed = false;
+  /** A call of `drawFrame` may send twice, so closing waits for the whole of it. */
+  let drawing = Promise.resolve();
   // A further call would start a new process, which nothing would end.
   const open = (): typeof worker => {
     if (isClosed) throw new InputError('the session is closed; open another');
     return worker;
   };
+  // The program may change the texels that it gets or gives, so it never shares an array with this.
+  const recent = new RecentTexels();
+
+  const renderFrame: Session['renderFrame'] = async (given) => {
+    const known = recent.all();
+    const sent = await open().run('renderFrame', { ...jobOf(given), held: new Set(known.keys()) });
+    const used = new Map<string, Uint8Array>();
+    const frame = withTexels(sent.frame, ({ hash, texels }) =>
+      remember(used, hash, () => known.get(hash) ?? new Uint8Array(texels)).slice(),
+    );
+    recent.add(used);
+    return { ...sent, frame, dump: JSON.parse(sent.dump) };
+  };
+
+  const drawFrame: Session['drawFrame'] = async (whole, given = {}) => {
+    const [connection, options] = [open(), checkOptions(DRAW_OPTIONS, given)];
+    const known = recent.all();
+    const used = new Map<string, Uint8Array>();
+    const omitted = new Set<string>();
+    const frame = withTexels(whole, ({ hash, texels }) => {
+      const kept = known.get(hash);
+      const isKnown = kept !== undefined && Buffer.compare(kept, texels) === 0;
+      const own = isKnown ? kept : new Uint8Array(texels);
+      used.set(hash, own);
+      if (isKnown) omitted.add(hash);
+      return isKnown ? NOT_SENT : own;
+    });
+    const send = (job: Omit<DrawJob, 'options'>): Promise<Rendered | null> =>
+      connection.run('drawFrame', { ...job, options }).catch(refuseUnsent);
+    const rendered = (await send({ frame, omitted })) ?? (await send({ frame: whole, omitted: new Set() }));
+    recent.add(used);
+    return rendered as Rendered;
+  };
+
   return {
     listObjects: async (given) => open().run('listObjects', jobOf(given)),
-    renderFrame: async (given) => open().run('renderFrame', jobOf(given)),
-    drawFrame: async (frame, given = {}) =>
-      open()
-        .run('drawFrame', { frame, options: checkOptions(DRAW_OPTIONS, given) })
-        .catch(refuseUnsent),
-    close() {
+    renderFrame,
+    drawFrame(frame, given) {
+      const call = drawFrame(frame, given);
+      drawing = Promise.allSettled([drawing, call]).then(() => {});
+      return call;
+    },
+    async close() {
       isClosed = true;
+      await drawing;
       return worker.close();
     },
   };

@@ -1,6 +1,5 @@
 import { InputError } from '../../core/errors.ts';
 import { boxAround } from '../../core/geometry.ts';
-import { formatRecord } from '../../core/json.ts';
 import { column, f32, type Vec3 } from '../../core/math.ts';
 import { checkFrame } from '../../frame/check-frame.ts';
 import type { Frame } from '../../frame/frame.ts';
@@ -13,6 +12,7 @@ import type { Rendered } from '../../gpu/rendered.ts';
 import { draw } from '../../source/draw.ts';
 import { openSource, openStill } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
+import { NOT_SENT, RecentTexels, withTexels } from './textures.ts';
 
 export interface SourceJob {
   readonly path: string | undefined;
@@ -55,18 +55,54 @@ export async function listObjectsTask({ path, options }: SourceJob): Promise<Obj
   });
 }
 
-export async function renderFrameTask({ path, options }: SourceJob): Promise<RenderedFrame> {
+const recent = new RecentTexels();
+
+interface SentFrame extends Omit<RenderedFrame, 'dump'> {
+  /** As JSON, which crosses sooner than the objects do. */
+  readonly dump: string;
+}
+
+/** `held` are the hashes of the textures whose texels the caller has. */
+export async function renderFrameTask({
+  path,
+  options,
+  held,
+}: SourceJob & { readonly held: ReadonlySet<string> }): Promise<SentFrame> {
   const still = await openStill(path, options);
   const drawing = options.image === false ? null : await draw(still, options);
+  const used = new Map<string, Uint8Array>();
+  const frame = withTexels(still.frame, ({ hash, texels }) => {
+    used.set(hash, texels);
+    return held.has(hash) ? NOT_SENT : texels;
+  });
+  recent.add(used);
   return {
-    frame: still.frame,
-    dump: JSON.parse(formatRecord(drawing?.dump ?? dumpOf(still, null))),
+    frame,
+    dump: JSON.stringify(drawing?.dump ?? dumpOf(still, null)),
     picture: drawing?.rendered.picture ?? null,
     warnings: still.warnings,
   };
 }
 
-export async function drawFrameTask({ frame, options }: { frame: Frame; options: DrawOptions }): Promise<Rendered> {
+export interface DrawJob {
+  readonly frame: Frame;
+  readonly options: DrawOptions;
+  /** The hashes of the textures whose texels were not sent. */
+  readonly omitted: ReadonlySet<string>;
+}
+
+/** Null if this process lacks texels that were not sent, as when it has replaced one that died. */
+export async function drawFrameTask({ frame: sent, options, omitted }: DrawJob): Promise<Rendered | null> {
+  const known = recent.all();
+  if ([...omitted].some((hash) => !known.has(hash))) return null;
+  const used = new Map<string, Uint8Array>();
+  const frame = withTexels(sent, ({ hash, texels }) => {
+    // Texels that arrive are a part of their message, and would keep all of it in memory.
+    const kept = (texels.length === 0 && omitted.has(hash) && known.get(hash)) || new Uint8Array(texels);
+    used.set(hash, kept);
+    return kept;
+  });
   checkFrame(frame, 'the frame');
+  recent.add(used);
   return (await drawPixels(frame, options)).rendered;
 }
