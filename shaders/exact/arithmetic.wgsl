@@ -9,8 +9,8 @@ fn sub(a: vec4f, b: vec4f) -> vec4f { return pin(a - b); }
 fn mul(a: vec4f, b: vec4f) -> vec4f { return pin(a * b); }
 
 // base + s·perS + t·perT
-fn plane(base: vec4f, s: f32, perS: vec4f, t: f32, perT: vec4f) -> vec4f {
-  return add(base, add(mul(vec4(s), perS), mul(vec4(t), perT)));
+fn plane(base: vec4f, s: vec4f, perS: vec4f, t: vec4f, perT: vec4f) -> vec4f {
+  return add(base, add(mul(s, perS), mul(t, perT)));
 }
 
 // x + y + z, in every component.

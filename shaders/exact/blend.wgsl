@@ -34,3 +34,18 @@ fn takesOwnership(blend: vec2i, source: vec4i, before: vec3i, after: vec3i) -> b
   if blend.y == ONE_FACTOR { return any(source.rgb * factorOf(blend.x, source, before) >= vec3(255 * OWNING_LEVELS)); }
   return any(abs(after - before) >= vec3(OWNING_LEVELS));
 }
+
+// A pixel after a fragment that has passed the depth test.
+struct Painted {
+  color: u32,
+  tookOwnership: bool,
+}
+
+fn paint(color: u32, shaded: Shaded) -> Painted {
+  let before = unpackBytes(color).rgb;
+  let after = blended(shaded.blend, shaded.source, before);
+  return Painted(
+    select(color, packBytes(vec4(after, 255)), shaded.passesAlphaTest),
+    shaded.passesAlphaTest & takesOwnership(shaded.blend, shaded.source, before, after),
+  );
+}

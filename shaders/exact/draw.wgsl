@@ -1,114 +1,187 @@
-// One invocation a pixel walks its tile's triangles in drawing order.
+// One invocation draws one row of a tile, so that it reads each triangle once for eight pixels.
 
-@group(1) @binding(0) var colors: texture_storage_2d<r32uint, read_write>;
-@group(1) @binding(1) var depths: texture_storage_2d<r32uint, read_write>;
-@group(1) @binding(2) var owners: texture_storage_2d<r32uint, read_write>;
-@group(1) @binding(3) var overdraws: texture_storage_2d<r32uint, read_write>;
+// The rows of tiles that this dispatch touches, four pixels to an element.
+@group(1) @binding(0) var<storage, read_write> colors: array<vec4u>;
+@group(1) @binding(1) var<storage, read_write> depths: array<vec4i>;
+@group(1) @binding(2) var<storage, read_write> owners: array<vec4u>;
+@group(1) @binding(3) var<storage, read_write> overdraws: array<vec4u>;
 
 const NO_OWNER = 0xFFFFFFFFu;
+const TO_RIGHT_HALF = vec2(4, 0);
 
-struct Pixel {
-  color: vec3i,
-  depth: i32,
-  // Of this batch alone.
-  owner: u32,
-  overdraw: u32,
+// Where a pixel lies in the part of a surface that is bound.
+fn pixelIndex(position: vec2i) -> i32 {
+  return (position.y - job.firstTile / job.tilesAcross * TILE) * job.tilesAcross * TILE + position.x;
 }
 
-fn loadPixel(position: vec2i) -> Pixel {
-  let stored = vec2(textureLoad(colors, position).x, textureLoad(depths, position).x);
-  let words = select(stored, vec2(job.clearColor, u32(FARTHEST)), job.isFirstBatch == 1);
-  return Pixel(unpackBytes(words.x).rgb, i32(words.y), NO_OWNER, 0);
+// Half a row.
+struct Pixels {
+  // Of the leftmost.
+  position: vec2i,
+  colors: vec4u,
+  depths: vec4i,
+  // Of this dispatch alone.
+  owners: vec4u,
+  overdraws: vec4u,
+  // Entries before these are hidden.
+  firstShown: vec4u,
 }
 
-fn storePixel(position: vec2i, pixel: Pixel) {
-  textureStore(colors, position, vec4(packBytes(vec4(pixel.color, 255))));
-  textureStore(depths, position, vec4(u32(pixel.depth)));
+fn loadPixels(position: vec2i) -> Pixels {
+  let at = pixelIndex(position) / 4;
+  return Pixels(
+    position,
+    select(colors[at], vec4(job.clearColor), job.clears == 1),
+    select(depths[at], vec4(FARTHEST), job.clears == 1),
+    vec4(NO_OWNER),
+    vec4(0),
+    vec4(0),
+  );
 }
 
-// Writes a fragment that has passed the depth test.
-fn paint(pixel: ptr<function, Pixel>, fragment: Fragment, shaded: Shaded) {
-  if !shaded.passesAlphaTest { return; }
-  let color = blended(shaded.blend, shaded.source, pixel.color);
-  if takesOwnership(shaded.blend, shaded.source, pixel.color, color) { pixel.owner = shaded.draw; }
-  if has(fragment, WRITES_DEPTH) { pixel.depth = fragment.depth; }
-  pixel.color = color;
+fn storePixels(pixels: Pixels) {
+  let at = pixelIndex(pixels.position) / 4;
+  colors[at] = pixels.colors;
+  depths[at] = pixels.depths;
 }
 
-// Shading costs far more than testing. So this narrows the entries to those that can show, from the last one that is
-// sure to hide all before it, and gives the pixel a depth from which the rest comes out the same.
-fn entriesThatShow(pixel: ptr<function, Pixel>, position: vec2i) -> vec2u {
-  let range = entriesAt(position);
-  var shown = range.xx;
-  // Alpha tests are not made here, so the stored depth is only known to lie between these.
-  var nearest = pixel.depth;
-  var farthest = pixel.depth;
-  for (var next = range.x; next < range.y; next++) {
-    let fragment = fragmentOf(next, position);
-    pixel.overdraw += u32(fragment.isCovered);
-    let depth = fragment.depth;
-    let outcomes = select(0, LESS, depth < farthest) | select(0, GREATER, depth > nearest)
-      | select(0, EQUAL, (depth >= nearest) & (depth <= farthest));
-    let passing = outcomes & fragment.flags;
-    if !fragment.isCovered | has(fragment, IS_CLEAR) | (passing == 0) { continue; }
-    shown.y = next + 1;
-    let writes = has(fragment, WRITES_DEPTH);
-    let hides = has(fragment, HIDES) & (passing == outcomes) & (writes | (nearest == farthest));
-    if hides {
-      shown.x = next;
-      pixel.depth = farthest;
-    }
-    if writes {
-      nearest = select(min(nearest, depth), depth, hides);
-      farthest = select(max(farthest, depth), depth, hides);
-    }
-  }
-  return shown;
+fn storeAttribution(pixels: Pixels) {
+  let at = pixelIndex(pixels.position) / 4;
+  let earlierOwners = select(owners[at], vec4(NO_OWNER), job.clears == 1);
+  owners[at] = select(pixels.owners, earlierOwners, pixels.owners == vec4(NO_OWNER));
+  overdraws[at] = select(overdraws[at], vec4(0), job.clears == 1) + pixels.overdraws;
 }
 
-fn walk(position: vec2i) -> Pixel {
-  var pixel = loadPixel(position);
-  let shown = entriesThatShow(&pixel, position);
-  var next = shown.x;
-  // Each pixel finds its own next fragment, and then all of them shade at once.
-  loop {
-    var fragment = Fragment();
+// The depth pre-pass makes no alpha tests, so it only knows that the stored depths lie between these.
+struct DepthBounds {
+  nearest: vec4i,
+  farthest: vec4i,
+}
+
+// Takes one entry into the depth pre-pass, and returns whether it can show. Where it is sure to hide all before it, a
+// pixel will start from this entry, with a depth from which the rest comes out the same.
+fn pretest(pixels: ptr<function, Pixels>, bounds: ptr<function, DepthBounds>, entry: Entry, index: u32) -> bool {
+  let fragments = fragmentsOf(entry, pixels.position);
+  let nearest = bounds.nearest;
+  let farthest = bounds.farthest;
+  let outcomes = depthOutcomes(fragments.depths, nearest, farthest);
+  let passing = outcomes & vec4(entry.flags);
+  let shows = mayShow(entry, fragments) & (passing != vec4(0));
+  let writes = shows & vec4(has(entry, WRITES_DEPTH));
+  let hides = shows & vec4(has(entry, HIDES)) & (passing == outcomes) & (writes | (nearest == farthest));
+  pixels.overdraws += vec4u(fragments.areCovered);
+  pixels.firstShown = select(pixels.firstShown, vec4(index), hides);
+  pixels.depths = select(pixels.depths, farthest, hides);
+  bounds.nearest = select(nearest, select(min(nearest, fragments.depths), fragments.depths, hides), writes);
+  bounds.farthest = select(farthest, select(max(farthest, fragments.depths), fragments.depths, hides), writes);
+  return any(shows);
+}
+
+struct PixelRow {
+  left: Pixels,
+  right: Pixels,
+}
+
+// Shading costs far more than testing, so this narrows the entries to those from the first to the last that can show.
+fn depthPrepass(pixels: ptr<function, PixelRow>) -> vec2u {
+  let range = entriesAt(pixels.left.position);
+  var left = DepthBounds(pixels.left.depths, pixels.left.depths);
+  var right = DepthBounds(pixels.right.depths, pixels.right.depths);
+  var end = range.x;
+  var index = range.x;
+  if index < range.y {
     loop {
-      fragment = fragmentOf(next, position);
-      next++;
-      continuing { break if (next >= shown.y) | isVisible(fragment, pixel.depth); }
+      let entry = entryAt(index);
+      let shows = pretest(&pixels.left, &left, entry, index) | pretest(&pixels.right, &right, entry, index);
+      index++;
+      end = select(end, index, shows);
+      continuing { break if index == range.y; }
     }
-    if (next <= shown.y) & isVisible(fragment, pixel.depth) { paint(&pixel, fragment, shade(fragment)); }
-    continuing { break if next >= shown.y; }
   }
-  return pixel;
+  let first = min(pixels.left.firstShown, pixels.right.firstShown);
+  return vec2(max(range.x, min(min(first.x, first.y), min(first.z, first.w))), end);
 }
 
-struct Invocation {
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(local_invocation_id) inTile: vec3u,
+// A set of a row's pixels is a mask, whose lowest bit is the leftmost.
+const PIXEL_BITS = vec4u(1, 2, 4, 8);
+
+fn areIn(mask: u32) -> vec4<bool> { return (vec4(mask) & PIXEL_BITS) != vec4(0); }
+
+fn visibleMask(pixels: Pixels, entry: Entry, index: u32) -> u32 {
+  let fragments = fragmentsOf(entry, pixels.position);
+  let passes = passDepthTest(entry, fragments, pixels.depths) & (vec4(index) >= pixels.firstShown);
+  let bits = select(vec4u(0), PIXEL_BITS, mayShow(entry, fragments) & passes);
+  return bits.x | bits.y | bits.z | bits.w;
 }
 
-fn positionOf(invocation: Invocation) -> vec2i {
-  let tile = job.firstTile + i32(invocation.workgroup.x);
-  return TILE * vec2(tile % job.tilesAcross, tile / job.tilesAcross) + vec2i(invocation.inTile.xy);
+fn writeDepthAndOwner(pixels: ptr<function, Pixels>, entry: Entry, written: u32, owner: u32, owned: u32) {
+  let writes = areIn(written) & vec4(has(entry, WRITES_DEPTH));
+  pixels.depths = select(pixels.depths, fragmentsOf(entry, pixels.position).depths, writes);
+  pixels.owners = select(pixels.owners, vec4(owner), areIn(owned));
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn draw(invocation: Invocation) {
-  let position = positionOf(invocation);
-  if any(vec2u(position) >= textureDimensions(colors)) { return; }
-  storePixel(position, walk(position));
+fn drawEntry(pixels: ptr<function, PixelRow>, entry: Entry, visible: u32) {
+  let primitive = primitiveOf(entry);
+  var pending = visible;
+  var written = 0u;
+  var owned = 0u;
+  loop {
+    let x = firstTrailingBit(pending);
+    let bit = 1u << x;
+    let shaded = shade(primitive, pixels.left.position + vec2(i32(x), 0));
+    let painted = paint(select(pixels.left.colors, pixels.right.colors, x >= 4)[x & 3], shaded);
+    pixels.left.colors = select(pixels.left.colors, vec4(painted.color), areIn(bit));
+    pixels.right.colors = select(pixels.right.colors, vec4(painted.color), areIn(bit >> 4));
+    written |= select(0, bit, shaded.passesAlphaTest);
+    owned |= select(0, bit, painted.tookOwnership);
+    pending ^= bit;
+    continuing { break if pending == 0; }
+  }
+  writeDepthAndOwner(&pixels.left, entry, written, primitive.state.w, owned);
+  writeDepthAndOwner(&pixels.right, entry, written >> 4, primitive.state.w, owned >> 4);
 }
 
-@compute @workgroup_size(TILE, TILE)
-fn drawWithAttribution(invocation: Invocation) {
-  let position = positionOf(invocation);
-  if any(vec2u(position) >= textureDimensions(colors)) { return; }
-  let pixel = walk(position);
-  storePixel(position, pixel);
-  let stored = vec2(textureLoad(owners, position).x, textureLoad(overdraws, position).x);
-  let earlier = select(stored, vec2(NO_OWNER, 0), job.isFirstBatch == 1);
-  textureStore(owners, position, vec4(select(pixel.owner, earlier.x, pixel.owner == NO_OWNER)));
-  textureStore(overdraws, position, vec4(earlier.y + pixel.overdraw));
+// Loops end in `break if`, because llvmpipe runs the whole body once more when the test comes first.
+fn drawRow(position: vec2i) -> PixelRow {
+  var pixels = PixelRow(loadPixels(position), loadPixels(position + TO_RIGHT_HALF));
+  let shown = depthPrepass(&pixels);
+  var next = shown.x;
+  // Each row finds its own next visible entry, and then all rows shade at once.
+  if next < shown.y {
+    loop {
+      var entry = Entry();
+      var visible = 0u;
+      loop {
+        entry = entryAt(next);
+        visible = visibleMask(pixels.left, entry, next) | (visibleMask(pixels.right, entry, next) << 4);
+        next++;
+        continuing { break if (next == shown.y) | (visible != 0); }
+      }
+      if visible != 0 { drawEntry(&pixels, entry, visible); }
+      continuing { break if next == shown.y; }
+    }
+  }
+  storePixels(pixels.left);
+  storePixels(pixels.right);
+  return pixels;
+}
+
+// `TILES_PER_WORKGROUP` in src/gpu/exact/rasteriser.ts.
+const TILES_PER_WORKGROUP = 8;
+
+fn tileOrigin(tile: i32) -> vec2i { return TILE * vec2(tile % job.tilesAcross, tile / job.tilesAcross); }
+
+@compute @workgroup_size(TILE * TILES_PER_WORKGROUP)
+fn draw(@builtin(global_invocation_id) id: vec3u) {
+  let tile = job.firstTile + i32(id.x / TILE);
+  if tile < job.endTile { drawRow(tileOrigin(tile) + vec2(0, i32(id.x % TILE))); }
+}
+
+@compute @workgroup_size(TILE * TILES_PER_WORKGROUP)
+fn drawWithAttribution(@builtin(global_invocation_id) id: vec3u) {
+  let tile = job.firstTile + i32(id.x / TILE);
+  if tile >= job.endTile { return; }
+  let pixels = drawRow(tileOrigin(tile) + vec2(0, i32(id.x % TILE)));
+  storeAttribution(pixels.left);
+  storeAttribution(pixels.right);
 }

@@ -19,15 +19,53 @@ struct Uvs {
   perY: vec4f,
 }
 
-fn weightsOf(fragment: Fragment) -> Weights {
-  let atOrigin = floatRow(fragment.triangle + WEIGHTS).xyzz;
-  let perX = floatRow(fragment.triangle + WEIGHTS + 1).xyzz;
-  let perY = floatRow(fragment.triangle + WEIGHTS + 2).xyzz;
+// What is interpolated, read once for all pixels that are shaded together.
+struct Varyings {
+  origin: vec2i,
+  // The plane of each vertex's weight over w.
+  atOrigin: vec4f,
+  perX: vec4f,
+  perY: vec4f,
+  firstUvs: vec4f,
+  toSecondUvs: vec4f,
+  toThirdUvs: vec4f,
+  // The bytes of each vertex.
+  diffuse: vec3u,
+  specular: vec3u,
+  // The first row of its draw, and its number in that draw.
+  drawRow: u32,
+  number: u32,
+}
+
+fn varyingsOf(entry: Entry) -> Varyings {
+  let triangle = entry.triangle;
+  let first = vertexUvs(triangle, 0);
+  let diffuse = row(records, triangle + DIFFUSE_BYTES);
+  let specular = row(records, triangle + SPECULAR_BYTES);
+  return Varyings(
+    entry.origin,
+    floatRow(triangle + WEIGHTS).xyzz,
+    floatRow(triangle + WEIGHTS + 1).xyzz,
+    floatRow(triangle + WEIGHTS + 2).xyzz,
+    first,
+    sub(vertexUvs(triangle, 1), first),
+    sub(vertexUvs(triangle, 2), first),
+    diffuse.xyz,
+    specular.xyz,
+    diffuse.w,
+    specular.w,
+  );
+}
+
+fn weightsOf(varyings: Varyings, position: vec2i) -> Weights {
+  let perX = varyings.perX;
+  let perY = varyings.perY;
+  let offset = vec2f(position - varyings.origin);
   // Rounding can take a weight below 0 on an edge.
-  let overW = max(plane(atOrigin, fragment.offset.x, perX, fragment.offset.y, perY), vec4(0x1p-40f));
+  let overW = max(plane(varyings.atOrigin, offset.xxxx, perX, offset.yyyy, perY), vec4(0x1p-40f));
   let sum = total(overW);
   let gains = vec4(total(perX).x, total(perY).x, 0, 0);
-  let toNeighbours = vec4f(1 - 2 * (fragment.position.xyxy & vec4(1)));
+  let toNeighbours = vec4f(1 - 2 * (position.xyxy & vec4(1)));
   // w at the neighbour in x, at the one in y, and here. A neighbour may lie beyond the triangle's horizon.
   let w = reciprocal(max(add(sum, mul(toNeighbours, gains)), mul(sum, vec4(1.0 / 16))));
   let here = mul(overW, w.zzzz);
@@ -40,12 +78,11 @@ fn weightsOf(fragment: Fragment) -> Weights {
   );
 }
 
-fn uvsOf(triangle: u32, weights: Weights) -> Uvs {
-  let first = vertexUvs(triangle, 0);
-  let toSecond = sub(vertexUvs(triangle, 1), first);
-  let toThird = sub(vertexUvs(triangle, 2), first);
+fn uvsOf(varyings: Varyings, weights: Weights) -> Uvs {
+  let toSecond = varyings.toSecondUvs;
+  let toThird = varyings.toThirdUvs;
   return Uvs(
-    plane(first, weights.here.y, toSecond, weights.here.z, toThird),
+    plane(varyings.firstUvs, weights.here.yyyy, toSecond, weights.here.zzzz, toThird),
     add(mul(weights.perX.yyyy, toSecond), mul(weights.perX.zzzz, toThird)),
     add(mul(weights.perY.yyyy, toSecond), mul(weights.perY.zzzz, toThird)),
   );

@@ -11,9 +11,9 @@ const OWNS = 3u;
 @group(2) @binding(1) var<storage, read_write> logWords: array<u32>;
 
 @compute @workgroup_size(TILE, TILE)
-fn logFragments(invocation: Invocation) {
-  let position = positionOf(invocation);
-  let width = i32(textureDimensions(colors).x);
+fn logFragments(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_id) inTile: vec3u) {
+  let position = tileOrigin(job.firstTile + i32(workgroup.x)) + vec2i(inTile.xy);
+  let width = job.width;
   let offset = position - job.tracedPixel;
   let index = offset.y * width + offset.x;
   if (position.x >= width) | (index < 0) | (index >= i32(arrayLength(&logCursors))) { return; }
@@ -27,23 +27,22 @@ fn logFragments(invocation: Invocation) {
     var fragment = Fragment();
     var shows = false;
     while (next < range.y) & !shows {
-      fragment = fragmentOf(next, position);
+      fragment = fragmentOf(next, position, pixel);
       next++;
-      shows = isVisible(fragment, pixel.depth);
+      shows = fragment.mayShow & fragment.passesDepthTest;
       if fragment.isCovered & !shows {
-        let drawRow = row(records, fragment.triangle + DIFFUSE_BYTES).w;
-        let outcome = select(FAILED_DEPTH, FAILED_ALPHA, passesDepthTest(fragment, pixel.depth));
+        let drawRow = varyingsOf(fragment.entry).drawRow;
+        let outcome = select(FAILED_DEPTH, FAILED_ALPHA, fragment.passesDepthTest);
         logWords[cursor] = (row(records, drawRow + STATE).w << 2) | outcome;
         cursor += 3;
       }
     }
     if !shows { break; }
-    let shaded = shade(fragment);
-    pixel.owner = NO_OWNER;
-    paint(&pixel, fragment, shaded);
-    let outcome = select(FAILED_ALPHA, select(OWNS, WRITTEN, pixel.owner == NO_OWNER), shaded.passesAlphaTest);
+    let shaded = shade(primitiveOf(fragment.entry), position);
+    let tookOwnership = writeFragment(&pixel, fragment, shaded);
+    let outcome = select(FAILED_ALPHA, select(WRITTEN, OWNS, tookOwnership), shaded.passesAlphaTest);
     logWords[cursor] = (shaded.draw << 2) | outcome;
-    logWords[cursor + 1] = packBytes(vec4(pixel.color, 0));
+    logWords[cursor + 1] = pixel.color & 0xFFFFFF;
     logWords[cursor + 2] = u32(pixel.depth);
     cursor += 3;
   }

@@ -15,7 +15,8 @@ struct Stage {
   mipFilter: i32,
   minIsLinear: bool,
   magIsLinear: bool,
-  isSigned: bool,
+  // Flipping these makes signed bytes unsigned, by adding 128 to each.
+  signBits: u32,
 }
 
 struct Sample {
@@ -34,7 +35,7 @@ fn stageFrom(words: vec2u) -> Stage {
     bitsOf(words.x, 4, 2),
     bitsOf(words.x, 6, 1) == 1,
     bitsOf(words.x, 7, 1) == 1,
-    bitsOf(words.x, 8, 1) == 1,
+    select(0, 0x80808080u, bitsOf(words.x, 8, 1) == 1),
   );
 }
 
@@ -65,11 +66,18 @@ fn addressed(stage: Stage, place: Place, size: vec2i, texel: vec2i) -> vec2i {
   return select(inside, last - inside, place.isFlipped);
 }
 
-fn texelAt(stage: Stage, index: i32) -> vec4i {
-  let bytes = vec4i(row(texels, stage.firstTexel + u32(index)));
-  return select(bytes, (bytes ^ vec4(128)) - 128, stage.isSigned);
+// Two texels mixed by 256ths: red and blue in the halves of one word, and green and alpha in those of another.
+fn mixedPair(stage: Stage, indices: vec2i, share: i32) -> vec2u {
+  let at = stage.firstTexel + vec2u(indices);
+  let words = vec2(row(texels, at.x).x, row(texels, at.y).x) ^ vec2(stage.signBits);
+  let left = vec2(words.x, words.x >> 8) & vec2(0xFF00FF);
+  let right = vec2(words.y, words.y >> 8) & vec2(0xFF00FF);
+  return (left << vec2(8)) + (right - left) * u32(share);
 }
 
+fn channelsOf(pair: vec2u) -> vec4i { return vec4i(vec4(pair & vec2(0xFFFF), pair >> vec2(16))); }
+
+// Bytes with 8 bits of fraction.
 fn sampleLevel(stage: Stage, place: Place, levelStart: i32, size: vec2i) -> vec4i {
   // A point filter rounds down, with just enough margin that a sprite sampled on its texels' edges stays even.
   let rounding = select(1.0 / 16, 0.5, place.isLinear);
@@ -79,10 +87,10 @@ fn sampleLevel(stage: Stage, place: Place, levelStart: i32, size: vec2i) -> vec4
   let share = offset & vec2(255);
   let low = addressed(stage, place, size, offset >> vec2(8));
   let high = addressed(stage, place, size, (offset >> vec2(8)) + 1);
-  let upper = levelStart + low.y * size.x;
-  let lower = levelStart + high.y * size.x;
-  return (texelAt(stage, upper + low.x) * (256 - share.x) + texelAt(stage, upper + high.x) * share.x) * (256 - share.y)
-    + (texelAt(stage, lower + low.x) * (256 - share.x) + texelAt(stage, lower + high.x) * share.x) * share.y;
+  let columns = levelStart + vec2(low.x, high.x);
+  let upper = channelsOf(mixedPair(stage, columns + low.y * size.x, share.x));
+  let lower = channelsOf(mixedPair(stage, columns + high.y * size.x, share.x));
+  return upper + (((lower - upper) * share.y) >> vec4(8));
 }
 
 // `uvSteps` holds what u and v gain with a pixel in x, then in y.
@@ -97,20 +105,25 @@ fn sample(stage: Stage, uv: vec2f, uvSteps: vec4f) -> Sample {
   let level = clamp(select(detail, (detail + 128) & ~255, stage.mipFilter == NEAREST_LEVEL), 0, 256 * stage.lastLevel);
   var size = stage.size;
   var levelStart = 0;
-  for (var skipped = 0; skipped < (level >> 8); skipped++) {
-    levelStart += size.x * size.y;
-    size = max(size >> vec2(1), vec2(1));
+  var toSkip = level >> 8;
+  if toSkip > 0 {
+    loop {
+      levelStart += size.x * size.y;
+      size = max(size >> vec2(1), vec2(1));
+      toSkip--;
+      continuing { break if toSkip == 0; }
+    }
   }
   var sum = vec4(0);
   var share = 256 - (level & 255);
   var left = 256;
   loop {
-    sum += (sampleLevel(stage, place, levelStart, size) >> vec4(8)) * share;
+    sum += sampleLevel(stage, place, levelStart, size) * share;
     levelStart += size.x * size.y;
     size = max(size >> vec2(1), vec2(1));
     left -= share;
     share = left;
     continuing { break if left == 0; }
   }
-  return Sample(uv, level, sum);
+  return Sample(uv, level, sum - i32((stage.signBits & 128) << 16));
 }

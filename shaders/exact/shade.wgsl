@@ -14,23 +14,42 @@ struct Shaded {
   blend: vec2i,
 }
 
-fn shade(fragment: Fragment) -> Shaded {
-  let weights = weightsOf(fragment);
-  let diffuse = row(records, fragment.triangle + DIFFUSE_BYTES);
-  let drawRow = diffuse.w;
-  let state = row(records, drawRow + STATE);
+// A triangle with the rows of its draw.
+struct Primitive {
+  varyings: Varyings,
+  state: vec4u,
+  stages: vec4u,
+  steps: vec4u,
+  bumpMatrix: vec4f,
+}
+
+fn primitiveOf(entry: Entry) -> Primitive {
+  let varyings = varyingsOf(entry);
+  let first = varyings.drawRow;
+  return Primitive(
+    varyings,
+    row(records, first + STATE),
+    row(records, first + STAGES),
+    row(records, first + STEPS),
+    floatRow(first + BUMP_MATRIX),
+  );
+}
+
+fn shade(primitive: Primitive, position: vec2i) -> Shaded {
+  let weights = weightsOf(primitive.varyings, position);
+  let state = primitive.state;
   var out = Shaded();
   out.draw = state.w;
-  out.diffuse = colorOf(diffuse.xyz, weights);
-  out.specular = colorOf(row(records, fragment.triangle + SPECULAR_BYTES).xyz, weights);
+  out.diffuse = colorOf(primitive.varyings.diffuse, weights);
+  out.specular = colorOf(primitive.varyings.specular, weights);
   out.blend = vec2(bitsOf(state.x, 11, 4), bitsOf(state.x, 15, 4));
   out.stageCount = bitsOf(state.x, 19, 2);
-  sampleStages(&out, drawRow, uvsOf(fragment.triangle, weights), weights.toDifferences);
+  sampleStages(&out, primitive, uvsOf(primitive.varyings, weights), weights.toDifferences);
 
   let texture0 = fromBytes(out.first.texel);
   let texture1 = fromBytes(out.second.texel);
   let operands = Operands(out.diffuse, out.diffuse, texture0, texture1, fromWord(state.z));
-  let combined = combine(row(records, drawRow + STEPS), operands);
+  let combined = combine(primitive.steps, operands);
   let fogged = between(fromWord(state.y), min(combined + out.specular, vec4(ONE)), out.specular.a);
   out.source = toBytes(vec4(fogged.rgb, combined.a));
   out.passesAlphaTest = passesAlphaTest(state.x, out.source.a);
@@ -38,9 +57,8 @@ fn shade(fragment: Fragment) -> Shaded {
 }
 
 // A loop, because llvmpipe runs both sides of every branch but leaves a loop as soon as it can.
-fn sampleStages(out: ptr<function, Shaded>, drawRow: u32, uvs: Uvs, toDifferences: vec2f) {
-  let words = row(records, drawRow + STAGES);
-  let bumpMatrix = floatRow(drawRow + BUMP_MATRIX);
+fn sampleStages(out: ptr<function, Shaded>, primitive: Primitive, uvs: Uvs, toDifferences: vec2f) {
+  let words = primitive.stages;
   var stageWords = words.xy;
   var next = uvs;
   var index = 0;
@@ -50,7 +68,7 @@ fn sampleStages(out: ptr<function, Shaded>, drawRow: u32, uvs: Uvs, toDifference
     let scale = select(vec2(1), toDifferences, stage.mipFilter == NEAREST_LEVEL);
     out.second = sample(stage, next.here.xy, mul(vec4(next.perX.xy, next.perY.xy), scale.xxyy));
     if index == 0 { out.first = out.second; }
-    let terms = mul(vec4f(out.first.texel.rrgg), bumpMatrix);
+    let terms = mul(vec4f(out.first.texel.rrgg), primitive.bumpMatrix);
     let offset = mul(add(terms.xyxy, terms.zwzw), vec4(1.0 / (127 << 16)));
     next = Uvs(add(uvs.here.zwzw, offset), uvs.perX.zwzw, uvs.perY.zwzw);
     stageWords = words.zw;

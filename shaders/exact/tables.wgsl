@@ -3,14 +3,21 @@
 const TILE = 8;
 const TABLE_WIDTH = 4096u;
 
+// `MAX_SLICE_ENTRIES` in src/gpu/exact/tile-runs.ts.
+const MAX_SLICE_ENTRIES = 224u;
+
 struct Job {
   tracedPixel: vec2i,
+  width: i32,
   tilesAcross: i32,
-  // Of this dispatch, which has a workgroup for each tile from there on.
+  // The tiles of this dispatch.
   firstTile: i32,
+  endTile: i32,
+  // So many entries of each tile were drawn by earlier dispatches.
+  skippedEntries: u32,
   clearColor: u32,
-  // Later batches go on from what the earlier ones left.
-  isFirstBatch: u32,
+  // Otherwise it goes on from what earlier dispatches left.
+  clears: u32,
   zero: u32,
 }
 
@@ -44,7 +51,9 @@ fn row(table: texture_2d<u32>, index: u32) -> vec4u {
 
 fn floatRow(index: u32) -> vec4f { return bitcast<vec4f>(row(records, index)); }
 
+// The first and the end of the entries that this dispatch draws at a pixel.
 fn entriesAt(position: vec2i) -> vec2u {
   let tile = vec2u(position) / TILE;
-  return row(tiles, tile.y * u32(job.tilesAcross) + tile.x).xy;
+  let list = row(tiles, tile.y * u32(job.tilesAcross) + tile.x);
+  return min(list.xx + job.skippedEntries + vec2(0, MAX_SLICE_ENTRIES), list.yy);
 }

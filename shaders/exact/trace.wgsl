@@ -27,19 +27,19 @@ fn trace() {
   var pixel = loadPixel(position);
   var count = 0;
   for (var next = range.x; next < range.y; next++) {
-    let fragment = fragmentOf(next, position);
+    let fragment = fragmentOf(next, position, pixel);
     if !fragment.isCovered { continue; }
-    let shaded = shade(fragment);
+    let primitive = primitiveOf(fragment.entry);
+    let shaded = shade(primitive, position);
     let before = pixel;
-    let passesDepth = passesDepthTest(fragment, pixel.depth);
-    pixel.owner = NO_OWNER;
-    if passesDepth { paint(&pixel, fragment, shaded); }
+    var tookOwnership = false;
+    if fragment.passesDepthTest { tookOwnership = writeFragment(&pixel, fragment, shaded); }
 
-    let origin = vec2(shaded.draw, row(records, fragment.triangle + SPECULAR_BYTES).w);
+    let origin = vec2(shaded.draw, primitive.varyings.number);
     let levels = vec2f(vec2(shaded.first.level, shaded.second.level)) / 256;
     steps[count] = Step(
       vec4(1, vec2i(origin), shaded.stageCount),
-      vec3i(vec3(shaded.passesAlphaTest, passesDepth, pixel.owner != NO_OWNER)),
+      vec3i(vec3(shaded.passesAlphaTest, fragment.passesDepthTest, tookOwnership)),
       vec4(bitcast<vec2f>(vec2(fragment.depth, before.depth)), levels),
       toBytes(shaded.diffuse),
       toBytes(shaded.specular),
@@ -47,8 +47,8 @@ fn trace() {
       (shaded.first.texel + 32768) >> vec4(16),
       (shaded.second.texel + 32768) >> vec4(16),
       shaded.source,
-      before.color,
-      pixel.color,
+      unpackBytes(before.color).rgb,
+      unpackBytes(pixel.color).rgb,
     );
     count++;
   }

@@ -13,42 +13,72 @@ const IS_CLEAR = 32;
 // Depths are the bits of floats from 0 to 1, which sort as the floats do.
 const FARTHEST = bitcast<i32>(1f);
 
-struct Fragment {
+// A triangle in a tile.
+struct Entry {
+  // Its first row in `records`.
   triangle: u32,
-  isCovered: bool,
-  // Pixels from the triangle's origin.
-  offset: vec2f,
-  // In the target.
-  position: vec2i,
-  depth: i32,
   flags: i32,
+  // The edge functions at the tile's first pixel, and their gains.
+  edges: vec3i,
+  edgesPerX: vec3i,
+  edgesPerY: vec3i,
+  // The pixel from which the triangle's planes count.
+  origin: vec2i,
+  depthPlane: vec3f,
 }
 
-fn has(fragment: Fragment, flag: i32) -> bool { return (fragment.flags & flag) != 0; }
-
-fn fragmentOf(entryIndex: u32, position: vec2i) -> Fragment {
-  let entry = row(entries, entryIndex);
+fn entryAt(index: u32) -> Entry {
+  let entry = row(entries, index);
   let gains = vec4i(row(records, entry.w + EDGES));
-  let inTile = position & vec2(TILE - 1);
-  let gained = gains.xy * inTile.x + gains.zw * inTile.y;
-  // The three edge functions have a constant sum.
-  let edges = vec3i(entry.xyz) + vec3(gained, -gained.x - gained.y);
-
   let words = row(records, entry.w + DEPTH);
-  let offset = vec2f(position - vec2(bitsOf(words.w, 0, 13), bitsOf(words.w, 13, 13)));
-  let z = bitcast<vec3f>(words.xyz);
-  let depth = clamp(bitcast<i32>(plane(z.xxxx, offset.x, z.yyyy, offset.y, z.zzzz).x), 0, FARTHEST);
-  return Fragment(entry.w, all(edges >= vec3(0)), offset, position, storedDepth(depth), bitsOf(words.w, 26, 6));
+  return Entry(
+    entry.w,
+    bitsOf(words.w, 26, 6),
+    vec3i(entry.xyz),
+    // The three edge functions have a constant sum.
+    vec3(gains.xy, -gains.x - gains.y),
+    vec3(gains.zw, -gains.z - gains.w),
+    vec2(bitsOf(words.w, 0, 13), bitsOf(words.w, 13, 13)),
+    bitcast<vec3f>(words.xyz),
+  );
 }
 
-fn storedDepth(depth: i32) -> i32 {
-  if !hasShortDepth { return depth; }
-  let steps = floor(add(mul(vec4(bitcast<f32>(depth)), vec4(65535)), vec4(0.5)));
-  return bitcast<i32>(mul(steps, vec4(1.0 / 65535)).x);
+fn has(entry: Entry, flag: i32) -> bool { return (entry.flags & flag) != 0; }
+
+// What a triangle gives at four pixels side by side.
+struct Fragments {
+  areCovered: vec4<bool>,
+  depths: vec4i,
 }
 
-fn passesDepthTest(fragment: Fragment, stored: i32) -> bool { return compares(fragment.flags, fragment.depth, stored); }
+// From `position` to the right.
+fn fragmentsOf(entry: Entry, position: vec2i) -> Fragments {
+  let inTile = position & vec2(TILE - 1);
+  let edges = entry.edges + entry.edgesPerY * inTile.y;
+  let x = inTile.x + vec4(0, 1, 2, 3);
+  let signs = (edges.x + entry.edgesPerX.x * x) | (edges.y + entry.edgesPerX.y * x) | (edges.z + entry.edgesPerX.z * x);
 
-fn isVisible(fragment: Fragment, stored: i32) -> bool {
-  return fragment.isCovered & passesDepthTest(fragment, stored) & !has(fragment, IS_CLEAR);
+  let offset = position - entry.origin;
+  let z = entry.depthPlane;
+  let depths = plane(z.xxxx, vec4f(offset.x + vec4(0, 1, 2, 3)), z.yyyy, vec4f(offset.yyyy), z.zzzz);
+  return Fragments(signs >= vec4(0), storedDepths(clamp(bitcast<vec4i>(depths), vec4(0), vec4(FARTHEST))));
 }
+
+fn storedDepths(depths: vec4i) -> vec4i {
+  if !hasShortDepth { return depths; }
+  let steps = floor(add(mul(bitcast<vec4f>(depths), vec4(65535)), vec4(0.5)));
+  return bitcast<vec4i>(mul(steps, vec4(1.0 / 65535)));
+}
+
+// The outcomes that comparing depths can have, when those stored lie between `nearest` and `farthest`.
+fn depthOutcomes(depths: vec4i, nearest: vec4i, farthest: vec4i) -> vec4i {
+  return select(vec4(0), vec4(LESS), depths < farthest) | select(vec4(0), vec4(GREATER), depths > nearest)
+    | select(vec4(0), vec4(EQUAL), (depths >= nearest) & (depths <= farthest));
+}
+
+fn passDepthTest(entry: Entry, fragments: Fragments, stored: vec4i) -> vec4<bool> {
+  return (depthOutcomes(fragments.depths, stored, stored) & vec4(entry.flags)) != vec4(0);
+}
+
+// Those that may leave a mark, if they pass the depth test.
+fn mayShow(entry: Entry, fragments: Fragments) -> vec4<bool> { return fragments.areCovered & vec4(!has(entry, IS_CLEAR)); }

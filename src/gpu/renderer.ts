@@ -7,7 +7,7 @@ import type { Fragment } from './exact/fragment.ts';
 import type { FragmentLog, Stretch } from './exact/fragment-log.ts';
 import { ExactRasteriser } from './exact/rasteriser.ts';
 import { HardwareRasteriser } from './hardware/rasteriser.ts';
-import { readTexture, type Surfaces } from './readback.ts';
+import { type DeviceSurface, readSurface, type Surfaces } from './readback.ts';
 import type { Rendered } from './rendered.ts';
 import { Scratch } from './scratch.ts';
 import { type Target, targetOf } from './target.ts';
@@ -54,8 +54,10 @@ export class Renderer {
       // Together, so that the device is waited for once.
       const [picture, depths, ...counts] = await Promise.all([
         this.#readPicture(color, target),
-        this.#read(depth),
-        ...[owners, overdraw].map(async (texture) => (texture ? new Int32Array(await this.#read(texture)) : null)),
+        this.#read('depth', depth),
+        ...Object.entries({ owners, overdraw }).map(async ([name, surface]) =>
+          surface ? new Int32Array(await this.#read(name, surface)) : null,
+        ),
       ]);
       return {
         picture,
@@ -114,13 +116,12 @@ export class Renderer {
     return { target: targetOf(frame, name, offscreen), offscreen };
   }
 
-  #read(texture: GPUTexture): Promise<ArrayBuffer> {
-    return readTexture(this.#device, this.#scratch, texture);
+  #read(name: string, surface: DeviceSurface): Promise<ArrayBuffer> {
+    return readSurface(this.#device, this.#scratch, name, surface);
   }
 
-  async #readPicture(texture: GPUTexture, { colorFormat, name }: Target): Promise<Picture> {
-    const pixels = new Uint8Array(await this.#read(texture));
-    const picture = { width: texture.width, height: texture.height, pixels };
+  async #readPicture(surface: DeviceSurface, { width, height, colorFormat, name }: Target): Promise<Picture> {
+    const picture = { width, height, pixels: new Uint8Array(await this.#read('colour', surface)) };
     reduceColors(picture, colorFormat, name);
     return picture;
   }

@@ -4,14 +4,13 @@ import { type DrawRecord, drawRecorder } from './draw-record.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 import { Table } from './table.ts';
 import { TexelStore } from './texel-store.ts';
-import { TileLists, type TileRun, tileRuns } from './tile-lists.ts';
+import { TileLists } from './tile-lists.ts';
+import { type TileRun, tileRuns } from './tile-runs.ts';
 import { TriangleRecords } from './triangle-records.ts';
 
 /** As many of a target's triangles as the tables hold at once. */
 interface Batch {
   readonly tables: readonly GPUTexture[];
-  /** The first batch clears the target. */
-  readonly isFirst: boolean;
   readonly runs: readonly TileRun[];
 }
 
@@ -43,7 +42,7 @@ export class Batches {
       this.#entries.fill(entries);
       this.#triangles.fill(records.take());
       const tables = [this.#tiles, this.#entries, this.#triangles, this.#texels].map((table) => table.texture);
-      dispatch({ tables, isFirst, runs: tileRuns(tiles).filter((run) => isFirst || run.hasEntries) });
+      dispatch({ tables, runs: tileRuns(tiles, isFirst) });
       isFirst = false;
     };
     lists.start(target);

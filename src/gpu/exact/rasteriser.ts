@@ -1,13 +1,14 @@
 import { remember } from '../../core/collections.ts';
 import { bindGroup, loadShader, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
-import { readBuffer, type Surfaces } from '../readback.ts';
+import { bufferSurface, readBuffer, type Surfaces } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
 import type { Target } from '../target.ts';
 import { Batches } from './batches.ts';
 import { type Fragment, readFragments, STEP_BYTES } from './fragment.ts';
 import { type FragmentLog, logLayoutOf, type Stretch } from './fragment-log.ts';
-import { MAX_ENTRIES_PER_TILE, TILE, tilesAlong } from './tile-lists.ts';
+import { TILE, tilesAlong } from './tile-lists.ts';
+import { MAX_SLICE_ENTRIES, type TileRun } from './tile-runs.ts';
 
 const SHADERS = [
   'arithmetic',
@@ -18,9 +19,16 @@ const SHADERS = [
   'shade',
   'blend',
   'draw',
+  'pixel',
   'trace',
   'log',
 ];
+
+/** As in `shaders/exact/draw.wgsl`. One tile's eight rows alone would leave most lanes of a GPU idle. */
+const TILES_PER_WORKGROUP = 8;
+
+/** Surfaces hold whole tiles. */
+const bytesPerRowOf = ({ width }: Target): number => 4 * TILE * tilesAlong(width);
 
 type EntryPoint = 'draw' | 'drawWithAttribution' | 'trace' | 'logFragments';
 
@@ -47,26 +55,36 @@ export class ExactRasteriser {
   }
 
   draw(target: Target, attribution: boolean): Surfaces {
-    const [color, depth, owners, overdraw] = this.#surfaces(target, attribution ? 4 : 2);
-    const outputs = attribution ? [color, depth, owners, overdraw] : [color, depth];
+    const outputs = this.#surfaces(target, attribution ? 4 : 2);
     const pipeline = this.#pipeline(attribution ? 'drawWithAttribution' : 'draw', target);
-    this.#batches.each(target, ({ tables, isFirst, runs }) => {
-      for (const { first, count } of runs) {
-        this.#dispatch(pipeline, [[this.#job(target, isFirst, first), ...tables], outputs], count);
+    this.#batches.each(target, ({ tables, runs }) => {
+      for (const run of runs) {
+        const groups = [[this.#job(target, run), ...tables], bandsOf(outputs, target, run)];
+        this.#dispatch(pipeline, groups, Math.ceil((run.end - run.first) / TILES_PER_WORKGROUP));
       }
     });
+    const [color, depth, owners, overdraw] = outputs.map((buffer) =>
+      bufferSurface(buffer, target, bytesPerRowOf(target)),
+    );
     return { color, depth, owners, overdraw };
   }
 
   async trace(target: Target, x: number, y: number): Promise<Fragment[]> {
-    const size = STEP_BYTES * MAX_ENTRIES_PER_TILE;
+    const size = STEP_BYTES * MAX_SLICE_ENTRIES;
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
+    const tile = Math.floor(y / TILE) * tilesAlong(target.width) + Math.floor(x / TILE);
+    const [pipeline, surfaces] = [this.#pipeline('trace', target), this.#surfaces(target, 2)];
     const logs: Promise<ArrayBuffer>[] = [];
-    this.#batches.each(target, ({ tables, isFirst }) => {
-      const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
-      const inputs = [this.#job(target, isFirst, 0, [x, y]), ...tables];
-      this.#dispatch(this.#pipeline('trace', target), [inputs, this.#surfaces(target, 2), [log]], 1);
-      logs.push(readBuffer(this.#device, log));
+    this.#batches.each(target, ({ tables, runs }) => {
+      for (const run of runsWithin(runs, tile, tile + 1)) {
+        const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
+        this.#dispatch(
+          pipeline,
+          [[this.#job(target, run, [x, y]), ...tables], bandsOf(surfaces, target, run), [log]],
+          1,
+        );
+        logs.push(readBuffer(this.#device, log));
+      }
     });
     return (await Promise.all(logs)).flatMap(readFragments);
   }
@@ -84,12 +102,14 @@ export class ExactRasteriser {
       (row) => row * tilesAlong(target.width),
     );
     const [pipeline, surfaces] = [this.#pipeline('logFragments', target), this.#surfaces(target, 2)];
-    this.#batches.each(target, ({ tables, isFirst, runs }) => {
-      for (const run of runs) {
-        const [first, end] = [Math.max(run.first, firstTile), Math.min(run.first + run.count, endTile)];
-        if (first >= end) continue;
-        const job = this.#job(target, isFirst, first, [stretch.firstPixel % target.width, top]);
-        this.#dispatch(pipeline, [[job, ...tables], surfaces, [cursors, log]], end - first);
+    this.#batches.each(target, ({ tables, runs }) => {
+      for (const run of runsWithin(runs, firstTile, endTile)) {
+        const job = this.#job(target, run, [stretch.firstPixel % target.width, top]);
+        this.#dispatch(
+          pipeline,
+          [[job, ...tables], bandsOf(surfaces, target, run), [cursors, log]],
+          run.end - run.first,
+        );
       }
     });
     const words = new Uint32Array(await readBuffer(this.#device, log));
@@ -97,21 +117,18 @@ export class ExactRasteriser {
     return { ...stretch, words };
   }
 
-  #surfaces(target: Target, count: number): GPUTexture[] {
-    const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_SRC;
+  /** They are buffers, because on OpenGL ES Dawn reads a texture back by running a shader over it. */
+  #surfaces(target: Target, count: number): GPUBuffer[] {
+    const size = bytesPerRowOf(target) * TILE * tilesAlong(target.height);
     return ['colour', 'depth', 'owners', 'overdraw']
       .slice(0, count)
-      .map((name) => this.#scratch.texture(`exact ${target.name} ${name}`, target, 'r32uint', usage));
+      .map((name) => this.#scratch.buffer(`exact ${name}`, size, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC));
   }
 
   /** `Job` in `shaders/exact/tables.wgsl`. */
-  #job(
-    { width, clearColor }: Target,
-    isFirst: boolean,
-    firstTile: number,
-    traced: readonly number[] = [0, 0],
-  ): GPUBuffer {
-    const words = Uint32Array.of(...traced, tilesAlong(width), firstTile, packRgba(clearColor), Number(isFirst), 0, 0);
+  #job({ width, clearColor }: Target, run: TileRun, traced: readonly number[] = [0, 0]): GPUBuffer {
+    const tiles = [tilesAlong(width), run.first, run.end, run.skippedEntries];
+    const words = Uint32Array.of(...traced, width, ...tiles, packRgba(clearColor), Number(run.clears), 0, 0, 0);
     return this.#scratch.filledBuffer('job', words, GPUBufferUsage.UNIFORM);
   }
 
@@ -137,4 +154,17 @@ export class ExactRasteriser {
       pass.end();
     });
   }
+}
+
+/** The rows of tiles that a run touches. A whole surface can be larger than a binding may be. */
+function bandsOf(surfaces: readonly GPUBuffer[], target: Target, { first, end }: TileRun): GPUBufferBinding[] {
+  const [tilesAcross, bandBytes] = [tilesAlong(target.width), TILE * bytesPerRowOf(target)];
+  const offset = bandBytes * Math.floor(first / tilesAcross);
+  return surfaces.map((buffer) => ({ buffer, offset, size: bandBytes * Math.ceil(end / tilesAcross) - offset }));
+}
+
+function runsWithin(runs: readonly TileRun[], firstTile: number, endTile: number): TileRun[] {
+  return runs
+    .map((run) => ({ ...run, first: Math.max(run.first, firstTile), end: Math.min(run.end, endTile) }))
+    .filter(({ first, end }) => first < end);
 }

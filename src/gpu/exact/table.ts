@@ -10,10 +10,10 @@ export const HEADROOM = 1.25;
 export class Table {
   readonly #device: GPUDevice;
   readonly #label: string;
-  readonly #format: 'rgba32uint' | 'rgba8uint';
+  readonly #format: 'rgba32uint' | 'r32uint';
   #texture: GPUTexture;
 
-  constructor(device: GPUDevice, label: string, format: 'rgba32uint' | 'rgba8uint') {
+  constructor(device: GPUDevice, label: string, format: 'rgba32uint' | 'r32uint') {
     this.#device = device;
     this.#label = label;
     this.#format = format;

@@ -31,7 +31,7 @@ export class TexelStore {
   #usedRows = 0;
 
   constructor(device: GPUDevice) {
-    this.#table = new Table(device, 'texels', 'rgba8uint');
+    this.#table = new Table(device, 'texels', 'r32uint');
     this.#maxRows = Math.min(MAX_ROWS, device.limits.maxTextureDimension2D);
   }
 

@@ -3,37 +3,10 @@ import type { ScreenTriangle } from './screen-triangle.ts';
 
 /** Pixels along a side. `shaders/exact/tables.wgsl` has the same number. */
 export const TILE = 8;
-/** Mesa 22.3 silently ends a shader's loops after 65,535 rounds in all, and one entry can take 55. */
-export const MAX_ENTRIES_PER_TILE = 1024;
 /** Twice the tiles of the largest viewport. */
 const MAX_ENTRIES = 2 ** 21;
 /** An edge function moves by less than 2²⁷ within a tile, so one beyond this keeps its sign and cannot overflow. */
 const FAR_FROM_EDGE = 2 ** 30;
-
-/**
- * The tiles of one dispatch and their entries, counted together. Windows resets a GPU that spends 2 s on a dispatch;
- * this is at most four million fragments. It is also the most workgroups that a dispatch may have.
- */
-export const MAX_DISPATCH_WORK = 65_535;
-
-/** Tiles that follow each other, row by row. */
-export interface TileRun {
-  readonly first: number;
-  readonly count: number;
-  readonly hasEntries: boolean;
-}
-
-/** Splits all tiles, given as `TileLists.take` returns them, into runs that are each one dispatch. */
-export function tileRuns(tiles: Int32Array): TileRun[] {
-  const runs: TileRun[] = [];
-  const tileCount = tiles.length / 4;
-  for (let first = 0, end = 0; first < tileCount; first = end) {
-    const entriesThrough = (tile: number): number => tiles[4 * tile + 1] - tiles[4 * first];
-    while (end < tileCount && end + 1 - first + entriesThrough(end) <= MAX_DISPATCH_WORK) end++;
-    runs.push({ first, count: end - first, hasEntries: entriesThrough(end - 1) > 0 });
-  }
-  return runs;
-}
 
 export function tilesAlong(pixels: number): number {
   return Math.ceil(pixels / TILE);
@@ -70,18 +43,16 @@ export class TileLists {
   #lengths = new Int32Array(0);
   #columns = 0;
   #count = 0;
-  #hasFullTile = false;
 
   start({ width, height }: Size): void {
     this.#columns = tilesAlong(width);
     this.#lengths = new Int32Array(this.#columns * tilesAlong(height));
     this.#count = 0;
-    this.#hasFullTile = false;
   }
 
   /** Whether one more triangle might not fit. */
   get isFull(): boolean {
-    return this.#hasFullTile || this.#count + this.#lengths.length > MAX_ENTRIES;
+    return this.#count + this.#lengths.length > MAX_ENTRIES;
   }
 
   /** False when the triangle touches no tile. */
@@ -114,7 +85,7 @@ export class TileLists {
       entries[4 * count + 2] = Math.min(edge2, FAR_FROM_EDGE);
       entries[4 * count + 3] = row;
       this.#tileOfEntry[count++] = tile;
-      if (++lengths[tile] === MAX_ENTRIES_PER_TILE) this.#hasFullTile = true;
+      lengths[tile]++;
     }
     this.#count = count;
   }
@@ -126,7 +97,6 @@ export class TileLists {
     sortByTile(this.#entries, this.#tileOfEntry, tiles, sorted);
     this.#lengths.fill(0);
     this.#count = 0;
-    this.#hasFullTile = false;
     return { tiles, entries: sorted };
   }
 }

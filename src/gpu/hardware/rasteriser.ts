@@ -3,7 +3,7 @@ import type { Draw, Stage } from '../../frame/frame.ts';
 import { type AddressMode, createTexture, filterModes, filterText } from '../../frame/texture.ts';
 import { bindGroup, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
-import type { Surfaces } from '../readback.ts';
+import { type Surfaces, textureSurface } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
 import type { Target } from '../target.ts';
 import { depthRangeOf, viewportOf } from '../vertex-stage.ts';
@@ -93,11 +93,11 @@ export class HardwareRasteriser {
       this.#record(pass, target);
       pass.end();
     });
-    if (target.name === 'offscreen') return { color, depth };
+    if (target.name === 'offscreen') return { color: textureSurface(color), depth: textureSurface(depth) };
     this.#textures.trim();
     const copy = surface('depth copy', 'r32float', STORAGE_BINDING | COPY_SRC);
     this.#copyDepth(depth, copy);
-    return { color, depth: copy };
+    return { color: textureSurface(color), depth: textureSurface(copy) };
   }
 
   /** Neighbours of equal state make one call. */
