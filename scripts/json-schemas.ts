@@ -2,9 +2,16 @@ import { z } from 'zod';
 import { captureSchema } from '../src/game/camera/capture-schema.ts';
 import { flightScriptSchema } from '../src/game/camera/flight-script.ts';
 import { dumpSchema } from '../src/game/dump/schema.ts';
+import { resultsSchema } from '../src/report/results-schema.ts';
 import { suiteJsonSchema } from '../src/source/suite.ts';
 
-const SOURCES = { capture: captureSchema, dump: dumpSchema, flight: flightScriptSchema, suite: suiteJsonSchema() };
+const SOURCES = {
+  capture: captureSchema,
+  dump: dumpSchema,
+  flight: flightScriptSchema,
+  results: resultsSchema,
+  suite: suiteJsonSchema(),
+};
 
 /** The text of each file in `schemas/`, by name. */
 export function jsonSchemas(): [name: string, text: string][] {

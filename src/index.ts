@@ -33,6 +33,7 @@ export {
 } from './commands/session/command.ts';
 export type { ObjectInfo, RenderedFrame } from './commands/session/task.ts';
 export { type Verification, type VerifyOptions, verify } from './commands/verify/command.ts';
+export type { Reason } from './comparison/reasons.ts';
 export { DeviceError, ExitCode, type Failure, InputError } from './core/errors.ts';
 export { clearDraw } from './frame/clear.ts';
 export type { DumpDraw } from './frame/dump-schema.ts';
@@ -43,6 +44,6 @@ export { type Dump, parseDump } from './game/dump/schema.ts';
 export { RULES, type Rules } from './game/rules.ts';
 export type { Rendered } from './gpu/rendered.ts';
 export type { Picture } from './image/picture.ts';
-export type { CaseResult, Results } from './report/results.ts';
+export type { CaseResult, Results } from './report/results-schema.ts';
 export type { FrameList } from './trace/recording.ts';
 export type { Survey } from './trace/survey/survey.ts';

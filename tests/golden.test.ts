@@ -14,6 +14,7 @@ test("the project's own goldens hold", async () => {
     '--golden',
     packagePath('golden'),
     '--strict',
+    '--always-draw',
   ]);
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/(\d+) cases, \1 passed\n/) });
 });

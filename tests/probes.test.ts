@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { closeRenderers, withRenderer } from '../src/gpu/drawing.ts';
 import { draw } from '../src/source/draw.ts';
-import { openSource, openStill } from '../src/source/kinds.ts';
+import { openSource, openStill } from '../src/source/input.ts';
 import { INSTALL, installCapture, missedProbes, readJson } from './support/cli.ts';
 import { expectClose } from './support/close.ts';
 

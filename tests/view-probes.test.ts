@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { closeRenderers } from '../src/gpu/drawing.ts';
 import { draw } from '../src/source/draw.ts';
-import { openStill } from '../src/source/kinds.ts';
+import { openStill } from '../src/source/input.ts';
 import { missedProbes, readJson, viewsFile, viewsInstall } from './support/cli.ts';
 import { expectClose } from './support/close.ts';
 

@@ -8,7 +8,7 @@ import { writeFile } from '../../src/core/write.ts';
 import { drawPixels } from '../../src/gpu/drawing.ts';
 import type { Picture } from '../../src/image/picture.ts';
 import { encodePng } from '../../src/image/png.ts';
-import { openStill } from '../../src/source/kinds.ts';
+import { openStill } from '../../src/source/input.ts';
 import type { CaseOptions } from '../../src/source/options.ts';
 import { convolved, gaussian, randomOf, shifted, sixteenBit, toned, withHud } from '../../tests/generators/faults.ts';
 

@@ -2,14 +2,15 @@
  * How often findings are right. `npm run bench:findings` prints the table of docs/findings.md, and each miss
  * goes to stderr. `--kinds` and `--cases` choose a part; with `--no-explain`, kinds that need another draw should give none.
  */
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { compareFrame } from '../../src/commands/compare/comparison.ts';
+import { compareFrame } from '../../src/commands/compare/frame.ts';
 import { remember } from '../../src/core/collections.ts';
 import type { Finding } from '../../src/explain/findings.ts';
-import { openStill } from '../../src/source/kinds.ts';
+import { loadInput } from '../../src/source/input.ts';
 import { PICTURE_FAULTS, type Random, randomOf } from '../../tests/generators/faults.ts';
 import { type Cause, KINDS, spoiltCase } from '../../tests/generators/finding-cases.ts';
 
@@ -55,8 +56,8 @@ for (const number of numbers) {
   const isNoisy = random() < NOISY_SHARE || chosen.length === 0;
   const { view, path, screenshot, causes } = await spoiltCase(random, chosen, isNoisy, SIZE, folder);
   const job = { name: 'case', options: { explain }, report: { folder, html: false } };
-  const comparison = { screenshot, open: (options: object) => openStill(path, options), isScene: true };
-  const result = await compareFrame(job, { ...comparison, mask: undefined, regions: undefined, notes: [] });
+  const reference = { origin: 'screenshot', picture: screenshot } as const;
+  const result = await compareFrame(job, { scene: await loadInput(path), reference });
 
   const findings = (result.findings ?? []).filter(({ kind }) => kind !== 'unexplained');
   const wrong = findings.filter((finding) => !causes.some((cause) => names(finding, cause)));

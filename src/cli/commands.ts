@@ -8,15 +8,16 @@ import { INSPECT_OPTIONS, inspect } from '../commands/inspect/command.ts';
 import { listFrames, survey } from '../commands/recording.ts';
 import { RENDER_OPTIONS, render, renderAll, replay } from '../commands/render/command.ts';
 import { JOIN_OPTIONS, report } from '../commands/report.ts';
+import { PROGRESS_OPTIONS } from '../commands/run-options.ts';
 import { listMissions, listObjects } from '../commands/session/command.ts';
 import { contactSheetPath, VERIFY_OPTIONS, verify } from '../commands/verify/command.ts';
 import { InputError } from '../core/errors.ts';
 import { linkStatsOf } from '../core/files.ts';
 import { isFolder } from '../core/folders.ts';
-import { listOf, type OptionTable, option, path, toggle } from '../core/options.ts';
-import type { Job } from '../report/results.ts';
+import { listOf, type Option, type OptionTable, option, path, toggle } from '../core/options.ts';
+import type { Job } from '../report/terms.ts';
 import { identify } from '../source/kinds.ts';
-import { FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS, RECORDING_OPTIONS, VIEW_OPTIONS } from '../source/options.ts';
+import { FRAME_OPTIONS, GAME_OPTIONS, RECORDING_OPTIONS, VIEW_OPTIONS } from '../source/options.ts';
 import { flagName } from './flags.ts';
 import type { Printout } from './output.ts';
 import {
@@ -84,8 +85,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     args: { '<file>': 'NAME.sample.json, which needs its game, or NAME.bundle.zip or NAME.trace, which do not' },
     options: { ...RECORDING_FLAGS, ...RECORDING_OPTIONS, ...RENDER_OPTIONS },
     examples: ['out/noon.bundle.zip --out again', 'game.trace --survey', 'game.trace --frame 120 --bundle'],
-    run: async ([file], flags) =>
-      isAboutRecording(flags) ? describeRecording([file], flags) : renderPrintout(await replay(file, flags)),
+    run: async ([file], flags) => listingOf([file], flags) ?? renderPrintout(await replay(file, flags)),
   },
   cameras: {
     summary: 'write captures that show every mission: its map, base, buildings, rooms and water',
@@ -179,41 +179,68 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   },
 };
 
+/** A flag that makes `render` or `replay` tell something, and draw nothing. */
+interface Listing {
+  /** The options that it uses. Any other would be dropped in silence, and so is refused. */
+  readonly takes: OptionTable;
+  /** How many files it takes, at least and at most. */
+  readonly files: readonly [number, number];
+  run(file: string, flags: Flags): Promise<Printout>;
+}
+
+const LISTINGS: Readonly<Record<string, Listing>> = {
+  survey: {
+    takes: PROGRESS_OPTIONS,
+    files: [1, 1],
+    run: async (file, flags) => surveyPrintout(await survey(file, flags)),
+  },
+  listFrames: {
+    takes: PROGRESS_OPTIONS,
+    files: [1, 1],
+    run: async (file, flags) => framesPrintout(await listFrames(file, flags)),
+  },
+  listRules: { takes: {}, files: [0, 0], run: async () => rulesPrintout() },
+  listMissions: {
+    takes: GAME_OPTIONS,
+    files: [0, 0],
+    run: async (_, flags) => missionsPrintout(await listMissions(flags)),
+  },
+  listObjects: {
+    takes: FRAME_OPTIONS,
+    files: [0, 1],
+    run: async (capture, flags) => objectsPrintout(await listObjects({ ...flags, capture })),
+  },
+};
+
+function listingOf(inputs: readonly string[], flags: Flags): Promise<Printout> | undefined {
+  const name = Object.keys(LISTINGS).find((each) => each in flags);
+  if (name === undefined) return undefined;
+  const { takes, files, run } = LISTINGS[name];
+  const flagOf = (each: string): string => flagName(COMMANDS.render.options?.[each] as Option);
+  const idle = Object.keys(flags).find((each) => each !== name && each !== 'onProgress' && !(each in takes));
+  if (idle) throw new InputError(`${flagOf(name)} does not use ${flagOf(idle)}; give that in a run of its own`);
+  if (inputs.length < files[0] || inputs.length > files[1])
+    throw new InputError(
+      `${flagOf(name)} takes ${['no file', 'one file at most', 'one recording'][files[0] + files[1]]}`,
+    );
+  return run(inputs[0], only(takes, flags));
+}
+
+function only(table: OptionTable, flags: Flags): Flags {
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => name in table));
+}
+
 async function runRender(args: readonly string[], flags: Flags): Promise<Printout> {
-  const { captures = [], listMissions: wantsMissions, listObjects: wantsObjects, listRules, ...options } = flags;
+  const { captures = [], ...options } = flags;
   const inputs = [...args, ...captures];
-  const only = (table: OptionTable): Flags =>
-    Object.fromEntries(Object.entries(options).filter(([name]) => name in table));
-  if (isAboutRecording(flags)) return describeRecording(inputs, flags);
-  if (listRules) return rulesPrintout();
-  if (wantsMissions) return missionsPrintout(await listMissions(only(GAME_OPTIONS)));
-  if (wantsObjects) return objectsPrintout(await listObjects({ ...only(FRAME_OPTIONS), capture: inputs.at(0) }));
-  if (
-    inputs.length === 0 &&
-    Object.keys(only({ ...FRAME_OPTIONS, ...VIEW_OPTIONS, fly: RENDER_OPTIONS.fly })).length === 0
-  ) {
+  const listing = listingOf(inputs, options);
+  if (listing) return listing;
+  const scene = only({ ...FRAME_OPTIONS, ...VIEW_OPTIONS, fly: RENDER_OPTIONS.fly }, options);
+  if (inputs.length === 0 && Object.keys(scene).length === 0) {
     throw new InputError('nothing to draw: give a capture, or --mission or --demo for a free view (see --help)');
   }
   if (inputs.length > 1 || inputs.some(holdsMany)) return renderAllPrintout(await renderAll(inputs, options));
   return renderPrintout(await render({ ...options, capture: inputs.at(0) }));
-}
-
-function isAboutRecording(flags: Flags): boolean {
-  return Object.keys(RECORDING_FLAGS).some((name) => name in flags);
-}
-
-/** `--survey` and `--list-frames`. */
-async function describeRecording(inputs: readonly string[], flags: Flags): Promise<Printout> {
-  const flag = flags.survey ? '--survey' : '--list-frames';
-  const others = { ...RECORDING_FLAGS, ...RECORDING_OPTIONS, ...OUTPUT_OPTIONS };
-  const given = Object.entries(others).flatMap(([name, each]) => (name in flags ? flagName(each) : []));
-  const idle = given.find((each) => each !== flag);
-  if (idle) throw new InputError(`${flag} only describes the whole recording; give ${idle} in a run of its own`);
-  if (inputs.length !== 1) throw new InputError(`${flag} takes one recording`);
-  const { onProgress } = flags;
-  return flags.survey
-    ? surveyPrintout(await survey(inputs[0], { onProgress }))
-    : framesPrintout(await listFrames(inputs[0], { onProgress }));
 }
 
 /** A folder, a glob or a suite. */

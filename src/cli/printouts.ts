@@ -7,11 +7,11 @@ import type { Inspection, ListedDraw } from '../commands/inspect/task.ts';
 import type { RenderOutcome } from '../commands/render/command.ts';
 import type { RenderResult } from '../commands/render/task.ts';
 import type { ObjectInfo } from '../commands/session/task.ts';
+import type { ListedDifference } from '../comparison/draws.ts';
 import { ExitCode, worstOf } from '../core/errors.ts';
 import { countText, listText, printable } from '../core/wording.ts';
 import { RULE_NAMES, RULES, ruleOf } from '../game/rules.ts';
 import { sizeText } from '../image/picture.ts';
-import type { FrameDifference } from '../report/frame-page/data.ts';
 import { describeHistory } from '../report/pixel-history.ts';
 import { textReport } from '../report/text.ts';
 import type { FrameList } from '../trace/recording.ts';
@@ -109,7 +109,7 @@ function drawsText(draws: readonly ListedDraw[]): string {
   return columns([header, ...rows.map((row) => row.map((cell) => printable(cell)))]);
 }
 
-function differencesText(differences: readonly FrameDifference[]): string {
+function differencesText(differences: readonly ListedDifference[]): string {
   if (differences.length === 0) return 'no draw differs';
   const rows = differences.map(({ draws, kind, name, changes }) => [
     ...draws.map((numbers) => listText(numbers.map(String)) || '-'),

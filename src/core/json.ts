@@ -51,6 +51,11 @@ function format(value: unknown, indent: string): string {
   return lines.length === 0 ? '{}' : `{\n${lines.join(',\n')}\n${indent}}`;
 }
 
+/** The value as a file would give it back, since JSON has neither -0 nor `undefined`. */
+export function asWritten<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value));
+}
+
 export const count = z.int().nonnegative();
 export const byte = z.int().min(0).max(255);
 export const viewportSide = z.int().min(1).max(LIMITS.viewportSide);

@@ -5,7 +5,7 @@ import { isWithin, linkStatsOf, readInput, realPath } from '../core/files.ts';
 import { filesIn } from '../core/folders.ts';
 import { hashOf } from '../core/hash.ts';
 import { changeFiles, type FileChange, removeEmptyFolders, removeFiles, writeFile } from '../core/write.ts';
-import { VIEW_PATH } from '../report/results.ts';
+import { VIEW_PATH } from '../report/terms.ts';
 import { isOfKind, type Output, type OutputKind } from './outputs.ts';
 
 export const RESULTS_FILE = 'results.json';

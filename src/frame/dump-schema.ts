@@ -86,6 +86,17 @@ const draw = z
     return { ...stored, target: stored.pass === 'reflection' ? ('offscreen' as const) : ('main' as const) };
   });
 
+export const targetsSchema = z
+  .object({
+    raster: z.enum(RASTERS),
+    revision: z.int().min(1).optional().describe('of the exact rasteriser; absent means 1'),
+    color: hash,
+    depth: hash,
+    reflection: hash.nullable(),
+  })
+  .nullable()
+  .describe('the only part that comes from the device; null when nothing was drawn');
+
 export const FRAME_FIELDS = {
   camera: z
     .object({
@@ -110,10 +121,7 @@ export const FRAME_FIELDS = {
   pipelines: z.array(pipeline),
   draws: z.array(draw),
   coverage: z.record(z.string(), count),
-  targets: z
-    .object({ raster: z.enum(RASTERS), color: hash, depth: hash, reflection: hash.nullable() })
-    .nullable()
-    .describe('the only part that comes from the device; null when nothing was drawn'),
+  targets: targetsSchema,
 };
 
 type StoredFields = z.infer<z.ZodObject<typeof FRAME_FIELDS>>;

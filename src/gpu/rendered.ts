@@ -19,12 +19,19 @@ export interface Rendered {
   readonly overdraw: Int32Array | null;
 }
 
+/**
+ * Raise it with any change to the bytes that the exact rasteriser gives for the same draws. `check` trusts a golden of
+ * this revision without drawing it again. Dumps leave revision 1 out.
+ */
+export const EXACT_REVISION: number = 1;
+
 export function targetHashes(
   { picture, depth, reflection }: Rendered,
   raster: Raster,
 ): NonNullable<FrameDump['targets']> {
   return {
     raster,
+    ...(raster === 'exact' && EXACT_REVISION > 1 && { revision: EXACT_REVISION }),
     color: hashOf(picture.pixels),
     depth: hashOf(depth),
     reflection: reflection && hashOf(reflection.pixels),

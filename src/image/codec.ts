@@ -48,6 +48,19 @@ export function opaquePicture({ width, height, samples }: Samples): Picture {
   return { width, height, pixels: new Uint8Array(words.buffer) };
 }
 
+/** The alpha as a grey picture. Nothing if every pixel is opaque. */
+export function alphaPicture({ width, height, samples }: Samples): Picture | undefined {
+  const channels = samples.length / (width * height);
+  if (channels % 2 === 1) return undefined;
+  const alpha = Buffer.allocUnsafe(width * height);
+  let least = 255;
+  for (let pixel = 0; pixel < alpha.length; pixel++) {
+    alpha[pixel] = samples[channels * (pixel + 1) - 1];
+    least &= alpha[pixel];
+  }
+  return least === 255 ? undefined : opaquePicture({ width, height, samples: alpha });
+}
+
 function narrowed(raw: Buffer): Buffer {
   const samples = Buffer.allocUnsafe(raw.length / 2);
   for (let at = 0; at < samples.length; at++) samples[at] = Math.round(raw.readUInt16LE(2 * at) / 257);

@@ -1,7 +1,8 @@
 /** Reads the user's pictures: PNG, JPEG, BMP or WebP, whatever the file is called. */
+
 import { InputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
-import { decodeSamples, opaquePicture } from './codec.ts';
+import { alphaPicture, decodeSamples, opaquePicture } from './codec.ts';
 import { checkPicture } from './headers.ts';
 import { type Picture, sameSize } from './picture.ts';
 
@@ -28,16 +29,23 @@ export function pictureIfReadable(path: string): Picture | undefined {
   }
 }
 
-/** Files that hold the same samples give one picture twice, which saves making and comparing a second. */
-export function decodePair(a: PictureFile, b: PictureFile): [Picture, Picture] {
-  const [first, second] = [a, b].map(({ bytes, path }) => decodeSamples(checkPicture(bytes, path), path));
-  const picture = opaquePicture(first);
-  const areEqual = sameSize(first, second) && first.samples.equals(second.samples);
-  return [picture, areEqual ? picture : opaquePicture(second)];
+export interface DecodedFile {
+  readonly picture: Picture;
+  /** As a grey picture, unless the file is opaque. */
+  readonly alpha: Picture | undefined;
+  /** The picture as a PNG that every decoder reads alike, if that takes no more than dropping chunks. */
+  readonly png: Uint8Array | undefined;
 }
 
-/** The same picture as a PNG that every decoder reads alike, if that takes no more than dropping chunks. */
-export function plainPng(bytes: Uint8Array, fileName: string): Uint8Array | undefined {
-  const file = checkPicture(bytes, fileName);
-  return file.isPlain ? file.bytes : undefined;
+/** Files that hold the same samples give one picture twice, which saves making and comparing a second. */
+export function decodePair(a: PictureFile, b: PictureFile): DecodedFile[] {
+  const files = [a, b].map(({ bytes, path }) => checkPicture(bytes, path));
+  const [first, second] = [decodeSamples(files[0], a.path), decodeSamples(files[1], b.path)];
+  const areEqual = sameSize(first, second) && first.samples.equals(second.samples);
+  const picture = opaquePicture(first);
+  return [first, second].map((samples, at) => ({
+    picture: at === 0 || areEqual ? picture : opaquePicture(samples),
+    alpha: areEqual ? undefined : alphaPicture(samples),
+    png: files[at].isPlain ? files[at].bytes : undefined,
+  }));
 }

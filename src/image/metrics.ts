@@ -146,3 +146,22 @@ function channelDistance(a: number, b: number, bit: number): number {
 function branchlessMax(a: number, b: number): number {
   return a - ((a - b) & ((a - b) >> 31));
 }
+
+/** The pixels that differ by more than `levels`, and whose eight neighbours do too: an erosion, which drops thin lines. */
+export function countInPatches({ expected, actual, mask }: PicturePair, levels: number): number {
+  const { width, height } = expected;
+  // For each column, how many rows in succession have had three such pixels side by side there.
+  const heights = new Int32Array(width);
+  let count = 0;
+  for (let y = 0, pixel = 0; y < height; y++) {
+    for (let x = 0, run = 0; x < width; x++, pixel++) {
+      let largest = 0;
+      for (let at = 4 * pixel; at < 4 * pixel + 3; at++)
+        largest = Math.max(largest, Math.abs(expected.pixels[at] - actual.pixels[at]));
+      run = largest > levels && !mask?.[pixel] ? run + 1 : 0;
+      heights[x] = run >= 3 ? heights[x] + 1 : 0;
+      if (heights[x] >= 3) count++;
+    }
+  }
+  return count;
+}

@@ -23,6 +23,10 @@ export function sameSize(a: Size, b: Size): boolean {
   return a.width === b.width && a.height === b.height;
 }
 
+export function samePixels(a: Picture, b: Picture): boolean {
+  return sameSize(a, b) && Buffer.compare(a.pixels, b.pixels) === 0;
+}
+
 export function sizeText({ width, height }: Size): string {
   return `${width}×${height}`;
 }

@@ -1,4 +1,3 @@
-import { numberText } from '../core/wording.ts';
 import type { Metrics } from './metrics.ts';
 
 /** Every limit that is given must hold. 0 is a limit like any other. */
@@ -19,23 +18,26 @@ export function hasLimit({ maxMeanError, maxDifference, maxDiffering, maxChanged
   return [maxMeanError, maxDifference, maxDiffering, maxChanged, minPsnr].some((limit) => limit !== undefined);
 }
 
-/** One line for each limit that is broken. */
-export function breaches(metrics: Metrics, tolerance: Tolerance): string[] {
-  const { pixels, meanError, largest, differing, changed, psnr } = metrics;
-  const percent = (share: number): string => `${numberText(100 * share)}%`;
-  const above = (
-    what: string,
-    value: number,
-    limit: number | undefined,
-    text: (value: number) => string = numberText,
-  ): string[] =>
-    limit !== undefined && value > limit ? [`${what} is ${text(value)}, above the limit of ${text(limit)}`] : [];
-  const { minPsnr = 0 } = tolerance;
-  return [
-    ...above('the mean error', meanError, tolerance.maxMeanError),
-    ...above('the largest difference', largest, tolerance.maxDifference),
-    ...above('the share of differing pixels', differing / pixels, tolerance.maxDiffering, percent),
-    ...above('the share of changed pixels', changed / pixels, tolerance.maxChanged, percent),
-    ...(psnr !== null && psnr < minPsnr ? [`PSNR is ${numberText(psnr)} dB, below the limit of ${minPsnr} dB`] : []),
-  ];
+export interface Breach {
+  readonly name: keyof Tolerance;
+  readonly value: number;
+  readonly limit: number;
+}
+
+/** The limits that are broken. */
+export function breaches(
+  { pixels, meanError, largest, differing, changed, psnr }: Metrics,
+  tolerance: Tolerance,
+): Breach[] {
+  const values = {
+    maxMeanError: meanError,
+    maxDifference: largest,
+    maxDiffering: differing / pixels,
+    maxChanged: changed / pixels,
+    minPsnr: psnr ?? Infinity,
+  };
+  return (Object.keys(values) as (keyof Tolerance)[]).flatMap((name) => {
+    const [value, limit] = [values[name], tolerance[name]];
+    return limit !== undefined && (name === 'minPsnr' ? value < limit : value > limit) ? { name, value, limit } : [];
+  });
 }

@@ -1,10 +1,11 @@
 /** What got better and worse since an earlier run. */
-import { ExitCode, worstOf } from '../core/errors.ts';
+
 import { foldName } from '../core/file-names.ts';
-import { numberText } from '../core/wording.ts';
 import { type Cause, GROUPINGS } from '../explain/causes.ts';
-import { CAUSES_KEPT, type CaseBaseline, type CaseResult, type CauseChange, type Results } from './results.ts';
+import { outcomeOf } from './results.ts';
+import type { CaseBaseline, CaseResult, CauseChange, Results } from './results-schema.ts';
 import { resultsOf } from './summaries.ts';
+import { CAUSES_KEPT } from './terms.ts';
 
 export interface Baseline {
   readonly results: Results;
@@ -45,12 +46,8 @@ function judged(now: CaseResult, then: CaseResult | undefined, { margin, failOnW
   ].flatMap((doubt) => (doubt ? `${now.name}: the baseline was measured ${doubt}` : []));
   const result = { ...now, baseline, ...(doubts.length > 0 && { warnings: [...(now.warnings ?? []), ...doubts] }) };
   if (trend !== 'worse' || !failOnWorse) return result;
-  return {
-    ...result,
-    status: 'changed',
-    exitCode: worstOf([now.exitCode, ExitCode.Differences]),
-    reasons: [`the mean error rose by ${numberText(change)} since the baseline`, ...now.reasons],
-  };
+  const reasons = [{ code: 'worse', figures: { change } } as const, ...now.reasonCodes];
+  return { ...result, ...outcomeOf({ status: 'changed', reasons }) };
 }
 
 /**

@@ -1,7 +1,9 @@
 /** The sets of cases that the HTML report can be narrowed to. The browser runs this, so it imports nothing of Node. */
+import { commonText } from '../comparison/reasons.ts';
 import { remember } from '../core/collections.ts';
 import { GROUPINGS } from '../explain/causes.ts';
-import { type CaseResult, type Results, TRENDS } from './results.ts';
+import type { CaseResult, Results } from './results-schema.ts';
+import { TRENDS } from './terms.ts';
 
 export interface CaseGroup {
   /** `kind:name`, such as `material:WATER`, `finding:0` or `trend:worse`. */
@@ -9,11 +11,6 @@ export interface CaseGroup {
   readonly label: string;
   readonly cases: readonly CaseResult[];
 }
-
-/** A number that is no part of a name, as those in `oak #7`, `boulder_1` and `LEAF.0` are. */
-const FIGURE = /(?<![\p{L}\d_#.])(-?\d(?:,?\d)*(?:\.\d+)?)(?![\d_])/u;
-/** What differs from frame to frame even where the fault is one. */
-const INCIDENTAL = /^draw \d+, | \(and .* more draws?\)$|, within \d+×\d+ at \d+,\d+$/g;
 
 /** By key. */
 export function caseGroups(results: Results): Map<string, CaseGroup> {
@@ -40,41 +37,14 @@ export function caseGroups(results: Results): Map<string, CaseGroup> {
   return new Map(groups.map((group) => [group.key, group]));
 }
 
-/** Cases whose first reasons differ only in their figures and in the case's own name, commonest first. */
+/** Cases whose first reasons have one code and subject, commonest first. */
 export function reasonGroups(cases: readonly CaseResult[]): CaseGroup[] {
-  const alike = new Map<string, { cases: CaseResult[]; reasons: string[][] }>();
-  for (const result of cases.filter(({ reasons }) => reasons.length > 0)) {
-    const parts = withoutName(result.reasons[0], result.name).replace(INCIDENTAL, '').split(FIGURE);
-    // "1 pixel differs" is as "2 pixels differ", and "over 99%" as "98%".
-    const words = parts.map((part, at) => (at % 2 ? 'N' : part.replace(/s\b|over $/g, ''))).join('');
-    const group = remember(alike, words, () => ({ cases: [], reasons: [] }));
-    group.cases.push(result);
-    group.reasons.push(parts);
+  const alike = new Map<string, CaseResult[]>();
+  for (const result of cases.filter(({ reasonCodes }) => reasonCodes.length > 0)) {
+    const [{ code, subject = '', isNote }] = result.reasonCodes;
+    remember(alike, `reason:${isNote ? 'note:' : ''}${code}:${subject}`, () => []).push(result);
   }
   return [...alike]
-    .map(([words, { cases, reasons }]) => {
-      const label = cases.length === 1 ? cases[0].reasons[0] : mergedText(reasons);
-      return { key: `reason:${words}`, label, cases };
-    })
+    .map(([key, cases]) => ({ key, label: commonText(cases.map(({ reasonCodes }) => reasonCodes[0])), cases }))
     .sort((a, b) => b.cases.length - a.cases.length);
-}
-
-/** Only where it names a file, since a case may be called as an object is. */
-function withoutName(reason: string, name: string): string {
-  return reason.split(name).reduce((text, next) => {
-    const isFileName = /[/\\]$/.test(text) ? /^([.:\s]|$)/.test(next) : /(^|\s)$/.test(text) && /^\.[a-z]/i.test(next);
-    return `${text}${isFileName ? '*' : name}${next}`;
-  });
-}
-
-/** The wording of the longest, which is the plural, with a range for each figure that varies. */
-function mergedText(reasons: readonly (readonly string[])[]): string {
-  const numberOf = (figure: string): number => Number(figure.replaceAll(',', ''));
-  const longest = reasons.reduce((most, each) => (each.join('').length > most.join('').length ? each : most));
-  const parts = longest.map((part, at) => {
-    if (at % 2 === 0) return part.replace(/over $/, '');
-    const figures = reasons.map((reason) => reason[at]).sort((a, b) => numberOf(a) - numberOf(b));
-    return figures[0] === figures.at(-1) ? part : `${figures[0]}–${figures.at(-1)}`;
-  });
-  return parts.join('');
 }

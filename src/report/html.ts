@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { packagePath } from '../core/package-root.ts';
-import type { Results } from './results.ts';
+import type { Results } from './results-schema.ts';
 
 const read = (...path: string[]): string => readFileSync(packagePath(...path), 'utf8');
 

@@ -1,5 +1,5 @@
 import { escapeMarkup, printable } from '../core/wording.ts';
-import type { CaseResult, Results } from './results.ts';
+import type { CaseResult, Results } from './results-schema.ts';
 import { caseLines } from './text.ts';
 
 /** One test a case. It has no times, so equal results give equal files. */

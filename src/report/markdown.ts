@@ -1,5 +1,6 @@
 import { countText, escapeMarkup, listText, printable } from '../core/wording.ts';
-import { type CaseResult, headline, metricRows, notableCases, type Results } from './results.ts';
+import { headline, metricRows, notableCases } from './results.ts';
+import type { CaseResult, Results } from './results-schema.ts';
 import { batchLines, verdictLines } from './text.ts';
 
 const CASES_SHOWN = 100;

@@ -1,19 +1,13 @@
 /** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
+
+import type { Status } from '../comparison/reasons.ts';
+import { STATUSES } from '../comparison/reasons.ts';
 import { byCodeUnits, byName, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
-import {
-  type BatchBaseline,
-  type CaseResult,
-  type CauseChange,
-  RESULTS_SCHEMA,
-  type Results,
-  type RuleTrial,
-  STATUSES,
-  type Status,
-  TRENDS,
-  type Trend,
-} from './results.ts';
+import type { BatchBaseline, CaseResult, CauseChange, Results, RuleTrial } from './results-schema.ts';
+import type { Trend } from './terms.ts';
+import { RESULTS_SCHEMA, TRENDS } from './terms.ts';
 
 /** In a remedy, numbers this near to each other are the same. */
 const ALIKE = { share: 0.02, besides: 0.02 };

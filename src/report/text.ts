@@ -1,24 +1,21 @@
 import { styleText } from 'node:util';
+import { STATUSES } from '../comparison/reasons.ts';
 import { remember, sumOf } from '../core/collections.ts';
 import { countText, listText, numberText, printable, signedText } from '../core/wording.ts';
 import { causeText, GROUPINGS } from '../explain/causes.ts';
 import { findingText, remedyText } from '../explain/findings.ts';
 import { rectText } from '../image/picture.ts';
-import {
-  type BatchBaseline,
-  type CandidateResult,
-  type CaseBaseline,
-  type CaseResult,
-  type CauseChange,
-  groupDifferences,
-  headline,
-  metricRows,
-  notableCases,
-  type Results,
-  type RuleTrial,
-  STATUSES,
-  TRENDS,
-} from './results.ts';
+import { groupDifferences, headline, metricRows, notableCases } from './results.ts';
+import type {
+  BatchBaseline,
+  CandidateResult,
+  CaseBaseline,
+  CaseResult,
+  CauseChange,
+  Results,
+  RuleTrial,
+} from './results-schema.ts';
+import { TRENDS } from './terms.ts';
 
 const BLOCKS_SHOWN = 40;
 const NAMES_SHOWN = 12;
@@ -82,7 +79,7 @@ export function caseLines({ job }: Results, result: CaseResult): string[] {
 
 /** A case's reasons, its findings with their remedies, and how it stands beside the screenshot, the baseline and other rules. */
 export function verdictLines(result: CaseResult): string[] {
-  const { reasons, findings = [], trials = [], candidate, baseline, metrics } = result;
+  const { reasons, reasonCodes, findings = [], trials = [], candidate, baseline, metrics } = result;
   const found = findings.flatMap((finding, at) => {
     const remedy = finding.remedy && `  ${at === 0 ? 'apply it with' : 'then add'} ${remedyText(finding.remedy)}`;
     return [
@@ -91,7 +88,8 @@ export function verdictLines(result: CaseResult): string[] {
     ];
   });
   // The first finding may be one of the reasons, and all then stand in its place.
-  const place = reasons.includes(found[0]) ? reasons.indexOf(found[0]) : reasons.length;
+  const headline = reasonCodes.findIndex(({ code }) => code === 'finding');
+  const place = headline < 0 ? reasons.length : headline;
   return [
     // With a recording, the first reason counts the draws that differ.
     ...reasons.toSpliced(place, 1, ...found).toSpliced(1, 0, ...recordingLines(result)),

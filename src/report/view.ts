@@ -1,30 +1,15 @@
+import type { FindingView } from '../comparison/findings.ts';
 import { sumOf } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { type Causes, causeNameOf, GROUPINGS } from '../explain/causes.ts';
 import { drawName } from '../frame/diff/by-name/draw-differences.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
-import type { Adjustments } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
 
 /** A multiple of 3, so that base64 pads only the last slice. */
 const SLICE = 3 * 2 ** 14;
-
-/**
- * How to get the pair of pictures that one finding leaves, with the findings before it applied as well. Take `picture`,
- * or else the view's own picture of that `side`, and give it to `adjustPicture` with the other side's picture. The
- * finding's pixels are those whose error is lower than in the step before, or that are newly masked.
- */
-export interface FindingView<Image = string, Marks = string> {
-  /** The picture that the finding changes. */
-  readonly side: 'expected' | 'actual';
-  /** That side before any adjustment, where it was drawn again or the user's own flags adjusted it. */
-  readonly picture?: Image;
-  readonly adjustments: Adjustments;
-  /** All that is left out at this step, where that is more than the view's own mask. */
-  readonly mask?: Marks;
-}
 
 /** All that the HTML report can show of one case. */
 export interface CasePictures {

@@ -1,4 +1,5 @@
 /** The frames of another renderer: pictures, or the raw bytes that upstream's viewer reads back. */
+
 import { join } from 'node:path';
 import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
@@ -46,12 +47,18 @@ export function readCandidateFolder(folder: string): CandidateFolder {
   };
 }
 
+export interface CandidateFile {
+  readonly path: string;
+  /** A limit or a baseline can fail it, and a verdict must not rest on a guess that favours it. */
+  readonly isJudged: boolean;
+}
+
 /** At the size of `render`. A frame of the game's whole screen is cut to the viewport. */
 export function readCandidate(
-  path: string,
+  { path, isJudged }: CandidateFile,
   render: Picture,
   capture: Capture | undefined,
-  { candidateBytes }: CaseOptions,
+  options: CaseOptions,
 ): { picture: Picture; notes: string[] } {
   const { left = 0, top = 0 } = capture?.viewport ?? {};
   const { width, height } = render;
@@ -65,13 +72,20 @@ export function readCandidate(
   if (!isRaw) return { picture, notes: [] };
 
   const swapped = recolor(picture, { swapRedBlue: true }, picture);
-  const order = candidateBytes ?? (/\.bgra$/i.test(path) ? 'bgra' : undefined);
+  const order = options.candidateBytes ?? (/\.bgra$/i.test(path) ? 'bgra' : undefined);
   if (order) return { picture: order === 'bgra' ? swapped : picture, notes: [] };
   // Upstream calls the file `.rgba` in either order.
   const [asRgba, asBgra] = [picture, swapped].map((each) =>
     meanErrorOf({ expected: tintOf(render), actual: tintOf(each) }),
   );
   if (asRgba <= asBgra) return { picture, notes: [] };
+  if (isJudged)
+    return {
+      picture,
+      notes: [
+        'raw frames are read as RGBA where they can fail, though these fit better as BGRA; if they are that, add --candidate-bytes bgra',
+      ],
+    };
   return {
     picture: swapped,
     notes: ['raw frames that fit better as BGRA were read so; --candidate-bytes settles the order'],

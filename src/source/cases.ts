@@ -1,4 +1,4 @@
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { byName } from '../core/collections.ts';
 import { type Failure, failureOf, InputError } from '../core/errors.ts';
 import { faultOfName, foldName, splitEnding } from '../core/file-names.ts';
@@ -14,7 +14,7 @@ import {
   givesFrames,
   type InputFile,
   identify,
-  type KindName,
+  isCaseFile,
   mayBeCapture,
   stemOf,
 } from './kinds.ts';
@@ -131,11 +131,11 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
     errors.push({ name: path, failure: failureOf(new InputError(`${path}: a link to a folder that is not there`)) });
   }
   const disk = new Disk();
-  const ofKind = (kind: KindName): InputFile[] =>
+  const files = withoutSaved(
     all.filter((file) =>
-      kind === 'capture' ? /\.json$/i.test(file.path) && mayBeCapture(file, disk) : file.kind === kind,
-    );
-  const files = CASE_KINDS.map(ofKind).find((list) => list.length > 0) ?? [];
+      /\.json$/i.test(file.path) ? file.kind === 'sample' || mayBeCapture(file, disk) : isCaseFile(file),
+    ),
+  );
   for (const file of all) passedOver.push(file);
   if (files.length === 0) {
     const cause = found
@@ -144,6 +144,15 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
     errors.push({ name: input, failure: failureOf(new InputError(`${input}: ${cause}`)) });
   }
   return { folder: found?.folder ?? '.', files };
+}
+
+/** Leaves out each bundle or sample that lies beside the file of its name that it was saved from. */
+export function withoutSaved(files: readonly InputFile[]): InputFile[] {
+  const placeOf = (file: InputFile): string => foldName(join(dirname(file.path), stemOf(file)));
+  const rankOf = ({ kind }: InputFile): number => Math.max(0, CASE_KINDS.indexOf(kind));
+  const first = new Map<string, number>();
+  for (const file of files) first.set(placeOf(file), Math.min(rankOf(file), first.get(placeOf(file)) ?? Infinity));
+  return files.filter((file) => !['bundle', 'sample'].includes(file.kind) || rankOf(file) === first.get(placeOf(file)));
 }
 
 export function casesOfSuite(path: string, gathering: Gathering = { errors: [], passedOver: [] }): Case[] {

@@ -1,14 +1,21 @@
 /** The one place that says what kind of file the user named, and which frames it gives. */
+
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { splitEnding } from '../core/file-names.ts';
 import { readHead, readInput } from '../core/files.ts';
 import type { Disk } from '../core/folders.ts';
 import { decodeJson } from '../core/json.ts';
 import { formatOf, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { isRecording } from '../trace/stream/signatures.ts';
-import { type CaseOptions, RECORDING_OPTIONS, REDRAW_OPTIONS, SCENE_OPTIONS } from './options.ts';
-import type { Source, SourceFrame } from './source.ts';
+import {
+  type CaseOptions,
+  RECORDING_OPTIONS,
+  REDRAW_OPTIONS,
+  SCENE_OPTIONS,
+  SEQUENCE_OPTIONS,
+  VIEW_OPTIONS,
+} from './options.ts';
+import type { Opener } from './source.ts';
 
 interface Clues {
   readonly path: string;
@@ -24,11 +31,22 @@ interface Clues {
 interface Kind {
   readonly noun: string;
   is(clues: Clues): boolean;
-  /** For the kinds that give frames. A kind's code is loaded only when it is used. */
-  open?(path: string, options: CaseOptions): Promise<Source>;
-  /** What to take off its file's name, to name its case. */
-  readonly endings?: readonly string[];
 }
+
+export interface FrameKind extends Kind {
+  /** A kind's code is loaded only when it is used. */
+  read(path: string): Promise<Opener>;
+  /** What to take off its file's name, to name its case. */
+  readonly endings: readonly string[];
+  /** Those of its options that not every kind takes. */
+  readonly takes: readonly string[];
+  /** It holds whole frames, and needs no game. */
+  readonly isWhole?: boolean;
+  /** Opening it may take minutes. */
+  readonly isSlow?: boolean;
+}
+
+const CAMERA_OPTIONS = Object.keys({ ...SCENE_OPTIONS, ...VIEW_OPTIONS, ...SEQUENCE_OPTIONS, ...REDRAW_OPTIONS });
 
 const isNamed =
   (pattern: RegExp) =>
@@ -39,19 +57,27 @@ const hasSchema =
   ({ schema }: Clues): boolean =>
     String(schema()).startsWith(`fparkan-${family}-`);
 
-/** The first that fits applies. A folder gives the cases of only one kind: the first of `CASE_KINDS` that it holds. */
+const isListOfCases = (value: unknown): boolean =>
+  Array.isArray(value) && value.some((entry) => typeof entry === 'string' || 'capture' in Object(entry));
+
+/** The first that fits applies. */
 const KINDS = {
   picture: { noun: 'a picture', is: ({ path, head }) => isNamedAsPicture(path) || formatOf(head) !== undefined },
   bundle: {
     noun: 'a bundle',
     is: ({ path, head }) => /\.zip$/i.test(path) || head.startsWith('PK\x03\x04'),
-    open: async (path, options) => (await import('./stored.ts')).openBundle(path, options),
+    read: async (path) => (await import('./stored.ts')).readBundleFile(path),
+    takes: [],
+    isWhole: true,
     endings: ['.bundle.zip', '.zip'],
   },
   recording: {
     noun: 'a recording',
     is: ({ path, head }) => isRecording(Buffer.from(head, 'latin1'), path),
-    open: async (path, options) => (await import('./recording.ts')).openRecording(path, options),
+    read: async (path) => (await import('./recording.ts')).recordingAt(path),
+    takes: Object.keys(RECORDING_OPTIONS),
+    isWhole: true,
+    isSlow: true,
     endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst', '.trace.xz'],
   },
   save: { noun: 'a saved game, which goes with --save', is: isNamed(/\.sav$/i) },
@@ -63,30 +89,43 @@ const KINDS = {
   sample: {
     noun: 'a sample',
     is: hasSchema('sample'),
-    open: async (path, options) => (await import('./stored.ts')).openSample(path, options),
+    read: async (path) => (await import('./stored.ts')).readSampleFile(path),
+    takes: Object.keys(REDRAW_OPTIONS),
     endings: ['.sample.json', '.json'],
   },
   capture: {
     noun: 'a capture',
     is: (clues) => hasSchema('legacy-camera')(clues) || clues.has('selector0_words'),
-    open: async (path, options) => (await import('./scene.ts')).openScene(path, options),
+    read: async (path) => (await import('./scene.ts')).readCaptureFile(path),
+    takes: CAMERA_OPTIONS,
     endings: ['.json'],
   },
-  suite: { noun: 'a suite', is: (clues) => hasSchema('suite')(clues) || clues.has('cases') },
+  suite: {
+    noun: 'a suite',
+    is: (clues) => hasSchema('suite')(clues) || clues.has('cases') || isListOfCases(clues.json()),
+  },
   flight: {
     noun: 'a flight script',
     is: ({ has }) => has('steps') || has('waypoints'),
-    open: async (path, options) => (await import('./scene.ts')).openScene(undefined, { ...options, fly: path }),
+    read: async (fly) => ({
+      open: async (options) => (await import('./scene.ts')).openScene(undefined, { ...options, fly }),
+    }),
+    takes: CAMERA_OPTIONS,
     endings: ['.json'],
   },
   regions: { noun: 'a list of regions', is: ({ has, json }) => Array.isArray(json()) || has('rect') || has('regions') },
-} satisfies Record<string, Kind>;
+} satisfies Record<string, Kind | FrameKind>;
 
 /** `unknown` is JSON of no kind. `broken` cannot be read, and may be meant as anything. */
 export type KindName = keyof typeof KINDS | 'unknown' | 'broken';
 
-/** Beside captures, bundles and samples are outputs. A bundle may have been cut from a recording, and opens sooner. */
-export const CASE_KINDS: readonly KindName[] = ['capture', 'bundle', 'sample', 'recording'];
+/** The kinds that give frames. */
+export const FRAME_KINDS: { readonly [Name in KindName]?: FrameKind } = Object.fromEntries(
+  Object.entries(KINDS).filter(([, kind]) => 'read' in kind),
+);
+
+/** The kinds that a folder gives as cases. Of two files with one name, the later kind was saved from the earlier. */
+export const CASE_KINDS: readonly KindName[] = ['capture', 'recording', 'bundle', 'sample'];
 
 const kindOf = (name: KindName): Kind => (KINDS as Record<string, Kind>)[name] ?? KINDS.capture;
 
@@ -117,7 +156,7 @@ export function identify(path: string): InputFile {
 
 /** What is of no known kind is opened as a capture, whose reader then says what is wrong with it. */
 export function givesFrames(kind: KindName): boolean {
-  return kindOf(kind).open !== undefined;
+  return 'read' in kindOf(kind);
 }
 
 export function nounOf(kind: KindName): string {
@@ -126,76 +165,25 @@ export function nounOf(kind: KindName): string {
 
 /** Of all the kinds that give frames. */
 export const CASE_ENDINGS: readonly string[] = [
-  ...new Set(Object.values<Kind>(KINDS).flatMap(({ endings = [] }) => endings)),
+  ...new Set(Object.values(FRAME_KINDS).flatMap(({ endings }) => endings)),
 ];
+
+/** Whether a folder gives it as a case. Any zip counts as a bundle when it is named, but a folder may hold others. */
+export function isCaseFile({ path, kind }: InputFile): boolean {
+  if (kind !== 'bundle') return CASE_KINDS.includes(kind);
+  return /\.bundle\.zip$/i.test(path) || readHead(path).includes('manifest.json');
+}
 
 /** The name of its case: the file's own, less the ending of its kind. */
 export function stemOf({ path, kind }: InputFile): string {
   const name = basename(path);
-  const ending = kindOf(kind).endings?.find((each) => name.toLowerCase().endsWith(each));
+  const ending = (FRAME_KINDS[kind] ?? KINDS.capture).endings.find((each) => name.toLowerCase().endsWith(each));
   return (ending && name.slice(0, -ending.length)) || name;
 }
 
 /** What follows a recording's name when a frame is asked for by number, so that two frames are two outputs. */
 export function frameSuffix({ kind }: InputFile, { frame }: CaseOptions): string {
   return kind === 'recording' && frame !== undefined ? `-frame${frame}` : '';
-}
-
-/** Without a path, the camera is one of the options' own making. */
-export async function openSource(path: string | undefined, options: CaseOptions): Promise<Source> {
-  if (path === undefined) {
-    refuseFrameOption('none is given', options);
-    return (await import('./scene.ts')).openScene(undefined, options);
-  }
-  const { kind } = identify(path);
-  // The reader of what it was meant to be says best what is wrong with it.
-  const { noun, open } = kindOf(kind === 'broken' && splitEnding(path)?.role === 'sample' ? 'sample' : kind);
-  if (!open)
-    throw new InputError(`${path} is ${noun}; expected a capture, a sample, a bundle, a recording or a flight script`);
-  if (kind !== 'recording' && kind !== 'broken') refuseFrameOption(`${path} is ${noun}`, options);
-  return open(path, options);
-}
-
-export function refuseFrameOption(cause: string, { frame }: CaseOptions): void {
-  if (frame !== undefined) throw new InputError(`--frame chooses a frame of a recording, and ${cause}`);
-}
-
-export type StillSource = Omit<Source, 'frames' | 'frameCount'> & SourceFrame;
-
-/** For a command that takes one frame. */
-export async function openStill(path: string | undefined, options: CaseOptions): Promise<StillSource> {
-  return stillOf(await openSource(path, options), path);
-}
-
-export function stillOf({ frames, frameCount, ...source }: Source, path: string | undefined): StillSource {
-  if (frameCount !== 1) {
-    throw new InputError(
-      `${path} gives ${frameCount} frames, and one is needed; render it with --save-sample, and name one of those`,
-    );
-  }
-  const [frame] = frames;
-  return { ...source, ...frame };
-}
-
-/** The options that only some kinds take. */
-const OWN_OPTIONS: { readonly [Kind in KindName]?: readonly string[] } = {
-  capture: Object.keys({ ...SCENE_OPTIONS, ...REDRAW_OPTIONS }),
-  flight: Object.keys({ ...SCENE_OPTIONS, ...REDRAW_OPTIONS }),
-  sample: Object.keys(REDRAW_OPTIONS),
-  recording: Object.keys(RECORDING_OPTIONS),
-};
-
-/** For one of two frames. What only the other's kind takes is meant for that one alone. */
-export function optionsBeside(source: string, other: string | undefined, options: CaseOptions): CaseOptions {
-  if (other === undefined) return options;
-  const kinds = [source, other].map((path) => identify(path).kind);
-  const [own = [], others = []] = kinds.map((kind) => OWN_OPTIONS[kind]);
-  // Beside a capture, a sample keeps the rules that it was taken with.
-  const isOwn = (name: string): boolean =>
-    own.includes(name) && !(name === 'rules' && kinds.join() === 'sample,capture');
-  const given = Object.fromEntries(Object.entries(options).filter(([name]) => isOwn(name) || !others.includes(name)));
-  // These hold all of the reflection.
-  return kinds[1] === 'recording' || kinds[1] === 'bundle' ? { ...given, wholeReflection: true } : given;
 }
 
 /** Where a capture's screenshot may lie, beside it: under the name that it gives, or else under its own, in any format. */

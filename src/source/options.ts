@@ -315,6 +315,10 @@ export const STRICTNESS_OPTIONS = {
   pixelsOnly: option('--pixels-only', toggle, 'fail on pixels alone, whatever the dump says'),
 };
 
+export const GOLDEN_OPTIONS = {
+  alwaysDraw: option('--always-draw', toggle, "draw each frame, even one whose draws are its golden's"),
+};
+
 export const SCREENSHOT_OPTIONS = {
   explain: option('--explain', toggle, 'also draw again, to test the camera, the day phase, objects and rules'),
   candidateBytes: option(
@@ -338,6 +342,7 @@ export const CASE_OPTIONS = {
   ...MEASURE_OPTIONS,
   ...FINDING_OPTIONS,
   ...STRICTNESS_OPTIONS,
+  ...GOLDEN_OPTIONS,
   ...SCREENSHOT_OPTIONS,
 };
 

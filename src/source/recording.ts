@@ -1,23 +1,23 @@
 /** A recording of the game's Direct3D 7 calls, as a source of one frame. */
 import { InputError } from '../core/errors.ts';
 import { type Progress, reportProgress } from '../core/progress.ts';
-import { sameSize, sizeText } from '../image/picture.ts';
 import { type ReadOptions, readRecordedFrame } from '../trace/recording.ts';
 import type { CaseOptions } from './options.ts';
-import { refuseSceneOptions, type Source } from './source.ts';
+import type { Opener } from './source.ts';
+import { type Source, wholeFrameSource } from './source.ts';
 
-/** It needs no game. */
-export async function openRecording(path: string, options: CaseOptions): Promise<Source> {
-  refuseSceneOptions(path, options, 'rules', 'save');
+/** It needs no game. Nothing is read until the options say which frame is wanted. */
+export function recordingAt(path: string): Opener {
+  return { open: (options) => openRecording(path, options) };
+}
+
+async function openRecording(path: string, options: CaseOptions): Promise<Source> {
   // Reading may take minutes, so this is not left to the command.
   if (options.saveSample) throw new InputError(`${path} is a recording, and has no sample for --save-sample`);
   const read = { frame: options.frame, ...inMegabytes(reportProgress) };
   const { frame, facts, number, warnings } = await readRecordedFrame(path, read);
-  if (options.size && !sameSize(options.size, frame))
-    throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);
   return {
-    frames: [{ frame, facts }],
-    frameCount: 1,
+    ...wholeFrameSource(path, { frame, facts }, options),
     warnings: warnings.map((warning) => `${path}: ${warning}`),
     notes: options.frame === undefined ? [`this is frame ${number} of ${path}; --frame N chooses another`] : [],
   };

@@ -15,18 +15,20 @@ import { chooseMission, type Game, openGame } from './game.ts';
 import { cachedInstall, cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
 import { LEAST_FLIGHT_FPS, type SceneOptions, type Shot, shotOf } from './shot.ts';
+import type { Opener } from './source.ts';
 import { reflectionExtentOf, type Source, type SourceFrame } from './source.ts';
 import { viewRequestOf } from './view-options.ts';
 
-/**
- * A mission seen from a captured camera or, without one, from a flight or a view that the options describe.
- *
- * @param recovered the capture, where the file at `capturePath` is a recording
- */
+export function readCaptureFile(path: string): Opener {
+  const capture = parseCapture(readInput(path, 'jsonBytes'), path);
+  return { capture, open: (options) => openScene(path, options, capture) };
+}
+
+/** A mission seen from a captured camera or, without one, from a flight or a view that the options describe. */
 export async function openScene(
   capturePath: string | undefined,
   options: CaseOptions,
-  recovered?: Capture,
+  capture?: Capture,
 ): Promise<Source & { mission: Mission }> {
   const { fly } = options;
   if (capturePath !== undefined && fly !== undefined) {
@@ -34,8 +36,6 @@ export async function openScene(
   }
   const view = viewRequestOf(options, capturePath);
   const script = fly === undefined ? null : parseFlightScript(readInput(fly, 'jsonBytes'), fly);
-  const capture =
-    recovered ?? (capturePath === undefined ? null : parseCapture(readInput(capturePath, 'jsonBytes'), capturePath));
   const { game, save, path, warnings } = await findScene(capturePath, options, capture?.missionPath);
   const install = cachedInstall(game);
   const rules = resolveRules(install.rules, options.rules);
@@ -60,7 +60,7 @@ export async function openScene(
       ...(mission.save ? [`the saved game's clock stands at ${mission.save.clockMs} ms, and is not used`] : []),
       ...shot.notes,
     ],
-    capture: capture ?? undefined,
+    capture,
     mission,
   };
 }

@@ -7,7 +7,8 @@ import type { ReflectionExtent } from '../game/draw/build-frame.ts';
 import type { GameFacts } from '../game/dump/dump.ts';
 import type { Mission } from '../game/mission/mission.ts';
 import type { PendingSample } from '../game/sample/sample-schema.ts';
-import { CASE_OPTIONS, type CaseOptions, SCENE_OPTIONS, SEQUENCE_OPTIONS, VIEW_OPTIONS } from './options.ts';
+import { sameSize, sizeText } from '../image/picture.ts';
+import type { CaseOptions } from './options.ts';
 
 export interface SourceFrame extends DescribedFrame<GameFacts> {
   /** The moment that it was built from. A frame that was stored whole has none. */
@@ -33,16 +34,18 @@ export function reflectionExtentOf({ wholeReflection, bundle }: CaseOptions): Re
   return wholeReflection || bundle ? 'whole' : 'read';
 }
 
-/** A stored moment would ignore these options, and no option is dropped in silence. */
-export function refuseSceneOptions(path: string, options: CaseOptions, ...others: (keyof CaseOptions)[]): void {
-  const settled = [
-    ...(Object.keys({ ...SCENE_OPTIONS, ...VIEW_OPTIONS, ...SEQUENCE_OPTIONS }) as (keyof CaseOptions)[]),
-    ...others,
-  ];
-  const name = settled.find((each) => options[each] !== undefined);
-  if (name === undefined) return;
-  const flag = CASE_OPTIONS[name].flag?.split(' ')[0];
-  throw new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
+/** A file that gives frames, once it is read. */
+export interface Opener {
+  /** The camera, for a file that holds one and no frame. Other options then draw another scene. */
+  readonly capture?: Capture;
+  open(options: CaseOptions): Promise<Source>;
+}
+
+/** For a frame that was stored whole, and so has one size. */
+export function wholeFrameSource(path: string, described: DescribedFrame, { size }: CaseOptions): Source {
+  if (size && !sameSize(size, described.frame))
+    throw new InputError(`${path} is drawn at ${sizeText(described.frame)} only`);
+  return { frames: [described], frameCount: 1, warnings: [], notes: [] };
 }
 
 /** `consequence` is what cannot be done without one. */

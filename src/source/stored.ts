@@ -6,26 +6,29 @@ import { readBundle } from '../game/dump/bundle.ts';
 import { withCockpit } from '../game/mission/cockpit.ts';
 import { findMission } from '../game/mission/mission-paths.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
+import type { PendingSample } from '../game/sample/sample-schema.ts';
 import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';
-import { sameSize, sizeText } from '../image/picture.ts';
 import { openGame } from './game.ts';
 import { cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
-import { reflectionExtentOf, refuseSceneOptions, type Source } from './source.ts';
+import type { Opener } from './source.ts';
+import { reflectionExtentOf, type Source, wholeFrameSource } from './source.ts';
 
 /** It needs no game. */
-export function openBundle(path: string, options: CaseOptions): Source {
-  refuseSceneOptions(path, options, 'rules', 'save');
+export function readBundleFile(path: string): Opener {
   const { frame, facts, targets } = readBundle(readInput(path, 'bundleBytes'), path);
-  if (options.size && !sameSize(options.size, frame))
-    throw new InputError(`${path} is drawn at ${sizeText(frame)} only`);
-  return { frames: [{ frame, facts }], frameCount: 1, raster: targets?.raster, warnings: [], notes: [] };
+  return {
+    open: async (options) => ({ ...wholeFrameSource(path, { frame, facts }, options), raster: targets?.raster }),
+  };
 }
 
 /** It needs the game files that it was taken from. */
-export async function openSample(path: string, options: CaseOptions): Promise<Source> {
-  refuseSceneOptions(path, options);
+export function readSampleFile(path: string): Opener {
   const stored = parseSample(readInput(path, 'recordBytes'), path);
+  return { open: (options) => openSample(path, stored, options) };
+}
+
+async function openSample(path: string, stored: PendingSample, options: CaseOptions): Promise<Source> {
   const sample = { ...stored, rules: { ...stored.rules, ...options.rules } };
   const settled = RULE_NAMES.find(
     (name) => sample.rules[name] !== stored.rules[name] && (ruleOf(name).atLoad || ruleOf(name).atSample),

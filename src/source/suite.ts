@@ -69,7 +69,8 @@ export interface SuiteEntry {
 
 /** Its paths come back from the working folder, and each entry with the defaults in it. */
 export function readSuite(file: string): SuiteEntry[] {
-  const suite = validate(outline, decodeJson(readInput(file, 'jsonBytes'), file), file);
+  const json = decodeJson(readInput(file, 'jsonBytes'), file);
+  const suite = validate(outline, Array.isArray(json) ? { cases: json } : json, file);
   const located = (path: string): string => (isAbsolute(path) ? path : join(dirname(file), path.replaceAll('\\', '/')));
   const { atmosphereSeconds: defaultSeconds, ...defaultFields } = suite.defaults ?? {};
   const defaults = optionsIn(defaultFields, `${file}: defaults`);

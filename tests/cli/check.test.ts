@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { decodePng, encodePng } from '../../src/image/png.ts';
-import type { Results } from '../../src/report/results.ts';
+import type { Results } from '../../src/report/results-schema.ts';
 import { cli, INSTALL, installCapture, readJson, scratch, writeJson } from '../support/cli.ts';
 
 const NAMES = ['a/frame', 'b/frame', 'ночь 1'];

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { closeRenderers } from '../../src/gpu/drawing.ts';
 import { encodePng } from '../../src/image/png.ts';
-import type { Results } from '../../src/report/results.ts';
+import type { Results } from '../../src/report/results-schema.ts';
 import { draw } from '../../src/source/draw.ts';
-import { openStill } from '../../src/source/kinds.ts';
+import { openStill } from '../../src/source/input.ts';
 import { flat, pictureOf } from '../support/builders.ts';
 import { cli, demoCapture, readJson, scratch, writeJson } from '../support/cli.ts';
 

@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { formatRecord } from '../../src/core/json.ts';
 import { encodePng } from '../../src/image/png.ts';
-import type { Results } from '../../src/report/results.ts';
+import type { Results } from '../../src/report/results-schema.ts';
 import { drawOf, dumpWith, flat, pictureOf } from '../support/builders.ts';
 import { cli, readJson, scratch } from '../support/cli.ts';
 
@@ -54,10 +54,10 @@ test('two folders get a verdict for each pair, worst first', async () => {
     'turned.png; changed; the size changed: 2×3 → 3×2',
     'brighter.png; changed; 64 pixels (100%) differ by up to 10 levels, within 8×8 at 0,0',
     'line.png; changed; 8 pixels (13%) differ by up to 10 levels, within 1×8 at 3,0',
+    'alpha.png; changed; in alpha, 64 pixels (100%) differ by up to 155 levels, within 8×8 at 0,0',
     'noon; changed; draw 0, rock crown: added to pass opaque',
     `gone.png; missing; only in A: ${join('a', 'gone.png')}`,
     `come.png; new; only in B: ${join('b', 'come.png')}`,
-    'alpha.png; passed',
     'same.png; passed',
   ]);
 });

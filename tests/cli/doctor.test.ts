@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { cli, INSTALL, installCapture, scratch } from '../support/cli.ts';
+import { cli, INSTALL, installCapture, NO_ADAPTER, scratch } from '../support/cli.ts';
 
 /** A machine on which no native addon loads, as when a system library is missing. */
 function withoutAddons() {
@@ -21,10 +21,7 @@ test('doctor lists working adapters, and keeps what drivers print to itself', as
 
 // Only Linux lets the environment take its drivers away.
 test.runIf(process.platform === 'linux')('with no driver it exits with 3 and says what to install', async () => {
-  const nowhere = join(scratch(), 'none.json');
-  const { code, stderr } = await cli(['doctor'], {
-    env: { VK_DRIVER_FILES: nowhere, VK_ICD_FILENAMES: nowhere, __EGL_VENDOR_LIBRARY_FILENAMES: nowhere },
-  });
+  const { code, stderr } = await cli(['doctor'], { env: NO_ADAPTER });
   expect(code).toBe(3);
   expect(stderr).toMatch(/^error: no graphics adapter was found.*apt-get install libegl-dev /);
 });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { cpSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { encodePng } from '../../src/image/png.ts';
-import { RESULTS_SCHEMA } from '../../src/report/results.ts';
+import { RESULTS_SCHEMA } from '../../src/report/terms.ts';
 import { flat } from '../support/builders.ts';
 import { BIN } from '../support/cli.ts';
 import { project, tinyCapture } from '../support/in-process.ts';

@@ -8,7 +8,7 @@ import { RULE_NAMES, ruleOf } from '../../src/game/rules.ts';
 import { drawPixels } from '../../src/gpu/drawing.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import type { Picture, Size } from '../../src/image/picture.ts';
-import { openStill } from '../../src/source/kinds.ts';
+import { openStill } from '../../src/source/input.ts';
 import type { CaseOptions } from '../../src/source/options.ts';
 import { between, oneOf, PICTURE_FAULTS, type Random, sized } from './faults.ts';
 

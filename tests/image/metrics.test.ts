@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { reasonText } from '../../src/comparison/reasons.ts';
 import { causeText, errorByCause, mergeCauses } from '../../src/explain/causes.ts';
 import { maskPainted, maskRect } from '../../src/image/mask.ts';
-import { measure } from '../../src/image/metrics.ts';
+import { countInPatches, measure } from '../../src/image/metrics.ts';
 import { breaches } from '../../src/image/tolerance.ts';
 import { drawOf, flat, pictureOf } from '../support/builders.ts';
 
@@ -54,7 +55,8 @@ test.each([
   [{ maxDiffering: 0.1 }, ['the share of differing pixels is 12.5%, above the limit of 10%']],
   [{ minPsnr: 40 }, ['PSNR is 36.88 dB, below the limit of 40 dB']],
 ])('the limits %o are broken only beyond their value', (tolerance, lines) => {
-  expect(breaches(measure({ expected, actual: spotted }), tolerance)).toEqual(lines);
+  const broken = breaches(measure({ expected, actual: spotted }), tolerance);
+  expect(broken.map(({ name, ...figures }) => reasonText({ code: 'limit', subject: name, figures }))).toEqual(lines);
 });
 
 const draws = [drawOf('lake', { pass: 'water', material: 'WATER' }), drawOf('tree #1'), drawOf('tree #2')];
@@ -76,4 +78,10 @@ test('error goes to the pass, material and object that own the pixel', () => {
 test('over a batch, a frame in which a cause is right lowers its mean', () => {
   const merged = mergeCauses([causesOf([80, 80, 100, 100, 100]), undefined, causesOf([100, 100, 110, 100, 100])]);
   expect(merged?.pass.slice(0, 1).map(causeText)).toEqual(['80% of the error is water, 10 levels too dark']);
+});
+
+test('a patch counts by its inside, and lines of one or two pixels do not count', () => {
+  const countOf = (isOff) =>
+    countInPatches({ expected: flat(8, 8, 0), actual: pictureOf(8, 8, (x, y) => [0, isOff(x, y) ? 5 : 4, 0]) }, 4);
+  expect([countOf((x, y) => x < 4 && y < 5), countOf((x, y) => x < 2 || y === 6)]).toEqual([2 * 3, 0]);
 });

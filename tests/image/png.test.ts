@@ -111,9 +111,9 @@ test('a PNG cut short anywhere is refused', () => {
 test('a pair shares one picture only if sizes and samples are equal', () => {
   const file = (bytes) => ({ path: 'a.png', bytes });
   const wide = file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 7]));
-  const [a, b] = decodePair(wide, file(pngOf([2, 1], 8, 2, [1, 1, 2, 3, 4, 4, 4])));
+  const [a, b] = decodePair(wide, file(pngOf([2, 1], 8, 2, [1, 1, 2, 3, 4, 4, 4]))).map(({ picture }) => picture);
   expect(b).toBe(a);
   expect([...a.pixels]).toEqual([1, 2, 3, 255, 5, 6, 7, 255]);
-  expect(decodePair(wide, file(pngOf([1, 2], 8, 2, [0, 1, 2, 3, 0, 5, 6, 7])))[1]).toMatchObject({ width: 1 });
-  expect(decodePair(wide, file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 8])))[1].pixels[6]).toBe(8);
+  expect(decodePair(wide, file(pngOf([1, 2], 8, 2, [0, 1, 2, 3, 0, 5, 6, 7])))[1].picture).toMatchObject({ width: 1 });
+  expect(decodePair(wide, file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 8])))[1].picture.pixels[6]).toBe(8);
 });

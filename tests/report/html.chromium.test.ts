@@ -2,12 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
-import { examinePixels, judge } from '../../src/commands/batch/judge.ts';
 import { writeFile } from '../../src/core/write.ts';
 import { mergeCauses } from '../../src/explain/causes.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { htmlReport } from '../../src/report/html.ts';
-import { type CaseResult, verdict } from '../../src/report/results.ts';
+import type { CaseResult } from '../../src/report/results-schema.ts';
 import { resultsOf } from '../../src/report/summaries.ts';
 import { viewOf } from '../../src/report/view.ts';
 import {
@@ -24,6 +23,7 @@ import {
 import { drawOf, flat, pictureOf } from '../support/builders.ts';
 import { scratch } from '../support/cli.ts';
 import { project } from '../support/in-process.ts';
+import { judge, verdict } from '../support/verdicts.ts';
 
 const folder = join(scratch(), 'отчёт #');
 let address: string;
@@ -38,7 +38,7 @@ const LAKE = {
 async function caseWith(name, pictures, fields = {}): Promise<CaseResult> {
   const { path, script } = await viewOf(pictures);
   writeFile(join(folder, path), script);
-  return { name, ...judge(pictures, {}), view: path, ...fields };
+  return { name, ...(await judge(pictures)), view: path, ...fields };
 }
 
 /** Gives its address. */
@@ -204,11 +204,13 @@ test('a cause leads from the batch to its frames, and shows its pixels', async (
 });
 
 test('reasons that are alike are one line, which leads to their cases', async () => {
-  const reasons = ['1 pixel differs by up to 9 levels', '1,200 pixels differ by up to 3 levels', 'the size changed'];
-  const cases = reasons.map((reason, index) => ({ name: `case ${index}`, ...verdict('changed', [reason]) }));
+  const actuals = [flat(2, 2, 9), flat(2, 2, 3), flat(2, 3, 0)];
+  const cases = await Promise.all(
+    actuals.map(async (actual, at) => ({ name: `case ${at}`, ...(await judge({ expected: flat(2, 2, 0), actual })) })),
+  );
   await page.goto(`${writeReport('reasons', cases)}#batch=all`);
-  await shows('#details', '1–1,200 pixels differ by up to 3–9 levels2 casesthe size changed1 case');
-  await clickButton('1–1,200');
+  await shows('#details', 'pixels differ2 casesthe size changed: 2×2 → 2×31 case');
+  await clickButton('pixels differ');
   expect(await listed()).toEqual(['case 0', 'case 1']);
 });
 
@@ -252,7 +254,7 @@ test('scattered pixels can be seen when zoomed out, and N goes from one to the n
 test('pictures that differ are never said to be equal, and figures have their units', async () => {
   // As compare reports a frame of the hardware rasteriser, which has no owners to blame.
   const faint = { expected: flat(4, 4, 100), actual: flat(4, 4, 102) };
-  const measured = { name: 'faint', ...verdict('measured', []), ...examinePixels(faint, {}) };
+  const measured = { name: 'faint', ...(await judge(faint)), ...verdict('measured', []) };
   await page.goto(writeReport('hardware', [measured]));
   await shows('#verdict', '16 pixels of 16 differ, and the mean error is 2 levels');
   await shows('#details', 'visibly changednone differs enough for the eye0 pixels');
@@ -337,7 +339,7 @@ test('a finding that most frames share leads, and each frame shows its pixels an
 });
 
 test("a candidate's frame is shown against the screenshot and against ours, with its change since the baseline", async () => {
-  const { metrics } = examinePixels(LAKE, {});
+  const { metrics } = await judge(LAKE);
   const candidate = { path: 'mine/lake.rgba', reference: 'screenshot', againstRender: { ...metrics, meanError: 7 } };
   const baseline = {
     trend: 'worse',

@@ -3,11 +3,13 @@ import { formatRecord } from '../../src/core/json.ts';
 import { measure } from '../../src/image/metrics.ts';
 import { junitReport } from '../../src/report/junit.ts';
 import { markdownReport } from '../../src/report/markdown.ts';
-import { type CaseResult, errorCase, verdict } from '../../src/report/results.ts';
+import { errorCase } from '../../src/report/results.ts';
+import type { CaseResult } from '../../src/report/results-schema.ts';
 import { parseResults } from '../../src/report/results-schema.ts';
 import { resultsOf } from '../../src/report/summaries.ts';
 import { textReport } from '../../src/report/text.ts';
 import { flat } from '../support/builders.ts';
+import { verdict } from '../support/verdicts.ts';
 
 const batchOf = (...cases: CaseResult[]) => resultsOf({ job: 'check', batch: 'b', shard: null, cases });
 const changed = (name: string, levels: number): CaseResult => ({

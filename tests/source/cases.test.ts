@@ -35,8 +35,8 @@ write('shots/out/frame.bundle.zip', 'zip');
 const namesOf = (...inputs: string[]) => collectCases(inputs).cases.map(({ name }) => name);
 const suiteOf = (suite: object) => collectCases([write('suites/suite.json', JSON.stringify(suite))]);
 
-test('a folder gives its captures, broken ones too, and nothing else', () => {
-  expect(namesOf(at('shots'))).toEqual(['a/frame', 'b/frame', 'truncated', 'unnamed']);
+test('a folder gives its captures, broken ones too, and a bundle that lies beside none of its name', () => {
+  expect(namesOf(at('shots'))).toEqual(['a/frame', 'b/frame', 'out/frame', 'truncated', 'unnamed']);
 });
 
 test('frame.json in two folders is two cases, however they are asked for', () => {

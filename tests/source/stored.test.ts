@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dumpOf } from '../../src/game/dump/dump.ts';
 import { formatSample } from '../../src/game/sample/saved-sample.ts';
-import { openStill } from '../../src/source/kinds.ts';
+import { openStill } from '../../src/source/input.ts';
 import { INSTALL, installCapture, scratch } from '../support/cli.ts';
 
 const open = (path, rules) => openStill(path, { root: INSTALL, rules });

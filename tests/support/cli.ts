@@ -11,6 +11,14 @@ export const INSTALL = packagePath('tests', 'fixtures', 'install');
 export const installCapture = (name) => packagePath('tests', 'fixtures', 'install-captures', name);
 export const demoCapture = (name) => packagePath('captures', `${name}.json`);
 
+const nowhere = packagePath('no-such-driver.json');
+/** The environment of a machine with no driver. Only Linux lets it take them away. */
+export const NO_ADAPTER = {
+  VK_DRIVER_FILES: nowhere,
+  VK_ICD_FILENAMES: nowhere,
+  __EGL_VENDOR_LIBRARY_FILENAMES: nowhere,
+};
+
 const scratchFolders = [];
 afterAll(() => {
   for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true });

@@ -7,8 +7,8 @@ import { isFolder } from '../../core/folders.ts';
 import type { Checked } from '../../core/options.ts';
 import { EARLIER_RESULTS_FILE, RESULTS_FILE } from '../../files/report-folder.ts';
 import { type Baseline, measuredError } from '../../report/baseline.ts';
-import type { Job } from '../../report/results.ts';
 import { parseResults } from '../../report/results-schema.ts';
+import type { Job } from '../../report/terms.ts';
 import type { BASELINE_OPTIONS } from '../run-options.ts';
 
 /** The run that is to be held to a baseline. */

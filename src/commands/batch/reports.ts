@@ -8,7 +8,8 @@ import { FileSet, isOfKind, type Output, outputFolder, refuseCollisions } from '
 import { homeHider } from '../../files/personal-paths.ts';
 import { ReportFolder } from '../../files/report-folder.ts';
 import { addSummary, removeSummary } from '../../files/summary-file.ts';
-import type { Job, Results } from '../../report/results.ts';
+import type { Results } from '../../report/results-schema.ts';
+import type { Job } from '../../report/terms.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
 
 export interface Reported {

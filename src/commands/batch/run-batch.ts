@@ -4,8 +4,11 @@ import type { Checked } from '../../core/options.ts';
 import { type Causes, largestCauses, mergeCauses } from '../../explain/causes.ts';
 import { FileSet } from '../../files/outputs.ts';
 import { withBaseline } from '../../report/baseline.ts';
-import { CAUSES_KEPT, type CaseResult, errorCase, type Job, type Results, type Verdict } from '../../report/results.ts';
+import { errorCase } from '../../report/results.ts';
+import type { CaseOutcome, CaseResult, Results } from '../../report/results-schema.ts';
 import { resultsOf } from '../../report/summaries.ts';
+import type { Job } from '../../report/terms.ts';
+import { CAUSES_KEPT } from '../../report/terms.ts';
 import type { BadInput } from '../../source/cases.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { InputOf } from '../../worker/messages.ts';
@@ -67,7 +70,7 @@ export async function runBatch<Name extends Job>(
       onOutcome(outcome, index) {
         const { name } = mine[index];
         const result =
-          'failure' in outcome ? errorCase(name, outcome.failure) : { name, ...(outcome.value as Verdict) };
+          'failure' in outcome ? errorCase(name, outcome.failure) : { name, ...(outcome.value as CaseOutcome) };
         causes = result.causes ? mergeCauses([causes, result.causes]) : causes;
         cases.push(result.causes ? { ...result, causes: largestCauses(result.causes, CAUSES_KEPT) } : result);
       },

@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../../comparison/policy.ts';
 import { failureOf, InputError } from '../../core/errors.ts';
 import { faultOfName } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
@@ -16,16 +17,16 @@ import {
   refuseSharedNames,
   unusedFieldWarnings,
 } from '../../source/cases.ts';
-import { FRAME_OPTIONS, STRICTNESS_OPTIONS, TOLERANCE_OPTIONS } from '../../source/options.ts';
+import { FRAME_OPTIONS, GOLDEN_OPTIONS, STRICTNESS_OPTIONS, TOLERANCE_OPTIONS } from '../../source/options.ts';
 import { type Reported, Reports } from '../batch/reports.ts';
 import { type BatchItem, runBatch } from '../batch/run-batch.ts';
-import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
 import { BATCH_OPTIONS } from '../run-options.ts';
 
 export const CHECK_OPTIONS = {
   golden: option('--golden <dir>', path, 'the folder of goldens (required)'),
   update: option('--update', toggle, 'write the goldens that are new or changed'),
   prune: option('--prune', toggle, 'with --update, delete the goldens whose cases are known to be gone'),
+  ...GOLDEN_OPTIONS,
   ...STRICTNESS_OPTIONS,
   ...TOLERANCE_OPTIONS,
   ...FRAME_OPTIONS,

@@ -1,26 +1,34 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Comparison } from '../../comparison/comparison.ts';
+import { compareSides } from '../../comparison/comparison.ts';
+import { diffByName } from '../../comparison/draws.ts';
+import { checkStrictness, POLICIES, TOLERANCE_NEEDS_HARDWARE } from '../../comparison/policy.ts';
+import type { Reason } from '../../comparison/reasons.ts';
+import type { DrawnSide, Side } from '../../comparison/side.ts';
+import { drawnSide } from '../../comparison/side.ts';
+import type { Verdict } from '../../comparison/verdict.ts';
+import { verdictOf } from '../../comparison/verdict.ts';
 import { ExitCode, InputError } from '../../core/errors.ts';
-import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
-import { GitError } from '../../core/git.ts';
-import { formatRecord } from '../../core/json.ts';
+import { linkStatsOf, readInput } from '../../core/files.ts';
+import { asWritten, formatRecord } from '../../core/json.ts';
 import { changeFiles, type FileChange } from '../../core/write.ts';
 import type { GoldenFiles } from '../../files/golden-folder.ts';
-import { dumpDifferences } from '../../game/dump/differences.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
 import { holdsWholeReflection } from '../../game/dump/reflection.ts';
-import { type Dump, parseDump } from '../../game/dump/schema.ts';
+import type { Dump } from '../../game/dump/schema.ts';
 import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';
 import { pictureIfReadable } from '../../image/decode.ts';
-import { type Picture, sameSize } from '../../image/picture.ts';
-import { encodePng, readPng } from '../../image/png.ts';
+import { samePixels } from '../../image/picture.ts';
+import { encodePng } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
-import { type Verdict, verdict } from '../../report/results.ts';
-import { draw } from '../../source/draw.ts';
-import { identify, openStill } from '../../source/kinds.ts';
+import { outcomeOf } from '../../report/results.ts';
+import type { CaseOutcome } from '../../report/results-schema.ts';
+import type { Input, Still } from '../../source/input.ts';
+import { loadInput } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { type Evidence, judge } from '../batch/judge.ts';
-import { type CaseJob, keepError, keepFrame, keepView } from '../batch/keep.ts';
-import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../batch/strictness.ts';
+import { type CaseJob, keepComparison, keepError, keepFrame, keepView } from '../batch/keep.ts';
+import type { StoredGolden } from './golden.ts';
+import { readGolden, showsFrame } from './golden.ts';
 
 interface CaptureJob {
   readonly path: string;
@@ -51,94 +59,121 @@ export interface CheckJob extends CaseJob {
   readonly leftover?: LeftoverJob;
 }
 
-interface StoredGolden {
-  readonly picture: Picture | undefined;
-  readonly dump: Dump | undefined;
-  /** Why a file that is there could not be read. */
-  readonly damage: readonly string[];
-}
-
 const UPDATED = { updated: true, exitCode: ExitCode.Done } as const;
 
-export async function checkTask(job: CheckJob): Promise<Verdict> {
+export async function checkTask(job: CheckJob): Promise<CaseOutcome> {
   return job.capture ? checkCapture(job, job.capture) : checkLeftover(job, job.leftover);
 }
 
-async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<Verdict> {
+async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<CaseOutcome> {
   const { files, options } = job;
   if (capture.fault) throw new InputError(capture.fault);
   checkStrictness(options);
-  const still = await openStill(capture.path, options);
-  const { rendered, raster, dump: drawn } = await draw(still, options);
+  const input = await loadInput(capture.path);
+  const { still, undrawn, golden } = await openBesideGolden(input, job, capture.update);
+  const raster = options.raster ?? still.raster ?? 'exact';
   if (hasLimit(options) && raster !== 'hardware') throw new InputError(TOLERANCE_NEEDS_HARDWARE);
-  // Compared as written, since JSON has no -0.
-  const text = formatRecord(drawn);
-  const dump: Dump = JSON.parse(text);
-  const golden = readGolden(files, { text, dump });
-  if (golden.dump && dump.reflection && holdsWholeReflection(golden.dump) && !capture.update) {
-    return checkCapture({ ...job, options: { ...options, wholeReflection: true } }, capture);
-  }
-  const [expected, actual] = [golden.picture, rendered.picture];
+  // Whoever names an adapter wants to know what that one draws.
+  const mustDraw = options.alwaysDraw || options.adapter !== undefined || raster !== 'exact';
+  const { warnings, notes } = still;
+  const { picture, dump, attribution } =
+    !mustDraw && golden.picture && golden.dump && showsFrame(golden, undrawn)
+      ? {
+          picture: golden.picture,
+          dump: golden.isCurrent ? golden.dump : { ...undrawn, targets: golden.dump.targets },
+          attribution: undefined,
+        }
+      : await drawBeside(golden, still, options);
   if (golden.damage.length > 0 && !capture.update) {
-    return keepError(job, new InputError([...golden.damage, '--update replaces it'].join('\n')), { expected, actual });
+    const error = new InputError([...golden.damage, '--update replaces it'].join('\n'));
+    return keepError(job, error, { expected: golden.picture, actual: picture });
   }
-  const pixelsAreEqual =
-    !!expected && sameSize(expected, actual) && Buffer.compare(expected.pixels, actual.pixels) === 0;
-  // Few cases fail, so owners are not worth asking for the first time.
-  const needsOwners = expected && !pixelsAreEqual && raster === 'exact';
-  const owners = needsOwners ? (await draw(still, { ...options, attribution: true })).rendered.owners : null;
-  const evidence = { expected, actual, owners: owners ?? undefined, draws: dump.draws };
-  const judged = judgeGolden(job, golden, evidence, dump);
-  const newRules =
-    judged.status === 'changed' && golden.dump ? await newRulesThatShow(capture.path, options, golden.dump, dump) : [];
-  const result = { ...judged, reasons: [...newRules, ...judged.reasons], warnings: still.warnings, notes: still.notes };
-  const passes = result.status === 'passed';
-
-  const actualPng = passes ? undefined : encodePng(actual);
-  const view = actualPng && keepView(job, { ...evidence, actualPng });
+  const expected: Side = { origin: 'golden', picture: golden.picture, dump: golden.dump };
+  const actual: Side = { origin: 'render', picture, dump, attribution, warnings, notes };
+  const fault = faultOf(job, golden);
+  const comparison: Comparison = fault
+    ? { expected, actual, policy: POLICIES.check }
+    : await compareSides({ expected, actual }, POLICIES.check, options);
+  const { status, reasons } = fault ?? verdictOf(comparison, options);
+  const passes = status === 'passed';
+  const firstReasons: Reason[] = [
+    ...(!passes && capture.belongsTo ? [{ code: 'others-golden', detail: capture.belongsTo } as const] : []),
+    ...(status === 'changed' && golden.dump ? await newRulesThatShow(input, options, golden.dump, dump) : []),
+  ];
+  const png = passes ? undefined : encodePng(picture);
+  const verdict = { status, reasons: [...firstReasons, ...reasons] };
+  const outcome = keepComparison(job, { ...comparison, actual: { ...actual, png } }, verdict, { isShown: !passes });
   if (!capture.update) {
-    if (actualPng) keepFrame(job, actualPng, text);
-    const owner = !passes && capture.belongsTo ? [`this golden was written for ${capture.belongsTo}`] : [];
-    return { ...result, reasons: [...owner, ...result.reasons], ...view };
+    if (png) keepFrame(job, png, formatRecord(dump));
+    return outcome;
   }
 
   if (!passes) checkMayReplace(files, capture, golden.dump, dump);
+  const pixelsAreEqual = golden.picture !== undefined && samePixels(golden.picture, picture);
   // A golden that passes within a tolerance stays as it is, or it would drift with every update.
-  const isDumpStale = (!passes || pixelsAreEqual) && !capture.belongsTo && !isDeepStrictEqual(golden.dump, dump);
+  const isDumpStale =
+    (!passes || pixelsAreEqual) &&
+    !capture.belongsTo &&
+    !isDeepStrictEqual(asWritten(golden.dump ?? null), asWritten(dump));
   const changes: FileChange[] = [
-    ...(actualPng && !pixelsAreEqual ? [{ path: files.png, content: actualPng }] : []),
-    ...(isDumpStale ? [{ path: files.dump, content: text }] : []),
+    ...(png && !pixelsAreEqual ? [{ path: files.png, content: png }] : []),
+    ...(isDumpStale ? [{ path: files.dump, content: formatRecord(dump) }] : []),
   ];
   changeFiles([...changes, ...recordChange(files, capture)].map((change) => ({ ...change, isStored: true })));
-  return { ...result, ...view, ...((changes.length > 0 || !passes) && UPDATED) };
+  return { ...outcome, ...((changes.length > 0 || !passes) && UPDATED) };
 }
 
-function judgeGolden(
-  { files, options, capture }: CheckJob,
-  golden: StoredGolden,
-  evidence: Evidence,
-  dump: Dump,
-): Verdict {
-  if (golden.damage.length > 0) return verdict('changed', golden.damage);
-  if (!golden.picture && !golden.dump) {
-    return verdict('new', [capture?.update ? 'the golden was written' : 'there is no golden; --update writes it']);
-  }
-  if (golden.picture && golden.dump) return judge({ ...evidence, dumps: [golden.dump, dump] }, options);
-  if (golden.picture && options.pixelsOnly) return judge(evidence, options);
-  return verdict('changed', [`half of the golden is gone: ${golden.dump ? files.png : files.dump}`]);
+/** A golden that holds the whole reflection, as those of 0.2.0 do, is held to the whole one until it is updated. */
+async function openBesideGolden(
+  input: Input,
+  { files, options }: CheckJob,
+  update: boolean,
+): Promise<{ still: Still; undrawn: Dump; golden: StoredGolden }> {
+  const still = await input.still(options);
+  const undrawn = dumpOf(still, null);
+  const golden = readGolden(files, undrawn);
+  if (update || !golden.dump || !undrawn.reflection || !holdsWholeReflection(golden.dump))
+    return { still, undrawn, golden };
+  const whole = await input.still({ ...options, wholeReflection: true });
+  return { still: whole, undrawn: dumpOf(whole, null), golden };
+}
+
+/** Each pixel's draw is found only where the pixels are likely to differ, or turn out to. */
+async function drawBeside(
+  { picture, isCurrent }: StoredGolden,
+  still: Still,
+  options: CaseOptions,
+): Promise<DrawnSide> {
+  const side = await drawnSide('render', still, { ...options, attribution: picture !== undefined && !isCurrent });
+  const lacksOwners = picture && !side.attribution && side.dump.targets?.raster === 'exact';
+  return lacksOwners && !samePixels(picture, side.picture) ? drawnSide('render', still, options) : side;
+}
+
+/** The verdict on a golden that cannot be compared. */
+function faultOf({ files, options, capture }: CheckJob, { picture, dump, damage }: StoredGolden): Verdict | undefined {
+  if (damage.length > 0)
+    return { status: 'changed', reasons: damage.map((detail) => ({ code: 'damaged-golden', detail })) };
+  if (!picture && !dump)
+    return { status: 'new', reasons: [{ code: capture?.update ? 'golden-written' : 'no-golden' }] };
+  if (picture && (dump || options.pixelsOnly)) return undefined;
+  return { status: 'changed', reasons: [{ code: 'half-golden', detail: dump ? files.png : files.dump }] };
 }
 
 /**
  * A golden of an earlier release does not record the rules that came later, and was drawn as if each had its old value.
  * Of those that now have another, this names the ones that really change the draws.
  */
-async function newRulesThatShow(path: string, options: CaseOptions, old: Dump, dump: Dump): Promise<string[]> {
-  if (identify(path).kind !== 'capture') return [];
+async function newRulesThatShow(input: Input, options: CaseOptions, old: Dump, dump: Dump): Promise<Reason[]> {
+  if (!input.capture) return [];
   const before = recordedRules();
   const shown: RuleName[] = [];
   for (const name of RULE_NAMES.filter((each) => !(each in old.rules) && dump.rules[each] !== before[each])) {
-    const other = await openStill(path, { ...options, rules: { ...options.rules, [name]: before[name] } });
-    if (dumpDifferences(JSON.parse(formatRecord(dumpOf(other, null))), dump).changesFrame) shown.push(name);
+    const other = await input.still({
+      ...options,
+      wholeReflection: !dump.reflection,
+      rules: { ...options.rules, [name]: before[name] },
+    });
+    if (diffByName(dumpOf(other, null), dump).changesFrame) shown.push(name);
   }
   if (shown.length === 0) return [];
   const changes = shown.map((name) => `${name} ${before[name]} → ${dump.rules[name]}`).join(', ');
@@ -148,7 +183,7 @@ async function newRulesThatShow(path: string, options: CaseOptions, old: Dump, d
     return shown.some((each) => each === defaultIf?.when) && values[0] !== before[name];
   });
   const flags = [...new Set([...shown, ...moved])].map((name) => `--rule ${name}=${before[name]}`);
-  return [`the rules changed: ${changes}; ${flags.join(' ')} draws as before`];
+  return [{ code: 'changed', subject: 'the rules', detail: `${changes}; ${flags.join(' ')} draws as before` }];
 }
 
 function checkMayReplace(
@@ -176,39 +211,11 @@ function recordChange({ owner: path }: GoldenFiles, { record }: CaptureJob): Fil
   return old === record ? [] : [{ path, content: record }];
 }
 
-/** `drawn` is the text of the new dump and its value, which spares parsing a golden that has the same text. */
-function readGolden(files: GoldenFiles, drawn?: { readonly text: string; readonly dump: Dump }): StoredGolden {
-  const damage: string[] = [];
-  const read = <Value>(path: string, parse: (path: string) => Value, kinds: readonly string[]): Value | undefined => {
-    if (!linkStatsOf(path)) return undefined;
-    try {
-      return parse(path);
-    } catch (error) {
-      if (!(error instanceof InputError) || !isDamaged(path, error, kinds)) throw error;
-      damage.push(error.message);
-      return undefined;
-    }
-  };
-  const readDump = (path: string): Dump => {
-    const bytes = readInput(path, 'recordBytes');
-    return drawn && bytes.toString() === drawn.text ? drawn.dump : parseDump(bytes, path);
-  };
-  return {
-    picture: read(files.png, readPng, ['picture']),
-    dump: read(files.dump, readDump, ['dump', 'broken']),
-    damage,
-  };
+function missing(detail: string): CaseOutcome {
+  return outcomeOf({ status: 'missing', reasons: [{ code: 'no-case', detail }] });
 }
 
-/** Only a damaged golden may be replaced: not one that Git holds elsewhere, that is closed to the user, or that is no golden. */
-function isDamaged(path: string, error: InputError, kinds: readonly string[]): boolean {
-  if (error instanceof GitError) return false;
-  // This throws for a file that cannot be opened at all.
-  readHead(path);
-  return kinds.includes(identify(path).kind);
-}
-
-function checkLeftover(job: CheckJob, { capture, isGone, droppedFrom, prune }: Partial<LeftoverJob> = {}): Verdict {
+function checkLeftover(job: CheckJob, { capture, isGone, droppedFrom, prune }: Partial<LeftoverJob> = {}): CaseOutcome {
   const { files } = job;
   const view = keepView(job, { expected: pictureIfReadable(files.png) });
   if (!isGone) {
@@ -216,17 +223,17 @@ function checkLeftover(job: CheckJob, { capture, isGone, droppedFrom, prune }: P
       ? `its capture was ${capture}, which is not there, and lies outside the folders of this run`
       : 'the golden has no capture here, and does not record whose it is';
     const reason = `${cause}. Run --update with its capture, or delete the golden by hand`;
-    return { ...verdict('missing', [reason]), ...view };
+    return { ...missing(reason), ...view };
   }
   const cause = droppedFrom ? `${droppedFrom} no longer lists it` : `its capture ${capture} is gone`;
   if (!prune)
     return {
-      ...verdict('missing', [`${cause}; --update --prune deletes the golden`]),
+      ...missing(`${cause}; --update --prune deletes the golden`),
       ...view,
     };
   changeFiles(Object.values(files).map((path) => ({ path, content: null })));
   return {
-    ...verdict('missing', [`${cause}, and the golden was deleted`]),
+    ...missing(`${cause}, and the golden was deleted`),
     ...view,
     ...UPDATED,
   };

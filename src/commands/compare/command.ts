@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
+import { hasLimit } from '../../image/tolerance.ts';
 import { readCandidateFolder } from '../../source/candidate.ts';
 import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
@@ -37,7 +38,8 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   const { cases, errors, passedOver } = collectCases(checkInputs(inputs), options);
   const items = cases.map((each) => {
     const own = optionsOf(each, COMPARE_OPTIONS, options);
-    const candidate = candidates?.find(each.name);
+    const found = candidates?.find(each.name);
+    const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
     const read = [...filesOf(each, own), ...(candidate && 'path' in candidate ? [candidate.path] : [])];
     return { ...each, options: own, inputs: read, job: { path: each.file.path, tried, candidate } };
   });

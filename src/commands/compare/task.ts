@@ -1,53 +1,63 @@
 import { InputError } from '../../core/errors.ts';
 import { isRecorded } from '../../frame/recorded.ts';
-import type { Verdict } from '../../report/results.ts';
-import { identify, nounOf, openSource, openStill } from '../../source/kinds.ts';
+import type { Capture } from '../../game/camera/capture.ts';
+import type { CaseOutcome } from '../../report/results-schema.ts';
+import type { CandidateFile } from '../../source/candidate.ts';
+import type { Input } from '../../source/input.ts';
+import { loadInput } from '../../source/input.ts';
+import { FRAME_KINDS, nounOf } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { findScene } from '../../source/scene.ts';
-import { type Areas, hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
-import { type Comparison, type ComparisonJob, candidateAt, compareFrame, fitOf } from './comparison.ts';
+import type { Areas } from '../../source/screenshot.ts';
+import { hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
+import { compareFrame, type FrameJob } from './frame.ts';
+import type { Lineup } from './lineup.ts';
+import { candidateAt } from './lineup.ts';
+import { fitOf } from './sweeps.ts';
 
-export interface CompareJob extends ComparisonJob {
+export interface CompareJob extends FrameJob {
   readonly path: string;
   /** With `--candidate`: the file of the case's frame, or why there is none. */
-  readonly candidate?: { readonly path: string } | { readonly fault: string };
+  readonly candidate?: CandidateFile | { readonly fault: string };
 }
 
 /** Finds the pictures that belong to a file. */
-export async function compareTask(job: CompareJob): Promise<Verdict> {
+export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
   const { path, options, candidate } = job;
   if (candidate && 'fault' in candidate) throw new InputError(candidate.fault);
-  const { kind } = identify(path);
-  // Reading a recording may take minutes, which a missing --mission should not waste.
-  if (kind === 'recording') await findScene(path, options);
-  if (kind === 'recording' || kind === 'bundle') {
+  const scene = await loadInput(path);
+  const { capture, kind } = scene;
+  // A missing --mission should not waste minutes of reading.
+  if (FRAME_KINDS[kind]?.isSlow) await findScene(path, options);
+  if (FRAME_KINDS[kind]?.isWhole) {
     // The other options are meant for our own frame.
-    const stored = await openStill(path, { frame: options.frame });
-    if (isRecorded(stored)) return (await import('./recording.ts')).compareRecording(job, stored, candidate?.path);
+    const stored = await scene.still({ frame: options.frame });
+    if (isRecorded(stored)) return (await import('./recording.ts')).compareRecording(job, stored, candidate);
   }
-  const { capture } = await openSource(path, options);
+  // A fault of the game's files is told before one of the pictures.
+  await scene.open(options);
   if (!capture && !candidate) {
     throw new InputError(
       `${path}: ${nounOf(kind)} has no screenshot; compare takes captures and recordings, unless --candidate is given`,
     );
   }
-  const areasAlone = async (): Promise<Areas & { expected?: undefined }> => {
-    const { left, top, width, height } = capture?.viewport ?? {
-      left: 0,
-      top: 0,
-      ...(await openStill(path, options)).frame,
-    };
-    return readAreas(options, capture ? screenOf(capture) : { width, height }, [left, top, width, height]);
+  const lineup: Lineup = {
+    scene,
+    candidate: candidate && candidateAt(candidate, capture, options),
+    ...(capture && (!candidate || hasScreenshot(path, capture))
+      ? screenshotOf(path, capture, options)
+      : { areas: await areasAlone(scene, options) }),
   };
-  const isShot = capture && (!candidate || hasScreenshot(path, capture));
-  const { expected, ...areas } = isShot ? readScreenshot(path, capture, options) : await areasAlone();
-  const comparison: Comparison = {
-    ...areas,
-    open: (changed: CaseOptions) => openStill(path, changed),
-    isScene: capture !== undefined,
-    screenshot: expected,
-    candidate: candidate && candidateAt(candidate.path, capture, options),
-    recordedPhase: capture?.clocks.atmosphereSeconds,
-  };
-  return compareFrame(job, comparison, await fitOf(job, comparison));
+  return compareFrame(job, lineup, await fitOf(job, lineup));
+}
+
+function screenshotOf(path: string, capture: Capture, options: CaseOptions): Pick<Lineup, 'reference' | 'areas'> {
+  const { expected, ...areas } = readScreenshot(path, capture, options);
+  return { reference: { origin: 'screenshot', picture: expected }, areas };
+}
+
+async function areasAlone(scene: Input, options: CaseOptions): Promise<Areas> {
+  const { capture } = scene;
+  const { left, top, width, height } = capture?.viewport ?? { left: 0, top: 0, ...(await scene.still(options)).frame };
+  return readAreas(options, capture ? screenOf(capture) : { width, height }, [left, top, width, height]);
 }

@@ -1,23 +1,17 @@
-import { basename, join } from 'node:path';
+import { basename, join, parse } from 'node:path';
+import { checkStrictness } from '../../comparison/policy.ts';
 import { byName, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
-import { foldName, splitEnding } from '../../core/file-names.ts';
+import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
 import { linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
 import { reportFrameFolders } from '../../files/report-folder.ts';
 import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
-import {
-  CASE_ENDINGS,
-  CASE_KINDS,
-  givesFrames,
-  type InputFile,
-  identify,
-  nounOf,
-  refuseFrameOption,
-  stemOf,
-} from '../../source/kinds.ts';
+import { withoutSaved } from '../../source/cases.ts';
+import { refuseIdleOptions } from '../../source/input.ts';
+import { CASE_ENDINGS, givesFrames, type InputFile, identify, isCaseFile, nounOf, stemOf } from '../../source/kinds.ts';
 import {
   caseOptionsOf,
   FINDING_OPTIONS,
@@ -26,12 +20,10 @@ import {
   MEASURE_OPTIONS,
   STRICTNESS_OPTIONS,
 } from '../../source/options.ts';
-import { refuseSceneOptions } from '../../source/source.ts';
 import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
-import { checkStrictness } from '../batch/strictness.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
-import type { Side } from './task.ts';
+import type { SideFiles } from './task.ts';
 
 export const DIFF_OPTIONS = {
   ...MEASURE_OPTIONS,
@@ -44,13 +36,13 @@ export const DIFF_OPTIONS = {
 
 export type DiffOptions = Given<typeof DIFF_OPTIONS>;
 
-interface Pair {
+interface FilePair {
   readonly name: string;
-  readonly sides: [Side, Side];
+  readonly sides: [SideFiles, SideFiles];
 }
 
-interface Pairs {
-  readonly pairs: readonly Pair[];
+interface FilePairs {
+  readonly pairs: readonly FilePair[];
   readonly passedOver: readonly { readonly path: string }[];
 }
 
@@ -66,8 +58,10 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
   const { pairs, passedOver } = isFolder(a) ? pairFolders(a, b) : pairFiles(a, b);
   const own = caseOptionsOf(options);
   if (!pairs.some(({ sides }) => sides.some(({ source }) => source))) {
-    refuseSceneOptions(a, own, 'rules', 'size', 'raster');
-    refuseFrameOption(`neither ${a} nor ${b} is one`, own);
+    const idle = (['size', 'raster'] as const).find((name) => own[name] !== undefined);
+    if (idle)
+      throw new InputError(`${a} is a finished moment: --${idle} would change the scene, and does not apply to it`);
+    refuseIdleOptions(a, 'picture', own);
   }
   const items = pairs.map(({ name, sides }) => ({
     name,
@@ -80,13 +74,13 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
 }
 
 /** A file that cannot be read counts as what its name says, so that its case fails with the cause. */
-function roleOf({ path, kind }: InputFile): keyof Side | undefined {
+function roleOf({ path, kind }: InputFile): keyof SideFiles | undefined {
   if (kind === 'picture' || (kind === 'broken' && isNamedAsPicture(path))) return 'png';
   if (kind === 'dump' || (splitEnding(path)?.role === 'dump' && kind !== 'capture')) return 'dump';
   return givesFrames(kind) ? 'source' : undefined;
 }
 
-function pairFiles(a: string, b: string): Pairs {
+function pairFiles(a: string, b: string): FilePairs {
   const files = [a, b].map(identify);
   const roles = files.map((file) => {
     const role = roleOf(file);
@@ -100,12 +94,13 @@ function pairFiles(a: string, b: string): Pairs {
   return { pairs: [{ name: basename(b), sides: [{ [roles[0]]: a }, { [roles[1]]: b }] }], passedOver: [] };
 }
 
-function pairFolders(a: string, b: string): Pairs {
+function pairFolders(a: string, b: string): FilePairs {
   const folders = [a, b];
   const listings = folders.map((folder) =>
     filesIn(folder).filter((path) => endingAmong([...CASE_ENDINGS, ...PICTURE_ENDINGS], path)),
   );
-  const pairs = new Map<string, Pair>();
+  const listed = new Set(listings.flat().map(foldName));
+  const pairs = new Map<string, FilePair>();
   const passedOver: InputFile[] = [];
   for (const [side, folder] of folders.entries()) {
     // A report that only one side holds is no part of what was to be compared.
@@ -114,13 +109,10 @@ function pairFolders(a: string, b: string): Pairs {
     );
     const found = listings[side].map((path) => ({ path, file: identify(join(folder, path)) }));
     const wanted = found.filter(({ path }) => !copies.some((prefix) => path.startsWith(prefix)));
-    const drawn = wanted.filter(({ file }) => roleOf(file) === 'png' || roleOf(file) === 'dump');
-    // Beside pictures and dumps, captures and bundles are only what those were made from.
-    const tiers = [drawn, ...CASE_KINDS.map((kind) => wanted.filter(({ file }) => file.kind === kind))];
-    const chosen = new Set(tiers.find((tier) => tier.length > 0));
+    const chosen = new Set(judgedAmong(wanted.map(({ file }) => file)));
     for (const each of found) {
-      const role = chosen.has(each) && roleOf(each.file);
-      if (role) addTo(pairs, side, role, each.path, each.file);
+      const role = chosen.has(each.file) && roleOf(each.file);
+      if (role) addTo(pairs, side, role, caseNameOf(each.path, each.file, listed), each.file.path);
       else if (each.file.kind !== 'owner') passedOver.push(each.file);
     }
   }
@@ -130,12 +122,31 @@ function pairFolders(a: string, b: string): Pairs {
   return { pairs: [...pairs.values()].sort(byName), passedOver };
 }
 
-/** @param path from its side's folder */
-function addTo(pairs: Map<string, Pair>, side: number, role: keyof Side, path: string, file: InputFile): void {
-  const sourceName = path.slice(0, -basename(path).length) + stemOf(file);
-  const name = role === 'source' ? sourceName : (splitEnding(path)?.name ?? path);
-  const { sides } = remember(pairs, foldName(name), (): Pair => ({ name, sides: [{}, {}] }));
+/**
+ * Pictures, dumps and whatever gives frames, but not what another of them stands for: a dump stands for the file of its
+ * name that it was drawn from, and any picture for the capture of its name.
+ */
+function judgedAmong(files: readonly InputFile[]): InputFile[] {
+  const nameOf = (file: InputFile): string =>
+    foldName(basename(splitEnding(file.path)?.name ?? (roleOf(file) === 'png' ? parse(file.path).name : stemOf(file))));
+  const [pictures, dumps] = ['png', 'dump'].map((role) => files.filter((file) => roleOf(file) === role));
+  const [shown, dumped] = [pictures, dumps].map((list) => new Set(list.map(nameOf)));
+  const sources = withoutSaved(files.filter(isCaseFile)).filter(
+    (file) => !dumped.has(nameOf(file)) && !(file.kind === 'capture' && shown.has(nameOf(file))),
+  );
+  return [...sources, ...pictures, ...dumps];
+}
+
+/** `path` and `others` are from their sides' folders. A file that gives frames keeps its ending beside a PNG of its name. */
+function caseNameOf(path: string, file: InputFile, others: ReadonlySet<string>): string {
+  if (roleOf(file) !== 'source') return splitEnding(path)?.name ?? path;
+  const name = path.slice(0, -basename(path).length) + stemOf(file);
+  return others.has(foldName(name + ENDINGS.png)) ? path : name;
+}
+
+function addTo(pairs: Map<string, FilePair>, side: number, role: keyof SideFiles, name: string, path: string): void {
+  const { sides } = remember(pairs, foldName(name), (): FilePair => ({ name, sides: [{}, {}] }));
   const twin = sides[side][role];
-  if (twin) throw new InputError(`${twin} and ${file.path} are one name on Windows and macOS; rename one of them`);
-  sides[side] = { ...sides[side], [role]: file.path };
+  if (twin) throw new InputError(`${twin} and ${path} are one name on Windows and macOS; rename one of them`);
+  sides[side] = { ...sides[side], [role]: path };
 }

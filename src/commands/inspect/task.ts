@@ -1,3 +1,4 @@
+import type { ListedDifference } from '../../comparison/draws.ts';
 import { InputError } from '../../core/errors.ts';
 import { changeFiles } from '../../core/write.ts';
 import type { DumpDraw } from '../../frame/dump-schema.ts';
@@ -7,15 +8,15 @@ import { withRenderer } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { type Point, sizeText } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
-import type { FrameComparison, FrameDifference } from '../../report/frame-page/data.ts';
+import type { FrameComparison } from '../../report/frame-page/data.ts';
 import { PICTURE_KINDS, type PictureKind, pictureOf } from '../../report/pictures.ts';
 import { eventsOf, type PixelHistory } from '../../report/pixel-history.ts';
-import { openStill, optionsBeside, type StillSource } from '../../source/kinds.ts';
+import { openStills } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { amongChosen, compareFrames } from './comparison.ts';
 import { framePageOf } from './page.ts';
 import { type InspectedFrame, type Selection, selectDraws } from './selection.ts';
 import { type ExportedTexture, type TextureExport, textureFiles } from './textures.ts';
+import { amongChosen, compareFrames } from './two-frames.ts';
 
 /** The pictures by their kind, and the page. */
 type InspectFiles = { readonly [Kind in PictureKind | 'html']?: string };
@@ -46,7 +47,7 @@ export interface Inspection {
   /** With `list`, for one frame. */
   readonly draws?: readonly ListedDraw[];
   /** With `list`, for two. */
-  readonly differences?: readonly FrameDifference[];
+  readonly differences?: readonly ListedDifference[];
   /** With `exportTextures`. */
   readonly textures?: readonly ExportedTexture[];
   readonly warnings: readonly string[];
@@ -100,11 +101,7 @@ interface Opened {
 }
 
 async function openFrames({ paths, names, options, selection }: InspectJob): Promise<Opened> {
-  const stills: StillSource[] = [];
-  for (const [index, path] of paths.entries()) {
-    const own = path === undefined ? options : optionsBeside(path, paths[1 - index], options);
-    stills.push(await openStill(path, { ...own, wholeReflection: true }));
-  }
+  const stills = await openStills(paths, { ...options, wholeReflection: true });
   const compared = stills.length > 1 ? compareFrames(stills[0], stills[1]) : undefined;
   const whole = compared?.frames ?? [stills[0].frame];
   const missionObjects = stills.flatMap(({ mission }) => mission?.objects.map(namesOf) ?? []);

@@ -15,7 +15,7 @@ import { formatSample } from '../../game/sample/saved-sample.ts';
 import { type Drawing, drawPixels, prepareToDraw } from '../../gpu/drawing.ts';
 import { targetHashes } from '../../gpu/rendered.ts';
 import { encodePng } from '../../image/png.ts';
-import { openSource } from '../../source/kinds.ts';
+import { openSource } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { noCameraError, type SourceFrame } from '../../source/source.ts';
 

@@ -10,7 +10,7 @@ import { posedSurfaces, worldPositions } from '../../game/mission/objects.ts';
 import { type DrawOptions, drawPixels } from '../../gpu/drawing.ts';
 import type { Rendered } from '../../gpu/rendered.ts';
 import { draw } from '../../source/draw.ts';
-import { openSource, openStill } from '../../source/kinds.ts';
+import { openSource, openStill } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { NOT_SENT, RecentTexels, withTexels } from './textures.ts';
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { listText } from '../../core/wording.ts';
 import { type Change, Rank } from '../../frame/diff/by-name/draw-changes.ts';
 import { type DrawDifference, drawDifferences } from '../../frame/diff/by-name/draw-differences.ts';
+import type { SummaryLine } from '../../frame/diff/by-name/draw-summary.ts';
 import { drawDetails, drawSummary, tally } from '../../frame/diff/by-name/draw-summary.ts';
 import { findRenumbering, nameAfter, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
 import { matchSequences } from '../../frame/diff/by-name/sequence-diff.ts';
@@ -11,14 +12,17 @@ import type { Dump } from './schema.ts';
 
 interface DumpDifferences {
   /** A few lines, the root cause first. Empty only if the dumps are equal. */
-  readonly summary: readonly string[];
+  readonly summary: readonly SummaryLine[];
   /** One line for every field and draw that differs. */
   readonly details: readonly string[];
   /** Whether they differ in what the device is given or in a sound, and not only in how the frame came about. */
   readonly changesFrame: boolean;
 }
 
-type Section = readonly [title: string, changes: readonly string[]];
+/** What changed, such as `the rules`, and how. */
+type Section = readonly [subject: string, changes: readonly string[]];
+
+const RENUMBERED = 'objects were renumbered';
 
 /** Everything but `targets`, which comes from the device and is judged with the pixels. */
 export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
@@ -27,23 +31,20 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
   const hasEqualDraws = !differInExtent(expected, actual) || rankedDifferences(expected, actual).length === 0;
   if (hasEqualDraws && unlisted.length === 0 && isDeepStrictEqual(before, after))
     return { summary: [], details: [], changesFrame: false };
-  const section = (title: string, read: (dump: Dump) => object): Section => [
-    title,
+  const section = (subject: string, read: (dump: Dump) => object): Section => [
+    subject,
     valueChanges('', read(before), read(after)),
   ];
   const isOtherMission = expected.mission?.path !== actual.mission?.path;
-  const rules: Section = [
-    'the rules changed',
-    valueChanges('', sharedRules(expected, actual), sharedRules(actual, expected)),
-  ];
+  const rules: Section = ['the rules', valueChanges('', sharedRules(expected, actual), sharedRules(actual, expected))];
   const [oldSave, newSave] = [expected, actual].map(({ environment }) => Object(environment.savedGame).hash ?? 'none');
   const isOtherSave = oldSave !== newSave;
-  const save: Section = ['the saved game changed', isOtherSave ? [`${oldSave} → ${newSave}`] : []];
-  const files: Section = ['game files changed', isOtherMission ? [] : fileChanges(expected, actual, isOtherSave)];
+  const save: Section = ['the saved game', isOtherSave ? [`${oldSave} → ${newSave}`] : []];
+  const files: Section = ['game files', isOtherMission ? [] : fileChanges(expected, actual, isOtherSave)];
   // Any of these touches nearly every draw.
   const viewpoint = [
-    section('the mission changed', ({ mission }) => ({ path: mission?.path })),
-    section('the camera changed', ({ camera: { width, height, eye, forward, right, up, near, far, fov } }) => ({
+    section('the mission', ({ mission }) => ({ path: mission?.path })),
+    section('the camera', ({ camera: { width, height, eye, forward, right, up, near, far, fov } }) => ({
       width,
       height,
       eye,
@@ -54,45 +55,40 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
       far,
       fov,
     })),
-    section('the clocks changed', ({ clocks }) => clocks ?? {}),
+    section('the clocks', ({ clocks }) => clocks ?? {}),
   ];
-  const environment = section('the environment changed', ({ environment: { savedGame, ...rest } }) => rest);
+  const environment = section('the environment', ({ environment: { savedGame, ...rest } }) => rest);
   const renumbering = findRenumbering(expected, actual);
   const wasVisible = expected.visibleObjects.map((name) => nameAfter(renumbering, name));
   const others: Section[] = [
-    [
-      'objects were renumbered',
-      [...renumbering].flatMap(([old, name]) => (name ? `${old} → ${name}` : [])).slice(0, 1),
-    ],
-    section('the views changed', ({ camera: { clearColor, reflectionSide, views } }) => ({
+    [RENUMBERED, [...renumbering].flatMap(([old, name]) => (name ? `${old} → ${name}` : [])).slice(0, 1)],
+    section('the views', ({ camera: { clearColor, reflectionSide, views } }) => ({
       clearColor,
       reflectionSide,
       ...views,
     })),
-    section("the targets' formats changed", ({ device: { colorFormat, depthBits, offscreen } }) => ({
+    section("the targets' formats", ({ device: { colorFormat, depthBits, offscreen } }) => ({
       colorFormat,
       depthBits,
       offscreenFormat: offscreen?.colorFormat ?? 'rgb565',
     })),
-    ['the visible objects changed', nameChanges(wasVisible, actual.visibleObjects, 'new', 'gone')],
-    section('the sounds changed', ({ sounds }) => ({ sounds })),
-    section('the coverage changed', ({ coverage }) => coverage),
+    ['the visible objects', nameChanges(wasVisible, actual.visibleObjects, 'new', 'gone')],
+    section('the sounds', ({ sounds }) => ({ sounds })),
+    section('the coverage', ({ coverage }) => coverage),
   ];
   const draws = rankedDifferences(expected, actual, renumbering);
   const summary = sectionLines([rules, save, files, ...viewpoint]);
   if (sectionLines(viewpoint).length > 0) {
-    if (draws.length > 0) summary.push(`as a result: ${tally(draws)}`);
+    if (draws.length > 0) summary.push({ code: 'draws-follow', detail: tally(draws) });
   } else {
     // An object that came or went takes its lights with it.
-    const isOfLights = (change: string): boolean => change.startsWith('pointLights');
-    const [title, changes] = environment;
-    const ownChanges = draws.some((each) => each.isOfWholeObject)
-      ? changes.filter((each) => !isOfLights(each))
-      : changes;
-    summary.push(...sectionLines([[title, ownChanges]]), ...drawSummary(draws));
+    const own = draws.some((each) => each.isOfWholeObject)
+      ? section('the environment', ({ environment: { savedGame, pointLights, ...rest } }) => rest)
+      : environment;
+    summary.push(...sectionLines([own]), ...drawSummary(draws));
     if (draws.every(({ changes }) => changes[0].rank >= Rank.Consequence)) summary.push(...sectionLines(others));
   }
-  if (draws.length === 0) summary.push(...sectionLines([['the reflection changed', unlisted]]));
+  if (draws.length === 0) summary.push(...sectionLines([['the reflection', unlisted]]));
   const details = [
     ...detailLines([rules, save, files, ...viewpoint, environment]),
     ...drawDetails(draws),
@@ -102,7 +98,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     draws.length + unlisted.length > 0 || !isDeepStrictEqual(frameApartFromDraws(before), frameApartFromDraws(after));
   if (summary.length > 0) return { summary, details, changesFrame };
   // What is left changes no input of the device, such as a pipeline that no draw uses.
-  const rest = section('the dump changed', (dump) => ({ ...dump, rules: null, targets: null }));
+  const rest = section('the dump', (dump) => ({ ...dump, rules: null, targets: null }));
   return { summary: sectionLines([rest]), details: rest[1], changesFrame };
 }
 
@@ -123,12 +119,19 @@ function frameApartFromDraws({
   return { targets, device, sounds };
 }
 
-function sectionLines(sections: readonly Section[]): string[] {
-  return sections.flatMap(([title, changes]) => (changes.length > 0 ? [`${title}: ${listText(changes)}`] : []));
+function sectionLines(sections: readonly Section[]): SummaryLine[] {
+  return sections
+    .filter(([, changes]) => changes.length > 0)
+    .map(([subject, changes]) => ({
+      ...(subject === RENUMBERED ? { code: 'renumbered' } : { code: 'changed', subject }),
+      detail: listText(changes),
+    }));
 }
 
 function detailLines(sections: readonly Section[]): string[] {
-  return sections.flatMap(([title, changes]) => changes.map((change) => `${title}: ${change}`));
+  return sections.flatMap(([subject, changes]) =>
+    changes.map((change) => `${subject === RENUMBERED ? subject : `${subject} changed`}: ${change}`),
+  );
 }
 
 /** Another save has other objects, which need other files. That is no change to the game. */
@@ -172,7 +175,7 @@ function withEffectsRanked(difference: DrawDifference, isRenumbered: boolean): D
   const { object, part } = difference.draw.source;
   const isReseeded = isRenumbered && part.includes('(effect ');
   if (object !== 'shadows' && !isReseeded) return difference;
-  const follows = ({ rank, text }: Change): boolean => isReseeded || rank > Rank.State || text.startsWith('the texels');
+  const follows = ({ rank, field }: Change): boolean => isReseeded || rank > Rank.State || field === 'texels';
   const changes = difference.changes.map((change) =>
     follows(change) ? { ...change, rank: Math.max(change.rank, Rank.Consequence) } : change,
   );

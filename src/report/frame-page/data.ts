@@ -1,5 +1,6 @@
 /** What a frame page holds. Its bulk lies in deflated blocks, which the page unpacks when it needs them. */
 
+import type { DrawListing } from '../../comparison/draws.ts';
 import type { TargetName } from '../../frame/frame.ts';
 import type { Texture } from '../../frame/texture.ts';
 import type { Dump } from '../../game/dump/schema.ts';
@@ -48,18 +49,7 @@ export interface PageTexture extends Omit<Texture, 'texels'> {
   readonly block: BlockId;
 }
 
-export interface FrameComparison {
+export interface FrameComparison extends DrawListing {
   /** A few lines, the root cause first. */
   readonly summary: readonly string[];
-  readonly differences: readonly FrameDifference[];
-  /** For each frame and each of its draws, the draw of the other frame that does the same job, or -1. */
-  readonly partners: readonly (readonly number[])[];
-}
-
-export interface FrameDifference {
-  readonly kind: string;
-  readonly name: string;
-  /** The draws of each frame that it concerns. */
-  readonly draws: readonly (readonly number[])[];
-  readonly changes: readonly string[];
 }

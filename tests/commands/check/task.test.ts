@@ -8,7 +8,7 @@ import { dumpOf } from '../../../src/game/dump/dump.ts';
 import { parseNres, sourceOf } from '../../../src/game/formats/nres.ts';
 import { parseTma } from '../../../src/game/formats/tma.ts';
 import { closeRenderers } from '../../../src/gpu/drawing.ts';
-import { openStill } from '../../../src/source/kinds.ts';
+import { openStill } from '../../../src/source/input.ts';
 import { copyOfInstall, INSTALL, installCapture, readJson, scratch, writeJson } from '../../support/cli.ts';
 
 const [golden, folder] = [scratch(), scratch()];

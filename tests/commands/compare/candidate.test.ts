@@ -41,8 +41,16 @@ test('a raw frame is read in the byte order that fits, unless its name or a flag
     { a: null, b: null, c: null },
     { 'mine/a.rgba': rgba, 'mine/b.rgba': bgra, 'mine/c.bgra': bgra },
   );
-  const guessed = await compare('--candidate', 'mine', '--max-difference', '0');
-  expect([guessed.code, guessed.stderr]).toEqual([0, expect.stringContaining('fit better as BGRA')]);
+  const guessed = await compare('--candidate', 'mine');
+  expect(guessed.results.cases.map(({ metrics }) => metrics.meanError)).toEqual([0, 0, 0]);
+  expect(guessed.stderr).toContain('fit better as BGRA');
+  // A guess must not decide a verdict.
+  const limited = await compare('--candidate', 'mine', '--max-difference', '0');
+  expect(limited.statuses).toEqual({ a: 'passed', b: 'changed', c: 'passed' });
+  expect(limited.stderr).toContain('--candidate-bytes bgra');
+  await compare('--candidate', 'mine', '--candidate-bytes', 'rgba', '--out', 'before');
+  const held = await compare('--candidate', 'mine', '--baseline', 'before/compare', '--fail-on-worse');
+  expect(held.results.cases.find(({ name }) => name === 'b').baseline.trend).toBe('same');
   const told = await compare('--candidate', 'mine', '--max-difference', '0', '--candidate-bytes', 'rgba');
   expect(told.statuses).toEqual({ a: 'passed', b: 'changed', c: 'changed' });
 });

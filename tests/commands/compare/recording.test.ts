@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { captureFileOf } from '../../../src/game/camera/capture-writer.ts';
-import { openStill } from '../../../src/source/kinds.ts';
+import { openStill } from '../../../src/source/input.ts';
 import { projectedOnCpu, recordFrame } from '../../generators/frame-recording.ts';
 import { demoCapture, INSTALL, readJson } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { drawPixels } from '../../../src/gpu/drawing.ts';
 import { encodePng } from '../../../src/image/png.ts';
-import { openStill } from '../../../src/source/kinds.ts';
+import { openStill } from '../../../src/source/input.ts';
 import { withCamera } from '../../generators/finding-cases.ts';
 import { demoCapture, readJson } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';

@@ -3,7 +3,6 @@ import { basename } from 'node:path';
 import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { compareFrames } from '../../../src/commands/inspect/comparison.ts';
 import { safeFileNames } from '../../../src/commands/inspect/textures.ts';
 import { faultOfName, foldName } from '../../../src/core/file-names.ts';
 import { LIMITS } from '../../../src/core/limits.ts';

@@ -6,7 +6,7 @@ import { parseFlightScript } from '../../../src/game/camera/flight-script.ts';
 import { viewContextOf, viewOf } from '../../../src/game/camera/view.ts';
 import { pathThrough } from '../../../src/game/camera/waypoints.ts';
 import { timelineOf } from '../../../src/game/sample/clocks.ts';
-import { openSource } from '../../../src/source/kinds.ts';
+import { openSource } from '../../../src/source/input.ts';
 import { expectClose } from '../../support/close.ts';
 import { blockModel, tinyMission } from '../../support/tiny-game.ts';
 

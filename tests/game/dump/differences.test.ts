@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findReordering, matchSequences } from '../../../src/frame/diff/by-name/sequence-diff.ts';
-import { dumpDifferences } from '../../../src/game/dump/differences.ts';
 import type { Dump } from '../../../src/game/dump/schema.ts';
 import { drawOf, dumpWith, hash } from '../../support/builders.ts';
+import { wordedDifferences } from '../../support/verdicts.ts';
 
 const forest = dumpWith(Array.from({ length: 1000 }, (_, index) => drawOf(`tree ${index}`)));
 
 function after(edit: (dump: Dump) => unknown, before = forest) {
   const edited = structuredClone(before);
   edit(edited);
-  return dumpDifferences(before, edited);
+  return wordedDifferences(before, edited);
 }
 
 test.each<[string, (dump: Dump) => unknown, string]>([

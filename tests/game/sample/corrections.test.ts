@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { correctCamera } from '../../../src/game/sample/corrections.ts';
-import { openStill } from '../../../src/source/kinds.ts';
+import { openStill } from '../../../src/source/input.ts';
 import { demoCapture } from '../../support/cli.ts';
 
 const EAST = { eye: [1, 2, 3], forward: [1, 0, 0], right: [0, -1, 0], up: [0, 0, 1], near: 0.5, far: 700, fov: 1 };

@@ -4,6 +4,7 @@ import type { DescribedFrame } from '../../dump.ts';
 import type { Draw, Frame, View } from '../../frame.ts';
 import { isInterfacePass, partToCompare } from '../../recorded.ts';
 import { colorErrorFor } from './color-error.ts';
+import type { LayerPair } from './compare-draws.ts';
 import { DrawComparer, type DrawComparison } from './compare-draws.ts';
 import {
   type DifferenceSink,
@@ -38,6 +39,8 @@ export interface TextureObservation {
 }
 
 export interface FramePairing {
+  /** Ours and theirs, as they were given. */
+  readonly frames: readonly [Frame, Frame];
   /** Their frame, with our names on the draws and textures that have a partner. It draws the same picture. */
   readonly named: DescribedFrame;
   /** One entry for each object and cause, by kind. */
@@ -59,6 +62,8 @@ export interface FramePairing {
   };
   /** How far the vertex colours of another frame of ours, of the same scene, are from theirs. */
   colorErrorOf(frame: Frame): number;
+  /** Their frame, with our texture in place of each that is ours cut to 16 bits. */
+  withOurTexels(): Frame;
 }
 
 /**
@@ -86,9 +91,11 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Frame
     return reportUnpaired(paired, report);
   });
 
+  const layers = targets.flatMap(layersOf);
   const colorError = once(() => colorErrorFor(main.pairs));
   const rank = ({ kind }: ObjectDifference): number => DRAW_DIFFERENCE_KINDS.indexOf(kind);
   return {
+    frames: [given.frame, theirs.frame],
     named: withOurNames(theirs, targets),
     drawDifferences: [...differences.values()].sort(
       (a, b) => rank(a) - rank(b) || byCodeUnits(a.object ?? '', b.object ?? ''),
@@ -99,10 +106,11 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Frame
     triangles: countTriangles(targets),
     observations: {
       objects: [...counts].filter(([, { ours }]) => ours > 0).map(([object, triangles]) => ({ object, triangles })),
-      textures: texturesOf(targets),
+      textures: texturesOf(layers),
       scrolls: scrollsOf(main),
     },
     colorErrorOf: (frame) => colorError()(frame),
+    withOurTexels: () => withOurTexels(theirs.frame, layers),
   };
 }
 
@@ -157,19 +165,32 @@ function scrollsOf({ pairs }: PairedTarget): Map<string, number> {
   return new Map(known.map(([pass, found]) => [pass, found.sort((a, b) => a - b)[found.length >> 1]]));
 }
 
-function texturesOf(targets: readonly PairedTarget[]): TextureObservation[] {
+/** The stages of all paired draws, ours beside theirs. */
+function layersOf({ pairs }: PairedTarget): LayerPair[] {
+  const comparisons = new Set<DrawComparison>();
+  for (const [their, link] of pairs.links.entries()) {
+    if (link !== Link.None) comparisons.add(pairs.comparisonOf(pairs.partners[their], their));
+  }
+  return [...comparisons].flatMap(({ layers }) => layers);
+}
+
+function texturesOf(layers: readonly LayerPair[]): TextureObservation[] {
   const textures = new Map<string, TextureObservation>();
-  for (const { pairs } of targets) {
-    const comparisons = new Set<DrawComparison>();
-    for (const [their, link] of pairs.links.entries()) {
-      if (link !== Link.None) comparisons.add(pairs.comparisonOf(pairs.partners[their], their));
-    }
-    for (const { ours, match } of [...comparisons].flatMap(({ layers }) => layers)) {
-      const { texture } = ours.stage;
-      if (texture === 'offscreen' || !match?.hasSameColor) continue;
-      const { name, width, height, levelCount } = texture;
-      remember(textures, name, () => ({ name, width, height, levelCount, skippedLevels: match.skippedLevels ?? 0 }));
-    }
+  for (const { ours, match } of layers) {
+    const { texture } = ours.stage;
+    if (texture === 'offscreen' || !match?.hasSameColor) continue;
+    const { name, width, height, levelCount } = texture;
+    remember(textures, name, () => ({ name, width, height, levelCount, skippedLevels: match.skippedLevels ?? 0 }));
   }
   return [...textures.values()].sort(byName);
+}
+
+function withOurTexels(frame: Frame, layers: readonly LayerPair[]): Frame {
+  const same = layers.filter(({ isSame }) => isSame);
+  const ours = new Map(same.map(({ ours, theirs }) => [theirs.stage.texture, ours.stage.texture]));
+  const draws = frame.draws.map((draw) => ({
+    ...draw,
+    stages: draw.stages.map((stage) => ({ ...stage, texture: ours.get(stage.texture) ?? stage.texture })),
+  }));
+  return { ...frame, draws };
 }

@@ -19,6 +19,8 @@ export const Rank = {
 export interface Change {
   readonly rank: number;
   readonly text: string;
+  /** Only for those that other code tells apart. */
+  readonly field?: 'pass' | 'texels';
 }
 
 /** A draw with its pipeline key decoded. */
@@ -36,19 +38,18 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
     valueChanges(label, read(before), read(after));
   const hashed = (label: string, name: keyof DumpDraw['hashes']): string[] =>
     before.hashes[name] === after.hashes[name] ? [] : [`${label} changed`];
-  const ranked = (rank: number, ...texts: string[][]): Change[] => texts.flat().map((text) => ({ rank, text }));
   return [
+    ...shown('pass', (draw) => draw.pass).map((text): Change => ({ rank: Rank.State, text, field: 'pass' })),
     ...ranked(
       Rank.State,
-      shown('pass', (draw) => draw.pass),
       shown('material', (draw) => draw.material),
       shown('material phase', (draw) => draw.materialPhase),
       before.pipeline && after.pipeline ? pipelineChanges(before.pipeline, after.pipeline) : [],
       shown('combiner', ({ combiner, combinerSteps }) => (combinerSteps ? formulaText(combinerSteps) : combiner)),
       shown('texture factor', (draw) => draw.textureFactor),
       shown('view', (draw) => draw.matrices.view),
-      [0, 1].flatMap((stage) => textureChanges(before.textures[stage], after.textures[stage], stage)),
     ),
+    ...[0, 1].flatMap((stage) => textureChanges(before.textures[stage], after.textures[stage], stage)),
     ...ranked(Rank.Placement, placementChanges(before.matrices.world ?? UNPLACED, after.matrices.world ?? UNPLACED)),
     ...ranked(
       Rank.Geometry,
@@ -72,6 +73,10 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
   ];
 }
 
+function ranked(rank: number, ...texts: string[][]): Change[] {
+  return texts.flat().map((text) => ({ rank, text }));
+}
+
 /** A setting that a switch governs is compared only while that switch is on in both. */
 function pipelineChanges(before: DumpPipeline, after: DumpPipeline): string[] {
   const shown = (label: string, read: (pipeline: DumpPipeline) => unknown): string[] =>
@@ -91,18 +96,23 @@ function pipelineChanges(before: DumpPipeline, after: DumpPipeline): string[] {
   ].flat();
 }
 
-function textureChanges(before: DumpTexture | undefined, after: DumpTexture | undefined, stage: number): string[] {
-  if (!before || !after || before.name !== after.name) return valueChanges('texture', before?.name, after?.name);
+function textureChanges(before: DumpTexture | undefined, after: DumpTexture | undefined, stage: number): Change[] {
+  if (!before || !after || before.name !== after.name)
+    return ranked(Rank.State, valueChanges('texture', before?.name, after?.name));
   const shown = (label: string, read: (texture: DumpTexture) => unknown): string[] =>
     valueChanges(label, read(before), read(after));
   const { name } = after;
+  const texels: Change = { rank: Rank.State, text: `the texels of ${name} changed`, field: 'texels' };
   return [
-    before.hash === after.hash ? [] : [`the texels of ${name} changed`],
-    shown(name, ({ address, addressV }) => (addressV ? `${address} in u and ${addressV} in v` : address)),
-    shown(`the filter of ${name}`, ({ filter }) => filterText(filter)),
-    shown(`the coordinate set of ${name}`, ({ uvSet }) => uvSet ?? stage),
-    shown(`the bump matrix of ${name}`, ({ bumpMatrix }) => bumpMatrix),
-  ].flat();
+    ...(before.hash === after.hash ? [] : [texels]),
+    ...ranked(
+      Rank.State,
+      shown(name, ({ address, addressV }) => (addressV ? `${address} in u and ${addressV} in v` : address)),
+      shown(`the filter of ${name}`, ({ filter }) => filterText(filter)),
+      shown(`the coordinate set of ${name}`, ({ uvSet }) => uvSet ?? stage),
+      shown(`the bump matrix of ${name}`, ({ bumpMatrix }) => bumpMatrix),
+    ),
+  ];
 }
 
 function placementChanges(before: readonly number[], after: readonly number[]): string[] {

@@ -71,7 +71,11 @@ export function drawMatches(expected: FrameDump, actual: FrameDump): IndexPair[]
 
 /** `draw 212, fir #7 crown (node 1) batch 2` */
 export function drawName(index: number, draw: DumpDraw): string {
-  return `draw ${index}, ${sourceName(draw.source)}${isMirrored(draw) ? ' in the reflection' : ''}`;
+  return `draw ${index}, ${drawSubject(draw)}`;
+}
+
+export function drawSubject(draw: DumpDraw): string {
+  return sourceName(draw.source) + (isMirrored(draw) ? ' in the reflection' : '');
 }
 
 /** The dump, and so the user, knows the offscreen target as the reflection. */

@@ -1,19 +1,30 @@
 /** The differences between two lists of draws, as lines of text. */
+
 import { remember } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { type Change, Rank } from './draw-changes.ts';
-import { type DrawDifference, drawName, isMirrored } from './draw-differences.ts';
+import { type DrawDifference, drawName, drawSubject, isMirrored } from './draw-differences.ts';
 
 /** As many as a terminal's summary of one case has room for. */
 const DRAW_LINES = 3;
 
+/** One line of a summary, before it is put in words. */
+export interface SummaryLine {
+  readonly code: 'changed' | 'renumbered' | 'draw' | 'draws-follow' | 'other-draws';
+  readonly subject?: string;
+  readonly figures?: Readonly<Record<string, number>>;
+  readonly detail: string;
+}
+
 /** A line for each draw with all its changes, the likeliest cause first. */
 export function drawDetails(differences: readonly DrawDifference[]): string[] {
-  return differences.toSorted(byLikelihood).map((difference) => drawLine(difference, difference.changes));
+  return differences
+    .toSorted(byLikelihood)
+    .map(({ index, draw, changes }) => `${drawName(index, draw)}: ${changesText(changes)}`);
 }
 
 /** Draws that changed in the same way share a line. */
-export function drawSummary(differences: readonly DrawDifference[]): string[] {
+export function drawSummary(differences: readonly DrawDifference[]): SummaryLine[] {
   const groups = new Map<string, DrawDifference[]>();
   for (const difference of differences.toSorted(byLikelihood)) {
     remember(groups, groupKey(difference), () => []).push(difference);
@@ -28,11 +39,15 @@ export function drawSummary(differences: readonly DrawDifference[]): string[] {
       : !hasCause || changes[0].rank !== Rank.Consequence;
   const shown = all.filter(isWorthALine).slice(0, DRAW_LINES);
   const rest = all.filter((group) => !shown.includes(group)).flat();
-  const lines = shown.map(([first, ...alike]) => {
-    const more = alike.length > 0 ? ` (and ${countText(alike.length, 'more draw')})` : '';
-    return drawLine(first, leadingChanges(first)) + more;
-  });
-  return rest.length > 0 ? [...lines, `besides these: ${tally(rest)}`] : lines;
+  const lines = shown.map(
+    ([first, ...alike]): SummaryLine => ({
+      code: 'draw',
+      subject: drawSubject(first.draw),
+      figures: { draw: first.index, more: alike.length },
+      detail: changesText(leadingChanges(first)),
+    }),
+  );
+  return rest.length > 0 ? [...lines, { code: 'other-draws', detail: tally(rest) }] : lines;
 }
 
 function groupKey(difference: DrawDifference): string {
@@ -42,7 +57,7 @@ function groupKey(difference: DrawDifference): string {
   if (kind === 'reordered' || changes[0].rank === Rank.Derived) return kind;
   // The reflection has one pass, so there a new category shows in the state alone.
   return leadingChanges(difference)
-    .flatMap(({ text }) => (text.startsWith('pass ') ? [] : [text]))
+    .flatMap(({ field, text }) => (field === 'pass' ? [] : [text]))
     .join();
 }
 
@@ -54,8 +69,8 @@ function byLikelihood(a: DrawDifference, b: DrawDifference): number {
   return a.changes[0].rank - b.changes[0].rank || Number(isMirrored(a.draw)) - Number(isMirrored(b.draw));
 }
 
-function drawLine({ index, draw }: DrawDifference, changes: readonly Change[]): string {
-  return `${drawName(index, draw)}: ${changes.map(({ text }) => text).join(', ')}`;
+function changesText(changes: readonly Change[]): string {
+  return changes.map(({ text }) => text).join(', ');
 }
 
 /** `412 draws altered, 1 draw added` */

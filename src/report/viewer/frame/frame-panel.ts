@@ -1,9 +1,10 @@
 /** What the page says of a frame as a whole, and of how two frames differ. */
+
+import type { ListedDifference } from '../../../comparison/draws.ts';
 import { sumOf } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { coverageReasonOf } from '../../coverage.ts';
-import type { FrameDifference } from '../../frame-page/data.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { type Cell, element, lineSection, link, section, swatch, withNote } from '../dom.ts';
 import { type FrameSelection, SIDE_NAMES } from './selection.ts';
@@ -57,7 +58,7 @@ function passRows(selection: FrameSelection): Cell[][] {
 
 export function changesPanel(selection: FrameSelection): Node[] {
   const { summary = [], differences = [] } = selection.comparison ?? {};
-  const rowOf = ({ kind, name, draws, changes }: FrameDifference): Cell[] => {
+  const rowOf = ({ kind, name, draws, changes }: ListedDifference): Cell[] => {
     const side = draws[selection.side].length > 0 ? selection.side : 1 - selection.side;
     const [first, also] = [draws[side][0], { side: SIDE_NAMES[side], tab: 'changes' }];
     const title = first === undefined ? name : link(() => selection.goToDraw(first, also), name);

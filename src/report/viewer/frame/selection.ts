@@ -1,8 +1,10 @@
 /** What is selected on the frame page: side, draw, pixel and texture, all read from the URL. */
+
+import type { ListedDifference } from '../../../comparison/draws.ts';
 import { remember } from '../../../core/collections.ts';
 import type { TargetName } from '../../../frame/frame.ts';
 import type { Point } from '../../../image/picture.ts';
-import type { FrameComparison, FrameDifference, FramePageData } from '../../frame-page/data.ts';
+import type { FrameComparison, FramePageData } from '../../frame-page/data.ts';
 import type { UrlChanges, UrlState } from '../url-state.ts';
 import { type DrawNode, DrawNodes } from './draw-nodes.ts';
 import { LoadedFrame, REFLECTION } from './loaded-frame.ts';
@@ -27,7 +29,7 @@ export class FrameSelection {
   readonly comparison: FrameComparison | undefined;
   readonly #nodes: readonly DrawNodes[];
   /** For each frame, by the number of a draw. */
-  readonly #differences: readonly Map<number, FrameDifference[]>[];
+  readonly #differences: readonly Map<number, ListedDifference[]>[];
 
   constructor(url: UrlState, { frames, textures, comparison }: FramePageData) {
     this.url = url;
@@ -100,7 +102,7 @@ export class FrameSelection {
     return isKnown ? hash : undefined;
   }
 
-  differencesOf(draw: number): readonly FrameDifference[] {
+  differencesOf(draw: number): readonly ListedDifference[] {
     return this.#differences[this.side].get(draw) ?? [];
   }
 

@@ -1,5 +1,5 @@
 import { countText, numberText } from '../../../core/wording.ts';
-import type { CaseResult } from '../../results.ts';
+import type { CaseResult } from '../../results-schema.ts';
 import { button, byId, changeDetector, element, nameLine, onChoice, replaceKeepingFocus, showChoice } from '../dom.ts';
 import { bindSearch } from '../input.ts';
 import { RowList } from '../row-list.ts';

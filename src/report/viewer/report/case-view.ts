@@ -1,6 +1,7 @@
 import { messageOf } from '../../../core/errors.ts';
 import { countText } from '../../../core/wording.ts';
-import { type CaseResult, headline } from '../../results.ts';
+import { headline } from '../../results.ts';
+import type { CaseResult } from '../../results-schema.ts';
 import {
   button,
   byId,

@@ -6,7 +6,9 @@ import type { Metrics } from '../../../image/metrics.ts';
 import { rectText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
 import { coverageReasonOf } from '../../coverage.ts';
-import { type CaseResult, type DifferenceGroup, groupDifferences, type Job, SIDES, sidesOf } from '../../results.ts';
+import { type DifferenceGroup, groupDifferences, SIDES, sidesOf } from '../../results.ts';
+import type { CaseResult } from '../../results-schema.ts';
+import type { Job } from '../../terms.ts';
 import { type Cell, copyable, element, lineSection, section, withNote } from '../dom.ts';
 import { statusOf } from './report.ts';
 import {

@@ -1,6 +1,7 @@
+import { STATUSES } from '../../../comparison/reasons.ts';
 import { GROUPINGS } from '../../../explain/causes.ts';
 import { type CaseGroup, caseGroups } from '../../case-groups.ts';
-import { type CaseResult, type Results, STATUSES } from '../../results.ts';
+import type { CaseResult, Results } from '../../results-schema.ts';
 import type { UrlChanges, UrlState } from '../url-state.ts';
 
 /** A golden that was just written is no failure, whatever differed. */

@@ -2,7 +2,9 @@
 import { adjustPicture } from '../../../image/adjust.ts';
 import type { Mask } from '../../../image/mask.ts';
 import type { Picture, Point, Size } from '../../../image/picture.ts';
-import { type CaseResult, type Job, SIDES, sidesOf } from '../../results.ts';
+import { SIDES, sidesOf } from '../../results.ts';
+import type { CaseResult } from '../../results-schema.ts';
+import type { Job } from '../../terms.ts';
 import { type DomContent, element } from '../dom.ts';
 import type { StageContent } from '../stage.ts';
 import { colorReadout } from '../stage-controls.ts';

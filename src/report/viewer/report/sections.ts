@@ -2,7 +2,7 @@
 import { numberText, percentText, signedText } from '../../../core/wording.ts';
 import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
-import type { CauseChange, RuleTrial } from '../../results.ts';
+import type { CauseChange, RuleTrial } from '../../results-schema.ts';
 import { button, type Cell, copyable, type DomContent, element, link, section, withNote } from '../dom.ts';
 
 const CHANGES_SHOWN = 8;

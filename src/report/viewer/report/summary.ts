@@ -1,6 +1,6 @@
 /** What the report says of the whole batch. Each line leads to its cases. */
 import { countText } from '../../../core/wording.ts';
-import { TRENDS } from '../../results.ts';
+import { TRENDS } from '../../terms.ts';
 import { type Cell, lineSection, link, section } from '../dom.ts';
 import type { ReportState } from './report.ts';
 import {

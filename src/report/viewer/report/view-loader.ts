@@ -1,7 +1,8 @@
+import type { FindingView } from '../../../comparison/findings.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Mask } from '../../../image/mask.ts';
 import type { Picture } from '../../../image/picture.ts';
-import type { FindingView, ViewData } from '../../view.ts';
+import type { ViewData } from '../../view.ts';
 
 declare global {
   /** Called by the script of a view. */

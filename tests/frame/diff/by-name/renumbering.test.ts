@@ -4,11 +4,11 @@ import { writeFile } from '../../../../src/core/write.ts';
 import { packGame } from '../../../../src/demo/pack.ts';
 import { buildCatalogue } from '../../../../src/demo/world/catalogue.ts';
 import { craterMission } from '../../../../src/demo/world/crater.ts';
-import { dumpDifferences } from '../../../../src/game/dump/differences.ts';
 import { dumpOf } from '../../../../src/game/dump/dump.ts';
-import { openStill } from '../../../../src/source/kinds.ts';
+import { openStill } from '../../../../src/source/input.ts';
 import { drawOf, dumpWith, hash } from '../../../support/builders.ts';
 import { demoCapture, scratch } from '../../../support/cli.ts';
+import { wordedDifferences } from '../../../support/verdicts.ts';
 
 const at = (x) => ({ matrices: { world: [1, 0, 0, 0, 1, 0, 0, 0, 1, x, 0, 0], view: 'world' } });
 
@@ -27,7 +27,7 @@ function wood(...places) {
   };
 }
 
-const summaryOf = (before, after) => dumpDifferences(before, after).summary;
+const summaryOf = (before, after) => wordedDifferences(before, after).summary;
 
 test('deleting one object is one removal, although the later ones are renumbered', () => {
   expect(summaryOf(wood(1, 2, 4, 8), wood(1, 4, 8))).toEqual([
@@ -76,5 +76,5 @@ test('a building that is deleted from a real mission is one removal, with its li
 test('the ground around a building that was only renumbered is neither added nor removed', () => {
   const ground = (number) =>
     dumpWith([drawOf('terrain', { source: { object: 'terrain', part: `foundation of habitat #${number} run 0` } })]);
-  expect(dumpDifferences(ground(4), ground(3)).changesFrame).toBe(false);
+  expect(wordedDifferences(ground(4), ground(3)).changesFrame).toBe(false);
 });

@@ -1,18 +1,21 @@
 /** Draws a case again with other options, for `--explain`. */
-import { remember } from '../../core/collections.ts';
-import { hashOf } from '../../core/hash.ts';
-import { segmentsOf } from '../../explain/causes.ts';
-import { joinChanges, type SceneChange } from '../../explain/claims.ts';
-import type { Redraw, Trial } from '../../explain/redraw.ts';
-import type { CameraFacts } from '../../frame/dump.ts';
-import type { Frame } from '../../frame/frame.ts';
-import { dumpOf } from '../../game/dump/dump.ts';
-import type { Dump } from '../../game/dump/schema.ts';
-import { RULE_NAMES, ruleOf } from '../../game/rules.ts';
-import { drawPixels } from '../../gpu/drawing.ts';
-import type { Rendered } from '../../gpu/rendered.ts';
-import type { StillSource } from '../../source/kinds.ts';
-import type { CaseOptions } from '../../source/options.ts';
+
+import { remember } from '../core/collections.ts';
+import { hashOf } from '../core/hash.ts';
+import { segmentsOf } from '../explain/causes.ts';
+import type { SceneChange } from '../explain/claims.ts';
+import { joinChanges } from '../explain/claims.ts';
+import type { Redraw, Trial } from '../explain/redraw.ts';
+import type { CameraFacts } from '../frame/dump.ts';
+import type { Frame } from '../frame/frame.ts';
+import { dumpOf } from '../game/dump/dump.ts';
+import type { Dump } from '../game/dump/schema.ts';
+import { RULE_NAMES, ruleOf } from '../game/rules.ts';
+import { drawPixels } from '../gpu/drawing.ts';
+import type { Rendered } from '../gpu/rendered.ts';
+import type { Input, Still } from '../source/input.ts';
+import type { CaseOptions } from '../source/options.ts';
+import type { DrawnSide } from './side.ts';
 
 /** Of the frames that are kept for another look, together. A pixel takes 16 bytes. */
 const PIXELS_KEPT = 6e6;
@@ -20,18 +23,13 @@ const MOST_FRAMES_KEPT = 8;
 const THUMBNAIL_WIDTH = 128;
 const THUMBNAIL_REFLECTION = 64;
 
-/** Builds the case's frame with these options in place of its own. */
-export type Open = (options: CaseOptions) => Promise<StillSource>;
-
-/** The frame as the case itself draws it. */
-interface First {
-  readonly still: StillSource;
-  readonly rendered: Rendered;
-  readonly dump: Dump;
-}
-
 /** Nothing for a frame that was not built from a mission. */
-export function redrawOf(open: Open, options: CaseOptions, { still, rendered, dump }: First): Redraw | undefined {
+export function redrawOf(
+  scene: Input,
+  options: CaseOptions,
+  still: Still,
+  { rendered, dump }: DrawnSide,
+): Redraw | undefined {
   const { mission, facts } = still;
   if (!mission || !facts.camera) return undefined;
   const first = trialOf(still, rendered, options);
@@ -51,7 +49,7 @@ export function redrawOf(open: Open, options: CaseOptions, { still, rendered, du
     const known = (): Trial | undefined => (key === firstKey ? first : recent.get(key ?? ''));
     let drawn = known();
     if (!drawn) {
-      const other = await open(joinChanges(options, change));
+      const other = await scene.still(joinChanges(options, change));
       key = keyOf(dumpOf(other, null));
       frameKeys.set(changeKey, key);
       drawn =
@@ -76,7 +74,7 @@ export function redrawOf(open: Open, options: CaseOptions, { still, rendered, du
     handleOf: (object) => numbers.get(object),
     draw,
     async thumbnail(change) {
-      const { frame } = await open(joinChanges(options, change));
+      const { frame } = await scene.still(joinChanges(options, change));
       return (await drawPixels(shrunk(frame), options)).rendered.picture;
     },
   };
@@ -99,7 +97,7 @@ function shrunk(frame: Frame): Frame {
   return { ...frame, width, height, offscreen };
 }
 
-function trialOf({ frame, facts }: StillSource, { picture, depth, owners }: Rendered, options: CaseOptions): Trial {
+function trialOf({ frame, facts }: Still, { picture, depth, owners }: Rendered, options: CaseOptions): Trial {
   const camera = facts.camera as CameraFacts;
   return {
     picture,

@@ -1,0 +1,86 @@
+/** Reads a golden's picture and dump, and tells whether they already show the frame that would be drawn. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../core/errors.ts';
+import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
+import { GitError } from '../../core/git.ts';
+import { hashOf } from '../../core/hash.ts';
+import { asWritten, decodeJson, formatRecord } from '../../core/json.ts';
+import type { GoldenFiles } from '../../files/golden-folder.ts';
+import { targetsSchema } from '../../frame/dump-schema.ts';
+import type { Dump } from '../../game/dump/schema.ts';
+import { parseDump } from '../../game/dump/schema.ts';
+import { EXACT_REVISION } from '../../gpu/rendered.ts';
+import type { Picture } from '../../image/picture.ts';
+import { sameSize } from '../../image/picture.ts';
+import { readPng } from '../../image/png.ts';
+import { identify } from '../../source/kinds.ts';
+
+export interface StoredGolden {
+  readonly picture: Picture | undefined;
+  readonly dump: Dump | undefined;
+  /** The dump is the frame's own to the letter, apart from `targets`. */
+  readonly isCurrent: boolean;
+  /** Why a file that is there could not be read. */
+  readonly damage: readonly string[];
+}
+
+/** `targets` is a dump's last member. */
+const TARGETS_KEY = '\n  "targets": ';
+
+/** `undrawn` is the dump of the frame that is to be judged. A golden with the same text need not be parsed. */
+export function readGolden(files: GoldenFiles, undrawn: Dump): StoredGolden {
+  const damage: string[] = [];
+  const read = <Value>(path: string, parse: (path: string) => Value, kinds: readonly string[]): Value | undefined => {
+    if (!linkStatsOf(path)) return undefined;
+    try {
+      return parse(path);
+    } catch (error) {
+      if (!(error instanceof InputError) || !isDamaged(path, error, kinds)) throw error;
+      damage.push(error.message);
+      return undefined;
+    }
+  };
+  let isCurrent = false;
+  const readDump = (path: string): Dump => {
+    const bytes = readInput(path, 'recordBytes');
+    const targets = targetsIfEqual(bytes.toString().replaceAll('\r\n', '\n'), formatRecord(undrawn), path);
+    isCurrent = targets !== undefined;
+    return targets ? { ...undrawn, targets } : parseDump(bytes, path);
+  };
+  const [picture, dump] = [
+    read(files.png, readPng, ['picture']),
+    read(files.dump, readDump, ['dump', 'broken']),
+  ] as const;
+  return { picture, dump, isCurrent, damage };
+}
+
+function targetsIfEqual(stored: string, text: string, path: string): Dump['targets'] | undefined {
+  const end = text.lastIndexOf(TARGETS_KEY);
+  if (stored.slice(0, end) !== text.slice(0, end)) return undefined;
+  const { targets, ...more } = Object(decodeJson(Buffer.from(`{${stored.slice(end)}`), path));
+  return Object.keys(more).length === 0 ? (targetsSchema.safeParse(targets).data ?? undefined) : undefined;
+}
+
+/** Only a damaged golden may be replaced: not one that Git holds elsewhere, that is closed to the user, or that is no golden. */
+function isDamaged(path: string, error: InputError, kinds: readonly string[]): boolean {
+  if (error instanceof GitError) return false;
+  // This throws for a file that cannot be opened at all.
+  readHead(path);
+  return kinds.includes(identify(path).kind);
+}
+
+/**
+ * Whether the exact rasteriser would give the golden's picture. The device sees only the draws, so it does if those are
+ * equal, the rasteriser is the one that drew the golden, and the PNG is the picture that it drew.
+ */
+export function showsFrame({ picture, dump, isCurrent }: StoredGolden, undrawn: Dump): boolean {
+  const targets = dump?.targets;
+  if (!picture || !dump || targets?.raster !== 'exact' || (targets.revision ?? 1) !== EXACT_REVISION) return false;
+  const deviceInputOf = ({ camera, device, pipelines, draws }: Dump): unknown => [camera, device, pipelines, draws];
+  return (
+    (isCurrent || isDeepStrictEqual(deviceInputOf(dump), asWritten(deviceInputOf(undrawn)))) &&
+    sameSize(picture, undrawn.camera) &&
+    hashOf(picture.pixels) === targets.color
+  );
+}

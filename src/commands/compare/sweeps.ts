@@ -1,0 +1,80 @@
+/** Draws a case under many day phases or rules, for `--fit-atmosphere` and `--try`. */
+import { adjustedPair, pictureSidesOf } from '../../comparison/pair.ts';
+import { remember } from '../../core/collections.ts';
+import { InputError } from '../../core/errors.ts';
+import { f32 } from '../../core/math.ts';
+import { reportProgress } from '../../core/progress.ts';
+import { joinChanges } from '../../explain/claims.ts';
+import type { PhaseError, PhaseFit } from '../../explain/phase-fit.ts';
+import { errorDespiteTone, fitPhase } from '../../explain/phase-fit.ts';
+import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
+import type { Frame } from '../../frame/frame.ts';
+import type { RuleName } from '../../game/rules.ts';
+import { drawPixels } from '../../gpu/drawing.ts';
+import type { PicturePair } from '../../image/metrics.ts';
+import { meanErrorOf } from '../../image/metrics.ts';
+import type { RuleTrial } from '../../report/results-schema.ts';
+import type { CaseOptions } from '../../source/options.ts';
+import type { CaseJob } from '../batch/keep.ts';
+import { type Lineup, sidesOf } from './lineup.ts';
+import { ruleCombinations } from './trials.ts';
+
+/** About as many as a fit draws. Only the progress uses it. */
+const PHASES_TRIED = 150;
+/** That of the game's clock. Against a recording, even a sun that is slightly off is a draw difference. */
+const CLOCK_STEP_SECONDS = 0.001;
+/** Beside vertex colours, pixels only choose among the phases that light the scene alike. */
+const PIXEL_WEIGHT = 0.25;
+
+/**
+ * The day phase, if the options ask for it. One that a suite gives is settled.
+ *
+ * @param colorErrorOf for a recording. Its vertex colours show the hour better than its pixels, in which another hour
+ *   can make up for a real difference, such as fog that is off.
+ */
+export async function fitOf(
+  { name, options }: CaseJob,
+  lineup: Lineup,
+  colorErrorOf?: FramePairing['colorErrorOf'],
+): Promise<PhaseFit | undefined> {
+  if (!options.fitAtmosphere || options.atmosphereSeconds !== undefined) return undefined;
+  const { scene } = lineup;
+  const day = (await scene.open(options)).mission?.sky?.schedule.cycleSeconds ?? 0;
+  if (day <= 0) throw new InputError(`${name}: the mission has no day schedule, so there is no phase to fit`);
+  const meanErrors = new Map<number, number>();
+  let done = 0;
+  const errorAt = async (atmosphereSeconds: number): Promise<number> => {
+    await reportProgress({ done: Math.min(++done, PHASES_TRIED), total: PHASES_TRIED });
+    const { frame, ...pair } = await pairWith(lineup, { ...options, atmosphereSeconds });
+    if (!colorErrorOf) return errorDespiteTone(pair);
+    const meanError = remember(meanErrors, atmosphereSeconds, () => meanErrorOf(pair));
+    return colorErrorOf(frame) + PIXEL_WEIGHT * f32(Math.log2(1 + meanError));
+  };
+  const recorded = colorErrorOf ? undefined : scene.capture?.clocks.atmosphereSeconds;
+  const fit = await fitPhase(day, errorAt, recorded, colorErrorOf && CLOCK_STEP_SECONDS);
+  const inLevels = ({ seconds, meanError }: PhaseError): PhaseError => ({
+    seconds,
+    meanError: meanErrors.get(seconds) ?? meanError,
+  });
+  return { ...fit, ...inLevels(fit), runnerUp: fit.runnerUp && inLevels(fit.runnerUp) };
+}
+
+/** Best first. */
+export async function trialsOf(tried: readonly RuleName[], lineup: Lineup, options: CaseOptions): Promise<RuleTrial[]> {
+  const combinations = ruleCombinations(tried);
+  const trials: RuleTrial[] = [];
+  for (const rules of combinations) {
+    await reportProgress({ done: trials.length, total: combinations.length });
+    trials.push({ rules, meanError: meanErrorOf(await pairWith(lineup, joinChanges(options, { rules }))) });
+  }
+  return trials.sort((a, b) => a.meanError - b.meanError);
+}
+
+/** Our render against what it should look like. With a candidate and a screenshot, the adjustments are not meant for it. */
+async function pairWith(lineup: Lineup, options: CaseOptions): Promise<PicturePair & { frame: Frame }> {
+  const { frame, raster } = await lineup.scene.still(options);
+  const { picture } = (await drawPixels(frame, { ...options, raster: options.raster ?? raster })).rendered;
+  const isBystander = lineup.reference && lineup.candidate;
+  const sides = sidesOf(isBystander ? { ...lineup, candidate: undefined } : lineup, { origin: 'render', picture });
+  return { frame, ...adjustedPair(pictureSidesOf(sides), isBystander ? {} : options) };
+}

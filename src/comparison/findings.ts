@@ -1,0 +1,186 @@
+/** From two sides to their findings: the search, the words and the remedies. */
+
+import { reportProgress } from '../core/progress.ts';
+import { percentText } from '../core/wording.ts';
+import { errorByCause, leadingObject, segmentsOf } from '../explain/causes.ts';
+import type { Explanation } from '../explain/explain.ts';
+import { explainPictures, explainScene } from '../explain/explain.ts';
+import type { Finding } from '../explain/findings.ts';
+import type { FindingKind } from '../explain/kinds.ts';
+import { FINDING_TRAITS } from '../explain/kinds.ts';
+import type { Adjustments } from '../image/adjust.ts';
+import type { Mask } from '../image/mask.ts';
+import { onlyColorOf } from '../image/metrics.ts';
+import type { Picture, Size } from '../image/picture.ts';
+import { encodePng } from '../image/png.ts';
+import { moveValues } from '../image/resample.ts';
+import type { CaseOptions } from '../source/options.ts';
+import { adjustmentsOf, CASE_OPTIONS, isAdjusted } from '../source/options.ts';
+import type { PictureSides } from './pair.ts';
+import { adjustedPair, adjustedRole, attributedRole, OTHER_ROLE } from './pair.ts';
+import type { Role } from './side.ts';
+import { traitsOf } from './side.ts';
+
+/** With less than this share of the error left, adjusting the other picture is not tried. */
+const WELL_EXPLAINED_SHARE = 0.05;
+/** Adjusting the other picture wins if it leaves less than this share of what the usual way leaves. */
+const CLEARLY_LESS = 0.8;
+
+/**
+ * How to get the pair of pictures that one finding leaves, with the findings before it applied as well. Take `picture`,
+ * or else the view's own picture of that `side`, and give it to `adjustPicture` with the other side's picture. The
+ * finding's pixels are those whose error is lower than in the step before, or that are newly masked.
+ */
+export interface FindingView<Image = string, Marks = string> {
+  /** The picture that the finding changes. */
+  readonly side: Role;
+  /** That side before any adjustment, where it was drawn again or the user's own flags adjusted it. */
+  readonly picture?: Image;
+  readonly adjustments: Adjustments;
+  /** All that is left out at this step, where that is more than the view's own mask. */
+  readonly mask?: Marks;
+}
+
+export interface Found {
+  /** Where rectangles cannot mask an overlay, `maskPng` does, and the remedy has yet to name its file. */
+  readonly findings?: readonly (Finding & { readonly maskPng?: Uint8Array })[];
+  readonly findingViews?: readonly FindingView<Picture, Mask>[];
+}
+
+/** `meanError` is that of the adjusted pair. */
+export async function findingsOf(sides: PictureSides, meanError: number, options: CaseOptions): Promise<Found> {
+  if (options.findings === false) return {};
+  if (meanError === 0) return { findings: [] };
+  const blank = blankText(sides);
+  if (blank) return { findings: [{ kind: 'unexplained', text: blank, share: 1, meanError }] };
+  const { role, explanation } = await bestExplanation(sides, options);
+  const { steps } = explanation;
+  const [adjusted, other] = [sides[role], sides[OTHER_ROLE[role]]].map(traitsOf);
+  const isReversed = role !== adjustedRole(sides, options);
+  const findings: NonNullable<Found['findings']>[number][] = steps.map(({ claim, ...step }, at) => {
+    const { change, adjustments, overlay, object, equivalentRules } = claim;
+    const kind = claim.kind as FindingKind;
+    const fields = {
+      ...change,
+      ...adjustments,
+      ...(overlay && { masks: overlay.rects }),
+      ...(isReversed && adjustments && { adjustOther: true }),
+    };
+    const namesBoth = adjusted.isForeign && other.isForeign && FINDING_TRAITS[kind].isRelative;
+    const maskPng = overlay && !overlay.rects && encodePng(whiteOnBlack(overlay.mask, step.expected));
+    return {
+      kind,
+      text: claim.text(other.name) + (namesBoth ? `, compared with ${adjusted.name}` : ''),
+      share: Math.max(0, ((steps[at - 1]?.meanError ?? meanError) - step.meanError) / meanError),
+      meanError: step.meanError,
+      ...(maskPng ? { maskPng } : { remedy: argumentsOf(fields), fields }),
+      ...(object && { object }),
+      ...(claim.summary && { summary: claim.summary(other.name) }),
+      ...(equivalentRules && { equivalentRules }),
+    };
+  });
+  const left = steps.at(-1)?.meanError ?? meanError;
+  if (left > meanError / 2) {
+    const described = describeRest(sides, options, role, explanation);
+    findings.push({ kind: 'unexplained', ...described, share: left / meanError, meanError: left });
+  }
+  const findingViews = steps.map(({ source, adjustments, mask }) => ({
+    side: role,
+    adjustments,
+    ...((isAdjusted(options) || source !== sides[role].picture) && { picture: source }),
+    ...(mask !== sides.mask && { mask }),
+  }));
+  return { findings, findingViews };
+}
+
+/** A strong enough tone makes any picture nearly blank, which explains nothing. */
+function blankText({ expected, actual, mask }: PictureSides): string | undefined {
+  const colors = [expected, actual].map(({ picture }) => onlyColorOf(picture, mask));
+  if (colors.filter(Boolean).length !== 1) return undefined;
+  return `${traitsOf(colors[0] ? expected : actual).name} is blank: every pixel is ${colors.find(Boolean)}`;
+}
+
+async function bestExplanation(
+  sides: PictureSides,
+  options: CaseOptions,
+): Promise<{ role: Role; explanation: Explanation }> {
+  const { attribution } = sides[attributedRole(sides)];
+  const segments = (): Int32Array | undefined =>
+    attribution &&
+    segmentsOf(
+      attribution.owners,
+      attribution.draws.map(({ pass, source }) => ({ pass, object: source.object })),
+    );
+  const explain = async (role: Role): Promise<{ role: Role; explanation: Explanation; left: number }> => {
+    const [{ picture, redraw }, other] = [sides[role], sides[OTHER_ROLE[role]]];
+    const isAttributed = role === attributedRole(sides);
+    const target = {
+      picture: other.picture,
+      mask: sides.mask,
+      adjustments: adjustmentsOf(options),
+      isUnpainted: traitsOf(other).isUnpainted,
+      ...(!isAttributed && { segments }),
+    };
+    const explanation = await (options.explain && redraw
+      ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total, unit: 'draws at most' }))
+      : explainPictures(target, { picture, ...(isAttributed && { segments }) }));
+    const { steps, meanError } = explanation;
+    return { role, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
+  };
+  const first = await explain(adjustedRole(sides, options));
+  const isRoleSettled = options.adjustOther || isAdjusted(options) || traitsOf(sides.actual).isOurs;
+  if (isRoleSettled || first.left < WELL_EXPLAINED_SHARE) return first;
+  const second = await explain(OTHER_ROLE[first.role]);
+  return second.left < CLEARLY_LESS * first.left ? second : first;
+}
+
+function describeRest(
+  sides: PictureSides,
+  options: CaseOptions,
+  role: Role,
+  { steps, isWarped, wasCutShort }: Explanation,
+): Pick<Finding, 'text' | 'object'> {
+  const last = steps.at(-1);
+  const pair = last ?? adjustedPair(sides, options);
+  const moves = role === attributedRole(sides) ? (last?.adjustments ?? adjustmentsOf(options)) : {};
+  const { attribution } = steps.some(({ claim }) => claim.kind === 'camera') ? {} : sides[attributedRole(sides)];
+  const object =
+    attribution &&
+    leadingObject(errorByCause(pair, moveValues(attribution.owners, pair.expected, moves), attribution.draws));
+  const { redraw } = sides[adjustedRole(sides, options)];
+  const clues = [
+    isWarped && 'the pictures do not line up, as when the camera differs',
+    object && `${percentText(object.share)} of that lies on ${object.name}`,
+  ];
+  const advice = [
+    isAdjusted(options) && 'an adjustment that you gave is not fitted again',
+    redraw && !options.explain && '--explain also tests camera, day phase, objects and rules',
+    wasCutShort && steps.length > 0 && 'the search ran out of draws, so apply the remedies and run it again',
+  ];
+  const tried = redraw && options.explain ? 'nothing that was tried' : 'no tone, shift, blur or overlay';
+  const ofPixels = [clues.find(Boolean) || `${tried} accounts for it`, ...advice.filter(Boolean)].join('; ');
+  // What the pixels leave unexplained, the draws of a recording may not.
+  const paired = traitsOf(sides.actual).isOurs ? sides.expected.paired : undefined;
+  const ofDraws = paired?.differs
+    ? 'no change to the whole picture accounts for it, so look to the draw differences'
+    : 'the draws are equal, which leaves the edges of triangles, 16-bit textures and the order of drawing';
+  return { text: paired ? ofDraws : ofPixels, ...(object && !isWarped && { object: object.name }) };
+}
+
+function whiteOnBlack(mask: Mask, { width, height }: Size): Picture {
+  const words = new Int32Array(mask.length);
+  for (let pixel = 0; pixel < words.length; pixel++) words[pixel] = mask[pixel] ? -1 : 255 << 24;
+  return { width, height, pixels: new Uint8Array(words.buffer) };
+}
+
+/** The flags that set these options. */
+function argumentsOf(fields: object): string[] {
+  return Object.entries(fields).flatMap(([name, value]) => {
+    const { flag, isRepeatable } = CASE_OPTIONS[name as keyof CaseOptions];
+    const [written] = String(flag).split(' ');
+    if (value === true) return [written];
+    if (!isRepeatable) return [written, String(value)];
+    const values = Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join('='));
+    return values.flatMap((each) => [written, each.by ? `${each.object}:${each.by}` : String(each)]);
+  });
+}
