@@ -58,15 +58,37 @@ async function driverNames(backend: string): Promise<string[]> {
   }
 }
 
-/** Best first. A backend's drivers are loaded only once the search reaches it. */
-async function* adapters(): AsyncGenerator<Adapter> {
+/** Dawn can only be asked for the first adapter whose name contains a text, so a longer name can hide a shorter one. */
+async function requestAdapter(backend: string, driver: string, drivers: string[]): Promise<GPUAdapter | null> {
+  const first = drivers.find((other) => other.includes(driver));
+  if (first === driver) return (await instance(backend, driver)).requestAdapter(REQUEST);
+  throw new Error(
+    `Dawn would take "${first}" for it, which the system lists first. Make it the system's preferred GPU.`,
+  );
+}
+
+/** From loose to close: "RTX 3060" is in "RTX 3060 Ti", ends "RTX 3060 (NVK)" but for a note, and ends "GeForce RTX 3060". */
+const MATCHES: readonly ((name: string, wanted: string) => boolean)[] = [
+  (name, wanted) => name.includes(wanted),
+  (name, wanted) => name.replace(/ \(.*\)$/, '').endsWith(wanted),
+  (name, wanted) => name.endsWith(wanted),
+];
+
+/**
+ * The adapters whose names match `wanted` most closely in any letter case, best first. A backend's drivers are loaded
+ * only once the search reaches it.
+ */
+async function* adapters(wanted: string = ''): AsyncGenerator<Adapter> {
+  const closenessOf = ({ name }: Adapter): number =>
+    MATCHES.findLastIndex((matches) => matches(name.toLowerCase(), wanted.toLowerCase()));
+  let closest = 0;
   for (const backend of PLATFORM.backends) {
-    for (const driver of await driverNames(backend)) {
-      yield {
-        name: `${backend}: ${driver}`,
-        request: async () => (await instance(backend, driver)).requestAdapter(REQUEST),
-      };
-    }
+    const found = (await driverNames(backend)).map((driver, _, drivers) => ({
+      name: `${backend}: ${driver}`,
+      request: () => requestAdapter(backend, driver, drivers),
+    }));
+    closest = Math.max(closest, ...found.map(closenessOf));
+    yield* found.filter((adapter) => closenessOf(adapter) === closest);
   }
 }
 
@@ -82,11 +104,10 @@ export async function adapterNames(): Promise<string[]> {
   return names;
 }
 
-/** The best adapter that opens, of those whose name contains `wanted` in any letter case. */
+/** The best adapter that opens, of those that `wanted` names. */
 export async function openAdapter(wanted: string = ''): Promise<{ name: string; device: GPUDevice }> {
   const failures: string[] = [];
-  for await (const adapter of adapters()) {
-    if (!adapter.name.toLowerCase().includes(wanted.toLowerCase())) continue;
+  for await (const adapter of adapters(wanted)) {
     try {
       return { name: adapter.name, device: await openDevice(adapter) };
     } catch (error) {
