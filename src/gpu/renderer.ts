@@ -10,7 +10,7 @@ import { HardwareRasteriser } from './hardware/rasteriser.ts';
 import { type DeviceSurface, readSurface, type Surfaces } from './readback.ts';
 import type { Rendered } from './rendered.ts';
 import { Scratch } from './scratch.ts';
-import { type Target, targetOf } from './target.ts';
+import { type RenderTarget, targetOf } from './target.ts';
 
 interface RasterOptions {
   readonly raster: Raster;
@@ -81,7 +81,7 @@ export class Renderer {
   }
 
   /** What every fragment does to a stretch of pixels. Its overdraw must be that which `render` gives. */
-  log(target: Target, stretch: Stretch): Promise<FragmentLog> {
+  log(target: RenderTarget, stretch: Stretch): Promise<FragmentLog> {
     return this.#queued(() => this.#exactRasteriser.log(target, stretch));
   }
 
@@ -102,14 +102,14 @@ export class Renderer {
     return this.#exact;
   }
 
-  async #draw(target: Target, { raster, attribution = false }: RasterOptions): Promise<Surfaces> {
+  async #draw(target: RenderTarget, { raster, attribution = false }: RasterOptions): Promise<Surfaces> {
     if (raster === 'exact') return this.#exactRasteriser.draw(target, attribution);
     this.#hardware ??= new HardwareRasteriser(this.#device, this.#scratch);
     return this.#hardware.draw(target);
   }
 
   /** Draws the offscreen target first, if the one that is asked for can read it. */
-  async #prepare(frame: Frame, options: RasterOptions): Promise<{ target: Target; offscreen: Picture | null }> {
+  async #prepare(frame: Frame, options: RasterOptions): Promise<{ target: RenderTarget; offscreen: Picture | null }> {
     const { target: name = 'main' } = options;
     const first = name === 'main' && frame.offscreen && targetOf(frame, 'offscreen', null);
     const offscreen = first ? await this.#readPicture((await this.#draw(first, options)).color, first) : null;
@@ -120,7 +120,7 @@ export class Renderer {
     return readSurface(this.#device, this.#scratch, name, surface);
   }
 
-  async #readPicture(surface: DeviceSurface, { width, height, colorFormat, name }: Target): Promise<Picture> {
+  async #readPicture(surface: DeviceSurface, { width, height, colorFormat, name }: RenderTarget): Promise<Picture> {
     const picture = { width, height, pixels: new Uint8Array(await this.#read('colour', surface)) };
     reduceColors(picture, colorFormat, name);
     return picture;

@@ -3,7 +3,7 @@ import { type Texture, texelCount } from '../frame/texture.ts';
 import type { Picture, Size } from '../image/picture.ts';
 
 /** What a rasteriser draws in one go: one of a frame's two targets, with all that its draws read at hand. */
-export interface Target extends Size, Pick<Frame, 'colorFormat' | 'clearColor' | 'depthBits'> {
+export interface RenderTarget extends Size, Pick<Frame, 'colorFormat' | 'clearColor' | 'depthBits'> {
   readonly name: TargetName;
   readonly draws: readonly Draw[];
   /** For each of them, its index in `frame.draws`. */
@@ -14,7 +14,7 @@ export interface Target extends Size, Pick<Frame, 'colorFormat' | 'clearColor' |
 }
 
 /** `offscreen` is the finished picture of that target, for the draws of the main one to read. */
-export function targetOf(frame: Frame, name: TargetName, offscreen: Picture | null): Target {
+export function targetOf(frame: Frame, name: TargetName, offscreen: Picture | null): RenderTarget {
   const offscreenTexture = offscreen && asTexture(offscreen);
   const textureOf = (stage: Stage): Texture => {
     const texture = stage.texture === 'offscreen' ? offscreenTexture : stage.texture;

@@ -37,7 +37,7 @@ function mappingOf(view: View, size: Size): Mapping {
 type Emit = (triangle: ScreenTriangle) => void;
 
 /** Turns draws into the triangles that reach the screen: transformed, clipped, snapped and culled. */
-export class Assembly {
+export class PrimitiveAssembly {
   #clip = new Float64Array(0);
   #mapping: Mapping | null = null;
   readonly #outcodes = new Uint8Array(MAX_VERTICES);

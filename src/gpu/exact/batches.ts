@@ -1,5 +1,5 @@
-import type { Target } from '../target.ts';
-import { Assembly } from './assembly.ts';
+import type { RenderTarget } from '../target.ts';
+import { PrimitiveAssembly } from './assembly.ts';
 import { type DrawRecord, drawRecorder } from './draw-record.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 import { Table } from './table.ts';
@@ -9,14 +9,14 @@ import { type TileRun, tileRuns } from './tile-runs.ts';
 import { TriangleRecords } from './triangle-records.ts';
 
 /** As many of a target's triangles as the tables hold at once. */
-interface Batch {
+interface TriangleBatch {
   readonly tables: readonly GPUTexture[];
   readonly runs: readonly TileRun[];
 }
 
 /** Feeds a target's triangles to the device, one batch at a time. */
 export class Batches {
-  readonly #assembly = new Assembly();
+  readonly #assembly = new PrimitiveAssembly();
   readonly #records = new TriangleRecords();
   readonly #lists = new TileLists();
   readonly #texels: TexelStore;
@@ -32,7 +32,7 @@ export class Batches {
   }
 
   /** Calls `dispatch` at least once. It must submit its work before it returns, since the tables are reused. */
-  each(target: Target, dispatch: (batch: Batch) => void): void {
+  each(target: RenderTarget, dispatch: (batch: TriangleBatch) => void): void {
     const records = this.#records;
     const lists = this.#lists;
     let isFirst = true;

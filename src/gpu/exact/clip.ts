@@ -26,10 +26,10 @@ export function clipBoundsOf([x, y, width, height]: Rect, target: Size): ClipBou
 }
 
 /** What the vertex stage wrote, then the weights of the triangle's three vertices. */
-type ClipVertex = readonly number[];
+type WeightedVertex = readonly number[];
 
 /** Each is at least 0 on the side that is kept. In the order of `outcode`'s bits. */
-const PLANES: readonly ((vertex: ClipVertex, bounds: ClipBounds) => number)[] = [
+const PLANES: readonly ((vertex: WeightedVertex, bounds: ClipBounds) => number)[] = [
   ([, , z]) => z,
   ([, , z, w]) => w - z,
   ([x, , , w], { left }) => x - left * w,
@@ -52,8 +52,8 @@ export function outcode(clip: Float64Array, at: number, { left, right, bottom, t
 }
 
 /** The convex polygon that is left of a triangle, in the same winding. */
-export function clipTriangle(clip: Float64Array, vertices: readonly number[], bounds: ClipBounds): ClipVertex[] {
-  const triangle = vertices.map((vertex, corner): ClipVertex => {
+export function clipTriangle(clip: Float64Array, vertices: readonly number[], bounds: ClipBounds): WeightedVertex[] {
+  const triangle = vertices.map((vertex, corner): WeightedVertex => {
     const at = CLIP_STRIDE * vertex;
     const weights = [0, 1, 2].map((other) => (other === corner ? 1 : 0));
     return [clip[at], clip[at + 1], clip[at + 2], clip[at + 3], clip[at + 4], ...weights];
@@ -61,8 +61,8 @@ export function clipTriangle(clip: Float64Array, vertices: readonly number[], bo
   return PLANES.reduce((polygon, plane) => cut(polygon, (vertex) => plane(vertex, bounds)), triangle);
 }
 
-function cut(polygon: ClipVertex[], distance: (vertex: ClipVertex) => number): ClipVertex[] {
-  const kept: ClipVertex[] = [];
+function cut(polygon: WeightedVertex[], distance: (vertex: WeightedVertex) => number): WeightedVertex[] {
+  const kept: WeightedVertex[] = [];
   for (const [i, from] of polygon.entries()) {
     const to = polygon[(i + 1) % polygon.length];
     const keepsFrom = distance(from) >= 0;

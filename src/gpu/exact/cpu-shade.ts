@@ -6,7 +6,7 @@ import { filterModes, levelSide, type Texture, texelCount } from '../../frame/te
 import type { Point } from '../../image/picture.ts';
 import { bumpMatrixOf } from '../packing.ts';
 import type { Fragment } from './fragment.ts';
-import { Row } from './triangle-records.ts';
+import { RecordRow } from './triangle-records.ts';
 
 interface BoundStage extends Stage {
   readonly texture: Texture;
@@ -52,9 +52,11 @@ export function shade(
   offset: Point,
   position: Point,
 ): Pick<Fragment, 'diffuse' | 'specular' | 'fogKeeps' | 'stages' | 'source'> {
-  const floats = new Float32Array(record.buffer, record.byteOffset, Row.End);
+  const floats = new Float32Array(record.buffer, record.byteOffset, RecordRow.End);
   const weights = weightsOf(floats, offset, position);
-  const [diffuse, specular] = [Row.Diffuse, Row.Specular].map((row) => colorOf(record.subarray(row), weights));
+  const [diffuse, specular] = [RecordRow.Diffuse, RecordRow.Specular].map((row) =>
+    colorOf(record.subarray(row), weights),
+  );
   const samples = sampleStages(draw, uvsOf(floats, weights), weights.toDifferences);
   const [texture0 = diffuse, texture1 = texture0] = samples.map(({ texel }) => texel.map(fromBytes));
   const factor = (draw.textureFactor ?? [255, 255, 255, 255]).map(fromByte);
@@ -79,7 +81,9 @@ export function shade(
 }
 
 function weightsOf(floats: Float32Array, { x, y }: Point, position: Point): Slopes & { toDifferences: number[] } {
-  const [atOrigin, perX, perY] = [0, 4, 8].map((row) => VERTICES.map((vertex) => floats[Row.Weights + row + vertex]));
+  const [atOrigin, perX, perY] = [0, 4, 8].map((row) =>
+    VERTICES.map((vertex) => floats[RecordRow.Weights + row + vertex]),
+  );
   const overW = VERTICES.map((vertex) => Math.max(plane(atOrigin[vertex], x, perX[vertex], y, perY[vertex]), 2 ** -40));
   const sum = total(overW);
   const w = reciprocal(sum);
@@ -107,7 +111,7 @@ function colorOf(vertexBytes: Int32Array, { here }: Slopes): number[] {
 
 function uvsOf(floats: Float32Array, weights: Slopes): Slopes {
   const [first, second, third] = VERTICES.map((vertex) =>
-    CHANNELS.map((k) => clamp(floats[Row.Uvs + 4 * vertex + k], -LARGEST_UV, LARGEST_UV)),
+    CHANNELS.map((k) => clamp(floats[RecordRow.Uvs + 4 * vertex + k], -LARGEST_UV, LARGEST_UV)),
   );
   const mix = (base: readonly number[], [, s, t]: readonly number[]): number[] =>
     first.map((value, k) => plane(base[k], s, fround(second[k] - value), t, fround(third[k] - value)));

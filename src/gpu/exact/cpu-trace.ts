@@ -6,13 +6,13 @@
 import { clamp } from '../../core/math.ts';
 import { type BlendFactor, blendFactors, COMPARES, type Compare } from '../../frame/pipeline.ts';
 import type { Point } from '../../image/picture.ts';
-import type { Target } from '../target.ts';
-import { Assembly } from './assembly.ts';
+import type { RenderTarget } from '../target.ts';
+import { PrimitiveAssembly } from './assembly.ts';
 import { plane, shade } from './cpu-shade.ts';
 import { drawRecorder } from './draw-record.ts';
 import type { Fragment } from './fragment.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
-import { Row, TriangleRecords } from './triangle-records.ts';
+import { RecordRow, TriangleRecords } from './triangle-records.ts';
 
 const { fround } = Math;
 const OWNING_ALPHA = 64;
@@ -21,8 +21,8 @@ const OWNING_LEVELS = 32;
 const NO_TEXEL_TABLE = { firstRow: () => 0 };
 
 /** As `Renderer.trace`. */
-export function traceOnCpu(target: Target, { x, y }: Point): Fragment[] {
-  const [assembly, records] = [new Assembly(), new TriangleRecords()];
+export function traceOnCpu(target: RenderTarget, { x, y }: Point): Fragment[] {
+  const [assembly, records] = [new PrimitiveAssembly(), new TriangleRecords()];
   const fragments: Fragment[] = [];
   let [color, storedDepth] = [target.clearColor, 1];
   const recordAt = drawRecorder(target, NO_TEXEL_TABLE);
@@ -65,7 +65,7 @@ function covers(triangle: ScreenTriangle, x: number, y: number): boolean {
 }
 
 function depthOf(record: Int32Array, { x, y }: Point, depthBits: number): number {
-  const [atOrigin, perX, perY] = new Float32Array(record.buffer, record.byteOffset + 4 * Row.Depth, 3);
+  const [atOrigin, perX, perY] = new Float32Array(record.buffer, record.byteOffset + 4 * RecordRow.Depth, 3);
   const depth = clamp(plane(atOrigin, x, perX, y, perY), 0, 1) + 0;
   return depthBits === 16 ? fround(Math.floor(fround(fround(depth * 65535) + 0.5)) * fround(1 / 65535)) : depth;
 }

@@ -4,7 +4,7 @@ import type { Draw, Stage } from '../../frame/frame.ts';
 import { BLEND_FACTORS, blendFactors, COMPARES, type Pipeline } from '../../frame/pipeline.ts';
 import { ADDRESSES, filterModes, MIP_FILTERS, type Texture } from '../../frame/texture.ts';
 import { bumpMatrixOf, packAlphaTest, packCombiner, packRgba, packTextureFactor } from '../packing.ts';
-import type { Target } from '../target.ts';
+import type { RenderTarget } from '../target.ts';
 import { colorsOf, stageUvsOf, Z_BIAS_STEP } from '../vertex-stage.ts';
 import type { TexelStore } from './texel-store.ts';
 
@@ -34,7 +34,7 @@ interface PackedState extends Pick<DrawRecord, 'visibility'> {
 
 /** Returns a function from a draw's place in the target to its record. It holds until `texels` loads other textures. */
 export function drawRecorder(
-  { draws, drawNumbers, textureOf }: Target,
+  { draws, drawNumbers, textureOf }: RenderTarget,
   texels: TexelPlaces,
 ): (at: number) => DrawRecord {
   // Thousands of draws share a few dozen states, and a few hundred stages.

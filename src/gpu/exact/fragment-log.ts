@@ -1,8 +1,8 @@
 /** What became of a fragment. One that fails both tests counts as failing the depth test. */
-export const Outcome = { FailedDepth: 0, FailedAlpha: 1, Written: 2, Owns: 3 } as const;
+export const FragmentOutcome = { FailedDepth: 0, FailedAlpha: 1, Written: 2, Owns: 3 } as const;
 
 /**
- * The words of one fragment. The first is four times its draw's index plus its `Outcome`. If it was written, the others
+ * The words of one fragment. The first is four times its draw's index plus its `FragmentOutcome`. If it was written, the others
  * are the pixel's colour after it, with red in the low byte, and the bits of the pixel's depth.
  */
 export const LOG_STRIDE = 3;

@@ -3,7 +3,7 @@ import { bindGroup, loadShader, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
 import { bufferSurface, readBuffer, type Surfaces } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
-import type { Target } from '../target.ts';
+import type { RenderTarget } from '../target.ts';
 import { Batches } from './batches.ts';
 import { type Fragment, readFragments, STEP_BYTES } from './fragment.ts';
 import { type FragmentLog, logLayoutOf, type Stretch } from './fragment-log.ts';
@@ -28,7 +28,7 @@ const SHADERS = [
 const TILES_PER_WORKGROUP = 8;
 
 /** Surfaces hold whole tiles. */
-const bytesPerRowOf = ({ width }: Target): number => 4 * TILE * tilesAlong(width);
+const bytesPerRowOf = ({ width }: RenderTarget): number => 4 * TILE * tilesAlong(width);
 
 type EntryPoint = 'draw' | 'drawWithAttribution' | 'trace' | 'logFragments';
 
@@ -54,7 +54,7 @@ export class ExactRasteriser {
     this.#pipelines.set(descriptor.label, await this.#device.createComputePipelineAsync(descriptor));
   }
 
-  draw(target: Target, attribution: boolean): Surfaces {
+  draw(target: RenderTarget, attribution: boolean): Surfaces {
     const outputs = this.#surfaces(target, attribution ? 4 : 2);
     const pipeline = this.#pipeline(attribution ? 'drawWithAttribution' : 'draw', target);
     this.#batches.each(target, ({ tables, runs }) => {
@@ -69,7 +69,7 @@ export class ExactRasteriser {
     return { color, depth, owners, overdraw };
   }
 
-  async trace(target: Target, x: number, y: number): Promise<Fragment[]> {
+  async trace(target: RenderTarget, x: number, y: number): Promise<Fragment[]> {
     const size = STEP_BYTES * MAX_SLICE_ENTRIES;
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
     const tile = Math.floor(y / TILE) * tilesAlong(target.width) + Math.floor(x / TILE);
@@ -89,7 +89,7 @@ export class ExactRasteriser {
     return (await Promise.all(logs)).flatMap(readFragments);
   }
 
-  async log(target: Target, stretch: Stretch): Promise<FragmentLog> {
+  async log(target: RenderTarget, stretch: Stretch): Promise<FragmentLog> {
     const { starts, wordCount } = logLayoutOf(stretch);
     if (wordCount === 0) return { ...stretch, words: new Uint32Array(0) };
     const [cursors, log] = [starts.length, wordCount].map((length) => {
@@ -118,7 +118,7 @@ export class ExactRasteriser {
   }
 
   /** They are buffers, because on OpenGL ES Dawn reads a texture back by running a shader over it. */
-  #surfaces(target: Target, count: number): GPUBuffer[] {
+  #surfaces(target: RenderTarget, count: number): GPUBuffer[] {
     const size = bytesPerRowOf(target) * TILE * tilesAlong(target.height);
     return ['colour', 'depth', 'owners', 'overdraw']
       .slice(0, count)
@@ -126,13 +126,13 @@ export class ExactRasteriser {
   }
 
   /** `Job` in `shaders/exact/tables.wgsl`. */
-  #job({ width, clearColor }: Target, run: TileRun, traced: readonly number[] = [0, 0]): GPUBuffer {
+  #job({ width, clearColor }: RenderTarget, run: TileRun, traced: readonly number[] = [0, 0]): GPUBuffer {
     const tiles = [tilesAlong(width), run.first, run.end, run.skippedEntries];
     const words = Uint32Array.of(...traced, width, ...tiles, packRgba(clearColor), Number(run.clears), 0, 0, 0);
     return this.#scratch.filledBuffer('job', words, GPUBufferUsage.UNIFORM);
   }
 
-  #pipeline(entryPoint: EntryPoint, { depthBits }: Target): GPUComputePipeline {
+  #pipeline(entryPoint: EntryPoint, { depthBits }: RenderTarget): GPUComputePipeline {
     const descriptor = this.#describe(entryPoint, depthBits);
     return remember(this.#pipelines, descriptor.label, () => this.#device.createComputePipeline(descriptor));
   }
@@ -157,7 +157,7 @@ export class ExactRasteriser {
 }
 
 /** The rows of tiles that a run touches. A whole surface can be larger than a binding may be. */
-function bandsOf(surfaces: readonly GPUBuffer[], target: Target, { first, end }: TileRun): GPUBufferBinding[] {
+function bandsOf(surfaces: readonly GPUBuffer[], target: RenderTarget, { first, end }: TileRun): GPUBufferBinding[] {
   const [tilesAcross, bandBytes] = [tilesAlong(target.width), TILE * bytesPerRowOf(target)];
   const offset = bandBytes * Math.floor(first / tilesAcross);
   return surfaces.map((buffer) => ({ buffer, offset, size: bandBytes * Math.ceil(end / tilesAcross) - offset }));

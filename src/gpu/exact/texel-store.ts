@@ -1,19 +1,19 @@
 import { sumOf } from '../../core/collections.ts';
 import type { Texture } from '../../frame/texture.ts';
-import type { Target } from '../target.ts';
+import type { RenderTarget } from '../target.ts';
 import { HEADROOM, TABLE_WIDTH, Table } from './table.ts';
 
 /** 128 MiB. Draws that read more are drawn in several runs. */
 const MAX_ROWS = 8192;
 
 /** Some of a target's draws, from `first` up to `end`, and the textures that they read by hash. */
-interface Run {
+interface DrawRun {
   readonly first: number;
   end: number;
   readonly textures: Map<string, Texture>;
 }
 
-interface Place {
+interface TableRows {
   readonly firstRow: number;
   readonly rows: number;
 }
@@ -27,7 +27,7 @@ export class TexelStore {
   readonly #table: Table;
   readonly #maxRows: number;
   /** By hash, least recently used first. */
-  readonly #places = new Map<string, Place>();
+  readonly #places = new Map<string, TableRows>();
   #usedRows = 0;
 
   constructor(device: GPUDevice) {
@@ -40,8 +40,8 @@ export class TexelStore {
   }
 
   /** Splits draws so that the textures of each part fit. Nearly always there is one part. */
-  runs({ draws, textureOf }: Target): Run[] {
-    let run: Run = { first: 0, end: 0, textures: new Map() };
+  runs({ draws, textureOf }: RenderTarget): DrawRun[] {
+    let run: DrawRun = { first: 0, end: 0, textures: new Map() };
     let rows = 0;
     const runs = [run];
     for (const { stages } of draws) {
@@ -61,7 +61,7 @@ export class TexelStore {
   }
 
   /** When the run's textures find no room, the table starts afresh, larger if need be. */
-  load(run: Run, target: Target): void {
+  load(run: DrawRun, target: RenderTarget): void {
     const textures = [...run.textures.values()];
     if (textures.every((texture) => this.#admit(texture, run))) return;
     this.#places.clear();
@@ -81,7 +81,7 @@ export class TexelStore {
   }
 
   /** Makes the texture resident and the most recently used. False when there is no room. */
-  #admit(texture: Texture, run: Run): boolean {
+  #admit(texture: Texture, run: DrawRun): boolean {
     const isResident = this.#places.has(texture.hash);
     const place = this.#places.get(texture.hash) ?? this.#findRoom(rowsOf([texture]), run);
     if (!place) return false;
@@ -92,7 +92,7 @@ export class TexelStore {
   }
 
   /** A texture that changes with each frame keeps its size, so it takes the place of its earlier version. */
-  #findRoom(rows: number, run: Run): Place | null {
+  #findRoom(rows: number, run: DrawRun): TableRows | null {
     if (this.#usedRows + rows <= this.texture.height) {
       this.#usedRows += rows;
       return { firstRow: this.#usedRows - rows, rows };

@@ -2,9 +2,9 @@ import type { DrawRecord } from './draw-record.ts';
 import { type ScreenTriangle, SUBPIXELS } from './screen-triangle.ts';
 
 /** Where each row of four words starts in a triangle's record. `shaders/exact/tables.wgsl` describes and reads them. */
-export const Row = { Edges: 0, Depth: 4, Weights: 8, Uvs: 20, Diffuse: 32, Specular: 36, End: 40 } as const;
+export const RecordRow = { Edges: 0, Depth: 4, Weights: 8, Uvs: 20, Diffuse: 32, Specular: 36, End: 40 } as const;
 const DRAW_WORDS = 16;
-const MAX_WORDS = Row.End * 2 ** 17;
+const MAX_WORDS = RecordRow.End * 2 ** 17;
 
 function visibilityOf({ firstIndex }: ScreenTriangle, { colors, indices, visibility }: DrawRecord): number {
   let alphaSum = 0;
@@ -27,7 +27,7 @@ export class TriangleRecords {
 
   /** Whether one more triangle might not fit. */
   get isFull(): boolean {
-    return this.#end + Row.End + DRAW_WORDS > MAX_WORDS;
+    return this.#end + RecordRow.End + DRAW_WORDS > MAX_WORDS;
   }
 
   /** The row of the table at which the next triangle will start. */
@@ -38,18 +38,18 @@ export class TriangleRecords {
   add(triangle: ScreenTriangle, draw: DrawRecord): void {
     const words = this.#words;
     const at = this.#end;
-    this.#end += Row.End;
+    this.#end += RecordRow.End;
     if (draw !== this.#lastDraw) this.#writeDraw(draw);
     for (let k = 0; k < 2; k++) {
-      words[at + Row.Edges + k] = triangle.edgePerX[k];
-      words[at + Row.Edges + 2 + k] = triangle.edgePerY[k];
+      words[at + RecordRow.Edges + k] = triangle.edgePerX[k];
+      words[at + RecordRow.Edges + 2 + k] = triangle.edgePerY[k];
     }
-    this.#writeDepth(at + Row.Depth, triangle, draw.slopeBias);
-    this.#writeWeights(at + Row.Weights, triangle);
+    this.#writeDepth(at + RecordRow.Depth, triangle, draw.slopeBias);
+    this.#writeWeights(at + RecordRow.Weights, triangle);
     this.#writeVertices(at, triangle.firstIndex, draw);
-    words[at + Row.Depth + 3] = triangle.left | (triangle.top << 13) | (visibilityOf(triangle, draw) << 26);
-    words[at + Row.Diffuse + 3] = this.#lastDrawRow;
-    words[at + Row.Specular + 3] = triangle.firstIndex / 3;
+    words[at + RecordRow.Depth + 3] = triangle.left | (triangle.top << 13) | (visibilityOf(triangle, draw) << 26);
+    words[at + RecordRow.Diffuse + 3] = this.#lastDrawRow;
+    words[at + RecordRow.Specular + 3] = triangle.firstIndex / 3;
   }
 
   /** Empties the list. The words are valid until the next `add`. */
@@ -99,9 +99,9 @@ export class TriangleRecords {
   #writeVertices(at: number, firstIndex: number, { indices, uvs, colors }: DrawRecord): void {
     for (let corner = 0; corner < 3; corner++) {
       const vertex = indices[firstIndex + corner];
-      for (let k = 0; k < 4; k++) this.#floats[at + Row.Uvs + 4 * corner + k] = uvs[4 * vertex + k];
-      this.#words[at + Row.Diffuse + corner] = wordAt(colors, 8 * vertex);
-      this.#words[at + Row.Specular + corner] = wordAt(colors, 8 * vertex + 4);
+      for (let k = 0; k < 4; k++) this.#floats[at + RecordRow.Uvs + 4 * corner + k] = uvs[4 * vertex + k];
+      this.#words[at + RecordRow.Diffuse + corner] = wordAt(colors, 8 * vertex);
+      this.#words[at + RecordRow.Specular + corner] = wordAt(colors, 8 * vertex + 4);
     }
   }
 }

@@ -5,7 +5,7 @@ import { bindGroup, submit } from '../device.ts';
 import { packRgba } from '../packing.ts';
 import { type Surfaces, textureSurface } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
-import type { Target } from '../target.ts';
+import type { RenderTarget } from '../target.ts';
 import { depthRangeOf, viewportOf } from '../vertex-stage.ts';
 import { mergeGeometry } from './mesh.ts';
 import { COLOR_FORMAT, depthCopier, Pipelines } from './pipelines.ts';
@@ -39,7 +39,7 @@ function samplerOf({ filter, address, addressV = address }: Stage): GPUSamplerDe
   };
 }
 
-function stageKey(stage: Stage, { textureOf }: Target): string {
+function stageKey(stage: Stage, { textureOf }: RenderTarget): string {
   const { filter, address, addressV, bumpMatrix } = stage;
   return [textureOf(stage).hash, filterText(filter), address, addressV, bumpMatrix].join();
 }
@@ -69,7 +69,7 @@ export class HardwareRasteriser {
     this.#copyDepth = depthCopier(device);
   }
 
-  draw(target: Target): Surfaces {
+  draw(target: RenderTarget): Surfaces {
     const { RENDER_ATTACHMENT, COPY_SRC, TEXTURE_BINDING, STORAGE_BINDING } = GPUTextureUsage;
     const surface = (name: string, format: GPUTextureFormat, usage: number): GPUTexture =>
       this.#scratch.texture(`hardware ${target.name} ${name}`, target, format, usage);
@@ -101,7 +101,7 @@ export class HardwareRasteriser {
   }
 
   /** Neighbours of equal state make one call. */
-  #record(pass: GPURenderPassEncoder, target: Target): void {
+  #record(pass: GPURenderPassEncoder, target: RenderTarget): void {
     const { draws } = target;
     const groups = new Map<string, GPUBindGroup>();
     const keys = new Map<Stage, string>();
@@ -122,7 +122,7 @@ export class HardwareRasteriser {
     }
   }
 
-  #bindStages({ stages: [first = UNUSED, second = UNUSED] }: Draw, { textureOf }: Target): GPUBindGroup {
+  #bindStages({ stages: [first = UNUSED, second = UNUSED] }: Draw, { textureOf }: RenderTarget): GPUBindGroup {
     const resources = [first, second].flatMap((stage) => {
       const sampler = samplerOf(stage);
       return [

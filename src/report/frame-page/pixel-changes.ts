@@ -1,10 +1,10 @@
 /** Turns the rasteriser's log, which goes pixel by pixel, into what each draw does to the picture. */
-import { type FragmentLog, LOG_STRIDE, Outcome } from '../../gpu/exact/fragment-log.ts';
+import { type FragmentLog, FragmentOutcome, LOG_STRIDE } from '../../gpu/exact/fragment-log.ts';
 
 /**
  * A run is pixels that follow each other and fare alike under one draw. Its words are its distance from the end of the
  * draw's run before, or from pixel 0; its length; and its state: four times the draw's fragments on each of its pixels,
- * plus their highest `Outcome`.
+ * plus their highest `FragmentOutcome`.
  */
 export const RUN_STRIDE = 3;
 
@@ -37,7 +37,7 @@ export function changesOf(log: FragmentLog, drawCount: number, greyOf: (depth: n
       while (at < ends[draw] && states[at] === states[first] && pixels[at] === pixels[at - 1] + 1) at++;
       runs.push(pixels[first] - lastEnd, at - first, states[first]);
       lastEnd = pixels[at - 1] + 1;
-      if ((states[first] & 3) < Outcome.Written) continue;
+      if ((states[first] & 3) < FragmentOutcome.Written) continue;
       colors.copyWithin(colorCount, first, at);
       colorCount += at - first;
     }
@@ -64,7 +64,7 @@ function touchesOf(log: FragmentLog, drawCount: number, greyOf: (depth: number) 
       lastDraw = draw;
       pixels[touch] = firstPixel + pixel;
       states[touch] = ((states[touch] + 4) & ~3) | Math.max(states[touch] & 3, outcome);
-      if (outcome >= Outcome.Written) colors[touch] = words[at + 1] | (greyOf(depths[at + 2]) << 24);
+      if (outcome >= FragmentOutcome.Written) colors[touch] = words[at + 1] | (greyOf(depths[at + 2]) << 24);
     }
   }
   return { ends, pixels, states, colors };

@@ -1,7 +1,7 @@
 import { reduceColors } from '../../gpu/color-format.ts';
-import { Outcome } from '../../gpu/exact/fragment-log.ts';
+import { FragmentOutcome } from '../../gpu/exact/fragment-log.ts';
 import { packRgba } from '../../gpu/packing.ts';
-import type { Target } from '../../gpu/target.ts';
+import type { RenderTarget } from '../../gpu/target.ts';
 import type { Picture } from '../../image/picture.ts';
 import { drawIdColor, overdrawColor, paint, type TargetPictureKind } from '../pictures.ts';
 import { type PixelChanges, RUN_STRIDE } from './pixel-changes.ts';
@@ -22,7 +22,7 @@ export interface Touch {
 
 /** Plays back what the rasteriser logged of one target, up to any draw. It computes no colour itself. */
 export class Playback {
-  readonly target: Omit<Target, 'draws'>;
+  readonly target: Omit<RenderTarget, 'draws'>;
   /** For each pixel the number of its draw, or -1. */
   readonly #owners: Int32Array;
   readonly #stretches: readonly PixelChanges[];
@@ -30,7 +30,7 @@ export class Playback {
   #lastDraw = Infinity;
   #copy: { draw: number; colors: Int32Array; owners: Int32Array } | undefined;
 
-  constructor(target: Omit<Target, 'draws'>, stretches: readonly PixelChanges[]) {
+  constructor(target: Omit<RenderTarget, 'draws'>, stretches: readonly PixelChanges[]) {
     this.target = target;
     this.#stretches = stretches;
     this.#colors = new Int32Array(target.width * target.height);
@@ -86,7 +86,8 @@ export class Playback {
     const find: RunVisitor = (pixel, length, state, colors, colorAt) => {
       if (wanted < pixel || wanted >= pixel + length) return;
       const word = colors[colorAt + wanted - pixel];
-      const color = (state & 3) >= Outcome.Written ? [word & 255, (word >> 8) & 255, (word >> 16) & 255] : undefined;
+      const color =
+        (state & 3) >= FragmentOutcome.Written ? [word & 255, (word >> 8) & 255, (word >> 16) & 255] : undefined;
       touches.push({ draw, outcome: state & 3, fragments: state >>> 2, color });
     };
     for (; draw < this.drawCount; draw++) this.eachRun(draw, find);
@@ -100,7 +101,7 @@ export class Playback {
         pixel += runs[at];
         visit(pixel, runs[at + 1], runs[at + 2], colors, colorAt);
         pixel += runs[at + 1];
-        if ((runs[at + 2] & 3) >= Outcome.Written) colorAt += runs[at + 1];
+        if ((runs[at + 2] & 3) >= FragmentOutcome.Written) colorAt += runs[at + 1];
       }
     }
   }
@@ -125,9 +126,9 @@ export class Playback {
   #advance(draw: number): void {
     const [picture, owners] = [this.#colors, this.#owners];
     const write: RunVisitor = (pixel, length, state, colors, colorAt) => {
-      if ((state & 3) < Outcome.Written) return;
+      if ((state & 3) < FragmentOutcome.Written) return;
       for (let step = 0; step < length; step++) picture[pixel + step] = colors[colorAt + step];
-      if ((state & 3) === Outcome.Owns) owners.fill(this.#lastDraw, pixel, pixel + length);
+      if ((state & 3) === FragmentOutcome.Owns) owners.fill(this.#lastDraw, pixel, pixel + length);
     };
     while (this.#lastDraw < draw) this.eachRun(++this.#lastDraw, write);
   }

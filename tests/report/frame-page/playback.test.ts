@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { selectDraws } from '../../../src/commands/inspect/selection.ts';
 import { NO_FACTS } from '../../../src/frame/dump.ts';
-import { Outcome, stretchesOf } from '../../../src/gpu/exact/fragment-log.ts';
+import { FragmentOutcome, stretchesOf } from '../../../src/gpu/exact/fragment-log.ts';
 import { targetOf } from '../../../src/gpu/target.ts';
 import { packColors, packWords, unpackColors, unpackWords } from '../../../src/report/frame-page/packing.ts';
 import { changesOf } from '../../../src/report/frame-page/pixel-changes.ts';
@@ -49,10 +49,10 @@ test('a pixel knows what each draw did to it', async () => {
   const twice = { indices: [0, 1, 2, 0, 1, 2], diffuse: [[3, 0, 0, 255]], pipeline: state({ blend: 'add' }) };
   const playback = await playbackOf(frame([ground, { ...ground, z: 0.75 }, cutOut, twice]), 'main');
   expect(playback.touchesAt(60)).toEqual([
-    { draw: 0, outcome: Outcome.Owns, fragments: 1, color: [100, 100, 100] },
-    { draw: 1, outcome: Outcome.FailedDepth, fragments: 1 },
-    { draw: 2, outcome: Outcome.FailedAlpha, fragments: 1 },
-    { draw: 3, outcome: Outcome.Written, fragments: 2, color: [106, 100, 100] },
+    { draw: 0, outcome: FragmentOutcome.Owns, fragments: 1, color: [100, 100, 100] },
+    { draw: 1, outcome: FragmentOutcome.FailedDepth, fragments: 1 },
+    { draw: 2, outcome: FragmentOutcome.FailedAlpha, fragments: 1 },
+    { draw: 3, outcome: FragmentOutcome.Written, fragments: 2, color: [106, 100, 100] },
   ]);
 });
 

@@ -3,7 +3,7 @@ import { sumOf } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { type CombinerName, formulaText } from '../../../frame/combiner.ts';
 import type { DumpDraw, DumpPipeline } from '../../../frame/dump-schema.ts';
-import { Outcome } from '../../../gpu/exact/fragment-log.ts';
+import { FragmentOutcome } from '../../../gpu/exact/fragment-log.ts';
 import { rectText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { type Cell, copyable, element, lineSection, link, section, swatch, withNote } from '../dom.ts';
@@ -31,9 +31,9 @@ export async function drawPanel(selection: FrameSelection): Promise<Node[]> {
     [
       ['input', `${countText(triangles, 'triangle')}, ${countText(fragments, 'fragment')}`],
       ['covers', bounds ? rectText(bounds) : 'no pixel: its triangles are culled, outside or too small'],
-      ['written', pixels(Outcome.Written, Outcome.Owns)],
-      ['failed depth', pixels(Outcome.FailedDepth)],
-      ['failed alpha', pixels(Outcome.FailedAlpha)],
+      ['written', pixels(FragmentOutcome.Written, FragmentOutcome.Owns)],
+      ['failed depth', pixels(FragmentOutcome.FailedDepth)],
+      ['failed alpha', pixels(FragmentOutcome.FailedAlpha)],
     ],
     'fields',
   );

@@ -3,7 +3,7 @@ import { clamp } from '../../../core/math.ts';
 import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
 import type { Fragment } from '../../../gpu/exact/fragment.ts';
-import { Outcome } from '../../../gpu/exact/fragment-log.ts';
+import { FragmentOutcome } from '../../../gpu/exact/fragment-log.ts';
 import type { Touch } from '../../frame-page/playback.ts';
 import { bytesText, eventLines, eventsOf, type PixelEvent } from '../../pixel-history.ts';
 import { type Cell, copyable, type DomContent, element, link, swatch, table } from '../dom.ts';
@@ -72,7 +72,7 @@ function agree(fragments: readonly Fragment[], touches: readonly Touch[]): boole
     const own = fragments.slice(next - count, next);
     if (own.length < count || own.some((fragment) => fragment.draw !== draw)) return false;
     const owns = own.some(({ tookOwnership }) => tookOwnership);
-    return owns === (outcome === Outcome.Owns) && String(color ?? own[0].before) === String(own.at(-1)?.after);
+    return owns === (outcome === FragmentOutcome.Owns) && String(color ?? own[0].before) === String(own.at(-1)?.after);
   });
   return eachAgrees && next === fragments.length;
 }

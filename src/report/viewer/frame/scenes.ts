@@ -1,6 +1,6 @@
 /** What the stage shows: the frame after a draw, or a texture. */
 import { countText } from '../../../core/wording.ts';
-import { Assembly } from '../../../gpu/exact/assembly.ts';
+import { PrimitiveAssembly } from '../../../gpu/exact/assembly.ts';
 import { SUBPIXELS } from '../../../gpu/exact/screen-triangle.ts';
 import type { Picture, Point, Rect, Size } from '../../../image/picture.ts';
 import type { Playback } from '../../frame-page/playback.ts';
@@ -137,7 +137,7 @@ function highlightOf(playback: Playback, draws: readonly number[], highlight: Hi
 
 /** The triangles as the rasteriser gets them: culled, clipped and snapped. */
 async function wireframeOf({ frame, marked }: PlaybackPosition, size: Size): Promise<Path2D> {
-  const [path, assembly] = [new Path2D(), new Assembly()];
+  const [path, assembly] = [new Path2D(), new PrimitiveAssembly()];
   for (const draw of await frame.draws(marked)) {
     assembly.assemble(draw, size, ({ x, y }) => {
       // A pixel is sampled at whole coordinates, and shown as the square that starts there.
