@@ -34,8 +34,8 @@ export function reading<Result>(path: string, read: () => Result): Result {
 /** A path can be absent in several ways: Windows refuses one with `*`, and all refuse one below a file. */
 const ABSENT = ['ENOENT', 'ENOTDIR', 'EINVAL', 'ENAMETOOLONG', 'ELOOP'];
 
-function lookUp(path: string, stat: typeof statSync): BigIntStats | undefined {
-  return reading(path, () => {
+function lookUp(path: string | Buffer, stat: typeof statSync): BigIntStats | undefined {
+  return reading(String(path), () => {
     try {
       return stat(path, { bigint: true, throwIfNoEntry: false });
     } catch (error) {
@@ -46,7 +46,7 @@ function lookUp(path: string, stat: typeof statSync): BigIntStats | undefined {
 }
 
 /** Undefined for a path that is not there. One that is closed to the user is an error: it may well be there. */
-export function statsOf(path: string): BigIntStats | undefined {
+export function statsOf(path: string | Buffer): BigIntStats | undefined {
   return lookUp(path, statSync);
 }
 
@@ -76,10 +76,17 @@ export function readHead(path: string, length: number = 256): Buffer {
   });
 }
 
+/** Why a path leads nowhere. Node puts U+FFFD for each byte of a name that is not UTF-8, and such a name opens nothing. */
+export function absenceOf(path: string, usualCause: string): string {
+  return path.includes('\uFFFD')
+    ? 'its name is not UTF-8, as after unpacking an archive from Windows; rename it, for example with convmv -f cp1251 -t utf8'
+    : usualCause;
+}
+
 function sizeOfFile(path: string): number {
   const stats = statsOf(path);
   if (stats?.isFile()) return Number(stats.size);
-  const ifAbsent = linkStatsOf(path) ? 'a link to a file that is not there' : 'no such file';
+  const ifAbsent = linkStatsOf(path) ? 'a link to a file that is not there' : absenceOf(path, 'no such file');
   throw new InputError(`${path}: ${stats ? 'not a file' : ifAbsent}`);
 }
 

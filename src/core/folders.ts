@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { byName, remember } from './collections.ts';
+import { remember } from './collections.ts';
 import { foldName } from './file-names.ts';
 import { linkStatsOf, reading, statsOf } from './files.ts';
 
@@ -31,21 +31,24 @@ export function isFolder(path: string): boolean {
  */
 export function filesIn(folder: string, options: WalkOptions = {}): string[] {
   const { depth = Infinity, withHidden = false, followLinks = true } = options;
-  const walk = (prefix: string, above: readonly string[]): string[] => {
-    const path = join(folder, prefix);
+  // Paths are bytes here, so that the files in a folder whose name is not UTF-8 are listed, and fail by name.
+  const walk = (path: Buffer, prefix: string, above: readonly string[]): string[] => {
     const stats = statsOf(path);
     const identity = `${stats?.dev} ${stats?.ino}`;
     if (!stats?.isDirectory() || above.length >= depth || above.includes(identity)) return [];
-    const entries = reading(path, () => readdirSync(path, { withFileTypes: true })).sort(byName);
+    const entries = reading(join(folder, prefix), () => readdirSync(path, { withFileTypes: true, encoding: 'buffer' }));
     return entries.flatMap((entry) => {
-      const isHidden = entry.name.startsWith('.') || entry.name === 'node_modules';
-      if (entry.name === '.git' || (isHidden && !withHidden)) return [];
-      const isLinkedFolder = entry.isSymbolicLink() && isFolder(join(path, entry.name));
-      if (!entry.isDirectory() && !isLinkedFolder) return [prefix + entry.name];
-      return isLinkedFolder && !followLinks ? [] : walk(`${prefix}${entry.name}/`, [...above, identity]);
+      const name = String(entry.name);
+      const isHidden = name.startsWith('.') || name === 'node_modules';
+      if (name === '.git' || (isHidden && !withHidden)) return [];
+      if (entry.isFile()) return [prefix + name];
+      const inner = Buffer.concat([path, Buffer.from(entry.name)]);
+      if (!statsOf(inner)?.isDirectory()) return [prefix + name];
+      if (entry.isSymbolicLink() && !followLinks) return [];
+      return walk(Buffer.concat([inner, Buffer.from(sep)]), `${prefix}${name}/`, [...above, identity]);
     });
   };
-  return walk('', []).sort();
+  return walk(Buffer.from(join(folder, '.', sep)), '', []).sort();
 }
 
 /** Globs are expanded here, in any letter case, since cmd and PowerShell leave that to the program. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { ENDINGS, foldName } from '../core/file-names.ts';
-import { readInput } from '../core/files.ts';
+import { absenceOf, readInput } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { recolor } from '../image/adjust.ts';
@@ -26,7 +26,7 @@ export interface CandidateFolder {
 
 /** A case's frame has the case's name, in any letter case. */
 export function readCandidateFolder(folder: string): CandidateFolder {
-  if (!isFolder(folder)) throw new InputError(`--candidate ${folder} is no folder`);
+  if (!isFolder(folder)) throw new InputError(`--candidate ${folder}: ${absenceOf(folder, 'no such folder')}`);
   const byName = new Map<string, string[]>();
   for (const path of filesIn(folder)) {
     const ending = endingAmong([...FRAME_ENDINGS, ...FOREIGN_ENDINGS], path);

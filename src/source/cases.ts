@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { byName } from '../core/collections.ts';
 import { type Failure, failureOf, InputError } from '../core/errors.ts';
 import { faultOfName, foldName, splitEnding } from '../core/file-names.ts';
-import { linkStatsOf, statsOf } from '../core/files.ts';
+import { absenceOf, linkStatsOf, statsOf } from '../core/files.ts';
 import { Disk, expandFolder, isFolder, pathsOf } from '../core/folders.ts';
 import { checkLimit } from '../core/limits.ts';
 import type { OptionTable } from '../core/options.ts';
@@ -128,7 +128,10 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
   const paths = found ? pathsOf(found) : [];
   const all = paths.filter((path) => endingAmong([...CASE_ENDINGS, ...PICTURE_ENDINGS], path)).map(identify);
   for (const path of paths.filter((each) => !FILE_ENDING.test(each) && !statsOf(each))) {
-    errors.push({ name: path, failure: failureOf(new InputError(`${path}: a link to a folder that is not there`)) });
+    errors.push({
+      name: path,
+      failure: failureOf(new InputError(`${path}: ${absenceOf(path, 'a link to a folder that is not there')}`)),
+    });
   }
   const disk = new Disk();
   const files = withoutSaved(
@@ -140,7 +143,7 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
   if (files.length === 0) {
     const cause = found
       ? `the ${isFolder(input) ? 'folder holds' : 'glob matches'} no capture`
-      : 'no such file or folder';
+      : absenceOf(input, 'no such file or folder');
     errors.push({ name: input, failure: failureOf(new InputError(`${input}: ${cause}`)) });
   }
   return { folder: found?.folder ?? '.', files };

@@ -1,6 +1,6 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { foldersUpFrom, readInput, statsOf } from '../core/files.ts';
+import { absenceOf, foldersUpFrom, readInput, statsOf } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
 import { DEMO_MISSIONS } from '../demo/missions.ts';
 import {
@@ -69,7 +69,7 @@ function checkedInstall(path: string, source: string): string {
   const lacking = INSTALL_MARKS.filter((name) => !exists(folder, name)).join(', ');
   const names = folder.list([]);
   const stats = statsOf(path);
-  const ifNoNames = stats?.isFile() ? 'it is a file' : 'it is empty or missing';
+  const ifNoNames = stats?.isFile() ? 'it is a file' : absenceOf(path, 'it is empty or missing');
   const cause = names.length > 0 ? `it has no ${lacking}` : ifNoNames;
   const meant = stats && (names.map((name) => resolve(path, name)).find(isReadableInstall) ?? installAround(path));
   // Spelled from the user's own path, so that a message pasted into a report shows no more of their folders.
