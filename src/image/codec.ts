@@ -7,6 +7,8 @@ import { type CheckedFile, damaged } from './headers.ts';
 import type { Picture, Size } from './picture.ts';
 
 const OPAQUE = 0xff << 24;
+/** Any bytes but zeros, which the codec assumes, and markers. They go before the two that end the file. */
+const JPEG_PADDING = Buffer.alloc(16, 0xa5);
 
 export interface Samples extends Size {
   /** Grey or RGB, with or without alpha, a byte each. */
@@ -25,13 +27,21 @@ export const codec = once((): typeof Transformer => {
 });
 
 export function decodeSamples({ format, width, height, bytes, isDeep }: CheckedFile, fileName: string): Samples {
-  const decoder = new (codec())(bytes);
-  let raw: Buffer;
-  try {
-    raw = decoder.rawPixelsSync();
-  } catch (error) {
-    throw damaged(fileName, format, messageOf(error).replace(/^.*decoding \w+: /, ''));
-  }
+  const Decoder = codec();
+  const decode = (file: Buffer): Buffer => {
+    try {
+      return new Decoder(file).rawPixelsSync();
+    } catch (error) {
+      throw damaged(fileName, format, messageOf(error).replace(/^.*decoding \w+: /, ''));
+    }
+  };
+  const raw = decode(bytes);
+  // The codec makes up the rest of a JPEG that has lost some of its data. A whole one never reads the padding.
+  if (
+    format === 'JPEG' &&
+    !raw.equals(decode(Buffer.concat([bytes.subarray(0, -2), JPEG_PADDING, bytes.subarray(-2)])))
+  )
+    throw damaged(fileName, format, 'its data ends before its last pixel');
   const samples = isDeep ? narrowed(raw) : raw;
   if (![1, 2, 3, 4].includes(samples.length / (width * height)))
     throw damaged(fileName, format, 'its pixels do not fill the size that its header gives');

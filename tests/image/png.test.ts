@@ -94,6 +94,8 @@ test.each([
   ['a BMP', Buffer.from('BM'.padEnd(54, '\0')), 'not a PNG but a BMP'],
   ['a flipped bit', whole.map((byte, at) => (at === 45 ? byte ^ 1 : byte)), 'wrong checksum'],
   ['an unknown critical chunk', withChunk('CgBI'), 'unknown critical chunk "CgBI"'],
+  ['a palette of 4 bytes', pngOf([1, 1], 8, 3, [0, 0], 0, [1, 2, 3, 4]), 'damaged: its palette has 4 bytes'],
+  ['a palette of 257 colours', pngOf([1, 1], 8, 3, [0, 0], 0, Array(771).fill(1)), 'damaged: its palette'],
   ['too few rows', pngOf([1, 2], 8, 2, [0, 1, 2, 3]), 'not have enough data'],
   ['an unknown filter', pngOf([1, 1], 8, 2, [9, 1, 2, 3]), 'Unknown filter method 9'],
   ['a huge size', pngOf([100_000, 100_000], 8, 2, [0]), 'the limit is 8192'],
