@@ -39,6 +39,14 @@ export function wordsOf({ pixels }: Picture): Int32Array {
 /** x, y, width and height in pixels, from the top left corner. */
 export type Rect = readonly [x: number, y: number, width: number, height: number];
 
+export function wholeOf({ width, height }: Size): Rect {
+  return [0, 0, width, height];
+}
+
+export function sameRect(a: Rect, b: Rect): boolean {
+  return a.every((value, at) => value === b[at]);
+}
+
 export function fits([x, y, width, height]: Rect, size: Size): boolean {
   return x >= 0 && y >= 0 && x + width <= size.width && y + height <= size.height;
 }

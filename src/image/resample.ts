@@ -1,5 +1,5 @@
 /** Moving and filtering a picture. The browser runs this too, so it imports nothing of Node. */
-import { type Picture, type Size, wordsOf } from './picture.ts';
+import { type Picture, type Rect, type Size, wordsOf } from './picture.ts';
 
 export const BLUR_KINDS = ['gauss', 'box', 'scale', 'pixelate'] as const;
 export type BlurKind = (typeof BLUR_KINDS)[number];
@@ -72,7 +72,23 @@ export function resample(picture: Picture, { flip = false, shift = [0, 0], blur 
   return { ...size, pixels: new Uint8Array(result.buffer) };
 }
 
-/** The same for values that cannot be mixed, such as the draw that owns each pixel. */
+/** A part of a picture at another size. Each new pixel is the mean of the area that it covers. */
+export function resize(picture: Picture, [x, y, width, height]: Rect, size: Size): Picture {
+  const along = (start: number, from: number, to: number): Axis => {
+    const taps = Array.from({ length: to }, (_, at) => span((at * from) / to, ((at + 1) * from) / to));
+    const starts = new Int32Array(to + 1);
+    for (const [at, { length }] of taps.entries()) starts[at + 1] = starts[at] + length;
+    return {
+      starts,
+      places: Int32Array.from(taps.flat(), ({ place }) => start + place),
+      weights: Float32Array.from(taps.flat(), ({ weight }) => weight),
+    };
+  };
+  const words = filter(wordsOf(picture), picture, along(x, width, size.width), along(y, height, size.height));
+  return { width: size.width, height: size.height, pixels: new Uint8Array(words.buffer) };
+}
+
+/** The same as `resample` for values that cannot be mixed, such as the draw that owns each pixel. */
 export function moveValues(values: Int32Array, size: Size, { flip = false, shift = [0, 0] }: Resampling): Int32Array {
   if (!flip && shift.every((pixels) => pixels === 0)) return values;
   const { columns, rows } = evenGrid(size);

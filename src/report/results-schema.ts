@@ -12,6 +12,7 @@ import { findingText } from '../explain/findings.ts';
 import { FINDING_KINDS } from '../explain/kinds.ts';
 import { DRAW_DIFFERENCE_KINDS } from '../frame/diff/by-geometry/differences.ts';
 import { rectSchema } from '../image/regions.ts';
+import { SCREENSHOT_FIT_KINDS } from '../image/screenshot-fit.ts';
 import { JOBS, MASK_PATH, RESULTS_SCHEMA, TRENDS, VIEW_PATH } from './terms.ts';
 
 const rgb = z.array(z.number()).length(3);
@@ -115,6 +116,9 @@ const caseResult = z
     candidate: candidate.optional(),
     baseline: caseBaseline.optional(),
     regions: z.array(z.object({ name: z.string(), rect: rectSchema, original_rgb: rgb, fparkan_rgb: rgb })).optional(),
+    screenshotFit: z
+      .object({ kind: z.enum(SCREENSHOT_FIT_KINDS), rect: rectSchema, size: z.object({ width: count, height: count }) })
+      .optional(),
     fit: phaseError
       .extend({
         clarity: z.enum(['clear', 'broad', 'ambiguous']),

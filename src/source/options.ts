@@ -59,10 +59,12 @@ const rules: ValueType<typeof ruleValues> = {
 
 const HUD_MASK = new RegExp(`^hud:(${HUD_MASKS.names.join('|')})$`);
 
+const rectOrWord = (given: string): unknown => (/^[\d, ]+$/.test(given) ? numbersOf(given) : given);
+
 const mask: ValueType<z.ZodUnion<[typeof rectSchema, z.ZodString, z.ZodString]>> = {
   schema: z.union([rectSchema, z.string().regex(PICTURE_NAME), z.string().regex(HUD_MASK)]),
   expected: `x, y, width and height in whole pixels, a picture's file, or one of hud:${HUD_MASKS.names.join(', hud:')}`,
-  fromText: (given) => (/^[\d, ]+$/.test(given) ? numbersOf(given) : given),
+  fromText: rectOrWord,
   mapPaths: (value, change) => (typeof value === 'string' && !HUD_MASK.test(value) ? change(value) : value),
 };
 
@@ -328,9 +330,13 @@ export const SCREENSHOT_OPTIONS = {
   ),
   fitAtmosphere: option('--fit-atmosphere', toggle, 'find the day phase that fits each screenshot best'),
   screenshotFit: option(
-    '--screenshot-fit <how>',
-    choice(['crop', 'scale']),
-    'what to do with a screenshot of an unexpected size: crop or scale',
+    '--screenshot-fit <crop|scale|x,y,w,h>',
+    valueType(
+      z.union([z.enum(['crop', 'scale']), rectSchema]),
+      'crop, scale, or x, y, width and height in whole pixels',
+      rectOrWord,
+    ),
+    'where the frame lies in a screenshot of another size (default: it is searched for)',
   ),
 };
 

@@ -7,16 +7,26 @@ import { linkStatsOf, readInput, reading } from '../core/files.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { HUD_MASKS, hudMask } from '../game/hud.ts';
 import { readPicture } from '../image/decode.ts';
+import { findFrame, fitAt, type Screen, viewportIn } from '../image/find-frame.ts';
 import { FOREIGN_ENDINGS, PICTURE_ENDINGS } from '../image/formats.ts';
 import { type Mask, maskPainted, maskRect } from '../image/mask.ts';
-import { crop, fits, type Picture, type Rect, rectText, type Size, sameSize, sizeText } from '../image/picture.ts';
+import {
+  crop,
+  fits,
+  type Picture,
+  type Rect,
+  rectText,
+  type Size,
+  sameRect,
+  sameSize,
+  sizeText,
+  wholeOf,
+} from '../image/picture.ts';
 import { parseRegions, type Region } from '../image/regions.ts';
-import { resize } from '../image/resize.ts';
+import { resample, resize } from '../image/resample.ts';
+import { type ScreenshotFit, screenshotFitText } from '../image/screenshot-fit.ts';
 import { screenshotPaths } from './kinds.ts';
 import type { CaseOptions } from './options.ts';
-
-/** A screenshot this much larger than expected is more likely scaled than a picture with a border. */
-const SUSPECT_SCALE = 1.2;
 
 /** The parts of a picture that are left out, and those that are averaged. */
 export interface Areas {
@@ -25,41 +35,67 @@ export interface Areas {
   readonly notes: readonly string[];
 }
 
-export interface Screenshot extends Areas {
-  /** Cropped to the viewport. */
-  readonly expected: Picture;
+export interface Screenshot {
+  /** The part that shows the viewport, at the viewport's size. */
+  readonly picture: Picture;
+  readonly areas: Areas;
+  /** Absent for a screenshot that has the size of the game's screen, and so is only cropped to the viewport. */
+  readonly fit?: ScreenshotFit;
 }
 
-export function readScreenshot(capturePath: string, capture: Capture, options: CaseOptions): Screenshot {
+/** @param render our own picture of the capture, which is asked for only if the frame has to be searched for */
+export async function readScreenshot(
+  capturePath: string,
+  capture: Capture,
+  options: CaseOptions,
+  render: () => Promise<Picture>,
+): Promise<Screenshot> {
   const path = findScreenshot(capturePath, capture);
+  const picture = readPicture(path);
   const { left, top, width, height } = capture.viewport;
-  const viewport: Rect = [left, top, width, height];
-  const screen = fitted(readPicture(path), path, capture, options);
-  if (!fits(viewport, screen)) {
-    const cause = `which does not hold the viewport, ${rectText(viewport)}`;
+  const screen: Screen = { ...screenOf(capture), viewport: [left, top, width, height] };
+  const isAsExpected = sameSize(picture, screen) && !Array.isArray(options.screenshotFit);
+  const rect = isAsExpected ? screen.viewport : await frameIn(picture, screen, path, options, render);
+  if (!fits(rect, picture)) {
     throw new InputError(
-      `${path}: the screenshot is ${sizeText(screen)}, ${cause}. If it was scaled, pass --screenshot-fit scale`,
+      `${path}: the screenshot is ${sizeText(picture)}, which does not hold the frame, ${rectText(rect)}. ${FIT_REMEDY}`,
     );
   }
-  return { expected: crop(screen, viewport), ...readAreas(options, screen, viewport) };
+  if (isAsExpected) return { picture: crop(picture, rect), areas: readAreas(options, screen, rect) };
+
+  const fit = fitAt(rect, picture, screen);
+  // Scaling the whole screen first keeps a viewport in place whose edges fall within pixels.
+  const isWhole = sameRect(rect, viewportIn(wholeOf(picture), screen));
+  const cut = (each: Picture): Picture =>
+    isWhole ? crop(resize(each, wholeOf(each), screen), screen.viewport) : resize(each, rect, { width, height });
+  const paintedAt = (maskPath: string): Picture => {
+    const painted = readPicture(maskPath);
+    return sameSize(painted, picture) ? cut(painted) : painted;
+  };
+  // The HUD is stretched over the whole screen, and a screenshot that is taken as it is shows how large that is.
+  const areas = readAreas(options, fit.kind === 'cropped' ? picture : screen, screen.viewport, paintedAt);
+  const note = screenshotFitText(fit, { width, height });
+  return { picture: cut(picture), fit, areas: { ...areas, notes: [note, ...areas.notes] } };
 }
 
-/** The screenshot at the size of the game's own screen. A wrapper such as dgVoodoo can force another resolution. */
-function fitted(
+const FIT_REMEDY =
+  'Say where the frame lies: --screenshot-fit scale if it fills the screenshot, --screenshot-fit crop if it is ' +
+  'at its own place and size, or else --screenshot-fit X,Y,WIDTH,HEIGHT';
+
+async function frameIn(
   picture: Picture,
+  screen: Screen,
   path: string,
-  { screen, viewport }: Capture,
-  { screenshotFit }: CaseOptions,
-): Picture {
-  const expected = screenOf({ screen, viewport });
-  if (screenshotFit === 'crop' || sameSize(picture, expected)) return picture;
-  if (screenshotFit === 'scale') return resize(picture, expected);
-  const scales = [picture.width / expected.width, picture.height / expected.height];
-  if (!screen && (Math.min(...scales) <= 1 || Math.max(...scales) < SUSPECT_SCALE)) return picture;
-  const origin = screen ? `was taken at ${sizeText(screen)}` : `the viewport suggests ${sizeText(expected)}`;
+  { screenshotFit, flip }: CaseOptions,
+  render: () => Promise<Picture>,
+): Promise<Rect> {
+  if (screenshotFit === 'crop') return screen.viewport;
+  if (screenshotFit === 'scale') return viewportIn(wholeOf(picture), screen);
+  const rect = screenshotFit ?? findFrame(picture, resample(await render(), { flip }), screen);
+  if (rect) return rect;
   throw new InputError(
-    `${path}: the screenshot is ${sizeText(picture)}, but ${origin}. It was probably scaled, or a wrapper forced the resolution: ` +
-      'pass --screenshot-fit scale to measure it at that size, or --screenshot-fit crop to cut the viewport out of it as it is',
+    `${path}: the screenshot is ${sizeText(picture)} where ${sizeText(screen)} was expected, and no part of it ` +
+      `clearly shows what this capture draws. It may belong to another capture. ${FIT_REMEDY}`,
   );
 }
 
@@ -96,21 +132,31 @@ export function screenOf({ screen, viewport }: Pick<Capture, 'screen' | 'viewpor
   return screen ?? { width: 2 * viewport.left + viewport.width, height: 2 * viewport.top + viewport.height };
 }
 
-export function readAreas({ masks = [], regions }: CaseOptions, screen: Size, viewport: Rect): Areas {
+export function readAreas(
+  { masks = [], regions }: CaseOptions,
+  screen: Size,
+  viewport: Rect,
+  paintedAt = readPicture,
+): Areas {
   return {
-    mask: masks.length > 0 ? readMask(masks, screen, viewport) : undefined,
+    mask: masks.length > 0 ? readMask(masks, screen, viewport, paintedAt) : undefined,
     regions: regions === undefined ? undefined : parseRegions(readInput(regions, 'jsonBytes'), regions),
     notes: masks.some((mask) => String(mask).startsWith('hud:')) ? [HUD_MASKS.caveat] : [],
   };
 }
 
-function readMask(masks: readonly (Rect | string)[], screen: Size, viewport: Rect): Mask {
+function readMask(
+  masks: readonly (Rect | string)[],
+  screen: Size,
+  viewport: Rect,
+  paintedAt: typeof readPicture,
+): Mask {
   const [, , width, height] = viewport;
   const mask = new Uint8Array(width * height);
   for (const each of masks) {
     const hud = HUD_MASKS.names.find((name) => each === `hud:${name}`);
     if (hud) for (const rect of hudMask(hud, screen, viewport)) maskRect(mask, { width, height }, rect);
-    else if (typeof each === 'string') maskPainted(mask, readPicture(each), screen, viewport, each);
+    else if (typeof each === 'string') maskPainted(mask, paintedAt(each), screen, viewport, each);
     else if (each[0] < width && each[1] < height) maskRect(mask, { width, height }, each);
     else
       throw new InputError(`the mask ${rectText(each)} lies wholly outside the ${sizeText({ width, height })} frame`);

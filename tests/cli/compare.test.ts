@@ -56,7 +56,7 @@ test('with the HUD masked, the water is blamed, and a bad screenshot fails only 
   expect(cases.map(({ name, status, reasons }) => `${name} ${status}: ${reasons[0]}`)).toEqual([
     expect.stringMatching(/^alone error: .*looked for alone.png/),
     expect.stringMatching(/^cut error: cut.png: the PNG is truncated/),
-    expect.stringMatching(/^small error: .*does not hold the viewport, 160×90 at 20,10/),
+    expect.stringMatching(/^small error: .*is 160×90 where 200×110 was expected, and no part of it clearly shows/),
     expect.stringMatching(/^lake measured: \d+% of the error is water, 1[34] levels too bright/),
     expect.stringMatching(/^named measured: \d+% of the error is water/),
   ]);

@@ -161,13 +161,9 @@ describe('a screenshot at twice the size of its viewport', () => {
   };
 
   test.each([[{}], [{ pixel_capture: { width: 16, height: 12 } }]])(
-    'is refused, until a flag settles it (%j)',
+    'is measured as a flag says (%j)',
     async (fields) => {
       const folder = await twice(fields);
-      expect(await folder.batch('compare', 'a.json')).toMatchObject({
-        code: 2,
-        stderr: expect.stringMatching(/forced the resolution.*--screenshot-fit/),
-      });
       const errorWith = async (how) =>
         (await folder.batch('compare', 'a.json', '--screenshot-fit', how)).results.cases[0].metrics.meanError;
       expect([await errorWith('scale'), (await errorWith('crop')) > 0]).toEqual([0, true]);

@@ -389,3 +389,17 @@ test('the finding of a real diff, once applied in the page, leaves no difference
   await clickButton('channels');
   await shows('#left-caption', 'no difference');
 });
+
+test('a case shows where its frame lies in the screenshot', async () => {
+  const screenshotFit = { kind: 'bars', rect: [160, 0, 960, 720], size: { width: 1280, height: 720 } };
+  await page.goto(
+    `${writeReport('bars', [await caseWith('lake', LAKE, { screenshotFit })], { job: 'compare' })}#case=lake`,
+  );
+  await shows('tr:has(.screenshot-plan)', 'between bars960×720 at 160,0, of 1280×720');
+  const [whole, part] = await Promise.all(
+    ['.screenshot-plan', '.screenshot-plan > div'].map((selector) => page.locator(selector).boundingBox()),
+  );
+  expect([part.x - whole.x, part.width, part.height].map((length) => (1280 * length) / whole.width)).toEqual([
+    160, 960, 720,
+  ]);
+});

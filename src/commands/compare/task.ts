@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { isRecorded } from '../../frame/recorded.ts';
-import type { Capture } from '../../game/camera/capture.ts';
+import { drawPixels } from '../../gpu/drawing.ts';
+import type { Picture } from '../../image/picture.ts';
 import type { CaseOutcome } from '../../report/results-schema.ts';
 import type { CandidateFile } from '../../source/candidate.ts';
 import type { Input } from '../../source/input.ts';
@@ -41,19 +42,22 @@ export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
       `${path}: ${nounOf(kind)} has no screenshot; compare takes captures and recordings, unless --candidate is given`,
     );
   }
+  const screenshot =
+    capture && (!candidate || hasScreenshot(path, capture))
+      ? await readScreenshot(path, capture, options, () => renderOf(scene, options))
+      : undefined;
   const lineup: Lineup = {
     scene,
     candidate: candidate && candidateAt(candidate, capture, options),
-    ...(capture && (!candidate || hasScreenshot(path, capture))
-      ? screenshotOf(path, capture, options)
-      : { areas: await areasAlone(scene, options) }),
+    reference: screenshot && { origin: 'screenshot', picture: screenshot.picture },
+    areas: screenshot?.areas ?? (await areasAlone(scene, options)),
   };
-  return compareFrame(job, lineup, await fitOf(job, lineup));
+  const outcome = await compareFrame(job, lineup, await fitOf(job, lineup));
+  return { ...outcome, screenshotFit: screenshot?.fit };
 }
 
-function screenshotOf(path: string, capture: Capture, options: CaseOptions): Pick<Lineup, 'reference' | 'areas'> {
-  const { expected, ...areas } = readScreenshot(path, capture, options);
-  return { reference: { origin: 'screenshot', picture: expected }, areas };
+async function renderOf(scene: Input, options: CaseOptions): Promise<Picture> {
+  return (await drawPixels((await scene.still(options)).frame, options)).rendered.picture;
 }
 
 async function areasAlone(scene: Input, options: CaseOptions): Promise<Areas> {

@@ -3,7 +3,7 @@ import { checkStrictness } from '../../comparison/policy.ts';
 import { byName, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
-import { linkStatsOf } from '../../core/files.ts';
+import { absenceOf, linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
@@ -52,7 +52,7 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
   const options = checkOptions(DIFF_OPTIONS, given);
   checkStrictness(options);
   const absent = checkInputs([a, b]).find((path) => !linkStatsOf(path));
-  if (absent) throw new InputError(`${absent}: no such file or folder`);
+  if (absent) throw new InputError(`${absent}: ${absenceOf(absent, 'no such file or folder')}`);
   if (isFolder(a) !== isFolder(b)) throw new InputError(`only one of ${a} and ${b} is a folder; give two of one kind`);
 
   const { pairs, passedOver } = isFolder(a) ? pairFolders(a, b) : pairFiles(a, b);
@@ -118,6 +118,7 @@ function pairFolders(a: string, b: string): FilePairs {
   }
   if (pairs.size === 0)
     throw new InputError(`neither ${a} nor ${b} holds a picture, a dump or anything that gives frames`);
+  pairAcrossFormats(pairs);
   checkLimit('batchCases', pairs.size, 'the number of cases');
   return { pairs: [...pairs.values()].sort(byName), passedOver };
 }
@@ -142,6 +143,24 @@ function caseNameOf(path: string, file: InputFile, others: ReadonlySet<string>):
   if (roleOf(file) !== 'source') return splitEnding(path)?.name ?? path;
   const name = path.slice(0, -basename(path).length) + stemOf(file);
   return others.has(foldName(name + ENDINGS.png)) ? path : name;
+}
+
+/** `shot.png` in A and `shot.jpg` in B are one case, with A's name, if neither has any other partner. */
+function pairAcrossFormats(pairs: Map<string, FilePair>): void {
+  const loneByStem = new Map<string, [FilePair[], FilePair[]]>();
+  for (const [key, pair] of pairs) {
+    const [a, b] = pair.sides;
+    const ending = endingAmong(PICTURE_ENDINGS, key);
+    if (ending && !a.png !== !b.png)
+      remember(loneByStem, key.slice(0, -ending.length), (): [FilePair[], FilePair[]] => [[], []])[a.png ? 0 : 1].push(
+        pair,
+      );
+  }
+  for (const [inA, inB] of loneByStem.values()) {
+    if (inA.length !== 1 || inB.length !== 1) continue;
+    inA[0].sides[1] = inB[0].sides[1];
+    pairs.delete(foldName(inB[0].name));
+  }
 }
 
 function addTo(pairs: Map<string, FilePair>, side: number, role: keyof SideFiles, name: string, path: string): void {

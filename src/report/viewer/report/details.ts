@@ -3,8 +3,9 @@ import { countText, numberText, percentText, signedText } from '../../../core/wo
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { RuleValue } from '../../../explain/recorded-rules.ts';
 import type { Metrics } from '../../../image/metrics.ts';
-import { rectText } from '../../../image/picture.ts';
+import { rectText, sizeText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
+import { SCREENSHOT_FIT_WORDS } from '../../../image/screenshot-fit.ts';
 import { coverageReasonOf } from '../../coverage.ts';
 import { type DifferenceGroup, groupDifferences, SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
@@ -51,6 +52,7 @@ export function caseDetails(job: Job, result: CaseResult, selectable: Selectable
     return finding.kind === 'unexplained' ? '' : `${company}leaves a mean error of ${levels(finding.meanError)}`;
   };
   return [
+    ...section('Where the frame lies in the screenshot', screenshotRows(result)),
     ...findingSection('Findings', findings, leaves, selectable),
     ...section(
       'Rules that the recording shows',
@@ -75,6 +77,19 @@ export function caseDetails(job: Job, result: CaseResult, selectable: Selectable
     ...lineSection('Notes', result.notes),
     ...section('Approximated or left out', counters),
   ];
+}
+
+/** A plan of the screenshot, in which the part that is measured is filled. */
+function screenshotRows({ screenshotFit }: CaseResult): Cell[][] {
+  if (!screenshotFit) return [];
+  const { kind, rect, size } = screenshotFit;
+  const [left, top, width, height] = rect.map((value, at) => (100 * value) / (at % 2 === 0 ? size.width : size.height));
+  const plan = element(
+    'div',
+    { class: 'screenshot-plan', style: `aspect-ratio: ${size.width} / ${size.height}`, 'aria-hidden': 'true' },
+    element('div', { style: `left: ${left}%; top: ${top}%; width: ${width}%; height: ${height}%` }),
+  );
+  return [[withNote(SCREENSHOT_FIT_WORDS[kind], `${rectText(rect)}, of ${sizeText(size)}`), plan]];
 }
 
 function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cell[][] {
