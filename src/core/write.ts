@@ -10,7 +10,6 @@ import {
   rmSync,
   truncateSync,
   unlinkSync,
-  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { hostname } from 'node:os';
@@ -35,8 +34,8 @@ const RETRY_WAITS_MS = [10, 20, 50, 100, 200, 400];
 /** A temporary file is named after its machine and process, so that a later run can tell whether it is still in use. */
 const MACHINE = hashOf(`${process.platform} ${hostname()}`);
 const TEMPORARY_NAME = /^\.fparkan-(?:(\w+)\.(\d+)\.)?[\da-f-]{36}\.(?:tmp|lock)$/;
-/** For a process that cannot be asked, as in another container. A lock is touched several times within this. */
-const ABANDONED_AFTER_MS = 60_000;
+/** Where the process cannot be asked, as in another container, a temporary file counts as abandoned at this age. */
+export const ABANDONED_AFTER_MS = 60_000;
 
 const sweptFolders = new Set<string>();
 
@@ -105,34 +104,18 @@ export function appendToFile(path: string, text: string): void {
   });
 }
 
-/** Refuses to run `work` while another run has the folder. Each puts its own lock there before it looks for others. */
-export async function whileLocked<Result>(folder: string, work: () => Promise<Result>): Promise<Result> {
-  const lock = temporaryIn(resolve(folder), 'lock');
-  writing(folder, () => {
-    makeFolderOf(lock);
-    writeFileSync(lock, '');
-  });
-  const touching = setInterval(() => attempt(() => utimesSync(lock, new Date(), new Date())), ABANDONED_AFTER_MS / 6);
-  try {
-    const other = removeAbandoned(pathsIn(folder)).find((path) => path.endsWith('.lock') && resolve(path) !== lock);
-    if (other) throw new InputError(`another run is writing to ${folder}; wait for it, or choose another --out`);
-    return await work();
-  } finally {
-    clearInterval(touching);
-    attempt(() => unlinkSync(lock));
-  }
-}
-
-/** Of these files, removes the temporary ones that a killed process left, and returns those that are in use. */
-export function removeAbandoned(paths: readonly string[]): string[] {
-  return paths.filter((path) => {
-    const [name, machine, pid] = TEMPORARY_NAME.exec(basename(path)) ?? [];
-    if (!name) return false;
-    const isFresh = Date.now() - Number(linkStatsOf(path)?.mtimeMs ?? 0) < ABANDONED_AFTER_MS;
-    const isInUse = isFresh && machine !== undefined && (machine !== MACHINE || isRunning(Number(pid)));
-    if (!isInUse) attempt(() => unlinkSync(path));
-    return isInUse;
-  });
+/** Of these files in a folder, removes the temporary ones that a killed process left, and returns those that are in use. */
+export function removeAbandoned(folder: string, files: readonly string[]): string[] {
+  return files
+    .map((file) => join(folder, file))
+    .filter((path) => {
+      const [name, machine, pid] = TEMPORARY_NAME.exec(basename(path)) ?? [];
+      if (!name) return false;
+      const isFresh = Date.now() - Number(linkStatsOf(path)?.mtimeMs ?? 0) < ABANDONED_AFTER_MS;
+      const isInUse = isFresh && machine !== undefined && (machine !== MACHINE || isRunning(Number(pid)));
+      if (!isInUse) attempt(() => unlinkSync(path));
+      return isInUse;
+    });
 }
 
 /** A stream to a file that is already open. Node's own, for standard output, takes a short write for a whole one. */
@@ -160,7 +143,7 @@ function stage({ path, content, isStored = false }: FileChange, staged: StagedCh
   const change: StagedChange = { path, target: content === null ? path : realPath(path) };
   staged.push(change);
   const folder = dirname(change.target);
-  if (!sweptFolders.has(folder)) attempt(() => removeAbandoned(pathsIn(folder)));
+  if (!sweptFolders.has(folder)) attempt(() => removeAbandoned(folder, readdirSync(folder)));
   sweptFolders.add(folder);
   const writeTemporary = (role: 'replacement' | 'backup', bytes: Uint8Array | string, flush: boolean): void => {
     const temporary = temporaryIn(folder, 'tmp');
@@ -177,12 +160,8 @@ function stage({ path, content, isStored = false }: FileChange, staged: StagedCh
 }
 
 /** Not named after its target, whose name may be as long as a name can be. */
-function temporaryIn(folder: string, ending: 'tmp' | 'lock'): string {
+export function temporaryIn(folder: string, ending: 'tmp' | 'lock'): string {
   return join(folder, `.fparkan-${MACHINE}.${process.pid}.${randomUUID()}.${ending}`);
-}
-
-function pathsIn(folder: string): string[] {
-  return readdirSync(folder).map((name) => join(folder, name));
 }
 
 function isRunning(pid: number): boolean {

@@ -79,9 +79,7 @@ export class GoldenPairing {
     const { home, suites, passedOver } = this.#batch;
     const claimed = new Set(cases.map(({ golden }) => golden));
     const ownSuites = new Set(suites.map((suite) => this.#locate(suite)));
-    const spoilt = new Set(
-      passedOver.filter(({ kind }) => !CASE_KINDS.includes(kind)).map(({ path }) => this.#locate(path)),
-    );
+    const unused = new Map(passedOver.map(({ path, kind }) => [this.#locate(path), kind]));
     const isInScope = scopeOf(inputs, cases);
 
     return this.#goldens
@@ -91,14 +89,13 @@ export class GoldenPairing {
         const present = owner ? this.#disk.find(owner.capture) : this.#captureNamed(name, this.#namingBase());
         const as = (state: Leftover['state']): Leftover => ({ golden, state, capture: present ?? owner?.capture });
         const suite = owner?.suite && this.#disk.find(owner.suite);
-        if (present && spoilt.has(present)) return as('spoilt');
+        const unusedKind = present && unused.get(present);
+        if (unusedKind) return as(CASE_KINDS.includes(unusedKind) ? 'elsewhere' : 'spoilt');
         if (isLinked || (suite && !ownSuites.has(suite))) return as('elsewhere');
         if (suite && !present) return as('gone');
         // `--frame` adds to the name that the suite gives.
-        if (suite)
-          return as(
-            this.#lists(suite, name) || this.#lists(suite, name.replace(FRAME_SUFFIX, '')) ? 'elsewhere' : 'dropped',
-          );
+        const names = [name, name.replace(FRAME_SUFFIX, '')];
+        if (suite && !names.some((each) => this.#lists(suite, each))) return as('dropped');
         if (present) return as('elsewhere');
         if (!owner) return as('unowned');
         // A run of suites alone has no word on a capture that none of them ever listed.

@@ -1,10 +1,20 @@
+import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { ENDINGS } from '../core/file-names.ts';
 import { isWithin, linkStatsOf, readInput, realPath } from '../core/files.ts';
 import { filesIn } from '../core/folders.ts';
 import { hashOf } from '../core/hash.ts';
-import { changeFiles, type FileChange, removeEmptyFolders, removeFiles, writeFile } from '../core/write.ts';
+import {
+  ABANDONED_AFTER_MS,
+  changeFiles,
+  type FileChange,
+  removeAbandoned,
+  removeEmptyFolders,
+  removeFiles,
+  temporaryIn,
+  writeFile,
+} from '../core/write.ts';
 import { VIEW_PATH } from '../report/terms.ts';
 import { isOfKind, type Output, type OutputKind } from './outputs.ts';
 
@@ -13,7 +23,6 @@ export const RESULTS_FILE = 'results.json';
 export const EARLIER_RESULTS_FILE = '.earlier-results.json';
 /** What a run has replaced, when that was its baseline too. */
 const REPLACED_BASELINE_FILE = '.baseline.json';
-export const PAGE_FILE = 'index.html';
 const FRAMES_FOLDER = 'frames';
 const MASKS_FOLDER = 'masks';
 const VIEWS_FOLDER = 'views';
@@ -52,7 +61,7 @@ export class ReportFolder {
   constructor(path: string) {
     this.path = path;
     this.results = join(path, RESULTS_FILE);
-    this.page = join(path, PAGE_FILE);
+    this.page = join(path, 'index.html');
     this.#earlier = join(path, EARLIER_RESULTS_FILE);
   }
 
@@ -79,6 +88,22 @@ export class ReportFolder {
     const golden = frames.find((name) => this.#isGolden(name));
     if (golden) throw new InputError(`${join(this.path, FRAMES_FOLDER, golden)} is a golden; choose another --out`);
     return outputs;
+  }
+
+  /** Refuses `work` while another run has the folder. Each puts its own lock there before it looks for others. */
+  async whileLocked<Result>(work: () => Promise<Result>): Promise<Result> {
+    const lock = temporaryIn(this.path, 'lock');
+    writeFile(lock, '');
+    const heartbeat = setInterval(() => utimes(lock, new Date(), new Date()).catch(() => {}), ABANDONED_AFTER_MS / 6);
+    try {
+      const inUse = removeAbandoned(this.path, filesIn(this.path, { depth: 1, withHidden: true }));
+      if (inUse.some((path) => path.endsWith('.lock') && path !== lock))
+        throw new InputError(`another run is writing to ${this.path}; wait for it, or choose another --out`);
+      return await work();
+    } finally {
+      clearInterval(heartbeat);
+      removeFiles([lock]);
+    }
   }
 
   /** Removes the last report's pictures, and the frames of its cases and of these. Undefined for a command that keeps none. */

@@ -80,7 +80,6 @@ export function keepError(job: CaseJob, error: InputError, pictures: CasePicture
   return { ...result, ...keepView(job, pictures) };
 }
 
-/** Writes what was drawn. It is a task's last step, since the results list no frame for a case that is in error. */
 export function keepFrame({ report, name }: CaseJob, png: Uint8Array, dump: string): void {
   changeFiles(
     frameOutputs(report.folder, name).map(({ path, kind }) => ({ path, content: kind === 'png' ? png : dump })),

@@ -3,7 +3,7 @@ import { readHead, statsOf } from '../../core/files.ts';
 import { hashOf } from '../../core/hash.ts';
 import { formatRecord } from '../../core/json.ts';
 import type { Checked } from '../../core/options.ts';
-import { changeFiles, removeFiles, whileLocked } from '../../core/write.ts';
+import { changeFiles, removeFiles } from '../../core/write.ts';
 import { FileSet, isOfKind, type Output, outputFolder, refuseCollisions } from '../../files/outputs.ts';
 import { homeHider } from '../../files/personal-paths.ts';
 import { ReportFolder } from '../../files/report-folder.ts';
@@ -67,7 +67,7 @@ export class Reports {
       ...named(markdown, 'markdown'),
       ...others.flatMap((path) => named(path)),
     ]);
-    return whileLocked(this.folder.path, async () => {
+    return this.folder.whileLocked(async () => {
       // Another run may have finished since this one began.
       this.#forgetVerdict();
       this.folder.clear(frames);

@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../../comparison/policy.ts';
 import { failureOf, InputError } from '../../core/errors.ts';
 import { faultOfName } from '../../core/file-names.ts';
@@ -62,8 +62,7 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
   const leftovers = batch.isComplete ? pairing.leftovers(cases, inputs) : [];
   const spoilt = leftovers.filter(({ state, golden }) => state === 'spoilt' || golden.fault);
   const judged = leftovers.filter((each) => !spoilt.includes(each));
-  if (update)
-    removeAbandoned(filesIn(golden, { withHidden: true, followLinks: false }).map((path) => join(golden, path)));
+  if (update) removeAbandoned(golden, filesIn(golden, { withHidden: true, followLinks: false }));
   return runBatch(
     reports,
     {
