@@ -13,8 +13,6 @@ const { metafile } = await build({
     index: 'src/index.ts',
     cli: 'src/cli/main.ts',
     'worker-main': 'src/worker-main.ts',
-    // The benchmark's floor writes its picture with the same encoder.
-    png: 'src/image/png.ts',
   },
   outdir: 'dist/js',
   bundle: true,

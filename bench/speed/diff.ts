@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { writeFile } from '../../src/core/write.ts';
 import { decodePng, encodePng } from '../../src/image/png.ts';
-import { type Copies, command, type Figure, node, race } from './measure.ts';
+import { command, type Figure, node, race, type Setup } from './measure.ts';
 import { FOLDER, MISSIONS, OUT, renderArgs } from './workload.ts';
 
 const PAIRS = 100;
@@ -24,9 +24,9 @@ function installOdiff(): () => OdiffServer {
   return () => new ODiffServer();
 }
 
-export async function diff(copies: Copies): Promise<Figure[]> {
+export async function diff(setup: Setup): Promise<Figure[]> {
   const startOdiff = installOdiff();
-  command(copies.released, renderArgs(DIFFERENT, MISSIONS.large));
+  command(setup.baseline, renderArgs(DIFFERENT, MISSIONS.large));
   const frames = NAMES.slice(0, DIFFERENT).map((_, index) => readFileSync(join(OUT, `${index}.render.png`)));
   const changed = frames.map(withWhiteRows);
   const reencoded = frames.map((png) => PNG.sync.write(PNG.sync.read(png), { colorType: 2, filterType: 1 }));
@@ -37,18 +37,13 @@ export async function diff(copies: Copies): Promise<Figure[]> {
   };
   const a = folderOf('a', frames, frames);
   return [
-    ...(await against('from two encoders', [a, folderOf('b', changed, reencoded)], copies, startOdiff)),
-    ...(await against('from one encoder', [a, folderOf('c', changed, frames)], copies, startOdiff)),
+    ...(await against('from two encoders', [a, folderOf('b', changed, reencoded)], setup, startOdiff)),
+    ...(await against('from one encoder', [a, folderOf('c', changed, frames)], setup, startOdiff)),
   ];
 }
 
 /** odiff runs as one server for each core, which is its fastest way. Both write a picture of each difference. */
-async function against(
-  name: string,
-  [a, b]: string[],
-  copies: Copies,
-  startOdiff: () => OdiffServer,
-): Promise<Figure[]> {
+async function against(name: string, [a, b]: string[], setup: Setup, startOdiff: () => OdiffServer): Promise<Figure[]> {
   const withOdiff = async (): Promise<void> => {
     const servers = Array.from({ length: availableParallelism() }, startOdiff);
     await Promise.all(
@@ -61,14 +56,14 @@ async function against(
   const withCopy =
     (copy: string, ...flags: string[]) =>
     () =>
-      command(copy, ['diff', a, b, '--out', OUT, ...flags]);
-  const { current, released } = copies;
-  const ours = [withCopy(current), withCopy(current, '--no-findings'), withCopy(released)];
+      command(copy, ['diff', a, b, '--out', OUT, ...flags], { mayDiffer: true });
+  const { current, baseline } = setup;
+  const ours = [withCopy(current), withCopy(current, '--no-findings'), withCopy(baseline, '--no-findings')];
   const [odiff, withFindings, now, before] = await race(5, withOdiff, ...ours);
   return [
     { name: `${PAIRS} pairs, ${name}: odiff`, unit: 'ms', value: odiff },
-    { name: 'diff --no-findings ÷ odiff', unit: '×', value: now / odiff, released: before / odiff, goal: 1 },
-    { name: 'diff, which also says why, ÷ odiff', unit: '×', value: withFindings / odiff, goal: 1 },
+    { name: 'diff --no-findings ÷ odiff', unit: '', value: now / odiff, baseline: before / odiff },
+    { name: 'diff, which also says why, ÷ odiff', unit: '', value: withFindings / odiff },
   ];
 }
 

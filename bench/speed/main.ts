@@ -1,48 +1,50 @@
-// `npm run bench -- cold diff` runs those parts alone. docs/performance.md describes them and the flags.
-import { rmSync } from 'node:fs';
+// Measures this build beside another, in one run. docs/performance.md describes the parts and the flags.
+import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { listAdapters } from '../../src/commands/doctor/command.ts';
 import { packagePath } from '../../src/core/package-root.ts';
-import { diff } from './diff.ts';
-import { type Copies, type Figure, node } from './measure.ts';
-import { page } from './page.ts';
-import { batch, cold, objects } from './processes.ts';
+import { batch, check, cold, objects } from './drawing.ts';
+import { command, type Figure, type Setup } from './measure.ts';
+import { explain, recording } from './searches.ts';
+import { session } from './session.ts';
 import { FOLDER } from './workload.ts';
 
-const RELEASED = { version: '0.1.0', commit: 'b3aa016' };
+type Part = (setup: Setup) => Promise<Figure[]>;
 
-type Part = (copies: Copies, adapter: string, frames: number) => Promise<Figure[]>;
-const PARTS: Record<string, Part> = { cold, batch, objects, diff, page };
+const USUAL_PARTS: Record<string, Part> = { batch, check, cold, session, explain, recording };
+/** These run only when named. `diff` installs odiff, and `page` needs Chromium. */
+const PARTS: Record<string, Part> = {
+  ...USUAL_PARTS,
+  objects,
+  diff: async (setup) => (await import('./diff.ts')).diff(setup),
+  page: async (setup) => (await import('./page.ts')).page(setup),
+};
 
-function installRelease(): string {
-  const url = `git+${pathToFileURL(packagePath())}#${RELEASED.commit}`;
-  node([process.env.npm_execpath ?? 'npm', 'install', '--allow-git=all', '--prefix', join(FOLDER, 'released'), url]);
-  return join(FOLDER, 'released', 'node_modules', 'fparkan-render');
+function row({ name, unit, value, baseline }: Figure): string {
+  const amount = (number: number): string => `${Number(number.toPrecision(3))} ${unit}`.trim();
+  const beside = baseline === undefined ? ['', ''] : [amount(baseline), (baseline / value).toFixed(2)];
+  return `| ${[name, amount(value), ...beside].join(' | ')} |`;
 }
 
-function row({ name, unit, value, released, goal }: Figure): string {
-  const amount = (number?: number): string => (number === undefined ? '' : `${Number(number.toPrecision(3))} ${unit}`);
-  const isMet = goal !== undefined && (unit === 'frames a second' ? value >= goal : value <= goal);
-  const verdict = goal === undefined ? '' : `${amount(goal)}, ${isMet ? 'met' : 'missed'}`;
-  return `| ${name} | ${amount(value)} | ${amount(released)} | ${verdict} |`;
-}
-
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { released: { type: 'string' }, frames: { type: 'string', default: '1000' } },
-});
 try {
-  const copies = { current: packagePath(), released: values.released ?? installRelease() };
-  const [adapter] = await listAdapters();
-  console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, ${adapter}\n`);
-  console.log(`| Figure | Now | ${RELEASED.version} | Goal |\n|---|---|---|---|`);
-  for (const [name, measure] of Object.entries(PARTS)) {
-    if (positionals.length > 0 && !positionals.includes(name)) continue;
-    console.log((await measure(copies, adapter, Number(values.frames))).map(row).join('\n'));
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { baseline: { type: 'string' }, scale: { type: 'string', default: '1' } },
+  });
+  const names = positionals.length > 0 ? positionals : Object.keys(USUAL_PARTS);
+  const scale = Number(values.scale);
+  if (!values.baseline || !(scale > 0) || names.some((name) => !Object.hasOwn(PARTS, name))) {
+    throw new Error(`usage: --baseline FOLDER [--scale NUMBER] [${Object.keys(PARTS).join(' ')}]`);
   }
+  const setup = { current: packagePath(), baseline: resolve(values.baseline), scale };
+  for (const copy of [setup.current, setup.baseline]) {
+    if (!existsSync(join(copy, 'dist', 'js', 'cli.js'))) throw new Error(`${copy} is not a built copy of this package`);
+  }
+  const [adapter] = JSON.parse(command(setup.current, ['doctor', '--json'])).adapters;
+  console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, ${adapter.name}\n`);
+  console.log('| Figure | Now | Baseline | Baseline ÷ now |\n|---|---|---|---|');
+  for (const name of names) console.log((await PARTS[name](setup)).map(row).join('\n'));
 } finally {
   rmSync(FOLDER, { recursive: true, force: true });
 }

@@ -6,20 +6,25 @@ import { sumOf } from '../../src/core/collections.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { FOLDER, OUT } from './workload.ts';
 
-/** One line of the table: a figure beside that of the last release, and the goal that was aimed at. */
+/** One line of the table. Less is better. */
 export interface Figure {
   readonly name: string;
-  readonly unit: 'ms' | 'MB' | 'frames a second' | '×';
+  /** Empty for a ratio or a count. */
+  readonly unit: 's' | 'ms' | 'MB' | '';
   readonly value: number;
-  readonly released?: number;
-  /** The most that `value` may be, or for a rate the least. */
-  readonly goal?: number;
+  readonly baseline?: number;
 }
 
-/** The folders of the two copies of the package that are measured. */
-export interface Copies {
+export interface Setup {
+  /** The folders of the two built copies of the package that are measured. */
   readonly current: string;
-  readonly released: string;
+  readonly baseline: string;
+  /** Multiplies the numbers of frames and rounds. */
+  readonly scale: number;
+}
+
+export function scaled({ scale }: Setup, count: number): number {
+  return Math.max(2, Math.round(scale * count));
 }
 
 export function median(values: readonly number[]): number {
@@ -43,19 +48,25 @@ export async function race(rounds: number, ...works: (() => unknown)[]): Promise
   return times.map(median);
 }
 
-/** Exit code 1 only says that pictures differ. */
-export function node(args: readonly string[], env: NodeJS.ProcessEnv = {}): string {
+interface RunOptions {
+  readonly env?: NodeJS.ProcessEnv;
+  /** Allows exit code 1, which only says that pictures differ. */
+  readonly mayDiffer?: boolean;
+}
+
+export function node(args: readonly string[], { env, mayDiffer }: RunOptions = {}): string {
   const options = { env: { ...process.env, ...env }, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
   const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
-  if (status !== 0 && status !== 1) throw new Error(`node ${args.join(' ')} failed:\n${stderr}`);
+  if (status !== 0 && !(mayDiffer && status === 1))
+    throw new Error(`node ${args.join(' ')} failed:\n${stdout.slice(-2000)}${stderr}`);
   return stdout;
 }
 
-export function command(copy: string, args: readonly string[], env?: NodeJS.ProcessEnv): string {
-  return node([join(copy, 'bin', 'fparkan-render.js'), ...args], env);
+export function command(copy: string, args: readonly string[], options?: RunOptions): string {
+  return node([join(copy, 'bin', 'fparkan-render.js'), ...args], options);
 }
 
-interface Usage {
+export interface Usage {
   readonly ms: number;
   /** Of all processes and their threads. */
   readonly cpuMs: number;
@@ -72,7 +83,7 @@ export async function usageOf(copy: string, args: readonly string[]): Promise<Us
     USAGE_LOG: log,
     NODE_OPTIONS: `--import=${pathToFileURL(packagePath('bench', 'speed', 'usage-probe.js'))}`,
   };
-  const ms = await millisecondsOf(() => command(copy, args, env));
+  const ms = await millisecondsOf(() => command(copy, args, { env }));
   const samples: { pid: number; isWorker: boolean; now: number; peak: number; cpuMs: number }[] = readFileSync(
     log,
     'utf8',

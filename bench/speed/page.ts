@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { launchChromium } from '../../scripts/chromium.ts';
-import { type Copies, command, type Figure, median, race } from './measure.ts';
+import { command, type Figure, median, race, type Setup } from './measure.ts';
 import { captures, game, OUT } from './workload.ts';
 
 /** With this many, the second view has just over 4,000 draws. */
@@ -12,7 +12,7 @@ const ROUNDS = 5;
 const STEPS = 21;
 
 /** The frame page: making it, its size, and using it in Chromium. */
-export async function page({ current }: Copies): Promise<Figure[]> {
+export async function page({ current }: Setup): Promise<Figure[]> {
   const frame = [join(captures(2), '1.json'), '--root', game({ objectCount: OBJECTS, isHeavy: false }), '--out', OUT];
   const [making, pictures] = await race(
     3,
@@ -24,12 +24,12 @@ export async function page({ current }: Copies): Promise<Figure[]> {
   const { opening, forward, backward, history } = await timesInBrowser(join(OUT, '1.frame.html'));
   return [
     { name: 'frame page: making it', unit: 'ms', value: making },
-    { name: "frame page: making it ÷ making inspect's pictures", unit: '×', value: making / pictures },
+    { name: "frame page: making it ÷ making inspect's pictures", unit: '', value: making / pictures },
     { name: 'frame page: its size', unit: 'MB', value: size },
-    { name: 'frame page: opening it', unit: 'ms', value: opening, goal: 1000 },
-    { name: 'frame page: to the next draw', unit: 'ms', value: forward, goal: 50 },
-    { name: 'frame page: to the draw before', unit: 'ms', value: backward, goal: 50 },
-    { name: "frame page: a pixel's history", unit: 'ms', value: history, goal: 100 },
+    { name: 'frame page: opening it', unit: 'ms', value: opening },
+    { name: 'frame page: to the next draw', unit: 'ms', value: forward },
+    { name: 'frame page: to the draw before', unit: 'ms', value: backward },
+    { name: "frame page: a pixel's history", unit: 'ms', value: history },
   ];
 }
 

@@ -29,8 +29,8 @@ export function captures(count: number): string {
   return folder;
 }
 
-export function renderArgs(captureCount: number, crowd: Crowd): string[] {
+export function renderArgs(captureCount: number, crowd: Crowd, out: string = OUT): string[] {
   const folder = captures(captureCount);
   const capture = captureCount > 1 ? folder : join(folder, '0.json');
-  return ['--root', game(crowd), '--out', OUT, '--legacy-camera-capture', capture];
+  return ['--root', game(crowd), '--out', out, '--legacy-camera-capture', capture];
 }
