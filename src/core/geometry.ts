@@ -9,11 +9,15 @@ export interface Box {
 export function boxAround(coordinates: ArrayLike<number>): Box {
   const min = [Infinity, Infinity, Infinity];
   const max = [-Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < coordinates.length; i += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], coordinates[i + axis]);
-      max[axis] = Math.max(max[axis], coordinates[i + axis]);
+  for (let axis = 0; axis < 3; axis++) {
+    let low = Infinity;
+    let high = -Infinity;
+    for (let i = axis; i < coordinates.length; i += 3) {
+      low = Math.min(low, coordinates[i]);
+      high = Math.max(high, coordinates[i]);
     }
+    min[axis] = low;
+    max[axis] = high;
   }
   return { min, max };
 }

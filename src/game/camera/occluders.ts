@@ -37,7 +37,7 @@ export function worldOf(mission: Mission, poses: readonly ObjectPose[], hiddenOb
   const terrain = [...cells.flatMap(({ fine }) => fine), ...bands].map((range) =>
     occluderOf(
       { name: isLiquid(range) ? 'water' : 'terrain', object: null, isTwoSided: true },
-      range.surface,
+      range.geometry().surface,
       IDENTITY,
     ),
   );

@@ -108,7 +108,8 @@ const ownBoxes = new WeakMap<Float32Array, Box>();
 /** Ground is flat and masts are thin, so a box bounds them far better than a range's sphere does. */
 function boxInWorld({ surface: { positions }, world }: WorldRange): Box {
   const own = remember(ownBoxes, positions, () => boxAround(positions));
-  const [min, max] = [world.slice(12, 15), world.slice(12, 15)];
+  const min = [world[12], world[13], world[14]];
+  const max = [world[12], world[13], world[14]];
   for (let axis = 0; axis < 3; axis++) {
     for (let from = 0; from < 3; from++) {
       const factor = world[4 * from + axis];

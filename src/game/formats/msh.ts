@@ -1,3 +1,4 @@
+import { once } from '../../core/collections.ts';
 import { type Box, boxAround, type Sphere } from '../../core/geometry.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
@@ -123,6 +124,7 @@ export function parseMesh(bytes: Uint8Array, where: string, onOddity: OnOddity =
   const batches = readBatches(streams.required(StreamType.Batches).reader, indices, vertices.positions.length / 3);
   const { box, sphere, slots } = readSlots(streams.required(StreamType.Slots).reader, batches.length);
   const animation = readAnimation(streams);
+  const triangles = once(readTriangles(streams.optional(StreamType.Triangles), slots, onOddity));
   return {
     ...vertices,
     ...animation,
@@ -132,7 +134,9 @@ export function parseMesh(bytes: Uint8Array, where: string, onOddity: OnOddity =
     box,
     sphere,
     indices,
-    triangles: readTriangles(streams.optional(StreamType.Triangles), slots, onOddity),
+    get triangles() {
+      return triangles();
+    },
     pathVertices: readPathVertices(streams.optional(StreamType.PathGraph)),
   };
 }
@@ -163,20 +167,21 @@ function readVertices(
   };
 }
 
-/** Drawing does not use these descriptors, so a table that is not whole counts as absent. */
-function readTriangles(stream: Stream | null, slots: readonly MeshSlot[], onOddity: OnOddity): Mesh['triangles'] {
-  if (!stream) return [];
+/** Drawing does not use these descriptors, so they are read when first needed, and a table that is not whole counts as absent. */
+function readTriangles(stream: Stream | null, slots: readonly MeshSlot[], onOddity: OnOddity): () => Mesh['triangles'] {
+  if (!stream) return () => [];
   const { reader } = stream;
   const needed = slots.reduce((most, slot) => Math.max(most, slot.firstTriangle + slot.triangleCount), 0);
   if (reader.remaining % DESCRIPTOR_BYTES !== 0 || reader.remaining < needed * DESCRIPTOR_BYTES) {
     onOddity(reader.error(`${reader.remaining} bytes do not hold ${needed} whole triangle descriptors`));
-    return [];
+    return () => [];
   }
-  return reader.records(DESCRIPTOR_BYTES, () => {
-    const flags = reader.u16();
-    reader.skip(6);
-    return { flags, normal: reader.repeat(3, () => reader.i16() / 32767) };
-  });
+  return () =>
+    reader.records(DESCRIPTOR_BYTES, () => {
+      const flags = reader.u16();
+      reader.skip(6);
+      return { flags, normal: reader.repeat(3, () => reader.i16() / 32767) };
+    });
 }
 
 function readBatches(reader: ByteReader, indices: Uint16Array, vertexCount: number): MeshBatch[] {

@@ -156,11 +156,11 @@ export function pageTransform(
 }
 
 function withoutAlpha(texels: Uint8Array): Uint8Array {
-  let opaque = texels;
-  for (let i = 3; i < texels.length; i += 4) {
-    if (texels[i] === 255) continue;
-    if (opaque === texels) opaque = texels.slice();
-    opaque[i] = 255;
-  }
-  return opaque;
+  const words = new Int32Array(texels.buffer, texels.byteOffset, texels.length / 4);
+  let common = -1;
+  for (let i = 0; i < words.length; i++) common &= words[i];
+  if (common >>> 24 === 255) return texels;
+  const opaque = words.slice();
+  for (let i = 0; i < opaque.length; i++) opaque[i] |= 0xff000000;
+  return new Uint8Array(opaque.buffer);
 }

@@ -180,7 +180,9 @@ export function worldPositions(surfaces: readonly PosedSurface[]): Float64Array 
   for (const { surface, world: m } of surfaces) {
     const { positions } = surface;
     for (let i = 0; i < positions.length; i += 3) {
-      const [x, y, z] = [positions[i], positions[i + 1], positions[i + 2]];
+      const x = positions[i];
+      const y = positions[i + 1];
+      const z = positions[i + 2];
       out[to++] = m[0] * x + m[4] * y + m[8] * z + m[12];
       out[to++] = m[1] * x + m[5] * y + m[9] * z + m[13];
       out[to++] = m[2] * x + m[6] * y + m[10] * z + m[14];

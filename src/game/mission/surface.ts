@@ -18,15 +18,15 @@ interface SurfaceVertex {
 
 /** `corners` has three for each triangle; equal ones become one vertex. */
 export function buildSurface<Corner>(
-  corners: Iterable<Corner>,
+  corners: ArrayLike<Corner>,
   vertexOf: (corner: Corner) => SurfaceVertex,
 ): { surface: Surface; vertices: Corner[] } {
   const numbers = new Map<Corner, number>();
-  const indices: number[] = [];
-  for (const corner of corners) {
-    const number = numbers.get(corner) ?? numbers.size;
-    numbers.set(corner, number);
-    indices.push(number);
+  const indices = new Uint16Array(corners.length);
+  for (let i = 0; i < corners.length; i++) {
+    const known = numbers.get(corners[i]);
+    indices[i] = known ?? numbers.size;
+    if (known === undefined) numbers.set(corners[i], numbers.size);
   }
   const positions = new Float32Array(3 * numbers.size);
   const normals = new Float32Array(3 * numbers.size);
@@ -40,6 +40,6 @@ export function buildSurface<Corner>(
     }
     for (let i = 0; i < 4; i++) uvs[4 * number + i] = uv[i];
   });
-  const surface = { positions, normals, uvs, indices: new Uint16Array(indices), bounds: sphereAround(positions) };
+  const surface = { positions, normals, uvs, indices, bounds: sphereAround(positions) };
   return { surface, vertices };
 }

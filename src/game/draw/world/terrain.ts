@@ -56,7 +56,8 @@ function worldRangeOf(
   mission: Mission,
   { worldMaterials, camera, rules }: PendingSample,
 ): WorldRange {
-  const { name, flags, surface, overlay, waterLevel } = range;
+  const { name, flags, overlay, waterLevel } = range;
+  const { surface, alphas } = range.geometry();
   const textureLayerOf = (layer: TerrainLayer): TextureLayer => {
     const material = worldMaterials[layer.surface.key];
     const detail = layer.detail && worldMaterials[layer.detail.key];
@@ -88,7 +89,7 @@ function worldRangeOf(
     isTransparent: material.opacity < 1,
     isFogged: true,
     owner: null,
-    overlay: overlay && { ...textureLayerOf(overlay), alphas: overlay.alphas },
+    overlay: overlay && { ...textureLayerOf(overlay), alphas },
     waterLevel,
   };
 }

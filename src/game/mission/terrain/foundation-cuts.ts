@@ -1,5 +1,4 @@
 import { InputError, messageOf } from '../../../core/errors.ts';
-import { boxAround } from '../../../core/geometry.ts';
 import { f32, mat4 } from '../../../core/math.ts';
 import { raise } from '../../counters.ts';
 import type { GroundPlan } from '../../formats/bas.ts';
@@ -7,7 +6,7 @@ import type { LandGrid } from '../../formats/land.ts';
 import type { GameReader } from '../game-reader.ts';
 import type { WorldObject } from '../objects.ts';
 import { type Foundation, planFoundation } from './foundation.ts';
-import { facesNear, type GroundFace, indexGround, pointsOf } from './ground.ts';
+import { boxAroundFaces, facesNear, type GroundFace, indexGround, pointsOf } from './ground.ts';
 import { boxesMeet, touchesUnitSquare } from './plan-geometry.ts';
 import { overlapArea } from './polygons.ts';
 import { remnantsOf } from './remnants.ts';
@@ -53,7 +52,7 @@ export function cutFoundations(
     if (neighbour) throw new InputError(`its outer ring overlaps that of ${neighbour.building}`);
     const cuts = facesNear(ground, foundation.box).flatMap((face) => {
       const pieces = remnants.get(face) ?? [face];
-      const isNear = (piece: GroundFace): boolean => boxesMeet(boxAround(pointsOf(piece).flat()), foundation.box);
+      const isNear = (piece: GroundFace): boolean => boxesMeet(boxAroundFaces([piece]), foundation.box);
       const left = pieces.map((piece) => (isNear(piece) ? remnantsOf(piece, foundation.outline) : null));
       return left.some(Boolean) ? [{ face, pieces: left.flatMap((rest, i) => rest ?? [pieces[i]]) }] : [];
     });
@@ -96,7 +95,7 @@ export function cutFoundations(
  */
 function pinTouchedCells(face: GroundFace, { columns, rows, origin, cellSize }: LandGrid, pinned: Set<number>): void {
   const points = pointsOf(face);
-  const { min, max } = boxAround(points.flat());
+  const { min, max } = boxAroundFaces([face]);
   const cellsAlong = (axis: number, count: number): { first: number; last: number } => ({
     first: Math.max(0, Math.floor((min[axis] - origin[axis]) / cellSize[axis] - TOUCH_MARGIN)),
     last: Math.min(count - 1, Math.floor((max[axis] - origin[axis]) / cellSize[axis] + TOUCH_MARGIN)),

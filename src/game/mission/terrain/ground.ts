@@ -36,18 +36,22 @@ export function faceResolver({
     }),
   );
   return ({ flags, baseRow, overlayRow, vertices: indices }) => {
-    const corners = indices.map((index) => unwrapDetail(vertices[index], vertices[indices[0]]));
+    const first = vertices[indices[0]];
+    const corners = [first, unwrapDetail(vertices[indices[1]], first), unwrapDetail(vertices[indices[2]], first)];
     return { flags, baseRow, overlayRow, corners };
   };
 }
 
 function unwrapDetail(vertex: GroundVertex, first: GroundVertex): GroundVertex {
-  const turns = (i: number): number => {
-    const gap = first.uv[i] - vertex.uv[i];
-    return Math.abs(gap) > DETAIL_UV_PERIOD / 2 ? Math.sign(gap) : 0;
-  };
-  if (turns(2) === 0 && turns(3) === 0) return vertex;
-  return { ...vertex, uv: vertex.uv.map((value, i) => (i < 2 ? value : value + DETAIL_UV_PERIOD * turns(i))) };
+  const { uv } = vertex;
+  const inU = periodsAcross(first.uv[2] - uv[2]);
+  const inV = periodsAcross(first.uv[3] - uv[3]);
+  if (inU === 0 && inV === 0) return vertex;
+  return { ...vertex, uv: [uv[0], uv[1], uv[2] + DETAIL_UV_PERIOD * inU, uv[3] + DETAIL_UV_PERIOD * inV] };
+}
+
+function periodsAcross(gap: number): number {
+  return Math.abs(gap) > DETAIL_UV_PERIOD / 2 ? Math.sign(gap) : 0;
 }
 
 export const isLiquid = ({ flags }: { flags: number }): boolean => (flags & FaceFlag.LiquidSurface) !== 0;
@@ -64,16 +68,34 @@ export interface Ground {
 }
 
 export function indexGround(faces: readonly GroundFace[]): Ground {
-  const coordinates = new Float64Array(9 * faces.length);
-  faces.forEach(({ corners }, face) => {
-    for (let i = 0; i < 9; i++) coordinates[9 * face + i] = corners[Math.floor(i / 3)].position[i % 3];
-  });
-  const box = boxAround(coordinates);
+  const box = boxAroundFaces(faces);
   const bins = Array.from({ length: BINS_PER_SIDE ** 2 }, (): number[] => []);
   for (let face = 0; face < faces.length; face++) {
-    forBinsUnder(boxAround(coordinates.subarray(9 * face, 9 * face + 9)), box, (bin) => bins[bin].push(face));
+    const { corners } = faces[face];
+    const a = corners[0].position;
+    const b = corners[1].position;
+    const c = corners[2].position;
+    const lastX = binOf(Math.max(a[0], b[0], c[0]), 0, box);
+    const firstY = binOf(Math.min(a[1], b[1], c[1]), 1, box);
+    const lastY = binOf(Math.max(a[1], b[1], c[1]), 1, box);
+    for (let x = binOf(Math.min(a[0], b[0], c[0]), 0, box); x <= lastX; x++) {
+      for (let y = firstY; y <= lastY; y++) bins[x * BINS_PER_SIDE + y].push(face);
+    }
   }
   return { faces, box, bins };
+}
+
+/** With no faces, `min` is +∞ and `max` is −∞. */
+export function boxAroundFaces(faces: readonly GroundFace[]): Box {
+  const coordinates = new Float64Array(9 * faces.length);
+  for (let face = 0; face < faces.length; face++) {
+    const { corners } = faces[face];
+    for (let corner = 0; corner < 3; corner++) {
+      const { position } = corners[corner];
+      for (let axis = 0; axis < 3; axis++) coordinates[9 * face + 3 * corner + axis] = position[axis];
+    }
+  }
+  return boxAround(coordinates);
 }
 
 function binOf(value: number, axis: number, { min, max }: Box): number {
@@ -81,19 +103,18 @@ function binOf(value: number, axis: number, { min, max }: Box): number {
   return clamp(Math.floor(share * BINS_PER_SIDE), 0, BINS_PER_SIDE - 1);
 }
 
-function forBinsUnder({ min, max }: Box, whole: Box, visit: (bin: number) => void): void {
-  for (let x = binOf(min[0], 0, whole); x <= binOf(max[0], 0, whole); x++) {
-    for (let y = binOf(min[1], 1, whole); y <= binOf(max[1], 1, whole); y++) visit(x * BINS_PER_SIDE + y);
-  }
-}
-
 /** The faces that may lie over or under a box, in their own order. */
-export function facesNear(ground: Ground, area: Box): GroundFace[] {
-  const near = new Set<number>();
-  forBinsUnder(area, ground.box, (bin) => {
-    for (const face of ground.bins[bin]) near.add(face);
-  });
-  return Array.from(Uint32Array.from(near).sort(), (face) => ground.faces[face]);
+export function facesNear({ faces, box, bins }: Ground, { min, max }: Box): GroundFace[] {
+  const listed: number[] = [];
+  for (let x = binOf(min[0], 0, box); x <= binOf(max[0], 0, box); x++) {
+    for (let y = binOf(min[1], 1, box); y <= binOf(max[1], 1, box); y++) {
+      for (const face of bins[x * BINS_PER_SIDE + y]) listed.push(face);
+    }
+  }
+  const sorted = new Uint32Array(listed).sort();
+  const near: GroundFace[] = [];
+  for (let i = 0; i < sorted.length; i++) if (i === 0 || sorted[i] !== sorted[i - 1]) near.push(faces[sorted[i]]);
+  return near;
 }
 
 /** A point this far outside a face, in barycentric weight, still counts as on it. */
@@ -112,7 +133,7 @@ export function facesAt(
 ): { face: GroundFace; height: number }[] {
   const point = [x, y, 0];
   return facesNear(ground, { min: point, max: point })
-    .filter(counts)
+    .filter((face) => counts(face) && mayHold(face, 0, x) && mayHold(face, 1, y))
     .flatMap((face) => {
       const points = pointsOf(face);
       const weights = barycentric(points, point);
@@ -120,6 +141,14 @@ export function facesAt(
       return [{ face, height: weights[0] * points[0][2] + weights[1] * points[1][2] + weights[2] * points[2][2] }];
     })
     .sort((a, b) => a.height - b.height);
+}
+
+/** A quick test along one axis, which passes all that the weights and their tolerance do. */
+function mayHold({ corners }: GroundFace, axis: number, value: number): boolean {
+  const low = Math.min(corners[0].position[axis], corners[1].position[axis], corners[2].position[axis]);
+  const high = Math.max(corners[0].position[axis], corners[1].position[axis], corners[2].position[axis]);
+  const margin = 4 * EDGE_TOLERANCE * (high - low);
+  return value >= low - margin && value <= high + margin;
 }
 
 export function heightsAt(ground: Ground, x: number, y: number, counts?: FaceTest): number[] {

@@ -1,3 +1,4 @@
+import { once } from '../../../core/collections.ts';
 import { boxAround } from '../../../core/geometry.ts';
 import { raise } from '../../counters.ts';
 import { FaceFlag } from '../../formats/land.ts';
@@ -24,9 +25,10 @@ export interface TerrainLayer {
 export interface TerrainRange {
   readonly name: string;
   readonly flags: number;
-  readonly surface: Surface;
+  /** Built when first asked for, since a frame shows one level of each cell. `alphas` weigh the overlay at each vertex. */
+  geometry(): { readonly surface: Surface; readonly alphas: Float32Array };
   readonly base: TerrainLayer;
-  readonly overlay: (TerrainLayer & { readonly alphas: Float32Array }) | null;
+  readonly overlay: TerrainLayer | null;
   /** The height of a liquid surface that is flat. */
   readonly waterLevel: number | null;
 }
@@ -50,9 +52,10 @@ export function terrainRanges(
   materials: TerrainMaterials,
 ): TerrainRange[] {
   const runs: GroundFace[][] = [];
-  const openRuns = new Map<string, GroundFace[]>();
+  const openRuns = new Map<number, GroundFace[]>();
   for (const face of faces) {
-    const key = `${face.baseRow} ${face.overlayRow} ${face.flags & DRAWING_FLAGS}`;
+    // Rows are bytes, and no overlay is 255 in the file.
+    const key = 2 ** 16 * (face.flags & DRAWING_FLAGS) + 2 ** 8 * face.baseRow + (face.overlayRow ?? 255);
     const run = openRuns.get(key);
     if (run && run.length < MOST_FACES_PER_RANGE) {
       run.push(face);
@@ -71,23 +74,23 @@ function rangeOf(name: string, faces: readonly GroundFace[], materials: TerrainM
   if (flags & FaceFlag.TwoSided && !liquid)
     raise(materials.reader.coverage, 'terrain_face8_pipeline_unverified', faces.length);
   const hasDetail = (flags & FaceFlag.Detail) !== 0 && !liquid;
-  const { surface, vertices } = buildSurface(
-    faces.flatMap((face) => face.corners),
-    (corner) => corner,
-  );
+  const built = once(() => {
+    const { surface, vertices } = buildSurface(
+      faces.flatMap((face) => face.corners),
+      (corner) => corner,
+    );
+    return {
+      surface,
+      alphas: new Float32Array(overlayRow === null ? [] : vertices.map((vertex) => vertex.overlayAlpha)),
+    };
+  });
   return {
     name,
     flags,
-    surface,
+    geometry: built,
     base: layerOf(baseRow, hasDetail, materials),
-    overlay:
-      overlayRow === null
-        ? null
-        : {
-            ...layerOf(overlayRow, hasDetail, materials),
-            alphas: new Float32Array(vertices.map((vertex) => vertex.overlayAlpha)),
-          },
-    waterLevel: liquid ? levelOf(surface) : null,
+    overlay: overlayRow === null ? null : layerOf(overlayRow, hasDetail, materials),
+    waterLevel: liquid ? levelOf(built().surface) : null,
   };
 }
 

@@ -2,7 +2,7 @@ import { type Box, boxAround } from '../../../core/geometry.ts';
 import type { Land, LandGrid } from '../../formats/land.ts';
 import type { WorldObject } from '../objects.ts';
 import { type CutFoundation, cutFoundations } from './foundation-cuts.ts';
-import { faceResolver, type Ground, indexGround, isLiquid, pointsOf } from './ground.ts';
+import { boxAroundFaces, faceResolver, type Ground, indexGround, isLiquid } from './ground.ts';
 import { type TerrainMaterials, type TerrainRange, terrainRanges } from './ranges.ts';
 
 interface TerrainCell {
@@ -43,7 +43,7 @@ export function buildTerrain(
     pinned,
   } = cutFoundations({ grid, cells: uncut }, placed, materials.reader);
 
-  const water = [...fine, ...coarse].flat().filter(isLiquid).flatMap(pointsOf).flat();
+  const water = [...fine, ...coarse].flatMap((faces) => faces.filter(isLiquid));
   const cells = fine.map((faces, index) => {
     const place = `cell ${Math.floor(index / grid.rows)},${index % grid.rows}`;
     return {
@@ -59,7 +59,7 @@ export function buildTerrain(
     bands: foundations.flatMap(({ building, band }) => terrainRanges(`foundation of ${building}`, band, materials)),
     ground: indexGround([...fine, ...foundations.map(({ band }) => band)].flat()),
     box: boxAround(land.positions),
-    waterBox: water.length > 0 ? boxAround(water) : null,
+    waterBox: water.length > 0 ? boxAroundFaces(water) : null,
   };
   return { terrain, objects };
 }

@@ -79,7 +79,9 @@ function casterOf(object: WorldObject, placement: Mat4, pose: ObjectPose): Caste
 function farthestFrom([x, y, z]: Vec3, points: Float64Array): number {
   let most = 0;
   for (let i = 0; i < points.length; i += 3) {
-    const [dx, dy, dz] = [points[i] - x, points[i + 1] - y, points[i + 2] - z];
+    const dx = points[i] - x;
+    const dy = points[i + 1] - y;
+    const dz = points[i + 2] - z;
     most = Math.max(most, dx * dx + dy * dy + dz * dz);
   }
   return Math.sqrt(most);

@@ -24,7 +24,9 @@ export function drawSilhouette({ sphere, axes, surfaces }: Caster, travel: Vec3,
   // Each point's x and y give way to its place on the page.
   const points = worldPositions(surfaces);
   for (let i = 0; i < points.length; i += 3) {
-    const [x, y, height] = [points[i], points[i + 1], points[i + 2]];
+    const x = points[i];
+    const y = points[i + 1];
+    const height = points[i + 2];
     points[i] = ((x * across[0] + y * across[1] + height * across[2] - centerAcross) / diameter + 0.5) * side;
     points[i + 1] = (0.5 - (x * up[0] + y * up[1] + height * up[2] - centerUp) / diameter) * side;
   }
@@ -69,7 +71,10 @@ export function fillTriangle(
   b: number,
   c: number,
 ): void {
-  const [ax, ay, by, cy] = [points[a], points[a + 1], points[b + 1], points[c + 1]];
+  const ax = points[a];
+  const ay = points[a + 1];
+  const by = points[b + 1];
+  const cy = points[c + 1];
   const facesAway = (points[b] - ax) * (cy - ay) - (by - ay) * (points[c] - ax) < 0;
   if (facesAway) return;
   const bottom = Math.min(side, roundHalfEven(Math.max(ay, by, cy)));
