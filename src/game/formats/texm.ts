@@ -96,7 +96,7 @@ function readTexels(
   }
   if (format in FROM_16_BITS) {
     const stored = read(2);
-    return () => lookUp(new Uint16Array(new Uint8Array(stored).buffer), tableOf16Bits(format));
+    return () => lookUp16(stored, tableOf16Bits(format));
   }
   if (format !== 888 && format !== 8888) throw reader.error(`pixel format ${format} is not supported`, 28);
   const stored = read(4);
@@ -125,9 +125,15 @@ function tableOf16Bits(format: number): Int32Array {
   return remember(tables, format, () => new Int32Array(65_536).map((_, word) => decode(word)));
 }
 
-function lookUp(stored: Uint8Array | Uint16Array, table: Int32Array): Uint8Array {
+function lookUp(stored: Uint8Array, table: Int32Array): Uint8Array {
   const words = new Int32Array(stored.length);
   for (let i = 0; i < words.length; i++) words[i] = table[stored[i]];
+  return new Uint8Array(words.buffer);
+}
+
+function lookUp16(stored: Uint8Array, table: Int32Array): Uint8Array {
+  const words = new Int32Array(stored.length / 2);
+  for (let i = 0; i < words.length; i++) words[i] = table[stored[2 * i] | (stored[2 * i + 1] << 8)];
   return new Uint8Array(words.buffer);
 }
 
