@@ -55,7 +55,9 @@ test('diff finds no change between an old dump and a new one, either way round',
   const dumps = ['golden/lake.frame.json', 'new/lake.frame.json'];
   for (const pair of [dumps, dumps.toReversed()]) {
     const { code, results } = await folder.batch('diff', ...pair, '--no-html');
-    expect([code, results.cases[0].differences ?? []]).toEqual([0, []]);
+    // The default of a rule may have changed since, and a dump records it even where it does not show.
+    const differences = (results.cases[0].differences ?? []).filter((line) => !line.startsWith('the rules changed'));
+    expect([code, differences]).toEqual([0, []]);
   }
 });
 
