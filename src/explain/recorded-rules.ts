@@ -4,7 +4,7 @@ import { countText, percentText } from '../core/wording.ts';
 import type { FramePairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../frame/dump.ts';
 import type { Draw } from '../frame/frame.ts';
-import { inexactDrawsOf, recordedFactsOf } from '../frame/recorded.ts';
+import { inexactDrawsOf, isWorldExact, recordedFactsOf } from '../frame/recorded.ts';
 import { filterModes } from '../frame/texture.ts';
 import { skippedLevels } from '../game/draw/textures.ts';
 import { reflectionSide } from '../game/draw/water.ts';
@@ -44,14 +44,12 @@ export async function ruleValuesOf(
   used: Readonly<Record<string, string>>,
   pairUnder: PairUnder,
 ): Promise<RuleValue[]> {
-  const inexact = inexactDrawsOf(recorded);
   const hasAllTriangles = !recordedFactsOf(recorded)?.lacksTriangles;
-  // Any draw of the scene that could not be read may be the one that has the waves.
-  const isSceneWhole = hasAllTriangles && [...inexact].every(({ pass }) => pass !== 'scene');
-  const ofState = signsInState(recorded, inexact);
+  const ofState = signsInState(recorded);
   const signs: Signs = {
     ...ofState,
-    water: ofState.water ?? (isSceneWhole ? await waterSign(pairUnder) : null),
+    // Any draw that could not be read may be the one that has the waves.
+    water: ofState.water ?? (isWorldExact(recorded) ? await waterSign(pairUnder) : null),
     'mip-skip': mipSkipSign(await pairUnder({ 'mip-skip': 'none' })),
     'model-lod': hasAllTriangles ? await detailSign(pairUnder) : null,
   };
@@ -63,7 +61,8 @@ export async function ruleValuesOf(
   });
 }
 
-function signsInState(recorded: DescribedFrame, inexact: ReadonlySet<Draw>): Signs {
+function signsInState(recorded: DescribedFrame): Signs {
+  const inexact = inexactDrawsOf(recorded);
   const frame = { ...recorded.frame, draws: recorded.frame.draws.filter((draw) => !inexact.has(draw)) };
   const { colorFormat } = frame;
   const { targetBits, depthBits } = recordedFactsOf(recorded) ?? {};

@@ -80,3 +80,9 @@ export function inexactDrawsOf(described: DescribedFrame): Set<Draw> {
   const listed = new Set(recordedFactsOf(described)?.inexactDraws);
   return new Set(described.frame.draws.filter((draw, i) => listed.has(i) || hasUnknownTexture(draw)));
 }
+
+/** Whether all but the game's interface is drawn as the program made it. */
+export function isWorldExact(described: DescribedFrame): boolean {
+  const inexact = [...inexactDrawsOf(described)];
+  return !recordedFactsOf(described)?.lacksTriangles && inexact.every(({ pass }) => isInterfacePass(pass));
+}

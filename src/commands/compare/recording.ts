@@ -8,7 +8,7 @@ import type { PairUnder } from '../../explain/recorded-rules.ts';
 import { ruleValuesOf } from '../../explain/recorded-rules.ts';
 import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import { pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
-import { viewportOf } from '../../frame/recorded.ts';
+import { isWorldExact, viewportOf } from '../../frame/recorded.ts';
 import { captureOfRecording, scrollClocksOf } from '../../game/camera/recorded-capture.ts';
 import type { RuleName } from '../../game/rules.ts';
 import type { CaseOutcome } from '../../report/results-schema.ts';
@@ -24,14 +24,18 @@ import { fitOf } from './sweeps.ts';
 const SCENE_CLOCK_NOTE =
   'a recording shows no scene clock, so units, effects and animated textures may be at another moment; --control-clock-ms sets ours';
 
+const INEXACT_NOTE =
+  'some draws of the recording could not be reproduced, so no cause is sought in its pixels; look to the draw differences';
+
 export async function compareRecording(
   job: FrameJob & { readonly path: string },
   recorded: Still,
   candidateFile: CandidateFile | undefined,
 ): Promise<CaseOutcome> {
   const { path } = job;
+  const isExact = isWorldExact(recorded);
   // `--frame` has chosen the recording's frame, which holds all of the reflection.
-  const given = { ...job.options, frame: undefined, wholeReflection: true };
+  const given = { ...job.options, frame: undefined, wholeReflection: true, ...(!isExact && { findings: false }) };
   const { camera } = recorded.facts;
   if (!camera)
     throw noCameraError(path, recorded, 'our frame cannot be built; diff can hold a capture of that moment to it');
@@ -71,5 +75,6 @@ export async function compareRecording(
   const outcome = await compareFrame({ ...job, options }, { scene, reference, candidate, areas }, fit);
   const isAnimated =
     pairing.drawDifferences.some(({ kind }) => kind !== 'state') && options.controlClockMs === undefined;
-  return { ...outcome, ruleValues, notes: [...(outcome.notes ?? []), ...(isAnimated ? [SCENE_CLOCK_NOTE] : [])] };
+  const notes = [...(isAnimated ? [SCENE_CLOCK_NOTE] : []), ...(isExact ? [] : [INEXACT_NOTE])];
+  return { ...outcome, ruleValues, notes: [...(outcome.notes ?? []), ...notes] };
 }

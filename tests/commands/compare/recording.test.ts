@@ -117,8 +117,8 @@ describe('the rules that a recording shows', () => {
   test('say nothing of water whose textures could not be read', async () => {
     // With its GetDC under another name, the recording does not show where the reflection comes from.
     const path = await editedSample('copied-by-gdi.trace', (stream) => stream.write('GetDX', stream.indexOf('GetDC')));
-    const { ruleValues, findings } = await compare(path, ...AT_NOON);
-    expect(findings.filter(({ kind }) => kind === 'rule')).toEqual([]);
+    const { ruleValues, findings, notes } = await compare(path, ...AT_NOON, '--explain');
+    expect([findings, notes.at(-1)]).toEqual([undefined, expect.stringContaining('no cause is sought')]);
     expect(Object.keys(valuesOf(ruleValues)).filter((rule) => /water|wave/.test(rule))).toEqual([]);
     expect(valuesOf(ruleValues)).toMatchObject({ 'texture-filter': 'trilinear' });
   });
