@@ -8,7 +8,7 @@ export type Axis = 0 | 1;
 
 /** Points that are looked at along a line. */
 const SAMPLES = 128;
-/** A window on a desktop has to be told from a task bar and from other windows. */
+/** A window on a desktop has to be told from a task bar and from other windows. The search grows with the fourth power of this. */
 const MAX_LINES = 8;
 /** The bevels of one border lie within this share of the frame's side of each other, or within `MIN_REACH` pixels. */
 const REACH = 0.015;
@@ -110,7 +110,7 @@ export function bordersOf(picture: Picture, rect: Rect): Border[] {
       });
       const beyond = side - inward * reach;
       const flat = meanAlong(rect, axis, (along) => difference(beyond, along, beyond, along + 1) <= FLAT_LEVELS);
-      return { lines, isOpen: lines.length === 0 && flat < MIN_FLAT_SHARE };
+      return { lines: lines.slice(0, MAX_LINES), isOpen: lines.length === 0 && flat < MIN_FLAT_SHARE };
     }),
   );
 }

@@ -70,7 +70,7 @@ export async function readScreenshot(
     isWhole ? crop(resize(each, wholeOf(each), screen), screen.viewport) : resize(each, rect, { width, height });
   const paintedAt = (maskPath: string): Picture => {
     const painted = readPicture(maskPath);
-    return sameSize(painted, picture) ? cut(painted) : painted;
+    return sameSize(painted, picture) && !sameSize(painted, capture.viewport) ? cut(painted) : painted;
   };
   // The HUD is stretched over the whole screen, and a screenshot that is taken as it is shows how large that is.
   const areas = readAreas(options, fit.kind === 'cropped' ? picture : screen, screen.viewport, paintedAt);

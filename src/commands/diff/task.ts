@@ -106,8 +106,10 @@ function readPictures(sides: DiffJob['sides'], options: CaseOptions): (Omit<Side
   const [a, b] = files;
   if (a && b?.bytes.equals(a.bytes) && options.regions === undefined && !isAdjusted(options)) {
     // Neither two copies of one broken file nor a mask that does not fit may pass.
-    areasOf(checkPicture(a.bytes, a.path), options);
-    return [{ png: a.bytes }, { png: b.bytes }];
+    const file = checkPicture(a.bytes, a.path);
+    areasOf(file, options);
+    // Only a PNG has checksums, which show it to be whole.
+    if (file.format === 'PNG') return [{ png: a.bytes }, { png: b.bytes }];
   }
   if (a && b) return decodePair(a, b);
   // A frame has no alpha, so beside one that of a file says nothing.

@@ -88,8 +88,10 @@ test('diff takes any format, and pairs pictures whose names differ only in it', 
     'a/two.jpg': saved(grey).jpegSync(),
     'b/two.jpg': saved(grey).jpegSync(),
     'shot.tga': saved(grey).tgaSync(),
+    'cut.bmp': saved(grey).bmpSync().subarray(0, 200),
   });
   expect((await folder.batch('diff', 'a/one.png', 'b/one.bmp')).code).toBe(0);
+  expect((await folder.batch('diff', 'cut.bmp', 'cut.bmp')).code).toBe(2);
   expect((await folder.batch('diff', 'a', 'b')).statuses).toEqual({
     'one.png': 'passed',
     'two.jpg': 'passed',
