@@ -33,6 +33,9 @@ interface Sign {
   readonly text: string;
 }
 
+/** A setting applies to all of the world, so a filter that fewer triangles have is a material's own. */
+const MAJORITY = 0.5;
+
 type Signs = { readonly [Name in RuleName]?: Sign | null };
 
 /**
@@ -71,7 +74,7 @@ function signsInState(recorded: DescribedFrame): Signs {
   // An offscreen target that no waves ripple may be anything.
   const reflection = filters.bump.length > 0 ? frame.offscreen : null;
   const readShare = texturedCornersOf(frame.draws) / texturedCornersOf(recorded.frame.draws);
-  const world = filters.world.find(({ share }) => share * readShare > 0.5);
+  const world = filters.world.find(({ share }) => share * readShare > MAJORITY);
   const [waterFilter, ...otherFilters] = new Set(
     [...filters.bump, ...filters.offscreen].map(({ filter }) => filterModes(filter).mag),
   );

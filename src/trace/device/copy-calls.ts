@@ -112,7 +112,7 @@ export function copyLevel(
 }
 
 /** A program needs two for a copy. This only bounds the search among those that are never released. */
-const MOST_OPEN_CONTEXTS = 16;
+const MAX_OPEN_CONTEXTS = 16;
 
 /**
  * GDI's own calls are not recorded. The game copies its reflection with `StretchBlt`, so device contexts that are open
@@ -121,7 +121,7 @@ const MOST_OPEN_CONTEXTS = 16;
 function openContext(machine: Machine, surface: DirectDrawSurface, { args }: Call): void {
   const { contexts, frame } = machine;
   if (surface.holdsTexels) surface.replace(lost('it was painted through GetDC, which apitrace does not record'));
-  if (contexts.size === MOST_OPEN_CONTEXTS) {
+  if (contexts.size === MAX_OPEN_CONTEXTS) {
     countUnsupported(machine, 'device contexts that are never released');
     contexts.clear();
   }

@@ -30,10 +30,10 @@ export function countUnsupported({ frame }: Machine, cause: string): void {
 }
 
 /** More kinds than this say nothing new, and each costs time in every frame. */
-const MOST_LASTING_CAUSES = 64;
+const MAX_LASTING_CAUSES = 64;
 
 export function countFromNowOn({ lastingCauses }: Machine, cause: string): void {
-  if (lastingCauses.size < MOST_LASTING_CAUSES) lastingCauses.add(cause);
+  if (lastingCauses.size < MAX_LASTING_CAUSES) lastingCauses.add(cause);
 }
 
 /** For pixels that reach a target other than by a draw. On the screen the next present covers them, as a cursor. */

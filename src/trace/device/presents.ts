@@ -19,7 +19,7 @@ export interface Present {
 export type PresentReader = (machine: Machine, call: Call) => Present | null;
 
 /** Of the area that a frame draws. A cursor, or what lay under it, is far smaller, and a window's picture is all of it. */
-const LEAST_PRESENTED_SHARE = 0.5;
+const MIN_PRESENTED_SHARE = 0.5;
 
 export const PRESENTS: Readonly<Record<string, PresentReader>> = {
   'IDirectDrawSurface::Flip'(machine, { args }) {
@@ -50,6 +50,6 @@ function copyToScreen(
   if (!shown) return { shown, isAltered };
   if (!(shown.caps & Caps.Target) && !shown.holdsRendered) return null;
   const rect = rectOf(sourceRect, shown);
-  const isLarge = areaOf(rect) >= LEAST_PRESENTED_SHARE * (machine.frame.drawnArea || areaOf(shown.rect));
+  const isLarge = areaOf(rect) >= MIN_PRESENTED_SHARE * (machine.frame.drawnArea || areaOf(shown.rect));
   return isLarge ? { shown, rect, isAltered } : null;
 }

@@ -14,7 +14,7 @@ export interface RecordedCamera extends CameraFacts {
 /** Far above the rounding of single precision, and far below any scale, shear or depth range that a program means. */
 const TOLERANCE = 1e-3;
 /** An element of a projection below this is a rounded zero. */
-const MOST_ZERO = 1e-6;
+const ZERO_TOLERANCE = 1e-6;
 /** A program may work out its aspect from a size that is a pixel or two off that of its viewport. */
 const ASPECT_TOLERANCE = 0.01;
 
@@ -54,7 +54,7 @@ function isRigid(axes: readonly number[][]): boolean {
 
 /** Centred, with square pixels. */
 function isPlainPerspective(projection: Mat4, [, , width, height]: Rect): boolean {
-  const isCentred = projection.every((value, i) => [0, 5, 10, 11, 14].includes(i) || Math.abs(value) < MOST_ZERO);
+  const isCentred = projection.every((value, i) => [0, 5, 10, 11, 14].includes(i) || Math.abs(value) < ZERO_TOLERANCE);
   const hasSquarePixels = Math.abs((projection[5] * height) / (projection[0] * width) - 1) < ASPECT_TOLERANCE;
   return isCentred && hasSquarePixels && projection[0] > 0 && projection[11] > 0;
 }

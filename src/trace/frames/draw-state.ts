@@ -31,7 +31,8 @@ export interface TranslatedState extends Pick<Draw, 'pipeline' | 'combiner' | 'f
   readonly faults: readonly Fault[];
 }
 
-const MOST_TEXTURES = 2;
+/** As many as a draw of a frame has stages. */
+const MAX_TEXTURES = 2;
 const CULL_MODES = ['none', 'clockwise', 'counter-clockwise'] as const;
 /** `D3DBLEND_BOTHSRCALPHA` and its inverse, as the source factor, set both factors. */
 const BOTH_FACTORS: Readonly<Record<number, Blend>> = { 12: 'alpha', 13: ['one-minus-src-alpha', 'src-alpha'] };
@@ -161,7 +162,7 @@ function combine(recorded: DrawState['stages'], causes: Set<string>): Pick<Trans
     let operand: Operand | null = null;
     const readTexture = (): Operand | null => {
       if (operand || !texture) return operand;
-      if (stages.length === MOST_TEXTURES) causes.add('a third texture');
+      if (stages.length === MAX_TEXTURES) causes.add('a third texture');
       else {
         stages.push(...(bumpMapBefore ? [bumpMapBefore] : []), stageOf(reader, texture));
         operand = stages.length === 1 ? 'texture0' : 'texture1';

@@ -14,17 +14,17 @@ import {
 export type TriangleList = Pick<Draw, 'positions' | 'inverseW' | 'uvs' | 'colors' | 'indices'>;
 
 /** Indices have 16 bits, and Direct3D 7 takes no more vertices in a draw without them. */
-const MOST_VERTICES = 2 ** 16;
+const MAX_VERTICES = 2 ** 16;
 
 /** The streams of a draw that can be drawn, or why it cannot. */
 export function drawableStreams(geometry: Geometry): VertexStreams | string {
   if (geometry.primitive < Primitive.List || geometry.primitive > Primitive.Fan) return POINTS_OR_LINES;
-  if (!geometry.indices && geometry.vertexCount > MOST_VERTICES) return 'they have more vertices than Direct3D 7 takes';
+  if (!geometry.indices && geometry.vertexCount > MAX_VERTICES) return 'they have more vertices than Direct3D 7 takes';
   return streamsOf(geometry);
 }
 
 /** For each recorded vertex, its place in the mesh plus one. All 0 between two meshes. */
-const places = new Int32Array(MOST_VERTICES);
+const places = new Int32Array(MAX_VERTICES);
 
 /** A triangle list of only the vertices that are used. `uvSets` says which recorded set each stage reads. */
 export function meshOf(

@@ -86,12 +86,12 @@ export function isSystemError(error: unknown): boolean {
 
 const SNAPPY_BLOCK_BYTES = 2 ** 20;
 /** Snappy's own bound on what it makes of a block. */
-const MOST_PACKED_BYTES = 32 + SNAPPY_BLOCK_BYTES + Math.ceil(SNAPPY_BLOCK_BYTES / 6);
+const MAX_PACKED_BYTES = 32 + SNAPPY_BLOCK_BYTES + Math.ceil(SNAPPY_BLOCK_BYTES / 6);
 
 /** apitrace's own framing: after the signature, each raw Snappy block follows its length. */
 async function* unpackSnappy(reader: Reader): AsyncGenerator<UnpackedPiece> {
   const uncompress = snappyUncompressor();
-  const buffer = Buffer.alloc(MOST_PACKED_BYTES);
+  const buffer = Buffer.alloc(MAX_PACKED_BYTES);
   let filePosition = 0;
   const read = async (length: number): Promise<Buffer> => {
     const piece = await reader(buffer.subarray(0, length));
@@ -112,7 +112,7 @@ async function* unpackSnappy(reader: Reader): AsyncGenerator<UnpackedPiece> {
     // A crash of the whole machine can leave zeros where the last blocks should be.
     const length = head.length === 4 ? head.readUInt32LE() : 0;
     if (length === 0) throw new BrokenStream('cut');
-    if (length > MOST_PACKED_BYTES) throw new BrokenStream('damaged');
+    if (length > MAX_PACKED_BYTES) throw new BrokenStream('damaged');
     const block = await read(length);
     yield unpacked(block.length === length ? block : wholePartOf(block));
     if (block.length < length) throw new BrokenStream('cut');

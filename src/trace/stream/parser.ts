@@ -7,8 +7,9 @@ import { type Call, type CallValue, Struct, type StructLayout } from './values.t
 const FORMAT_VERSION = 6;
 /** A first byte above this is more likely text than a future version. */
 const LAST_LIKELY_VERSION = 8;
-const MOST_NESTING = 16;
-const MOST_ARGUMENTS = 64;
+/** Both are several times what any call of Direct3D 7 has, so more is damage. */
+const MAX_NESTING = 16;
+const MAX_ARGUMENTS = 64;
 
 const Event = { Enter: 0, Leave: 1 } as const;
 const EventDetail = { End: 0, Argument: 1, Result: 2, Backtrace: 4, Flags: 5 } as const;
@@ -192,7 +193,7 @@ export class CallParser {
     for (let detail = this.#byte(); detail !== EventDetail.End; detail = this.#byte()) {
       if (detail === EventDetail.Argument) {
         const index = this.#number();
-        if (index >= MOST_ARGUMENTS) throw new BrokenStream('damaged');
+        if (index >= MAX_ARGUMENTS) throw new BrokenStream('damaged');
         call.args[index] = this.#value(0);
       } else if (detail === EventDetail.Result) call.result = this.#value(0);
       else if (detail === EventDetail.Flags) this.#number();
@@ -203,7 +204,7 @@ export class CallParser {
   }
 
   #value(depth: number): CallValue {
-    if (depth > MOST_NESTING) throw new BrokenStream('damaged');
+    if (depth > MAX_NESTING) throw new BrokenStream('damaged');
     switch (this.#byte()) {
       case Tag.Unsigned:
       case Tag.Pointer:
@@ -276,7 +277,7 @@ export class CallParser {
   readonly #callBody = (): CallLayout => {
     const name = this.#name();
     const argumentCount = this.#repeat(() => this.#string());
-    return { name, argumentCount: Math.min(argumentCount, MOST_ARGUMENTS) };
+    return { name, argumentCount: Math.min(argumentCount, MAX_ARGUMENTS) };
   };
 
   readonly #structBody = (): StructLayout => {

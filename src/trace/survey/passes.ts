@@ -30,7 +30,7 @@ export interface PassSurvey {
 }
 
 /** Colours that follow the time of day would otherwise fill pages. */
-const MOST_VALUES = 16;
+const MAX_VALUES = 16;
 const OTHER_VALUES = 'other values';
 const PRIMITIVES = ['points', 'lines', 'line strip', 'triangles', 'triangle strip', 'triangle fan'];
 
@@ -38,7 +38,7 @@ class Tally<Key> {
   readonly #counts = new Map<Key | typeof OTHER_VALUES, number>();
 
   add(value: Key, draws: number = 1): void {
-    const key = this.#counts.has(value) || this.#counts.size < MOST_VALUES ? value : OTHER_VALUES;
+    const key = this.#counts.has(value) || this.#counts.size < MAX_VALUES ? value : OTHER_VALUES;
     this.#counts.set(key, (this.#counts.get(key) ?? 0) + draws);
   }
 
