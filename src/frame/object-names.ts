@@ -15,10 +15,8 @@ export interface NamedObject {
 /**
  * The places in `objects` of those that `text` names, in any letter case. Whole names come first: the name, either half
  * of it, or the alias. Only if none fits is the text a part of a name. A number is never a part of a longer one.
- *
- * @param where what gave the text, such as a flag, for the message when it names nothing
  */
-export function objectsNamed(objects: readonly NamedObject[], text: string, where: string): number[] {
+export function placesNamed(objects: readonly NamedObject[], text: string): number[] {
   const wanted = text.trim().toLowerCase();
   const isWhole = (name: string, alias: string): boolean => {
     const number = NUMBER_AT_END.exec(name)?.[0].trim();
@@ -35,6 +33,13 @@ export function objectsNamed(objects: readonly NamedObject[], text: string, wher
     // Two things may have one number. The caller lists the one that it means first.
     if (found.length > 0) return fits === isWhole && /^#?\d+$/.test(wanted) ? found.slice(0, 1) : found;
   }
+  return [];
+}
+
+/** As `placesNamed`, but a text that names nothing is refused. `where` is what gave it, such as a flag. */
+export function objectsNamed(objects: readonly NamedObject[], text: string, where: string): number[] {
+  const found = placesNamed(objects, text);
+  if (found.length > 0) return found;
   const names = objects.map(({ name }) => name);
   throw new InputError(`${where}: there is no object "${text}". There are: ${listText(names, NAMES_SHOWN) || 'none'}`);
 }

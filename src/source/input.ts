@@ -1,7 +1,9 @@
 /** A file that the user named, read once, and the frames that it gives under any options. */
+
 import { InputError } from '../core/errors.ts';
 import { splitEnding } from '../core/file-names.ts';
 import type { Capture } from '../game/camera/capture.ts';
+import { withEdits } from './edited.ts';
 import { FRAME_KINDS, type FrameKind, identify, type KindName, nounOf } from './kinds.ts';
 import { CASE_OPTIONS, type CaseOptions } from './options.ts';
 import type { Opener, Source, SourceFrame } from './source.ts';
@@ -40,7 +42,11 @@ export async function sceneInput(path: string | undefined, capture?: Capture): P
 function inputOf(path: string | undefined, kind: KindName, opener: Opener): Input {
   const open = async (options: CaseOptions): Promise<Source> => {
     refuseIdleOptions(path, kind, options);
-    return opener.open(options);
+    const { edits = [], saveSample } = options;
+    if (edits.length > 0 && saveSample)
+      throw new InputError('a sample cannot hold an --edit; --bundle keeps the edited frame');
+    const source = await opener.open(options);
+    return edits.length > 0 ? withEdits(source, edits) : source;
   };
   const still = async (options: CaseOptions): Promise<Still> => {
     const { frames, frameCount, ...source } = await open(options);
@@ -82,10 +88,15 @@ export function refuseIdleOptions(path: string | undefined, kind: KindName, opti
   throw new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
 }
 
-/** Opens one or two frames. An option that only one of the two kinds takes is meant for that one alone. */
+/**
+ * Opens one or two frames. An option that only one of the two kinds takes is meant for that one alone. Edits go to the
+ * second, unless that is a recording and the first is none, or `adjustOther` turns the choice round.
+ */
 export async function openStills(paths: readonly (string | undefined)[], options: CaseOptions): Promise<Still[]> {
   const inputs = await Promise.all(paths.map(loadInput));
   const stills: Still[] = [];
+  const isFirstUsual = inputs[1]?.kind === 'recording' && inputs[0].kind !== 'recording';
+  const edited = inputs.at(isFirstUsual !== (options.adjustOther ?? false) ? 0 : -1);
   const isSlow = ({ kind }: Input): number => Number(FRAME_KINDS[kind]?.isSlow ?? false);
   // A fault of the quicker one is found first.
   for (const input of inputs.toSorted((a, b) => isSlow(a) - isSlow(b))) {
@@ -94,7 +105,9 @@ export async function openStills(paths: readonly (string | undefined)[], options
     // Beside a capture, a sample keeps the rules that it was taken with.
     const keepsRules = input.kind === 'sample' && other?.kind === 'capture';
     const isMeant = (name: string): boolean =>
-      !takes(others, name) || (takes(own, name) && !(keepsRules && name === 'rules'));
+      name === 'edits'
+        ? input === edited
+        : !takes(others, name) || (takes(own, name) && !(keepsRules && name === 'rules'));
     const meant = Object.fromEntries(Object.entries(options).filter(([name]) => isMeant(name)));
     // A frame that was stored whole holds all of the reflection.
     stills[inputs.indexOf(input)] = await input.still(others?.isWhole ? { ...meant, wholeReflection: true } : meant);

@@ -2,6 +2,7 @@
  * The options that concern one case. Each is defined here once, and so is a flag, a field of suites and an option of the
  * library. A command takes whichever groups it needs.
  */
+
 import * as z from 'zod';
 import { LIMITS } from '../core/limits.ts';
 import {
@@ -22,6 +23,7 @@ import {
   valueType,
   wholeNumber,
 } from '../core/options.ts';
+import { parseEdit } from '../frame/edits.ts';
 import { RASTERS } from '../frame/frame.ts';
 import { VIEW_SCHEMAS } from '../game/camera/view-schemas.ts';
 import { HUD_MASKS } from '../game/hud.ts';
@@ -217,6 +219,25 @@ export const REDRAW_OPTIONS = {
   ),
 };
 
+const edit: ValueType<z.ZodString> = {
+  schema: z.string().superRefine((given, context) => {
+    const parsed = parseEdit(given);
+    if (typeof parsed === 'string') context.addIssue(`expected ${parsed}`);
+  }),
+  expected: null,
+  // PowerShell turns the commas of an unquoted list into spaces.
+  fromText: (given) => given.replace(/(?<=:gain=[\d. ]+) /g, ','),
+};
+
+/** What any frame takes, whatever it came from. */
+export const EDIT_OPTIONS = {
+  edits: option(
+    '--edit <selection:change>',
+    { ...listOf(edit), expected: null },
+    'make some draws otherwise, as in all:fog=off or material=HULL:flip=v; may be repeated',
+  ),
+};
+
 export const RECORDING_OPTIONS = {
   frame: option('--frame <n>', u32, 'which frame of a recording, from 0 (default: the last whole one with a scene)'),
 };
@@ -235,6 +256,7 @@ export const FRAME_OPTIONS = {
   ...GAME_OPTIONS,
   ...SCENE_OPTIONS,
   ...REDRAW_OPTIONS,
+  ...EDIT_OPTIONS,
   ...RECORDING_OPTIONS,
   ...DEVICE_OPTIONS,
 };

@@ -13,6 +13,7 @@ import { withoutSaved } from '../../source/cases.ts';
 import { refuseIdleOptions } from '../../source/input.ts';
 import { CASE_ENDINGS, givesFrames, type InputFile, identify, isCaseFile, nounOf, stemOf } from '../../source/kinds.ts';
 import {
+  CASE_OPTIONS,
   caseOptionsOf,
   FINDING_OPTIONS,
   FRAME_OPTIONS,
@@ -58,9 +59,11 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
   const { pairs, passedOver } = isFolder(a) ? pairFolders(a, b) : pairFiles(a, b);
   const own = caseOptionsOf(options);
   if (!pairs.some(({ sides }) => sides.some(({ source }) => source))) {
-    const idle = (['size', 'raster'] as const).find((name) => own[name] !== undefined);
+    const idle = (['size', 'raster', 'edits'] as const).find((name) => own[name] !== undefined);
     if (idle)
-      throw new InputError(`${a} is a finished moment: --${idle} would change the scene, and does not apply to it`);
+      throw new InputError(
+        `${a} is a finished moment: ${CASE_OPTIONS[idle].flag?.split(' ')[0]} would change the scene, and does not apply to it`,
+      );
     refuseIdleOptions(a, 'picture', own);
   }
   const items = pairs.map(({ name, sides }) => ({
