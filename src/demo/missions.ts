@@ -3,4 +3,5 @@ export const DEMO_MISSIONS: readonly string[] = [
   'MISSIONS/FparkanDemo.01/data.tma',
   'MISSIONS/FparkanDemo.02/data.tma',
   'MISSIONS/FparkanDemo.03/data.tma',
+  'MISSIONS/FparkanDemo.04/data.tma',
 ];

@@ -9,30 +9,34 @@ import type { NresEntryInput } from './writers/nres.ts';
 import { writeBas, writeCpt, writeWear } from './writers/small-formats.ts';
 
 const LIGHTMAPPED = 0x2000;
+const FIRST_PERSON_SLOT = 4;
 const LEANS_WITH_GROUND = 0x30;
 /** How far the band that joins a building to the ground reaches out. */
 const FOUNDATION_WIDTH = 1.5;
 
 /** `materials` become the rows of the model's WEAR table. */
 export function modelEntries(model: Model, materials: readonly Material[]): NresEntryInput[] {
-  const { name, channels, effects = [], footprint, lightmap } = model;
+  const { name, channels, devices, points = [], effects = [], footprint, lightmap } = model;
   const rows = materials.map((material) => material.name);
   const nodes = model.nodes.map((node) => ({
     ...node,
     batches: batchesOf(node.shape ?? [], rows),
-    otherSlots: Object.fromEntries((node.coarseShapes ?? []).map((shape, i) => [i + 1, batchesOf(shape, rows)])),
+    otherSlots: {
+      ...Object.fromEntries((node.coarseShapes ?? []).map((shape, i) => [i + 1, batchesOf(shape, rows)])),
+      [FIRST_PERSON_SLOT]: batchesOf(node.firstPersonShape ?? [], rows),
+    },
   }));
   const hullFlags = model.leansWithGround ? LEANS_WITH_GROUND : undefined;
-  const onLoad = effects.map(({ effect }, point) => ({
+  const onLoad = effects.map(({ effect }, index) => ({
     action: Action.EffectOnPoints,
-    args: [point, point, point],
+    args: Array(3).fill(points.length + index),
     effect: effect.name,
   }));
   return [
     { name: `${name}.msh`, type: 'MESH', data: writeMsh({ nodes }) },
     { name: `${name}.wea`, type: 'WEAR', data: writeWear(rows, lightmap ? [lightmap.name] : []) },
-    { name: `${name}.cpt`, type: 'CTPT', data: writeCpt(effects) },
-    { name: `${name}.ctl`, type: 'CTLD', data: writeCtl({ channels, onLoad, hullFlags }) },
+    { name: `${name}.cpt`, type: 'CTPT', data: writeCpt([...points, ...effects]) },
+    { name: `${name}.ctl`, type: 'CTLD', data: writeCtl({ channels, devices, onLoad, hullFlags }) },
     ...(footprint
       ? [{ name: `${name}.bas`, type: 'BASE', data: writeBas([footprint], [footprint.map(widened)]) }]
       : []),

@@ -1,6 +1,7 @@
 import { cos, sin } from '../core/math.ts';
 import { assemblyOf, modelEntries, prototypeEntries } from './pack-model.ts';
 import type { Material, MissionPlan, Model, Picture, Placement } from './plan.ts';
+import { writeBriefing, writeMissionConfig } from './writers/briefing.ts';
 import { AssemblyType, writeDat } from './writers/dat.ts';
 import { writeFxid } from './writers/fxid.ts';
 import { writeLand } from './writers/land.ts';
@@ -56,6 +57,7 @@ export function packGame(missions: readonly MissionPlan[]): ReadonlyMap<string, 
     ),
     ...placed.flatMap(assemblyFile),
     ...missions.flatMap(missionFiles),
+    ...missions.flatMap(briefingFiles),
     ...missions.filter(({ saved }) => saved).map(saveFile),
   ]);
 }
@@ -70,8 +72,8 @@ function withParts(model: Model): Model[] {
 
 function materialsOf({ nodes }: Model): Material[] {
   return distinct(
-    nodes.flatMap(({ shape = [], coarseShapes = [] }) =>
-      [shape, ...coarseShapes].flat().map(({ material }) => material),
+    nodes.flatMap(({ shape = [], coarseShapes = [], firstPersonShape = [] }) =>
+      [shape, ...coarseShapes, firstPersonShape].flat().map(({ material }) => material),
     ),
   );
 }
@@ -101,7 +103,8 @@ function assemblyPath({ name, role }: Model): string | undefined {
 
 function assemblyFile(model: Model): GameFile[] {
   const path = assemblyPath(model);
-  const type = model.role === 'building' ? AssemblyType.Building : AssemblyType.Robot;
+  const unitType = model.isHero ? AssemblyType.Hero : AssemblyType.Robot;
+  const type = model.role === 'building' ? AssemblyType.Building : unitType;
   return path ? [[path, () => writeDat(assemblyOf(model), type)]] : [];
 }
 
@@ -119,6 +122,14 @@ function missionFiles({ path, mapName, land, groundMaterials, sky, placements, l
     [`DATA/MAPS/${mapName}/Land.msh`, () => writeLand(land())],
     [`DATA/MAPS/${mapName}/Land1.wea`, table(groundMaterials)],
     [`DATA/MAPS/${mapName}/Land2.wea`, table(groundMaterials)],
+  ];
+}
+
+function briefingFiles({ path, briefing }: MissionPlan): GameFile[] {
+  if (!briefing) return [];
+  return [
+    [path.replace('data.tma', 'mission.cfg'), () => writeMissionConfig('briefing.cfg')],
+    [path.replace('data.tma', 'briefing.cfg'), () => writeBriefing(briefing)],
   ];
 }
 

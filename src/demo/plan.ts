@@ -1,10 +1,12 @@
 import type { Vec3 } from '../core/math.ts';
-import type { ChannelInput } from './writers/ctl.ts';
+import type { WaypointInput } from './writers/briefing.ts';
+import type { ChannelInput, DeviceInput } from './writers/ctl.ts';
 import type { EffectInput } from './writers/fxid.ts';
 import type { LandInput } from './writers/land.ts';
 import type { MaterialInput, PhaseInput } from './writers/mat0.ts';
 import type { NodeInput } from './writers/msh.ts';
 import type { ScheduleInput } from './writers/ske.ts';
+import type { ControlPointInput } from './writers/small-formats.ts';
 import type { TexmInput } from './writers/texm.ts';
 
 /**
@@ -25,6 +27,7 @@ export interface MissionPlan {
   readonly lightDisc?: Material;
   /** Where its objects stand in a saved game. */
   readonly saved?: readonly Placement[];
+  readonly briefing?: readonly WaypointInput[];
 }
 
 export interface Sky {
@@ -49,6 +52,11 @@ export interface Model {
   readonly role: 'vegetation' | 'rock' | 'building' | 'chassis' | 'turret' | 'gun';
   readonly nodes: readonly ModelNode[];
   readonly channels?: readonly ChannelInput[];
+  readonly devices?: readonly DeviceInput[];
+  /** What its channels name. The points of its effects follow these. */
+  readonly points?: readonly ControlPointInput[];
+  /** Of a chassis: the mission starts in its view. */
+  readonly isHero?: boolean;
   /** Whether the game turns it to lie on the slope under it. */
   readonly leansWithGround?: boolean;
   readonly effects?: readonly Emitter[];
@@ -61,6 +69,8 @@ export interface ModelNode extends Pick<NodeInput, 'name' | 'parent' | 'flags' |
   readonly shape?: Shape;
   /** At levels of detail 1, 2 and 3, as far as it has them. */
   readonly coarseShapes?: readonly Shape[];
+  /** What the unit's own camera sees of it. */
+  readonly firstPersonShape?: Shape;
   /** The turret or gun on this socket. */
   readonly carries?: Model;
 }
@@ -82,6 +92,8 @@ export interface Polygon {
 
 interface Emitter {
   readonly effect: Effect;
+  /** Default 0. */
+  readonly node?: number;
   readonly position: Vec3;
   /** The effect's X axis. */
   readonly direction?: Vec3;

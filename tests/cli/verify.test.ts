@@ -46,7 +46,7 @@ test('the built-in game on disk verifies, fills a contact sheet, and gives the d
   const brightnessAt = (x) => sheet.pixels[4 * (135 * sheet.width + x)];
   expect([code, sheet.width, sheet.height, brightnessAt(240) > 0, brightnessAt(724) > 0]).toEqual([
     0,
-    1448,
+    1932,
     294,
     true,
     true,

@@ -9,6 +9,7 @@ import { type CameraPose, cameraAt } from '../../src/game/camera/camera.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
 import { cuesAt, legsOf, parseFlightScript } from '../../src/game/camera/flight-script.ts';
 import { stepFlight } from '../../src/game/camera/free-flight.ts';
+import { checkViews } from '../../src/game/camera/view-check.ts';
 import { buildFrame } from '../../src/game/draw/build-frame.ts';
 import { parseMat0 } from '../../src/game/formats/mat0.ts';
 import { parseNres, sourceOf } from '../../src/game/formats/nres.ts';
@@ -17,6 +18,7 @@ import { loadMission } from '../../src/game/mission/mission.ts';
 import { resolveRules } from '../../src/game/rules.ts';
 import { stillSample } from '../../src/game/sample/frame-loop.ts';
 import { obstaclesOf } from '../../src/game/sample/obstacles.ts';
+import { openStill } from '../../src/source/input.ts';
 
 const FILES = new Map([...demoFiles()].map(([path, produce]) => [path, produce()]));
 const FOLDER = memoryFolder(new Map([...FILES].map(([path, bytes]) => [path, () => bytes])));
@@ -172,5 +174,28 @@ describe('the outpost', () => {
         : [];
     });
     expect([moved, saved.counts.drawnComponents]).toEqual([['rover'], OUTPOST.counts.drawnComponents]);
+  });
+});
+
+describe('the fourth mission', () => {
+  const frameOf = async (options) => openStill(undefined, { demo: true, mission: DEMO_MISSIONS[3], ...options });
+
+  test('has a hero and a briefing with every kind of edge, and nothing wrong with either', () => {
+    expect(checkViews(MISSIONS[3])).toEqual({
+      views: {
+        hero: 'hero #0',
+        unitsWithCameras: 1,
+        briefing: { waypoints: 5, seconds: 20, linear: 2, spline: 2, jump: 1, orbits: 1 },
+      },
+      problems: [],
+    });
+  });
+
+  test('starts in a cockpit that looks at the radar, whose dish turns', async () => {
+    const [first, later] = [await frameOf({ view: 'start' }), await frameOf({ view: 'start', controlClockMs: 5350 })];
+    const heroPasses = first.frame.draws.filter(({ label }) => label.object === 'hero #0').map(({ pass }) => pass);
+    expect(new Set(heroPasses)).toEqual(new Set(['cockpit']));
+    const dishOf = ({ frame }) => frame.draws.find(({ label }) => label.part.startsWith('dish')).world;
+    expect(vec3.dot(column(dishOf(first), 0), column(dishOf(later), 0))).toBeCloseTo(0, 3);
   });
 });

@@ -1,8 +1,10 @@
 import type { Vec3 } from '../../core/math.ts';
+import { DeviceState, DeviceType } from '../../game/formats/ctl.ts';
 import { COIL, CONCRETE, HAZARD, HULL, PAD, PAINT, STEEL, STRIP_LIGHT, TRACK, WINDOW } from '../art/built.ts';
 import { BEACON, CHIMNEY_SMOKE, POWER_BALL, SPARKS } from '../art/effects.ts';
 import type { Material, Model, Shape } from '../plan.ts';
 import { around, block, bothSides, circle, lathe, moved, rectangle, rod, solid, walls } from './shapes.ts';
+import { swivelChannel, swivelKeys } from './units.ts';
 
 /** A low slab whose sides slope in from `footprint`. */
 export function plinth(footprint: readonly Vec3[], height: number, top: Material = CONCRETE): Shape {
@@ -156,4 +158,40 @@ export function habitat(): Model {
     ...block(PAINT, [3, 4.4, 3.6], [0, -10.6, 0.6]),
   ];
   return { name: 'habitat', role: 'building', nodes: [{ shape }], footprint };
+}
+
+export function dish(): Shape {
+  const bowl = [
+    ...lathe(HULL, 12, 0, 0, 3.2, 0.6, 6, 2.2),
+    ...lathe(HULL, 12, 6, 2.2, 3.2, 0.9, 0, 0.4),
+    ...lathe(PAINT, 4, 0.25, 0.4, 0.15, 4, 0.6, 4.2, 0, 5),
+  ];
+  return [...block(PAINT, [1.8, 1.8, 3.4], [0, 0.4, 0]), ...moved(bowl, [0, -0.5, 3.4], 0, 0.95)];
+}
+
+/** Its mast rises in the first five seconds, and the dish on it turns once in eight. */
+export function radar(): Model {
+  const footprint = circle(8, 5, 0);
+  const [mast, bowl] = [1, 2];
+  return {
+    name: 'radar',
+    role: 'building',
+    footprint,
+    nodes: [
+      { shape: [...plinth(footprint, 0.8), ...lathe(HULL, 8, 3, 0.8, 1.6, 7, 0, 7)] },
+      {
+        name: 'mast',
+        parent: 0,
+        keys: [7, 13].map((z) => ({ translation: [0, 0, z] })),
+        shape: lathe(STEEL, 8, 0.9, -6.2, 0.9, 0),
+      },
+      { name: 'dish', parent: mast, keys: swivelKeys([0, 0, 0]), shape: dish() },
+    ],
+    channels: [{ node: mast, frames: [0, 1], ratePerSecond: 0.2 }, swivelChannel(bowl, 0, 0.125)],
+    devices: [
+      { type: DeviceType.Mast, state: DeviceState.Rising, gain: 1, channels: [0] },
+      { type: DeviceType.Radar, state: DeviceState.Running, gain: 1, channels: [1] },
+    ],
+    effects: [{ effect: BEACON, node: bowl, position: [0, -4.8, 6.5] }],
+  };
 }

@@ -2,7 +2,7 @@ import { NodeFlag } from '../../game/formats/msh.ts';
 import { DOORWAY, HAZARD, HULL, PAINT, STATUS_LIGHT, STEEL, STRIP_LIGHT, WINDOW } from '../art/built.ts';
 import { BEACON, LAMP } from '../art/effects.ts';
 import type { Model, Shape } from '../plan.ts';
-import { plinth } from './buildings.ts';
+import { dish, plinth } from './buildings.ts';
 import { DOOR, FLOOR_HEIGHT, hallInterior } from './hall-interior.ts';
 import { block, bothSides, face, lathe, moved, rectangle, rod, section, solid, walls } from './shapes.ts';
 import { swivelChannel, swivelKeys } from './units.ts';
@@ -111,13 +111,4 @@ function bridge(): Shape {
     ),
     ...bothSides((side) => moved(lathe(STEEL, 8, 2.2, 15, 2.2, 16.4, 0, 17.2), [4 * side, -15, 0])),
   ];
-}
-
-function dish(): Shape {
-  const bowl = [
-    ...lathe(HULL, 12, 0, 0, 3.2, 0.6, 6, 2.2),
-    ...lathe(HULL, 12, 6, 2.2, 3.2, 0.9, 0, 0.4),
-    ...lathe(PAINT, 4, 0.25, 0.4, 0.15, 4, 0.6, 4.2, 0, 5),
-  ];
-  return [...block(PAINT, [1.8, 1.8, 3.4], [0, 0.4, 0]), ...moved(bowl, [0, -0.5, 3.4], 0, 0.95)];
 }

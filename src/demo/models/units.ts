@@ -20,12 +20,12 @@ export function swivelChannel(node: number, degrees: number, ratePerSecond: numb
   return { node, frames: [0, 4], value: 0.5 + degrees / 360, ratePerSecond, flags: ChannelFlag.Wraps };
 }
 
-function socket(translation: Vec3, carries: Model, parent: number = 0): ModelNode {
+export function socket(translation: Vec3, carries: Model, parent: number = 0): ModelNode {
   return { name: `Base_${carries.role}`, parent, keys: [{ translation }], carries };
 }
 
 /** Lays a shape that was built along +Z along +Y. */
-function forwards(shape: Shape, at: Vec3): Shape {
+export function forwards(shape: Shape, at: Vec3): Shape {
   return moved(shape, at, 0, -QUARTER_TURN);
 }
 

@@ -3,7 +3,7 @@ import { length, ramp, swell } from '../art/noise.ts';
 import { createRelief, type Relief } from './relief.ts';
 
 const LAKE_LEVEL = 18;
-const BASE_LEVEL = 21.5;
+export const BASE_LEVEL = 21.5;
 
 /** Tracks between the buildings, as x and y in turn. */
 const TRACKS = [

@@ -5,7 +5,11 @@ export interface ChannelInput {
   readonly node: number;
   readonly frames: readonly [first: number, last: number];
   readonly value?: number;
+  /** Two control points, for a camera. */
+  readonly points?: readonly [eye: number, direction: number];
   readonly ratePerSecond?: number;
+  /** The angle between its two frames. Default 1. */
+  readonly span?: number;
   readonly flags?: number;
 }
 
@@ -20,7 +24,14 @@ interface CommandInput {
   readonly flags?: number;
 }
 
-interface DeviceInput {
+export interface DeviceInput {
+  /** Default 1, a turret. */
+  readonly type?: number;
+  readonly flags?: number;
+  /** 5 or −1 runs it. */
+  readonly state?: number;
+  readonly gain?: number;
+  readonly fov?: number;
   readonly channels?: readonly number[];
   readonly label?: string;
 }
@@ -36,6 +47,9 @@ interface ControlInput {
   readonly hullFlags?: number;
   /** Default: one if there are `hullFlags`, else none. */
   readonly stateCount?: number;
+  /** The control points on which the first state stands. */
+  readonly feet?: readonly number[];
+  /** Default: as many as there are `feet`. */
   readonly contactsPerState?: number;
   /** Default `late`. */
   readonly layout?: 'early' | 'late';
@@ -44,22 +58,27 @@ interface ControlInput {
 const HOOK_COUNT = 21;
 
 export function writeCtl(control: ControlInput = {}): Uint8Array {
-  const { channels = [], devices = [], otherLists = [], onLoad, hullFlags, contactsPerState = 0 } = control;
-  const { stateCount = hullFlags === undefined ? 0 : 1 } = control;
+  const { channels = [], devices = [], otherLists = [], onLoad, hullFlags, feet = [] } = control;
+  const { stateCount = hullFlags === undefined ? 0 : 1, contactsPerState = feet.length } = control;
   const early = control.layout === 'early';
   const lists = onLoad ? [...otherLists, onLoad] : otherLists;
   const out = new ByteWriter().u32(stateCount, contactsPerState, channels.length, devices.length, lists.length);
   // Motion parameters, states and the costs of going from one to another.
   const end = out.length + 108 + stateCount * (156 + 16 * contactsPerState) + 4 * stateCount * stateCount;
-  if (hullFlags !== undefined) out.zeros(112).u32(hullFlags);
+  if (hullFlags !== undefined) out.zeros(112).u32(hullFlags).zeros(148);
+  for (const point of feet) out.u32(point, 1, 0, 0);
   out.zeros(end - out.length);
 
-  for (const { node, frames, value = 0, ratePerSecond = 0, flags = 0 } of channels) {
+  for (const { node, frames, value = 0, points = [-1, -1], ratePerSecond = 0, span = 1, flags = 0 } of channels) {
     out.u32(node).f32(...(early ? [-1, -1, ...frames, 1] : frames), value);
-    out.u32(-1, -1).f32(ratePerSecond, 1).u32(flags);
+    out
+      .u32(...points)
+      .f32(ratePerSecond, span)
+      .u32(flags);
   }
-  for (const device of devices) {
-    out.u32(1, 0).zeros(early ? 168 : 164);
+  for (const { type = 1, flags = 0, state = 0, gain = 0, fov = 0, ...device } of devices) {
+    out.u32(type, 0, flags, 0, 0, 0, state, 0, 0).f32(gain, 0, 0, 0, fov);
+    out.zeros(early ? 120 : 116);
     out.list(device.channels ?? [], (channel) => out.u32(channel)).label(device.label ?? '');
   }
   out.u32(onLoad ? otherLists.length : -1, ...Array(HOOK_COUNT - 1).fill(-1));

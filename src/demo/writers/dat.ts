@@ -1,6 +1,6 @@
 import { ByteWriter, type Reference } from './byte-writer.ts';
 
-export const AssemblyType = { Building: 0x80000000, Robot: 0x01000000 } as const;
+export const AssemblyType = { Building: 0x80000000, Robot: 0x01000000, Hero: 0x01020000 } as const;
 
 export interface PartInput {
   readonly prototype: string;

@@ -13,7 +13,7 @@ export function writeBas(innerRings: readonly Ring[], outerRings: readonly Ring[
   return out.list(outerRings, writeRing).finish();
 }
 
-interface ControlPointInput {
+export interface ControlPointInput {
   readonly name?: string;
   readonly node?: number;
   readonly position?: Vec3;

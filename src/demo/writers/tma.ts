@@ -23,6 +23,8 @@ export interface ObjectInput {
 
 interface ClanInput {
   readonly name: string;
+  /** Default 1, a player's. */
+  readonly type?: number;
   readonly zoneCount?: number;
   readonly allies?: readonly string[];
 }
@@ -52,9 +54,9 @@ export function writeTma(mission: MissionInput): Uint8Array {
   return out.finish();
 }
 
-function writeClan(out: ByteWriter, { name, zoneCount = 0, allies = [] }: ClanInput, version: number): void {
-  const [player, robotLimit, friendly] = [1, 10, 1];
-  out.text(name).u32(-1).f32(0, 0).u32(player);
+function writeClan(out: ByteWriter, { name, type = 1, zoneCount = 0, allies = [] }: ClanInput, version: number): void {
+  const [robotLimit, friendly] = [10, 1];
+  out.text(name).u32(-1).f32(0, 0).u32(type);
   if (version >= 2) out.text('');
   if (version >= 3) out.u32(zoneCount).zeros(24 * zoneCount);
   if (version >= 4) out.text('');
