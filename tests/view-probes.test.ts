@@ -1,9 +1,11 @@
+import { cpSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { closeRenderers } from '../src/gpu/drawing.ts';
 import { draw } from '../src/source/draw.ts';
 import { openStill } from '../src/source/input.ts';
 import { missedProbes, readJson, viewsFile, viewsInstall } from './support/cli.ts';
 import { expectClose } from './support/close.ts';
+import { project } from './support/in-process.ts';
 
 const expected = readJson(viewsFile('captures', 'expected.json'));
 const root = viewsInstall();
@@ -88,4 +90,29 @@ test('a fade of a quarter leaves three quarters of every pixel', async () => {
     [...whole.pixels].map((level, at) => (at % 4 === 3 ? level : 0.75 * level)),
     1,
   );
+});
+
+describe('what release 0.2.0 stored of a capture from the cockpit', () => {
+  const stored = (name) => viewsFile('stored', name);
+  const check = async (...flags) => {
+    const folder = project();
+    cpSync(viewsFile('stored'), folder.cwd, { recursive: true });
+    return folder.command('check', 'start.json', '--golden', 'golden', '--root', root, ...flags);
+  };
+
+  test('its sample is drawn as it was', async () => {
+    const { dump } = await draw(await openStill(stored('start.sample.json'), { root }), {});
+    const { color, depth } = readJson(stored('golden/start.frame.json')).targets;
+    expect(dump.targets).toMatchObject({ color, depth });
+  });
+
+  test('its golden fails by the rules that changed, and passes with the flags that this names', async () => {
+    const { code, stdout } = await check();
+    const flags = '--rule first-person=off --rule self-motion=off --rule fog-by-blend=fx';
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringContaining(`first-person off → on, self-motion off → on; ${flags} draws`),
+    ]);
+    expect((await check(...flags.split(' '))).code).toBe(0);
+  });
 });

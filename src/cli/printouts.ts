@@ -63,7 +63,10 @@ export function camerasPrintout(set: CameraSet): Printout {
     value: set,
     text: lines.join('\n'),
     isRoutine: exitCode === ExitCode.Done,
-    warnings: kept.map((path) => `${path} is left as it is: it is your own, was edited, or has a screenshot`),
+    warnings: [
+      ...missions.flatMap((mission) => mission.warnings),
+      ...kept.map((path) => `${path} is left as it is: it is your own, was edited, or has a screenshot`),
+    ],
     notes: [
       ...stale.map((path) => `${path} shows what the mission no longer has; --prune deletes it`),
       ...removed.map((path) => `removed ${path}, since the mission no longer has what it showed`),

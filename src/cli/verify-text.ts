@@ -1,6 +1,8 @@
 import { exitCodeOf, type Verification } from '../commands/verify/command.ts';
 import type { MissionReport } from '../commands/verify/task.ts';
 import { ExitCode } from '../core/errors.ts';
+import { countText } from '../core/wording.ts';
+import type { ViewCounts } from '../game/camera/view-check.ts';
 import type { Build } from '../game/editions.ts';
 import type { MissionCounts } from '../game/mission/mission.ts';
 
@@ -13,7 +15,7 @@ const STATUSES: Readonly<Record<ExitCode, string>> = {
 };
 
 export function verificationText(verification: Verification): string {
-  const { program, edition, build, rules, warnings, hashes, unopened, archives, missions } = verification;
+  const { program, edition, build, rules, warnings, hashes, unopened, archives, missions, totals } = verification;
   const statuses = missions.map((mission) => STATUSES[exitCodeOf(mission)]);
   const tally = [...new Set(statuses)].map(
     (status) => `${statuses.filter((other) => other === status).length} ${status}`,
@@ -36,6 +38,10 @@ export function verificationText(verification: Verification): string {
       ...linesOf(mission).map((line) => `   ${line}`),
     ]),
     '',
+    ...totals.map(
+      ({ what, expected, found, matches }) =>
+        `${what}: ${found}, ${matches ? 'as shipped' : `where the shipped game has ${expected}`}`,
+    ),
     `missions: ${tally.join(', ')}`,
   ].join('\n');
 }
@@ -45,12 +51,13 @@ function buildText({ name, release, file }: Build): string {
   return `${name}; Terrain.dll has ${file.bytes} bytes and hash ${file.hash} (${release ?? 'not on record'})`;
 }
 
-function linesOf({ counts, drawCount, coverage, problems, figures, failure }: MissionReport): string[] {
+function linesOf({ counts, views, drawCount, coverage, problems, figures, failure }: MissionReport): string[] {
   const checks = figures.filter(({ isNote }) => !isNote);
   const matching = checks.filter(({ matches }) => matches);
   const counters = Object.entries(coverage).map(([name, count]) => `${name}=${count}`);
   return [
     ...(counts ? countLines(counts) : []),
+    ...(views ? [viewsLine(views)] : []),
     ...(drawCount === null ? [] : [`frame: ${drawCount} draws`]),
     ...(counters.length > 0 ? [`coverage: ${counters.join(' ')}`] : []),
     ...(checks.length > 0 ? [`known figures: ${matching.length} of ${checks.length} match`] : []),
@@ -58,6 +65,12 @@ function linesOf({ counts, drawCount, coverage, problems, figures, failure }: Mi
     ...problems.map(problemLine),
     ...(failure ? [`error: ${failure.message}`] : []),
   ];
+}
+
+function viewsLine({ hero, unitsWithCameras, briefing }: ViewCounts): string {
+  const flight = briefing && `a briefing of ${countText(briefing.waypoints, 'waypoint')} and ${briefing.seconds} s`;
+  const start = hero === null ? 'no hero' : `the hero is ${hero}`;
+  return `views: ${start}; ${countText(unitsWithCameras, 'unit')} with a camera; ${flight ?? 'no briefing'}`;
 }
 
 function figureLine({ what, expected, found, isNote }: MissionReport['figures'][number]): string {

@@ -10,6 +10,7 @@ import type { CameraFacts } from '../frame/dump.ts';
 import type { Frame } from '../frame/frame.ts';
 import { dumpOf } from '../game/dump/dump.ts';
 import type { Dump } from '../game/dump/schema.ts';
+import { idleRules } from '../game/mission/idle-rules.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
 import { drawPixels } from '../gpu/drawing.ts';
 import type { Rendered } from '../gpu/rendered.ts';
@@ -62,7 +63,8 @@ export function redrawOf(
   }
 
   const numbers = new Map(mission.objects.map(({ name }, index) => [name, String(index)]));
-  const ruleNames = RULE_NAMES.filter((name) => name !== 'save-tilt' || mission.save);
+  const idle = idleRules(mission, 'briefing' in facts.environment);
+  const ruleNames = RULE_NAMES.filter((name) => !idle.includes(name));
   return {
     given: options,
     day: { seconds: mission.sky?.schedule.cycleSeconds ?? 0, phase: facts.clocks?.atmosphereSeconds ?? 0 },

@@ -18,6 +18,7 @@ export const COVERAGE_REASONS = {
   first_person_approx: "a unit's own view, whose order of draws, idle pose and gun mounts are stand-ins",
   outside_camera_approx: 'the camera behind a unit, whose distance is a stand-in and which no wall stops',
   briefing_clock_approx: "the briefing's time is taken as the scene clock; the game falls a little behind it",
+  unit_view_unreadable: 'units whose camera or cockpit could not be read',
   briefing_unreadable: 'a briefing that could not be read',
   briefing_line_ignored: 'lines of a briefing that are not understood, or whose effect is unknown',
   night_vision_approx: "night vision's colour of sun, moon, nebula, flares and weather is inferred",

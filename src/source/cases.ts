@@ -18,16 +18,21 @@ import {
   mayBeCapture,
   stemOf,
 } from './kinds.ts';
-import { type CaseOptions, caseOptionsOf, filesReadBy } from './options.ts';
+import { type CaseOptions, caseOptionsOf, filesReadBy, VIEW_OPTIONS } from './options.ts';
 import { readSuite } from './suite.ts';
 
 export interface Case {
   readonly name: string;
+  /** Of a suite's view, which has no file of its own, it is the suite. */
   readonly file: InputFile;
   /** The end of `name` that `--frame` adds. */
   readonly suffix?: string;
   /** The suite that lists it, and what that sets for it. */
   readonly suite?: { readonly path: string; readonly options: CaseOptions };
+}
+
+export function isView({ file, suite }: Partial<Case>): boolean {
+  return file?.kind === 'suite' && file.path === suite?.path;
 }
 
 /** An argument or an entry of a suite that gave no case. */
@@ -160,8 +165,10 @@ export function withoutSaved(files: readonly InputFile[]): InputFile[] {
 
 export function casesOfSuite(path: string, gathering: Gathering = { errors: [], passedOver: [] }): Case[] {
   const cases: Case[] = [];
+  const suiteFile: InputFile = { path, kind: 'suite', mission: undefined, screenshots: [] };
   for (const { input, name, options, phases } of readSuite(path)) {
-    for (const file of findCases(input, gathering).files) {
+    const files = input === undefined ? [suiteFile] : findCases(input, gathering).files;
+    for (const file of files) {
       const stem = name ?? nameOf(file, dirname(path)) + frameSuffix(file, options);
       const fault = faultOfName(stem);
       if (fault)
@@ -205,19 +212,25 @@ export function refuseSharedNames(cases: readonly Case[]): void {
 }
 
 /** What a case is run with. A suite beats the command line, except that `--rule` beats a suite's rule. */
-export function optionsOf({ suite }: Case, table: OptionTable, given: CaseOptions): CaseOptions {
-  const own: CaseOptions = Object.fromEntries(Object.entries(suite?.options ?? {}).filter(([name]) => name in table));
+export function optionsOf(each: Case, table: OptionTable, given: CaseOptions): CaseOptions {
+  const fields = Object.entries(each.suite?.options ?? {});
+  const own: CaseOptions = Object.fromEntries(fields.filter(([name]) => isUsed(name, each, table)));
   // Each of these two says which game, so one replaces the other.
   const { root, demo, ...rest } = caseOptionsOf(given);
   const shared = own.root === undefined && !own.demo ? caseOptionsOf(given) : rest;
   return { ...shared, ...own, ...(own.rules && given.rules && { rules: { ...own.rules, ...given.rules } }) };
 }
 
+/** A view's options say what the case is, so every command uses them. */
+function isUsed(field: string, each: Case, table: OptionTable): boolean {
+  return field in table || (field in VIEW_OPTIONS && isView(each));
+}
+
 /** One suite can serve several commands, so a field that this one does not use is no error. It is not silent either. */
 export function unusedFieldWarnings(cases: readonly Case[], table: OptionTable, command: string): string[] {
-  const warnings = cases.flatMap(({ suite }) =>
-    Object.keys(suite?.options ?? {}).flatMap((name) =>
-      name in table ? [] : `${suite?.path}: ${command} does not use "${name}"`,
+  const warnings = cases.flatMap((each) =>
+    Object.keys(each.suite?.options ?? {}).flatMap((name) =>
+      isUsed(name, each, table) ? [] : `${each.suite?.path}: ${command} does not use "${name}"`,
     ),
   );
   return [...new Set(warnings)];

@@ -15,7 +15,7 @@ import { describeMissions, findMission, listMissions, normalizeMissionPath } fro
 import { missionOfSave } from '../game/mission/saved-game.ts';
 import { virtualCopyOf } from '../game/virtual-store.ts';
 import type { CaseOptions } from './options.ts';
-import { viewSuffix } from './view-options.ts';
+import { viewNameIn } from './view-options.ts';
 
 type GameOptions = Pick<CaseOptions, 'root' | 'demo'>;
 
@@ -121,13 +121,12 @@ export function chooseMission(
   };
 }
 
-/** What to call a view that has no file: its mission's folders, such as `campaign.01-mission.01`, and its options. */
+/** What to call a view that has no file. */
 export async function viewName(options: CaseOptions): Promise<string> {
   const save =
     options.save === undefined
       ? null
       : missionOfSave(readInput(virtualCopyOf(options.save) ?? options.save, 'gameEntryBytes'), options.save);
   const game = await openGame(options, { mission: options.mission ?? save });
-  const mission = chooseMission(game, options.mission, save).path.split('/').slice(1, -1).join('-') || 'mission';
-  return mission + viewSuffix(options);
+  return viewNameIn(chooseMission(game, options.mission, save).path, options);
 }

@@ -58,7 +58,8 @@ const hasSchema =
     String(schema()).startsWith(`fparkan-${family}-`);
 
 const isListOfCases = (value: unknown): boolean =>
-  Array.isArray(value) && value.some((entry) => typeof entry === 'string' || 'capture' in Object(entry));
+  Array.isArray(value) &&
+  value.some((entry) => typeof entry === 'string' || 'capture' in Object(entry) || 'view' in Object(entry));
 
 /** The first that fits applies. */
 const KINDS = {

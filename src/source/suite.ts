@@ -5,7 +5,9 @@ import { faultOfName } from '../core/file-names.ts';
 import { readInput } from '../core/files.ts';
 import { decodeJson, validate } from '../core/json.ts';
 import { checkOptions, OptionError, text } from '../core/options.ts';
+import { normalizeMissionPath } from '../game/mission/mission-paths.ts';
 import { CASE_OPTIONS, type CaseOptions, mapPaths } from './options.ts';
+import { viewNameIn, viewSuffix } from './view-options.ts';
 
 export const SUITE_SCHEMA = 'fparkan-suite-v1';
 
@@ -16,7 +18,10 @@ const phases = z
   .describe('the day phase; a list makes one case of each, named NAME@SECONDSs');
 
 const identity = {
-  capture: text.schema.trim().describe('a capture, sample, bundle, recording, folder or glob, relative to this file'),
+  capture: text.schema
+    .trim()
+    .nullish()
+    .describe('a capture, sample, bundle, recording, folder or glob, relative to this file; a view has none'),
   name: text.schema.trim().nullish().describe("the name of the case and its golden; by default the capture's path"),
   note: z.string().nullish().describe('for readers; JSON has no comments'),
 };
@@ -58,8 +63,8 @@ const outline = suiteOf(
 );
 
 export interface SuiteEntry {
-  /** A file, folder or glob. */
-  readonly input: string;
+  /** A file, folder or glob. A view has none, and always has a name. */
+  readonly input: string | undefined;
   /** With `/` between folders. */
   readonly name: string | undefined;
   readonly options: CaseOptions;
@@ -87,9 +92,11 @@ export function readSuite(file: string): SuiteEntry[] {
       ...(defaults.rules && own.rules && { rules: { ...defaults.rules, ...own.rules } }),
       ...(typeof seconds === 'number' && { atmosphereSeconds: seconds }),
     };
+    if (!capture && viewSuffix(options) === '')
+      throw new InputError(`${where} has no "capture", and no view such as "view": "start" or "lookAt": "walker"`);
     return {
-      input: located(capture),
-      name,
+      input: capture ? located(capture) : undefined,
+      name: name ?? (capture ? undefined : viewNameIn(normalizeMissionPath(options.mission ?? ''), options)),
       options: mapPaths(options, located),
       phases: Array.isArray(seconds) ? seconds : undefined,
     };

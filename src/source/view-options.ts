@@ -61,6 +61,11 @@ export function viewRequestOf(options: CaseOptions, capturePath: string | undefi
   return { gameView, lookAt, orbit, distance, eye, topDown, far, fov: fov && (fov * Math.PI) / 180 };
 }
 
+/** The mission's folders, such as `campaign.01-mission.01`, and then the view's options. */
+export function viewNameIn(missionPath: string, options: CaseOptions): string {
+  return (missionPath.split('/').slice(1, -1).join('-') || 'mission') + viewSuffix(options);
+}
+
 /** Such as `-at-walker-orbit90`, so that two views of a mission are two outputs. Empty for the default view. */
 export function viewSuffix(options: CaseOptions): string {
   const parts = givenIn(options).map((name) => {

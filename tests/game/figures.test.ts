@@ -1,6 +1,10 @@
 import { expect, test } from 'vitest';
 import { checkKnownFigures } from '../../src/game/figures/published.ts';
-import { panel, square, tinyMission } from '../support/tiny-game.ts';
+import { briefingTotals } from '../../src/game/figures/views.ts';
+import { memoryFolder } from '../../src/game/mission/game-folder.ts';
+import { loadMission } from '../../src/game/mission/mission.ts';
+import { panel, square, tinyFiles, tinyMission } from '../support/tiny-game.ts';
+import { CHASSIS, heroGame, PITCH, turretModel } from '../support/tiny-units.ts';
 
 const factory = { class: 'FORT', nodes: [{ batches: [panel()] }], plan: { inner: square(5), outer: square(10) } };
 const tiny = tinyMission({
@@ -40,4 +44,68 @@ test.each([
 test('only the faces cut and the corners of contours are notes', () => {
   const figures = checkKnownFigures({ ...tiny, path: 'missions/campaign/campaign.00/mission.02/data.tma' }, 'part 1');
   expect(figures.filter(({ isNote }) => isNote).map(({ expected }) => expected)).toEqual([29, 13, 24, 5, 40]);
+});
+
+const resultsOf = (mission, path = mission.path) =>
+  Object.fromEntries(checkKnownFigures({ ...mission, path }, 'part 1').map(({ what, matches }) => [what, matches]));
+
+/** A turret with the figures that were measured on the hero's, its camera points on nodes 35 and 34. */
+function shippedTurret(pitch = PITCH) {
+  const { nodes, control, ...rest } = turretModel();
+  const filler = { parent: 2, batches: [panel()], otherSlots: { 1: [panel()] } };
+  const eye = { parent: 2, otherSlots: { 4: [panel({ material: 1 })] } };
+  return {
+    ...rest,
+    wear: ['PLAIN', 'R_NP11'],
+    nodes: [...nodes.slice(0, 4), ...Array(28).fill(filler), ...Array(3).fill({ parent: 2 }), eye],
+    points: [
+      { node: 35, direction: [0, 0, 1] },
+      { node: 34, direction: [0, 1, 0] },
+    ],
+    control: { ...control, channels: control.channels.with(1, pitch) },
+  };
+}
+
+test("the hero's turret and a flyer's rotors are held to their figures wherever they are placed", () => {
+  const missionWith = (pitch, gain) => {
+    const channels = [{ node: 0, frames: [2, 6], ratePerSecond: 7.3 }];
+    const flyer = { ...CHASSIS, control: { channels, devices: [{ type: 3, state: -1, gain, channels: [0] }] } };
+    const objects = [{ model: 'r_t_02', parts: [{ prototype: 'o_tur_ha_02', attach: 1 }], angles: [0, 0, 1] }];
+    return tinyMission({ models: { r_t_02: flyer, o_tur_ha_02: shippedTurret(pitch) }, objects });
+  };
+  expect(Object.values(resultsOf(missionWith(PITCH, 1)))).toEqual(Array(8).fill(true));
+  const modded = Object.entries(resultsOf(missionWith({ ...PITCH, frames: [55, 56] }, 2)));
+  expect(modded.flatMap(([what, matches]) => (matches ? [] : what))).toEqual([
+    'frames, initial value and span of the pitch of o_tur_ha_02.msh',
+    'degrees of pitch at those three frames of o_tur_ha_02.msh',
+    'frames and turns a second of the rotors of r_t_02',
+  ]);
+});
+
+test('the first missions are held to their briefing and their start', () => {
+  const folder = 'MISSIONS/CAMPAIGN/CAMPAIGN.00';
+  const resultsIn = (name, count) => {
+    const briefing = Array(count).fill({ eye: [1, 1, 1], target: [0, 0, 0], edgeSeconds: 68.1 / 22 });
+    const files = [...tinyFiles(heroGame({ briefing }))].map(([path, bytes]) => [
+      path.replace('MISSIONS/Tiny', `${folder}/${name}`),
+      bytes,
+    ]);
+    return resultsOf(loadMission(memoryFolder(new Map(files)), `${folder}/${name}/data.tma`.toLowerCase()));
+  };
+  const length = 'waypoints and seconds of the briefing';
+  expect(resultsIn('Mission.04', 22)).toEqual({ [length]: true, 'a briefing': true });
+  expect(resultsIn('Mission.04', 0)).toEqual({ [length]: false, 'a briefing': false });
+  expect(resultsIn('Mission.01', 25)).toMatchObject({ [length]: false });
+  expect(resultsIn('Mission.02', 1)).toMatchObject({ 'field of view at the start': true });
+});
+
+test('the briefings are summed only over a whole campaign', () => {
+  const missions = Array.from({ length: 20 }, (_, at) => ({
+    path: `MISSIONS/CAMPAIGN/CAMPAIGN.0${at >> 2}/Mission.0${1 + (at % 4)}/data.tma`,
+    views: { briefing: at === 0 ? { waypoints: 378, linear: 243, spline: 89, jump: 46, orbits: 11 } : null },
+  }));
+  const other = { ...missions[0], path: 'MISSIONS/Single.01/data.tma' };
+  expect(briefingTotals([...missions, other])).toMatchObject([{ matches: true, isNote: true }]);
+  expect(briefingTotals(missions.with(1, missions[0]))).toMatchObject([{ matches: false }]);
+  expect(briefingTotals(missions.slice(1))).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../src/core/math.ts';
+import { type WaypointInput, writeBriefing, writeMissionConfig } from '../../src/demo/writers/briefing.ts';
 import { writeCtl } from '../../src/demo/writers/ctl.ts';
 import { AssemblyType, type PartInput, writeDat, writePrototype } from '../../src/demo/writers/dat.ts';
 import { type EffectInput, writeFxid } from '../../src/demo/writers/fxid.ts';
@@ -28,12 +29,17 @@ export interface TinyModel extends MeshInput {
 export interface TinyObject extends Partial<ObjectInput> {
   readonly model: string;
   readonly parts?: readonly PartInput[];
+  readonly isHero?: boolean;
 }
 
 export interface TinyGame {
   readonly land?: LandInput;
   readonly models?: Readonly<Record<string, TinyModel>>;
   readonly objects?: readonly TinyObject[];
+  /** The type of each; 1 is a player's. */
+  readonly clans?: readonly number[];
+  /** The waypoints, or the bytes of the file. */
+  readonly briefing?: readonly WaypointInput[] | Uint8Array;
   readonly lodes?: readonly Vec3[];
   readonly materials?: Readonly<Record<string, MaterialInput>>;
   readonly textures?: Readonly<Record<string, TexmInput>>;
@@ -126,18 +132,27 @@ export function tinyFiles(game: TinyGame = {}): Map<string, () => Uint8Array> {
   const { land = gridLand(), models = {}, objects = [], lodes, textures = {}, effects = {}, sky, lightDisc } = game;
   const materials = { DEFAULT: { category: 1 }, BAND: {}, PLAIN: {}, WATER: {}, ...game.materials };
   const assemblies = new Map<string, Uint8Array>();
-  const placed = objects.map(({ model, parts, ...object }, index): ObjectInput => {
+  const placed = objects.map(({ model, parts, isHero, ...object }, index): ObjectInput => {
     const isBuilding = models[model]?.class === 'FORT';
     if (!isBuilding && models[model]?.class !== 'BTLU') return { kind: ObjectKind.Rock, source: model, ...object };
     const source = `UNITS/${index}/${model}.dat`;
     assemblies.set(
       source,
-      writeDat({ prototype: model, children: parts }, isBuilding ? AssemblyType.Building : AssemblyType.Robot),
+      writeDat(
+        { prototype: model, children: parts },
+        isBuilding ? AssemblyType.Building : AssemblyType[isHero ? 'Hero' : 'Robot'],
+      ),
     );
     return { kind: isBuilding ? ObjectKind.Building : ObjectKind.Unit, source, ...object };
   });
+  const { briefing } = game;
+  const clans = game.clans?.map((type) => ({ name: 'Clan', type }));
   const others = {
-    'MISSIONS/Tiny/data.tma': writeTma({ mapStem: 'DATA\\MAPS\\Tiny\\land', objects: placed, lodes }),
+    'MISSIONS/Tiny/data.tma': writeTma({ mapStem: 'DATA\\MAPS\\Tiny\\land', objects: placed, lodes, clans }),
+    ...(briefing && {
+      'MISSIONS/Tiny/mission.cfg': writeMissionConfig('briefing.cfg'),
+      'MISSIONS/Tiny/briefing.cfg': briefing instanceof Uint8Array ? briefing : writeBriefing(briefing),
+    }),
     'DATA/MAPS/Tiny/Land.msh': writeLand(land),
     'DATA/MAPS/Tiny/Land1.wea': writeWear(['BAND', 'PLAIN', 'WATER']),
     'DATA/MAPS/Tiny/Land2.wea': writeWear(['PLAIN', 'PLAIN', 'PLAIN']),

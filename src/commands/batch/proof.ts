@@ -26,7 +26,7 @@ export interface ProvenItem {
 }
 
 /** What a mission can read. Music, films and saved games are not among them. */
-const GAME_FILE = /^([^/]+\.(rlb|lib)|terrain\.dll|(missions|data|units)\/.*\.(tma|ske|wea|msh|dat))$/i;
+const GAME_FILE = /^([^/]+\.(rlb|lib)|terrain\.dll|(missions|data|units)\/.*\.(tma|ske|wea|msh|dat|cfg))$/i;
 
 /** Of the cases and their options. Paths and the adapter may differ between the runners of one batch. */
 export function batchHash(items: readonly ProvenItem[], settings: object = {}): string {

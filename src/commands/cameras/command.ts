@@ -29,6 +29,8 @@ export interface MissionCameras extends FolderUpdate {
   /** From the game's root. */
   readonly mission: string;
   readonly folder: string;
+  /** What is wrong with its start view or its briefing, which then has no capture or a doubtful one. */
+  readonly warnings: readonly string[];
   /** Why it got no captures. Those of an earlier run then stay. */
   readonly failure: Failure | null;
 }
@@ -60,12 +62,12 @@ export async function cameras(given: CamerasOptions = {}): Promise<CameraSet> {
       onOutcome(outcome, index) {
         const mission = paths[index];
         const folder = join(out, ...folderNames(mission));
-        const nothing = { mission, folder, files: [], stale: [], removed: [], kept: [], failure: null };
+        const nothing = { mission, folder, files: [], stale: [], removed: [], kept: [], warnings: [], failure: null };
         try {
-          missions[index] = {
-            ...nothing,
-            ...('value' in outcome ? updateFolder(folder, outcome.value, options.prune ?? false) : outcome),
-          };
+          if ('value' in outcome) {
+            const { captures, warnings } = outcome.value;
+            missions[index] = { ...nothing, warnings, ...updateFolder(folder, captures, options.prune ?? false) };
+          } else missions[index] = { ...nothing, ...outcome };
         } catch (error) {
           missions[index] = { ...nothing, failure: failureOf(error) };
         }

@@ -1,6 +1,7 @@
 import type { PlannedCapture } from '../../files/capture-folder.ts';
 import { captureFileOf } from '../../game/camera/capture-writer.ts';
 import { daylightSeconds, missionViews } from '../../game/camera/mission-views.ts';
+import { ownViews } from '../../game/camera/own-views.ts';
 import { loadMission } from '../../game/mission/mission.ts';
 import { resolveRules } from '../../game/rules.ts';
 import { STILL_CLOCK_MS } from '../../game/sample/clocks.ts';
@@ -16,14 +17,22 @@ export interface CamerasJob {
   readonly size: Size;
 }
 
+interface PlannedCameras {
+  readonly captures: readonly PlannedCapture[];
+  readonly warnings: readonly string[];
+}
+
 /** Chooses the views of one mission. It draws nothing, and so needs no GPU. */
-export async function camerasTask({ game, mission: path, size }: CamerasJob): Promise<PlannedCapture[]> {
+export async function camerasTask({ game, mission: path, size }: CamerasJob): Promise<PlannedCameras> {
   const opened = await openGame(game);
-  const mission = loadMission(opened.folder, path, { rules: resolveRules(cachedInstall(opened).rules) });
+  const rules = resolveRules(cachedInstall(opened).rules);
+  const mission = loadMission(opened.folder, path, { rules });
   const atmosphereSeconds = mission.sky ? daylightSeconds(mission.sky.schedule) : 0;
   const clocks = { atmosphereSeconds, skyMs: STILL_CLOCK_MS, waterMs: STILL_CLOCK_MS };
-  return missionViews(mission, size, atmosphereSeconds).map(({ name, camera }) => ({
+  const { views, warnings } = ownViews(mission, rules);
+  const captures = [...missionViews(mission, size, atmosphereSeconds), ...views].map(({ name, ...plan }) => ({
     name,
-    capture: captureFileOf({ camera, size, missionPath: mission.path, clocks }),
+    capture: captureFileOf({ size, missionPath: mission.path, clocks, ...plan }),
   }));
+  return { captures, warnings };
 }

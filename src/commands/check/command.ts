@@ -13,6 +13,7 @@ import {
   type BadInput,
   collectCases,
   filesOf,
+  isView,
   optionsOf,
   refuseSharedNames,
   unusedFieldWarnings,
@@ -101,6 +102,7 @@ function itemOf(paired: PairedCase, given: Options, disk: Disk): BatchItem<'chec
       files,
       capture: {
         path: file.path,
+        isView: isView(paired),
         update,
         fault,
         record: update && !belongsTo ? ownerRecord(files, paired, disk) : undefined,

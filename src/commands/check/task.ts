@@ -32,6 +32,8 @@ import { readGolden, showsFrame } from './golden.ts';
 
 interface CaptureJob {
   readonly path: string;
+  /** The case is a view of its options, and `path` is its suite. */
+  readonly isView?: boolean;
   readonly update: boolean;
   /** Why the case cannot be judged at all. */
   readonly fault?: string;
@@ -69,7 +71,7 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<CaseOut
   const { files, options } = job;
   if (capture.fault) throw new InputError(capture.fault);
   checkStrictness(options);
-  const input = await loadInput(capture.path);
+  const input = await loadInput(capture.isView ? undefined : capture.path);
   const { still, undrawn, golden } = await openBesideGolden(input, job, capture.update);
   const raster = options.raster ?? still.raster ?? 'exact';
   if (hasLimit(options) && raster !== 'hardware') throw new InputError(TOLERANCE_NEEDS_HARDWARE);
@@ -182,7 +184,10 @@ async function newRulesThatShow(input: Input, options: CaseOptions, old: Dump, d
     const { defaultIf, values } = ruleOf(name);
     return shown.some((each) => each === defaultIf?.when) && values[0] !== before[name];
   });
-  const flags = [...new Set([...shown, ...moved])].map((name) => `--rule ${name}=${before[name]}`);
+  // So may a release move the default of a rule that the golden does record.
+  const recorded = RULE_NAMES.filter((name) => name in old.rules && old.rules[name] !== dump.rules[name]);
+  const names = new Set([...shown, ...moved, ...recorded]);
+  const flags = [...names].map((name) => `--rule ${name}=${old.rules[name] ?? before[name]}`);
   return [{ code: 'changed', subject: 'the rules', detail: `${changes}; ${flags.join(' ')} draws as before` }];
 }
 

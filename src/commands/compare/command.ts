@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { readCandidateFolder } from '../../source/candidate.ts';
-import { collectCases, filesOf, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
+import { collectCases, filesOf, isView, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
 import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
@@ -41,7 +41,12 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
     const found = candidates?.find(each.name);
     const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
     const read = [...filesOf(each, own), ...(candidate && 'path' in candidate ? [candidate.path] : [])];
-    return { ...each, options: own, inputs: read, job: { path: each.file.path, tried, candidate } };
+    return {
+      ...each,
+      options: own,
+      inputs: read,
+      job: { path: each.file.path, isView: isView(each), tried, candidate },
+    };
   });
   return runBatch(
     reports,

@@ -18,6 +18,8 @@ import { fitOf } from './sweeps.ts';
 
 export interface CompareJob extends FrameJob {
   readonly path: string;
+  /** The case is a view of its options, and `path` is its suite. */
+  readonly isView?: boolean;
   /** With `--candidate`: the file of the case's frame, or why there is none. */
   readonly candidate?: CandidateFile | { readonly fault: string };
 }
@@ -26,7 +28,7 @@ export interface CompareJob extends FrameJob {
 export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
   const { path, options, candidate } = job;
   if (candidate && 'fault' in candidate) throw new InputError(candidate.fault);
-  const scene = await loadInput(path);
+  const scene = await loadInput(job.isView ? undefined : path);
   const { capture, kind } = scene;
   // A missing --mission should not waste minutes of reading.
   if (FRAME_KINDS[kind]?.isSlow) await findScene(path, options);
@@ -39,7 +41,7 @@ export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
   await scene.open(options);
   if (!capture && !candidate) {
     throw new InputError(
-      `${path}: ${nounOf(kind)} has no screenshot; compare takes captures and recordings, unless --candidate is given`,
+      `${path}: ${job.isView ? 'a view' : nounOf(kind)} has no screenshot; compare takes captures and recordings, unless --candidate is given`,
     );
   }
   const screenshot =

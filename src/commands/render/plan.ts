@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { ENDINGS, type FileRole, foldName } from '../../core/file-names.ts';
 import { FRAME_NUMBER, mayGoStale, refuseOthersGolden, sequenceFinder } from '../../files/frame-files.ts';
 import { FileSet, type Output, refuseCollisions } from '../../files/outputs.ts';
+import { type Case, isView } from '../../source/cases.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { RenderJob } from './task.ts';
@@ -12,6 +13,7 @@ export interface RenderRequest {
   /** Without one, the options say what the camera sees. */
   readonly file: InputFile | undefined;
   readonly options: CaseOptions;
+  readonly suite?: Case['suite'];
   /** All that it reads, or that belongs to what it reads. */
   readonly inputs: readonly string[];
 }
@@ -47,7 +49,7 @@ export function planRender(requests: readonly RenderRequest[], out: string): Ren
       still: stale(still),
       sequence: sequence.some(({ number }) => number === 0) ? stale(sequence) : [],
     };
-    return { name, path: file?.path, options, out, earlier };
+    return { name, path: isView(request) ? undefined : file?.path, options, out, earlier };
   });
   refuseCollisions(inputs, outputs);
   const rawFolders = requests.flatMap(({ options }) => options.readbackSequenceOut ?? []);

@@ -4,6 +4,8 @@ import { checkOptions, type Given, option, toggle } from '../../core/options.ts'
 import { packageInfo } from '../../core/package-root.ts';
 import { writeFile } from '../../core/write.ts';
 import { FileSet, outputFolder, refuseCollisions } from '../../files/outputs.ts';
+import type { FigureCheck } from '../../game/figures/figure.ts';
+import { briefingTotals } from '../../game/figures/views.ts';
 import { type Install, readInstall } from '../../game/install.ts';
 import { type GameFolder, openFile } from '../../game/mission/game-folder.ts';
 import { GameReader } from '../../game/mission/game-reader.ts';
@@ -47,6 +49,8 @@ export interface Verification extends Omit<Install, 'hasVirtualSettings'> {
   /** What any mission is refused for. */
   readonly unreadable: readonly string[];
   readonly missions: readonly MissionReport[];
+  /** Of the whole install. They are notes, and change no exit code. */
+  readonly totals: readonly FigureCheck[];
   readonly hasContactSheet: boolean;
   readonly exitCode: ExitCode;
 }
@@ -108,6 +112,7 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
     archives: { materials, textures, lightmaps },
     unreadable: [...new Set(missions.flatMap((mission) => mission.unreadable))],
     missions,
+    totals: edition === 'part 1' ? briefingTotals(missions) : [],
     hasContactSheet,
     exitCode: worstOf(missions.map(exitCodeOf)),
   };
@@ -132,6 +137,7 @@ export function contactSheetPath({ out }: VerifyOptions): string {
 
 const NOTHING_LEARNED = {
   counts: null,
+  views: null,
   drawCount: null,
   coverage: {},
   unreadable: [],

@@ -4,6 +4,7 @@ import { type Failure, failureOf } from '../../core/errors.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import { DEFAULT_FLIGHT_SIZE } from '../../game/camera/free-flight.ts';
 import { viewContextOf, viewOf } from '../../game/camera/view.ts';
+import { checkViews, type ViewCounts } from '../../game/camera/view-check.ts';
 import { buildFrame } from '../../game/draw/build-frame.ts';
 import type { Edition } from '../../game/editions.ts';
 import type { FigureCheck } from '../../game/figures/figure.ts';
@@ -33,6 +34,7 @@ export interface MissionReport {
   readonly path: string;
   /** Null when the mission or its map could not be read. */
   readonly counts: MissionCounts | null;
+  readonly views: ViewCounts | null;
   readonly drawCount: number | null;
   readonly coverage: Coverage;
   /** What a render would refuse. */
@@ -54,7 +56,9 @@ export async function verifyTask({
   pictureSize,
 }: VerifyJob): Promise<{ report: MissionReport; picture: Picture | null }> {
   const { folder } = await openGame(options);
-  const { mission, problems } = loadMissionWithProblems(folder, normalizeMissionPath(path), { rules });
+  const { mission, problems: atLoad } = loadMissionWithProblems(folder, normalizeMissionPath(path), { rules });
+  const { views = null, problems: ofViews = [] } = mission ? checkViews(mission) : {};
+  const problems = [...atLoad, ...ofViews];
   const reader = new GameReader(folder);
   const hashes = new Map<string, string | null>();
   const hashed = problems.map((problem) => ({
@@ -64,6 +68,7 @@ export async function verifyTask({
   let report: MissionReport = {
     path,
     counts: mission?.counts ?? null,
+    views,
     drawCount: null,
     coverage: mission?.coverage ?? {},
     unreadable: problems.flatMap(({ counter, message }) => (counter ? [] : message)),

@@ -4,7 +4,7 @@ import type { BriefingMoment, Viewer } from '../sample/sample-schema.ts';
 import type { Camera } from './camera.ts';
 import { CAPTURE_SCHEMA } from './capture-schema.ts';
 
-interface CameraPlan {
+export interface CameraPlan {
   readonly camera: Camera;
   readonly size: Size;
   /** The part of `size` that the camera fills, if not all. */

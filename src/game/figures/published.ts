@@ -21,6 +21,7 @@ import {
   vertices,
   water,
 } from './figure.ts';
+import { briefing, startFov, viewFigures } from './views.ts';
 
 const FACTORY = 'lplant01.dat';
 
@@ -40,6 +41,7 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
     'campaign/campaign.00/mission.01': [
       map('tut_1'),
       objects(33),
+      briefing(25, 97.965),
       { what: 'buildings and units', expected: [2, 9], read: ({ counts }) => counts.objectsByKind.slice(0, 2) },
       { what: 'clans', expected: 4, read: ({ counts }) => counts.clans },
       {
@@ -61,6 +63,7 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
     ],
     'campaign/campaign.00/mission.02': [
       map('tut_2'),
+      startFov(1.3),
       ...named(FACTORY, [392.42, 788.73, 151.75], 0.01, -0.0246),
       ...foundation('fr_b_plant', { rings: [20, 14], areas: [13_389, 19_249], contourCorners: 29, cutFaceCount: 13 }),
       ...foundation('fr_l_angar', { rings: [26, 12], areas: [2874, 6140], contourCorners: 24, cutFaceCount: 5 }),
@@ -89,6 +92,7 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
       ground(391.28, 740.08, false),
       ground(300, 556, true),
     ],
+    'campaign/campaign.00/mission.04': [briefing(22, 68.1)],
     'single.01': [map('sc_3')],
     'campaign/campaign.02/mission.04': [map('km_6bis')],
   },
@@ -121,5 +125,6 @@ export function checkKnownFigures(mission: Mission, edition: Edition): FigureChe
     ([folder]) => mission.path === `missions/${folder}/data.tma`,
   )?.[1];
   const ofMap = MAPS[edition].get(mapOf(mission));
-  return [...(ofMission ?? []), ...(ofMap ?? [])].map((figure) => checkFigure(figure, mission));
+  const ofViews = edition === 'part 1' ? viewFigures(mission) : [];
+  return [...(ofMission ?? []), ...(ofMap ?? []), ...ofViews].map((figure) => checkFigure(figure, mission));
 }

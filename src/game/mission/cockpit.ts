@@ -43,7 +43,11 @@ function loadCockpit(mission: Mission, object: number): Mission {
   const files = [...Object.entries(mission.files), ...reader.hashes];
   return {
     ...mission,
-    cockpit: { object, ranges: ranges.sort((a, b) => Number(a.isShell) - Number(b.isShell)) },
+    cockpit: {
+      object,
+      ranges: ranges.sort((a, b) => Number(a.isShell) - Number(b.isShell)),
+      problems: reader.problems,
+    },
     files: Object.fromEntries(files.sort(([a], [b]) => byCodeUnits(a, b))),
     materials: new Map([...catalog.materials, ...mission.materials]),
     materialUses: [...mission.materialUses, ...[...catalog.uses.values()].filter(({ key }) => !keys.has(key))],

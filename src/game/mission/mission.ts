@@ -57,6 +57,7 @@ interface Cockpit {
   readonly object: number;
   /** In drawing order. */
   readonly ranges: readonly { readonly component: number; readonly range: ModelRange }[];
+  readonly problems: readonly Problem[];
 }
 
 export interface MissionCounts {
