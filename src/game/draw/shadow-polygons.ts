@@ -2,7 +2,7 @@ import { edgesOf, sumOf } from '../../core/collections.ts';
 import { boxAround, clipPolygon, hitTriangle } from '../../core/geometry.ts';
 import { clamp, cross, lerp, unit, type Vec3, vec3 } from '../../core/math.ts';
 import { FaceFlag } from '../formats/land.ts';
-import { facesNear, type Ground, isLiquid, pointsOf } from '../mission/terrain/ground.ts';
+import { facesNear, type Ground, type GroundFace, isLiquid, pointsOf } from '../mission/terrain/ground.ts';
 import { SHADOW_REACH } from '../sample/shadows/casters.ts';
 import type { Shadow } from '../sample/shadows/shadows.ts';
 
@@ -52,10 +52,10 @@ export function shadowPolygons(
   });
   const isSmall = sphere.radius < SMALL_CASTER_RADIUS;
   const leftOut = isSmall ? FaceFlag.NoSmallShadows | FaceFlag.LetsSunThrough : FaceFlag.LiquidBed;
+  const [isBesideInX, isBesideInY] = [x, y].map((span) => besideTest(sphere.center, span));
   const receivers = facesNear(ground, boxAround(edges.flatMap(({ top, bottom }) => [...top, ...bottom])))
-    .filter(({ flags }) => !(flags & leftOut))
-    .map((face) => ({ face: pointsOf(face), isOnLiquid: isLiquid(face) }))
-    .filter(({ face }) => !isBeside(face, sphere.center, x) && !isBeside(face, sphere.center, y));
+    .filter((face) => !(face.flags & leftOut) && !isBesideInX(face) && !isBesideInY(face))
+    .map((face) => ({ face: pointsOf(face), isOnLiquid: isLiquid(face) }));
   const darkness = Math.min(
     1,
     DARKNESS *
@@ -77,11 +77,15 @@ export function shadowPolygons(
   });
 }
 
-/** Whether a face lies wholly to one side of the prism, which is as wide as `span` is long. Most nearby faces do. */
-function isBeside([a, b, c]: readonly Vec3[], center: Vec3, span: Vec3): boolean {
+/** Tells whether a face lies wholly to one side of the prism, which is as wide as `span` is long. Most nearby faces do. */
+function besideTest(center: Vec3, span: Vec3): (face: GroundFace) => boolean {
   const [middle, half] = [vec3.dot(center, span), vec3.lengthSq(span) / 2];
-  const [ofA, ofB, ofC] = [vec3.dot(a, span), vec3.dot(b, span), vec3.dot(c, span)];
-  return Math.min(ofA, ofB, ofC) > middle + half || Math.max(ofA, ofB, ofC) < middle - half;
+  return ({ corners }) => {
+    const ofA = vec3.dot(corners[0].position, span);
+    const ofB = vec3.dot(corners[1].position, span);
+    const ofC = vec3.dot(corners[2].position, span);
+    return Math.min(ofA, ofB, ofC) > middle + half || Math.max(ofA, ofB, ofC) < middle - half;
+  };
 }
 
 /** A small caster's shadow fades as it rises above the ground. */

@@ -82,13 +82,13 @@ export function shadowDraws(
 
 function atlasOf(shadows: readonly Shadow[]): Texture {
   const texels = new Uint8Array(4 * ATLAS_SIDE * ATLAS_SIDE);
-  for (const { silhouette, place } of shadows) {
-    const alphas = alphasOf(silhouette);
-    for (let i = 0; i < place.side * place.side; i++) {
-      const x = place.x + (i % place.side);
-      const y = place.y + Math.floor(i / place.side);
-      texels[4 * (y * ATLAS_SIDE + x) + 3] = (255 / OPAQUE) * alphas[i];
-    }
-  }
+  for (const { silhouette, place } of shadows) copyPage(alphasOf(silhouette), place, texels);
   return createTexture({ name: 'shadow atlas', width: ATLAS_SIDE, height: ATLAS_SIDE, levelCount: 1, texels });
+}
+
+function copyPage(alphas: Uint8Array, { x, y, side }: Shadow['place'], texels: Uint8Array): void {
+  for (let row = 0; row < side; row++) {
+    const first = 4 * ((y + row) * ATLAS_SIDE + x) + 3;
+    for (let i = 0; i < side; i++) texels[first + 4 * i] = (255 / OPAQUE) * alphas[row * side + i];
+  }
 }

@@ -34,6 +34,10 @@ export interface Reflectance extends Pick<MaterialSample, 'ambient' | 'diffuse' 
 
 /** The share of a colour that fog keeps. It falls with the squared distance: halfway out, a quarter is fog. */
 export function fogKeep({ start, end }: FogRange, distanceSquared: number): number {
+  return fogKeepBetween(start, end, distanceSquared);
+}
+
+function fogKeepBetween(start: number, end: number, distanceSquared: number): number {
   const span = end * end - start * start;
   return span <= LEAST_FOG_SPAN ? 1 : 1 - (distanceSquared - start * start) / span;
 }
@@ -66,10 +70,7 @@ function reserve(length: number): number {
   return blockEnd - length;
 }
 
-/**
- * The game's CPU lighting. Returns eight bytes a vertex: diffuse and opacity, then specular and the fog's share.
- * This is the hottest loop of a frame, so its vectors are spelled out.
- */
+/** The game's CPU lighting. Returns eight bytes a vertex: diffuse and opacity, then specular and the fog's share. */
 export function lightVertices(
   { positions, normals }: { readonly positions: Float32Array; readonly normals: Float32Array },
   world: Mat4,
@@ -78,28 +79,73 @@ export function lightVertices(
 ): Uint8Array {
   const length = (8 * positions.length) / 3;
   const start = reserve(length);
-  const colors = block;
-  const m = loadMatrices(world);
   const isShiny = power > 0 && !isBlack(specular);
+  loadMatrices(world);
+  loadLights(directional, points);
+  for (let i = 0; i < 3; i++) {
+    uniforms[Uniform.Eye + i] = eye[i];
+    uniforms[Uniform.Ambient + i] = ambient[i];
+    uniforms[Uniform.Diffuse + i] = diffuse[i];
+    uniforms[Uniform.Specular + i] = specular[i];
+    uniforms[Uniform.Floor + i] = floor[i];
+  }
+  uniforms[Uniform.Power] = isShiny ? power : 0;
+  uniforms[Uniform.Opacity] = opacity;
+  uniforms[Uniform.FogStart] = fog.start;
+  uniforms[Uniform.FogEnd] = fog.end;
   const lightCount = isShiny || !isBlack(diffuse) ? directional.length + points.length : 0;
-  const directionalCount = directional.length;
-  const lights = loadLights(directional, points);
-  const dependsOnPlace = lightCount > 0 && (isShiny || points.length > 0);
-  const [eyeX, eyeY, eyeZ] = [eye[0], eye[1], eye[2]];
-  const [ambientRed, ambientGreen, ambientBlue] = [ambient[0], ambient[1], ambient[2]];
-  const [diffuseRed, diffuseGreen, diffuseBlue] = [diffuse[0], diffuse[1], diffuse[2]];
-  const [floorRed, floorGreen, floorBlue] = [floor[0], floor[1], floor[2]];
+  shadeVertices(positions, normals, alphas ?? NO_ALPHAS, points, directional.length, lightCount, start);
+  return new Uint8Array(block.buffer, start, length);
+}
+
+/** Where in `uniforms` each value of the range that is being lit starts. */
+const Uniform = {
+  Eye: 0,
+  Ambient: 3,
+  Diffuse: 6,
+  Specular: 9,
+  Floor: 12,
+  Power: 15,
+  Opacity: 16,
+  FogStart: 17,
+  FogEnd: 18,
+  End: 19,
+} as const;
+const uniforms = new Float64Array(Uniform.End);
+const NO_ALPHAS = new Float32Array(0);
+
+/**
+ * The hottest loop of a frame, so its vectors are spelled out. It reads its inputs from typed arrays because V8 compiles
+ * it anew for each kind of plain array that it meets, such as one of whole numbers.
+ */
+function shadeVertices(
+  positions: Float32Array,
+  normals: Float32Array,
+  alphas: Float32Array,
+  points: readonly PointLight[],
+  directionalCount: number,
+  lightCount: number,
+  start: number,
+): void {
+  const colors = block;
+  const m = matrices;
+  const u = uniforms;
+  const lights = lightTable;
+  const power = u[Uniform.Power];
+  const isShiny = power > 0;
+  const hasAlphas = alphas.length > 0;
+  const dependsOnPlace = lightCount > 0 && (isShiny || lightCount > directionalCount);
 
   for (let i = 0, vertex = 0, out = start; i < positions.length; i += 3, vertex++, out += 8) {
     const x = m[0] * positions[i] + m[4] * positions[i + 1] + m[8] * positions[i + 2] + m[12];
     const y = m[1] * positions[i] + m[5] * positions[i + 1] + m[9] * positions[i + 2] + m[13];
     const z = m[2] * positions[i] + m[6] * positions[i + 1] + m[10] * positions[i + 2] + m[14];
-    const ex = eyeX - x;
-    const ey = eyeY - y;
-    const ez = eyeZ - z;
+    const ex = u[Uniform.Eye] - x;
+    const ey = u[Uniform.Eye + 1] - y;
+    const ez = u[Uniform.Eye + 2] - z;
     const distanceSquared = ex * ex + ey * ey + ez * ez;
-    colors[out + 3] = 255 * opacity * (alphas ? alphas[vertex] : 1);
-    colors[out + 7] = 255 * fogKeep(fog, distanceSquared);
+    colors[out + 3] = 255 * u[Uniform.Opacity] * (hasAlphas ? alphas[vertex] : 1);
+    colors[out + 7] = 255 * fogKeepBetween(u[Uniform.FogStart], u[Uniform.FogEnd], distanceSquared);
 
     const sx = normals[i];
     const sy = normals[i + 1];
@@ -162,11 +208,10 @@ export function lightVertices(
       shineBlue += weight * shine * lights[at + 5];
     }
 
-    pack(colors, out, Math.max(ambientRed + red * diffuseRed, floorRed), shineRed * specular[0]);
-    pack(colors, out + 1, Math.max(ambientGreen + green * diffuseGreen, floorGreen), shineGreen * specular[1]);
-    pack(colors, out + 2, Math.max(ambientBlue + blue * diffuseBlue, floorBlue), shineBlue * specular[2]);
+    pack(colors, out, 0, red, shineRed);
+    pack(colors, out, 1, green, shineGreen);
+    pack(colors, out, 2, blue, shineBlue);
   }
-  return new Uint8Array(colors.buffer, start, length);
 }
 
 function isBlack(color: Rgb): boolean {
@@ -174,8 +219,12 @@ function isBlack(color: Rgb): boolean {
 }
 
 /** Light above 1 moves into the specular colour, even on a matt surface. That is what whitens sunlit ground. */
-function pack(colors: Uint8ClampedArray, offset: number, lit: number, shine: number): void {
-  const compressed = compressDiffuse(lit);
+function pack(colors: Uint8ClampedArray, vertexStart: number, channel: number, light: number, highlight: number): void {
+  const u = uniforms;
+  const lit = u[Uniform.Ambient + channel] + light * u[Uniform.Diffuse + channel];
+  const compressed = compressDiffuse(Math.max(lit, u[Uniform.Floor + channel]));
+  const shine = highlight * u[Uniform.Specular + channel];
+  const offset = vertexStart + channel;
   colors[offset] = 255 * compressed;
   if (compressed > 1 || shine !== 0) colors[offset + 4] = 255 * compressSpecular(shine + Math.max(compressed - 1, 0));
 }
@@ -183,7 +232,7 @@ function pack(colors: Uint8ClampedArray, offset: number, lit: number, shine: num
 const matrices = new Float64Array(16 + 9);
 
 /** The world matrix, then the one for normals: the inverse transpose of the axes, up to a positive factor. */
-function loadMatrices(world: Mat4): Float64Array {
+function loadMatrices(world: Mat4): void {
   const m = matrices;
   for (let i = 0; i < 16; i++) m[i] = world[i];
   const sign = handedness(world);
@@ -194,26 +243,25 @@ function loadMatrices(world: Mat4): Float64Array {
     m[17 + 3 * axis] = sign * (m[a + 2] * m[b] - m[a] * m[b + 2]);
     m[18 + 3 * axis] = sign * (m[a] * m[b + 1] - m[a + 1] * m[b]);
   }
-  return m;
 }
 
 /** The direction towards a light or its position, its colour, and 1 if it makes highlights. */
 const LIGHT_STRIDE = 7;
 let lightTable = new Float64Array(0);
 
-function loadLights(directional: readonly DirectionalLight[], points: readonly PointLight[]): Float64Array {
+function loadLights(directional: readonly DirectionalLight[], points: readonly PointLight[]): void {
   const length = LIGHT_STRIDE * (directional.length + points.length);
   if (lightTable.length < length) lightTable = new Float64Array(2 * length);
-  let at = 0;
-  const load = (vector: Vec3, color: Rgb, highlights: boolean): void => {
-    for (let i = 0; i < 3; i++) {
-      lightTable[at + i] = vector[i];
-      lightTable[at + 3 + i] = color[i];
-    }
-    lightTable[at + 6] = Number(highlights);
-    at += LIGHT_STRIDE;
-  };
-  for (const { towards, color, highlights } of directional) load(towards, color, highlights);
-  for (const { position, color } of points) load(position, color, true);
-  return lightTable;
+  for (let i = 0; i < directional.length; i++)
+    loadLight(i, directional[i].towards, directional[i].color, directional[i].highlights);
+  for (let i = 0; i < points.length; i++) loadLight(directional.length + i, points[i].position, points[i].color, true);
+}
+
+function loadLight(index: number, vector: Vec3, color: Rgb, highlights: boolean): void {
+  const at = LIGHT_STRIDE * index;
+  for (let i = 0; i < 3; i++) {
+    lightTable[at + i] = vector[i];
+    lightTable[at + 3 + i] = color[i];
+  }
+  lightTable[at + 6] = Number(highlights);
 }

@@ -125,16 +125,20 @@ function tableOf16Bits(format: number): Int32Array {
   return remember(tables, format, () => new Int32Array(65_536).map((_, word) => decode(word)));
 }
 
+// Each of these two allocates before its loop: V8 compiles a long loop while it runs, and gives that up at any code after it
+// which it has not yet seen run.
 function lookUp(stored: Uint8Array, table: Int32Array): Uint8Array {
-  const words = new Int32Array(stored.length);
+  const texels = new Uint8Array(4 * stored.length);
+  const words = new Int32Array(texels.buffer);
   for (let i = 0; i < words.length; i++) words[i] = table[stored[i]];
-  return new Uint8Array(words.buffer);
+  return texels;
 }
 
 function lookUp16(stored: Uint8Array, table: Int32Array): Uint8Array {
-  const words = new Int32Array(stored.length / 2);
+  const texels = new Uint8Array(2 * stored.length);
+  const words = new Int32Array(texels.buffer);
   for (let i = 0; i < words.length; i++) words[i] = table[stored[2 * i] | (stored[2 * i + 1] << 8)];
-  return new Uint8Array(words.buffer);
+  return texels;
 }
 
 function readPages(reader: ByteReader): Page[] {

@@ -157,10 +157,11 @@ export function pageTransform(
 
 function withoutAlpha(texels: Uint8Array): Uint8Array {
   const words = new Int32Array(texels.buffer, texels.byteOffset, texels.length / 4);
+  return commonBits(words) >>> 24 === 255 ? texels : new Uint8Array(words.map((word) => word | 0xff000000).buffer);
+}
+
+function commonBits(words: Int32Array): number {
   let common = -1;
   for (let i = 0; i < words.length; i++) common &= words[i];
-  if (common >>> 24 === 255) return texels;
-  const opaque = words.slice();
-  for (let i = 0; i < opaque.length; i++) opaque[i] |= 0xff000000;
-  return new Uint8Array(opaque.buffer);
+  return common;
 }
