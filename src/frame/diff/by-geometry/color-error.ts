@@ -35,7 +35,8 @@ export function colorErrorFor({ ours, theirs, links, partners, orders }: Triangl
       const known = wanted.get(keyOf(draw));
       if (known?.positions !== draw.positions) continue;
       for (const [vertex, color] of known.colors) {
-        const levels = CHANNELS.reduce((total, i) => total + Math.abs(color[i] - draw.colors[8 * vertex + i]), 0);
+        let levels = 0;
+        for (const i of CHANNELS) levels += Math.abs(color[i] - draw.colors[8 * vertex + i]);
         sum += f32(Math.log2(1 + levels));
       }
       count += known.colors.size;

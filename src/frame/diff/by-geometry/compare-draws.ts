@@ -1,4 +1,3 @@
-import { remember } from '../../../core/collections.ts';
 import { numberText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { formulaOf } from '../../combiner.ts';
@@ -37,61 +36,54 @@ export function bothText(what: string, ours: string, theirs: string): string {
   return `${what}: ${theirs} in the recording, ${ours} in ours`;
 }
 
-export class DrawComparer {
-  readonly #matches = new Map<string, TextureMatch>();
+export function compareDraws(ourDraw: Draw, theirDraw: Draw): DrawComparison {
+  const [ours, theirs] = [lookOf(ourDraw), lookOf(theirDraw)];
+  const layers = theirs.hasUnknownTexture ? [] : pairLayers(ours.layers, theirs.layers);
+  const hasAllLayers = ours.layers.length === layers.length && theirs.layers.length === layers.length;
+  const causes: StateDifference[] = [];
+  const note: Note = (cause, ourValue, theirValue, kind = 'state') => {
+    if (ourValue !== theirValue) causes.push({ kind, cause, text: bothText(cause, ourValue, theirValue) });
+  };
 
-  compare(ourDraw: Draw, theirDraw: Draw): DrawComparison {
-    const [ours, theirs] = [lookOf(ourDraw), lookOf(theirDraw)];
-    const layers = theirs.hasUnknownTexture ? [] : this.#pairLayers(ours.layers, theirs.layers);
-    const hasAllLayers = ours.layers.length === layers.length && theirs.layers.length === layers.length;
-    const causes: StateDifference[] = [];
-    const note: Note = (cause, ourValue, theirValue, kind = 'state') => {
-      if (ourValue !== theirValue) causes.push({ kind, cause, text: bothText(cause, ourValue, theirValue) });
-    };
-
-    const [ourLayers, theirLayers] = hasAllLayers
-      ? [layers.map((pair) => pair.ours), layers.map((pair) => pair.theirs)]
-      : [ours.layers, theirs.layers];
-    const results = [probe(ours, ourLayers, theirs, theirLayers), probe(theirs, theirLayers, ours, ourLayers)];
-    const differs = (channel: number): boolean =>
-      results[0].some((result, i) => Math.abs(result[channel] - results[1][i][channel]) > 1e-9);
-    if (hasAllLayers && differs(0)) causes.push(combinerCause('color', ours, theirs));
-    if (hasAllLayers && differs(1) && ours.usesAlpha && theirs.usesAlpha)
-      causes.push(combinerCause('alpha', ours, theirs));
-    if (!hasAllLayers && !theirs.hasUnknownTexture) note('textures', layersText(ours), layersText(theirs), 'texture');
-    const [isOurAlphaOne, isTheirAlphaOne] = results.map((all) => all.every(([, alpha]) => alpha === 1));
-    comparePipelines(ourDraw, isOurAlphaOne, theirDraw, isTheirAlphaOne, note);
-    compareViews(ourDraw, theirDraw, note);
-    for (const pair of layers) {
-      compareSampling(pair, ourDraw, note);
-      const text = hasAllLayers ? texelsText(pair) : null;
-      if (text) causes.push({ kind: 'texture', cause: `texels of ${nameOf(pair.ours)}`, text });
-    }
-    const hasSameTextures = theirs.hasUnknownTexture || (hasAllLayers && layers.every(({ isSame }) => isSame));
-    return { ours, theirs, layers, hasSameTextures, causes };
+  const [ourLayers, theirLayers] = hasAllLayers
+    ? [layers.map((pair) => pair.ours), layers.map((pair) => pair.theirs)]
+    : [ours.layers, theirs.layers];
+  const results = [probe(ours, ourLayers, theirs, theirLayers), probe(theirs, theirLayers, ours, ourLayers)];
+  const differs = (channel: number): boolean =>
+    results[0].some((result, i) => Math.abs(result[channel] - results[1][i][channel]) > 1e-9);
+  if (hasAllLayers && differs(0)) causes.push(combinerCause('color', ours, theirs));
+  if (hasAllLayers && differs(1) && ours.usesAlpha && theirs.usesAlpha)
+    causes.push(combinerCause('alpha', ours, theirs));
+  if (!hasAllLayers && !theirs.hasUnknownTexture) note('textures', layersText(ours), layersText(theirs), 'texture');
+  const [isOurAlphaOne, isTheirAlphaOne] = results.map((all) => all.every(([, alpha]) => alpha === 1));
+  comparePipelines(ourDraw, isOurAlphaOne, theirDraw, isTheirAlphaOne, note);
+  compareViews(ourDraw, theirDraw, note);
+  for (const pair of layers) {
+    compareSampling(pair, ourDraw, note);
+    const text = hasAllLayers ? texelsText(pair) : null;
+    if (text) causes.push({ kind: 'texture', cause: `texels of ${nameOf(pair.ours)}`, text });
   }
+  const hasSameTextures = theirs.hasUnknownTexture || (hasAllLayers && layers.every(({ isSame }) => isSame));
+  return { ours, theirs, layers, hasSameTextures, causes };
+}
 
-  /** In order, unless the textures are found in each other's stage. */
-  #pairLayers(ours: readonly Layer[], theirs: readonly Layer[]): LayerPair[] {
-    const [straight, crossed] = [0, 1].map((shift) =>
-      ours.flatMap((layer, i) => (theirs[i ^ shift] ? [this.#pair(layer, theirs[i ^ shift])] : [])),
-    );
-    const sameCount = (pairs: LayerPair[]): number => pairs.filter(({ isSame }) => isSame).length;
-    const pairs = sameCount(crossed) > sameCount(straight) ? crossed : straight;
-    return ours.length === theirs.length ? pairs : pairs.filter(({ isSame }) => isSame);
-  }
+/** In order, unless the textures are found in each other's stage. */
+function pairLayers(ours: readonly Layer[], theirs: readonly Layer[]): LayerPair[] {
+  const [straight, crossed] = [0, 1].map((shift) =>
+    ours.flatMap((layer, i) => (theirs[i ^ shift] ? [pairLayer(layer, theirs[i ^ shift])] : [])),
+  );
+  const sameCount = (pairs: LayerPair[]): number => pairs.filter(({ isSame }) => isSame).length;
+  const pairs = sameCount(crossed) > sameCount(straight) ? crossed : straight;
+  return ours.length === theirs.length ? pairs : pairs.filter(({ isSame }) => isSame);
+}
 
-  #pair(ours: Layer, theirs: Layer): LayerPair {
-    const [ourTexture, theirTexture] = [ours.stage.texture, theirs.stage.texture];
-    if (ourTexture === 'offscreen' || theirTexture === 'offscreen') {
-      return { ours, theirs, match: null, isSame: ourTexture === theirTexture };
-    }
-    const isBumpMap = ours.stage.bumpMatrix !== undefined;
-    const match = remember(this.#matches, `${ourTexture.hash} ${theirTexture.hash} ${isBumpMap}`, () =>
-      matchTextures(ourTexture, theirTexture, isBumpMap),
-    );
-    return { ours, theirs, match, isSame: match.hasSameColor };
+function pairLayer(ours: Layer, theirs: Layer): LayerPair {
+  const [ourTexture, theirTexture] = [ours.stage.texture, theirs.stage.texture];
+  if (ourTexture === 'offscreen' || theirTexture === 'offscreen') {
+    return { ours, theirs, match: null, isSame: ourTexture === theirTexture };
   }
+  const match = matchTextures(ourTexture, theirTexture, ours.stage.bumpMatrix !== undefined);
+  return { ours, theirs, match, isSame: match.hasSameColor };
 }
 
 type Note = (cause: string, ours: string, theirs: string, kind?: StateDifference['kind']) => void;

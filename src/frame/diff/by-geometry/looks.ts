@@ -5,7 +5,7 @@ import { combinerSteps, formulaOf, type Operand, type Operation } from '../../co
 import type { Draw, Stage } from '../../frame.ts';
 import { blendFactors, COMPARES, type Pipeline } from '../../pipeline.ts';
 import { hasUnknownTexture } from '../../recorded.ts';
-import { type TextureTraits, traitsOf } from './textures.ts';
+import { isAll255, type TextureTraits, traitsOf } from './textures.ts';
 
 /** A stage whose texture can change the result. */
 export interface Layer extends TextureTraits {
@@ -36,8 +36,7 @@ export function lookOf(draw: Draw): DrawAppearance {
     const { stages, pipeline, colors } = draw;
     const usesAlpha =
       blendFactors(pipeline.blend).some((factor) => factor.endsWith('src-alpha')) || keptAlphas(pipeline) !== ALL_KEPT;
-    const { color, alpha } = formulaOf(draw.combiner);
-    const seen = new Set([...color, ...(usesAlpha ? alpha : [])].join().match(/[a-z]\w*(\.a)?/g));
+    const seen = operandsOf(draw.combiner, usesAlpha);
     const layers = stages.flatMap((stage, i): Layer[] => {
       const operand = i === 0 ? 'texture0' : 'texture1';
       const traits = stage.texture === 'offscreen' ? OFFSCREEN_TRAITS : traitsOf(stage.texture);
@@ -52,9 +51,19 @@ export function lookOf(draw: Draw): DrawAppearance {
       usesAlpha,
       isDiffuseSeen: seen.has('diffuse'),
       isDiffuseAlphaSeen: seen.has('diffuse.a'),
-      isDiffuseWhite: colors.every((byte, i) => (i & 7) > 2 || byte === 255),
-      isDiffuseOpaque: colors.every((byte, i) => (i & 7) !== 3 || byte === 255),
+      isDiffuseWhite: [0, 1, 2].every((channel) => isAll255(colors, channel, 8)),
+      isDiffuseOpaque: isAll255(colors, 3, 8),
     };
+  });
+}
+
+const knownOperands = new Map<string, ReadonlySet<string>>();
+
+/** The inputs that can change the result, such as `diffuse` and `texture0.a`. */
+function operandsOf(combiner: Draw['combiner'], usesAlpha: boolean): ReadonlySet<string> {
+  return remember(knownOperands, JSON.stringify([combiner, usesAlpha]), () => {
+    const { color, alpha } = formulaOf(combiner);
+    return new Set([...color, ...(usesAlpha ? alpha : [])].join().match(/[a-z]\w*(\.a)?/g));
   });
 }
 

@@ -4,8 +4,7 @@ import type { DescribedFrame } from '../../dump.ts';
 import type { Draw, Frame, View } from '../../frame.ts';
 import { isInterfacePass, partToCompare } from '../../recorded.ts';
 import { colorErrorFor } from './color-error.ts';
-import type { LayerPair } from './compare-draws.ts';
-import { DrawComparer, type DrawComparison } from './compare-draws.ts';
+import type { DrawComparison, LayerPair } from './compare-draws.ts';
 import {
   type DifferenceSink,
   DRAW_DIFFERENCE_KINDS,
@@ -72,10 +71,9 @@ export interface FramePairing {
  */
 export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): FramePairing {
   const ours = { ...given, frame: placedIn(given.frame, theirs) };
-  const comparer = new DrawComparer();
-  const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame, comparer);
+  const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame);
   const size = theirs.frame.offscreen && ours.frame.offscreen;
-  const targets = [main, ...(size ? [pairTarget(ours.frame, theirs.frame, 'offscreen', size, comparer)] : [])];
+  const targets = [main, ...(size ? [pairTarget(ours.frame, theirs.frame, 'offscreen', size)] : [])];
 
   const differences = new Map<string, ObjectDifference>();
   const reporter =

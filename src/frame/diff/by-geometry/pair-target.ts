@@ -1,7 +1,6 @@
 import { fromAxes } from '../../../core/math.ts';
 import type { Size } from '../../../image/picture.ts';
 import type { Frame, TargetName } from '../../frame.ts';
-import type { DrawComparer } from './compare-draws.ts';
 import { type DrawMove, isScaled, isTurned, MoveFinder } from './moves.ts';
 import { pairNearby } from './nearby.ts';
 import { TrianglePairs } from './pairs.ts';
@@ -19,15 +18,9 @@ export interface PairedTarget {
 }
 
 /** From the surest way of pairing to the loosest. Each takes only what those before it left. */
-export function pairTarget(
-  ourFrame: Frame,
-  theirFrame: Frame,
-  target: TargetName,
-  size: Size,
-  comparer: DrawComparer,
-): PairedTarget {
+export function pairTarget(ourFrame: Frame, theirFrame: Frame, target: TargetName, size: Size): PairedTarget {
   const [ours, theirs] = [ourFrame, theirFrame].map((frame) => new Triangles(frame, target, size));
-  const pairs = new TrianglePairs(ours, theirs, comparer);
+  const pairs = new TrianglePairs(ours, theirs);
   const worldCount = pairInWorld(pairs);
 
   // Vertices may also come in a space that is not our world, such as the camera's own. Then only the screen agrees.

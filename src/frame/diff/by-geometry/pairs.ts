@@ -1,5 +1,5 @@
 import { remember } from '../../../core/collections.ts';
-import type { DrawComparer, DrawComparison } from './compare-draws.ts';
+import { compareDraws, type DrawComparison } from './compare-draws.ts';
 import { ATTRIBUTE_COUNT, type Triangles } from './triangles.ts';
 
 /** How a triangle of theirs relates to its partner. */
@@ -27,7 +27,6 @@ export const ORDERS = [
   [2, 1, 0],
   [1, 0, 2],
 ];
-const AT_CORNER = [0, 1, 2].map((corner) => Float64Array.from([0, 1, 2], (k) => Number(k === corner)));
 
 /** The largest differences between the vertices of two triangles. Colours are in levels. */
 export class VertexDifference {
@@ -67,7 +66,6 @@ export class TrianglePairs {
   /** For each of ours: whether they draw it too. */
   readonly isFound: Uint8Array;
 
-  readonly #comparer: DrawComparer;
   readonly #comparisons = new Map<number, DrawComparison>();
   readonly #ourValues = new Float64Array(ATTRIBUTE_COUNT);
   readonly #theirValues = new Float64Array(ATTRIBUTE_COUNT);
@@ -75,10 +73,9 @@ export class TrianglePairs {
   /** The whole turns of a repeating texture by which the first corner's coordinates differ. */
   readonly #turns = new Float64Array(4);
 
-  constructor(ours: Triangles, theirs: Triangles, comparer: DrawComparer) {
+  constructor(ours: Triangles, theirs: Triangles) {
     this.ours = ours;
     this.theirs = theirs;
-    this.#comparer = comparer;
     this.links = new Uint8Array(theirs.count);
     this.partners = new Int32Array(theirs.count);
     this.orders = new Uint8Array(theirs.count);
@@ -106,7 +103,7 @@ export class TrianglePairs {
     return (
       this.#comparisons.get(key) ??
       remember(this.#comparisons, key, () =>
-        this.#comparer.compare(this.ours.sourceOf(our).draw, this.theirs.sourceOf(their).draw),
+        compareDraws(this.ours.sourceOf(our).draw, this.theirs.sourceOf(their).draw),
       )
     );
   }
@@ -115,8 +112,8 @@ export class TrianglePairs {
     const comparison = this.comparisonOf(our, their);
     const difference = new VertexDifference();
     for (let corner = 0; corner < 3; corner++) {
-      this.ours.attributesAt(our, AT_CORNER[ORDERS[order][corner]], this.#ourValues);
-      this.theirs.attributesAt(their, AT_CORNER[corner], this.#theirValues);
+      this.ours.attributesAtCorner(our, ORDERS[order][corner], this.#ourValues);
+      this.theirs.attributesAtCorner(their, corner, this.#theirValues);
       this.#accumulate(comparison, difference, corner === 0);
     }
     return difference;
@@ -157,7 +154,8 @@ export class TrianglePairs {
   }
 
   #accumulate({ ours: our, theirs: their, layers }: DrawComparison, sum: VertexDifference, isFirst: boolean): void {
-    const [ours, theirs] = [this.#ourValues, this.#theirValues];
+    const ours = this.#ourValues;
+    const theirs = this.#theirValues;
     for (let i = 0; i < 3; i++) {
       if (our.isDiffuseSeen && their.isDiffuseSeen) {
         sum.diffuse = Math.max(sum.diffuse, Math.abs(ours[i] - theirs[i]));
@@ -173,7 +171,8 @@ export class TrianglePairs {
     sum.fog = Math.max(sum.fog, Math.abs(ours[7] - theirs[7]));
     sum.isFogged ||= Math.max(ours[7], theirs[7]) < 254.5;
     for (let i = 0; i < 2 * layers.length; i++) {
-      const [pair, axis] = [layers[i >> 1], i & 1];
+      const pair = layers[i >> 1];
+      const axis = i & 1;
       if (pair.ours.isPlain && pair.theirs.isPlain) continue;
       const shift = theirs[8 + pair.theirs.uvOffset + axis] - ours[8 + pair.ours.uvOffset + axis];
       const repeats = ((axis && pair.ours.stage.addressV) || pair.ours.stage.address) === 'repeat';

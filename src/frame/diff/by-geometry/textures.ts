@@ -22,9 +22,13 @@ const SHORT_FORMATS = [
 /** A bump map of 16 bits may hold 5 bits each of du and dv. */
 const SHORT_BUMP_STEP = 8;
 
-/** Whether a byte is what some value of so many bits becomes when its bits are repeated. */
-function isWidened(byte: number, bits: number): boolean {
-  return bits === 0 ? byte === 255 : (byte & (255 >> bits)) === byte >> bits;
+/** Whether each byte is what a value of its channel's bits becomes when those bits are repeated. */
+function isWidenedFrom(texels: Uint8Array, format: readonly number[]): boolean {
+  for (let i = 0; i < texels.length; i++) {
+    const bits = format[i & 3];
+    if (bits === 0 ? texels[i] !== 255 : (texels[i] & (255 >> bits)) !== texels[i] >> bits) return false;
+  }
+  return true;
 }
 
 const steps = new WeakMap<Uint8Array, number[]>();
@@ -32,13 +36,30 @@ const steps = new WeakMap<Uint8Array, number[]>();
 /** A frame holds only bytes, but texels that came from 16 bits show it. Gives by how much each channel may then be off. */
 function stepsOf({ texels }: Texture): number[] {
   return remember(steps, texels, () => {
-    const format = SHORT_FORMATS.find((bits) => texels.every((byte, i) => isWidened(byte, bits[i & 3])));
+    const format = SHORT_FORMATS.find((bits) => isWidenedFrom(texels, bits));
     // One bit of alpha still tells nothing from everything.
     return format?.map((bits) => (bits === 0 ? 0 : Math.min(254, Math.ceil(255 / (2 ** bits - 1))))) ?? [0, 0, 0, 0];
   });
 }
 
+const EQUAL: TextureMatch = {
+  skippedLevels: 0,
+  hasSameColor: true,
+  hasSameAlpha: true,
+  hasSameSmallerColor: true,
+  hasSameSmallerAlpha: true,
+};
+
+/** By their texture. A recorded frame is paired with several of ours, which mostly have the same textures. */
+const matches = new WeakMap<Texture, Map<string, TextureMatch>>();
+
 export function matchTextures(ours: Texture, theirs: Texture, isBumpMap: boolean): TextureMatch {
+  if (ours.hash === theirs.hash) return EQUAL;
+  const known = remember(matches, theirs, () => new Map());
+  return remember(known, `${ours.hash} ${isBumpMap}`, () => compareTexels(ours, theirs, isBumpMap));
+}
+
+function compareTexels(ours: Texture, theirs: Texture, isBumpMap: boolean): TextureMatch {
   const skipped = Array.from({ length: ours.levelCount }, (_, level) => level).find(
     (level) => levelSide(ours.width, level) === theirs.width && levelSide(ours.height, level) === theirs.height,
   );
@@ -47,9 +68,10 @@ export function matchTextures(ours: Texture, theirs: Texture, isBumpMap: boolean
     const levels = part === 0 ? [0, 1] : [1, Math.min(theirs.levelCount, ours.levelCount - skipped)];
     const [start, end] = levels.map((level) => 4 * texelCount(theirs.width, theirs.height, level));
     const ourTexels = ours.texels.subarray(4 * texelCount(ours.width, ours.height, skipped));
+    const theirTexels = theirs.texels;
     const isSame = (channel: number, step: number): boolean => {
       for (let i = start + channel; i < end; i += 4) {
-        const difference = ourTexels[i] - theirs.texels[i];
+        const difference = ourTexels[i] - theirTexels[i];
         if (Math.abs(isBumpMap ? (difference << 24) >> 24 : difference) > step) return false;
       }
       return true;
@@ -78,9 +100,15 @@ export interface TextureTraits {
 const traits = new WeakMap<Uint8Array, TextureTraits>();
 
 export function traitsOf({ texels }: Texture): TextureTraits {
-  return remember(traits, texels, () => ({
-    isOpaque: texels.every((byte, i) => (i & 3) < 3 || byte === 255),
-    isPlain: texels.every((byte, i) => byte === texels[i & 3]),
-    isWhite: texels.every((byte) => byte === 255),
-  }));
+  return remember(traits, texels, () => {
+    const isOpaque = isAll255(texels, 3, 4);
+    const isPlain = texels.every((byte, i) => byte === texels[i & 3]);
+    return { isOpaque, isPlain, isWhite: isPlain && isAll255(texels.subarray(0, 4), 0, 1) };
+  });
+}
+
+/** Whether every `stride`th byte from `first` on is 255. */
+export function isAll255(bytes: Uint8Array, first: number, stride: number): boolean {
+  for (let i = first; i < bytes.length; i += stride) if (bytes[i] !== 255) return false;
+  return true;
 }

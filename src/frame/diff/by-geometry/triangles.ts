@@ -59,8 +59,9 @@ export class Triangles {
     this.areas = new Float32Array(this.count);
     this.facings = new Int8Array(this.count);
     this.isCut = new Uint8Array(this.count);
+    const outcodes = new Uint8Array(vertexCount);
     for (const [i, source] of this.draws.entries()) {
-      const { draw, firstTriangle, endTriangle, firstVertex } = source;
+      const { draw, firstTriangle, endTriangle, firstVertex, endVertex, window } = source;
       this.drawOf.fill(i, firstTriangle, endTriangle);
       for (let k = 0; k < draw.indices.length; k++) this.corners[3 * firstTriangle + k] = firstVertex + draw.indices[k];
       if (draw.inverseW) this.#placeProjected(source, draw.inverseW, scale);
@@ -69,7 +70,8 @@ export class Triangles {
         this.#project(source, screenFromWorld);
         if (!source.isFlat) this.worldFromScreen ??= mat4.inverse(screenFromWorld);
       }
-      for (let triangle = firstTriangle; triangle < endTriangle; triangle++) this.#measure(triangle, source.window);
+      for (let vertex = firstVertex; vertex < endVertex; vertex++) outcodes[vertex] = this.#outcodeOf(vertex, window);
+      for (let triangle = firstTriangle; triangle < endTriangle; triangle++) this.#measure(triangle, outcodes);
     }
   }
 
@@ -119,17 +121,19 @@ export class Triangles {
   /** The part of a triangle that is in view: x and y in pixels, and 1/w, of each corner. */
   outline(triangle: number): ClipVertex[] {
     const { window } = this.sourceOf(triangle);
-    let polygon = [0, 1, 2].map((k): ClipVertex => {
-      const at = SCREEN_STRIDE * this.corners[3 * triangle + k];
-      const screen = this.#screen;
-      return [screen[at], screen[at + 1], screen[at + 2], screen[at + 3], screen[at + 4]];
-    });
-    const [a, b, c] = this.#outcodesOf(triangle, window);
-    for (let side = 0; side < SIDE_COUNT; side++) {
-      if ((a | b | c) & (1 << side))
-        polygon = clipPolygon(polygon, (corner) => distanceInside(corner, 0, side, window));
+    const screen = this.#screen;
+    let polygon: ClipVertex[] = [];
+    let outside = 0;
+    for (let k = 0; k < 3; k++) {
+      const vertex = this.corners[3 * triangle + k];
+      const at = SCREEN_STRIDE * vertex;
+      polygon.push([screen[at], screen[at + 1], screen[at + 2], screen[at + 3], screen[at + 4]]);
+      outside |= this.#outcodeOf(vertex, window);
     }
-    return polygon.map(([x, y, w]) => [x / w, y / w, 1 / w]);
+    for (let side = 0; outside >> side; side++) {
+      if (outside & (1 << side)) polygon = clipPolygon(polygon, (corner) => distanceInside(corner, 0, side, window));
+    }
+    return polygon.map((corner) => [corner[0] / corner[2], corner[1] / corner[2], 1 / corner[2]]);
   }
 
   /**
@@ -158,12 +162,22 @@ export class Triangles {
     out.fill(0);
     for (let k = 0; k < 3; k++) {
       if (weights[k] === 0) continue;
-      const [vertex, share] = [this.corners[3 * triangle + k] - firstVertex, weights[k] / total];
+      const vertex = this.corners[3 * triangle + k] - firstVertex;
+      const share = weights[k] / total;
       for (let i = 0; i < 8; i++) out[i] += share * draw.colors[8 * vertex + i];
       for (let i = 0; i < 4; i++) out[8 + i] += share * draw.uvs[4 * vertex + i];
     }
-    if (!draw.pipeline.specular) out.fill(0, 4, 7);
-    if (!draw.pipeline.fog) out[7] = 255;
+    clearUnused(draw, out);
+  }
+
+  /** The same at a corner, where nothing needs interpolating. */
+  attributesAtCorner(triangle: number, corner: number, out: Float64Array): void {
+    const { draw, firstVertex } = this.sourceOf(triangle);
+    const { colors, uvs } = draw;
+    const vertex = this.corners[3 * triangle + corner] - firstVertex;
+    for (let i = 0; i < 8; i++) out[i] = colors[8 * vertex + i];
+    for (let i = 0; i < 4; i++) out[8 + i] = uvs[4 * vertex + i];
+    clearUnused(draw, out);
   }
 
   #project({ draw, firstVertex, endVertex, isFlat }: SourceDraw, screenFromWorld: Mat4): void {
@@ -172,12 +186,10 @@ export class Triangles {
     const [a, b, c, d] = view.clipPlane ?? [0, 0, 0, 1];
     for (let vertex = firstVertex, from = 0; vertex < endVertex; vertex++, from += 3) {
       transformInto(places, 3 * vertex, world, positions[from], positions[from + 1], positions[from + 2]);
-      const [x, y, z, at] = [
-        places[3 * vertex],
-        places[3 * vertex + 1],
-        places[3 * vertex + 2],
-        SCREEN_STRIDE * vertex,
-      ];
+      const x = places[3 * vertex];
+      const y = places[3 * vertex + 1];
+      const z = places[3 * vertex + 2];
+      const at = SCREEN_STRIDE * vertex;
       transformInto(screen, at, screenFromWorld, x, y, z);
       screen[at + 3] = clip[2] * x + clip[6] * y + clip[10] * z + clip[14];
       screen[at + 4] = a * x + b * y + c * z + d;
@@ -199,28 +211,29 @@ export class Triangles {
     }
   }
 
-  #measure(triangle: number, window: readonly number[]): void {
+  #measure(triangle: number, outcodes: Uint8Array): void {
     const determinant = this.#determinant(triangle);
-    const [a, b, c] = this.#outcodesOf(triangle, window);
+    const { corners } = this;
+    const first = 3 * triangle;
+    const a = outcodes[corners[first]];
+    const b = outcodes[corners[first + 1]];
+    const c = outcodes[corners[first + 2]];
     this.facings[triangle] = determinant > 0 ? 1 : -1;
     this.isCut[triangle] = Number((a | b | c) !== 0 && (a & b & c) === 0);
     let area = 0;
     if ((a | b | c) === 0) {
-      const [first, corners] = [3 * triangle, this.corners];
       area = determinant / (2 * this.w(corners[first]) * this.w(corners[first + 1]) * this.w(corners[first + 2]));
     } else if (this.isCut[triangle] && determinant !== 0) area = areaOf(this.outline(triangle));
     this.areas[triangle] = Number.isFinite(area) ? Math.abs(area) : 0;
   }
 
-  #outcodesOf(triangle: number, window: readonly number[]): number[] {
-    const outcodes = [0, 0, 0];
-    for (let k = 0; k < 3; k++) {
-      const at = SCREEN_STRIDE * this.corners[3 * triangle + k];
-      for (let side = 0; side < SIDE_COUNT; side++) {
-        if (distanceInside(this.#screen, at, side, window) < 0) outcodes[k] |= 1 << side;
-      }
+  /** One bit for each side of the view that the vertex lies outside, as in Cohen-Sutherland clipping. */
+  #outcodeOf(vertex: number, window: readonly number[]): number {
+    let outcode = 0;
+    for (let side = 0; side < SIDE_COUNT; side++) {
+      if (distanceInside(this.#screen, SCREEN_STRIDE * vertex, side, window) < 0) outcode |= 1 << side;
     }
-    return outcodes;
+    return outcode;
   }
 
   #determinant(triangle: number): number {
@@ -236,6 +249,11 @@ export class Triangles {
   }
 }
 
+function clearUnused({ pipeline }: Draw, attributes: Float64Array): void {
+  if (!pipeline.specular) attributes[4] = attributes[5] = attributes[6] = 0;
+  if (!pipeline.fog) attributes[7] = 255;
+}
+
 function sourceDrawsOf(frame: Frame, target: TargetName, size: Size, scale: readonly number[]): SourceDraw[] {
   const sources: SourceDraw[] = [];
   for (const [index, draw] of frame.draws.entries()) {
@@ -246,7 +264,10 @@ function sourceDrawsOf(frame: Frame, target: TargetName, size: Size, scale: read
       ? draw.inverseW.some((value) => value !== 0 && value !== 1)
       : [3, 7, 11].some((i) => draw.view.clipFromWorld[i] !== 0);
     sources.push({
-      ...{ draw, index, firstTriangle, firstVertex },
+      draw,
+      index,
+      firstTriangle,
+      firstVertex,
       endTriangle: firstTriangle + draw.indices.length / 3,
       endVertex: firstVertex + draw.positions.length / 3,
       isFlat: !hasPerspective,
