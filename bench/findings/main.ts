@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareFrame } from '../../src/commands/compare/frame.ts';
+import { Trials } from '../../src/comparison/trials.ts';
 import { remember } from '../../src/core/collections.ts';
 import type { Finding } from '../../src/explain/findings.ts';
 import { loadInput } from '../../src/source/input.ts';
@@ -57,7 +58,8 @@ for (const number of numbers) {
   const { view, path, screenshot, causes } = await spoiltCase(random, chosen, isNoisy, SIZE, folder);
   const job = { name: 'case', options: { explain }, report: { folder, html: false } };
   const reference = { origin: 'screenshot', picture: screenshot } as const;
-  const result = await compareFrame(job, { scene: await loadInput(path), reference });
+  const scene = await loadInput(path);
+  const result = await compareFrame(job, { scene, trials: new Trials(scene), reference });
 
   const findings = (result.findings ?? []).filter(({ kind }) => kind !== 'unexplained');
   const wrong = findings.filter((finding) => !causes.some((cause) => names(finding, cause)));

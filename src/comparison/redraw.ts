@@ -1,67 +1,25 @@
-/** Draws a case again with other options, for `--explain`. */
-
-import { remember } from '../core/collections.ts';
-import { hashOf } from '../core/hash.ts';
-import { segmentsOf } from '../explain/causes.ts';
-import type { SceneChange } from '../explain/claims.ts';
-import { joinChanges } from '../explain/claims.ts';
+/** What `--explain` is told of a case, and how it draws it again. */
+import { once, remember } from '../core/collections.ts';
+import { byOwner, segmentsOf } from '../explain/causes.ts';
+import { joinChanges, type SceneChange } from '../explain/claims.ts';
 import type { Redraw, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
-import type { Frame } from '../frame/frame.ts';
-import { dumpOf } from '../game/dump/dump.ts';
-import type { Dump } from '../game/dump/schema.ts';
 import { idleRules } from '../game/mission/idle-rules.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
-import { drawPixels } from '../gpu/drawing.ts';
-import type { Rendered } from '../gpu/rendered.ts';
-import type { Input, Still } from '../source/input.ts';
+import type { Picture } from '../image/picture.ts';
+import type { Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
-import type { DrawnSide } from './side.ts';
+import { buildTrial, drawTrial, type SceneBuffers, type TrialRequest, type Trials } from './trials.ts';
 
-/** Of the frames that are kept for another look, together. A pixel takes 16 bytes. */
-const PIXELS_KEPT = 6e6;
-const MOST_FRAMES_KEPT = 8;
-const THUMBNAIL_WIDTH = 128;
-const THUMBNAIL_REFLECTION = 64;
+const DETAIL_OF_METHOD = { draw: 'buffers', thumbnail: 'thumbnail' } as const;
 
-/** Nothing for a frame that was not built from a mission. */
-export function redrawOf(
-  scene: Input,
-  options: CaseOptions,
-  still: Still,
-  { rendered, dump }: DrawnSide,
-): Redraw | undefined {
-  const { mission, facts } = still;
+/** Nothing for a frame that was not built from a mission. `still` is the case's own frame. */
+export function redrawOf(trials: Trials, options: CaseOptions, { mission, facts }: Still): Redraw | undefined {
   if (!mission || !facts.camera) return undefined;
-  const first = trialOf(still, rendered, options);
-  const framesKept = Math.min(Math.ceil(PIXELS_KEPT / rendered.depth.length), MOST_FRAMES_KEPT);
-  // The least recently used comes first.
-  const recent = new Map<string, Trial>();
-  const frameKeys = new Map<string, string>();
-  let firstKey: string | undefined;
-
-  async function draw(change: SceneChange): Promise<Trial> {
-    if (Object.keys(change).length === 0) return first;
-    firstKey ??= keyOf(dump);
-    const changeKey = JSON.stringify(change, (_, value) =>
-      value?.constructor === Object ? Object.entries(value).sort() : value,
-    );
-    let key = frameKeys.get(changeKey);
-    const known = (): Trial | undefined => (key === firstKey ? first : recent.get(key ?? ''));
-    let drawn = known();
-    if (!drawn) {
-      const other = await scene.still(joinChanges(options, change));
-      key = keyOf(dumpOf(other, null));
-      frameKeys.set(changeKey, key);
-      drawn =
-        known() ?? trialOf(other, (await drawPixels(other.frame, { ...options, attribution: true })).rendered, options);
-    }
-    recent.delete(key as string);
-    recent.set(key as string, drawn);
-    for (const oldest of [...recent.keys()].slice(0, -framesKept)) recent.delete(oldest);
-    return drawn;
-  }
-
+  const requestOf = (method: keyof typeof DETAIL_OF_METHOD, change: SceneChange): TrialRequest => ({
+    options: joinChanges(options, change),
+    detail: DETAIL_OF_METHOD[method],
+  });
   const numbers = new Map(mission.objects.map(({ name }, index) => [name, String(index)]));
   const idle = idleRules(mission, 'briefing' in facts.environment);
   const ruleNames = RULE_NAMES.filter((name) => !idle.includes(name));
@@ -74,60 +32,46 @@ export function redrawOf(
         .map((value) => ({ [name]: value })),
     ),
     handleOf: (object) => numbers.get(object),
-    draw,
-    async thumbnail(change) {
-      const { frame } = await scene.still(joinChanges(options, change));
-      return (await drawPixels(shrunk(frame), options)).rendered.picture;
+    async draw(change) {
+      const request = requestOf('draw', change);
+      const { picture, buffers } = await trials.draw(request);
+      const drawExactly = async (): Promise<SceneBuffers> => {
+        const exact = { ...request, options: { ...request.options, raster: 'exact' as const } };
+        return (await drawTrial(await buildTrial(trials.scene, request.options), exact)).buffers as SceneBuffers;
+      };
+      return trialOf(picture, buffers as SceneBuffers, once(drawExactly));
     },
+    thumbnail: async (change) => (await trials.draw(requestOf('thumbnail', change))).picture,
+    prefetch: (method, changes) => trials.prefetch(changes.map((change) => requestOf(method, change))),
   };
 }
 
-/** Of all that the device is given. */
-function keyOf({ camera, device, pipelines, draws }: Dump): string {
-  return hashOf(JSON.stringify([camera, device, pipelines, draws]));
-}
-
-/** The game's views are matrices, which hold at any size. */
-function shrunk(frame: Frame): Frame {
-  const scale = Math.min(1, THUMBNAIL_WIDTH / frame.width);
-  const [width, height] = [frame.width, frame.height].map((side) => Math.max(1, Math.round(scale * side)));
-  const offscreen = frame.offscreen && {
-    ...frame.offscreen,
-    width: THUMBNAIL_REFLECTION,
-    height: THUMBNAIL_REFLECTION,
-  };
-  return { ...frame, width, height, offscreen };
-}
-
-function trialOf({ frame, facts }: Still, { picture, depth, owners }: Rendered, options: CaseOptions): Trial {
-  const camera = facts.camera as CameraFacts;
+/** @param drawExactly for the owners, which only the exact rasteriser knows */
+function trialOf(picture: Picture, buffers: SceneBuffers, drawExactly: () => Promise<SceneBuffers>): Trial {
+  const { depth, owners, draws, depthRange } = buffers;
+  const camera = buffers.camera as CameraFacts;
   return {
     picture,
     camera,
     inverseDepth() {
-      const world = frame.draws.find(({ target, view }) => target === 'main' && view.name === 'world');
-      const [nearest, furthest] = world?.view.depthRange ?? [0, 1];
+      const [nearest, furthest] = depthRange;
       const [most, span] = [1 / camera.near, (1 / camera.near - 1 / camera.far) / (furthest - nearest)];
-      return depth.map((value) => (value > furthest ? 0 : most - (value - nearest) * span));
+      const result = new Float32Array(depth.length);
+      for (let pixel = 0; pixel < depth.length; pixel++) {
+        result[pixel] = depth[pixel] > furthest ? 0 : most - (depth[pixel] - nearest) * span;
+      }
+      return result;
     },
-    segments: () =>
-      owners
-        ? segmentsOf(
-            owners,
-            frame.draws.map(({ pass, label }) => ({ pass, object: label.object })),
-          )
-        : undefined,
+    segments: () => (owners ? segmentsOf(owners, draws) : undefined),
     reflectionMask() {
-      const reflects = frame.draws.map(({ stages }) => stages.some(({ texture }) => texture === 'offscreen'));
-      return owners ? new Uint8Array(owners.map((draw) => Number(reflects[draw] ?? 0))) : undefined;
+      const ofDraws = draws.map(({ isReflective }) => Number(isReflective));
+      return owners ? new Uint8Array(byOwner(owners, ofDraws, 0)) : undefined;
     },
     async owners() {
-      // Only the exact rasteriser knows them.
-      owners ??= (await drawPixels(frame, { adapter: options.adapter, attribution: true })).rendered
-        .owners as Int32Array;
+      const exact = owners ? buffers : await drawExactly();
       const indices = new Map<string, number>();
-      const ofDraws = frame.draws.map(({ label }) => remember(indices, label.object, () => indices.size));
-      return { pixels: owners.map((draw) => ofDraws[draw] ?? -1), objects: [...indices.keys()] };
+      const ofDraws = exact.draws.map(({ object }) => remember(indices, object, () => indices.size));
+      return { pixels: byOwner(exact.owners as Int32Array, ofDraws, -1), objects: [...indices.keys()] };
     },
   };
 }

@@ -66,10 +66,15 @@ export function segmentsOf(
 ): Int32Array {
   const numbers = new Map<string, number>();
   const ofDraws = draws.map(({ pass, object }) => remember(numbers, `${pass} ${object}`, () => numbers.size));
-  const segments = new Int32Array(owners.length);
-  for (let pixel = 0; pixel < segments.length; pixel++)
-    segments[pixel] = owners[pixel] < 0 ? -1 : ofDraws[owners[pixel]];
-  return segments;
+  return byOwner(owners, ofDraws, -1);
+}
+
+/** For each pixel the value of the draw that owns it, or `background` if none does. */
+export function byOwner(owners: Int32Array, ofDraws: readonly number[], background: number): Int32Array {
+  const values = new Int32Array(owners.length);
+  for (let pixel = 0; pixel < values.length; pixel++)
+    values[pixel] = owners[pixel] < 0 ? background : ofDraws[owners[pixel]];
+  return values;
 }
 
 export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | undefined {

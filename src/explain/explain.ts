@@ -13,7 +13,15 @@ import type { Claim } from './claims.ts';
 import { FINDING_TRAITS } from './kinds.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
-import { changeOf, evaluate, type Hypothesis, isExplained, isSupported, type SearchContext } from './search.ts';
+import {
+  changeOf,
+  evaluate,
+  type Hypothesis,
+  isExplained,
+  isSupported,
+  prefetch,
+  type SearchContext,
+} from './search.ts';
 
 /** The searches end after the work of this many draws at full size. A thumbnail counts as a part of one. */
 const DRAW_BUDGET = 120;
@@ -86,11 +94,12 @@ export async function explainScene(
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so
   // only a rule, which can hide objects too, can have done that to it.
   const hasRule = now.claims.some(({ kind }) => kind === 'rule');
-  for (const claim of now.claims.filter(({ kind }) => kind !== 'object' || hasRule)) {
-    const simpler = await evaluate(
-      search,
-      now.claims.filter((other) => other !== claim),
-    );
+  const doubted = now.claims.filter(({ kind }) => kind !== 'object' || hasRule);
+  const allBut = (claim: Claim): Claim[] => now.claims.filter((other) => other !== claim);
+  // The claims by themselves are drawn when they are ranked.
+  prefetch(search, [...doubted.map(allBut), ...doubted.map((claim) => [claim])]);
+  for (const claim of doubted) {
+    const simpler = await evaluate(search, allBut(claim));
     if (!isSupported(simpler, now)) now = simpler;
   }
   const pictureOf = async (claims: readonly Claim[]): Promise<Picture> => (await redraw.draw(changeOf(claims))).picture;

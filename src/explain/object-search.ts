@@ -1,4 +1,5 @@
 /** Takes the objects whose pixels are most wrong, and tests for each whether it is absent or stands elsewhere. */
+import { remember } from '../core/collections.ts';
 import { adjustPicture } from '../image/adjust.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
@@ -6,7 +7,15 @@ import type { Claim } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
 import { findMoves, refineMove, type Translation } from './object-match.ts';
-import { evaluate, gainOf, type Hypothesis, inFrameCoordinates, isSupported, type SearchContext } from './search.ts';
+import {
+  evaluate,
+  gainOf,
+  type Hypothesis,
+  inFrameCoordinates,
+  isSupported,
+  prefetch,
+  type SearchContext,
+} from './search.ts';
 
 /** The search ends after this many suspects, or after this many in a row have turned out to be in their places. */
 const MAX_SUSPECTS = 12;
@@ -22,9 +31,17 @@ const MAX_REFINEMENTS = 3;
 export async function searchObjects(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   let now = start;
   const tried = new Set(now.claims.map(({ object }) => object));
+  const rankings = new WeakMap<Hypothesis, Promise<string[]>>();
   for (let count = 0, failures = 0; count < MAX_SUSPECTS && failures < MAX_FAILURES && search.hasBudget(); count++) {
-    const object = (await suspectsOf(now)).find((name) => !tried.has(name) && search.redraw.handleOf(name));
+    const ranking = await remember(rankings, now, () => suspectsOf(now));
+    const suspects = ranking.filter((name) => !tried.has(name) && search.redraw.handleOf(name));
+    const [object] = suspects;
     if (!object) break;
+    const likely = suspects.slice(0, MAX_FAILURES - failures);
+    prefetch(
+      search,
+      likely.map((name) => [...now.claims, absentClaim(name, search.redraw.handleOf(name) ?? '')]),
+    );
     tried.add(object);
     const next = await testObject(search, now, object);
     failures = next === now ? failures + 1 : 0;
@@ -85,9 +102,12 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
   let best: { next: Hypothesis; by?: Translation } = { next: absent };
   for (let round = 0; round <= MAX_REFINEMENTS && meanErrorOf(bare(best.next).fit) > 0; round++) {
     const last = best;
-    for (const by of await movesFrom(best.by ? best.next : now, best.by)) {
+    const moves = await movesFrom(best.by ? best.next : now, best.by);
+    const claimsWith = (by: Translation): Claim[] => [...now.claims, movedClaim(object, handle, by)];
+    prefetch(search, moves.map(claimsWith));
+    for (const by of moves) {
       if (!search.hasBudget()) break;
-      const next = await evaluate(search, [...now.claims, movedClaim(object, handle, by)]);
+      const next = await evaluate(search, claimsWith(by));
       if (gainOf(bare(best.next), bare(next)) > 0) best = { next, by };
     }
     if (best === last) break;

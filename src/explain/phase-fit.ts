@@ -41,13 +41,19 @@ export interface PhaseFit extends PhaseError {
   readonly runnerUp: PhaseError | null;
 }
 
-type PhaseProbe = (seconds: number) => Promise<PhaseError>;
+/** What is minimised. */
+export interface PhaseObjective {
+  errorAt(seconds: number): Promise<number>;
+  /** A hint of the phases that will probably be asked for next, in order. */
+  prefetch?(phases: readonly number[]): void;
+}
 
 /** Measures phases of one day, each at most once. */
-interface Prober {
+export interface Prober {
   readonly daySeconds: number;
-  readonly probe: PhaseProbe;
   readonly tried: ReadonlyMap<number, PhaseError>;
+  /** `speculative` are phases that may be wanted afterwards. They are only prefetched. */
+  probe(phases: readonly number[], speculative?: readonly number[]): Promise<PhaseError[]>;
 }
 
 /** The error that a phase is judged by. A gamma is not another hour, so a simple tone is taken out if that helps. */
@@ -57,33 +63,33 @@ export function errorDespiteTone(pair: PicturePair): number {
   return actual === pair.actual ? plain : Math.min(plain, TONE_PENALTY * meanErrorOf({ ...pair, actual }));
 }
 
-export function proberOf(daySeconds: number, errorAt: (seconds: number) => Promise<number>): Prober {
+export function proberOf(daySeconds: number, { errorAt, prefetch }: PhaseObjective): Prober {
   const tried = new Map<number, PhaseError>();
-  const probe: PhaseProbe = async (unwrapped) => {
-    // Whole milliseconds, as the game's clock has, so that the printed phase draws the same frame again.
-    const seconds = Math.round(1000 * mod(unwrapped, daySeconds)) / 1000;
-    const result = tried.get(seconds) ?? { seconds, meanError: await errorAt(seconds) };
-    tried.set(seconds, result);
-    return result;
+  // Whole milliseconds, as the game's clock has, so that the printed phase draws the same frame again.
+  const wrapped = (seconds: number): number => Math.round(1000 * mod(seconds, daySeconds)) / 1000;
+  const probe: Prober['probe'] = async (phases, speculative = []) => {
+    prefetch?.([...phases, ...speculative].map(wrapped).filter((seconds) => !tried.has(seconds)));
+    for (const seconds of phases.map(wrapped)) {
+      if (!tried.has(seconds)) tried.set(seconds, { seconds, meanError: await errorAt(seconds) });
+    }
+    return phases.map((seconds) => tried.get(wrapped(seconds)) as PhaseError);
   };
   return { daySeconds, probe, tried };
 }
 
 /** The lowest few local minima of the day, lowest first. */
 export async function sweepDay(
-  { daySeconds, probe, tried }: Prober,
+  prober: Prober,
   { finerSteps, precisionSeconds }: { readonly finerSteps: number; readonly precisionSeconds: number },
 ): Promise<PhaseError[]> {
+  const { daySeconds, probe, tried } = prober;
   const sweepStep = sweepStepOf(daySeconds);
-  for (let index = 0; index < Math.round(daySeconds / sweepStep); index++) await probe(index * sweepStep);
+  await probe(Array.from({ length: Math.round(daySeconds / sweepStep) }, (_, index) => index * sweepStep));
   for (let sweep = 0; sweep < FINER_SWEEPS; sweep++) {
-    for (const seconds of goodMidpoints([...tried.values()], daySeconds).slice(0, finerSteps)) await probe(seconds);
+    await probe(goodMidpoints([...tried.values()], daySeconds).slice(0, finerSteps));
   }
-  const minima: PhaseError[] = [];
-  for (const minimum of localMinima([...tried.values()]).slice(0, MINIMA_SEARCHED)) {
-    minima.push(await descend(minimum, sweepStep, precisionSeconds, probe));
-  }
-  return minima.sort(byError);
+  const starts = localMinima([...tried.values()]).slice(0, MINIMA_SEARCHED);
+  return (await descend(starts, sweepStep, precisionSeconds, prober)).sort(byError);
 }
 
 /**
@@ -93,21 +99,20 @@ export async function sweepDay(
  */
 export async function fitPhase(
   daySeconds: number,
-  errorAt: (seconds: number) => Promise<number>,
+  objective: PhaseObjective,
   recorded: number | null = null,
   precisionSeconds: number = PRECISION_SECONDS,
 ): Promise<PhaseFit> {
-  const prober = proberOf(daySeconds, errorAt);
+  const prober = proberOf(daySeconds, objective);
   const { probe, tried } = prober;
-  const known = recorded === null ? [] : [await probe(recorded)];
+  const known = await probe(recorded === null ? [] : [recorded]);
   const minima = await sweepDay(prober, { finerSteps: MAX_FINER_STEPS, precisionSeconds: PRECISION_SECONDS });
   const [rough] = [...known, ...minima].sort(byError);
-  const best =
-    precisionSeconds < PRECISION_SECONDS ? await descend(rough, PRECISION_SECONDS, precisionSeconds, probe) : rough;
+  const [best] = await descend([rough], PRECISION_SECONDS, precisionSeconds, prober);
   const sweepStep = sweepStepOf(daySeconds);
 
   const asGood = best.meanError + Math.max(NOISE_LEVELS, NOISE_SHARE * best.meanError);
-  const withinSeconds = await plateauRadius(best, asGood, daySeconds / 2, probe);
+  const withinSeconds = await plateauRadius(best, asGood, prober);
   const isApart = ({ seconds }: PhaseError): boolean => {
     const distance = Math.abs(seconds - best.seconds);
     return Math.min(distance, daySeconds - distance) > Math.max(withinSeconds, sweepStep);
@@ -160,24 +165,34 @@ function localMinima(phases: readonly PhaseError[]): PhaseError[] {
     .sort(byError);
 }
 
-/** Interval halving: each round keeps the best of the middle and its two sides. */
+/**
+ * Interval halving: each round keeps the best of the middle and its two sides. The descents from all `starts` go in step,
+ * so that the phases of a round can be drawn at the same time.
+ */
 export async function descend(
-  start: PhaseError,
+  starts: readonly PhaseError[],
   width: number,
   precision: number,
-  probe: PhaseProbe,
-): Promise<PhaseError> {
-  let best = start;
-  for (let step = width / 2; step > precision / 2 && best.meanError > 0; step /= 2) {
-    [best] = [best, await probe(best.seconds - step), await probe(best.seconds + step)].sort(byError);
+  { probe }: Prober,
+): Promise<PhaseError[]> {
+  let bests = [...starts];
+  for (let step = width / 2; step > precision / 2; step /= 2) {
+    const open = bests.filter(({ meanError }) => meanError > 0);
+    const around = (steps: readonly number[]): number[] =>
+      open.flatMap(({ seconds }) => steps.map((count) => seconds + count * step));
+    // Whichever of the three wins, the next round's sides are among these four.
+    const sides = await probe(around([-1, 1]), step > precision ? around([-0.5, 0.5, -1.5, 1.5]) : []);
+    bests = bests.map((best) => (open.includes(best) ? [best, ...sides.splice(0, 2)].sort(byError)[0] : best));
   }
-  return best;
+  return bests;
 }
 
-async function plateauRadius(best: PhaseError, asGood: number, furthest: number, probe: PhaseProbe): Promise<number> {
-  for (let radius = 1; radius < furthest; radius *= 2) {
-    const sides = [await probe(best.seconds - radius), await probe(best.seconds + radius)];
+/** The least power of two, in seconds, at which both sides of `best` are worse than `asGood`. */
+async function plateauRadius(best: PhaseError, asGood: number, { daySeconds, probe }: Prober): Promise<number> {
+  const sidesAt = (radius: number): number[] => [best.seconds - radius, best.seconds + radius];
+  for (let radius = 1; radius < daySeconds / 2; radius *= 2) {
+    const sides = await probe(sidesAt(radius), [2 * radius, 4 * radius].flatMap(sidesAt));
     if (sides.every(({ meanError }) => meanError > asGood)) return radius;
   }
-  return furthest;
+  return daySeconds / 2;
 }

@@ -11,7 +11,7 @@ import { without } from './fit/adjustments.ts';
 import { wrongCellShare } from './fit/evidence.ts';
 import { minBy } from './fit/numbers.ts';
 import { parameterCount } from './fit/tone.ts';
-import { descend, errorDespiteTone, type PhaseError, proberOf, sweepDay } from './phase-fit.ts';
+import { descend, errorDespiteTone, type PhaseObjective, type Prober, proberOf, sweepDay } from './phase-fit.ts';
 import { fitPicture } from './picture-fit.ts';
 import {
   changeOf,
@@ -57,6 +57,12 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
     pair: { expected: Picture; mask?: Mask },
   ): number => errorDespiteTone({ ...pair, actual: adjustPicture(picture, { ...given, swapRedBlue }, pair.expected) });
 
+  const proberWith = (method: 'draw' | 'thumbnail', errorAt: PhaseObjective['errorAt']): Prober =>
+    proberOf(redraw.day.seconds, {
+      errorAt: async (seconds) => (search.hasBudget() ? errorAt(seconds) : Infinity),
+      prefetch: (phases) => redraw.prefetch(method, phases.map(at)),
+    });
+
   const phase = changeOf(now.claims).atmosphereSeconds ?? redraw.day.phase;
   let { swapRedBlue } = now.fit.adjustments;
   let starts: number[] = [];
@@ -68,14 +74,13 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
   ) {
     const blocks = { expected: inBlocks(expected), mask: mask && maskInBlocks(mask, expected) };
     const wantsSwap = new Map<number, boolean>();
-    const thumbnails = proberOf(redraw.day.seconds, async (seconds) => {
-      if (!search.hasBudget()) return Infinity;
+    const thumbnails = proberWith('thumbnail', async (seconds) => {
       const picture = inBlocks(await redraw.thumbnail(at(seconds)), blocks.expected.height);
       const errors = swaps.map((swap) => errorOf(picture, swap, blocks));
       wantsSwap.set(seconds, swaps[errors.indexOf(Math.min(...errors))]);
       return Math.min(...errors);
     });
-    await thumbnails.probe(phase);
+    await thumbnails.probe([phase]);
     const minima = await sweepDay(thumbnails, THUMBNAIL_SWEEP);
     starts = minima
       .filter(({ meanError }) => meanError <= MAX_ERROR_RATIO * minima[0].meanError)
@@ -83,19 +88,15 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
     swapRedBlue = wantsSwap.get(minima[0].seconds);
   }
 
-  const { probe } = proberOf(redraw.day.seconds, async (seconds) => {
-    if (!search.hasBudget()) return Infinity;
+  const prober = proberWith('draw', async (seconds) => {
     const { picture } = await redraw.draw(at(seconds));
     return errorOf(resample(picture, { blur }), swapRedBlue, { expected, mask });
   });
-  const here = await probe(phase);
-  const tried: PhaseError[] = [here];
-  for (const seconds of [...starts, phase - NEAR_SECONDS / 2, phase + NEAR_SECONDS / 2])
-    tried.push(await probe(seconds));
-  let best = minBy(tried, ({ meanError }) => meanError);
-  if (best === here && others.length === now.claims.length) return now;
-  best = await descend(best, 2 * NEAR_SECONDS, PRECISION_SECONDS, probe);
-  const rounded = await probe(Math.round(10 * best.seconds) / 10);
+  const tried = await prober.probe([phase, ...starts, phase - NEAR_SECONDS / 2, phase + NEAR_SECONDS / 2]);
+  const start = minBy(tried, ({ meanError }) => meanError);
+  if (start === tried[0] && others.length === now.claims.length) return now;
+  const [best] = await descend([start], 2 * NEAR_SECONDS, PRECISION_SECONDS, prober);
+  const [rounded] = await prober.probe([Math.round(10 * best.seconds) / 10]);
   const { seconds } = rounded.meanError <= MAX_ROUNDING_RATIO * best.meanError ? rounded : best;
   const next = await evaluate(search, [...others, phaseClaim(seconds, redraw.day.phase)]);
   const isRefinement = others.length < now.claims.length && meanErrorOf(next.fit) < meanErrorOf(now.fit);

@@ -1,5 +1,5 @@
 /** Fits all that needs only the two pictures: placement first, then the other adjustments, then an overlay. */
-import { once } from '../core/collections.ts';
+import { once, remember } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
@@ -8,7 +8,7 @@ import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
 import { fitAdjustments } from './fit/adjustments.ts';
 import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
-import { fitPlacement } from './fit/placement.ts';
+import { fitPlacement, type PlacementFit } from './fit/placement.ts';
 
 /** An overlay must remove this share of the error that there would be without it. */
 const MIN_OVERLAY_GAIN = 0.03;
@@ -45,6 +45,9 @@ export interface PictureFit extends PicturePair {
   readonly isWarped: boolean;
 }
 
+/** By target and picture. A search fits some pictures several times, and the placement is the same each time. */
+const placements = new WeakMap<FitTarget, WeakMap<Picture, PlacementFit>>();
+
 /** `isTentative` is as in `fitAdjustments`. */
 export function fitPicture(
   target: FitTarget,
@@ -54,7 +57,8 @@ export function fitPicture(
   const { picture: expected, adjustments: given } = target;
   const pair = { expected, actual: picture, mask: target.mask };
   const isPlaced = given.flip !== undefined && given.shift !== undefined;
-  const placement = isPlaced ? undefined : fitPlacement(pair, given);
+  const known = remember(placements, target, () => new WeakMap());
+  const placement = isPlaced ? undefined : remember(known, picture, () => fitPlacement(pair, given));
   // The placement was fitted without the user's own shift, so it says nothing about the pictures after it.
   const isWarped = placement?.isWarped === true && given.shift === undefined;
   const fixed = { ...placement?.moves, ...given };

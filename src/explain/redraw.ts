@@ -29,4 +29,9 @@ export interface Redraw {
   draw(change: SceneChange): Promise<Trial>;
   /** A small, quick picture. */
   thumbnail(change: SceneChange): Promise<Picture>;
+  /**
+   * Names the changes that will probably be asked for next, in order, so that other processes can draw them meanwhile. It
+   * is only a hint: a search is written as if it drew one thing after another, and gives the same result without it.
+   */
+  prefetch(method: 'draw' | 'thumbnail', changes: readonly SceneChange[]): void;
 }

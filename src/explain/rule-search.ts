@@ -6,7 +6,16 @@ import type { Picture } from '../image/picture.ts';
 import type { Claim, SceneChange } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
-import { changeOf, evaluate, gainOf, type Hypothesis, isExplained, isSupported, type SearchContext } from './search.ts';
+import {
+  changeOf,
+  evaluate,
+  gainOf,
+  type Hypothesis,
+  isExplained,
+  isSupported,
+  prefetch,
+  type SearchContext,
+} from './search.ts';
 
 /** One rule and a value of it. */
 type RuleSetting = NonNullable<SceneChange['rules']>;
@@ -25,9 +34,16 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
     const stillOpen: RuleSetting[] = [];
     let best: { next: Hypothesis; gain: number; values: RuleSetting[] } | undefined;
     // `build` only sets other rules, so it comes last, and loses to one of them that does as well alone.
-    for (const rules of untried.toSorted((a, b) => Number('build' in a) - Number('build' in b))) {
+    const candidates = untried
+      .filter((rules) => !chosen.some((name) => name in rules))
+      .sort((a, b) => Number('build' in a) - Number('build' in b));
+    prefetch(
+      search,
+      candidates.map((rules) => [...now.claims, ruleClaim(rules)]),
+    );
+    for (const rules of candidates) {
       // The first round ignores the budget, so that every value is tried once.
-      if (chosen.some((name) => name in rules) || (now !== start && !search.hasBudget())) continue;
+      if (now !== start && !search.hasBudget()) break;
       const claims = [...now.claims, ruleClaim(rules)];
       const { picture } = await search.redraw.draw(changeOf(claims));
       // A rule may show only once another has changed, as dither does at 16 bits.

@@ -41,6 +41,11 @@ export async function evaluate({ target, redraw }: SearchContext, claims: readon
   return { claims, trial, fit: fitPicture(target, trial, true) };
 }
 
+/** See `Redraw.prefetch`. */
+export function prefetch({ redraw }: SearchContext, hypotheses: readonly (readonly Claim[])[]): void {
+  redraw.prefetch('draw', hypotheses.map(changeOf));
+}
+
 /** The fall of the mean error. Only what both mask is left out, so that a new mask cannot hide the harm that a change does. */
 export function gainOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): number {
   const mask = sharedMask(before.mask, after.mask);

@@ -9,6 +9,10 @@ const ITEMS_PER_WORKER = 2;
 /** Starting a worker costs about as much as this many frames. */
 const ITEMS_WORTH_A_WORKER = 4;
 const BYTES_PER_WORKER = 2 ** 30;
+/** A lone helper only takes over the search's own work, so by default a search gets at least this many or none. */
+const MIN_HELPERS = 2;
+/** Beyond this, the search cannot look at the frames as fast as its helpers draw them. */
+const MAX_HELPERS = 8;
 
 interface PoolOptions<Value> {
   /** By default as many as help. */
@@ -24,6 +28,8 @@ export interface Connection<Tasks extends TaskTable> {
   /** Throws what the task throws. */
   run<Name extends keyof Tasks & string>(task: Name, input: InputOf<Tasks, Name>): Promise<ResultOf<Tasks, Name>>;
   close(): Promise<void>;
+  /** Ends the worker without waiting for its task, which must be one that writes no file. */
+  abort(): void;
 }
 
 /** Runs the tasks of a table in child processes. It knows the table only by its type. */
@@ -92,8 +98,10 @@ export class Pool<Tasks extends TaskTable> {
 
   connect(onProgress?: (progress: Progress) => void): Connection<Tasks> {
     let worker: Worker | undefined;
+    let isAborted = false;
     let turn: Promise<unknown> = Promise.resolve();
     const run = async (task: string, input: unknown): Promise<unknown> => {
+      if (isAborted) throw new Error('the connection was aborted');
       if (!worker?.isAlive) worker = Object.assign(startWorker(this.#script, 1), { onProgress });
       // With one task in hand there is always an outcome.
       const outcome = (await worker.run(task, input)) as Outcome<unknown>;
@@ -104,11 +112,40 @@ export class Pool<Tasks extends TaskTable> {
       turn = turn.then(work, work);
       return turn as Promise<Result>;
     };
-    return { run: (task, input) => inTurn(() => run(task, input)), close: () => inTurn(async () => worker?.stop()) };
+    return {
+      run: (task, input) => inTurn(() => run(task, input)),
+      close: () => inTurn(async () => worker?.stop()),
+      abort() {
+        isAborted = true;
+        worker?.kill();
+      },
+    };
   }
 }
 
+function affordableJobs(): number {
+  const byMemory = Math.min(totalmem(), process.constrainedMemory() || Infinity) / BYTES_PER_WORKER;
+  return Math.max(1, Math.floor(Math.min(availableParallelism(), byMemory)));
+}
+
 function usefulJobs(itemCount: number): number {
-  const affordable = Math.min(totalmem(), process.constrainedMemory() || Infinity) / BYTES_PER_WORKER;
-  return Math.max(1, Math.floor(Math.min(availableParallelism(), affordable, itemCount / ITEMS_WORTH_A_WORKER)));
+  return Math.max(1, Math.min(affordableJobs(), Math.floor(itemCount / ITEMS_WORTH_A_WORKER)));
+}
+
+/**
+ * Shares the processes out among the items of a batch. A search is an item that draws dozens of frames, and so is worth a
+ * worker of its own. The processes that are left over become helpers, which each search starts for itself.
+ *
+ * @param limit the number of all processes, if the user has set it
+ */
+export function shareOutJobs(
+  itemCount: number,
+  searchCount: number,
+  limit: number | undefined,
+): { jobs: number; helpersPerSearch: number } {
+  const total = limit ?? affordableJobs();
+  const jobs = Math.min(total, Math.max(limit === undefined ? usefulJobs(itemCount) : itemCount, searchCount, 1));
+  const spare = searchCount > 0 ? Math.floor((total - jobs) / searchCount) : 0;
+  if (limit !== undefined) return { jobs, helpersPerSearch: spare };
+  return { jobs, helpersPerSearch: spare < MIN_HELPERS ? 0 : Math.min(spare, MAX_HELPERS) };
 }

@@ -100,6 +100,12 @@ export class Worker {
     this.#fail(new DeviceError('the rendering process was ended'));
   }
 
+  /** Ends the process at once, and does not wait for it. Only for one that writes no file. */
+  kill(): void {
+    this.#child.kill('SIGKILL');
+    this.#fail(new DeviceError('the rendering process was ended'));
+  }
+
   #receive(reply: Reply): void {
     if ('id' in reply) {
       this.#waiting.get(reply.id)?.(reply.outcome);

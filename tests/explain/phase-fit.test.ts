@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitPhase } from '../../src/explain/phase-fit.ts';
+import { fitPhase as fitObjective } from '../../src/explain/phase-fit.ts';
 
 const DAY = 900;
+const fitPhase = (day, errorAt, ...rest) => fitObjective(day, { errorAt }, ...rest);
 const apart = (a: number, b: number) => Math.min(Math.abs(a - b), DAY - Math.abs(a - b));
 
 test('a single valley is found anywhere in the day, across midnight too, in 100 frames or fewer', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { afterEach, expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/core/package-root.ts';
-import { Pool } from '../../src/worker/pool.ts';
+import { Pool, shareOutJobs } from '../../src/worker/pool.ts';
 import { isRunning, scratch } from '../support/cli.ts';
 
 const [source, script] = ['worker.ts', 'worker.mjs'].map((name) => join(scratch(), name));
@@ -79,4 +79,29 @@ test('no worker outlives its run, even when the caller throws', async () => {
   await expect(pool.runAll('act', Array(8).fill('pid'), { jobs: 2, onOutcome })).rejects.toThrow('the caller');
   pids.push(await pool.runOne('act', 'pid'));
   expect(pids.filter(isRunning)).toEqual([]);
+});
+
+test.each([
+  // Items, searches among them and --jobs; then workers, and helpers for each search.
+  [1, 1, 1, 1, 0],
+  [1, 1, 16, 1, 15],
+  [3, 3, 16, 3, 4],
+  [5, 2, 16, 5, 5],
+  [40, 40, 16, 16, 0],
+  [3, 0, 16, 3, 0],
+])(
+  '%i items with %i searches share out %i processes, and no more',
+  (items, searches, limit, jobs, helpersPerSearch) => {
+    expect(shareOutJobs(items, searches, limit)).toEqual({ jobs, helpersPerSearch });
+  },
+);
+
+test('an aborted connection ends its worker in mid-task, and starts no other', async () => {
+  const connection = pool.connect();
+  const pid = await connection.run('act', 'pid');
+  const tasks = Promise.allSettled([connection.run('act', 'spin'), connection.run('act', 'pid')]);
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  connection.abort();
+  expect((await tasks).map(({ status }) => status)).toEqual(['rejected', 'rejected']);
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 10_000);
 });

@@ -12,6 +12,7 @@ import { CAUSES_KEPT } from '../../report/terms.ts';
 import type { BadInput } from '../../source/cases.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { InputOf } from '../../worker/messages.ts';
+import { shareOutJobs } from '../../worker/pool.ts';
 import type { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import { pool, type Tasks } from '../tasks.ts';
 import { readBaseline } from './baseline-file.ts';
@@ -23,6 +24,8 @@ export interface BatchItem<Name extends Job> extends ProvenItem {
   readonly job: Omit<InputOf<Tasks, Name>, 'name' | 'options' | 'report'>;
   /** What it may write outside the report. */
   readonly outputs?: readonly string[];
+  /** It draws dozens of frames, and its task takes a `helperCount`. */
+  readonly isSearch?: boolean;
 }
 
 interface BatchPlan<Name extends Job> extends Pick<Results, 'unjudged' | 'warnings'> {
@@ -64,9 +67,18 @@ export async function runBatch<Name extends Job>(
     const cases: CaseResult[] = errors.map(({ name, failure }) => errorCase(name, failure));
     let causes: Causes | undefined;
     const report = { folder: reports.folder.path, html };
-    const jobs = mine.map(({ name, options, job }) => ({ ...job, name, options, report }) as InputOf<Tasks, Name>);
-    await pool.runAll(command, jobs, {
+    const { jobs, helpersPerSearch } = shareOutJobs(
+      mine.length,
+      mine.filter(({ isSearch }) => isSearch).length,
+      options.jobs,
+    );
+    const tasks = mine.map(
+      ({ name, options, job, isSearch }) =>
+        ({ ...job, name, options, report, ...(isSearch && { helperCount: helpersPerSearch }) }) as InputOf<Tasks, Name>,
+    );
+    await pool.runAll(command, tasks, {
       ...options,
+      jobs,
       onOutcome(outcome, index) {
         const { name } = mine[index];
         const result =

@@ -3,11 +3,12 @@ import { checkInputs, checkOptions, type Given, option, path } from '../../core/
 import { hasLimit } from '../../image/tolerance.ts';
 import { readCandidateFolder } from '../../source/candidate.ts';
 import { collectCases, filesOf, isView, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
+import { FRAME_KINDS } from '../../source/kinds.ts';
 import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
 import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
-import { ruleCombinations, TRY_OPTIONS } from './trials.ts';
+import { ruleCombinations, TRY_OPTIONS } from './try.ts';
 
 export const COMPARE_OPTIONS = {
   candidate: option('--candidate <dir>', path, "measure another renderer's frames, which are named like the cases"),
@@ -41,12 +42,12 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
     const found = candidates?.find(each.name);
     const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
     const read = [...filesOf(each, own), ...(candidate && 'path' in candidate ? [candidate.path] : [])];
-    return {
-      ...each,
-      options: own,
-      inputs: read,
-      job: { path: each.file.path, isView: isView(each), tried, candidate },
-    };
+    // A recording, loose or in a bundle, has its phase fitted unasked.
+    const fitsPhase =
+      (own.fitAtmosphere ?? FRAME_KINDS[each.file.kind]?.isWhole) && own.atmosphereSeconds === undefined;
+    const isSearch = Boolean(own.explain || fitsPhase || tried);
+    const job = { path: each.file.path, isView: isView(each), tried, candidate };
+    return { ...each, options: own, inputs: read, isSearch, job };
   });
   return runBatch(
     reports,

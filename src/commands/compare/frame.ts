@@ -28,6 +28,8 @@ import { trialsOf } from './sweeps.ts';
 export interface FrameJob extends CaseJob {
   /** The rules of `--try`. */
   readonly tried?: readonly RuleName[];
+  /** How many more processes a search may start. */
+  readonly helperCount?: number;
 }
 
 const IDLE_EXPLAIN =
@@ -38,7 +40,8 @@ export async function compareFrame(job: FrameJob, lineup: Lineup, fit?: PhaseFit
   const options = fit ? { ...job.options, atmosphereSeconds: fit.seconds } : job.options;
   const still = await scene.still(options);
   const drawn = await drawnSide('render', still, options);
-  const redraw = scene.capture && redrawOf(scene, options, still, drawn);
+  if (options.explain || job.tried) lineup.trials.setFirst(options, still, drawn.rendered);
+  const redraw = scene.capture && redrawOf(lineup.trials, options, still);
   const render = { ...drawn, redraw, png: encodePng(drawn.picture), coverage: drawn.dump.coverage };
   const sides = sidesOf(lineup, render);
   const comparison = await compareSides(sides, POLICIES.compare, options);

@@ -2,6 +2,7 @@
 
 import type { Sides } from '../../comparison/pair.ts';
 import type { Side } from '../../comparison/side.ts';
+import type { Trials } from '../../comparison/trials.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import type { Picture } from '../../image/picture.ts';
 import type { CandidateFile } from '../../source/candidate.ts';
@@ -14,6 +15,8 @@ import type { Areas } from '../../source/screenshot.ts';
 export interface Lineup {
   /** Gives our frame. */
   readonly scene: Input;
+  /** Draws it again for a search. */
+  readonly trials: Trials;
   /** The screenshot, or the recording as we draw it. */
   readonly reference?: Side;
   /** It is read once our own picture is there, by which a raw file's byte order is told. */

@@ -1,3 +1,4 @@
+import type { Trials } from '../../comparison/trials.ts';
 import { InputError } from '../../core/errors.ts';
 import { isRecorded } from '../../frame/recorded.ts';
 import { drawPixels } from '../../gpu/drawing.ts';
@@ -12,6 +13,7 @@ import { findScene } from '../../source/scene.ts';
 import type { Areas } from '../../source/screenshot.ts';
 import { hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
 import { compareFrame, type FrameJob } from './frame.ts';
+import { withTrials } from './helpers.ts';
 import type { Lineup } from './lineup.ts';
 import { candidateAt } from './lineup.ts';
 import { fitOf } from './sweeps.ts';
@@ -29,7 +31,7 @@ export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
   const { path, options, candidate } = job;
   if (candidate && 'fault' in candidate) throw new InputError(candidate.fault);
   const scene = await loadInput(job.isView ? undefined : path);
-  const { capture, kind } = scene;
+  const { kind } = scene;
   // A missing --mission should not waste minutes of reading.
   if (FRAME_KINDS[kind]?.isSlow) await findScene(path, options);
   if (FRAME_KINDS[kind]?.isWhole) {
@@ -37,6 +39,13 @@ export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
     const stored = await scene.still({ frame: options.frame });
     if (isRecorded(stored)) return (await import('./recording.ts')).compareRecording(job, stored, candidate);
   }
+  return withTrials(scene, job, (trials) => compareScene(job, trials, candidate));
+}
+
+async function compareScene(job: CompareJob, trials: Trials, candidate?: CandidateFile): Promise<CaseOutcome> {
+  const { path, options } = job;
+  const { scene } = trials;
+  const { capture, kind } = scene;
   // A fault of the game's files is told before one of the pictures.
   await scene.open(options);
   if (!capture && !candidate) {
@@ -50,6 +59,7 @@ export async function compareTask(job: CompareJob): Promise<CaseOutcome> {
       : undefined;
   const lineup: Lineup = {
     scene,
+    trials,
     candidate: candidate && candidateAt(candidate, capture, options),
     reference: screenshot && { origin: 'screenshot', picture: screenshot.picture },
     areas: screenshot?.areas ?? (await areasAlone(scene, options)),

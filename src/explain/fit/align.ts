@@ -2,6 +2,7 @@
  * Image registration to a fraction of a pixel: Lucas-Kanade alignment on a band-pass pyramid. It matches detail and not
  * levels, so another tone or hour does not disturb it. It goes from coarse to fine, so the pictures may lie far apart.
  */
+import { remember } from '../../core/collections.ts';
 import type { Mask } from '../../image/mask.ts';
 import type { PicturePair } from '../../image/metrics.ts';
 import type { Picture, Size } from '../../image/picture.ts';
@@ -64,13 +65,18 @@ export function canAlign({ width, height }: Size): boolean {
   return Math.min(width, height) >= MIN_SIDE;
 }
 
+/** A search aligns many pictures with one target, and some of them more than once. */
+const pyramids = new WeakMap<Picture, DetailPyramid>();
+
 export function detailPyramidOf(picture: Picture): DetailPyramid {
-  const planes: PyramidLevel[] = [];
-  for (let plane = brightnessOf(picture); ; plane = halved(plane)) {
-    planes.push(detailPlane(plane));
-    if (Math.max(plane.width, plane.height) <= COARSEST_SIDE || Math.min(plane.width, plane.height) < 2 * MIN_SIDE)
-      return planes;
-  }
+  return remember(pyramids, picture, () => {
+    const planes: PyramidLevel[] = [];
+    for (let plane = brightnessOf(picture); ; plane = halved(plane)) {
+      planes.push(detailPlane(plane));
+      const { width, height } = plane;
+      if (Math.max(width, height) <= COARSEST_SIDE || Math.min(width, height) < 2 * MIN_SIDE) return planes;
+    }
+  });
 }
 
 /** Whether the pictures have the same edges in the same places. It is quick, and spares most pairs the pyramid. */

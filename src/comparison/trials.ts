@@ -1,0 +1,153 @@
+/** Draws a case again with other options, for the searches: `--explain`, `--fit-atmosphere` and `--try`. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Prefetcher } from '../core/prefetcher.ts';
+import type { CameraFacts } from '../frame/dump.ts';
+import type { Frame } from '../frame/frame.ts';
+import { drawPixels } from '../gpu/drawing.ts';
+import type { Rendered } from '../gpu/rendered.ts';
+import type { Picture } from '../image/picture.ts';
+import type { Input, Still } from '../source/input.ts';
+import type { CaseOptions } from '../source/options.ts';
+
+/** The trials that are kept for another look have at most this many pixels together. A pixel takes 12 bytes. */
+const PIXELS_KEPT = 6e6;
+const MAX_TRIALS_KEPT = 8;
+const THUMBNAIL_WIDTH = 128;
+const THUMBNAIL_REFLECTION = 64;
+
+export interface TrialRequest {
+  readonly options: CaseOptions;
+  /** A small picture, the picture, or the picture with its `SceneBuffers`. */
+  readonly detail: 'thumbnail' | 'picture' | 'buffers';
+}
+
+/** What is known of each pixel beside its colour. */
+export interface SceneBuffers extends Pick<Rendered, 'depth' | 'owners'> {
+  readonly camera: CameraFacts | null;
+  /** That of the world's view. */
+  readonly depthRange: readonly [number, number];
+  /** What `owners` index. */
+  readonly draws: readonly { readonly pass: string; readonly object: string; readonly isReflective: boolean }[];
+}
+
+/** Plain data, so that another process can have drawn it. */
+export interface TrialResult {
+  readonly picture: Picture;
+  readonly buffers?: SceneBuffers;
+}
+
+/** Other processes, which draw the trials of one scene ahead of the search. */
+type TrialHelpers = Prefetcher<TrialRequest, TrialResult>;
+
+interface KeptTrial {
+  /** Of all the requests that gave it. */
+  readonly keys: Set<string>;
+  readonly detail: TrialRequest['detail'];
+  /** Unknown if a helper built it. */
+  readonly frame?: Frame;
+  readonly result: TrialResult;
+}
+
+/** Equal for equal requests, in whatever order their options and rules were given. */
+export function trialKeyOf(request: TrialRequest): string {
+  return JSON.stringify(request, (_, value) => (value?.constructor === Object ? Object.entries(value).sort() : value));
+}
+
+/** The trials of one scene. It makes no dump, and draws no frame that equals one of the last few. */
+export class Trials {
+  readonly scene: Input;
+  readonly #helpers: TrialHelpers | undefined;
+  /** The case's own frame, which most rules leave as it is. */
+  #first: KeptTrial | undefined;
+  /** The least recently used comes first. */
+  readonly #recent = new Set<KeptTrial>();
+
+  constructor(scene: Input, helpers?: TrialHelpers) {
+    this.scene = scene;
+    this.#helpers = helpers;
+  }
+
+  /** Hands over the frame that the case itself has drawn, with attribution. */
+  setFirst(options: CaseOptions, still: Still, rendered: Rendered): void {
+    const result = { picture: rendered.picture, buffers: buffersOf(still, rendered) };
+    const detail = 'buffers';
+    this.#first = { keys: new Set([trialKeyOf({ options, detail })]), detail, frame: still.frame, result };
+  }
+
+  /** A hint of what `draw` will be asked for next, in order. */
+  prefetch(requests: readonly TrialRequest[]): void {
+    this.#helpers?.hint(requests.filter((request) => !this.#keptFor(trialKeyOf(request))));
+  }
+
+  /** @param built the request's frame, if the caller has it already */
+  async draw(request: TrialRequest, built?: Still): Promise<TrialResult> {
+    const key = trialKeyOf(request);
+    const trial = this.#keptFor(key) ?? (await this.#obtain(request, built));
+    trial.keys.add(key);
+    if (trial !== this.#first && trial.detail !== 'thumbnail') this.#keep(trial);
+    // A picture that equals the case's own is that very object, whoever has drawn it, since callers go by identity.
+    const own = this.#first?.result.picture;
+    const isOwn = own && Buffer.compare(own.pixels, trial.result.picture.pixels) === 0;
+    return isOwn ? { ...trial.result, picture: own } : trial.result;
+  }
+
+  async #obtain(request: TrialRequest, built: Still | undefined): Promise<KeptTrial> {
+    const { options, detail } = request;
+    const prefetched = await this.#helpers?.take(request);
+    if (prefetched) return { keys: new Set(), detail, result: prefetched };
+    const still = built ?? (await buildTrial(this.scene, options));
+    const { frame } = still;
+    const serves = (kept: KeptTrial): boolean =>
+      (kept.detail === detail || detail === 'picture') && isDeepStrictEqual(kept.frame, frame);
+    return this.#kept.find(serves) ?? { keys: new Set(), detail, frame, result: await drawTrial(still, request) };
+  }
+
+  get #kept(): KeptTrial[] {
+    return [...(this.#first ? [this.#first] : []), ...this.#recent];
+  }
+
+  #keptFor(key: string): KeptTrial | undefined {
+    return this.#kept.find(({ keys }) => keys.has(key));
+  }
+
+  #keep(trial: KeptTrial): void {
+    const { width, height } = trial.result.picture;
+    const count = Math.min(Math.ceil(PIXELS_KEPT / (width * height)), MAX_TRIALS_KEPT);
+    this.#recent.delete(trial);
+    this.#recent.add(trial);
+    for (const oldest of [...this.#recent].slice(0, -count)) this.#recent.delete(oldest);
+  }
+}
+
+/** It has only the part of the reflection that water reads, which gives the same picture. */
+export function buildTrial(scene: Input, options: CaseOptions): Promise<Still> {
+  return scene.still({ ...options, wholeReflection: undefined });
+}
+
+export async function drawTrial(still: Still, { options, detail }: TrialRequest): Promise<TrialResult> {
+  const device = {
+    adapter: options.adapter,
+    raster: options.raster ?? still.raster,
+    attribution: detail === 'buffers',
+  };
+  const { rendered } = await drawPixels(detail === 'thumbnail' ? thumbnailOf(still.frame) : still.frame, device);
+  return { picture: rendered.picture, ...(detail === 'buffers' && { buffers: buffersOf(still, rendered) }) };
+}
+
+function buffersOf({ frame, facts }: Still, { depth, owners }: Rendered): SceneBuffers {
+  const world = frame.draws.find(({ target, view }) => target === 'main' && view.name === 'world');
+  const draws = frame.draws.map(({ pass, label, stages }) => ({
+    pass,
+    object: label.object,
+    isReflective: stages.some(({ texture }) => texture === 'offscreen'),
+  }));
+  return { depth, owners, camera: facts.camera, depthRange: world?.view.depthRange ?? [0, 1], draws };
+}
+
+/** The game's views are matrices, which hold at any size. */
+function thumbnailOf(frame: Frame): Frame {
+  const scale = Math.min(1, THUMBNAIL_WIDTH / frame.width);
+  const [width, height] = [frame.width, frame.height].map((side) => Math.max(1, Math.round(scale * side)));
+  const side = THUMBNAIL_REFLECTION;
+  return { ...frame, width, height, offscreen: frame.offscreen && { ...frame.offscreen, width: side, height: side } };
+}
