@@ -1,4 +1,4 @@
-import { type Box, boxAround } from '../../../core/geometry.ts';
+import type { Box } from '../../../core/geometry.ts';
 import { clamp, pointAt, type Vec3 } from '../../../core/math.ts';
 import { FaceFlag, type Land, type LandFace } from '../../formats/land.ts';
 import { barycentric } from './plan-geometry.ts';
@@ -87,15 +87,19 @@ export function indexGround(faces: readonly GroundFace[]): Ground {
 
 /** With no faces, `min` is +∞ and `max` is −∞. */
 export function boxAroundFaces(faces: readonly GroundFace[]): Box {
-  const coordinates = new Float64Array(9 * faces.length);
-  for (let face = 0; face < faces.length; face++) {
-    const { corners } = faces[face];
-    for (let corner = 0; corner < 3; corner++) {
-      const { position } = corners[corner];
-      for (let axis = 0; axis < 3; axis++) coordinates[9 * face + 3 * corner + axis] = position[axis];
-    }
+  const box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+  for (let face = 0; face < faces.length; face++) widen(box, faces[face]);
+  return box;
+}
+
+function widen({ min, max }: { min: number[]; max: number[] }, { corners }: GroundFace): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const a = corners[0].position[axis];
+    const b = corners[1].position[axis];
+    const c = corners[2].position[axis];
+    min[axis] = Math.min(min[axis], a, b, c);
+    max[axis] = Math.max(max[axis], a, b, c);
   }
-  return boxAround(coordinates);
 }
 
 function binOf(value: number, axis: number, { min, max }: Box): number {
