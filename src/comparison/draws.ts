@@ -46,7 +46,9 @@ export interface FrameDiff {
 }
 
 export function diffByName(before: Dump, after: Dump): FrameDiff {
-  const [expected, actual] = before === after ? [before, after] : [before, after].map(asWritten);
+  // Two dumps that share their very list of draws can differ only in the rest.
+  const partOf = (dump: Dump): Dump => (before.draws === after.draws ? { ...dump, draws: [] } : dump);
+  const [expected, actual] = before === after ? [before, after] : [before, after].map(partOf).map(asWritten);
   const { summary, details, changesFrame } = dumpDifferences(expected, actual);
   const unlisted = details.length - MAX_DIFFERENCES;
   const differences = unlisted > 0 ? [...details.slice(0, MAX_DIFFERENCES), `… and ${unlisted} more`] : details;
@@ -56,7 +58,7 @@ export function diffByName(before: Dump, after: Dump): FrameDiff {
     differs: summary.length > 0,
     changesFrame,
     kept: differences.length > 0 ? { differences } : {},
-    list: () => listByName(expected, actual),
+    list: () => listByName(asWritten(before), asWritten(after)),
   };
 }
 

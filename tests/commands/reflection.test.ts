@@ -66,3 +66,15 @@ test('inspect shows the whole reflection', async () => {
   const last = String(OLD_DUMP.draws.length - 1);
   expect((await folder.command('inspect', 'shots/lake.json', '--until', last)).code).toBe(0);
 });
+
+test.each([
+  ['a counter', '"coverage": {', '"coverage": {\n    "gone": 1,', 'passed'],
+  ['a sound', '\n  "sounds": [', '\n  "sounds": [{"action":"OneShot"},', 'changed'],
+  ['the clear colour', '"clearColor": [13,', '"clearColor": [14,', 'changed'],
+])('a golden whose draws are equal to the letter is still held to the rest: %s', async (_, old, edited, status) => {
+  const folder = oldProject();
+  const text = folder.read('golden/lake.frame.json');
+  expect(text).toContain(old);
+  folder.write('golden/lake.frame.json', text.replace(old, edited).replace(',]', ']'));
+  expect((await folder.batch(...CHECK)).statuses).toEqual({ lake: status });
+});

@@ -28,7 +28,21 @@ export interface StoredGolden {
 /** `targets` is a dump's last member. */
 const TARGETS_KEY = '\n  "targets": ';
 
-/** `undrawn` is the dump of the frame that is to be judged. A golden with the same text need not be parsed. */
+/** The members `pipelines` and `draws`, which are nearly all of a dump, lie between these two. */
+const [DRAWS_START, DRAWS_END] = ['\n  "pipelines": ', '\n  "sounds": '];
+
+/** A guess from its text, so that the frame can be built to suit before the golden is parsed. */
+export function seemsToHoldWholeReflection({ dump }: GoldenFiles): boolean {
+  try {
+    const bytes = readInput(dump, 'recordBytes');
+    return !bytes.includes('"reflection": "read"') && bytes.includes('"target":"offscreen"');
+  } catch {
+    // Reading it in earnest says what is wrong.
+    return false;
+  }
+}
+
+/** `undrawn` is the dump of the frame that is to be judged. What a golden has in the same text need not be parsed. */
 export function readGolden(files: GoldenFiles, undrawn: Dump): StoredGolden {
   const damage: string[] = [];
   const read = <Value>(path: string, parse: (path: string) => Value, kinds: readonly string[]): Value | undefined => {
@@ -44,9 +58,13 @@ export function readGolden(files: GoldenFiles, undrawn: Dump): StoredGolden {
   let isCurrent = false;
   const readDump = (path: string): Dump => {
     const bytes = readInput(path, 'recordBytes');
-    const targets = targetsIfEqual(bytes.toString().replaceAll('\r\n', '\n'), formatRecord(undrawn), path);
+    const [stored, text] = [bytes.toString().replaceAll('\r\n', '\n'), formatRecord(undrawn)];
+    const targets = targetsIfEqual(stored, text, path);
     isCurrent = targets !== undefined;
-    return targets ? { ...undrawn, targets } : parseDump(bytes, path);
+    if (targets) return { ...undrawn, targets };
+    const rest = withoutEqualDraws(stored, text);
+    const { pipelines, draws } = undrawn;
+    return rest ? { ...parseDump(rest, path), pipelines, draws } : parseDump(bytes, path);
   };
   const [picture, dump] = [
     read(files.png, readPng, ['picture']),
@@ -60,6 +78,16 @@ function targetsIfEqual(stored: string, text: string, path: string): Dump['targe
   if (stored.slice(0, end) !== text.slice(0, end)) return undefined;
   const { targets, ...more } = Object(decodeJson(Buffer.from(`{${stored.slice(end)}`), path));
   return Object.keys(more).length === 0 ? (targetsSchema.safeParse(targets).data ?? undefined) : undefined;
+}
+
+/** A new counter, rule or game file changes a dump and none of its draws. This gives the text with those emptied. */
+function withoutEqualDraws(stored: string, text: string): string | undefined {
+  const [theirs, ours] = [stored, text].map((each) =>
+    each.slice(each.indexOf(DRAWS_START), each.lastIndexOf(DRAWS_END)),
+  );
+  if (theirs !== ours) return undefined;
+  const start = stored.indexOf(DRAWS_START);
+  return `${stored.slice(0, start)}"pipelines": [], "draws": [],${stored.slice(start + theirs.length)}`;
 }
 
 /** Only a damaged golden may be replaced: not one that Git holds elsewhere, that is closed to the user, or that is no golden. */
@@ -77,7 +105,8 @@ function isDamaged(path: string, error: InputError, kinds: readonly string[]): b
 export function showsFrame({ picture, dump, isCurrent }: StoredGolden, undrawn: Dump): boolean {
   const targets = dump?.targets;
   if (!picture || !dump || targets?.raster !== 'exact' || (targets.revision ?? 1) !== EXACT_REVISION) return false;
-  const deviceInputOf = ({ camera, device, pipelines, draws }: Dump): unknown => [camera, device, pipelines, draws];
+  const deviceInputOf = ({ camera, device, pipelines, draws }: Dump): unknown =>
+    dump.draws === undrawn.draws ? [camera, device] : [camera, device, pipelines, draws];
   return (
     (isCurrent || isDeepStrictEqual(deviceInputOf(dump), asWritten(deviceInputOf(undrawn)))) &&
     sameSize(picture, undrawn.camera) &&

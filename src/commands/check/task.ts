@@ -28,7 +28,7 @@ import { loadInput } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type CaseJob, keepComparison, keepError, keepFrame, keepView } from '../batch/keep.ts';
 import type { StoredGolden } from './golden.ts';
-import { readGolden, showsFrame } from './golden.ts';
+import { readGolden, seemsToHoldWholeReflection, showsFrame } from './golden.ts';
 
 interface CaptureJob {
   readonly path: string;
@@ -131,7 +131,8 @@ async function openBesideGolden(
   { files, options }: CheckJob,
   update: boolean,
 ): Promise<{ still: Still; undrawn: Dump; golden: StoredGolden }> {
-  const still = await input.still(options);
+  const wantsWhole = !update && seemsToHoldWholeReflection(files);
+  const still = await input.still(wantsWhole ? { ...options, wholeReflection: true } : options);
   const undrawn = dumpOf(still, null);
   const golden = readGolden(files, undrawn);
   if (update || !golden.dump || !undrawn.reflection || !holdsWholeReflection(golden.dump))

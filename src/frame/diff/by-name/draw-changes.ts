@@ -34,6 +34,8 @@ const AXES_LENGTH = 9;
 
 /** The fields in which a draw differs from what it was. */
 export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
+  // Nearly all draws of two frames are equal, and this is many times quicker than asking field by field.
+  if (stateText(before) === stateText(after)) return [];
   const shown = (label: string, read: (draw: StatedDraw) => unknown): string[] =>
     valueChanges(label, read(before), read(after));
   const hashed = (label: string, name: keyof DumpDraw['hashes']): string[] =>
@@ -75,6 +77,11 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
 
 function ranked(rank: number, ...texts: string[][]): Change[] {
   return texts.flat().map((text) => ({ rank, text }));
+}
+
+/** Reading a dump puts `target` last. Any other order of keys only costs the shortcut. */
+function stateText({ target, ...rest }: StatedDraw): string {
+  return target + JSON.stringify(rest);
 }
 
 /** A setting that a switch governs is compared only while that switch is on in both. */
