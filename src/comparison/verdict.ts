@@ -44,7 +44,7 @@ function heldToEquality(comparison: Comparison, options: CaseOptions): Verdict {
   const { strict = false, pixelsOnly = false } = options;
   const drawsFail = strict ? draws?.differs : draws?.changesFrame && !pixelsOnly;
   // Rounding and 16-bit textures change a recording's pixels, which is no fault unless an option says so.
-  const forgivesRounding = draws?.by === 'geometry' && !(strict || pixelsOnly || hasLimit(options));
+  const forgivesRounding = draws?.by === 'geometry' && metrics && !(strict || pixelsOnly || hasLimit(options));
   const unforgiven: Reason[] = beyondRounding ? [{ code: 'beyond-rounding', figures: { pixels: beyondRounding } }] : [];
   const objections = forgivesRounding
     ? unforgiven

@@ -11,7 +11,7 @@ import type { Size } from './picture.ts';
 
 export interface CheckedFile extends Size {
   readonly format: Format;
-  /** For the codec. Of a PNG, only the chunks that decide its colours: transparency, gamma and profiles are no part of a frame. */
+  /** For the codec. Of a PNG, only the chunks that decide its colours and alpha: gamma and profiles are no part of a frame. */
   readonly bytes: Buffer;
   /** 16 bits a channel. */
   readonly isDeep?: boolean;
@@ -63,6 +63,9 @@ const PNG_HEADER_BYTES = 13;
 /** Length, type and checksum. */
 const PNG_CHUNK_OVERHEAD = 12;
 const PNG_RGB = 2;
+const PNG_PALETTE = 3;
+/** Of a transparent colour, by the colour type. */
+const PNG_KEY_BYTES: Readonly<Record<number, number>> = { 0: 2, [PNG_RGB]: 6 };
 
 /** Bytes after IEND are ignored. */
 function readPngHeader(file: Buffer, fileName: string): Header {
@@ -70,6 +73,8 @@ function readPngHeader(file: Buffer, fileName: string): Header {
   if (!kept[0].equals(PNG_SIGNATURE)) throw damaged(fileName, 'PNG', 'its signature is wrong');
   let header: Buffer | undefined;
   let hasPixels = false;
+  let paletteSize = 0;
+  let hasTransparency = false;
   for (let offset = PNG_SIGNATURE.length; ; ) {
     const end = offset + PNG_CHUNK_OVERHEAD + file.readUInt32BE(offset);
     if (file.readUInt32BE(end - 4) !== crc32(file.subarray(offset + 4, end - 4)))
@@ -78,7 +83,13 @@ function readPngHeader(file: Buffer, fileName: string): Header {
     const body = file.subarray(offset + 8, end - 4);
     // A capital first letter marks a chunk that the picture cannot be read without.
     const isCritical = /^[A-Z]/.test(type);
-    if (isCritical) kept.push(file.subarray(offset, end));
+    // `tRNS` has an alpha for some of a palette's colours, or else the one grey or RGB colour that is transparent.
+    const colorType = header?.[9];
+    const fits =
+      colorType === PNG_PALETTE ? body.length <= paletteSize : body.length === PNG_KEY_BYTES[colorType ?? -1];
+    const isTransparency: boolean = type === 'tRNS' && fits && body.length > 0 && !hasPixels && !hasTransparency;
+    hasTransparency ||= isTransparency;
+    if (isCritical || isTransparency) kept.push(file.subarray(offset, end));
     if (type === 'IEND') break;
     if (isCritical && !['IHDR', 'PLTE', 'IDAT'].includes(type)) {
       throw new InputError(
@@ -90,6 +101,7 @@ function readPngHeader(file: Buffer, fileName: string): Header {
     // The codec panics on these.
     if (type === 'PLTE' && (body.length % 3 !== 0 || body.length === 0 || body.length > 3 * 256))
       throw damaged(fileName, 'PNG', `its palette has ${body.length} bytes; expected 3 for each of 1 to 256 colours`);
+    if (type === 'PLTE') paletteSize = body.length / 3;
     if (type === 'IDAT' && body.length > 0) hasPixels = true;
     offset = end;
   }
@@ -101,7 +113,7 @@ function readPngHeader(file: Buffer, fileName: string): Header {
     height: header.readUInt32BE(4),
     bytes: sumOf(kept, ({ length }) => length) === file.length ? file : Buffer.concat(kept),
     isDeep: depth === 16,
-    isPlain: depth === 8 && colorType === PNG_RGB,
+    isPlain: depth === 8 && colorType === PNG_RGB && !hasTransparency,
   };
 }
 

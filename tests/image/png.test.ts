@@ -119,3 +119,13 @@ test('a pair shares one picture only if sizes and samples are equal', () => {
   expect(decodePair(wide, file(pngOf([1, 2], 8, 2, [0, 1, 2, 3, 0, 5, 6, 7])))[1].picture).toMatchObject({ width: 1 });
   expect(decodePair(wide, file(pngOf([2, 1], 8, 2, [0, 1, 2, 3, 5, 6, 8])))[1].picture.pixels[6]).toBe(8);
 });
+
+test.each([
+  ['a palette', pngOf([2, 1], 8, 3, [0, 0, 1], 0, [1, 2, 3, 4, 5, 6]), [7], [7, 255]],
+  ['a colour key', pngOf([2, 1], 8, 2, [0, 1, 2, 3, 4, 5, 6]), [0, 4, 0, 5, 0, 6], [255, 0]],
+])('the transparency of %s is alpha, and changes no colour', (_, opaque, transparency, alphas) => {
+  const at = opaque.indexOf('IDAT') - 4;
+  const bytes = Buffer.concat([opaque.subarray(0, at), chunkOf('tRNS', transparency), opaque.subarray(at)]);
+  const [a, b] = decodePair({ path: 'a.png', bytes: opaque }, { path: 'b.png', bytes });
+  expect([a.alpha, b.picture, b.alpha.pixels[0], b.alpha.pixels[4]]).toEqual([undefined, a.picture, ...alphas]);
+});

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { safeFileNames } from '../../../src/commands/inspect/textures.ts';
+import { compareFrames } from '../../../src/commands/inspect/two-frames.ts';
 import { faultOfName, foldName } from '../../../src/core/file-names.ts';
 import { LIMITS } from '../../../src/core/limits.ts';
 import { writeBundle } from '../../../src/frame/bundle.ts';

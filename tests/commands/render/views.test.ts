@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { packagePath } from '../../../src/core/package-root.ts';
 import { inspect, renderFrame } from '../../../src/index.ts';
+import { readJson } from '../../support/cli.ts';
 import { expectClose } from '../../support/close.ts';
 import { project, tinyCapture } from '../../support/in-process.ts';
 import { blockModel, filesOfGame, gridLand, sunnyDay } from '../../support/tiny-game.ts';
@@ -90,7 +92,7 @@ test.each([
   const folder = inGame({
     'a.json': tinyCapture(),
     'fly.json': { steps: [] },
-    'a.sample.json': { schema: 'fparkan-sample-v1' },
+    'a.sample.json': readJson(packagePath('tests', 'fixtures', 'stored', 'v1.sample.json')),
   });
   const { code, stderr } = await folder.command(...args);
   expect([code, stderr, folder.list('out')]).toEqual([2, expect.stringContaining(message), []]);
