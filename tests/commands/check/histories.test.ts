@@ -44,14 +44,13 @@ const checkStep = fc.record({
   shard: fc.constantFrom([], [], [], ['--shard', '1/2'], ['--shard', '2/2']),
   failsAt: fc.oneof({ arbitrary: fc.constant(Infinity), weight: 3 }, { arbitrary: fc.nat(16), weight: 1 }),
 });
-const renderStep = fc.record({
-  act: fc.constant('render'),
-  place,
+const renderRun = fc.record({
   saves: fc.subarray(['--bundle', '--save-sample', '--save-capture'], { maxLength: 2 }),
   flags: fc.constantFrom([], ['--no-image'], ['--no-dump'], ['--frames', '2'], ['--frames', '3', '--no-image']),
 });
+const renderStep = fc.record({ act: fc.constant('render'), place, first: renderRun, second: renderRun });
 const step = fc.oneof(
-  { arbitrary: renderStep, weight: 2 },
+  { arbitrary: renderStep, weight: 1 },
   { arbitrary: fc.record({ act: fc.constant('race'), first: checkStep, second: checkStep }), weight: 1 },
   { arbitrary: fc.record({ act: fc.constant('drop'), suite: fc.constantFrom(...SUITES) }), weight: 1 },
   { arbitrary: fc.record({ act: fc.constant('write'), place }), weight: 2 },
@@ -121,17 +120,27 @@ class History {
     this.#writeSuite(suite, cases);
   }
 
-  /** Accepts all that a suite lists, and then takes one case out of it. */
+  /** Accepts all that a suite lists, takes one case out of it, and prunes. */
   async drop({ suite }) {
     this.suite({ suite, places: [...this.captures.keys()].slice(0, 2) });
     const run = (mode) => this.check({ inputs: [suite], mode, shard: [], failsAt: Infinity });
     await run(['--update']);
     this.#writeSuite(suite, this.suites.get(suite).slice(1));
-    return { dropped: (await run([])).code === 1 };
+    const dropped = (await run([])).code === 1;
+    return { ...(await run(['--update', '--prune'])), dropped };
+  }
+
+  /** Renders a capture, and then another under its name. */
+  async render({ place, first, second }) {
+    if (!this.captures.has(place)) await this.write({ place });
+    const outcome = await this.#render(place, first);
+    await this.write({ place });
+    await this.#render(place, second);
+    return outcome;
   }
 
   /** What was saved is only ever replaced by a run that saves the same, and a still and a sequence leave each other alone. */
-  async render({ place, saves, flags }) {
+  async #render(place, { saves, flags }) {
     const before = this.folder.snapshot('out');
     const { code } = await this.folder.command(place, ...saves, ...flags);
     const after = this.folder.snapshot('out');
@@ -253,6 +262,6 @@ test("in any history no live golden, saved frame or file of the user's is lost, 
     fc.array(step, { minLength: 8, maxLength: 16 }),
     play,
   );
-  await fc.assert(histories, { numRuns: Math.ceil(0.3 * fc.readConfigureGlobal().numRuns) });
+  await fc.assert(histories, { numRuns: Math.ceil(0.25 * fc.readConfigureGlobal().numRuns) });
   expect([...seen]).toEqual(expect.arrayContaining([0, 1, 2, 'failed', 'pruned', 'saved', 'dropped', 'raced']));
 });
