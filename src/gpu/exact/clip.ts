@@ -27,16 +27,17 @@ export function clipBoundsOf([x, y, width, height]: Rect, target: Size): ClipBou
 
 /** What the vertex stage wrote, then the weights of the triangle's three vertices. */
 type WeightedVertex = readonly number[];
+const [X, Y, Z, W, PLANE_DISTANCE] = [0, 1, 2, 3, 4];
 
 /** Each is at least 0 on the side that is kept. In the order of `outcode`'s bits. */
 const PLANES: readonly ((vertex: WeightedVertex, bounds: ClipBounds) => number)[] = [
-  ([, , z]) => z,
-  ([, , z, w]) => w - z,
-  ([x, , , w], { left }) => x - left * w,
-  ([x, , , w], { right }) => right * w - x,
-  ([, y, , w], { bottom }) => y - bottom * w,
-  ([, y, , w], { top }) => top * w - y,
-  ([, , , , planeDistance]) => planeDistance,
+  (vertex) => vertex[Z],
+  (vertex) => vertex[W] - vertex[Z],
+  (vertex, { left }) => vertex[X] - left * vertex[W],
+  (vertex, { right }) => right * vertex[W] - vertex[X],
+  (vertex, { bottom }) => vertex[Y] - bottom * vertex[W],
+  (vertex, { top }) => top * vertex[W] - vertex[Y],
+  (vertex) => vertex[PLANE_DISTANCE],
 ];
 
 /** A bit for each plane that the vertex is outside of. */
@@ -62,6 +63,8 @@ export function clipTriangle(clip: Float64Array, vertices: readonly number[], bo
 }
 
 function cut(polygon: WeightedVertex[], distance: (vertex: WeightedVertex) => number): WeightedVertex[] {
+  // Most triangles that are cut at all cross one plane of the seven.
+  if (polygon.every((vertex) => distance(vertex) >= 0)) return polygon;
   const kept: WeightedVertex[] = [];
   for (const [i, from] of polygon.entries()) {
     const to = polygon[(i + 1) % polygon.length];

@@ -31,8 +31,8 @@ export interface TileRun {
 export function tileRuns(tiles: Int32Array, isFirstBatch: boolean): TileRun[] {
   const lengthOf = (tile: number): number => tiles[4 * tile + 1] - tiles[4 * tile];
   const runs: TileRun[] = [];
-  let pending = new Int32Array(tiles.length / 4).map((_, tile) => tile);
-  if (!isFirstBatch) pending = pending.filter((tile) => lengthOf(tile) > 0);
+  let pending: number[] = [];
+  for (let tile = 0; tile < tiles.length / 4; tile++) if (isFirstBatch || lengthOf(tile) > 0) pending.push(tile);
   for (let skippedEntries = 0; pending.length > 0; skippedEntries += MAX_SLICE_ENTRIES) {
     for (let at = 0; at < pending.length; ) {
       const first = pending[at];
