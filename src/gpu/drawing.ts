@@ -67,8 +67,8 @@ export async function closeRenderers(): Promise<void> {
 
 async function openRenderer(adapter: string | undefined): Promise<Renderer> {
   const renderer = await (await import('./renderer.ts')).Renderer.open({ adapter });
-  // A software adapter keeps its textures in this process. Collecting sooner makes room for them, at a tenth of the
-  // throughput. With a GPU there is room enough, and it would cost a third.
-  if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=25');
+  // A software adapter keeps its textures in this process. To make room for them, the heap may only double between two
+  // collections. docs/performance.md has the cost.
+  if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=100');
   return renderer;
 }

@@ -31,13 +31,10 @@ function send(reply: Reply): void {
 const AMPLE_CORES = 4;
 
 /**
- * A worker lives for seconds, and Node 20 spends a quarter of them on optimising code that is only lukewarm. These flags
- * were measured for that version alone, since later ones have another compiler.
+ * Node 20 optimises code that is only lukewarm, and a larger budget makes it wait longer. Later versions have another
+ * compiler, and were not measured. docs/performance.md has the figures.
  */
 function tuneEngine(workerCount: number): void {
-  if (!process.versions.node.startsWith('20.')) return;
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
-  setFlagsFromString('--no-turbo-inline-array-builtins');
-  setFlagsFromString('--semi-space-growth-factor=16');
-  if (availableParallelism() < AMPLE_CORES * workerCount) setFlagsFromString('--interrupt-budget=700000');
+  const isCrowded = availableParallelism() < AMPLE_CORES * workerCount;
+  if (isCrowded && process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=700000');
 }
