@@ -5,6 +5,7 @@ import { writeFile } from '../../src/core/write.ts';
 import { readBundle } from '../../src/game/dump/bundle.ts';
 import { recordFrame } from '../../tests/generators/frame-recording.ts';
 import { LARGE_MISSION } from '../../tests/generators/large-mission.ts';
+import { snappyFile } from '../../tests/generators/trace-stream.ts';
 import { command, type Figure, race, type Setup } from './measure.ts';
 import { captures, FOLDER, game, MISSIONS, OUT, renderArgs } from './workload.ts';
 
@@ -24,7 +25,7 @@ export async function recording({ current, baseline }: Setup): Promise<Figure[]>
   command(current, [...renderArgs(1, MISSIONS.heavy), '--bundle', '--no-image']);
   const { frame, facts } = readBundle(readFileSync(join(OUT, '0.bundle.zip')), 'the bundle');
   const path = join(FOLDER, 'frame.trace');
-  writeFile(path, recordFrame(frame, { camera: facts.camera ?? undefined }).take());
+  writeFile(path, snappyFile(recordFrame(frame, { camera: facts.camera ?? undefined }).take()));
   const moment = ['--mission', LARGE_MISSION, '--atmosphere-seconds', String(facts.clocks?.atmosphereSeconds)];
   const commands = [
     ['compare', path, '--root', game(MISSIONS.heavy), ...moment],

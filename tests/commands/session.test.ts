@@ -90,9 +90,9 @@ describe('the textures of a session', () => {
     onTestFinished(() => watched.close());
 
     const [first, second] = [await watched.renderFrame(LAKE), await watched.renderFrame(LAKE)];
-    const contentOf = ({ frame }) => texturesOf(frame).map(({ texels }) => hashOf(texels));
-    expect(contentOf(second)).toEqual(contentOf(first));
     expect(pixelsOf(await watched.drawFrame(second.frame))).toBe(pixelsOf(first));
+    const contentOf = ({ frame }) => texturesOf(frame).map(({ texels }) => hashOf(texels));
+    expect(contentOf(structuredClone(second))).toEqual(contentOf(first));
     expect(crossed).toEqual([true, false, false]);
     await connection.close();
     expect(pixelsOf(await watched.drawFrame(second.frame))).toBe(pixelsOf(first));

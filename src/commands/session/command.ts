@@ -13,7 +13,7 @@ import { openGame } from '../../source/game.ts';
 import { DEVICE_OPTIONS, FRAME_OPTIONS, GAME_OPTIONS, OUTPUT_OPTIONS, VIEW_OPTIONS } from '../../source/options.ts';
 import { pool } from '../tasks.ts';
 import type { DrawJob, ObjectInfo, RenderedFrame, SourceJob } from './task.ts';
-import { NOT_SENT, RecentTexels, withTexels } from './textures.ts';
+import { NOT_SENT, RecentTexels, withOwnTexels, withTexels } from './textures.ts';
 
 const SOURCE_OPTIONS = {
   capture: option(null, path, 'a capture, or any other file that gives a frame'),
@@ -62,11 +62,11 @@ export function openSession(): Session {
     const known = recent.all();
     const sent = await open().run('renderFrame', { ...jobOf(given), held: new Set(known.keys()) });
     const used = new Map<string, Uint8Array>();
-    const frame = withTexels(sent.frame, ({ hash, texels }) =>
-      remember(used, hash, () => known.get(hash) ?? new Uint8Array(texels)).slice(),
+    const frame = withTexels(sent.frame, (texels, hash) =>
+      remember(used, hash, () => known.get(hash) ?? new Uint8Array(texels)),
     );
     recent.add(used);
-    return { ...sent, frame, dump: JSON.parse(sent.dump) };
+    return { ...sent, frame: withOwnTexels(frame), dump: JSON.parse(sent.dump) };
   };
 
   const drawFrame: Session['drawFrame'] = async (whole, given = {}) => {
@@ -74,9 +74,9 @@ export function openSession(): Session {
     const known = recent.all();
     const used = new Map<string, Uint8Array>();
     const omitted = new Set<string>();
-    const frame = withTexels(whole, ({ hash, texels }) => {
+    const frame = withTexels(whole, (texels, hash) => {
       const kept = known.get(hash);
-      const isKnown = kept !== undefined && Buffer.compare(kept, texels) === 0;
+      const isKnown = kept !== undefined && (kept === texels || Buffer.compare(kept, texels) === 0);
       const own = isKnown ? kept : new Uint8Array(texels);
       used.set(hash, own);
       if (isKnown) omitted.add(hash);

@@ -71,7 +71,7 @@ export async function renderFrameTask({
   const still = await openStill(path, options);
   const drawing = options.image === false ? null : await draw(still, options);
   const used = new Map<string, Uint8Array>();
-  const frame = withTexels(still.frame, ({ hash, texels }) => {
+  const frame = withTexels(still.frame, (texels, hash) => {
     used.set(hash, texels);
     return held.has(hash) ? NOT_SENT : texels;
   });
@@ -96,7 +96,7 @@ export async function drawFrameTask({ frame: sent, options, omitted }: DrawJob):
   const known = recent.all();
   if ([...omitted].some((hash) => !known.has(hash))) return null;
   const used = new Map<string, Uint8Array>();
-  const frame = withTexels(sent, ({ hash, texels }) => {
+  const frame = withTexels(sent, (texels, hash) => {
     // Texels that arrive are a part of their message, and would keep all of it in memory.
     const kept = (texels.length === 0 && omitted.has(hash) && known.get(hash)) || new Uint8Array(texels);
     used.set(hash, kept);

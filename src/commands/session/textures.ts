@@ -25,17 +25,51 @@ export class RecentTexels {
 /** Stands for texels that the other end has already. */
 export const NOT_SENT: Uint8Array = new Uint8Array(0);
 
-/**
- * The frame with other texels in each texture. It may be a user's and not yet checked, so whatever has not the shape of a
- * frame is left as it is, for `checkFrame` to name.
- */
-export function withTexels(frame: Frame, texelsOf: (texture: Texture) => Uint8Array): Frame {
+/** The texels of each texture from `copiedOnRead` that has not yet been read or written. */
+const originals = new WeakMap<Texture, Uint8Array>();
+
+/** Most programs never read a texel, and copying all of them takes a fifth of a call. */
+function copiedOnRead(texture: Texture): Texture {
+  let own: Uint8Array;
+  const lazy = {
+    ...texture,
+    get texels(): Uint8Array {
+      if (originals.delete(lazy)) own = texture.texels.slice();
+      return own;
+    },
+    set texels(texels: Uint8Array) {
+      originals.delete(lazy);
+      own = texels;
+    },
+  };
+  originals.set(lazy, texture.texels);
+  return lazy;
+}
+
+/** The frame with texels that a program may change without changing those of `frame`. */
+export function withOwnTexels(frame: Frame): Frame {
+  return withTextures(frame, copiedOnRead);
+}
+
+/** The frame with other texels in each texture. `change` must not write to those that it is given. */
+export function withTexels(frame: Frame, change: (texels: Uint8Array, hash: string) => Uint8Array): Frame {
+  return withTextures(frame, (texture) => {
+    const texels = originals.get(texture) ?? texture.texels;
+    const { name, width, height, levelCount, hash } = texture;
+    return texels instanceof Uint8Array
+      ? { name, width, height, levelCount, texels: change(texels, hash), hash }
+      : texture;
+  });
+}
+
+/** The frame may be a user's and not yet checked, so whatever has not its shape is left for `checkFrame` to name. */
+function withTextures(frame: Frame, change: (texture: Texture) => Texture): Frame {
   const textures = new Map<Texture, Texture>();
   const stages = new Map<Stage, Stage>();
   const stageOf = (stage: Stage): Stage => {
     const texture = stage?.texture;
-    if (typeof texture !== 'object' || !(texture?.texels instanceof Uint8Array)) return stage;
-    const changed = remember(textures, texture, () => ({ ...texture, texels: texelsOf(texture) }));
+    if (typeof texture !== 'object' || texture === null) return stage;
+    const changed = remember(textures, texture, () => change(texture));
     return remember(stages, stage, () => ({ ...stage, texture: changed }));
   };
   if (!Array.isArray(frame?.draws)) return frame;
