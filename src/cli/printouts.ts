@@ -1,4 +1,5 @@
 /** What each kind of result looks like on the command line. */
+
 import { dirname } from 'node:path';
 import type { Reported } from '../commands/batch/reports.ts';
 import type { CameraSet } from '../commands/cameras/command.ts';
@@ -9,7 +10,7 @@ import type { RenderResult } from '../commands/render/task.ts';
 import type { ObjectInfo } from '../commands/session/task.ts';
 import type { ListedDifference } from '../comparison/draws.ts';
 import { ExitCode, worstOf } from '../core/errors.ts';
-import { countText, listText, printable } from '../core/wording.ts';
+import { columnLines, countText, listText, printable } from '../core/wording.ts';
 import { RULE_NAMES, RULES, ruleOf } from '../game/rules.ts';
 import { sizeText } from '../image/picture.ts';
 import { describeHistory } from '../report/pixel-history.ts';
@@ -31,11 +32,10 @@ export function renderPrintout(result: RenderResult): Printout {
 export function renderAllPrintout(outcomes: readonly RenderOutcome[]): Printout {
   const results = outcomes.flatMap((outcome) => ('failure' in outcome ? [] : outcome));
   const failed = outcomes.flatMap((outcome) => ('failure' in outcome ? outcome : []));
+  const lines = [...results.map(filesText), ...failed.map(({ name, failure }) => `error: ${name}: ${failure.message}`)];
   return {
     value: outcomes,
-    text: [...results.map(filesText), ...failed.map(({ name, failure }) => `error: ${name}: ${failure.message}`)].join(
-      '\n',
-    ),
+    text: lines.join('\n'),
     isRoutine: failed.length === 0,
     warnings: results.flatMap(({ warnings }) => warnings),
     notes: results.flatMap(({ notes }) => notes),
@@ -176,13 +176,5 @@ export function rulesPrintout(): Printout {
 }
 
 function columns(rows: readonly (readonly string[])[]): string {
-  const widths = rows[0].map((_, at) => rows.reduce((most, row) => Math.max(most, row[at].length), 0));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at]))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  return columnLines(rows).join('\n');
 }

@@ -1,7 +1,8 @@
 import { exitCodeOf, type Verification } from '../commands/verify/command.ts';
 import type { MissionReport } from '../commands/verify/task.ts';
+import { groupBy } from '../core/collections.ts';
 import { ExitCode } from '../core/errors.ts';
-import { countText } from '../core/wording.ts';
+import { countText, pairsText } from '../core/wording.ts';
 import type { ViewCounts } from '../game/camera/view-check.ts';
 import type { Build } from '../game/editions.ts';
 import type { MissionCounts } from '../game/mission/mission.ts';
@@ -17,18 +18,12 @@ const STATUSES: Readonly<Record<ExitCode, string>> = {
 export function verificationText(verification: Verification): string {
   const { program, edition, build, rules, warnings, hashes, unopened, archives, missions, totals } = verification;
   const statuses = missions.map((mission) => STATUSES[exitCodeOf(mission)]);
-  const tally = [...new Set(statuses)].map(
-    (status) => `${statuses.filter((other) => other === status).length} ${status}`,
-  );
+  const tally = [...groupBy(statuses, String)].map(([status, { length }]) => `${length} ${status}`);
   return [
     `fparkan-render ${program.version}, Node ${program.node} on ${program.system}`,
     `edition: ${edition}`,
     `build: ${buildText(build)}`,
-    `rules from the install: ${
-      Object.entries(rules)
-        .map((rule) => rule.join('='))
-        .join(', ') || 'none'
-    }`,
+    `rules from the install: ${pairsText(rules, ', ') || 'none'}`,
     ...warnings.map((warning) => `warning: ${warning}`),
     ...Object.entries(hashes).map(([file, hash]) => unopened[file] ?? `${file}: ${hash ? `hash ${hash}` : 'absent'}`),
     `${archives.materials} materials, ${archives.textures} textures, ${archives.lightmaps} lightmaps`,
@@ -54,12 +49,12 @@ function buildText({ name, release, file }: Build): string {
 function linesOf({ counts, views, drawCount, coverage, problems, figures, failure }: MissionReport): string[] {
   const checks = figures.filter(({ isNote }) => !isNote);
   const matching = checks.filter(({ matches }) => matches);
-  const counters = Object.entries(coverage).map(([name, count]) => `${name}=${count}`);
+  const counters = pairsText(coverage);
   return [
     ...(counts ? countLines(counts) : []),
     ...(views ? [viewsLine(views)] : []),
     ...(drawCount === null ? [] : [`frame: ${drawCount} draws`]),
-    ...(counters.length > 0 ? [`coverage: ${counters.join(' ')}`] : []),
+    ...(counters ? [`coverage: ${counters}`] : []),
     ...(checks.length > 0 ? [`known figures: ${matching.length} of ${checks.length} match`] : []),
     ...figures.filter(({ matches }) => !matches).map(figureLine),
     ...problems.map(problemLine),

@@ -47,6 +47,18 @@ export function remember<Key, Value>(cache: Cache<Key, Value>, key: Key, compute
   return value;
 }
 
+/** `Map.groupBy`, which Node 20 lacks too. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** The memory of a typed array, which is little-endian on every machine that Dawn runs on. */
+export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
+}
+
 /** Computes a value when it is first asked for, and then lets go of what it was computed from. */
 export function once<Value>(compute: () => Value): () => Value {
   let state: { readonly value: Value } | (() => Value) = compute;

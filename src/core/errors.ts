@@ -35,6 +35,19 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** What `work` gives or, where it refuses its input, what `instead` gives. Any other error goes on. */
+export function catchInputError<Result, Other = undefined>(
+  work: () => Result,
+  instead?: (error: InputError) => Other,
+): Result | Other {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return instead?.(error) as Other;
+    throw error;
+  }
+}
+
 /** Any error that the program did not raise on purpose is a bug. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof InputError) return { message: error.message, exitCode: ExitCode.BadInput };

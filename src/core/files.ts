@@ -15,19 +15,27 @@ import { foldName } from './file-names.ts';
 import { refuseGitArtifact } from './git.ts';
 import { checkLimit, type LIMITS } from './limits.ts';
 
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && 'syscall' in error;
+}
+
 /** What the system said, in words and without the path that Node adds: `permission denied (EACCES)`. */
 export function causeOf(error: unknown): string {
   const [code, words] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
   return code ? `${words} (${code})` : messageOf(error);
 }
 
-/** Runs a call on the file system, and turns its refusal into a message with the path and the cause. */
+/** Turns the system's refusal into a message with the path and the cause. */
+export function readError(path: string, error: unknown): unknown {
+  return isSystemError(error) ? new InputError(`${path}: cannot be read: ${causeOf(error)}`) : error;
+}
+
+/** Runs a call on the file system. */
 export function reading<Result>(path: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new InputError(`${path}: cannot be read: ${causeOf(error)}`);
+    throw readError(path, error);
   }
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { remember } from './collections.ts';
+import { groupBy, remember } from './collections.ts';
 import { foldName } from './file-names.ts';
 import { linkStatsOf, reading, statsOf } from './files.ts';
 
@@ -86,7 +86,8 @@ export class Disk {
     const folder = this.find(dirname(path));
     if (folder === undefined) return undefined;
     try {
-      const spellings = remember(this.#listings, folder, () => spellingsIn(folder)).get(foldName(basename(path))) ?? [];
+      const listing = remember(this.#listings, folder, () => groupBy(readdirSync(folder).sort(), foldName));
+      const spellings = listing.get(foldName(basename(path))) ?? [];
       const name = spellings.includes(basename(path)) ? basename(path) : spellings.at(0);
       // Windows also answers to short names, which it does not list.
       return name === undefined ? linkStatsOf(path) && path : join(folder, name);
@@ -97,10 +98,4 @@ export class Disk {
         : join(folder, basename(path));
     }
   }
-}
-
-function spellingsIn(folder: string): Map<string, string[]> {
-  const spellings = new Map<string, string[]>();
-  for (const name of readdirSync(folder).sort()) remember(spellings, foldName(name), () => []).push(name);
-  return spellings;
 }

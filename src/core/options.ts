@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { InputError } from './errors.ts';
 import { statsOf } from './files.ts';
+import { viewportSide } from './json.ts';
 import { LIMITS } from './limits.ts';
 
 /** A kind of value that an option takes, in a suite and the library as well as on the command line. */
@@ -159,10 +160,8 @@ export const share = valueType(
   numberOf,
 );
 
-const side = z.int().min(1).max(LIMITS.viewportSide);
-
 export const size = valueType(
-  z.strictObject({ width: side, height: side }),
+  z.strictObject({ width: viewportSide, height: viewportSide }),
   `a width and a height, as in 1280x720, each from 1 to ${LIMITS.viewportSide}`,
   (text) => {
     const match = /^(\d+)[x×](\d+)$/i.exec(text);

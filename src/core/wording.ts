@@ -1,3 +1,4 @@
+import { mostOf } from './collections.ts';
 /** Two decimals, yet never 0 for what is not. */
 export function numberText(value: number): string {
   return String(Math.abs(value) < 1 ? Number(value.toPrecision(2)) : Number(value.toFixed(2)));
@@ -20,6 +21,20 @@ export function countText(count: number, noun: string): string {
 export function levelsText(levels: number): string {
   const rounded = levels < 1 ? Number(levels.toPrecision(1)) : Math.round(levels);
   return `${rounded} level${rounded === 1 ? '' : 's'}`;
+}
+
+/** `a=1 b=2` */
+export function pairsText(record: object, separator: string = ' '): string {
+  return Object.entries(record)
+    .map((pair) => pair.join('='))
+    .join(separator);
+}
+
+/** The lines of a table, with each column as wide as its widest cell. */
+export function columnLines(rows: readonly (readonly string[])[]): string[] {
+  const widths = rows[0]?.map((_, at) => mostOf(rows, (row) => row[at].length));
+  const padded = rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at])));
+  return padded.map((cells) => cells.join('  ').trimEnd());
 }
 
 /** `a, b, c and 4 more` */

@@ -16,7 +16,7 @@ import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { InputError } from './errors.ts';
-import { causeOf, foldersUpFrom, linkStatsOf, realPath, statsOf } from './files.ts';
+import { causeOf, foldersUpFrom, isSystemError, linkStatsOf, realPath, statsOf } from './files.ts';
 import { hashOf } from './hash.ts';
 
 export interface FileChange {
@@ -192,7 +192,7 @@ function writing(path: string, write: () => void): void {
   try {
     write();
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    if (!isSystemError(error)) throw error;
     const isHeld = ['rename', 'unlink'].includes(String(error.syscall)) && isBusy(error);
     throw new InputError(`cannot write ${path}: ${causeOf(error)}${isHeld ? '; is it open in another program?' : ''}`);
   }

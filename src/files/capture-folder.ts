@@ -1,6 +1,7 @@
 /** The folder of one mission's captures, in which only what `cameras` wrote is ever replaced, or with `--prune` removed. */
+
 import { join } from 'node:path';
-import { InputError } from '../core/errors.ts';
+import { catchInputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
 import { readInput, statsOf } from '../core/files.ts';
 import { filesIn } from '../core/folders.ts';
@@ -32,13 +33,9 @@ function hashOfCapture(fileName: string, capture: object): string {
 /** Of a capture that stands as it was written, whatever Git or an editor did to its layout. Otherwise undefined. */
 function ownHash(folder: string, fileName: string): string | undefined {
   const path = join(folder, fileName);
-  try {
-    const { cameras_hash: recorded, ...capture } = Object(decodeJson(readInput(path, 'jsonBytes'), path));
-    return recorded === hashOfCapture(fileName, capture) ? recorded : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  const stored = catchInputError(() => decodeJson(readInput(path, 'jsonBytes'), path));
+  const { cameras_hash: recorded, ...capture } = Object(stored);
+  return recorded === hashOfCapture(fileName, capture) ? recorded : undefined;
 }
 
 export function updateFolder(folder: string, captures: readonly PlannedCapture[], prune: boolean): FolderUpdate {

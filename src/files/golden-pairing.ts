@@ -1,9 +1,10 @@
 /** Decides which golden belongs to which case, and what to say of the goldens that are left. */
+
 import { dirname, relative, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
-import { byName, remember } from '../core/collections.ts';
-import { InputError } from '../core/errors.ts';
+import { byName, groupBy, remember } from '../core/collections.ts';
+import { catchInputError, InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
 import { foldersUpFrom, isWithin, realPath, statsOf } from '../core/files.ts';
 import { Disk, isFolder } from '../core/folders.ts';
@@ -38,20 +39,17 @@ export interface Leftover {
 export class GoldenPairing {
   readonly #batch: Batch;
   readonly #goldens: readonly Golden[];
-  readonly #byName = new Map<string, Golden[]>();
-  readonly #byCapture = new Map<string, Golden[]>();
-  readonly #suites = new Map<string, ReadonlyMap<string, Case> | null>();
+  readonly #byName: ReadonlyMap<string, Golden[]>;
+  readonly #byCapture: ReadonlyMap<string | undefined, Golden[]>;
+  readonly #suites = new Map<string, ReadonlyMap<string, Case> | undefined>();
   readonly #disk = new Disk();
   #base: string | undefined;
 
   constructor(batch: Batch, goldens: readonly Golden[]) {
     this.#batch = batch;
     this.#goldens = goldens;
-    for (const golden of goldens) {
-      remember(this.#byName, foldName(golden.name), () => []).push(golden);
-      const capture = this.#recordedCapture(golden);
-      if (capture) remember(this.#byCapture, capture, () => []).push(golden);
-    }
+    this.#byName = groupBy(goldens, ({ name }) => foldName(name));
+    this.#byCapture = groupBy(goldens, (golden) => this.#recordedCapture(golden));
   }
 
   /** A case that has a golden takes its name. With `mayWrite`, none is paired with another capture's by chance. */
@@ -170,16 +168,10 @@ export class GoldenPairing {
     return this.#casesOf(suite)?.has(foldName(name)) ?? false;
   }
 
-  /** Null for a suite that cannot be read. */
-  #casesOf(suite: string): ReadonlyMap<string, Case> | null {
-    return remember(this.#suites, suite, () => {
-      try {
-        return new Map(casesOfSuite(suite).map((each) => [foldName(each.name), each]));
-      } catch (error) {
-        if (error instanceof InputError) return null;
-        throw error;
-      }
-    });
+  /** Undefined for a suite that cannot be read. */
+  #casesOf(suite: string): ReadonlyMap<string, Case> | undefined {
+    const read = (): Map<string, Case> => new Map(casesOfSuite(suite).map((each) => [foldName(each.name), each]));
+    return remember(this.#suites, suite, () => catchInputError(read));
   }
 
   /**

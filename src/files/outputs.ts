@@ -86,12 +86,8 @@ export class FileSet {
 
   #keysOf(path: string): string[] {
     const folder = dirname(resolve(path));
-    const place = foldName(
-      join(
-        remember(this.#folders, folder, () => realPath(folder)),
-        basename(path),
-      ),
-    );
+    const realFolder = remember(this.#folders, folder, () => realPath(folder));
+    const place = foldName(join(realFolder, basename(path)));
     const stats = statsOf(path);
     // Some network drives number every file 0.
     return stats?.isFile() && stats.ino !== 0n ? [place, `${stats.dev} ${stats.ino}`] : [place];

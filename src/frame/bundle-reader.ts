@@ -44,11 +44,8 @@ export function readFrameBundle<Stored extends FrameDump>(
       `${where(MANIFEST_ENTRY)}: missing, so this is no bundle; if it is an archive, unpack it first`,
     );
   }
-  const manifest = validate(
-    manifestSchema,
-    decodeJson(entry(MANIFEST_ENTRY), where(MANIFEST_ENTRY)),
-    where(MANIFEST_ENTRY),
-  );
+  const manifestName = where(MANIFEST_ENTRY);
+  const manifest = validate(manifestSchema, decodeJson(entry(MANIFEST_ENTRY), manifestName), manifestName);
   const dump = parseDump(entry(DUMP_ENTRY, manifest.dump), where(DUMP_ENTRY));
   const buffers = new Map<string, ArrayBuffer>();
   const textures = new Map<string, Texture>();

@@ -1,4 +1,5 @@
 import { type Zippable, zipSync } from 'fflate';
+import { bytesOf } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
 import { formatRecord } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
@@ -21,7 +22,7 @@ export function writeBundle({ draws }: Frame, dump: FrameDump): Uint8Array {
   for (const [index, draw] of draws.entries()) {
     for (const kind of ['positions', 'uvs', 'colors', 'indices', 'inverseW'] as const) {
       const [array, hash] = [draw[kind], dump.draws[index].hashes[kind]];
-      if (array && hash) entries[bufferEntry(hash)] = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+      if (array && hash) entries[bufferEntry(hash)] = bytesOf(array);
     }
     for (const { texture } of draw.stages) {
       if (texture === 'offscreen') continue;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { once } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
+import type { Picture } from '../image/picture.ts';
 
 /** Texels as the device takes them: four bytes R, G, B, A, top row first. */
 export interface Texture {
@@ -48,6 +49,12 @@ export function texelCount(width: number, height: number, levelCount: number): n
   let count = 0;
   for (let level = 0; level < levelCount; level++) count += levelSide(width, level) * levelSide(height, level);
   return count;
+}
+
+/** It shares the texture's memory, and keeps its alpha. */
+export function levelOf({ width, height, texels }: Texture, level: number): Picture {
+  const [start, end] = [level, level + 1].map((count) => 4 * texelCount(width, height, count));
+  return { width: levelSide(width, level), height: levelSide(height, level), pixels: texels.subarray(start, end) };
 }
 
 /** Down to the first level of 1×1. */

@@ -1,4 +1,5 @@
 /** A small frame that uses most of what the rasterisers can do, to hold an adapter to the bytes of all others. */
+
 import { DeviceError } from '../core/errors.ts';
 import { IDENTITY } from '../core/math.ts';
 import { clearDraw } from '../frame/clear.ts';
@@ -6,6 +7,7 @@ import { COMBINER_NAMES } from '../frame/combiner.ts';
 import type { Draw, Frame, Stage, View } from '../frame/frame.ts';
 import { BLEND_FACTORS, COMPARES, PLAIN_PIPELINE } from '../frame/pipeline.ts';
 import { ADDRESSES, createTexture, FILTER_NAMES, levelSide, mostLevels, type Texture } from '../frame/texture.ts';
+import { withRenderer } from './drawing.ts';
 import { targetHashes } from './rendered.ts';
 import type { Renderer } from './renderer.ts';
 
@@ -157,4 +159,9 @@ export async function checkTestFrame(renderer: Pick<Renderer, 'render'>): Promis
   if (error > HARDWARE_MEAN_ERROR * 3 * frame.width * frame.height) {
     throw new DeviceError('--raster hardware drew the test frame wrongly; --raster exact is right. Update the driver.');
   }
+}
+
+/** Throws unless both rasterisers draw the test frame rightly on this adapter. */
+export function testAdapterTask(adapter: string): Promise<void> {
+  return withRenderer(adapter, checkTestFrame);
 }

@@ -1,6 +1,6 @@
 /** Reads the user's pictures: PNG, JPEG, BMP or WebP, whatever the file is called. */
 
-import { InputError } from '../core/errors.ts';
+import { catchInputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import { alphaPicture, decodeSamples, opaquePicture } from './codec.ts';
 import { checkPicture } from './headers.ts';
@@ -21,12 +21,7 @@ export function readPicture(path: string): Picture {
 }
 
 export function pictureIfReadable(path: string): Picture | undefined {
-  try {
-    return readPicture(path);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  return catchInputError(() => readPicture(path));
 }
 
 export interface DecodedFile {

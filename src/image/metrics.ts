@@ -152,13 +152,11 @@ export function countInPatches({ expected, actual, mask }: PicturePair, levels: 
   const { width, height } = expected;
   // For each column, how many rows in succession have had three such pixels side by side there.
   const heights = new Int32Array(width);
+  const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];
   let count = 0;
   for (let y = 0, pixel = 0; y < height; y++) {
     for (let x = 0, run = 0; x < width; x++, pixel++) {
-      let largest = 0;
-      for (let at = 4 * pixel; at < 4 * pixel + 3; at++)
-        largest = Math.max(largest, Math.abs(expected.pixels[at] - actual.pixels[at]));
-      run = largest > levels && !mask?.[pixel] ? run + 1 : 0;
+      run = chebyshevDistance(theirs[pixel], ours[pixel]) > levels && !mask?.[pixel] ? run + 1 : 0;
       heights[x] = run >= 3 ? heights[x] + 1 : 0;
       if (heights[x] >= 3) count++;
     }

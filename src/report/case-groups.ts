@@ -1,6 +1,7 @@
 /** The sets of cases that the HTML report can be narrowed to. The browser runs this, so it imports nothing of Node. */
+
 import { commonText } from '../comparison/reasons.ts';
-import { remember } from '../core/collections.ts';
+import { groupBy, remember } from '../core/collections.ts';
 import { GROUPINGS } from '../explain/causes.ts';
 import type { CaseResult, Results } from './results-schema.ts';
 import { TRENDS } from './terms.ts';
@@ -39,11 +40,11 @@ export function caseGroups(results: Results): Map<string, CaseGroup> {
 
 /** Cases whose first reasons have one code and subject, commonest first. */
 export function reasonGroups(cases: readonly CaseResult[]): CaseGroup[] {
-  const alike = new Map<string, CaseResult[]>();
-  for (const result of cases.filter(({ reasonCodes }) => reasonCodes.length > 0)) {
-    const [{ code, subject = '', isNote }] = result.reasonCodes;
-    remember(alike, `reason:${isNote ? 'note:' : ''}${code}:${subject}`, () => []).push(result);
-  }
+  const withReasons = cases.filter(({ reasonCodes }) => reasonCodes.length > 0);
+  const alike = groupBy(
+    withReasons,
+    ({ reasonCodes: [{ code, subject = '', isNote }] }) => `reason:${isNote ? 'note:' : ''}${code}:${subject}`,
+  );
   return [...alike]
     .map(([key, cases]) => ({ key, label: commonText(cases.map(({ reasonCodes }) => reasonCodes[0])), cases }))
     .sort((a, b) => b.cases.length - a.cases.length);

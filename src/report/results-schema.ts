@@ -1,14 +1,12 @@
 /** Stored results: one schema, from which their types and `schemas/results.schema.json` follow. */
 
 import * as z from 'zod';
-import type { Reason } from '../comparison/reasons.ts';
-import { REASON_CODES, STATUSES } from '../comparison/reasons.ts';
+import { REASON_CODES, type Reason, STATUSES } from '../comparison/reasons.ts';
 import { ExitCode } from '../core/errors.ts';
 import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { GROUPINGS } from '../explain/causes.ts';
-import type { Finding } from '../explain/findings.ts';
-import { findingText } from '../explain/findings.ts';
+import { type Finding, findingText } from '../explain/findings.ts';
 import { FINDING_KINDS } from '../explain/kinds.ts';
 import { DRAW_DIFFERENCE_KINDS } from '../frame/diff/by-geometry/differences.ts';
 import { rectSchema } from '../image/regions.ts';

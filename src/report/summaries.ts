@@ -1,24 +1,15 @@
 /** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
 
-import type { Status } from '../comparison/reasons.ts';
-import { STATUSES } from '../comparison/reasons.ts';
-import { byCodeUnits, byName, remember, sumOf } from '../core/collections.ts';
+import { STATUSES, type Status } from '../comparison/reasons.ts';
+import { byCodeUnits, byName, groupBy, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
 import type { Finding, SharedFinding } from '../explain/findings.ts';
 import type { BatchBaseline, CaseResult, CauseChange, Results, RuleTrial } from './results-schema.ts';
-import type { Trend } from './terms.ts';
-import { RESULTS_SCHEMA, TRENDS } from './terms.ts';
+import { RESULTS_SCHEMA, TRENDS, type Trend } from './terms.ts';
 
 /** In a remedy, numbers this near to each other are the same. */
 const ALIKE = { share: 0.02, besides: 0.02 };
 const CHANGES_KEPT = 30;
-
-interface Occurrence {
-  readonly name: string;
-  readonly finding: Finding;
-  /** In levels of the case's mean error. */
-  readonly removed: number;
-}
 
 interface ResultParts extends Omit<Results, 'schema' | 'exitCode' | 'counts' | 'findings' | 'trials' | 'baseline'> {
   /** As in `BatchBaseline`. */
@@ -52,13 +43,13 @@ export function resultsOf(parts: ResultParts): Results {
 function sharedFindings(cases: readonly CaseResult[]): SharedFinding[] {
   const differing = cases.filter(({ findings }) => findings?.length);
   const allError = sumOf(differing, ({ metrics }) => metrics?.meanError ?? 0);
-  const groups = new Map<string, Occurrence[]>();
-  for (const { name, metrics, findings = [] } of differing) {
-    for (const finding of findings.filter(({ kind }) => kind !== 'unexplained')) {
-      const removed = finding.share * (metrics?.meanError ?? 0);
-      remember(groups, subjectOf(finding), () => []).push({ name, finding, removed });
-    }
-  }
+  // `removed` is in levels of the case's mean error.
+  const occurrences = differing.flatMap(({ name, metrics, findings = [] }) =>
+    findings
+      .filter(({ kind }) => kind !== 'unexplained')
+      .map((finding) => ({ name, finding, removed: finding.share * (metrics?.meanError ?? 0) })),
+  );
+  const groups = groupBy(occurrences, ({ finding }) => subjectOf(finding));
   const shared = [...groups.values()].flatMap((group): SharedFinding[] => {
     // If most are alike, the middle one is among them.
     const inOrder = group.toSorted(
@@ -100,11 +91,11 @@ function summedTrials(cases: readonly CaseResult[]): RuleTrial[] {
 function summedBaseline(cases: readonly CaseResult[], gone: readonly string[]): BatchBaseline | undefined {
   const judged = cases.flatMap(({ baseline }) => baseline ?? []);
   if (judged.length === 0) return undefined;
+  const countOf = (trend: Trend): [Trend, number] => [trend, judged.filter((each) => each.trend === trend).length];
   const count = judged.filter(({ trend }) => trend !== 'new').length || 1;
   const sums = new Map<string, { -readonly [Key in keyof CauseChange]: CauseChange[Key] }>();
   for (const { grouping, name, change } of judged.flatMap(({ causes }) => causes))
     remember(sums, `${grouping} ${name}`, () => ({ grouping, name, change: 0 })).change += change / count;
-  const countOf = (trend: Trend): [Trend, number] => [trend, judged.filter((each) => each.trend === trend).length];
   return {
     counts: Object.fromEntries(TRENDS.map(countOf)) as Record<Trend, number>,
     change: sumOf(judged, ({ change = 0 }) => change) / count,
@@ -121,11 +112,8 @@ function subjectOf({ kind, remedy = [], object }: Finding): string {
 }
 
 function numbersOf({ kind, remedy = [] }: Finding): number[] {
-  return kind === 'overlay'
-    ? [0]
-    : (String(remedy)
-        .match(/-?\d+\.?\d*/g)
-        ?.map(Number) ?? [0]);
+  const numbers = kind === 'overlay' ? null : String(remedy).match(/-?\d+\.?\d*/g);
+  return numbers?.map(Number) ?? [0];
 }
 
 function isAlike(a: Finding, b: Finding): boolean {

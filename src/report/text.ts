@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { STATUSES } from '../comparison/reasons.ts';
-import { remember, sumOf } from '../core/collections.ts';
-import { countText, listText, numberText, printable, signedText } from '../core/wording.ts';
+import { groupBy, sumOf } from '../core/collections.ts';
+import { countText, listText, numberText, pairsText, printable, signedText } from '../core/wording.ts';
 import { causeText, GROUPINGS } from '../explain/causes.ts';
 import { findingText, remedyText } from '../explain/findings.ts';
 import { rectText } from '../image/picture.ts';
@@ -38,10 +38,7 @@ export function textReport(results: Results, inColor: boolean): string {
     inColor ? styleText(style, text) : text;
   const notable = notableCases(results);
   // One cause, such as a missing driver, can fail a thousand cases with the same words.
-  const alike = new Map<string, CaseResult[]>();
-  for (const result of notable) {
-    remember(alike, JSON.stringify([result.status, caseLines(results, result)]), () => []).push(result);
-  }
+  const alike = groupBy(notable, (result) => JSON.stringify([result.status, caseLines(results, result)]));
   const groups = [...alike.values()];
   const blocks = groups.slice(0, BLOCKS_SHOWN).map((group) => {
     const [first] = group;
@@ -124,7 +121,8 @@ export function batchLines(results: Results, withCauses: boolean): string[] {
 }
 
 function recordingLines({ drawDifferences = [], hud = [], ruleValues = [] }: CaseResult): string[] {
-  const [used, unused] = [true, false].map((wanted) => ruleValues.filter(({ isUsed }) => isUsed === wanted));
+  const used = ruleValues.filter(({ isUsed }) => isUsed).map(({ rule, value }) => `${rule}=${value}`);
+  const unused = ruleValues.filter(({ isUsed }) => !isUsed);
   const places = hud.map(({ part, rect }) => `${rectText(rect)} (${part})`);
   return [
     ...drawLines(drawDifferences).map((line) => `  ${line}`),
@@ -133,17 +131,13 @@ function recordingLines({ drawDifferences = [], hud = [], ruleValues = [] }: Cas
     ...(unused.length > 0
       ? [`  apply ${unused.length > 1 ? 'them' : 'it'} with ${remedyText(unused.flatMap(({ remedy }) => remedy))}`]
       : []),
-    ...(used.length > 0
-      ? [`the recording confirms ${used.map(({ rule, value }) => `${rule}=${value}`).join(', ')}`]
-      : []),
+    ...(used.length > 0 ? [`the recording confirms ${used.join(', ')}`] : []),
   ];
 }
 
 /** No kind crowds out another. */
 function drawLines(differences: NonNullable<CaseResult['drawDifferences']>): string[] {
-  const groups = groupDifferences(differences);
-  return [...new Set(groups.map(({ kind }) => kind))].flatMap((kind) => {
-    const ofKind = groups.filter((group) => group.kind === kind);
+  return [...groupBy(groupDifferences(differences), ({ kind }) => kind)].flatMap(([kind, ofKind]) => {
     const lines = ofKind.map(({ text, objects }) => (objects.length > 0 ? `${listText(objects)}: ${text}` : text));
     const unshown = sumOf(ofKind.slice(LINES_OF_A_KIND), ({ objects }) => objects.length || 1);
     const rest = `… and ${unshown} more of the kind ${kind}, which the HTML report and results.json list`;
@@ -192,9 +186,9 @@ function changesText(changes: readonly CauseChange[]): string {
 function trialLines(trials: readonly RuleTrial[]): string[] {
   if (trials.length === 0) return [];
   const isEven = trials.every(({ meanError }) => meanError === trials[0].meanError);
-  const rows = trials.map(({ rules, meanError, bestIn }) => {
-    const values = Object.entries(rules).map((pair) => pair.join('='));
-    return `  ${meanError.toFixed(4)}  ${values.join(' ')}${bestIn ? `, best in ${countText(bestIn, 'frame')}` : ''}`;
-  });
+  const rows = trials.map(
+    ({ rules, meanError, bestIn }) =>
+      `  ${meanError.toFixed(4)}  ${pairsText(rules)}${bestIn ? `, best in ${countText(bestIn, 'frame')}` : ''}`,
+  );
   return [`mean error by rule${isEven ? ', which makes no difference here' : ', best first'}:`, ...rows];
 }

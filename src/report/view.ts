@@ -49,18 +49,17 @@ export interface ViewData {
  */
 export function viewOf(pictures: CasePictures): { path: string; script: Buffer } {
   const { expected, actual, expectedPng, actualPng, mask, owners, draws = [], render, findingViews = [] } = pictures;
-  const [maskPicture, ownersPicture] = [mask, owners].map((values) => values && actual && pictureOf(values, actual));
+  const imageOf = (values?: ArrayLike<number>): Picture | undefined => values && actual && pictureOf(values, actual);
   const layers = {
     expected: expectedPng ?? expected,
     actual: actualPng ?? actual,
-    mask: maskPicture,
-    owners: ownersPicture,
+    mask: imageOf(mask),
+    owners: imageOf(owners),
     render,
   };
   const members = Object.entries(layers).flatMap(([key, layer]) => (layer ? [`"${key}":"`, pngOf(layer), '",'] : []));
   for (const [index, { picture, mask, ...view }] of findingViews.entries()) {
-    const images = [picture, mask && actual && pictureOf(mask, actual)];
-    const [drawn, masked] = images.map((image) => image && pngOf(image).toString('base64'));
+    const [drawn, masked] = [picture, imageOf(mask)].map((image) => image && pngOf(image).toString('base64'));
     const member = JSON.stringify({ ...view, picture: drawn, mask: masked });
     members.push(`${index === 0 ? '"findings":[' : ''}${member}${index === findingViews.length - 1 ? ']' : ''},`);
   }

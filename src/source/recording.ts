@@ -3,8 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { type Progress, reportProgress } from '../core/progress.ts';
 import { type ReadOptions, readRecordedFrame } from '../trace/recording.ts';
 import type { CaseOptions } from './options.ts';
-import type { Opener } from './source.ts';
-import { type Source, wholeFrameSource } from './source.ts';
+import { type Opener, type Source, wholeFrameSource } from './source.ts';
 
 /** It needs no game. Nothing is read until the options say which frame is wanted. */
 export function recordingAt(path: string): Opener {

@@ -15,8 +15,7 @@ import { chooseMission, type Game, openGame } from './game.ts';
 import { cachedInstall, cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
 import { LEAST_FLIGHT_FPS, type SceneOptions, type Shot, shotOf } from './shot.ts';
-import type { Opener } from './source.ts';
-import { reflectionExtentOf, type Source, type SourceFrame } from './source.ts';
+import { type Opener, reflectionExtentOf, type Source, type SourceFrame } from './source.ts';
 import { viewRequestOf } from './view-options.ts';
 
 export function readCaptureFile(path: string): Opener {

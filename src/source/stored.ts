@@ -11,8 +11,7 @@ import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';
 import { openGame } from './game.ts';
 import { cachedMission, readSave } from './missions.ts';
 import type { CaseOptions } from './options.ts';
-import type { Opener } from './source.ts';
-import { reflectionExtentOf, type Source, wholeFrameSource } from './source.ts';
+import { type Opener, reflectionExtentOf, type Source, wholeFrameSource } from './source.ts';
 
 /** It needs no game. */
 export function readBundleFile(path: string): Opener {

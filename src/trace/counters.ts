@@ -39,6 +39,11 @@ export class Omissions {
     if (count > 0) remember(this.#counts, `${counter} ${cause}`, () => ({ counter, cause, count: 0 })).count += count;
   }
 
+  /** Counts a render target that is not reproduced exactly. */
+  addTarget(cause: string): void {
+    this.add({ counter: 'recording_target_approx', cause });
+  }
+
   list(): Omission[] {
     return [...this.#counts].sort(([a], [b]) => byCodeUnits(a, b)).map(([, omission]) => omission);
   }

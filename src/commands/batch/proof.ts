@@ -1,8 +1,9 @@
 /** How shards show that they are parts of one run: each sums up the whole batch, and not only its own share. */
+
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { byCodeUnits, remember } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
+import { catchInputError } from '../../core/errors.ts';
 import { reading, statsOf } from '../../core/files.ts';
 import { Disk, filesIn } from '../../core/folders.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -42,8 +43,10 @@ export function proofOf(items: readonly ProvenItem[]): Record<string, string> {
   const hashes = new Map<string, string>();
   // A screenshot is found in any letter case.
   const disk = new Disk();
+  const hashOne = (path: string): string =>
+    catchInputError(() => hashFile(disk.find(resolve(path)) ?? path)) ?? 'unreadable';
   const hashAll = (paths: readonly string[]): string =>
-    hashOf(paths.map((path) => remember(hashes, path, () => hashFile(disk.find(resolve(path)) ?? path))).join());
+    hashOf(paths.map((path) => remember(hashes, path, () => hashOne(path))).join());
   const games = new Map<string | null, string>();
   const hashGame = (root: string | null): string =>
     remember(games, root, () =>
@@ -67,15 +70,11 @@ function sorted(value: unknown): unknown {
 }
 
 function rootsOf({ file, options }: ProvenItem): (string | null)[] {
-  try {
-    return file && needsGame(file, options)
-      ? [findRoot(options, { input: file.path, mission: options.mission ?? file.mission })]
-      : [];
-  } catch (error) {
-    // The case itself will fail with this.
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  if (!file || !needsGame(file, options)) return [];
+  // Where no game is found, the case itself will fail.
+  return (
+    catchInputError(() => [findRoot(options, { input: file.path, mission: options.mission ?? file.mission })]) ?? []
+  );
 }
 
 /** A finished frame needs none, unless `compare` builds ours beside it. */
@@ -89,15 +88,10 @@ function gameFiles(root: string): string[] {
 }
 
 function hashFile(path: string): string {
-  try {
-    const stats = statsOf(path);
-    // A recording can be gigabytes, and no edit leaves its size as it was.
-    if (!stats?.isFile() || stats.size > LIMITS.bundleBytes) return String(stats?.isFile() && stats.size);
-    const bytes = reading(path, () => readFileSync(path));
-    // Git may give each runner other line endings.
-    return hashOf(/\.json$/i.test(path) ? bytes.toString('latin1').replaceAll('\r\n', '\n') : bytes);
-  } catch (error) {
-    if (error instanceof InputError) return 'unreadable';
-    throw error;
-  }
+  const stats = statsOf(path);
+  // A recording can be gigabytes, and no edit leaves its size as it was.
+  if (!stats?.isFile() || stats.size > LIMITS.bundleBytes) return String(stats?.isFile() && stats.size);
+  const bytes = reading(path, () => readFileSync(path));
+  // Git may give each runner other line endings.
+  return hashOf(/\.json$/i.test(path) ? bytes.toString('latin1').replaceAll('\r\n', '\n') : bytes);
 }

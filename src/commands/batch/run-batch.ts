@@ -7,8 +7,7 @@ import { withBaseline } from '../../report/baseline.ts';
 import { errorCase } from '../../report/results.ts';
 import type { CaseOutcome, CaseResult, Results } from '../../report/results-schema.ts';
 import { resultsOf } from '../../report/summaries.ts';
-import type { Job } from '../../report/terms.ts';
-import { CAUSES_KEPT } from '../../report/terms.ts';
+import { CAUSES_KEPT, type Job } from '../../report/terms.ts';
 import type { BadInput } from '../../source/cases.ts';
 import type { InputFile } from '../../source/kinds.ts';
 import type { InputOf } from '../../worker/messages.ts';
@@ -67,11 +66,8 @@ export async function runBatch<Name extends Job>(
     const cases: CaseResult[] = errors.map(({ name, failure }) => errorCase(name, failure));
     let causes: Causes | undefined;
     const report = { folder: reports.folder.path, html };
-    const { jobs, helpersPerSearch } = shareOutJobs(
-      mine.length,
-      mine.filter(({ isSearch }) => isSearch).length,
-      options.jobs,
-    );
+    const searchCount = mine.filter(({ isSearch }) => isSearch).length;
+    const { jobs, helpersPerSearch } = shareOutJobs(mine.length, searchCount, options.jobs);
     const tasks = mine.map(
       ({ name, options, job, isSearch }) =>
         ({ ...job, name, options, report, ...(isSearch && { helperCount: helpersPerSearch }) }) as InputOf<Tasks, Name>,

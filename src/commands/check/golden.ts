@@ -8,11 +8,9 @@ import { hashOf } from '../../core/hash.ts';
 import { asWritten, decodeJson, formatRecord } from '../../core/json.ts';
 import type { GoldenFiles } from '../../files/golden-folder.ts';
 import { targetsSchema } from '../../frame/dump-schema.ts';
-import type { Dump } from '../../game/dump/schema.ts';
-import { parseDump } from '../../game/dump/schema.ts';
+import { type Dump, parseDump } from '../../game/dump/schema.ts';
 import { EXACT_REVISION } from '../../gpu/rendered.ts';
-import type { Picture } from '../../image/picture.ts';
-import { sameSize } from '../../image/picture.ts';
+import { type Picture, sameSize } from '../../image/picture.ts';
 import { readPng } from '../../image/png.ts';
 import { identify } from '../../source/kinds.ts';
 
@@ -66,10 +64,8 @@ export function readGolden(files: GoldenFiles, undrawn: Dump): StoredGolden {
     const { pipelines, draws } = undrawn;
     return rest ? { ...parseDump(rest, path), pipelines, draws } : parseDump(bytes, path);
   };
-  const [picture, dump] = [
-    read(files.png, readPng, ['picture']),
-    read(files.dump, readDump, ['dump', 'broken']),
-  ] as const;
+  const picture = read(files.png, readPng, ['picture']);
+  const dump = read(files.dump, readDump, ['dump', 'broken']);
   return { picture, dump, isCurrent, damage };
 }
 

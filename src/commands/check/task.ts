@@ -1,13 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Comparison } from '../../comparison/comparison.ts';
-import { compareSides } from '../../comparison/comparison.ts';
+import { type Comparison, compareSides } from '../../comparison/comparison.ts';
 import { diffByName } from '../../comparison/draws.ts';
 import { checkStrictness, POLICIES, TOLERANCE_NEEDS_HARDWARE } from '../../comparison/policy.ts';
 import type { Reason } from '../../comparison/reasons.ts';
-import type { DrawnSide, Side } from '../../comparison/side.ts';
-import { drawnSide } from '../../comparison/side.ts';
-import type { Verdict } from '../../comparison/verdict.ts';
-import { verdictOf } from '../../comparison/verdict.ts';
+import { type DrawnSide, drawnSide, type Side } from '../../comparison/side.ts';
+import { type Verdict, verdictOf } from '../../comparison/verdict.ts';
 import { ExitCode, InputError } from '../../core/errors.ts';
 import { linkStatsOf, readInput } from '../../core/files.ts';
 import { asWritten, formatRecord } from '../../core/json.ts';
@@ -23,12 +20,10 @@ import { encodePng } from '../../image/png.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { outcomeOf } from '../../report/results.ts';
 import type { CaseOutcome } from '../../report/results-schema.ts';
-import type { Input, Still } from '../../source/input.ts';
-import { loadInput } from '../../source/input.ts';
+import { type Input, loadInput, type Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type CaseJob, keepComparison, keepError, keepFrame, keepView } from '../batch/keep.ts';
-import type { StoredGolden } from './golden.ts';
-import { readGolden, seemsToHoldWholeReflection, showsFrame } from './golden.ts';
+import { readGolden, type StoredGolden, seemsToHoldWholeReflection, showsFrame } from './golden.ts';
 
 interface CaptureJob {
   readonly path: string;
@@ -217,30 +212,20 @@ function recordChange({ owner: path }: GoldenFiles, { record }: CaptureJob): Fil
   return old === record ? [] : [{ path, content: record }];
 }
 
-function missing(detail: string): CaseOutcome {
-  return outcomeOf({ status: 'missing', reasons: [{ code: 'no-case', detail }] });
-}
-
 function checkLeftover(job: CheckJob, { capture, isGone, droppedFrom, prune }: Partial<LeftoverJob> = {}): CaseOutcome {
-  const { files } = job;
-  const view = keepView(job, { expected: pictureIfReadable(files.png) });
+  const view = keepView(job, { expected: pictureIfReadable(job.files.png) });
+  const missing = (detail: string): CaseOutcome => ({
+    ...outcomeOf({ status: 'missing', reasons: [{ code: 'no-case', detail }] }),
+    ...view,
+  });
   if (!isGone) {
     const cause = capture
       ? `its capture was ${capture}, which is not there, and lies outside the folders of this run`
       : 'the golden has no capture here, and does not record whose it is';
-    const reason = `${cause}. Run --update with its capture, or delete the golden by hand`;
-    return { ...missing(reason), ...view };
+    return missing(`${cause}. Run --update with its capture, or delete the golden by hand`);
   }
   const cause = droppedFrom ? `${droppedFrom} no longer lists it` : `its capture ${capture} is gone`;
-  if (!prune)
-    return {
-      ...missing(`${cause}; --update --prune deletes the golden`),
-      ...view,
-    };
-  changeFiles(Object.values(files).map((path) => ({ path, content: null })));
-  return {
-    ...missing(`${cause}, and the golden was deleted`),
-    ...view,
-    ...UPDATED,
-  };
+  if (!prune) return missing(`${cause}; --update --prune deletes the golden`);
+  changeFiles(Object.values(job.files).map((path) => ({ path, content: null })));
+  return { ...missing(`${cause}, and the golden was deleted`), ...UPDATED };
 }

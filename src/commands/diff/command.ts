@@ -1,6 +1,6 @@
 import { basename, join, parse } from 'node:path';
 import { checkStrictness } from '../../comparison/policy.ts';
-import { byName, remember } from '../../core/collections.ts';
+import { byName, groupBy, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
 import { absenceOf, linkStatsOf } from '../../core/files.ts';
@@ -150,16 +150,11 @@ function caseNameOf(path: string, file: InputFile, others: ReadonlySet<string>):
 
 /** `shot.png` in A and `shot.jpg` in B are one case, with A's name, if neither has any other partner. */
 function pairAcrossFormats(pairs: Map<string, FilePair>): void {
-  const loneByStem = new Map<string, [FilePair[], FilePair[]]>();
-  for (const [key, pair] of pairs) {
-    const [a, b] = pair.sides;
-    const ending = endingAmong(PICTURE_ENDINGS, key);
-    if (ending && !a.png !== !b.png)
-      remember(loneByStem, key.slice(0, -ending.length), (): [FilePair[], FilePair[]] => [[], []])[a.png ? 0 : 1].push(
-        pair,
-      );
-  }
-  for (const [inA, inB] of loneByStem.values()) {
+  const lone = [...pairs].filter(
+    ([key, { sides }]) => endingAmong(PICTURE_ENDINGS, key) && !sides[0].png !== !sides[1].png,
+  );
+  for (const namesakes of groupBy(lone, ([key]) => key.slice(0, key.lastIndexOf('.'))).values()) {
+    const [inA, inB] = [0, 1].map((side) => namesakes.flatMap(([, pair]) => (pair.sides[side].png ? pair : [])));
     if (inA.length !== 1 || inB.length !== 1) continue;
     inA[0].sides[1] = inB[0].sides[1];
     pairs.delete(foldName(inB[0].name));

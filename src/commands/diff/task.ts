@@ -1,8 +1,7 @@
 import { compareSides } from '../../comparison/comparison.ts';
 import { POLICIES } from '../../comparison/policy.ts';
 import type { Reason } from '../../comparison/reasons.ts';
-import type { Side } from '../../comparison/side.ts';
-import { drawnSide } from '../../comparison/side.ts';
+import { drawnSide, type Side } from '../../comparison/side.ts';
 import { verdictOf } from '../../comparison/verdict.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
@@ -10,16 +9,12 @@ import { isRecorded } from '../../frame/recorded.ts';
 import { parseDump } from '../../game/dump/schema.ts';
 import { decodePair, decodePicture, pictureIfReadable } from '../../image/decode.ts';
 import { checkPicture } from '../../image/headers.ts';
-import type { Size } from '../../image/picture.ts';
-import { sameSize } from '../../image/picture.ts';
+import { sameSize, wholeOf } from '../../image/picture.ts';
 import type { CaseOutcome } from '../../report/results-schema.ts';
 import { openStills } from '../../source/input.ts';
-import type { CaseOptions } from '../../source/options.ts';
-import { isAdjusted } from '../../source/options.ts';
-import type { Areas } from '../../source/screenshot.ts';
+import { type CaseOptions, isAdjusted } from '../../source/options.ts';
 import { readAreas } from '../../source/screenshot.ts';
-import type { CaseJob } from '../batch/keep.ts';
-import { keepComparison, keepError } from '../batch/keep.ts';
+import { type CaseJob, keepComparison, keepError } from '../batch/keep.ts';
 
 const ORIGINS = ['a', 'b'] as const;
 const UNPAIRABLE =
@@ -48,7 +43,7 @@ async function judgeFiles(job: DiffJob): Promise<CaseOutcome> {
   const { sides, options } = job;
   const [expected, actual] = await readSides(job);
   const size = expected.picture && actual.picture && sameSize(expected.picture, actual.picture) && actual.picture;
-  const areas = size ? areasOf(size, options) : undefined;
+  const areas = size ? readAreas(options, size, wholeOf(size)) : undefined;
   const comparison = await compareSides({ expected, actual, areas }, POLICIES.diff, options);
   const { status, reasons } = verdictOf(comparison, options);
 
@@ -68,10 +63,6 @@ function unpaired(side: SideFiles, other: SideFiles): string[] {
   if (other.source) return [];
   if (side.source) return Object.keys(other).length > 0 ? [] : [side.source];
   return (['png', 'dump'] as const).flatMap((role) => (other[role] ? [] : (side[role] ?? [])));
-}
-
-function areasOf(size: Size, options: CaseOptions): Areas {
-  return readAreas(options, size, [0, 0, size.width, size.height]);
 }
 
 async function readSides({ sides, options }: DiffJob): Promise<Side[]> {
@@ -107,7 +98,7 @@ function readPictures(sides: DiffJob['sides'], options: CaseOptions): (Omit<Side
   if (a && b?.bytes.equals(a.bytes) && options.regions === undefined && !isAdjusted(options)) {
     // Neither two copies of one broken file nor a mask that does not fit may pass.
     const file = checkPicture(a.bytes, a.path);
-    areasOf(file, options);
+    readAreas(options, file, wholeOf(file));
     // Only a PNG has checksums, which show it to be whole.
     if (file.format === 'PNG') return [{ png: a.bytes }, { png: b.bytes }];
   }

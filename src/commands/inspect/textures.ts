@@ -3,7 +3,7 @@ import { faultOfName, foldName } from '../../core/file-names.ts';
 import type { FileChange } from '../../core/write.ts';
 import { FileSet, refuseCollisions } from '../../files/outputs.ts';
 import type { Frame } from '../../frame/frame.ts';
-import { levelSide, type Texture, texelCount } from '../../frame/texture.ts';
+import { levelOf, type Texture } from '../../frame/texture.ts';
 import { encodePngWithAlpha } from '../../image/png.ts';
 import type { SelectedFrame } from './selection.ts';
 
@@ -46,7 +46,7 @@ export function textureFiles(
     textures.flatMap(({ files }) => files.map((path) => ({ path, kind: 'png' }))),
   );
   const changes = textures.flatMap(({ files }, index) =>
-    files.map((path, level) => ({ path, content: pngOf(sources[index], level) })),
+    files.map((path, level) => ({ path, content: encodePngWithAlpha(levelOf(sources[index], level)) })),
   );
   return { textures, changes };
 }
@@ -65,9 +65,4 @@ export function safeFileNames(names: readonly string[]): string[] {
     lastNumbers.set(foldName(stem), number);
     return file;
   });
-}
-
-function pngOf({ width, height, texels }: Texture, level: number): Uint8Array {
-  const pixels = texels.subarray(4 * texelCount(width, height, level), 4 * texelCount(width, height, level + 1));
-  return encodePngWithAlpha({ width: levelSide(width, level), height: levelSide(height, level), pixels });
 }

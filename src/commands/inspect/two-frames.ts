@@ -1,6 +1,5 @@
 /** How two frames differ, for the frame page and the list. */
-import type { FrameDiff, ListedDifference } from '../../comparison/draws.ts';
-import { diffByName } from '../../comparison/draws.ts';
+import { diffByName, type FrameDiff, type ListedDifference } from '../../comparison/draws.ts';
 import { diffByGeometry, namedFrameOf } from '../../comparison/paired-draws.ts';
 import { reasonText } from '../../comparison/reasons.ts';
 import { countText } from '../../core/wording.ts';

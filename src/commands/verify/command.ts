@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ExitCode, type Failure, InputError, worstOf } from '../../core/errors.ts';
+import { catchInputError, ExitCode, type Failure, InputError, worstOf } from '../../core/errors.ts';
 import { checkOptions, type Given, option, toggle } from '../../core/options.ts';
 import { packageInfo } from '../../core/package-root.ts';
 import { writeFile } from '../../core/write.ts';
@@ -87,11 +87,8 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
     },
   );
   const hasContactSheet = thumbnails.some(Boolean);
-  if (sheetPath && hasContactSheet)
-    writeFile(
-      sheetPath,
-      encodePng(contactSheet(paths.map((mission, index) => ({ mission, picture: thumbnails[index] })))),
-    );
+  const cells = paths.map((mission, index) => ({ mission, picture: thumbnails[index] }));
+  if (sheetPath && hasContactSheet) writeFile(sheetPath, encodePng(contactSheet(cells)));
 
   const reader = new GameReader(folder);
   const [materials, textures, lightmaps] = [MATERIAL_ARCHIVE, TEXTURE_ARCHIVE, LIGHTMAP_ARCHIVE].map(
@@ -121,12 +118,8 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
 function unopenedArchives(folder: GameFolder): Record<string, string> {
   const causes: Record<string, string> = {};
   for (const file of SHARED_ARCHIVES) {
-    try {
-      openFile(folder, file)?.read(0, 0);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      causes[file] = error.message;
-    }
+    const open = (): unknown => openFile(folder, file)?.read(0, 0);
+    catchInputError(open, ({ message }) => (causes[file] = message));
   }
   return causes;
 }

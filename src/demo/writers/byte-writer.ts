@@ -92,8 +92,3 @@ export interface Reference {
 
 /** "No slot", "no parent", "no neighbour": the formats' u16 for nothing. */
 export const NONE = 0xffff;
-
-/** The bytes of a typed array, which are little-endian on every machine that Dawn runs on. */
-export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
-}

@@ -1,6 +1,7 @@
+import { bytesOf } from '../../core/collections.ts';
 import type { Box } from '../../core/geometry.ts';
 import { type Vec3, vec3 } from '../../core/math.ts';
-import { type ByteWriter, bytesOf } from './byte-writer.ts';
+import type { ByteWriter } from './byte-writer.ts';
 
 /** What models and the ground store in the same way. */
 

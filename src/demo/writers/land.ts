@@ -1,6 +1,7 @@
+import { bytesOf } from '../../core/collections.ts';
 import { type Box, boxAround, cornersOf } from '../../core/geometry.ts';
 import { lerp } from '../../core/math.ts';
-import { ByteWriter, bytesOf, NONE } from './byte-writer.ts';
+import { ByteWriter, NONE } from './byte-writer.ts';
 import { NO_SHARED_EDGES, packedFaceNormal, packNormals, packUvs, writeSlotBounds } from './geometry.ts';
 import { type NresEntryInput, streamEntry, writeNres } from './nres.ts';
 

@@ -1,5 +1,6 @@
+import { bytesOf } from '../../core/collections.ts';
 import type { Vec3 } from '../../core/math.ts';
-import { ByteWriter, bytesOf } from './byte-writer.ts';
+import { ByteWriter } from './byte-writer.ts';
 
 /** Corners in model space, counter-clockwise from above, without the closing repeat. */
 type Ring = readonly Vec3[];

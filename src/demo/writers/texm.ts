@@ -1,5 +1,6 @@
+import { bytesOf } from '../../core/collections.ts';
 import { levelSide } from '../../frame/texture.ts';
-import { ByteWriter, bytesOf } from './byte-writer.ts';
+import { ByteWriter } from './byte-writer.ts';
 
 /** 0 is indexed colour. */
 export type TexmFormat = 0 | 88 | 556 | 565 | 888 | 4444 | 8888;

@@ -1,4 +1,4 @@
-import { remember, sumOf } from '../../core/collections.ts';
+import { groupBy, sumOf } from '../../core/collections.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Vec3 } from '../../core/math.ts';
 import { ByteReader } from './byte-reader.ts';
@@ -158,8 +158,7 @@ function readParts(reader: ByteReader, root: AssemblyPart): AssemblyPart[] {
     ids.add(id);
     return { offset, prototype, parentId, socket, id };
   });
-  const children = new Map<number, typeof listed>();
-  for (const part of listed) remember(children, part.parentId, () => []).push(part);
+  const children = groupBy(listed, ({ parentId }) => parentId);
 
   const parts = [root];
   const addChildren = (parentId: number, parent: number): void => {

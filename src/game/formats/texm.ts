@@ -55,15 +55,8 @@ export function parseTexm(bytes: Uint8Array, where: string, onOddity?: OnOddity)
 
   // A device takes no level after the first of 1×1.
   const usableLevels = Math.min(levelCount, mostLevels(width, height));
-  const texels = once(
-    readTexels(
-      reader,
-      format,
-      exporterFlags,
-      texelCount(width, height, levelCount),
-      texelCount(width, height, usableLevels),
-    ),
-  );
+  const [count, usable] = [levelCount, usableLevels].map((levels) => texelCount(width, height, levels));
+  const texels = once(readTexels(reader, format, exporterFlags, count, usable));
   const pages = readPages(reader);
   reader.expectEnd(onOddity);
   return withTexels({ width, height, levelCount: usableLevels, pages }, texels);

@@ -1,6 +1,8 @@
 /** Packs the bulk of a frame page. */
+
 import { promisify } from 'node:util';
 import { constants, deflate } from 'node:zlib';
+import { bytesOf } from '../../core/collections.ts';
 import type { Frame } from '../../frame/frame.ts';
 import type { Texture } from '../../frame/texture.ts';
 import type { Dump } from '../../game/dump/schema.ts';
@@ -14,9 +16,6 @@ import {
 } from './data.ts';
 import { packColors, packWords } from './packing.ts';
 import { type PixelChanges, RUN_STRIDE } from './pixel-changes.ts';
-
-const bytesOf = (array: ArrayBufferView): Uint8Array =>
-  new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 
 /** The blocks of one page. They are deflated on other threads, while the caller goes on. */
 export class Blocks {

@@ -2,11 +2,11 @@
  * Rearranges numbers so that they deflate well. The page could not use PNG for this: a canvas premultiplies alpha, and
  * some browsers add noise to what is read from one.
  */
+import { bytesOf } from '../../core/collections.ts';
 
 /** Records of `stride` words become planes: the first byte of every record, then the second, and so on. */
 export function packWords(words: Uint32Array, stride: number): Uint8Array {
-  const bytes = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
-  return transposed(bytes, 4 * stride);
+  return transposed(bytesOf(words), 4 * stride);
 }
 
 export function unpackWords(planes: Uint8Array, stride: number): Uint32Array {

@@ -1,5 +1,8 @@
 /** The pieces that both pages are built from. */
 
+import type { Coverage } from '../../core/coverage.ts';
+import { coverageReasonOf } from '../coverage.ts';
+
 export type DomContent = Node | string;
 export type Cell = DomContent | readonly DomContent[];
 
@@ -89,16 +92,20 @@ export function section(
   return rows.length > 0 ? [element('h3', {}, title), table(kind, rows)] : [];
 }
 
+export function coverageSection(coverage: Coverage): Node[] {
+  const rows = Object.entries(coverage).map(([name, count]) => [
+    withNote(name, coverageReasonOf(name) ?? ''),
+    `${count}`,
+  ]);
+  return section('Approximated or left out', rows);
+}
+
 /** All but the first few lines are folded away. */
 export function lineSection(title: string, lines: readonly string[] = []): Node[] {
   const rows = lines.map((line) => [line]);
   const rest = rows.length > LINES_SHOWN + 2 ? rows.splice(LINES_SHOWN) : [];
-  const more = element(
-    'details',
-    { class: 'more' },
-    element('summary', {}, `${rest.length} more`),
-    table('figures', rest),
-  );
+  const summary = element('summary', {}, `${rest.length} more`);
+  const more = element('details', { class: 'more' }, summary, table('figures', rest));
   return [...section(title, rows), ...(rest.length > 0 ? [more] : [])];
 }
 

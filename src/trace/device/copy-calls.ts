@@ -1,6 +1,6 @@
 /** The calls that fill a surface or copy one to another: by `Blt` and `BltFast`, and through GDI. */
-import { isDeepStrictEqual } from 'node:util';
-import type { Rect } from '../../image/picture.ts';
+
+import { type Rect, sameRect } from '../../image/picture.ts';
 import { blobOf, type Call, type CallValue, numberOf, structOf, wordOf } from '../stream/values.ts';
 import {
   countFromNowOn,
@@ -91,7 +91,7 @@ function copy(
 ): void {
   const sourceRect = rectOf(sourceRectValue, source ?? surface);
   if (!surface.holdsTexels) {
-    const isWhole = isDeepStrictEqual(rect, surface.rect) && isDeepStrictEqual(sourceRect, rect);
+    const isWhole = sameRect(rect, surface.rect) && sameRect(sourceRect, rect);
     if (!isWhole || !source || !machine.frame.move(source, surface)) {
       countPainting(machine, surface, 'a picture copied onto a render target');
     }

@@ -1,8 +1,9 @@
 /** The calls of Direct3D 7: state, clears, vertex buffers and draws. */
+
 import { checkLimit } from '../../core/limits.ts';
 import { clamp, type Mat4 } from '../../core/math.ts';
 import { levelSide } from '../../frame/texture.ts';
-import type { Rect } from '../../image/picture.ts';
+import { sameSize } from '../../image/picture.ts';
 import { type Call, type CallValue, listOf, numberOf, structOf, wordOf } from '../stream/values.ts';
 import { copyLevel } from './copy-calls.ts';
 import { Device } from './device.ts';
@@ -15,6 +16,7 @@ import {
   learnSize,
   type Machine,
   rectOf,
+  rectWithSides,
   surfaceOf,
   UNKNOWN_OBJECT,
 } from './machine.ts';
@@ -44,10 +46,8 @@ const METHODS: Readonly<Record<string, DeviceHandler>> = {
     device.setViewport({ rect, minZ, maxZ, isDepthClamped: minZ !== near || maxZ !== far });
   },
   SetTexture(device, args, machine) {
-    device.setTexture(
-      wordOf(args[1]),
-      numberOf(args[2]) === 0 ? null : (surfaceOf(machine, args[2]) ?? UNKNOWN_TEXTURE),
-    );
+    const texture = numberOf(args[2]) === 0 ? null : (surfaceOf(machine, args[2]) ?? UNKNOWN_TEXTURE);
+    device.setTexture(wordOf(args[1]), texture);
   },
   SetRenderTarget(device, args, machine) {
     device.target = surfaceOf(machine, args[1]);
@@ -185,16 +185,11 @@ function clear(device: Device, args: readonly CallValue[], machine: Machine, cal
     ...(wordOf(flags) & ClearFlag.Depth && { depth: depthOf(depth) }),
   };
   // Only a null pointer means all. A list with a count of 0 clears nothing.
-  for (const area of rects ? listOf(rects).slice(0, wordOf(count)).map(cornersOf) : [target.rect]) {
+  const listed = listOf(rects).slice(0, wordOf(count));
+  for (const area of rects ? listed.map((each) => rectWithSides(each, ['x1', 'y1', 'x2', 'y2'])) : [target.rect]) {
     const rect = intersection(intersection(area, device.viewport.rect), target.rect);
     machine.frame.add(target, { kind: 'clear', call: call.number, rect, ...effect });
   }
-}
-
-/** A `D3DRECT`. */
-function cornersOf(value: CallValue): Rect {
-  const [x1, y1, x2, y2] = ['x1', 'y1', 'x2', 'y2'].map((name) => structOf(value).number(name) | 0);
-  return [x1, y1, x2 - x1, y2 - y1];
 }
 
 /** Copies every level that the destination has. A smaller destination starts at the source's level of its size. */
@@ -205,10 +200,8 @@ function load(_: Device, [, destination, point, origin, rect]: readonly CallValu
   const [x, y, width, height] = rectOf(rect, source);
   const [toX, toY] = ['x', 'y'].map((name) => structOf(point).number(name) | 0);
   const sources = source.levels;
-  const skipped = Math.max(
-    0,
-    sources.findIndex((level) => level.width === surface.width && level.height === surface.height),
-  );
+  const first = sources.findIndex((level) => sameSize(level, surface));
+  const skipped = Math.max(0, first);
   for (const [i, level] of surface.levels.slice(0, sources.length - skipped).entries()) {
     const shift = i + skipped;
     const size = [levelSide(width, shift), levelSide(height, shift)] as const;

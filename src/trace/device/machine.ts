@@ -1,25 +1,32 @@
 import { checkLimit } from '../../core/limits.ts';
 import type { Rect, Size } from '../../image/picture.ts';
 import { type Call, type CallValue, EMPTY_STRUCT, numberOf, structOf } from '../stream/values.ts';
-import type { Locks } from './locks.ts';
-import type { Objects } from './objects.ts';
-import type { OpenFrame } from './open-frame.ts';
-import type { PixelFormat } from './pixel-formats.ts';
+import { Locks } from './locks.ts';
+import { Objects } from './objects.ts';
+import { OpenFrame } from './open-frame.ts';
+import { type PixelFormat, UNKNOWN_FORMAT } from './pixel-formats.ts';
 import { Caps, DirectDrawSurface } from './surface.ts';
 
 /** What the calls of a recording act on. */
-export interface Machine {
+export class Machine {
   readonly fileName: string;
   readonly objects: Objects;
-  readonly frame: OpenFrame;
-  /** Its size is 0 until a call tells it. */
-  display: Size & { readonly format: PixelFormat };
-  hasDevice: boolean;
   readonly locks: Locks;
+  frame: OpenFrame;
+  /** Its size is 0 until a call tells it. */
+  display: Size & { readonly format: PixelFormat } = { width: 0, height: 0, format: UNKNOWN_FORMAT };
+  hasDevice = false;
   /** The device contexts of GDI that are open, and whether each is one end of a copy from a render target. */
-  readonly contexts: Map<DirectDrawSurface, { readonly handle: number; isCopy: boolean }>;
+  readonly contexts = new Map<DirectDrawSurface, { readonly handle: number; isCopy: boolean }>();
   /** Calls whose effect is not reproduced and may last. They are counted as each frame ends. */
-  readonly lastingCauses: Set<string>;
+  readonly lastingCauses = new Set<string>();
+
+  constructor(fileName: string) {
+    this.fileName = fileName;
+    this.objects = new Objects(fileName);
+    this.locks = new Locks(fileName);
+    this.frame = new OpenFrame(fileName, 0, 0);
+  }
 }
 
 /** For a call that succeeded. */
@@ -70,9 +77,11 @@ export function areaOf([, , width, height]: Rect): number {
 
 /** A `RECT`, or all of `whole` for a null pointer. */
 export function rectOf(value: CallValue, whole: DirectDrawSurface): Rect {
-  const rect = structOf(value);
-  if (rect === EMPTY_STRUCT) return whole.rect;
-  const [left, top, right, bottom] = ['left', 'top', 'right', 'bottom'].map((name) => rect.number(name) | 0);
+  return structOf(value) === EMPTY_STRUCT ? whole.rect : rectWithSides(value, ['left', 'top', 'right', 'bottom']);
+}
+
+export function rectWithSides(value: CallValue, members: readonly string[]): Rect {
+  const [left, top, right, bottom] = members.map((name) => structOf(value).number(name) | 0);
   return [left, top, right - left, bottom - top];
 }
 

@@ -80,10 +80,7 @@ export class OpenFrame {
     }
     const main = presented && this.#lastDraws.has(presented) ? presented : (this.#lastDrawn ?? presented ?? null);
     if (shown && main && main !== presented) {
-      this.omissions.add({
-        counter: 'recording_target_approx',
-        cause: 'the one that was drawn last stands for the one that is shown',
-      });
+      this.omissions.addTarget('the one that was drawn last stands for the one that is shown');
     }
     return {
       number: this.#number,
@@ -101,11 +98,7 @@ export class OpenFrame {
   #newCanvas(target: DirectDrawSurface): RecordedCanvas {
     const { width, height, format, depthBuffer } = target;
     const canvas = { width, height, format, depthFormat: depthBuffer?.format ?? null, steps: [] };
-    if (target.isSizeAssumed)
-      this.omissions.add({
-        counter: 'recording_target_approx',
-        cause: 'its size is not recorded, and is taken from the viewport',
-      });
+    if (target.isSizeAssumed) this.omissions.addTarget('its size is not recorded, and is taken from the viewport');
     this.#canvases.set(target, canvas);
     return canvas;
   }

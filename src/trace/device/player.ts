@@ -1,15 +1,11 @@
 import { remember } from '../../core/collections.ts';
-import type { Size } from '../../image/picture.ts';
 import { API_NAME, refuseOtherApi } from '../stream/api-names.ts';
 import type { Call } from '../stream/values.ts';
 import { COPY_CALLS } from './copy-calls.ts';
 import { DEVICE_CALLS } from './device-calls.ts';
 import { isHarmless } from './harmless-calls.ts';
-import { Locks } from './locks.ts';
-import { countFromNowOn, countUnsupported, type Handler, type Machine } from './machine.ts';
-import { Objects } from './objects.ts';
+import { countFromNowOn, countUnsupported, type Handler, Machine } from './machine.ts';
 import { OpenFrame } from './open-frame.ts';
-import { type PixelFormat, UNKNOWN_FORMAT } from './pixel-formats.ts';
 import { PRESENTS, type Present, type PresentReader } from './presents.ts';
 import type { FrameSteps } from './steps.ts';
 import { SURFACE_CALLS } from './surface-calls.ts';
@@ -43,15 +39,7 @@ function meaningOf(recordedName: string): CallMeaning {
 }
 
 /** Follows the calls of a recording as Direct3D 7 would, and hands over each frame as it is shown. */
-export class CallPlayer implements Machine {
-  readonly fileName: string;
-  readonly objects: Objects;
-  readonly locks: Locks;
-  readonly contexts: Machine['contexts'] = new Map();
-  readonly lastingCauses = new Set<string>();
-  frame: OpenFrame;
-  display: Size & { readonly format: PixelFormat } = { width: 0, height: 0, format: UNKNOWN_FORMAT };
-  hasDevice = false;
+export class CallPlayer extends Machine {
   frameCount = 0;
   callCount = 0;
   /** How many frames end at a present that failed. */
@@ -69,10 +57,7 @@ export class CallPlayer implements Machine {
 
   /** `onFrame` gives true to stop. */
   constructor(fileName: string, onFrame: (frame: FrameSteps) => boolean) {
-    this.fileName = fileName;
-    this.objects = new Objects(fileName);
-    this.locks = new Locks(fileName);
-    this.frame = new OpenFrame(fileName, 0, 0);
+    super(fileName);
     this.#onFrame = onFrame;
   }
 

@@ -107,7 +107,6 @@ const STAGE_ROWS = {
 
 export interface StateInfo {
   readonly name: string;
-  readonly number: number;
   readonly initial: number;
   readonly use: Use;
   readonly blocks: BlockMembership;
@@ -115,24 +114,18 @@ export interface StateInfo {
 
 /** With an entry for every number up to the last, so that states which Direct3D 7 lacks are kept and counted too. */
 function tableOf(rows: Readonly<Record<string, StateRow>>, noun: string): StateInfo[] {
-  const known = Object.entries(rows).map(([name, [number, initial, use, blocks]]) => ({
-    name,
-    number,
-    initial,
-    use,
-    blocks,
-  }));
-  return Array.from({ length: known[known.length - 1].number + 1 }, (_, number): StateInfo => {
+  const known = new Map(
+    Object.entries(rows).map(([name, [number, initial, use, blocks]]) => [number, { name, initial, use, blocks }]),
+  );
+  return Array.from({ length: Math.max(...known.keys()) + 1 }, (_, number): StateInfo => {
     const name = number === OTHER_STATE ? `an unknown ${noun}` : `${noun} ${number}`;
-    return known.find((row) => row.number === number) ?? { name, number, initial: 0, use: 'unread', blocks: 'none' };
+    return known.get(number) ?? { name, initial: 0, use: 'unread', blocks: 'none' };
   });
 }
 
 function numbersOf<Name extends string>(rows: Readonly<Record<Name, StateRow>>): Readonly<Record<Name, number>> {
-  return Object.fromEntries(Object.entries<StateRow>(rows).map(([name, row]) => [name, row[0]])) as Record<
-    Name,
-    number
-  >;
+  const numbers = Object.entries<StateRow>(rows).map(([name, [number]]) => [name, number]);
+  return Object.fromEntries(numbers);
 }
 
 /** No state has this number. It is 1 once any that lies past the end of a table has been set, to any value. */

@@ -1,5 +1,5 @@
 import { levelSide } from '../../frame/texture.ts';
-import { fits, type Rect, type Size } from '../../image/picture.ts';
+import { fits, type Rect, type Size, sameRect } from '../../image/picture.ts';
 import { decodeTexels, encodeTexels, isSameFormat, type PaletteEntries, type PixelFormat } from './pixel-formats.ts';
 import type { LostTexture, RenderedTexture, TextureSnapshot } from './steps.ts';
 
@@ -190,7 +190,7 @@ export class DirectDrawSurface implements Size {
   }
 
   #isWhole(rect: Rect): boolean {
-    return this.rect.every((value, i) => value === rect[i]);
+    return sameRect(this.rect, rect);
   }
 
   /** Null if a part is written while the rest is not known. The rest of a new surface is black. */

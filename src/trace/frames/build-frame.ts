@@ -131,19 +131,12 @@ function countUncleared(
     const { min, max } = boxAround(draw.positions);
     return min[0] <= 0 && min[1] <= 0 && max[0] >= rect[2] - 1 && max[1] >= rect[3] - 1;
   };
-  const firstTested = draws.find(({ pipeline }) => pipeline.depth);
+  const firstTest = draws.find(({ pipeline }) => pipeline.depth)?.pipeline.depth;
   if (!clears.some(({ color }) => color) && !draws.some(paintsAll)) {
-    omissions.add({ counter: 'recording_target_approx', cause: 'it is not cleared, and may show an earlier frame' });
+    omissions.addTarget('it is not cleared, and may show an earlier frame');
   }
-  if (
-    !clears.some(({ depth }) => depth !== undefined) &&
-    firstTested &&
-    firstTested.pipeline.depth?.compare !== 'always'
-  ) {
-    omissions.add({
-      counter: 'recording_target_approx',
-      cause: 'its depth is not cleared, and is taken to start at 1',
-    });
+  if (firstTest && firstTest.compare !== 'always' && !clears.some(({ depth }) => depth !== undefined)) {
+    omissions.addTarget('its depth is not cleared, and is taken to start at 1');
   }
 }
 
@@ -154,19 +147,16 @@ function offscreenOf(
 ): Frame['offscreen'] {
   const [, , width, height] = rect;
   checkLimit('textureSide', Math.max(width, height), `${where}: the side of a render target that is read as a texture`);
-  if (isStretched)
-    omissions.add({ counter: 'recording_target_approx', cause: 'it is read at its own size, unstretched' });
-  if (hasAlpha(canvas.format) && hasAlpha(format))
-    omissions.add({ counter: 'recording_target_approx', cause: 'it is read as a texture without its alpha' });
+  if (isStretched) omissions.addTarget('it is read at its own size, unstretched');
+  if (hasAlpha(canvas.format) && hasAlpha(format)) omissions.addTarget('it is read as a texture without its alpha');
   return { width, height, colorFormat: colorFormatOf(canvas.format, format, false, omissions) };
 }
 
 /** For a picture that is drawn in one format and kept in another. */
 function colorFormatOf(drawn: PixelFormat, kept: PixelFormat, isDithered: boolean, omissions: Omissions): ColorFormat {
-  const count = (cause: string): void => omissions.add({ counter: 'recording_target_approx', cause });
-  if (kept.kind !== 'rgb') count('its pixel format is not known, and is taken to have 8 bits a colour');
+  if (kept.kind !== 'rgb') omissions.addTarget('its pixel format is not known, and is taken to have 8 bits a colour');
   if (kept.kind !== 'rgb' || kept.bits > 16) return 'rgb888';
-  if (formatName(kept) !== '565') count('its pixel format is taken to be 565');
-  if (drawn.bits <= 16) count('it has 16 bits, but is blended at 8 bits a colour and reduced at the end');
+  if (formatName(kept) !== '565') omissions.addTarget('its pixel format is taken to be 565');
+  if (drawn.bits <= 16) omissions.addTarget('it has 16 bits, but is blended at 8 bits a colour and reduced at the end');
   return isDithered ? 'rgb565-dithered' : 'rgb565';
 }

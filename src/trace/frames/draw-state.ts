@@ -137,12 +137,8 @@ function blendOf(reader: StateReader, { hasTargetAlpha }: DrawState): Blend {
     if (hasTargetAlpha && factor.endsWith('dst-alpha')) reader.refuse(state);
     return factor;
   };
-  return (
-    BOTH_FACTORS[reader.values[Render.SRCBLEND]] ?? [
-      factorOf(Render.SRCBLEND, 'one'),
-      factorOf(Render.DESTBLEND, 'zero'),
-    ]
-  );
+  const both = BOTH_FACTORS[reader.values[Render.SRCBLEND]];
+  return both ?? [factorOf(Render.SRCBLEND, 'one'), factorOf(Render.DESTBLEND, 'zero')];
 }
 
 /** A frame has a stage only for each texture that is read, and a step only for each stage that computes something. */

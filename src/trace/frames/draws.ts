@@ -3,7 +3,7 @@ import { f32, fromAxes, IDENTITY, type Mat4, mat4 } from '../../core/math.ts';
 import type { Draw, Stage, TargetName, View } from '../../frame/frame.ts';
 import { type Pipeline, pipelineKey } from '../../frame/pipeline.ts';
 import { UNKNOWN_TEXTURE } from '../../frame/recorded.ts';
-import type { Rect } from '../../image/picture.ts';
+import { type Rect, sameRect } from '../../image/picture.ts';
 import type { Fault, Omissions } from '../counters.ts';
 import { intersection } from '../device/machine.ts';
 import type { DrawState, DrawStep, RenderedTexture } from '../device/steps.ts';
@@ -97,7 +97,7 @@ export class DrawMaker {
 }
 
 function isSamePicture(a: RenderedTexture, b: RenderedTexture | null): boolean {
-  return a.canvas === b?.canvas && a.stepCount === b.stepCount && a.rect.join() === b.rect.join();
+  return a.canvas === b?.canvas && a.stepCount === b.stepCount && sameRect(a.rect, b.rect);
 }
 
 interface DrawTransform {
@@ -111,7 +111,7 @@ function placementOf(state: DrawState, projected: boolean, rect: Rect): DrawTran
   const shown = intersection(viewport.rect, rect);
   if (shown[2] === 0 || shown[3] === 0) return null;
   const window = {
-    ...(shown.join() !== rect.join() && {
+    ...(!sameRect(shown, rect) && {
       viewport: [shown[0] - rect[0], shown[1] - rect[1], shown[2], shown[3]] as const,
     }),
     depthRange: [viewport.minZ, viewport.maxZ] as const,

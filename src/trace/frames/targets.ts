@@ -1,5 +1,6 @@
 /** Sorts the steps of a frame into those of its offscreen picture, those that are shown, and those that cannot be seen. */
-import type { Rect } from '../../image/picture.ts';
+
+import { type Rect, sameRect } from '../../image/picture.ts';
 import { intersection } from '../device/machine.ts';
 import type { ClearStep, RecordedCanvas, RecordedStep, RenderedTexture } from '../device/steps.ts';
 import { translateState } from './draw-state.ts';
@@ -24,7 +25,7 @@ export function divide(
 }
 
 function clearsAll(step: RecordedStep, rect: Rect): step is ClearStep {
-  return step.kind === 'clear' && intersection(step.rect, rect).join() === rect.join();
+  return step.kind === 'clear' && sameRect(intersection(step.rect, rect), rect);
 }
 
 /** Nothing can be seen of what was drawn before colour and depth were both cleared. */

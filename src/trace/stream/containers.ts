@@ -1,8 +1,8 @@
 import type { FileHandle } from 'node:fs/promises';
 import { pipeline, type Transform } from 'node:stream';
-
 import { constants, createBrotliDecompress, createGunzip } from 'node:zlib';
 import { snappyUncompressor } from 'hysnappy';
+import { isSystemError } from '../../core/files.ts';
 import { BrokenStream, type UnpackedPiece } from './pieces.ts';
 import { type Container, containerOf, SIGNATURES } from './signatures.ts';
 import { unpackZstd } from './zstd.ts';
@@ -78,10 +78,6 @@ async function* unpackWith(file: FileHandle, decoder: Transform): AsyncGenerator
   } catch (error) {
     throw isSystemError(error) ? error : new BrokenStream('damaged');
   }
-}
-
-export function isSystemError(error: unknown): boolean {
-  return error instanceof Error && 'syscall' in error;
 }
 
 const SNAPPY_BLOCK_BYTES = 2 ** 20;

@@ -1,8 +1,8 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { InputError } from '../../core/errors.ts';
-import { causeOf, readHead, statsOf } from '../../core/files.ts';
+import { readError, readHead, statsOf } from '../../core/files.ts';
 import { refuseGitArtifact } from '../../core/git.ts';
-import { isSystemError, unpack } from './containers.ts';
+import { unpack } from './containers.ts';
 import { CallParser } from './parser.ts';
 import { BrokenStream } from './pieces.ts';
 import { type Container, containerOf } from './signatures.ts';
@@ -60,7 +60,7 @@ export async function readCalls(
     if (!parser.hasHeader) throw new InputError(`${path}: ${whyNoRecording(firstBytes)}`);
     return { container, unpackedBytes, ending: ending ?? (parser.isInsideCall ? 'cut' : 'whole') };
   } catch (error) {
-    throw isSystemError(error) ? new InputError(`${path}: cannot be read: ${causeOf(error)}`) : error;
+    throw readError(path, error);
   } finally {
     await file?.close();
   }

@@ -2,7 +2,7 @@
  * A summary of a recording that is safe to publish. It holds counts, state values and the names of DirectDraw and
  * Direct3D calls. It holds no texels, no vertices, no addresses, no paths and no other text from the recording.
  */
-import { byCodeUnits, remember } from '../../core/collections.ts';
+import { byName, remember } from '../../core/collections.ts';
 import { RECORDED_PASSES, type RecordedPass } from '../../frame/recorded.ts';
 import type { Size } from '../../image/picture.ts';
 import { type Omission, Omissions } from '../counters.ts';
@@ -92,7 +92,7 @@ export async function surveyRecording(path: string, options: ReadOptions = {}): 
     ...{ container, unpackedBytes, callCount, frameCount, sceneCount },
     // A game that dies before it draws is just what a survey should tell about, so this is no error here.
     warnings: [...(whyNotDirect3d7 ? [whyNotDirect3d7] : []), ...played.warnings],
-    calls: [...new Set(calls.values())].sort((a, b) => byCodeUnits(a.name, b.name)),
+    calls: [...new Set(calls.values())].sort(byName),
     passes: RECORDED_PASSES.flatMap((pass) => tallies.get(pass)?.finish(pass) ?? []),
     omissions: omissions.list(),
     defaultFrame: built

@@ -1,4 +1,4 @@
-import { countText, numberText, percentText } from '../../core/wording.ts';
+import { columnLines, countText, numberText, percentText } from '../../core/wording.ts';
 import { filterModes } from '../../frame/texture.ts';
 import { sizeText } from '../../image/picture.ts';
 import { type Omission, omissionText } from '../counters.ts';
@@ -39,8 +39,7 @@ export function surveyText(survey: Survey): string {
 type SurveyRow = readonly [label: string, value: string];
 
 function table(rows: readonly SurveyRow[]): string[] {
-  const width = rows.reduce((most, [label]) => Math.max(most, label.length), 0);
-  return rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`);
+  return columnLines(rows).map((line) => `  ${line}`);
 }
 
 function passLines({ name, draws, triangles, uses, states }: PassSurvey): string[] {
@@ -57,14 +56,8 @@ function omissionLines(omissions: readonly Omission[]): string[] {
   return omissions.length > 0 ? omissions.map((omission) => `  ${omissionText(omission)}`) : ['  nothing'];
 }
 
-function observationRows({
-  filters,
-  offscreen,
-  bumpMap,
-  targetBits,
-  depthBits,
-  isDithered,
-}: Observations): SurveyRow[] {
+function observationRows(observations: Observations): SurveyRow[] {
+  const { filters, offscreen, bumpMap, targetBits, depthBits, isDithered } = observations;
   const bitsText = (bits: number | null): string => (bits === null ? 'not known' : `${bits} bits`);
   const filtersText = (uses: readonly FilterUse[]): string =>
     uses

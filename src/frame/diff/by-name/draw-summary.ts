@@ -1,6 +1,6 @@
 /** The differences between two lists of draws, as lines of text. */
 
-import { remember } from '../../../core/collections.ts';
+import { groupBy } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { type Change, Rank } from './draw-changes.ts';
 import { type DrawDifference, drawName, drawSubject, isMirrored } from './draw-differences.ts';
@@ -25,11 +25,7 @@ export function drawDetails(differences: readonly DrawDifference[]): string[] {
 
 /** Draws that changed in the same way share a line. */
 export function drawSummary(differences: readonly DrawDifference[]): SummaryLine[] {
-  const groups = new Map<string, DrawDifference[]>();
-  for (const difference of differences.toSorted(byLikelihood)) {
-    remember(groups, groupKey(difference), () => []).push(difference);
-  }
-  const all = [...groups.values()];
+  const all = [...groupBy(differences.toSorted(byLikelihood), groupKey).values()];
   // Beside a change that can be a cause, what only follows from one is just counted.
   const hasWholeObject = differences.some(({ isOfWholeObject }) => isOfWholeObject);
   const hasCause = differences.some(({ changes }) => changes[0].rank < Rank.Consequence);

@@ -31,18 +31,12 @@ export function findRenumbering(expected: FrameDump, actual: FrameDump): Renumbe
     partners.set(object, partner);
     free.delete(partner.name);
   };
-  const inSamePlace = ({ places }: NumberedObject): string[] =>
-    places.flatMap((place) => byPlace.get(place) ?? []).map(({ name }) => name);
-  for (const object of before)
-    pair(
-      object,
-      inSamePlace(object).find((name) => name === object.name),
-    );
-  for (const object of before)
-    pair(
-      object,
-      inSamePlace(object).find((name) => free.has(name)),
-    );
+  for (const isOwnNameOnly of [true, false]) {
+    for (const object of before) {
+      const inSamePlace = object.places.flatMap((place) => byPlace.get(place) ?? []);
+      pair(object, inSamePlace.find(({ name }) => (isOwnNameOnly ? name === object.name : free.has(name)))?.name);
+    }
+  }
 
   // One that has moved, or has no draw with a matrix, has changed its number as one of its neighbours has.
   const standing = new Map(partners);

@@ -1,6 +1,6 @@
 import type { TargetName } from '../../../frame/frame.ts';
 import { byId, onChoice } from '../dom.ts';
-import { bindKeys, type Keys } from '../input.ts';
+import { bindKeys } from '../input.ts';
 import type { PictureStage } from '../stage.ts';
 import type { DrawList } from './draw-list.ts';
 import { REFLECTION } from './loaded-frame.ts';
@@ -41,14 +41,10 @@ export function bindControls(selection: FrameSelection, stage: PictureStage, lis
     url.replace(selection.changesFor({ kind: 'draw', draws: [selection.frame.order[scrubber.valueAsNumber]] })),
   );
 
-  const showPicture = (picture: string): Keys[string] => {
-    return () => url.replace({ picture, texture: undefined });
-  };
-  const cycle = (name: string, choices: readonly string[]): Keys[string] => {
-    return ({ shiftKey }) => {
-      const next = choices.indexOf(url.choice(name, choices)) + (shiftKey ? -1 : 1);
-      url.replace({ [name]: choices.at(next % choices.length) });
-    };
+  const showPicture = (picture: string): void => url.replace({ picture, texture: undefined });
+  const cycle = (name: string, choices: readonly string[], { shiftKey }: KeyboardEvent): void => {
+    const next = choices.indexOf(url.choice(name, choices)) + (shiftKey ? -1 : 1);
+    url.replace({ [name]: choices.at(next % choices.length) });
   };
   const differs = (draw: number): boolean => selection.differencesOf(draw).length > 0;
   bindKeys(document.documentElement, {
@@ -56,13 +52,13 @@ export function bindControls(selection: FrameSelection, stage: PictureStage, lis
     KeyK: () => list.step(-1),
     Period: () => list.step(1, differs),
     Comma: () => list.step(-1, differs),
-    KeyC: showPicture('color'),
-    KeyD: showPicture('depth'),
-    KeyI: showPicture('draw-id'),
-    KeyV: showPicture('overdraw'),
-    KeyH: cycle('highlight', HIGHLIGHTS),
-    KeyA: cycle('channels', CHANNELS),
-    KeyL: (event) => cycle('level', [...Array(view.levelCount).keys()].map(String))(event),
+    KeyC: () => showPicture('color'),
+    KeyD: () => showPicture('depth'),
+    KeyI: () => showPicture('draw-id'),
+    KeyV: () => showPicture('overdraw'),
+    KeyH: (event) => cycle('highlight', HIGHLIGHTS, event),
+    KeyA: (event) => cycle('channels', CHANNELS, event),
+    KeyL: (event) => cycle('level', [...Array(view.levelCount).keys()].map(String), event),
     KeyR: () => goToTarget(selection.moment.target === 'main' ? 'offscreen' : 'main'),
     KeyX: () => goToSide(1 - selection.side),
     KeyS: () => view.save(),

@@ -19,11 +19,6 @@ export async function drawPanel(selection: FrameSelection): Promise<Node[]> {
     return [element('p', { class: 'hint' }, 'Choose a draw in the list, or press J, to see its state and textures.')];
   }
   const { outcomes, fragments, bounds } = footprintOf(await frame.playback(moment.target), node.draws);
-  const pixels = (...kinds: number[]): string =>
-    countText(
-      sumOf(kinds, (kind) => outcomes[kind]),
-      'pixel',
-    );
   const draws = node.draws.map((draw) => frame.data.dump.draws[draw]);
   const triangles = sumOf(draws, ({ indexRange }) => indexRange[1] / 3);
   const result = section(
@@ -31,9 +26,9 @@ export async function drawPanel(selection: FrameSelection): Promise<Node[]> {
     [
       ['input', `${countText(triangles, 'triangle')}, ${countText(fragments, 'fragment')}`],
       ['covers', bounds ? rectText(bounds) : 'no pixel: its triangles are culled, outside or too small'],
-      ['written', pixels(FragmentOutcome.Written, FragmentOutcome.Owns)],
-      ['failed depth', pixels(FragmentOutcome.FailedDepth)],
-      ['failed alpha', pixels(FragmentOutcome.FailedAlpha)],
+      ['written', countText(outcomes[FragmentOutcome.Written] + outcomes[FragmentOutcome.Owns], 'pixel')],
+      ['failed depth', countText(outcomes[FragmentOutcome.FailedDepth], 'pixel')],
+      ['failed alpha', countText(outcomes[FragmentOutcome.FailedAlpha], 'pixel')],
     ],
     'fields',
   );

@@ -1,12 +1,11 @@
 /** What the page says of a frame as a whole, and of how two frames differ. */
 
 import type { ListedDifference } from '../../../comparison/draws.ts';
-import { sumOf } from '../../../core/collections.ts';
+import { groupBy, sumOf } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
-import { coverageReasonOf } from '../../coverage.ts';
 import { bytesText } from '../../pixel-history.ts';
-import { type Cell, element, lineSection, link, section, swatch, withNote } from '../dom.ts';
+import { type Cell, coverageSection, element, lineSection, link, section, swatch, withNote } from '../dom.ts';
 import { type FrameSelection, SIDE_NAMES } from './selection.ts';
 
 const DIFFERENCES_SHOWN = 300;
@@ -32,23 +31,17 @@ export function framePanel(selection: FrameSelection): Node[] {
     ...known('planes', camera.far, (far) => `${short(camera.near ?? 0)} to ${short(far)}`),
     ...known('time of day', clocks, ({ atmosphereSeconds }) => `${short(atmosphereSeconds)} s`),
   ];
-  const counters = Object.entries(coverage).map(([name, count]) => [
-    withNote(name, coverageReasonOf(name) ?? ''),
-    String(count),
-  ]);
   return [
     ...lineSection('Warnings', warnings),
     ...section('Frame', facts, 'fields'),
     ...section('Passes: draws, pixels written', passRows(selection)),
     ...section('Rules', Object.entries(rules)),
-    ...section('Approximated or left out', counters),
+    ...coverageSection(coverage),
   ];
 }
 
 function passRows(selection: FrameSelection): Cell[][] {
-  const passes = selection.nodes.root.children;
-  return [...new Set(passes.map(({ name }) => name))].map((pass) => {
-    const parts = passes.filter(({ name }) => name === pass);
+  return [...groupBy(selection.nodes.root.children, ({ name }) => name)].map(([pass, parts]) => {
     const draws = parts.flatMap((part) => part.draws);
     const written = sumOf(draws, (draw) => selection.frame.data.written[draw]);
     const goToEnd = (): void => selection.url.push(selection.changesFor(parts[parts.length - 1]));

@@ -1,13 +1,14 @@
 /** Unpacks what the page holds, each part when it is first needed. */
-import { remember } from '../../../core/collections.ts';
+
+import { once, remember } from '../../../core/collections.ts';
 import type { DumpPipeline } from '../../../frame/dump-schema.ts';
 import type { Draw, Frame, TargetName } from '../../../frame/frame.ts';
 import { drawOf, pipelineOf } from '../../../frame/frame-of-dump.ts';
-import { levelSide, type Texture, texelCount } from '../../../frame/texture.ts';
+import { levelOf, type Texture } from '../../../frame/texture.ts';
 import { traceOnCpu } from '../../../gpu/exact/cpu-trace.ts';
 import type { Fragment } from '../../../gpu/exact/fragment.ts';
 import { targetOf } from '../../../gpu/target.ts';
-import type { Picture, Point } from '../../../image/picture.ts';
+import type { Point } from '../../../image/picture.ts';
 import type { BlockId, PageFrame, PageTexture } from '../../frame-page/data.ts';
 import { unpackColors, unpackWords } from '../../frame-page/packing.ts';
 import { RUN_STRIDE } from '../../frame-page/pixel-changes.ts';
@@ -27,11 +28,6 @@ export async function readBlock(id: BlockId): Promise<ArrayBuffer> {
 
 const readBytes = async (id: BlockId): Promise<Uint8Array> => new Uint8Array(await readBlock(id));
 
-export function levelOf({ width, height, texels }: Texture, level: number): Picture {
-  const [start, end] = [level, level + 1].map((count) => 4 * texelCount(width, height, count));
-  return { width: levelSide(width, level), height: levelSide(height, level), pixels: texels.subarray(start, end) };
-}
-
 /** By hash. */
 const loadedTextures = new Map<string, Promise<Texture>>();
 
@@ -43,8 +39,13 @@ export class LoadedFrame {
   readonly textures: ReadonlyMap<string, PageTexture>;
   readonly #pipelines: ReadonlyMap<number, DumpPipeline>;
   readonly #playbacks = new Map<TargetName, Promise<Playback>>();
-  #geometry: Promise<ArrayBuffer> | undefined;
-  #reflection: Promise<Texture> | undefined;
+  readonly #geometry = once(() => readBlock(this.data.geometry));
+  readonly #reflection = once(async (): Promise<Texture> => {
+    const playback = await this.playback('offscreen');
+    playback.seek(playback.drawCount - 1);
+    const { width, height, pixels } = playback.picture('color');
+    return { name: REFLECTION, hash: REFLECTION, width, height, levelCount: 1, texels: pixels };
+  });
 
   constructor(data: PageFrame, textures: readonly PageTexture[]) {
     this.data = data;
@@ -81,14 +82,7 @@ export class LoadedFrame {
   }
 
   texture(hash: string): Promise<Texture> {
-    if (hash === REFLECTION) {
-      this.#reflection ??= this.playback('offscreen').then((playback) => {
-        playback.seek(playback.drawCount - 1);
-        const { width, height, pixels } = playback.picture('color');
-        return { name: REFLECTION, hash, width, height, levelCount: 1, texels: pixels };
-      });
-      return this.#reflection;
-    }
+    if (hash === REFLECTION) return this.#reflection();
     return remember(loadedTextures, hash, async () => {
       const { block, ...description } = this.textures.get(hash) as PageTexture;
       return { ...description, texels: new Uint8Array(unpackColors(await readBytes(block)).buffer) };
@@ -97,8 +91,7 @@ export class LoadedFrame {
 
   /** Without `textures`, the draws have no stages. */
   async draws(numbers: readonly number[], textures?: ReadonlyMap<string, Texture>): Promise<Draw[]> {
-    this.#geometry ??= readBlock(this.data.geometry);
-    const geometry = await this.#geometry;
+    const geometry = await this.#geometry();
     const { dump, buffers } = this.data;
     const contents = {
       buffer: (hash: string) => geometry.slice(...buffers[hash]),

@@ -42,12 +42,9 @@ export async function pixelPanel(selection: FrameSelection): Promise<Node[]> {
   const { clearColor } = playback.target;
   const flags = `${node.kind === 'frame' && target === 'main' ? '' : `--until ${draw} `}--pixel ${pixel.x},${pixel.y}`;
   const fault = "These values disagree with the rasteriser's own record, which is a bug. Trust inspect --pixel.";
+  const side = selection.comparison ? ` of ${SIDE_NAMES[selection.side]}` : '';
   return [
-    element(
-      'h3',
-      {},
-      `Pixel ${pixel.x},${pixel.y}${selection.comparison ? ` of ${SIDE_NAMES[selection.side]}` : ''}${draw < 0 ? '' : ` after draw ${draw}`}`,
-    ),
+    element('h3', {}, `Pixel ${pixel.x},${pixel.y}${side}${draw < 0 ? '' : ` after draw ${draw}`}`),
     table('fields', [
       ['colour', [swatch(color), bytesText(color)]],
       ['owner', owner],

@@ -1,5 +1,6 @@
 /** What the stage shows: the frame after a draw, or a texture. */
 import { countText } from '../../../core/wording.ts';
+import { levelOf } from '../../../frame/texture.ts';
 import { PrimitiveAssembly } from '../../../gpu/exact/assembly.ts';
 import { SUBPIXELS } from '../../../gpu/exact/screen-triangle.ts';
 import type { Picture, Point, Rect, Size } from '../../../image/picture.ts';
@@ -9,7 +10,7 @@ import { type DomContent, element, swatch } from '../dom.ts';
 import { rgbaAt } from '../paint.ts';
 import type { StageContent, StagePicture } from '../stage.ts';
 import { colorReadout } from '../stage-controls.ts';
-import { type LoadedFrame, levelOf } from './loaded-frame.ts';
+import type { LoadedFrame } from './loaded-frame.ts';
 import { type PlaybackPosition, prefixOf, SIDE_NAMES } from './selection.ts';
 
 export const HIGHLIGHTS = ['box', 'pixels', 'wireframe', 'tests', 'none'] as const;

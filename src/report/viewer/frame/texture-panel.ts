@@ -1,12 +1,12 @@
 import { remember } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import type { DumpTexture } from '../../../frame/dump-schema.ts';
-import { filterText, type Texture } from '../../../frame/texture.ts';
+import { filterText, levelOf, type Texture } from '../../../frame/texture.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { button, element, link, nameLine } from '../dom.ts';
 import { canvasOf } from '../paint.ts';
-import { levelOf, REFLECTION } from './loaded-frame.ts';
+import { REFLECTION } from './loaded-frame.ts';
 import type { FrameSelection } from './selection.ts';
 
 const THUMBNAIL_SIDE = 80;

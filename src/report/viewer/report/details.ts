@@ -1,4 +1,5 @@
 /** What the report says of one case beside its pictures. */
+
 import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { RuleValue } from '../../../explain/recorded-rules.ts';
@@ -6,11 +7,10 @@ import type { Metrics } from '../../../image/metrics.ts';
 import { rectText, sizeText } from '../../../image/picture.ts';
 import type { RegionMeans } from '../../../image/regions.ts';
 import { SCREENSHOT_FIT_WORDS } from '../../../image/screenshot-fit.ts';
-import { coverageReasonOf } from '../../coverage.ts';
 import { type DifferenceGroup, groupDifferences, SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
 import type { Job } from '../../terms.ts';
-import { type Cell, copyable, element, lineSection, section, withNote } from '../dom.ts';
+import { type Cell, copyable, coverageSection, element, lineSection, section, withNote } from '../dom.ts';
 import { statusOf } from './report.ts';
 import {
   causeChangeRows,
@@ -42,10 +42,6 @@ export function verdictOf(result: CaseResult): Node[] {
 
 export function caseDetails(job: Job, result: CaseResult, selectable: Selectable): Node[] {
   const { metrics, causes, findings = [], regions = [], coverage = {}, drawDifferences = [], hud = [] } = result;
-  const counters = Object.entries(coverage).map(([name, count]) => [
-    withNote(name, coverageReasonOf(name) ?? ''),
-    String(count),
-  ]);
   const sides = sidesOf(job, result);
   const leaves = (finding: Finding): string => {
     const company = finding === findings[0] ? '' : 'with those above, ';
@@ -75,7 +71,7 @@ export function caseDetails(job: Job, result: CaseResult, selectable: Selectable
     ...section(`Mean R G B of regions, ${sides.join(' over ')}`, regions.map(regionRow)),
     ...lineSection('Warnings', result.warnings),
     ...lineSection('Notes', result.notes),
-    ...section('Approximated or left out', counters),
+    ...coverageSection(coverage),
   ];
 }
 

@@ -1,5 +1,5 @@
 /** The parts that the details of a case and those of the whole batch have in common. */
-import { numberText, percentText, signedText } from '../../../core/wording.ts';
+import { numberText, pairsText, percentText, signedText } from '../../../core/wording.ts';
 import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
 import { type Finding, remedyText } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results-schema.ts';
@@ -66,10 +66,10 @@ export function findingSection<Shown extends Pick<Finding, 'kind' | 'text' | 'sh
 }
 
 export function trialSection(trials: readonly RuleTrial[] = []): Node[] {
-  const rowOf = ({ rules, meanError, bestIn }: RuleTrial): Cell[] => {
-    const values = Object.entries(rules).map((rule) => rule.join('='));
-    return [withNote(values.join(' '), bestIn ? `fits best in ${bestIn} of the frames` : ''), levels(meanError)];
-  };
+  const rowOf = ({ rules, meanError, bestIn }: RuleTrial): Cell[] => [
+    withNote(pairsText(rules), bestIn ? `fits best in ${bestIn} of the frames` : ''),
+    levels(meanError),
+  ];
   return section('Mean error under each rule, best first', trials.map(rowOf));
 }
 

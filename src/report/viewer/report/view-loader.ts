@@ -28,9 +28,8 @@ export async function loadView(path: string): Promise<LoadedView> {
   const faults: Record<string, string> = {};
   const [expected, actual, render, mask, owners] = await Promise.all(
     (['expected', 'actual', 'render', 'mask', 'owners'] as const).map((name) =>
-      decode(data[name]).catch((error) => {
+      decode(data[name]).catch((error): undefined => {
         faults[name] = messageOf(error);
-        return undefined;
       }),
     ),
   );
