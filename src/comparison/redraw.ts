@@ -2,7 +2,7 @@
 import { once, remember } from '../core/collections.ts';
 import { byOwner, segmentsOf } from '../explain/causes.ts';
 import { joinChanges, type SceneChange } from '../explain/claims.ts';
-import type { Redraw, Trial } from '../explain/redraw.ts';
+import type { Redraw, RedrawMethod, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
 import { idleRules } from '../game/mission/idle-rules.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
@@ -11,12 +11,12 @@ import type { Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
 import { buildTrial, drawTrial, type SceneBuffers, type TrialRequest, type Trials } from './trials.ts';
 
-const DETAIL_OF_METHOD = { draw: 'buffers', thumbnail: 'thumbnail' } as const;
+const DETAIL_OF_METHOD = { draw: 'buffers', picture: 'picture', thumbnail: 'thumbnail' } as const;
 
 /** Nothing for a frame that was not built from a mission. `still` is the case's own frame. */
 export function redrawOf(trials: Trials, options: CaseOptions, { mission, facts }: Still): Redraw | undefined {
   if (!mission || !facts.camera) return undefined;
-  const requestOf = (method: keyof typeof DETAIL_OF_METHOD, change: SceneChange): TrialRequest => ({
+  const requestOf = (method: RedrawMethod, change: SceneChange): TrialRequest => ({
     options: joinChanges(options, change),
     detail: DETAIL_OF_METHOD[method],
   });
@@ -41,6 +41,7 @@ export function redrawOf(trials: Trials, options: CaseOptions, { mission, facts 
       };
       return trialOf(picture, buffers as SceneBuffers, once(drawExactly));
     },
+    picture: async (change) => (await trials.draw(requestOf('picture', change))).picture,
     thumbnail: async (change) => (await trials.draw(requestOf('thumbnail', change))).picture,
     prefetch: (method, changes) => trials.prefetch(changes.map((change) => requestOf(method, change))),
   };

@@ -40,7 +40,7 @@ export interface TrialResult {
 type TrialHelpers = Prefetcher<TrialRequest, TrialResult>;
 
 interface KeptTrial {
-  /** Of all the requests that gave it. */
+  /** Of all the options that gave it. */
   readonly keys: Set<string>;
   readonly detail: TrialRequest['detail'];
   /** Unknown if a helper built it. */
@@ -48,8 +48,8 @@ interface KeptTrial {
   readonly result: TrialResult;
 }
 
-/** Equal for equal requests, in whatever order their options and rules were given. */
-export function trialKeyOf(request: TrialRequest): string {
+/** The same in whatever order options and rules were given. */
+export function trialKeyOf(request: TrialRequest | CaseOptions): string {
   return JSON.stringify(request, (_, value) => (value?.constructor === Object ? Object.entries(value).sort() : value));
 }
 
@@ -70,20 +70,18 @@ export class Trials {
   /** Hands over the frame that the case itself has drawn, with attribution. */
   setFirst(options: CaseOptions, still: Still, rendered: Rendered): void {
     const result = { picture: rendered.picture, buffers: buffersOf(still, rendered) };
-    const detail = 'buffers';
-    this.#first = { keys: new Set([trialKeyOf({ options, detail })]), detail, frame: still.frame, result };
+    this.#first = { keys: new Set([trialKeyOf(options)]), detail: 'buffers', frame: still.frame, result };
   }
 
   /** A hint of what `draw` will be asked for next, in order. */
   prefetch(requests: readonly TrialRequest[]): void {
-    this.#helpers?.hint(requests.filter((request) => !this.#keptFor(trialKeyOf(request))));
+    this.#helpers?.hint(requests.filter((request) => !this.#keptFor(request)));
   }
 
   /** @param built the request's frame, if the caller has it already */
   async draw(request: TrialRequest, built?: Still): Promise<TrialResult> {
-    const key = trialKeyOf(request);
-    const trial = this.#keptFor(key) ?? (await this.#obtain(request, built));
-    trial.keys.add(key);
+    const trial = this.#keptFor(request) ?? (await this.#obtain(request, built));
+    trial.keys.add(trialKeyOf(request.options));
     if (trial !== this.#first && trial.detail !== 'thumbnail') this.#keep(trial);
     // A picture that equals the case's own is that very object, whoever has drawn it, since callers go by identity.
     const own = this.#first?.result.picture;
@@ -97,17 +95,19 @@ export class Trials {
     if (prefetched) return { keys: new Set(), detail, result: prefetched };
     const still = built ?? (await buildTrial(this.scene, options));
     const { frame } = still;
-    const serves = (kept: KeptTrial): boolean =>
-      (kept.detail === detail || detail === 'picture') && isDeepStrictEqual(kept.frame, frame);
-    return this.#kept.find(serves) ?? { keys: new Set(), detail, frame, result: await drawTrial(still, request) };
+    const equal = this.#keptWith(detail).find((kept) => isDeepStrictEqual(kept.frame, frame));
+    return equal ?? { keys: new Set(), detail, frame, result: await drawTrial(still, request) };
   }
 
-  get #kept(): KeptTrial[] {
-    return [...(this.#first ? [this.#first] : []), ...this.#recent];
+  /** Those that have at least this detail. */
+  #keptWith(detail: TrialRequest['detail']): KeptTrial[] {
+    const kept = [...(this.#first ? [this.#first] : []), ...this.#recent];
+    return kept.filter((trial) => trial.detail === detail || detail === 'picture');
   }
 
-  #keptFor(key: string): KeptTrial | undefined {
-    return this.#kept.find(({ keys }) => keys.has(key));
+  #keptFor({ options, detail }: TrialRequest): KeptTrial | undefined {
+    const key = trialKeyOf(options);
+    return this.#keptWith(detail).find(({ keys }) => keys.has(key));
   }
 
   #keep(trial: KeptTrial): void {

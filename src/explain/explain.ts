@@ -9,7 +9,7 @@ import { joinMasks } from '../image/mask.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
-import type { Claim } from './claims.ts';
+import type { Claim, SceneChange } from './claims.ts';
 import { FINDING_TRAITS } from './kinds.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
@@ -68,13 +68,15 @@ export async function explainScene(
     work += more;
     onProgress(Math.min(Math.round(work), DRAW_BUDGET), DRAW_BUDGET);
   };
+  const spendOnce = (change: SceneChange): SceneChange => {
+    spend(drawnBefore.has(JSON.stringify(change)) ? 0 : 1);
+    drawnBefore.add(JSON.stringify(change));
+    return change;
+  };
   const counting: Redraw = {
     ...redraw,
-    draw(change) {
-      spend(drawnBefore.has(JSON.stringify(change)) ? 0 : 1);
-      drawnBefore.add(JSON.stringify(change));
-      return redraw.draw(change);
-    },
+    draw: (change) => redraw.draw(spendOnce(change)),
+    picture: (change) => redraw.picture(spendOnce(change)),
     thumbnail(change) {
       spend(THUMBNAIL_COST);
       return redraw.thumbnail(change);
@@ -87,7 +89,7 @@ export async function explainScene(
   const lastSeen = new Map<unknown, Hypothesis>();
   let now = await evaluate(search, []);
   for (const searchFrom of searches) {
-    if (isExplained(now) || lastSeen.get(searchFrom) === now) continue;
+    if (lastSeen.get(searchFrom) === now || isExplained(now)) continue;
     now = await searchFrom(search, now);
     lastSeen.set(searchFrom, now);
   }
@@ -96,13 +98,17 @@ export async function explainScene(
   const hasRule = now.claims.some(({ kind }) => kind === 'rule');
   const doubted = now.claims.filter(({ kind }) => kind !== 'object' || hasRule);
   const allBut = (claim: Claim): Claim[] => now.claims.filter((other) => other !== claim);
-  // The claims by themselves are drawn when they are ranked.
-  prefetch(search, [...doubted.map(allBut), ...doubted.map((claim) => [claim])]);
+  prefetch(search, doubted.map(allBut));
   for (const claim of doubted) {
     const simpler = await evaluate(search, allBut(claim));
     if (!isSupported(simpler, now)) now = simpler;
   }
-  const pictureOf = async (claims: readonly Claim[]): Promise<Picture> => (await redraw.draw(changeOf(claims))).picture;
+  // Each claim is drawn by itself when they are ranked.
+  redraw.prefetch(
+    'picture',
+    now.claims.map((claim) => changeOf([claim])),
+  );
+  const pictureOf = (claims: readonly Claim[]): Promise<Picture> => redraw.picture(changeOf(claims));
   const explanation = await explanationOf(target, now.claims, fitPicture(target, now.trial), pictureOf);
   return { ...explanation, wasCutShort: !search.hasBudget() };
 }

@@ -13,6 +13,7 @@ import { minBy } from './fit/numbers.ts';
 import { parameterCount } from './fit/tone.ts';
 import { descend, errorDespiteTone, type PhaseObjective, type Prober, proberOf, sweepDay } from './phase-fit.ts';
 import { fitPicture } from './picture-fit.ts';
+import type { RedrawMethod } from './redraw.ts';
 import {
   changeOf,
   evaluate,
@@ -57,7 +58,7 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
     pair: { expected: Picture; mask?: Mask },
   ): number => errorDespiteTone({ ...pair, actual: adjustPicture(picture, { ...given, swapRedBlue }, pair.expected) });
 
-  const proberWith = (method: 'draw' | 'thumbnail', errorAt: PhaseObjective['errorAt']): Prober =>
+  const proberWith = (method: RedrawMethod, errorAt: PhaseObjective['errorAt']): Prober =>
     proberOf(redraw.day.seconds, {
       errorAt: async (seconds) => (search.hasBudget() ? errorAt(seconds) : Infinity),
       prefetch: (phases) => redraw.prefetch(method, phases.map(at)),
@@ -88,8 +89,8 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
     swapRedBlue = wantsSwap.get(minima[0].seconds);
   }
 
-  const prober = proberWith('draw', async (seconds) => {
-    const { picture } = await redraw.draw(at(seconds));
+  const prober = proberWith('picture', async (seconds) => {
+    const picture = await redraw.picture(at(seconds));
     return errorOf(resample(picture, { blur }), swapRedBlue, { expected, mask });
   });
   const tried = await prober.probe([phase, ...starts, phase - NEAR_SECONDS / 2, phase + NEAR_SECONDS / 2]);

@@ -16,6 +16,8 @@ export interface Trial extends FitSource {
   owners(): Promise<{ readonly pixels: Int32Array; readonly objects: readonly string[] }>;
 }
 
+export type RedrawMethod = 'draw' | 'picture' | 'thumbnail';
+
 export interface Redraw {
   /** What the case itself sets. */
   readonly given: SceneChange;
@@ -27,11 +29,13 @@ export interface Redraw {
   handleOf(object: string): string | undefined;
   /** A change that alters no draw gives the same picture, and costs little. */
   draw(change: SceneChange): Promise<Trial>;
+  /** The picture of `draw` alone, which costs less. */
+  picture(change: SceneChange): Promise<Picture>;
   /** A small, quick picture. */
   thumbnail(change: SceneChange): Promise<Picture>;
   /**
    * Names the changes that will probably be asked for next, in order, so that other processes can draw them meanwhile. It
    * is only a hint: a search is written as if it drew one thing after another, and gives the same result without it.
    */
-  prefetch(method: 'draw' | 'thumbnail', changes: readonly SceneChange[]): void;
+  prefetch(method: RedrawMethod, changes: readonly SceneChange[]): void;
 }

@@ -1,21 +1,13 @@
 /** Greedy forward selection of rules: tries each other value of each, and takes the best for as long as one is supported. */
 
 import { listText } from '../core/wording.ts';
-import { adjustPicture } from '../image/adjust.ts';
-import type { Picture } from '../image/picture.ts';
-import type { Claim, SceneChange } from './claims.ts';
+import { adjustPicture, recolor } from '../image/adjust.ts';
+import type { Mask } from '../image/mask.ts';
+import { type Picture, wordsOf } from '../image/picture.ts';
+import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
-import {
-  changeOf,
-  evaluate,
-  gainOf,
-  type Hypothesis,
-  isExplained,
-  isSupported,
-  prefetch,
-  type SearchContext,
-} from './search.ts';
+import { changeOf, evaluate, gainOf, type Hypothesis, isExplained, isSupported, type SearchContext } from './search.ts';
 
 /** One rule and a value of it. */
 type RuleSetting = NonNullable<SceneChange['rules']>;
@@ -24,6 +16,9 @@ type RuleSetting = NonNullable<SceneChange['rules']>;
 const MIN_IMPROVEMENT_TO_FIT = 0.1;
 /** What another size of waves needs beside a fitted camera. That leaves them a little out of place, and coarser ones seem to fit. */
 const MIN_IMPROVEMENT_OF_WAVES = 0.75;
+
+/** That first test reads at most this many of the pixels that the value changes. */
+const MAX_SCREENED_PIXELS = 60_000;
 
 export async function searchRules(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   const hasCamera = start.claims.some(({ kind }) => kind === 'camera');
@@ -37,15 +32,12 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
     const candidates = untried
       .filter((rules) => !chosen.some((name) => name in rules))
       .sort((a, b) => Number('build' in a) - Number('build' in b));
-    prefetch(
-      search,
-      candidates.map((rules) => [...now.claims, ruleClaim(rules)]),
-    );
+    const changeWith = (rules: RuleSetting): SceneChange => joinChanges(changeOf(now.claims), { rules });
+    search.redraw.prefetch('picture', candidates.map(changeWith));
     for (const rules of candidates) {
       // The first round ignores the budget, so that every value is tried once.
       if (now !== start && !search.hasBudget()) break;
-      const claims = [...now.claims, ruleClaim(rules)];
-      const { picture } = await search.redraw.draw(changeOf(claims));
+      const picture = await search.redraw.picture(changeWith(rules));
       // A rule may show only once another has changed, as dither does at 16 bits.
       const shows = Buffer.compare(picture.pixels, now.trial.picture.pixels) !== 0;
       if (shows && !isPromising(now, picture)) continue;
@@ -55,7 +47,7 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
         best.values.push(rules);
         continue;
       }
-      const next = await evaluate(search, claims);
+      const next = await evaluate(search, [...now.claims, ruleClaim(rules)]);
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
       if (hasCamera && changesWaves && improvementRatio(now.fit, next.fit.actual) < MIN_IMPROVEMENT_OF_WAVES) continue;
@@ -68,13 +60,38 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
   return now;
 }
 
-/** It is also tested without the fitted blur, since the rule's effect may have been taken for one. */
-function isPromising({ fit }: Hypothesis, picture: Picture): boolean {
-  const guesses = [fit.adjustments, ...(fit.adjustments.blur ? [without(fit.adjustments, 'blur')] : [])];
+function isPromising({ fit, trial }: Hypothesis, picture: Picture): boolean {
+  const { flip, shift, blur } = fit.adjustments;
+  if (!flip && !shift && !blur) {
+    // Each pixel is adjusted by itself, so only those that the value changes need to be looked at.
+    const pixels = changedPixels(trial.picture, picture, fit.bareMask);
+    const [expected, actual, changed] = [fit.expected, fit.actual, picture].map((each) => gather(each, pixels));
+    return improvementRatio({ expected, actual }, recolor(changed, fit.adjustments, expected)) > MIN_IMPROVEMENT_TO_FIT;
+  }
+  // The rule's effect may be what was taken for a blur.
+  const guesses = [fit.adjustments, ...(blur ? [without(fit.adjustments, 'blur')] : [])];
   const pair = { ...fit, mask: fit.bareMask };
   return guesses.some(
     (each) => improvementRatio(pair, adjustPicture(picture, each, fit.expected)) > MIN_IMPROVEMENT_TO_FIT,
   );
+}
+
+/** An even sample of the pixels that differ and that the mask leaves. */
+function changedPixels(before: Picture, after: Picture, mask: Mask | undefined): Int32Array {
+  const [old, now] = [before, after].map(wordsOf);
+  const pixels = new Int32Array(old.length);
+  let count = 0;
+  for (let pixel = 0; pixel < old.length; pixel++)
+    if (old[pixel] !== now[pixel] && !mask?.[pixel]) pixels[count++] = pixel;
+  // The step is odd, so that it samples every position of a dither matrix.
+  const step = Math.ceil(count / MAX_SCREENED_PIXELS) | 1;
+  return pixels.subarray(0, Math.ceil(count / step)).map((_, at) => pixels[at * step]);
+}
+
+/** Those pixels of a picture, as a picture of one row. */
+function gather(picture: Picture, pixels: Int32Array): Picture {
+  const words = wordsOf(picture);
+  return { width: pixels.length, height: 1, pixels: new Uint8Array(pixels.map((pixel) => words[pixel]).buffer) };
 }
 
 /** @param equivalents values of other rules that give the very same picture */

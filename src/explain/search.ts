@@ -1,10 +1,10 @@
 /** What the searches that draw again have in common: a hypothesis, and the test that it must pass. */
 import { type Mask, sharedMask } from '../image/mask.ts';
-import { meanErrorOf } from '../image/metrics.ts';
-import type { Picture } from '../image/picture.ts';
+import { chebyshevDistance, meanErrorOf } from '../image/metrics.ts';
+import { type Picture, wordsOf } from '../image/picture.ts';
 import { resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { differenceMap, improvementRatio } from './fit/evidence.ts';
+import { improvementRatio } from './fit/evidence.ts';
 import { type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw, Trial } from './redraw.ts';
 
@@ -54,15 +54,16 @@ export function gainOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis):
 
 export function isSupported(before: Hypothesis, after: Hypothesis, minGain: number = MIN_GAIN): boolean {
   const pair = { ...before.fit, mask: sharedMask(before.fit.mask, after.fit.mask) };
-  return (
-    gainOf(before, after) > minGain * meanErrorOf(pair) && improvementRatio(pair, after.fit.actual) >= MIN_IMPROVEMENT
-  );
+  const error = meanErrorOf(pair);
+  const gain = error - meanErrorOf({ ...after.fit, mask: pair.mask });
+  return gain > minGain * error && improvementRatio(pair, after.fit.actual) >= MIN_IMPROVEMENT;
 }
 
 /** Whether nothing is left to explain. */
 export function isExplained({ claims, fit }: Hypothesis): boolean {
   const rounding = claims.length + fit.claims.length > 0 ? ROUNDING_LEVELS : 0;
-  return differenceMap(fit).every((levels) => levels <= rounding);
+  const [theirs, ours] = [fit.expected, fit.actual].map(wordsOf);
+  return theirs.every((word, pixel) => fit.mask?.[pixel] || chebyshevDistance(word, ours[pixel]) <= rounding);
 }
 
 /** The target and a mask of it, moved back to where the frame has each pixel. */

@@ -41,7 +41,8 @@ export async function withTrials<Result>(
     const execute = async (request: TrialRequest): Promise<TrialResult> => {
       const { picture, buffers } = await connection.run('trial', { path, capture, ...request });
       // Bytes arrive at any offset within the message, and a picture is read as aligned words.
-      return { picture: { ...picture, pixels: picture.pixels.slice() }, buffers };
+      const pixels = picture.pixels.byteOffset % 4 === 0 ? picture.pixels : picture.pixels.slice();
+      return { picture: { ...picture, pixels }, buffers };
     };
     await execute({ options, detail: 'thumbnail' });
     return execute;
