@@ -4,8 +4,8 @@ import { byOwner, segmentsOf } from '../explain/causes.ts';
 import { joinChanges, type SceneChange } from '../explain/claims.ts';
 import type { Redraw, RedrawMethod, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
-import { idleRules } from '../game/mission/idle-rules.ts';
-import { RULE_NAMES, ruleOf } from '../game/rules.ts';
+import { idleRules, isDormant } from '../game/mission/idle-rules.ts';
+import { RULE_NAMES, type RuleName, ruleOf } from '../game/rules.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
@@ -16,10 +16,12 @@ const DETAIL_OF_METHOD = { draw: 'buffers', picture: 'picture', thumbnail: 'thum
 /** Nothing for a frame that was not built from a mission. `still` is the case's own frame. */
 export function redrawOf(trials: Trials, options: CaseOptions, { mission, facts }: Still): Redraw | undefined {
   if (!mission || !facts.camera) return undefined;
-  const requestOf = (method: RedrawMethod, change: SceneChange): TrialRequest => ({
-    options: joinChanges(options, change),
-    detail: DETAIL_OF_METHOD[method],
-  });
+  const requestOf = (method: RedrawMethod, { rules = {}, ...change }: SceneChange): TrialRequest => {
+    // Without its dormant rules, the request is one that has been drawn already.
+    const awake = Object.entries(rules).filter(([name]) => !isDormant(name as RuleName, { ...facts.rules, ...rules }));
+    const effective = awake.length > 0 ? { ...change, rules: Object.fromEntries(awake) } : change;
+    return { options: joinChanges(options, effective), detail: DETAIL_OF_METHOD[method] };
+  };
   const numbers = new Map(mission.objects.map(({ name }, index) => [name, String(index)]));
   const idle = idleRules(mission, 'briefing' in facts.environment);
   const ruleNames = RULE_NAMES.filter((name) => !idle.includes(name));

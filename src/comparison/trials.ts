@@ -90,13 +90,15 @@ export class Trials {
   }
 
   async #obtain(request: TrialRequest, built: Still | undefined): Promise<KeptTrial> {
-    const { options, detail } = request;
+    const { options } = request;
     const prefetched = await this.#helpers?.take(request);
-    if (prefetched) return { keys: new Set(), detail, result: prefetched };
+    if (prefetched) return { keys: new Set(), detail: request.detail, result: prefetched };
     const still = built ?? (await buildTrial(this.scene, options));
     const { frame } = still;
-    const equal = this.#keptWith(detail).find((kept) => isDeepStrictEqual(kept.frame, frame));
-    return equal ?? { keys: new Set(), detail, frame, result: await drawTrial(still, request) };
+    const equal = this.#keptWith(request.detail).find((kept) => isDeepStrictEqual(kept.frame, frame));
+    // Buffers are dear to send and cheap to draw, and `--explain` may ask for them once it has seen the picture.
+    const detail = request.detail === 'picture' && this.#first ? 'buffers' : request.detail;
+    return equal ?? { keys: new Set(), detail, frame, result: await drawTrial(still, { options, detail }) };
   }
 
   /** Those that have at least this detail. */

@@ -1,12 +1,5 @@
 /** The helpers of a search: more workers, which the case's own worker starts, and which only draw its trials. */
-import {
-  buildTrial,
-  drawTrial,
-  type TrialRequest,
-  type TrialResult,
-  Trials,
-  trialKeyOf,
-} from '../../comparison/trials.ts';
+import { type TrialRequest, type TrialResult, Trials, trialKeyOf } from '../../comparison/trials.ts';
 import { WORKER_SCRIPT } from '../../core/package-root.ts';
 import { Prefetcher } from '../../core/prefetcher.ts';
 import type { Capture } from '../../game/camera/capture.ts';
@@ -20,9 +13,17 @@ interface TrialJob extends TrialRequest {
   readonly capture: Capture;
 }
 
+/** A helper serves one scene, and keeps its last trials as the search's own worker does. */
+let served: { readonly key: string; readonly trials: Trials } | undefined;
+
 export async function trialTask({ path, capture, ...request }: TrialJob): Promise<TrialResult> {
-  await prepareToDraw(request.options);
-  return drawTrial(await buildTrial(await sceneInput(path, capture), request.options), request);
+  const key = JSON.stringify([path, capture]);
+  if (served?.key !== key) {
+    await prepareToDraw(request.options);
+    served = { key, trials: new Trials(await sceneInput(path, capture)) };
+  }
+  const { picture, buffers } = await served.trials.draw(request);
+  return request.detail === 'buffers' ? { picture, buffers } : { picture };
 }
 
 /** The table of tasks imports this file, so this pool is typed by the one row that it uses. */
@@ -44,7 +45,8 @@ export async function withTrials<Result>(
       const pixels = picture.pixels.byteOffset % 4 === 0 ? picture.pixels : picture.pixels.slice();
       return { picture: { ...picture, pixels }, buffers };
     };
-    await execute({ options, detail: 'thumbnail' });
+    // The case's own frame warms the helper up, and spares it drawing those that equal it.
+    await execute({ options, detail: 'picture' });
     return execute;
   });
   try {

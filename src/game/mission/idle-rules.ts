@@ -1,5 +1,5 @@
 import { hasCamera } from '../camera/unit-camera.ts';
-import type { RuleName } from '../rules.ts';
+import type { RuleName, Rules } from '../rules.ts';
 import type { Mission } from './mission.ts';
 
 /** The rules that cannot change a frame of this mission, so that trying their other values would only take time. */
@@ -12,4 +12,15 @@ export function idleRules({ objects, save }: Mission, isBriefing: boolean): Rule
     'briefing-tangent': isBriefing,
   };
   return (Object.keys(applies) as RuleName[]).filter((name) => !applies[name]);
+}
+
+/** Rules that are read only while another has a certain value. */
+const PRECONDITIONS: { readonly [Name in RuleName]?: Partial<Rules> } = {
+  dither: { 'bit-depth': '16' },
+  'mirror-water-alpha': { water: 'mirror' },
+};
+
+/** Whether the other rules leave this one nothing to decide. */
+export function isDormant(name: RuleName, rules: Readonly<Record<string, string | undefined>>): boolean {
+  return Object.entries(PRECONDITIONS[name] ?? {}).some(([other, value]) => rules[other] !== value);
 }

@@ -1,5 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { trialTask } from '../../../src/commands/compare/helpers.ts';
+import { isDormant } from '../../../src/game/mission/idle-rules.ts';
+import { DEFAULT_RULES } from '../../../src/game/rules.ts';
 import { Pool } from '../../../src/worker/pool.ts';
 import { cli } from '../../support/cli.ts';
 import { shoot, shots } from './shots.ts';
@@ -40,4 +42,15 @@ test('helpers in processes of their own give the same report', async () => {
     outputs.push(outputOf(folder));
   }
   expect(outputs[1]).toEqual(outputs[0]);
+});
+
+test.each([
+  ['dither', 'ordered', { 'bit-depth': '16' }],
+  ['mirror-water-alpha', '1', { water: 'mirror' }],
+])('a search may skip %s while it is dormant, since it then changes no pixel', async (name, value, waking) => {
+  for (const others of [{}, waking]) {
+    const [before, after] = [await shoot({ rules: others }), await shoot({ rules: { ...others, [name]: value } })];
+    const isSame = Buffer.compare(before.pixels, after.pixels) === 0;
+    expect([isSame, isDormant(name, { ...DEFAULT_RULES, ...others })]).toEqual([others !== waking, others !== waking]);
+  }
 });
