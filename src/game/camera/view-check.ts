@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Briefing } from '../formats/briefing.ts';
 import { readBriefing } from '../mission/briefing.ts';
-import { withCockpit } from '../mission/cockpit.ts';
+import { readCockpit } from '../mission/cockpit.ts';
 import type { Problem } from '../mission/game-reader.ts';
 import { heroesOf } from '../mission/hero.ts';
 import type { Mission } from '../mission/mission.ts';
@@ -33,13 +33,16 @@ export function checkViews(mission: Mission): { views: ViewCounts; problems: Pro
   const designOf = (object: number): string => objects[object].components.map(({ prototype }) => prototype.name).join();
   const designs = new Map(units.toReversed().map((object) => [designOf(object), object]));
   const all = [...problems, ...[...designs.values()].reverse().flatMap((object) => problemsOfUnit(mission, object))];
+  const known = new Set(mission.warnings);
   return {
     views: {
       hero: objects[heroesOf(mission)[0]]?.name ?? null,
       unitsWithCameras: units.length,
       briefing: briefing && countsOf(briefing),
     },
-    problems: all.filter(({ message }) => !mission.warnings.includes(message)),
+    problems: [...new Map(all.map((each) => [each.message, each])).values()].filter(
+      ({ message }) => !known.has(message),
+    ),
   };
 }
 
@@ -47,7 +50,7 @@ function problemsOfUnit(mission: Mission, object: number): readonly Problem[] {
   const unit = mission.objects[object];
   try {
     unitCamera(cameraRigOf(mission, unit), mission.initialPoses[object]);
-    return withCockpit(mission, { object, isInside: true }, { 'first-person': 'on' }).cockpit?.problems ?? [];
+    return readCockpit(mission, object).reader.problems;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const message = `${error.message}; its own view cannot be shown`;

@@ -21,6 +21,8 @@ import { cameraRigOf, hasCamera, unitCamera } from './unit-camera.ts';
 const AT_CAMERA_POINT = 0.3;
 /** How far outside a unit's sphere its camera may be. This only spares the reading of distant units' points. */
 const BEYOND_SPHERE = 2;
+/** Only a mod puts more in one place, and trying each costs a pass over the mission. */
+const MAX_UNITS_TRIED = 16;
 /** Less than these is the rounding of a capture, and moves nothing. */
 const LEAST = { degrees: 0.01, shift: 0.002 };
 
@@ -65,14 +67,17 @@ export function viewerByOption(mission: Mission, camera: Camera, sceneMs: number
 function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: Options): Viewer | undefined {
   const units = [...mission.objects.keys()].filter((object) => hasCamera(mission.objects[object]));
   if (units.length === 0) return undefined;
-  const hidden = objectsToHide(mission, options.hideObjects ?? []);
+  const hidden = new Set(objectsToHide(mission, options.hideObjects ?? []));
   const poses = posesAt(mission, sceneMs, options, new Set());
-  const viewers = units.flatMap((object) => {
-    const [unit, pose] = [mission.objects[object], poses[object]];
-    const root = pose[0].at(0);
-    if (!root || hidden.includes(object)) return [];
-    const { center, radius } = sphereOfObject(unit, root, pose);
-    if (!(vec3.distance(center, camera.eye) <= radius + BEYOND_SPHERE)) return [];
+  const nearby = units.flatMap((object) => {
+    const root = poses[object][0].at(0);
+    if (!root || hidden.has(object)) return [];
+    const { center, radius } = sphereOfObject(mission.objects[object], root, poses[object]);
+    const distance = vec3.distance(center, camera.eye);
+    return distance <= radius + BEYOND_SPHERE ? { object, distance } : [];
+  });
+  const nearest = nearby.sort((a, b) => a.distance - b.distance).slice(0, MAX_UNITS_TRIED);
+  const viewers = nearest.flatMap(({ object }) => {
     try {
       const all = seatings(mission, object, camera, sceneMs, options);
       return all.find(({ shift }) => vec3.length(shift) <= AT_CAMERA_POINT) ?? [];

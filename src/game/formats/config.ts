@@ -45,7 +45,7 @@ export function parseConfig(bytes: Uint8Array, where: string): Config {
     .split(/\r\n?|\n/)
     .entries()) {
     // A comment starts at a # outside quotes. Old editors end a file with Ctrl-Z, and a crash can leave NULs there.
-    const text = whole.replace(/("[^"]*")|#.*|[\0\cZ]+$/gs, '$1').trim();
+    const text = whole.replace(/("[^"]*")|#.*|(?<![\0\cZ])[\0\cZ]+$/gs, '$1').trim();
     if (text === '') continue;
     const number = index + 1;
     const open = blocks.at(-1)?.hasEnd === false ? blocks.at(-1) : undefined;

@@ -5,8 +5,8 @@ import { raise } from '../counters.ts';
 import { NodeFlag } from '../formats/msh.ts';
 import type { Rules } from '../rules.ts';
 import { MaterialCatalog } from './materials.ts';
-import type { Mission } from './mission.ts';
-import { firstPersonRanges } from './model-ranges.ts';
+import type { Cockpit, Mission } from './mission.ts';
+import { firstPersonRanges, type RangeLoader } from './model-ranges.ts';
 
 const withCockpits = new WeakMap<Mission, Map<number, Mission>>();
 
@@ -26,9 +26,26 @@ export function withCockpit(
 }
 
 function loadCockpit(mission: Mission, object: number): Mission {
+  const { cockpit, reader, catalog } = readCockpit(mission, object);
+  const keys = new Set(mission.materialUses.map(({ key }) => key));
+  const files = [...Object.entries(mission.files), ...reader.hashes];
+  return {
+    ...mission,
+    cockpit,
+    files: Object.fromEntries(files.sort(([a], [b]) => byCodeUnits(a, b))),
+    materials: new Map([...catalog.materials, ...mission.materials]),
+    materialUses: [...mission.materialUses, ...[...catalog.uses.values()].filter(({ key }) => !keys.has(key))],
+    coverage: mergeCoverage(mission.coverage, reader.coverage),
+    warnings: [...new Set([...mission.warnings, ...reader.problems.map(({ message }) => message)])],
+  };
+}
+
+/** With the reader and the catalog that hold what it needed. */
+export function readCockpit(mission: Mission, object: number): RangeLoader & { cockpit: Cockpit } {
   const reader = mission.openReader();
   const catalog = new MaterialCatalog(reader);
-  const ranges = mission.objects[object].components.flatMap(({ model }, component) =>
+  const { name, components } = mission.objects[object];
+  const ranges = components.flatMap(({ model }, component) =>
     firstPersonRanges(model, { reader, catalog }).map((range) => ({
       component,
       range,
@@ -36,22 +53,7 @@ function loadCockpit(mission: Mission, object: number): Mission {
     })),
   );
   const refusal = reader.problems.find(({ counter }) => counter === null);
-  if (refusal) throw new InputError(`the cockpit of ${mission.objects[object].name}: ${refusal.message}`);
+  if (refusal) throw new InputError(`the cockpit of ${name}: ${refusal.message}`);
   raise(reader.coverage, 'first_person_approx');
-
-  const keys = new Set(mission.materialUses.map(({ key }) => key));
-  const files = [...Object.entries(mission.files), ...reader.hashes];
-  return {
-    ...mission,
-    cockpit: {
-      object,
-      ranges: ranges.sort((a, b) => Number(a.isShell) - Number(b.isShell)),
-      problems: reader.problems,
-    },
-    files: Object.fromEntries(files.sort(([a], [b]) => byCodeUnits(a, b))),
-    materials: new Map([...catalog.materials, ...mission.materials]),
-    materialUses: [...mission.materialUses, ...[...catalog.uses.values()].filter(({ key }) => !keys.has(key))],
-    coverage: mergeCoverage(mission.coverage, reader.coverage),
-    warnings: [...new Set([...mission.warnings, ...reader.problems.map(({ message }) => message)])],
-  };
+  return { reader, catalog, cockpit: { object, ranges: ranges.sort((a, b) => Number(a.isShell) - Number(b.isShell)) } };
 }

@@ -1,4 +1,4 @@
-import { remember } from '../../core/collections.ts';
+import { remember, sumOf } from '../../core/collections.ts';
 import { raise } from '../counters.ts';
 import type { ControlPoint } from '../formats/cpt.ts';
 import type { Control } from '../formats/ctl.ts';
@@ -90,6 +90,10 @@ function loadComponent({ prototype, mount, clan, index, user }: PartRequest, loa
   };
   const controlSlot = slotOf(prototype, '.ctl');
   const control = controlSlot && reader.entry(Entries.control, controlSlot);
+  const running = control ? remember(motors, control, () => motorsOf(control)) : [];
+  // Each frame goes through these again.
+  if (control && running.length > 0)
+    reader.count('missionNodes', control.channels.length + sumOf(running, ({ channels }) => channels.length));
   const [ranges, ...coarseRanges] = modelLevels(model, loader);
   return {
     prototype,
@@ -100,7 +104,7 @@ function loadComponent({ prototype, mount, clan, index, user }: PartRequest, loa
     coarseRanges,
     control,
     initialFrames: nodeFrames(control?.channels ?? [], mesh.nodes.length, { coverage: reader.coverage }),
-    motors: control ? remember(motors, control, () => motorsOf(control)) : [],
+    motors: running,
   };
 }
 

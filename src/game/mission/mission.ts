@@ -53,11 +53,10 @@ export interface Mission {
 }
 
 /** The first-person geometry of the unit whose view it is. */
-interface Cockpit {
+export interface Cockpit {
   readonly object: number;
   /** In drawing order. */
   readonly ranges: readonly { readonly component: number; readonly range: ModelRange }[];
-  readonly problems: readonly Problem[];
 }
 
 export interface MissionCounts {

@@ -39,7 +39,7 @@ export interface Model {
   readonly clan: number;
 }
 
-interface RangeLoader {
+export interface RangeLoader {
   readonly reader: GameReader;
   readonly catalog: MaterialCatalog;
 }
