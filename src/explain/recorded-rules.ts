@@ -54,6 +54,7 @@ export async function ruleValuesOf(
     // Any draw that could not be read may be the one that has the waves.
     water: ofState.water ?? (isWorldExact(recorded) ? await waterSign(pairUnder) : null),
     'mip-skip': mipSkipSign(await pairUnder({ 'mip-skip': 'none' })),
+    'fog-by-blend': await fogSign(pairUnder),
     'model-lod': hasAllTriangles ? await detailSign(pairUnder) : null,
   };
   return (Object.entries(signs) as [RuleName, Sign | null][]).flatMap(([rule, sign]) => {
@@ -122,6 +123,18 @@ async function waterSign(pairUnder: PairUnder): Promise<Sign | null> {
     if (showsWater(pairing) && !differs) values.push(water);
   }
   return { values, text: 'its water has no waves, and has the draws of that kind of water' };
+}
+
+/** Only where the frames differ in some state, since each value costs another pairing. */
+async function fogSign(pairUnder: PairUnder): Promise<Sign | null> {
+  const differencesUnder = async (rules: Partial<Rules>): Promise<number> =>
+    (await pairUnder(rules)).drawDifferences.filter(({ kind }) => kind === 'state').length;
+  if ((await differencesUnder({})) === 0) return null;
+  const [all, fx] = [
+    await differencesUnder({ 'fog-by-blend': 'all' }),
+    await differencesUnder({ 'fog-by-blend': 'fx' }),
+  ];
+  return all === fx ? null : { values: [all < fx ? 'all' : 'fx'], text: 'its additive models have that fog colour' };
 }
 
 function mipSkipSign({ observations }: FramePairing): Sign | null {

@@ -17,6 +17,8 @@ import {
 
 const MISSION = 'missions/autodemo.00/data.tma';
 const AT_NOON = ['--atmosphere-seconds', '150'];
+/** The samples were recorded from frames that had this value. */
+const AS_RECORDED = ['--rule', 'fog-by-blend=fx'];
 const { camera } = sampleBundle('water').facts;
 
 async function compare(path, ...flags) {
@@ -39,7 +41,10 @@ const recordingOf = (frame, style) => saved(recordFrame(frame, { camera, ...styl
 
 describe('the samples', () => {
   test('changed gives its hour and its five differences, although its pixels fit another hour better', async () => {
-    const { code, status, fit, drawDifferences, metrics, findings } = await compare(samplePath('changed.trace'));
+    const { code, status, fit, drawDifferences, metrics, findings } = await compare(
+      samplePath('changed.trace'),
+      ...AS_RECORDED,
+    );
     const { changed } = JSON.parse(sampleBytes('changed.truth.json'));
     expect([code, status, fit.seconds, fit.meanError]).toEqual([
       0,
@@ -68,9 +73,20 @@ describe('the samples', () => {
     const { command, at } = project();
     await command('replay', samplePath('same-but-reordered.trace'), '--bundle', '--no-image');
     const cut = at('out/same-but-reordered.bundle.zip');
-    const { status, drawDifferences, hud, metrics } = await compare(cut, ...AT_NOON, '--max-difference', '1');
+    const { status, drawDifferences, hud, metrics } = await compare(
+      cut,
+      ...AT_NOON,
+      ...AS_RECORDED,
+      '--max-difference',
+      '1',
+    );
     expect([status, drawDifferences, hud.length]).toEqual(['passed', [], 4]);
     expect(640 * 480 - metrics.pixels).toBe(160 * 32 + 64 * 64 + 6 * 6);
+  });
+
+  test('plain shows that its additive model has the fog colour of the frame', async () => {
+    const { ruleValues } = await compare(samplePath('plain.trace'), ...AT_NOON, '--no-findings');
+    expect(ruleValues).toContainEqual(expect.objectContaining({ rule: 'fog-by-blend', value: 'fx', isUsed: false }));
   });
 });
 
