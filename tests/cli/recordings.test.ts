@@ -272,7 +272,14 @@ describe('diff', () => {
   test('takes a sample as our side', async () => {
     const { command, at } = project();
     await command(samplePath('plain.capture.json'), '--no-image', '--save-sample');
-    const result = await diff(at('out/plain.capture.sample.json'), PLAIN, '--root', INSTALL, '--rule', 'fog-by-blend=fx');
+    const result = await diff(
+      at('out/plain.capture.sample.json'),
+      PLAIN,
+      '--root',
+      INSTALL,
+      '--rule',
+      'fog-by-blend=fx',
+    );
     expect(result).toMatchObject({ code: 0, drawDifferences: [] });
   });
 
