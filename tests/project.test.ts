@@ -44,6 +44,16 @@ test('no file imports itself back through another', () => {
   expect(sources.flatMap((file) => cyclesFrom(file, []))).toEqual([]);
 });
 
+test('no type name is declared twice, so that a name means one thing', () => {
+  const filesByName = new Map();
+  for (const file of sources) {
+    const declarations = textOf('src', file).matchAll(/^(?:export )?(?:abstract )?(?:interface|type|class) (\w+)/gm);
+    for (const [, name] of declarations) filesByName.set(name, [...(filesByName.get(name) ?? []), file]);
+  }
+  expect(filesByName.get('Frame')).toEqual([join('frame', 'frame.ts')]);
+  expect([...filesByName].filter(([, files]) => files.length > 1)).toEqual([]);
+});
+
 test('the process pool knows no command', () =>
   expect(foldersImportedBy('worker')).toEqual(new Set(['core', 'worker'])));
 

@@ -24,7 +24,7 @@ export const JOIN_OPTIONS = { ...BASELINE_OPTIONS, ...REPORT_OPTIONS };
 
 export type ReportOptions = Given<typeof JOIN_OPTIONS>;
 
-interface Part {
+interface ResultsFile {
   readonly path: string;
   readonly results: Results;
 }
@@ -52,7 +52,7 @@ export async function report(inputs: readonly string[], given: ReportOptions = {
 }
 
 /** Copies the masks and, with `withViews`, the pictures that the results name into the joined report's folder. */
-function joinParts(parts: readonly Part[], folder: string, withViews: boolean): Results {
+function joinParts(parts: readonly ResultsFile[], folder: string, withViews: boolean): Results {
   const [{ results: first }] = parts;
   // By name, since every shard reports an argument that gave no capture.
   const cases = new Map<string, CaseResult>();
@@ -97,7 +97,7 @@ function findResults(input: string, ownFolder: string): string[] {
   return paths;
 }
 
-function checkOneBatch(parts: readonly Part[]): void {
+function checkOneBatch(parts: readonly ResultsFile[]): void {
   const [first] = parts;
   const seen = new Map<number | undefined, string>();
   for (const part of parts) {
@@ -122,7 +122,7 @@ function differenceOf(a: Results, b: Results): string | null {
 }
 
 /** A runner that died must not turn the batch green. */
-function absentShards(parts: readonly Part[]): CaseResult[] {
+function absentShards(parts: readonly ResultsFile[]): CaseResult[] {
   const count = parts[0].results.shard?.count ?? 0;
   const present = new Set(parts.map(({ results }) => results.shard?.index));
   const absent = Array.from({ length: count }, (_, at) => at + 1)

@@ -6,7 +6,7 @@ import { type Picture, sameSize } from '../image/picture.ts';
 import { type RegionMeans, regionMeans } from '../image/regions.ts';
 import type { CaseOptions } from '../source/options.ts';
 import { diffByName, type FrameDiff } from './draws.ts';
-import { type Found, findingsOf } from './findings.ts';
+import { type FindingsWithViews, findingsOf } from './findings.ts';
 import { adjustedPair, type MeasuredPair, type PictureSides, pictureSidesOf, type Sides } from './pair.ts';
 import type { Policy } from './policy.ts';
 import { traitsOf } from './side.ts';
@@ -14,7 +14,7 @@ import { traitsOf } from './side.ts';
 /** What a level in the vertex colours can become, through a stage that doubles and a few blended layers. */
 const MAX_ROUNDING_LEVELS = 4;
 
-export interface Comparison extends Sides, Found {
+export interface Comparison extends Sides, FindingsWithViews {
   readonly policy: Policy;
   /** As it was measured, with the user's adjustments. Absent unless both sides have pictures of one size. */
   readonly pair?: MeasuredPair;

@@ -41,14 +41,18 @@ export interface FindingView<Image = string, Marks = string> {
   readonly mask?: Marks;
 }
 
-export interface Found {
+export interface FindingsWithViews {
   /** Where rectangles cannot mask an overlay, `maskPng` does, and the remedy has yet to name its file. */
   readonly findings?: readonly (Finding & { readonly maskPng?: Uint8Array })[];
   readonly findingViews?: readonly FindingView<Picture, Mask>[];
 }
 
 /** `meanError` is that of the adjusted pair. */
-export async function findingsOf(sides: PictureSides, meanError: number, options: CaseOptions): Promise<Found> {
+export async function findingsOf(
+  sides: PictureSides,
+  meanError: number,
+  options: CaseOptions,
+): Promise<FindingsWithViews> {
   if (options.findings === false) return {};
   if (meanError === 0) return { findings: [] };
   const blank = blankText(sides);
@@ -57,7 +61,7 @@ export async function findingsOf(sides: PictureSides, meanError: number, options
   const { steps } = explanation;
   const [adjusted, other] = [sides[role], sides[OTHER_ROLE[role]]].map(traitsOf);
   const isReversed = role !== adjustedRole(sides, options);
-  const findings: NonNullable<Found['findings']>[number][] = steps.map(({ claim, ...step }, at) => {
+  const findings: NonNullable<FindingsWithViews['findings']>[number][] = steps.map(({ claim, ...step }, at) => {
     const { change, adjustments, overlay, object, equivalentRules } = claim;
     const kind = claim.kind as FindingKind;
     const fields = {

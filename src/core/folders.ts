@@ -5,7 +5,7 @@ import { groupBy, remember } from './collections.ts';
 import { foldName } from './file-names.ts';
 import { linkStatsOf, reading, statsOf } from './files.ts';
 
-export interface Found {
+export interface FoundFiles {
   /** The folder that `paths` are relative to. */
   readonly folder: string;
   /** Sorted, with `/` between folders. */
@@ -52,7 +52,7 @@ export function filesIn(folder: string, options: WalkOptions = {}): string[] {
 }
 
 /** Globs are expanded here, in any letter case, since cmd and PowerShell leave that to the program. */
-export function expandGlob(pattern: string): Found | undefined {
+export function expandGlob(pattern: string): FoundFiles | undefined {
   const segments = pattern.replaceAll(sep, '/').split('/');
   // A folder such as `Program Files (x86)` only looks like a pattern.
   const first = segments.findIndex(
@@ -67,12 +67,12 @@ export function expandGlob(pattern: string): Found | undefined {
 }
 
 /** The files of a folder or a glob. Undefined for anything else. */
-export function expandFolder(input: string): Found | undefined {
+export function expandFolder(input: string): FoundFiles | undefined {
   if (isFolder(input)) return { folder: input, paths: filesIn(input) };
   return statsOf(input) ? undefined : expandGlob(input);
 }
 
-export function pathsOf({ folder, paths }: Found): string[] {
+export function pathsOf({ folder, paths }: FoundFiles): string[] {
   return paths.map((path) => join(folder, path));
 }
 

@@ -1,7 +1,7 @@
 import { remember } from '../core/collections.ts';
 import { type Vec3, vec3 } from '../core/math.ts';
-import type { Material, Model, Polygon, Shape } from './plan.ts';
-import type { Reference } from './writers/byte-writer.ts';
+import type { MaterialPlan, ModelPlan, Polygon, Shape } from './plan.ts';
+import type { ReferenceInput } from './writers/byte-writer.ts';
 import { Action, writeCtl } from './writers/ctl.ts';
 import { type PartInput, writePrototype } from './writers/dat.ts';
 import { type BatchInput, writeMsh } from './writers/msh.ts';
@@ -15,7 +15,7 @@ const LEANS_WITH_GROUND = 0x30;
 const FOUNDATION_WIDTH = 1.5;
 
 /** `materials` become the rows of the model's WEAR table. */
-export function modelEntries(model: Model, materials: readonly Material[]): NresEntryInput[] {
+export function modelEntries(model: ModelPlan, materials: readonly MaterialPlan[]): NresEntryInput[] {
   const { name, channels, devices, points = [], effects = [], footprint, lightmap } = model;
   const rows = materials.map((material) => material.name);
   const nodes = model.nodes.map((node) => ({
@@ -47,8 +47,8 @@ function widened(corner: Vec3): Vec3 {
   return vec3.addScaled(corner, vec3.normalize(corner), FOUNDATION_WIDTH);
 }
 
-export function prototypeEntries({ name, role }: Model, archive: string): NresEntryInput[] {
-  const member = (extension: string): Reference => ({ archive, name: `${name}.${extension}` });
+export function prototypeEntries({ name, role }: ModelPlan, archive: string): NresEntryInput[] {
+  const member = (extension: string): ReferenceInput => ({ archive, name: `${name}.${extension}` });
   // The empty slot is the damage table's.
   const data = writePrototype([member('msh'), member('wea'), member('cpt'), undefined, member('ctl')]);
   if (role !== 'building') {
@@ -63,7 +63,7 @@ export function prototypeEntries({ name, role }: Model, archive: string): NresEn
   ];
 }
 
-export function assemblyOf({ name, nodes }: Model): PartInput {
+export function assemblyOf({ name, nodes }: ModelPlan): PartInput {
   const children = nodes.flatMap(({ carries }, attach) => (carries ? [{ ...assemblyOf(carries), attach }] : []));
   return { prototype: name, label: name, children };
 }

@@ -1,6 +1,6 @@
 import { cos, sin } from '../core/math.ts';
 import { assemblyOf, modelEntries, prototypeEntries } from './pack-model.ts';
-import type { Material, MissionPlan, Model, Picture, Placement } from './plan.ts';
+import type { MaterialPlan, MissionPlan, ModelPlan, PicturePlan, Placement } from './plan.ts';
 import { writeBriefing, writeMissionConfig } from './writers/briefing.ts';
 import { AssemblyType, writeDat } from './writers/dat.ts';
 import { writeFxid } from './writers/fxid.ts';
@@ -13,9 +13,9 @@ import { writeSwav, writeWear } from './writers/small-formats.ts';
 import { writeTexm } from './writers/texm.ts';
 import { type ObjectInput, ObjectKind, writeTma } from './writers/tma.ts';
 
-type GameFile = readonly [path: string, produce: () => Uint8Array];
+type PlannedFile = readonly [path: string, produce: () => Uint8Array];
 
-const ARCHIVES: Record<Model['role'], string> = {
+const ARCHIVES: Record<ModelPlan['role'], string> = {
   vegetation: 'static.rlb',
   rock: 'static.rlb',
   building: 'fortif.rlb',
@@ -66,11 +66,11 @@ function distinct<Piece extends { readonly name: string }>(pieces: readonly Piec
   return [...new Map(pieces.map((piece) => [piece.name, piece])).values()];
 }
 
-function withParts(model: Model): Model[] {
+function withParts(model: ModelPlan): ModelPlan[] {
   return [model, ...model.nodes.flatMap(({ carries }) => (carries ? withParts(carries) : []))];
 }
 
-function materialsOf({ nodes }: Model): Material[] {
+function materialsOf({ nodes }: ModelPlan): MaterialPlan[] {
   return distinct(
     nodes.flatMap(({ shape = [], coarseShapes = [], firstPersonShape = [] }) =>
       [shape, ...coarseShapes, firstPersonShape].flat().map(({ material }) => material),
@@ -82,34 +82,34 @@ function archive<Piece>(
   path: string,
   pieces: readonly Piece[],
   entriesOf: (piece: Piece) => NresEntryInput | NresEntryInput[],
-): GameFile {
+): PlannedFile {
   return [path, () => writeNres(pieces.flatMap(entriesOf))];
 }
 
-function textureEntry({ name, texm }: Picture): NresEntryInput {
+function textureEntry({ name, texm }: PicturePlan): NresEntryInput {
   return { name, type: 'Texm', data: writeTexm(texm()) };
 }
 
-function materialEntry(material: Material): NresEntryInput {
+function materialEntry(material: MaterialPlan): NresEntryInput {
   const phases = material.phases.map((phase) => ({ ...phase, texture: phase.picture.name }));
   return mat0Entry(material.name, { ...material, phases });
 }
 
 /** Scenery has none: a mission names its prototype. */
-function assemblyPath({ name, role }: Model): string | undefined {
+function assemblyPath({ name, role }: ModelPlan): string | undefined {
   if (role === 'building') return `UNITS/BUILDS/${name}.dat`;
   return role === 'chassis' ? `UNITS/UNITS/${name}.dat` : undefined;
 }
 
-function assemblyFile(model: Model): GameFile[] {
+function assemblyFile(model: ModelPlan): PlannedFile[] {
   const path = assemblyPath(model);
   const unitType = model.isHero ? AssemblyType.Hero : AssemblyType.Robot;
   const type = model.role === 'building' ? AssemblyType.Building : unitType;
   return path ? [[path, () => writeDat(assemblyOf(model), type)]] : [];
 }
 
-function missionFiles({ path, mapName, land, groundMaterials, sky, placements, lodes }: MissionPlan): GameFile[] {
-  const table = (materials: readonly Material[]) => (): Uint8Array => writeWear(materials.map(({ name }) => name));
+function missionFiles({ path, mapName, land, groundMaterials, sky, placements, lodes }: MissionPlan): PlannedFile[] {
+  const table = (materials: readonly MaterialPlan[]) => (): Uint8Array => writeWear(materials.map(({ name }) => name));
   const mapStem = `DATA\\MAPS\\${mapName}\\land`;
   return [
     [
@@ -125,7 +125,7 @@ function missionFiles({ path, mapName, land, groundMaterials, sky, placements, l
   ];
 }
 
-function briefingFiles({ path, briefing }: MissionPlan): GameFile[] {
+function briefingFiles({ path, briefing }: MissionPlan): PlannedFile[] {
   if (!briefing) return [];
   return [
     [path.replace('data.tma', 'mission.cfg'), () => writeMissionConfig('briefing.cfg')],
@@ -135,7 +135,7 @@ function briefingFiles({ path, briefing }: MissionPlan): GameFile[] {
 
 function objectOf({ model, position, yaw = 0, scale = 1 }: Placement): ObjectInput {
   const { Building, Unit, Vegetation, Rock } = ObjectKind;
-  const kinds: Partial<Record<Model['role'], number>> = { building: Building, vegetation: Vegetation, rock: Rock };
+  const kinds: Partial<Record<ModelPlan['role'], number>> = { building: Building, vegetation: Vegetation, rock: Rock };
   return {
     kind: kinds[model.role] ?? Unit,
     source: assemblyPath(model)?.replaceAll('/', '\\') ?? model.name,
@@ -145,15 +145,18 @@ function objectOf({ model, position, yaw = 0, scale = 1 }: Placement): ObjectInp
   };
 }
 
-function saveFile({ path, saved = [] }: MissionPlan, index: number): GameFile {
+function saveFile({ path, saved = [] }: MissionPlan, index: number): PlannedFile {
   const missionFolder = path.replace('data.tma', '').toLowerCase();
   return [`SAVE/slot${index + 1}.sav`, () => writeSav({ missionFolder, objects: saved.map(savedObjectOf) })];
 }
 
 function savedObjectOf({ model, position, yaw = 0, scale = 1 }: Placement): SavedObjectInput {
-  const classes: Partial<Record<Model['role'], number>> = { building: SavedClass.Building, chassis: SavedClass.Unit };
+  const classes: Partial<Record<ModelPlan['role'], number>> = {
+    building: SavedClass.Building,
+    chassis: SavedClass.Unit,
+  };
   const parts: NonNullable<SavedObjectInput['parts']>[number][] = [];
-  const addParts = ({ nodes }: Model, parent: number): void => {
+  const addParts = ({ nodes }: ModelPlan, parent: number): void => {
     for (const [attach, { carries }] of nodes.entries()) {
       if (carries) addParts(carries, parts.push({ prototype: carries.name, id: parts.length + 1, parent, attach }));
     }

@@ -19,35 +19,35 @@ export interface MissionPlan {
   readonly mapName: string;
   readonly land: () => LandInput;
   /** The rows of `Land1.wea` and `Land2.wea`. */
-  readonly groundMaterials: readonly Material[];
-  readonly sky: Sky;
+  readonly groundMaterials: readonly MaterialPlan[];
+  readonly sky: SkyPlan;
   readonly placements: readonly Placement[];
-  readonly lodes?: { readonly positions: readonly Vec3[]; readonly marker: Effect };
+  readonly lodes?: { readonly positions: readonly Vec3[]; readonly marker: EffectPlan };
   /** What its lights paint on the ground. A game has only one such material. */
-  readonly lightDisc?: Material;
+  readonly lightDisc?: MaterialPlan;
   /** Where its objects stand in a saved game. */
   readonly saved?: readonly Placement[];
   readonly briefing?: readonly WaypointInput[];
 }
 
-export interface Sky {
+export interface SkyPlan {
   readonly schedule: ScheduleInput;
   /** The rows of `sky.wea`. */
-  readonly materials: readonly Material[];
+  readonly materials: readonly MaterialPlan[];
   /** What the schedule's weather names. */
-  readonly effects: readonly Effect[];
+  readonly effects: readonly EffectPlan[];
   readonly sounds: readonly Sound[];
 }
 
 export interface Placement {
-  readonly model: Model;
+  readonly model: ModelPlan;
   readonly position: Vec3;
   readonly yaw?: number;
   /** Scenery only. */
   readonly scale?: number;
 }
 
-export interface Model {
+export interface ModelPlan {
   readonly name: string;
   readonly role: 'vegetation' | 'rock' | 'building' | 'chassis' | 'turret' | 'gun';
   readonly nodes: readonly ModelNode[];
@@ -60,7 +60,7 @@ export interface Model {
   /** Whether the game turns it to lie on the slope under it. */
   readonly leansWithGround?: boolean;
   readonly effects?: readonly Emitter[];
-  readonly lightmap?: Picture;
+  readonly lightmap?: PicturePlan;
   /** Where a building meets the ground, counter-clockwise. */
   readonly footprint?: readonly Vec3[];
 }
@@ -72,14 +72,14 @@ export interface ModelNode extends Pick<NodeInput, 'name' | 'parent' | 'flags' |
   /** What the unit's own camera sees of it. */
   readonly firstPersonShape?: Shape;
   /** The turret or gun on this socket. */
-  readonly carries?: Model;
+  readonly carries?: ModelPlan;
 }
 
 export type Shape = readonly Polygon[];
 
 /** Convex, and counter-clockwise seen from the front. */
 export interface Polygon {
-  readonly material: Material;
+  readonly material: MaterialPlan;
   readonly points: readonly Vec3[];
   readonly normals: readonly Vec3[];
   readonly uvs: readonly number[][];
@@ -91,7 +91,7 @@ export interface Polygon {
 }
 
 interface Emitter {
-  readonly effect: Effect;
+  readonly effect: EffectPlan;
   /** Default 0. */
   readonly node?: number;
   readonly position: Vec3;
@@ -99,10 +99,10 @@ interface Emitter {
   readonly direction?: Vec3;
 }
 
-export interface Effect extends EffectInput {
+export interface EffectPlan extends EffectInput {
   readonly name: string;
   /** What the commands name. */
-  readonly materials: readonly Material[];
+  readonly materials: readonly MaterialPlan[];
   readonly sounds?: readonly Sound[];
 }
 
@@ -111,15 +111,15 @@ export interface Sound {
   readonly samples: () => ArrayLike<number>;
 }
 
-export interface Material extends Omit<MaterialInput, 'phases'> {
+export interface MaterialPlan extends Omit<MaterialInput, 'phases'> {
   readonly name: string;
-  readonly phases: readonly (PhaseInput & { readonly picture: Picture })[];
+  readonly phases: readonly (PhaseInput & { readonly picture: PicturePlan })[];
   /** About how many units of a model one repeat covers. Without it, a repeat covers a face. */
   readonly repeat?: number;
   readonly batchFlags?: number;
 }
 
-export interface Picture {
+export interface PicturePlan {
   readonly name: string;
   readonly texm: () => TexmInput;
 }

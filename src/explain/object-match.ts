@@ -35,7 +35,7 @@ const OCCLUSION_RATIO = 1.1;
 const LEVEL_PROBE = { logScale: -0.1, maxSteps: 2 };
 
 /** A frame that shows the object. */
-interface ObjectView extends Trial {
+interface TrialWithObject extends Trial {
   isOwn(pixel: number): boolean;
 }
 
@@ -56,7 +56,7 @@ interface TemplatePoint {
 type TemplatePose = readonly [x: number, y: number, logScale: number];
 
 /** The moves that are worth drawing; none if the object is nowhere to be seen. */
-export function findMoves(view: ObjectView, background: Background): Translation[] {
+export function findMoves(view: TrialWithObject, background: Background): Translation[] {
   const { picture, camera } = view;
   const { width, height } = picture;
   const focal = width / 2 / Math.tan(camera.fov / 2);
@@ -107,7 +107,7 @@ export function findMoves(view: ObjectView, background: Background): Translation
 }
 
 /** Refines the move `soFar` by aligning the object's pixels. A level move is refined both as level and as free. */
-export function refineMove(view: ObjectView, { expected, mask }: PicturePair, soFar: Translation): Translation[] {
+export function refineMove(view: TrialWithObject, { expected, mask }: PicturePair, soFar: Translation): Translation[] {
   const { picture, camera, isOwn } = view;
   const { width, height } = picture;
   if (!canAlign(picture)) return [];
@@ -145,7 +145,7 @@ function distinctMoves(moves: readonly (readonly number[])[], known: Translation
 
 /** Only where the object wrote depth: its smoke and glow have none. */
 function templateOf(
-  { picture, isOwn, inverseDepth }: ObjectView,
+  { picture, isOwn, inverseDepth }: TrialWithObject,
   background: Background,
   focal: number,
 ): TemplatePoint[] {

@@ -67,7 +67,7 @@ export const SELECTORS = {
 
 export type SelectorName = keyof typeof SELECTORS;
 
-interface Change {
+interface EditChange {
   readonly about: string;
   /** Those that it takes, or a pattern and its name for the docs. Without either it takes none. */
   readonly values?: readonly string[];
@@ -79,11 +79,11 @@ interface Change {
 }
 
 const eachDraw =
-  (change: (draw: Draw, edit: Edit) => Draw): Change['apply'] =>
+  (change: (draw: Draw, edit: Edit) => Draw): EditChange['apply'] =>
   (draws, edit) =>
     draws.map((draw) => change(draw, edit));
 
-function eachPipeline(change: (value: string, pipeline: Pipeline) => Partial<Pipeline>): Change['apply'] {
+function eachPipeline(change: (value: string, pipeline: Pipeline) => Partial<Pipeline>): EditChange['apply'] {
   return (draws, { value }) => {
     const changed = new Map<Pipeline, Pipeline>();
     return draws.map(({ pipeline, ...draw }) => ({
@@ -174,7 +174,7 @@ export const CHANGES = {
     predicate: () => 'is drawn in the opposite order',
     apply: reversed,
   },
-} satisfies Record<string, Change>;
+} satisfies Record<string, EditChange>;
 
 export type ChangeName = keyof typeof CHANGES;
 
@@ -194,14 +194,14 @@ export function parseEdit(text: string): Edit | string {
   const edit = { selector, name, change, value } as Edit;
   const { takesName = false }: Selector = SELECTORS[edit.selector];
   if (takesName !== (name !== '')) return takesName ? `${selector}=NAME` : `${selector} without a name`;
-  const { values, pattern }: Change = CHANGES[edit.change];
+  const { values, pattern }: EditChange = CHANGES[edit.change];
   const isValid = values?.includes(value) ?? pattern?.[0].test(value) ?? value === '';
   return isValid ? edit : changeNotation(edit.change);
 }
 
 /** `cull=none|clockwise` */
 export function changeNotation(name: ChangeName): string {
-  const { values, pattern }: Change = CHANGES[name];
+  const { values, pattern }: EditChange = CHANGES[name];
   return [name, values?.join('|') ?? pattern?.[1]].filter(Boolean).join('=');
 }
 
@@ -225,7 +225,7 @@ export function selectedBy(frame: Frame, { selector, name }: Pick<Edit, 'selecto
 export function applyEdit(frame: Frame, edit: Edit): Frame {
   const places = selectedBy(frame, edit);
   if (places.length === 0) return frame;
-  const { apply }: Change = CHANGES[edit.change];
+  const { apply }: EditChange = CHANGES[edit.change];
   const changed = apply(
     places.map((place) => frame.draws[place]),
     edit,

@@ -9,7 +9,7 @@ const ROW_HEIGHT = 19;
 const MESSAGE_HEIGHT = 124;
 
 /** Left, top, right and bottom on the canvas. All were read from the English game. */
-type Part = readonly [number, number, number, number];
+type HudBox = readonly [number, number, number, number];
 
 const PARTS = {
   targetPanel: [0, 306, 150, 480],
@@ -29,7 +29,7 @@ const PARTS = {
   commandMessage: [374, 352, 640, 352 + MESSAGE_HEIGHT],
   topBar: [0, 0, 640, 75],
   bottomBar: [0, 405, 640, 480],
-} as const satisfies Record<string, Part>;
+} as const satisfies Record<string, HudBox>;
 
 const COCKPIT = ['targetPanel', 'ownPanel', 'radar', 'reticle', 'reticleBar', 'fourWeapons', 'message'] as const;
 const COMMAND = ['iconColumn', 'resources', 'commandMessage'] as const;

@@ -74,7 +74,7 @@ export function resample(picture: Picture, { flip = false, shift = [0, 0], blur 
 
 /** A part of a picture at another size. Each new pixel is the mean of the area that it covers. */
 export function resize(picture: Picture, [x, y, width, height]: Rect, size: Size): Picture {
-  const along = (start: number, from: number, to: number): Axis => {
+  const along = (start: number, from: number, to: number): AxisTaps => {
     const taps = Array.from({ length: to }, (_, at) => span((at * from) / to, ((at + 1) * from) / to));
     const starts = new Int32Array(to + 1);
     for (const [at, { length }] of taps.entries()) starts[at + 1] = starts[at] + length;
@@ -122,7 +122,7 @@ function shrunk(length: number, factor: number): [count: number, side: number] {
 }
 
 /** The taps of output `i` are those from `starts[i]` up to `starts[i + 1]`. */
-interface Axis {
+interface AxisTaps {
   readonly starts: Int32Array;
   readonly places: Int32Array;
   readonly weights: Float32Array;
@@ -134,7 +134,7 @@ function tapsAlong(
   shift: number,
   blur: string | undefined,
   flip: boolean,
-): Axis {
+): AxisTaps {
   const [kind, size] = blur?.split(':') ?? [];
   const filterAt = kind ? FILTERS[kind as BlurKind](Number(size), length) : between;
   const moves = between(-shift);
@@ -165,7 +165,7 @@ function pick(values: Int32Array, width: number, columns: Int32Array, rows: Int3
 }
 
 /** Filters each row that is needed once, and then mixes those rows. */
-function filter(words: Int32Array, { width }: Size, across: Axis, down: Axis): Int32Array {
+function filter(words: Int32Array, { width }: Size, across: AxisTaps, down: AxisTaps): Int32Array {
   const [columnCount, rowCount] = [across.starts.length - 1, down.starts.length - 1];
   const result = new Int32Array(columnCount * rowCount);
   const sums = new Float32Array(3 * columnCount);
@@ -190,7 +190,7 @@ function filter(words: Int32Array, { width }: Size, across: Axis, down: Axis): I
 
 function filterRow(
   words: Int32Array,
-  { starts, places, weights }: Axis,
+  { starts, places, weights }: AxisTaps,
   spare: Float32Array | undefined,
 ): Float32Array {
   const row = spare ?? new Float32Array(3 * (starts.length - 1));

@@ -28,12 +28,12 @@ interface Clues {
   json(): unknown;
 }
 
-interface Kind {
+interface InputKind {
   readonly noun: string;
   is(clues: Clues): boolean;
 }
 
-export interface FrameKind extends Kind {
+export interface FrameKind extends InputKind {
   /** A kind's code is loaded only when it is used. */
   read(path: string): Promise<Opener>;
   /** What to take off its file's name, to name its case. */
@@ -115,7 +115,7 @@ const KINDS = {
     endings: ['.json'],
   },
   regions: { noun: 'a list of regions', is: ({ has, json }) => Array.isArray(json()) || has('rect') || has('regions') },
-} satisfies Record<string, Kind | FrameKind>;
+} satisfies Record<string, InputKind | FrameKind>;
 
 /** `unknown` is JSON of no kind. `broken` cannot be read, and may be meant as anything. */
 export type KindName = keyof typeof KINDS | 'unknown' | 'broken';
@@ -128,7 +128,7 @@ export const FRAME_KINDS: { readonly [Name in KindName]?: FrameKind } = Object.f
 /** The kinds that a folder gives as cases. Of two files with one name, the later kind was saved from the earlier. */
 export const CASE_KINDS: readonly KindName[] = ['capture', 'recording', 'bundle', 'sample'];
 
-const kindOf = (name: KindName): Kind => (KINDS as Record<string, Kind>)[name] ?? KINDS.capture;
+const kindOf = (name: KindName): InputKind => (KINDS as Record<string, InputKind>)[name] ?? KINDS.capture;
 
 /** A file that the user named or that a folder held. */
 export interface InputFile {

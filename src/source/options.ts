@@ -73,13 +73,13 @@ const mask: ValueType<z.ZodUnion<[typeof rectSchema, z.ZodString, z.ZodString]>>
 /** Far beyond any map, and far within single precision. */
 const FURTHEST_MOVE = 1e6;
 
-type Triple = z.ZodTuple<[z.ZodNumber, z.ZodNumber, z.ZodNumber], null>;
+type TripleSchema = z.ZodTuple<[z.ZodNumber, z.ZodNumber, z.ZodNumber], null>;
 
 const within = (most: number): z.ZodNumber => z.number().min(-most).max(most);
-const tripleOf = (number: z.ZodNumber): Triple => z.tuple([number, number, number]);
+const tripleOf = (number: z.ZodNumber): TripleSchema => z.tuple([number, number, number]);
 const numberOrList = (given: string): unknown => (/[, ]/.test(given) ? numbersOf(given) : numbersOf(given)[0]);
 
-function byChannel([least, most]: readonly [number, number]): ValueType<z.ZodUnion<[z.ZodNumber, Triple]>> {
+function byChannel([least, most]: readonly [number, number]): ValueType<z.ZodUnion<[z.ZodNumber, TripleSchema]>> {
   const number = z.number().min(least).max(most);
   const expected = `a number from ${least} to ${most}, or three for red, green and blue`;
   return valueType(z.union([number, tripleOf(number)]), expected, numberOrList);

@@ -3,7 +3,7 @@ import { picture } from '../../src/demo/art/canvas.ts';
 import { WATER } from '../../src/demo/art/ground.ts';
 import { grain, length, ramp, randomStream, swell } from '../../src/demo/art/noise.ts';
 import { packGame } from '../../src/demo/pack.ts';
-import type { Material, Model, Placement } from '../../src/demo/plan.ts';
+import type { MaterialPlan, ModelPlan, Placement } from '../../src/demo/plan.ts';
 import { buildCatalogue } from '../../src/demo/world/catalogue.ts';
 import { groundMap } from '../../src/demo/world/ground-map.ts';
 import { groundMaterials, landMesh } from '../../src/demo/world/land-mesh.ts';
@@ -92,7 +92,7 @@ function trodden(x: number, y: number): number {
 function crowd(relief: Relief, { objectCount, isHeavy }: Crowd): Placement[] {
   const { hall, refinery, generator, watchtower, habitat, landingPad, ...others } = buildCatalogue();
   const dress = wardrobe();
-  const versionsOf = (models: readonly Model[]): Model[] =>
+  const versionsOf = (models: readonly ModelPlan[]): ModelPlan[] =>
     Array.from({ length: VERSIONS }, (_, version) => models.map((model) => dress(model, version)))
       .flat()
       .map((model) => (isHeavy ? withFaces(model, HEAVY_FACES) : model));
@@ -123,15 +123,15 @@ function plotsByDistance(): number[][] {
 }
 
 /** Gives each version of a model plain materials of its own, until there are `SKIN_COUNT`; then they are shared. */
-function wardrobe(): (model: Model, version: number) => Model {
-  const skins = new Map<string, Material>();
-  const textureLayerOf = (material: Material, wearer: string): Material => {
+function wardrobe(): (model: ModelPlan, version: number) => ModelPlan {
+  const skins = new Map<string, MaterialPlan>();
+  const textureLayerOf = (material: MaterialPlan, wearer: string): MaterialPlan => {
     if (material.phases.length > 1 || material.name === 'DEFAULT') return material;
     const key = `${wearer} ${material.name}`;
     if (!skins.has(key) && skins.size < SKIN_COUNT) skins.set(key, reskinned(material, skins.size));
     return skins.get(key) ?? material;
   };
-  const dress = (model: Model, version: number): Model => ({
+  const dress = (model: ModelPlan, version: number): ModelPlan => ({
     ...model,
     name: `${model.name}${version}`,
     nodes: model.nodes.map((node) => ({
@@ -147,7 +147,7 @@ function wardrobe(): (model: Model, version: number) => Model {
 }
 
 /** The material's picture, enlarged and with a grain of its own. */
-function reskinned(material: Material, index: number): Material {
+function reskinned(material: MaterialPlan, index: number): MaterialPlan {
   const [phase] = material.phases;
   const format = material.category || index % 2 === 0 ? 8888 : 565;
   const skin = picture(`SKIN${index}.0`, SKIN_SIDE, { format }, (canvas) => {

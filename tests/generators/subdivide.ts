@@ -1,8 +1,8 @@
 import { remember, sumOf } from '../../src/core/collections.ts';
-import type { Model, Polygon } from '../../src/demo/plan.ts';
+import type { ModelPlan, Polygon } from '../../src/demo/plan.ts';
 
 /** The same shape with about this many faces, counting all that it carries. */
-export function withFaces(model: Model, count: number): Model {
+export function withFaces(model: ModelPlan, count: number): ModelPlan {
   const share = count / facesOf(model);
   // What the polygons so far fall short by, which the next ones make up for.
   let owed = 0;
@@ -13,7 +13,7 @@ export function withFaces(model: Model, count: number): Model {
     owed -= steps * steps * faces;
     return subdivided(polygon, steps);
   };
-  const refined = (part: Model): Model => ({
+  const refined = (part: ModelPlan): ModelPlan => ({
     ...part,
     nodes: part.nodes.map((node) => ({
       ...node,
@@ -24,7 +24,7 @@ export function withFaces(model: Model, count: number): Model {
   return refined(model);
 }
 
-function facesOf({ nodes }: Model): number {
+function facesOf({ nodes }: ModelPlan): number {
   return sumOf(
     nodes,
     ({ shape = [], carries }) => sumOf(shape, ({ points }) => points.length - 2) + (carries ? facesOf(carries) : 0),

@@ -36,7 +36,7 @@ export const CHECK_OPTIONS = {
 
 export type CheckOptions = Given<typeof CHECK_OPTIONS> & { readonly golden: string };
 
-type Options = Checked<typeof CHECK_OPTIONS> & { readonly golden: string };
+type CheckSettings = Checked<typeof CHECK_OPTIONS> & { readonly golden: string };
 
 /** Draws what is given as files, folders, globs or suites, and holds each frame to its golden. */
 export async function check(inputs: readonly string[], given: CheckOptions): Promise<Reported> {
@@ -81,7 +81,7 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
   );
 }
 
-function itemOf(paired: PairedCase, given: Options, disk: Disk): BatchItem<'check'> {
+function itemOf(paired: PairedCase, given: CheckSettings, disk: Disk): BatchItem<'check'> {
   const { name, file, golden, belongsTo, rival } = paired;
   const { update = false } = given;
   const options = optionsOf(paired, CHECK_OPTIONS, given);
@@ -115,7 +115,7 @@ function itemOf(paired: PairedCase, given: Options, disk: Disk): BatchItem<'chec
 
 function leftoverItem(
   { golden: { name, files, owner }, state, capture }: Leftover,
-  { update, prune = false }: Options,
+  { update, prune = false }: CheckSettings,
 ): BatchItem<'check'> {
   const droppedFrom = state === 'dropped' && owner?.suite ? shortPath(owner.suite) : undefined;
   const isGone = state === 'gone' || state === 'dropped';

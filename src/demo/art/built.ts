@@ -1,5 +1,5 @@
 import { BatchFlag } from '../../game/formats/msh.ts';
-import type { Material, Picture } from '../plan.ts';
+import type { MaterialPlan, PicturePlan } from '../plan.ts';
 import { AnimationMode, Blended, Category, type PhaseInput } from '../writers/mat0.ts';
 import { picture, type Shader, shaded, sheet } from './canvas.ts';
 import { fractal, grain, length, ramp } from './noise.ts';
@@ -9,7 +9,7 @@ import { fractal, grain, length, ramp } from './noise.ts';
 const SATIN: PhaseInput = { specular: 0x383838, power: 4 };
 const SELF_LIT: PhaseInput = { ambient: 0xffffff, diffuse: 0 };
 
-function surface(name: string, repeat: number | undefined, texture: Picture, phase: PhaseInput = {}): Material {
+function surface(name: string, repeat: number | undefined, texture: PicturePlan, phase: PhaseInput = {}): MaterialPlan {
   return { name, repeat, phases: [{ ...phase, picture: texture }] };
 }
 
@@ -89,7 +89,7 @@ export const WINDOW = surface('WINDOW', 4, PANES, SELF_LIT);
 const TUBE = shaded('TUBE.0', 16, (ink, u, v) => ink.set(0xffffff).shade(plate(u, v, 0.04)));
 
 /** A self-lit material whose colour goes from one key to the next, `stepMs` apart. */
-function glowing(name: string, colours: readonly number[], mode: number, mask: number, stepMs: number): Material {
+function glowing(name: string, colours: readonly number[], mode: number, mask: number, stepMs: number): MaterialPlan {
   return {
     name,
     phases: colours.map((ambient) => ({ picture: TUBE, ambient, diffuse: 0 })),
@@ -116,14 +116,14 @@ function readout(frame: number): Shader {
 
 const FRAMES = [0, 1, 2, 3];
 const READOUTS = sheet('SCREEN.0', 128, { format: 565, levelCount: 4 }, FRAMES.map(readout));
-export const SCREEN: Material = {
+export const SCREEN: MaterialPlan = {
   name: 'SCREEN',
   phases: FRAMES.map((page) => ({ ...SELF_LIT, picture: READOUTS, page })),
   blocks: [{ mode: AnimationMode.Loop, keys: FRAMES.map((phase) => [phase, 250 * (phase + 1)]) }],
 };
 
 /** The game's own stand-in material, which doorways use on purpose: clear nearby, black from afar. */
-export const DOORWAY: Material = {
+export const DOORWAY: MaterialPlan = {
   ...surface(
     'DEFAULT',
     undefined,

@@ -1,5 +1,5 @@
 import { mostLevels } from '../../frame/texture.ts';
-import type { Picture } from '../plan.ts';
+import type { PicturePlan } from '../plan.ts';
 import type { TexmInput } from '../writers/texm.ts';
 
 /** The colour being mixed for one texel. Colours are given as 0xRRGGBB. */
@@ -91,7 +91,7 @@ export class Canvas {
 type Storage = Pick<TexmInput, 'format' | 'levelCount' | 'palette' | 'pages'>;
 
 /** Like most shipped textures, it has levels down to 4×4 unless told otherwise. */
-export function picture(name: string, side: number, storage: Storage, paint: (canvas: Canvas) => unknown): Picture {
+export function picture(name: string, side: number, storage: Storage, paint: (canvas: Canvas) => unknown): PicturePlan {
   const texm = (): TexmInput => {
     const canvas = new Canvas(side);
     paint(canvas);
@@ -101,12 +101,12 @@ export function picture(name: string, side: number, storage: Storage, paint: (ca
 }
 
 /** An opaque picture from one shader. */
-export function shaded(name: string, side: number, shader: Shader): Picture {
+export function shaded(name: string, side: number, shader: Shader): PicturePlan {
   return picture(name, side, { format: 888 }, (canvas) => canvas.fill(shader));
 }
 
 /** Equal square pages, row by row, one for each shader. */
-export function sheet(name: string, side: number, storage: Storage, shaders: readonly Shader[]): Picture {
+export function sheet(name: string, side: number, storage: Storage, shaders: readonly Shader[]): PicturePlan {
   const columns = Math.ceil(Math.sqrt(shaders.length));
   const size = Math.floor(side / columns);
   const pages = shaders.map((_, i) => ({

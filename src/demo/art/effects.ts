@@ -1,6 +1,6 @@
 import { sin } from '../../core/math.ts';
 import { EffectFlag } from '../../game/formats/fxid.ts';
-import type { Effect, Material, Sound } from '../plan.ts';
+import type { EffectPlan, MaterialPlan, Sound } from '../plan.ts';
 import type { LightInput, RampInput, SpriteInput } from '../writers/fxid.ts';
 import { grain, swell } from './noise.ts';
 import { BLUE_GLOW, BOLT, MINERAL_SMOKE, PLASMA, RED_GLOW, SMOKE, WARM_GLOW } from './sprites.ts';
@@ -28,7 +28,7 @@ function evenSize(from: number, to: number = from): RampInput {
   return { from: [from, from, from], to: [to, to, to] };
 }
 
-function halo(material: Material, size: number): SpriteInput {
+function halo(material: MaterialPlan, size: number): SpriteInput {
   return { kind: 'sprite', material: material.name, size: evenSize(size) };
 }
 
@@ -37,7 +37,7 @@ function light(rgb: readonly number[], range: number): LightInput {
 }
 
 /** As shipped lamps do, it rests at phase 0 by day, and runs up into its commands' window when night falls. */
-export const LAMP: Effect = {
+export const LAMP: EffectPlan = {
   name: 'lamp',
   timeMode: TimeMode.Once,
   flags: EffectFlag.NightOnly,
@@ -45,7 +45,7 @@ export const LAMP: Effect = {
   commands: [halo(WARM_GLOW, 13), light([2.6, 1.7, 0.7], 36)].map((command) => ({ ...command, window: [0.5, 1] })),
 };
 
-export const BEACON: Effect = {
+export const BEACON: EffectPlan = {
   name: 'beacon',
   timeMode: TimeMode.Repeat,
   duration: 2,
@@ -54,7 +54,7 @@ export const BEACON: Effect = {
   commands: [{ ...halo(RED_GLOW, 9), opacity: [1, 0.35] }],
 };
 
-export const CHIMNEY_SMOKE: Effect = {
+export const CHIMNEY_SMOKE: EffectPlan = {
   name: 'chimney_smoke',
   materials: [SMOKE],
   commands: [
@@ -70,7 +70,7 @@ export const CHIMNEY_SMOKE: Effect = {
   ],
 };
 
-export const POWER_BALL: Effect = {
+export const POWER_BALL: EffectPlan = {
   name: 'power_ball',
   timeMode: TimeMode.Once,
   materials: [PLASMA, BLUE_GLOW],
@@ -91,7 +91,7 @@ export const POWER_BALL: Effect = {
   ],
 };
 
-export const SPARKS: Effect = {
+export const SPARKS: EffectPlan = {
   name: 'sparks',
   timeMode: TimeMode.Repeat,
   duration: 1.7,
@@ -110,7 +110,7 @@ export const SPARKS: Effect = {
   ],
 };
 
-export const FIRE: Effect = {
+export const FIRE: EffectPlan = {
   name: 'fire',
   switchId: ALWAYS_ON,
   materials: [WARM_GLOW],
@@ -129,7 +129,7 @@ export const FIRE: Effect = {
 };
 
 /** The game runs an effect of this name over each mineral lode. */
-export const LODE_MARKER: Effect = {
+export const LODE_MARKER: EffectPlan = {
   name: 'env_mineral',
   switchId: ALWAYS_ON,
   materials: [MINERAL_SMOKE],
@@ -147,7 +147,7 @@ export const LODE_MARKER: Effect = {
 };
 
 /** The weather plays it in a frame 40 wide and 600 high, half way between cloud and ground. */
-export const LIGHTNING: Effect = {
+export const LIGHTNING: EffectPlan = {
   name: 'env_lightning',
   timeMode: TimeMode.Once,
   duration: 0.75,

@@ -1,4 +1,4 @@
-import type { Material, Picture } from '../plan.ts';
+import type { MaterialPlan, PicturePlan } from '../plan.ts';
 import { AnimationMode, Blended } from '../writers/mat0.ts';
 import { Ink, picture, shaded } from './canvas.ts';
 import { fractal, grain, ramp, randomStream } from './noise.ts';
@@ -39,7 +39,7 @@ export const SAND_DETAIL = picture('SAND_M.0', 256, { format: 565 }, (canvas) =>
 });
 
 /** As shipped: block 0 holds the surface and block 1 the detail texture. */
-export function groundMaterial(name: string, surface: Picture, detail: Picture): Material {
+export function groundMaterial(name: string, surface: PicturePlan, detail: PicturePlan): MaterialPlan {
   return {
     name,
     bumpCapable: true,
@@ -49,7 +49,7 @@ export function groundMaterial(name: string, surface: Picture, detail: Picture):
 }
 
 /** With reflections on, water shows the mirrored world tinted by its diffuse colour and lit by its ambient one. */
-export const WATER: Material = {
+export const WATER: MaterialPlan = {
   name: 'WATER',
   phases: [
     {
@@ -66,7 +66,7 @@ const MAGMA = shaded('LAVA.0', 64, (ink, u, v) =>
   ink.set(0xffe060).mix(0x801000, ramp(Math.abs(fractal(u, v)), 0, 0.6)),
 );
 
-export const LAVA: Material = {
+export const LAVA: MaterialPlan = {
   name: 'LAVA',
   phases: [0xff8020, 0xffb040].map((ambient) => ({ picture: MAGMA, ambient, diffuse: 0xff6010 })),
   blocks: [

@@ -1,11 +1,11 @@
 import { cos, sin } from '../../core/math.ts';
 import { BatchFlag } from '../../game/formats/msh.ts';
-import type { Material } from '../plan.ts';
+import type { MaterialPlan } from '../plan.ts';
 import { Category } from '../writers/mat0.ts';
 import { type Canvas, Ink, picture, shaded } from './canvas.ts';
 import { fractal, grain, randomStream } from './noise.ts';
 
-export const BARK: Material = {
+export const BARK: MaterialPlan = {
   name: 'BARK',
   repeat: 4,
   phases: [
@@ -20,10 +20,10 @@ const GRANITE = shaded('STONE.0', 64, (ink, u, v, x, y) => {
     .mix(0x6c7448, Math.max(0, 0.6 * fractal(v, u)))
     .shade(0.95 + 0.6 * relief + 0.1 * grain(x, y));
 });
-export const STONE: Material = { name: 'STONE', repeat: 5, phases: [{ picture: GRANITE }] };
+export const STONE: MaterialPlan = { name: 'STONE', repeat: 5, phases: [{ picture: GRANITE }] };
 
 /** The clear texels keep a leaf's colour, since filtering blends them into the edges. */
-function foliage(name: string, side: number, shadow: number, paint: (canvas: Canvas) => void): Material {
+function foliage(name: string, side: number, shadow: number, paint: (canvas: Canvas) => void): MaterialPlan {
   const texture = picture(`${name}.0`, side, { format: 8888, levelCount: 5 }, (canvas) => {
     paint(canvas.fill((ink) => ink.set(shadow).fade(0)));
   });
@@ -48,7 +48,7 @@ export const NEEDLES = foliage('NEEDLES', 128, 0x24401f, (canvas) => {
 });
 
 /** A round spray of twigs, lighter towards its top. */
-function leaves(name: string, shadow: number, sunlit: number): Material {
+function leaves(name: string, shadow: number, sunlit: number): MaterialPlan {
   return foliage(name, 128, shadow, (canvas) => {
     const [random, ink, twigs] = [randomStream(12), new Ink(), 46];
     for (let twig = 0; twig < twigs; twig++) {

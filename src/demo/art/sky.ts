@@ -1,4 +1,4 @@
-import type { Material, Picture } from '../plan.ts';
+import type { MaterialPlan, PicturePlan } from '../plan.ts';
 import { Category } from '../writers/mat0.ts';
 import { Ink, picture, type Shader, sheet } from './canvas.ts';
 import { fractal, length, ramp, randomStream } from './noise.ts';
@@ -66,12 +66,12 @@ const BODIES = sheet('SUN.0', 256, { levelCount: 3 }, [
   radial((ink, radius) => ink.set(0xffffff).fade(0.5 * ramp(radius, 0.95, 0))),
 ]);
 
-function layer(name: string, category: number, texture: Picture, page?: number): Material {
+function layer(name: string, category: number, texture: PicturePlan, page?: number): MaterialPlan {
   return { name, category, phases: [{ picture: texture, page }] };
 }
 
 /** In the order of `sky.wea`, where a row's position is its role. */
-export const SKY_MATERIALS: readonly Material[] = [
+export const SKY_MATERIALS: readonly MaterialPlan[] = [
   layer('ENV_NEBULA', Category.Alpha, NEBULA),
   layer('ENV_STARS', Category.Alpha, STARS, 0),
   layer('ENV_CLOUDS', Category.Alpha, CLOUDS),

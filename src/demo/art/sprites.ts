@@ -1,4 +1,4 @@
-import type { Material, Picture } from '../plan.ts';
+import type { MaterialPlan, PicturePlan } from '../plan.ts';
 import { Category } from '../writers/mat0.ts';
 import { picture, shaded, sheet } from './canvas.ts';
 import { fractal, length, ramp } from './noise.ts';
@@ -19,7 +19,7 @@ const SPOTS = sheet('EFFECT.0', 128, { levelCount: 4 }, [
 const Spot = { Glow: 0, Puff: 1, Flake: 2, Streak: 3 } as const;
 
 /** Effects are unlit: their colour is the ambient one. */
-function sprite(name: string, category: number, ambient: number, texture: Picture, page?: number): Material {
+function sprite(name: string, category: number, ambient: number, texture: PicturePlan, page?: number): MaterialPlan {
   return { name, category, phases: [{ picture: texture, page, ambient, diffuse: 0 }] };
 }
 

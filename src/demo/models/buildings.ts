@@ -2,16 +2,16 @@ import type { Vec3 } from '../../core/math.ts';
 import { DeviceState, DeviceType } from '../../game/formats/ctl.ts';
 import { COIL, CONCRETE, HAZARD, HULL, PAD, PAINT, STEEL, STRIP_LIGHT, TRACK, WINDOW } from '../art/built.ts';
 import { BEACON, CHIMNEY_SMOKE, POWER_BALL, SPARKS } from '../art/effects.ts';
-import type { Material, Model, Shape } from '../plan.ts';
+import type { MaterialPlan, ModelPlan, Shape } from '../plan.ts';
 import { around, block, bothSides, circle, lathe, moved, rectangle, rod, solid, walls } from './shapes.ts';
 import { swivelChannel, swivelKeys } from './units.ts';
 
 /** A low slab whose sides slope in from `footprint`. */
-export function plinth(footprint: readonly Vec3[], height: number, top: Material = CONCRETE): Shape {
+export function plinth(footprint: readonly Vec3[], height: number, top: MaterialPlan = CONCRETE): Shape {
   return solid(CONCRETE, [footprint, footprint.map(([x, y]) => [0.96 * x, 0.96 * y, height])], top);
 }
 
-export function generator(): Model {
+export function generator(): ModelPlan {
   const footprint = circle(8, 16, 0);
   const ball = [0, 0, 17];
   const rib = [
@@ -52,7 +52,7 @@ export function generator(): Model {
   return { name: 'generator', role: 'building', nodes: [{ shape }], footprint, effects };
 }
 
-export function refinery(): Model {
+export function refinery(): ModelPlan {
   const footprint = rectangle(58, 40, 0, 6);
   const chimneys = [
     [-19, 8, 40],
@@ -111,7 +111,7 @@ export function refinery(): Model {
   return { name: 'refinery', role: 'building', nodes: [{ shape }], footprint, effects };
 }
 
-export function watchtower(): Model {
+export function watchtower(): ModelPlan {
   const footprint = circle(8, 9, 0);
   const octagons = (...profile: number[][]): Vec3[][] => profile.map(([radius, z]) => circle(8, radius, z));
   const shape = [
@@ -135,7 +135,7 @@ export function watchtower(): Model {
   return { name: 'watchtower', role: 'building', nodes: [{ shape }], footprint, effects };
 }
 
-export function landingPad(): Model {
+export function landingPad(): ModelPlan {
   const footprint = circle(8, 17, 0);
   const shape = [
     ...plinth(footprint, 0.5),
@@ -145,7 +145,7 @@ export function landingPad(): Model {
   return { name: 'landing_pad', role: 'building', nodes: [{ shape }], footprint };
 }
 
-export function habitat(): Model {
+export function habitat(): ModelPlan {
   const footprint = circle(8, 14, 0);
   const shape = [
     ...plinth(footprint, 0.6),
@@ -170,7 +170,7 @@ export function dish(): Shape {
 }
 
 /** Its mast rises in the first five seconds, and the dish on it turns once in eight. */
-export function radar(): Model {
+export function radar(): ModelPlan {
   const footprint = circle(8, 5, 0);
   const [mast, bowl] = [1, 2];
   return {

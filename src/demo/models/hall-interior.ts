@@ -1,7 +1,7 @@
 import { boxAround } from '../../core/geometry.ts';
 import { ARMOUR, COIL, CONCRETE, HAZARD, HULL, PAINT, SCREEN, STATUS_LIGHT, STEEL, STRIP_LIGHT } from '../art/built.ts';
-import type { Material, Picture, Shape } from '../plan.ts';
-import { bake, type Lighting } from './lightmap.ts';
+import type { MaterialPlan, PicturePlan, Shape } from '../plan.ts';
+import { type BakedLighting, bake } from './lightmap.ts';
 import { block, bothSides, face, lathe, moved, rectangle, section, walls } from './shapes.ts';
 
 export const FLOOR_HEIGHT = 0.4;
@@ -13,8 +13,8 @@ const BAYS = [-14, -2, 10];
 const REACTOR = [0, 14, FLOOR_HEIGHT];
 
 /** The room inside the hall. All of it but what glows is lightmapped. */
-export function hallInterior(): { shape: Shape; lightmap: Picture } {
-  const crate = (material: Material, size: number, x: number, y: number, z: number = 0): Shape =>
+export function hallInterior(): { shape: Shape; lightmap: PicturePlan } {
+  const crate = (material: MaterialPlan, size: number, x: number, y: number, z: number = 0): Shape =>
     block(material, [size, size, size], [x, y, FLOOR_HEIGHT + z]).slice(0, 5);
   const furniture = [
     crate(PAINT, 3.4, -9.4, -5),
@@ -26,7 +26,7 @@ export function hallInterior(): { shape: Shape; lightmap: Picture } {
   const pillars = bothSides((side) =>
     [-8, 4, 16].flatMap((y) => block(ARMOUR, [1.6, 1.6, CEILING], [13.2 * side, y, 0]).slice(0, 4)),
   );
-  const lighting: Lighting = {
+  const lighting: BakedLighting = {
     ambient: [0.13, 0.15, 0.21],
     lamps: [
       ...BAYS.slice(0, 2).flatMap((y) =>
@@ -46,7 +46,7 @@ function room(): Shape {
   const bore = (y: number, half: number, top: number): number[][] =>
     section(y, -half, FLOOR_HEIGHT, half, FLOOR_HEIGHT, half, top, -half, top);
   // Run towards +Y, walls face inwards: floor, right, ceiling, left.
-  const tube = (materials: readonly Material[], from: number, to: number, half: number, top: number): Shape =>
+  const tube = (materials: readonly MaterialPlan[], from: number, to: number, half: number, top: number): Shape =>
     materials.map((material, i) => walls(material, [bore(from, half, top), bore(to, half, top)])[i]);
   const frontWall = (left: number, right: number, bottom: number): Shape => [
     face(HULL, section(inside, right, bottom, left, bottom, left, CEILING, right, CEILING)),

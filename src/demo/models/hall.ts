@@ -1,7 +1,7 @@
 import { NodeFlag } from '../../game/formats/msh.ts';
 import { DOORWAY, HAZARD, HULL, PAINT, STATUS_LIGHT, STEEL, STRIP_LIGHT, WINDOW } from '../art/built.ts';
 import { BEACON, LAMP } from '../art/effects.ts';
-import type { Model, Shape } from '../plan.ts';
+import type { ModelPlan, Shape } from '../plan.ts';
 import { dish, plinth } from './buildings.ts';
 import { DOOR, FLOOR_HEIGHT, hallInterior } from './hall-interior.ts';
 import { block, bothSides, face, lathe, moved, rectangle, rod, section, solid, walls } from './shapes.ts';
@@ -10,7 +10,7 @@ import { swivelChannel, swivelKeys } from './units.ts';
 const Node = { Exterior: 0, Interior: 1, Dish: 2 } as const;
 
 /** The building that can be entered, through an open doorway in its −Y end. */
-export function hall(): Model {
+export function hall(): ModelPlan {
   const footprint = rectangle(46, 66, 0, 5);
   const interior = hallInterior();
   const { halfWidth: x, height: z } = DOOR;

@@ -2,7 +2,7 @@ import type { Vec3 } from '../../core/math.ts';
 import { ChannelFlag, DeviceFlag, DeviceType } from '../../game/formats/ctl.ts';
 import { NodeFlag } from '../../game/formats/msh.ts';
 import { ARMOUR, COIL, HAZARD, HULL, PAINT, SCREEN, SOLAR, STEEL, TRACK } from '../art/built.ts';
-import type { Model, Shape } from '../plan.ts';
+import type { ModelPlan, Shape } from '../plan.ts';
 import type { ChannelInput } from '../writers/ctl.ts';
 import { type KeyInput, rotationAbout } from '../writers/msh-poses.ts';
 import { block, bothSides, face, lathe, rectangle, rod, solid } from './shapes.ts';
@@ -25,7 +25,7 @@ function pitchChannel(node: number, flags: number = 0): ChannelInput {
 }
 
 /** The player's own walker, five units tall. From inside it shows a cockpit and its two guns. */
-export function hero(): Model {
+export function hero(): ModelPlan {
   const leg = (side: number): Shape => {
     const [x, stride] = [0.75 * side, 0.3 * side];
     const [hip, knee, ankle] = [
@@ -53,7 +53,7 @@ export function hero(): Model {
   };
 }
 
-function torso(): Model {
+function torso(): ModelPlan {
   const head = [
     ...solid(HULL, [
       rectangle(1.2, 1.4, -0.6, 0.3),
@@ -91,7 +91,7 @@ function torso(): Model {
   };
 }
 
-function gunArm(): Model {
+function gunArm(): ModelPlan {
   const shape = [
     ...block(PAINT, [0.36, 1.9, 0.36], [0, 0.55, -0.18]),
     ...forwards(lathe(STEEL, 8, 0.13, 0, 0.13, 0.4, 0.08, 0.4, 0.08, 1.1, 0.12, 1.1, 0.12, 1.35, 0, 1.35), [0, 1.5, 0]),

@@ -2,10 +2,10 @@ import type { Box } from '../../core/geometry.ts';
 import { type Rgb, type Vec3, vec3 } from '../../core/math.ts';
 import { type Canvas, picture } from '../art/canvas.ts';
 import { ramp } from '../art/noise.ts';
-import type { Picture, Polygon, Shape } from '../plan.ts';
+import type { PicturePlan, Polygon, Shape } from '../plan.ts';
 import type { PageInput } from '../writers/texm.ts';
 
-export interface Lighting {
+export interface BakedLighting {
   readonly ambient: Rgb;
   readonly lamps: readonly { readonly position: Vec3; readonly colour: Rgb; readonly range: number }[];
   /** What casts shadows. */
@@ -16,7 +16,7 @@ const SIDE = 128;
 const TEXELS_PER_UNIT = 1.3;
 
 /** Gives each of the rectangles in `quads` a patch of one lightmap, and paints the light that reaches it. */
-export function bake(name: string, quads: Shape, lighting: Lighting): { shape: Shape; lightmap: Picture } {
+export function bake(name: string, quads: Shape, lighting: BakedLighting): { shape: Shape; lightmap: PicturePlan } {
   const patches = packPatches(quads);
   const shape = quads.map((quad, i): Polygon => {
     // A quad's corners lie on the centres of its patch's corner texels, so no neighbour bleeds in.
@@ -62,7 +62,7 @@ function paintPatch(
   canvas: Canvas,
   patch: PageInput,
   { points, normals: [normal] }: Polygon,
-  lighting: Lighting,
+  lighting: BakedLighting,
 ): void {
   const origin = vec3.addScaled(points[0], normal, 0.05);
   const across = vec3.scale(vec3.subtract(points[1], points[0]), 1 / (patch.width - 1));

@@ -1,12 +1,12 @@
 import { BatchFlag, NodeFlag } from '../../game/formats/msh.ts';
 import { DOORWAY, HAZARD, HULL, PAINT, STEEL, STRIP_LIGHT, WINDOW } from '../art/built.ts';
 import { FIRE } from '../art/effects.ts';
-import type { Material, Model, Polygon, Shape } from '../plan.ts';
+import type { MaterialPlan, ModelPlan, Polygon, Shape } from '../plan.ts';
 import { block, bothSides, face, lathe, moved, rectangle, reversed, section, solid } from './shapes.ts';
 
 const Node = { Exterior: 0, Front: 1, Back: 2 } as const;
 const ROOM = NodeFlag.StartsCell | NodeFlag.Interior;
-const OPEN_PORTAL: Material = {
+const OPEN_PORTAL: MaterialPlan = {
   ...DOORWAY,
   name: 'PORTAL_OPEN',
   batchFlags: (DOORWAY.batchFlags ?? 0) | BatchFlag.Invisible,
@@ -25,8 +25,8 @@ function inverted(polygon: Polygon): Polygon {
 }
 
 /** A wall that faces −Y, with a door that is a portal to the node `link`. */
-function doorWall(y: number, portal: Material, link: number): Shape {
-  const upright = (material: Material, left: number, right: number, bottom: number, top: number): Polygon =>
+function doorWall(y: number, portal: MaterialPlan, link: number): Shape {
+  const upright = (material: MaterialPlan, left: number, right: number, bottom: number, top: number): Polygon =>
     face(material, section(y, left, bottom, right, bottom, right, top, left, top));
   const { halfWidth, height } = DOOR;
   return [
@@ -58,7 +58,7 @@ function room(from: number, to: number): Shape {
  * Two rooms, one behind the other. As in shipped buildings, a tall part belongs to a room: under `rooms=portals` the
  * chimney goes when the doorway has turned black.
  */
-export function shelter(): Model {
+export function shelter(): ModelPlan {
   const backWall = face(HULL, section(BACK, -HALF_WIDTH, 0, HALF_WIDTH, 0, HALF_WIDTH, CEILING, -HALF_WIDTH, CEILING));
   const exterior = [
     ...vault(FRONT, BACK),
@@ -91,13 +91,13 @@ export function shelter(): Model {
   };
 }
 
-export function brazier(): Model {
+export function brazier(): ModelPlan {
   const shape = lathe(STEEL, 8, 1.1, -0.5, 0.4, 1, 1.3, 2.2, 0, 1.9);
   return { name: 'brazier', role: 'rock', nodes: [{ shape }], effects: [{ effect: FIRE, position: [0, 0, 2.6] }] };
 }
 
 /** Its tank has all four levels of detail. Its cap has only the first two, which tells the two rules by size apart. */
-export function silo(): Model {
+export function silo(): ModelPlan {
   const [shape, ...coarseShapes] = [20, 8, 5, 3].map((sides) => lathe(HULL, sides, 3, -2, 3, 8, 0, 8));
   const [cap, ...coarseCaps] = [20, 8].map((sides) => lathe(PAINT, sides, 3.4, 8, 3.4, 8.8, 0, 11));
   return {

@@ -3,12 +3,12 @@ import { ARMOUR, HAZARD, HULL, PAINT, SOLAR, STEEL, STRIP_LIGHT } from '../art/b
 import { LAMP } from '../art/effects.ts';
 import { randomStream } from '../art/noise.ts';
 import { BARK, NEEDLES, STONE, TUFT } from '../art/plants.ts';
-import type { Material, Model, Polygon, Shape } from '../plan.ts';
+import type { MaterialPlan, ModelPlan, Polygon, Shape } from '../plan.ts';
 import { block, bothSides, circle, face, lathe, moved, rectangle, reversed, rod, section, solid } from './shapes.ts';
 
 // A crown writes no depth, so its faces are listed from the inside out and each shows from one side only.
 
-export function conifer(): Model {
+export function conifer(): ModelPlan {
   const [tiers, rim] = [7, circle(6, 1, 0)];
   const whorls = Array.from({ length: tiers }, (_, tier) => {
     const [radius, z] = [6.2 - 0.72 * tier, 2 + 2.6 * tier];
@@ -37,7 +37,7 @@ function unlit(polygon: Polygon): Polygon {
 }
 
 /** Sprays of leaves facing out of a ball of radius 1, over a few that cross inside it. */
-function crown(leaves: Material, sprays: number, centre: Vec3, radius: number): Shape {
+function crown(leaves: MaterialPlan, sprays: number, centre: Vec3, radius: number): Shape {
   const random = randomStream(sprays);
   const card = (size: number, out: number): Polygon =>
     face(leaves, section(-out, -size, -size, size, -size, size, size, -size, size));
@@ -52,17 +52,17 @@ function crown(leaves: Material, sprays: number, centre: Vec3, radius: number): 
   }));
 }
 
-export function broadleaf(name: string, leaves: Material): Model {
+export function broadleaf(name: string, leaves: MaterialPlan): ModelPlan {
   const shape = [...lathe(BARK, 5, 1.1, -2, 0.55, 1.5, 0.35, 7), ...crown(leaves, 20, [0, 0, 9.5], 6)];
   return { name, role: 'vegetation', nodes: [{ shape }] };
 }
 
-export function bush(leaves: Material): Model {
+export function bush(leaves: MaterialPlan): ModelPlan {
   return { name: 'bush', role: 'vegetation', nodes: [{ shape: crown(leaves, 9, [0, 0, 0.9], 2.2) }] };
 }
 
 /** A patch of tall grass for level ground. It is lit like the ground itself. */
-export function meadow(): Model {
+export function meadow(): ModelPlan {
   const random = randomStream(5);
   const shape = Array.from({ length: 20 }, (_, i) => {
     const [size, out] = [random(0.7, 1.4), 7 * Math.sqrt(random())];
@@ -73,7 +73,7 @@ export function meadow(): Model {
   return { name: 'meadow', role: 'vegetation', nodes: [{ shape: shape.flat() }] };
 }
 
-export function boulder(seed: number): Model {
+export function boulder(seed: number): ModelPlan {
   const [random, sides] = [randomStream(seed), 7];
   const rings = [
     [3.2, -2],
@@ -96,7 +96,7 @@ export function boulder(seed: number): Model {
   return { name: `boulder_${seed}`, role: 'rock', nodes: [{ shape }] };
 }
 
-export function lampPost(): Model {
+export function lampPost(): ModelPlan {
   const shape = [
     ...block(HAZARD, [0.9, 0.9, 1.4], [0, 0, 0]),
     ...rod(
@@ -114,7 +114,7 @@ export function lampPost(): Model {
   return { name: 'lamp_post', role: 'rock', nodes: [{ shape }], effects: [{ effect: LAMP, position: [0, -2.2, 9.2] }] };
 }
 
-export function solarArray(): Model {
+export function solarArray(): ModelPlan {
   const panel = solid(STEEL, [rectangle(18, 6, 0.01), rectangle(18, 6, 0.26)], SOLAR);
   const legs = bothSides((side) =>
     rod(
@@ -133,8 +133,8 @@ export function solarArray(): Model {
   };
 }
 
-export function containers(): Model {
-  const container = (material: Material): Shape => [
+export function containers(): ModelPlan {
+  const container = (material: MaterialPlan): Shape => [
     ...block(material, [9.6, 3.6, 3.6], [0, 0, 0]),
     ...bothSides((side) => block(STEEL, [0.5, 3.8, 3.7], [4 * side, 0, 0])),
   ];

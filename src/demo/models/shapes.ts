@@ -1,8 +1,8 @@
 import { cos, sin, type Vec3, vec3 } from '../../core/math.ts';
-import type { Material, Polygon, Shape } from '../plan.ts';
+import type { MaterialPlan, Polygon, Shape } from '../plan.ts';
 
 /** A flat face. Its texture stands upright on it, and repeats a whole number of times. */
-export function face(material: Material, points: readonly Vec3[]): Polygon {
+export function face(material: MaterialPlan, points: readonly Vec3[]): Polygon {
   const diagonals = vec3.cross(
     vec3.subtract(points[2], points[0]),
     vec3.subtract(points[points.length - 1], points[1]),
@@ -14,7 +14,7 @@ export function face(material: Material, points: readonly Vec3[]): Polygon {
   return { material, points, normals: points.map(() => normal), uvs: us.map((u, i) => [u, vs[i]]) };
 }
 
-function coordinatesAlong(axis: Vec3, points: readonly Vec3[], material: Material): number[] {
+function coordinatesAlong(axis: Vec3, points: readonly Vec3[], material: MaterialPlan): number[] {
   const distances = points.map((point) => vec3.dot(point, axis));
   const low = Math.min(...distances);
   const size = Math.max(...distances) - low;
@@ -22,7 +22,7 @@ function coordinatesAlong(axis: Vec3, points: readonly Vec3[], material: Materia
   return distances.map((distance) => (distance - low) * perUnit);
 }
 
-function repeatsOver({ repeat = Infinity }: Material, size: number): number {
+function repeatsOver({ repeat = Infinity }: MaterialPlan, size: number): number {
   return Math.max(1, Math.round(size / repeat));
 }
 
@@ -33,7 +33,7 @@ export function reversed(polygon: Polygon): Polygon {
 }
 
 /** Walls from each ring to the next. Rings run counter-clockwise seen from the last one. */
-export function walls(material: Material, rings: readonly (readonly Vec3[])[]): Shape {
+export function walls(material: MaterialPlan, rings: readonly (readonly Vec3[])[]): Shape {
   return rings.slice(1).flatMap((upper, level) =>
     upper.map((_, i) => {
       const [lower, next] = [rings[level], (i + 1) % upper.length];
@@ -43,7 +43,11 @@ export function walls(material: Material, rings: readonly (readonly Vec3[])[]): 
 }
 
 /** Walls with a lid, and an underside unless they stand on the ground. */
-export function solid(material: Material, rings: readonly (readonly Vec3[])[], lid: Material = material): Shape {
+export function solid(
+  material: MaterialPlan,
+  rings: readonly (readonly Vec3[])[],
+  lid: MaterialPlan = material,
+): Shape {
   const underside = rings[0].some(([, , z]) => z > 0) ? [face(material, rings[0].toReversed())] : [];
   return [...walls(material, rings), face(lid, rings[rings.length - 1]), ...underside];
 }
@@ -71,13 +75,13 @@ export function circle(sides: number, radius: number, z: number): Vec3[] {
 }
 
 /** A box that stands on `base`. */
-export function block(material: Material, [width, depth, height]: Vec3, [x, y, z]: Vec3): Shape {
+export function block(material: MaterialPlan, [width, depth, height]: Vec3, [x, y, z]: Vec3): Shape {
   const ring = (level: number): Vec3[] => rectangle(width, depth, level, 0, y).map((p) => [p[0] + x, p[1], p[2]]);
   return solid(material, [ring(z), ring(z + height)]);
 }
 
 /** A rod with open ends. */
-export function rod(material: Material, path: readonly Vec3[], radius: number, sides: number = 4): Shape {
+export function rod(material: MaterialPlan, path: readonly Vec3[], radius: number, sides: number = 4): Shape {
   const ring = circle(sides, radius, 0);
   return path.slice(1).flatMap((to, i) => {
     const along = vec3.normalize(vec3.subtract(to, path[i]));
@@ -90,7 +94,7 @@ export function rod(material: Material, path: readonly Vec3[], radius: number, s
 }
 
 /** A round body about the Z axis, from radius and height in turn. Bends of the profile under 45° are smoothed. */
-export function lathe(material: Material, sides: number, ...profile: readonly number[]): Shape {
+export function lathe(material: MaterialPlan, sides: number, ...profile: readonly number[]): Shape {
   const spokes = circle(sides, 1, 0);
   const steps = Array.from({ length: profile.length / 2 - 1 }, (_, i) => profile.slice(2 * i, 2 * i + 4));
   const slopes = steps.map(([r0, z0, r1, z1]) => vec3.normalize([z1 - z0, 0, r0 - r1]));

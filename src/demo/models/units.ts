@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../core/math.ts';
 import { ChannelFlag } from '../../game/formats/ctl.ts';
 import { ARMOUR, COIL, HAZARD, HULL, PAINT, SOLAR, STATUS_LIGHT, STEEL, TRACK } from '../art/built.ts';
-import type { Model, ModelNode, Shape } from '../plan.ts';
+import type { ModelNode, ModelPlan, Shape } from '../plan.ts';
 import type { ChannelInput } from '../writers/ctl.ts';
 import { type KeyInput, rotationAbout } from '../writers/msh-poses.ts';
 import { block, bothSides, lathe, moved, rectangle, rod, solid } from './shapes.ts';
@@ -20,7 +20,7 @@ export function swivelChannel(node: number, degrees: number, ratePerSecond: numb
   return { node, frames: [0, 4], value: 0.5 + degrees / 360, ratePerSecond, flags: ChannelFlag.Wraps };
 }
 
-export function socket(translation: Vec3, carries: Model, parent: number = 0): ModelNode {
+export function socket(translation: Vec3, carries: ModelPlan, parent: number = 0): ModelNode {
   return { name: `Base_${carries.role}`, parent, keys: [{ translation }], carries };
 }
 
@@ -29,7 +29,7 @@ export function forwards(shape: Shape, at: Vec3): Shape {
   return moved(shape, at, 0, -QUARTER_TURN);
 }
 
-function gun(name: string, elevation: number, shape: Shape): Model {
+function gun(name: string, elevation: number, shape: Shape): ModelPlan {
   const keys = [0, GREATEST_ELEVATION].map((degrees) => ({
     rotation: rotationAbout([1, 0, 0], (degrees * Math.PI) / 180),
   }));
@@ -41,14 +41,14 @@ function gun(name: string, elevation: number, shape: Shape): Model {
   };
 }
 
-export function cannon(elevation: number): Model {
+export function cannon(elevation: number): ModelPlan {
   return gun('cannon', elevation, [
     ...block(PAINT, [0.9, 2.6, 1], [0, 0.2, -0.5]),
     ...forwards(lathe(STEEL, 6, 0.36, 0, 0.36, 1.4, 0.22, 1.4, 0.2, 4.2, 0.34, 4.2, 0.34, 5, 0, 5), [0, 1.5, 0]),
   ]);
 }
 
-export function rocketPod(elevation: number): Model {
+export function rocketPod(elevation: number): ModelPlan {
   const rocket = lathe(PAINT, 4, 0.36, 0, 0, 0.8);
   return gun('rockets', elevation, [
     ...forwards(solid(HULL, [rectangle(1.7, 1.9, 0.01, 0.3), rectangle(1.7, 1.9, 3.2, 0.3)], TRACK), [0, -1.4, 0]),
@@ -57,7 +57,7 @@ export function rocketPod(elevation: number): Model {
 }
 
 /** With a gun on each cheek, turned `degrees` to the left. */
-export function turret(weapon: Model, degrees: number): Model {
+export function turret(weapon: ModelPlan, degrees: number): ModelPlan {
   const shape = [
     ...lathe(STEEL, 8, 1.4, 0, 1.4, 0.5),
     ...solid(HULL, [rectangle(3, 3.8, 0.4, 0.7), rectangle(3.6, 4.6, 1.2, 0.9), rectangle(2.6, 3, 2.2, 0.6, -0.4)]),
@@ -85,7 +85,7 @@ export function turret(weapon: Model, degrees: number): Model {
   };
 }
 
-function chassis(name: string, shape: Shape, mount: Vec3, top: Model): Model {
+function chassis(name: string, shape: Shape, mount: Vec3, top: ModelPlan): ModelPlan {
   return {
     name: `${name}_${top.name.replace('turret_', '')}`,
     role: 'chassis',
@@ -93,7 +93,7 @@ function chassis(name: string, shape: Shape, mount: Vec3, top: Model): Model {
   };
 }
 
-export function tank(top: Model): Model {
+export function tank(top: ModelPlan): ModelPlan {
   const belt = solid(TRACK, [rectangle(1.7, 7.4, 0), rectangle(1.7, 10, 1.1), rectangle(1.7, 9.4, 1.9)]);
   const wheel = moved(lathe(STEEL, 6, 0.7, 0, 0.6, 0.2, 0, 0.25), [0, 0, 0], QUARTER_TURN, QUARTER_TURN);
   const guard = solid(ARMOUR, [rectangle(2.1, 10.2, 1.6), rectangle(1.8, 8.6, 2.4, 0, -0.3)]);
@@ -110,7 +110,7 @@ export function tank(top: Model): Model {
   return chassis('tank', shape, [0, -0.3, 3], top);
 }
 
-export function walker(top: Model): Model {
+export function walker(top: ModelPlan): ModelPlan {
   const leg = (side: number): Shape => {
     const [x, stride] = [2.3 * side, 1.1 * side];
     const [hip, knee, ankle] = [
@@ -130,7 +130,7 @@ export function walker(top: Model): Model {
   return chassis('walker', [...hips, ...bothSides(leg)], [0, 0, 8.2], top);
 }
 
-export function flyer(top: Model): Model {
+export function flyer(top: ModelPlan): ModelPlan {
   const body = [rectangle(1.6, 7, 0.3, 0.5), rectangle(4, 13, 1.6, 1.6, 0.8), rectangle(2.8, 7.5, 2.9, 0.9, -0.6)];
   const fan = [
     ...lathe(PAINT, 10, 2.2, 0, 2.5, 0.6, 2.3, 1.3, 1.9, 1.3),

@@ -3,7 +3,7 @@ import { generator, habitat, landingPad, refinery, watchtower } from '../models/
 import { hall } from '../models/hall.ts';
 import { boulder, broadleaf, bush, conifer, containers, lampPost, meadow, solarArray } from '../models/scenery.ts';
 import { cannon, flyer, rocketPod, tank, turret, walker } from '../models/units.ts';
-import type { Model } from '../plan.ts';
+import type { ModelPlan } from '../plan.ts';
 
 const BUILDERS = {
   hall,
@@ -28,7 +28,7 @@ const BUILDERS = {
   crag: () => boulder(2),
 };
 
-export type Catalogue = Readonly<Record<keyof typeof BUILDERS, Model>>;
+export type Catalogue = Readonly<Record<keyof typeof BUILDERS, ModelPlan>>;
 
 /** Every model that a mission can place, built once. */
 export function buildCatalogue(): Catalogue {

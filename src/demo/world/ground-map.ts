@@ -1,7 +1,7 @@
 import { vec3 } from '../../core/math.ts';
 import { Ink, picture } from '../art/canvas.ts';
 import { fractal, ramp } from '../art/noise.ts';
-import type { Picture, Placement } from '../plan.ts';
+import type { PicturePlan, Placement } from '../plan.ts';
 import { type Relief, valueAt } from './relief.ts';
 
 /** Colours as 0xRRGGBB. */
@@ -25,7 +25,7 @@ interface GroundMapPlan {
 }
 
 /** One picture of the whole map from above, north at the top: nothing in it can repeat. */
-export function groundMap({ name, texels, relief, colours, shaded = [] }: GroundMapPlan): Picture {
+export function groundMap({ name, texels, relief, colours, shaded = [] }: GroundMapPlan): PicturePlan {
   const { side, heights, liquidLevel } = relief;
   const { lush, dry, rock, stratum, sand, shore, summit } = colours;
   return picture(name, texels, { format: 888, levelCount: 4 }, (canvas) => {

@@ -1,6 +1,6 @@
 import { CONCRETE } from '../art/built.ts';
 import { GRASS_DETAIL, groundMaterial, ROCK_DETAIL, SAND_DETAIL } from '../art/ground.ts';
-import type { Material, Picture } from '../plan.ts';
+import type { MaterialPlan, PicturePlan } from '../plan.ts';
 import { type CellInput, type FaceInput, FaceKind, type LandInput } from '../writers/land.ts';
 import type { Relief } from './relief.ts';
 
@@ -8,7 +8,7 @@ const Row = { Grass: 1, Rock: 2, Sand: 3, Liquid: 4 } as const;
 const DETAIL_REPEAT = 28;
 
 /** The ground's materials share one surface, which covers the map, and differ in their detail. */
-export function groundMaterials(name: string, surface: Picture, liquid: Material): Material[] {
+export function groundMaterials(name: string, surface: PicturePlan, liquid: MaterialPlan): MaterialPlan[] {
   const details = Object.entries({ GRASS: GRASS_DETAIL, ROCK: ROCK_DETAIL, SAND: SAND_DETAIL });
   return [CONCRETE, ...details.map(([kind, detail]) => groundMaterial(`${name}_${kind}`, surface, detail)), liquid];
 }

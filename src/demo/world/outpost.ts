@@ -5,7 +5,7 @@ import { length, ramp, swell } from '../art/noise.ts';
 import { LIGHT_DISC } from '../art/sprites.ts';
 import { DEMO_MISSIONS } from '../missions.ts';
 import { brazier, shelter, silo } from '../models/outpost.ts';
-import type { MissionPlan, Model, Placement } from '../plan.ts';
+import type { MissionPlan, ModelPlan, Placement } from '../plan.ts';
 import type { Catalogue } from './catalogue.ts';
 import { groundMap } from './ground-map.ts';
 import { groundMaterials, landMesh } from './land-mesh.ts';
@@ -20,7 +20,7 @@ const YARD = { x: 200, y: 215, height: 12 };
 /** A shelter under a hill, with what the rules about rooms, light discs, lodes, tilt and model detail need to show. */
 export function outpostMission(models: Catalogue): MissionPlan {
   const relief = createRelief({ side: SIDE, squares: 32, liquidLevel: 0, height });
-  const at = (model: Model, x: number, y: number, yaw?: number): Placement => onGround(relief, model, x, y, yaw);
+  const at = (model: ModelPlan, x: number, y: number, yaw?: number): Placement => onGround(relief, model, x, y, yaw);
   const rover = { ...models.gunTank, name: 'rover', leansWithGround: true };
   const crate = { ...models.containers, name: 'loose_containers', leansWithGround: true };
   const [fire, store] = [brazier(), silo()];

@@ -1,13 +1,13 @@
 import { length, randomStream } from '../art/noise.ts';
-import type { Model, Placement } from '../plan.ts';
+import type { ModelPlan, Placement } from '../plan.ts';
 import { type Relief, valueAt } from './relief.ts';
 
-export function onGround(relief: Relief, model: Model, x: number, y: number, yaw: number = 0): Placement {
+export function onGround(relief: Relief, model: ModelPlan, x: number, y: number, yaw: number = 0): Placement {
   return { model, position: [x, y, valueAt(relief, relief.heights, x, y)], yaw };
 }
 
 /** `count` of the models, picked at random, within `radius` of a point. */
-export type Clump = readonly [x: number, y: number, radius: number, count: number, models: readonly Model[]];
+export type Clump = readonly [x: number, y: number, radius: number, count: number, models: readonly ModelPlan[]];
 
 const TRIES_PER_OBJECT = 12;
 const SPACING = 6.5;

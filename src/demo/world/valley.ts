@@ -1,7 +1,7 @@
 import { vec3 } from '../../core/math.ts';
 import { WATER } from '../art/ground.ts';
 import { DEMO_MISSIONS } from '../missions.ts';
-import type { MissionPlan, Model, Placement } from '../plan.ts';
+import type { MissionPlan, ModelPlan, Placement } from '../plan.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type GroundColours, groundMap } from './ground-map.ts';
 import { groundMaterials, landMesh } from './land-mesh.ts';
@@ -51,7 +51,7 @@ export function valleyMission(models: Catalogue): MissionPlan {
 }
 
 function base(relief: Relief, models: Catalogue): Placement[] {
-  const at = (model: Model, x: number, y: number, yaw: number = 0, lift: number = 0): Placement => {
+  const at = (model: ModelPlan, x: number, y: number, yaw: number = 0, lift: number = 0): Placement => {
     const placement = onGround(relief, model, x, y, yaw);
     return { ...placement, position: vec3.add(placement.position, [0, 0, lift]) };
   };

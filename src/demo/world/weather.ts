@@ -1,6 +1,6 @@
 import { LIGHTNING, RAIN } from '../art/effects.ts';
 import { SKY_MATERIALS } from '../art/sky.ts';
-import type { Sky } from '../plan.ts';
+import type { SkyPlan } from '../plan.ts';
 import { KeyKind, type SkyKeyInput, type SkyLook, type TrackInput } from '../writers/ske.ts';
 
 // Colours are 0xAARRGGBB, and a list of four goes north, east, south, west. Where the dome is clear the nebula shows.
@@ -142,7 +142,7 @@ const ROUGH_DAY = day([
 ]);
 
 /** A fair day, then one of storm and snow. */
-export const TEMPERATE_SKY: Sky = {
+export const TEMPERATE_SKY: SkyPlan = {
   schedule: { tracks: [FAIR_DAY, ROUGH_DAY], startTime: '06:00' },
   materials: SKY_MATERIALS,
   effects: [LIGHTNING],
@@ -160,7 +160,7 @@ const EMBERS: SkyLook = {
 };
 
 /** The same glow all day. */
-export const VOLCANIC_SKY: Sky = {
+export const VOLCANIC_SKY: SkyPlan = {
   schedule: {
     tracks: [
       {

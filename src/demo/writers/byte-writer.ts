@@ -54,7 +54,7 @@ export class ByteWriter {
   }
 
   /** An archive in the game's root and one of its entries. */
-  reference({ archive, name }: Reference): this {
+  reference({ archive, name }: ReferenceInput): this {
     return this.name(archive, 32).name(name, 32);
   }
 
@@ -85,7 +85,7 @@ export class ByteWriter {
   }
 }
 
-export interface Reference {
+export interface ReferenceInput {
   readonly archive: string;
   readonly name: string;
 }

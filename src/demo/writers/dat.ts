@@ -1,4 +1,4 @@
-import { ByteWriter, type Reference } from './byte-writer.ts';
+import { ByteWriter, type ReferenceInput } from './byte-writer.ts';
 
 export const AssemblyType = { Building: 0x80000000, Robot: 0x01000000, Hero: 0x01020000 } as const;
 
@@ -26,7 +26,7 @@ function writePart(
 }
 
 /** The payload of an entry of `objects.rlb`, whose type is the object's class. `undefined` is an empty slot. */
-export function writePrototype(slots: readonly (Reference | undefined)[]): Uint8Array {
+export function writePrototype(slots: readonly (ReferenceInput | undefined)[]): Uint8Array {
   const out = new ByteWriter();
   for (const slot of slots) out.reference(slot ?? { archive: '', name: '' });
   return out.finish();

@@ -3,7 +3,7 @@ import { ByteWriter } from './byte-writer.ts';
 
 type Pair<Value> = readonly [from: Value, to: Value];
 /** The exponent defaults to 1. */
-type Curve = readonly [from: number, to: number, exponent?: number];
+type CurveInput = readonly [from: number, to: number, exponent?: number];
 
 /** `to` defaults to `from`. Only particles have jitter. */
 export interface RampInput {
@@ -20,10 +20,10 @@ interface Common {
   readonly overlay?: boolean;
 }
 
-interface Visual extends Common {
+interface VisualInput extends Common {
   /** An entry of `Material.lib`. */
   readonly material: string;
-  readonly opacity?: Curve;
+  readonly opacity?: CurveInput;
   readonly position?: RampInput;
   readonly size?: RampInput;
 }
@@ -52,11 +52,11 @@ interface SoundInput extends Common {
   readonly directSoundMode?: number;
 }
 
-export interface SpriteInput extends Visual {
+export interface SpriteInput extends VisualInput {
   readonly kind: 'sprite' | 'glow' | 'hemisphere';
   /** 0, the default, faces the eye; 1 is a beam; 2 is fixed. */
   readonly orientation?: number;
-  readonly materialPhase?: Curve;
+  readonly materialPhase?: CurveInput;
   readonly axis?: RampInput;
   /** Of a glow. */
   readonly reach?: number;
@@ -65,7 +65,7 @@ export interface SpriteInput extends Visual {
   readonly texturePerFacet?: boolean;
 }
 
-interface BurstInput extends Visual {
+interface BurstInput extends VisualInput {
   readonly kind: 'burst' | 'debris';
   readonly streak?: boolean;
   readonly life?: number;
@@ -75,7 +75,7 @@ interface BurstInput extends Visual {
   readonly gravity?: number;
 }
 
-interface StreamInput extends Visual {
+interface StreamInput extends VisualInput {
   readonly kind: 'stream';
   /** Seconds between particles. */
   readonly interval?: Pair<number>;
@@ -90,7 +90,7 @@ export type EffectCommandInput =
   | SpriteInput
   | BurstInput
   | StreamInput
-  | (Visual & { readonly kind: 'trail' })
+  | (VisualInput & { readonly kind: 'trail' })
   | (Common & { readonly kind: 'empty' });
 
 export interface EffectInput {
@@ -197,11 +197,11 @@ function writeStream(out: ByteWriter, stream: StreamInput, window: Pair<number>)
   return writeMaterial(out.f32(...channel(emitter), ...channel(position), ...channel(size)), stream);
 }
 
-function writeMaterial(out: ByteWriter, { material }: Visual): ByteWriter {
+function writeMaterial(out: ByteWriter, { material }: VisualInput): ByteWriter {
   return out.reference({ archive: 'material.lib', name: material });
 }
 
-function curve([from, to, exponent = 1]: Curve = [1, 1]): number[] {
+function curve([from, to, exponent = 1]: CurveInput = [1, 1]): number[] {
   return [from, to, exponent];
 }
 

@@ -30,7 +30,7 @@ const BOX = { minFilled: 0.7, smallShare: 0.01 };
 /** A remedy lists at most this many rectangles. More are written as a mask file. */
 const MAX_RECTANGLES = 6;
 
-/** What tells paint from other errors. See `Component` for the measures. */
+/** What tells paint from other errors. See `ConnectedComponent` for the measures. */
 const PAINT = {
   /** The `newEdge` that it needs: as a rule, if it is straight, and if it is the unstraight core of a larger error. */
   minNewEdge: 0.62,
@@ -67,7 +67,7 @@ export interface Overlay {
 }
 
 /** A connected component of the pixels that differ by more than a threshold. */
-interface Component {
+interface ConnectedComponent {
   readonly cells: readonly number[];
   readonly bounds: Rect;
   readonly pixels: number;
@@ -96,7 +96,7 @@ export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | un
   if (painted.length === 0) return undefined;
 
   const area = size.width * size.height;
-  const isBox = ({ cells, bounds: [, , width, height] }: Component): boolean =>
+  const isBox = ({ cells, bounds: [, , width, height] }: ConnectedComponent): boolean =>
     cells.length * CELL * CELL >= BOX.minFilled * width * height || width * height < BOX.smallShare * area;
   const rects = painted.flatMap((component) =>
     isBox(component) ? [component.bounds] : component.cells.map((cell) => rectOf(cell, size)),
@@ -108,11 +108,11 @@ export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | un
 }
 
 /** Paint that touches another error forms one component with it, so what is rejected is tested again at a higher threshold. */
-function paintedComponents(pair: PicturePair, { isShifted, segments }: OverlayClues): Component[] {
+function paintedComponents(pair: PicturePair, { isShifted, segments }: OverlayClues): ConnectedComponent[] {
   const size = pair.expected;
   const differences = differenceMap(pair);
   const largePixels = LARGE_SHARE * size.width * size.height;
-  let painted: Component[] = [];
+  let painted: ConnectedComponent[] = [];
   const noise = noiseThreshold(differences);
   for (
     let threshold = Math.min(noise, THRESHOLD.maxLevels);
@@ -127,7 +127,7 @@ function paintedComponents(pair: PicturePair, { isShifted, segments }: OverlayCl
       ({ oldEdge, newEdge }) => oldEdge > PAINT.minOldEdgeOfMissing && newEdge < PAINT.minNewEdge,
     );
     const largestMissing = mostOf(missing, ({ pixels }) => pixels);
-    const isPaint = ({ newEdge, straight, flat, raggedness, pixels }: Component): boolean => {
+    const isPaint = ({ newEdge, straight, flat, raggedness, pixels }: ConnectedComponent): boolean => {
       const isStraight = straight > PAINT.minStraight;
       // The core of a larger error must make a stronger case than a component that stands alone.
       if (
@@ -193,7 +193,7 @@ function measureComponent(
   pair: PicturePair & { readonly segments?: Int32Array },
   differences: Uint8Array,
   threshold: number,
-): Component {
+): ConnectedComponent {
   const { width, height } = pair.expected;
   const [theirs, ours] = [wordsOf(pair.expected), wordsOf(pair.actual)];
   const sums = { pixels: 0, flat: 0, alongSide: 0, steps: 0, outline: 0, newEdge: 0, oldEdge: 0, straight: 0 };

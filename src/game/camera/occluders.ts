@@ -87,13 +87,13 @@ export function occludersAlong(occluders: readonly Occluder[], from: Vec3, to: V
   );
 }
 
-export interface Hit {
+export interface OccluderHit {
   readonly name: string;
   /** How far along the segment, from 0 to 1. */
   readonly share: number;
 }
 
-export function firstHit(occluders: readonly Occluder[], from: Vec3, to: Vec3): Hit | null {
+export function firstHit(occluders: readonly Occluder[], from: Vec3, to: Vec3): OccluderHit | null {
   const hits = occluders.flatMap((occluder) => hitOn(occluder, from, to) ?? []);
   return largestBy(hits, ({ share }) => -share) ?? null;
 }
@@ -106,7 +106,7 @@ export function isBlocked(occluders: readonly Occluder[], from: Vec3, to: Vec3):
 const verticesOfSurfaces = new WeakMap<Surface, Vec3[]>();
 
 /** A triangle stops the segment from either side. */
-function hitOn({ name, bounds, surface, matrix }: Occluder, from: Vec3, to: Vec3): Hit | null {
+function hitOn({ name, bounds, surface, matrix }: Occluder, from: Vec3, to: Vec3): OccluderHit | null {
   if (!segmentTouches(bounds, from, to)) return null;
   const { positions, indices } = surface;
   const vertices = remember(verticesOfSurfaces, surface, () =>

@@ -54,7 +54,7 @@ export function viewContextOf(mission: Mission, size: Size, timeline: Timeline, 
   };
 }
 
-export interface View {
+export interface ResolvedView {
   readonly camera: Camera;
   readonly target: Target;
   /** Null when the eye was given. */
@@ -66,7 +66,7 @@ export interface View {
 }
 
 /** With nothing asked for, it shows the base. `where` names what gave `lookAt`, for messages. */
-export function viewOf(context: ViewContext, request: ViewRequest, where: string = '--look-at'): View {
+export function viewOf(context: ViewContext, request: ViewRequest, where: string = '--look-at'): ResolvedView {
   const { world } = context;
   const { lookAt, topDown } = request;
   if (lookAt === undefined) return viewOfTarget(context, topDown ? mapTarget(world) : baseTarget(world), request);
@@ -92,7 +92,11 @@ function namedTarget(world: World, text: string, where: string): { target: Targe
   return { target, notes: others.length > 0 ? [`${where}: looking at ${name}; "${text}" also names ${rest}`] : [] };
 }
 
-export function viewOfTarget(context: ViewContext, target: Target, request: ViewRequest & Partial<Orbit>): View {
+export function viewOfTarget(
+  context: ViewContext,
+  target: Target,
+  request: ViewRequest & Partial<Orbit>,
+): ResolvedView {
   const { world, size } = context;
   const { eye, topDown, lookAt } = request;
   const fov = f32(request.fov ?? (topDown ? TOP_DOWN_FOV : USUAL_LENS.fov));

@@ -26,7 +26,7 @@ const MAX_UNITS_TRIED = 16;
 /** Less than these is the rounding of a capture, and moves nothing. */
 const LEAST = { degrees: 0.01, shift: 0.002 };
 
-type Options = SampleOptions & { readonly rules: Rules; readonly cockpit?: string };
+type ViewerSettings = SampleOptions & { readonly rules: Rules; readonly cockpit?: string };
 
 export interface FoundViewer {
   readonly viewer?: Viewer;
@@ -37,7 +37,12 @@ export interface FoundViewer {
 const NOBODY: FoundViewer = { warnings: [], notes: [] };
 
 /** `--cockpit` beats what the capture says, and only where neither says is the eye's place looked at. */
-export function viewerOfCapture(mission: Mission, capture: Capture, sceneMs: number, options: Options): FoundViewer {
+export function viewerOfCapture(
+  mission: Mission,
+  capture: Capture,
+  sceneMs: number,
+  options: ViewerSettings,
+): FoundViewer {
   const { camera, viewer: said } = capture;
   if (options.cockpit !== undefined) return viewerByOption(mission, camera, sceneMs, options);
   if (said === 'none') return NOBODY;
@@ -54,7 +59,12 @@ export function viewerOfCapture(mission: Mission, capture: Capture, sceneMs: num
 }
 
 /** The unit that `--cockpit` names is brought to the camera, wherever it stood. */
-export function viewerByOption(mission: Mission, camera: Camera, sceneMs: number, options: Options): FoundViewer {
+export function viewerByOption(
+  mission: Mission,
+  camera: Camera,
+  sceneMs: number,
+  options: ViewerSettings,
+): FoundViewer {
   const { cockpit = 'none' } = options;
   if (cockpit.trim().toLowerCase() === 'none') return NOBODY;
   const { object, notes } = unitNamed(mission, cockpit, '--cockpit');
@@ -64,7 +74,7 @@ export function viewerByOption(mission: Mission, camera: Camera, sceneMs: number
   return { viewer, warnings: [], notes: [...notes, ...(distance > AT_CAMERA_POINT ? [moved] : [])] };
 }
 
-function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: Options): Viewer | undefined {
+function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: ViewerSettings): Viewer | undefined {
   const units = [...mission.objects.keys()].filter((object) => hasCamera(mission.objects[object]));
   if (units.length === 0) return undefined;
   const hidden = new Set(objectsToHide(mission, options.hideObjects ?? []));
@@ -91,7 +101,13 @@ function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: Op
 }
 
 /** Two ways for a unit to have this view: aimed along it, or at rest while the player looks around. */
-function seatings(mission: Mission, object: number, camera: Camera, sceneMs: number, options: Options): Viewer[] {
+function seatings(
+  mission: Mission,
+  object: number,
+  camera: Camera,
+  sceneMs: number,
+  options: ViewerSettings,
+): Viewer[] {
   const unit = mission.objects[object];
   const rig = cameraRigOf(mission, unit);
   const seated = { object, name: unit.name, isInside: true, shift: [0, 0, 0] };

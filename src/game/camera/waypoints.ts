@@ -4,7 +4,7 @@ import { type Camera, type CameraPose, cameraAt, poseTowards } from './camera.ts
 import type { Waypoint } from './flight-script.ts';
 import { orbitPose } from './framing.ts';
 import { firstHit, occludersAlong } from './occluders.ts';
-import { lensOf, type View, type ViewContext, type ViewRequest, viewOf } from './view.ts';
+import { lensOf, type ResolvedView, type ViewContext, type ViewRequest, viewOf } from './view.ts';
 
 /** A circle is flown through a key at least every so many degrees. */
 const ARC_STEP = 5;
@@ -20,7 +20,7 @@ interface Key {
   readonly waypoint: number;
 }
 
-export interface WaypointFlight extends Pick<View, 'warnings' | 'notes'> {
+export interface WaypointFlight extends Pick<ResolvedView, 'warnings' | 'notes'> {
   path(ms: number): Camera;
 }
 
@@ -69,7 +69,7 @@ export function pathThrough(
   };
 }
 
-function keysOf(waypoints: readonly Waypoint[], views: readonly View[]): Key[] {
+function keysOf(waypoints: readonly Waypoint[], views: readonly ResolvedView[]): Key[] {
   const keys: Key[] = [];
   for (const [waypoint, { camera, target, place }] of views.entries()) {
     const { durationMs, orbit } = waypoints[waypoint];

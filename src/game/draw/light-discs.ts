@@ -35,7 +35,7 @@ const MOST_STRENGTH = 2;
 const MOST_POLYGONS_PER_DRAW = 9000;
 
 /** x, y, z in the world, then u and v. */
-type Corner = readonly number[];
+type DiscCorner = readonly number[];
 
 export interface LightDisc extends Pick<Draw, 'stages'> {
   readonly part: string;
@@ -44,24 +44,24 @@ export interface LightDisc extends Pick<Draw, 'stages'> {
   readonly surface: Surface;
 }
 
-const minus = (a: Corner, b: Corner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+const minus = (a: DiscCorner, b: DiscCorner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 
 /** The part of a light's square that lies on one triangle. Each triangle has a square of its own, in its own plane. */
 export function discOnTriangle(
   { position, range }: Pick<PointLight, 'position' | 'range'>,
   points: readonly Vec3[],
-): readonly Corner[] {
+): readonly DiscCorner[] {
   const normal = unit(cross(minus(points[1], points[0]), minus(points[2], points[0])));
   if (!normal) return [];
   const height = vec3.dot(normal, minus(position, points[0]));
   const outwards = points.map((point, k) => unit(cross(minus(points[(k + 1) % 3], point), normal)) ?? [0, 0, 0]);
-  const beyond = (point: Corner, k: number): number => vec3.dot(outwards[k], minus(point, points[k]));
+  const beyond = (point: DiscCorner, k: number): number => vec3.dot(outwards[k], minus(point, points[k]));
   if (Math.abs(height) > range || points.some((_, k) => beyond(position, k) > range)) return [];
 
   const half = Math.sqrt(range * range - height * height);
   const [first, second] = [outwards[0], cross(outwards[0], normal)];
   const square = CORNERS.map(
-    ([a, b, u, v]): Corner => [
+    ([a, b, u, v]): DiscCorner => [
       ...position.map((value, i) => value - height * normal[i] + half * (a * first[i] + b * second[i])),
       u,
       v,
@@ -84,7 +84,7 @@ export function lightDiscsOf(
     paintsDisc && color.some(Boolean) ? [{ position, color, range: Math.SQRT2 * range, owner: null, index }] : [],
   );
   const lightsNear = lightFinder(painting);
-  const polygonsByLight = new Map<number, (readonly Corner[])[]>();
+  const polygonsByLight = new Map<number, (readonly DiscCorner[])[]>();
   for (const { surface, bounds } of terrain.filter((range) => !isLiquid(range))) {
     const near = lightsNear(bounds, null);
     for (let first = 0; near.length > 0 && first < surface.indices.length; first += 3) {
@@ -112,7 +112,7 @@ export function lightDiscsOf(
   });
 }
 
-function surfaceOf(polygons: readonly (readonly Corner[])[], { uvTransform }: MaterialSample): Surface {
+function surfaceOf(polygons: readonly (readonly DiscCorner[])[], { uvTransform }: MaterialSample): Surface {
   const [points, uvs, indices]: number[][] = [[], [], []];
   for (const corners of polygons) {
     indices.push(...fanIndices(points.length / 3, corners.length));

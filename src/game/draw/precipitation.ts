@@ -22,11 +22,16 @@ const LEAST_TINT = 80;
 const ALPHA = 150;
 const STRIP_INDICES = [0, 1, 2, 2, 1, 3];
 
-type Kind = keyof typeof KINDS;
+type PrecipitationName = keyof typeof KINDS;
 type Pixel = readonly number[];
 
 /** The four corners of each particle that is well inside the viewport. Only this depends on the size. */
-export function particleQuads(kind: Kind, { heads, tails }: Precipitation, camera: Camera, size: Size): Pixel[][] {
+export function particleQuads(
+  kind: PrecipitationName,
+  { heads, tails }: Precipitation,
+  camera: Camera,
+  size: Size,
+): Pixel[][] {
   const { radians, leastFade } = KINDS[kind];
   const fullWidth = (radians * size.width) / camera.fov;
   const margin = Math.ceil(fullWidth / 2);

@@ -20,10 +20,10 @@ const DARKNESS = 0.2;
 const MOST_CORNERS = 9;
 
 /** x, y, z in the world, then s and t on the page. */
-type Corner = readonly number[];
+type ShadowCorner = readonly number[];
 
 export interface ShadowPolygon {
-  readonly corners: readonly Corner[];
+  readonly corners: readonly ShadowCorner[];
   readonly alpha: number;
   readonly isOnLiquid: boolean;
 }
@@ -35,7 +35,7 @@ interface Edge {
   readonly onPage: readonly number[];
 }
 
-const minus = (a: Corner, b: Corner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+const minus = (a: ShadowCorner, b: ShadowCorner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 
 /**
  * Lays a page on each face of the ground under it. Nothing tests for occlusion, so one shadow can land on two slopes.
@@ -102,8 +102,8 @@ function fadeOf(edges: readonly Edge[], receivers: readonly Vec3[][]): number {
 }
 
 /** Where a plane cuts the prism; empty unless it cuts all four edges. */
-function crossSection(edges: readonly Edge[], onPlane: Vec3, normal: Vec3): Corner[] {
-  const corners: Corner[] = [];
+function crossSection(edges: readonly Edge[], onPlane: Vec3, normal: Vec3): ShadowCorner[] {
+  const corners: ShadowCorner[] = [];
   for (const { top, bottom, onPage } of edges) {
     const [above, below] = [vec3.dot(normal, minus(top, onPlane)), vec3.dot(normal, minus(bottom, onPlane))];
     if (!(above >= 0 && below < 0)) return [];
@@ -112,7 +112,7 @@ function crossSection(edges: readonly Edge[], onPlane: Vec3, normal: Vec3): Corn
   return corners;
 }
 
-function clipToFace(polygon: readonly Corner[], face: readonly Vec3[], normal: Vec3): readonly Corner[] {
+function clipToFace(polygon: readonly ShadowCorner[], face: readonly Vec3[], normal: Vec3): readonly ShadowCorner[] {
   return edgesOf(face).reduce((corners, [a, b]) => {
     const inward = cross(normal, minus(b, a));
     return clipPolygon(corners, (corner) => vec3.dot(inward, minus(corner, a)));

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { listText } from '../../core/wording.ts';
-import { type Change, Rank } from '../../frame/diff/by-name/draw-changes.ts';
+import { Rank, type RankedChange } from '../../frame/diff/by-name/draw-changes.ts';
 import { type DrawDifference, drawDifferences } from '../../frame/diff/by-name/draw-differences.ts';
 import { drawDetails, drawSummary, type SummaryLine, tally } from '../../frame/diff/by-name/draw-summary.ts';
 import { findRenumbering, nameAfter, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
@@ -174,7 +174,7 @@ function withEffectsRanked(difference: DrawDifference, isRenumbered: boolean): D
   const { object, part } = difference.draw.source;
   const isReseeded = isRenumbered && part.includes('(effect ');
   if (object !== 'shadows' && !isReseeded) return difference;
-  const follows = ({ rank, field }: Change): boolean => isReseeded || rank > Rank.State || field === 'texels';
+  const follows = ({ rank, field }: RankedChange): boolean => isReseeded || rank > Rank.State || field === 'texels';
   const changes = difference.changes.map((change) =>
     follows(change) ? { ...change, rank: Math.max(change.rank, Rank.Consequence) } : change,
   );

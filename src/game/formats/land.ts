@@ -60,7 +60,7 @@ export interface Land {
   readonly overlayAlphas: Float32Array;
 }
 
-interface Slot {
+interface LandSlot {
   readonly first: number;
   readonly count: number;
   readonly min: Vec3;
@@ -84,7 +84,8 @@ export function parseLand(bytes: Uint8Array, where: string): Land {
 
   const cellStream = streams.required(StreamType.Cells);
   const cellSlots = readCellSlots(cellStream.reader, slots, drawList.length);
-  const facesOf = (slot: Slot | null): LandFace[] => (slot ? drawList.slice(slot.first, slot.first + slot.count) : []);
+  const facesOf = (slot: LandSlot | null): LandFace[] =>
+    slot ? drawList.slice(slot.first, slot.first + slot.count) : [];
   const alphas = streams.optional(StreamType.OverlayAlphas);
   return {
     grid: gridOf(cellStream, cellSlots, corners),
@@ -117,7 +118,7 @@ function readDrawList(reader: ByteReader, faces: readonly LandFace[]): LandFace[
   });
 }
 
-function readSlot(reader: ByteReader, index: number, drawListLength: number): Slot {
+function readSlot(reader: ByteReader, index: number, drawListLength: number): LandSlot {
   const first = reader.u16();
   const count = reader.u16();
   reader.expectRange(`slot ${index}: draw list entry`, first, count, drawListLength);
@@ -126,13 +127,13 @@ function readSlot(reader: ByteReader, index: number, drawListLength: number): Sl
 }
 
 interface CellSlots {
-  readonly fine: Slot;
-  readonly coarse: Slot | null;
+  readonly fine: LandSlot;
+  readonly coarse: LandSlot | null;
 }
 
-function readCellSlots(reader: ByteReader, slots: readonly Slot[], drawListLength: number): CellSlots[] {
+function readCellSlots(reader: ByteReader, slots: readonly LandSlot[], drawListLength: number): CellSlots[] {
   let listed = 0;
-  const slotAt = (index: number): Slot => {
+  const slotAt = (index: number): LandSlot => {
     reader.expectRange('slot', index, 1, slots.length);
     listed += slots[index].count;
     if (listed > drawListLength) throw reader.error('cells share faces; each face belongs to one slot');

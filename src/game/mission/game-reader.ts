@@ -8,7 +8,7 @@ import { FormatError, type OnOddity, refuseOddity } from '../formats/byte-reader
 import { foldCase, type Reference } from '../formats/names.ts';
 import { type NresEntry, parseNres } from '../formats/nres.ts';
 import { AmbiguousFileError, exists, type GameFile, type GameFolder, openFile, splitPath } from './game-folder.ts';
-import type { EntryKind, Fallback, FileKind, Policy } from './resources.ts';
+import type { EntryKind, Fallback, FileKind, ResourcePolicy } from './resources.ts';
 
 const TOTALS = {
   missionFoundations: 'buildings with a foundation',
@@ -41,11 +41,11 @@ export const placeOfEntry = ({ archive, entry }: Reference): Place => ({ ...plac
 
 /** Why there is no value, and which fallback of a policy applies. None does where `kind` is null. */
 class Flaw {
-  readonly kind: keyof Policy | null;
+  readonly kind: keyof ResourcePolicy | null;
   readonly place: Place;
   readonly error: InputError;
 
-  constructor(kind: keyof Policy | null, place: Place, error: InputError) {
+  constructor(kind: keyof ResourcePolicy | null, place: Place, error: InputError) {
     this.kind = kind;
     this.place = place;
     this.error = error;
@@ -74,7 +74,7 @@ export class GameReader {
   readonly #folder: GameFolder;
   readonly #problems = new Map<string, Problem>();
   readonly #archives: Map<string, Archive | Flaw>;
-  readonly #readings = new Map<Policy, Map<string, Reading<unknown>>>();
+  readonly #readings = new Map<ResourcePolicy, Map<string, Reading<unknown>>>();
   readonly #totals: Record<string, number> = {};
 
   constructor(folder: GameFolder, archives: Map<string, Archive | Flaw> = new Map()) {
@@ -156,7 +156,12 @@ export class GameReader {
     }
   }
 
-  #read<Value>(policy: Policy, key: string, user: string | undefined, read: () => Reading<Value>): Value | null {
+  #read<Value>(
+    policy: ResourcePolicy,
+    key: string,
+    user: string | undefined,
+    read: () => Reading<Value>,
+  ): Value | null {
     const readings = remember(this.#readings, policy, () => new Map());
     const { value, flaws }: Reading<Value> = remember(readings, key, read);
     for (const flaw of flaws) {
@@ -192,7 +197,11 @@ export class GameReader {
   }
 }
 
-function attempt<Value>(policy: Policy, place: Place, read: (onOddity: OnOddity) => Value | Flaw): Reading<Value> {
+function attempt<Value>(
+  policy: ResourcePolicy,
+  place: Place,
+  read: (onOddity: OnOddity) => Value | Flaw,
+): Reading<Value> {
   const oddities: Flaw[] = [];
   try {
     const value = read(policy.ifOdd ? (error) => oddities.push(new Flaw('ifOdd', place, error)) : refuseOddity);

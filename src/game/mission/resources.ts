@@ -25,7 +25,7 @@ export type Fallback = readonly [counter: Counter, consequence?: string];
 /**
  * What to do about each kind of flaw. A flaw with no fallback refuses the mission, since its picture would be wrong.
  */
-export interface Policy {
+export interface ResourcePolicy {
   /** The file is not there, or the archive has no such entry. */
   readonly ifMissing?: Fallback;
   /** The archive itself is not there. */
@@ -36,11 +36,11 @@ export interface Policy {
   readonly ifOdd?: Fallback;
 }
 
-export interface FileKind<Value> extends Policy {
+export interface FileKind<Value> extends ResourcePolicy {
   parse(bytes: Uint8Array, where: string, onOddity: OnOddity): Value;
 }
 
-export interface EntryKind<Value> extends Policy {
+export interface EntryKind<Value> extends ResourcePolicy {
   parse(bytes: Uint8Array, where: string, onOddity: OnOddity, entry: NresEntry): Value;
 }
 
@@ -48,7 +48,7 @@ const SURPLUS: Fallback = ['surplus_bytes_ignored', 'they are ignored'];
 const NO_PART: Fallback = ['object_part_skipped', 'it is left out'];
 
 /** For what a frame can do without, whatever is wrong with it. */
-function optional(...fallback: Fallback): Policy {
+function optional(...fallback: Fallback): ResourcePolicy {
   return { ifMissing: fallback, ifNoArchive: fallback, ifDamaged: fallback };
 }
 

@@ -12,13 +12,13 @@ export interface PosedMesh {
   readonly matrices: readonly Mat4[];
 }
 
-interface Hit {
+interface SegmentHit {
   readonly point: Vec3;
   readonly batch: MeshBatch;
 }
 
 /** The wall that stops a camera moving through a building. A portal leads on into the cell that it links to. */
-export function buildingHit(building: PosedMesh, start: Vec3, end: Vec3): Hit | null {
+export function buildingHit(building: PosedMesh, start: Vec3, end: Vec3): SegmentHit | null {
   const { nodes } = building.mesh;
   let searched = nodes.map((_, index) => index);
   let from = start;
@@ -47,20 +47,20 @@ function cellOf(mesh: Mesh, root: number): number[] {
 }
 
 /** On a tie the later hit wins. */
-function nearest(hits: readonly Hit[], origin: Vec3): Hit | null {
-  const isCloser = (hit: Hit, best: Hit): boolean =>
+function nearest(hits: readonly SegmentHit[], origin: Vec3): SegmentHit | null {
+  const isCloser = (hit: SegmentHit, best: SegmentHit): boolean =>
     vec3.distanceSq(hit.point, origin) <= vec3.distanceSq(best.point, origin);
-  return hits.reduce<Hit | null>((best, hit) => (best === null || isCloser(hit, best) ? hit : best), null);
+  return hits.reduce<SegmentHit | null>((best, hit) => (best === null || isCloser(hit, best) ? hit : best), null);
 }
 
-function nodeHit({ mesh, matrices }: PosedMesh, node: number, start: Vec3, end: Vec3): Hit | null {
+function nodeHit({ mesh, matrices }: PosedMesh, node: number, start: Vec3, end: Vec3): SegmentHit | null {
   const { slot } = mesh.nodes[node];
   if (slot === null || mesh.triangles.length === 0) return null;
   const toNode = mat4.inverse(matrices[node]);
   const [from, to] = [start, end].map((point) => vec3.transformMat4(point, toNode));
   const { firstTriangle, firstBatch, batchCount } = mesh.slots[slot];
 
-  const hits: Hit[] = [];
+  const hits: SegmentHit[] = [];
   let descriptor = firstTriangle;
   for (const batch of mesh.batches.slice(firstBatch, firstBatch + batchCount)) {
     // The descriptors of a batch that is passed over still count.

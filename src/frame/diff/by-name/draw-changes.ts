@@ -16,7 +16,7 @@ export const Rank = {
   Derived: 7,
 } as const;
 
-export interface Change {
+export interface RankedChange {
   readonly rank: number;
   readonly text: string;
   /** Only for those that other code tells apart. */
@@ -33,7 +33,7 @@ const UNPLACED = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
 const AXES_LENGTH = 9;
 
 /** The fields in which a draw differs from what it was. */
-export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
+export function drawChanges(before: StatedDraw, after: StatedDraw): RankedChange[] {
   // Nearly all draws of two frames are equal, and this is many times quicker than asking field by field.
   if (stateText(before) === stateText(after)) return [];
   const shown = (label: string, read: (draw: StatedDraw) => unknown): string[] =>
@@ -41,7 +41,7 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
   const hashed = (label: string, name: keyof DumpDraw['hashes']): string[] =>
     before.hashes[name] === after.hashes[name] ? [] : [`${label} changed`];
   return [
-    ...shown('pass', (draw) => draw.pass).map((text): Change => ({ rank: Rank.State, text, field: 'pass' })),
+    ...shown('pass', (draw) => draw.pass).map((text): RankedChange => ({ rank: Rank.State, text, field: 'pass' })),
     ...ranked(
       Rank.State,
       shown('material', (draw) => draw.material),
@@ -75,7 +75,7 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): Change[] {
   ];
 }
 
-function ranked(rank: number, ...texts: string[][]): Change[] {
+function ranked(rank: number, ...texts: string[][]): RankedChange[] {
   return texts.flat().map((text) => ({ rank, text }));
 }
 
@@ -103,13 +103,17 @@ function pipelineChanges(before: DumpPipeline, after: DumpPipeline): string[] {
   ].flat();
 }
 
-function textureChanges(before: DumpTexture | undefined, after: DumpTexture | undefined, stage: number): Change[] {
+function textureChanges(
+  before: DumpTexture | undefined,
+  after: DumpTexture | undefined,
+  stage: number,
+): RankedChange[] {
   if (!before || !after || before.name !== after.name)
     return ranked(Rank.State, valueChanges('texture', before?.name, after?.name));
   const shown = (label: string, read: (texture: DumpTexture) => unknown): string[] =>
     valueChanges(label, read(before), read(after));
   const { name } = after;
-  const texels: Change = { rank: Rank.State, text: `the texels of ${name} changed`, field: 'texels' };
+  const texels: RankedChange = { rank: Rank.State, text: `the texels of ${name} changed`, field: 'texels' };
   return [
     ...(before.hash === after.hash ? [] : [texels]),
     ...ranked(

@@ -1,6 +1,6 @@
 import { sourceName } from '../../dump.ts';
 import type { DumpDraw, FrameDump } from '../../dump-schema.ts';
-import { type Change, drawChanges, Rank, type StatedDraw } from './draw-changes.ts';
+import { drawChanges, Rank, type RankedChange, type StatedDraw } from './draw-changes.ts';
 import { findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
 import { findReordering, type IndexPair, matchSequences, type SequenceDiff } from './sequence-diff.ts';
 
@@ -12,7 +12,7 @@ export interface DrawDifference {
   /** Of a draw that was added or removed: so were all others of its object. */
   readonly isOfWholeObject?: boolean;
   /** At least one, the likeliest cause first. */
-  readonly changes: readonly Change[];
+  readonly changes: readonly RankedChange[];
 }
 
 /** In drawing order. One inserted draw is one difference, however many it shifts. */

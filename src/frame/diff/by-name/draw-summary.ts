@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
-import { type Change, Rank } from './draw-changes.ts';
+import { Rank, type RankedChange } from './draw-changes.ts';
 import { type DrawDifference, drawName, drawSubject, isMirrored } from './draw-differences.ts';
 
 /** As many as a terminal's summary of one case has room for. */
@@ -57,7 +57,7 @@ function groupKey(difference: DrawDifference): string {
     .join();
 }
 
-function leadingChanges({ changes }: DrawDifference): Change[] {
+function leadingChanges({ changes }: DrawDifference): RankedChange[] {
   return changes.filter(({ rank }) => rank === changes[0].rank);
 }
 
@@ -65,7 +65,7 @@ function byLikelihood(a: DrawDifference, b: DrawDifference): number {
   return a.changes[0].rank - b.changes[0].rank || Number(isMirrored(a.draw)) - Number(isMirrored(b.draw));
 }
 
-function changesText(changes: readonly Change[]): string {
+function changesText(changes: readonly RankedChange[]): string {
   return changes.map(({ text }) => text).join(', ');
 }
 

@@ -20,7 +20,7 @@ import { isWithin, type Player, progressIn, vectorAt } from './player.ts';
 /** The game has no such guard, and an interval of 0 hangs it. */
 const MOST_EVENTS_PER_UPDATE = 100_000;
 
-interface Slot {
+interface StreamSlot {
   readonly matrix: Mat4;
   readonly noise: ParticleNoise;
   readonly drawnPhase: number;
@@ -37,7 +37,7 @@ export function streamPlayer(
 ): Player {
   const { window, ringSize, intervalSeconds: interval, materialExponent } = command;
   const offsetNoise = second.noise3(command.emitterOffset.jitter, first);
-  const ring: (Slot | null)[] = Array(ringSize).fill(null);
+  const ring: (StreamSlot | null)[] = Array(ringSize).fill(null);
   let cursor = 0;
   let baseSeconds = 0;
   let anchor: Vec3 = [0, 0, 0];
@@ -46,7 +46,7 @@ export function streamPlayer(
   const progressAt = (phase: number): number => clamp(progressIn(window, phase), 0, 1);
   const dueAfter = (phase: number): number => f32(lerp(interval.from, interval.to, progressAt(phase)));
 
-  const spawn = (owner: Mat4, velocity: Vec3): Slot => {
+  const spawn = (owner: Mat4, velocity: Vec3): StreamSlot => {
     const drawnPhase = first.unit();
     const noise = { position: second.noise3(command.position.jitter, first), size: second.noise3(command.size.jitter) };
     // These axes have unit length, so the owner's scale does not size a stream.
