@@ -3,11 +3,12 @@
 import { join } from 'node:path';
 import { catchInputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
-import { readInput, statsOf } from '../core/files.ts';
+import { readInput } from '../core/files.ts';
 import { filesIn } from '../core/folders.ts';
 import { hashOf } from '../core/hash.ts';
 import { decodeJson, formatRecord } from '../core/json.ts';
 import { changeFiles, type FileChange } from '../core/write.ts';
+import { isScreenshotOrItsCapture } from './outputs.ts';
 
 export interface PlannedCapture {
   readonly name: string;
@@ -43,7 +44,7 @@ export function updateFolder(folder: string, captures: readonly PlannedCapture[]
   const standing = new Map(found.map((name) => [foldName(name), name]));
   // A screenshot beside a capture cannot be taken again, and is worth nothing with another camera.
   const mayGo = (name: string): boolean =>
-    ownHash(folder, name) !== undefined && !statsOf(join(folder, name.replace(/json$/i, 'png')));
+    ownHash(folder, name) !== undefined && !isScreenshotOrItsCapture(join(folder, name));
   const changes: FileChange[] = [];
   const [files, kept]: string[][] = [[], []];
 

@@ -9,7 +9,7 @@ import { foldName } from '../core/file-names.ts';
 import { foldersUpFrom, isWithin, realPath, statsOf } from '../core/files.ts';
 import { Disk, isFolder } from '../core/folders.ts';
 import { type Batch, type Case, casesOfSuite, nameOf } from '../source/cases.ts';
-import { CASE_ENDINGS, CASE_KINDS } from '../source/kinds.ts';
+import { CASE_ENDINGS, isCaseFile } from '../source/kinds.ts';
 import { type CaseOptions, mapPaths } from '../source/options.ts';
 import { type Golden, placeOf } from './golden-folder.ts';
 
@@ -77,7 +77,7 @@ export class GoldenPairing {
     const { home, suites, passedOver } = this.#batch;
     const claimed = new Set(cases.map(({ golden }) => golden));
     const ownSuites = new Set(suites.map((suite) => this.#locate(suite)));
-    const unused = new Map(passedOver.map(({ path, kind }) => [this.#locate(path), kind]));
+    const unused = new Map(passedOver.map((file) => [this.#locate(file.path), file]));
     const isInScope = scopeOf(inputs, cases);
 
     return this.#goldens
@@ -87,8 +87,8 @@ export class GoldenPairing {
         const present = owner ? this.#disk.find(owner.capture) : this.#captureNamed(name, this.#namingBase());
         const as = (state: Leftover['state']): Leftover => ({ golden, state, capture: present ?? owner?.capture });
         const suite = owner?.suite && this.#disk.find(owner.suite);
-        const unusedKind = present && unused.get(present);
-        if (unusedKind) return as(CASE_KINDS.includes(unusedKind) ? 'elsewhere' : 'spoilt');
+        const unusedFile = present && unused.get(present);
+        if (unusedFile) return as(isCaseFile(unusedFile) ? 'elsewhere' : 'spoilt');
         if (isLinked || (suite && !ownSuites.has(suite))) return as('elsewhere');
         if (suite && !present) return as('gone');
         // `--frame` adds to the name that the suite gives.

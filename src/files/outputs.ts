@@ -4,11 +4,14 @@ import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
 import { leadingSchema, readHead, realPath, statsOf } from '../core/files.ts';
+import { FOREIGN_ENDINGS, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { installAround } from '../source/game.ts';
 
 const DEFAULT_OUT = 'out';
 /** Enough for a page's style and markup, which come before its results. */
 const SEARCHED_BYTES = 2 ** 20;
+/** Capture tools write them in either case. */
+const SCREENSHOT_ENDINGS = [...PICTURE_ENDINGS, ...FOREIGN_ENDINGS].flatMap((each) => [each, each.toUpperCase()]);
 
 const opensWith = (pattern: RegExp) => (path: string) => pattern.test(readHead(path).toString('latin1'));
 const holds = (text: string) => (path: string) => readHead(path, SEARCHED_BYTES).includes(text);
@@ -102,7 +105,7 @@ export function refuseCollisions(inputs: FileSet, outputs: readonly Output[]): v
     if (stats?.isDirectory()) throw new InputError(`${path} is a folder, where a file is to be written`);
     // A pipe or a device loses nothing.
     if (stats && !stats.isFile()) continue;
-    if (inputs.has(path) || (stats && isScreenshotOrItsCapture(path))) {
+    if (inputs.has(path) || isScreenshotOrItsCapture(path)) {
       throw new InputError(`${path} is an input and would be overwritten; write somewhere else`);
     }
     if (kind && stats?.size && !isOfKind(path, kind)) {
@@ -115,8 +118,9 @@ export function refuseCollisions(inputs: FileSet, outputs: readonly Output[]): v
   }
 }
 
-/** A PNG and a JSON of one name are a screenshot and its capture. No two outputs are such a pair. */
+/** A picture in any format and a JSON of one name are a screenshot and its capture. No two outputs are such a pair. */
 export function isScreenshotOrItsCapture(path: string): boolean {
-  const stem = /^(.*)\.(json|png)$/i.exec(path)?.[1];
-  return stem !== undefined && Boolean(statsOf(`${stem}.json`) && statsOf(`${stem}.png`));
+  const others = isNamedAsPicture(path) ? ['.json'] : /\.json$/i.test(path) ? SCREENSHOT_ENDINGS : [];
+  const stem = path.slice(0, -extname(path).length);
+  return statsOf(path) !== undefined && others.some((ending) => statsOf(stem + ending));
 }

@@ -5,7 +5,8 @@ import { InputError } from '../core/errors.ts';
 import { readHead, readInput } from '../core/files.ts';
 import type { Disk } from '../core/folders.ts';
 import { decodeJson } from '../core/json.ts';
-import { formatOf, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
+import { LIMITS } from '../core/limits.ts';
+import { endingAmong, formatOf, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { isRecording } from '../trace/stream/signatures.ts';
 import {
   type CaseOptions,
@@ -169,10 +170,16 @@ export const CASE_ENDINGS: readonly string[] = [
   ...new Set(Object.values(FRAME_KINDS).flatMap(({ endings }) => endings)),
 ];
 
-/** Whether a folder gives it as a case. Any zip counts as a bundle when it is named, but a folder may hold others. */
+/**
+ * Whether a folder gives it as a case. A file that cannot be read does if it is named as a recording or a zip, so that it
+ * fails with the cause. Any zip counts as a bundle when it is named, but a folder may hold others.
+ */
 export function isCaseFile({ path, kind }: InputFile): boolean {
+  if (kind === 'broken') return !/\.json$/i.test(path) && endingAmong(CASE_ENDINGS, path) !== undefined;
   if (kind !== 'bundle') return CASE_KINDS.includes(kind);
-  return /\.bundle\.zip$/i.test(path) || readHead(path).includes('manifest.json');
+  // We put the manifest first. A bundle that was packed again has it anywhere.
+  const hasManifest = (length?: number): boolean => readHead(path, length).includes('manifest.json');
+  return /\.bundle\.zip$/i.test(path) || hasManifest() || hasManifest(LIMITS.bundleBytes);
 }
 
 /** The name of its case: the file's own, less the ending of its kind. */

@@ -1,5 +1,5 @@
 /** Runs that must not end green while something in them was not judged. */
-import { zipSync } from 'fflate';
+import { unzipSync, zipSync } from 'fflate';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { encodePng } from '../../src/image/png.ts';
@@ -45,6 +45,55 @@ describe('a folder that gains a file of another kind', () => {
     });
     const { code, results } = await batch('diff', 'x', 'y');
     expect([code, results.counts.changed, results.counts.passed]).toEqual([1, 1, 1]);
+  });
+});
+
+describe('a file that a folder must not pass over', () => {
+  const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 5\n';
+
+  test('is a bundle that was packed again in another order, or emptied', async () => {
+    const { check, write } = project({ 'in/a.zip': bundleOf(whole), 'in/b.zip': bundleOf(whole) });
+    await check('in', '--update');
+    write(
+      'in/a.zip',
+      zipSync(
+        Object.fromEntries(
+          Object.entries(unzipSync(bundleOf(half)))
+            .sort()
+            .reverse(),
+        ),
+      ),
+    );
+    write('in/b.zip', '');
+    expect((await check('in')).statuses).toEqual({ a: 'changed', b: 'error' });
+  });
+
+  test.each([
+    ['check', 'x', '--golden', 'gold', '--update'],
+    ['diff', 'x', 'y'],
+  ])('is a packed recording that Git did not fetch, in %s', async (...args) => {
+    const files = ['x', 'y'].flatMap((side) => [
+      [`${side}/a.bundle.zip`, bundleOf(half)],
+      [`${side}/b.trace.gz`, LFS_POINTER],
+    ]);
+    const { code, results } = await project(Object.fromEntries(files)).batch(...args);
+    expect([code, results.cases[0].reasons[0]]).toEqual([2, expect.stringContaining('git lfs pull')]);
+  });
+
+  test('is one whose namesake in another folder has a dump or a screenshot', async () => {
+    const { batch, command, write } = project({ 'f.bundle.zip': bundleOf(half) });
+    for (const [side, variant] of [
+      ['x', 0],
+      ['y', 1],
+    ]) {
+      await command('f.bundle.zip', '--no-image', '--out', `${side}/day`);
+      write(`${side}/night/f.bundle.zip`, bundleOf(variant ? half : whole));
+      write(`${side}/day/c.json`, tinyCapture());
+      write(`${side}/day/c.png`, encodePng(flat(2, 2, 0)));
+      write(`${side}/night/c.json`, tinyCapture(variant));
+    }
+    const { statuses } = await batch('diff', 'x', 'y');
+    expect(statuses).toEqual({ 'day/f': 'passed', 'day/c.png': 'passed', 'night/f': 'changed', 'night/c': 'changed' });
   });
 });
 

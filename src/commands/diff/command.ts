@@ -1,4 +1,4 @@
-import { basename, join, parse } from 'node:path';
+import { basename, dirname, join, parse } from 'node:path';
 import { checkStrictness } from '../../comparison/policy.ts';
 import { byName, groupBy, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
@@ -11,7 +11,16 @@ import { reportFrameFolders } from '../../files/report-folder.ts';
 import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
 import { withoutSaved } from '../../source/cases.ts';
 import { refuseIdleOptions } from '../../source/input.ts';
-import { CASE_ENDINGS, givesFrames, type InputFile, identify, isCaseFile, nounOf, stemOf } from '../../source/kinds.ts';
+import {
+  CASE_ENDINGS,
+  FRAME_KINDS,
+  givesFrames,
+  type InputFile,
+  identify,
+  isCaseFile,
+  nounOf,
+  stemOf,
+} from '../../source/kinds.ts';
 import {
   CASE_OPTIONS,
   caseOptionsOf,
@@ -128,17 +137,24 @@ function pairFolders(a: string, b: string): FilePairs {
 
 /**
  * Pictures, dumps and whatever gives frames, but not what another of them stands for: a dump stands for the file of its
- * name that it was drawn from, and any picture for the capture of its name.
+ * name that it was drawn from, and any picture for the capture of its name. Goldens lie in another folder than their
+ * captures, so it may stand for one elsewhere that needs the game, unless it has its own beside it.
  */
 function judgedAmong(files: readonly InputFile[]): InputFile[] {
   const nameOf = (file: InputFile): string =>
     foldName(basename(splitEnding(file.path)?.name ?? (roleOf(file) === 'png' ? parse(file.path).name : stemOf(file))));
+  const placeOf = (file: InputFile): string => foldName(join(dirname(file.path), nameOf(file)));
+  const sources = withoutSaved(files.filter(isCaseFile));
+  const sourcePlaces = new Set(sources.map(placeOf));
   const [pictures, dumps] = ['png', 'dump'].map((role) => files.filter((file) => roleOf(file) === role));
-  const [shown, dumped] = [pictures, dumps].map((list) => new Set(list.map(nameOf)));
-  const sources = withoutSaved(files.filter(isCaseFile)).filter(
-    (file) => !dumped.has(nameOf(file)) && !(file.kind === 'capture' && shown.has(nameOf(file))),
-  );
-  return [...sources, ...pictures, ...dumps];
+  const [isShown, isDumped] = [pictures, dumps].map((list) => {
+    const places = new Set(list.map(placeOf));
+    const names = new Set(list.filter((file) => !sourcePlaces.has(placeOf(file))).map(nameOf));
+    return (file: InputFile) =>
+      places.has(placeOf(file)) || (!FRAME_KINDS[file.kind]?.isWhole && names.has(nameOf(file)));
+  });
+  const judged = sources.filter((file) => !isDumped(file) && !(file.kind === 'capture' && isShown(file)));
+  return [...judged, ...pictures, ...dumps];
 }
 
 /** `path` and `others` are from their sides' folders. A file that gives frames keeps its ending beside a PNG of its name. */

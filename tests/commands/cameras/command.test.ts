@@ -67,8 +67,8 @@ test("a user's capture, an edited one, a copy and one with a screenshot are neve
   const at = (name) => `shots/tiny/${name}`;
   folder.write(at('copy.json'), folder.read(at('overview.json')));
   folder.write(at('overview.json'), { ...JSON.parse(folder.read(at('overview.json'))), atmosphere_seconds: 7 });
-  folder.write(at('building-mast-300_300.png'), 'native');
-  folder.write(at('interior-shed-100_100.png'), 'native');
+  folder.write(at('building-mast-300_300.jpg'), 'native');
+  folder.write(at('interior-shed-100_100.PNG'), 'native');
   folder.write(at(FILES[1]), folder.read(at(FILES[1])).replaceAll('\n', '\r\n'));
   const { [FILES[1]]: converted, ...theirs } = folder.snapshot('shots/tiny');
 
