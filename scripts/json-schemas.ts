@@ -3,10 +3,12 @@ import { captureSchema } from '../src/game/camera/capture-schema.ts';
 import { flightScriptSchema } from '../src/game/camera/flight-script.ts';
 import { dumpSchema } from '../src/game/dump/schema.ts';
 import { resultsSchema } from '../src/report/results-schema.ts';
+import { drawListJsonSchema } from '../src/source/draw-list/schema.ts';
 import { suiteJsonSchema } from '../src/source/suite.ts';
 
 const SOURCES = {
   capture: captureSchema,
+  draws: drawListJsonSchema(),
   dump: dumpSchema,
   flight: flightScriptSchema,
   results: resultsSchema,

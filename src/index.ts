@@ -1,5 +1,6 @@
 /** The library: each command as a function that returns its result as data, and a way to draw without files. */
 export type { Reported } from './commands/batch/reports.ts';
+export { type BundleOptions, writeBundle } from './commands/bundle.ts';
 export { type CameraSet, type CamerasOptions, cameras } from './commands/cameras/command.ts';
 export { type CheckOptions, check } from './commands/check/command.ts';
 export { type CompareOptions, compare } from './commands/compare/command.ts';

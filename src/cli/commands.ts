@@ -62,7 +62,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     summary: 'draw a capture, a flight or a view of your own, and write its picture and dump (the default)',
     args: {
       '[inputs...]':
-        'a capture, sample, bundle, recording or flight script; several, a folder, a glob or a suite make a batch',
+        'a capture, sample, bundle, recording, draw list or flight script; several, a folder, a glob or a suite make a batch',
     },
     options: {
       captures: option('--legacy-camera-capture <file...>', listOf(path), 'the same as the arguments'),
@@ -81,7 +81,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: runRender,
   },
   replay: {
-    summary: 'draw a saved sample, a bundle or a recording of the game again',
+    summary: 'draw a saved sample, a bundle, a recording of the game or a draw list',
     args: { '<file>': 'NAME.sample.json, which needs its game, or NAME.bundle.zip or NAME.trace, which do not' },
     options: { ...RECORDING_FLAGS, ...RECORDING_OPTIONS, ...RENDER_OPTIONS },
     examples: ['out/noon.bundle.zip --out again', 'game.trace --survey', 'game.trace --frame 120 --bundle'],
@@ -115,7 +115,8 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: async (inputs, flags) => batchPrintout(await compare(inputs, flags)),
   },
   diff: {
-    summary: 'say how two pictures, dumps, frames or folders of them differ; with a recording, draw by draw',
+    summary:
+      'say how two pictures, dumps, frames or folders of them differ; with a recording or a draw list, draw by draw',
     args: { '<a>': 'what is expected', '<b>': 'what is held to it' },
     options: DIFF_OPTIONS,
     examples: [
@@ -137,7 +138,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   inspect: {
     summary: 'open a frame as a page, list its draws, explain a pixel, or draw a part of it',
     args: {
-      '[file]': 'a capture, sample, bundle or recording; without one, the view that render gives',
+      '[file]': 'a capture, sample, bundle, recording or draw list; without one, the view that render gives',
       '[other]': 'a second frame, which --html and --list compare with the first',
     },
     options: INSPECT_OPTIONS,

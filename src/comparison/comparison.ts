@@ -32,7 +32,7 @@ export interface Comparison extends Sides, FindingsWithViews {
 
 export async function compareSides(sides: Sides, policy: Policy, options: CaseOptions): Promise<Comparison> {
   const { expected, actual, areas } = sides;
-  const paired = expected.paired ?? actual.paired;
+  const paired = actual.paired ?? expected.paired;
   const draws = paired ?? (expected.dump && actual.dump && diffByName(expected.dump, actual.dump));
   if (!expected.picture || !actual.picture || !sameSize(expected.picture, actual.picture))
     return { ...sides, policy, draws };
@@ -42,7 +42,8 @@ export async function compareSides(sides: Sides, policy: Policy, options: CaseOp
   const metrics = measure(pair, options.threshold);
   const { attribution } = pair;
   const isRounding = traitsOf(actual).isOurs && metrics.meanError < (traitsOf(expected).roundingLevels ?? 0);
-  const wantsFindings = policy.findings === 'always' || (policy.findings === 'unless-paired' && !paired);
+  const isWhole = !expected.isPartial && !actual.isPartial;
+  const wantsFindings = isWhole && (policy.findings === 'always' || (policy.findings === 'unless-paired' && !paired));
   return {
     ...sides,
     policy,
@@ -54,7 +55,7 @@ export async function compareSides(sides: Sides, policy: Policy, options: CaseOp
     isRounding,
     draws,
     beyondRounding:
-      policy.demandsEquality && paired?.differs === false && metrics.differing > 0
+      isWhole && policy.demandsEquality && paired?.differs === false && metrics.differing > 0
         ? await beyondRoundingOf(pictures, options)
         : undefined,
     ...(wantsFindings && (await findingsOf(pictures, isRounding ? 0 : metrics.meanError, options))),

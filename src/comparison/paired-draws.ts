@@ -5,22 +5,27 @@ import { countText } from '../core/wording.ts';
 import type { FramePairing } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { Draw, Frame } from '../frame/frame.ts';
 import type { DrawListing, FrameDiff } from './draws.ts';
+import type { Reason } from './reasons.ts';
 
 /** With fewer of either side's triangles paired than this, the list of differences says little. */
 const MIN_PAIRED_SHARE = 0.5;
 
 /** The first frame of its listing is ours. */
 export function diffByGeometry(pairing: FramePairing): FrameDiff {
-  const { drawDifferences, hud, ourHud, triangles } = pairing;
+  const { drawDifferences, hud, ourHud, triangles, list } = pairing;
   const { ours, theirs, paired } = triangles;
   const figures = { differences: drawDifferences.length, paired, triangles: theirs };
-  const isUnlike = paired < MIN_PAIRED_SHARE * Math.min(ours, theirs);
-  const differs = drawDifferences.length > 0;
+  // A list whose world is astray may have nothing in view but its sky, which pairs.
+  const isAstray = list && list.pairedShare < MIN_PAIRED_SHARE && paired < MIN_PAIRED_SHARE * ours;
+  const isUnlike = paired < MIN_PAIRED_SHARE * Math.min(ours, theirs) || isAstray;
+  const differs = drawDifferences.length > 0 || list?.mistake !== undefined;
+  const doubt: Reason[] = isUnlike ? [{ code: list ? 'few-listed-paired' : 'few-paired' }] : [];
+  const subject = drawDifferences.at(0)?.kind;
   return {
     by: 'geometry',
     summary: [
-      { code: 'pairing', ...(differs && { subject: drawDifferences[0].kind }), figures },
-      ...(isUnlike ? [{ code: 'few-paired' } as const] : []),
+      { code: list ? 'list-pairing' : 'pairing', ...(subject && { subject }), figures },
+      ...(list?.mistake ? [{ code: 'list-mistake', detail: list.mistake } as const] : doubt),
     ],
     differs,
     changesFrame: differs,

@@ -58,10 +58,15 @@ function pixelText({ figures: { differing, pixels, largest, x, y, width, height 
   return `${count} ${verb} by up to ${levelsText(largest)}, within ${rectText([x, y, width, height])}`;
 }
 
-function pairingText({ figures: { differences, paired, triangles } }: Parts): string {
-  const count = differences > 0 ? countText(differences, 'draw difference') : 'no draw difference';
-  const some = paired === triangles ? 'all' : paired.toLocaleString('en');
-  return `${count}; ${some} of the recording's ${countText(triangles, 'triangle')} in view are paired with ours`;
+function pairingWith(other: string): Wording {
+  return {
+    title: (subject) => (subject ? `draws differ in ${subject}` : 'no draw differs'),
+    text({ figures: { differences, paired, triangles } }) {
+      const count = differences > 0 ? countText(differences, 'draw difference') : 'no draw difference';
+      const some = paired === triangles ? 'all' : paired.toLocaleString('en');
+      return `${count}; ${some} of ${other}'s ${countText(triangles, 'triangle')} in view are paired with ours`;
+    },
+  };
 }
 
 const errorShareText = ({ subject, figures }: Parts): string => causeText({ name: subject, ...figures } as Cause);
@@ -89,12 +94,19 @@ const WORDINGS = {
   'edited-png': fixed('the draws are equal, so a PNG was edited or replaced after it was drawn'),
 
   // A frame and a recording
-  pairing: { title: (subject) => (subject ? `draws differ in ${subject}` : 'no draw differs'), text: pairingText },
+  pairing: pairingWith('the recording'),
   'few-paired': fixed('so few are paired that the recording may show another mission, or another place in it'),
   'beyond-rounding': fixed(
     'neither rounding nor 16-bit textures account for the pixels',
     ({ figures }) =>
       `neither rounding nor 16-bit textures account for ${countText(figures.pixels, 'pixel')}, so the order of the draws may differ`,
+  ),
+
+  // A frame and a draw list
+  'list-pairing': pairingWith('the draw list'),
+  'list-mistake': fixed('the draw list mistakes a convention'),
+  'few-listed-paired': fixed(
+    "so few are paired that the draw list may show another mission or place, or a world that is scaled or shifted from the game's",
   ),
 
   // Two pictures

@@ -2,9 +2,9 @@
 
 import { percentText } from '../core/wording.ts';
 import type { FramePairing } from '../frame/diff/by-geometry/pair-frames.ts';
-import { pairFrames } from '../frame/diff/by-geometry/pair-frames.ts';
 import type { Draw, Frame } from '../frame/frame.ts';
-import { isInterfacePass, isRecorded, partToCompare } from '../frame/recorded.ts';
+import { isInterfacePass } from '../frame/recorded.ts';
+import { titleOf } from '../frame/unstated.ts';
 import type { DrawOptions } from '../gpu/drawing.ts';
 import { drawPixels } from '../gpu/drawing.ts';
 import type { Mask } from '../image/mask.ts';
@@ -12,8 +12,7 @@ import type { Picture, Rect } from '../image/picture.ts';
 import { crop } from '../image/picture.ts';
 import type { Still } from '../source/input.ts';
 import { diffByGeometry } from './paired-draws.ts';
-import type { Side, SideOrigin } from './side.ts';
-import { drawnSide } from './side.ts';
+import type { Side } from './side.ts';
 
 /** A HUD that changes more of the picture than this, as a fade or the sun's glare does, leaves too little to measure. */
 const MAX_MASKED_SHARE = 0.5;
@@ -39,28 +38,8 @@ export async function recordedSide(
   };
 }
 
-/** Two frames, of which the second is recorded. If the first is too, its HUD is left out as well. */
-export async function sidesWithRecording(
-  origin: SideOrigin,
-  ours: Still,
-  recorded: Still,
-  options: DrawOptions,
-): Promise<Side[]> {
-  const pairing = pairFrames(ours, recorded);
-  const device = { ...options, raster: options.raster ?? ours.raster };
-  const theirs = await recordedSide(recorded, partToCompare(recorded, ours.frame), device, pairing);
-  const { width, height } = ours.frame;
-  const ourHud = pairing.ourHud.length > 0 ? pairing.ourHud : undefined;
-  const mask = ourHud && (await drawApartFromHud(ours.frame, [0, 0, width, height], device, ourHud)).mask;
-  const notes = isRecorded(ours) ? ['both frames are recorded: A is called ours, and B the recording'] : [];
-  return [
-    { ...(await drawnSide(origin, ours, options)), mask },
-    { ...theirs, notes: [...(theirs.notes ?? []), ...notes] },
-  ];
-}
-
 /** `mask` has the pixels that the HUD changes. */
-async function drawApartFromHud(
+export async function drawApartFromHud(
   frame: Frame,
   rect: Rect,
   options: DrawOptions,
@@ -78,6 +57,6 @@ async function drawApartFromHud(
   for (let at = 0; at < picture.pixels.length; at++) if (picture.pixels[at] !== bare.pixels[at]) mask[at >> 2] = 1;
   const share = mask.reduce((sum, value) => sum + value, 0) / mask.length;
   if (share <= MAX_MASKED_SHARE) return { picture, mask: share > 0 ? mask : undefined, notes: [] };
-  const note = `the HUD changes ${percentText(share)} of the picture, so the recording is drawn without it`;
+  const note = `the HUD changes ${percentText(share)} of the picture, so ${titleOf(frame.draws.some(({ unstated }) => unstated))} is drawn without it`;
   return { picture: bare, notes: [note] };
 }

@@ -31,6 +31,7 @@ const ORIGINS = {
   golden: { name: 'the golden', isUnpainted: true },
   screenshot: { name: 'the screenshot', isForeign: true },
   recording: { name: 'the recording', isForeign: true, isUnpainted: true, roundingLevels: 0.01 },
+  drawList: { name: 'the draw list', isForeign: true, isUnpainted: true },
   candidate: { name: 'the candidate', isForeign: true, isOnTrial: true },
   /** Of the two files of `diff`, nothing is known. */
   a: { name: 'A' },
@@ -67,6 +68,8 @@ export interface Side extends Remarks {
   readonly redraw?: Redraw;
   /** Of a frame that has no names: its triangles were paired with ours, and this is how the two differ. */
   readonly paired?: FrameDiff;
+  /** Its picture holds values that a draw list left out, so no cause is sought in its pixels. */
+  readonly isPartial?: boolean;
   /** Its picture with our textures in place of those that it only cut to 16 bits. */
   readonly withOurTexels?: () => Promise<Picture>;
 }

@@ -59,6 +59,8 @@ export const LIMITS = {
   recordingFrameTriangles: 4_000_000,
   recordingFrameBytes: 512 * MIB,
   recordingListedFrames: 1_000_000,
+  drawListBytes: 128 * MIB,
+  drawListDraws: 100_000,
   regions: 1024,
   ruleCombinations: 256,
   frames: 100_000,

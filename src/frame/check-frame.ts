@@ -6,7 +6,7 @@ import { byte, count, validate, viewportSide } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
 import { fits, rectText, sizeText } from '../image/picture.ts';
 import { COMBINER_NAMES, combinerName, formulaText, stagesNeeded } from './combiner.ts';
-import { type Draw, type Frame, TARGETS, type View } from './frame.ts';
+import { type Draw, type Frame, TARGETS, UNSTATED, type View } from './frame.ts';
 import { BLEND_NAMES, CULLS } from './pipeline.ts';
 import * as state from './state-schemas.ts';
 import { createTexture, mostLevels, type Texture, texelCount } from './texture.ts';
@@ -59,6 +59,7 @@ const draw = z.strictObject({
     zBias: state.zBias,
     blend: z.union([z.enum(BLEND_NAMES), state.blendFactors]),
   }),
+  unstated: z.array(z.enum(UNSTATED)).optional(),
 });
 
 const frameSchema = z.strictObject({

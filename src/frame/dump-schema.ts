@@ -5,7 +5,7 @@
 import * as z from 'zod';
 import { byte, count, viewportSide } from '../core/json.ts';
 import { COMBINER_NAMES } from './combiner.ts';
-import { RASTERS, TARGETS } from './frame.ts';
+import { RASTERS, TARGETS, UNSTATED } from './frame.ts';
 import { BLEND_NAMES, blendFactors, CULLS, USUAL_ALPHA_TEST, USUAL_DEPTH_COMPARE } from './pipeline.ts';
 import * as state from './state-schemas.ts';
 
@@ -72,6 +72,7 @@ const draw = z
       inverseW: hash.optional().describe('of pre-transformed vertices'),
     }),
     textures: z.array(texture).max(2),
+    unstated: z.array(z.enum(UNSTATED)).optional().describe('of a draw list: what it left out'),
   })
   .refine(
     ({ combiner, combinerSteps }) => (combiner === 'custom') === (combinerSteps !== undefined),

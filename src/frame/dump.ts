@@ -15,7 +15,7 @@ import {
 import { shortestFilter } from './texture.ts';
 
 /** The dump's name for the offscreen target as a texture. */
-const OFFSCREEN_TEXTURE = 'reflection';
+export const OFFSCREEN_TEXTURE = 'reflection';
 
 export interface CameraFacts {
   readonly eye: number[];
@@ -152,6 +152,7 @@ function describeDraw(draw: Draw, key: number): DumpDraw {
       ...(draw.inverseW && { inverseW: sharedHash(draw.inverseW) }),
     },
     textures: draw.stages.map(describeStage),
+    ...(draw.unstated && { unstated: [...draw.unstated] }),
   };
 }
 

@@ -9,7 +9,7 @@ import { CLEAR_OBJECT } from './clear.ts';
 import type { Draw, Frame, Stage } from './frame.ts';
 import { isNumbered, placesNamed } from './object-names.ts';
 import { BLEND_NAMES, type BlendName, CULLS, type Cull, type Pipeline, USUAL_DEPTH_COMPARE } from './pipeline.ts';
-import { createTexture, FILTER_NAMES, type FilterName, type Texture } from './texture.ts';
+import { FILTER_NAMES, type FilterName, type Texture, WHITE_TEXTURE } from './texture.ts';
 
 export interface Edit {
   readonly selector: SelectorName;
@@ -252,11 +252,9 @@ function withStages(draw: Draw, meant: readonly Stage[], change: Partial<Stage>)
   return { ...draw, stages: draw.stages.map((stage) => (meant.includes(stage) ? { ...stage, ...change } : stage)) };
 }
 
-const WHITE = createTexture({ name: 'none', width: 1, height: 1, levelCount: 1, texels: new Uint8Array(4).fill(255) });
-
 function withTexture(draws: readonly Draw[], edit: Edit, frame: Frame): Draw[] {
   const all = frame.draws.flatMap(({ stages }) => stages);
-  const texture = edit.value === 'none' ? WHITE : all.find((stage) => hasTexture(stage, edit.value))?.texture;
+  const texture = edit.value === 'none' ? WHITE_TEXTURE : all.find((stage) => hasTexture(stage, edit.value))?.texture;
   if (!texture) {
     const names = new Set(all.flatMap((stage) => (stage.texture as Texture).name ?? []));
     throw new InputError(`--edit ${editText(edit)}: the frame has no such texture. It has ${listText([...names], 30)}`);

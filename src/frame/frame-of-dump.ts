@@ -77,5 +77,6 @@ export function drawOf(stored: DumpDraw, view: View, pipeline: Pipeline, { buffe
     ...(textureFactor && { textureFactor }),
     fogColor,
     pipeline,
+    ...(stored.unstated && { unstated: stored.unstated }),
   };
 }

@@ -76,7 +76,19 @@ export interface Draw {
   /** R, G, B bytes. */
   readonly fogColor: readonly number[];
   readonly pipeline: Pipeline;
+  /** Only in a draw list: what its writer left out, and so holds a default (unstated.ts). The device never reads it. */
+  readonly unstated?: readonly Unstated[];
 }
+
+/** The fields of a draw list that may be left out, as a user would list them. */
+export const OPTIONAL_FIELDS = [
+  ...['colors', 'specularColors', 'fogFactors', 'texture', 'texture2', 'uvs', 'uvs2', 'combiner', 'filter', 'address'],
+  ...['blend', 'alphaTest', 'cull', 'depth', 'depthRange', 'zBias', 'specular', 'fog', 'fogColor'],
+] as const;
+
+/** With what has no field. A texture that is given by name states no `texels`. */
+export const UNSTATED = [...OPTIONAL_FIELDS, 'texels', 'texels2', 'mipLevels', 'clipPlane'] as const;
+export type Unstated = (typeof UNSTATED)[number];
 
 /** Says where a draw came from. The device never reads it. */
 export interface DrawLabel {

@@ -5,6 +5,7 @@ import { rectSchema } from '../image/regions.ts';
 import type { DescribedFrame } from './dump.ts';
 import type { Draw } from './frame.ts';
 import { createTexture, type Texture } from './texture.ts';
+import { isDrawList } from './unstated.ts';
 
 /**
  * A recording names nothing, so its passes are named for what can be seen of them.
@@ -19,6 +20,14 @@ export type RecordedPass = (typeof RECORDED_PASSES)[number];
 /** Also of a bundle that was cut from a recording. */
 export function isRecorded({ facts }: DescribedFrame): boolean {
   return 'recording' in facts.environment;
+}
+
+/**
+ * Which of two frames is paired with the other by geometry: a recording, else a draw list, and of two alike the second.
+ * Neither, if both have our names.
+ */
+export function unnamedAmong(frames: readonly DescribedFrame[]): number | undefined {
+  return [isRecorded, isDrawList].map((test) => frames.findLastIndex(test)).find((at) => at >= 0);
 }
 
 const recordedFacts = z.object({

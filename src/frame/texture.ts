@@ -19,6 +19,15 @@ export function createTexture(texture: Omit<Texture, 'hash'>): Texture {
   return { ...texture, hash: hashOfTexture(texture, texture.texels) };
 }
 
+/** It changes no product, and so stands for no texture. */
+export const WHITE_TEXTURE: Texture = createTexture({
+  name: 'none',
+  width: 1,
+  height: 1,
+  levelCount: 1,
+  texels: new Uint8Array(4).fill(255),
+});
+
 type TextureShape = Omit<Texture, 'texels' | 'hash'>;
 
 /** For a texture that may never be drawn: `texelsOf` is called only once its texels or its hash are read. */

@@ -23,6 +23,7 @@ export const COVERAGE_REASONS = {
   briefing_line_ignored: 'lines of a briefing that are not understood, or whose effect is unknown',
   night_vision_approx: "night vision's colour of sun, moon, nebula, flares and weather is inferred",
   object_hidden: 'objects left out by request',
+  listed_texture_missing: 'textures that a draw list names and the game lacks, drawn as a chequer',
   fog_moved: 'the view reaches further than the game, so its fog is moved back or left out',
   node_without_slot: 'model nodes that have nothing to draw; a statistic',
   camera_query_failed: 'flight steps stopped by a portal that leads nowhere',

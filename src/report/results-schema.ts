@@ -131,7 +131,7 @@ const caseResult = z
     drawDifferences: z
       .array(z.object({ object: z.string().nullable(), kind: z.enum(DRAW_DIFFERENCE_KINDS), text: z.string() }))
       .optional()
-      .describe('from a recording'),
+      .describe('from a recording or a draw list'),
     hud: z
       .array(z.object({ pass: z.string(), part: z.string(), rect: z.tuple([count, count, count, count]) }))
       .optional()

@@ -1,4 +1,4 @@
-/** The frames of another renderer: pictures, or the raw bytes that upstream's viewer reads back. */
+/** The frames of another renderer: pictures, the raw bytes that upstream's viewer reads back, and draw lists. */
 
 import { join } from 'node:path';
 import { remember } from '../core/collections.ts';
@@ -17,10 +17,11 @@ import { screenOf } from './screenshot.ts';
 
 /** The longer of two that end alike comes first. */
 const FRAME_ENDINGS = [ENDINGS.png, ...PICTURE_ENDINGS, '.rgba', '.bgra', '.raw'];
+const LIST_ENDING = '.draws.json';
 
 export interface CandidateFolder {
-  /** The file of a case, or why there is none. */
-  find(name: string): { readonly path: string } | { readonly fault: string };
+  /** The files of a case, or why there are none. */
+  find(name: string): Omit<CandidateFile, 'isJudged'> | { readonly fault: string };
   readonly paths: readonly string[];
 }
 
@@ -29,26 +30,34 @@ export function readCandidateFolder(folder: string): CandidateFolder {
   if (!isFolder(folder)) throw new InputError(`--candidate ${folder}: ${absenceOf(folder, 'no such folder')}`);
   const byName = new Map<string, string[]>();
   for (const path of filesIn(folder)) {
-    const ending = endingAmong([...FRAME_ENDINGS, ...FOREIGN_ENDINGS], path);
+    const ending = endingAmong([...FRAME_ENDINGS, ...FOREIGN_ENDINGS, LIST_ENDING], path);
     if (ending) remember(byName, foldName(path.slice(0, -ending.length)), () => []).push(join(folder, path));
   }
   return {
     paths: [...byName.values()].flat(),
     find(name) {
       const found = byName.get(foldName(name)) ?? [];
-      const [readable, twin] = found.filter((each) => endingAmong(FRAME_ENDINGS, each));
+      const [pictures, lists] = [FRAME_ENDINGS, [LIST_ENDING]].map((endings) =>
+        found.filter((each) => endingAmong(endings, each)),
+      );
+      const twins = [pictures, lists].find(({ length }) => length > 1);
+      if (twins)
+        return { fault: `${twins[0]} and ${twins[1]} could both be the candidate's frame; remove one of them` };
       // A format that is not read counts only where there is nothing else, and then fails with its remedy.
-      const path = readable ?? found[0];
-      if (twin) return { fault: `${path} and ${twin} could both be the candidate's frame; remove one of them` };
+      const path = pictures[0] ?? found.find((each) => each !== lists[0]) ?? lists[0];
       return path
-        ? { path }
-        : { fault: `no frame of the candidate: looked for ${join(folder, name)} with ${FRAME_ENDINGS.join(', ')}` };
+        ? { path, drawList: lists.at(0) }
+        : {
+            fault: `no frame of the candidate: looked for ${join(folder, name)} with ${[...FRAME_ENDINGS, LIST_ENDING].join(', ')}`,
+          };
     },
   };
 }
 
 export interface CandidateFile {
+  /** Its picture or, where it has none, its draw list. */
   readonly path: string;
+  readonly drawList?: string;
   /** A limit or a baseline can fail it, and a verdict must not rest on a guess that favours it. */
   readonly isJudged: boolean;
 }

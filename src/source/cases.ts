@@ -154,13 +154,15 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
   return { folder: found?.folder ?? '.', files };
 }
 
-/** Leaves out each bundle or sample that lies beside the file of its name that it was saved from. */
+/** Leaves out each draw list, bundle or sample that lies beside the file of its name that it was saved from. */
 export function withoutSaved(files: readonly InputFile[]): InputFile[] {
   const placeOf = (file: InputFile): string => foldName(join(dirname(file.path), stemOf(file)));
   const rankOf = ({ kind }: InputFile): number => Math.max(0, CASE_KINDS.indexOf(kind));
   const first = new Map<string, number>();
   for (const file of files) first.set(placeOf(file), Math.min(rankOf(file), first.get(placeOf(file)) ?? Infinity));
-  return files.filter((file) => !['bundle', 'sample'].includes(file.kind) || rankOf(file) === first.get(placeOf(file)));
+  return files.filter(
+    (file) => !['drawList', 'bundle', 'sample'].includes(file.kind) || rankOf(file) === first.get(placeOf(file)),
+  );
 }
 
 export function casesOfSuite(path: string, gathering: Gathering = { errors: [], passedOver: [] }): Case[] {

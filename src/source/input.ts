@@ -90,12 +90,13 @@ export function refuseIdleOptions(path: string | undefined, kind: KindName, opti
 
 /**
  * Opens one or two frames. An option that only one of the two kinds takes is meant for that one alone. Edits go to the
- * second, unless that is a recording and the first is none, or `adjustOther` turns the choice round.
+ * second, unless that is a recording or a draw list and the first is neither, or `adjustOther` turns the choice round.
  */
 export async function openStills(paths: readonly (string | undefined)[], options: CaseOptions): Promise<Still[]> {
   const inputs = await Promise.all(paths.map(loadInput));
   const stills: Still[] = [];
-  const isFirstUsual = inputs[1]?.kind === 'recording' && inputs[0].kind !== 'recording';
+  const isForeign = (input: Input | undefined): boolean => input?.kind === 'recording' || input?.kind === 'drawList';
+  const isFirstUsual = isForeign(inputs[1]) && !isForeign(inputs[0]);
   const edited = inputs.at(isFirstUsual !== (options.adjustOther ?? false) ? 0 : -1);
   const isSlow = ({ kind }: Input): number => Number(FRAME_KINDS[kind]?.isSlow ?? false);
   // A fault of the quicker one is found first.

@@ -84,6 +84,15 @@ const KINDS = {
   },
   save: { noun: 'a saved game, which goes with --save', is: isNamed(/\.sav$/i) },
   log: { noun: 'a log', is: isNamed(/\.log$/i) },
+  drawList: {
+    noun: 'a draw list',
+    // By its name first, since many JSON writers sort keys, and a large file is not parsed to find its schema.
+    is: (clues) => isNamed(/\.draws\.json$/i)(clues) || hasSchema('draws')(clues),
+    read: async (path) => (await import('./draw-list/read.ts')).readDrawListFile(path),
+    takes: [],
+    isWhole: true,
+    endings: ['.draws.json', '.json'],
+  },
   dump: { noun: 'a dump, which holds no geometry', is: hasSchema('frame') },
   results: { noun: 'the results of a batch', is: hasSchema('results') },
   owner: { noun: "the record of a golden's capture", is: hasSchema('owner') },
@@ -127,7 +136,7 @@ export const FRAME_KINDS: { readonly [Name in KindName]?: FrameKind } = Object.f
 );
 
 /** The kinds that a folder gives as cases. Of two files with one name, the later kind was saved from the earlier. */
-export const CASE_KINDS: readonly KindName[] = ['capture', 'recording', 'bundle', 'sample'];
+export const CASE_KINDS: readonly KindName[] = ['capture', 'recording', 'drawList', 'bundle', 'sample'];
 
 const kindOf = (name: KindName): InputKind => (KINDS as Record<string, InputKind>)[name] ?? KINDS.capture;
 

@@ -11,7 +11,11 @@ import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import { ruleCombinations, TRY_OPTIONS } from './try.ts';
 
 export const COMPARE_OPTIONS = {
-  candidate: option('--candidate <dir>', path, "measure another renderer's frames, which are named like the cases"),
+  candidate: option(
+    '--candidate <dir>',
+    path,
+    "measure another renderer's pictures or draw lists, which are named like the cases",
+  ),
   ...TRY_OPTIONS,
   ...SCREENSHOT_OPTIONS,
   ...BASELINE_OPTIONS,
@@ -41,7 +45,10 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
     const own = optionsOf(each, COMPARE_OPTIONS, options);
     const found = candidates?.find(each.name);
     const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
-    const read = [...filesOf(each, own), ...(candidate && 'path' in candidate ? [candidate.path] : [])];
+    const read = [
+      ...filesOf(each, own),
+      ...(candidate && 'path' in candidate ? [...new Set([candidate.path, candidate.drawList ?? candidate.path])] : []),
+    ];
     // A recording, loose or in a bundle, has its phase fitted unasked.
     const fitsPhase =
       (own.fitAtmosphere ?? FRAME_KINDS[each.file.kind]?.isWhole) && own.atmosphereSeconds === undefined;

@@ -22,7 +22,7 @@ import type { CaseOptions } from '../../source/options.ts';
 import { isAdjusted } from '../../source/options.ts';
 import type { CaseJob } from '../batch/keep.ts';
 import { keepComparison, keepFrame } from '../batch/keep.ts';
-import { type Lineup, sidesOf } from './lineup.ts';
+import { type Lineup, sidesOf, withDrawList } from './lineup.ts';
 import { trialsOf } from './sweeps.ts';
 
 export interface FrameJob extends CaseJob {
@@ -43,7 +43,7 @@ export async function compareFrame(job: FrameJob, lineup: Lineup, fit?: PhaseFit
   if (options.explain || job.tried) lineup.trials.setFirst(options, still, drawn.rendered);
   const redraw = scene.capture && redrawOf(lineup.trials, options, still);
   const render = { ...drawn, redraw, png: encodePng(drawn.picture), coverage: drawn.dump.coverage };
-  const sides = sidesOf(lineup, render);
+  const sides = sidesOf(await withDrawList(lineup, still, options), render);
   const comparison = await compareSides(sides, POLICIES.compare, options);
   const trials = job.tried && (await trialsOf(job.tried, lineup, options));
 

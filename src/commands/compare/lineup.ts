@@ -3,11 +3,12 @@
 import type { Sides } from '../../comparison/pair.ts';
 import type { Side } from '../../comparison/side.ts';
 import type { Trials } from '../../comparison/trials.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Capture } from '../../game/camera/capture.ts';
 import type { Picture } from '../../image/picture.ts';
 import type { CandidateFile } from '../../source/candidate.ts';
 import { readCandidate } from '../../source/candidate.ts';
-import type { Input } from '../../source/input.ts';
+import type { Input, Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { Areas } from '../../source/screenshot.ts';
 
@@ -20,7 +21,7 @@ export interface Lineup {
   /** The screenshot, or the recording as we draw it. */
   readonly reference?: Side;
   /** It is read once our own picture is there, by which a raw file's byte order is told. */
-  readonly candidate?: { readonly path: string; read(render: Picture): Side };
+  readonly candidate?: CandidateFile & { read(render: Picture): Side };
   readonly areas?: Areas;
 }
 
@@ -39,8 +40,26 @@ export function candidateAt(
 ): Lineup['candidate'] {
   let side: Side | undefined;
   const read = (render: Picture): Side => {
+    if (file.path === file.drawList)
+      throw new InputError(
+        `${file.path}: --try and --fit-atmosphere need a screenshot, or the candidate's picture beside its draw list`,
+      );
     side ??= { origin: 'candidate', ...readCandidate(file, render, capture, options) };
     return side;
   };
-  return { path: file.path, read };
+  return { ...file, read };
+}
+
+/** Pairs the candidate's draw list, if it has one, with our frame. */
+export async function withDrawList(lineup: Lineup, ours: Still, options: CaseOptions): Promise<Lineup> {
+  const { candidate } = lineup;
+  if (candidate?.drawList === undefined) return lineup;
+  const { candidateListSide } = await import('../../comparison/draw-list.ts');
+  const listed = await candidateListSide(candidate.drawList, ours, candidate.path !== candidate.drawList, options);
+  const read = (render: Picture): Side => {
+    if (listed.picture) return listed;
+    const pictured = candidate.read(render);
+    return { ...listed, ...pictured, notes: [pictured, listed].flatMap(({ notes = [] }) => notes) };
+  };
+  return { ...lineup, candidate: { ...candidate, read } };
 }

@@ -5,7 +5,7 @@ import { drawnSide, type Side } from '../../comparison/side.ts';
 import { verdictOf } from '../../comparison/verdict.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
-import { isRecorded } from '../../frame/recorded.ts';
+import { unnamedAmong } from '../../frame/recorded.ts';
 import { parseDump } from '../../game/dump/schema.ts';
 import { decodePair, decodePicture, pictureIfReadable } from '../../image/decode.ts';
 import { checkPicture } from '../../image/headers.ts';
@@ -18,7 +18,7 @@ import { type CaseJob, keepComparison, keepError } from '../batch/keep.ts';
 
 const ORIGINS = ['a', 'b'] as const;
 const UNPAIRABLE =
-  'a dump holds no geometry, so its draws cannot be paired with recorded ones; give two bundles, or a bundle and a recording';
+  'a dump holds no geometry, so its draws cannot be paired with recorded or listed ones; give two bundles, or a bundle and a recording or draw list';
 
 /** The files of one side of a case: a picture, a dump or both, or else one that gives a frame, and so both. */
 export interface SideFiles {
@@ -72,11 +72,10 @@ async function readSides({ sides, options }: DiffJob): Promise<Side[]> {
     options,
   );
   const [a, b] = sides.map(({ source }) => (source === undefined ? undefined : opened.shift()));
-  if (a && b && (isRecorded(a) || isRecorded(b))) {
-    const { sidesWithRecording } = await import('../../comparison/recording.ts');
-    return isRecorded(b)
-      ? sidesWithRecording('a', a, b, options)
-      : (await sidesWithRecording('b', b, a, options)).reverse();
+  const unnamed = a && b && unnamedAmong([a, b]);
+  if (a && b && unnamed !== undefined) {
+    const { pairedSides } = await import('../../comparison/paired-sides.ts');
+    return unnamed === 1 ? pairedSides('a', a, b, options) : (await pairedSides('b', b, a, options)).reverse();
   }
   const read: Side[] = [];
   for (const [index, still] of [a, b].entries()) {
@@ -84,7 +83,9 @@ async function readSides({ sides, options }: DiffJob): Promise<Side[]> {
     const dump = path === undefined ? undefined : parseDump(readInput(path, 'recordBytes'), path);
     read.push(still ? await drawnSide(origin, still, options) : { origin, dump, ...pictures[index] });
   }
-  const isMixed = read.filter(({ dump }) => dump && 'recording' in dump.environment).length === 1;
+  const isMixed = ['recording', 'drawList'].some(
+    (kind) => read.filter(({ dump }) => dump && kind in dump.environment).length === 1,
+  );
   if (!isMixed || !read.every(({ dump }) => dump)) return read;
   return read.map((side) => ({ ...side, warnings: [...(side.warnings ?? []), UNPAIRABLE] }));
 }

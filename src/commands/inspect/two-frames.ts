@@ -5,26 +5,27 @@ import { reasonText } from '../../comparison/reasons.ts';
 import { countText } from '../../core/wording.ts';
 import { pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { Frame } from '../../frame/frame.ts';
-import { isRecorded } from '../../frame/recorded.ts';
+import { unnamedAmong } from '../../frame/recorded.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
 import type { FrameComparison } from '../../report/frame-page/data.ts';
 import type { SourceFrame } from '../../source/source.ts';
 import type { SelectedFrame } from './selection.ts';
 
 interface TwoFrames {
-  /** With the other's names on a recorded one. Every draw keeps its number. */
+  /** With the other's names on a recording or a draw list. Every draw keeps its number. */
   readonly frames: readonly Frame[];
   readonly comparison: FrameComparison;
 }
 
 export function compareFrames(a: SourceFrame, b: SourceFrame): TwoFrames {
-  if (isRecorded(b)) {
+  const unnamed = unnamedAmong([a, b]);
+  if (unnamed === 1) {
     const pairing = pairFrames(a, b);
     const { length } = pairing.hud;
     const hud = length > 0 ? [`its HUD is ${countText(length, 'draw')}, which are not compared`] : [];
     return { frames: [a.frame, namedFrameOf(pairing)], comparison: listed(diffByGeometry(pairing), hud) };
   }
-  if (!isRecorded(a))
+  if (unnamed === undefined)
     return { frames: [a.frame, b.frame], comparison: listed(diffByName(dumpOf(a, null), dumpOf(b, null))) };
   const { frames, comparison } = compareFrames(b, a);
   const differences = comparison.differences.map((each) => ({ ...each, draws: each.draws.toReversed() }));

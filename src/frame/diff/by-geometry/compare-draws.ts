@@ -1,9 +1,10 @@
 import { numberText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { formulaOf } from '../../combiner.ts';
-import type { Draw } from '../../frame.ts';
+import type { Draw, Stage, Unstated } from '../../frame.ts';
 import { blendFactors, blendName } from '../../pipeline.ts';
 import { filterModes, levelSide, type Texture } from '../../texture.ts';
+import { isPlaceholder, omits, STAGE_FIELDS, titleOf, withStateOf } from '../../unstated.ts';
 import { ALL_KEPT, type DrawAppearance, keptAlphas, type Layer, lookOf, passes, probe } from './looks.ts';
 import { matchTextures, type TextureMatch } from './textures.ts';
 
@@ -30,19 +31,27 @@ export interface DrawComparison {
   /** They show the same pictures, if perhaps at another size. */
   readonly hasSameTextures: boolean;
   readonly causes: readonly StateDifference[];
+  /** Whether both draws state this of their vertices, or their culling. `uvs` has one for each of `layers`. */
+  readonly stated: Record<'colors' | 'specularColors' | 'fogFactors' | 'cull', boolean> & { uvs: boolean[] };
 }
 
-export function bothText(what: string, ours: string, theirs: string): string {
-  return `${what}: ${theirs} in the recording, ${ours} in ours`;
+/** `title` is what their frame is called. */
+export function bothText(title: string, what: string, ours: string, theirs: string): string {
+  return `${what}: ${theirs} in ${title}, ${ours} in ours`;
 }
 
-export function compareDraws(ourDraw: Draw, theirDraw: Draw): DrawComparison {
+const titleOfFrame = ({ unstated }: Draw): string => titleOf(unstated !== undefined);
+
+export function compareDraws(ourGiven: Draw, theirGiven: Draw): DrawComparison {
+  const theirDraw = withStateOf(ourGiven, theirGiven);
+  const ourDraw = withStateOf(theirDraw, ourGiven);
   const [ours, theirs] = [lookOf(ourDraw), lookOf(theirDraw)];
   const layers = theirs.hasUnknownTexture ? [] : pairLayers(ours.layers, theirs.layers);
   const hasAllLayers = ours.layers.length === layers.length && theirs.layers.length === layers.length;
   const causes: StateDifference[] = [];
   const note: Note = (cause, ourValue, theirValue, kind = 'state') => {
-    if (ourValue !== theirValue) causes.push({ kind, cause, text: bothText(cause, ourValue, theirValue) });
+    if (ourValue !== theirValue)
+      causes.push({ kind, cause, text: bothText(titleOfFrame(theirDraw), cause, ourValue, theirValue) });
   };
 
   const [ourLayers, theirLayers] = hasAllLayers
@@ -60,11 +69,23 @@ export function compareDraws(ourDraw: Draw, theirDraw: Draw): DrawComparison {
   compareViews(ourDraw, theirDraw, note);
   for (const pair of layers) {
     compareSampling(pair, ourDraw, note);
-    const text = hasAllLayers ? texelsText(pair) : null;
+    const text = hasAllLayers ? texelsText(pair, ourDraw, theirDraw) : null;
     if (text) causes.push({ kind: 'texture', cause: `texels of ${nameOf(pair.ours)}`, text });
   }
   const hasSameTextures = theirs.hasUnknownTexture || (hasAllLayers && layers.every(({ isSame }) => isSame));
-  return { ours, theirs, layers, hasSameTextures, causes };
+  const byBoth = (field: Unstated): boolean => !omits(ourDraw, field) && !omits(theirDraw, field);
+  const stated = {
+    ...{ colors: byBoth('colors'), specularColors: byBoth('specularColors'), fogFactors: byBoth('fogFactors') },
+    cull: byBoth('cull'),
+    uvs: layers.map((pair) => statesUvs(ourDraw, pair.ours) && statesUvs(theirDraw, pair.theirs)),
+  };
+  return { ours, theirs, layers, hasSameTextures, causes, stated };
+}
+
+/** Coordinates mean nothing without the texture that they are for. */
+export function statesUvs(draw: Draw, { uvOffset }: Pick<Layer, 'uvOffset'>): boolean {
+  const { texture, uvs } = STAGE_FIELDS[uvOffset / 2];
+  return !omits(draw, texture) && !omits(draw, uvs);
 }
 
 /** In order, unless the textures are found in each other's stage. */
@@ -95,7 +116,7 @@ function combinerCause(channel: 'color' | 'alpha', ...looks: [DrawAppearance, Dr
       .replace('factor', `factor (${(draw.textureFactor ?? [255, 255, 255, 255]).join(', ')})`),
   );
   const cause = `the formula for ${channel === 'color' ? 'colour' : 'alpha'}`;
-  return { kind: 'state', cause, text: bothText(cause, ours, theirs) };
+  return { kind: 'state', cause, text: bothText(titleOfFrame(looks[1].draw), cause, ours, theirs) };
 }
 
 function comparePipelines(
@@ -193,29 +214,32 @@ function nameOf({ stage: { texture } }: Layer): string {
   return texture === 'offscreen' ? 'the offscreen target' : texture.name;
 }
 
+export function textureText({ texture }: Stage): string {
+  if (texture === 'offscreen') return 'the offscreen target';
+  return texture.name + (isPlaceholder(texture) ? '' : ` (${sizeText(texture)})`);
+}
+
 function layersText({ layers }: DrawAppearance): string {
-  const texts = layers.map((layer) => {
-    const { texture } = layer.stage;
-    return texture === 'offscreen' ? nameOf(layer) : `${texture.name} (${sizeText(texture)})`;
-  });
-  return texts.join(' and ') || 'none';
+  return layers.map(({ stage }) => textureText(stage)).join(' and ') || 'none';
 }
 
 /** Null if nothing that can be seen differs. */
-function texelsText({ ours, theirs, match, isSame }: LayerPair): string | null {
-  const name = nameOf(ours);
-  if (!match) return isSame ? null : bothText('texture', name, nameOf(theirs));
+function texelsText({ ours, theirs, match, isSame }: LayerPair, ourDraw: Draw, theirDraw: Draw): string | null {
+  const [name, title] = [nameOf(ours), titleOfFrame(theirDraw)];
+  const isByName = omits(theirDraw, theirs.operand === 'texture0' ? 'texels' : 'texels2');
+  if (!match || (isByName && !isSame)) return isSame ? null : bothText(title, 'texture', name, nameOf(theirs));
   const [ourTexture, theirTexture] = [ours.stage.texture as Texture, theirs.stage.texture as Texture];
-  const sizes = bothText(`the size of ${name}`, sizeText(ourTexture), sizeText(theirTexture));
+  const sizes = bothText(title, `the size of ${name}`, sizeText(ourTexture), sizeText(theirTexture));
   const isAlphaSeen = ours.isAlphaSeen && theirs.isAlphaSeen;
   if (!match.hasSameColor)
     return match.skippedLevels === 0 ? `the texels of ${name} differ` : `${sizes}, with other texels`;
   if (match.skippedLevels)
-    return `${sizes}: the recording lacks its ${match.skippedLevels === 1 ? 'largest level' : `${match.skippedLevels} largest levels`}`;
+    return `${sizes}: ${title} lacks its ${match.skippedLevels === 1 ? 'largest level' : `${match.skippedLevels} largest levels`}`;
   if (isAlphaSeen && !match.hasSameAlpha) return `the alpha of ${name} differs`;
+  if (omits(ourDraw, 'mipLevels') || omits(theirDraw, 'mipLevels')) return null;
   if ([ours, theirs].some(({ stage }) => filterModes(stage.filter).mip === 'none')) return null;
   if (!match.hasSameSmallerColor || (isAlphaSeen && !match.hasSameSmallerAlpha))
     return `the mip levels of ${name} differ`;
   if (ourTexture.levelCount === theirTexture.levelCount || ours.isPlain) return null;
-  return bothText(`the mip levels of ${name}`, String(ourTexture.levelCount), String(theirTexture.levelCount));
+  return bothText(title, `the mip levels of ${name}`, String(ourTexture.levelCount), String(theirTexture.levelCount));
 }

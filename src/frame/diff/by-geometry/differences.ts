@@ -5,6 +5,7 @@ import { levelsText, numberText, percentText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import type { CameraFacts, DescribedFrame } from '../../dump.ts';
 import type { Draw, Frame } from '../../frame.ts';
+import { frameOmits, isDrawList, titleOf } from '../../unstated.ts';
 import { bothText, type DrawComparison, onOrOff } from './compare-draws.ts';
 import { type DrawMove, isScaled, isTurned } from './moves.ts';
 import type { PairedTarget } from './pair-target.ts';
@@ -14,7 +15,7 @@ import { centerOf } from './pieces.ts';
 export const DRAW_DIFFERENCE_KINDS = ['state', 'texture', 'placement', 'vertex-colour', 'missing', 'extra'] as const;
 
 export interface ObjectDifference {
-  /** As our dump's `source.object`. Null for the frame as a whole, and for what only the recording draws. */
+  /** As our dump's `source.object`. Null for the frame as a whole, and for what only their frame draws. */
   readonly object: string | null;
   readonly kind: (typeof DRAW_DIFFERENCE_KINDS)[number];
   /** It does not repeat the object's name. */
@@ -54,7 +55,7 @@ interface ObjectSpreads {
   readonly spreads: Map<Measure, Spread>;
 }
 
-export function reportPairs({ pairs }: PairedTarget, report: DifferenceSink): void {
+export function reportPairs({ pairs, title }: PairedTarget, report: DifferenceSink): void {
   const { ours, theirs, links, partners, orders } = pairs;
   const reported = new Set<DrawComparison>();
   const objects = new Map<string, ObjectSpreads>();
@@ -72,9 +73,9 @@ export function reportPairs({ pairs }: PairedTarget, report: DifferenceSink): vo
     if (link === Link.Near || Math.min(ours.areas[our], theirs.areas[their]) < MIN_AREA) continue;
 
     // A triangle that is seen from the side, or was moved, may face the other way on one side only.
-    if (isOursDrawn !== isTheirsDrawn && link !== Link.Moved && ours.areas[our] >= 1) {
-      const drawer = isOursDrawn ? 'the recording drops faces that we draw' : 'the recording draws faces that we drop';
-      report({ object, kind: 'state', text: `culling: ${drawer}` }, 'culling');
+    if (comparison.stated.cull && isOursDrawn !== isTheirsDrawn && link !== Link.Moved && ours.areas[our] >= 1) {
+      const deed = isOursDrawn ? 'drops faces that we draw' : 'draws faces that we drop';
+      report({ object, kind: 'state', text: `culling: ${title} ${deed}` }, 'culling');
     }
     const difference =
       link === Link.Piece
@@ -89,24 +90,25 @@ export function reportPairs({ pairs }: PairedTarget, report: DifferenceSink): vo
       const isSwitched =
         (measure === 'fog' || measure === 'specular') && ourDraw.pipeline[measure] !== theirDraw.pipeline[measure];
       if (!isSwitched) widen(ofObject, measure, difference);
-      else report({ object, kind: 'state', text: switchText(measure, ourDraw, theirDraw) }, measure);
+      else report({ object, kind: 'state', text: switchText(title, measure, ourDraw, theirDraw) }, measure);
     }
     if (difference.isFogged && ourDraw.fogColor.some((byte, i) => Math.abs(byte - theirDraw.fogColor[i]) > 1)) {
       const [ourColor, theirColor] = [ourDraw, theirDraw].map(({ fogColor }) => `(${fogColor.join(', ')})`);
-      report({ object, kind: 'state', text: bothText('fog colour', ourColor, theirColor) }, 'fog colour');
+      report({ object, kind: 'state', text: bothText(title, 'fog colour', ourColor, theirColor) }, 'fog colour');
     }
   }
   for (const [object, { count, spreads }] of objects) {
     for (const [measure, spread] of spreads) {
       const share = spread.count < count ? `, on ${percentText(spread.count / count)} of its triangles` : '';
       const kind = measure === 'uv' ? 'texture' : 'vertex-colour';
-      report({ object, kind, text: spreadText(measure, spread) + share }, measure);
+      report({ object, kind, text: spreadText(title, measure, spread) + share }, measure);
     }
   }
 }
 
-function switchText(name: 'fog' | 'specular', ours: Draw, theirs: Draw): string {
+function switchText(title: string, name: 'fog' | 'specular', ours: Draw, theirs: Draw): string {
   return bothText(
+    title,
     name === 'fog' ? name : 'specular light',
     onOrOff(ours.pipeline[name]),
     onOrOff(theirs.pipeline[name]),
@@ -122,7 +124,7 @@ function widen({ spreads }: ObjectSpreads, measure: Measure, difference: VertexD
   spread.differenceSum += difference.differenceSum;
 }
 
-function spreadText(measure: Measure, { largest, ourSum, theirSum, differenceSum }: Spread): string {
+function spreadText(title: string, measure: Measure, { largest, ourSum, theirSum, differenceSum }: Spread): string {
   if (measure === 'uv') return `texture coordinates differ by up to ${numberText(largest)}`;
   const amount = `by up to ${levelsText(largest)}`;
   if (measure === 'opacity') return `the vertices' opacity differs ${amount}`;
@@ -131,10 +133,13 @@ function spreadText(measure: Measure, { largest, ourSum, theirSum, differenceSum
   const change = theirSum - ourSum;
   if (ourSum === 0 || Math.abs(change) < MIN_ONE_WAY_SHARE * differenceSum) return `vertex colours differ ${amount}`;
   const way = change < 0 ? 'darker' : 'brighter';
-  return `vertex colours are ${percentText(Math.abs(change) / ourSum)} ${way} in the recording, ${amount}`;
+  return `vertex colours are ${percentText(Math.abs(change) / ourSum)} ${way} in ${title}, ${amount}`;
 }
 
-export function reportMoves({ moves, pairs, isProjected, calibration }: PairedTarget, report: DifferenceSink): void {
+export function reportMoves(
+  { moves, pairs, isProjected, calibration, title }: PairedTarget,
+  report: DifferenceSink,
+): void {
   const { ours, links, partners } = pairs;
   const standing = new Set<string>();
   for (let their = 0; moves.length > 0 && their < links.length; their++) {
@@ -147,11 +152,11 @@ export function reportMoves({ moves, pairs, isProjected, calibration }: PairedTa
     const others = all.length > 1 ? `, the farthest of ${all.length} parts that moved` : '';
     const part = standing.has(object) || others ? `${largest.source.draw.label.part} is ` : '';
     const unit = largest.source.isFlat ? 'pixel' : ours.worldFromScreen && 'unit';
-    report({ object, kind: 'placement', text: `${part}${moveText(largest, unit)} in the recording${others}` }, 'move');
+    report({ object, kind: 'placement', text: `${part}${moveText(largest, unit)} in ${title}${others}` }, 'move');
   }
   const shift = [-calibration.shiftX, -calibration.shiftY];
   if (isProjected && Math.hypot(...shift) >= MIN_SCREEN_SHIFT) {
-    const text = `the recording's world lies ${vectorText(shift)} pixels from ours, as a whole`;
+    const text = `${title}'s world lies ${vectorText(shift)} pixels from ours, as a whole`;
     report({ object: null, kind: 'placement', text }, 'shift');
   }
 }
@@ -178,19 +183,22 @@ function moveText(move: DrawMove, unit: string | null): string {
 
 /** What belongs to no object. */
 export function reportFrames(ours: DescribedFrame, theirs: DescribedFrame, report: DifferenceSink): void {
+  const title = titleOf(isDrawList(theirs));
   const note = (what: string, textOf: (frame: Frame) => string | undefined): void => {
     const [ourValue, theirValue] = [textOf(ours.frame), textOf(theirs.frame)];
     if (!ourValue || !theirValue || ourValue === theirValue) return;
-    report({ object: null, kind: 'state', text: bothText(what, ourValue, theirValue) }, what);
+    report({ object: null, kind: 'state', text: bothText(title, what, ourValue, theirValue) }, what);
   };
   note("the frame's size", sizeText);
-  note("the frame's colours", ({ colorFormat }) => colorFormat);
-  note('depth', ({ depthBits }) => (depthBits === 16 ? '16 bits' : '24 bits or more'));
-  note('the offscreen target', ({ offscreen }) => (offscreen ? sizeText(offscreen) : 'none'));
-  note("the offscreen target's colours", ({ offscreen }) => offscreen?.colorFormat);
+  if (!frameOmits(ours, 'device') && !frameOmits(theirs, 'device')) {
+    note("the frame's colours", ({ colorFormat }) => colorFormat);
+    note('depth', ({ depthBits }) => (depthBits === 16 ? '16 bits' : '24 bits or more'));
+    note('the offscreen target', ({ offscreen }) => (offscreen ? sizeText(offscreen) : 'none'));
+    note("the offscreen target's colours", ({ offscreen }) => offscreen?.colorFormat);
+  }
   const changes = ours.facts.camera && theirs.facts.camera ? cameraChanges(ours.facts.camera, theirs.facts.camera) : [];
   if (changes.length > 0) {
-    report({ object: null, kind: 'placement', text: `the recording's camera ${changes.join(' and ')}` }, 'camera');
+    report({ object: null, kind: 'placement', text: `${title}'s camera ${changes.join(' and ')}` }, 'camera');
   }
 }
 

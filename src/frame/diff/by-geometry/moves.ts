@@ -14,6 +14,7 @@ import {
   vec3,
 } from '../../../core/math.ts';
 import { BoxGrid, Visit } from './box-grid.ts';
+import { statesUvs } from './compare-draws.ts';
 import { lookOf } from './looks.ts';
 import { Link, ORDERS, type TrianglePairs, UV_TOLERANCE } from './pairs.ts';
 import { CornerIndex, readCorners, WORLD_TOLERANCE } from './same-corners.ts';
@@ -64,6 +65,8 @@ export class MoveFinder {
   readonly moves: DrawMove[] = [];
   readonly #pairs: TrianglePairs;
   readonly #index: CornerIndex;
+  /** Whether triangles can be told apart by their texture coordinates, which a draw list may leave out. */
+  readonly #usesUvs: boolean = true;
   readonly #proposals: DrawMove[] = [];
   readonly #moved = new Set<SourceDraw>();
   /** The draws of each object of which nothing is paired yet. */
@@ -78,7 +81,8 @@ export class MoveFinder {
     const hasPairs = (source: SourceDraw): boolean =>
       isFound.subarray(source.firstTriangle, source.endTriangle).includes(1);
     const standing = new Set(ours.draws.filter(hasPairs).map(({ draw }) => draw.label.object));
-    const shapes = shapeIndexOf(theirs, rest);
+    this.#usesUvs = [ours, theirs].every(({ draws }) => draws.every(({ draw }) => statesUvs(draw, { uvOffset: 0 })));
+    const shapes = shapeIndexOf(theirs, rest, this.#usesUvs);
     for (const source of ours.draws) {
       const { object } = source.draw.label;
       if (!standing.has(object)) remember(this.#loose, object, () => []).push(source);
@@ -90,7 +94,9 @@ export class MoveFinder {
 
   apply(isWanted: (move: DrawMove) => boolean): void {
     for (const move of this.#proposals.filter(isWanted)) {
-      if (!this.#tryMove(move.source, move.matrix)) continue;
+      // Once all that is in view has been paired otherwise, what lies beyond could only match by chance.
+      const isWanting = this.#restOf(move.source).some((our) => this.#pairs.ours.isDrawn(our));
+      if (!isWanting || !this.#tryMove(move.source, move.matrix)) continue;
       this.moves.push(move);
       const { object } = move.source.draw.label;
       for (const source of this.#loose.get(object) ?? []) this.#tryMove(source, move.matrix);
@@ -113,7 +119,7 @@ export class MoveFinder {
     const anchors = drawn.sort((a, b) => ours.areas[b] - ours.areas[a]).slice(0, ANCHOR_COUNT);
     return anchors.flatMap((our) => {
       const corners = cornersOf(ours, our);
-      const [first, second] = keyOf(ours, our);
+      const [first, second] = keyOf(ours, our, this.#usesUvs);
       const nearest: { their: number; distance: number }[] = [];
       shapes.search(first, second, MAX_TWINS, (their) => {
         const distance = distanceBetween(ours, our, theirs, their);
@@ -219,19 +225,19 @@ const CENTER = [1, 1, 1];
 const attributes = new Float64Array(ATTRIBUTE_COUNT);
 
 /** Two numbers that a move leaves alone: the triangle's shape, mixed with the part of its first texture that it shows. */
-function keyOf(triangles: Triangles, triangle: number): number[] {
+function keyOf(triangles: Triangles, triangle: number, usesUvs: boolean): number[] {
   const sides = sidesOf(cornersOf(triangles, triangle)).sort(ascending);
   const layer = lookOf(triangles.sourceOf(triangle).draw).layers.find(({ isPlain }) => !isPlain);
   triangles.attributesAt(triangle, CENTER, attributes);
   // The odd offset keeps common coordinates away from where the remainder jumps.
-  return [0, 1].map((i) => sides[i] + (layer ? mod(attributes[8 + layer.uvOffset + i] + 0.0137, 1) : 0));
+  return [0, 1].map((i) => sides[i] + (usesUvs && layer ? mod(attributes[8 + layer.uvOffset + i] + 0.0137, 1) : 0));
 }
 
-function shapeIndexOf(triangles: Triangles, wanted: readonly number[]): BoxGrid {
+function shapeIndexOf(triangles: Triangles, wanted: readonly number[], usesUvs: boolean): BoxGrid {
   const reach = SHAPE_TOLERANCE + UV_TOLERANCE;
   const grid = new BoxGrid(wanted.length, 2.5 * reach);
   for (const triangle of wanted.toReversed()) {
-    const [first, second] = keyOf(triangles, triangle);
+    const [first, second] = keyOf(triangles, triangle, usesUvs);
     grid.add(triangle, first - reach, second - reach, first + reach, second + reach);
   }
   return grid;

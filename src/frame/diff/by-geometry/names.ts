@@ -2,6 +2,7 @@ import { remember } from '../../../core/collections.ts';
 import type { DescribedFrame } from '../../dump.ts';
 import type { Draw } from '../../frame.ts';
 import type { Texture } from '../../texture.ts';
+import { withTriangles } from '../../triangle-subset.ts';
 import type { PairedTarget } from './pair-target.ts';
 import { Link, type TrianglePairs } from './pairs.ts';
 import type { SourceDraw } from './triangles.ts';
@@ -71,23 +72,7 @@ function runsOf(
   return runs.length > 0 ? runs : [{ start: 0, end: endTriangle - firstTriangle, their: null, object: null }];
 }
 
-/** With only the vertices that those triangles use. */
 function partOf(draw: Draw, start: number, end: number): Draw {
-  const places = new Map<number, number>();
-  const indices = draw.indices.slice(3 * start, 3 * end).map((vertex) => remember(places, vertex, () => places.size));
-  const pick = <Values extends Float32Array | Uint8Array>(values: Values, stride: number): Values => {
-    const picked = values.subarray(0, stride * places.size).map(() => 0) as Values;
-    for (const [vertex, place] of places)
-      picked.set(values.subarray(stride * vertex, stride * (vertex + 1)), stride * place);
-    return picked;
-  };
-  return {
-    ...draw,
-    label: { ...draw.label, part: `${draw.label.part}, from triangle ${start}`, firstIndex: 3 * start },
-    positions: pick(draw.positions, 3),
-    ...(draw.inverseW && { inverseW: pick(draw.inverseW, 1) }),
-    uvs: pick(draw.uvs, 4),
-    colors: pick(draw.colors, 8),
-    indices,
-  };
+  const label = { ...draw.label, part: `${draw.label.part}, from triangle ${start}`, firstIndex: 3 * start };
+  return withTriangles({ ...draw, label }, draw.indices.subarray(3 * start, 3 * end));
 }

@@ -3,8 +3,11 @@ import { sameSize } from '../../../image/picture.ts';
 import type { DescribedFrame } from '../../dump.ts';
 import type { Draw, Frame, View } from '../../frame.ts';
 import { isInterfacePass, partToCompare } from '../../recorded.ts';
+import { isDrawList, titleOf } from '../../unstated.ts';
 import { colorErrorFor } from './color-error.ts';
 import type { DrawComparison, LayerPair } from './compare-draws.ts';
+import { completedFrame } from './completion.ts';
+import { mistakenConventionOf } from './conventions.ts';
 import {
   type DifferenceSink,
   DRAW_DIFFERENCE_KINDS,
@@ -63,17 +66,28 @@ export interface FramePairing {
   colorErrorOf(frame: Frame): number;
   /** Their frame, with our texture in place of each that is ours cut to 16 bits. */
   withOurTexels(): Frame;
+  /** Only if theirs is a draw list. */
+  readonly list?: {
+    /** A convention that its writer has mistaken, in words. */
+    readonly mistake: string | undefined;
+    /** The share of its triangles that have a partner, in view or not. */
+    readonly pairedShare: number;
+    /** Its frame, with ours standing in for all that it leaves out. */
+    completed(): Frame;
+  };
 }
 
 /**
  * Pairs the triangles of two frames, however they are ordered, grouped, culled, clipped or transformed, and says what
- * differs. The first frame is ours and has the names, and the texts call `theirs` the recording.
+ * differs. The first frame is ours and has the names, and the texts call `theirs` the recording or the draw list.
  */
 export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): FramePairing {
   const ours = { ...given, frame: placedIn(given.frame, theirs) };
-  const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame);
+  const isList = isDrawList(theirs);
+  const title = titleOf(isList);
+  const main = pairTarget(ours.frame, theirs.frame, 'main', ours.frame, title);
   const size = theirs.frame.offscreen && ours.frame.offscreen;
-  const targets = [main, ...(size ? [pairTarget(ours.frame, theirs.frame, 'offscreen', size)] : [])];
+  const targets = [main, ...(size ? [pairTarget(ours.frame, theirs.frame, 'offscreen', size, title)] : [])];
 
   const differences = new Map<string, ObjectDifference>();
   const reporter =
@@ -109,6 +123,13 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Frame
     },
     colorErrorOf: (frame) => colorError()(frame),
     withOurTexels: () => withOurTexels(theirs.frame, layers),
+    ...(isList && {
+      list: {
+        mistake: mistakenConventionOf(main.pairs, main.isProjected),
+        pairedShare: 1 - main.pairs.theirRest().length / (main.pairs.theirs.count || 1),
+        completed: () => completedFrame(ours.frame, theirs, main.pairs),
+      },
+    }),
   };
 }
 

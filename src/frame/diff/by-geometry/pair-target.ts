@@ -10,6 +10,8 @@ import { type SourceDraw, Triangles } from './triangles.ts';
 
 export interface PairedTarget {
   readonly target: TargetName;
+  /** What texts call their frame. */
+  readonly title: string;
   readonly pairs: TrianglePairs;
   readonly moves: readonly DrawMove[];
   /** Whether most of what has perspective was paired on the screen, and not in the world. */
@@ -18,7 +20,13 @@ export interface PairedTarget {
 }
 
 /** From the surest way of pairing to the loosest. Each takes only what those before it left. */
-export function pairTarget(ourFrame: Frame, theirFrame: Frame, target: TargetName, size: Size): PairedTarget {
+export function pairTarget(
+  ourFrame: Frame,
+  theirFrame: Frame,
+  target: TargetName,
+  size: Size,
+  title: string,
+): PairedTarget {
   const [ours, theirs] = [ourFrame, theirFrame].map((frame) => new Triangles(frame, target, size));
   const pairs = new TrianglePairs(ours, theirs);
   const worldCount = pairInWorld(pairs);
@@ -58,5 +66,5 @@ export function pairTarget(ourFrame: Frame, theirFrame: Frame, target: TargetNam
   pairRepeats(pairs);
   pairNearby(pairs);
   const hasDepth = theirs.draws.some((source) => !source.isFlat && isProjected(source));
-  return { target, pairs, moves: finder.moves, isProjected: hasDepth && screenCount > worldCount, calibration };
+  return { target, title, pairs, moves: finder.moves, isProjected: hasDepth && screenCount > worldCount, calibration };
 }

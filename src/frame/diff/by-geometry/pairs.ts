@@ -139,9 +139,9 @@ export class TrianglePairs {
 
   /** Where several triangles lie on each other, as layers of ground do, the pair of least cost is the right one. */
   costOf(our: number, their: number, difference: VertexDifference): number {
-    const { hasSameTextures, causes } = this.comparisonOf(our, their);
+    const { hasSameTextures, causes, stated } = this.comparisonOf(our, their);
     const { uv, diffuse, opacity, specular, fog } = difference;
-    const isDrawnAlike = this.ours.isDrawn(our) === this.theirs.isDrawn(their);
+    const isDrawnAlike = !stated.cull || this.ours.isDrawn(our) === this.theirs.isDrawn(their);
     // Such as a decal, and the ground under it that the other side has culled.
     if (!hasSameTextures && !isDrawnAlike) return Infinity;
     return (
@@ -153,27 +153,31 @@ export class TrianglePairs {
     );
   }
 
-  #accumulate({ ours: our, theirs: their, layers }: DrawComparison, sum: VertexDifference, isFirst: boolean): void {
+  #accumulate(
+    { ours: our, theirs: their, layers, stated }: DrawComparison,
+    sum: VertexDifference,
+    isFirst: boolean,
+  ): void {
     const ours = this.#ourValues;
     const theirs = this.#theirValues;
     for (let i = 0; i < 3; i++) {
-      if (our.isDiffuseSeen && their.isDiffuseSeen) {
+      if (stated.colors && our.isDiffuseSeen && their.isDiffuseSeen) {
         sum.diffuse = Math.max(sum.diffuse, Math.abs(ours[i] - theirs[i]));
         sum.differenceSum += Math.abs(ours[i] - theirs[i]);
         sum.ourSum += ours[i];
         sum.theirSum += theirs[i];
       }
-      sum.specular = Math.max(sum.specular, Math.abs(ours[4 + i] - theirs[4 + i]));
+      if (stated.specularColors) sum.specular = Math.max(sum.specular, Math.abs(ours[4 + i] - theirs[4 + i]));
     }
-    if (our.isDiffuseAlphaSeen && their.isDiffuseAlphaSeen) {
+    if (stated.colors && our.isDiffuseAlphaSeen && their.isDiffuseAlphaSeen) {
       sum.opacity = Math.max(sum.opacity, Math.abs(ours[3] - theirs[3]));
     }
-    sum.fog = Math.max(sum.fog, Math.abs(ours[7] - theirs[7]));
-    sum.isFogged ||= Math.max(ours[7], theirs[7]) < 254.5;
+    if (stated.fogFactors) sum.fog = Math.max(sum.fog, Math.abs(ours[7] - theirs[7]));
+    sum.isFogged ||= (stated.fogFactors ? Math.max(ours[7], theirs[7]) : Math.min(ours[7], theirs[7])) < 254.5;
     for (let i = 0; i < 2 * layers.length; i++) {
       const pair = layers[i >> 1];
       const axis = i & 1;
-      if (pair.ours.isPlain && pair.theirs.isPlain) continue;
+      if (!stated.uvs[i >> 1] || (pair.ours.isPlain && pair.theirs.isPlain)) continue;
       const shift = theirs[8 + pair.theirs.uvOffset + axis] - ours[8 + pair.ours.uvOffset + axis];
       const repeats = ((axis && pair.ours.stage.addressV) || pair.ours.stage.address) === 'repeat';
       if (isFirst && axis === 0 && pair.ours.uvOffset === 0) sum.scroll = shift;

@@ -1,8 +1,9 @@
 /** What only one of the two frames draws. */
 import { remember, sumOf } from '../../../core/collections.ts';
 import { countText, listText } from '../../../core/wording.ts';
-import { type Rect, rectText, sizeText } from '../../../image/picture.ts';
+import { type Rect, rectText } from '../../../image/picture.ts';
 import { isInterfacePass } from '../../recorded.ts';
+import { textureText } from './compare-draws.ts';
 import type { DifferenceSink } from './differences.ts';
 import type { PairedTarget } from './pair-target.ts';
 import { Link, type TrianglePairs } from './pairs.ts';
@@ -43,7 +44,7 @@ class ObjectTally {
 }
 
 export function reportUnpaired(
-  { pairs, moves }: PairedTarget,
+  { pairs, moves, title }: PairedTarget,
   report: DifferenceSink,
 ): { hud: HudDraw[]; ourHud: HudDraw[]; counts: Map<string, TriangleCounts> } {
   const { ours, theirs } = pairs;
@@ -81,33 +82,30 @@ export function reportUnpaired(
         {
           object,
           kind,
-          text: `the recording draws ${countText(theirCount, 'triangle')} where we draw ${ourCount}, ${hint}`,
+          text: `${title} draws ${countText(theirCount, 'triangle')} where we draw ${ourCount}, ${hint}`,
         },
         'shape',
       );
     } else {
       if (!tally.isAnyFound && near.length === 0 && absent.length > 0) {
-        report({ object, kind: 'missing', text: 'missing from the recording' }, 'shape');
+        report({ object, kind: 'missing', text: `missing from ${title}` }, 'shape');
       } else if (lacks) {
         const parts = listText([...new Set(absent.map((our) => ours.sourceOf(our).draw.label.part))]);
-        const text = `${absent.length} of its ${countText(ourCount, 'triangle')} in view are missing from the recording: ${parts}`;
+        const text = `${absent.length} of its ${countText(ourCount, 'triangle')} in view are missing from ${title}: ${parts}`;
         report({ object, kind: 'missing', text }, 'shape');
       }
-      if (adds) report({ object, kind: 'extra', text: `the recording adds ${whereText(theirs, added)}` }, 'shape');
+      if (adds) report({ object, kind: 'extra', text: `${title} adds ${whereText(theirs, added)}` }, 'shape');
     }
     if (areaOf(theirs, repeats) >= MIN_PIXELS) {
       report(
-        { object, kind: 'extra', text: `the recording draws over it once more: ${whereText(theirs, repeats)}` },
+        { object, kind: 'extra', text: `${title} draws over it once more: ${whereText(theirs, repeats)}` },
         'repeat',
       );
     }
   }
   for (const [kind, triangles] of strangers) {
     if (areaOf(theirs, triangles) < MIN_PIXELS) continue;
-    report(
-      { object: null, kind: 'extra', text: `only the recording draws ${whereText(theirs, triangles)}, ${kind}` },
-      kind,
-    );
+    report({ object: null, kind: 'extra', text: `only ${title} draws ${whereText(theirs, triangles)}, ${kind}` }, kind);
   }
   return { hud, ourHud: ourHudOf(pairs), counts };
 }
@@ -172,10 +170,7 @@ function areaOf({ areas }: Triangles, triangles: readonly number[]): number {
 }
 
 function kindText({ draw: { stages, pass } }: SourceDraw): string {
-  const textures = stages.map(({ texture }) =>
-    texture === 'offscreen' ? 'the offscreen target' : `${texture.name} (${sizeText(texture)})`,
-  );
-  return `in its ${pass} pass with ${textures.join(' and ') || 'no texture'}`;
+  return `in its ${pass} pass with ${stages.map(textureText).join(' and ') || 'no texture'}`;
 }
 
 /** `2 triangles within 10×10 at 4,5 (call 17)` */

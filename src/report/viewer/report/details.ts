@@ -55,7 +55,7 @@ export function caseDetails(job: Job, result: CaseResult, selectable: Selectable
       (result.ruleValues ?? []).toSorted((a, b) => Number(a.isUsed) - Number(b.isUsed)).map(ruleValueRow),
     ),
     ...section(
-      'Draws that differ from the recording',
+      'Draws that differ',
       groupDifferences(drawDifferences).map((each) => differenceRow(each, selectable)),
     ),
     ...lineSection(
