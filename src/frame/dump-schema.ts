@@ -94,6 +94,7 @@ export const targetsSchema = z
     color: hash,
     depth: hash,
     reflection: hash.nullable(),
+    input: hash.optional().describe('in a golden: a hash of what the device was given when it drew these'),
   })
   .nullable()
   .describe('the only part that comes from the device; null when nothing was drawn');

@@ -94,17 +94,30 @@ function isDamaged(path: string, error: InputError, kinds: readonly string[]): b
   return kinds.includes(identify(path).kind);
 }
 
+function deviceInputOf({ camera, device, pipelines, draws }: Dump): unknown[] {
+  return [camera, device, pipelines, draws];
+}
+
+/** Git merges a dump line by line, and so may put the draws of two branches over the pixels of one. This shows it. */
+export function withInputHash(dump: Dump): Dump {
+  return { ...dump, targets: dump.targets && { ...dump.targets, input: inputHashOf(dump, dump.targets.color) } };
+}
+
+function inputHashOf(dump: Dump, color: string): string {
+  return hashOf(JSON.stringify([color, deviceInputOf(dump)]));
+}
+
 /**
  * Whether the exact rasteriser would give the golden's picture. The device sees only the draws, so it does if those are
- * equal, the rasteriser is the one that drew the golden, and the PNG is the picture that it drew.
+ * equal, the rasteriser is the one that drew the golden, and the PNG is the picture that it drew of them.
  */
 export function showsFrame({ picture, dump, isCurrent }: StoredGolden, undrawn: Dump): boolean {
   const targets = dump?.targets;
   if (!picture || !dump || targets?.raster !== 'exact' || (targets.revision ?? 1) !== EXACT_REVISION) return false;
-  const deviceInputOf = ({ camera, device, pipelines, draws }: Dump): unknown =>
-    dump.draws === undrawn.draws ? [camera, device] : [camera, device, pipelines, draws];
+  const partOf = (each: Dump): unknown => deviceInputOf(dump.draws === undrawn.draws ? { ...each, draws: [] } : each);
   return (
-    (isCurrent || isDeepStrictEqual(deviceInputOf(dump), asWritten(deviceInputOf(undrawn)))) &&
+    (isCurrent || isDeepStrictEqual(partOf(dump), asWritten(partOf(undrawn)))) &&
+    (targets.input === undefined || targets.input === inputHashOf(undrawn, targets.color)) &&
     sameSize(picture, undrawn.camera) &&
     hashOf(picture.pixels) === targets.color
   );

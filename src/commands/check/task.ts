@@ -23,7 +23,7 @@ import type { CaseOutcome } from '../../report/results-schema.ts';
 import { type Input, loadInput, type Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type CaseJob, keepComparison, keepError, keepFrame, keepView } from '../batch/keep.ts';
-import { readGolden, type StoredGolden, seemsToHoldWholeReflection, showsFrame } from './golden.ts';
+import { readGolden, type StoredGolden, seemsToHoldWholeReflection, showsFrame, withInputHash } from './golden.ts';
 
 interface CaptureJob {
   readonly path: string;
@@ -108,13 +108,14 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<CaseOut
   if (!passes) checkMayReplace(files, capture, golden.dump, dump);
   const pixelsAreEqual = golden.picture !== undefined && samePixels(golden.picture, picture);
   // A golden that passes within a tolerance stays as it is, or it would drift with every update.
+  const stored = withInputHash(dump);
   const isDumpStale =
     (!passes || pixelsAreEqual) &&
     !capture.belongsTo &&
-    !isDeepStrictEqual(asWritten(golden.dump ?? null), asWritten(dump));
+    !isDeepStrictEqual(asWritten(golden.dump ?? null), asWritten(golden.dump?.targets?.input ? stored : dump));
   const changes: FileChange[] = [
     ...(png && !pixelsAreEqual ? [{ path: files.png, content: png }] : []),
-    ...(isDumpStale ? [{ path: files.dump, content: formatRecord(dump) }] : []),
+    ...(isDumpStale ? [{ path: files.dump, content: formatRecord(stored) }] : []),
   ];
   changeFiles([...changes, ...recordChange(files, capture)].map((change) => ({ ...change, isStored: true })));
   return { ...outcome, ...((changes.length > 0 || !passes) && UPDATED) };

@@ -58,6 +58,17 @@ test('a PNG with the same bytes in another shape fails', async () => {
   expect((await folder.check('a.json')).results.cases[0].reasons).toContain('the size changed: 12×16 → 16×12');
 });
 
+test("a merge of one branch's draws with another's pixels fails, until it is updated", async () => {
+  const folder = edited(({ write }) => write('a.json', tinyCapture(40)));
+  await folder.check('a.json', '--update');
+  cpSync(original.at('gold/a.render.png'), folder.at('gold/a.render.png'));
+  const targetsOf = (text) => text.slice(text.indexOf('"targets"'));
+  withDump((text) => text.replace(targetsOf(text), targetsOf(original.read('gold/a.frame.json'))))(folder);
+  expect((await folder.check('a.json')).statuses).toEqual({ a: 'changed' });
+  await folder.check('a.json', '--update');
+  expect((await withoutAdapter(folder)).code).toBe(0);
+});
+
 test('a changed sound fails, though nothing is drawn', async () => {
   const folder = edited(withDump((text) => ({ ...JSON.parse(text), sounds: [{ action: 'none' }] })));
   expect((await withoutAdapter(folder)).code).toBe(1);
