@@ -2,7 +2,7 @@
 import { InputError } from '../core/errors.ts';
 import { checkInputs, checkOptions, type Given } from '../core/options.ts';
 import { relayTo } from '../core/progress.ts';
-import { identify, nounOf } from '../source/kinds.ts';
+import { identify, isCaseFile, nounOf } from '../source/kinds.ts';
 import type { FrameList, ReadOptions } from '../trace/recording.ts';
 import type { Survey } from '../trace/survey/survey.ts';
 import { PROGRESS_OPTIONS } from './run-options.ts';
@@ -23,9 +23,10 @@ export async function survey(file: string, given: RecordingOptions = {}): Promis
 
 async function readOptionsOf(file: string, given: RecordingOptions): Promise<ReadOptions> {
   const { onProgress } = checkOptions(PROGRESS_OPTIONS, given);
-  const { kind } = identify(checkInputs([file])[0]);
-  // The reader says best what is wrong with a file of no known kind.
-  if (!['recording', 'unknown', 'broken'].includes(kind))
+  const input = identify(checkInputs([file])[0]);
+  const { kind } = input;
+  // The reader says best what is wrong with a file of no known kind, and with a zip that is no bundle.
+  if (!['recording', 'unknown', 'broken'].includes(kind) && (kind !== 'bundle' || isCaseFile(input)))
     throw new InputError(`${file} is ${nounOf(kind)}; expected a recording that apitrace made`);
   return (await import('../source/recording.ts')).inMegabytes(relayTo(onProgress));
 }

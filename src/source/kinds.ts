@@ -82,6 +82,7 @@ const KINDS = {
     isSlow: true,
     endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst', '.trace.xz'],
   },
+  archive: { noun: 'an archive, which must be unpacked first', is: ({ head }) => /^(7z\xbc\xaf|Rar!)/.test(head) },
   save: { noun: 'a saved game, which goes with --save', is: isNamed(/\.sav$/i) },
   log: { noun: 'a log', is: isNamed(/\.log$/i) },
   drawList: {

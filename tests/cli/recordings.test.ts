@@ -156,6 +156,7 @@ describe('a refusal names its cause', () => {
     'notes.trace': 'these are some notes of mine',
     'shot.json': tinyCapture(),
     'game.trace.xz': Buffer.from('fd377a585a000004', 'hex'),
+    'game.7z': Buffer.from('377abcaf271c0004', 'hex'),
     'game.zip': zipSync({ 'game.trace': tinyRecording() }),
     'a.png': sampleBytes('plain.png'),
   });
@@ -164,6 +165,8 @@ describe('a refusal names its cause', () => {
     ['replay notes.trace', 'not a recording of apitrace'],
     ['replay game.trace.xz', 'unpack it with xz -d'],
     ['replay game.zip', 'unpack it first'],
+    ['replay game.zip --list-frames', 'unpack it first'],
+    ['replay game.7z', 'an archive, which must be unpacked first'],
     ['replay gone.trace', 'gone.trace: no such file'],
     ['replay gone.trace --survey', 'gone.trace: no such file'],
     ['replay game.trace --frame 3', 'the whole frames are 0 to 2'],

@@ -93,6 +93,7 @@ describe('a recording that was packed as it stood, and not by apitrace', () => {
     ['gzip', gzipSync],
     ['brotli', fastBrotli],
     ['zstd', storedZstd],
+    ['pzstd', (bytes) => Buffer.concat([Buffer.from('502a4d180400000000000000', 'hex'), storedZstd(bytes)])],
   ])('with %s gives the same frames', async (_, pack) =>
     expect(await listFrames(fileOf(pack(recorded)))).toEqual(await listFrames(samplePath('plain.trace'))),
   );
@@ -169,6 +170,9 @@ describe('a file that cannot be used', () => {
     ['text in brotli', brotliCompressSync('hello'), 'not a recording of apitrace'],
     ['a zip', sampleBytes('plain.bundle.zip'), 'unpack it first'],
     ['a pointer of Git LFS', Buffer.from('version https://git-lfs.github.com/spec/v1\n'), 'git lfs pull'],
+    ['a packed tar', gzipSync(Buffer.alloc(512).fill('game.trace', 0, 10).fill('ustar', 257, 262)), 'unpack it first'],
+    ['gzip in gzip', gzipSync(sampleBytes('containers/gzip.trace')), 'packed twice'],
+    ['zstd that ends in its first block', sampleBytes('containers/zstd.trace').subarray(0, 900), 'cut short'],
     ['an empty file', Buffer.alloc(0), 'the recording is empty'],
     ['a bare signature', Buffer.from('at'), 'the recording is empty'],
     ['xz', Buffer.from('fd377a585a000004', 'hex'), 'packed with xz'],

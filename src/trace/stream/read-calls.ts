@@ -29,6 +29,8 @@ const WINDOW_TOO_LARGE =
 /** By their first bytes. */
 const OTHER_PACKERS = { xz: '\xfd7zXZ', bzip2: 'BZh', lz4: '\x04\x22\x4d\x18' };
 
+const TAR_HEADER_BYTES = 512;
+
 /** Hands over each call of a recording as it returns, until `onCall` gives true. */
 export async function readCalls(
   path: string,
@@ -44,9 +46,11 @@ export async function readCalls(
   try {
     file = await open(path);
     let unpackedBytes = 0;
+    let firstUnpacked = Buffer.alloc(0);
     const pieces = unpack(file, container);
     const pushAll = async (): Promise<boolean> => {
       for await (const { bytes, filePosition } of pieces) {
+        if (unpackedBytes === 0) firstUnpacked = Buffer.from(bytes.subarray(0, TAR_HEADER_BYTES));
         unpackedBytes += bytes.length;
         if (parser.push(bytes)) return true;
         onProgress?.({ bytesRead: filePosition, fileBytes, unpackedBytes });
@@ -57,7 +61,8 @@ export async function readCalls(
     // The parser may be holding whole calls back while it waits for more bytes.
     if (ending !== 'stopped') ending = (await endingOf(() => parser.flush())) ?? ending;
     if (ending === 'window') throw new InputError(`${path}: ${WINDOW_TOO_LARGE}`);
-    if (!parser.hasHeader) throw new InputError(`${path}: ${whyNoRecording(firstBytes)}`);
+    if (!parser.hasHeader)
+      throw new InputError(`${path}: ${whyNoRecording(firstBytes, firstUnpacked, ending === 'cut')}`);
     return { container, unpackedBytes, ending: ending ?? (parser.isInsideCall ? 'cut' : 'whole') };
   } catch (error) {
     throw readError(path, error);
@@ -76,10 +81,13 @@ async function endingOf(read: () => boolean | Promise<boolean>): Promise<'stoppe
   }
 }
 
-function whyNoRecording(firstBytes: Buffer): string {
+function whyNoRecording(firstBytes: Buffer, firstUnpacked: Buffer, isCut: boolean): string {
   const start = firstBytes.toString('latin1');
   if (start === '' || start === 'at') return 'the recording is empty; the game ended before apitrace wrote anything';
-  if (/^(PK|7z|Rar!)/.test(start)) return 'an archive, not a recording of apitrace; unpack it first';
+  if (isCut) return 'the file is cut short before the first call of a recording';
+  if (['gzip', 'zstd'].includes(containerOf(firstUnpacked))) return 'packed twice; unpack it once';
+  if (/^(PK|7z|Rar!)/.test(start) || firstUnpacked.includes('ustar'))
+    return 'an archive, not a recording of apitrace; unpack it first';
   const [packer] = Object.entries(OTHER_PACKERS).find(([, signature]) => start.startsWith(signature)) ?? [];
   if (packer) return `packed with ${packer}, where only gzip, brotli and zstd are read; unpack it with ${packer} -d`;
   return 'not a recording of apitrace, or damaged at its very start';

@@ -2,13 +2,16 @@
 
 export type Container = 'snappy' | 'gzip' | 'zstd' | 'brotli';
 
+/** `pzstd` starts its files with a frame that decoders skip. */
+const ZSTD_SKIPPABLE = [0x50, 0x2a, 0x4d, 0x18];
+
 export const SIGNATURES = { snappy: [0x61, 0x74], gzip: [0x1f, 0x8b], zstd: [0x28, 0xb5, 0x2f, 0xfd] } as const;
 
 /** Brotli has no signature, so it is what any other file is taken for. */
 export function containerOf(firstBytes: Uint8Array): Container {
-  const starts = (name: keyof typeof SIGNATURES): boolean =>
-    SIGNATURES[name].every((byte, i) => firstBytes[i] === byte);
-  return (['snappy', 'gzip', 'zstd'] as const).find(starts) ?? 'brotli';
+  const starts = (signature: readonly number[]): boolean => signature.every((byte, i) => firstBytes[i] === byte);
+  if (starts(ZSTD_SKIPPABLE)) return 'zstd';
+  return (['snappy', 'gzip', 'zstd'] as const).find((name) => starts(SIGNATURES[name])) ?? 'brotli';
 }
 
 /**
