@@ -37,6 +37,8 @@ const MIN_SHARE = 0.25;
 const ASPECTS = [4 / 3, 5 / 4, 16 / 10, 16 / 9];
 /** The mean level of bars. Video has black at 16. */
 const MAX_BAR_LEVEL = 20;
+/** In this many steps along each axis, a part of a frame is slid over our render. */
+const PART_STEPS = 8;
 
 /** The viewport in the screenshot's pixels. Undefined where no rectangle clearly fits. */
 export function findFrame(screenshot: Picture, render: Picture, screen: Screen): Rect | undefined {
@@ -74,7 +76,23 @@ export function findFrame(screenshot: Picture, render: Picture, screen: Screen):
     WORTH.centred * Number(isCentred(rect, screenshot, 0)) +
     WORTH.shape * Number(keepsShape(rect, screen)) +
     WORTH.size * Number(rect[2] === render.width && rect[3] === render.height);
-  return largestBy(ranked(near, worthOf).slice(0, SHORTLIST), ({ rect, score }) => score + fine(rect))?.rect;
+  const found = largestBy(ranked(near, worthOf).slice(0, SHORTLIST), ({ rect, score }) => score + fine(rect))?.rect;
+  return found && showsOnlyPart(theirs, found, ours) ? undefined : found;
+}
+
+/** A frame that was snipped by hand, or overhangs the desktop, has lost its edges. It passes for one that was scaled down. */
+function showsOnlyPart(theirs: Luma, rect: Rect, ours: Luma): boolean {
+  const [, , width, height] = rect;
+  const lost = [ours.width - width, ours.height - height];
+  if (Math.min(...lost) < 0 || Math.max(...lost) <= MAX_BEVEL) return false;
+  const grid = gridOf(ours, SEARCH_GRIDS[1]);
+  const shown = gradientsOf(theirs, rect, grid);
+  const scoreOf = (part: Rect): number => dot(shown, gradientsOf(ours, part, grid));
+  const toBeat = scoreOf([0, 0, ours.width, ours.height]) + MIN_LEAD;
+  const [xs, ys] = lost.map((length) =>
+    Array.from({ length: PART_STEPS + 1 }, (_, step) => (step * length) / PART_STEPS),
+  );
+  return xs.some((x) => ys.some((y) => scoreOf([x, y, width, height]) > toBeat));
 }
 
 /** Names how a frame came to lie at `rect`. */
@@ -91,9 +109,13 @@ export function viewportIn([x, y, width, height]: Rect, screen: Screen): Rect {
   return [left, top, right - left, bottom - top];
 }
 
+function gridOf({ width, height }: Size, cells: number): Size {
+  const scale = Math.min(1, cells / Math.max(width, height));
+  return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
+}
+
 function correlator(theirs: Luma, ours: Luma, cells: number): (rect: Rect) => number {
-  const scale = Math.min(1, cells / Math.max(ours.width, ours.height));
-  const grid = { width: Math.ceil(ours.width * scale), height: Math.ceil(ours.height * scale) };
+  const grid = gridOf(ours, cells);
   const wanted = gradientsOf(ours, [0, 0, ours.width, ours.height], grid);
   return (rect) => dot(wanted, gradientsOf(theirs, rect, grid));
 }

@@ -4,9 +4,9 @@
 const FORMATS = {
   PNG: { endings: ['.png'], magic: /^\x89PNG/ },
   // Two letters also begin a text, so the size of the second header is part of the signature.
-  BMP: { endings: ['.bmp'], magic: /^BM.{13}\0\0\0/s },
+  BMP: { endings: ['.bmp', '.dib'], magic: /^BM.{13}\0\0\0/s },
   WebP: { endings: ['.webp'], magic: /^RIFF.{4}WEBP/s },
-  JPEG: { endings: ['.jpg', '.jpeg'], magic: /^\xff\xd8\xff/ },
+  JPEG: { endings: ['.jpg', '.jpeg', '.jfif', '.jpe'], magic: /^\xff\xd8\xff/ },
 };
 
 export type Format = keyof typeof FORMATS;

@@ -152,12 +152,31 @@ const JpegMarker = {
   OtherFrames: [0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf],
   /** These have no length: a stuffed zero, the restarts, and padding. */
   Bare: [0x00, 0xd0, 0xd1, 0xd2, 0xd3, 0xd4, 0xd5, 0xd6, 0xd7, 0xff],
+  Progressive: 0xc2,
+  Scan: 0xda,
   End: 0xd9,
 };
+
+/**
+ * Whether the codec reads these components rightly. It gives a wrong picture, and no error, if a later one is sampled
+ * more finely than the first.
+ *
+ * @param components three bytes each, of which the second holds the sampling factors across and down
+ */
+function hasUsualSampling(components: Buffer): boolean {
+  const factors = components.filter((_, at) => at % 3 === 1);
+  return [4, 0].every((shift) =>
+    factors.map((both) => (both >> shift) & 15).every((factor, _, [first]) => factor <= first && factor !== 3),
+  );
+}
 
 /** Follows the markers to the end of the picture. Segments are stepped over, since one may hold a thumbnail's markers. */
 function readJpegHeader(file: Buffer, fileName: string): Header {
   let size: Size | undefined;
+  // Unless it is progressive, the codec garbles a JPEG whose components come in scans of their own.
+  let componentsPerScan = 0;
+  const unusual = (): InputError =>
+    new InputError(`${fileName}: a JPEG with this unusual layout of its colours is not read; convert it to PNG`);
   for (let at = 2; at >= 0; at = file.indexOf(0xff, at)) {
     const marker = file.readUInt8(++at);
     if (JpegMarker.Bare.includes(marker)) continue;
@@ -169,7 +188,13 @@ function readJpegHeader(file: Buffer, fileName: string): Header {
     if (JpegMarker.OtherFrames.includes(marker) || (isFrame && file.readUInt8(at + 3) !== 8))
       throw new InputError(`${fileName}: a lossless, arithmetic or 12-bit JPEG is not read; convert it to PNG`);
     if (isFrame && size) throw damaged(fileName, 'JPEG', 'it has two headers');
-    if (isFrame) size = { width: file.readUInt16BE(at + 6), height: file.readUInt16BE(at + 4) };
+    if (isFrame) {
+      size = { width: file.readUInt16BE(at + 6), height: file.readUInt16BE(at + 4) };
+      const count = file.readUInt8(at + 8);
+      if (!hasUsualSampling(file.subarray(at + 9, at + 9 + 3 * count))) throw unusual();
+      if (marker !== JpegMarker.Progressive) componentsPerScan = count;
+    }
+    if (marker === JpegMarker.Scan && file.readUInt8(at + 3) < componentsPerScan) throw unusual();
     at += 1 + file.readUInt16BE(at + 1);
   }
   throw truncated(fileName, 'JPEG', file);

@@ -8,7 +8,7 @@ import type { Capture } from '../game/camera/capture.ts';
 import { HUD_MASKS, hudMask } from '../game/hud.ts';
 import { readPicture } from '../image/decode.ts';
 import { findFrame, fitAt, type Screen, viewportIn } from '../image/find-frame.ts';
-import { FOREIGN_ENDINGS, PICTURE_ENDINGS } from '../image/formats.ts';
+import { endingAmong, FOREIGN_ENDINGS, PICTURE_ENDINGS } from '../image/formats.ts';
 import { type Mask, maskPainted, maskRect } from '../image/mask.ts';
 import {
   crop,
@@ -50,7 +50,15 @@ export async function readScreenshot(
   options: CaseOptions,
   render: () => Promise<Picture>,
 ): Promise<Screenshot> {
-  const path = findScreenshot(capturePath, capture);
+  const [path, ...others] = findScreenshots(capturePath, capture);
+  // The one that is taken may be left over from an earlier attempt.
+  const unused = others
+    .filter((other) => endingAmong(PICTURE_ENDINGS, other))
+    .map((other) => `the screenshot is ${basename(path)}, and not ${basename(other)} beside it`);
+  const noted = (areas: Areas, ...notes: string[]): Areas => ({
+    ...areas,
+    notes: [...unused, ...notes, ...areas.notes],
+  });
   const picture = readPicture(path);
   const { left, top, width, height } = capture.viewport;
   const screen: Screen = { ...screenOf(capture), viewport: [left, top, width, height] };
@@ -61,7 +69,7 @@ export async function readScreenshot(
       `${path}: the screenshot is ${sizeText(picture)}, which does not hold the frame, ${rectText(rect)}. ${FIT_REMEDY}`,
     );
   }
-  if (isAsExpected) return { picture: crop(picture, rect), areas: readAreas(options, screen, rect) };
+  if (isAsExpected) return { picture: crop(picture, rect), areas: noted(readAreas(options, screen, rect)) };
 
   const fit = fitAt(rect, picture, screen);
   // Scaling the whole screen first keeps a viewport in place whose edges fall within pixels.
@@ -75,7 +83,7 @@ export async function readScreenshot(
   // The HUD is stretched over the whole screen, and a screenshot that is taken as it is shows how large that is.
   const areas = readAreas(options, fit.kind === 'cropped' ? picture : screen, screen.viewport, paintedAt);
   const note = screenshotFitText(fit, { width, height });
-  return { picture: cut(picture), fit, areas: { ...areas, notes: [note, ...areas.notes] } };
+  return { picture: cut(picture), fit, areas: noted(areas, note) };
 }
 
 const FIT_REMEDY =
@@ -95,36 +103,43 @@ async function frameIn(
   if (rect) return rect;
   throw new InputError(
     `${path}: the screenshot is ${sizeText(picture)} where ${sizeText(screen)} was expected, and no part of it ` +
-      `clearly shows what this capture draws. It may belong to another capture. ${FIT_REMEDY}`,
+      `clearly shows all that this capture draws. It may belong to another capture, or have lost its edges. ${FIT_REMEDY}`,
   );
 }
 
 /** A capture that names a screenshot has one, so that losing the file is an error and not another comparison. */
 export function hasScreenshot(capturePath: string, capture: Capture): boolean {
-  return capture.nativeFramePng !== null || screenshotOnDisk(capturePath, capture) !== undefined;
+  return capture.nativeFramePng !== null || screenshotsOnDisk(capturePath, capture).length > 0;
 }
 
-function findScreenshot(capturePath: string, capture: Capture): string {
-  const path = screenshotOnDisk(capturePath, capture);
-  if (path) return path;
+function findScreenshots(capturePath: string, capture: Capture): string[] {
+  const paths = screenshotsOnDisk(capturePath, capture);
+  if (paths.length > 0) return paths;
   const names = screenshotPaths(capturePath, capture.nativeFramePng, ['.png']).map((each) => basename(each));
   throw new InputError(
     `${capturePath}: no screenshot beside it; looked for ${names.join(' and ')}, and for a JPEG, BMP or WebP of that name`,
   );
 }
 
-function screenshotOnDisk(capturePath: string, { nativeFramePng }: Capture): string | undefined {
+/** The one to take comes first. */
+function screenshotsOnDisk(capturePath: string, { nativeFramePng }: Capture): string[] {
   const folder = dirname(capturePath);
   const endings = [...PICTURE_ENDINGS, ...FOREIGN_ENDINGS];
   // The names come from Windows, where letter case never mattered.
   const listing = once(
     () => new Map(reading(folder, () => readdirSync(folder)).map((name) => [foldName(name), name] as const)),
   );
-  for (const name of screenshotPaths(capturePath, nativeFramePng, endings).map((path) => basename(path))) {
+  const names = screenshotPaths(capturePath, nativeFramePng, endings).map((path) => basename(path));
+  for (const [at, name] of names.entries()) {
     const onDisk = linkStatsOf(join(folder, name)) ? name : listing().get(foldName(name));
-    if (onDisk) return join(folder, onDisk);
+    if (!onDisk) continue;
+    // Listing the folder for each capture would take the square of their number, so the others are asked for by name.
+    const others = names.slice(at + 1).filter((other) => linkStatsOf(join(folder, other)));
+    return [onDisk, ...others.filter((other) => foldName(other) !== foldName(onDisk))].map((each) =>
+      join(folder, each),
+    );
   }
-  return undefined;
+  return [];
 }
 
 /** The game's whole screen. Where a capture does not say, the game has centred its viewport in it. */

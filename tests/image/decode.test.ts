@@ -120,6 +120,9 @@ test.each([
   ['shot.TGA', Buffer.from('00000200000000000000000001000100180000ff00', 'hex'), 'TGA files are not read; convert it'],
   ['shot.png', Buffer.from('GIF89a'), 'not a PNG, JPEG, BMP or WebP; if it is a picture, convert it to PNG'],
   ['shot.jpg', fixture('arith.jpg'), 'arithmetic or 12-bit JPEG is not read; convert it to PNG'],
+  ['shot.jpg', fixture('three-scans.jpg'), 'unusual layout of its colours is not read; convert it to PNG'],
+  ['shot.jpg', fixture('coarse-luma.jpg'), 'unusual layout of its colours is not read; convert it to PNG'],
+  ['shot.jpg', fixture('thirds.jpg'), 'unusual layout of its colours is not read; convert it to PNG'],
   ['shot.webp', fixture('anim.webp'), 'an animation'],
 ])('%s that cannot be read says what to do', (name, bytes, remedy) => {
   expect(() => decodePicture(bytes, name)).toThrow(remedy);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/core/package-root.ts';
 import { findFrame, fitAt } from '../../src/image/find-frame.ts';
+import { crop } from '../../src/image/picture.ts';
 import { readPng } from '../../src/image/png.ts';
 import { resize } from '../../src/image/resample.ts';
 import { flipped, shifted, toned } from '../generators/faults.ts';
@@ -53,6 +54,15 @@ test.each([
   for (const [, size, rect, colorAround] of LAYOUTS)
     expect(findFrame(laidOut(frame, size, rect, colorAround), render, SCREEN)).toBeUndefined();
 });
+
+test.each([[[0, 0, 160, 114]], [[3, 1, 154, 116]], [[6, 0, 154, 120]]])(
+  'the part %j of a frame is not taken for a smaller frame, and a frame of that size is found',
+  (part) => {
+    const size = part.slice(2);
+    expect(findFrame(crop(render, part), render, SCREEN)).toBeUndefined();
+    expect(findFrame(laidOut(render, size, [0, 0, ...size]), render, SCREEN)).toEqual([0, 0, ...size]);
+  },
+);
 
 test('a bare horizon does not tell a stretched frame from a cropped one, and is refused', () => {
   const horizon = pictureOf(WIDTH, HEIGHT, (_, y) => (y < 50 ? [90, 120, 200 - y] : [60, 80 + y, 40]));

@@ -18,7 +18,7 @@ test("Wine's picture is measured as a JPEG, as a BMP, inside a border and betwee
   const wine = readPng(fixture('recordings', 'plain.png'));
   const files = {
     'steam.JPG': saved(wine).jpegSync(90),
-    'fraps.bmp': saved(wine).bmpSync(),
+    'fraps.dib': saved(wine).bmpSync(),
     'window.png': encodePng(laidOut(wine, [648, 507], [4, 23, 640, 480], windowColor)),
     'wrapper.webp': saved(laidOut(wine, [1280, 720], [160, 0, 960, 720])).webpLosslessSync(),
   };
@@ -76,7 +76,14 @@ test('a lossless screenshot is taken before a JPEG, a candidate may be a WebP, a
   );
   const { both, targa, theirs } = byName(await compare('--candidate', 'mine', '--no-findings'));
   expect(both.metrics.meanError).toBe(0);
+  expect(both.notes).toContain('the screenshot is frame.bmp, and not frame.jpg beside it');
   for (const { reasons } of [targa, theirs]) expect(reasons[0]).toMatch(/TGA files are not read; convert it to PNG/);
+});
+
+test('a JPEG is found under the endings that Windows gives it', async () => {
+  const jpeg = saved(await shoot()).jpegSync();
+  const { compare } = shots({ a: undefined, b: undefined }, { 'shots/a.jfif': jpeg, 'shots/b.JPE': jpeg });
+  expect((await compare('--no-findings')).statuses).toEqual({ a: 'measured', b: 'measured' });
 });
 
 test('diff takes any format, and pairs pictures whose names differ only in it', async () => {
