@@ -8,6 +8,7 @@ import { openStill } from '../../src/source/input.ts';
 import { LAVA, shoot, shots } from '../commands/compare/shots.ts';
 import { drawListOf } from '../generators/draw-list.ts';
 import { project } from '../support/in-process.ts';
+import { samplePath } from '../trace/recordings.ts';
 
 const DETAILS = ['geometry', 'textured', 'full'];
 const folder = project({ 'lava.json': LAVA });
@@ -108,6 +109,7 @@ describe('a mistaken convention is named', () => {
   test.each([
     ['as (x, -z, y)', placedBy(fromAxes([1, 0, 0], [0, 0, -1], [0, 1, 0], [0, 0, 0]))],
     ['as (x, z, y)', placedBy(fromAxes([1, 0, 0], [0, 0, 1], [0, 1, 0], [0, 0, 0]))],
+    ['in the world already', placedBy(mat4.translation([3, 500, 1]))],
     ['clipFromWorld is transposed', seenBy(mat4.transpose(clipFromWorld))],
     ['upside down', seenBy(scaled(1, -1, 1))],
     ['mirrored', seenBy(scaled(-1, 1, 1))],
@@ -207,4 +209,23 @@ test("a bundle of a program's own frame is paired by geometry, unless it has our
   expect(() => writeBundle({ ...frame, draws: [{ ...frame.draws[0], indices: Uint16Array.of(0) }] })).toThrow(
     'the frame: draw 0',
   );
+});
+
+test('diff finds a list in a folder, and its HUD is no difference', async () => {
+  const list = drawListOf(ours, 'geometry');
+  const hud = { pass: 'hud', view: 'screen', positions: [0, 0, 0, 20, 0, 0, 0, 20, 0] };
+  const { batch } = project({ 'a/x.json': LAVA, 'b/x.draws.json': { ...list, draws: [...list.draws, hud] } });
+  expect((await batch('diff', 'a', 'b')).results.cases).toMatchObject([
+    { name: 'x', status: 'passed', hud: [{ pass: 'hud' }], metrics: { differing: 0 } },
+  ]);
+});
+
+test('against a recording, a list is the side that is called ours', async () => {
+  const recorded = await openStill(samplePath('plain.trace'), {});
+  const solid = recorded.frame.draws.filter(({ inverseW }) => !inverseW);
+  folder.write('r.draws.json', drawListOf({ ...recorded, frame: { ...recorded.frame, draws: solid } }, 'geometry'));
+  const [result] = (await folder.batch('diff', samplePath('plain.trace'), 'r.draws.json')).results.cases;
+  expect(result.notes).toContain('B is called ours, and the other frame the recording');
+  expect(result.drawDifferences.filter(({ kind }) => kind !== 'extra')).toEqual([]);
+  expect(result.reasonCodes[0].figures.paired).toBeGreaterThan(100);
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { PNG } from 'pngjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { InputError } from '../../src/core/errors.ts';
@@ -194,4 +195,13 @@ test('any value in any place gives a frame, or an error that names the file', ()
       }
     }),
   );
+});
+
+test('a picture file keeps its alpha', async () => {
+  const { at } = project({
+    'a.draws.json': listOf([{ ...TRIANGLE, texture: 'a.png' }]),
+    'a.png': PNG.sync.write({ width: 1, height: 1, data: Buffer.of(1, 2, 3, 4) }),
+  });
+  const { frame } = await openStill(at('a.draws.json'), {});
+  expect([...frame.draws[0].stages[0].texture.texels]).toEqual([1, 2, 3, 4]);
 });
