@@ -29,8 +29,8 @@ export interface Leftover {
   readonly golden: Golden;
   /**
    * `gone`: its capture is known to be gone. `dropped`: its suite no longer lists it. `unowned`: nothing says whose it
-   * is, or its record leads nowhere outside this run's folders. `spoilt`: its capture is there, and is no longer a
-   * capture. `elsewhere`: it is not this run's business.
+   * is, or its record leads nowhere outside this run's folders. `spoilt`: its capture or suite is there, and is no
+   * longer one. `elsewhere`: it is not this run's business.
    */
   readonly state: 'gone' | 'dropped' | 'unowned' | 'spoilt' | 'elsewhere';
   readonly capture: string | undefined;
@@ -87,6 +87,7 @@ export class GoldenPairing {
         const present = owner ? this.#disk.find(owner.capture) : this.#captureNamed(name, this.#namingBase());
         const as = (state: Leftover['state']): Leftover => ({ golden, state, capture: present ?? owner?.capture });
         const suite = owner?.suite && this.#disk.find(owner.suite);
+        if (suite && (unused.get(suite)?.kind ?? 'suite') !== 'suite') return { ...as('spoilt'), capture: suite };
         const unusedFile = present && unused.get(present);
         if (unusedFile) return as(isCaseFile(unusedFile) ? 'elsewhere' : 'spoilt');
         if (isLinked || (suite && !ownSuites.has(suite))) return as('elsewhere');

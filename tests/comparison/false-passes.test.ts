@@ -170,6 +170,13 @@ test('a suite that is a bare list is read, beside another argument too', async (
   expect((await check('a.json', 'list.json')).statuses).toEqual({ a: 'new', b: 'new', c: 'new' });
 });
 
+test('a list with goldens that is no longer a suite fails, beside another argument too', async () => {
+  const { check, write } = project({ 'a.json': tinyCapture(0), 'b.json': tinyCapture(1), 'list.json': ['b.json'] });
+  await check('a.json', 'list.json', '--update');
+  write('list.json', [{ captur: 'b.json' }]);
+  expect((await check('a.json', 'list.json')).statuses).toEqual({ a: 'passed', b: 'error' });
+});
+
 test.each([
   [['--list-missions', '--orbit', '5', '--bundle'], '--list-missions does not use --orbit'],
   [['--list-rules', '--list-missions'], '--list-rules does not use --list-missions'],

@@ -131,7 +131,7 @@ function leftoverItem(
 }
 
 function errorOf({ golden, capture = '' }: Leftover): BadInput {
-  const message = golden.fault ?? `${shortPath(capture)} has a golden, and is no longer a capture`;
+  const message = golden.fault ?? `${shortPath(capture)} has a golden, and is no longer a capture or a suite`;
   return { name: golden.name, failure: failureOf(new InputError(message)) };
 }
 
