@@ -6,7 +6,7 @@
  */
 import { ascending, largestBy, sumOf } from '../core/collections.ts';
 import { type Axis, type Border, bordersOf, linesIn } from './borders.ts';
-import { dot, gradientsOf, type Luma, lumaOf, sumWithin } from './luma.ts';
+import { dot, gradientsOf, type Luma, lumaAt, lumaOf, sumWithin } from './luma.ts';
 import { fits, type Picture, type Rect, type Size, sameRect, wholeOf } from './picture.ts';
 import type { ScreenshotFit } from './screenshot-fit.ts';
 
@@ -57,8 +57,12 @@ export function findFrame(screenshot: Picture, render: Picture, screen: Screen):
   const shortlist = ranked(enclosed, coarse)
     .slice(0, SHORTLIST)
     .map(({ rect }) => rect);
+  // Black bars round a usual layout show where the frame is. Only a rectangle with lines all round can then rival it.
+  const isBarred = layouts.some(
+    (rect) => kindOf(rect, screenshot, screen) === 'bars' && hasLinesAllRound(bordersOf(screenshot, rect)),
+  );
   const plausible = [...layouts, ...shortlist].filter(
-    (rect) => sameRect(rect, screen.viewport) || isFramed(bordersOf(screenshot, rect)),
+    (rect) => sameRect(rect, screen.viewport) || (isBarred ? hasLinesAllRound : isFramed)(bordersOf(screenshot, rect)),
   );
   const [best, ...others] = ranked(plausible, (rect) => (coarse(rect) + medium(rect)) / 2);
   const rival = others.find(({ rect }) => !isSamePlace(rect, best.rect));
@@ -182,6 +186,21 @@ function isSamePlace(a: Rect, b: Rect): boolean {
 
 function isFramed(borders: readonly Border[]): boolean {
   return borders.every(({ isOpen }) => !isOpen);
+}
+
+function hasLinesAllRound(borders: readonly Border[]): boolean {
+  return borders.every(({ lines }) => lines.length > 0);
+}
+
+/** Whether two opposite edges of `rect` are black, as they are if a smaller frame lies between bars within it. */
+export function mayHoldBars({ width, pixels }: Picture, rect: Rect): boolean {
+  const [left, top, right, bottom] = sidesOf(rect);
+  const isBlack = (x: number, y: number): boolean => lumaAt(pixels, 4 * (y * width + x)) <= MAX_BAR_LEVEL;
+  const along = (length: number): number[] => Array.from({ length }, (_, at) => at);
+  return (
+    along(rect[3]).every((y) => isBlack(left, top + y) && isBlack(right - 1, top + y)) ||
+    along(rect[2]).every((x) => isBlack(left + x, top) && isBlack(left + x, bottom - 1))
+  );
 }
 
 function kindOf(rect: Rect, screenshot: Picture, screen: Screen): ScreenshotFit['kind'] {

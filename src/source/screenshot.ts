@@ -7,7 +7,7 @@ import { linkStatsOf, readInput, reading } from '../core/files.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { HUD_MASKS, hudMask } from '../game/hud.ts';
 import { readPicture } from '../image/decode.ts';
-import { findFrame, fitAt, type Screen, viewportIn } from '../image/find-frame.ts';
+import { findFrame, fitAt, mayHoldBars, type Screen, viewportIn } from '../image/find-frame.ts';
 import { endingAmong, FOREIGN_ENDINGS, PICTURE_ENDINGS } from '../image/formats.ts';
 import { type Mask, maskPainted, maskRect } from '../image/mask.ts';
 import {
@@ -62,8 +62,17 @@ export async function readScreenshot(
   const picture = readPicture(path);
   const { left, top, width, height } = capture.viewport;
   const screen: Screen = { ...screenOf(capture), viewport: [left, top, width, height] };
-  const isAsExpected = sameSize(picture, screen) && !Array.isArray(options.screenshotFit);
-  const rect = isAsExpected ? screen.viewport : await frameIn(picture, screen, path, options, render);
+  const hasOwnSize = sameSize(picture, screen) && !Array.isArray(options.screenshotFit);
+  const isSearched = !hasOwnSize || (options.screenshotFit === undefined && mayHoldBars(picture, screen.viewport));
+  const found = isSearched ? await frameIn(picture, screen, options, render) : undefined;
+  const rect = found ?? (hasOwnSize ? screen.viewport : undefined);
+  if (!rect) {
+    throw new InputError(
+      `${path}: the screenshot is ${sizeText(picture)} where ${sizeText(screen)} was expected, and no part of it ` +
+        `clearly shows all that this capture draws. It may belong to another capture, or have lost its edges. ${FIT_REMEDY}`,
+    );
+  }
+  const isAsExpected = hasOwnSize && sameRect(rect, screen.viewport);
   if (!fits(rect, picture)) {
     throw new InputError(
       `${path}: the screenshot is ${sizeText(picture)}, which does not hold the frame, ${rectText(rect)}. ${FIT_REMEDY}`,
@@ -93,18 +102,12 @@ const FIT_REMEDY =
 async function frameIn(
   picture: Picture,
   screen: Screen,
-  path: string,
   { screenshotFit, flip }: CaseOptions,
   render: () => Promise<Picture>,
-): Promise<Rect> {
+): Promise<Rect | undefined> {
   if (screenshotFit === 'crop') return screen.viewport;
   if (screenshotFit === 'scale') return viewportIn(wholeOf(picture), screen);
-  const rect = screenshotFit ?? findFrame(picture, resample(await render(), { flip }), screen);
-  if (rect) return rect;
-  throw new InputError(
-    `${path}: the screenshot is ${sizeText(picture)} where ${sizeText(screen)} was expected, and no part of it ` +
-      `clearly shows all that this capture draws. It may belong to another capture, or have lost its edges. ${FIT_REMEDY}`,
-  );
+  return screenshotFit ?? findFrame(picture, resample(await render(), { flip }), screen);
 }
 
 /** A capture that names a screenshot has one, so that losing the file is an error and not another comparison. */

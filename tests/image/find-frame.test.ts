@@ -83,3 +83,12 @@ test.each([
 ])('a screenshot of %i×%i holds no frame', (width, height) => {
   expect(findFrame(flat(width, height, 9), render, SCREEN)).toBeUndefined();
 });
+
+test('bars say where the frame is, so a camera that is well off is not fitted away', () => {
+  const whole = readPng(packagePath('tests', 'fixtures', 'recordings', 'plain.png'));
+  const screen = { width: 640, height: 480, viewport: [0, 0, 640, 480] };
+  const placeOf = (right, down) =>
+    findFrame(laidOut(shifted(whole, right, down, 'repeated'), [640, 360], [80, 0, 480, 360]), whole, screen);
+  expect(placeOf(5, 2)).toEqual([80, 0, 480, 360]);
+  expect([undefined, [80, 0, 480, 360]]).toContainEqual(placeOf(9, 4));
+});

@@ -132,3 +132,8 @@ test.runIf(process.platform === 'linux')('a name that is not UTF-8 is called so,
     expect([code, stdout + stderr]).toEqual([2, expect.stringContaining('its name is not UTF-8')]);
   }
 });
+
+test("bars are found in a screenshot that happens to have the screen's own size", async () => {
+  const { compare } = shots({ a: laidOut(await shoot(), [128, 72], [16, 9, 96, 54]) });
+  expect(byName(await compare('--no-findings')).a.screenshotFit).toMatchObject({ kind: 'bars', rect: [16, 9, 96, 54] });
+});
