@@ -37,8 +37,17 @@ export interface Briefing {
 
 /** From `mission.cfg`: the briefing's file in the mission's folder, or null where there is no briefing. */
 export function parseBriefingName(bytes: Uint8Array, where: string): string | null {
-  const block = parseConfig(bytes, where).blocks.find(({ name }) => foldCase(name) === 'briefing');
-  return (block && lineOf(block, 'filename', where)?.text) || null;
+  const { blocks, strays } = parseConfig(bytes, where);
+  const named = blocks.filter(({ name }) => foldCase(name) === 'briefing');
+  const line = lineOf(named, 'filename', where);
+  // Without this, a slip of the pen would read as a mission that has no briefing.
+  if (!line) refuseLostKey(strays, /^filename\b/i, where);
+  return line?.text || null;
+}
+
+function refuseLostKey(strays: readonly ConfigLine[], pattern: RegExp, where: string): void {
+  const lost = strays.find(({ text }) => pattern.test(text));
+  if (lost) throw lineError(where, lost.number, `${quoted(lost.text)} is no "key = value" between "object" and "end"`);
 }
 
 export function parseBriefing(bytes: Uint8Array, where: string, onOddity: OnOddity = refuseOddity): Briefing {
@@ -46,8 +55,7 @@ export function parseBriefing(bytes: Uint8Array, where: string, onOddity: OnOddi
   checkLimit('briefingWaypoints', blocks.length, `${where}: the number of waypoints`);
   if (blocks.length === 0) throw new InputError(`${where} has no waypoint`);
   // A misspelt header would drop its waypoint, and a key without its = would take the default.
-  const lost = strays.find(({ text }) => /=|^(Camera|Target|Wait|Waypoint|Rotate|Edge|Fade)[a-z]+\s/i.test(text));
-  if (lost) throw lineError(where, lost.number, `${quoted(lost.text)} is no "key = value" between "object" and "end"`);
+  refuseLostKey(strays, /^\w+\s*=|^(Camera|Target|Wait|Waypoint|Rotate|Edge|Fade)[a-z]+\s/i, where);
   if (strays.length > 0) {
     const others = strays.length > 1 ? ` (nor are ${strays.length - 1} more lines)` : '';
     onOddity(lineError(where, strays[0].number, `${quoted(strays[0].text)} is not understood${others}`));
@@ -61,6 +69,11 @@ export function parseBriefing(bytes: Uint8Array, where: string, onOddity: OnOddi
   }
 
   const waypoints = blocks.map((block) => readWaypoint(block, where));
+  const plumb = blocks[waypoints.findIndex(({ eye, target }) => eye[0] === target[0] && eye[1] === target[1])];
+  if (plumb) {
+    const cause = `the waypoint ${quoted(plumb.name)} has its eye at, over or under its target, and so no heading`;
+    onOddity(lineError(where, plumb.line, cause));
+  }
   const seconds = sumOf(waypoints, ({ dwellSeconds, edgeSeconds }) => dwellSeconds + edgeSeconds);
   checkLimit('briefingSeconds', seconds, `${where}: the length in seconds`);
   return { waypoints, seconds };
@@ -69,7 +82,7 @@ export function parseBriefing(bytes: Uint8Array, where: string, onOddity: OnOddi
 function readWaypoint(block: ConfigBlock, where: string): BriefingWaypoint {
   const has = (key: string): boolean => block.values.has(foldCase(key));
   const required = (key: string): ConfigLine => {
-    const line = lineOf(block, key, where);
+    const line = lineOf([block], key, where);
     if (!line) throw lineError(where, block.line, `the waypoint ${quoted(block.name)} has no ${key}`);
     return line;
   };

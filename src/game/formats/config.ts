@@ -25,7 +25,7 @@ export interface ConfigBlock {
 
 export interface Config {
   readonly blocks: readonly ConfigBlock[];
-  /** What is neither a comment nor a part of a block. */
+  /** What is neither a comment, a header, an `end` nor a `key = value` line in a block. */
   readonly strays: readonly ConfigLine[];
 }
 
@@ -49,11 +49,10 @@ export function parseConfig(bytes: Uint8Array, where: string): Config {
     if (text === '') continue;
     const number = index + 1;
     const open = blocks.at(-1)?.hasEnd === false ? blocks.at(-1) : undefined;
-    const equals = text.indexOf('=');
-    if (open && equals > 0) {
-      const value = { number, text: unquoted(text.slice(equals + 1)) };
-      remember(open.values, foldCase(text.slice(0, equals).trim()), () => []).push(value);
-    } else if (equals < 0 && /^object(\s|$)/i.test(text)) {
+    const [, key, value] = /^(\w+)\s*=(.*)/s.exec(text) ?? [];
+    if (open && key) {
+      remember(open.values, foldCase(key), () => []).push({ number, text: unquoted(value) });
+    } else if (!text.includes('=') && /^object(\s|$)/i.test(text)) {
       blocks.push({ name: unquoted(text.slice('object'.length)), line: number, values: new Map(), hasEnd: false });
     } else if (open && foldCase(text) === 'end') {
       open.hasEnd = true;
@@ -76,8 +75,8 @@ function unquoted(text: string): string {
 }
 
 /** Nobody knows which of two different values the game takes, so they are refused. */
-export function lineOf({ values }: ConfigBlock, key: string, where: string): ConfigLine | undefined {
-  const [first, ...others] = values.get(foldCase(key)) ?? [];
+export function lineOf(blocks: readonly ConfigBlock[], key: string, where: string): ConfigLine | undefined {
+  const [first, ...others] = blocks.flatMap(({ values }) => values.get(foldCase(key)) ?? []);
   const rival = others.find(({ text }) => foldCase(text) !== foldCase(first.text));
   if (rival) throw lineError(where, rival.number, `${key} has another value in line ${first.number}; keep one`);
   return first;

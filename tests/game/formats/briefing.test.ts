@@ -95,11 +95,19 @@ test.each([
   ['end', 'ZoomOn = true\nend', 'line 17: ZoomOn is "true", whose effect is unknown'],
   ['end', 'NightVisionOn = TRUE\nend', 'line 17: NightVisionOn is "TRUE", whose effect is unknown'],
   ['end', '// a\n; b\nend', 'line 17: "// a" is not understood (nor are 1 more lines)'],
+  ['end', 'Fade Time = 9\nend', 'line 17: "Fade Time = 9" is not understood'],
+  ['end', '\u00a0FadeTime = 9\nend', 'line 17: "В\u00a0FadeTime = 9" is not understood'],
+  ['end', '// CameraX = 9\nend', 'line 17: "// CameraX = 9" is not understood'],
   ['end', '', 'line 1: the block "WayPoint0" has no "end"'],
 ])('%j changed to %j is read, with a warning', (old, changed, message) => {
   const warnings = [];
   expect(parse(TEXT.replace(old, changed), (flaw) => warnings.push(flaw.message)).waypoints).toEqual([WAYPOINT]);
   expect(warnings).toEqual([`${FILE} ${message}`]);
+});
+
+test.each([30, 6])('a waypoint whose eye is at the height %i over its target has no heading, and says so', (z) => {
+  const text = writeBriefing([{ eye: [4, 5, z], target: [4, 5, 6], edgeSeconds: 1 }]);
+  expect(() => parse(text)).toThrow('line 1: the waypoint "WayPoint0" has its eye at, over or under its target');
 });
 
 test('the size, the waypoints and the length have limits', () => {
@@ -113,9 +121,21 @@ test.each([
   ['object objectives\n objective1 = "a"\n junk\nend\nOBJECT Briefing\n FileName = "a #1.cfg" # b\nend', 'a #1.cfg'],
   ['object objectives\n filename = "a.cfg"\nend', null],
   ['object briefing\n filename = ""\nend', null],
+  ['object briefing\nend\nobject briefing\nfilename = a\nend\nfilename b', 'a'],
   ['', null],
 ])('a mission.cfg of %j names the briefing %j', (text, name) => {
   expect(parseBriefingName(Buffer.from(text), FILE)).toBe(name);
+});
+
+test.each([
+  ['objct briefing\nfilename = "a"\nend\nobject b\nend', 'line 2: "filename = \\"a\\"" is no "key = value" between'],
+  ['object briefing\nfilename "a"\nend', 'line 2: "filename \\"a\\"" is no "key = value" between'],
+  [
+    'object briefing\nfilename=a\nend\nobject briefing\nfilename=b\nend',
+    'line 5: filename has another value in line 2',
+  ],
+])('a mission.cfg of %j is refused by its line', (text, message) => {
+  expect(() => parseBriefingName(Buffer.from(text), FILE)).toThrow(`${FILE} ${message}`);
 });
 
 test('what is written is read back', () => {
@@ -125,7 +145,7 @@ test('what is written is read back', () => {
   const waypoint = record({ eye: vector, target: vector, edge, wait, edgeSeconds: seconds, dwellSeconds: seconds });
   fc.assert(
     fc.property(few(waypoint, 1), (waypoints) => {
-      expect(parse(writeBriefing(waypoints)).waypoints).toMatchObject(waypoints);
+      expect(parse(writeBriefing(waypoints), () => {}).waypoints).toMatchObject(waypoints);
     }),
   );
 });
