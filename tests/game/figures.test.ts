@@ -82,6 +82,24 @@ test("the hero's turret and a flyer's rotors are held to their figures wherever 
   ]);
 });
 
+test.each([
+  [[0.5], true],
+  [[2, 0.5], true],
+  [[2], false],
+  [[], undefined],
+])('turrets whose dishes make %j turns a second match the published one: %s', (rates, matches) => {
+  const dishAt = (ratePerSecond) => ({
+    ...CHASSIS,
+    control: {
+      channels: [{ node: 0, frames: [0, 4], ratePerSecond }],
+      devices: [{ type: 8, state: 5, gain: 1, channels: [0] }],
+    },
+  });
+  const models = { mine: dishAt(0.5), ...Object.fromEntries(rates.map((rate, at) => [`o_tur_${at}`, dishAt(rate)])) };
+  const mission = tinyMission({ models, objects: Object.keys(models).map((model) => ({ model })) });
+  expect(checkKnownFigures(mission, 'part 1')).toMatchObject(matches === undefined ? [] : [{ matches, isNote: true }]);
+});
+
 test('the first missions are held to their briefing and their start', () => {
   const folder = 'MISSIONS/CAMPAIGN/CAMPAIGN.00';
   const resultsIn = (name, count) => {

@@ -1,6 +1,6 @@
-/** What was measured of the shipped briefings, and of the devices of two shipped models. */
-import { sumOf } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
+/** What was measured of the shipped briefings, and of the devices of a few shipped models. */
+import { largestBy, sumOf } from '../../core/collections.ts';
+import { catchInputError } from '../../core/errors.ts';
 import { asin, IDENTITY } from '../../core/math.ts';
 import type { Camera } from '../camera/camera.ts';
 import { type CameraRig, cameraRigOf, unitCamera } from '../camera/unit-camera.ts';
@@ -19,6 +19,8 @@ import type { Figure, FigureCheck } from './figure.ts';
 
 const HERO_TURRET = 'o_tur_ha_02.msh';
 const ROTOR_CHASSIS = 'r_t_02';
+const TURRET_PREFIX = 'o_tur_';
+const DISH_TURNS_PER_SECOND = 0.5;
 const CAMPAIGN_MISSIONS = 20;
 const ALL_BRIEFINGS = { waypoints: 378, linear: 243, spline: 89, jump: 46, orbits: 11 };
 
@@ -43,18 +45,9 @@ export const startFov = (expected: number): Figure => ({
   read: (mission) => rigOf(mission, mission.objects[heroesOf(mission)[0]])?.fov,
 });
 
+/** A refusal is among the mission's warnings. */
 function rigOf(mission: Mission, unit: WorldObject | undefined): CameraRig | undefined {
-  return unit && unlessRefused(() => cameraRigOf(mission, unit));
-}
-
-/** The refusal itself is among the mission's warnings. */
-function unlessRefused<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  return unit && catchInputError(() => cameraRigOf(mission, unit));
 }
 
 /** Those that hold in any mission of part 1 that has a briefing or places these models. */
@@ -62,14 +55,14 @@ export function viewFigures(mission: Mission): Figure[] {
   const isHeroTurret = ({ model }: Component): boolean => foldCase(model.place.entry ?? '') === HERO_TURRET;
   const carrier = mission.objects.find(({ components }) => components.some(isHeroTurret));
   const turret = carrier?.components.find(isHeroTurret);
-  const flyer = mission.objects
-    .flatMap(({ components }) => components)
-    .find(({ prototype }) => foldCase(prototype.name) === ROTOR_CHASSIS);
+  const parts = mission.objects.flatMap(({ components }) => components);
+  const flyer = parts.find(({ prototype }) => foldCase(prototype.name) === ROTOR_CHASSIS);
   const hasBriefing = { what: 'a briefing', expected: true, read: () => readBriefing(mission).briefing !== null };
   return [
     ...(isCampaign(mission.path) ? [hasBriefing] : []),
     ...(turret ? heroTurretFigures(turret, rigOf(mission, carrier)) : []),
     ...(flyer ? [rotorFigure(flyer)] : []),
+    ...dishFigures(parts),
   ];
 }
 
@@ -83,7 +76,7 @@ function heroTurretFigures({ mesh, model, control }: Component, rig: CameraRig |
     const frames = [[0], nodeFrames(control?.channels ?? [], mesh.nodes.length, { shares })];
     const mount = { mesh: { ...mesh, nodes: mesh.nodes.slice(0, 1), keys: [] }, mount: null };
     const pose = poseObject(IDENTITY, [mount, { mesh, mount: { component: 0, node: 0 } }], frames);
-    return rig && unlessRefused(() => unitCamera({ ...rig, component: 1 }, pose));
+    return rig && catchInputError(() => unitCamera({ ...rig, component: 1 }, pose));
   };
   const figure = (what: string, expected: Figure['expected'], tolerance: number, read: Figure['read']): Figure => ({
     what: `${what} of ${HERO_TURRET}`,
@@ -118,6 +111,17 @@ function rotorFigure({ motors }: Component): Figure {
     tolerance: 0.05,
     read: () => rotor && channel && [channel.firstFrame, channel.lastFrame, rotor.cyclesPerSecond],
   };
+}
+
+/** A note, and met by any one dish, since the source does not say which turret's it is. */
+function dishFigures(parts: readonly Component[]): Figure[] {
+  const rates = parts
+    .filter(({ model }) => foldCase(model.place.entry ?? '').startsWith(TURRET_PREFIX))
+    .flatMap(({ motors }) => motors.flatMap(({ repeats, cyclesPerSecond }) => (repeats ? cyclesPerSecond : [])));
+  const nearest = largestBy(rates, (rate) => -Math.abs(rate - DISH_TURNS_PER_SECOND));
+  if (nearest === undefined) return [];
+  const what = "turns a second of a turret's dish";
+  return [{ what, expected: DISH_TURNS_PER_SECOND, tolerance: 0.05, isNote: true, read: () => nearest }];
 }
 
 /** Notes, since a mod may well edit one briefing. Empty unless the whole campaign of part 1 is there. */

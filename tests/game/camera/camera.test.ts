@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { vec3 } from '../../../src/core/math.ts';
 import {
+  cameraAt,
   clipFromWorld,
   frustumOf,
   isOutside,
@@ -20,6 +21,11 @@ const B = {
   up: [0, 0.315322, 0.948985],
   ...LENS,
 };
+
+test("a camera that faces north and is tilted 1.25 from straight down has the axes of the AutoDemo's", () => {
+  const { forward, right, up } = cameraAt({ position: B.eye, yaw: Math.PI / 2, pitch: 1.25 - Math.PI / 2 });
+  expectClose([forward, right, up], [B.forward, B.right, B.up].flat(), 1e-6);
+});
 
 test('view and projection are those of Direct3D 7, with w scaled by sin(fov/2)', () => {
   expectClose(viewMatrix(A), [1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, -10, -30, -20, 1], 0);
