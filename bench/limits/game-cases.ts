@@ -4,10 +4,12 @@ import { formatRecord } from '../../src/core/json.ts';
 import { LIMITS } from '../../src/core/limits.ts';
 import { cos, sin, type Vec3 } from '../../src/core/math.ts';
 import { circle } from '../../src/demo/models/shapes.ts';
+import { writeBriefing } from '../../src/demo/writers/briefing.ts';
 import type { EffectCommandInput } from '../../src/demo/writers/fxid.ts';
 import type { BatchInput } from '../../src/demo/writers/msh.ts';
 import { SavedClass, writeSav } from '../../src/demo/writers/sav.ts';
 import type { SkyKeyInput } from '../../src/demo/writers/ske.ts';
+import { ownViews } from '../../src/game/camera/own-views.ts';
 import { buildFrame } from '../../src/game/draw/build-frame.ts';
 import { dumpOf } from '../../src/game/dump/dump.ts';
 import { readInstall } from '../../src/game/install.ts';
@@ -69,6 +71,8 @@ function gameCase(
       const save = folder.open([SAVE]) ? { name: SAVE, bytes: readFileSync(join(root, SAVE)) } : undefined;
       const mission = loadMission(folder, TINY_MISSION, { rules, save });
       if (mission.warnings.length > 0) throw new Error(`the input is not whole: ${mission.warnings[0]}`);
+      const [flaw] = ownViews(mission, rules).warnings;
+      if (flaw) throw new Error(`a view is not whole: ${flaw}`);
       const sample = stillSample(mission, { capture: null, start: START }, { rules, atmosphereSeconds: 225 });
       formatRecord(dumpOf(buildFrame(mission, sample), null));
     },
@@ -173,6 +177,16 @@ export const GAME_CASES: readonly LimitCase[] = [
   gameCase(['missionBatches'], 'all transparent', () =>
     crowd(LIMITS.missionBatches / 200, { nodes: [{ batches: times(200, (i) => panel({ y: i / 99, flags: 0x100 })) }] }),
   ),
+  gameCase(['missionFloorTests'], 'units of 4 feet in a building of 10,000 triangles', () => {
+    const hall = {
+      class: 'FORT',
+      nodes: [{ batches: [strip(9999)] }],
+      waypoints: [{ position: [0.5, 0, 2], node: 0 }],
+    };
+    const unit = { class: 'BTLU', nodes: [{}], points: [{}], control: { hullFlags: 4, feet: [0, 0, 0, 0] } };
+    const units = times(LIMITS.missionFloorTests / 40_000, () => ({ model: 'unit', host: { id: 7, vertex: 0 } }));
+    return { models: { hall, unit }, objects: [...units, { model: 'hall', id: 7, position: [250, 250, 0] }] };
+  }),
   gameCase(['assemblyParts'], '20 units, each one chain of parts', () => {
     const parts = times(LIMITS.assemblyParts - 1, () => 0).reduce<NonNullable<TinyObject['parts']>>(
       (children) => [{ prototype: 'gun', attach: 1, children }],
@@ -224,6 +238,25 @@ export const GAME_CASES: readonly LimitCase[] = [
       { time: '23:00', references: times(LIMITS.skyReferences, () => 'x'.repeat(LIMITS.stringBytes)) },
     ],
   })),
+  gameCase(
+    ['briefingWaypoints', 'briefingSeconds', 'settingsBytes'],
+    'splines, searched for the moments of `cameras`',
+    () => {
+      const edgeSeconds = LIMITS.briefingSeconds / LIMITS.briefingWaypoints;
+      const waypoints = places(LIMITS.briefingWaypoints).map((eye) => ({
+        eye,
+        target: [0, 0, 0],
+        edge: 'spline' as const,
+        edgeSeconds,
+      }));
+      return {
+        briefing: Buffer.concat(
+          [writeBriefing(waypoints), Buffer.alloc(LIMITS.settingsBytes, '\n')],
+          LIMITS.settingsBytes,
+        ),
+      };
+    },
+  ),
   gameCase(
     ['settingsBytes'],
     'one key, again and again',
