@@ -13,9 +13,10 @@ export const COVERAGE_REASONS = {
   saved_object_state_approx:
     'objects of a saved game, drawn intact, with legs, turrets and doors at rest, and with emblem 0',
   saved_round_skipped: 'rounds in flight in a saved game, which are not drawn',
-  self_motion_approx: 'rotors, dishes and masts, posed by a scene clock that no capture holds',
+  self_motion_approx: "rotors, dishes and masts, posed by a scene clock that the game's captures lack",
   floor_contact_approx: 'units in buildings, set on a floor that a stand-in query finds',
-  first_person_approx: "a unit's own view, whose order of draws, idle pose and gun mounts are stand-ins",
+  first_person_approx:
+    "a unit's own view, whose order of draws, idle pose and gun mounts are stand-ins; a capture's aim is inferred",
   outside_camera_approx: 'the camera behind a unit, whose distance is a stand-in and which no wall stops',
   briefing_clock_approx: "the briefing's time is taken as the scene clock; the game falls a little behind it",
   unit_view_unreadable: 'units whose camera or cockpit could not be read',

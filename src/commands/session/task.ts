@@ -37,6 +37,7 @@ export interface RenderedFrame {
   /** Null with `image: false`. */
   readonly picture: Rendered['picture'] | null;
   readonly warnings: readonly string[];
+  readonly notes: readonly string[];
 }
 
 export async function listObjectsTask({ path, options }: SourceJob): Promise<ObjectInfo[]> {
@@ -81,6 +82,7 @@ export async function renderFrameTask({
     dump: JSON.stringify(drawing?.dump ?? dumpOf(still, null)),
     picture: drawing?.rendered.picture ?? null,
     warnings: still.warnings,
+    notes: still.notes,
   };
 }
 

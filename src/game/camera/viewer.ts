@@ -1,7 +1,7 @@
 /** Whose view a given camera is. The game does not put that into a capture. */
 import { largestBy } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
-import { atan2, column, f32, type Mat4, mod, type Vec3, vec3 } from '../../core/math.ts';
+import { catchInputError } from '../../core/errors.ts';
+import { acos, atan2, clamp, column, f32, type Mat4, mod, type Vec3, vec3 } from '../../core/math.ts';
 import { numberText } from '../../core/wording.ts';
 import { placementOf } from '../mission/ground-tilt.ts';
 import type { Mission } from '../mission/mission.ts';
@@ -25,6 +25,8 @@ const BEYOND_SPHERE = 2;
 const MAX_UNITS_TRIED = 16;
 /** Less than these is the rounding of a capture, and moves nothing. */
 const LEAST = { degrees: 0.01, shift: 0.002 };
+/** Degrees between a capture's axes and those of the aimed unit, beyond which aiming does not explain the capture. */
+const FREE_LOOK_DEGREES = 1;
 
 type ViewerSettings = SampleOptions & { readonly rules: Rules; readonly cockpit?: string };
 
@@ -47,15 +49,31 @@ export function viewerOfCapture(
   if (options.cockpit !== undefined) return viewerByOption(mission, camera, sceneMs, options);
   if (said === 'none') return NOBODY;
   const object = said ? mission.objects.findIndex(({ name }) => name === said.name) : -1;
-  if (said && object >= 0) return { ...NOBODY, viewer: { ...said, object } };
+  const misfitOf = (viewer: Viewer): { distance: number; degrees: number } => {
+    const own = cameraOfViewer(mission, viewer, sceneMs, options);
+    const cosine = Math.min(vec3.dot(own.forward, camera.forward), vec3.dot(own.right, camera.right));
+    return { distance: vec3.distance(own.eye, camera.eye), degrees: acos(clamp(cosine, -1, 1)) / RADIANS_PER_DEGREE };
+  };
+  if (said && object >= 0) {
+    const viewer = { ...said, object };
+    const distance = (said.isInside && catchInputError(() => misfitOf(viewer).distance)) || 0;
+    const moved = `the capture is a view of ${said.name}, whose camera is now ${numberText(distance)} from the eye`;
+    return { ...NOBODY, viewer, warnings: distance > AT_CAMERA_POINT ? [`${moved}; --cockpit brings it there`] : [] };
+  }
 
   const viewer = options.rules['first-person'] === 'on' ? viewerAt(mission, camera, sceneMs, options) : undefined;
   if (!viewer) {
     const warning = `the capture is a view of ${said?.name}, which the mission lacks; --cockpit names another unit`;
     return { ...NOBODY, warnings: said ? [warning] : [] };
   }
-  const note = `the eye is at the camera of ${viewer.name}, so its cockpit is drawn; --cockpit none draws its body`;
-  return { ...NOBODY, viewer, notes: [note] };
+  const { degrees } = misfitOf(viewer);
+  const note = `the eye is at the camera of ${viewer.name}, so its cockpit is drawn, as if Shift was not held`;
+  const turned = `the view is turned ${Math.round(degrees)}° from where ${viewer.name} can aim, as in free look`;
+  return {
+    viewer,
+    warnings: degrees > FREE_LOOK_DEGREES ? [`${turned}; expect its cockpit elsewhere in a screenshot`] : [],
+    notes: [`${note}; --cockpit none draws its body`],
+  };
 }
 
 /** The unit that `--cockpit` names is brought to the camera, wherever it stood. */
@@ -88,14 +106,9 @@ function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: Vi
   });
   const nearest = nearby.sort((a, b) => a.distance - b.distance).slice(0, MAX_UNITS_TRIED);
   const viewers = nearest.flatMap(({ object }) => {
-    try {
-      const all = seatings(mission, object, camera, sceneMs, options);
-      return all.find(({ shift }) => vec3.length(shift) <= AT_CAMERA_POINT) ?? [];
-    } catch (error) {
-      // A camera that cannot be read is nobody's view, and must not cost this frame. `verify` reports it.
-      if (error instanceof InputError) return [];
-      throw error;
-    }
+    // A camera that cannot be read is nobody's view, and must not cost this frame. `verify` reports it.
+    const all = catchInputError(() => seatings(mission, object, camera, sceneMs, options));
+    return all?.find(({ shift }) => vec3.length(shift) <= AT_CAMERA_POINT) ?? [];
   });
   return largestBy(viewers, ({ shift }) => -vec3.length(shift));
 }
@@ -109,12 +122,8 @@ function seatings(
   options: ViewerSettings,
 ): Viewer[] {
   const unit = mission.objects[object];
-  const rig = cameraRigOf(mission, unit);
   const seated = { object, name: unit.name, isInside: true, shift: [0, 0, 0] };
-  const cameraWith = (aim: number[]): Camera => {
-    const viewer = { ...seated, aim };
-    return unitCamera(rig, posesAt(mission, sceneMs, { ...options, viewer }, new Set([object]))[object]);
-  };
+  const cameraWith = (aim: number[]): Camera => cameraOfViewer(mission, { ...seated, aim }, sceneMs, options);
   const placement = placementOf(unit, options.rules);
   const [from, to] = [cameraWith([0, 0]), camera].map(({ forward }) => anglesOf(forward, placement));
   const aimed = [mod(from[0] - to[0] + 180, 360) - 180, to[1] - from[1]];
@@ -123,6 +132,12 @@ function seatings(
     const shift = camera.eye.map((value, axis) => f32(value - eye[axis]));
     return { ...seated, aim, ...(vec3.length(shift) >= LEAST.shift && { shift }) };
   });
+}
+
+function cameraOfViewer(mission: Mission, viewer: Viewer, sceneMs: number, options: ViewerSettings): Camera {
+  const { object } = viewer;
+  const rig = cameraRigOf(mission, mission.objects[object]);
+  return unitCamera(rig, posesAt(mission, sceneMs, { ...options, viewer }, new Set([object]))[object]);
 }
 
 /** The heading and the elevation of a direction in degrees, as a hull that may lean has them. */

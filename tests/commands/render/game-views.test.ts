@@ -118,6 +118,21 @@ describe('a capture that does not say whose view it is', () => {
     expect(partsOf(folder.dump('eye'))).toEqual(COCKPIT);
   });
 
+  test.each([
+    // The pitch runs from −0.5° at rest to 79.4°. Looking 30° aside at 39.4° up gives the roll atan(sin 30°·tan 39.4°).
+    [[0, 40], [30, 0], [expect.stringContaining('the view is turned 22° from where chassis #1 can aim')]],
+    [[0, 70], [0, 15], [expect.stringContaining('the view is turned 5° from where chassis #1 can aim')]],
+    [[30, 40], [0, 0], []],
+  ])('aimed %j and looking %j, it has the warnings %j', async (aim, look, warnings) => {
+    const folder = inGame();
+    const { camera } = (await folder.frame({ view: 'start', aim, look })).dump;
+    folder.write('free.json', captureFileOf({ camera, size: SIZE, missionPath: 'tiny', clocks: null }));
+    expect(await folder.frame({ capture: folder.at('free.json') })).toMatchObject({
+      warnings,
+      notes: [expect.stringContaining('so its cockpit is drawn, as if Shift was not held')],
+    });
+  });
+
   test('also when the hero has turned round, and his cockpit turns with him', async () => {
     const folder = inGame(GAME, { 'back.json': captureFrom([200, 99.84, 2.876], -Math.PI / 2, 0.5) });
     await folder.command('back.json');
@@ -161,6 +176,18 @@ test('a saved view finds its unit again after a mod has renumbered it, and says 
   expect((await replay('none')).warnings).toEqual([
     expect.stringContaining('a view of chassis #1, which the mission lacks'),
   ]);
+});
+
+test('a saved view says so when a mod has moved its unit away from the eye', async () => {
+  const objects = GAME.objects.with(1, { ...GAME.objects[1], position: [203, 104, 0] });
+  const folder = inGame(GAME, filesOfGame({ ...GAME, objects }, 'moved'));
+  await folder.view('start', '--save-capture');
+  const replay = (more) =>
+    folder.frame({ root: folder.at('moved'), capture: folder.at('out/tiny-start.capture.json'), ...more });
+  expect((await replay()).warnings).toEqual([
+    expect.stringContaining('chassis #1, whose camera is now 5 from the eye'),
+  ]);
+  expect((await replay({ cockpit: 'hero' })).warnings).toEqual([]);
 });
 
 test('--view briefing spreads its frames over the whole of it, and each has the camera of that moment', async () => {
