@@ -151,5 +151,10 @@ function thumbnailOf(frame: Frame): Frame {
   const scale = Math.min(1, THUMBNAIL_WIDTH / frame.width);
   const [width, height] = [frame.width, frame.height].map((side) => Math.max(1, Math.round(scale * side)));
   const side = THUMBNAIL_REFLECTION;
-  return { ...frame, width, height, offscreen: frame.offscreen && { ...frame.offscreen, width: side, height: side } };
+  return {
+    ...frame,
+    width,
+    height,
+    offscreen: frame.offscreen && { width: side, height: side, colorFormat: frame.offscreen.colorFormat },
+  };
 }

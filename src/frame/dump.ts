@@ -64,7 +64,12 @@ export function frameDumpOf({ frame, facts }: DescribedFrame, targets: FrameDump
     device: {
       colorFormat,
       depthBits,
-      offscreen: offscreen && { width: offscreen.width, height: offscreen.height, colorFormat: offscreen.colorFormat },
+      offscreen: offscreen && {
+        width: offscreen.width,
+        height: offscreen.height,
+        colorFormat: offscreen.colorFormat,
+        ...(offscreen.needed && { needed: offscreen.needed }),
+      },
     },
     environment: facts.environment,
     visibleObjects: facts.visibleObjects,

@@ -39,6 +39,8 @@ export type ColorFormat = (typeof COLOR_FORMATS)[number];
 export interface Offscreen extends Size {
   /** What it is reduced to when it is finished, before anything filters it. */
   readonly colorFormat: ColorFormat;
+  /** Draws read only this part of it, so a rasteriser may leave the rest unfinished. */
+  readonly needed?: Rect;
 }
 
 export const TARGETS = ['main', 'offscreen'] as const;

@@ -57,5 +57,16 @@ const colorFormat = z.enum(COLOR_FORMATS);
 export const deviceFields = {
   colorFormat,
   depthBits: z.literal([16, 32]),
-  offscreen: z.strictObject({ width: textureSide, height: textureSide, colorFormat }).nullable(),
+  offscreen: z
+    .strictObject({
+      width: textureSide,
+      height: textureSide,
+      colorFormat,
+      needed: z
+        .tuple([count, count, count, count])
+        .readonly()
+        .optional()
+        .describe('x, y, width and height of the part that draws read; all if absent'),
+    })
+    .nullable(),
 };

@@ -1,10 +1,12 @@
 import type { Draw, Frame, Stage, TargetName } from '../frame/frame.ts';
 import { type Texture, texelCount } from '../frame/texture.ts';
-import type { Picture, Size } from '../image/picture.ts';
+import type { Picture, Rect, Size } from '../image/picture.ts';
 
 /** What a rasteriser draws in one go: one of a frame's two targets, with all that its draws read at hand. */
 export interface RenderTarget extends Size, Pick<Frame, 'colorFormat' | 'clearColor' | 'depthBits'> {
   readonly name: TargetName;
+  /** The pixels that anything reads. */
+  readonly needed: Rect;
   readonly draws: readonly Draw[];
   /** For each of them, its index in `frame.draws`. */
   readonly drawNumbers: readonly number[];
@@ -27,6 +29,7 @@ export function targetOf(frame: Frame, name: TargetName, offscreen: Picture | nu
   const draws = drawNumbers.map((index) => frame.draws[index]);
   return {
     name,
+    needed: (name === 'offscreen' && frame.offscreen?.needed) || [0, 0, width, height],
     width,
     height,
     colorFormat,

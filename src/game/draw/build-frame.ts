@@ -4,7 +4,7 @@ import { clearDraw } from '../../frame/clear.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import type { ColorFormat, Draw } from '../../frame/frame.ts';
 import { type Pipeline, PLAIN_PIPELINE } from '../../frame/pipeline.ts';
-import type { Size } from '../../image/picture.ts';
+import type { Rect, Size } from '../../image/picture.ts';
 import { checkCapturedSize } from '../camera/capture.ts';
 import { raise } from '../counters.ts';
 import type { GameFacts } from '../dump/dump.ts';
@@ -17,7 +17,7 @@ import { lightDiscDraws } from './light-discs.ts';
 import { asSeen } from './night-vision.ts';
 import type { Pass } from './pipelines.ts';
 import { precipitationDraws } from './precipitation.ts';
-import { unreadTest } from './reflection-reads.ts';
+import { readPartOf } from './reflection-reads.ts';
 import { isOwnBody, type Scene, sceneOf } from './scene.ts';
 import { shadowDraws } from './shadows.ts';
 import { domeDraws, gradientDraws } from './sky/background.ts';
@@ -78,8 +78,8 @@ export function buildFrame(
   const water = main.filter(({ pass }) => pass === 'water');
   const side = water.length > 0 ? reflectionSide(sample.screen ?? size, Number(rules['reflection-limit'])) : null;
   const readers = extent === 'read' ? { water, screen: size } : null;
-  const reflection = side === null ? [] : reflectionDraws(scene, side, readers, coverage);
-  const draws = [...reflection, ...main].filter((draw) => isFiniteDraw(draw, coverage));
+  const reflection = side === null ? undefined : reflectionOf(scene, side, readers, coverage);
+  const draws = [...(reflection?.draws ?? []), ...main].filter((draw) => isFiniteDraw(draw, coverage));
   return {
     frame: {
       width: size.width,
@@ -88,7 +88,15 @@ export function buildFrame(
       colorFormat: colorFormatOf(rules),
       // A float stands in for 24 bits.
       depthBits: rules['depth-bits'] === '16' ? 16 : 32,
-      offscreen: side === null ? null : { width: side, height: side, colorFormat: 'rgb565' },
+      offscreen:
+        side === null
+          ? null
+          : {
+              width: side,
+              height: side,
+              colorFormat: 'rgb565',
+              ...(reflection?.needed && { needed: reflection.needed }),
+            },
       draws,
     },
     facts: {
@@ -143,24 +151,28 @@ function tintDraws(
  * The texture of bump water: the main view's list from the mirrored eye, without sun, moon or weather. With `readers`, it
  * is finished only where they read it.
  */
-function reflectionDraws(
+function reflectionOf(
   scene: Scene,
   side: number,
   readers: { water: readonly Draw[]; screen: Size } | null,
   coverage: Coverage,
-): Draw[] {
+): { draws: Draw[]; needed?: Rect } {
   const { mirror, sample } = scene;
-  if (!mirror) return [];
+  if (!mirror) return { draws: [] };
   raise(coverage, 'planar_reflection_render_context_approx');
   raise(coverage, 'planar_reflection_geometry_approx');
   const whole = reflectionViewPoint(sample.camera, mirror, side);
-  const viewPoint = readers ? { ...whole, isUnread: unreadTest(readers.water, readers.screen, whole) } : whole;
+  const read = readers && readPartOf(readers.water, readers.screen, whole);
+  const viewPoint = read ? { ...whole, isUnread: read.isUnread } : whole;
   const draws = [
     ...gradientDraws(scene, viewPoint),
     ...worldAndSky(scene, viewPoint, domeDraws(scene, viewPoint), []),
     ...tintDraws(scene, mirror, viewPoint, TINT_OPACITY),
   ];
-  return draws.map((draw) => (draw.target === 'main' ? { ...draw, target: 'offscreen', pass: 'reflection' } : draw));
+  return {
+    draws: draws.map((draw) => (draw.target === 'main' ? { ...draw, target: 'offscreen', pass: 'reflection' } : draw)),
+    needed: read?.bounds,
+  };
 }
 
 /** Behind all of the world, and before the sun and the sky. */

@@ -8,7 +8,7 @@ import { remember } from '../../core/collections.ts';
 import { type Box, boxAround, clipPolygon } from '../../core/geometry.ts';
 import { clamp, type Mat4 } from '../../core/math.ts';
 import type { Draw } from '../../frame/frame.ts';
-import type { Size } from '../../image/picture.ts';
+import type { Rect, Size } from '../../image/picture.ts';
 import type { ViewPoint } from './views.ts';
 import { BUMP_SCALE } from './water.ts';
 import type { WorldRange } from './world/world-range.ts';
@@ -25,11 +25,22 @@ const SCREEN_MARGIN_PIXELS = 1;
 /** The least and greatest u and v. */
 type UvBox = [left: number, top: number, right: number, bottom: number];
 
-/** Gives a test for the ranges of `mirrored` that can change none of the texels which the `water` draws read. */
-export function unreadTest(water: readonly Draw[], screen: Size, mirrored: ViewPoint): (range: WorldRange) => boolean {
-  const margin = MAX_BUMP_OFFSET + FILTER_TEXELS / mirrored.size.width;
+export interface ReadPart {
+  /** The texels that are read lie within this. */
+  readonly bounds: Rect;
+  /** Whether a range can change none of them. */
+  isUnread(range: WorldRange): boolean;
+}
+
+/** What the `water` draws read of the view `mirrored`. */
+export function readPartOf(water: readonly Draw[], screen: Size, mirrored: ViewPoint): ReadPart {
+  const side = mirrored.size.width;
+  const margin = MAX_BUMP_OFFSET + FILTER_TEXELS / side;
   const marks = new Uint8Array(CELLS * CELLS);
+  const all = emptyBox();
   for (const [left, top, right, bottom] of water.flatMap((draw) => uvBoxesInView(draw, screen))) {
+    widen(all, left - margin, top - margin);
+    widen(all, right + margin, bottom + margin);
     const [first, end] = [cellOf(left - margin), cellOf(right + margin) + 1];
     for (let row = cellOf(top - margin); row <= cellOf(bottom + margin); row++) {
       marks.fill(1, row * CELLS + first, row * CELLS + end);
@@ -38,9 +49,13 @@ export function unreadTest(water: readonly Draw[], screen: Size, mirrored: ViewP
   const countIn = summedAreas(marks);
   const { clipFromWorld, clipPlane } = mirrored.world;
   const lowest = -(clipPlane?.[3] ?? Infinity);
-  return (range) => {
-    const box = footprintOf(boxInWorld(range), lowest, clipFromWorld);
-    return !box.some(Number.isNaN) && countIn(box) === 0;
+  const [left, top, right, bottom] = all.map((at) => clamp(Math.floor(at * side), 0, side - 1));
+  return {
+    bounds: left <= right ? [left, top, right + 1 - left, bottom + 1 - top] : [0, 0, 0, 0],
+    isUnread(range) {
+      const box = footprintOf(boxInWorld(range), lowest, clipFromWorld);
+      return !box.some(Number.isNaN) && countIn(box) === 0;
+    },
   };
 }
 

@@ -17,12 +17,16 @@ export function isLeftOut({ kind, draw }: DrawDifference, expected: Dump, actual
   return kind === (expected.reflection ? 'added' : 'removed') && isMirrored(draw) && differInExtent(expected, actual);
 }
 
-/** Without what follows from the draws that are left out: the views and pipelines that only those use. */
+/** Without what follows from the draws that are left out: the views and pipelines that only those use, and the part that is needed. */
 export function withoutExtent(dump: Dump, other: Dump): Dump {
   if (!differInExtent(dump, other)) return dump;
   const views = Object.entries(dump.camera.views).filter(([name]) => Object.hasOwn(other.camera.views, name));
   const camera = { ...dump.camera, views: Object.fromEntries(views) };
-  return { ...dump, camera, reflection: undefined, pipelines: [], draws: [] };
+  const device = {
+    ...dump.device,
+    offscreen: dump.device.offscreen && { ...dump.device.offscreen, needed: undefined },
+  };
+  return { ...dump, camera, device, reflection: undefined, pipelines: [], draws: [] };
 }
 
 /** The picture can change by a draw that only the whole reflection lists, and the lists cannot show which. */

@@ -1,4 +1,4 @@
-import type { Size } from '../../image/picture.ts';
+import type { Rect, Size } from '../../image/picture.ts';
 import type { ScreenTriangle } from './screen-triangle.ts';
 
 /** Pixels along a side. `shaders/exact/tables.wgsl` has the same number. */
@@ -43,8 +43,14 @@ export class TileLists {
   #lengths = new Int32Array(0);
   #columns = 0;
   #count = 0;
+  /** The first and last pixels that are needed. Tiles that hold none of them get no triangle. */
+  #left = 0;
+  #top = 0;
+  #right = 0;
+  #bottom = 0;
 
-  start({ width, height }: Size): void {
+  start({ width, height, needed: [x, y, across, down] }: Size & { readonly needed: Rect }): void {
+    [this.#left, this.#top, this.#right, this.#bottom] = [x, y, x + across - 1, y + down - 1];
     this.#columns = tilesAlong(width);
     this.#lengths = new Int32Array(this.#columns * tilesAlong(height));
     this.#count = 0;
@@ -58,16 +64,20 @@ export class TileLists {
   /** False when the triangle touches no tile. */
   add(triangle: ScreenTriangle, row: number): boolean {
     const { left, top, right, bottom } = triangle;
+    if (left > this.#right || right < this.#left) return false;
     if ((right - left + 1) * (bottom - top + 1) <= MOST_SAMPLES_TRIED && !coversSample(triangle)) return false;
     const countBefore = this.#count;
-    for (let y = top - (top % TILE); y <= bottom; y += TILE) this.#addTileRow(triangle, y, row);
+    const firstY = Math.max(top, this.#top);
+    const lastY = Math.min(bottom, this.#bottom);
+    for (let y = firstY - (firstY % TILE); y <= lastY; y += TILE) this.#addTileRow(triangle, y, row);
     return this.#count > countBefore;
   }
 
   #addTileRow({ left, top, right, coverage, edgePerX, edgePerY }: ScreenTriangle, y: number, row: number): void {
     const entries = this.#entries;
     const lengths = this.#lengths;
-    const firstX = left - (left % TILE);
+    const firstX = Math.max(left, this.#left) & -TILE;
+    const lastX = Math.min(right, this.#right);
     const [step0, step1, step2] = [TILE * edgePerX[0], TILE * edgePerX[1], TILE * edgePerX[2]];
     // Below these, an edge function stays negative all through a tile.
     const least0 = -(TILE - 1) * (positive(edgePerX[0]) + positive(edgePerY[0]));
@@ -78,7 +88,7 @@ export class TileLists {
     let edge2 = coverage[2] + edgePerX[2] * (firstX - left) + edgePerY[2] * (y - top);
     let count = this.#count;
     let tile = ((y * this.#columns + firstX) / TILE) | 0;
-    for (let x = firstX; x <= right; x += TILE, tile++, edge0 += step0, edge1 += step1, edge2 += step2) {
+    for (let x = firstX; x <= lastX; x += TILE, tile++, edge0 += step0, edge1 += step1, edge2 += step2) {
       if (edge0 < least0 || edge1 < least1 || edge2 < least2) continue;
       entries[4 * count] = Math.min(edge0, FAR_FROM_EDGE);
       entries[4 * count + 1] = Math.min(edge1, FAR_FROM_EDGE);
