@@ -28,6 +28,8 @@ beforeAll(async () => {
 });
 
 async function savedPicture() {
+  // Chromium silently drops the eleventh download in one second.
+  await page.waitForTimeout(100);
   const [download] = await Promise.all([page.waitForEvent('download'), clickButton('Save')]);
   return readPng(await download.path());
 }
