@@ -16,7 +16,7 @@ import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
 import type { CaseOptions } from '../source/options.ts';
 import { adjustmentsOf, CASE_OPTIONS, isAdjusted } from '../source/options.ts';
-import type { PictureSides } from './pair.ts';
+import type { PictureSides, Sides } from './pair.ts';
 import { adjustedPair, adjustedRole, attributedRole, OTHER_ROLE } from './pair.ts';
 import type { Role } from './side.ts';
 import { traitsOf } from './side.ts';
@@ -25,6 +25,9 @@ import { traitsOf } from './side.ts';
 const WELL_EXPLAINED_SHARE = 0.05;
 /** Adjusting the other picture wins if it leaves less than this share of what the usual way leaves. */
 const CLEARLY_LESS = 0.8;
+
+const IDLE_EXPLAIN =
+  '--explain does nothing here: it needs a frame of ours that can be drawn again, as the picture that is adjusted';
 
 /**
  * How to get the pair of pictures that one finding leaves, with the findings before it applied as well. Take `picture`,
@@ -104,6 +107,21 @@ function blankText({ expected, actual, mask }: PictureSides): string | undefined
   return `${traitsOf(colors[0] ? expected : actual).name} is blank: every pixel is ${colors.find(Boolean)}`;
 }
 
+function isRoleSettled({ actual }: Sides, options: CaseOptions): boolean {
+  return Boolean(options.adjustOther || isAdjusted(options) || traitsOf(actual).isOurs);
+}
+
+/** The side that is changed to match the other, unless the other way proves clearly better. */
+function firstRole(sides: Sides, options: CaseOptions): Role {
+  const role = adjustedRole(sides, options);
+  const onlyOtherRedraws = !sides[role].redraw && sides[OTHER_ROLE[role]].redraw;
+  return options.explain && onlyOtherRedraws && !isRoleSettled(sides, options) ? OTHER_ROLE[role] : role;
+}
+
+export function explainWarnings(sides: Sides, options: CaseOptions): string[] {
+  return options.explain && !sides[firstRole(sides, options)].redraw ? [IDLE_EXPLAIN] : [];
+}
+
 async function bestExplanation(
   sides: PictureSides,
   options: CaseOptions,
@@ -123,6 +141,7 @@ async function bestExplanation(
       mask: sides.mask,
       adjustments: adjustmentsOf(options),
       isUnpainted: traitsOf(other).isUnpainted,
+      isOnTrial: traitsOf(other).isOnTrial,
       ...(!isAttributed && { segments }),
     };
     const explanation = await (options.explain && redraw
@@ -131,9 +150,8 @@ async function bestExplanation(
     const { steps, meanError } = explanation;
     return { role, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
   };
-  const first = await explain(adjustedRole(sides, options));
-  const isRoleSettled = options.adjustOther || isAdjusted(options) || traitsOf(sides.actual).isOurs;
-  if (isRoleSettled || first.left < WELL_EXPLAINED_SHARE) return first;
+  const first = await explain(firstRole(sides, options));
+  if (isRoleSettled(sides, options) || first.left < WELL_EXPLAINED_SHARE) return first;
   const second = await explain(OTHER_ROLE[first.role]);
   return second.left < CLEARLY_LESS * first.left ? second : first;
 }
@@ -151,14 +169,16 @@ function describeRest(
   const object =
     attribution &&
     leadingObject(errorByCause(pair, moveValues(attribution.owners, pair.expected, moves), attribution.draws));
-  const { redraw } = sides[adjustedRole(sides, options)];
+  const { redraw } = sides[options.explain ? role : adjustedRole(sides, options)];
   const clues = [
     isWarped && 'the pictures do not line up, as when the camera differs',
     object && `${percentText(object.share)} of that lies on ${object.name}`,
   ];
   const advice = [
     isAdjusted(options) && 'an adjustment that you gave is not fitted again',
-    redraw && !options.explain && '--explain also tests camera, day phase, objects and rules',
+    redraw &&
+      !options.explain &&
+      `--explain also tests ${redraw.isStored ? 'edits of the draws' : 'camera, day phase, objects, rules and edits'}`,
     wasCutShort && steps.length > 0 && 'the search ran out of draws, so apply the remedies and run it again',
   ];
   const tried = redraw && options.explain ? 'nothing that was tried' : 'no tone, shift, blur or overlay';

@@ -21,3 +21,7 @@ export const TOLERANCE_NEEDS_HARDWARE =
 export function checkStrictness({ strict, pixelsOnly }: CaseOptions): void {
   if (strict && pixelsOnly) throw new InputError('give --strict or --pixels-only, not both');
 }
+
+export function checkFindingOptions({ explain, findings }: CaseOptions): void {
+  if (explain && findings === false) throw new InputError('give --explain or --no-findings, not both');
+}

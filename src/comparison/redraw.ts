@@ -6,28 +6,47 @@ import type { Redraw, RedrawMethod, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
 import { idleRules, isDormant } from '../game/mission/idle-rules.ts';
 import { RULE_NAMES, type RuleName, ruleOf } from '../game/rules.ts';
+import type { Rendered } from '../gpu/rendered.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
-import { buildTrial, drawTrial, type SceneBuffers, type TrialRequest, type Trials } from './trials.ts';
+import { drawTrial, type SceneBuffers, type TrialRequest, type TrialScene, Trials } from './trials.ts';
 
 const DETAIL_OF_METHOD = { draw: 'buffers', picture: 'picture', thumbnail: 'thumbnail' } as const;
 
-/** Nothing for a frame that was not built from a mission. `still` is the case's own frame. */
-export function redrawOf(trials: Trials, options: CaseOptions, { mission, facts }: Still): Redraw | undefined {
-  if (!mission || !facts.camera) return undefined;
+/** For a frame that cannot be built again, and so takes only edits. */
+export function storedRedrawOf(still: Still, rendered: Rendered, options: CaseOptions): Redraw {
+  const trials = new Trials({ still: async () => ({ ...still, frame: still.unedited ?? still.frame }) });
+  trials.setFirst(options, still, rendered);
+  return redrawOf(trials, options, { facts: still.facts });
+}
+
+/** `mission` and `facts` are those of the case's own frame. */
+export function redrawOf(
+  trials: Trials<TrialScene>,
+  options: CaseOptions,
+  { mission, facts }: Pick<Still, 'mission' | 'facts'>,
+): Redraw {
   const requestOf = (method: RedrawMethod, { rules = {}, ...change }: SceneChange): TrialRequest => {
     // Without its dormant rules, the request is one that has been drawn already.
     const awake = Object.entries(rules).filter(([name]) => !isDormant(name as RuleName, { ...facts.rules, ...rules }));
     const effective = awake.length > 0 ? { ...change, rules: Object.fromEntries(awake) } : change;
     return { options: joinChanges(options, effective), detail: DETAIL_OF_METHOD[method] };
   };
-  const numbers = new Map(mission.objects.map(({ name }, index) => [name, String(index)]));
-  const idle = idleRules(mission, 'briefing' in facts.environment);
+  const numbers = new Map(mission?.objects.map(({ name }, index) => [name, String(index)]));
+  const idle = mission ? idleRules(mission, 'briefing' in facts.environment) : RULE_NAMES;
   const ruleNames = RULE_NAMES.filter((name) => !idle.includes(name));
+  /** Only the exact rasteriser knows the owners. */
+  const drawExactly = async (change: SceneChange): Promise<{ still: Still; buffers: SceneBuffers }> => {
+    const request = requestOf('draw', change);
+    const still = await trials.build(request.options);
+    const { buffers } = await drawTrial(still, { ...request, options: { ...request.options, raster: 'exact' } });
+    return { still, buffers: buffers as SceneBuffers };
+  };
   return {
     given: options,
-    day: { seconds: mission.sky?.schedule.cycleSeconds ?? 0, phase: facts.clocks?.atmosphereSeconds ?? 0 },
+    isStored: !mission,
+    day: { seconds: mission?.sky?.schedule.cycleSeconds ?? 0, phase: facts.clocks?.atmosphereSeconds ?? 0 },
     otherRules: ruleNames.flatMap((name) =>
       ruleOf(name)
         .values.filter((value) => value !== facts.rules?.[name])
@@ -35,13 +54,13 @@ export function redrawOf(trials: Trials, options: CaseOptions, { mission, facts 
     ),
     handleOf: (object) => numbers.get(object),
     async draw(change) {
-      const request = requestOf('draw', change);
-      const { picture, buffers } = await trials.draw(request);
-      const drawExactly = async (): Promise<SceneBuffers> => {
-        const exact = { ...request, options: { ...request.options, raster: 'exact' as const } };
-        return (await drawTrial(await buildTrial(trials.scene, request.options), exact)).buffers as SceneBuffers;
-      };
-      return trialOf(picture, buffers as SceneBuffers, once(drawExactly));
+      const { picture, buffers } = await trials.draw(requestOf('draw', change));
+      const exactBuffers = once(async () => (await drawExactly(change)).buffers);
+      return trialOf(picture, buffers as SceneBuffers, exactBuffers);
+    },
+    async attribute(change) {
+      const { still, buffers } = await drawExactly(change);
+      return { frame: still.frame, owners: buffers.owners as Int32Array };
     },
     picture: async (change) => (await trials.draw(requestOf('picture', change))).picture,
     thumbnail: async (change) => (await trials.draw(requestOf('thumbnail', change))).picture,

@@ -2,10 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Prefetcher } from '../core/prefetcher.ts';
 import type { CameraFacts } from '../frame/dump.ts';
+import { applyEdits } from '../frame/edits.ts';
 import type { Frame } from '../frame/frame.ts';
 import { drawPixels } from '../gpu/drawing.ts';
 import type { Rendered } from '../gpu/rendered.ts';
 import type { Picture } from '../image/picture.ts';
+import { editsOf } from '../source/edited.ts';
 import type { Input, Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
 
@@ -53,16 +55,21 @@ export function trialKeyOf(request: TrialRequest | CaseOptions): string {
   return JSON.stringify(request, (_, value) => (value?.constructor === Object ? Object.entries(value).sort() : value));
 }
 
+/** All that trials need of an `Input`. */
+export type TrialScene = Pick<Input, 'still'>;
+
 /** The trials of one scene. It makes no dump, and draws no frame that equals one of the last few. */
-export class Trials {
-  readonly scene: Input;
+export class Trials<Scene extends TrialScene = Input> {
+  readonly scene: Scene;
   readonly #helpers: TrialHelpers | undefined;
   /** The case's own frame, which most rules leave as it is. */
   #first: KeptTrial | undefined;
   /** The least recently used comes first. */
   readonly #recent = new Set<KeptTrial>();
+  /** The last frame that was built, before its edits, since many trials differ in nothing else. */
+  #unedited: { readonly key: string; readonly still: Still } | undefined;
 
-  constructor(scene: Input, helpers?: TrialHelpers) {
+  constructor(scene: Scene, helpers?: TrialHelpers) {
     this.scene = scene;
     this.#helpers = helpers;
   }
@@ -89,11 +96,19 @@ export class Trials {
     return isOwn ? { ...trial.result, picture: own } : trial.result;
   }
 
+  /** The frame of a trial. Its facts do not list the edits. */
+  async build({ edits = [], ...options }: CaseOptions): Promise<Still> {
+    const key = trialKeyOf(options);
+    const still = this.#unedited?.key === key ? this.#unedited.still : await buildTrial(this.scene, options);
+    this.#unedited = { key, still };
+    return edits.length > 0 ? { ...still, frame: applyEdits(still.frame, editsOf(edits)) } : still;
+  }
+
   async #obtain(request: TrialRequest, built: Still | undefined): Promise<KeptTrial> {
     const { options } = request;
     const prefetched = await this.#helpers?.take(request);
     if (prefetched) return { keys: new Set(), detail: request.detail, result: prefetched };
-    const still = built ?? (await buildTrial(this.scene, options));
+    const still = built ?? (await this.build(options));
     const { frame } = still;
     const equal = this.#keptWith(request.detail).find((kept) => isDeepStrictEqual(kept.frame, frame));
     // Buffers are dear to send and cheap to draw, and `--explain` may ask for them once it has seen the picture.
@@ -122,7 +137,7 @@ export class Trials {
 }
 
 /** It has only the part of the reflection that water reads, which gives the same picture. */
-export function buildTrial(scene: Input, options: CaseOptions): Promise<Still> {
+export function buildTrial(scene: TrialScene, options: CaseOptions): Promise<Still> {
   return scene.still({ ...options, wholeReflection: undefined });
 }
 

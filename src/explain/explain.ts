@@ -85,7 +85,8 @@ export async function explainScene(
   const search: SearchContext = { target, redraw: counting, hasBudget: () => work < DRAW_BUDGET };
 
   const kinds = Object.values(FINDING_TRAITS);
-  const searches = [...kinds, ...kinds.filter(({ runsTwice }) => runsTwice)].flatMap((kind) => kind.search ?? []);
+  const ofScene = redraw.isStored ? [] : [...kinds, ...kinds.filter(({ runsTwice }) => runsTwice)];
+  const searches = [...ofScene.flatMap((kind) => kind.search ?? []), ...kinds.flatMap((kind) => kind.lastSearch ?? [])];
   const lastSeen = new Map<unknown, Hypothesis>();
   let now = await evaluate(search, []);
   for (const searchFrom of searches) {

@@ -1,5 +1,6 @@
 /** Every kind of finding. One that is found by drawing again needs only its own file and a row here. */
 import { searchCamera } from './camera-search.ts';
+import { searchEdits } from './edit-search.ts';
 import { searchObjects } from './object-search.ts';
 import { searchPhase } from './phase-search.ts';
 import { searchRules } from './rule-search.ts';
@@ -10,6 +11,8 @@ export interface FindingTraits {
   readonly search?: SceneSearch;
   /** The search runs again after all the others, since what a later one finds may have misled it. */
   readonly runsTwice?: boolean;
+  /** It runs once, on what all other searches have left. It alone needs no more than a stored frame. */
+  readonly lastSearch?: SceneSearch;
   /** The claim holds of either picture, with the opposite numbers. */
   readonly isRelative?: boolean;
 }
@@ -25,6 +28,7 @@ const KINDS = {
   overlay: {},
   object: { search: searchObjects, runsTwice: true },
   rule: { search: searchRules },
+  draw: { lastSearch: searchEdits },
   unexplained: {},
 } satisfies Record<string, FindingTraits>;
 

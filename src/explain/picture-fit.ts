@@ -23,6 +23,8 @@ export interface FitTarget {
   readonly adjustments: Adjustments;
   /** All that is painted over it is known and masked, so no overlay is looked for. */
   readonly isUnpainted?: boolean;
+  /** An engine in the making drew it, so an edit is likelier than a rule that gives the same picture. */
+  readonly isOnTrial?: boolean;
   /** As in `FitSource`, where it is the target whose pixels are known. */
   segments?(): Int32Array | undefined;
 }

@@ -1,5 +1,6 @@
 /** What the search needs of whoever draws: it knows no file, no game folder and no device. */
 import type { CameraFacts } from '../frame/dump.ts';
+import type { Frame } from '../frame/frame.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture } from '../image/picture.ts';
 import type { SceneChange } from './claims.ts';
@@ -21,6 +22,8 @@ export type RedrawMethod = 'draw' | 'picture' | 'thumbnail';
 export interface Redraw {
   /** What the case itself sets. */
   readonly given: SceneChange;
+  /** The frame cannot be built again, so edits are the only change that it takes. */
+  readonly isStored: boolean;
   /** The length of the day's schedule, or 0 if there is none, and the phase that the case is drawn at. */
   readonly day: { readonly seconds: number; readonly phase: number };
   /** Each other value of each rule. */
@@ -29,6 +32,8 @@ export interface Redraw {
   handleOf(object: string): string | undefined;
   /** A change that alters no draw gives the same picture, and costs little. */
   draw(change: SceneChange): Promise<Trial>;
+  /** The frame itself, and for each pixel an index of its draws, or −1. It always costs a draw. */
+  attribute(change: SceneChange): Promise<{ readonly frame: Frame; readonly owners: Int32Array }>;
   /** The picture of `draw` alone, which costs less. */
   picture(change: SceneChange): Promise<Picture>;
   /** A small, quick picture. */

@@ -3,7 +3,6 @@
  * `material=HULL:flip=v`. The flag, the field of suites, the search for findings and the docs all come from these tables.
  */
 import { remember } from '../core/collections.ts';
-import { InputError } from '../core/errors.ts';
 import { listText, percentText } from '../core/wording.ts';
 import { CLEAR_OBJECT } from './clear.ts';
 import type { Draw, Frame, Stage } from './frame.ts';
@@ -11,10 +10,13 @@ import { isNumbered, placesNamed } from './object-names.ts';
 import { BLEND_NAMES, type BlendName, CULLS, type Cull, type Pipeline, USUAL_DEPTH_COMPARE } from './pipeline.ts';
 import { FILTER_NAMES, type FilterName, type Texture, WHITE_TEXTURE } from './texture.ts';
 
-export interface Edit {
+export interface Selection {
   readonly selector: SelectorName;
   /** Empty for a selector that takes none. */
   readonly name: string;
+}
+
+export interface Edit extends Selection {
   readonly change: ChangeName;
   /** Empty for a change that takes none. */
   readonly value: string;
@@ -96,6 +98,7 @@ function eachPipeline(change: (value: string, pipeline: Pipeline) => Partial<Pip
 const NUMBER = String.raw`\d{1,2}(\.\d+)?`;
 const DEPTH_PREDICATES = { off: 'has no depth test', read: 'writes no depth', write: 'writes depth' };
 
+/** Edits are applied in this order: a stage is found by its texture before that is replaced, and draws move last. */
 export const CHANGES = {
   omit: { about: 'leaves the draws out', predicate: () => 'is missing', apply: (draws) => draws.map(() => null) },
   fog: {
@@ -150,12 +153,6 @@ export const CHANGES = {
     predicate: (value) => `has the filter ${value}`,
     apply: eachDraw((draw, edit) => withStages(draw, stagesMeant(draw, edit), { filter: edit.value as FilterName })),
   },
-  texture: {
-    about: 'reads plain white, or another texture of the frame',
-    pattern: [/./, 'none or NAME'],
-    predicate: (value) => (value === 'none' ? 'is drawn untextured' : `is drawn with the texture ${value}`),
-    apply: withTexture,
-  },
   flip: {
     about: 'mirrors the texture coordinates',
     values: ['u', 'v', 'uv'],
@@ -167,6 +164,12 @@ export const CHANGES = {
     values: ['off'],
     predicate: () => 'lacks its second texture stage',
     apply: eachDraw(withOneStage),
+  },
+  texture: {
+    about: 'reads plain white, or another texture of the frame',
+    pattern: [/./, 'none or NAME'],
+    predicate: (value) => (value === 'none' ? 'is drawn untextured' : `is drawn with the texture ${value}`),
+    apply: withTexture,
   },
   order: {
     about: 'makes the draws in the opposite order, within each pass',
@@ -216,24 +219,46 @@ export function editClaim({ selector, name, change, value }: Edit): string {
 }
 
 /** The places of the draws that a selection holds. A clear is in none. */
-export function selectedBy(frame: Frame, { selector, name }: Pick<Edit, 'selector' | 'name'>): number[] {
+export function selectedBy(frame: Frame, { selector, name }: Selection): number[] {
   const test: (draw: Draw) => boolean = SELECTORS[selector].testFor(name, frame);
   return frame.draws.flatMap((draw, index) => (draw.label.object !== CLEAR_OBJECT && test(draw) ? index : []));
 }
 
-/** The frame itself, if the edit selects nothing in it. */
-export function applyEdit(frame: Frame, edit: Edit): Frame {
-  const places = selectedBy(frame, edit);
-  if (places.length === 0) return frame;
-  const { apply }: EditChange = CHANGES[edit.change];
-  const changed = apply(
-    places.map((place) => frame.draws[place]),
-    edit,
-    frame,
-  );
+/** Every edit selects among the draws of `frame`, so their order matters only where two make the same change to a draw. */
+export function applyEdits(frame: Frame, edits: readonly Edit[]): Frame {
+  const rankOf = ({ change }: Edit): number => Object.keys(CHANGES).indexOf(change);
   const draws: (Draw | null)[] = [...frame.draws];
-  for (const [at, place] of places.entries()) draws[place] = changed[at];
+  for (const edit of edits.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const places = selectedBy(frame, edit).filter((place) => draws[place]);
+    const { apply }: EditChange = CHANGES[edit.change];
+    const changed = apply(
+      places.map((place) => draws[place] as Draw),
+      edit,
+      frame,
+    );
+    for (const [at, place] of places.entries()) draws[place] = changed[at];
+  }
   return { ...frame, draws: draws.filter((draw) => draw !== null) };
+}
+
+/** Why the edit cannot be applied to this frame, if it cannot. It may still suit another frame of the same run. */
+export function whyIdle(frame: Frame, edit: Edit): string | undefined {
+  if (selectedBy(frame, edit).length === 0) return 'selects no draw; inspect --list shows their names';
+  if (edit.change !== 'texture' || textureNamed(frame, edit.value)) return undefined;
+  const names = texturesOf(frame).map(({ name }) => name);
+  return `names no texture of the frame. It has ${listText(names, 30)}`;
+}
+
+/** The first of each name. */
+export function texturesOf({ draws }: Frame): Texture[] {
+  const byName = new Map<string, Texture>();
+  for (const { texture } of draws.flatMap(({ stages }) => stages))
+    if (texture !== 'offscreen') remember(byName, texture.name.toLowerCase(), () => texture);
+  return [...byName.values()];
+}
+
+function textureNamed(frame: Frame, wanted: string): Texture | undefined {
+  return wanted === 'none' ? WHITE_TEXTURE : texturesOf(frame).find(({ name }) => isSameName(name, wanted));
 }
 
 function objectTest(text: string, { draws }: Frame): (draw: Draw) => boolean {
@@ -243,7 +268,7 @@ function objectTest(text: string, { draws }: Frame): (draw: Draw) => boolean {
 }
 
 /** Those that read the selected texture, or else every stage that reads an ordinary one. */
-function stagesMeant({ stages }: Draw, { selector, name }: Edit): Stage[] {
+export function stagesMeant({ stages }: Draw, { selector, name }: Selection): Stage[] {
   const ordinary = stages.filter(({ texture, bumpMatrix }) => texture !== 'offscreen' && !bumpMatrix);
   return selector === 'texture' ? ordinary.filter((stage) => hasTexture(stage, name)) : ordinary;
 }
@@ -252,14 +277,9 @@ function withStages(draw: Draw, meant: readonly Stage[], change: Partial<Stage>)
   return { ...draw, stages: draw.stages.map((stage) => (meant.includes(stage) ? { ...stage, ...change } : stage)) };
 }
 
-function withTexture(draws: readonly Draw[], edit: Edit, frame: Frame): Draw[] {
-  const all = frame.draws.flatMap(({ stages }) => stages);
-  const texture = edit.value === 'none' ? WHITE_TEXTURE : all.find((stage) => hasTexture(stage, edit.value))?.texture;
-  if (!texture) {
-    const names = new Set(all.flatMap((stage) => (stage.texture as Texture).name ?? []));
-    throw new InputError(`--edit ${editText(edit)}: the frame has no such texture. It has ${listText([...names], 30)}`);
-  }
-  return draws.map((draw) => withStages(draw, stagesMeant(draw, edit).slice(0, 1), { texture }));
+function withTexture(draws: readonly Draw[], edit: Edit, frame: Frame): readonly Draw[] {
+  const texture = textureNamed(frame, edit.value);
+  return texture ? draws.map((draw) => withStages(draw, stagesMeant(draw, edit).slice(0, 1), { texture })) : draws;
 }
 
 function flipped(draw: Draw, edit: Edit): Draw {

@@ -331,6 +331,7 @@ const ADJUSTMENT_OPTIONS = {
 export const FINDING_OPTIONS = {
   ...ADJUSTMENT_OPTIONS,
   adjustOther: option('--adjust-other', toggle, 'apply --gamma, --blur and their like to the other picture'),
+  explain: option('--explain', toggle, 'also draw again, to test the camera, the day phase, objects, rules and edits'),
   findings: option('--no-findings', toggle, 'only measure, and do not look for the reason'),
 };
 
@@ -344,7 +345,6 @@ export const GOLDEN_OPTIONS = {
 };
 
 export const SCREENSHOT_OPTIONS = {
-  explain: option('--explain', toggle, 'also draw again, to test the camera, the day phase, objects and rules'),
   candidateBytes: option(
     '--candidate-bytes <order>',
     choice(['rgba', 'bgra']),

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import type { DescribedFrame } from '../frame/dump.ts';
-import type { Raster } from '../frame/frame.ts';
+import type { Frame, Raster } from '../frame/frame.ts';
 import { recordedFactsOf } from '../frame/recorded.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import type { ReflectionExtent } from '../game/draw/build-frame.ts';
@@ -13,6 +13,8 @@ import type { CaseOptions } from './options.ts';
 export interface SourceFrame extends DescribedFrame<GameFacts> {
   /** The moment that it was built from. A frame that was stored whole has none. */
   readonly sample?: PendingSample;
+  /** The frame before any `--edit`, where there is one. */
+  readonly unedited?: Frame;
 }
 
 /** Whatever the user named, once it is open: the frames that it gives. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { fromAxes, mat4 } from '../../src/core/math.ts';
 import { drawDifferenceText, pairFrames } from '../../src/frame/diff/by-geometry/pair-frames.ts';
-import { applyEdit, parseEdit } from '../../src/frame/edits.ts';
+import { applyEdits, parseEdit } from '../../src/frame/edits.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { writeBundle } from '../../src/index.ts';
 import { openStill } from '../../src/source/input.ts';
@@ -16,7 +16,7 @@ const ours = await openStill(folder.at('lava.json'), { demo: true, wholeReflecti
 const BUILDING = 'generator #0';
 
 const withDraws = (change) => ({ ...ours, frame: { ...ours.frame, draws: ours.frame.draws.map(change) } });
-const edited = (text) => ({ ...ours, frame: applyEdit(ours.frame, parseEdit(text)) });
+const edited = (text) => ({ ...ours, frame: applyEdits(ours.frame, [parseEdit(text)]) });
 const moved = withDraws((draw) =>
   draw.label.object === BUILDING ? { ...draw, world: draw.world.with(14, draw.world[14] + 2) } : draw,
 );

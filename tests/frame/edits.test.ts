@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkFrame } from '../../src/frame/check-frame.ts';
-import { applyEdit, CHANGES, editClaim, editText, parseEdit, selectedBy } from '../../src/frame/edits.ts';
+import { applyEdits, CHANGES, editClaim, editText, parseEdit, selectedBy, whyIdle } from '../../src/frame/edits.ts';
 import { createTexture } from '../../src/frame/texture.ts';
 import { sampleBundle } from '../trace/recordings.ts';
 
@@ -29,7 +29,7 @@ const frame = {
     drawOf('opaque', 'clear', null),
   ],
 };
-const edited = (text) => applyEdit(frame, parseEdit(text)).draws;
+const edited = (text) => applyEdits(frame, [parseEdit(text)]).draws;
 
 test.each([
   ['all', [0, 1, 2]],
@@ -78,8 +78,27 @@ test('draws are left out, or reversed within their pass', () => {
   expect(objectsOf('all:order=reversed')).toEqual(['tank #1', 'terrain', 'tank #10', 'clear']);
 });
 
-test('a texture that the frame lacks is refused, with those that it has', () =>
-  expect(() => edited('all:texture=ROCK.0')).toThrow('It has SAND.0, HULL.0, LIGHT.0'));
+test('a texture that the frame lacks changes nothing, and those that it has are named', () => {
+  expect(edited('all:texture=ROCK.0')).toEqual(frame.draws);
+  expect(whyIdle(frame, parseEdit('all:texture=ROCK.0'))).toContain('It has SAND.0, HULL.0, LIGHT.0');
+});
+
+test('edits give the same frame in any order, since findings list them by their share', () => {
+  const edits = [
+    'texture=SAND.0:texture=HULL.0',
+    'texture=HULL.0:texture=SAND.0',
+    'texture=HULL.0:flip=v',
+    'pass=glass:omit',
+    'all:order=reversed',
+  ].map(parseEdit);
+  const { draws } = applyEdits(frame, edits);
+  expect(draws.map(({ stages }) => stages[0]?.texture)).toEqual([SAND, HULL, undefined]);
+  fc.assert(
+    fc.property(fc.shuffledSubarray(edits, { minLength: edits.length }), (shuffled) => {
+      expect(applyEdits(frame, shuffled).draws).toEqual(draws);
+    }),
+  );
+});
 
 test.each([
   ['fog=off', 'SELECTION:CHANGE'],
@@ -105,7 +124,7 @@ describe('any edit', () => {
 
   test.each(changes)('leaves a frame that can be drawn, and the one it was given as it was: %s', (change) => {
     const before = water.draws.map(({ uvs, colors }) => `${uvs} ${colors}`);
-    checkFrame(applyEdit(water, parseEdit(`all:${change}`)), change);
+    checkFrame(applyEdits(water, [parseEdit(`all:${change}`)]), change);
     expect(water.draws.map(({ uvs, colors }) => `${uvs} ${colors}`)).toEqual(before);
   });
 

@@ -1,3 +1,4 @@
+import { checkFindingOptions } from '../../comparison/policy.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
 import { hasLimit } from '../../image/tolerance.ts';
@@ -34,7 +35,7 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   if (options.fitAtmosphere && options.atmosphereSeconds !== undefined) {
     throw new InputError('give --fit-atmosphere or --atmosphere-seconds, not both');
   }
-  if (options.explain && options.findings === false) throw new InputError('give --explain or --no-findings, not both');
+  checkFindingOptions(options);
   if (options.candidateBytes && options.candidate === undefined)
     throw new InputError('--candidate-bytes needs --candidate');
   const tried = options.try?.length ? [...new Set(options.try)] : undefined;

@@ -1,11 +1,12 @@
 /** Measures our frame of one case, or a candidate's. Where the pictures came from is the caller's business. */
 
 import { compareSides } from '../../comparison/comparison.ts';
+import { explainWarnings } from '../../comparison/findings.ts';
 import type { PictureSides } from '../../comparison/pair.ts';
-import { adjustedRole, pictureSidesOf } from '../../comparison/pair.ts';
+import { pictureSidesOf } from '../../comparison/pair.ts';
 import { POLICIES } from '../../comparison/policy.ts';
 import type { Reason } from '../../comparison/reasons.ts';
-import { redrawOf } from '../../comparison/redraw.ts';
+import { redrawOf, storedRedrawOf } from '../../comparison/redraw.ts';
 import { drawnSide } from '../../comparison/side.ts';
 import { verdictOf } from '../../comparison/verdict.ts';
 import { formatRecord } from '../../core/json.ts';
@@ -32,16 +33,15 @@ export interface FrameJob extends CaseJob {
   readonly helperCount?: number;
 }
 
-const IDLE_EXPLAIN =
-  '--explain does nothing here: it needs a frame of ours that can be drawn again, as the picture that is adjusted';
-
 export async function compareFrame(job: FrameJob, lineup: Lineup, fit?: PhaseFit): Promise<CaseOutcome> {
   const { scene, reference, candidate } = lineup;
   const options = fit ? { ...job.options, atmosphereSeconds: fit.seconds } : job.options;
   const still = await scene.still(options);
   const drawn = await drawnSide('render', still, options);
   if (options.explain || job.tried) lineup.trials.setFirst(options, still, drawn.rendered);
-  const redraw = scene.capture && redrawOf(lineup.trials, options, still);
+  const redraw = scene.capture
+    ? redrawOf(lineup.trials, options, still)
+    : storedRedrawOf(still, drawn.rendered, options);
   const render = { ...drawn, redraw, png: encodePng(drawn.picture), coverage: drawn.dump.coverage };
   const sides = sidesOf(await withDrawList(lineup, still, options), render);
   const comparison = await compareSides(sides, POLICIES.compare, options);
@@ -51,13 +51,12 @@ export async function compareFrame(job: FrameJob, lineup: Lineup, fit?: PhaseFit
   const verdict = { status, reasons: [...reasons, ...(fit ? [phaseReason(fit, lineup)] : [])] };
   const outcome = keepComparison(job, comparison, verdict, { isShown: true, render: reference && candidate && render });
   keepFrame(job, render.png, formatRecord(render.dump));
-  const isExplainIdle = options.explain && !sides[adjustedRole(sides, options)].redraw;
   return {
     ...outcome,
     trials,
     candidate: candidate && candidateResult(candidate.path, pictureSidesOf(sides), render.picture, options),
     fit,
-    warnings: [...outcome.warnings, ...(isExplainIdle ? [IDLE_EXPLAIN] : [])],
+    warnings: [...outcome.warnings, ...explainWarnings(sides, options)],
   };
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, join, parse } from 'node:path';
-import { checkStrictness } from '../../comparison/policy.ts';
+import { checkFindingOptions, checkStrictness } from '../../comparison/policy.ts';
 import { byName, groupBy, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
@@ -61,6 +61,7 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
   const reports = Reports.open('diff', [a, b], given);
   const options = checkOptions(DIFF_OPTIONS, given);
   checkStrictness(options);
+  checkFindingOptions(options);
   const absent = checkInputs([a, b]).find((path) => !linkStatsOf(path));
   if (absent) throw new InputError(`${absent}: ${absenceOf(absent, 'no such file or folder')}`);
   if (isFolder(a) !== isFolder(b)) throw new InputError(`only one of ${a} and ${b} is a folder; give two of one kind`);

@@ -1,6 +1,8 @@
 import { compareSides } from '../../comparison/comparison.ts';
+import { explainWarnings } from '../../comparison/findings.ts';
 import { POLICIES } from '../../comparison/policy.ts';
 import type { Reason } from '../../comparison/reasons.ts';
+import { storedRedrawOf } from '../../comparison/redraw.ts';
 import { drawnSide, type Side } from '../../comparison/side.ts';
 import { verdictOf } from '../../comparison/verdict.ts';
 import { InputError } from '../../core/errors.ts';
@@ -55,7 +57,8 @@ async function judgeFiles(job: DiffJob): Promise<CaseOutcome> {
     status: status === 'changed' ? status : statusIfAlike,
     reasons: [...reasons, ...onlyInA, ...onlyInB],
   };
-  return keepComparison(job, comparison, verdict, { isShown: verdict.reasons.length > 0 });
+  const outcome = keepComparison(job, comparison, verdict, { isShown: verdict.reasons.length > 0 });
+  return { ...outcome, warnings: [...outcome.warnings, ...explainWarnings(comparison, options)] };
 }
 
 /** The files of `side` that `other` has nothing to hold against. */
@@ -81,7 +84,11 @@ async function readSides({ sides, options }: DiffJob): Promise<Side[]> {
   for (const [index, still] of [a, b].entries()) {
     const [origin, path] = [ORIGINS[index], sides[index].dump];
     const dump = path === undefined ? undefined : parseDump(readInput(path, 'recordBytes'), path);
-    read.push(still ? await drawnSide(origin, still, options) : { origin, dump, ...pictures[index] });
+    const drawn = still && (await drawnSide(origin, still, options));
+    // Only the frame that `--edit` goes to is drawn again.
+    const isEdited = !a || !b || origin === (options.adjustOther ? 'a' : 'b');
+    const redraw = still && drawn && isEdited ? storedRedrawOf(still, drawn.rendered, options) : undefined;
+    read.push(drawn ? { ...drawn, redraw } : { origin, dump, ...pictures[index] });
   }
   const isMixed = ['recording', 'drawList'].some(
     (kind) => read.filter(({ dump }) => dump && kind in dump.environment).length === 1,

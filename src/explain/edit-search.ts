@@ -1,0 +1,311 @@
+/**
+ * Greedy forward selection of edits. Each round draws probes, tests what they suggest, and widens the best. Earlier
+ * searches may have taken the same error for an hour, a rule or absent objects, so their claims are doubted first.
+ */
+import { largestBy, sumOf } from '../core/collections.ts';
+import { type Edit, editClaim, editText, selectedBy } from '../frame/edits.ts';
+import { sharedMask } from '../image/mask.ts';
+import { l1Distance, meanErrorOf } from '../image/metrics.ts';
+import { type Picture, wordsOf } from '../image/picture.ts';
+import type { Claim } from './claims.ts';
+import { type Probe, probesOf } from './edit-probes.ts';
+import { fitGain, likelyTextures } from './edit-values.ts';
+import { differenceMap } from './fit/evidence.ts';
+import { effectsOf, type Group, type Residual, residualsOf, shareWithin } from './residual.ts';
+import {
+  changeOf,
+  evaluate,
+  gainOf,
+  type Hypothesis,
+  isExplained,
+  isSupported,
+  prefetch,
+  type SearchContext,
+} from './search.ts';
+
+const MAX_EDITS = 5;
+/** The search has a budget of its own, since the others may have spent theirs on what an edit explains. */
+const MAX_PROBES = 120;
+/** What a probe suggests is drawn if it has this `improvementRatio`, and promises this share of the best gain so far. */
+const MIN_IMPROVEMENT_TO_TEST = 0.3;
+const MIN_PROMISE = 0.8;
+/** The same share of all the error. */
+const MIN_PROMISED_SHARE = 0.01;
+/** A wider selection holds if it gains this share of what the narrower one does. */
+const NEARLY_AS_GOOD = 0.99;
+/** A selection is wider than another if it has this share of that one's error. */
+const MIN_CONTAINED_SHARE = 0.9;
+/** A round ends at an edit that leaves no more than this share of the error on the pixels that it changes. */
+const MAX_LEFT_IF_CONCLUSIVE = 0.12;
+/** In the end an edit may leave this share, or else this many times the mean error of the pixels that it leaves alone. */
+const MAX_LEFT = { share: 0.45, timesElsewhere: 2.5 };
+/** An edit that changes this share of the pixels may have hidden another, so probes that showed nothing are drawn again. */
+const MIN_HIDING_SHARE = 0.2;
+const MAX_TEXTURES_TRIED = 4;
+const MAX_GAIN_REFINEMENTS = 3;
+
+interface EditClaim extends Claim {
+  readonly edit: Edit;
+}
+
+/** An edit that was drawn on top of the round's hypothesis. */
+interface Tested {
+  readonly edit: Edit;
+  readonly group: Group;
+  readonly residual: Residual;
+  readonly next: Hypothesis;
+  readonly gain: number;
+}
+
+/** An edit that a probe suggests, and the fall of the mean error that it predicts. */
+type Suggestion = Omit<Tested, 'next'>;
+
+interface Round extends SearchContext {
+  readonly now: Hypothesis;
+  readonly residuals: readonly Residual[];
+}
+
+export function drawClaim(edit: Edit): EditClaim {
+  const text = (picture: string): string => `in ${picture}, ${editClaim(edit)}`;
+  return { kind: 'draw', edit, change: { edits: [editText(edit)] }, text };
+}
+
+const isEdit = (claim: Claim): claim is EditClaim => 'edit' in claim;
+const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
+
+export async function searchEdits(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  const first = await withoutDoubtful(search, start);
+  let now = first;
+  const probing = { left: MAX_PROBES, barren: new Set<string>() };
+  for (let count = 0; count < MAX_EDITS && !isExplained(now); count++) {
+    const round = { ...search, now, residuals: await residualsOf(search, now) };
+    const best = await bestEdit(round, probing);
+    if (!best) break;
+    const { next } = await widened(round, best);
+    if (footprintOf(now, next).share > MIN_HIDING_SHARE) probing.barren.clear();
+    now = next;
+  }
+  if (now === first) return start;
+  for (const claim of start.claims.filter((each) => !first.claims.includes(each))) {
+    const next = isExplained(now) ? now : await evaluate(search, [...now.claims, claim]);
+    if (isSupported(now, next)) now = next;
+  }
+  now = await withoutUnproven(search, await withGainsRefitted(search, now));
+  const isBetter = now.claims.some(isEdit) && !now.fit.isWarped && bareErrorOf(now) < bareErrorOf(start);
+  return isBetter && gainOf(start, now) >= 0 ? now : start;
+}
+
+function bareErrorOf({ fit }: Hypothesis): number {
+  return meanErrorOf({ ...fit, mask: fit.bareMask });
+}
+
+/** Drops the claims that lower the mean error only by making many pixels a little wrong, and objects that are not clean. */
+async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  const robustErrorOf = ({ fit }: Hypothesis): number =>
+    differenceMap({ ...fit, mask: fit.bareMask }).reduce((sum, levels) => sum + Math.log1p(levels), 0);
+  let now = start;
+  for (const claim of start.claims.toReversed()) {
+    const simpler = await evaluate(search, allBut(now, claim));
+    const isDoubtful =
+      claim.kind === 'object'
+        ? footprintOf(simpler, now).leftShare > MAX_LEFT_IF_CONCLUSIVE ||
+          start.claims.filter(({ object }) => object).length > 1
+        : robustErrorOf(simpler) < robustErrorOf(now);
+    if (isDoubtful) now = simpler;
+  }
+  return now;
+}
+
+async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Tested | undefined> {
+  const { now, redraw } = round;
+  const probes = probesOf(round.residuals)
+    .filter(({ edit }) => !probing.barren.has(editText(edit)))
+    .slice(0, probing.left);
+  const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
+  const tried = new Set<string>();
+  let best: Tested | undefined;
+  for (const [at, probe] of probes.entries()) {
+    redraw.prefetch('picture', changes.slice(at));
+    probing.left--;
+    const suggestions = await suggestionsOf(round, probe, await redraw.picture(changes[at]));
+    if (suggestions.length === 0) probing.barren.add(editText(probe.edit));
+    for (const suggestion of suggestions) {
+      const text = editText(suggestion.edit);
+      if (tried.has(text) || suggestion.gain < MIN_PROMISE * (best?.gain ?? 0)) continue;
+      tried.add(text);
+      const tested = await test(round, suggestion);
+      if (process.env.DBG)
+        console.error(
+          '   ',
+          editText(probe.edit),
+          text,
+          suggestion.gain,
+          editText(tested.edit),
+          tested.gain,
+          isSupported(now, tested.next),
+          footprintOf(now, tested.next),
+        );
+      if (tested.gain <= (best?.gain ?? 0) || !isSupported(now, tested.next)) continue;
+      best = tested;
+      if (isExplained(best.next) || footprintOf(now, best.next).leftShare <= MAX_LEFT_IF_CONCLUSIVE) return best;
+    }
+  }
+  return best;
+}
+
+/** For each residual the part of the probe's selection that gains most by its change, and the textures that may fit. */
+async function suggestionsOf(round: Round, probe: Probe, picture: Picture): Promise<Suggestion[]> {
+  const { now, redraw, residuals } = round;
+  if (Buffer.compare(picture.pixels, now.trial.picture.pixels) === 0) return [];
+  const { edit } = probe;
+  const spread = probe.spreads ? await redraw.attribute(changeOf([...now.claims, drawClaim(edit)])) : undefined;
+  return residuals.flatMap((residual) => {
+    const changed = residual.sample(picture);
+    const own = residual.groups.find(({ selector, name }) => selector === edit.selector && name === edit.name);
+    if (!own) return [];
+    const held = new Set(own.places);
+    const parts = residual.groups.filter(
+      (group) => own.selector === 'all' || group.places.every((place) => held.has(place) || !isShown(residual, place)),
+    );
+    const levels = 3 * sumOf([...residual.owners.keys()], (pixel) => Number(!residual.mask?.[pixel]));
+    const effectOn = effectsOf(residual, changed, spread ? residual.sampleOwners(spread.owners) : residual.owners);
+    const suggest = (group: Group, value: string, gained: number): Suggestion => ({
+      edit: { ...edit, selector: group.selector, name: group.name, value },
+      group,
+      residual,
+      gain: gained / levels,
+    });
+    const ofParts = parts.flatMap((group) => {
+      if (edit.change === 'gain') {
+        if (group.error === 0) return [];
+        const { value, gained, left } = fitGain(residual, group, changed, edit.value);
+        return gained > MIN_IMPROVEMENT_TO_TEST * (gained + left) ? suggest(group, value, gained) : [];
+      }
+      const { gained, moved } = effectOn(group === own ? undefined : group);
+      return gained > MIN_IMPROVEMENT_TO_TEST * moved ? suggest(group, edit.value, gained) : [];
+    });
+    const best = largestBy(ofParts, ({ gain }) => gain);
+    const textures =
+      edit.change === 'texture' && hasOneTexture(residual, own)
+        ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES_TRIED)
+        : [];
+    return [...(best ? [best] : []), ...textures.map((name) => suggest(own, name, own.error))].filter(
+      ({ gain }) => gain > MIN_PROMISED_SHARE * meanErrorOf(residual),
+    );
+  });
+}
+
+function isShown({ frame }: Residual, place: number): boolean {
+  return frame.draws[place].target === 'main';
+}
+
+/** Many textures are hardly all replaced by one. */
+function hasOneTexture({ frame }: Residual, { selector, places }: Group): boolean {
+  return selector === 'texture' || new Set(places.map((place) => frame.draws[place].stages[0]?.texture)).size === 1;
+}
+
+/** The edit takes the place of earlier ones that make the same change to any of its draws, so their order never matters. */
+function claimsWith({ now, residuals: [{ frame }] }: Round, edit: Edit): Claim[] {
+  const places = new Set(selectedBy(frame, edit));
+  const clashes = (claim: Claim): boolean =>
+    isEdit(claim) &&
+    claim.edit.change === edit.change &&
+    edit.change !== 'omit' &&
+    selectedBy(frame, claim.edit).some((place) => places.has(place));
+  return [...now.claims.filter((claim) => !clashes(claim)), drawClaim(edit)];
+}
+
+/** Draws a suggestion, and refines a gain, which saturation and blending keep from being linear. */
+async function test(round: Round, { edit: first, group, residual }: Omit<Suggestion, 'gain'>): Promise<Tested> {
+  const draw = async (edit: Edit): Promise<Tested> => {
+    const next = await evaluate(round, claimsWith(round, edit));
+    return { edit, group, residual, next, gain: gainOf(round.now, next) };
+  };
+  let best = await draw(first);
+  for (let count = 0; first.change === 'gain' && count < MAX_GAIN_REFINEMENTS; count++) {
+    const { value } = fitGain(residual, group, residual.sample(best.next.trial.picture), best.edit.value);
+    const refined = value === best.edit.value ? best : await draw({ ...first, value });
+    if (bareErrorOf(refined.next) >= bareErrorOf(best.next)) break;
+    best = refined;
+  }
+  return best;
+}
+
+/** The same change to the widest selection that does about as well, or to any wider one that does better. */
+async function widened(round: Round, narrow: Tested): Promise<Tested> {
+  const { edit, group, residual } = narrow;
+  const wider = residual.groups
+    .slice(0, residual.groups.indexOf(group))
+    .filter((other) => shareWithin(residual, group, other) >= MIN_CONTAINED_SHARE)
+    .map((other) => ({ edit: { ...edit, selector: other.selector, name: other.name }, group: other, residual }));
+  prefetch(
+    round,
+    wider.map((each) => claimsWith(round, each.edit)),
+  );
+  const rivals: Tested[] = [];
+  for (const each of wider) {
+    const next = await evaluate(round, claimsWith(round, each.edit));
+    if (isSupported(round.now, next)) rivals.push({ ...each, next, gain: gainOf(round.now, next) });
+  }
+  const most = Math.max(narrow.gain, ...rivals.map(({ gain }) => gain));
+  return rivals.find(({ gain }) => gain >= NEARLY_AS_GOOD * most) ?? narrow;
+}
+
+/** A gain that was fitted before the later claims were known has absorbed some of their error. */
+async function withGainsRefitted(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  let now = start;
+  for (const claim of start.claims.slice(0, -1).filter(isEdit)) {
+    const { edit } = claim;
+    if (edit.change !== 'gain') continue;
+    const simpler = await evaluate(search, allBut(now, claim));
+    const round = { ...search, now: simpler, residuals: await residualsOf(search, simpler) };
+    for (const residual of round.residuals) {
+      const group = residual.groups.find(({ selector, name }) => selector === edit.selector && name === edit.name);
+      const next = group && (await test(round, { edit, group, residual })).next;
+      if (next && bareErrorOf(next) < bareErrorOf(now)) now = next;
+    }
+  }
+  return now;
+}
+
+/** Backward elimination. An edit must also leave its pixels about right, or it only resembles the true cause. */
+async function withoutUnproven(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  let now = start;
+  for (const claim of start.claims.toReversed()) {
+    const simpler = await evaluate(search, allBut(now, claim));
+    const { leftShare, timesElsewhere } = footprintOf(simpler, now);
+    if (process.env.DBG) console.error('  final', claim.change, leftShare, timesElsewhere, isSupported(simpler, now));
+    const isClean = leftShare <= MAX_LEFT.share || timesElsewhere <= MAX_LEFT.timesElsewhere;
+    const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
+    if (!holds || (isEdit(claim) && !isClean)) now = simpler;
+  }
+  return now;
+}
+
+/** The pixels that a claim changes. */
+interface Footprint {
+  /** Of all that are measured. */
+  readonly share: number;
+  /** Their error after it, over their error before. */
+  readonly leftShare: number;
+  /** Their mean error after it, over that of the other pixels. */
+  readonly timesElsewhere: number;
+}
+
+function footprintOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): Footprint {
+  const mask = sharedMask(before.mask, after.mask);
+  const [theirs, old, ours] = [after.expected, before.actual, after.actual].map(wordsOf);
+  const [inside, outside] = [0, 1].map(() => ({ pixels: 0, before: 0, after: 0 }));
+  for (let pixel = 0; pixel < theirs.length; pixel++) {
+    if (mask?.[pixel]) continue;
+    const sums = old[pixel] === ours[pixel] ? outside : inside;
+    sums.pixels++;
+    sums.before += l1Distance(theirs[pixel], old[pixel]);
+    sums.after += l1Distance(theirs[pixel], ours[pixel]);
+  }
+  return {
+    share: inside.pixels / (inside.pixels + outside.pixels),
+    leftShare: inside.after / inside.before,
+    timesElsewhere: (inside.after * outside.pixels) / (inside.pixels * outside.after || Number.NaN),
+  };
+}

@@ -1,0 +1,106 @@
+/** Fits the value of an edit to a trial that was drawn with another: the gain, and which texture. */
+import { remember, sumOf } from '../core/collections.ts';
+import { clamp } from '../core/math.ts';
+import { stagesMeant, texturesOf } from '../frame/edits.ts';
+import { levelOf, type Texture } from '../frame/texture.ts';
+import type { Picture } from '../image/picture.ts';
+import { toDecimals } from './fit/numbers.ts';
+import { type Group, pixelsOf, type Residual } from './residual.ts';
+
+/** Below this a gain mimics missing draws, and above it most colours saturate. */
+const GAINS = { min: 0.1, max: 4 };
+/** Each channel gets its own gain only if that leaves less than this share of what one gain leaves. */
+const MAX_ERROR_BY_CHANNEL = 0.8;
+const CHANNELS = [0, 1, 2];
+
+export interface GainFit {
+  /** As `--edit` takes it. */
+  readonly value: string;
+  /** The fall of the summed error that it predicts, and the error that it leaves. */
+  readonly gained: number;
+  readonly left: number;
+}
+
+/**
+ * A level is linear in the gain until it saturates, so the least absolute error is at a weighted median.
+ *
+ * @param changed the sampled picture with the gain `drawn`
+ */
+export function fitGain(residual: Residual, group: Group, changed: Picture, drawn: string): GainFit {
+  const { expected, actual } = residual;
+  const [red, green = red, blue = red] = drawn.split(',').map(Number);
+  const steps = [red - 1, green - 1, blue - 1];
+  const pixels = pixelsOf(residual, group);
+  // By the gain in hundredths that would put a level right, how fast those levels change with the gain.
+  const histograms = CHANNELS.map(() => new Float64Array(100 * GAINS.max + 1));
+  const slopeAt = (at: number): number => steps[at & 3] && (changed.pixels[at] - actual.pixels[at]) / steps[at & 3];
+  for (const pixel of pixels) {
+    for (let at = 4 * pixel; at < 4 * pixel + 3; at++) {
+      const slope = slopeAt(at);
+      if (slope === 0) continue;
+      const gain = 1 + (expected.pixels[at] - actual.pixels[at]) / slope;
+      histograms[at & 3][Math.round(100 * clamp(gain, GAINS.min, GAINS.max))] += Math.abs(slope);
+    }
+  }
+  const errorWith = (gains: readonly number[]): number => {
+    let sum = 0;
+    for (const pixel of pixels) {
+      for (let at = 4 * pixel; at < 4 * pixel + 3; at++) {
+        const level = Math.min(255, actual.pixels[at] + (gains[at & 3] - 1) * slopeAt(at));
+        sum += Math.abs(expected.pixels[at] - level);
+      }
+    }
+    return sum;
+  };
+  const one = medianGain(histograms[0].map((_, bin) => sumOf(histograms, (each) => each[bin])));
+  const three = histograms.map(medianGain);
+  const [before, withOne, withThree] = [[1, 1, 1], [one, one, one], three].map(errorWith);
+  const [value, left] = withThree < MAX_ERROR_BY_CHANNEL * withOne ? [three, withThree] : [one, withOne];
+  return { value: String(value), gained: before - left, left };
+}
+
+function medianGain(histogram: Float64Array): number {
+  let rest = histogram.reduce((sum, weight) => sum + weight, 0) / 2;
+  if (rest === 0) return 1;
+  let bin = 0;
+  for (; rest > histogram[bin]; bin++) rest -= histogram[bin];
+  return toDecimals(bin / 100, 2);
+}
+
+/**
+ * The frame's other textures, likeliest first. The group's mean colour with its own texture and with white gives the
+ * mean texel that the target's colour needs.
+ *
+ * @param white the sampled picture with the group untextured
+ */
+export function likelyTextures(residual: Residual, group: Group, white: Picture): string[] {
+  const { frame, expected, actual, owners } = residual;
+  const textureAt = (pixel: number): Texture | undefined =>
+    stagesMeant(frame.draws[owners[pixel]], group)[0]?.texture as Texture | undefined;
+  const pixels = pixelsOf(residual, group).filter(textureAt);
+  const wanted = CHANNELS.map((channel) => {
+    const [theirs, ours, most] = [expected, actual, white].map(({ pixels: levels }) =>
+      sumOf(pixels, (pixel) => levels[4 * pixel + channel]),
+    );
+    const own = sumOf(pixels, (pixel) => meanTexelOf(textureAt(pixel) as Texture)[channel]) / pixels.length;
+    return most > ours ? own + ((255 - own) * (theirs - ours)) / (most - ours) : (own * theirs) / (ours || 1);
+  });
+  const own = new Set(pixels.map(textureAt));
+  const distanceOf = (texture: Texture): number =>
+    sumOf(CHANNELS, (channel) => Math.abs(meanTexelOf(texture)[channel] - wanted[channel]));
+  return texturesOf(frame)
+    .filter((texture) => texture.name !== 'none' && (own.size > 1 || !own.has(texture)))
+    .sort((a, b) => distanceOf(a) - distanceOf(b))
+    .map(({ name }) => name);
+}
+
+const meanTexels = new WeakMap<Texture, number[]>();
+
+function meanTexelOf(texture: Texture): number[] {
+  return remember(meanTexels, texture, () => {
+    const { pixels } = levelOf(texture, texture.levelCount - 1);
+    const sums = [0, 0, 0, 0];
+    for (let at = 0; at < pixels.length; at++) sums[at & 3] += pixels[at];
+    return sums.map((sum) => sum / (pixels.length / 4));
+  });
+}

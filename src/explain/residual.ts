@@ -1,0 +1,177 @@
+/** The error that a hypothesis leaves, charged to the draws that own its pixels and to the selections that hold them. */
+import { groupBy, sumOf } from '../core/collections.ts';
+import { type Selection, type SelectorName, selectedBy } from '../frame/edits.ts';
+import type { Draw, Frame } from '../frame/frame.ts';
+import { isNumbered } from '../frame/object-names.ts';
+import { type Adjustments, recolor } from '../image/adjust.ts';
+import { l1Distance, type PicturePair } from '../image/metrics.ts';
+import { type Picture, wordsOf } from '../image/picture.ts';
+import { evenGrid, maskAt, moveValues, resample } from '../image/resample.ts';
+import { without } from './fit/adjustments.ts';
+import { differenceMap, noiseThreshold } from './fit/evidence.ts';
+import { TONE_NAMES } from './fit/tone.ts';
+import { changeOf, type Hypothesis, type SearchContext } from './search.ts';
+
+/** An even sample of at least this many pixels stands for a larger picture. */
+const SAMPLED_PIXELS = 50_000;
+/** Caps the noise threshold, since a change to every draw makes most pixels wrong. */
+const MAX_NOISE_LEVELS = 12;
+/** Of materials, of textures and of objects, so many with the most error become selections. */
+const SELECTIONS_OF_A_KIND = 12;
+
+/** A selection, and how wrong its pixels are. */
+export interface Group extends Selection {
+  /** The draws that it selects, and those that show them in a reflection. */
+  readonly places: readonly number[];
+  readonly pixels: number;
+  /** The pixels that stand out from the noise. */
+  readonly wrong: number;
+  /** Summed over those. */
+  readonly error: number;
+  /** The same with its sign: above 0 where the target is brighter. */
+  readonly bias: number;
+}
+
+/** Its pictures hold only the sampled pixels. */
+export interface Residual extends PicturePair {
+  readonly frame: Frame;
+  /** For each pixel an index of the frame's draws, or −1 for the background and what is masked. */
+  readonly owners: Int32Array;
+  /** For each draw, as in `Group`. */
+  readonly errors: Float64Array;
+  /** The widest come first. */
+  readonly groups: readonly Group[];
+  /** Samples and adjusts a picture of ours, as `actual` was. */
+  sample(picture: Picture): Picture;
+  sampleOwners(owners: Int32Array): Int32Array;
+}
+
+/**
+ * The residual as it was fitted, and before it any without the fitted tone or blur. Those may only mimic a change to most
+ * draws, and then put the error on the draws that are right.
+ */
+export async function residualsOf({ target, redraw }: SearchContext, now: Hypothesis): Promise<Residual[]> {
+  const { frame, owners } = await redraw.attribute(changeOf(now.claims));
+  const fitted = now.fit.adjustments;
+  const variants = [without(fitted, ...TONE_NAMES, 'blur'), without(fitted, ...TONE_NAMES), fitted].map((each) => ({
+    ...each,
+    ...target.adjustments,
+  }));
+  const distinct = groupBy(variants, (each) => Object.keys(each).length);
+  return [...distinct.values()].map(([adjustments]) => residualOf(now, adjustments, frame, owners));
+}
+
+function residualOf({ fit, trial }: Hypothesis, adjustments: Adjustments, frame: Frame, whole: Int32Array): Residual {
+  const { width, height } = fit.expected;
+  // The step is odd, so that the grid samples every position of a dither matrix.
+  const grid = evenGrid(fit.expected, Math.floor(Math.sqrt((width * height) / SAMPLED_PIXELS)) | 1);
+  const expected = resample(fit.expected, {}, grid);
+  // An overlay that was fitted may be the very draws that are wrong.
+  const mask = fit.bareMask && maskAt(fit.bareMask, fit.expected, grid);
+  const sample = (picture: Picture): Picture => recolor(resample(picture, adjustments, grid), adjustments, expected);
+  const sampleOwners = (given: Int32Array): Int32Array => {
+    const moved = moveValues(given, fit.expected, adjustments);
+    const { columns, rows } = grid;
+    return new Int32Array(columns.length * rows.length).map((_, at) =>
+      mask?.[at] ? -1 : moved[rows[Math.floor(at / columns.length)] * width + columns[at % columns.length]],
+    );
+  };
+  const [actual, owners] = [sample(trial.picture), sampleOwners(whole)];
+
+  const differences = differenceMap({ expected, actual, mask });
+  const threshold = Math.min(noiseThreshold(differences), MAX_NOISE_LEVELS);
+  const [pixels, wrong, errors, biases] = [0, 1, 2, 3].map(() => new Float64Array(frame.draws.length));
+  const [theirs, ours] = [expected, actual].map(wordsOf);
+  for (const [pixel, owner] of owners.entries()) {
+    if (owner < 0) continue;
+    pixels[owner]++;
+    if (differences[pixel] <= threshold) continue;
+    wrong[owner]++;
+    errors[owner] += l1Distance(theirs[pixel], ours[pixel]);
+    biases[owner] += l1Distance(theirs[pixel], 0) - l1Distance(ours[pixel], 0);
+  }
+  const groups = selectionsOf(frame, errors).map((selection): Group => {
+    const places = placesOf(frame, selection);
+    const total = (values: Float64Array): number => sumOf(places, (place) => values[place]);
+    return {
+      ...selection,
+      places,
+      pixels: total(pixels),
+      wrong: total(wrong),
+      error: total(errors),
+      bias: total(biases),
+    };
+  });
+  const widestFirst = groups.filter(({ places }) => places.length > 0).sort((a, b) => b.pixels - a.pixels);
+  return { expected, actual, mask, frame, owners, errors, groups: widestFirst, sample, sampleOwners };
+}
+
+/** Of two that own the same pixels, the earlier is the better name for them. */
+function selectionsOf({ draws }: Frame, errors: Float64Array): Selection[] {
+  const named = (selector: SelectorName, namesOf: (draw: Draw) => (string | null)[]): Selection[] => {
+    const sums = new Map<string, number>();
+    for (const [place, draw] of draws.entries())
+      for (const name of namesOf(draw)) if (name) sums.set(name, (sums.get(name) ?? 0) + errors[place]);
+    return [...sums].sort((a, b) => b[1] - a[1]).map(([name]) => ({ selector, name }));
+  };
+  const textureNames = ({ stages }: Draw): string[] =>
+    stages.flatMap(({ texture, bumpMatrix }) => (texture === 'offscreen' || bumpMatrix ? [] : texture.name));
+  return [
+    { selector: 'all', name: '' },
+    { selector: 'models', name: '' },
+    ...named('pass', ({ pass }) => [pass]),
+    ...[
+      named('object', ({ label: { object } }) => (isNumbered(object) ? [] : [object])),
+      named('material', ({ label }) => [label.material]),
+      named('texture', textureNames),
+      named('object', ({ label: { object } }) => (isNumbered(object) ? [object] : [])),
+    ].flatMap((selections) => selections.slice(0, SELECTIONS_OF_A_KIND)),
+  ];
+}
+
+/** Draws to the offscreen target own no pixel, so a selection of nothing else is given those of the draws that read it. */
+function placesOf(frame: Frame, selection: Selection): number[] {
+  const places = selectedBy(frame, selection);
+  if (selection.selector !== 'pass' || places.some((place) => frame.draws[place].target === 'main')) return places;
+  const readers = frame.draws.flatMap(({ stages }, at) =>
+    stages.some((each) => each.texture === 'offscreen') ? at : [],
+  );
+  return [...places, ...readers];
+}
+
+/** What a trial did to the pixels of some draws. Both are sums of levels, and their ratio is the `improvementRatio`. */
+export interface Effect {
+  readonly gained: number;
+  readonly moved: number;
+}
+
+/** Gives the effect of a sampled trial on any group, or without one on the whole picture. */
+export function effectsOf(residual: Residual, changed: Picture, owners: Int32Array): (group?: Group) => Effect {
+  const [theirs, before, after] = [residual.expected, residual.actual, changed].map(wordsOf);
+  // The first is the background's.
+  const [gained, moved] = [0, 1].map(() => new Float64Array(residual.frame.draws.length + 1));
+  for (let pixel = 0; pixel < owners.length; pixel++) {
+    if (before[pixel] === after[pixel] || residual.mask?.[pixel]) continue;
+    gained[owners[pixel] + 1] += l1Distance(theirs[pixel], before[pixel]) - l1Distance(theirs[pixel], after[pixel]);
+    moved[owners[pixel] + 1] += l1Distance(before[pixel], after[pixel]);
+  }
+  const total = (values: Float64Array, group?: Group): number =>
+    group ? sumOf(group.places, (place) => values[place + 1]) : values.reduce((sum, value) => sum + value, 0);
+  return (group) => ({ gained: total(gained, group), moved: total(moved, group) });
+}
+
+/** The sampled pixels that a group owns. */
+export function pixelsOf({ owners, frame }: Residual, { places }: Group): number[] {
+  const isHeld = new Uint8Array(frame.draws.length + 1);
+  for (const place of places) isHeld[place + 1] = 1;
+  const pixels: number[] = [];
+  for (let pixel = 0; pixel < owners.length; pixel++) if (isHeld[owners[pixel] + 1]) pixels.push(pixel);
+  return pixels;
+}
+
+/** The share of `inner`'s error that lies on draws of `outer`. */
+export function shareWithin({ errors }: Residual, inner: Group, outer: Group): number {
+  const held = new Set(outer.places);
+  const weightOf = (place: number): number => (inner.error > 0 ? errors[place] : 1);
+  return sumOf(inner.places, (place) => (held.has(place) ? weightOf(place) : 0)) / sumOf(inner.places, weightOf);
+}
