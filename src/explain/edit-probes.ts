@@ -38,7 +38,7 @@ interface ProbeRow {
   readonly spreads?: boolean;
 }
 
-export interface Probe extends Pick<ProbeRow, 'spreads'> {
+export interface EditProbe extends Pick<ProbeRow, 'bears' | 'spreads'> {
   readonly edit: Edit;
   readonly group: Group;
 }
@@ -86,8 +86,8 @@ const PROBES: readonly ProbeRow[] = [
   { change: 'fog', value: 'off', on: ['all'], bears: hasFog },
   { change: 'specular', value: 'off', on: ['all'], bears: hasSpecular },
   { change: 'second-stage', value: 'off', on: ['all'], bears: ({ stages }) => stages.length > 1 },
-  flip('v'),
   { change: 'omit', on: ['passes', 'suspects'], bears: always },
+  flip('v'),
   { change: 'gain', value: String(PROBED_GAIN), on: ['all'], bears: always },
   { change: 'texture', value: 'none', on: ['suspects'], bears: isTextured },
   ...['point', 'no-mip', 'bilinear', 'trilinear'].map(filter),
@@ -98,6 +98,12 @@ const PROBES: readonly ProbeRow[] = [
   ...['counter-clockwise', 'clockwise'].map((value) => cull(value, ['suspects', 'layers'])),
   cull('none', ['all']),
   ...['128', 'off'].map(alphaTest),
+  {
+    change: 'depth',
+    value: 'read',
+    on: ['layers', 'suspects'],
+    bears: ({ pipeline }) => pipeline.depth?.write === true,
+  },
   { change: 'order', value: 'reversed', on: ['layers', 'suspects'], bears: isBlended },
   {
     change: 'depth',
@@ -106,14 +112,13 @@ const PROBES: readonly ProbeRow[] = [
     bears: ({ pipeline }) => !!pipeline.depth,
     spreads: true,
   },
-  { change: 'depth', value: 'read', on: ['suspects'], bears: ({ pipeline }) => pipeline.depth?.write === true },
   { change: 'depth', value: 'write', on: ['layers', 'suspects'], bears: ({ pipeline }) => !pipeline.depth?.write },
   blend('multiply', ['suspects'], { sign: -1 }),
   blend('multiply2x', ['suspects'], { bears: isBlended }),
 ];
 
 /** In the order in which to try them. */
-export function probesOf(residuals: readonly Residual[]): Probe[] {
+export function probesOf(residuals: readonly Residual[]): EditProbe[] {
   const scopes = residuals.map((residual) => ({ draws: residual.frame.draws, ...scopesOf(residual) }));
   const probes = PROBES.flatMap(({ change, value = '', on, bears, sign = 0, spreads }) =>
     scopes.flatMap(({ draws, ...groups }) =>
@@ -121,7 +126,12 @@ export function probesOf(residuals: readonly Residual[]): Probe[] {
         .flatMap((scope) => groups[scope])
         .filter(({ bias, error }) => sign === 0 || sign * bias > MIN_BIAS * error)
         .filter((group) => group.places.some((place) => bears(draws[place], group)))
-        .map((group) => ({ edit: { selector: group.selector, name: group.name, change, value }, group, spreads })),
+        .map((group) => ({
+          edit: { selector: group.selector, name: group.name, change, value },
+          group,
+          bears,
+          spreads,
+        })),
     ),
   );
   return [...new Map(probes.map((probe) => [editText(probe.edit), probe])).values()];

@@ -2,16 +2,16 @@
  * Greedy forward selection of edits. Each round draws probes, tests what they suggest, and widens the best. Earlier
  * searches may have taken the same error for an hour, a rule or absent objects, so their claims are doubted first.
  */
-import { largestBy, sumOf } from '../core/collections.ts';
+import { largestBy } from '../core/collections.ts';
 import { type Edit, editClaim, editText, selectedBy } from '../frame/edits.ts';
 import { sharedMask } from '../image/mask.ts';
 import { l1Distance, meanErrorOf } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
-import { type Probe, probesOf } from './edit-probes.ts';
+import { type EditProbe, probesOf } from './edit-probes.ts';
 import { fitGain, likelyTextures } from './edit-values.ts';
 import { differenceMap } from './fit/evidence.ts';
-import { effectsOf, type Group, type Residual, residualsOf, shareWithin } from './residual.ts';
+import { effectsOf, type Group, type Residual, residualsOf, shareWithin, type TrialEffect } from './residual.ts';
 import {
   changeOf,
   evaluate,
@@ -25,8 +25,8 @@ import {
 
 const MAX_EDITS = 5;
 /** The search has a budget of its own, since the others may have spent theirs on what an edit explains. */
-const MAX_PROBES = 120;
-/** What a probe suggests is drawn if it has this `improvementRatio`, and promises this share of the best gain so far. */
+const MAX_PROBES = 160;
+/** What a probe suggests is drawn if it gains this share of what it could, and promises this share of the best gain so far. */
 const MIN_IMPROVEMENT_TO_TEST = 0.3;
 const MIN_PROMISE = 0.8;
 /** The same share of all the error. */
@@ -35,12 +35,19 @@ const MIN_PROMISED_SHARE = 0.01;
 const NEARLY_AS_GOOD = 0.99;
 /** A selection is wider than another if it has this share of that one's error. */
 const MIN_CONTAINED_SHARE = 0.9;
-/** A round ends at an edit that leaves no more than this share of the error on the pixels that it changes. */
-const MAX_LEFT_IF_CONCLUSIVE = 0.12;
-/** In the end an edit may leave this share, or else this many times the mean error of the pixels that it leaves alone. */
-const MAX_LEFT = { share: 0.45, timesElsewhere: 2.5 };
-/** An edit that changes this share of the pixels may have hidden another, so probes that showed nothing are drawn again. */
-const MIN_HIDING_SHARE = 0.2;
+/** An edit or an object is clean if it leaves no more than this share of the error on the pixels that it changes. */
+const MAX_LEFT_IF_CLEAN = 0.12;
+/** A round ends early at an edit that is clean and removes the first share of all the error, or that removes the second. */
+const CONCLUSIVE_SHARES = { ifClean: 0.2, otherwise: 0.75 };
+/** A gain must leave as little as this instead, since its fitted numbers let it mimic much else, such as a plain texture. */
+const MAX_LEFT_IF_CONCLUSIVE_GAIN = 0.02;
+/**
+ * In the end an edit's pixels may have this many times the mean error of the others. Otherwise it must leave at most
+ * `share` of their error, and its gain must be at least `gainOverRest` of all the error that is left.
+ */
+const PROOF = { timesElsewhere: 2.5, share: 0.45, gainOverRest: 0.15 };
+/** A fault with such a `ChangedPixels` may have hidden another, so the probes that showed nothing are drawn again. */
+const HIDING = { minShare: 0.2, minTimesElsewhere: 2 };
 const MAX_TEXTURES_TRIED = 4;
 const MAX_GAIN_REFINEMENTS = 3;
 
@@ -59,6 +66,10 @@ interface Tested {
 
 /** An edit that a probe suggests, and the fall of the mean error that it predicts. */
 type Suggestion = Omit<Tested, 'next'>;
+
+interface Winner extends Tested {
+  readonly probe: EditProbe;
+}
 
 interface Round extends SearchContext {
   readonly now: Hypothesis;
@@ -82,7 +93,8 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
     const best = await bestEdit(round, probing);
     if (!best) break;
     const { next } = await widened(round, best);
-    if (footprintOf(now, next).share > MIN_HIDING_SHARE) probing.barren.clear();
+    const { share, timesElsewhere } = changedPixelsOf(now, next);
+    if (share > HIDING.minShare || timesElsewhere > HIDING.minTimesElsewhere) probing.barren.clear();
     now = next;
   }
   if (now === first) return start;
@@ -108,7 +120,7 @@ async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promis
     const simpler = await evaluate(search, allBut(now, claim));
     const isDoubtful =
       claim.kind === 'object'
-        ? footprintOf(simpler, now).leftShare > MAX_LEFT_IF_CONCLUSIVE ||
+        ? changedPixelsOf(simpler, now).leftShare > MAX_LEFT_IF_CLEAN ||
           start.claims.filter(({ object }) => object).length > 1
         : robustErrorOf(simpler) < robustErrorOf(now);
     if (isDoubtful) now = simpler;
@@ -116,14 +128,14 @@ async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promis
   return now;
 }
 
-async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Tested | undefined> {
+async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Winner | undefined> {
   const { now, redraw } = round;
   const probes = probesOf(round.residuals)
     .filter(({ edit }) => !probing.barren.has(editText(edit)))
     .slice(0, probing.left);
   const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
   const tried = new Set<string>();
-  let best: Tested | undefined;
+  let best: Winner | undefined;
   for (const [at, probe] of probes.entries()) {
     redraw.prefetch('picture', changes.slice(at));
     probing.left--;
@@ -134,69 +146,90 @@ async function bestEdit(round: Round, probing: { left: number; barren: Set<strin
       if (tried.has(text) || suggestion.gain < MIN_PROMISE * (best?.gain ?? 0)) continue;
       tried.add(text);
       const tested = await test(round, suggestion);
-      if (process.env.DBG)
-        console.error(
-          '   ',
-          editText(probe.edit),
-          text,
-          suggestion.gain,
-          editText(tested.edit),
-          tested.gain,
-          isSupported(now, tested.next),
-          footprintOf(now, tested.next),
-        );
       if (tested.gain <= (best?.gain ?? 0) || !isSupported(now, tested.next)) continue;
-      best = tested;
-      if (isExplained(best.next) || footprintOf(now, best.next).leftShare <= MAX_LEFT_IF_CONCLUSIVE) return best;
+      best = { ...tested, probe };
+      if (isConclusive(now, best)) return best;
     }
   }
   return best;
 }
 
+function isConclusive(now: Hypothesis, { edit, next, gain }: Tested): boolean {
+  const { leftShare } = changedPixelsOf(now, next);
+  if (edit.change === 'gain') return leftShare <= MAX_LEFT_IF_CONCLUSIVE_GAIN;
+  const { ifClean, otherwise } = CONCLUSIVE_SHARES;
+  return gain >= (leftShare <= MAX_LEFT_IF_CLEAN ? ifClean : otherwise) * meanErrorOf(now.fit);
+}
+
 /** For each residual the part of the probe's selection that gains most by its change, and the textures that may fit. */
-async function suggestionsOf(round: Round, probe: Probe, picture: Picture): Promise<Suggestion[]> {
+async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): Promise<Suggestion[]> {
   const { now, redraw, residuals } = round;
   if (Buffer.compare(picture.pixels, now.trial.picture.pixels) === 0) return [];
   const { edit } = probe;
   const spread = probe.spreads ? await redraw.attribute(changeOf([...now.claims, drawClaim(edit)])) : undefined;
   return residuals.flatMap((residual) => {
-    const changed = residual.sample(picture);
-    const own = residual.groups.find(({ selector, name }) => selector === edit.selector && name === edit.name);
+    const own = groupOf(residual, edit);
     if (!own) return [];
-    const held = new Set(own.places);
-    const parts = residual.groups.filter(
-      (group) => own.selector === 'all' || group.places.every((place) => held.has(place) || !isShown(residual, place)),
-    );
-    const levels = 3 * sumOf([...residual.owners.keys()], (pixel) => Number(!residual.mask?.[pixel]));
-    const effectOn = effectsOf(residual, changed, spread ? residual.sampleOwners(spread.owners) : residual.owners);
-    const suggest = (group: Group, value: string, gained: number): Suggestion => ({
-      edit: { ...edit, selector: group.selector, name: group.name, value },
-      group,
-      residual,
-      gain: gained / levels,
-    });
-    const ofParts = parts.flatMap((group) => {
-      if (edit.change === 'gain') {
-        if (group.error === 0) return [];
-        const { value, gained, left } = fitGain(residual, group, changed, edit.value);
-        return gained > MIN_IMPROVEMENT_TO_TEST * (gained + left) ? suggest(group, value, gained) : [];
-      }
-      const { gained, moved } = effectOn(group === own ? undefined : group);
-      return gained > MIN_IMPROVEMENT_TO_TEST * moved ? suggest(group, edit.value, gained) : [];
-    });
-    const best = largestBy(ofParts, ({ gain }) => gain);
+    const changed = residual.sample(picture);
+    const best =
+      edit.change === 'gain'
+        ? bestGain(residual, changed, edit.value)
+        : bestPart(
+            residual,
+            own,
+            effectsOf(residual, changed, spread ? residual.sampleOwners(spread.owners) : residual.owners),
+          );
     const textures =
       edit.change === 'texture' && hasOneTexture(residual, own)
         ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES_TRIED)
         : [];
-    return [...(best ? [best] : []), ...textures.map((name) => suggest(own, name, own.error))].filter(
-      ({ gain }) => gain > MIN_PROMISED_SHARE * meanErrorOf(residual),
-    );
+    const leads: Lead[] = [
+      ...(best ? [best] : []),
+      ...textures.map((value) => ({ group: own, value, gained: own.error })),
+    ];
+    return leads
+      .map(({ group, value = edit.value, gained }) => ({
+        edit: { ...edit, selector: group.selector, name: group.name, value },
+        group,
+        residual,
+        gain: gained / residual.levels,
+      }))
+      .filter(({ gain }) => gain > MIN_PROMISED_SHARE * meanErrorOf(residual));
   });
 }
 
-function isShown({ frame }: Residual, place: number): boolean {
-  return frame.draws[place].target === 'main';
+/** A selection, the value if that was fitted, and the fall of the summed error that they promise. */
+interface Lead {
+  readonly group: Group;
+  readonly value?: string;
+  readonly gained: number;
+}
+
+function bestPart(
+  { groups, frame }: Residual,
+  whole: Group,
+  effectOn: (group?: Group) => TrialEffect,
+): Lead | undefined {
+  const held = new Set(whole.places);
+  const isHeld = (place: number): boolean => held.has(place) || frame.draws[place].target !== 'main';
+  const parts = groups
+    .filter((group) => group.pixels > 0 || group === whole)
+    .filter(({ places }) => places.every(isHeld))
+    .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }))
+    .filter(({ squaresGained, squaresMoved }) => squaresGained > MIN_IMPROVEMENT_TO_TEST * squaresMoved);
+  return largestBy(parts, ({ squaresGained }) => squaresGained);
+}
+
+function bestGain(residual: Residual, changed: Picture, drawn: string): Lead | undefined {
+  const fits = residual.groups
+    .filter(({ error }) => error > 0)
+    .map((group) => ({ group, ...fitGain(residual, group, changed, drawn) }))
+    .filter(({ gained, left }) => gained > MIN_IMPROVEMENT_TO_TEST * (gained + left));
+  return largestBy(fits, ({ gained }) => gained);
+}
+
+function groupOf({ groups }: Residual, { selector, name }: Edit): Group | undefined {
+  return groups.find((group) => group.selector === selector && group.name === name);
 }
 
 /** Many textures are hardly all replaced by one. */
@@ -232,10 +265,14 @@ async function test(round: Round, { edit: first, group, residual }: Omit<Suggest
 }
 
 /** The same change to the widest selection that does about as well, or to any wider one that does better. */
-async function widened(round: Round, narrow: Tested): Promise<Tested> {
-  const { edit, group, residual } = narrow;
+async function widened(round: Round, narrow: Winner): Promise<Tested> {
+  const { edit, group, residual, probe } = narrow;
+  const held = new Set(group.places);
+  const changesMore = (other: Group): boolean =>
+    other.places.some((place) => !held.has(place) && probe.bears(residual.frame.draws[place], other));
   const wider = residual.groups
     .slice(0, residual.groups.indexOf(group))
+    .filter((other) => other.selector === 'all' || changesMore(other))
     .filter((other) => shareWithin(residual, group, other) >= MIN_CONTAINED_SHARE)
     .map((other) => ({ edit: { ...edit, selector: other.selector, name: other.name }, group: other, residual }));
   prefetch(
@@ -260,7 +297,7 @@ async function withGainsRefitted(search: SearchContext, start: Hypothesis): Prom
     const simpler = await evaluate(search, allBut(now, claim));
     const round = { ...search, now: simpler, residuals: await residualsOf(search, simpler) };
     for (const residual of round.residuals) {
-      const group = residual.groups.find(({ selector, name }) => selector === edit.selector && name === edit.name);
+      const group = groupOf(residual, edit);
       const next = group && (await test(round, { edit, group, residual })).next;
       if (next && bareErrorOf(next) < bareErrorOf(now)) now = next;
     }
@@ -273,17 +310,17 @@ async function withoutUnproven(search: SearchContext, start: Hypothesis): Promis
   let now = start;
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(search, allBut(now, claim));
-    const { leftShare, timesElsewhere } = footprintOf(simpler, now);
-    if (process.env.DBG) console.error('  final', claim.change, leftShare, timesElsewhere, isSupported(simpler, now));
-    const isClean = leftShare <= MAX_LEFT.share || timesElsewhere <= MAX_LEFT.timesElsewhere;
+    const { leftShare, timesElsewhere } = changedPixelsOf(simpler, now);
+    const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * meanErrorOf(now.fit);
+    const isProven = timesElsewhere <= PROOF.timesElsewhere || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
     const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
-    if (!holds || (isEdit(claim) && !isClean)) now = simpler;
+    if (!holds || (isEdit(claim) && !isProven)) now = simpler;
   }
   return now;
 }
 
 /** The pixels that a claim changes. */
-interface Footprint {
+interface ChangedPixels {
   /** Of all that are measured. */
   readonly share: number;
   /** Their error after it, over their error before. */
@@ -292,7 +329,7 @@ interface Footprint {
   readonly timesElsewhere: number;
 }
 
-function footprintOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): Footprint {
+function changedPixelsOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): ChangedPixels {
   const mask = sharedMask(before.mask, after.mask);
   const [theirs, old, ours] = [after.expected, before.actual, after.actual].map(wordsOf);
   const [inside, outside] = [0, 1].map(() => ({ pixels: 0, before: 0, after: 0 }));
@@ -306,6 +343,6 @@ function footprintOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): F
   return {
     share: inside.pixels / (inside.pixels + outside.pixels),
     leftShare: inside.after / inside.before,
-    timesElsewhere: (inside.after * outside.pixels) / (inside.pixels * outside.after || Number.NaN),
+    timesElsewhere: (inside.after * outside.pixels) / (inside.pixels * outside.after),
   };
 }

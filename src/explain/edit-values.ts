@@ -11,6 +11,10 @@ import { type Group, pixelsOf, type Residual } from './residual.ts';
 const GAINS = { min: 0.1, max: 4 };
 /** Each channel gets its own gain only if that leaves less than this share of what one gain leaves. */
 const MAX_ERROR_BY_CHANNEL = 0.8;
+/** Gains of the channels that lie closer than this differ only by rounding. */
+const MIN_GAIN_SPREAD = 0.035;
+/** A texture is tried unless its mean texel is further off than the present one's by more than this, summed over the channels. */
+const TEXEL_SLACK = 45;
 const CHANNELS = [0, 1, 2];
 
 export interface GainFit {
@@ -22,7 +26,7 @@ export interface GainFit {
 }
 
 /**
- * A level is linear in the gain until it saturates, so the least absolute error is at a weighted median.
+ * A level is linear in the gain until it saturates, so each level votes for the gain that puts it right.
  *
  * @param changed the sampled picture with the gain `drawn`
  */
@@ -52,19 +56,25 @@ export function fitGain(residual: Residual, group: Group, changed: Picture, draw
     }
     return sum;
   };
-  const one = medianGain(histograms[0].map((_, bin) => sumOf(histograms, (each) => each[bin])));
-  const three = histograms.map(medianGain);
+  const one = typicalGain(histograms[0].map((_, bin) => sumOf(histograms, (each) => each[bin])));
+  const three = histograms.map(typicalGain);
   const [before, withOne, withThree] = [[1, 1, 1], [one, one, one], three].map(errorWith);
-  const [value, left] = withThree < MAX_ERROR_BY_CHANNEL * withOne ? [three, withThree] : [one, withOne];
+  const isTinted =
+    Math.max(...three) - Math.min(...three) > MIN_GAIN_SPREAD && withThree < MAX_ERROR_BY_CHANNEL * withOne;
+  const [value, left] = isTinted ? [three, withThree] : [one, withOne];
   return { value: String(value), gained: before - left, left };
 }
 
-function medianGain(histogram: Float64Array): number {
-  let rest = histogram.reduce((sum, weight) => sum + weight, 0) / 2;
-  if (rest === 0) return 1;
-  let bin = 0;
-  for (; rest > histogram[bin]; bin++) rest -= histogram[bin];
-  return toDecimals(bin / 100, 2);
+/** The interquartile mean. A median would stay at a gain that is nearly right, where most levels round alike. */
+function typicalGain(histogram: Float64Array): number {
+  const total = histogram.reduce((sum, weight) => sum + weight, 0);
+  let [below, sum] = [0, 0];
+  for (const [bin, weight] of histogram.entries()) {
+    const [from, to] = [below, below + weight].map((each) => clamp(each, total / 4, (3 * total) / 4));
+    sum += (to - from) * bin;
+    below += weight;
+  }
+  return total === 0 ? 1 : toDecimals(sum / (total / 2) / 100, 2);
 }
 
 /**
@@ -78,19 +88,23 @@ export function likelyTextures(residual: Residual, group: Group, white: Picture)
   const textureAt = (pixel: number): Texture | undefined =>
     stagesMeant(frame.draws[owners[pixel]], group)[0]?.texture as Texture | undefined;
   const pixels = pixelsOf(residual, group).filter(textureAt);
-  const wanted = CHANNELS.map((channel) => {
+  const present = CHANNELS.map(
+    (channel) => sumOf(pixels, (pixel) => meanTexelOf(textureAt(pixel) as Texture)[channel]) / pixels.length,
+  );
+  const wanted = present.map((own, channel) => {
     const [theirs, ours, most] = [expected, actual, white].map(({ pixels: levels }) =>
       sumOf(pixels, (pixel) => levels[4 * pixel + channel]),
     );
-    const own = sumOf(pixels, (pixel) => meanTexelOf(textureAt(pixel) as Texture)[channel]) / pixels.length;
     return most > ours ? own + ((255 - own) * (theirs - ours)) / (most - ours) : (own * theirs) / (ours || 1);
   });
   const own = new Set(pixels.map(textureAt));
-  const distanceOf = (texture: Texture): number =>
-    sumOf(CHANNELS, (channel) => Math.abs(meanTexelOf(texture)[channel] - wanted[channel]));
+  const distanceOf = (texel: readonly number[]): number =>
+    sumOf(CHANNELS, (channel) => Math.abs(texel[channel] - wanted[channel]));
   return texturesOf(frame)
-    .filter((texture) => texture.name !== 'none' && (own.size > 1 || !own.has(texture)))
-    .sort((a, b) => distanceOf(a) - distanceOf(b))
+    .filter((texture) => texture.name !== 'none' && !own.has(texture))
+    .map((texture) => ({ name: texture.name, distance: distanceOf(meanTexelOf(texture)) }))
+    .filter(({ distance }) => distance < distanceOf(present) + TEXEL_SLACK)
+    .sort((a, b) => a.distance - b.distance)
     .map(({ name }) => name);
 }
 

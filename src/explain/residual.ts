@@ -1,6 +1,6 @@
 /** The error that a hypothesis leaves, charged to the draws that own its pixels and to the selections that hold them. */
 import { groupBy, sumOf } from '../core/collections.ts';
-import { type Selection, type SelectorName, selectedBy } from '../frame/edits.ts';
+import { type DrawSelection, type SelectorName, selectedBy } from '../frame/edits.ts';
 import type { Draw, Frame } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { type Adjustments, recolor } from '../image/adjust.ts';
@@ -20,7 +20,7 @@ const MAX_NOISE_LEVELS = 12;
 const SELECTIONS_OF_A_KIND = 12;
 
 /** A selection, and how wrong its pixels are. */
-export interface Group extends Selection {
+export interface Group extends DrawSelection {
   /** The draws that it selects, and those that show them in a reflection. */
   readonly places: readonly number[];
   readonly pixels: number;
@@ -35,6 +35,8 @@ export interface Group extends Selection {
 /** Its pictures hold only the sampled pixels. */
 export interface Residual extends PicturePair {
   readonly frame: Frame;
+  /** How many levels are measured, three a pixel. */
+  readonly levels: number;
   /** For each pixel an index of the frame's draws, or −1 for the background and what is masked. */
   readonly owners: Int32Array;
   /** For each draw, as in `Group`. */
@@ -103,12 +105,13 @@ function residualOf({ fit, trial }: Hypothesis, adjustments: Adjustments, frame:
     };
   });
   const widestFirst = groups.filter(({ places }) => places.length > 0).sort((a, b) => b.pixels - a.pixels);
-  return { expected, actual, mask, frame, owners, errors, groups: widestFirst, sample, sampleOwners };
+  const levels = 3 * (owners.length - (mask?.reduce((sum, value) => sum + value, 0) ?? 0));
+  return { expected, actual, mask, levels, frame, owners, errors, groups: widestFirst, sample, sampleOwners };
 }
 
 /** Of two that own the same pixels, the earlier is the better name for them. */
-function selectionsOf({ draws }: Frame, errors: Float64Array): Selection[] {
-  const named = (selector: SelectorName, namesOf: (draw: Draw) => (string | null)[]): Selection[] => {
+function selectionsOf({ draws }: Frame, errors: Float64Array): DrawSelection[] {
+  const named = (selector: SelectorName, namesOf: (draw: Draw) => (string | null)[]): DrawSelection[] => {
     const sums = new Map<string, number>();
     for (const [place, draw] of draws.entries())
       for (const name of namesOf(draw)) if (name) sums.set(name, (sums.get(name) ?? 0) + errors[place]);
@@ -130,7 +133,7 @@ function selectionsOf({ draws }: Frame, errors: Float64Array): Selection[] {
 }
 
 /** Draws to the offscreen target own no pixel, so a selection of nothing else is given those of the draws that read it. */
-function placesOf(frame: Frame, selection: Selection): number[] {
+function placesOf(frame: Frame, selection: DrawSelection): number[] {
   const places = selectedBy(frame, selection);
   if (selection.selector !== 'pass' || places.some((place) => frame.draws[place].target === 'main')) return places;
   const readers = frame.draws.flatMap(({ stages }, at) =>
@@ -139,25 +142,34 @@ function placesOf(frame: Frame, selection: Selection): number[] {
   return [...places, ...readers];
 }
 
-/** What a trial did to the pixels of some draws. Both are sums of levels, and their ratio is the `improvementRatio`. */
-export interface Effect {
+/** What a trial did to the pixels of some draws. */
+export interface TrialEffect {
+  /** The fall of the summed absolute error. */
   readonly gained: number;
-  readonly moved: number;
+  /** The fall of the summed squared error. Noise cancels in it, as do other faults of the same pixels. */
+  readonly squaresGained: number;
+  /** The summed squares of the change itself. A true change gains as much, and a false one loses as much. */
+  readonly squaresMoved: number;
 }
 
 /** Gives the effect of a sampled trial on any group, or without one on the whole picture. */
-export function effectsOf(residual: Residual, changed: Picture, owners: Int32Array): (group?: Group) => Effect {
-  const [theirs, before, after] = [residual.expected, residual.actual, changed].map(wordsOf);
-  // The first is the background's.
-  const [gained, moved] = [0, 1].map(() => new Float64Array(residual.frame.draws.length + 1));
-  for (let pixel = 0; pixel < owners.length; pixel++) {
-    if (before[pixel] === after[pixel] || residual.mask?.[pixel]) continue;
-    gained[owners[pixel] + 1] += l1Distance(theirs[pixel], before[pixel]) - l1Distance(theirs[pixel], after[pixel]);
-    moved[owners[pixel] + 1] += l1Distance(before[pixel], after[pixel]);
+export function effectsOf(residual: Residual, changed: Picture, owners: Int32Array): (group?: Group) => TrialEffect {
+  const [theirs, before, after] = [residual.expected, residual.actual, changed].map(({ pixels }) => pixels);
+  // The first of each is the background's.
+  const sums = [0, 1, 2].map(() => new Float64Array(residual.frame.draws.length + 1));
+  for (let at = 0; at < theirs.length; at++) {
+    if (before[at] === after[at] || residual.mask?.[at >> 2]) continue;
+    const slot = owners[at >> 2] + 1;
+    sums[0][slot] += Math.abs(theirs[at] - before[at]) - Math.abs(theirs[at] - after[at]);
+    sums[1][slot] += (theirs[at] - before[at]) ** 2 - (theirs[at] - after[at]) ** 2;
+    sums[2][slot] += (after[at] - before[at]) ** 2;
   }
-  const total = (values: Float64Array, group?: Group): number =>
-    group ? sumOf(group.places, (place) => values[place + 1]) : values.reduce((sum, value) => sum + value, 0);
-  return (group) => ({ gained: total(gained, group), moved: total(moved, group) });
+  return (group) => {
+    const [gained, squaresGained, squaresMoved] = sums.map((values) =>
+      group ? sumOf(group.places, (place) => values[place + 1]) : values.reduce((sum, value) => sum + value, 0),
+    );
+    return { gained, squaresGained, squaresMoved };
+  };
 }
 
 /** The sampled pixels that a group owns. */

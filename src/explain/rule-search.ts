@@ -1,10 +1,12 @@
 /** Greedy forward selection of rules: tries each other value of each, and takes the best for as long as one is supported. */
 
 import { listText } from '../core/wording.ts';
+import { type Edit, parseEdit } from '../frame/edits.ts';
 import { adjustPicture, recolor } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
+import { drawClaim } from './edit-search.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
 import { changeOf, evaluate, gainOf, type Hypothesis, isExplained, isSupported, type SearchContext } from './search.ts';
@@ -19,6 +21,16 @@ const MIN_IMPROVEMENT_OF_WAVES = 0.75;
 
 /** That first test reads at most this many of the pixels that the value changes. */
 const MAX_SCREENED_PIXELS = 60_000;
+
+/** Values of rules, and the edits that do the same to some or all of the picture. */
+const EDITS_LIKE_RULES: Readonly<Record<string, string>> = {
+  'water-shadows=reflection': 'pass=shadow:omit',
+  'water-shadows=none': 'pass=shadow:omit',
+  'light-discs=off': 'pass=light-disc:omit',
+  'texture-filter=bilinear': 'all:filter=bilinear',
+  'texture-filter=no-mip': 'all:filter=no-mip',
+  'texture-filter=point': 'all:filter=point',
+};
 
 export async function searchRules(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   const hasCamera = start.claims.some(({ kind }) => kind === 'camera');
@@ -55,9 +67,25 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
     }
     if (!best) break;
     const [rules, ...equivalents] = best.values;
-    [now, untried] = [{ ...best.next, claims: [...now.claims, ruleClaim(rules, equivalents)] }, stillOpen];
+    const withRule = { ...best.next, claims: [...now.claims, ruleClaim(rules, equivalents)] };
+    [now, untried] = [await likelierOf(search, now, withRule, best.values), stillOpen];
   }
   return now;
+}
+
+/** Where both fit alike, the game has followed the rule, and an engine in the making has the fault. */
+async function likelierOf(
+  search: SearchContext,
+  now: Hypothesis,
+  withRule: Hypothesis,
+  values: readonly RuleSetting[],
+): Promise<Hypothesis> {
+  const text = values.map((setting) => EDITS_LIKE_RULES[settingText(setting)]).find(Boolean);
+  const { isOnTrial } = search.target;
+  if (!text || (!isOnTrial && isExplained(withRule))) return withRule;
+  const withEdit = await evaluate(search, [...now.claims, drawClaim(parseEdit(text) as Edit)]);
+  const isLikelier = isOnTrial ? !isSupported(withEdit, withRule) : isSupported(withRule, withEdit);
+  return isLikelier && isSupported(now, withEdit) ? withEdit : withRule;
 }
 
 function isPromising({ fit, trial }: Hypothesis, picture: Picture): boolean {
@@ -94,12 +122,16 @@ function gather(picture: Picture, pixels: Int32Array): Picture {
   return { width: pixels.length, height: 1, pixels: new Uint8Array(pixels.map((pixel) => words[pixel]).buffer) };
 }
 
+function settingText(setting: RuleSetting): string {
+  return Object.entries(setting)[0].join('=');
+}
+
 /** @param equivalents values of other rules that give the very same picture */
 function ruleClaim(rules: RuleSetting, equivalents: readonly RuleSetting[] = []): Claim {
   const change = { rules };
   if (rules['bit-depth'] === '16')
     return { kind: 'colour-depth', change, text: (picture) => `${picture} was drawn in 16 bits` };
-  const [own, ...others] = [rules, ...equivalents].map((setting) => Object.entries(setting)[0].join('='));
+  const [own, ...others] = [rules, ...equivalents].map(settingText);
   const doubt = others.length > 0 ? ` (or ${listText(others)}, which gives the same picture here)` : '';
   return {
     kind: 'rule',

@@ -10,13 +10,13 @@ import { isNumbered, placesNamed } from './object-names.ts';
 import { BLEND_NAMES, type BlendName, CULLS, type Cull, type Pipeline, USUAL_DEPTH_COMPARE } from './pipeline.ts';
 import { FILTER_NAMES, type FilterName, type Texture, WHITE_TEXTURE } from './texture.ts';
 
-export interface Selection {
+export interface DrawSelection {
   readonly selector: SelectorName;
   /** Empty for a selector that takes none. */
   readonly name: string;
 }
 
-export interface Edit extends Selection {
+export interface Edit extends DrawSelection {
   readonly change: ChangeName;
   /** Empty for a change that takes none. */
   readonly value: string;
@@ -219,7 +219,7 @@ export function editClaim({ selector, name, change, value }: Edit): string {
 }
 
 /** The places of the draws that a selection holds. A clear is in none. */
-export function selectedBy(frame: Frame, { selector, name }: Selection): number[] {
+export function selectedBy(frame: Frame, { selector, name }: DrawSelection): number[] {
   const test: (draw: Draw) => boolean = SELECTORS[selector].testFor(name, frame);
   return frame.draws.flatMap((draw, index) => (draw.label.object !== CLEAR_OBJECT && test(draw) ? index : []));
 }
@@ -268,7 +268,7 @@ function objectTest(text: string, { draws }: Frame): (draw: Draw) => boolean {
 }
 
 /** Those that read the selected texture, or else every stage that reads an ordinary one. */
-export function stagesMeant({ stages }: Draw, { selector, name }: Selection): Stage[] {
+export function stagesMeant({ stages }: Draw, { selector, name }: DrawSelection): Stage[] {
   const ordinary = stages.filter(({ texture, bumpMatrix }) => texture !== 'offscreen' && !bumpMatrix);
   return selector === 'texture' ? ordinary.filter((stage) => hasTexture(stage, name)) : ordinary;
 }
