@@ -127,14 +127,15 @@ async function openBesideGolden(
   { files, options }: CheckJob,
   update: boolean,
 ): Promise<{ still: Still; undrawn: Dump; golden: StoredGolden }> {
-  const wantsWhole = !update && seemsToHoldWholeReflection(files);
-  const still = await input.still(wantsWhole ? { ...options, wholeReflection: true } : options);
+  const open = (isWhole: boolean): Promise<Still> =>
+    input.still(isWhole ? { ...options, wholeReflection: true } : options);
+  const guess = !update && seemsToHoldWholeReflection(files);
+  const still = await open(guess);
   const undrawn = dumpOf(still, null);
   const golden = readGolden(files, undrawn);
-  if (update || !golden.dump || !undrawn.reflection || !holdsWholeReflection(golden.dump))
-    return { still, undrawn, golden };
-  const whole = await input.still({ ...options, wholeReflection: true });
-  return { still: whole, undrawn: dumpOf(whole, null), golden };
+  if (update || !golden.dump || holdsWholeReflection(golden.dump) === guess) return { still, undrawn, golden };
+  const other = await open(!guess);
+  return { still: other, undrawn: dumpOf(other, null), golden: { ...golden, isCurrent: false } };
 }
 
 /** Each pixel's draw is found only where the pixels are likely to differ, or turn out to. */
