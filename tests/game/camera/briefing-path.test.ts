@@ -5,8 +5,11 @@ import { parseBriefing } from '../../../src/game/formats/briefing.ts';
 import { expectClose } from '../../support/close.ts';
 
 function pathOf(waypoints, tangent = 'edge') {
-  const whole = waypoints.map((waypoint) => ({ target: [0, -1, 0], edgeSeconds: 2, ...waypoint }));
-  return briefingPath(parseBriefing(writeBriefing(whole), 'briefing.cfg'), tangent);
+  const whole = waypoints.map((waypoint) => ({ target: [0, 0, 0], edgeSeconds: 2, ...waypoint }));
+  return briefingPath(
+    parseBriefing(writeBriefing(whole), 'briefing.cfg', () => {}),
+    tangent,
+  );
 }
 
 const BEND = [
