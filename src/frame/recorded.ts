@@ -1,10 +1,11 @@
 /** How a frame that was read from a recording says what the recording left open. The device reads none of this. */
+
 import * as z from 'zod';
 import { fits, type Rect, type Size, sameSize } from '../image/picture.ts';
 import { rectSchema } from '../image/regions.ts';
 import type { DescribedFrame } from './dump.ts';
 import type { Draw } from './frame.ts';
-import { createTexture, type Texture } from './texture.ts';
+import { type Texture, whiteTexture } from './texture.ts';
 import { isDrawList } from './unstated.ts';
 
 /**
@@ -72,13 +73,7 @@ export function isInterfacePass(pass: string): boolean {
 }
 
 /** Stands where a recording does not hold a texture. Nothing is concluded from comparing it with another. */
-export const UNKNOWN_TEXTURE: Texture = createTexture({
-  name: 'not recorded',
-  width: 1,
-  height: 1,
-  levelCount: 1,
-  texels: Uint8Array.of(255, 255, 255, 255),
-});
+export const UNKNOWN_TEXTURE: Texture = whiteTexture('not recorded');
 
 export function hasUnknownTexture({ stages }: Draw): boolean {
   return stages.some(({ texture }) => texture !== 'offscreen' && texture.name === UNKNOWN_TEXTURE.name);

@@ -20,13 +20,12 @@ export function createTexture(texture: Omit<Texture, 'hash'>): Texture {
 }
 
 /** It changes no product, and so stands for no texture. */
-export const WHITE_TEXTURE: Texture = createTexture({
-  name: 'none',
-  width: 1,
-  height: 1,
-  levelCount: 1,
-  texels: new Uint8Array(4).fill(255),
-});
+export function whiteTexture(name: string): Texture {
+  return createTexture({ name, width: 1, height: 1, levelCount: 1, texels: new Uint8Array(4).fill(255) });
+}
+
+// The mark keeps it, and with it Node's hash, out of the frame page.
+export const WHITE_TEXTURE: Texture = /* @__PURE__ */ whiteTexture('none');
 
 type TextureShape = Omit<Texture, 'texels' | 'hash'>;
 

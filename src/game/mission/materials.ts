@@ -1,6 +1,6 @@
 import { remember } from '../../core/collections.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { createTexture, deferredTexture, type Texture, texelCount } from '../../frame/texture.ts';
+import { deferredTexture, type Texture, texelCount, whiteTexture } from '../../frame/texture.ts';
 import type { AnimationBlock, Mat0, MaterialPhase } from '../formats/mat0.ts';
 import { foldCase } from '../formats/names.ts';
 import type { Texm } from '../formats/texm.ts';
@@ -39,13 +39,7 @@ export interface MaterialUse {
   readonly byFraction: boolean;
 }
 
-const UNTEXTURED = createTexture({
-  name: 'untextured',
-  width: 1,
-  height: 1,
-  levelCount: 1,
-  texels: Uint8Array.of(255, 255, 255, 255),
-});
+const UNTEXTURED = whiteTexture('untextured');
 
 /** Stands in when `Material.lib` itself is unreadable, so that `verify` can go on. */
 const BLANK: Mat0 = {
