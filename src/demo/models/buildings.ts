@@ -23,22 +23,8 @@ export function generator(): ModelPlan {
   const pylon = [
     ...solid(HULL, rib),
     ...solid(PAINT, [rib[3], rectangle(0.3, 0.3, 27, 0, 4)]),
-    ...rod(
-      COIL,
-      [
-        [0, 10.2, 17],
-        [0, 7.2, 17],
-      ],
-      0.45,
-    ),
-    ...rod(
-      STEEL,
-      [
-        [0, 11, 7.5],
-        [0, 5, 3.5],
-      ],
-      0.7,
-    ),
+    ...rod(COIL, 4, 0.45, [0, 10.2, 17], [0, 7.2, 17]),
+    ...rod(STEEL, 4, 0.7, [0, 11, 7.5], [0, 5, 3.5]),
   ];
   const shape = [
     ...plinth(footprint, 1),
@@ -80,25 +66,8 @@ export function refinery(): ModelPlan {
     ...lathe(HULL, 14, 6.4, 0.6, 6.4, 11),
     ...lathe(PAINT, 14, 6.4, 11, 6.4, 13),
     ...lathe(HULL, 14, 6.4, 13, 5.6, 15.4, 3.4, 17.2, 0, 18),
-    ...rod(
-      STEEL,
-      [
-        [0, 0, 17],
-        [0, 0, 19.5],
-      ],
-      0.9,
-      6,
-    ),
-    ...rod(
-      STEEL,
-      [
-        [0.6, 0, 19],
-        [-9, 0, 19],
-        [-15, 0, 12],
-      ],
-      0.7,
-      6,
-    ),
+    ...rod(STEEL, 6, 0.9, [0, 0, 17], [0, 0, 19.5]),
+    ...rod(STEEL, 6, 0.7, [0.6, 0, 19], [-9, 0, 19], [-15, 0, 12]),
   ];
   const shape = [
     ...plinth(footprint, 0.6),
@@ -121,14 +90,7 @@ export function watchtower(): ModelPlan {
     ...walls(STEEL, octagons([3, 27], [6.4, 30.5])),
     ...walls(WINDOW, octagons([6.4, 30.5], [7, 33.5])),
     ...solid(HULL, octagons([7.6, 33.5], [7.6, 34.2], [3, 36.4]), PAINT),
-    ...rod(
-      STEEL,
-      [
-        [0, 0, 36],
-        [0, 0, 46],
-      ],
-      0.3,
-    ),
+    ...rod(STEEL, 4, 0.3, [0, 0, 36], [0, 0, 46]),
     ...around(4, solid(STEEL, [rectangle(1.2, 4.4, 1, 0, 6), rectangle(0.8, 0.8, 14, 0, 3.2)])),
   ];
   const effects = [{ effect: BEACON, position: [0, 0, 46.5] }];

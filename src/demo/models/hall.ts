@@ -101,14 +101,7 @@ function bridge(): Shape {
     ...walls(WINDOW, [storey(14, 18), storey(15.5, 20.6)]),
     ...solid(PAINT, [storey(16.5, 20.6), storey(15, 21.8)], HULL),
     ...moved(lathe(STEEL, 8, 2.4, 21.8, 1, 25), [0, 10, 0]),
-    ...rod(
-      STEEL,
-      [
-        [-5.5, 15, 21.8],
-        [-5.5, 15, 36.6],
-      ],
-      0.25,
-    ),
+    ...rod(STEEL, 4, 0.25, [-5.5, 15, 21.8], [-5.5, 15, 36.6]),
     ...bothSides((side) => moved(lathe(STEEL, 8, 2.2, 15, 2.2, 16.4, 0, 17.2), [4 * side, -15, 0])),
   ];
 }

@@ -34,8 +34,8 @@ export function hero(): ModelPlan {
       [x, stride, 0.25],
     ];
     return [
-      ...rod(ARMOUR, [hip, knee], 0.36),
-      ...rod(STEEL, [knee, ankle], 0.22),
+      ...rod(ARMOUR, 4, 0.36, hip, knee),
+      ...rod(STEEL, 4, 0.22, knee, ankle),
       ...block(PAINT, [0.62, 0.5, 0.5], [x, knee[1], knee[2] - 0.25]),
       ...block(ARMOUR, [0.7, 1.4, 0.3], [x, stride + 0.15, 0]),
     ];
@@ -124,6 +124,6 @@ function cockpit(): Shape {
     face(ARMOUR, panel(-0.13, 0.13, -1, 1)),
     face(HAZARD, panel(-0.13, 0.13, 0.92, 1, 0.001)),
     ...[-0.085, -0.025, 0.035].map((left) => face(SCREEN, panel(left, left + 0.05, 0.5, 0.86, 0.001))),
-    ...bothSides((side) => rod(TRACK, frame(side), 0.011, 6)),
+    ...bothSides((side) => rod(TRACK, 6, 0.011, ...frame(side))),
   ];
 }

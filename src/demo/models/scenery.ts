@@ -99,15 +99,7 @@ export function boulder(seed: number): ModelPlan {
 export function lampPost(): ModelPlan {
   const shape = [
     ...block(HAZARD, [0.9, 0.9, 1.4], [0, 0, 0]),
-    ...rod(
-      STEEL,
-      [
-        [0, 0, 1.4],
-        [0, 0, 9],
-        [0, -1.2, 10],
-      ],
-      0.26,
-    ),
+    ...rod(STEEL, 4, 0.26, [0, 0, 1.4], [0, 0, 9], [0, -1.2, 10]),
     ...block(HULL, [0.9, 2.2, 0.35], [0, -2, 9.9]),
     ...block(STRIP_LIGHT, [0.6, 1.5, 0.25], [0, -2.2, 9.65]),
   ];
@@ -116,16 +108,7 @@ export function lampPost(): ModelPlan {
 
 export function solarArray(): ModelPlan {
   const panel = solid(STEEL, [rectangle(18, 6, 0.01), rectangle(18, 6, 0.26)], SOLAR);
-  const legs = bothSides((side) =>
-    rod(
-      STEEL,
-      [
-        [6 * side, 0, -1],
-        [6 * side, 0, 3],
-      ],
-      0.35,
-    ),
-  );
+  const legs = bothSides((side) => rod(STEEL, 4, 0.35, [6 * side, 0, -1], [6 * side, 0, 3]));
   return {
     name: 'solar_array',
     role: 'rock',

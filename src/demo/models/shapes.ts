@@ -80,8 +80,8 @@ export function block(material: MaterialPlan, [width, depth, height]: Vec3, [x, 
   return solid(material, [ring(z), ring(z + height)]);
 }
 
-/** A rod with open ends. */
-export function rod(material: MaterialPlan, path: readonly Vec3[], radius: number, sides: number = 4): Shape {
+/** A rod with open ends, through the points of `path`. */
+export function rod(material: MaterialPlan, sides: number, radius: number, ...path: readonly Vec3[]): Shape {
   const ring = circle(sides, radius, 0);
   return path.slice(1).flatMap((to, i) => {
     const along = vec3.normalize(vec3.subtract(to, path[i]));

@@ -63,15 +63,7 @@ export function turret(weapon: ModelPlan, degrees: number): ModelPlan {
     ...solid(HULL, [rectangle(3, 3.8, 0.4, 0.7), rectangle(3.6, 4.6, 1.2, 0.9), rectangle(2.6, 3, 2.2, 0.6, -0.4)]),
     ...block(COIL, [1.3, 0.5, 0.32], [0, 1.75, 1.45]),
     ...block(PAINT, [1.1, 1.2, 0.3], [-0.3, -0.5, 2.2]),
-    ...rod(
-      TRACK,
-      [
-        [0.9, -1.4, 2.2],
-        [0.9, -1.7, 5.2],
-      ],
-      0.07,
-      3,
-    ),
+    ...rod(TRACK, 3, 0.07, [0.9, -1.4, 2.2], [0.9, -1.7, 5.2]),
   ];
   return {
     name: `turret_${weapon.name}_${degrees}`,
@@ -119,8 +111,8 @@ export function walker(top: ModelPlan): ModelPlan {
       [x, stride, 0.8],
     ];
     return [
-      ...rod(ARMOUR, [hip, knee], 1),
-      ...rod(STEEL, [knee, ankle], 0.6),
+      ...rod(ARMOUR, 4, 1, hip, knee),
+      ...rod(STEEL, 4, 0.6, knee, ankle),
       ...block(PAINT, [1.7, 1.4, 1.4], [x, knee[1], knee[2] - 0.7]),
       ...block(HULL, [1.8, 2.2, 2], [x, 0, 6.1]),
       ...moved(solid(ARMOUR, [rectangle(2.1, 4, 0, 0.5, 0.4), rectangle(1.3, 1.8, 1, 0.3)]), [x, stride, 0]),
