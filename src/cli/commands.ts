@@ -14,11 +14,10 @@ import { contactSheetPath, VERIFY_OPTIONS, verify } from '../commands/verify/com
 import { InputError } from '../core/errors.ts';
 import { linkStatsOf } from '../core/files.ts';
 import { isFolder } from '../core/folders.ts';
-import { listOf, type Option, type OptionTable, option, path, toggle } from '../core/options.ts';
+import { flagName, listOf, type Option, type OptionTable, option, path, toggle } from '../core/options.ts';
 import type { Job } from '../report/terms.ts';
 import { identify } from '../source/kinds.ts';
 import { FRAME_OPTIONS, GAME_OPTIONS, RECORDING_OPTIONS, VIEW_OPTIONS } from '../source/options.ts';
-import { flagName } from './flags.ts';
 import type { Printout } from './output.ts';
 import {
   batchPrintout,

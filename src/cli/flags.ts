@@ -1,7 +1,8 @@
 /** Turns a table of options into flags, and the text of those flags into the options' values. */
+
 import { type Command, Option as Flag } from 'commander';
 import { InputError } from '../core/errors.ts';
-import type { Option, OptionError, OptionTable } from '../core/options.ts';
+import { flagName, type Option, type OptionError, type OptionTable } from '../core/options.ts';
 
 type Warn = (warning: string) => void;
 
@@ -23,11 +24,6 @@ export function optionsOf(command: Command, table: OptionTable, warn: Warn = () 
     return [[name, typeof given === 'boolean' ? given : joinedValue(option, given, warn)]];
   });
   return Object.fromEntries(entries);
-}
-
-/** `--seed` for `--seed <n>`. */
-export function flagName({ flag }: Option): string {
-  return /--[\w-]+/.exec(flag ?? '')?.[0] ?? '';
 }
 
 /** A list or a record is shown as it was typed, and not as the library was given it. */

@@ -73,15 +73,19 @@ export function readInput(path: string, limit: keyof typeof LIMITS): Buffer {
 
 /** The first bytes of a file, which say what kind it is. */
 export function readHead(path: string, length: number = 256): Buffer {
-  const head = Buffer.alloc(Math.min(length, sizeOfFile(path)));
-  return reading(path, () => {
-    const file = openSync(path, 'r');
-    try {
-      return head.subarray(0, readSync(file, head));
-    } finally {
-      closeSync(file);
-    }
-  });
+  const size = Math.min(length, sizeOfFile(path));
+  return Buffer.from(reading(path, () => readPart(path, 0, size)));
+}
+
+/** It is shorter where the file ends. The system's errors are left to the caller. */
+export function readPart(path: string, offset: number, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  const descriptor = openSync(path, 'r');
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Why a path leads nowhere. Node puts U+FFFD for each byte of a name that is not UTF-8, and such a name opens nothing. */

@@ -51,6 +51,11 @@ export function cross(a: Vec3, b: Vec3): Vec3 {
   return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
+/** Whatever follows x, y and z is left out. */
+export function minus(a: readonly number[], b: readonly number[]): Vec3 {
+  return [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+}
+
 /** Null for the zero vector, and only for it. */
 export function unit([x, y, z]: Vec3): Vec3 | null {
   const length = Math.sqrt(x * x + y * y + z * z);

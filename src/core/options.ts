@@ -27,6 +27,11 @@ export interface Option<Schema extends z.ZodType = z.ZodType> extends ValueType<
   readonly help: string | null;
 }
 
+/** `--seed` for `--seed <n>`. */
+export function flagName({ flag }: Option): string {
+  return /--[\w-]+/.exec(flag ?? '')?.[0] ?? '';
+}
+
 /** By the option's name in the library and in suites. */
 export type OptionTable = Readonly<Record<string, Option>>;
 type Unchanged<Value> = Value extends readonly unknown[] ? Readonly<Value> : Value;

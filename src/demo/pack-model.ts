@@ -1,6 +1,6 @@
-import { remember } from '../core/collections.ts';
+import { groupBy } from '../core/collections.ts';
 import { type Vec3, vec3 } from '../core/math.ts';
-import type { MaterialPlan, ModelPlan, Polygon, Shape } from './plan.ts';
+import type { MaterialPlan, ModelPlan, Shape } from './plan.ts';
 import type { ReferenceInput } from './writers/byte-writer.ts';
 import { Action, writeCtl } from './writers/ctl.ts';
 import { type PartInput, writePrototype } from './writers/dat.ts';
@@ -70,11 +70,7 @@ export function assemblyOf({ name, nodes }: ModelPlan): PartInput {
 
 /** One batch for each material, its polygons in the order given, which see-through ones rely on. */
 function batchesOf(shape: Shape, rows: readonly string[]): BatchInput[] {
-  const groups = new Map<string, Polygon[]>();
-  for (const polygon of shape) {
-    const key = polygon.lightmapUvs ? `${polygon.material.name} lightmapped` : polygon.material.name;
-    remember(groups, key, () => []).push(polygon);
-  }
+  const groups = groupBy(shape, ({ material: { name }, lightmapUvs }) => (lightmapUvs ? `${name} lightmapped` : name));
   return [...groups.values()].map((polygons) => batchOf(polygons, rows));
 }
 

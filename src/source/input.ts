@@ -2,6 +2,7 @@
 
 import { InputError } from '../core/errors.ts';
 import { splitEnding } from '../core/file-names.ts';
+import { flagName } from '../core/options.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { withEdits } from './edited.ts';
 import { FRAME_KINDS, type FrameKind, identify, type KindName, nounOf } from './kinds.ts';
@@ -84,7 +85,7 @@ export function refuseIdleOptions(path: string | undefined, kind: KindName, opti
   if (idle === undefined) return;
   const what = path === undefined ? 'none is given' : `${path} is ${nounOf(kind)}`;
   if (idle === 'frame') throw new InputError(`--frame chooses a frame of a recording, and ${what}`);
-  const flag = CASE_OPTIONS[idle].flag?.split(' ')[0];
+  const flag = flagName(CASE_OPTIONS[idle]);
   throw new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
 }
 

@@ -1,6 +1,7 @@
 /** The one place that says what kind of file the user named, and which frames it gives. */
 
 import { basename, dirname, join, resolve } from 'node:path';
+import { once } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { readHead, readInput } from '../core/files.ts';
 import type { Disk } from '../core/folders.ts';
@@ -223,11 +224,7 @@ export function mayBeCapture({ kind, screenshots }: InputFile, disk: Disk): bool
 
 function cluesOf(path: string): Clues {
   const head = readHead(path).toString('latin1');
-  let parsed: { value: unknown } | undefined;
-  const json = (): unknown => {
-    parsed ??= { value: decodeJson(readInput(path, 'jsonBytes'), path) };
-    return parsed.value;
-  };
+  const json = once(() => decodeJson(readInput(path, 'jsonBytes'), path));
   const leading = /^(?:\xef\xbb\xbf)?\{\s*"schema":\s*"([^"]*)"/.exec(head)?.[1];
   return { path, head, json, schema: () => leading ?? Object(json()).schema, has: (key) => key in Object(json()) };
 }

@@ -1,6 +1,8 @@
 /** What the options of a view mean together, and what such a view is called. */
+
 import { InputError } from '../core/errors.ts';
 import { plainName } from '../core/file-names.ts';
+import { flagName } from '../core/options.ts';
 import type { GameViewRequest } from '../game/camera/game-views.ts';
 import type { ViewRequest } from '../game/camera/view.ts';
 import { parseGameViewName } from '../game/camera/view-schemas.ts';
@@ -12,8 +14,7 @@ const LENS_OPTIONS: readonly ViewOption[] = ['fov', 'far'];
 const RIVALS_OF_EYE: readonly ViewOption[] = ['orbit', 'distance', 'topDown'];
 
 const UNIT_OPTIONS: readonly ViewOption[] = ['aim', 'look'];
-
-const flagOf = (name: ViewOption): string => VIEW_OPTIONS[name].flag?.split(' ')[0] ?? name;
+const GAME_VIEW_OPTIONS: readonly ViewOption[] = ['view', ...LENS_OPTIONS, ...UNIT_OPTIONS];
 
 function givenIn(options: CaseOptions): ViewOption[] {
   return (Object.keys(VIEW_OPTIONS) as ViewOption[]).filter((name) => (options[name] ?? false) !== false);
@@ -29,34 +30,19 @@ export function viewRequestOf(options: CaseOptions, capturePath: string | undefi
   const { lookAt, orbit, distance, eye, topDown, fov, far, fly, view, aim, look, cockpit, frames = 1 } = options;
   const name = view === undefined ? null : parseGameViewName(view);
   const given = givenIn(options);
-  const refuse = (names: readonly ViewOption[], cause: string): void => {
-    if (names.length > 0) throw new InputError(`${cause}, so ${flagOf(names[0])} does not apply`);
+  const refuse = (isOverruled: (option: ViewOption) => boolean, cause: string): void => {
+    const first = given.find(isOverruled);
+    if (first) throw new InputError(`${cause}, so ${flagName(VIEW_OPTIONS[first])} does not apply`);
   };
-  if (capturePath !== undefined) refuse(given, `${capturePath} has its own camera`);
-  if (fly !== undefined)
-    refuse(
-      given.filter((name) => !LENS_OPTIONS.includes(name)),
-      `${fly} says where the camera flies`,
-    );
-  if (name)
-    refuse(
-      given.filter((each) => !['view', ...LENS_OPTIONS, ...UNIT_OPTIONS].includes(each)),
-      '--view says where the camera stands',
-    );
-  if (!name || name.kind === 'briefing')
-    refuse(
-      given.filter((each) => UNIT_OPTIONS.includes(each)),
-      'no --view names a unit',
-    );
+  if (capturePath !== undefined) refuse(() => true, `${capturePath} has its own camera`);
+  if (fly !== undefined) refuse((each) => !LENS_OPTIONS.includes(each), `${fly} says where the camera flies`);
+  if (name) refuse((each) => !GAME_VIEW_OPTIONS.includes(each), '--view says where the camera stands');
+  if (!name || name.kind === 'briefing') refuse((each) => UNIT_OPTIONS.includes(each), 'no --view names a unit');
   if (cockpit !== undefined && (name || fly !== undefined))
     throw new InputError(`${fly ?? '--view'} says whose camera it is, so --cockpit does not apply`);
   if (name?.kind === 'briefing' && name.seconds === undefined && frames === 1)
     throw new InputError('--view briefing needs a moment, as in briefing:12.5, or --frames to fly the whole of it');
-  if (eye)
-    refuse(
-      given.filter((name) => RIVALS_OF_EYE.includes(name)),
-      '--eye says where the camera stands',
-    );
+  if (eye) refuse((each) => RIVALS_OF_EYE.includes(each), '--eye says where the camera stands');
   const gameView = name ? { name, aim, look } : undefined;
   return { gameView, lookAt, orbit, distance, eye, topDown, far, fov: fov && (fov * Math.PI) / 180 };
 }

@@ -6,7 +6,7 @@ import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
 import { absenceOf, linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
+import { checkInputs, checkOptions, flagName, type Given } from '../../core/options.ts';
 import { reportFrameFolders } from '../../files/report-folder.ts';
 import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
 import { withoutSaved } from '../../source/cases.ts';
@@ -72,7 +72,7 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
     const idle = (['size', 'raster', 'edits'] as const).find((name) => own[name] !== undefined);
     if (idle)
       throw new InputError(
-        `${a} is a finished moment: ${CASE_OPTIONS[idle].flag?.split(' ')[0]} would change the scene, and does not apply to it`,
+        `${a} is a finished moment: ${flagName(CASE_OPTIONS[idle])} would change the scene, and does not apply to it`,
       );
     refuseIdleOptions(a, 'picture', own);
   }

@@ -1,5 +1,5 @@
 /** Where a briefing's camera is at each moment. Read from the game, odd velocities included. */
-import { cos, lerp, sin, unit, type Vec3 } from '../../core/math.ts';
+import { cos, lerp, minus, sin, unit, type Vec3 } from '../../core/math.ts';
 import type { Briefing, BriefingWaypoint } from '../formats/briefing.ts';
 import type { Rules } from '../rules.ts';
 
@@ -25,7 +25,6 @@ interface Leg {
 
 const STILL: Vec3 = [0, 0, 0];
 
-const minus = (a: Vec3, b: Vec3): Vec3 => a.map((value, axis) => value - b[axis]);
 const scaled = (vector: Vec3, factor: number): Vec3 => vector.map((value) => value * factor);
 const between = (a: Vec3, b: Vec3, share: number): Vec3 => a.map((value, axis) => lerp(value, b[axis], share));
 const lengthOf = ([x, y, z]: Vec3): number => Math.sqrt(x * x + y * y + z * z);

@@ -1,14 +1,14 @@
 /** The set of views that shows a whole mission. */
+
 import { largestBy, remember } from '../../core/collections.ts';
 import { plainName } from '../../core/file-names.ts';
 import { column, vec3 } from '../../core/math.ts';
 import type { Size } from '../../image/picture.ts';
-import { KeyKind } from '../formats/ske.ts';
 import { ObjectKind } from '../formats/tma.ts';
 import type { Mission } from '../mission/mission.ts';
 import type { WorldObject } from '../mission/objects.ts';
 import type { Schedule } from '../mission/sky.ts';
-import { activeStart, DAYLIGHT_STRENGTH, mainLightColor, sampleAtmosphere } from '../sample/atmosphere.ts';
+import { DAYLIGHT_STRENGTH, mainLightColor, sampleAtmosphere, weatherAt } from '../sample/atmosphere.ts';
 import { type Camera, cameraAt } from './camera.ts';
 import { interiorPose } from './interior.ts';
 import { worldOf } from './occluders.ts';
@@ -18,11 +18,6 @@ import { type ViewContext, viewOf, viewOfTarget } from './view.ts';
 const PHASES_TRIED = 180;
 /** The sine of the sun's height above which the light gets no better. */
 const HIGH_SUN = 0.7;
-const WEATHERS = [
-  [KeyKind.RainStarts, KeyKind.RainStops],
-  [KeyKind.SnowStarts, KeyKind.SnowStops],
-  [KeyKind.LightningStarts, KeyKind.LightningStops],
-];
 
 export interface NamedCamera {
   /** Fit for a file on every system. */
@@ -40,14 +35,7 @@ export function daylightSeconds(schedule: Schedule): number {
     const light = Math.min(1, vec3.length(mainLightColor(values)) / DAYLIGHT_STRENGTH);
     const height = Math.min(1, Math.max(0, ...bodies.map(({ travel }) => -travel[2])) / HIGH_SUN);
     const isDay = light === 1 && height > 0.25 && bodies.some(({ name }) => name === 'sun');
-    const isWet = WEATHERS.some(([start, stop]) =>
-      activeStart(
-        schedule,
-        seconds,
-        ({ kind }) => kind === start,
-        ({ kind }) => kind === stop,
-      ),
-    );
+    const isWet = Object.values(weatherAt(schedule, seconds)).some(Boolean);
     const clearness = values.fogEnd > values.fogStart ? Math.min(1, values.fogEnd) : 1;
     return 4 * Number(isDay) + 2 * Number(!isWet) + light * height * clearness;
   };

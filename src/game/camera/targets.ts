@@ -1,7 +1,7 @@
 /** The things that a camera can be told to look at. */
-import { largestBy, mostOf, remember, sumOf } from '../../core/collections.ts';
+import { groupBy, largestBy, mostOf, sumOf } from '../../core/collections.ts';
 import { type Box, cornersOf } from '../../core/geometry.ts';
-import { column, cos, cross, lerp, sin, unit, type Vec3, vec3 } from '../../core/math.ts';
+import { column, cos, cross, lerp, minus, sin, unit, type Vec3, vec3 } from '../../core/math.ts';
 import { ObjectKind } from '../formats/tma.ts';
 import { roomsHolding } from '../mission/rooms.ts';
 import { facesAt, heightsAt, isLiquid } from '../mission/terrain/ground.ts';
@@ -73,7 +73,7 @@ export function objectTarget(world: World, object: number): Target {
   const faces = shape.flatMap(({ part: { isTwoSided }, corners }) => {
     if (corners.every(([, , z]) => z <= floor)) return [];
     const [a, b, c] = corners.map(([x, y, z]) => [x, y, Math.max(z, floor)]);
-    const normal = cross([b[0] - a[0], b[1] - a[1], b[2] - a[2]], [c[0] - a[0], c[1] - a[1], c[2] - a[2]]);
+    const normal = cross(minus(b, a), minus(c, a));
     const area = vec3.length(normal);
     return area > 0 ? { corners: [a, b, c], area, normal: unit(normal), isTwoSided } : [];
   });
@@ -183,8 +183,7 @@ function largestGroup<Item extends { readonly point: Vec3; readonly weight: numb
   radius: number,
 ): Item[] {
   const squareOf = ({ point }: Item): number[] => [0, 1].map((axis) => Math.floor(point[axis] / (radius / 2)));
-  const squares = new Map<string, Item[]>();
-  for (const item of items) remember(squares, squareOf(item).join(), () => []).push(item);
+  const squares = groupBy(items, (item) => squareOf(item).join());
   const blocks = [...squares.values()].map(([first]) => {
     const [x, y] = squareOf(first);
     return [-1, 0, 1].flatMap((dx) => [-1, 0, 1].flatMap((dy) => squares.get([x + dx, y + dy].join()) ?? []));

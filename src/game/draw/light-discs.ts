@@ -1,7 +1,7 @@
 import { remember } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import { clipPolygon, sphereAround } from '../../core/geometry.ts';
-import { cross, IDENTITY, pointAt, unit, type Vec3, vec3 } from '../../core/math.ts';
+import { cross, IDENTITY, minus, pointAt, unit, type Vec3, vec3 } from '../../core/math.ts';
 import type { Draw } from '../../frame/frame.ts';
 import { isOutside } from '../camera/camera.ts';
 import { raise } from '../counters.ts';
@@ -43,8 +43,6 @@ export interface LightDisc extends Pick<Draw, 'stages'> {
   readonly material: MaterialSample;
   readonly surface: Surface;
 }
-
-const minus = (a: DiscCorner, b: DiscCorner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 
 /** The part of a light's square that lies on one triangle. Each triangle has a square of its own, in its own plane. */
 export function discOnTriangle(

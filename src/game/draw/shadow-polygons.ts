@@ -1,6 +1,6 @@
 import { edgesOf, sumOf } from '../../core/collections.ts';
 import { boxAround, clipPolygon, hitTriangle } from '../../core/geometry.ts';
-import { clamp, cross, lerp, unit, type Vec3, vec3 } from '../../core/math.ts';
+import { clamp, cross, lerp, minus, unit, type Vec3, vec3 } from '../../core/math.ts';
 import { FaceFlag } from '../formats/land.ts';
 import { facesNear, type Ground, type GroundFace, isLiquid, pointsOf } from '../mission/terrain/ground.ts';
 import { SHADOW_REACH } from '../sample/shadows/casters.ts';
@@ -34,8 +34,6 @@ interface Edge {
   readonly bottom: Vec3;
   readonly onPage: readonly number[];
 }
-
-const minus = (a: ShadowCorner, b: ShadowCorner): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 
 /**
  * Lays a page on each face of the ground under it. Nothing tests for occlusion, so one shadow can land on two slopes.

@@ -22,6 +22,7 @@ interface DumpDifferences {
 type Section = readonly [subject: string, changes: readonly string[]];
 
 const RENUMBERED = 'objects were renumbered';
+const CAMERA_FIELDS = ['width', 'height', 'eye', 'forward', 'right', 'up', 'near', 'far', 'fov'] as const;
 
 /** Everything but `targets`, which comes from the device and is judged with the pixels. */
 export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
@@ -43,17 +44,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
   // Any of these touches nearly every draw.
   const viewpoint = [
     section('the mission', ({ mission }) => ({ path: mission?.path })),
-    section('the camera', ({ camera: { width, height, eye, forward, right, up, near, far, fov } }) => ({
-      width,
-      height,
-      eye,
-      forward,
-      right,
-      up,
-      near,
-      far,
-      fov,
-    })),
+    section('the camera', ({ camera }) => Object.fromEntries(CAMERA_FIELDS.map((name) => [name, camera[name]]))),
     section('the clocks', ({ clocks }) => clocks ?? {}),
   ];
   const environment = section('the environment', ({ environment: { savedGame, ...rest } }) => rest);

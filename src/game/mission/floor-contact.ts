@@ -1,5 +1,5 @@
 import { mostOf, sumOf } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
+import { catchInputError } from '../../core/errors.ts';
 import { transformPoint } from '../../core/math.ts';
 import { raise } from '../counters.ts';
 import { HullFlag } from '../formats/ctl.ts';
@@ -36,11 +36,9 @@ export function liftOntoFloor(unit: Posed, originZ: number, host: Posed, reader:
 }
 
 function floorOf(part: PosedMesh, x: number, y: number, originZ: number): number {
-  try {
-    return buildingHit(part, [x, y, originZ + SEARCHED.top], [x, y, originZ + SEARCHED.bottom])?.point[2] ?? -Infinity;
-  } catch (error) {
-    // A portal that leads nowhere is no floor.
-    if (error instanceof InputError) return -Infinity;
-    throw error;
-  }
+  // A portal that leads nowhere is no floor.
+  const hit = catchInputError(() =>
+    buildingHit(part, [x, y, originZ + SEARCHED.top], [x, y, originZ + SEARCHED.bottom]),
+  );
+  return hit?.point[2] ?? -Infinity;
 }

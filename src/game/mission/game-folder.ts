@@ -1,8 +1,8 @@
-import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { type BigIntStats, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { remember } from '../../core/collections.ts';
+import { groupBy, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
-import { causeOf } from '../../core/files.ts';
+import { causeOf, readPart } from '../../core/files.ts';
 import { LONGEST_STAND_IN, refuseGitArtifact } from '../../core/git.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
@@ -61,16 +61,6 @@ export function diskFolder(root: string): GameFolder {
   };
 }
 
-function readPart(file: string, offset: number, length: number): Uint8Array {
-  const bytes = new Uint8Array(length);
-  const descriptor = openSync(file, 'r');
-  try {
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 /** `files` maps paths with `/` to functions that make the bytes. */
 export function memoryFolder(files: ReadonlyMap<string, () => Uint8Array>): GameFolder {
   return {
@@ -98,11 +88,7 @@ export function fileNameOf(path: string): string {
 const indexes = new WeakMap<readonly string[], Map<string, string[]>>();
 
 function spellingsIn(names: readonly string[], wanted: string): readonly string[] {
-  const index = remember(indexes, names, () => {
-    const spellings = new Map<string, string[]>();
-    for (const name of names) remember(spellings, foldCase(name), () => []).push(name);
-    return spellings;
-  });
+  const index = remember(indexes, names, () => groupBy(names, foldCase));
   return index.get(foldCase(wanted)) ?? [];
 }
 

@@ -63,7 +63,7 @@ function mixValues(before: SkyValues, after: SkyValues, share: number): SkyValue
 }
 
 /** The start key in force at `seconds`, looking back through the wrap; null when a stop came after it. */
-export function activeStart(
+function activeStart(
   { keys, cycleSeconds }: Schedule,
   seconds: number,
   isStart: (key: TimedKey) => boolean,
@@ -72,6 +72,22 @@ export function activeStart(
   const events = keys.filter((key) => isStart(key) || isStop(key));
   const latest = events.findLast((key) => key.time <= mod(seconds, cycleSeconds)) ?? events.at(-1);
   return latest && isStart(latest) ? latest : null;
+}
+
+/** The start key of each weather that is in force at `seconds`. */
+export function weatherAt(schedule: Schedule, seconds: number): Record<'rain' | 'snow' | 'storm', TimedKey | null> {
+  const between = (start: number, stop: number): TimedKey | null =>
+    activeStart(
+      schedule,
+      seconds,
+      ({ kind }) => kind === start,
+      ({ kind }) => kind === stop,
+    );
+  return {
+    rain: between(KeyKind.RainStarts, KeyKind.RainStops),
+    snow: between(KeyKind.SnowStarts, KeyKind.SnowStops),
+    storm: between(KeyKind.LightningStarts, KeyKind.LightningStops),
+  };
 }
 
 function scheduledBirth(schedule: Schedule, seconds: number, name: BodyName): Birth | null {

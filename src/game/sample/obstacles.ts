@@ -1,6 +1,6 @@
 import { remember } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
-import { InputError } from '../../core/errors.ts';
+import { catchInputError } from '../../core/errors.ts';
 import { type Box, boxAround, segmentTouches, transformSphere } from '../../core/geometry.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { Obstacles } from '../camera/free-flight.ts';
@@ -17,15 +17,12 @@ const sceneBoxes = new WeakMap<Mission, Box>();
 /** Liquid surfaces count as ground, which keeps the camera above water. */
 export function obstaclesOf(mission: Mission, poses: readonly ObjectPose[], coverage: Coverage): Obstacles {
   const { terrain, objects } = mission;
-  const stops = (building: PosedMesh, from: Vec3, to: Vec3): boolean => {
-    try {
-      return buildingHit(building, from, to) !== null;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      raise(coverage, 'camera_query_failed');
-      return true;
-    }
+  const failed = (): true => {
+    raise(coverage, 'camera_query_failed');
+    return true;
   };
+  const stops = (building: PosedMesh, from: Vec3, to: Vec3): boolean =>
+    catchInputError(() => buildingHit(building, from, to) !== null, failed);
   return {
     terrainBox: terrain.box,
     surfaceBox: terrain.ground.box,

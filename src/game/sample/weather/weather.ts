@@ -1,10 +1,9 @@
 import { clamp } from '../../../core/math.ts';
 import type { Size } from '../../../image/picture.ts';
 import type { Camera } from '../../camera/camera.ts';
-import { KeyKind } from '../../formats/ske.ts';
 import { type Sky, SkyRow, splitReference, type TimedKey } from '../../mission/sky.ts';
 import type { Terrain } from '../../mission/terrain/terrain.ts';
-import { activeStart } from '../atmosphere.ts';
+import { weatherAt } from '../atmosphere.ts';
 import type { EffectContext, EffectInstance, EffectStep } from '../effects/instance.ts';
 import type { CrtRandom } from '../random.ts';
 import type { Precipitation } from '../sample-schema.ts';
@@ -51,16 +50,7 @@ export class Weather {
   step(step: WeatherStep): void {
     const { schedule, materials, lightning: programs } = this.#sky;
     const intensity = clamp(step.intensity, 0, 1);
-    const activeKey = (start: number, stop: number): TimedKey | null =>
-      activeStart(
-        schedule,
-        step.atmosphereSeconds,
-        ({ kind }) => kind === start,
-        ({ kind }) => kind === stop,
-      );
-    const rain = activeKey(KeyKind.RainStarts, KeyKind.RainStops);
-    const snow = activeKey(KeyKind.SnowStarts, KeyKind.SnowStops);
-    const storm = activeKey(KeyKind.LightningStarts, KeyKind.LightningStops);
+    const { rain, snow, storm } = weatherAt(schedule, step.atmosphereSeconds);
     const falls = (key: TimedKey | null, row: number): boolean =>
       key !== null && intensity > 0 && row < materials.length;
     this.#active = { rain: falls(rain, SkyRow.Rain), snow: falls(snow, SkyRow.Snow), lightning: storm !== null };
