@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util';
 import { compareFrame } from '../../src/commands/compare/frame.ts';
 import { Trials } from '../../src/comparison/trials.ts';
 import { remember } from '../../src/core/collections.ts';
-import type { Finding } from '../../src/explain/findings.ts';
+import { type Finding, isRemediable } from '../../src/explain/findings.ts';
 import { loadInput } from '../../src/source/input.ts';
 import { PICTURE_FAULTS, type Random, randomOf } from '../../tests/generators/faults.ts';
 import { type Cause, KINDS, spoiltCase } from '../../tests/generators/finding-cases.ts';
@@ -61,7 +61,7 @@ for (const number of numbers) {
   const scene = await loadInput(path);
   const result = await compareFrame(job, { scene, trials: new Trials(scene), reference });
 
-  const findings = (result.findings ?? []).filter(({ kind }) => kind !== 'unexplained');
+  const findings = (result.findings ?? []).filter(isRemediable);
   const wrong = findings.filter((finding) => !causes.some((cause) => names(finding, cause)));
   const findable = causes.filter(({ kind }) => explain || kind in PICTURE_FAULTS);
   const candidates = causes.length === 1 ? findings.slice(0, 1) : findings;

@@ -8,10 +8,11 @@ import { explainPictures, explainScene } from '../explain/explain.ts';
 import type { Finding } from '../explain/findings.ts';
 import type { FindingKind } from '../explain/kinds.ts';
 import { FINDING_TRAITS } from '../explain/kinds.ts';
+import type { Remainder } from '../explain/noise.ts';
 import type { Adjustments } from '../image/adjust.ts';
-import type { Mask } from '../image/mask.ts';
+import { boundsOf, joinMasks, type Mask } from '../image/mask.ts';
 import { onlyColorOf } from '../image/metrics.ts';
-import type { Picture, Size } from '../image/picture.ts';
+import { type Picture, rectText, type Size } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
 import type { CaseOptions } from '../source/options.ts';
@@ -23,6 +24,8 @@ import { traitsOf } from './side.ts';
 
 /** With less than this share of the error left, adjusting the other picture is not tried. */
 const WELL_EXPLAINED_SHARE = 0.05;
+/** With less left, nothing is said of it. */
+const MIN_SHARE_OF_NOISE = 0.1;
 /** Adjusting the other picture wins if it leaves less than this share of what the usual way leaves. */
 const CLEARLY_LESS = 0.8;
 
@@ -87,10 +90,12 @@ export async function findingsOf(
     };
   });
   const left = steps.at(-1)?.meanError ?? meanError;
-  if (left > meanError / 2) {
-    const described = describeRest(sides, options, role, explanation);
-    findings.push({ kind: 'unexplained', ...described, share: left / meanError, meanError: left });
-  }
+  const rest = { share: left / meanError, meanError: left };
+  const remainder = rest.share > MIN_SHARE_OF_NOISE ? await explanation.remainder() : {};
+  if (remainder.noiseText && !(sides.expected.paired ?? sides.actual.paired)?.differs)
+    findings.push({ kind: 'noise', text: remainder.noiseText, ...rest });
+  else if (rest.share > 1 / 2)
+    findings.push({ kind: 'unexplained', ...describeRest(sides, options, role, explanation, remainder), ...rest });
   const findingViews = steps.map(({ source, adjustments, mask }) => ({
     side: role,
     adjustments,
@@ -139,6 +144,7 @@ async function bestExplanation(
     const target = {
       picture: other.picture,
       mask: sides.mask,
+      loss: other.loss,
       adjustments: adjustmentsOf(options),
       isUnpainted: traitsOf(other).isUnpainted,
       isOnTrial: traitsOf(other).isOnTrial,
@@ -153,7 +159,10 @@ async function bestExplanation(
   const first = await explain(firstRole(sides, options));
   if (isRoleSettled(sides, options) || first.left < WELL_EXPLAINED_SHARE) return first;
   const second = await explain(OTHER_ROLE[first.role]);
-  return second.left < CLEARLY_LESS * first.left ? second : first;
+  if (second.left < CLEARLY_LESS * first.left) return second;
+  // Only the picture that is not adjusted is taken to be noisy.
+  const isNoisy = CLEARLY_LESS * second.left < first.left && (await second.explanation.remainder()).noiseText;
+  return isNoisy && !(await first.explanation.remainder()).noiseText ? second : first;
 }
 
 function describeRest(
@@ -161,9 +170,17 @@ function describeRest(
   options: CaseOptions,
   role: Role,
   { steps, isWarped, wasCutShort }: Explanation,
+  { outliers, noiseName }: Remainder,
 ): Pick<Finding, 'text' | 'object'> {
   const last = steps.at(-1);
-  const pair = last ?? adjustedPair(sides, options);
+  const whole = last ?? adjustedPair(sides, options);
+  const pair = {
+    ...whole,
+    mask: joinMasks(
+      whole.mask,
+      outliers?.map((isOut) => 1 - isOut),
+    ),
+  };
   const moves = role === attributedRole(sides) ? (last?.adjustments ?? adjustmentsOf(options)) : {};
   const { attribution } = steps.some(({ claim }) => claim.kind === 'camera') ? {} : sides[attributedRole(sides)];
   const object =
@@ -172,7 +189,9 @@ function describeRest(
   const { redraw } = sides[options.explain ? role : adjustedRole(sides, options)];
   const clues = [
     isWarped && 'the pictures do not line up, as when the camera differs',
-    object && `${percentText(object.share)} of that lies on ${object.name}`,
+    object &&
+      `${percentText(object.share)} of ${outliers ? `what is not ${noiseName}` : 'that'} lies on ${object.name}`,
+    outliers && `${noiseName} does not account for what lies within ${rectText(boundsOf(outliers, whole.expected))}`,
   ];
   const advice = [
     isAdjusted(options) && 'an adjustment that you gave is not fitted again',

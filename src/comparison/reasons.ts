@@ -120,6 +120,10 @@ const WORDINGS = {
     text: ({ subject, figures }) => `${percentText(figures.share)} of the error lies on ${subject}`,
   },
   'error-object': { title: (subject) => `the error gathers on ${subject}`, text: errorShareText },
+  'error-material': {
+    title: (subject) => `the error gathers on the material ${subject}`,
+    text: (parts) => `${errorShareText(parts)} (by material)`,
+  },
   'error-pass': {
     title: (subject) => `the error lies in the pass ${subject}`,
     text: (parts) => `${errorShareText(parts)} (by pass)`,

@@ -5,6 +5,7 @@ import type { DumpDraw } from '../frame/dump-schema.ts';
 import type { Dump } from '../game/dump/schema.ts';
 import type { DrawOptions } from '../gpu/drawing.ts';
 import type { Rendered } from '../gpu/rendered.ts';
+import type { Loss } from '../image/loss.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture } from '../image/picture.ts';
 import { draw } from '../source/draw.ts';
@@ -58,6 +59,8 @@ export interface Side extends Remarks {
   readonly picture?: Picture;
   /** The picture as an opaque PNG, where that is at hand. Two files with equal bytes have only this. */
   readonly png?: Uint8Array;
+  /** What its file says that the picture has lost. */
+  readonly loss?: Loss;
   /** The alpha of a file that is not opaque, as a grey picture. */
   readonly alpha?: Picture;
   /** The pixels that it leaves out of any measure, such as a HUD's. */

@@ -1,7 +1,7 @@
 /** A status and its reasons, from a comparison and the command's policy. */
 
 import { InputError } from '../core/errors.ts';
-import { type Cause, leadingObject } from '../explain/causes.ts';
+import { narrowestCauses } from '../explain/causes.ts';
 import { findingText } from '../explain/findings.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { differInExtent } from '../game/dump/reflection.ts';
@@ -11,9 +11,6 @@ import { breaches, hasLimit } from '../image/tolerance.ts';
 import { type CaseOptions, isAdjusted } from '../source/options.ts';
 import type { Comparison } from './comparison.ts';
 import type { Reason, ReasonCode, Status } from './reasons.ts';
-
-/** A second pass is named only with this share of the error. */
-const MIN_SHARE_OF_A_PASS = 0.2;
 
 export interface Verdict {
   readonly status: Status;
@@ -130,15 +127,15 @@ function refuseUnjudgedPixels({ expected, actual }: Comparison, { pixelsOnly }: 
   }
 }
 
-/** The first finding. Where the findings leave most of the error, also where that error lies. */
+/** The first finding. Where the findings leave most of the error, also the narrowest thing that holds that error. */
 function headlines({ findings = [], causes }: Comparison): Reason[] {
   const first = findings
     .filter(({ kind }) => kind !== 'unexplained')
     .slice(0, 1)
     .map((finding): Reason => ({ code: 'finding', subject: finding.kind, detail: findingText(finding) }));
   if (!causes || (first.length > 0 && findings.at(-1)?.kind !== 'unexplained')) return first;
-  const place = (code: ReasonCode, { name, ...figures }: Cause): Reason => ({ code, subject: name, figures });
-  const object = leadingObject(causes);
-  const passes = causes.pass.filter(({ share }, rank) => (rank === 0 ? share > 0 : share >= MIN_SHARE_OF_A_PASS));
-  return [...first, ...(object ? [place('error-object', object)] : passes.map((pass) => place('error-pass', pass)))];
+  const places = narrowestCauses(causes, findings.at(-1)?.object).map(
+    ({ grouping, cause: { name, ...figures } }): Reason => ({ code: `error-${grouping}`, subject: name, figures }),
+  );
+  return [...first, ...places];
 }

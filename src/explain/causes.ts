@@ -14,6 +14,12 @@ const LEADING = {
   minRatioToArea: 3,
 };
 
+/** For `narrowestCauses`: a part of the largest share, and the share that a second cause needs. */
+const NEARLY_AS_MUCH = 0.9;
+const MIN_SHARE_OF_A_SECOND = 0.2;
+/** It holds nearly every model and the ground, so to name it says nothing. */
+export const WIDEST_PASS = 'opaque';
+
 export const GROUPINGS = ['pass', 'material', 'object'] as const;
 type Grouping = (typeof GROUPINGS)[number];
 
@@ -96,6 +102,28 @@ export function leadingObject({ object: causes }: Causes): Cause | undefined {
     return undefined;
   const area = first.pixels / sumOf(causes, ({ pixels }) => pixels);
   return first.share > Math.min(LEADING.minRatioToArea * area, (1 + area) / 2) ? first : undefined;
+}
+
+/**
+ * What a headline names: of all that holds nearly as much of the error as anything does, that with the fewest pixels. If
+ * nothing holds most of it, the two largest parts.
+ *
+ * @param object the one that findings point to, which counts even if noise elsewhere outweighs it
+ */
+export function narrowestCauses(causes: Causes, object?: string): { grouping: Grouping; cause: Cause }[] {
+  const leading = causes.object.find(({ name }) => name === object) ?? leadingObject(causes);
+  const all = (['object', 'pass', 'material'] as const)
+    .flatMap((grouping) => causes[grouping].slice(0, 2).map((cause) => ({ grouping, cause })))
+    .filter(({ grouping, cause }) => cause.error > 0 && !(grouping === 'pass' && cause.name === WIDEST_PASS));
+  const most = Math.max(0, ...all.map(({ cause }) => cause.share));
+  const [narrowest] = all
+    .filter(({ cause }) => cause.share >= NEARLY_AS_MUCH * most)
+    .sort((a, b) => a.cause.pixels - b.cause.pixels);
+  if (leading && !(narrowest && narrowest.cause.pixels < leading.pixels))
+    return [{ grouping: 'object', cause: leading }];
+  const isSecond = ({ grouping, cause }: typeof narrowest): boolean =>
+    grouping === narrowest.grouping && cause !== narrowest.cause && cause.share >= MIN_SHARE_OF_A_SECOND;
+  return narrowest ? [narrowest, ...all.filter(isSecond)] : [];
 }
 
 /** `62% of the error is water, 14 levels too dark` */

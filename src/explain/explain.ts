@@ -4,13 +4,17 @@
  * The thresholds in this folder are empirical. `npm run bench:findings` is what they were judged by: made-up faults in the
  * built-in game. None was tuned on a screenshot of the real game.
  */
+
+import { once } from '../core/collections.ts';
 import { type Adjustments, maskUncovered, recolor } from '../image/adjust.ts';
 import { joinMasks } from '../image/mask.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
 import type { Claim, SceneChange } from './claims.ts';
+import { withNoise } from './fit/noise.ts';
 import { FINDING_TRAITS } from './kinds.ts';
+import { type Remainder, remainderOf } from './noise.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
 import {
@@ -47,6 +51,8 @@ export interface Explanation {
   readonly steps: readonly ExplanationStep[];
   /** Of what is left after the last step. */
   readonly isWarped: boolean;
+  /** What that is, if it is noise. It is tested on request. */
+  remainder(): Promise<Remainder>;
   /** The search ran out of draws. */
   readonly wasCutShort?: boolean;
 }
@@ -151,8 +157,17 @@ async function explanationOf(
   }
   const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
     const removed = (steps[at - 1]?.meanError ?? meanError) - step.meanError;
+    // Under noise, a claim that drew again has passed a finer test than the mean error is.
+    if (fit.noise && step.claim.change) return removed > 0;
     // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
     return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);
   };
-  return { meanError, steps: steps.slice(0, steps.findLastIndex(isWorthKeeping) + 1), isWarped: fit.isWarped };
+  const kept = steps.slice(0, steps.findLastIndex(isWorthKeeping) + 1);
+  // A claim that is too slight to be told is part of what is left.
+  const remainder = once(async () => {
+    if (kept.length === steps.length) return remainderOf(fit);
+    const pair = kept.at(-1) ?? (await apply([]));
+    return remainderOf({ ...fit, ...pair, noisy: fit.noise ? withNoise(pair.actual, fit.noise) : pair.actual });
+  });
+  return { meanError, steps: kept, isWarped: fit.isWarped, remainder };
 }

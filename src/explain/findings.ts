@@ -4,7 +4,7 @@ import type { FindingKind } from './kinds.ts';
 
 /**
  * A tested claim about why two pictures differ. A case lists them in the order in which they were taken out: first the
- * one that removes most by itself, then the one that removes most of the rest. `unexplained` comes last.
+ * one that removes most by itself, then the one that removes most of the rest. `noise` or `unexplained` comes last.
  */
 export interface Finding {
   readonly kind: FindingKind;
@@ -35,9 +35,16 @@ export interface SharedFinding extends Pick<Finding, 'kind' | 'text' | 'remedy' 
   readonly cases: readonly string[];
 }
 
+/** Whether it names a cause that a remedy takes out, and not what is left after all of those. */
+export function isRemediable({ kind }: Pick<Finding, 'kind'>): boolean {
+  return kind !== 'noise' && kind !== 'unexplained';
+}
+
 /** `the screenshot has gamma 1.18: 94% of the error` */
 export function findingText({ kind, text, share }: Pick<Finding, 'kind' | 'text' | 'share'>): string {
   if (kind === 'unexplained') return `${percentText(share)} of the error is unexplained: ${text}`;
+  if (kind === 'noise')
+    return `${share === 1 ? 'the pictures match, but for' : `the other ${percentText(share)} of the error is`} noise: ${text}`;
   return `${text}: ${percentText(share)} of the error`;
 }
 

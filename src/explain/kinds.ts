@@ -29,6 +29,7 @@ const KINDS = {
   object: { search: searchObjects, runsTwice: true },
   rule: { search: searchRules },
   draw: { lastSearch: searchEdits },
+  noise: {},
   unexplained: {},
 } satisfies Record<string, FindingTraits>;
 

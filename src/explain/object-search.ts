@@ -6,6 +6,7 @@ import type { Picture } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
+import { withNoise } from './fit/noise.ts';
 import { findMoves, refineMove, type Translation } from './object-match.ts';
 import {
   evaluate,
@@ -63,7 +64,8 @@ function framePairOf(
 /** Most suspect first. */
 async function suspectsOf(now: Hypothesis): Promise<string[]> {
   const { colored, ...pair } = framePairOf(now, now.fit.mask);
-  const differences = differenceMap({ ...pair, actual: colored(now.trial.picture) });
+  const [{ noise }, actual] = [now.fit, colored(now.trial.picture)];
+  const differences = differenceMap({ ...pair, actual: noise ? withNoise(actual, noise) : actual });
   const threshold = Math.min(noiseThreshold(differences), MAX_NOISE_LEVELS);
   const { pixels, objects } = await now.trial.owners();
   const sums = objects.map((name) => ({ name, seen: 0, wrong: 0, error: 0 }));

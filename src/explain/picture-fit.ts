@@ -1,12 +1,14 @@
-/** Fits all that needs only the two pictures: placement first, then the other adjustments, then an overlay. */
+/** Fits all that needs only the two pictures: placement first, then the other adjustments and the noise, then an overlay. */
 import { once, remember } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
+import type { Loss } from '../image/loss.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
 import { fitAdjustments } from './fit/adjustments.ts';
+import { beyondNoise, fitNoise, type Noise, withNoise } from './fit/noise.ts';
 import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
 import { fitPlacement, type PlacementFit } from './fit/placement.ts';
 
@@ -19,6 +21,7 @@ const MIN_OVERLAY_GAIN_IF_WARPED = 0.12;
 export interface FitTarget {
   readonly picture: Picture;
   readonly mask?: Mask;
+  readonly loss?: Loss;
   /** These stay as they are, and their kinds are not looked for. */
   readonly adjustments: Adjustments;
   /** All that is painted over it is known and masked, so no overlay is looked for. */
@@ -41,6 +44,9 @@ export interface PictureFit extends PicturePair {
   readonly claims: readonly Claim[];
   /** Those that were found, and those that the target came with. */
   readonly adjustments: Adjustments;
+  /** What compression, scaling or antialiasing did to the target, and `actual` after the same. */
+  readonly noise?: Noise;
+  readonly noisy: Picture;
   /** `mask` without the overlay. */
   readonly bareMask?: Mask;
   /** Parts of the pictures lie off by different amounts. */
@@ -77,18 +83,28 @@ export function fitPicture(
   };
 
   const minGain = isWarped ? MIN_OVERLAY_GAIN_IF_WARPED : MIN_OVERLAY_GAIN;
-  let adjustments = fitWithout();
-  let actual = adjustPicture(picture, adjustments, expected);
-  let overlay = target.isUnpainted ? undefined : overlayOf({ expected, actual, mask: bareMask }, clues, minGain);
+  const fitWith = (
+    found: Adjustments,
+    mask: Mask | undefined,
+  ): Pick<PictureFit, 'adjustments' | 'actual' | 'noise' | 'noisy'> => {
+    const actual = adjustPicture(picture, found, expected);
+    const noise = fitNoise({ expected, actual, mask }, target.loss);
+    const adjustments = noise ? beyondNoise(found, given, noise, picture) : found;
+    if (adjustments !== found) return fitWith(adjustments, mask);
+    return { adjustments, actual, noise, noisy: noise ? withNoise(actual, noise) : actual };
+  };
+  const first = fitWithout();
+  let fit = fitWith(first, bareMask);
+  const paint = (): Overlay | undefined => overlayOf({ expected, actual: fit.noisy, mask: bareMask }, clues, minGain);
+  let overlay = target.isUnpainted ? undefined : paint();
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
-  if (again && JSON.stringify(again) !== JSON.stringify(adjustments)) {
-    adjustments = again;
-    actual = adjustPicture(picture, adjustments, expected);
-    overlay = overlayOf({ expected, actual, mask: bareMask }, clues, minGain);
+  if (again && JSON.stringify(again) !== JSON.stringify(first)) {
+    fit = fitWith(again, joinMasks(bareMask, overlay?.mask));
+    overlay = paint();
   }
-  const claims = [...adjustmentClaims(adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
-  return { expected, actual, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, adjustments, isWarped };
+  const claims = [...adjustmentClaims(fit.adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
+  return { ...fit, expected, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, isWarped };
 }
 
 function overlayOf(pair: PicturePair, clues: OverlayClues, minGain: number): Overlay | undefined {

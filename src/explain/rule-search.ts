@@ -9,7 +9,16 @@ import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { drawClaim } from './edit-search.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
-import { changeOf, evaluate, gainOf, type Hypothesis, isExplained, isSupported, type SearchContext } from './search.ts';
+import {
+  changeOf,
+  evaluate,
+  gainOf,
+  type Hypothesis,
+  improvementOf,
+  isExplained,
+  isSupported,
+  type SearchContext,
+} from './search.ts';
 
 /** One rule and a value of it. */
 type RuleSetting = NonNullable<SceneChange['rules']>;
@@ -62,7 +71,7 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
       const next = await evaluate(search, [...now.claims, ruleClaim(rules)]);
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
-      if (hasCamera && changesWaves && improvementRatio(now.fit, next.fit.actual) < MIN_IMPROVEMENT_OF_WAVES) continue;
+      if (hasCamera && changesWaves && improvementOf(now.fit, next.fit.actual) < MIN_IMPROVEMENT_OF_WAVES) continue;
       if (isSupported(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
     }
     if (!best) break;
@@ -90,7 +99,7 @@ async function likelierOf(
 
 function isPromising({ fit, trial }: Hypothesis, picture: Picture): boolean {
   const { flip, shift, blur } = fit.adjustments;
-  if (!flip && !shift && !blur) {
+  if (!flip && !shift && !blur && !fit.noise) {
     // Each pixel is adjusted by itself, so only those that the value changes need to be looked at.
     const pixels = changedPixels(trial.picture, picture, fit.bareMask);
     const [expected, actual, changed] = [fit.expected, fit.actual, picture].map((each) => gather(each, pixels));
@@ -98,9 +107,8 @@ function isPromising({ fit, trial }: Hypothesis, picture: Picture): boolean {
   }
   // The rule's effect may be what was taken for a blur.
   const guesses = [fit.adjustments, ...(blur ? [without(fit.adjustments, 'blur')] : [])];
-  const pair = { ...fit, mask: fit.bareMask };
   return guesses.some(
-    (each) => improvementRatio(pair, adjustPicture(picture, each, fit.expected)) > MIN_IMPROVEMENT_TO_FIT,
+    (each) => improvementOf(fit, adjustPicture(picture, each, fit.expected)) > MIN_IMPROVEMENT_TO_FIT,
   );
 }
 

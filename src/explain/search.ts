@@ -1,10 +1,11 @@
 /** What the searches that draw again have in common: a hypothesis, and the test that it must pass. */
 import { type Mask, sharedMask } from '../image/mask.ts';
-import { chebyshevDistance, meanErrorOf } from '../image/metrics.ts';
+import { chebyshevDistance, meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { improvementRatio } from './fit/evidence.ts';
+import { improvementUnder, withNoise } from './fit/noise.ts';
 import { type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw, Trial } from './redraw.ts';
 
@@ -46,17 +47,45 @@ export function prefetch({ redraw }: SearchContext, hypotheses: readonly (readon
   redraw.prefetch('draw', hypotheses.map(changeOf));
 }
 
-/** The fall of the mean error. Only what both mask is left out, so that a new mask cannot hide the harm that a change does. */
+/**
+ * The fall of the mean error, with the target's noise in both pictures. Only what both mask is left out, so that a new mask
+ * cannot hide the harm that a change does.
+ */
 export function gainOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): number {
-  const mask = sharedMask(before.mask, after.mask);
-  return meanErrorOf({ ...before, mask }) - meanErrorOf({ ...after, mask });
+  const pair = pairToBeat(before, after);
+  return meanErrorOf(pair) - meanErrorOf({ ...pair, actual: after.noisy });
 }
 
-export function isSupported(before: Hypothesis, after: Hypothesis, minGain: number = MIN_GAIN): boolean {
-  const pair = { ...before.fit, mask: sharedMask(before.fit.mask, after.fit.mask) };
+export function isSupported(
+  { fit: before }: Hypothesis,
+  { fit: after }: Hypothesis,
+  minGain: number = MIN_GAIN,
+): boolean {
+  const pair = pairToBeat(before, after);
+  if (after.noise) {
+    const { ratio, share } = improvementUnder(after.noise, pair, after.noisy);
+    if (process.env.DBG)
+      console.log('   sup', JSON.stringify(changeOf(arguments[1].claims)), ratio.toFixed(2), share.toFixed(3));
+    return share > minGain && ratio >= MIN_IMPROVEMENT;
+  }
   const error = meanErrorOf(pair);
-  const gain = error - meanErrorOf({ ...after.fit, mask: pair.mask });
-  return gain > minGain * error && improvementRatio(pair, after.fit.actual) >= MIN_IMPROVEMENT;
+  const gain = error - meanErrorOf({ ...after, mask: pair.mask });
+  return gain > minGain * error && improvementRatio(pair, after.actual) >= MIN_IMPROVEMENT;
+}
+
+/** The `improvementRatio` of a picture that stands in for `fit.actual`, before anything is fitted to it. */
+export function improvementOf(fit: PictureFit, changed: Picture): number {
+  const { noise } = fit;
+  const pair = { expected: fit.expected, actual: fit.noisy, mask: fit.bareMask };
+  return noise ? improvementUnder(noise, pair, withNoise(changed, noise)).ratio : improvementRatio(pair, changed);
+}
+
+/** Both are held to the noise of `after`, since a picture that is still wrong can pass for a softer one. */
+function pairToBeat(before: PictureFit, after: PictureFit): PicturePair {
+  const { noise } = after;
+  const isSame = noise?.softness === before.noise?.softness && noise?.hasHalvedChroma === before.noise?.hasHalvedChroma;
+  const actual = isSame ? before.noisy : noise ? withNoise(before.actual, noise) : before.actual;
+  return { expected: before.expected, actual, mask: sharedMask(before.mask, after.mask) };
 }
 
 /** Whether nothing is left to explain. */

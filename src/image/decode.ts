@@ -4,6 +4,7 @@ import { catchInputError } from '../core/errors.ts';
 import { readInput } from '../core/files.ts';
 import { alphaPicture, decodeSamples, opaquePicture } from './codec.ts';
 import { checkPicture } from './headers.ts';
+import type { Loss } from './loss.ts';
 import { type Picture, sameSize } from './picture.ts';
 
 interface PictureFile {
@@ -13,11 +14,21 @@ interface PictureFile {
 
 /** As stored: no gamma, no profile, no premultiplying, and alpha set to 255. */
 export function decodePicture(bytes: Uint8Array, fileName: string): Picture {
-  return opaquePicture(decodeSamples(checkPicture(bytes, fileName), fileName));
+  return decodeWithLoss(bytes, fileName).picture;
 }
 
 export function readPicture(path: string): Picture {
-  return decodePicture(readInput(path, 'pngBytes'), path);
+  return readWithLoss(path).picture;
+}
+
+/** With what a lossy file says of itself. */
+export function decodeWithLoss(bytes: Uint8Array, fileName: string): Pick<DecodedFile, 'picture' | 'loss'> {
+  const file = checkPicture(bytes, fileName);
+  return { picture: opaquePicture(decodeSamples(file, fileName)), loss: file.loss };
+}
+
+export function readWithLoss(path: string): Pick<DecodedFile, 'picture' | 'loss'> {
+  return decodeWithLoss(readInput(path, 'pngBytes'), path);
 }
 
 export function pictureIfReadable(path: string): Picture | undefined {
@@ -30,6 +41,7 @@ export interface DecodedFile {
   readonly alpha: Picture | undefined;
   /** The picture as a PNG that every decoder reads alike, if that takes no more than dropping chunks. */
   readonly png: Uint8Array | undefined;
+  readonly loss?: Loss;
 }
 
 /** Files that hold the same samples give one picture twice, which saves making and comparing a second. */
@@ -42,5 +54,6 @@ export function decodePair(a: PictureFile, b: PictureFile): DecodedFile[] {
     picture: at === 0 || areEqual ? picture : opaquePicture(samples),
     alpha: areEqual ? undefined : alphaPicture(samples),
     png: files[at].isPlain ? files[at].bytes : undefined,
+    loss: files[at].loss,
   }));
 }

@@ -7,6 +7,7 @@ import { sumOf } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { checkLimit } from '../core/limits.ts';
 import { endingAmong, FOREIGN_ENDINGS, type Format, formatOf } from './formats.ts';
+import type { Loss } from './loss.ts';
 import type { Size } from './picture.ts';
 
 export interface CheckedFile extends Size {
@@ -17,6 +18,8 @@ export interface CheckedFile extends Size {
   readonly isDeep?: boolean;
   /** A PNG of 8-bit RGB, which every decoder reads alike. */
   readonly isPlain?: boolean;
+  /** Absent for a lossless file. */
+  readonly loss?: Loss;
 }
 
 type Header = Omit<CheckedFile, 'format'>;
@@ -132,8 +135,9 @@ const WEBP_ANIMATED = 0x02;
 function readWebpHeader(file: Buffer, fileName: string): Header {
   if (8 + file.readUInt32LE(4) > file.length) throw truncated(fileName, 'WebP', file);
   const type = file.toString('latin1', 12, 16);
+  const loss = { format: 'WebP' } as const;
   if (type === 'VP8 ')
-    return { width: file.readUInt16LE(26) & 0x3fff, height: file.readUInt16LE(28) & 0x3fff, bytes: file };
+    return { width: file.readUInt16LE(26) & 0x3fff, height: file.readUInt16LE(28) & 0x3fff, bytes: file, loss };
   if (type === 'VP8L') {
     const bits = file.readUInt32LE(21);
     return { width: 1 + (bits & 0x3fff), height: 1 + ((bits >> 14) & 0x3fff), bytes: file };
@@ -141,7 +145,11 @@ function readWebpHeader(file: Buffer, fileName: string): Header {
   if (type !== 'VP8X') throw damaged(fileName, 'WebP', 'it has no header');
   if (file.readUInt8(20) & WEBP_ANIMATED)
     throw new InputError(`${fileName}: the WebP is an animation; save the frame that you mean as a PNG`);
-  return { width: 1 + file.readUIntLE(24, 3), height: 1 + file.readUIntLE(27, 3), bytes: file };
+  const header = { width: 1 + file.readUIntLE(24, 3), height: 1 + file.readUIntLE(27, 3), bytes: file };
+  // Each chunk is padded to an even length.
+  for (let at = 12; at + 8 <= file.length; at += 8 + 2 * Math.ceil(file.readUInt32LE(at + 4) / 2))
+    if (file.toString('latin1', at, at + 4) === 'VP8 ') return { ...header, loss };
+  return header;
 }
 
 /** The byte after 0xff. */
@@ -153,6 +161,7 @@ const JpegMarker = {
   /** These have no length: a stuffed zero, the restarts, and padding. */
   Bare: [0x00, 0xd0, 0xd1, 0xd2, 0xd3, 0xd4, 0xd5, 0xd6, 0xd7, 0xff],
   Progressive: 0xc2,
+  QuantisationTables: 0xdb,
   Scan: 0xda,
   End: 0xd9,
 };
@@ -170,11 +179,36 @@ function hasUsualSampling(components: Buffer): boolean {
   );
 }
 
+/** Each table has a byte with its precision and its number, and then 64 steps of one byte or two. */
+function readTables(segment: Buffer, tables: number[][]): void {
+  for (let at = 0; at < segment.length; ) {
+    const bytes = segment[at] >> 4 ? 2 : 1;
+    if (at + 1 + 64 * bytes > segment.length) return;
+    tables[segment[at] & 15] = Array.from({ length: 64 }, (_, step) =>
+      segment.readUIntBE(at + 1 + bytes * step, bytes),
+    );
+    at += 1 + 64 * bytes;
+  }
+}
+
+/** @param header three bytes a component: its name, its sampling factors, and the number of its table */
+function jpegLoss(header: Buffer, tables: readonly number[][]): Loss {
+  const isLumaAndChroma = header.length === 9 && header[0] !== 'R'.charCodeAt(0);
+  const components = [0, 3, 6].map((at) => ({
+    span: [(header[1] >> 4) / (header[at + 1] >> 4), (header[1] & 15) / (header[at + 1] & 15)] as const,
+    steps: tables[header[at + 2]],
+  }));
+  const isKnown = components.every(({ span, steps }) => span.every(Number.isInteger) && steps?.every(Boolean));
+  return { format: 'JPEG', ...(isLumaAndChroma && isKnown && { components }) };
+}
+
 /** Follows the markers to the end of the picture. Segments are stepped over, since one may hold a thumbnail's markers. */
 function readJpegHeader(file: Buffer, fileName: string): Header {
   let size: Size | undefined;
   // Unless it is progressive, the codec garbles a JPEG whose components come in scans of their own.
   let componentsPerScan = 0;
+  let components: Buffer = Buffer.alloc(0);
+  const tables: number[][] = [];
   const unusual = (): InputError =>
     new InputError(`${fileName}: a JPEG with this unusual layout of its colours is not read; convert it to PNG`);
   for (let at = 2; at >= 0; at = file.indexOf(0xff, at)) {
@@ -182,7 +216,7 @@ function readJpegHeader(file: Buffer, fileName: string): Header {
     if (JpegMarker.Bare.includes(marker)) continue;
     if (marker === JpegMarker.End) {
       if (!size) throw damaged(fileName, 'JPEG', 'it has no header');
-      return { ...size, bytes: file.subarray(0, at + 1) };
+      return { ...size, bytes: file.subarray(0, at + 1), loss: jpegLoss(components, tables) };
     }
     const isFrame = JpegMarker.HuffmanFrames.includes(marker);
     if (JpegMarker.OtherFrames.includes(marker) || (isFrame && file.readUInt8(at + 3) !== 8))
@@ -191,9 +225,12 @@ function readJpegHeader(file: Buffer, fileName: string): Header {
     if (isFrame) {
       size = { width: file.readUInt16BE(at + 6), height: file.readUInt16BE(at + 4) };
       const count = file.readUInt8(at + 8);
-      if (!hasUsualSampling(file.subarray(at + 9, at + 9 + 3 * count))) throw unusual();
+      components = file.subarray(at + 9, at + 9 + 3 * count);
+      if (!hasUsualSampling(components)) throw unusual();
       if (marker !== JpegMarker.Progressive) componentsPerScan = count;
     }
+    if (marker === JpegMarker.QuantisationTables)
+      readTables(file.subarray(at + 3, at + 1 + file.readUInt16BE(at + 1)), tables);
     if (marker === JpegMarker.Scan && file.readUInt8(at + 3) < componentsPerScan) throw unusual();
     at += 1 + file.readUInt16BE(at + 1);
   }

@@ -43,3 +43,11 @@ export function joinMasks(a: Mask | undefined, b: Mask | undefined): Mask | unde
 export function sharedMask(a: Mask | undefined, b: Mask | undefined): Mask | undefined {
   return a && b && a.map((value, pixel) => value & b[pixel]);
 }
+
+/** The smallest rectangle around the pixels that are set, of which there must be one. */
+export function boundsOf(mask: Mask, { width }: Size): Rect {
+  const columns = new Uint8Array(width);
+  for (let pixel = 0; pixel < mask.length; pixel++) columns[pixel % width] |= mask[pixel];
+  const [top, bottom] = [mask.indexOf(1), mask.lastIndexOf(1)].map((pixel) => Math.floor(pixel / width));
+  return [columns.indexOf(1), top, columns.lastIndexOf(1) + 1 - columns.indexOf(1), bottom + 1 - top];
+}

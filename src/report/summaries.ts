@@ -3,7 +3,7 @@
 import { STATUSES, type Status } from '../comparison/reasons.ts';
 import { byCodeUnits, byName, groupBy, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
-import type { Finding, SharedFinding } from '../explain/findings.ts';
+import { type Finding, isRemediable, type SharedFinding } from '../explain/findings.ts';
 import type { BatchBaseline, CaseResult, CauseChange, Results, RuleTrial } from './results-schema.ts';
 import { RESULTS_SCHEMA, TRENDS, type Trend } from './terms.ts';
 
@@ -39,14 +39,18 @@ export function resultsOf(parts: ResultParts): Results {
   };
 }
 
+export function differsBeyondNoise({ findings = [] }: CaseResult): boolean {
+  return findings.some(({ kind }) => kind !== 'noise');
+}
+
 /** The findings that more than half of the differing frames have, and at least two. Largest first. */
 function sharedFindings(cases: readonly CaseResult[]): SharedFinding[] {
-  const differing = cases.filter(({ findings }) => findings?.length);
+  const differing = cases.filter(differsBeyondNoise);
   const allError = sumOf(differing, ({ metrics }) => metrics?.meanError ?? 0);
   // `removed` is in levels of the case's mean error.
   const occurrences = differing.flatMap(({ name, metrics, findings = [] }) =>
     findings
-      .filter(({ kind }) => kind !== 'unexplained')
+      .filter(isRemediable)
       .map((finding) => ({ name, finding, removed: finding.share * (metrics?.meanError ?? 0) })),
   );
   const groups = groupBy(occurrences, ({ finding }) => subjectOf(finding));

@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import { STATUSES } from '../comparison/reasons.ts';
 import { groupBy, sumOf } from '../core/collections.ts';
 import { countText, listText, numberText, pairsText, printable, signedText } from '../core/wording.ts';
-import { causeText, GROUPINGS } from '../explain/causes.ts';
+import { causeText, GROUPINGS, WIDEST_PASS } from '../explain/causes.ts';
 import { findingText, remedyText } from '../explain/findings.ts';
 import { rectText } from '../image/picture.ts';
 import { groupDifferences, headline, metricRows, notableCases } from './results.ts';
@@ -15,6 +15,7 @@ import type {
   Results,
   RuleTrial,
 } from './results-schema.ts';
+import { differsBeyondNoise } from './summaries.ts';
 import { TRENDS } from './terms.ts';
 
 const BLOCKS_SHOWN = 40;
@@ -58,9 +59,8 @@ export function textReport(results: Results, inColor: boolean): string {
 
 /** What a report in plain text says of one case. */
 export function caseLines({ job }: Results, result: CaseResult): string[] {
-  const { metrics, regions = [], coverage = {} } = result;
+  const { metrics, regions = [] } = result;
   if (job !== 'compare' || !metrics) return verdictLines(result);
-  const counters = Object.keys(coverage);
   return [
     ...verdictLines(result),
     metricRows(metrics)
@@ -70,7 +70,6 @@ export function caseLines({ job }: Results, result: CaseResult): string[] {
       ({ name, original_rgb, fparkan_rgb }) =>
         `region ${name}: native ${original_rgb.join(' ')}, render ${fparkan_rgb.join(' ')}`,
     ),
-    ...(counters.length > 0 ? [`coverage: ${listText(counters)}`] : []),
   ];
 }
 
@@ -99,7 +98,7 @@ export function verdictLines(result: CaseResult): string[] {
 /** What most frames share comes first. */
 export function batchLines(results: Results, withCauses: boolean): string[] {
   const { findings = [], causes, baseline, trials = [], cases } = results;
-  const differing = cases.filter((each) => each.findings?.length).length;
+  const differing = cases.filter(differsBeyondNoise).length;
   const shared = findings.map((finding) => {
     const remedy = finding.remedy ? `; apply it with ${remedyText(finding.remedy)}` : '';
     return `in ${finding.cases.length} of ${differing} differing frames, ${findingText(finding)}${remedy}`;
@@ -107,10 +106,17 @@ export function batchLines(results: Results, withCauses: boolean): string[] {
   const largest = GROUPINGS.flatMap((grouping) =>
     (causes?.[grouping] ?? [])
       .slice(0, 1)
-      .flatMap((cause) => (cause.error > 0 ? [`by ${grouping}, ${causeText(cause)}`] : [])),
+      .flatMap((cause) =>
+        cause.error > 0 && !(grouping === 'pass' && cause.name === WIDEST_PASS)
+          ? [`by ${grouping}, ${causeText(cause)}`]
+          : [],
+      ),
   );
   // Where the error lies says little once findings account for most of it.
-  const left = sumOf(cases, (each) => (each.findings?.at(-1) ?? each.metrics)?.meanError ?? 0);
+  const left = sumOf(cases, ({ findings, metrics }) => {
+    const last = findings?.at(-1);
+    return last?.kind === 'noise' ? 0 : ((last ?? metrics)?.meanError ?? 0);
+  });
   const isExplained = left < sumOf(cases, ({ metrics }) => metrics?.meanError ?? 0) / 2;
   return [
     ...shared,

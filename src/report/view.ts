@@ -36,7 +36,7 @@ export interface ViewData {
   readonly owners?: string;
   /** Our own picture, where `actual` is a candidate's frame and `expected` the screenshot. */
   readonly render?: string;
-  /** One for each of the case's findings, in their order. `unexplained` has none: its pixels are those that still differ. */
+  /** One for each of the case's findings, in their order. `noise` and `unexplained` have none: their pixels are those that still differ. */
   readonly findings?: readonly FindingView[];
   readonly drawNames: readonly string[];
   /** For each grouping, the name of each draw's cause. */

@@ -8,8 +8,9 @@ import { absenceOf, readInput } from '../core/files.ts';
 import { filesIn, isFolder } from '../core/folders.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { recolor } from '../image/adjust.ts';
-import { readPicture } from '../image/decode.ts';
+import { readWithLoss } from '../image/decode.ts';
 import { endingAmong, FOREIGN_ENDINGS, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
+import { type Loss, lossOfPart } from '../image/loss.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import { crop, type Picture, type Size, sameSize, sizeText } from '../image/picture.ts';
 import type { CaseOptions } from './options.ts';
@@ -68,17 +69,17 @@ export function readCandidate(
   render: Picture,
   capture: Capture | undefined,
   options: CaseOptions,
-): { picture: Picture; notes: string[] } {
+): { picture: Picture; loss?: Loss; notes: string[] } {
   const { left = 0, top = 0 } = capture?.viewport ?? {};
   const { width, height } = render;
   const sizes: Size[] = [{ width, height }, ...(capture ? [screenOf(capture)] : [])];
   const wanted = [...new Set(sizes.map(sizeText))].join(' or ');
   const isRaw = !isNamedAsPicture(path);
-  const whole = isRaw ? readRaw(path, sizes, wanted) : readPicture(path);
+  const { picture: whole, loss } = isRaw ? { picture: readRaw(path, sizes, wanted) } : readWithLoss(path);
   if (!sizes.some((size) => sameSize(size, whole)))
     throw new InputError(`${path}: the frame is ${sizeText(whole)}; expected ${wanted}, and it is never scaled`);
   const picture = crop(whole, [left, top, width, height]);
-  if (!isRaw) return { picture, notes: [] };
+  if (!isRaw) return { picture, loss: lossOfPart(loss, [left, top, width, height], render), notes: [] };
 
   const swapped = recolor(picture, { swapRedBlue: true }, picture);
   const order = options.candidateBytes ?? (/\.bgra$/i.test(path) ? 'bgra' : undefined);

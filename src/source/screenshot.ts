@@ -6,9 +6,10 @@ import { foldName } from '../core/file-names.ts';
 import { linkStatsOf, readInput, reading } from '../core/files.ts';
 import type { Capture } from '../game/camera/capture.ts';
 import { HUD_MASKS, hudMask } from '../game/hud.ts';
-import { readPicture } from '../image/decode.ts';
+import { readPicture, readWithLoss } from '../image/decode.ts';
 import { findFrame, fitAt, mayHoldBars, type Screen, viewportIn } from '../image/find-frame.ts';
 import { endingAmong, FOREIGN_ENDINGS, PICTURE_ENDINGS } from '../image/formats.ts';
+import { type Loss, lossOfPart } from '../image/loss.ts';
 import { type Mask, maskPainted, maskRect } from '../image/mask.ts';
 import {
   crop,
@@ -38,6 +39,7 @@ export interface Areas {
 export interface Screenshot {
   /** The part that shows the viewport, at the viewport's size. */
   readonly picture: Picture;
+  readonly loss?: Loss;
   readonly areas: Areas;
   /** Absent for a screenshot that has the size of the game's screen, and so is only cropped to the viewport. */
   readonly fit?: ScreenshotFit;
@@ -59,7 +61,7 @@ export async function readScreenshot(
     ...areas,
     notes: [...unused, ...notes, ...areas.notes],
   });
-  const picture = readPicture(path);
+  const { picture, loss: lossOfFile } = readWithLoss(path);
   const { left, top, width, height } = capture.viewport;
   const screen: Screen = { ...screenOf(capture), viewport: [left, top, width, height] };
   const hasOwnSize = sameSize(picture, screen) && !Array.isArray(options.screenshotFit);
@@ -78,7 +80,8 @@ export async function readScreenshot(
       `${path}: the screenshot is ${sizeText(picture)}, which does not hold the frame, ${rectText(rect)}. ${FIT_REMEDY}`,
     );
   }
-  if (isAsExpected) return { picture: crop(picture, rect), areas: noted(readAreas(options, screen, rect)) };
+  const loss = lossOfPart(lossOfFile, rect, { width, height });
+  if (isAsExpected) return { picture: crop(picture, rect), loss, areas: noted(readAreas(options, screen, rect)) };
 
   const fit = fitAt(rect, picture, screen);
   // Scaling the whole screen first keeps a viewport in place whose edges fall within pixels.
@@ -92,7 +95,7 @@ export async function readScreenshot(
   // The HUD is stretched over the whole screen, and a screenshot that is taken as it is shows how large that is.
   const areas = readAreas(options, fit.kind === 'cropped' ? picture : screen, screen.viewport, paintedAt);
   const note = screenshotFitText(fit, { width, height });
-  return { picture: cut(picture), fit, areas: noted(areas, note) };
+  return { picture: cut(picture), loss, fit, areas: noted(areas, note) };
 }
 
 const FIT_REMEDY =

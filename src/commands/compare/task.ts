@@ -61,7 +61,7 @@ async function compareScene(job: CompareJob, trials: Trials, candidate?: Candida
     scene,
     trials,
     candidate: candidate && candidateAt(candidate, capture, options),
-    reference: screenshot && { origin: 'screenshot', picture: screenshot.picture },
+    reference: screenshot && { origin: 'screenshot', picture: screenshot.picture, loss: screenshot.loss },
     areas: screenshot?.areas ?? (await areasAlone(scene, options)),
   };
   const outcome = await compareFrame(job, lineup, await fitOf(job, lineup));

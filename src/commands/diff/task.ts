@@ -9,7 +9,7 @@ import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { unnamedAmong } from '../../frame/recorded.ts';
 import { parseDump } from '../../game/dump/schema.ts';
-import { decodePair, decodePicture, pictureIfReadable } from '../../image/decode.ts';
+import { decodePair, decodeWithLoss, pictureIfReadable } from '../../image/decode.ts';
 import { checkPicture } from '../../image/headers.ts';
 import { sameSize, wholeOf } from '../../image/picture.ts';
 import type { CaseOutcome } from '../../report/results-schema.ts';
@@ -112,5 +112,5 @@ function readPictures(sides: DiffJob['sides'], options: CaseOptions): (Omit<Side
   }
   if (a && b) return decodePair(a, b);
   // A frame has no alpha, so beside one that of a file says nothing.
-  return files.map((file) => file && { picture: decodePicture(file.bytes, file.path) });
+  return files.map((file) => file && decodeWithLoss(file.bytes, file.path));
 }

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../core/errors.ts';
 import { countText } from '../../../core/wording.ts';
+import { isRemediable } from '../../../explain/findings.ts';
 import { headline } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
 import {
@@ -110,7 +111,7 @@ export class CaseView {
     return [
       element('span', {}, focusText(result, focus)),
       hasOthers ? link(() => report.narrowTo(group.key), `list its ${countText(group.cases.length, 'case')}`) : '',
-      finding && finding.kind !== 'unexplained' ? toggle('before', !isBefore, 'Applied', 'A') : '',
+      finding && isRemediable(finding) ? toggle('before', !isBefore, 'Applied', 'A') : '',
       toggle('veil', hasVeil, 'Its pixels', 'P'),
       button({ 'aria-label': 'Show all pixels again' }, () => report.focusOn(undefined), '×'),
     ];
@@ -132,5 +133,5 @@ function whyNoPictures({ status }: CaseResult): string {
 function focusText({ findings = [] }: CaseResult, focus: Focus): string {
   if (focus.kind !== 'finding') return `The ${focus.kind} ${focus.name}`;
   const { kind, text } = findings[focus.index];
-  return `${kind === 'unexplained' ? 'Unexplained' : `Finding ${focus.index + 1}`}: ${text}`;
+  return `${isRemediable({ kind }) ? `Finding ${focus.index + 1}` : kind === 'noise' ? 'Noise' : 'Unexplained'}: ${text}`;
 }

@@ -1,7 +1,7 @@
 /** What the report says of one case beside its pictures. */
 
 import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
-import { type Finding, remedyText } from '../../../explain/findings.ts';
+import { type Finding, isRemediable, remedyText } from '../../../explain/findings.ts';
 import type { RuleValue } from '../../../explain/recorded-rules.ts';
 import type { Metrics } from '../../../image/metrics.ts';
 import { rectText, sizeText } from '../../../image/picture.ts';
@@ -45,7 +45,7 @@ export function caseDetails(job: Job, result: CaseResult, selectable: Selectable
   const sides = sidesOf(job, result);
   const leaves = (finding: Finding): string => {
     const company = finding === findings[0] ? '' : 'with those above, ';
-    return finding.kind === 'unexplained' ? '' : `${company}leaves a mean error of ${levels(finding.meanError)}`;
+    return !isRemediable(finding) ? '' : `${company}leaves a mean error of ${levels(finding.meanError)}`;
   };
   return [
     ...section('Where the frame lies in the screenshot', screenshotRows(result)),

@@ -1,0 +1,175 @@
+/**
+ * Estimates what compression, scaling and antialiasing did to the expected picture, and does the same to ours. What then
+ * still differs is the residual, on which claims are judged.
+ */
+
+import { type Adjustments, recolor } from '../../image/adjust.ts';
+import { type Loss, type Planes, pictureOfPlanes, planesOf, throughCoding, throughScaling } from '../../image/loss.ts';
+import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
+import type { Picture, Size } from '../../image/picture.ts';
+import { evenGrid, resample } from '../../image/resample.ts';
+import { FILTER_SIZE_PER_SIGMA, without } from './adjustments.ts';
+import { TONE_NAMES } from './tone.ts';
+
+/** About this many pixels tell how much fine detail each picture has. */
+const DETAIL_SAMPLES = 15_000;
+/** The expected picture is softer if it has less than this share of the energy of our finest detail. */
+const MAX_ENERGY_IF_SOFTER = 0.85;
+/** Its chroma is subsampled if that keeps less than this share of the detail that its luma keeps. */
+const MAX_CHROMA_KEPT = 0.5;
+/** With less of our detail in its luma, the pictures have too little in common to tell. */
+const MIN_LUMA_KEPT = 0.15;
+/** With this weight of each neighbour, a filter removes the finest detail altogether. */
+const MAX_SOFTNESS = 0.25;
+
+/** Scaling a picture up and down again blurs it by a sigma of up to this many of the coarser pixels. */
+const MAX_SIGMA_OF_SCALING = 0.75;
+/** Under compression, a tone must change the picture by this many levels, measured on every so many pixels. */
+const MIN_TONE_LEVELS = 2;
+const TONE_STEP = 7;
+/** Where the loss turns from quadratic to linear: at a multiple of the mean residual, within these levels. */
+const KNEE = { perLevel: 3, min: 1, max: 8 };
+
+export interface Noise extends Loss {
+  /** The weight that a filter of three taps gives to each neighbour, across and down. */
+  readonly softness: number;
+  /** Two pixels each way share their colour, as in video. */
+  readonly hasHalvedChroma: boolean;
+}
+
+/** Nothing if the expected picture has lost nothing, though another rasteriser may have drawn it. */
+export function fitNoise(pair: PicturePair, loss: Loss = {}): Noise | undefined {
+  const known = { ...loss, softness: 0, hasHalvedChroma: false };
+  const actual = loss.components ? withNoise(pair.actual, known) : throughScaling(pair.actual, loss);
+  const { luma, chroma, slope } = compareDetail({ ...pair, actual });
+  const isRelated = luma.kept > MIN_LUMA_KEPT;
+  const isSofter = isRelated && luma.energy < MAX_ENERGY_IF_SOFTER;
+  const hasHalvedChroma = loss.format !== undefined || (isRelated && chroma.kept < MAX_CHROMA_KEPT * luma.kept);
+  if (!isSofter && !hasHalvedChroma && !loss.scaledFrom) return undefined;
+  return { ...loss, softness: isSofter ? Math.min(Math.max(slope, 0), MAX_SOFTNESS) : 0, hasHalvedChroma };
+}
+
+/** Leaves out what was fitted to the noise: a blur that scaling gives, a tone as faint as a codec's rounding, and 16 bits. */
+export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise, picture: Picture): Adjustments {
+  const { scaledFrom, hasHalvedChroma } = noise;
+  const [kind, size] = found.blur?.split(':') ?? [];
+  const sigma = Number(size) / (kind === 'gauss' ? 1 : FILTER_SIZE_PER_SIGMA);
+  const isScaling = scaledFrom && sigma <= MAX_SIGMA_OF_SCALING * Math.max(1, picture.width / scaledFrom.width);
+  const expected = resample(picture, {}, evenGrid(picture, TONE_STEP));
+  const toned = recolor(expected, without(found, 'swapRedBlue', 'colourDepth'), expected);
+  const isFaint = hasHalvedChroma && meanErrorOf({ expected, actual: toned }) < MIN_TONE_LEVELS;
+  const names = [
+    ...(isScaling ? ['blur' as const] : []),
+    ...(isFaint ? TONE_NAMES : []),
+    ...(noise.format ? ['colourDepth' as const] : []),
+  ];
+  const dropped = names.filter((name) => name in found && !(name in given));
+  return dropped.length > 0 ? without(found, ...dropped) : found;
+}
+
+/** Our picture after the same losses. */
+export function withNoise(picture: Picture, noise: Noise): Picture {
+  const { components, origin, softness, hasHalvedChroma } = noise;
+  const planes = planesOf(throughScaling(picture, noise)).map((plane, at) => {
+    const soft = softness > 0 ? smoothed(plane, picture, softness) : plane;
+    if (components) return throughCoding(soft, picture, components[at], origin);
+    return hasHalvedChroma && at > 0 ? throughCoding(soft, picture, { span: [2, 2] }, origin) : soft;
+  });
+  return pictureOfPlanes(planes, picture);
+}
+
+/**
+ * Expected less actual, which has the noise already. Masked pixels have none. Only a JPEG's loss can be repeated to the
+ * pixel, so under any other the finest detail is filtered out.
+ */
+function residualOf({ expected, actual, mask }: PicturePair, noise: Noise): Planes {
+  return [0, 1, 2].map((channel) => {
+    const plane = new Float32Array(expected.width * expected.height);
+    for (let pixel = 0, at = channel; pixel < plane.length; pixel++, at += 4)
+      if (!mask?.[pixel]) plane[pixel] = expected.pixels[at] - actual.pixels[at];
+    return noise.components && noise.softness === 0 ? plane : smoothed(plane, expected, MAX_SOFTNESS);
+  });
+}
+
+/**
+ * As `improvementRatio`, for a change from one noisy picture to another. The absolute error hardly falls where a true
+ * change is fainter than the noise, so the loss is Charbonnier's: quadratic within the noise, and linear beyond it.
+ *
+ * @returns also the share of the loss that the change removes
+ */
+export function improvementUnder(noise: Noise, pair: PicturePair, changed: Picture): { ratio: number; share: number } {
+  const [before, after] = [pair.actual, changed].map((actual) => residualOf({ ...pair, actual }, noise));
+  let level = 0;
+  for (const plane of after) for (let at = 0; at < plane.length; at++) level += Math.abs(plane[at]);
+  const knee = Math.min(Math.max((KNEE.perLevel * level) / (3 * after[0].length), KNEE.min), KNEE.max);
+  const lossOf = (residual: number): number => Math.sqrt(residual * residual + knee * knee) - knee;
+  let [loss, gained, moved] = [0, 0, 0];
+  for (const [channel, old] of before.entries()) {
+    const now = after[channel];
+    for (let at = 0; at < old.length; at++) {
+      const own = lossOf(old[at]);
+      loss += own;
+      if (old[at] === now[at]) continue;
+      gained += own - lossOf(now[at]);
+      moved += lossOf(old[at] - now[at]);
+    }
+  }
+  return { ratio: moved && gained / moved, share: loss && gained / loss };
+}
+
+function smoothed(plane: Float32Array, { width, height }: Size, weight: number): Float32Array {
+  const [across, result] = [new Float32Array(plane.length), new Float32Array(plane.length)];
+  const own = 1 - 2 * weight;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++)
+      across[at] = own * plane[at] + weight * (plane[x > 0 ? at - 1 : at] + plane[x < width - 1 ? at + 1 : at]);
+  }
+  for (let at = 0; at < plane.length; at++) {
+    const neighbours = across[at >= width ? at - width : at] + across[at + width < plane.length ? at + width : at];
+    result[at] = own * across[at] + weight * neighbours;
+  }
+  return result;
+}
+
+interface DetailRatios {
+  /** The expected picture's, over ours. */
+  readonly energy: number;
+  /** The regression of the expected picture's detail on ours. */
+  readonly kept: number;
+}
+
+/** Detail is the Laplacian. `slope` is the regression of the luma's error on it, which is a filter's softness. */
+function compareDetail({
+  expected,
+  actual,
+  mask,
+}: PicturePair): Record<'luma' | 'chroma', DetailRatios> & { slope: number } {
+  const { width, height } = expected;
+  const stride = Math.ceil((width * height) / DETAIL_SAMPLES) | 1;
+  const row = 4 * width;
+  const laplacian = ({ pixels }: Picture, at: number): number =>
+    pixels[at - 4] + pixels[at + 4] + pixels[at - row] + pixels[at + row] - 4 * pixels[at];
+  const error = (_: Picture, at: number): number => expected.pixels[at] - actual.pixels[at];
+  const lumaOf = (of: typeof laplacian, picture: Picture, at: number): number =>
+    0.299 * of(picture, at) + 0.587 * of(picture, at + 1) + 0.114 * of(picture, at + 2);
+  const [luma, chroma] = [0, 1].map(() => ({ theirs: 0, ours: 0, both: 0 }));
+  const add = (sums: typeof luma, theirs: number, ours: number): void => {
+    sums.theirs += theirs * theirs;
+    sums.ours += ours * ours;
+    sums.both += theirs * ours;
+  };
+  let slope = 0;
+  for (let pixel = width + 1; pixel < width * (height - 1) - 1; pixel += stride) {
+    if (mask?.[pixel] || mask?.[pixel - 1] || mask?.[pixel + 1] || mask?.[pixel - width] || mask?.[pixel + width])
+      continue;
+    const at = 4 * pixel;
+    const [theirs, ours] = [lumaOf(laplacian, expected, at), lumaOf(laplacian, actual, at)];
+    add(luma, theirs, ours);
+    add(chroma, laplacian(expected, at) - theirs, laplacian(actual, at) - ours);
+    add(chroma, laplacian(expected, at + 2) - theirs, laplacian(actual, at + 2) - ours);
+    slope += ours * lumaOf(error, actual, at);
+  }
+  const ratiosOf = ({ theirs, ours, both }: typeof luma): DetailRatios =>
+    ours > 0 ? { energy: theirs / ours, kept: both / ours } : { energy: 1, kept: 1 };
+  return { luma: ratiosOf(luma), chroma: ratiosOf(chroma), slope: slope / (luma.ours || 1) };
+}

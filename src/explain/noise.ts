@@ -1,0 +1,56 @@
+/** The finding `noise`: whether what no claim removes is only noise, which noise, and how that was tested. */
+import { listText, numberText } from '../core/wording.ts';
+import type { Mask } from '../image/mask.ts';
+import { sizeText } from '../image/picture.ts';
+import type { Noise } from './fit/noise.ts';
+import { floorOf } from './fit/noise-floor.ts';
+import type { PictureFit } from './picture-fit.ts';
+
+/**
+ * What may be left once our picture has been through the same losses. The mean error is at most `base` levels and a share
+ * of the picture's contrast. `maxBias` and `leeway` are as in `floorOf`.
+ */
+const FLOORS = {
+  rasteriser: { base: 0.3, perContrast: 0.04, maxBias: 0.5, leeway: 1 },
+  jpeg: { base: 0.7, perContrast: 0.25, maxBias: 0.5, leeway: 1.1 },
+  // ffmpeg's way to luma and chroma and back darkens a picture by a level or two.
+  compression: { base: 0.8, perContrast: 0.6, maxBias: 2, leeway: 1 },
+  // These show what is thinner than a pixel, and so is not in our picture at all.
+  filtering: { base: 0.8, perContrast: 0.6, maxBias: 1, leeway: 1.3 },
+};
+
+export interface Remainder {
+  /** The text of the finding, if it is all noise. */
+  readonly noiseText?: string;
+  /** Where it is noise but for some places: those, and what the rest is. */
+  readonly outliers?: Mask;
+  readonly noiseName?: string;
+}
+
+export function remainderOf({ expected, noisy, mask, noise }: PictureFit): Remainder {
+  const { base, perContrast, ...tolerance } = FLOORS[floorNameOf(noise)];
+  const { level, contrast, outliers } = floorOf({ expected, actual: noisy, mask }, tolerance);
+  if (level > base + perContrast * contrast) return {};
+  const noiseName = noise ? listText(namesOf(noise)) : "another rasteriser's rounding";
+  if (outliers) return { outliers, noiseName };
+  const test = noise ? `our picture ${treatmentOf(noise)} is off` : 'it is off';
+  return { noiseText: `${noiseName}; ${test} by ${numberText(level)} levels, and no area stands out` };
+}
+
+function floorNameOf(noise: Noise | undefined): keyof typeof FLOORS {
+  if (!noise) return 'rasteriser';
+  if (noise.softness > 0 || noise.scaledFrom) return 'filtering';
+  return noise.components ? 'jpeg' : 'compression';
+}
+
+function namesOf({ format, scaledFrom, softness, hasHalvedChroma }: Noise): string[] {
+  const compression = format ?? (hasHalvedChroma && 'video or other lossy');
+  const filtering = scaledFrom ? `scaling from ${sizeText(scaledFrom)}` : softness > 0 && 'antialiasing or scaling';
+  return [compression && `${compression} compression`, filtering].filter((name) => name !== false);
+}
+
+function treatmentOf({ components, softness, hasHalvedChroma }: Noise): string {
+  const coding = components ? "put through the file's own JPEG tables" : hasHalvedChroma && 'with its chroma halved';
+  const steps = [softness > 0 && 'softened as much', coding].filter(Boolean);
+  return steps.length > 0 ? `${steps.join(' and ')}` : 'at that size';
+}
