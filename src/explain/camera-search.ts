@@ -24,7 +24,8 @@ import {
 } from './fit/align.ts';
 import { toDecimals } from './fit/numbers.ts';
 import type { Trial } from './redraw.ts';
-import { changeOf, evaluate, type Hypothesis, inFrameCoordinates, type SearchContext } from './search.ts';
+import { bestStart } from './camera-starts.ts';
+import { alignmentOf, changeOf, evaluate, type Hypothesis, inFrameCoordinates, type SearchContext } from './search.ts';
 
 /** About this many points are aligned, in at most this many Gauss-Newton steps on each level. */
 const POINTS = 4000;
@@ -56,26 +57,79 @@ const MAX_MISMATCH_RATIO_OF_SHIFT = 0.95;
 /** With a higher mismatch, the alignment has diverged. */
 const MAX_MISMATCH = 0.45;
 
+/** With less than this share of the picture aligned, other starts are tried. */
+const SETTLED_SHARE = 0.75;
+/** Turns right and up, in fields of view, at which a lost camera is looked for. The best few starts are followed. */
+const WIDE_TURNS = [[0.22, 0], [-0.22, 0], [0.45, 0], [-0.45, 0], [0, 0.16], [0, -0.16]];
+const WIDE_STARTS_FOLLOWED = 2;
+const DRAWS_AFTER_A_LEAP = 2;
+
 /** Turn right, up and clockwise in degrees; move right, up and ahead; widen in degrees. */
 type CameraParameters = readonly number[];
 const NONE: CameraParameters = [0, 0, 0, 0, 0, 0, 0];
 
+/** A camera is claimed only if the pictures line up through it. */
 export async function searchCamera(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
   const { fit } = now;
   // A turn can always mimic a shift by half a pixel each way, but another convention of pixel centres is likelier.
   if (!canAlign(fit.expected) || fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5)) return now;
+  let best = await descend(search, now);
+  const startFrom = async (turn: CameraParameters): Promise<{ leap: CameraParameters; mismatch: number; inPlace: number }> => {
+    const trial = await drawWith(search, now, composed(parametersOf(search, now), turn));
+    const [from, to] = [trial.picture, resample(fit.expected, { flip: fit.adjustments.flip })].map(detailPyramidOf);
+    const { amounts, ...start } = bestStart(from, to, motionsOf(trial).slice(0, -1), trial.inverseDepth());
+    return { ...start, leap: composed(turn, [...amounts, 0]) };
+  };
+  const tryLeap = async (leap: CameraParameters): Promise<void> => {
+    const next = await descend(search, now, leap);
+    if (process.env.DBG) console.log('   leap', leap.map((x) => x.toFixed(1)).join(), JSON.stringify(changeOf(next.claims)), alignmentOf(next));
+    if (alignmentOf(next).share > alignmentOf(best).share) best = next;
+  };
+  if (alignmentOf(best).share < SETTLED_SHARE) {
+    const { leap, mismatch, inPlace } = await startFrom(NONE);
+    if (mismatch < MAX_MISMATCH_RATIO * inPlace) await tryLeap(leap);
+  }
+  const isLost = (): boolean => !alignmentOf(best).linesUp || (best !== now && alignmentOf(best).share < SETTLED_SHARE);
+  if (isLost()) {
+    const degrees = now.trial.camera.fov / RADIANS_PER_DEGREE;
+    const starts: Awaited<ReturnType<typeof startFrom>>[] = [];
+    for (const [right, up] of WIDE_TURNS) starts.push(await startFrom([right * degrees, up * degrees, ...NONE.slice(2)]));
+    for (const { leap } of starts.sort((a, b) => a.mismatch - b.mismatch).slice(0, WIDE_STARTS_FOLLOWED))
+      if (isLost()) await tryLeap(leap);
+  }
+  return alignmentOf(best).linesUp ? best : now;
+}
+
+/** The camera from which all objects seem to have moved by this much in the world, or `now` if there is none. */
+export function cameraForMove(search: SearchContext, now: Hypothesis, by: readonly number[]): Promise<Hypothesis> {
+  const { right, up, forward } = now.trial.camera;
+  const move = [right, up, forward].map((axis) => -vec3.dot(axis, by));
+  return descend(search, now, [0, 0, 0, ...move, 0]);
+}
+
+function parametersOf({ redraw }: SearchContext, { claims }: Hypothesis): CameraParameters {
+  const { turnCamera = [0, 0, 0], moveCamera = [0, 0, 0], widenCamera = 0 } = { ...redraw.given, ...changeOf(claims) };
+  return [...turnCamera, ...moveCamera, widenCamera];
+}
+
+function claimsWith(search: SearchContext, { claims }: Hypothesis, parameters: CameraParameters): Claim[] {
+  return [...claims.filter(({ kind }) => kind !== 'camera'), cameraClaim(correctionOf(parameters, search))];
+}
+
+function drawWith(search: SearchContext, now: Hypothesis, parameters: CameraParameters): Promise<Trial> | Trial {
+  const isSame = parametersOf(search, now).every((value, at) => Math.abs(value - parameters[at]) < 1e-6);
+  return isSame ? now.trial : search.redraw.draw(changeOf(claimsWith(search, now, parameters)));
+}
+
+/** @param leap the first step, if that is not to come from the alignment */
+async function descend(search: SearchContext, now: Hypothesis, leap?: CameraParameters): Promise<Hypothesis> {
+  const { fit } = now;
   const { flip, shift: [right, down] = [0, 0] } = fit.adjustments;
   const { expected, mask } = inFrameCoordinates({ ...fit, adjustments: { flip } }, fit.mask);
   const to = detailPyramidOf(expected);
-  const others = now.claims.filter(({ kind }) => kind !== 'camera');
-  const {
-    turnCamera = [0, 0, 0],
-    moveCamera = [0, 0, 0],
-    widenCamera = 0,
-  } = { ...search.redraw.given, ...changeOf(now.claims) };
-  let parameters: CameraParameters = [...turnCamera, ...moveCamera, widenCamera];
+  let parameters = parametersOf(search, now);
   let { trial } = now;
-  const reflectionMask = trial.reflectionMask();
+  let reflectionMask = trial.reflectionMask();
   let shift = [right, flip ? -down : down];
   let best: { parameters: CameraParameters; cost: number } | undefined;
   let first: number | undefined;
@@ -88,7 +142,14 @@ export async function searchCamera(search: SearchContext, now: Hypothesis): Prom
     first ??= mismatch;
     const cost = mismatch * (1 + PARAMETER_PENALTY * parameters.filter(Boolean).length);
     if (mismatch < MAX_MISMATCH_RATIO * first && cost < (best?.cost ?? Infinity)) best = { parameters, cost };
-    if (draws === (best ? MAX_DRAWS : MAX_FRUITLESS_DRAWS) || mismatch === 0 || !search.hasBudget()) break;
+    const maxDraws = (best ? MAX_DRAWS : MAX_FRUITLESS_DRAWS) + (leap ? DRAWS_AFTER_A_LEAP : 0);
+    if (draws === maxDraws || mismatch === 0 || !search.hasBudget()) break;
+    if (leap && draws === 0) {
+      [parameters, shift] = [composed(parameters, leap).map((value) => toDecimals(value, 2)), [0, 0]];
+      trial = await drawWith(search, now, parameters);
+      reflectionMask = trial.reflectionMask();
+      continue;
+    }
 
     const step = stepOf(from, to, motions, draws === 0 ? coarseShift(from, to).shift : shift, options);
     const next = simplified(
@@ -100,15 +161,15 @@ export async function searchCamera(search: SearchContext, now: Hypothesis): Prom
     );
     const moves = next.map((value, at) => value - parameters[at]);
     const pixels = projectFlow(sumOfFlows(motions, moves), [], step.points).residual;
-    const isFirstStep = draws === 0 && others.length === now.claims.length;
+    const isFirstStep = draws === 0 && !now.claims.some(({ kind }) => kind === 'camera');
     const { fov } = trial.camera;
     const hasDiverged =
       step.mismatch > MAX_MISMATCH || Math.abs(moves[6]) * RADIANS_PER_DEGREE > Math.min(fov, Math.PI - fov) / 2;
     if (hasDiverged || !(pixels >= (isFirstStep ? MIN_FIRST_STEP_PIXELS : MIN_STEP_PIXELS))) break;
     [parameters, shift] = [next, step.shift];
-    trial = await search.redraw.draw(changeOf([...others, cameraClaim(correctionOf(parameters, search))]));
+    trial = await search.redraw.draw(changeOf(claimsWith(search, now, parameters)));
   }
-  return best ? evaluate(search, [...others, cameraClaim(correctionOf(best.parameters, search))]) : now;
+  return best ? evaluate(search, claimsWith(search, now, best.parameters)) : now;
 }
 
 /** The change of the camera, and the whole pixels by which the picture is shifted besides. */

@@ -5,8 +5,9 @@
  * built-in game. None was tuned on a screenshot of the real game.
  */
 
+import { lineUpOf } from './fit/line-up.ts';
 import { once } from '../core/collections.ts';
-import { type Adjustments, maskUncovered, recolor } from '../image/adjust.ts';
+import { type Adjustments, adjustPicture, maskUncovered, recolor } from '../image/adjust.ts';
 import { joinMasks } from '../image/mask.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
@@ -18,6 +19,7 @@ import { type Remainder, remainderOf } from './noise.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
 import {
+  alignmentOf,
   changeOf,
   evaluate,
   type Hypothesis,
@@ -59,7 +61,8 @@ export interface Explanation {
 
 /** What the two pictures alone can tell. */
 export function explainPictures(target: FitTarget, source: FitSource): Promise<Explanation> {
-  return explanationOf(target, [], fitPicture(target, source), async () => source.picture);
+  const fit = fitPicture(target, source);
+  return explanationOf(target, [], lineUpOf(fit).linesUp ? fit : unaligned(target, source, fit), async () => source.picture);
 }
 
 /** The same, and all that drawing again can tell. */
@@ -99,6 +102,8 @@ export async function explainScene(
     if (lastSeen.get(searchFrom) === now || isExplained(now)) continue;
     now = await searchFrom(search, now);
     lastSeen.set(searchFrom, now);
+    // The camera's search comes first, and has failed if they still lie apart.
+    if (!alignmentOf(now).linesUp) break;
   }
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so
   // only a rule, which can hide objects too, can have done that to it.
@@ -116,8 +121,17 @@ export async function explainScene(
     now.claims.map((claim) => changeOf([claim])),
   );
   const pictureOf = (claims: readonly Claim[]): Promise<Picture> => redraw.picture(changeOf(claims));
-  const explanation = await explanationOf(target, now.claims, fitPicture(target, now.trial), pictureOf);
+  const fit = fitPicture(target, now.trial);
+  const explanation = await explanationOf(target, now.claims, alignmentOf(now).linesUp ? fit : unaligned(target, now.trial, fit), pictureOf);
   return { ...explanation, wasCutShort: !search.hasBudget() };
+}
+
+/** Between pictures that lie apart, a blur or a mask always helps, and means nothing. */
+function unaligned(target: FitTarget, { picture }: FitSource, fit: PictureFit): PictureFit {
+  const claims = fit.claims.filter(({ kind }) => kind !== 'blur' && kind !== 'overlay');
+  const adjustments = Object.assign({}, target.adjustments, ...claims.map((claim) => claim.adjustments));
+  const actual = adjustPicture(picture, adjustments, target.picture);
+  return { ...fit, claims, adjustments, actual, noisy: actual, noise: undefined, mask: fit.bareMask, isWarped: true };
 }
 
 /** Orders the claims greedily: the one that removes most, then the one that removes most of the rest, and so on. */
@@ -157,8 +171,8 @@ async function explanationOf(
   }
   const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
     const removed = (steps[at - 1]?.meanError ?? meanError) - step.meanError;
-    // Under noise, a claim that drew again has passed a finer test than the mean error is.
-    if (fit.noise && step.claim.change) return removed > 0;
+    // Under noise, these have passed a finer test than the mean error is.
+    if (fit.noise && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
     // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
     return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);
   };

@@ -2,21 +2,20 @@
 import { listText, numberText } from '../core/wording.ts';
 import type { Mask } from '../image/mask.ts';
 import { sizeText } from '../image/picture.ts';
-import type { Noise } from './fit/noise.ts';
+import { maxBiasOf, type Noise } from './fit/noise.ts';
 import { floorOf } from './fit/noise-floor.ts';
 import type { PictureFit } from './picture-fit.ts';
 
 /**
  * What may be left once our picture has been through the same losses. The mean error is at most `base` levels and a share
- * of the picture's contrast. `maxBias` and `leeway` are as in `floorOf`.
+ * of the picture's contrast. `leeway` is as in `floorOf`.
  */
 const FLOORS = {
-  rasteriser: { base: 0.3, perContrast: 0.04, maxBias: 0.5, leeway: 1 },
-  jpeg: { base: 0.7, perContrast: 0.25, maxBias: 0.5, leeway: 1.1 },
-  // ffmpeg's way to luma and chroma and back darkens a picture by a level or two.
-  compression: { base: 0.8, perContrast: 0.6, maxBias: 2, leeway: 1 },
+  rasteriser: { base: 0.3, perContrast: 0.04, leeway: 1 },
+  jpeg: { base: 0.7, perContrast: 0.25, leeway: 1.15 },
+  compression: { base: 0.8, perContrast: 0.6, leeway: 1 },
   // These show what is thinner than a pixel, and so is not in our picture at all.
-  filtering: { base: 0.8, perContrast: 0.6, maxBias: 1, leeway: 1.3 },
+  filtering: { base: 0.8, perContrast: 0.6, leeway: 1.3 },
 };
 
 export interface Remainder {
@@ -28,8 +27,8 @@ export interface Remainder {
 }
 
 export function remainderOf({ expected, noisy, mask, noise }: PictureFit): Remainder {
-  const { base, perContrast, ...tolerance } = FLOORS[floorNameOf(noise)];
-  const { level, contrast, outliers } = floorOf({ expected, actual: noisy, mask }, tolerance);
+  const { base, perContrast, leeway } = FLOORS[floorNameOf(noise)];
+  const { level, contrast, outliers } = floorOf({ expected, actual: noisy, mask }, { leeway, maxBias: maxBiasOf(noise) });
   if (level > base + perContrast * contrast) return {};
   const noiseName = noise ? listText(namesOf(noise)) : "another rasteriser's rounding";
   if (outliers) return { outliers, noiseName };
@@ -52,5 +51,5 @@ function namesOf({ format, scaledFrom, softness, hasHalvedChroma }: Noise): stri
 function treatmentOf({ components, softness, hasHalvedChroma }: Noise): string {
   const coding = components ? "put through the file's own JPEG tables" : hasHalvedChroma && 'with its chroma halved';
   const steps = [softness > 0 && 'softened as much', coding].filter(Boolean);
-  return steps.length > 0 ? `${steps.join(' and ')}` : 'at that size';
+  return steps.length > 0 ? steps.join(' and ') : 'at that size';
 }

@@ -1,4 +1,5 @@
 /** Takes the objects whose pixels are most wrong, and tests for each whether it is absent or stands elsewhere. */
+import { cameraForMove } from './camera-search.ts';
 import { remember } from '../core/collections.ts';
 import { adjustPicture } from '../image/adjust.ts';
 import { meanErrorOf } from '../image/metrics.ts';
@@ -28,6 +29,10 @@ const MIN_WRONG_SHARE = 0.15;
 const MAX_NOISE_LEVELS = 20;
 /** A new place is drawn and refined at most this often. */
 const MAX_REFINEMENTS = 3;
+/** In the world. */
+const MIN_MOVE_UNDER_NOISE = 0.4;
+/** Two moves are alike if they differ by this share of their length. */
+const ALIKE_SHARE = 0.25;
 
 export async function searchObjects(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   let now = start;
@@ -48,7 +53,17 @@ export async function searchObjects(search: SearchContext, start: Hypothesis): P
     failures = next === now ? failures + 1 : 0;
     now = next;
   }
-  return now;
+  const by = sharedMove(now.claims.filter((claim) => !start.claims.includes(claim)));
+  const camera = by && (await cameraForMove(search, start, by));
+  return camera && camera !== start && gainOf(now, camera) > 0 ? camera : now;
+}
+
+/** A move that two objects have in common, as all have when it is the camera that stood elsewhere. */
+function sharedMove(claims: readonly Claim[]): readonly number[] | undefined {
+  const moves = claims.flatMap(({ change }) => change?.moveObjects ?? []).map(({ by }) => by);
+  const isAlike = (a: readonly number[], b: readonly number[]): boolean =>
+    Math.hypot(...a.map((value, axis) => value - b[axis])) <= ALIKE_SHARE * Math.hypot(...a);
+  return moves.find((move, at) => moves.slice(at + 1).some((other) => isAlike(move, other)));
 }
 
 /** The target in the frame's coordinates, and a function that gives a picture of ours the target's tone and blur. */
@@ -94,7 +109,10 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
     const { pixels, objects } = await trial.owners();
     const index = objects.indexOf(object);
     const view = { ...trial, picture: colored(trial.picture), isOwn: (pixel: number) => pixels[pixel] === index };
-    return soFar ? refineMove(view, background, soFar) : findMoves(view, background);
+    if (soFar) return refineMove(view, background, soFar);
+    const moves = findMoves(view, background);
+    // Noise can hide a faint object from the template, but if it seems half absent, it may have moved by half its size.
+    return moves.length === 0 && now.fit.noise && gainOf(now, absent) > 0 ? refineMove(view, background, [0, 0, 0]) : moves;
   };
   const bare = (hypothesis: Hypothesis): Hypothesis => ({
     ...hypothesis,
@@ -110,13 +128,16 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
     for (const by of moves) {
       if (!search.hasBudget()) break;
       const next = await evaluate(search, claimsWith(by));
+      if (process.env.DBG) console.log('  mv', by, gainOf(bare(best.next), bare(next)));
       if (gainOf(bare(best.next), bare(next)) > 0) best = { next, by };
     }
     if (best === last) break;
   }
   // A place that still looks painted over, such as a dark panel of the HUD, is no evidence of the object.
   const next = gainOf(absent, best.next) > 0 ? best.next : absent;
-  return isSupported(now, next) ? next : now;
+  // Under noise, some slight move nearly always fits a little better.
+  const isSlight = next.fit.noise && next !== absent && Math.hypot(...(best.by ?? [])) < MIN_MOVE_UNDER_NOISE;
+  return !isSlight && isSupported(now, next) ? next : now;
 }
 
 function absentClaim(object: string, handle: string): Claim {

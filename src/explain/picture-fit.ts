@@ -95,7 +95,7 @@ export function fitPicture(
   };
   const first = fitWithout();
   let fit = fitWith(first, bareMask);
-  const paint = (): Overlay | undefined => overlayOf({ expected, actual: fit.noisy, mask: bareMask }, clues, minGain);
+  const paint = (): Overlay | undefined => overlayOf({ expected, actual: fit.noisy, mask: bareMask }, clues, minGain, fit.noise !== undefined && !isWarped);
   let overlay = target.isUnpainted ? undefined : paint();
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
@@ -107,9 +107,10 @@ export function fitPicture(
   return { ...fit, expected, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, isWarped };
 }
 
-function overlayOf(pair: PicturePair, clues: OverlayClues, minGain: number): Overlay | undefined {
+function overlayOf(pair: PicturePair, clues: OverlayClues, minGain: number, isNoisy: boolean): Overlay | undefined {
   const overlay = fitOverlay(pair, clues);
   const mask = joinMasks(pair.mask, overlay?.mask);
-  const helps = overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - minGain) * meanErrorOf(pair);
+  const least = isNoisy && overlay?.hasKnownShape ? 0 : minGain;
+  const helps = overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - least) * meanErrorOf(pair);
   return helps ? overlay : undefined;
 }

@@ -1,8 +1,10 @@
 /** What the searches that draw again have in common: a hypothesis, and the test that it must pass. */
+import { type LineUp, lineUpOf } from './fit/line-up.ts';
+import { remember } from '../core/collections.ts';
 import { type Mask, sharedMask } from '../image/mask.ts';
 import { chebyshevDistance, meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
-import { resample } from '../image/resample.ts';
+import { moveValues, resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { improvementRatio } from './fit/evidence.ts';
 import { improvementUnder, withNoise } from './fit/noise.ts';
@@ -86,6 +88,17 @@ function pairToBeat(before: PictureFit, after: PictureFit): PicturePair {
   const isSame = noise?.softness === before.noise?.softness && noise?.hasHalvedChroma === before.noise?.hasHalvedChroma;
   const actual = isSame ? before.noisy : noise ? withNoise(before.actual, noise) : before.actual;
   return { expected: before.expected, actual, mask: sharedMask(before.mask, after.mask) };
+}
+
+const lineUps = new WeakMap<Hypothesis, LineUp>();
+
+/** Whether the frame shows the scene from where the target does. Until then, no other claim about it can be tested. */
+export function alignmentOf(hypothesis: Hypothesis): LineUp {
+  return remember(lineUps, hypothesis, () => {
+    const { fit, trial } = hypothesis;
+    const depthBits = moveValues(new Int32Array(trial.inverseDepth().buffer), fit.expected, fit.adjustments);
+    return lineUpOf(fit, new Float32Array(depthBits.buffer));
+  });
 }
 
 /** Whether nothing is left to explain. */

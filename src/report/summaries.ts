@@ -1,5 +1,6 @@
 /** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
 
+import { largestCauses } from '../explain/causes.ts';
 import { STATUSES, type Status } from '../comparison/reasons.ts';
 import { byCodeUnits, byName, groupBy, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
@@ -32,7 +33,8 @@ export function resultsOf(parts: ResultParts): Results {
     ...(inputs && { inputs }),
     exitCode: worstOf(cases.map(({ exitCode }) => exitCode)),
     counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
-    ...(causes && { causes }),
+    // A shard keeps what has no error in it, since another may add some to those pixels.
+    ...(causes && { causes: shard ? causes : largestCauses(causes, Infinity) }),
     ...(baseline && { baseline }),
     ...Object.fromEntries(lists),
     cases: cases.toSorted(worstFirst),

@@ -21,7 +21,7 @@ const MAX_STEPS = 8;
 /** The steps have converged when the points move by less than this on average. */
 const CONVERGED_PIXELS = 0.002;
 /** The scale of the Cauchy loss: a residual of this size, on the detail's scale of −1 to 1, has half the weight. */
-const CAUCHY_SCALE = 0.3;
+export const CAUCHY_SCALE = 0.3;
 /** A point with a smaller gradient of detail is flat, and says nothing about where it lies. */
 const MIN_GRADIENT = 0.05;
 /** `projectFlow` uses at most this many of the points. */
@@ -57,6 +57,8 @@ export interface Alignment {
   readonly amounts: readonly number[];
   /** The mean absolute residual: 0 for equal detail, and about 0.5 for pictures that have nothing in common. */
   readonly mismatch: number;
+  /** The share of the points that stay in the picture. Each other one counts with a residual of `CAUCHY_SCALE`. */
+  readonly inside: number;
   /** The pixels that it was measured at. */
   readonly points: readonly (readonly [x: number, y: number])[];
 }
@@ -141,7 +143,7 @@ export function align(
   options: AlignOptions,
 ): Alignment {
   const { start, mask, pointCount, levels = from.length, steps = MAX_STEPS } = options;
-  let result: Alignment = { amounts: start, mismatch: 1, points: [] };
+  let result: Alignment = { amounts: start, mismatch: 1, inside: 0, points: [] };
   for (let level = Math.min(levels, from.length) - 1; level >= 0; level--) {
     const scale = 2 ** level;
     const inPicture = (at: number): number => (at + 0.5) * scale - 0.5;
@@ -216,10 +218,12 @@ function gaussNewton(
   const row = new Float64Array(count);
   const landed = new Float32Array(features.length);
   let mismatch = 1;
+  let outside = 0;
   for (let step = 0; ; step++) {
     const equations = new LeastSquares(count);
     let residuals = 0;
     let moved = 0;
+    outside = 0;
     for (let point = 0; point < features.length; point += 2) {
       let x = features[point];
       let y = features[point + 1];
@@ -233,6 +237,7 @@ function gaussNewton(
       landed[point + 1] = y;
       if (!(x >= 1 && y >= 1 && x < width - 2 && y < height - 2)) {
         residuals += CAUCHY_SCALE;
+        outside++;
         continue;
       }
       const residual = values[at] - bilinear(to, x, y);
@@ -248,7 +253,7 @@ function gaussNewton(
     if (step === steps || 2 * moved <= CONVERGED_PIXELS * features.length) break;
     for (const [k, change] of equations.solve().entries()) amounts[k] += change;
   }
-  return { amounts: [...amounts], mismatch };
+  return { amounts: [...amounts], mismatch, inside: 1 - (2 * outside) / (features.length || 1) };
 }
 
 function bilinear({ width, values }: PyramidLevel, x: number, y: number): number {

@@ -17,16 +17,18 @@ const MIN_SHARE = 0.3;
 /** They also do if the outlines of what stands in front have this many times the edge that is found beside them. */
 const OUTLINE = { minRatio: 1.5, minDepthRatio: 1.15, minSamples: 50 };
 
+export interface LineUp {
+  /** Of the picture's cells, those whose edges lie in the same places. */
+  readonly share: number;
+  readonly linesUp: boolean;
+}
+
 /** @param inverseDepth of the actual picture. The sky then does not count, since it stays in place when the camera moves. */
-export function linesUp(pair: PicturePair, inverseDepth?: Float32Array): boolean {
-  if (process.env.DBG)
-    console.log(
-      '   line',
-      alignedShare(pair, inverseDepth).toFixed(2),
-      inverseDepth && outlineRatio(pair, inverseDepth).toFixed(2),
-    );
-  if (alignedShare(pair, inverseDepth) >= MIN_SHARE) return true;
-  return inverseDepth !== undefined && outlineRatio(pair, inverseDepth) >= OUTLINE.minRatio;
+export function lineUpOf(pair: PicturePair, inverseDepth?: Float32Array): LineUp {
+  const share = alignedShare(pair, inverseDepth);
+  if (process.env.DBG) console.log('   line', share.toFixed(2), inverseDepth && outlineRatio(pair, inverseDepth).toFixed(2));
+  const hasOutlines = (): boolean => inverseDepth !== undefined && outlineRatio(pair, inverseDepth) >= OUTLINE.minRatio;
+  return { share, linesUp: share >= MIN_SHARE || hasOutlines() };
 }
 
 /** Calls `visit` for an even sample of the pixels that are not masked, nor near a side. */

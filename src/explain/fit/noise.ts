@@ -3,6 +3,7 @@
  * still differs is the residual, on which claims are judged.
  */
 
+import { clamp } from '../../core/math.ts';
 import { type Adjustments, recolor } from '../../image/adjust.ts';
 import { type Loss, type Planes, pictureOfPlanes, planesOf, throughCoding, throughScaling } from '../../image/loss.ts';
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
@@ -46,7 +47,7 @@ export function fitNoise(pair: PicturePair, loss: Loss = {}): Noise | undefined 
   const isSofter = isRelated && luma.energy < MAX_ENERGY_IF_SOFTER;
   const hasHalvedChroma = loss.format !== undefined || (isRelated && chroma.kept < MAX_CHROMA_KEPT * luma.kept);
   if (!isSofter && !hasHalvedChroma && !loss.scaledFrom) return undefined;
-  return { ...loss, softness: isSofter ? Math.min(Math.max(slope, 0), MAX_SOFTNESS) : 0, hasHalvedChroma };
+  return { ...loss, softness: isSofter ? clamp(slope, 0, MAX_SOFTNESS) : 0, hasHalvedChroma };
 }
 
 /** Leaves out what was fitted to the noise: a blur that scaling gives, a tone as faint as a codec's rounding, and 16 bits. */
@@ -67,6 +68,12 @@ export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise
   return dropped.length > 0 ? without(found, ...dropped) : found;
 }
 
+/** By how many levels the noise may move a channel's mean. ffmpeg's way to luma and chroma and back darkens by one or two. */
+export function maxBiasOf(noise: Noise | undefined): number {
+  if (noise?.hasHalvedChroma && !noise.components) return MIN_TONE_LEVELS;
+  return noise?.softness || noise?.scaledFrom ? 1 : 0.5;
+}
+
 /** Our picture after the same losses. */
 export function withNoise(picture: Picture, noise: Noise): Picture {
   const { components, origin, softness, hasHalvedChroma } = noise;
@@ -79,14 +86,21 @@ export function withNoise(picture: Picture, noise: Noise): Picture {
 }
 
 /**
- * Expected less actual, which has the noise already. Masked pixels have none. Only a JPEG's loss can be repeated to the
+ * Expected less actual, which has the noise already. Masked pixels have none, and a slight bias is taken out. Only a JPEG's loss can be repeated to the
  * pixel, so under any other the finest detail is filtered out.
  */
 function residualOf({ expected, actual, mask }: PicturePair, noise: Noise): Planes {
   return [0, 1, 2].map((channel) => {
     const plane = new Float32Array(expected.width * expected.height);
-    for (let pixel = 0, at = channel; pixel < plane.length; pixel++, at += 4)
-      if (!mask?.[pixel]) plane[pixel] = expected.pixels[at] - actual.pixels[at];
+    let [sum, count] = [0, 0];
+    for (let pixel = 0, at = channel; pixel < plane.length; pixel++, at += 4) {
+      if (mask?.[pixel]) continue;
+      plane[pixel] = expected.pixels[at] - actual.pixels[at];
+      sum += plane[pixel];
+      count++;
+    }
+    const bias = clamp(sum / count, -maxBiasOf(noise), maxBiasOf(noise));
+    for (let pixel = 0; pixel < plane.length; pixel++) if (!mask?.[pixel]) plane[pixel] -= bias;
     return noise.components && noise.softness === 0 ? plane : smoothed(plane, expected, MAX_SOFTNESS);
   });
 }
@@ -101,7 +115,7 @@ export function improvementUnder(noise: Noise, pair: PicturePair, changed: Pictu
   const [before, after] = [pair.actual, changed].map((actual) => residualOf({ ...pair, actual }, noise));
   let level = 0;
   for (const plane of after) for (let at = 0; at < plane.length; at++) level += Math.abs(plane[at]);
-  const knee = Math.min(Math.max((KNEE.perLevel * level) / (3 * after[0].length), KNEE.min), KNEE.max);
+  const knee = clamp((KNEE.perLevel * level) / (3 * after[0].length), KNEE.min, KNEE.max);
   const lossOf = (residual: number): number => Math.sqrt(residual * residual + knee * knee) - knee;
   let [loss, gained, moved] = [0, 0, 0];
   for (const [channel, old] of before.entries()) {
@@ -109,7 +123,6 @@ export function improvementUnder(noise: Noise, pair: PicturePair, changed: Pictu
     for (let at = 0; at < old.length; at++) {
       const own = lossOf(old[at]);
       loss += own;
-      if (old[at] === now[at]) continue;
       gained += own - lossOf(now[at]);
       moved += lossOf(old[at] - now[at]);
     }

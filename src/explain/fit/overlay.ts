@@ -3,6 +3,7 @@
  * evidence is the outline: paint ends at an edge that only the expected picture has. What is missing there, or has
  * another colour, ends at an edge of the actual picture.
  */
+import { grown, panelWithin } from './panel.ts';
 import { mostOf } from '../../core/collections.ts';
 import { type Mask, maskRect } from '../../image/mask.ts';
 import { chebyshevDistance, type PicturePair } from '../../image/metrics.ts';
@@ -47,6 +48,24 @@ const PAINT = {
   minRatioToMissing: 6,
 };
 
+/** A panel is looked for at these multiples of the noise threshold, since another error may touch it. */
+const PANEL_THRESHOLDS = [1, 3];
+
+/** What tells a line of letters whose colours are not flat. */
+const LETTERS = {
+  /** They differ by more than this many levels, in this many pixels. */
+  threshold: 48,
+  minPixels: 30,
+  /** The line is this many times as wide as it is high, and has at most this share of the picture's height. */
+  minAspect: 1.4,
+  maxHeight: 0.12,
+  minRaggedness: 1.8,
+  /** No more components are looked at. */
+  maxWords: 200,
+  /** It has this many times the pixels of any other difference that is as strong and is no paint. */
+  minRatioToMissing: 2,
+};
+
 /** How an outline is measured. */
 const EDGE = {
   /** A blurred edge goes on inwards for as long as the difference grows by this factor a pixel. */
@@ -64,6 +83,8 @@ export interface Overlay {
   readonly rects?: readonly Rect[];
   /** Around each component, largest first. */
   readonly bounds: readonly Rect[];
+  /** It holds a panel or a line of letters, which count however little of the error they are. */
+  readonly hasKnownShape: boolean;
 }
 
 /** A connected component of the pixels that differ by more than a threshold. */
@@ -92,25 +113,32 @@ export interface OverlayClues {
 
 export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | undefined {
   const size = pair.expected;
-  const painted = paintedComponents(pair, clues).sort((a, b) => b.pixels - a.pixels);
+  const differences = differenceMap(pair);
+  const sharp = paintedComponents(pair, differences.slice(), clues);
+  const isNew = ({ bounds }: ConnectedComponent): boolean => !sharp.some((other) => holds(other.bounds, bounds));
+  const shaped = softComponents(pair, differences, clues);
+  const soft = shaped.filter(isNew);
+  const others = sharp.filter(({ bounds }) => !soft.some((other) => holds(other.bounds, bounds)));
+  const painted = [...others, ...soft].sort((a, b) => b.pixels - a.pixels);
   if (painted.length === 0) return undefined;
 
   const area = size.width * size.height;
-  const isBox = ({ cells, bounds: [, , width, height] }: ConnectedComponent): boolean =>
-    cells.length * CELL * CELL >= BOX.minFilled * width * height || width * height < BOX.smallShare * area;
+  const isBox = (component: ConnectedComponent): boolean => {
+    const boxed = component.bounds[2] * component.bounds[3];
+    return soft.includes(component) || component.cells.length * CELL * CELL >= BOX.minFilled * boxed || boxed < BOX.smallShare * area;
+  };
   const rects = painted.flatMap((component) =>
     isBox(component) ? [component.bounds] : component.cells.map((cell) => rectOf(cell, size)),
   );
   if (rects.reduce((sum, rect) => sum + rect[2] * rect[3], 0) > MAX_COVERED * area) return undefined;
   const mask = new Uint8Array(area);
   for (const rect of rects) maskRect(mask, size, rect);
-  return { mask, bounds: painted.map(({ bounds }) => bounds), ...(rects.length <= MAX_RECTANGLES && { rects }) };
+  return { mask, hasKnownShape: shaped.length > 0, bounds: painted.map(({ bounds }) => bounds), ...(rects.length <= MAX_RECTANGLES && { rects }) };
 }
 
 /** Paint that touches another error forms one component with it, so what is rejected is tested again at a higher threshold. */
-function paintedComponents(pair: PicturePair, { isShifted, segments }: OverlayClues): ConnectedComponent[] {
+function paintedComponents(pair: PicturePair, differences: Uint8Array, { isShifted, segments }: OverlayClues): ConnectedComponent[] {
   const size = pair.expected;
-  const differences = differenceMap(pair);
   const largePixels = LARGE_SHARE * size.width * size.height;
   let painted: ConnectedComponent[] = [];
   const noise = noiseThreshold(differences);
@@ -153,6 +181,61 @@ function paintedComponents(pair: PicturePair, { isShifted, segments }: OverlayCl
     painted.every(({ pixels }) => pixels < Math.min(largePixels / 2, SPECKS.maxPixels))
     ? []
     : painted;
+}
+
+/** Paint whose outline is soft, or was smeared by compression, is known by its shape: a panel, or a line of letters. */
+function softComponents(pair: PicturePair, differences: Uint8Array, { segments }: OverlayClues): ConnectedComponent[] {
+  const size = pair.expected;
+  const measured = (cells: readonly number[], threshold: number): ConnectedComponent =>
+    measureComponent(cells, { ...pair, segments: segments() }, differences, threshold);
+  const componentsAt = (threshold: number): ConnectedComponent[] =>
+    connectedComponents(differences, threshold, size).map((cells) => measured(cells, threshold));
+  const noise = noiseThreshold(differences);
+  if (noise > LETTERS.threshold) return [];
+  const panels = PANEL_THRESHOLDS.reduce((found: ConnectedComponent[], factor) => {
+    const more = componentsAt(factor * noise).flatMap((component) => {
+      if (component.oldEdge > PAINT.minOldEdgeOfMissing) return [];
+      const bounds = panelWithin(component.bounds, pair, differences, factor * noise, segments());
+      return bounds && !found.some((other) => holds(other.bounds, bounds)) ? { ...component, bounds } : [];
+    });
+    return [...found, ...more];
+  }, []);
+
+  const words = componentsAt(LETTERS.threshold).filter(({ bounds }) => !panels.some((each) => holds(each.bounds, bounds)));
+  const strong = linesOf(words).map((line) => (line.length > 1 ? measured(line.flatMap(({ cells }) => cells), LETTERS.threshold) : line[0]));
+  const largestMissing = mostOf(strong, ({ newEdge, pixels }) => (newEdge < PAINT.minNewEdge ? pixels : 0));
+  const letters = strong.filter(
+    ({ bounds: [, , width, height], pixels, newEdge, raggedness }) =>
+      pixels >= Math.max(LETTERS.minPixels, LETTERS.minRatioToMissing * largestMissing) &&
+      width >= LETTERS.minAspect * height &&
+      height <= LETTERS.maxHeight * size.height &&
+      raggedness >= LETTERS.minRaggedness &&
+      newEdge >= PAINT.minNewEdge,
+  );
+  return [...panels, ...letters.map((each) => ({ ...each, bounds: grown(each.bounds, 1, size) }))];
+}
+
+/** Groups the components that stand side by side, no further apart than they are high. */
+function linesOf(words: readonly ConnectedComponent[]): ConnectedComponent[][] {
+  const lines: ConnectedComponent[][] = [];
+  for (const word of words.toSorted((a, b) => a.bounds[0] - b.bounds[0]).slice(0, LETTERS.maxWords)) {
+    const [x, y, , height] = word.bounds;
+    const line = lines.find((each) => {
+      const [left, top, width, tall] = each[each.length - 1].bounds;
+      return x - left - width <= Math.max(height, tall) && Math.abs(y + height / 2 - top - tall / 2) < tall / 2;
+    });
+    if (line) line.push(word);
+    else lines.push([word]);
+  }
+  return lines;
+}
+
+/** Whether the middle of `inner` lies in `outer`, which is about as large or larger. */
+function holds(outer: Rect, inner: Rect): boolean {
+  return [0, 1].every((axis) => {
+    const middle = inner[axis] + inner[axis + 2] / 2 - outer[axis];
+    return middle >= 0 && middle <= outer[axis + 2] && inner[axis + 2] <= outer[axis + 2] + 2 * EDGE_WIDTH;
+  });
 }
 
 function rectOf(cell: number, { width }: Size): Rect {
