@@ -179,7 +179,17 @@ function faultOf(kind: string, dice: Dice, capture: CaptureFile, objects: string
       return dice.pick([
         retouched(...panel),
         retouched('(', ...layer, ')', '-composite'),
-        retouched('-font', 'DejaVu-Sans-Bold', '-fill', 'yellow', '-pointsize', '14', '-annotate', `+${x}+${y}`, `${dice.whole(24, 144)} fps`),
+        retouched(
+          '-font',
+          'DejaVu-Sans-Bold',
+          '-fill',
+          'yellow',
+          '-pointsize',
+          '14',
+          '-annotate',
+          `+${x}+${y}`,
+          `${dice.whole(24, 144)} fps`,
+        ),
       ]);
     }
     case 'camera':

@@ -8,6 +8,7 @@ import type { Camera } from '../game/camera/camera.ts';
 import { type CameraCorrection, correctCamera, RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
 import { joinMasks } from '../image/mask.ts';
 import { resample } from '../image/resample.ts';
+import { bestStart } from './camera-starts.ts';
 import { type Claim, directionsText } from './claims.ts';
 import {
   type Alignment,
@@ -24,7 +25,6 @@ import {
 } from './fit/align.ts';
 import { toDecimals } from './fit/numbers.ts';
 import type { Trial } from './redraw.ts';
-import { bestStart } from './camera-starts.ts';
 import { alignmentOf, changeOf, evaluate, type Hypothesis, inFrameCoordinates, type SearchContext } from './search.ts';
 
 /** About this many points are aligned, in at most this many Gauss-Newton steps on each level. */
@@ -60,7 +60,14 @@ const MAX_MISMATCH = 0.45;
 /** With less than this share of the picture aligned, other starts are tried. */
 const SETTLED_SHARE = 0.75;
 /** Turns right and up, in fields of view, at which a lost camera is looked for. The best few starts are followed. */
-const WIDE_TURNS = [[0.22, 0], [-0.22, 0], [0.45, 0], [-0.45, 0], [0, 0.16], [0, -0.16]];
+const WIDE_TURNS = [
+  [0.22, 0],
+  [-0.22, 0],
+  [0.45, 0],
+  [-0.45, 0],
+  [0, 0.16],
+  [0, -0.16],
+];
 const WIDE_STARTS_FOLLOWED = 2;
 const DRAWS_AFTER_A_LEAP = 2;
 
@@ -68,13 +75,15 @@ const DRAWS_AFTER_A_LEAP = 2;
 type CameraParameters = readonly number[];
 const NONE: CameraParameters = [0, 0, 0, 0, 0, 0, 0];
 
-/** A camera is claimed only if the pictures line up through it. */
+/** Starts where the camera stands and, if that leaves the pictures apart, from places and directions further off. */
 export async function searchCamera(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
   const { fit } = now;
   // A turn can always mimic a shift by half a pixel each way, but another convention of pixel centres is likelier.
   if (!canAlign(fit.expected) || fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5)) return now;
   let best = await descend(search, now);
-  const startFrom = async (turn: CameraParameters): Promise<{ leap: CameraParameters; mismatch: number; inPlace: number }> => {
+  const startFrom = async (
+    turn: CameraParameters,
+  ): Promise<{ leap: CameraParameters; mismatch: number; inPlace: number }> => {
     const trial = await drawWith(search, now, composed(parametersOf(search, now), turn));
     const [from, to] = [trial.picture, resample(fit.expected, { flip: fit.adjustments.flip })].map(detailPyramidOf);
     const { amounts, ...start } = bestStart(from, to, motionsOf(trial).slice(0, -1), trial.inverseDepth());
@@ -82,7 +91,6 @@ export async function searchCamera(search: SearchContext, now: Hypothesis): Prom
   };
   const tryLeap = async (leap: CameraParameters): Promise<void> => {
     const next = await descend(search, now, leap);
-    if (process.env.DBG) console.log('   leap', leap.map((x) => x.toFixed(1)).join(), JSON.stringify(changeOf(next.claims)), alignmentOf(next));
     if (alignmentOf(next).share > alignmentOf(best).share) best = next;
   };
   if (alignmentOf(best).share < SETTLED_SHARE) {
@@ -93,11 +101,12 @@ export async function searchCamera(search: SearchContext, now: Hypothesis): Prom
   if (isLost()) {
     const degrees = now.trial.camera.fov / RADIANS_PER_DEGREE;
     const starts: Awaited<ReturnType<typeof startFrom>>[] = [];
-    for (const [right, up] of WIDE_TURNS) starts.push(await startFrom([right * degrees, up * degrees, ...NONE.slice(2)]));
+    for (const [right, up] of WIDE_TURNS)
+      starts.push(await startFrom([right * degrees, up * degrees, ...NONE.slice(2)]));
     for (const { leap } of starts.sort((a, b) => a.mismatch - b.mismatch).slice(0, WIDE_STARTS_FOLLOWED))
       if (isLost()) await tryLeap(leap);
   }
-  return alignmentOf(best).linesUp ? best : now;
+  return best;
 }
 
 /** The camera from which all objects seem to have moved by this much in the world, or `now` if there is none. */

@@ -34,10 +34,13 @@ export function bestStart(
 ): CameraStart & { readonly inPlace: number } {
   const [from, to] = [fromAll, toAll].map((pyramid) => pyramid.slice(-LEVELS));
   const scale = 2 ** (fromAll.length - from.length);
-  const coarse = motions.map((motion): FlowField => (x, y) => {
-    const [right, down] = motion((x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5);
-    return [right / scale, down / scale];
-  });
+  const coarse = motions.map(
+    (motion): FlowField =>
+      (x, y) => {
+        const [right, down] = motion((x + 0.5) * scale - 0.5, (y + 0.5) * scale - 0.5);
+        return [right / scale, down / scale];
+      },
+  );
   const alignFrom = (start: readonly number[], steps?: number): CameraStart => {
     const { amounts, mismatch, inside } = align(from, to, coarse, { start, steps, pointCount: POINTS });
     return { amounts, mismatch: mismatch + (1 - inside) * (UNRELATED - CAUCHY_SCALE) };
@@ -48,7 +51,10 @@ export function bestStart(
   const { width, height } = fromAll[0];
   const pixelsPerDegree = [0, 1].map((axis) => motions[axis](width / 2, height / 2)[axis]);
   const turn = coarseShift(fromAll, toAll).shift.map((pixels, axis) => pixels / pixelsPerDegree[axis]);
-  const moves = [...SIDEWAYS.flatMap((right) => AHEAD.map((ahead) => [right, 0, ahead])), ...UPWARDS.map((up) => [0, up, 0])];
+  const moves = [
+    ...SIDEWAYS.flatMap((right) => AHEAD.map((ahead) => [right, 0, ahead])),
+    ...UPWARDS.map((up) => [0, up, 0]),
+  ];
   const starts = moves.flatMap((move) => {
     // The best shift may be that of the middle distance, which the move itself accounts for in part.
     const rest = turn.map((degrees, axis) => degrees - move[axis] / RADIANS_PER_DEGREE);

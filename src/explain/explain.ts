@@ -5,7 +5,6 @@
  * built-in game. None was tuned on a screenshot of the real game.
  */
 
-import { lineUpOf } from './fit/line-up.ts';
 import { once } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered, recolor } from '../image/adjust.ts';
 import { joinMasks } from '../image/mask.ts';
@@ -13,6 +12,7 @@ import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
 import type { Claim, SceneChange } from './claims.ts';
+import { lineUpOf } from './fit/line-up.ts';
 import { withNoise } from './fit/noise.ts';
 import { FINDING_TRAITS } from './kinds.ts';
 import { type Remainder, remainderOf } from './noise.ts';
@@ -62,7 +62,12 @@ export interface Explanation {
 /** What the two pictures alone can tell. */
 export function explainPictures(target: FitTarget, source: FitSource): Promise<Explanation> {
   const fit = fitPicture(target, source);
-  return explanationOf(target, [], lineUpOf(fit).linesUp ? fit : unaligned(target, source, fit), async () => source.picture);
+  return explanationOf(
+    target,
+    [],
+    lineUpOf({ ...fit, mask: fit.bareMask }).linesUp ? fit : unaligned(target, source, fit),
+    async () => source.picture,
+  );
 }
 
 /** The same, and all that drawing again can tell. */
@@ -100,10 +105,11 @@ export async function explainScene(
   let now = await evaluate(search, []);
   for (const searchFrom of searches) {
     if (lastSeen.get(searchFrom) === now || isExplained(now)) continue;
-    now = await searchFrom(search, now);
+    const next = await searchFrom(search, now);
+    // Between pictures that lie apart, some claim always helps. Only one that brings them together counts: the camera, as a
+    // rule, or else what hid the whole view.
+    if (alignmentOf(next).linesUp || alignmentOf(now).linesUp) now = next;
     lastSeen.set(searchFrom, now);
-    // The camera's search comes first, and has failed if they still lie apart.
-    if (!alignmentOf(now).linesUp) break;
   }
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so
   // only a rule, which can hide objects too, can have done that to it.
@@ -122,7 +128,12 @@ export async function explainScene(
   );
   const pictureOf = (claims: readonly Claim[]): Promise<Picture> => redraw.picture(changeOf(claims));
   const fit = fitPicture(target, now.trial);
-  const explanation = await explanationOf(target, now.claims, alignmentOf(now).linesUp ? fit : unaligned(target, now.trial, fit), pictureOf);
+  const explanation = await explanationOf(
+    target,
+    now.claims,
+    alignmentOf(now).linesUp ? fit : unaligned(target, now.trial, fit),
+    pictureOf,
+  );
   return { ...explanation, wasCutShort: !search.hasBudget() };
 }
 

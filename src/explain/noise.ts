@@ -28,7 +28,10 @@ export interface Remainder {
 
 export function remainderOf({ expected, noisy, mask, noise }: PictureFit): Remainder {
   const { base, perContrast, leeway } = FLOORS[floorNameOf(noise)];
-  const { level, contrast, outliers } = floorOf({ expected, actual: noisy, mask }, { leeway, maxBias: maxBiasOf(noise) });
+  const { level, contrast, outliers } = floorOf(
+    { expected, actual: noisy, mask },
+    { leeway, maxBias: maxBiasOf(noise) },
+  );
   if (level > base + perContrast * contrast) return {};
   const noiseName = noise ? listText(namesOf(noise)) : "another rasteriser's rounding";
   if (outliers) return { outliers, noiseName };

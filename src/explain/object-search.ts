@@ -1,9 +1,10 @@
 /** Takes the objects whose pixels are most wrong, and tests for each whether it is absent or stands elsewhere. */
-import { cameraForMove } from './camera-search.ts';
+
 import { remember } from '../core/collections.ts';
 import { adjustPicture } from '../image/adjust.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
+import { cameraForMove } from './camera-search.ts';
 import type { Claim } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
@@ -109,10 +110,7 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
     const { pixels, objects } = await trial.owners();
     const index = objects.indexOf(object);
     const view = { ...trial, picture: colored(trial.picture), isOwn: (pixel: number) => pixels[pixel] === index };
-    if (soFar) return refineMove(view, background, soFar);
-    const moves = findMoves(view, background);
-    // Noise can hide a faint object from the template, but if it seems half absent, it may have moved by half its size.
-    return moves.length === 0 && now.fit.noise && gainOf(now, absent) > 0 ? refineMove(view, background, [0, 0, 0]) : moves;
+    return soFar ? refineMove(view, background, soFar) : findMoves(view, background);
   };
   const bare = (hypothesis: Hypothesis): Hypothesis => ({
     ...hypothesis,
@@ -128,7 +126,6 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
     for (const by of moves) {
       if (!search.hasBudget()) break;
       const next = await evaluate(search, claimsWith(by));
-      if (process.env.DBG) console.log('  mv', by, gainOf(bare(best.next), bare(next)));
       if (gainOf(bare(best.next), bare(next)) > 0) best = { next, by };
     }
     if (best === last) break;

@@ -95,7 +95,8 @@ export function fitPicture(
   };
   const first = fitWithout();
   let fit = fitWith(first, bareMask);
-  const paint = (): Overlay | undefined => overlayOf({ expected, actual: fit.noisy, mask: bareMask }, clues, minGain, fit.noise !== undefined && !isWarped);
+  const paint = (): Overlay | undefined =>
+    overlayOf({ expected, actual: fit.noisy, mask: bareMask }, clues, minGain, fit.noise !== undefined && !isWarped);
   let overlay = target.isUnpainted ? undefined : paint();
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);

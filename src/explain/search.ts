@@ -1,5 +1,5 @@
 /** What the searches that draw again have in common: a hypothesis, and the test that it must pass. */
-import { type LineUp, lineUpOf } from './fit/line-up.ts';
+
 import { remember } from '../core/collections.ts';
 import { type Mask, sharedMask } from '../image/mask.ts';
 import { chebyshevDistance, meanErrorOf, type PicturePair } from '../image/metrics.ts';
@@ -7,6 +7,7 @@ import { type Picture, wordsOf } from '../image/picture.ts';
 import { moveValues, resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { improvementRatio } from './fit/evidence.ts';
+import { type LineUp, lineUpOf } from './fit/line-up.ts';
 import { improvementUnder, withNoise } from './fit/noise.ts';
 import { type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw, Trial } from './redraw.ts';
@@ -66,8 +67,6 @@ export function isSupported(
   const pair = pairToBeat(before, after);
   if (after.noise) {
     const { ratio, share } = improvementUnder(after.noise, pair, after.noisy);
-    if (process.env.DBG)
-      console.log('   sup', JSON.stringify(changeOf(arguments[1].claims)), ratio.toFixed(2), share.toFixed(3));
     return share > minGain && ratio >= MIN_IMPROVEMENT;
   }
   const error = meanErrorOf(pair);
@@ -97,7 +96,7 @@ export function alignmentOf(hypothesis: Hypothesis): LineUp {
   return remember(lineUps, hypothesis, () => {
     const { fit, trial } = hypothesis;
     const depthBits = moveValues(new Int32Array(trial.inverseDepth().buffer), fit.expected, fit.adjustments);
-    return lineUpOf(fit, new Float32Array(depthBits.buffer));
+    return lineUpOf({ ...fit, mask: fit.bareMask }, new Float32Array(depthBits.buffer));
   });
 }
 

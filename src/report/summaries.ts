@@ -1,9 +1,9 @@
 /** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
 
-import { largestCauses } from '../explain/causes.ts';
 import { STATUSES, type Status } from '../comparison/reasons.ts';
 import { byCodeUnits, byName, groupBy, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
+import { largestCauses } from '../explain/causes.ts';
 import { type Finding, isRemediable, type SharedFinding } from '../explain/findings.ts';
 import type { BatchBaseline, CaseResult, CauseChange, Results, RuleTrial } from './results-schema.ts';
 import { RESULTS_SCHEMA, TRENDS, type Trend } from './terms.ts';

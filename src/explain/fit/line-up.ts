@@ -26,7 +26,6 @@ export interface LineUp {
 /** @param inverseDepth of the actual picture. The sky then does not count, since it stays in place when the camera moves. */
 export function lineUpOf(pair: PicturePair, inverseDepth?: Float32Array): LineUp {
   const share = alignedShare(pair, inverseDepth);
-  if (process.env.DBG) console.log('   line', share.toFixed(2), inverseDepth && outlineRatio(pair, inverseDepth).toFixed(2));
   const hasOutlines = (): boolean => inverseDepth !== undefined && outlineRatio(pair, inverseDepth) >= OUTLINE.minRatio;
   return { share, linesUp: share >= MIN_SHARE || hasOutlines() };
 }

@@ -3,12 +3,13 @@
  * evidence is the outline: paint ends at an edge that only the expected picture has. What is missing there, or has
  * another colour, ends at an edge of the actual picture.
  */
-import { grown, panelWithin } from './panel.ts';
+
 import { mostOf } from '../../core/collections.ts';
 import { type Mask, maskRect } from '../../image/mask.ts';
 import { chebyshevDistance, type PicturePair } from '../../image/metrics.ts';
 import { type Rect, type Size, wordsOf } from '../../image/picture.ts';
 import { differenceMap, noiseThreshold } from './evidence.ts';
+import { grown, panelWithin } from './panel.ts';
 
 /** Connected components are found on squares of this side, so that the letters of a line are one component. */
 const CELL = 4;
@@ -125,7 +126,11 @@ export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | un
   const area = size.width * size.height;
   const isBox = (component: ConnectedComponent): boolean => {
     const boxed = component.bounds[2] * component.bounds[3];
-    return soft.includes(component) || component.cells.length * CELL * CELL >= BOX.minFilled * boxed || boxed < BOX.smallShare * area;
+    return (
+      soft.includes(component) ||
+      component.cells.length * CELL * CELL >= BOX.minFilled * boxed ||
+      boxed < BOX.smallShare * area
+    );
   };
   const rects = painted.flatMap((component) =>
     isBox(component) ? [component.bounds] : component.cells.map((cell) => rectOf(cell, size)),
@@ -133,11 +138,20 @@ export function fitOverlay(pair: PicturePair, clues: OverlayClues): Overlay | un
   if (rects.reduce((sum, rect) => sum + rect[2] * rect[3], 0) > MAX_COVERED * area) return undefined;
   const mask = new Uint8Array(area);
   for (const rect of rects) maskRect(mask, size, rect);
-  return { mask, hasKnownShape: shaped.length > 0, bounds: painted.map(({ bounds }) => bounds), ...(rects.length <= MAX_RECTANGLES && { rects }) };
+  return {
+    mask,
+    hasKnownShape: shaped.length > 0,
+    bounds: painted.map(({ bounds }) => bounds),
+    ...(rects.length <= MAX_RECTANGLES && { rects }),
+  };
 }
 
 /** Paint that touches another error forms one component with it, so what is rejected is tested again at a higher threshold. */
-function paintedComponents(pair: PicturePair, differences: Uint8Array, { isShifted, segments }: OverlayClues): ConnectedComponent[] {
+function paintedComponents(
+  pair: PicturePair,
+  differences: Uint8Array,
+  { isShifted, segments }: OverlayClues,
+): ConnectedComponent[] {
   const size = pair.expected;
   const largePixels = LARGE_SHARE * size.width * size.height;
   let painted: ConnectedComponent[] = [];
@@ -192,17 +206,25 @@ function softComponents(pair: PicturePair, differences: Uint8Array, { segments }
     connectedComponents(differences, threshold, size).map((cells) => measured(cells, threshold));
   const noise = noiseThreshold(differences);
   if (noise > LETTERS.threshold) return [];
-  const panels = PANEL_THRESHOLDS.reduce((found: ConnectedComponent[], factor) => {
-    const more = componentsAt(factor * noise).flatMap((component) => {
-      if (component.oldEdge > PAINT.minOldEdgeOfMissing) return [];
-      const bounds = panelWithin(component.bounds, pair, differences, factor * noise, segments());
-      return bounds && !found.some((other) => holds(other.bounds, bounds)) ? { ...component, bounds } : [];
-    });
-    return [...found, ...more];
-  }, []);
+  const panels: ConnectedComponent[] = [];
+  for (const threshold of PANEL_THRESHOLDS.map((factor) => factor * noise)) {
+    for (const component of componentsAt(threshold).filter(({ oldEdge }) => oldEdge <= PAINT.minOldEdgeOfMissing)) {
+      const bounds = panelWithin(component.bounds, pair, differences, threshold, segments());
+      if (bounds && !panels.some((other) => holds(other.bounds, bounds))) panels.push({ ...component, bounds });
+    }
+  }
 
-  const words = componentsAt(LETTERS.threshold).filter(({ bounds }) => !panels.some((each) => holds(each.bounds, bounds)));
-  const strong = linesOf(words).map((line) => (line.length > 1 ? measured(line.flatMap(({ cells }) => cells), LETTERS.threshold) : line[0]));
+  const words = componentsAt(LETTERS.threshold).filter(
+    ({ bounds }) => !panels.some((each) => holds(each.bounds, bounds)),
+  );
+  const strong = linesOf(words).map((line) =>
+    line.length > 1
+      ? measured(
+          line.flatMap(({ cells }) => cells),
+          LETTERS.threshold,
+        )
+      : line[0],
+  );
   const largestMissing = mostOf(strong, ({ newEdge, pixels }) => (newEdge < PAINT.minNewEdge ? pixels : 0));
   const letters = strong.filter(
     ({ bounds: [, , width, height], pixels, newEdge, raggedness }) =>

@@ -38,7 +38,10 @@ export function panelWithin(
   });
   if (ranges.some(([first, last]) => last - first + 1 < MIN_SIDE)) return undefined;
 
-  const [lengths, steps] = [[size.width, size.height], [1, size.width]];
+  const [lengths, steps] = [
+    [size.width, size.height],
+    [1, size.width],
+  ];
   const hasSides = (axis: number): boolean => {
     const [first, last] = ranges[1 - axis];
     // A side along the picture's own has no outside, and is not tested.
@@ -57,7 +60,9 @@ export function panelWithin(
         sums.between += Number(segments?.[within] !== segments?.[beyond]);
       }
       const { all, inside, outside, between } = sums;
-      return inside > MIN_WRONG_INSIDE * all && outside <= MAX_WRONG_OUTSIDE * all && between <= MAX_BETWEEN_SEGMENTS * all;
+      return (
+        inside > MIN_WRONG_INSIDE * all && outside <= MAX_WRONG_OUTSIDE * all && between <= MAX_BETWEEN_SEGMENTS * all
+      );
     };
     return sides.length > 0 && sides.every(isSide);
   };

@@ -1,0 +1,154 @@
+import { Transformer } from '@napi-rs/image';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../../src/core/package-root.ts';
+import { encodePng, readPng } from '../../../src/image/png.ts';
+import { laidOut } from '../../generators/screenshots.ts';
+import { pictureOf } from '../../support/builders.ts';
+import { demoCapture, readJson } from '../../support/cli.ts';
+import { project } from '../../support/in-process.ts';
+import { LAVA, shoot } from './shots.ts';
+
+const fixture = (name) => packagePath('tests', 'fixtures', 'recordings', name);
+const CAPTURE = { ...LAVA, viewport: [0, 0, 256, 144] };
+const render = await shoot({ capture: CAPTURE });
+const jpeg = (picture, quality) => new Transformer(encodePng(picture)).jpegSync(quality);
+const colorAt = ({ pixels, width }, x, y) => [...pixels.subarray(4 * (y * width + x)).subarray(0, 3)];
+const kindsOf = ({ findings }) => findings.map(({ kind }) => kind);
+
+/** `alphaAt` gives how much of `color` each pixel takes. */
+const painted = (picture, color, alphaAt) =>
+  pictureOf(picture.width, picture.height, (x, y) =>
+    colorAt(picture, x, y).map((level, channel) => Math.round(level + alphaAt(x, y) * (color[channel] - level))),
+  );
+
+async function compared(name, file, flags = [], capture = CAPTURE) {
+  const folder = project({ 'a.json': capture, [name]: file });
+  const outcome = await folder.batch('compare', 'a.json', '--demo', '--no-html', ...flags);
+  return { ...outcome, result: outcome.results.cases[0] };
+}
+
+/** Four frames, each turned by an eighth or three eighths of a pixel, as four samples a pixel lie. */
+async function antialiased() {
+  const degrees = (pixels) => (pixels * 2 * Math.tan(CAPTURE.field_of_view_radians / 2) * 180) / (256 * Math.PI);
+  const frames = [];
+  for (const [right, up] of [
+    [-1, -3],
+    [3, -1],
+    [-3, 1],
+    [1, 3],
+  ])
+    frames.push(await shoot({ capture: CAPTURE, turnCamera: [degrees(right / 8), degrees(up / 8), 0] }));
+  const pixels = render.pixels.map((_, at) => Math.round(frames.reduce((sum, each) => sum + each.pixels[at], 0) / 4));
+  return { ...render, pixels };
+}
+
+test("Wine's picture is a match, and says so", async () => {
+  const folder = project({
+    'a.json': readJson(fixture('plain.capture.json')),
+    'a.png': encodePng(readPng(fixture('plain.png'))),
+  });
+  const { results, stdout } = await folder.batch('compare', 'a.json', '--no-html', '--rule', 'fog-by-blend=fx');
+  expect(results.cases[0].findings).toMatchObject([{ kind: 'noise', share: 1 }]);
+  expect(results.cases[0].reasons).toEqual([
+    expect.stringMatching(/^the pictures match, but for noise: another rasteriser/),
+  ]);
+  expect(stdout).not.toMatch(/unexplained|coverage/);
+});
+
+test.each([
+  ['a.jpg', /^JPEG compression; .* own JPEG tables/, async () => jpeg(render, 80)],
+  ['a.webp', /^WebP compression/, async () => new Transformer(encodePng(render)).webpSync(85)],
+  [
+    'a.png',
+    /^video or other lossy/,
+    async () => new Transformer(new Transformer(encodePng(render)).webpSync(85)).pngSync(),
+  ],
+  ['a.png', /^antialiasing/, async () => encodePng(await antialiased())],
+  ['a.png', /^scaling from 384×216/, async () => encodePng(laidOut(render, [384, 216], [0, 0, 384, 216]))],
+])('%s with the noise %s has no other finding, and the same metrics and verdict', async (name, text, make) => {
+  const file = await make();
+  const { result } = await compared(name, file, ['--max-mean-error', '0.01']);
+  const { meanError } = result.metrics;
+  expect(result.findings).toEqual([{ kind: 'noise', text: expect.stringMatching(text), share: 1, meanError }]);
+  expect(result.status).toBe('changed');
+  expect((await compared(name, file, ['--no-findings'])).result.metrics).toEqual(result.metrics);
+});
+
+test('diff finds the JPEG on either side', async () => {
+  const folder = project({ 'a.jpg': jpeg(render, 80), 'b.png': encodePng(render) });
+  for (const names of [
+    ['a.jpg', 'b.png'],
+    ['b.png', 'a.jpg'],
+  ])
+    expect(kindsOf((await folder.batch('diff', ...names, '--no-html')).results.cases[0])).toEqual(['noise']);
+});
+
+test('a JPEG does not hide 36 wrong pixels, and the finding says where they are', async () => {
+  const wrong = painted(render, [0, 0, 0], (x, y) => 0.6 * Number(x >= 30 && x < 36 && y >= 20 && y < 26));
+  const { result } = await compared('a.jpg', jpeg(wrong, 80));
+  expect(kindsOf(result)).toEqual(['unexplained']);
+  expect(result.findings[0].text).toMatch(
+    /JPEG compression does not account for what lies within \d\d?×\d\d? at 2\d,1\d/,
+  );
+});
+
+test('another texture filter is found under a JPEG', async () => {
+  const file = jpeg(await shoot({ capture: CAPTURE, edits: ['all:filter=point'] }), 82);
+  const { result } = await compared('a.jpg', file, ['--explain']);
+  expect(result.findings.map(({ kind, remedy }) => remedy?.at(-1) ?? kind)).toEqual([
+    expect.stringMatching(/filter=point$/),
+    'noise',
+  ]);
+});
+
+test('a small yellow counter is found under a JPEG', async () => {
+  const isStroke = (x, y) => x >= 10 && x < 38 && y >= 8 && y < 17 && x % 7 !== 2 && (y % 4 === 0 || x % 7 === 3);
+  const { result } = await compared(
+    'a.jpg',
+    jpeg(
+      painted(render, [255, 255, 0], (x, y) => Number(isStroke(x, y))),
+      80,
+    ),
+  );
+  expect(kindsOf(result)).toEqual(['overlay', 'noise']);
+  expect(result.findings[0].text).toMatch(/: [23]\d×\d+ at \d+,\d$/);
+});
+
+test('a panel with a soft edge is an overlay', async () => {
+  const ramp = (pixels) => Math.min(Math.max(pixels / 8, 0), 1);
+  const alphaAt = (x, y) => 0.7 * ramp(Math.min(x - 20, 100 - x)) * ramp(Math.min(y - 85, 135 - y));
+  const { result } = await compared('a.png', encodePng(painted(render, [40, 120, 160], alphaAt)));
+  expect(kindsOf(result)).toEqual(['overlay']);
+  expect(result.findings[0].share).toBeGreaterThan(0.9);
+});
+
+test('a camera that stood 20 units to the side is that, and no object or rule', async () => {
+  const capture = { ...readJson(demoCapture('noon')), viewport: [0, 0, 192, 108], geometry_projection: null };
+  const { result } = await compared(
+    'a.png',
+    encodePng(await shoot({ capture, moveCamera: [20, 0, 0] })),
+    ['--explain'],
+    capture,
+  );
+  expect(result.findings.map(({ remedy }) => remedy?.join(' '))).toEqual([
+    expect.stringMatching(/^--move-camera (20|19.9\d|20.0\d),0,0$/),
+  ]);
+});
+
+test('nothing is claimed of a camera that is lost', async () => {
+  const { result } = await compared('a.png', encodePng(await shoot({ camera: { yaw: 150 } })), ['--explain'], LAVA);
+  expect(result.findings).toMatchObject([{ kind: 'unexplained', text: expect.stringMatching(/do not line up/) }]);
+});
+
+test('the headline names the one material that is wrong, and the results have no row without error', async () => {
+  const { result, results } = await compared(
+    'a.png',
+    encodePng(await shoot({ capture: CAPTURE, edits: ['material=HULL:gain=0.7'] })),
+  );
+  expect(result.reasons.join()).toMatch(/\d+% of the error is HULL, /);
+  expect(
+    Object.values(results.causes)
+      .flat()
+      .filter(({ error }) => error === 0),
+  ).toEqual([]);
+});
