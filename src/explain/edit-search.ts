@@ -2,6 +2,7 @@
  * Greedy forward selection of edits. Each round draws probes, tests what they suggest, and widens the best. Earlier
  * searches may have taken the same error for an hour, a rule or absent objects, so their claims are doubted first.
  */
+
 import { largestBy } from '../core/collections.ts';
 import { type Edit, editClaim, editText, selectedBy } from '../frame/edits.ts';
 import { sharedMask } from '../image/mask.ts';
@@ -11,6 +12,7 @@ import type { Claim } from './claims.ts';
 import { type EditProbe, probesOf } from './edit-probes.ts';
 import { fitGain, likelyTextures } from './edit-values.ts';
 import { differenceMap } from './fit/evidence.ts';
+import { remainderOf } from './noise.ts';
 import { effectsOf, type Group, type Residual, residualsOf, shareWithin, type TrialEffect } from './residual.ts';
 import {
   changeOf,
@@ -108,13 +110,16 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
 }
 
 function bareErrorOf({ fit }: Hypothesis): number {
-  return meanErrorOf({ ...fit, mask: fit.bareMask });
+  return meanErrorOf({ ...fit, actual: fit.noisy, mask: fit.bareMask });
 }
 
 /** Drops the claims that lower the mean error only by making many pixels a little wrong, and objects that are not clean. */
 async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   const robustErrorOf = ({ fit }: Hypothesis): number =>
-    differenceMap({ ...fit, mask: fit.bareMask }).reduce((sum, levels) => sum + Math.log1p(levels), 0);
+    differenceMap({ ...fit, actual: fit.noisy, mask: fit.bareMask }).reduce(
+      (sum, levels) => sum + Math.log1p(levels),
+      0,
+    );
   let now = start;
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(search, allBut(now, claim));
@@ -314,7 +319,9 @@ async function withoutUnproven(search: SearchContext, start: Hypothesis): Promis
     const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * meanErrorOf(now.fit);
     const isProven = timesElsewhere <= PROOF.timesElsewhere || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
     const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
-    if (!holds || (isEdit(claim) && !isProven)) now = simpler;
+    // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
+    const isNoise = now.fit.noise && remainderOf(now.fit).noiseText;
+    if (!holds || (isEdit(claim) && !isProven && !isNoise)) now = simpler;
   }
   return now;
 }
@@ -332,13 +339,14 @@ interface ChangedPixels {
 function changedPixelsOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): ChangedPixels {
   const mask = sharedMask(before.mask, after.mask);
   const [theirs, old, ours] = [after.expected, before.actual, after.actual].map(wordsOf);
+  const [noisyOld, noisyOurs] = [before.noisy, after.noisy].map(wordsOf);
   const [inside, outside] = [0, 1].map(() => ({ pixels: 0, before: 0, after: 0 }));
   for (let pixel = 0; pixel < theirs.length; pixel++) {
     if (mask?.[pixel]) continue;
     const sums = old[pixel] === ours[pixel] ? outside : inside;
     sums.pixels++;
-    sums.before += l1Distance(theirs[pixel], old[pixel]);
-    sums.after += l1Distance(theirs[pixel], ours[pixel]);
+    sums.before += l1Distance(theirs[pixel], noisyOld[pixel]);
+    sums.after += l1Distance(theirs[pixel], noisyOurs[pixel]);
   }
   return {
     share: inside.pixels / (inside.pixels + outside.pixels),

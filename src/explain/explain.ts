@@ -105,10 +105,11 @@ export async function explainScene(
   let now = await evaluate(search, []);
   for (const searchFrom of searches) {
     if (lastSeen.get(searchFrom) === now || isExplained(now)) continue;
+    const isLost = !alignmentOf(now).linesUp;
+    if (isLost && !kinds.some(({ search, mayLineUp }) => mayLineUp && search === searchFrom)) continue;
     const next = await searchFrom(search, now);
-    // Between pictures that lie apart, some claim always helps. Only one that brings them together counts: the camera, as a
-    // rule, or else what hid the whole view.
-    if (alignmentOf(next).linesUp || alignmentOf(now).linesUp) now = next;
+    // Between pictures that lie apart, some claim always helps. Only one that brings them together counts.
+    if (!isLost || alignmentOf(next).linesUp) now = next;
     lastSeen.set(searchFrom, now);
   }
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so

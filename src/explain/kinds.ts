@@ -13,6 +13,8 @@ export interface FindingTraits {
   readonly runsTwice?: boolean;
   /** It runs once, on what all other searches have left. It alone needs no more than a stored frame. */
   readonly lastSearch?: SceneSearch;
+  /** It runs even while the pictures do not line up, since it may be why. An object that fills the view may. */
+  readonly mayLineUp?: boolean;
   /** The claim holds of either picture, with the opposite numbers. */
   readonly isRelative?: boolean;
 }
@@ -23,10 +25,10 @@ const KINDS = {
   'colour-depth': {},
   blur: {},
   shift: { isRelative: true },
-  camera: { search: searchCamera, runsTwice: true },
+  camera: { search: searchCamera, runsTwice: true, mayLineUp: true },
   phase: { search: searchPhase, runsTwice: true },
   overlay: {},
-  object: { search: searchObjects, runsTwice: true },
+  object: { search: searchObjects, runsTwice: true, mayLineUp: true },
   rule: { search: searchRules },
   draw: { lastSearch: searchEdits },
   noise: {},

@@ -1,14 +1,16 @@
 /** The error that a hypothesis leaves, charged to the draws that own its pixels and to the selections that hold them. */
+
 import { groupBy, sumOf } from '../core/collections.ts';
 import { type DrawSelection, type SelectorName, selectedBy } from '../frame/edits.ts';
 import type { Draw, Frame } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
-import { type Adjustments, recolor } from '../image/adjust.ts';
+import { type Adjustments, adjustPicture, recolor } from '../image/adjust.ts';
 import { l1Distance, type PicturePair } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { evenGrid, maskAt, moveValues, resample } from '../image/resample.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
+import { withNoise } from './fit/noise.ts';
 import { TONE_NAMES } from './fit/tone.ts';
 import { changeOf, type Hypothesis, type SearchContext } from './search.ts';
 
@@ -70,7 +72,10 @@ function residualOf({ fit, trial }: Hypothesis, adjustments: Adjustments, frame:
   const expected = resample(fit.expected, {}, grid);
   // An overlay that was fitted may be the very draws that are wrong.
   const mask = fit.bareMask && maskAt(fit.bareMask, fit.expected, grid);
-  const sample = (picture: Picture): Picture => recolor(resample(picture, adjustments, grid), adjustments, expected);
+  const sample = (picture: Picture): Picture =>
+    fit.noise
+      ? resample(withNoise(adjustPicture(picture, adjustments, fit.expected), fit.noise), {}, grid)
+      : recolor(resample(picture, adjustments, grid), adjustments, expected);
   const sampleOwners = (given: Int32Array): Int32Array => {
     const moved = moveValues(given, fit.expected, adjustments);
     const { columns, rows } = grid;

@@ -77,7 +77,7 @@ test('several causes are taken out in turn, and their fields in a suite do what 
   expect(results.cases[0].metrics.meanError).toBe(result.findings.at(-1).meanError);
 });
 
-test('equal pictures give no finding, and noise is unexplained', async () => {
+test('equal pictures give no finding, and grain that no encoder gives is unexplained', async () => {
   const random = randomOf(1);
   const noisy = toned(render, (level) => level + 12 * (random() - random()));
   const { results } = await shots({ equal: render, noisy }).compare();

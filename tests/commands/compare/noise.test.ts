@@ -47,12 +47,14 @@ test("Wine's picture is a match, and says so", async () => {
     'a.json': readJson(fixture('plain.capture.json')),
     'a.png': encodePng(readPng(fixture('plain.png'))),
   });
-  const { results, stdout } = await folder.batch('compare', 'a.json', '--no-html', '--rule', 'fog-by-blend=fx');
+  const args = ['compare', 'a.json', '--no-html', '--rule', 'fog-by-blend=fx'];
+  const { results } = await folder.batch(...args);
   expect(results.cases[0].findings).toMatchObject([{ kind: 'noise', share: 1 }]);
   expect(results.cases[0].reasons).toEqual([
     expect.stringMatching(/^the pictures match, but for noise: another rasteriser/),
   ]);
-  expect(stdout).not.toMatch(/unexplained|coverage/);
+  expect(results.cases[0].coverage).not.toEqual({});
+  expect((await folder.command(...args)).stdout).not.toMatch(/unexplained|coverage/);
 });
 
 test.each([
@@ -136,7 +138,8 @@ test('a camera that stood 20 units to the side is that, and no object or rule', 
 });
 
 test('nothing is claimed of a camera that is lost', async () => {
-  const { result } = await compared('a.png', encodePng(await shoot({ camera: { yaw: 150 } })), ['--explain'], LAVA);
+  const screenshot = encodePng(await shoot({ camera: { yaw: 150 } }));
+  const { result } = await compared('a.png', screenshot, ['--explain'], LAVA);
   expect(result.findings).toMatchObject([{ kind: 'unexplained', text: expect.stringMatching(/do not line up/) }]);
 });
 
