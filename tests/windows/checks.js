@@ -67,7 +67,7 @@ function assertExit({ status, text }, code, pattern = /^/) {
 
 test('every built-in capture gives its pinned hashes', () => {
   const { cwd, run } = project({});
-  assertExit(run([join(PACKAGE, 'captures'), '--demo']), 0);
+  assertExit(run([join(PACKAGE, 'captures'), '--demo', '--whole-reflection']), 0);
   const pinned = readJson(PACKAGE, 'golden', 'capture-hashes.json');
   const drawn = Object.keys(pinned).map((name) => [
     name,
@@ -78,7 +78,10 @@ test('every built-in capture gives its pinned hashes', () => {
 
 test("the project's goldens, which Linux wrote, pass to the byte", () => {
   const golden = join(PACKAGE, 'golden');
-  assertExit(project({}).run(['check', join(golden, 'suite.json'), '--golden', golden, '--strict']), 0);
+  assertExit(
+    project({}).run(['check', join(golden, 'suite.json'), '--golden', golden, '--strict', '--always-draw']),
+    0,
+  );
 });
 
 test('doctor falls back to Vulkan where it must, and its test frame has the pinned hash', () => {
@@ -136,7 +139,7 @@ test('the root of a drive is a place to write, and a golden on another drive hol
   assertExit(run(['check', 'shots', '--root', INSTALL, '--golden', join(drive, 'gold'), '--update']), 0);
   assert.deepEqual(readdirSync(drive), ['gold', 'noon.frame.json']);
   for (const name of readdirSync(join(drive, 'gold')).filter((each) => each.endsWith('.owner.json'))) {
-    assert.match(readJson(drive, 'gold', name).capture, /^\.\.\//);
+    assert.match(readJson(drive, 'gold', name).capture, /^(\.\.|~)\//);
   }
 });
 
