@@ -5,6 +5,7 @@
 
 import { largestBy } from '../core/collections.ts';
 import { type Edit, editClaim, editText, selectedBy } from '../frame/edits.ts';
+import { adjustPicture } from '../image/adjust.ts';
 import { sharedMask } from '../image/mask.ts';
 import { l1Distance, meanErrorOf } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
@@ -12,9 +13,11 @@ import type { Claim } from './claims.ts';
 import { type EditProbe, probesOf } from './edit-probes.ts';
 import { fitGain, likelyTextures } from './edit-values.ts';
 import { differenceMap } from './fit/evidence.ts';
+import { withNoise } from './fit/noise.ts';
 import { remainderOf } from './noise.ts';
 import { effectsOf, type Group, type Residual, residualsOf, shareWithin, type TrialEffect } from './residual.ts';
 import {
+  alignmentOf,
   changeOf,
   evaluate,
   gainOf,
@@ -26,6 +29,8 @@ import {
 } from './search.ts';
 
 const MAX_EDITS = 5;
+/** Shares of the error. See `isSettled`. */
+const MAX_LEFT_IF_SETTLED = { asNoise: 0.7, byAFit: 0.05 };
 /** The search has a budget of its own, since the others may have spent theirs on what an edit explains. */
 const MAX_PROBES = 160;
 /** What a probe suggests is drawn if it gains this share of what it could, and promises this share of the best gain so far. */
@@ -87,6 +92,7 @@ const isEdit = (claim: Claim): claim is EditClaim => 'edit' in claim;
 const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
 
 export async function searchEdits(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  if (await isSettled(search, start)) return start;
   const first = await withoutDoubtful(search, start);
   let now = first;
   const probing = { left: MAX_PROBES, barren: new Set<string>() };
@@ -105,8 +111,27 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
     if (isSupported(now, next)) now = next;
   }
   now = await withoutUnproven(search, await withGainsRefitted(search, now));
-  const isBetter = now.claims.some(isEdit) && !now.fit.isWarped && bareErrorOf(now) < bareErrorOf(start);
+  const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && bareErrorOf(now) < bareErrorOf(start);
   return isBetter && gainOf(start, now) >= 0 ? now : start;
+}
+
+/** Known causes have removed much of the error, and leave only noise or what a fitted camera or place always leaves. */
+async function isSettled(search: SearchContext, now: Hypothesis): Promise<boolean> {
+  const { expected, bareMask: mask, noise } = now.fit;
+  const own = adjustPicture(await search.redraw.picture({}), search.target.adjustments, expected);
+  const before = meanErrorOf({ expected, actual: noise ? withNoise(own, noise) : own, mask });
+  const isFitted = now.claims.some(({ kind, change }) => kind === 'camera' || change?.moveObjects);
+  if (isFitted && errorOf(now) < MAX_LEFT_IF_SETTLED.byAFit * before) return true;
+  // A mask may hide wrong draws, so what it removes does not count.
+  return bareErrorOf(now) < MAX_LEFT_IF_SETTLED.asNoise * before && leavesOnlyNoise(now);
+}
+
+function leavesOnlyNoise({ fit }: Hypothesis): boolean {
+  return remainderOf(fit).noiseText !== undefined;
+}
+
+function errorOf({ fit }: Hypothesis): number {
+  return meanErrorOf({ ...fit, actual: fit.noisy });
 }
 
 function bareErrorOf({ fit }: Hypothesis): number {
@@ -135,7 +160,10 @@ async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promis
 
 async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Winner | undefined> {
   const { now, redraw } = round;
+  // What passes for noise may still hide a faint change, but only one to many draws.
+  const isFaint = leavesOnlyNoise(now) && !now.fit.claims.some(({ overlay }) => overlay);
   const probes = probesOf(round.residuals)
+    .filter(({ edit }) => !isFaint || edit.selector === 'all' || (edit.selector === 'pass' && edit.change === 'omit'))
     .filter(({ edit }) => !probing.barren.has(editText(edit)))
     .slice(0, probing.left);
   const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
@@ -163,7 +191,7 @@ function isConclusive(now: Hypothesis, { edit, next, gain }: Tested): boolean {
   const { leftShare } = changedPixelsOf(now, next);
   if (edit.change === 'gain') return leftShare <= MAX_LEFT_IF_CONCLUSIVE_GAIN;
   const { ifClean, otherwise } = CONCLUSIVE_SHARES;
-  return gain >= (leftShare <= MAX_LEFT_IF_CLEAN ? ifClean : otherwise) * meanErrorOf(now.fit);
+  return gain >= (leftShare <= MAX_LEFT_IF_CLEAN ? ifClean : otherwise) * errorOf(now);
 }
 
 /** For each residual the part of the probe's selection that gains most by its change, and the textures that may fit. */
@@ -316,12 +344,11 @@ async function withoutUnproven(search: SearchContext, start: Hypothesis): Promis
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(search, allBut(now, claim));
     const { leftShare, timesElsewhere } = changedPixelsOf(simpler, now);
-    const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * meanErrorOf(now.fit);
+    const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
     const isProven = timesElsewhere <= PROOF.timesElsewhere || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
     const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
     // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
-    const isNoise = now.fit.noise && remainderOf(now.fit).noiseText;
-    if (!holds || (isEdit(claim) && !isProven && !isNoise)) now = simpler;
+    if (!holds || (isEdit(claim) && !isProven && !(now.fit.noise && leavesOnlyNoise(now)))) now = simpler;
   }
   return now;
 }
