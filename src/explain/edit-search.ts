@@ -49,10 +49,10 @@ const CONCLUSIVE_SHARES = { ifClean: 0.2, otherwise: 0.75 };
 /** A gain must leave as little as this instead, since its fitted numbers let it mimic much else, such as a plain texture. */
 const MAX_LEFT_IF_CONCLUSIVE_GAIN = 0.02;
 /**
- * In the end an edit's pixels may have this many times the mean error of the others. Otherwise it must leave at most
+ * In the end an edit's pixels may have this many times the mean error of the others, up to `levels`. Otherwise it must leave at most
  * `share` of their error, and its gain must be at least `gainOverRest` of all the error that is left.
  */
-const PROOF = { timesElsewhere: 2.5, share: 0.45, gainOverRest: 0.15 };
+const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.15 };
 /** A fault with such a `ChangedPixels` may have hidden another, so the probes that showed nothing are drawn again. */
 const HIDING = { minShare: 0.2, minTimesElsewhere: 2 };
 const MAX_TEXTURES_TRIED = 4;
@@ -188,6 +188,8 @@ async function bestEdit(round: Round, probing: { left: number; barren: Set<strin
 }
 
 function isConclusive(now: Hypothesis, { edit, next, gain }: Tested): boolean {
+  // Without a depth test and without depth writes, much of a picture is the same, so both are always drawn.
+  if (edit.change === 'depth') return false;
   const { leftShare } = changedPixelsOf(now, next);
   if (edit.change === 'gain') return leftShare <= MAX_LEFT_IF_CONCLUSIVE_GAIN;
   const { ifClean, otherwise } = CONCLUSIVE_SHARES;
@@ -343,9 +345,10 @@ async function withoutUnproven(search: SearchContext, start: Hypothesis): Promis
   let now = start;
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(search, allBut(now, claim));
-    const { leftShare, timesElsewhere } = changedPixelsOf(simpler, now);
+    const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
     const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
-    const isProven = timesElsewhere <= PROOF.timesElsewhere || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
+    const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
+    const isProven = isLikeOthers || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
     const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
     // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
     if (!holds || (isEdit(claim) && !isProven && !(now.fit.noise && leavesOnlyNoise(now)))) now = simpler;
@@ -359,7 +362,8 @@ interface ChangedPixels {
   readonly share: number;
   /** Their error after it, over their error before. */
   readonly leftShare: number;
-  /** Their mean error after it, over that of the other pixels. */
+  /** Their mean error after it, and that over the mean error of the other pixels. */
+  readonly levels: number;
   readonly timesElsewhere: number;
 }
 
@@ -378,6 +382,7 @@ function changedPixelsOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis
   return {
     share: inside.pixels / (inside.pixels + outside.pixels),
     leftShare: inside.after / inside.before,
+    levels: inside.after / (3 * inside.pixels),
     timesElsewhere: (inside.after * outside.pixels) / (inside.pixels * outside.after),
   };
 }
