@@ -4,17 +4,26 @@
  */
 
 import { largestBy } from '../core/collections.ts';
-import { type Edit, editClaim, editText, selectedBy } from '../frame/edits.ts';
-import { adjustPicture } from '../image/adjust.ts';
-import { sharedMask } from '../image/mask.ts';
-import { l1Distance, meanErrorOf } from '../image/metrics.ts';
-import { type Picture, wordsOf } from '../image/picture.ts';
+import { type ChangeName, type Edit, editText, selectedBy } from '../frame/edits.ts';
+import { meanErrorOf } from '../image/metrics.ts';
+import type { Picture } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
 import { type EditProbe, probesOf } from './edit-probes.ts';
+import {
+  allBut,
+  bareErrorOf,
+  changedPixelsOf,
+  drawClaim,
+  errorOf,
+  isEdit,
+  isSettled,
+  leavesOnlyNoise,
+  MAX_LEFT_IF_CLEAN,
+  withoutDoubtful,
+  withoutUnproven,
+} from './edit-proof.ts';
 import { fitGain, likelyTextures } from './edit-values.ts';
-import { differenceMap } from './fit/evidence.ts';
-import { withNoise } from './fit/noise.ts';
-import { remainderOf } from './noise.ts';
+import { toDecimals } from './fit/numbers.ts';
 import { effectsOf, type Group, type Residual, residualsOf, shareWithin, type TrialEffect } from './residual.ts';
 import {
   alignmentOf,
@@ -29,8 +38,6 @@ import {
 } from './search.ts';
 
 const MAX_EDITS = 5;
-/** Shares of the error. See `isSettled`. */
-const MAX_LEFT_IF_SETTLED = { asNoise: 0.7, byAFit: 0.05 };
 /** The search has a budget of its own, since the others may have spent theirs on what an edit explains. */
 const MAX_PROBES = 160;
 /** What a probe suggests is drawn if it gains this share of what it could, and promises this share of the best gain so far. */
@@ -42,25 +49,16 @@ const MIN_PROMISED_SHARE = 0.01;
 const NEARLY_AS_GOOD = 0.99;
 /** A selection is wider than another if it has this share of that one's error. */
 const MIN_CONTAINED_SHARE = 0.9;
-/** An edit or an object is clean if it leaves no more than this share of the error on the pixels that it changes. */
-const MAX_LEFT_IF_CLEAN = 0.12;
 /** A round ends early at an edit that is clean and removes the first share of all the error, or that removes the second. */
 const CONCLUSIVE_SHARES = { ifClean: 0.2, otherwise: 0.75 };
 /** A gain must leave as little as this instead, since its fitted numbers let it mimic much else, such as a plain texture. */
 const MAX_LEFT_IF_CONCLUSIVE_GAIN = 0.02;
-/**
- * In the end an edit's pixels may have this many times the mean error of the others, up to `levels`. Otherwise it must leave at most
- * `share` of their error, and its gain must be at least `gainOverRest` of all the error that is left.
- */
-const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.15 };
 /** A fault with such a `ChangedPixels` may have hidden another, so the probes that showed nothing are drawn again. */
 const HIDING = { minShare: 0.2, minTimesElsewhere: 2 };
+/** The changes to a pass that are still tried on what passes for noise. */
+const FAINT_CHANGES: readonly ChangeName[] = ['omit', 'order', 'depth'];
 const MAX_TEXTURES_TRIED = 4;
 const MAX_GAIN_REFINEMENTS = 3;
-
-interface EditClaim extends Claim {
-  readonly edit: Edit;
-}
 
 /** An edit that was drawn on top of the round's hypothesis. */
 interface Tested {
@@ -83,14 +81,6 @@ interface Round extends SearchContext {
   readonly residuals: readonly Residual[];
 }
 
-export function drawClaim(edit: Edit): EditClaim {
-  const text = (picture: string): string => `in ${picture}, ${editClaim(edit)}`;
-  return { kind: 'draw', edit, change: { edits: [editText(edit)] }, text };
-}
-
-const isEdit = (claim: Claim): claim is EditClaim => 'edit' in claim;
-const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
-
 export async function searchEdits(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   if (await isSettled(search, start)) return start;
   const first = await withoutDoubtful(search, start);
@@ -110,52 +100,9 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
     const next = isExplained(now) ? now : await evaluate(search, [...now.claims, claim]);
     if (isSupported(now, next)) now = next;
   }
-  now = await withoutUnproven(search, await withGainsRefitted(search, now));
+  now = await withoutUnproven(search, await withGainsPolished(search, await withGainsRefitted(search, now)));
   const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && bareErrorOf(now) < bareErrorOf(start);
   return isBetter && gainOf(start, now) >= 0 ? now : start;
-}
-
-/** Known causes have removed much of the error, and leave only noise or what a fitted camera or place always leaves. */
-async function isSettled(search: SearchContext, now: Hypothesis): Promise<boolean> {
-  const { expected, bareMask: mask, noise } = now.fit;
-  const own = adjustPicture(await search.redraw.picture({}), search.target.adjustments, expected);
-  const before = meanErrorOf({ expected, actual: noise ? withNoise(own, noise) : own, mask });
-  const isFitted = now.claims.some(({ kind, change }) => kind === 'camera' || change?.moveObjects);
-  if (isFitted && errorOf(now) < MAX_LEFT_IF_SETTLED.byAFit * before) return true;
-  // A mask may hide wrong draws, so what it removes does not count.
-  return bareErrorOf(now) < MAX_LEFT_IF_SETTLED.asNoise * before && leavesOnlyNoise(now);
-}
-
-function leavesOnlyNoise({ fit }: Hypothesis): boolean {
-  return remainderOf(fit).noiseText !== undefined;
-}
-
-function errorOf({ fit }: Hypothesis): number {
-  return meanErrorOf({ ...fit, actual: fit.noisy });
-}
-
-function bareErrorOf({ fit }: Hypothesis): number {
-  return meanErrorOf({ ...fit, actual: fit.noisy, mask: fit.bareMask });
-}
-
-/** Drops the claims that lower the mean error only by making many pixels a little wrong, and objects that are not clean. */
-async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
-  const robustErrorOf = ({ fit }: Hypothesis): number =>
-    differenceMap({ ...fit, actual: fit.noisy, mask: fit.bareMask }).reduce(
-      (sum, levels) => sum + Math.log1p(levels),
-      0,
-    );
-  let now = start;
-  for (const claim of start.claims.toReversed()) {
-    const simpler = await evaluate(search, allBut(now, claim));
-    const isDoubtful =
-      claim.kind === 'object'
-        ? changedPixelsOf(simpler, now).leftShare > MAX_LEFT_IF_CLEAN ||
-          start.claims.filter(({ object }) => object).length > 1
-        : robustErrorOf(simpler) < robustErrorOf(now);
-    if (isDoubtful) now = simpler;
-  }
-  return now;
 }
 
 async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Winner | undefined> {
@@ -163,7 +110,10 @@ async function bestEdit(round: Round, probing: { left: number; barren: Set<strin
   // What passes for noise may still hide a faint change, but only one to many draws.
   const isFaint = leavesOnlyNoise(now) && !now.fit.claims.some(({ overlay }) => overlay);
   const probes = probesOf(round.residuals)
-    .filter(({ edit }) => !isFaint || edit.selector === 'all' || (edit.selector === 'pass' && edit.change === 'omit'))
+    .filter(
+      ({ edit }) =>
+        !isFaint || edit.selector === 'all' || (edit.selector === 'pass' && FAINT_CHANGES.includes(edit.change)),
+    )
     .filter(({ edit }) => !probing.barren.has(editText(edit)))
     .slice(0, probing.left);
   const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
@@ -340,49 +290,18 @@ async function withGainsRefitted(search: SearchContext, start: Hypothesis): Prom
   return now;
 }
 
-/** Backward elimination. An edit must also leave its pixels about right, or it only resembles the true cause. */
-async function withoutUnproven(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+/** On dark pixels the next hundredth changes too few levels for the fit to see, so it is drawn. */
+async function withGainsPolished(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   let now = start;
-  for (const claim of start.claims.toReversed()) {
-    const simpler = await evaluate(search, allBut(now, claim));
-    const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
-    const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
-    const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
-    const isProven = isLikeOthers || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
-    const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
-    // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
-    if (!holds || (isEdit(claim) && !isProven && !(now.fit.noise && leavesOnlyNoise(now)))) now = simpler;
+  for (const claim of start.claims.filter(isEdit)) {
+    const gain = claim.edit.change === 'gain' ? Number(claim.edit.value) : Number.NaN;
+    if (Number.isNaN(gain) || now.fit.noise || errorOf(now) === 0) continue;
+    const others = allBut(now, claim);
+    for (const step of [-0.01, 0.01]) {
+      const value = String(toDecimals(gain + step, 2));
+      const next = await evaluate(search, [...others, drawClaim({ ...claim.edit, value })]);
+      if (bareErrorOf(next) < bareErrorOf(now)) now = next;
+    }
   }
   return now;
-}
-
-/** The pixels that a claim changes. */
-interface ChangedPixels {
-  /** Of all that are measured. */
-  readonly share: number;
-  /** Their error after it, over their error before. */
-  readonly leftShare: number;
-  /** Their mean error after it, and that over the mean error of the other pixels. */
-  readonly levels: number;
-  readonly timesElsewhere: number;
-}
-
-function changedPixelsOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): ChangedPixels {
-  const mask = sharedMask(before.mask, after.mask);
-  const [theirs, old, ours] = [after.expected, before.actual, after.actual].map(wordsOf);
-  const [noisyOld, noisyOurs] = [before.noisy, after.noisy].map(wordsOf);
-  const [inside, outside] = [0, 1].map(() => ({ pixels: 0, before: 0, after: 0 }));
-  for (let pixel = 0; pixel < theirs.length; pixel++) {
-    if (mask?.[pixel]) continue;
-    const sums = old[pixel] === ours[pixel] ? outside : inside;
-    sums.pixels++;
-    sums.before += l1Distance(theirs[pixel], noisyOld[pixel]);
-    sums.after += l1Distance(theirs[pixel], noisyOurs[pixel]);
-  }
-  return {
-    share: inside.pixels / (inside.pixels + outside.pixels),
-    leftShare: inside.after / inside.before,
-    levels: inside.after / (3 * inside.pixels),
-    timesElsewhere: (inside.after * outside.pixels) / (inside.pixels * outside.after),
-  };
 }

@@ -6,7 +6,7 @@ import { adjustPicture, recolor } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { drawClaim } from './edit-search.ts';
+import { drawClaim } from './edit-proof.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
 import {

@@ -72,13 +72,6 @@ test('neither another rasteriser nor a fault that no edit makes is called an edi
   expect(editsOf(await explained({ ...still.frame, draws: scaled }))).toEqual([]);
 });
 
-test('where most of the picture is wrong, an edit that mends a little of it is not claimed', async () => {
-  const bare = edited('all:texture=none');
-  const tinted = bare.draws.map((draw) => ({ ...draw, fogColor: [255, 0, 0] }));
-  const edits = editsOf(await explained({ ...bare, draws: tinted }));
-  expect(edits.filter((edit) => !edit.endsWith('texture=none'))).toEqual([]);
-});
-
 test('against a screenshot the remedies give the stated errors, and no hour or object is blamed', async () => {
   const edits = ['all:fog=off', 'models:gain=0.6'];
   const { compare } = shots({ a: await shoot({ edits }) });

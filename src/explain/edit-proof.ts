@@ -1,0 +1,123 @@
+/** When edits are looked for at all, which earlier claims they may replace, and the test that each must pass in the end. */
+import { type Edit, editClaim, editText } from '../frame/edits.ts';
+import { adjustPicture } from '../image/adjust.ts';
+import { sharedMask } from '../image/mask.ts';
+import { l1Distance, meanErrorOf } from '../image/metrics.ts';
+import { wordsOf } from '../image/picture.ts';
+import type { Claim } from './claims.ts';
+import { differenceMap } from './fit/evidence.ts';
+import { withNoise } from './fit/noise.ts';
+import { remainderOf } from './noise.ts';
+import { evaluate, gainOf, type Hypothesis, isSupported, type SearchContext } from './search.ts';
+
+/** Shares of the error. See `isSettled`. */
+const MAX_LEFT_IF_SETTLED = { asNoise: 0.7, byAFit: 0.05 };
+/** An edit or an object is clean if it leaves no more than this share of the error on the pixels that it changes. */
+export const MAX_LEFT_IF_CLEAN = 0.12;
+/**
+ * In the end an edit's pixels may have this many times the mean error of the others, up to `levels`. Otherwise it must
+ * leave at most `share` of their error, and its gain must be at least `gainOverRest` of all the error that is left.
+ */
+const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.15 };
+
+interface EditClaim extends Claim {
+  readonly edit: Edit;
+}
+
+export function drawClaim(edit: Edit): EditClaim {
+  const text = (picture: string): string => `in ${picture}, ${editClaim(edit)}`;
+  return { kind: 'draw', edit, change: { edits: [editText(edit)] }, text };
+}
+
+export const isEdit = (claim: Claim): claim is EditClaim => 'edit' in claim;
+export const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
+
+/** Known causes have removed much of the error, and leave only noise or what a fitted camera or place always leaves. */
+export async function isSettled(search: SearchContext, now: Hypothesis): Promise<boolean> {
+  const { expected, bareMask: mask, noise } = now.fit;
+  const own = adjustPicture(await search.redraw.picture({}), search.target.adjustments, expected);
+  const before = meanErrorOf({ expected, actual: noise ? withNoise(own, noise) : own, mask });
+  const isFitted = now.claims.some(({ kind, change }) => kind === 'camera' || change?.moveObjects);
+  if (isFitted && errorOf(now) < MAX_LEFT_IF_SETTLED.byAFit * before) return true;
+  // A mask may hide wrong draws, so what it removes does not count.
+  return bareErrorOf(now) < MAX_LEFT_IF_SETTLED.asNoise * before && leavesOnlyNoise(now);
+}
+
+export function leavesOnlyNoise({ fit }: Hypothesis): boolean {
+  return remainderOf(fit).noiseText !== undefined;
+}
+
+export function errorOf({ fit }: Hypothesis): number {
+  return meanErrorOf({ ...fit, actual: fit.noisy });
+}
+
+export function bareErrorOf({ fit }: Hypothesis): number {
+  return meanErrorOf({ ...fit, actual: fit.noisy, mask: fit.bareMask });
+}
+
+/** Drops the claims that lower the mean error only by making many pixels a little wrong, and objects that are not clean. */
+export async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  const robustErrorOf = ({ fit }: Hypothesis): number =>
+    differenceMap({ ...fit, actual: fit.noisy, mask: fit.bareMask }).reduce(
+      (sum, levels) => sum + Math.log1p(levels),
+      0,
+    );
+  let now = start;
+  for (const claim of start.claims.toReversed()) {
+    const simpler = await evaluate(search, allBut(now, claim));
+    const isDoubtful =
+      claim.kind === 'object'
+        ? changedPixelsOf(simpler, now).leftShare > MAX_LEFT_IF_CLEAN ||
+          start.claims.filter(({ object }) => object).length > 1
+        : robustErrorOf(simpler) < robustErrorOf(now);
+    if (isDoubtful) now = simpler;
+  }
+  return now;
+}
+
+/** Backward elimination. An edit must also leave its pixels about right, or it only resembles the true cause. */
+export async function withoutUnproven(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  let now = start;
+  for (const claim of start.claims.toReversed()) {
+    const simpler = await evaluate(search, allBut(now, claim));
+    const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
+    const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
+    const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
+    const isProven = isLikeOthers || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
+    const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
+    // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
+    if (!holds || (isEdit(claim) && !isProven && !(now.fit.noise && leavesOnlyNoise(now)))) now = simpler;
+  }
+  return now;
+}
+
+/** The pixels that a claim changes. */
+interface ChangedPixels {
+  /** Of all that are measured. */
+  readonly share: number;
+  /** Their error after it, over their error before. */
+  readonly leftShare: number;
+  /** Their mean error after it, and that over the mean error of the other pixels. */
+  readonly levels: number;
+  readonly timesElsewhere: number;
+}
+
+export function changedPixelsOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): ChangedPixels {
+  const mask = sharedMask(before.mask, after.mask);
+  const [theirs, old, ours] = [after.expected, before.actual, after.actual].map(wordsOf);
+  const [noisyOld, noisyOurs] = [before.noisy, after.noisy].map(wordsOf);
+  const [inside, outside] = [0, 1].map(() => ({ pixels: 0, before: 0, after: 0 }));
+  for (let pixel = 0; pixel < theirs.length; pixel++) {
+    if (mask?.[pixel]) continue;
+    const sums = old[pixel] === ours[pixel] ? outside : inside;
+    sums.pixels++;
+    sums.before += l1Distance(theirs[pixel], noisyOld[pixel]);
+    sums.after += l1Distance(theirs[pixel], noisyOurs[pixel]);
+  }
+  return {
+    share: inside.pixels / (inside.pixels + outside.pixels),
+    leftShare: inside.after / inside.before,
+    levels: inside.after / (3 * inside.pixels),
+    timesElsewhere: (inside.after * outside.pixels) / (inside.pixels * outside.after),
+  };
+}
