@@ -9,6 +9,7 @@ export { type DiffOptions, diff } from './commands/diff/command.ts';
 export { type AdapterHealth, doctor } from './commands/doctor/command.ts';
 export { type InspectOptions, inspect } from './commands/inspect/command.ts';
 export type { Inspection } from './commands/inspect/task.ts';
+export { type Located, type LocateOptions, locate } from './commands/locate/command.ts';
 export { listFrames, type RecordingOptions, survey } from './commands/recording.ts';
 export {
   type RenderAllOptions,

@@ -5,6 +5,8 @@ import { writeDemo } from '../commands/demo.ts';
 import { DIFF_OPTIONS, diff } from '../commands/diff/command.ts';
 import { doctor } from '../commands/doctor/command.ts';
 import { INSPECT_OPTIONS, inspect } from '../commands/inspect/command.ts';
+import { LOCATE_OPTIONS, locate } from '../commands/locate/command.ts';
+import { locatedText } from '../commands/locate/text.ts';
 import { listFrames, survey } from '../commands/recording.ts';
 import { RENDER_OPTIONS, render, renderAll, replay } from '../commands/render/command.ts';
 import { JOIN_OPTIONS, report } from '../commands/report.ts';
@@ -100,12 +102,29 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     verdict: 'check',
     run: async (inputs, flags) => batchPrintout(await check(inputs, flags as Flags & CheckOptions)),
   },
+  locate: {
+    summary: "find the camera of a screenshot: the start, the briefing, a save's hero, or near a rough camera",
+    args: { '<screenshots...>': 'pictures, folders or globs' },
+    options: LOCATE_OPTIONS,
+    examples: [
+      'shot.jpg --root "C:\\Games\\Parkan" --mission 3',
+      'shot.png --root "C:\\Games\\Parkan" --save slot7.sav',
+      'shot.jpg --demo --eye 700,480,45 --look-at generator',
+    ],
+    async run(inputs, flags) {
+      const located = await locate(inputs, flags);
+      const { screenshots, exitCode } = located;
+      const warnings = screenshots.flatMap(({ finding }) => finding?.warnings ?? []);
+      return { value: located, text: screenshots.map(locatedText).join('\n'), warnings, exitCode };
+    },
+  },
   compare: {
     summary: "measure our frames against the game's screenshots or recordings, and say why they differ",
-    args: { '<inputs...>': 'captures, recordings, folders, globs or suites' },
+    args: { '<inputs...>': 'screenshots, captures, recordings, folders, globs or suites' },
     options: COMPARE_OPTIONS,
     examples: [
       'shots --root "C:\\Games\\Parkan" --mask 0,900,1280,124',
+      'shot.jpg --root "C:\\Games\\Parkan" --mission 3',
       'frame.json --explain',
       'game.trace --root "C:\\Games\\Parkan" --mission 3',
       'shots --candidate mine --baseline out/compare --fail-on-worse',

@@ -7,6 +7,7 @@ export const TASKS = {
   cameras: async () => (await import('./cameras/task.ts')).camerasTask,
   check: async () => (await import('./check/task.ts')).checkTask,
   compare: async () => (await import('./compare/task.ts')).compareTask,
+  locate: async () => (await import('./locate/task.ts')).locateTask,
   trial: async () => (await import('./compare/helpers.ts')).trialTask,
   diff: async () => (await import('./diff/task.ts')).diffTask,
   inspect: async () => (await import('./inspect/task.ts')).inspectTask,

@@ -4,7 +4,7 @@ import { remember } from '../core/collections.ts';
 import { InputError } from '../core/errors.ts';
 import { foldName } from '../core/file-names.ts';
 import { leadingSchema, readHead, realPath, statsOf } from '../core/files.ts';
-import { FOREIGN_ENDINGS, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
+import { FOREIGN_ENDINGS, formatOf, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { installAround } from '../source/game.ts';
 
 const DEFAULT_OUT = 'out';
@@ -20,6 +20,7 @@ const hasSchema = (family: string) => (path: string) => leadingSchema(path)?.sta
 /** The kinds of file that this program writes: what each is called, and how a file that is there is known for one. */
 const KINDS = {
   png: ['a PNG', opensWith(/^\x89PNG/)],
+  picture: ['a picture', (path) => formatOf(readHead(path).toString('latin1')) !== undefined],
   dump: ['a dump', hasSchema('frame')],
   sample: ['a sample', hasSchema('sample')],
   bundle: ['a bundle', opensWith(/^PK/)],

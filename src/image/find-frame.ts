@@ -34,9 +34,9 @@ const MAX_BEVEL = 4;
 /** A frame takes up at least this share of each side of the screenshot. */
 const MIN_SHARE = 0.25;
 /** Shapes of monitors, in which a wrapper may be told to show any frame. */
-const ASPECTS = [4 / 3, 5 / 4, 16 / 10, 16 / 9];
+export const ASPECTS = [4 / 3, 5 / 4, 16 / 10, 16 / 9];
 /** The mean level of bars. Video has black at 16. */
-const MAX_BAR_LEVEL = 20;
+export const MAX_BAR_LEVEL = 20;
 /** In this many steps along each axis, a part of a frame is slid over our render. */
 const PART_STEPS = 8;
 

@@ -193,7 +193,7 @@ export function nameOf(file: InputFile, home: string): string {
   return [...inner, stemOf(file)].join('/');
 }
 
-function commonFolder(folders: readonly string[]): string | undefined {
+export function commonFolder(folders: readonly string[]): string | undefined {
   const [first, ...others] = folders.map((folder) => resolve(folder).split(sep));
   if (!first) return undefined;
   const end = first.findIndex((segment, at) => others.some((other) => other[at] !== segment));

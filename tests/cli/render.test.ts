@@ -209,6 +209,7 @@ test("every command's help has an example", async () => {
     'diff',
     'doctor',
     'inspect',
+    'locate',
     'render',
     'replay',
     'report',

@@ -8,6 +8,7 @@ import {
   diff,
   InputError,
   inspect,
+  locate,
   render,
   renderAll,
   replay,
@@ -52,6 +53,7 @@ describe('the library', () => {
     ['report', (options) => report(['shards'], options)],
     ['inspect', (options) => inspect(options)],
     ['cameras', (options) => cameras(options)],
+    ['locate', (options) => locate(['a.png'], options)],
     ['verify', (options) => verify(options)],
   ])('%s refuses an unknown option and one of the wrong type', async (_, call) => {
     await expect(call({ out, maxMeanErorr: 1 })).rejects.toThrow(

@@ -3,15 +3,17 @@ import { InputError } from '../../core/errors.ts';
 import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { readCandidateFolder } from '../../source/candidate.ts';
-import { collectCases, filesOf, isView, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
+import { filesOf, isView, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
 import { FRAME_KINDS } from '../../source/kinds.ts';
 import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
 import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
+import { ROUGH_CAMERA_OPTIONS } from '../locate/command.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
+import { casesToCompare } from './cases.ts';
 import { ruleCombinations, TRY_OPTIONS } from './try.ts';
 
-export const COMPARE_OPTIONS = {
+const CASES_OPTIONS = {
   candidate: option(
     '--candidate <dir>',
     path,
@@ -26,9 +28,14 @@ export const COMPARE_OPTIONS = {
   ...BATCH_OPTIONS,
 };
 
+export const COMPARE_OPTIONS = { ...CASES_OPTIONS, ...ROUGH_CAMERA_OPTIONS };
+
 export type CompareOptions = Given<typeof COMPARE_OPTIONS>;
 
-/** Draws captures, given as files, folders, globs or suites, and measures each against the game's screenshot. */
+/**
+ * Draws captures, given as files, folders, globs or suites, and measures each against the game's screenshot. Screenshots
+ * with no captures have their cameras found first.
+ */
 export async function compare(inputs: readonly string[], given: CompareOptions = {}): Promise<Reported> {
   const reports = Reports.open('compare', inputs, given);
   const options = checkOptions(COMPARE_OPTIONS, given);
@@ -41,9 +48,9 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   const tried = options.try?.length ? [...new Set(options.try)] : undefined;
   if (tried) ruleCombinations(tried);
   const candidates = options.candidate === undefined ? undefined : readCandidateFolder(options.candidate);
-  const { cases, errors, passedOver } = collectCases(checkInputs(inputs), options);
+  const { cases, errors, passedOver, warnings, shared } = await casesToCompare(checkInputs(inputs), options);
   const items = cases.map((each) => {
-    const own = optionsOf(each, COMPARE_OPTIONS, options);
+    const own = optionsOf(each, CASES_OPTIONS, { ...shared, ...each.own });
     const found = candidates?.find(each.name);
     const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
     const read = [
@@ -65,7 +72,7 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
       inputs: [...inputs, ...(options.candidate === undefined ? [] : [options.candidate])],
       errors,
       passedOver: [...passedOver, ...(candidates?.paths.map((path) => ({ path })) ?? [])],
-      warnings: unusedFieldWarnings(cases, COMPARE_OPTIONS, 'compare'),
+      warnings: [...warnings, ...unusedFieldWarnings(cases, CASES_OPTIONS, 'compare')],
       settings: { tried, hasCandidate: candidates && true },
     },
     options,

@@ -1,0 +1,103 @@
+/**
+ * How often `locate` finds the camera. `npm run bench:locate` prints the table of docs/locate.md, and a line for each case
+ * goes to stderr. `--cases` is the number of each kind, `--only` names kinds, and `--keep` a folder for the files. The
+ * search was tuned on `--seed 1`.
+ */
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import '../../scripts/in-process.ts';
+import { locate } from '../../src/commands/locate/command.ts';
+import { ascending, groupBy } from '../../src/core/collections.ts';
+import { vec3 } from '../../src/core/math.ts';
+import { type Camera, pixelOfDirection } from '../../src/game/camera/camera.ts';
+import { parseCapture } from '../../src/game/camera/capture.ts';
+import { closeRenderers } from '../../src/gpu/drawing.ts';
+import { degreesBetween } from '../../src/locate/sweeps.ts';
+import { randomOf } from '../../tests/generators/faults.ts';
+import { KINDS, SIZE, screenshotOf } from './cases.ts';
+
+const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5 };
+
+const { values: flags } = parseArgs({
+  options: {
+    seed: { type: 'string', default: '2' },
+    cases: { type: 'string', default: '10' },
+    only: { type: 'string' },
+    keep: { type: 'string' },
+  },
+});
+
+const median = (values: number[]): number => values.sort(ascending)[values.length >> 1];
+
+/** The median distance between where the two cameras show what the true frame does, apart from sky and cockpit. */
+function reprojectionError(truth: Camera, found: Camera, depth: Float32Array): number {
+  const { eye, forward, right, up, near, far, fov } = truth;
+  const focal = SIZE.width / 2 / Math.tan(fov / 2);
+  const errors: number[] = [];
+  for (let pixel = 0; pixel < depth.length; pixel += 97) {
+    if (depth[pixel] >= 1 || depth[pixel] <= 0.1) continue;
+    const [x, y] = [pixel % SIZE.width, Math.floor(pixel / SIZE.width)];
+    const ray = vec3.addScaled(
+      vec3.addScaled(forward, right, (x - SIZE.width / 2) / focal),
+      up,
+      (SIZE.height / 2 - y) / focal,
+    );
+    const point = vec3.addScaled(eye, ray, 1 / ((1 - depth[pixel]) / near + depth[pixel] / far));
+    const [seenX, seenY] = pixelOfDirection(found, SIZE, vec3.subtract(point, found.eye)) ?? [Infinity, 0];
+    errors.push(Math.hypot(seenX - x, seenY - y));
+  }
+  return median(errors);
+}
+
+const out = flags.keep ?? mkdtempSync(join(tmpdir(), 'fparkan-locate-'));
+mkdirSync(out, { recursive: true });
+const results: { kind: string; outcome: string; pixels: number; seconds: number }[] = [];
+for (let number = 0; number < Number(flags.cases); number++) {
+  for (const [index, kind] of Object.keys(KINDS).entries()) {
+    if (flags.only && !flags.only.split(',').includes(kind)) continue;
+    const stem = join(out, `${kind}-${number}`);
+    const random = randomOf(Number(flags.seed) * 1_000_003 + number * 7919 + index * 104_729);
+    const { truth, depth, given, hud, phase } = await screenshotOf(kind, random, stem);
+    const before = process.cpuUsage();
+    const [{ capture, finding, failure }] = (await locate([`${stem}.jpg`], { ...given, out })).screenshots;
+    const { user, system } = process.cpuUsage(before);
+    if (!finding) throw new Error(failure?.message);
+
+    const found = capture && parseCapture(readFileSync(capture), capture).camera;
+    const [units, degrees, pixels] =
+      found && truth
+        ? [vec3.distance(found.eye, truth.eye), degreesBetween(found, truth), reprojectionError(truth, found, depth)]
+        : [Infinity, Infinity, Infinity];
+    const isRight = units <= RIGHT_WITHIN.units && degrees <= RIGHT_WITHIN.degrees;
+    const result = {
+      kind,
+      outcome: isRight ? 'right' : found ? 'wrong' : 'refused',
+      pixels,
+      seconds: (user + system) / 1e6,
+    };
+    results.push(result);
+    const { camera, doubt, guesses } = finding;
+    const detail = camera
+      ? `${units.toFixed(2)} units, ${pixels.toFixed(2)} px, ${camera.view}, match ${camera.score} against ${camera.rivalScore}, ` +
+        `hour ${camera.atmosphereSeconds} for ${phase.toFixed(1)}, HUD ${camera.hud} for ${hud}`
+      : `${doubt}, ${guesses.map(({ score, eye }) => `${score} at ${truth && vec3.distance(eye, truth.eye).toFixed(1)}`).join(', ')}`;
+    console.error(`${kind}-${number}: ${result.outcome}, ${result.seconds.toFixed(1)} s, ${detail}`);
+  }
+}
+await closeRenderers();
+if (!flags.keep) rmSync(out, { recursive: true });
+
+console.log(
+  '| Case | Views | Right | Of those, within half a pixel | Refused | Wrong | Median CPU |\n|---|---|---|---|---|---|---|',
+);
+for (const [kind, some] of groupBy(results, (result) => result.kind)) {
+  const [right, refused, wrong] = ['right', 'refused', 'wrong'].map((name) =>
+    some.filter(({ outcome }) => outcome === name),
+  );
+  const exact = right.filter(({ pixels }) => pixels <= RIGHT_WITHIN.pixels);
+  const counts = [some, right, exact, refused, wrong].map(({ length }) => length);
+  console.log(`| ${kind} | ${counts.join(' | ')} | ${median(some.map(({ seconds }) => seconds)).toFixed(1)} s |`);
+}
+console.log(`\nPeak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);

@@ -1,0 +1,48 @@
+/** The cases of `compare`: those that the user named, or those that `locate` makes of screenshots with no captures. */
+import { failureOf, InputError } from '../../core/errors.ts';
+import type { Checked } from '../../core/options.ts';
+import { type BadInput, type Batch, type Case, collectCases } from '../../source/cases.ts';
+import { identify } from '../../source/kinds.ts';
+import { areLooseScreenshots, collectScreenshots } from '../../source/loose-screenshots.ts';
+import type { CaseOptions } from '../../source/options.ts';
+import { type LOCATE_OPTIONS, locateAll } from '../locate/command.ts';
+import { notFoundText } from '../locate/text.ts';
+
+interface ComparedCases extends Pick<Batch, 'errors' | 'passedOver'> {
+  /** A located one has options of its own, which say where its screen and its HUD are. */
+  readonly cases: readonly (Case & { readonly own?: CaseOptions })[];
+  /** The options for every case. */
+  readonly shared: CaseOptions;
+  readonly warnings: readonly string[];
+}
+
+export async function casesToCompare(
+  inputs: readonly string[],
+  options: CaseOptions & Checked<typeof LOCATE_OPTIONS>,
+): Promise<ComparedCases> {
+  const { eye, lookAt, fov, ...shared } = options;
+  if (!areLooseScreenshots(inputs)) {
+    if ((eye ?? lookAt ?? fov) !== undefined)
+      throw new InputError('--eye, --look-at and --fov are for screenshots that have no capture');
+    return { ...collectCases(inputs, shared), shared, warnings: [] };
+  }
+
+  const { screenshots } = await locateAll(collectScreenshots(inputs, options.masks), options);
+  const cases: ComparedCases['cases'][number][] = [];
+  const errors: BadInput[] = [];
+  for (const { name, path, capture, finding, failure } of screenshots) {
+    if (capture && finding) {
+      const { screen, camera } = finding;
+      const masks = [...(shared.masks ?? []), ...(camera?.hud ? [`hud:${camera.hud}`] : [])];
+      const isWhole = screen[0] === 0 && screen[1] === 0 && !Array.isArray(shared.screenshotFit);
+      cases.push({ name, file: identify(capture), own: { masks, screenshotFit: isWhole ? 'crop' : [...screen] } });
+    } else {
+      errors.push({
+        name,
+        failure: failure ?? failureOf(new InputError(`${path}: ${finding && notFoundText(finding)}`)),
+      });
+    }
+  }
+  const warnings = new Set(screenshots.flatMap(({ capture, finding }) => (capture ? [] : (finding?.warnings ?? []))));
+  return { cases, errors, passedOver: [], shared, warnings: [...warnings] };
+}

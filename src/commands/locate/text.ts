@@ -1,0 +1,59 @@
+/** What `locate` found, in words. */
+import type { LocatedScreenshot } from './command.ts';
+import type { FoundCamera, LocateFinding, ScoredCamera } from './task.ts';
+
+const SEARCHES = {
+  briefing: 'the briefing',
+  hero: 'every aim from where the hero stands',
+  near: 'the places near --eye',
+};
+
+const DOUBTS = {
+  weak: 'no camera shows what the screenshot does',
+  partial: 'the best camera fits only a part of the screenshot',
+  rivalled: 'another camera fits nearly as well as the best',
+};
+
+export function locatedText({ path, finding, failure, capture, picture }: LocatedScreenshot): string {
+  if (!finding) return `error: ${failure?.message}`;
+  const { camera, guesses, screen } = finding;
+  const lines = camera
+    ? [
+        `${path}: found, ${viewText(camera)}`,
+        `camera   ${flagsOf(camera)} (yaw ${camera.yawDegrees}°, pitch ${camera.pitchDegrees}°)`,
+        `hour     ${camera.atmosphereSeconds} s into the day`,
+        `match    ${matchText(camera.score)}, against ${matchText(camera.rivalScore)} for the best camera elsewhere`,
+        ...(camera.hud ? [`HUD      --mask hud:${camera.hud}`] : []),
+      ]
+    : [
+        `${path}: ${notFoundText(finding)}`,
+        ...guesses.map((guess) => `guess    ${flagsOf(guess)} (match ${matchText(guess.score)})`),
+      ];
+  if (screen[0] > 0 || screen[1] > 0) lines.push(`screen   --screenshot-fit ${screen}`);
+  return [...lines, `wrote    ${capture ? `${capture} and ` : ''}${picture}`].join('\n  ');
+}
+
+/** With what would help. */
+export function notFoundText({ doubt, searched, mission }: LocateFinding): string {
+  const help = searched.includes('near')
+    ? 'give a nearer --eye and --look-at, or --mask what is not the scene'
+    : 'give --save with a game saved there, or a rough --eye and --look-at';
+  const places = searched.map((name) => SEARCHES[name]).join(' and ');
+  return `not found: ${DOUBTS[doubt ?? 'weak']}. Searched ${places}. Check that the mission is ${mission}, and ${help}`;
+}
+
+function viewText({ view, briefingSeconds, stillSeconds, isInCockpit }: FoundCamera): string {
+  const still = stillSeconds ? `, where its camera stands still from ${stillSeconds.join(' to ')} s` : '';
+  return {
+    start: 'the start view',
+    briefing: `the briefing at ${briefingSeconds} s${still}`,
+    hero: "the hero's view from where he stands",
+    free: isInCockpit ? "the hero's view" : 'a free view',
+  }[view];
+}
+
+function flagsOf({ eye, lookAt, fovDegrees }: ScoredCamera): string {
+  return `--eye ${eye} --look-at ${lookAt} --fov ${fovDegrees}`;
+}
+
+const matchText = (score: number): string => score.toFixed(2);

@@ -1,0 +1,198 @@
+/** From a picture of the game's screen and a mission to a camera. The cheap and sure searches come before the wide one. */
+import { largestBy } from '../core/collections.ts';
+import { f32, vec3 } from '../core/math.ts';
+import { type Camera, USUAL_LENS } from '../game/camera/camera.ts';
+import type { HudMaskName } from '../game/hud.ts';
+import type { Rules } from '../game/rules.ts';
+import { joinMasks, type Mask } from '../image/mask.ts';
+import { type BriefingFlight, briefingFlightOf, momentsNear } from './briefing.ts';
+import { type Contender, type Contest, contenderOf, contestOf, realigned } from './contest.ts';
+import type { CameraGuess, GuessDrawer } from './drawer.ts';
+import { blockErrorOf, likelyPhases, withFittedPhase } from './hour.ts';
+import { hudOf } from './match.ts';
+import { hasBriefingBars } from './screen.ts';
+import { degreesBetween, ROUGH, sweepAim, sweepBriefing, sweepNear } from './sweeps.ts';
+import { type MaskedPicture, scaledDown, withHud } from './target.ts';
+
+/** The longer side of the frames that are searched with, and at most of those that the winner is polished with. */
+const SEARCH_SIDE = 320;
+export const POLISH_SIDE = 1280;
+const POLISH = { rounds: 5, levels: 2 };
+/** How many leads of a sweep are drawn. */
+const LEADS = { briefing: 4, hero: 4, near: 5 };
+/** A unit's field of view, and that of the command view. */
+const GAME_FOVS = [USUAL_LENS.fov, f32(1.04)];
+/** A camera that the game's files give is preferred to the fitted one if it scores this share of it. */
+const OWN_CAMERA_SHARE = 0.97;
+/** A camera further than this from the hero's at rest is not the start view, and one this far from his eye is not his. */
+const AT_REST_DEGREES = 0.5;
+const AT_HERO_UNITS = 1;
+
+/** `hero` is any aim from where he stands, and `free` a camera that the game's files do not give. */
+export type ViewKind = 'start' | 'briefing' | 'hero' | 'free';
+export type SearchName = keyof typeof LEADS;
+
+export interface LocateClues {
+  readonly rules: Rules;
+  /** The hero's camera at rest. */
+  readonly hero?: Camera;
+  readonly rough?: Camera;
+  /** Of a rough camera. By default both of the game's are tried. */
+  readonly fov?: number;
+  readonly atmosphereSeconds?: number;
+}
+
+export interface Sighting {
+  readonly search: SearchName;
+  readonly contest: Contest;
+  /** Polished and with its hour fitted, if the contest left no doubt. */
+  readonly guess: CameraGuess;
+  readonly kind: ViewKind;
+  readonly hud: HudMaskName | null;
+  /** The first and last second of a briefing's camera that stands still. */
+  readonly stillSeconds?: readonly number[];
+}
+
+/** One for each search that was run. Only the last can be without doubt. */
+export async function locateCamera(
+  drawer: GuessDrawer,
+  screen: MaskedPicture,
+  clues: LocateClues,
+): Promise<Sighting[]> {
+  const { hero, rough } = clues;
+  // A briefing comes before play, so no save belongs to it.
+  const flight = drawer.mission.save
+    ? undefined
+    : briefingFlightOf(drawer.mission, clues.rules, clues.atmosphereSeconds);
+  const inBriefing = flight && (() => searchBriefing(drawer, screen, flight));
+  const isNearHero = hero && (!rough || vec3.distance(hero.eye, rough.eye) <= ROUGH.units);
+  const inPlay = [
+    hero && isNearHero && (() => searchPlay(drawer, screen, clues, 'hero', hero)),
+    rough && (() => searchPlay(drawer, screen, clues, 'near', rough)),
+  ];
+  const sightings: Sighting[] = [];
+  for (const search of hasBriefingBars(screen.picture) ? [inBriefing, ...inPlay] : [...inPlay, !rough && inBriefing]) {
+    if (search) sightings.push(await search());
+    if (sightings.at(-1)?.contest.doubt === null) break;
+  }
+  return sightings;
+}
+
+async function searchBriefing(drawer: GuessDrawer, screen: MaskedPicture, flight: BriefingFlight): Promise<Sighting> {
+  const hud = hasBriefingBars(screen.picture) ? 'briefing' : null;
+  const whole = withHud(screen, 'briefing');
+  const target = scaledDown(whole, SEARCH_SIDE);
+  const contest = await contestOf(
+    drawer,
+    target,
+    await sweepBriefing(drawer, target, flight.moments, LEADS.briefing),
+    false,
+  );
+  const sighting = { search: 'briefing', kind: 'briefing', contest, hud, guess: contest.winner.drawn.guess } as const;
+  if (contest.doubt) return sighting;
+
+  const large = scaledDown(whole, POLISH_SIDE);
+  const fitted = await polished(drawer, large, sighting.guess);
+  const moments = momentsNear(flight, fitted.drawn);
+  const moment = await leastErring(moments, blockErrorOf(drawer, target));
+  const unfaded = { ...moment, briefing: moment.briefing && { ...moment.briefing, fade: 0 } };
+  const isOnPath = await fitsAsWell(drawer, large, unfaded, fitted);
+  return {
+    ...sighting,
+    guess: isOnPath ? moment : { ...moment, camera: fitted.drawn.guess.camera },
+    ...(moments.length > 1 && { stillSeconds: [0, -1].map((at) => moments.at(at)?.briefing?.seconds ?? 0) }),
+  };
+}
+
+async function searchPlay(
+  drawer: GuessDrawer,
+  screen: MaskedPicture,
+  { hero, fov, atmosphereSeconds }: LocateClues,
+  search: 'hero' | 'near',
+  camera: Camera,
+): Promise<Sighting> {
+  // A cockpit looks the same from everywhere, so it must not count for any camera.
+  const withoutCockpit = async ({ picture, mask }: MaskedPicture): Promise<MaskedPicture> => {
+    const seated = hero && (await drawer.sketch({ camera: hero, atmosphereSeconds: 0, isInCockpit: true }, picture));
+    return { picture, mask: joinMasks(mask, seated?.cockpit) as Mask };
+  };
+  const small = scaledDown(screen, SEARCH_SIDE);
+  const bare = await withoutCockpit(small);
+  const target = withHud(bare, 'cockpit');
+  const phases =
+    atmosphereSeconds === undefined
+      ? await likelyPhases(drawer, target, { camera, atmosphereSeconds: 0 })
+      : [atmosphereSeconds];
+  const start = { camera, atmosphereSeconds: phases[0] };
+  const leads =
+    search === 'hero'
+      ? await sweepAim(drawer, target, start, LEADS.hero)
+      : await sweepNear(drawer, target, start, fov ? [fov] : GAME_FOVS, LEADS.near);
+  const contest = await contestOf(drawer, target, leads, search === 'hero');
+  const { drawn } = contest.winner;
+  if (contest.doubt)
+    return { search, contest, kind: search === 'hero' ? 'hero' : 'free', hud: null, guess: drawn.guess };
+
+  const hud = hudOf(drawn, bare);
+  const timed = await withFittedPhase(drawer, withHud(bare, hud), drawn.guess, phases);
+  const large = withHud(await withoutCockpit(scaledDown(screen, POLISH_SIDE)), hud);
+  const fitted = await polished(drawer, large, timed);
+  const { guess } = fitted.drawn;
+  if (hero && vec3.distance(hero.eye, guess.camera.eye) < AT_HERO_UNITS) {
+    const own = await heroCameraOf(drawer, large, fitted, hero);
+    const kind = own === hero && !drawer.mission.save ? 'start' : 'hero';
+    return { search, contest, hud, kind, guess: { ...guess, camera: own, isInCockpit: true } };
+  }
+  const seatings = hero?.fov === guess.camera.fov ? [guess, { ...guess, isInCockpit: true }] : [guess];
+  const seated = await leastErring(seatings, blockErrorOf(drawer, withHud(small, hud)));
+  return { search, contest, hud, kind: 'free', guess: seated };
+}
+
+/** The first that fits as well as the fitted camera: the hero's at rest, his as he would aim it, or that one itself. */
+async function heroCameraOf(
+  drawer: GuessDrawer,
+  target: MaskedPicture,
+  fitted: Contender,
+  atRest: Camera,
+): Promise<Camera> {
+  const { guess } = fitted.drawn;
+  const isLevel = degreesBetween(atRest, guess.camera) < AT_REST_DEGREES;
+  if (isLevel && (await fitsAsWell(drawer, target, { ...guess, camera: atRest }, fitted))) return atRest;
+  const { viewer } = await drawer.sketch({ ...guess, isInCockpit: true }, { width: 1, height: 1 });
+  const eye = guess.camera.eye.map((value, axis) => f32(value - (viewer?.shift[axis] ?? 0)));
+  const aimed = await polished(drawer, target, { ...guess, camera: { ...guess.camera, eye } }, true);
+  return (aimed.score >= OWN_CAMERA_SHARE * fitted.score ? aimed : fitted).drawn.guess.camera;
+}
+
+async function polished(
+  drawer: GuessDrawer,
+  target: MaskedPicture,
+  guess: CameraGuess,
+  onlyTurns?: boolean,
+): Promise<Contender> {
+  let best = await contenderOf(drawer, target, guess);
+  for (let round = 0; round < POLISH.rounds; round++) {
+    const next = await realigned(drawer, target, best, { levels: POLISH.levels, onlyTurns });
+    if (!next || next.score <= best.score) break;
+    best = next;
+  }
+  return best;
+}
+
+async function fitsAsWell(
+  drawer: GuessDrawer,
+  target: MaskedPicture,
+  own: CameraGuess,
+  fitted: Contender,
+): Promise<boolean> {
+  return (await contenderOf(drawer, target, own)).score >= OWN_CAMERA_SHARE * fitted.score;
+}
+
+async function leastErring(
+  guesses: readonly CameraGuess[],
+  errorOf: (guess: CameraGuess) => Promise<number>,
+): Promise<CameraGuess> {
+  const errors = new Map<CameraGuess, number>();
+  for (const guess of guesses) errors.set(guess, guesses.length > 1 ? await errorOf(guess) : 0);
+  return largestBy(guesses, (guess) => -(errors.get(guess) ?? 0)) as CameraGuess;
+}

@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { once } from '../../../src/core/collections.ts';
+import { vec3 } from '../../../src/core/math.ts';
+import { packagePath } from '../../../src/core/package-root.ts';
+import { parseCapture } from '../../../src/game/camera/capture.ts';
+import { drawPixels } from '../../../src/gpu/drawing.ts';
+import { readPicture } from '../../../src/image/decode.ts';
+import { encodePng } from '../../../src/image/png.ts';
+import { degreesBetween } from '../../../src/locate/sweeps.ts';
+import { openStill } from '../../../src/source/input.ts';
+import { jpegOf, saveWith, withGameHud } from '../../generators/played.ts';
+import { laidOut } from '../../generators/screenshots.ts';
+import { flat } from '../../support/builders.ts';
+import { project } from '../../support/in-process.ts';
+
+const ARRIVAL = ['--demo', '--mission', '4'];
+const SLOW = { timeout: 120_000 };
+
+async function shotOf(options, hud) {
+  const still = await openStill(undefined, { demo: true, mission: '4', size: { width: 320, height: 240 }, ...options });
+  const picture = withGameHud((await drawPixels(still.frame, {})).rendered.picture, hud);
+  return { picture, jpeg: jpegOf(picture), camera: still.sample.camera, mission: still.mission };
+}
+
+const captureAt = (path) => parseCapture(readFileSync(path), path);
+
+function expectCamera(found, truth) {
+  expect(vec3.distance(found.eye, truth.eye)).toBeLessThan(0.5);
+  expect(degreesBetween(found, truth)).toBeLessThan(0.25);
+  expect(found.fov).toBeCloseTo(truth.fov, 5);
+}
+
+describe('a folder with a frame of the briefing between bars, and a damaged file', SLOW, () => {
+  const { at, write, command, list } = project();
+  const located = once(async () => {
+    const shot = await shotOf({ view: 'briefing:5.25' }, 'briefing');
+    write('shots/video/frame.JPG', jpegOf(laidOut(shot.picture, [426, 240], [53, 0, 320, 240])));
+    write('shots/cut.jpg', shot.jpeg.subarray(0, 500));
+    return { shot, outcome: await command('locate', 'shots', ...ARRIVAL, '--json') };
+  });
+  beforeAll(located, SLOW.timeout);
+
+  test('gives the moment, its camera and its clock, and fails only the damaged one', async () => {
+    const { shot, outcome } = await located();
+    const [cut, { finding }] = JSON.parse(outcome.stdout).screenshots;
+    expect([outcome.code, cut.failure.exitCode]).toEqual([2, 2]);
+    expect(finding).toMatchObject({ screen: [53, 0, 320, 240], camera: { view: 'briefing', hud: 'briefing' } });
+    const { camera, briefing, clocks } = captureAt(at('out/video/frame.capture.json'));
+    expect(briefing.seconds).toBeCloseTo(5.25, 1);
+    expect(clocks.atmosphereSeconds).toBeCloseTo(shot.mission.sky.schedule.startSeconds + briefing.seconds, 2);
+    expectCamera(camera, shot.camera);
+    expect(list('out/video')).toEqual(['frame.capture.json', 'frame.located-copy.jpg', 'frame.located.png']);
+    expect(readPicture(at('out/video/frame.located.png')).width).toBeGreaterThan(3 * 320);
+  });
+
+  test('gives a capture that compare takes by itself', async () => {
+    const limits = ['--mask', 'hud:briefing', '--max-mean-error', '6', '--no-findings', '--no-html'];
+    expect((await command('compare', 'out/video/frame.capture.json', '--demo', ...limits)).code).toBe(0);
+  });
+
+  test('is located by compare too, to the same bytes, and the bars are left out unasked', async () => {
+    const limits = ['--max-mean-error', '6', '--no-findings', '--no-html', '--json'];
+    const { stdout } = await command('compare', 'shots', ...ARRIVAL, '--out', 'again', '--jobs', '1', ...limits);
+    const statuses = JSON.parse(stdout).cases.map(({ name, status }) => `${name} ${status}`);
+    expect(statuses.toSorted()).toEqual(['cut error', 'video/frame passed']);
+    expect(readFileSync(at('again/video/frame.capture.json'))).toEqual(
+      readFileSync(at('out/video/frame.capture.json')),
+    );
+  });
+});
+
+test("the built-in game's screenshot is the start view at dusk, under the cockpit's HUD", SLOW, async () => {
+  const { at, command } = project();
+  const { code, stdout } = await command('locate', packagePath('assets', 'screenshot.jpg'), ...ARRIVAL);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/found, the start view.*--mask hud:cockpit\n/s)]);
+  const { camera, viewer, clocks } = captureAt(at('out/screenshot.capture.json'));
+  const start = await openStill(undefined, { demo: true, mission: '4', view: 'start' });
+  expect([camera.eye, viewer.isInside]).toEqual([start.sample.camera.eye, true]);
+  // It was drawn 20 seconds after the phase 440.
+  expect(Math.abs(clocks.atmosphereSeconds - 460)).toBeLessThan(10);
+});
+
+test('with a save, the aim is found', SLOW, async () => {
+  const { at, write, command } = project();
+  const { mission } = await openStill(undefined, { demo: true, mission: '4', view: 'start' });
+  write('slot7.sav', saveWith(mission, 0, vec3.add(mission.objects[0].placement.slice(12, 15), [-30, 20, 0])));
+  const shot = await shotOf({ save: at('slot7.sav'), view: 'start', aim: [-50, 8], atmosphereSeconds: 300 }, 'cockpit');
+  write('shot.jpg', shot.jpeg);
+  const { stdout } = await command(
+    'locate',
+    'shot.jpg',
+    '--demo',
+    '--save',
+    'slot7.sav',
+    '--atmosphere-seconds',
+    '300',
+  );
+  expect(stdout).toContain("found, the hero's view from where he stands");
+  expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
+});
+
+test('a rough camera is brought to the true one, with the field of view of the command view', SLOW, async () => {
+  const view = { eye: [700, 470, 70], lookAt: [640, 586, 30], fov: (1.04 * 180) / Math.PI, far: 700 };
+  const shot = await shotOf({ ...view, mission: '1', atmosphereSeconds: 300 }, 'command');
+  const { at, command } = project({ 'shot.jpg': shot.jpeg });
+  const rough = ['--eye', '715,482,80', '--look-at', '700,600,40', '--atmosphere-seconds', '300'];
+  expect((await command('locate', 'shot.jpg', '--demo', ...rough)).stdout).toContain('--mask hud:command\n');
+  expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
+});
+
+test('a picture of another mission gets guesses and advice, and no capture', SLOW, async () => {
+  const { command, list } = project({ 'shot.jpg': (await shotOf({ mission: '3' }, 'cockpit')).jpeg });
+  const { code, stdout } = await command('locate', 'shot.jpg', ...ARRIVAL, '--atmosphere-seconds', '300');
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/not found: .*--save.*\n {2}guess +--eye /)]);
+  expect(list('out')).toEqual(['shot.located.png']);
+});
+
+const PLAIN = encodePng(flat(160, 120, [90, 90, 90]));
+
+test.each([
+  [['a.png', '--demo'], {}, 'has no hero and no briefing to start from'],
+  [['a.png', '--demo', '--eye', '1,2,3'], {}, 'needs both --eye and --look-at'],
+  [['small.png', ...ARRIVAL], { 'small.png': encodePng(flat(40, 30, [90, 90, 90])) }, 'too small'],
+  [['a.png', ...ARRIVAL, '--screenshot-fit', '100,0,160,120'], {}, 'does not hold --screenshot-fit'],
+  [['a.png', 'a.bmp', '--demo'], { 'a.bmp': PLAIN }, 'would share the capture "a"'],
+  [['a.png', ...ARRIVAL], { 'out/a.capture.json': '{"mine": true}' }, 'would be overwritten'],
+  [['nowhere.png', '--demo'], {}, 'no such file'],
+])('locate %j is refused, and changes no file', async (args, files, message) => {
+  const { command, snapshot } = project({ 'a.png': PLAIN, ...files });
+  const before = snapshot('.');
+  const { code, stdout, stderr } = await command('locate', ...args);
+  expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect(snapshot('.')).toEqual(before);
+});
