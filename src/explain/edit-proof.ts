@@ -20,7 +20,7 @@ export const MAX_LEFT_IF_CLEAN = 0.12;
  */
 const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.15 };
 
-interface EditClaim extends Claim {
+export interface EditClaim extends Claim {
   readonly edit: Edit;
 }
 

@@ -5,6 +5,8 @@
 
 import { largestBy } from '../core/collections.ts';
 import { type ChangeName, type Edit, editText, selectedBy } from '../frame/edits.ts';
+import type { Frame } from '../frame/frame.ts';
+import { isNumbered } from '../frame/object-names.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
@@ -14,6 +16,7 @@ import {
   bareErrorOf,
   changedPixelsOf,
   drawClaim,
+  type EditClaim,
   errorOf,
   isEdit,
   isSettled,
@@ -102,7 +105,18 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
   }
   now = await withoutUnproven(search, await withGainsPolished(search, await withGainsRefitted(search, now)));
   const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && bareErrorOf(now) < bareErrorOf(start);
-  return isBetter && gainOf(start, now) >= 0 ? now : start;
+  if (!isBetter || gainOf(start, now) < 0) return start;
+  const { frame } = await search.redraw.attribute({});
+  return { ...now, claims: now.claims.map((claim) => (isEdit(claim) ? withItsObject(claim, frame) : claim)) };
+}
+
+/** A material or a texture that only one object has is better known by that object. */
+function withItsObject(claim: EditClaim, frame: Frame): EditClaim {
+  const [object, other] = new Set(selectedBy(frame, claim.edit).map((place) => frame.draws[place].label.object));
+  if (!object || other || !isNumbered(object)) return claim;
+  const { text } = drawClaim(claim.edit);
+  const place = claim.edit.selector === 'object' ? '' : ` (on ${object} alone)`;
+  return { ...claim, object, text: (picture) => text(picture) + place };
 }
 
 async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Winner | undefined> {

@@ -16,6 +16,7 @@ import { lineUpOf } from './fit/line-up.ts';
 import { withNoise } from './fit/noise.ts';
 import { FINDING_TRAITS } from './kinds.ts';
 import { type Remainder, remainderOf } from './noise.ts';
+import { searchObjects } from './object-search.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
 import {
@@ -26,12 +27,15 @@ import {
   isExplained,
   isSupported,
   prefetch,
+  type SceneSearch,
   type SearchContext,
 } from './search.ts';
 
 /** The searches end after the work of this many draws at full size. A thumbnail counts as a part of one. */
 const DRAW_BUDGET = 120;
 const THUMBNAIL_COST = 0.4;
+/** Objects are searched once more after an edit was found, with this many draws. */
+const DRAWS_AFTER_EDITS = 25;
 /** About this many pixels decide which claim comes next. What it removes is measured on all. */
 const RANKING_PIXELS = 20_000;
 /** A last claim must remove this share of the error, or this many levels. Less is mostly the residual of an earlier fit. */
@@ -100,17 +104,26 @@ export async function explainScene(
 
   const kinds = Object.values(FINDING_TRAITS);
   const ofScene = redraw.isStored ? [] : [...kinds, ...kinds.filter(({ runsTwice }) => runsTwice)];
-  const searches = [...ofScene.flatMap((kind) => kind.search ?? []), ...kinds.flatMap((kind) => kind.lastSearch ?? [])];
+  const lastSearches = kinds.flatMap((kind) => kind.lastSearch ?? []);
   const lastSeen = new Map<unknown, Hypothesis>();
   let now = await evaluate(search, []);
-  for (const searchFrom of searches) {
-    if (lastSeen.get(searchFrom) === now || isExplained(now)) continue;
+  const run = async (searchFrom: SceneSearch, context: SearchContext = search): Promise<boolean> => {
+    const before = now;
+    if (lastSeen.get(searchFrom) === now || isExplained(now)) return false;
     const isLost = !alignmentOf(now).linesUp;
-    if (isLost && !kinds.some(({ search, mayLineUp }) => mayLineUp && search === searchFrom)) continue;
-    const next = await searchFrom(search, now);
+    if (isLost && !kinds.some(({ search, mayLineUp }) => mayLineUp && search === searchFrom)) return false;
+    const next = await searchFrom(context, now);
     // Between pictures that lie apart, some claim always helps. Only one that brings them together counts.
     if (!isLost || alignmentOf(next).linesUp) now = next;
     lastSeen.set(searchFrom, now);
+    return now !== before;
+  };
+  for (const searchFrom of ofScene.flatMap((kind) => kind.search ?? [])) await run(searchFrom);
+  for (const lastSearch of lastSearches) {
+    if (!(await run(lastSearch)) || redraw.isStored || remainderOf(now.fit).noiseText) continue;
+    // A fault of many draws hides where an object has gone, and that object may have hidden a fainter fault.
+    const limit = work + DRAWS_AFTER_EDITS;
+    if (await run(searchObjects, { ...search, hasBudget: () => work < limit })) await run(lastSearch);
   }
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so
   // only a rule, which can hide objects too, can have done that to it.

@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { Transformer } from '@napi-rs/image';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../../src/core/package-root.ts';
-import { encodePng, readPng } from '../../../src/image/png.ts';
+import { encodePng } from '../../../src/image/png.ts';
 import { laidOut } from '../../generators/screenshots.ts';
 import { pictureOf } from '../../support/builders.ts';
 import { demoCapture, readJson } from '../../support/cli.ts';
@@ -45,7 +46,7 @@ async function antialiased() {
 test("Wine's picture is a match, and says so", async () => {
   const folder = project({
     'a.json': readJson(fixture('plain.capture.json')),
-    'a.png': encodePng(readPng(fixture('plain.png'))),
+    'a.png': readFileSync(fixture('plain.png')),
   });
   const args = ['compare', 'a.json', '--no-html', '--rule', 'fog-by-blend=fx'];
   const { results } = await folder.batch(...args);
@@ -155,3 +156,19 @@ test('the headline names the one material that is wrong, and the results have no
       .filter(({ error }) => error === 0),
   ).toEqual([]);
 });
+
+// The fifth, another mip filter on one object, is fainter than what Wine's rasteriser leaves.
+test("four differences in Wine's picture are each found on their own object", async () => {
+  const folder = project({
+    'a.json': readJson(fixture('plain.capture.json')),
+    'a.png': readFileSync(fixture('changed.png')),
+  });
+  const { results } = await folder.batch('compare', 'a.json', '--no-html', '--rule', 'fog-by-blend=fx', '--explain');
+  const found = results.cases[0].findings.filter(({ remedy }) => remedy);
+  expect(Object.fromEntries(found.map(({ object = 'terrain', remedy }) => [object, remedy.join(' ')]))).toEqual({
+    terrain: '--edit terrain:fog=off',
+    'c_s_probe22 #6': expect.stringMatching(/:omit$|^--hide-object/),
+    'c_s_probe4 #0': expect.stringMatching(/^--move-object 0:-?0[.\d]*,-?0[.\d]*,(2|1\.9|2\.0)/),
+    'c_s_probe29 #8': expect.stringMatching(/:gain=0.9$/),
+  });
+}, 180_000);
