@@ -13,12 +13,13 @@ import { ascending, groupBy } from '../../src/core/collections.ts';
 import { vec3 } from '../../src/core/math.ts';
 import { type Camera, pixelOfDirection } from '../../src/game/camera/camera.ts';
 import { parseCapture } from '../../src/game/camera/capture.ts';
+import { WORLD_DEPTHS } from '../../src/game/draw/views.ts';
 import { closeRenderers } from '../../src/gpu/drawing.ts';
 import { degreesBetween } from '../../src/locate/sweeps.ts';
 import { randomOf } from '../../tests/generators/faults.ts';
 import { KINDS, SIZE, screenshotOf } from './cases.ts';
 
-const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5 };
+const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5, seconds: 10 };
 
 const { values: flags } = parseArgs({
   options: {
@@ -37,14 +38,15 @@ function reprojectionError(truth: Camera, found: Camera, depth: Float32Array): n
   const focal = SIZE.width / 2 / Math.tan(fov / 2);
   const errors: number[] = [];
   for (let pixel = 0; pixel < depth.length; pixel += 97) {
-    if (depth[pixel] >= 1 || depth[pixel] <= 0.1) continue;
+    const share = (depth[pixel] - WORLD_DEPTHS[0]) / (WORLD_DEPTHS[1] - WORLD_DEPTHS[0]);
+    if (share <= 0 || share >= 1) continue;
     const [x, y] = [pixel % SIZE.width, Math.floor(pixel / SIZE.width)];
     const ray = vec3.addScaled(
       vec3.addScaled(forward, right, (x - SIZE.width / 2) / focal),
       up,
       (SIZE.height / 2 - y) / focal,
     );
-    const point = vec3.addScaled(eye, ray, 1 / ((1 - depth[pixel]) / near + depth[pixel] / far));
+    const point = vec3.addScaled(eye, ray, 1 / ((1 - share) / near + share / far));
     const [seenX, seenY] = pixelOfDirection(found, SIZE, vec3.subtract(point, found.eye)) ?? [Infinity, 0];
     errors.push(Math.hypot(seenX - x, seenY - y));
   }
@@ -53,7 +55,7 @@ function reprojectionError(truth: Camera, found: Camera, depth: Float32Array): n
 
 const out = flags.keep ?? mkdtempSync(join(tmpdir(), 'fparkan-locate-'));
 mkdirSync(out, { recursive: true });
-const results: { kind: string; outcome: string; pixels: number; seconds: number }[] = [];
+const results: { kind: string; outcome: string; pixels: number; hourError: number; seconds: number }[] = [];
 for (let number = 0; number < Number(flags.cases); number++) {
   for (const [index, kind] of Object.keys(KINDS).entries()) {
     if (flags.only && !flags.only.split(',').includes(kind)) continue;
@@ -75,6 +77,7 @@ for (let number = 0; number < Number(flags.cases); number++) {
       kind,
       outcome: isRight ? 'right' : found ? 'wrong' : 'refused',
       pixels,
+      hourError: Math.abs((finding.camera?.atmosphereSeconds ?? Infinity) - phase),
       seconds: (user + system) / 1e6,
     };
     results.push(result);
@@ -90,14 +93,15 @@ await closeRenderers();
 if (!flags.keep) rmSync(out, { recursive: true });
 
 console.log(
-  '| Case | Views | Right | Of those, within half a pixel | Refused | Wrong | Median CPU |\n|---|---|---|---|---|---|---|',
+  '| Case | Views | Right | Within half a pixel | Hour within 10 s | Refused | Wrong | Median CPU |\n|---|---|---|---|---|---|---|---|',
 );
 for (const [kind, some] of groupBy(results, (result) => result.kind)) {
   const [right, refused, wrong] = ['right', 'refused', 'wrong'].map((name) =>
     some.filter(({ outcome }) => outcome === name),
   );
   const exact = right.filter(({ pixels }) => pixels <= RIGHT_WITHIN.pixels);
-  const counts = [some, right, exact, refused, wrong].map(({ length }) => length);
+  const timed = right.filter(({ hourError }) => hourError <= RIGHT_WITHIN.seconds);
+  const counts = [some, right, exact, timed, refused, wrong].map(({ length }) => length);
   console.log(`| ${kind} | ${counts.join(' | ')} | ${median(some.map(({ seconds }) => seconds)).toFixed(1)} s |`);
 }
 console.log(`\nPeak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);

@@ -1,24 +1,29 @@
 /** Aligns the leads of a sweep with real frames, and decides whether the best of them clearly beats its rivals. */
-import { mostOf } from '../core/collections.ts';
+
 import { vec3 } from '../core/math.ts';
 import { reportProgress } from '../core/progress.ts';
 import { correctCamera } from '../game/sample/corrections.ts';
 import { type CameraGuess, type DrawnGuess, type GuessDrawer, medianDepthOf } from './drawer.ts';
 import { type Agreement, type AlignmentScope, agreementOf, aligned, type DetailPair, detailPairOf } from './match.ts';
 import { degreesBetween } from './sweeps.ts';
-import type { MaskedPicture } from './target.ts';
+import type { MaskedPicture, TargetByFov } from './target.ts';
 
 /** Successive halving: the share of the leads that is aligned and drawn again in each round. */
-const SURVIVORS = [1, 0.5, 0.25];
+const SURVIVORS = [1, 1, 0.4];
 /** After those rounds, a winner below this score is given up, and a rival above this share of its score is a threat. */
-const HOPELESS_SCORE = 0.1;
+const HOPELESS_SCORE = 0.07;
 const THREAT_SHARE = 0.3;
-const MAX_STEPS = 8;
+const MAX_STEPS = 12;
 /** An alignment that moves the picture by fewer pixels has converged. */
 const CONVERGED_PIXELS = 0.05;
-/** From this score on, a guess is within a few pixels, and the coarse levels could only lead it away. */
-const NEAR_SCORE = 0.3;
-const LEVELS = { near: 2, far: 3 };
+/** A step that raises the score by less has failed. */
+const MIN_GAIN = 0.01;
+/** The ways to align. Each gets stuck where another does not, so they are tried in turn. */
+const TURNING: AlignmentScope = { levels: 3, onlyTurns: true };
+const FAR_SCOPES: AlignmentScope[] = [{ levels: 3 }, { levels: 3, isFarFirst: true }, { levels: 2, isFarFirst: true }];
+/** For a guess that is within a few pixels at every depth, as its weakest band shows. Coarse levels could only lead it away. */
+const NEAR_SCOPES: AlignmentScope[] = [{ levels: 2 }];
+const NEAR_BAND = 0.45;
 /** A rival stands further from the winner than one of these. A nearer camera is the winner, less well aligned. */
 const APART = { units: 3, shareOfDepth: 0.05, degrees: 2 };
 const MIN_RIVALS = 3;
@@ -26,20 +31,21 @@ const MIN_RIVALS = 3;
 // The rule of acceptance. These were tuned on `bench/locate` with its seed 1.
 const MIN_SCORE = 0.3;
 const MIN_WEAKEST_BAND = 0.18;
-/** The winner's score is at least so many times that of its best rival, and its weakest band is not below that rival's score. */
-const MIN_LEAD = 2;
+/** The winner's score and its weakest band are at least so many times any rival's. That band also beats the rival's score. */
+const MIN_LEAD = { score: 1.5, weakestBand: 2 };
 
 export interface Contender extends Agreement {
   readonly drawn: DrawnGuess;
+  readonly target: MaskedPicture;
   readonly detail: DetailPair;
 }
 
 /** One lead, as it is aligned step by step. */
 interface AlignmentRun {
   best: Contender;
-  /** Undefined once it has converged, or has had its steps. */
-  next: Contender | undefined;
   steps: number;
+  /** How many of its scopes have failed to improve on `best`. */
+  failures: number;
 }
 
 export interface Contest {
@@ -53,14 +59,13 @@ export interface Contest {
 export async function contenderOf(drawer: GuessDrawer, target: MaskedPicture, guess: CameraGuess): Promise<Contender> {
   const drawn = await drawer.sketch(guess, target.picture);
   const detail = detailPairOf(drawn, target);
-  return { drawn, detail, ...agreementOf(drawn, detail) };
+  return { drawn, target, detail, ...agreementOf(drawn, detail) };
 }
 
 /** Aligned and drawn once more. Undefined if that would change nothing. */
 export async function realigned(
   drawer: GuessDrawer,
-  target: MaskedPicture,
-  { drawn, detail }: Contender,
+  { drawn, detail, target }: Contender,
   scope: AlignmentScope,
 ): Promise<Contender | undefined> {
   const { guess, pixels } = aligned(drawn, detail, scope);
@@ -70,22 +75,23 @@ export async function realigned(
 /** @param isPlaceKnown the leads stand where they should, so they are only turned at first */
 export async function contestOf(
   drawer: GuessDrawer,
-  target: MaskedPicture,
+  targetOf: TargetByFov,
   leads: readonly CameraGuess[],
   isPlaceKnown: boolean,
 ): Promise<Contest> {
   const runs: AlignmentRun[] = [];
   for (const guess of leads) {
-    const first = await contenderOf(drawer, target, guess);
-    runs.push({ best: first, next: first, steps: 0 });
+    const first = await contenderOf(drawer, targetOf(guess.camera.fov), guess);
+    runs.push({ best: first, steps: 0, failures: 0 });
   }
   const advance = async (run: AlignmentRun): Promise<void> => {
-    if (!run.next) return;
-    const onlyTurns = isPlaceKnown && run.steps === 0;
-    const levels = run.next.score >= NEAR_SCORE ? LEVELS.near : LEVELS.far;
-    run.next = (await realigned(drawer, target, run.next, { levels, onlyTurns })) ?? (onlyTurns ? run.next : undefined);
-    if (run.next && run.next.score > run.best.score) run.best = run.next;
-    if (++run.steps === MAX_STEPS) run.next = undefined;
+    if (!isOpen(run)) return;
+    const scope = isPlaceKnown && run.steps === 0 ? TURNING : scopesOf(run.best)[run.failures];
+    const next = await realigned(drawer, run.best, scope);
+    if (next && next.score > run.best.score + MIN_GAIN) run.failures = 0;
+    else if (scope !== TURNING) run.failures++;
+    if (next && next.score > run.best.score) run.best = next;
+    run.steps++;
     runs.sort((a, b) => b.best.score - a.best.score);
   };
   for (const [done, share] of SURVIVORS.entries()) {
@@ -93,12 +99,12 @@ export async function contestOf(
     for (const run of runs.slice(0, Math.ceil(share * runs.length))) await advance(run);
   }
   // The winner goes on to the end, and so does any rival that comes near it: that either joins it or is a true rival.
-  const isOpen = (run: AlignmentRun): boolean => {
+  const isDue = (run: AlignmentRun): boolean => {
     const { best: winner } = runs[0];
     const isThreat = run.best.score > THREAT_SHARE * winner.score && isApart(run.best, winner);
-    return run.next !== undefined && winner.score >= HOPELESS_SCORE && (run === runs[0] || isThreat);
+    return isOpen(run) && winner.score >= HOPELESS_SCORE && (run === runs[0] || isThreat);
   };
-  for (let run = runs.find(isOpen); run; run = runs.find(isOpen)) await advance(run);
+  for (let run = runs.find(isDue); run; run = runs.find(isDue)) await advance(run);
 
   const [winner, ...others] = runs.map(({ best }) => best);
   const { guess } = winner.drawn;
@@ -107,8 +113,18 @@ export async function contestOf(
   // Where the leads have all run together, cameras beside and above the winner stand in for rivals.
   const moves = [[2 * reach, 0, 0] as const, [-2 * reach, 0, 0] as const, [0, 2 * reach, 0] as const];
   for (const moveCamera of moves.slice(0, Math.max(0, MIN_RIVALS - rivals.length)))
-    rivals.push(await contenderOf(drawer, target, { ...guess, camera: correctCamera(guess.camera, { moveCamera }) }));
+    rivals.push(
+      await contenderOf(drawer, winner.target, { ...guess, camera: correctCamera(guess.camera, { moveCamera }) }),
+    );
   return { winner, rivals: rivals.sort((a, b) => b.score - a.score), doubt: doubtOf(winner, rivals) };
+}
+
+function scopesOf({ weakestBand }: Agreement): AlignmentScope[] {
+  return weakestBand >= NEAR_BAND ? NEAR_SCOPES : FAR_SCOPES;
+}
+
+function isOpen({ best, steps, failures }: AlignmentRun): boolean {
+  return steps < MAX_STEPS && failures < scopesOf(best).length;
 }
 
 function reachOf({ drawn }: Contender): number {
@@ -123,6 +139,8 @@ function isApart(other: Contender, winner: Contender): boolean {
 export function doubtOf({ score, weakestBand }: Agreement, rivals: readonly Agreement[]): Contest['doubt'] {
   if (score < MIN_SCORE) return 'weak';
   if (weakestBand < MIN_WEAKEST_BAND) return 'partial';
-  const rival = mostOf(rivals, (each) => each.score);
-  return score < MIN_LEAD * rival || weakestBand < rival ? 'rivalled' : null;
+  const isClose = (rival: Agreement): boolean =>
+    score < MIN_LEAD.score * rival.score ||
+    weakestBand < Math.max(MIN_LEAD.weakestBand * rival.weakestBand, rival.score);
+  return rivals.some(isClose) ? 'rivalled' : null;
 }

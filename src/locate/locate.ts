@@ -12,7 +12,7 @@ import { blockErrorOf, likelyPhases, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
 import { hasBriefingBars } from './screen.ts';
 import { degreesBetween, ROUGH, sweepAim, sweepBriefing, sweepNear } from './sweeps.ts';
-import { type MaskedPicture, scaledDown, withHud } from './target.ts';
+import { type MaskedPicture, scaledDown, type TargetByFov, withHud } from './target.ts';
 
 /** The longer side of the frames that are searched with, and at most of those that the winner is polished with. */
 const SEARCH_SIDE = 320;
@@ -20,8 +20,8 @@ export const POLISH_SIDE = 1280;
 const POLISH = { rounds: 5, levels: 2 };
 /** How many leads of a sweep are drawn. */
 const LEADS = { briefing: 4, hero: 4, near: 5 };
-/** A unit's field of view, and that of the command view. */
-const GAME_FOVS = [USUAL_LENS.fov, f32(1.04)];
+/** Read from the game. Every other view in play has the usual one. */
+const COMMAND_FOV = f32(1.04);
 /** A camera that the game's files give is preferred to the fitted one if it scores this share of it. */
 const OWN_CAMERA_SHARE = 0.97;
 /** A camera further than this from the hero's at rest is not the start view, and one this far from his eye is not his. */
@@ -84,7 +84,7 @@ async function searchBriefing(drawer: GuessDrawer, screen: MaskedPicture, flight
   const target = scaledDown(whole, SEARCH_SIDE);
   const contest = await contestOf(
     drawer,
-    target,
+    () => target,
     await sweepBriefing(drawer, target, flight.moments, LEADS.briefing),
     false,
   );
@@ -118,7 +118,8 @@ async function searchPlay(
   };
   const small = scaledDown(screen, SEARCH_SIDE);
   const bare = await withoutCockpit(small);
-  const target = withHud(bare, 'cockpit');
+  const [target, commanding] = [withHud(bare, 'cockpit'), withHud(small, 'command')];
+  const targetOf: TargetByFov = (own) => (Math.abs(own - COMMAND_FOV) < 0.01 ? commanding : target);
   const phases =
     atmosphereSeconds === undefined
       ? await likelyPhases(drawer, target, { camera, atmosphereSeconds: 0 })
@@ -127,8 +128,8 @@ async function searchPlay(
   const leads =
     search === 'hero'
       ? await sweepAim(drawer, target, start, LEADS.hero)
-      : await sweepNear(drawer, target, start, fov ? [fov] : GAME_FOVS, LEADS.near);
-  const contest = await contestOf(drawer, target, leads, search === 'hero');
+      : await sweepNear(drawer, targetOf, start, fov ? [fov] : [USUAL_LENS.fov, COMMAND_FOV], LEADS.near);
+  const contest = await contestOf(drawer, targetOf, leads, search === 'hero');
   const { drawn } = contest.winner;
   if (contest.doubt)
     return { search, contest, kind: search === 'hero' ? 'hero' : 'free', hud: null, guess: drawn.guess };
@@ -172,7 +173,7 @@ async function polished(
 ): Promise<Contender> {
   let best = await contenderOf(drawer, target, guess);
   for (let round = 0; round < POLISH.rounds; round++) {
-    const next = await realigned(drawer, target, best, { levels: POLISH.levels, onlyTurns });
+    const next = await realigned(drawer, best, { levels: POLISH.levels, onlyTurns });
     if (!next || next.score <= best.score) break;
     best = next;
   }

@@ -2,6 +2,7 @@
 import { largestBy, mostOf, remember, sumOf } from '../core/collections.ts';
 import { clamp } from '../core/math.ts';
 import {
+  type Alignment,
   align,
   type DetailPyramid,
   detailPyramidOf,
@@ -18,6 +19,8 @@ import { inpainted, type MaskedPicture, withHud } from './target.ts';
 /** About this many points are aligned, in at most this many steps on each level. */
 const POINTS = 1500;
 const MAX_STEPS = 25;
+/** The shares of the picture, from the furthest, that are aligned in turn. */
+const FAR_SHARES = [0.35, 0.65, 1];
 /** Clouds and stars move, so the sky is left out, but for this many pixels above the skyline. */
 const SKYLINE_PIXELS = 2;
 /** The picture is cut by depth into so many bands with equal amounts of detail. */
@@ -120,30 +123,36 @@ export function agreementOf({ inverseDepth, picture }: DrawnGuess, pair: DetailP
 export interface AlignmentScope {
   readonly levels: number;
   readonly onlyTurns?: boolean;
+  /** From a few steps off, near ground lies too far from its place to be aligned, and would only hold the camera back. */
+  readonly isFarFirst?: boolean;
 }
 
 /** One direct alignment, and how many pixels it moves the picture by. */
 export function aligned(
   drawn: DrawnGuess,
   { ours, theirs, mask }: DetailPair,
-  { levels, onlyTurns }: AlignmentScope,
+  { levels, onlyTurns, isFarFirst }: AlignmentScope,
 ): { guess: CameraGuess; pixels: number } {
   const { guess } = drawn;
   const motions = motionsOf(drawn).slice(0, onlyTurns ? 3 : 6);
-  const start = motions.map(() => 0);
-  const { amounts, points } = align(ours, theirs, motions, {
-    start,
-    mask,
-    pointCount: POINTS,
-    steps: MAX_STEPS,
-    levels,
-  });
+  let amounts: readonly number[] = motions.map(() => 0);
+  let points: Alignment['points'] = [];
+  for (const limit of isFarFirst ? nearnessLimits(drawn, mask) : [Infinity]) {
+    const tooNear = mask.map((isMasked, pixel) => isMasked | Number(drawn.inverseDepth[pixel] > limit));
+    const options = { start: amounts, mask: tooNear, pointCount: POINTS, steps: MAX_STEPS, levels };
+    ({ amounts, points } = align(ours, theirs, motions, options));
+  }
   const { residual: pixels } = projectFlow(sumOfFlows(motions, amounts), [], points);
   if (!(pixels < drawn.picture.width / 2 && Math.hypot(...amounts) < guess.camera.far)) return { guess, pixels: 0 };
   const [yaw, pitch, roll] = amounts.map((radians) => radians / RADIANS_PER_DEGREE);
   const [right = 0, up = 0, ahead = 0] = amounts.slice(3);
   const camera = correctCamera(guess.camera, { turnCamera: [yaw, pitch, roll], moveCamera: [right, up, ahead] });
   return { guess: { ...guess, camera }, pixels };
+}
+
+function nearnessLimits({ inverseDepth }: DrawnGuess, mask: Mask): number[] {
+  const sorted = inverseDepth.filter((_, pixel) => pixel % 7 === 0 && !mask[pixel]).sort();
+  return FAR_SHARES.map((share) => sorted[Math.floor(share * sorted.length)] ?? Infinity);
 }
 
 /** The image Jacobian, for a radian to the right, upwards and clockwise, and a unit to the right, upwards and ahead. */

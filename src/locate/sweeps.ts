@@ -7,7 +7,7 @@ import { heightsAt } from '../game/mission/terrain/ground.ts';
 import { RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { drawKeyframe, type Keyframe, keyframeOf, type WarpScorer, warpScorer } from './keyframe.ts';
-import type { MaskedPicture } from './target.ts';
+import type { MaskedPicture, TargetByFov } from './target.ts';
 
 /** About 130°, which holds most of a view that is turned 45° from it. */
 const WIDE_LENS = { ...USUAL_LENS, fov: 2.3 };
@@ -54,14 +54,18 @@ function motionDegrees(a: Camera, b: Camera, depth: number): number {
   return degreesBetween(a, b) + vec3.distance(a.eye, b.eye) / depth / RADIANS_PER_DEGREE;
 }
 
-/** Non-maximum suppression: the best first, and none that is near a better one. */
+/**
+ * Non-maximum suppression: the best first, and none that is near a better one. The best of each field of view stays as well,
+ * since flat ground looks alike through both, and the wrong one must then meet its rival.
+ */
 function peaksOf(leads: readonly WarpLead[], count: number): WarpLead[] {
   const peaks: WarpLead[] = [];
   for (const lead of leads.toSorted((a, b) => b.score - a.score)) {
     const { camera } = lead.guess;
     const isSame = ({ guess, keyframe }: WarpLead): boolean =>
       guess.camera.fov === camera.fov && motionDegrees(guess.camera, camera, keyframe.medianDepth) < SAME_LEAD_DEGREES;
-    if (!peaks.some(isSame) && peaks.push(lead) === count) break;
+    const isNewLens = peaks.every(({ guess }) => guess.camera.fov !== camera.fov);
+    if (isNewLens || (peaks.length < count && !peaks.some(isSame))) peaks.push(lead);
   }
   return peaks;
 }
@@ -117,12 +121,15 @@ export async function sweepAim(
 /** Every place and aim within `ROUGH` of a camera, with each of these fields of view. */
 export async function sweepNear(
   drawer: GuessDrawer,
-  target: MaskedPicture,
+  targetOf: TargetByFov,
   rough: CameraGuess,
   fovs: readonly number[],
   count: number,
 ): Promise<CameraGuess[]> {
-  const [coarse, fine] = [warpScorer(target, 'coarse'), warpScorer(target, 'fine')];
+  const [coarse, fine] = (['coarse', 'fine'] as const).map((fineness): WarpScorer => {
+    const scorers = fovs.map((fov) => warpScorer(targetOf(fov), fineness));
+    return (keyframe, camera) => scorers[fovs.indexOf(camera.fov)](keyframe, camera);
+  });
   const { eye, forward } = rough.camera;
   const { yaw, pitch } = poseTowards([0, 0, 0], forward);
   const around = (radians: number): number[] =>
@@ -143,9 +150,9 @@ export async function sweepNear(
   let best = peaksOf(leads, CLIMBED).map((lead) => climb(climb(lead, coarse, CLIMB.move), fine, CLIMB.move / 2));
   for (const [done, { leadCount, units }] of RESAMPLING.entries()) {
     await reportProgress({ done, total: RESAMPLING.length, unit: 'rounds of closer looks' });
-    const kept = peaksOf(best, Math.max(leadCount, count));
-    best = kept.slice(leadCount);
-    for (const lead of kept.slice(0, leadCount)) best.push(...(await resampled(drawer, lead, units, fine)));
+    const closer = peaksOf(best, leadCount);
+    best = peaksOf(best, count).filter((lead) => !closer.includes(lead));
+    for (const lead of closer) best.push(...(await resampled(drawer, lead, units, fine)));
   }
   return peaksOf(best, count).map(({ guess }) => guess);
 }

@@ -10,6 +10,9 @@ export interface MaskedPicture {
   readonly mask: Mask;
 }
 
+/** A field of view goes with a layout of the HUD, and so with a mask. */
+export type TargetByFov = (fov: number) => MaskedPicture;
+
 export function sizeAtMost({ width, height }: Size, longerSide: number): Size {
   const scale = Math.min(1, longerSide / Math.max(width, height));
   return { width: Math.max(1, Math.round(scale * width)), height: Math.max(1, Math.round(scale * height)) };

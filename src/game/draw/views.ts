@@ -6,7 +6,7 @@ import type { WorldRange } from './world/world-range.ts';
 
 // Each kind of geometry has its own slice of the depth buffer, so that the sky fills only what the world left empty
 // and any of the world hides the sun. Read from the game.
-const WORLD_DEPTHS = [f32(0.1), f32(0.99)] as const;
+export const WORLD_DEPTHS = [f32(0.1), f32(0.99)] as const;
 const SKY_DEPTHS = [1, 1] as const;
 const SKY_PLANES = { near: 700, far: 50_000 };
 
