@@ -158,6 +158,6 @@ export async function screenshotOf(
   const { picture, depth } = (await drawPixels(still.frame, {})).rendered;
   writeFileSync(`${stem}.jpg`, jpegOf(withGameHud(picture, hud)));
   const { camera } = still.sample as PendingSample;
-  const phase = still.facts.clocks?.atmosphereSeconds ?? 0;
+  const phase = (still.facts.clocks?.atmosphereSeconds ?? 0) % (mission.sky?.schedule.cycleSeconds ?? 1);
   return { truth: isForeign ? null : camera, depth, given: { demo: true, ...given(camera) }, hud, phase };
 }

@@ -1,6 +1,7 @@
 /** A mission's briefing as guesses, and the moment of it that a camera belongs to. */
 import { largestBy, mostOf } from '../core/collections.ts';
 import { vec3 } from '../core/math.ts';
+import { descend, proberOf } from '../explain/phase-fit.ts';
 import type { Camera } from '../game/camera/camera.ts';
 import { gameViewOf } from '../game/camera/game-views.ts';
 import { readBriefing } from '../game/mission/briefing.ts';
@@ -13,8 +14,9 @@ const STEP_MS = 20;
 const MAX_STEPS = 20_000;
 /** A camera that moves what it sees by less than this share of its depth stands still. */
 const STILL = 1e-4;
-/** While the camera stands still, the fade and the light tell the moment. So many are tried. */
+/** While the camera stands still, the fade, the light and what moves tell the moment. So many are tried, and then finer. */
 const STILL_TRIES = 9;
+const STILL_PRECISION_SECONDS = 0.05;
 
 export interface BriefingFlight {
   /** At short, even steps. */
@@ -62,4 +64,21 @@ export function momentsNear({ moments, stepMs, at }: BriefingFlight, drawn: Draw
   const middleMs = 1000 * (alike[0].briefing?.seconds ?? 0);
   const around = Array.from({ length: 2 * STEP_MS + 1 }, (_, index) => at(middleMs + (index / STEP_MS - 1) * stepMs));
   return [largestBy(around, nearness) as CameraGuess];
+}
+
+/** @param moments from `momentsNear` */
+export async function bestMoment(
+  flight: BriefingFlight,
+  moments: readonly CameraGuess[],
+  errorOf: (guess: CameraGuess) => Promise<number>,
+): Promise<CameraGuess> {
+  if (moments.length === 1) return moments[0];
+  const times = moments.map(({ briefing }) => briefing?.seconds ?? 0);
+  const [first, last] = [times[0], times[times.length - 1]];
+  const prober = proberOf(last + 1, {
+    errorAt: async (seconds) => (seconds < first || seconds > last ? Infinity : errorOf(flight.at(1000 * seconds))),
+  });
+  const [start] = (await prober.probe(times)).sort((a, b) => a.meanError - b.meanError);
+  const [{ seconds }] = await descend([start], times[1] - first, STILL_PRECISION_SECONDS, prober);
+  return flight.at(1000 * seconds);
 }

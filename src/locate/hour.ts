@@ -64,8 +64,13 @@ export async function withFittedPhase(
 export function blockErrorOf(drawer: GuessDrawer, target: MaskedPicture): (guess: CameraGuess) => Promise<number> {
   const small = scaledDown(target, THUMBNAIL_SIDE);
   const [expected, { mask }] = [inBlocks(small.picture), scaledDown(small, BLOCKS)];
-  return async (guess) =>
-    errorDespiteTone({ expected, actual: inBlocks((await drawer.sketch(guess, small.picture)).picture), mask });
+  return async (guess) => {
+    // A briefing's scene clock is known, and what turns by itself tells its moments apart.
+    const { picture } = await (guess.briefing
+      ? drawer.draw(guess, small.picture)
+      : drawer.sketch(guess, small.picture));
+    return errorDespiteTone({ expected, actual: inBlocks(picture), mask });
+  };
 }
 
 function inBlocks(picture: Picture): Picture {

@@ -5,7 +5,7 @@ import { type Camera, USUAL_LENS } from '../game/camera/camera.ts';
 import type { HudMaskName } from '../game/hud.ts';
 import type { Rules } from '../game/rules.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
-import { type BriefingFlight, briefingFlightOf, momentsNear } from './briefing.ts';
+import { type BriefingFlight, bestMoment, briefingFlightOf, momentsNear } from './briefing.ts';
 import { type Contender, type Contest, contenderOf, contestOf, realigned } from './contest.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, likelyPhases, withFittedPhase } from './hour.ts';
@@ -94,7 +94,7 @@ async function searchBriefing(drawer: GuessDrawer, screen: MaskedPicture, flight
   const large = scaledDown(whole, POLISH_SIDE);
   const fitted = await polished(drawer, large, sighting.guess);
   const moments = momentsNear(flight, fitted.drawn);
-  const moment = await leastErring(moments, blockErrorOf(drawer, target));
+  const moment = await bestMoment(flight, moments, blockErrorOf(drawer, target));
   const unfaded = { ...moment, briefing: moment.briefing && { ...moment.briefing, fade: 0 } };
   const isOnPath = await fitsAsWell(drawer, large, unfaded, fitted);
   return {

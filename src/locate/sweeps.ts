@@ -20,7 +20,7 @@ export const ROUGH = { units: 30, degrees: 45, spacing: 17, groundSpacing: 9.5, 
 /** A briefing gets a new keyframe when its camera has moved the picture by so many degrees, and a new try at the smaller. */
 const BRIEFING = { keyframeDegrees: 14, tryDegrees: 0.6, fov: 1.7 };
 /** The best of a sweep are improved by warping, and the best of those go on. */
-const CLIMBED = 24;
+const CLIMBED = { aims: 60, places: 24 };
 /** The first steps of that climb, in radians and as a share of the depth, and how often they are halved. */
 const CLIMB = { turn: 0.025, move: 0.08, halvings: 3, maxRounds: 24 };
 /** Each round takes a closer look at so many of the best leads, within so many units of each. */
@@ -95,7 +95,7 @@ export async function sweepBriefing(
   return peaksOf(leads, count).map(({ guess }) => guess);
 }
 
-/** Every aim from the eye of `own`. */
+/** Every aim from the eye of `own`, whose own aim is always among the results. */
 export async function sweepAim(
   drawer: GuessDrawer,
   target: MaskedPicture,
@@ -114,8 +114,8 @@ export async function sweepAim(
       leads.push({ guess, keyframe, score: coarse(keyframe, guess.camera) });
     }
   }
-  const climbed = peaksOf(leads, CLIMBED).map((lead) => climb(lead, fine, 0));
-  return peaksOf(climbed, count).map(({ guess }) => guess);
+  const climbed = peaksOf(leads, CLIMBED.aims).map((lead) => climb(lead, fine, 0));
+  return [own, ...peaksOf(climbed, count).map(({ guess }) => guess)];
 }
 
 /** Every place and aim within `ROUGH` of a camera, with each of these fields of view. */
@@ -147,7 +147,7 @@ export async function sweepNear(
     });
     leads.push(...peaksOf(here, count));
   }
-  let best = peaksOf(leads, CLIMBED).map((lead) => climb(climb(lead, coarse, CLIMB.move), fine, CLIMB.move / 2));
+  let best = peaksOf(leads, CLIMBED.places).map((lead) => climb(climb(lead, coarse, CLIMB.move), fine, CLIMB.move / 2));
   for (const [done, { leadCount, units }] of RESAMPLING.entries()) {
     await reportProgress({ done, total: RESAMPLING.length, unit: 'rounds of closer looks' });
     const closer = peaksOf(best, leadCount);
