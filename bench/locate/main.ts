@@ -24,7 +24,7 @@ const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5, seconds: 10 };
 const { values: flags } = parseArgs({
   options: {
     seed: { type: 'string', default: '2' },
-    cases: { type: 'string', default: '10' },
+    cases: { type: 'string', default: '16' },
     only: { type: 'string' },
     keep: { type: 'string' },
   },
