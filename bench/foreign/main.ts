@@ -7,6 +7,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareTask } from '../../src/commands/compare/task.ts';
+import { InputError } from '../../src/core/errors.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { joinChanges } from '../../src/explain/claims.ts';
 import { type Finding, isRemediable } from '../../src/explain/findings.ts';
@@ -91,7 +92,12 @@ for (const number of numbers) {
   const { group, about, options, causes }: Truth = JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8'));
   const path = join(folder, 'shot.json');
   const job = { name: 'case', path, options: { ...options, explain: true }, report: { folder, html: false } };
-  const { findings = [], metrics } = await compareTask(job);
+  // A screenshot that is refused, as when its frame is not found in it, is a miss.
+  const outcome = await compareTask(job).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    console.error(error.message);
+  });
+  const { findings = [], metrics } = outcome || {};
   const claims = findings.filter(isRemediable);
   const pictures = new Map<string, Picture>();
   const draw = async (some: readonly Finding[]): Promise<Picture> => {
