@@ -3,11 +3,9 @@
 import { reportProgress } from '../core/progress.ts';
 import { percentText } from '../core/wording.ts';
 import { errorByCause, leadingObject, segmentsOf } from '../explain/causes.ts';
-import type { Explanation } from '../explain/explain.ts';
-import { explainPictures, explainScene } from '../explain/explain.ts';
+import { type Explanation, explainPictures, explainScene } from '../explain/explain.ts';
 import type { Finding } from '../explain/findings.ts';
-import type { FindingKind } from '../explain/kinds.ts';
-import { FINDING_TRAITS } from '../explain/kinds.ts';
+import { FINDING_TRAITS, type FindingKind } from '../explain/kinds.ts';
 import type { Remainder } from '../explain/noise.ts';
 import type { Adjustments } from '../image/adjust.ts';
 import { boundsOf, joinMasks, type Mask } from '../image/mask.ts';
@@ -15,12 +13,9 @@ import { onlyColorOf } from '../image/metrics.ts';
 import { type Picture, rectText, type Size } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
-import type { CaseOptions } from '../source/options.ts';
-import { adjustmentsOf, CASE_OPTIONS, isAdjusted } from '../source/options.ts';
-import type { PictureSides, Sides } from './pair.ts';
-import { adjustedPair, adjustedRole, attributedRole, OTHER_ROLE } from './pair.ts';
-import type { Role } from './side.ts';
-import { traitsOf } from './side.ts';
+import { adjustmentsOf, CASE_OPTIONS, type CaseOptions, isAdjusted } from '../source/options.ts';
+import { adjustedPair, adjustedRole, attributedRole, OTHER_ROLE, type PictureSides, type Sides } from './pair.ts';
+import { type Role, traitsOf } from './side.ts';
 
 /** With less than this share of the error left, adjusting the other picture is not tried. */
 const WELL_EXPLAINED_SHARE = 0.05;

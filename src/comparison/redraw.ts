@@ -1,7 +1,9 @@
 /** What `--explain` is told of a case, and how it draws it again. */
+
 import { once, remember } from '../core/collections.ts';
 import { byOwner, segmentsOf } from '../explain/causes.ts';
 import { joinChanges, type SceneChange } from '../explain/claims.ts';
+import { inverseDepthOf } from '../explain/fit/motion.ts';
 import type { Redraw, RedrawMethod, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
 import { idleRules, isDormant } from '../game/mission/idle-rules.ts';
@@ -75,15 +77,7 @@ function trialOf(picture: Picture, buffers: SceneBuffers, drawExactly: () => Pro
   return {
     picture,
     camera,
-    inverseDepth() {
-      const [nearest, furthest] = depthRange;
-      const [most, span] = [1 / camera.near, (1 / camera.near - 1 / camera.far) / (furthest - nearest)];
-      const result = new Float32Array(depth.length);
-      for (let pixel = 0; pixel < depth.length; pixel++) {
-        result[pixel] = depth[pixel] > furthest ? 0 : most - (depth[pixel] - nearest) * span;
-      }
-      return result;
-    },
+    inverseDepth: () => inverseDepthOf(depth, depthRange, camera),
     segments: () => (owners ? segmentsOf(owners, draws) : undefined),
     reflectionMask() {
       const ofDraws = draws.map(({ isReflective }) => Number(isReflective));

@@ -3,6 +3,7 @@
  * known amount, so one alignment of the pictures gives all seven parameters. The frame is then drawn with them, and aligned
  * again, until nothing is left to move.
  */
+
 import { vec3 } from '../core/math.ts';
 import type { Camera } from '../game/camera/camera.ts';
 import { type CameraCorrection, correctCamera, RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
@@ -23,6 +24,7 @@ import {
   RIGHT,
   sumOfFlows,
 } from './fit/align.ts';
+import { imageJacobian } from './fit/motion.ts';
 import { toDecimals } from './fit/numbers.ts';
 import type { Trial } from './redraw.ts';
 import { alignmentOf, changeOf, evaluate, type Hypothesis, inFrameCoordinates, type SearchContext } from './search.ts';
@@ -203,25 +205,9 @@ function stepOf(
   return { ...shifted, amounts: projectFlow(rest, motions, shifted.points).amounts, shift };
 }
 
-/** The image Jacobian: how one unit of each parameter moves a pixel. */
-function motionsOf({ picture: { width, height }, camera, inverseDepth }: Trial): FlowField[] {
-  const focal = width / 2 / Math.tan(camera.fov / 2);
+function motionsOf({ picture, camera, inverseDepth }: Trial): FlowField[] {
   const near = inverseDepth();
-  const degree = RADIANS_PER_DEGREE;
-  // x and y run right and down from the centre, in focal lengths.
-  const motions: ((x: number, y: number, inverseDepth: number) => [number, number])[] = [
-    (x, y) => [-degree * (1 + x * x), -degree * x * y],
-    (x, y) => [degree * x * y, degree * (1 + y * y)],
-    (x, y) => [degree * y, -degree * x],
-    (_x, _y, inverseDepth) => [-inverseDepth, 0],
-    (_x, _y, inverseDepth) => [0, inverseDepth],
-    (x, y, inverseDepth) => [x * inverseDepth, y * inverseDepth],
-    (x, y) => [(-degree * x) / Math.sin(camera.fov), (-degree * y) / Math.sin(camera.fov)],
-  ];
-  return motions.map((motion) => (x, y) => {
-    const move = motion((x - width / 2) / focal, (y - height / 2) / focal, near[Math.floor(y) * width + Math.floor(x)]);
-    return [focal * move[0], focal * move[1]];
-  });
+  return imageJacobian(picture, camera.fov, RADIANS_PER_DEGREE, (pixel) => near[pixel]);
 }
 
 /** The one correction that does what `first` and then `second` do. */

@@ -1,6 +1,8 @@
 /** Draws a mission from the cameras that a search guesses. Each goes through a capture, as the one that is found will. */
+
 import { drawTrial, type SceneBuffers } from '../comparison/trials.ts';
 import { remember } from '../core/collections.ts';
+import { inverseDepthOf } from '../explain/fit/motion.ts';
 import type { Camera } from '../game/camera/camera.ts';
 import { parseCapture } from '../game/camera/capture.ts';
 import { captureFileOf, viewFields } from '../game/camera/capture-writer.ts';
@@ -89,13 +91,9 @@ export class GuessDrawer {
     const still = await (await sceneInput(undefined, capture)).still(options);
     const { picture, buffers } = await drawTrial(still, { options, detail: 'buffers' });
     const { depth, depthRange, owners, draws } = buffers as SceneBuffers;
-    const [nearest, furthest] = depthRange;
-    const { near, far } = guess.camera;
-    const inverseDepth = new Float32Array(depth.length);
+    const inverseDepth = inverseDepthOf(depth, depthRange, guess.camera);
     const [water, cockpit] = [new Uint8Array(depth.length), new Uint8Array(depth.length)];
     for (let pixel = 0; pixel < depth.length; pixel++) {
-      const share = (depth[pixel] - nearest) / (furthest - nearest);
-      inverseDepth[pixel] = share >= 1 ? 0 : (1 - share) / near + share / far;
       const owner = owners?.[pixel] ?? -1;
       if (owner < 0) continue;
       water[pixel] = Number(draws[owner].isReflective);

@@ -1,4 +1,5 @@
 /** Holds a drawn guess to the screenshot: how well their detail agrees, and the camera that would agree better. */
+
 import { largestBy, mostOf, remember, sumOf } from '../core/collections.ts';
 import { clamp } from '../core/math.ts';
 import {
@@ -10,6 +11,7 @@ import {
   projectFlow,
   sumOfFlows,
 } from '../explain/fit/align.ts';
+import { imageJacobian } from '../explain/fit/motion.ts';
 import { HUD_MASKS, type HudMaskName } from '../game/hud.ts';
 import { correctCamera, RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
 import type { Mask } from '../image/mask.ts';
@@ -155,24 +157,17 @@ function nearnessLimits({ inverseDepth }: DrawnGuess, mask: Mask): number[] {
   return FAR_SHARES.map((share) => sorted[Math.floor(share * sorted.length)] ?? Infinity);
 }
 
-/** The image Jacobian, for a radian to the right, upwards and clockwise, and a unit to the right, upwards and ahead. */
-function motionsOf({ picture: { width, height }, guess, inverseDepth }: DrawnGuess): FlowField[] {
-  const focal = width / 2 / Math.tan(guess.camera.fov / 2);
+/** For a radian of each turn and a unit of each move. The field of view is known. */
+function motionsOf({ picture, guess, inverseDepth }: DrawnGuess): FlowField[] {
   // An outline moves with what is in front, and so does the detail that it causes on either side.
   const nearnessAt = (pixel: number): number =>
-    Math.max(inverseDepth[pixel], inverseDepth[pixel - 2], inverseDepth[pixel + 2], inverseDepth[pixel + 2 * width]);
-  const motions: ((x: number, y: number, nearness: number) => [number, number])[] = [
-    (x, y) => [-1 - x * x, -x * y],
-    (x, y) => [x * y, 1 + y * y],
-    (x, y) => [y, -x],
-    (_x, _y, nearness) => [-nearness, 0],
-    (_x, _y, nearness) => [0, nearness],
-    (x, y, nearness) => [x * nearness, y * nearness],
-  ];
-  return motions.map((motion) => (x, y) => {
-    const move = motion((x - width / 2) / focal, (y - height / 2) / focal, nearnessAt((y | 0) * width + (x | 0)));
-    return [focal * move[0], focal * move[1]];
-  });
+    Math.max(
+      inverseDepth[pixel],
+      inverseDepth[pixel - 2],
+      inverseDepth[pixel + 2],
+      inverseDepth[pixel + 2 * picture.width],
+    );
+  return imageJacobian(picture, guess.camera.fov, 1, nearnessAt).slice(0, -1);
 }
 
 /** The layout of the HUD that covers most of what disagrees, and least of what agrees. Of equals, the plainest. */

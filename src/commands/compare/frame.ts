@@ -2,8 +2,7 @@
 
 import { compareSides } from '../../comparison/comparison.ts';
 import { explainWarnings } from '../../comparison/findings.ts';
-import type { PictureSides } from '../../comparison/pair.ts';
-import { pictureSidesOf } from '../../comparison/pair.ts';
+import { type PictureSides, pictureSidesOf } from '../../comparison/pair.ts';
 import { POLICIES } from '../../comparison/policy.ts';
 import type { Reason } from '../../comparison/reasons.ts';
 import { redrawOf, storedRedrawOf } from '../../comparison/redraw.ts';
@@ -11,18 +10,14 @@ import { drawnSide } from '../../comparison/side.ts';
 import { verdictOf } from '../../comparison/verdict.ts';
 import { formatRecord } from '../../core/json.ts';
 import { numberText } from '../../core/wording.ts';
-import type { PhaseFit } from '../../explain/phase-fit.ts';
-import { fitText } from '../../explain/phase-fit.ts';
+import { fitText, type PhaseFit } from '../../explain/phase-fit.ts';
 import type { RuleName } from '../../game/rules.ts';
-import type { Metrics } from '../../image/metrics.ts';
-import { measure } from '../../image/metrics.ts';
+import { type Metrics, measure } from '../../image/metrics.ts';
 import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import type { CandidateResult, CaseOutcome } from '../../report/results-schema.ts';
-import type { CaseOptions } from '../../source/options.ts';
-import { isAdjusted } from '../../source/options.ts';
-import type { CaseJob } from '../batch/keep.ts';
-import { keepComparison, keepFrame } from '../batch/keep.ts';
+import { type CaseOptions, isAdjusted } from '../../source/options.ts';
+import { type CaseJob, keepComparison, keepFrame } from '../batch/keep.ts';
 import { type Lineup, sidesOf, withDrawList } from './lineup.ts';
 import { trialsOf } from './sweeps.ts';
 

@@ -5,17 +5,14 @@ import { drawPixels } from '../../gpu/drawing.ts';
 import type { Picture } from '../../image/picture.ts';
 import type { CaseOutcome } from '../../report/results-schema.ts';
 import type { CandidateFile } from '../../source/candidate.ts';
-import type { Input } from '../../source/input.ts';
-import { loadInput } from '../../source/input.ts';
+import { type Input, loadInput } from '../../source/input.ts';
 import { FRAME_KINDS, nounOf } from '../../source/kinds.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { findScene } from '../../source/scene.ts';
-import type { Areas } from '../../source/screenshot.ts';
-import { hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
+import { type Areas, hasScreenshot, readAreas, readScreenshot, screenOf } from '../../source/screenshot.ts';
 import { compareFrame, type FrameJob } from './frame.ts';
 import { withTrials } from './helpers.ts';
-import type { Lineup } from './lineup.ts';
-import { candidateAt } from './lineup.ts';
+import { candidateAt, type Lineup } from './lineup.ts';
 import { fitOf } from './sweeps.ts';
 
 export interface CompareJob extends FrameJob {
