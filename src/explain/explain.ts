@@ -194,14 +194,7 @@ async function explanationOf(
     steps.push({ claim, ...(await apply([...taken, claim])) });
     left = left.filter((each) => each !== claim);
   }
-  const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
-    const removed = (steps[at - 1]?.meanError ?? meanError) - step.meanError;
-    // Under noise, these have passed a finer test than the mean error is.
-    if (fit.noise && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
-    // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
-    return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);
-  };
-  const kept = steps.slice(0, steps.findLastIndex(isWorthKeeping) + 1);
+  const kept = stepsWorthKeeping(steps, meanError, fit.noise !== undefined);
   // A claim that is too slight to be told is part of what is left.
   const remainder = once(async () => {
     if (kept.length === steps.length) return remainderOf(fit);
@@ -209,4 +202,21 @@ async function explanationOf(
     return remainderOf({ ...fit, ...pair, noisy: fit.noise ? withNoise(pair.actual, fit.noise) : pair.actual });
   });
   return { meanError, steps: kept, isWarped: fit.isWarped, remainder };
+}
+
+/** Drops the last steps while they remove too little of `meanError`, the error before any. */
+export function stepsWorthKeeping(
+  steps: readonly ExplanationStep[],
+  meanError: number,
+  isNoisy: boolean,
+): ExplanationStep[] {
+  const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
+    // Two false claims may only undo each other, so a step has to beat the best of all before it.
+    const removed = Math.min(meanError, ...steps.slice(0, at).map((each) => each.meanError)) - step.meanError;
+    // Under noise, these have passed a finer test than the mean error is.
+    if (isNoisy && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
+    // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
+    return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);
+  };
+  return steps.slice(0, steps.findLastIndex(isWorthKeeping) + 1);
 }

@@ -2,7 +2,7 @@
 import { listText, numberText } from '../core/wording.ts';
 import type { Mask } from '../image/mask.ts';
 import { sizeText } from '../image/picture.ts';
-import { maxBiasOf, type Noise } from './fit/noise.ts';
+import { maxBiasOf, meanColourStepOf, type Noise } from './fit/noise.ts';
 import { floorOf } from './fit/noise-floor.ts';
 import type { PictureFit } from './picture-fit.ts';
 
@@ -30,7 +30,7 @@ export function remainderOf({ expected, noisy, mask, noise }: PictureFit): Remai
   const { base, perContrast, leeway } = FLOORS[floorNameOf(noise)];
   const { level, contrast, outliers } = floorOf(
     { expected, actual: noisy, mask },
-    { leeway, maxBias: maxBiasOf(noise) },
+    { leeway, maxBias: maxBiasOf(noise), rounding: meanColourStepOf(noise) },
   );
   if (level > base + perContrast * contrast) return {};
   const noiseName = noise ? listText(namesOf(noise)) : "another rasteriser's rounding";

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkOptions } from '../../src/core/options.ts';
-import { explainPictures } from '../../src/explain/explain.ts';
+import { explainPictures, stepsWorthKeeping } from '../../src/explain/explain.ts';
 import { adjustPicture } from '../../src/image/adjust.ts';
 import { measureLevels } from '../../src/image/metrics.ts';
 import { FINDING_OPTIONS } from '../../src/source/options.ts';
@@ -55,4 +55,15 @@ test('one darker part is no tone, and no overlay either if it is one object of t
   const segments = () => Int32Array.from({ length: 96 * 64 }, (_, pixel) => Number(isLake(pixel)));
   expect(kindsOf(await explain(darker, { picture, segments }))).toEqual([]);
   expect(kindsOf(await explain(darker, { picture }))).toEqual(['overlay']);
+});
+
+test('claims that only undo each other are dropped, but not those that help together', () => {
+  const kept = (errors) =>
+    stepsWorthKeeping(
+      errors.map((meanError) => ({ meanError, claim: { change: {} } })),
+      6,
+      false,
+    ).map(({ meanError }) => meanError);
+  expect(kept([2, 0.03, 0.9, 0.05])).toEqual([2, 0.03]);
+  expect(kept([2, 2.5, 0.05])).toEqual([2, 2.5, 0.05]);
 });

@@ -35,9 +35,11 @@ interface Tolerance {
   readonly maxBias: number;
   /** A factor on what each window is allowed. */
   readonly leeway: number;
+  /** Levels by which a window's mean colour may be off besides. */
+  readonly rounding: number;
 }
 
-export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leeway }: Tolerance): Floor {
+export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leeway, rounding }: Tolerance): Floor {
   const { width, height } = expected;
   const [across, down] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
   const cells = new Int32Array(SUMS.count * across * down);
@@ -84,7 +86,7 @@ export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leew
       for (let left = 0; left < across; left += side / 2) {
         const { bias, error, contrast, pixels } = meansOf(left, top, side);
         if (2 * pixels < (side * CELL) ** 2) continue;
-        const maxOff = leeway * (base + perError * whole.error + perContrast * contrast);
+        const maxOff = rounding + leeway * (base + perError * whole.error + perContrast * contrast);
         const maxError =
           leeway * (SCATTER.base + SCATTER.ratio * errorPerContrast * (contrast + SCATTER.contrastOfFlat));
         if (error <= maxError && bias.every((levels, channel) => Math.abs(levels - allowed[channel]) <= maxOff))

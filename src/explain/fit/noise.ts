@@ -28,6 +28,8 @@ const MAX_SIGMA_OF_SCALING = 0.75;
 /** Under compression, a tone must change the picture by this many levels, measured on every so many pixels. */
 const MIN_TONE_LEVELS = 2;
 const TONE_STEP = 7;
+/** A level of chroma moves a channel by up to this many levels. */
+const LEVELS_PER_CHROMA = 1.772;
 /** Where the loss turns from quadratic to linear: at a multiple of the mean residual, within these levels. */
 const KNEE = { perLevel: 3, min: 1, max: 8 };
 
@@ -72,6 +74,16 @@ export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise
 export function maxBiasOf(noise: Noise | undefined): number {
   if (noise?.hasHalvedChroma && !noise.components) return MIN_TONE_LEVELS;
   return noise?.softness || noise?.scaledFrom ? 1 : 0.5;
+}
+
+/**
+ * The step, in levels, to which a JPEG rounds the mean colour of a block. Two all but equal colours may round apart, and a
+ * flat area is then off by a whole step.
+ */
+export function meanColourStepOf(noise: Noise | undefined): number {
+  if (!noise?.components) return 0;
+  // A block's first coefficient is 8 times its mean, and the decoder rounds that to whole levels.
+  return LEVELS_PER_CHROMA * Math.max(1, ...noise.components.map(({ steps }) => steps[0] / 8));
 }
 
 /** Our picture after the same losses. */

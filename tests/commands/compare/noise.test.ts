@@ -86,6 +86,12 @@ test('diff finds the JPEG on either side', async () => {
     expect(kindsOf((await folder.batch('diff', ...names, '--no-html')).results.cases[0])).toEqual(['noise']);
 });
 
+// ImageMagick wrote the file from Wine's picture, at quality 75.
+test("flat colours that a JPEG rounds another way in Wine's picture than in ours are noise", async () => {
+  const { results } = await project({}).batch('diff', fixture('water.bundle.zip'), fixture('water.jpg'), '--no-html');
+  expect(kindsOf(results.cases[0])).toEqual(['noise']);
+});
+
 test('a JPEG does not hide 36 wrong pixels, and the finding says where they are', async () => {
   const wrong = painted(render, [0, 0, 0], (x, y) => 0.6 * Number(x >= 30 && x < 36 && y >= 20 && y < 26));
   const { result } = await compared('a.jpg', jpeg(wrong, 80));
