@@ -25,6 +25,8 @@ const KINDS = {
   sample: ['a sample', hasSchema('sample')],
   bundle: ['a bundle', opensWith(/^PK/)],
   capture: ['a capture that this program saved', holds('"capture_status": "synthetic-camera-plan"')],
+  // A camera that was saved on purpose is exact, and one that is searched for must not take its place.
+  located: ['a capture that locate wrote', holds('.located-copy.')],
   owner: ["the record of a golden's capture", hasSchema('owner')],
   results: ['from an earlier report', hasSchema('results')],
   report: ['from an earlier report', holds('id="results">{"schema":"fparkan-results-')],

@@ -86,7 +86,7 @@ export async function locateAll(
   const own = caseOptionsOf(options);
   const out = outputFolder(options.out);
   const outputs = shots.map(({ name, path }): Output[] => [
-    { path: join(out, name + ENDINGS.capture), kind: 'capture' },
+    { path: join(out, name + ENDINGS.capture), kind: 'located' },
     { path: join(out, name + LOCATED_ENDINGS.copy + (endingAmong(PICTURE_ENDINGS, path) ?? '.png')), kind: 'picture' },
     { path: join(out, name + LOCATED_ENDINGS.sheet), kind: 'png' },
   ]);

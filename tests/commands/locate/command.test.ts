@@ -125,6 +125,7 @@ test.each([
   [['a.png', ...ARRIVAL, '--screenshot-fit', '100,0,160,120'], {}, 'does not hold --screenshot-fit'],
   [['a.png', 'a.bmp', '--demo'], { 'a.bmp': PLAIN }, 'would share the capture "a"'],
   [['a.png', ...ARRIVAL], { 'out/a.capture.json': '{"mine": true}' }, 'would be overwritten'],
+  [['a.png', ...ARRIVAL], { 'out/a.capture.json': '{"capture_status": "synthetic-camera-plan"}' }, 'that locate wrote'],
   [['nowhere.png', '--demo'], {}, 'no such file'],
 ])('locate %j is refused, and changes no file', async (args, files, message) => {
   const { command, snapshot } = project({ 'a.png': PLAIN, ...files });
