@@ -15,10 +15,10 @@ const MAX_LEFT_IF_SETTLED = { asNoise: 0.7, byAFit: 0.05 };
 /** An edit or an object is clean if it leaves no more than this share of the error on the pixels that it changes. */
 export const MAX_LEFT_IF_CLEAN = 0.12;
 /**
- * In the end an edit's pixels may have this many times the mean error of the others, up to `levels`. Otherwise it must
- * leave at most `share` of their error, and its gain must be at least `gainOverRest` of all the error that is left.
+ * In the end an edit's pixels may have this many times the mean error of the others, up to `levels`, or else it must leave
+ * at most `share` of their error. Unless it is clean, its gain must also be `gainOverRest` of all the error that is left.
  */
-const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.15 };
+const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.25 };
 
 export interface EditClaim extends Claim {
   readonly edit: Edit;
@@ -83,10 +83,15 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
     const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
     const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
     const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
-    const isProven = isLikeOthers || leftShare === 0 || (leftShare <= PROOF.share && isMajor);
+    const isProven = isLikeOthers
+      ? isMajor || leftShare <= MAX_LEFT_IF_CLEAN
+      : leftShare === 0 || (leftShare <= PROOF.share && isMajor);
+    // Under a fitted camera our rain falls elsewhere. Leaving it out then helps, and leaves as much of theirs.
+    const isMisplaced = now.claims.some(({ kind }) => kind === 'camera') && gainOf(simpler, now) < errorOf(now);
     const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
     // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
-    if (!holds || (isEdit(claim) && !isProven && !(now.fit.noise && leavesOnlyNoise(now)))) now = simpler;
+    const isDoubted = (isMisplaced || !isProven) && !(now.fit.noise && leavesOnlyNoise(now));
+    if (!holds || (isEdit(claim) && isDoubted)) now = simpler;
   }
   return now;
 }

@@ -9,6 +9,7 @@ import { type Claim, joinChanges, type SceneChange } from './claims.ts';
 import { drawClaim } from './edit-proof.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
+import { TONE_NAMES } from './fit/tone.ts';
 import {
   changeOf,
   evaluate,
@@ -99,6 +100,11 @@ async function likelierOf(
 
 function isPromising({ fit, trial }: Hypothesis, picture: Picture): boolean {
   const { flip, shift, blur } = fit.adjustments;
+  // The rule's effect may be what was taken for a tone, as that of night vision is.
+  if (TONE_NAMES.some((name) => name in fit.adjustments)) {
+    const untoned = adjustPicture(picture, { flip, shift }, fit.expected);
+    if (improvementOf(fit, untoned) > MIN_IMPROVEMENT_TO_FIT) return true;
+  }
   if (!flip && !shift && !blur && !fit.noise) {
     // Each pixel is adjusted by itself, so only those that the value changes need to be looked at.
     const pixels = changedPixels(trial.picture, picture, fit.bareMask);
