@@ -8,7 +8,6 @@ import { parseCapture } from '../game/camera/capture.ts';
 import { captureFileOf, viewFields } from '../game/camera/capture-writer.ts';
 import { heroesOf } from '../game/mission/hero.ts';
 import type { Mission } from '../game/mission/mission.ts';
-import { STILL_CLOCK_MS } from '../game/sample/clocks.ts';
 import type { BriefingMoment, Viewer } from '../game/sample/sample-schema.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
@@ -68,7 +67,8 @@ export class GuessDrawer {
   }
 
   captureOf({ camera, atmosphereSeconds, briefing }: CameraGuess, size: Size, viewer?: Viewer | null): object {
-    const sceneMs = briefing ? Math.round(1000 * briefing.seconds) : STILL_CLOCK_MS;
+    // Only a briefing tells how far clouds and waves have moved. Elsewhere the capture must not claim it.
+    const sceneMs = briefing ? Math.round(1000 * briefing.seconds) : undefined;
     return captureFileOf({
       camera,
       size,

@@ -10,7 +10,7 @@ export interface CameraPlan {
   /** The part of `size` that the camera fills, if not all. */
   readonly viewport?: Rect;
   readonly missionPath: string | null;
-  readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs: number; readonly waterMs: number } | null;
+  readonly clocks: { readonly atmosphereSeconds: number; readonly skyMs?: number; readonly waterMs?: number } | null;
   /** Its fields `viewer` and `briefing`, as `viewFields` or a dump's environment has them. */
   readonly view?: { readonly viewer?: unknown; readonly briefing?: unknown };
 }
@@ -42,7 +42,10 @@ export function captureFileOf({ camera, size, viewport, missionPath, clocks, vie
     viewer: view?.viewer,
     briefing: view?.briefing,
     atmosphere_seconds: clocks?.atmosphereSeconds,
-    sky_uv_clock: clocks && { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
+    sky_uv_clock:
+      clocks?.skyMs === undefined
+        ? null
+        : { verified: true, elapsed_milliseconds: clocks.skyMs, raw_clock: clocks.waterMs },
   };
 }
 
