@@ -30,7 +30,7 @@ export interface Floor {
 
 const SUMS = { red: 0, green: 1, blue: 2, error: 3, contrast: 4, pixels: 5, count: 6 };
 
-interface Tolerance {
+interface NoiseTolerance {
   /** By how many levels a channel may be off all over the picture. */
   readonly maxBias: number;
   /** A factor on what each window is allowed. */
@@ -39,7 +39,7 @@ interface Tolerance {
   readonly rounding: number;
 }
 
-export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leeway, rounding }: Tolerance): Floor {
+export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leeway, rounding }: NoiseTolerance): Floor {
   const { width, height } = expected;
   const [across, down] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
   const cells = new Int32Array(SUMS.count * across * down);
