@@ -1,7 +1,7 @@
 /** When edits are looked for at all, which earlier claims they may replace, and the test that each must pass in the end. */
 import { type Edit, editClaim, editText } from '../frame/edits.ts';
 import { adjustPicture } from '../image/adjust.ts';
-import { sharedMask } from '../image/mask.ts';
+import { joinMasks, sharedMask } from '../image/mask.ts';
 import { l1Distance, meanErrorOf } from '../image/metrics.ts';
 import { wordsOf } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
@@ -12,6 +12,8 @@ import { evaluate, gainOf, type Hypothesis, isSupported, type SearchContext } fr
 
 /** Shares of the error. See `isSettled`. */
 const MAX_LEFT_IF_SETTLED = { asNoise: 0.7, byAFit: 0.05 };
+/** An edit is tested only if it promises to remove this share of all the error. */
+export const MIN_PROMISED_SHARE = 0.01;
 /** An edit or an object is clean if it leaves no more than this share of the error on the pixels that it changes. */
 export const MAX_LEFT_IF_CLEAN = 0.12;
 /**
@@ -40,7 +42,12 @@ export async function isSettled(search: SearchContext, now: Hypothesis): Promise
   const isFitted = now.claims.some(({ kind, change }) => kind === 'camera' || change?.moveObjects);
   if (isFitted && errorOf(now) < MAX_LEFT_IF_SETTLED.byAFit * before) return true;
   // A mask may hide wrong draws, so what it removes does not count.
-  return bareErrorOf(now) < MAX_LEFT_IF_SETTLED.asNoise * before && leavesOnlyNoise(now);
+  if (bareErrorOf(now) >= MAX_LEFT_IF_SETTLED.asNoise * before) return false;
+  const { noiseText, outliers } = remainderOf(now.fit);
+  if (!outliers) return noiseText !== undefined;
+  // A large frame nearly always has a spot that noise does not cover, with too little error for any edit to be claimed.
+  const elsewhere = meanErrorOf({ ...now.fit, actual: now.fit.noisy, mask: joinMasks(now.fit.mask, outliers) });
+  return elsewhere > (1 - MIN_PROMISED_SHARE) * errorOf(now);
 }
 
 export function leavesOnlyNoise({ fit }: Hypothesis): boolean {

@@ -22,6 +22,7 @@ import {
   isSettled,
   leavesOnlyNoise,
   MAX_LEFT_IF_CLEAN,
+  MIN_PROMISED_SHARE,
   withoutDoubtful,
   withoutUnproven,
 } from './edit-proof.ts';
@@ -46,8 +47,6 @@ const MAX_PROBES = 160;
 /** What a probe suggests is drawn if it gains this share of what it could, and promises this share of the best gain so far. */
 const MIN_IMPROVEMENT_TO_TEST = 0.3;
 const MIN_PROMISE = 0.8;
-/** The same share of all the error. */
-const MIN_PROMISED_SHARE = 0.01;
 /** A wider selection holds if it gains this share of what the narrower one does. */
 const NEARLY_AS_GOOD = 0.99;
 /** A selection is wider than another if it has this share of that one's error. */
