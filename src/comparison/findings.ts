@@ -1,5 +1,6 @@
 /** From two sides to their findings: the search, the words and the remedies. */
 
+import { flagName } from '../core/options.ts';
 import { reportProgress } from '../core/progress.ts';
 import { percentText } from '../core/wording.ts';
 import { errorByCause, leadingObject, segmentsOf } from '../explain/causes.ts';
@@ -214,10 +215,10 @@ function whiteOnBlack(mask: Mask, { width, height }: Size): Picture {
 /** The flags that set these options. */
 function argumentsOf(fields: object): string[] {
   return Object.entries(fields).flatMap(([name, value]) => {
-    const { flag, isRepeatable } = CASE_OPTIONS[name as keyof CaseOptions];
-    const [written] = String(flag).split(' ');
+    const option = CASE_OPTIONS[name as keyof CaseOptions];
+    const written = flagName(option);
     if (value === true) return [written];
-    if (!isRepeatable) return [written, String(value)];
+    if (!option.isRepeatable) return [written, String(value)];
     const values = Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join('='));
     return values.flatMap((each) => [written, each.by ? `${each.object}:${each.by}` : String(each)]);
   });

@@ -85,8 +85,12 @@ export function refuseIdleOptions(path: string | undefined, kind: KindName, opti
   if (idle === undefined) return;
   const what = path === undefined ? 'none is given' : `${path} is ${nounOf(kind)}`;
   if (idle === 'frame') throw new InputError(`--frame chooses a frame of a recording, and ${what}`);
-  const flag = flagName(CASE_OPTIONS[idle]);
-  throw new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
+  throw finishedMomentError(path, idle);
+}
+
+export function finishedMomentError(path: string | undefined, option: keyof CaseOptions): InputError {
+  const flag = flagName(CASE_OPTIONS[option]);
+  return new InputError(`${path} is a finished moment: ${flag} would change the scene, and does not apply to it`);
 }
 
 /**

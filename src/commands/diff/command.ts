@@ -6,11 +6,11 @@ import { ENDINGS, foldName, splitEnding } from '../../core/file-names.ts';
 import { absenceOf, linkStatsOf } from '../../core/files.ts';
 import { filesIn, isFolder } from '../../core/folders.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { checkInputs, checkOptions, flagName, type Given } from '../../core/options.ts';
+import { checkInputs, checkOptions, type Given } from '../../core/options.ts';
 import { reportFrameFolders } from '../../files/report-folder.ts';
 import { endingAmong, isNamedAsPicture, PICTURE_ENDINGS } from '../../image/formats.ts';
 import { withoutSaved } from '../../source/cases.ts';
-import { refuseIdleOptions } from '../../source/input.ts';
+import { finishedMomentError, refuseIdleOptions } from '../../source/input.ts';
 import {
   CASE_ENDINGS,
   FRAME_KINDS,
@@ -22,7 +22,6 @@ import {
   stemOf,
 } from '../../source/kinds.ts';
 import {
-  CASE_OPTIONS,
   caseOptionsOf,
   FINDING_OPTIONS,
   FRAME_OPTIONS,
@@ -70,10 +69,7 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
   const own = caseOptionsOf(options);
   if (!pairs.some(({ sides }) => sides.some(({ source }) => source))) {
     const idle = (['size', 'raster', 'edits'] as const).find((name) => own[name] !== undefined);
-    if (idle)
-      throw new InputError(
-        `${a} is a finished moment: ${flagName(CASE_OPTIONS[idle])} would change the scene, and does not apply to it`,
-      );
+    if (idle) throw finishedMomentError(a, idle);
     refuseIdleOptions(a, 'picture', own);
   }
   const items = pairs.map(({ name, sides }) => ({
