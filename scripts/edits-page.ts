@@ -2,7 +2,7 @@ import { CHANGES, type ChangeName, changeNotation, SELECTORS } from '../src/fram
 
 const TABLES = /(<!-- edits: [^\n]*-->\n)[\s\S]*?(<!-- end of edits -->)/;
 
-/** The text of `docs/findings.md`, with its tables made anew from those of selections and changes. */
+/** The text of `docs/reference/findings.md`, with its tables made anew from those of selections and changes. */
 export function withEditTables(page: string): string {
   if (!TABLES.test(page)) throw new Error('the page has lost the comments around its tables of edits');
   const selections = Object.entries(SELECTORS).map(

@@ -8,7 +8,7 @@ const STANDINGS: Readonly<Record<Rule['standing'], string>> = {
   unknown: 'not measured',
 };
 
-/** The text of `docs/rules.md`, with its table made anew from the table of rules. */
+/** The text of `docs/reference/rules.md`, with its table made anew from the table of rules. */
 export function withRulesTable(page: string): string {
   if (!TABLE.test(page)) throw new Error('the page has lost the comments around its table of rules');
   const rows = RULE_NAMES.map((name) => {

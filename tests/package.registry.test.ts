@@ -23,7 +23,7 @@ test('installed from its tarball, the command renders a capture', () => {
 });
 
 test('the documented library example prints what its comments say, and its types check', () => {
-  const [, example] = /```js\r?\n(.*?)```/s.exec(readFileSync(packagePath('docs', 'api.md'), 'utf8'));
+  const [, example] = /```js\r?\n(.*?)```/s.exec(readFileSync(packagePath('docs', 'reference', 'library.md'), 'utf8'));
   writeFileSync(join(project, 'example.js'), example);
   expect(node(['example.js']).trim().split('\n')).toEqual(
     [...example.matchAll(/; \/\/ (\w+)/g)].map((match) => match[1]),

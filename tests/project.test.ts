@@ -23,7 +23,9 @@ const foldersImportedBy = (folder) =>
   new Set(sources.filter((file) => folderOf(file) === folder).flatMap((file) => imports.get(file).map(folderOf)));
 
 test('a folder imports only from those above it in the architecture table', () => {
-  const order = [...textOf('docs', 'architecture.md').matchAll(/^\| `(\w+)\/` \|/gm)].map((match) => match[1]);
+  const order = [...textOf('docs', 'internals', 'architecture.md').matchAll(/^\| `(\w+)\/` \|/gm)].map(
+    (match) => match[1],
+  );
   expect(new Set(sources.map(folderOf))).toEqual(new Set(order));
   const upward = order.flatMap((folder, at) =>
     [...foldersImportedBy(folder)]
@@ -83,14 +85,14 @@ test('every coverage counter is raised somewhere, and explained', () => {
     .filter((file) => !file.endsWith('counters.ts'))
     .map((file) => textOf('src', file))
     .join();
-  const page = textOf('docs', 'fidelity.md');
+  const page = textOf('docs', 'reference', 'fidelity.md');
   expect(
     Object.keys(COVERAGE_REASONS).filter((name) => !code.includes(`'${name}'`) || !page.includes(`\`${name}\``)),
   ).toEqual([]);
 });
 
 test('the documented limits are those in force', () => {
-  const rows = [...textOf('docs', 'limits.md').matchAll(/^\| `(\w+)` \| ([\d,]+)( MiB)? \|/gm)];
+  const rows = [...textOf('docs', 'reference', 'limits.md').matchAll(/^\| `(\w+)` \| ([\d,]+)( MiB)? \|/gm)];
   expect(
     Object.fromEntries(
       rows.map(([, name, digits, mib]) => [name, Number(digits.replaceAll(',', '')) * (mib ? 2 ** 20 : 1)]),
@@ -99,7 +101,7 @@ test('the documented limits are those in force', () => {
 });
 
 test('the docs advise the packages of Mesa that the set-up installs and the program advises', () => {
-  const advised = readdirSync(packagePath('docs'))
+  const advised = readdirSync(packagePath('docs'), { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .flatMap((name) => [...textOf('docs', name).matchAll(/apt-get install (?:-y )?([\w -]*libegl[\w -]*)/g)]);
   const packages = JSON.parse(textOf('src', 'gpu', 'mesa-packages.json'));

@@ -1,5 +1,5 @@
 /**
- * How often findings are right. `npm run bench:findings` prints the table of docs/findings.md, and each miss
+ * How often findings are right. `npm run bench:findings` prints the table of docs/internals/findings.md, and each miss
  * goes to stderr. `--kinds` and `--cases` choose a part; with `--no-explain`, kinds that need another draw should give none.
  */
 

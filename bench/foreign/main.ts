@@ -1,6 +1,6 @@
 /**
  * How often findings are right on screenshots that other programs drew and saved. `npm run bench:foreign` prints the
- * second table of docs/findings.md, and each case goes to stderr. It needs ImageMagick, ffmpeg and, unless `--no-wine` is
+ * second table of docs/internals/findings.md, and each case goes to stderr. It needs ImageMagick, ffmpeg and, unless `--no-wine` is
  * given, what tests/d3d7/player.ts does. Cases are kept in `out/foreign/`, and `--make` only makes them.
  */
 import { existsSync, readFileSync } from 'node:fs';

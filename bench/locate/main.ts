@@ -1,5 +1,5 @@
 /**
- * How often `locate` finds the camera. `npm run bench:locate` prints the table of docs/locate.md, and a line for each case
+ * How often `locate` finds the camera. `npm run bench:locate` prints the table of docs/internals/locate.md, and a line for each case
  * goes to stderr. `--cases` is the number of each kind, `--only` names kinds, and `--keep` a folder for the files. The
  * search was tuned on `--seed 1`.
  */

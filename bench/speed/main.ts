@@ -1,4 +1,4 @@
-// Measures this build beside another, in one run. docs/performance.md describes the parts and the flags.
+// Measures this build beside another, in one run. docs/internals/performance.md describes the parts and the flags.
 import { existsSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';

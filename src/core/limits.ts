@@ -2,7 +2,7 @@ import { InputError } from './errors.ts';
 
 const MIB = 2 ** 20;
 
-/** Every limit on input, each above what real installs hold. `docs/limits.md` lists them for users. */
+/** Every limit on input, each above what real installs hold. `docs/reference/limits.md` lists them for users. */
 export const LIMITS = {
   /** The capture tool's own largest render target. */
   viewportSide: 8192,

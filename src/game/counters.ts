@@ -1,6 +1,6 @@
 import type { Coverage } from '../core/coverage.ts';
 
-/** What each counter admits. `docs/fidelity.md` says what that means for a comparison. */
+/** What each counter admits. `docs/reference/fidelity.md` says what that means for a comparison. */
 export const COVERAGE_REASONS = {
   captured_projection_unverified: 'the capture has no geometry_projection, so its near plane may be too far out',
   captured_sky_phase_unverified: 'the capture has no sky_uv_clock, so clouds and stars scroll by the scene clock',

@@ -68,7 +68,7 @@ export async function closeRenderers(): Promise<void> {
 async function openRenderer(adapter: string | undefined): Promise<Renderer> {
   const renderer = await (await import('./renderer.ts')).Renderer.open({ adapter });
   // A software adapter keeps its textures in this process. To make room for them, the heap may only double between two
-  // collections. docs/performance.md has the cost.
+  // collections. docs/internals/performance.md has the cost.
   if (SOFTWARE_ADAPTER.test(renderer.adapterName)) setFlagsFromString('--heap-growing-percent=100');
   return renderer;
 }

@@ -1,7 +1,7 @@
 import { byCodeUnits, remember } from '../core/collections.ts';
 import { type Coverage, mergeCoverage } from '../core/coverage.ts';
 
-/** What each counter of a recorded frame admits. `docs/recordings.md` lists them for users. */
+/** What each counter of a recorded frame admits. `docs/reference/recordings.md` lists them for users. */
 export const RECORDING_COVERAGE_REASONS = {
   recording_draw_skipped: 'recorded draws that are left out',
   recording_triangles_skipped: 'recorded triangles that are left out',

@@ -32,7 +32,7 @@ const AMPLE_CORES = 4;
 
 /**
  * Node 20 optimises code that is only lukewarm, and a larger budget makes it wait longer. Later versions have another
- * compiler, and were not measured. docs/performance.md has the figures.
+ * compiler, and were not measured. docs/internals/performance.md has the figures.
  */
 function tuneEngine(workerCount: number): void {
   const isCrowded = availableParallelism() < AMPLE_CORES * workerCount;

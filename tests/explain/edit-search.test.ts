@@ -109,6 +109,6 @@ test.each([
 });
 
 test('the tables of the docs are those of the program', () => {
-  const page = readFileSync(packagePath('docs', 'findings.md'), 'utf8');
+  const page = readFileSync(packagePath('docs', 'reference', 'findings.md'), 'utf8');
   expect(page).toBe(withEditTables(page));
 });

@@ -55,7 +55,7 @@ test.each(RULE_NAMES)('the row of %s names only rules and values that exist', (n
   expect(ruleOf(defaultIf.when).values).toContain(defaultIf.is);
 });
 
-test('docs/rules.md holds the table that `npm run schemas` generates', () => {
-  const page = readFileSync(packagePath('docs', 'rules.md'), 'utf8').replaceAll('\r\n', '\n');
+test('docs/reference/rules.md holds the table that `npm run schemas` generates', () => {
+  const page = readFileSync(packagePath('docs', 'reference', 'rules.md'), 'utf8').replaceAll('\r\n', '\n');
   expect(page).toBe(withRulesTable(page));
 });

@@ -274,6 +274,6 @@ describe('input past a limit is refused', () => {
 });
 
 test('every counter of a recording is explained in its page', () => {
-  const page = readFileSync(packagePath('docs', 'recordings.md'), 'utf8');
+  const page = readFileSync(packagePath('docs', 'reference', 'recordings.md'), 'utf8');
   expect(Object.keys(RECORDING_COVERAGE_REASONS).filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-/** The draw list, in which another engine says what it draws. `docs/draw-lists.md` is its manual. */
+/** The draw list, in which another engine says what it draws. `docs/reference/draw-lists.md` is its manual. */
 import * as z from 'zod';
 import { byte, viewportSide } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
