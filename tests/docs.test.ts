@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FLAG_PAGES } from '../scripts/flag-tables.ts';
 import { packagePath } from '../src/core/package-root.ts';
 
 const textOf = (path) => readFileSync(packagePath(path), 'utf8').replaceAll('\r\n', '\n');
@@ -35,4 +36,9 @@ test('every link leads to a file, and to a heading that it has', () => {
 test('every page and picture is linked to', () => {
   const linked = new Set(links.map(({ path }) => path));
   expect(docs.filter((path) => /\.\w+$/.test(path) && !linked.has(path))).toEqual([]);
+});
+
+test.each(Object.keys(FLAG_PAGES))('%s lists the flags that `npm run schemas` generates', (name) => {
+  const page = textOf(join('docs', 'reference', name));
+  expect(page).toBe(FLAG_PAGES[name](page));
 });

@@ -40,10 +40,13 @@ import { verificationText } from './verify-text.ts';
 type Flags = Readonly<Record<string, never>>;
 
 export interface CliCommand {
+  /** It fits one line of the list of commands. */
   readonly summary: string;
   /** Commander's notation, and the help of each. */
   readonly args?: Readonly<Record<string, string>>;
   readonly options?: OptionTable;
+  /** The names of the options that its help lists first. */
+  readonly common?: readonly string[];
   readonly examples: readonly string[];
   /** For a command whose last verdict must go even if its command line is refused. */
   readonly verdict?: Job | 'report';
@@ -60,7 +63,7 @@ const CASES = { '<inputs...>': 'captures, samples, bundles, recordings, folders,
 /** The first is also the program's own action, so that upstream's command lines carry over. */
 export const COMMANDS: Readonly<Record<string, CliCommand>> = {
   render: {
-    summary: 'draw a capture, a flight or a view of your own, and write its picture and dump (the default)',
+    summary: 'draw a capture, a view or a flight, and write its picture and dump',
     args: {
       '[inputs...]':
         'a capture, sample, bundle, recording, draw list or flight script; several, a folder, a glob or a suite make a batch',
@@ -73,6 +76,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
       ...RECORDING_FLAGS,
       ...RENDER_OPTIONS,
     },
+    common: ['root', 'demo', 'mission', 'view', 'lookAt', 'size', 'out'],
     examples: [
       'frame.json --root "C:\\Games\\Parkan"',
       '--demo --look-at walker --orbit 90 --save-capture',
@@ -82,30 +86,34 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: runRender,
   },
   replay: {
-    summary: 'draw a saved sample, a bundle, a recording of the game or a draw list',
+    summary: 'draw a saved sample, a bundle, a recording or a draw list',
     args: { '<file>': 'NAME.sample.json, which needs its game, or NAME.bundle.zip or NAME.trace, which do not' },
     options: { ...RECORDING_FLAGS, ...RECORDING_OPTIONS, ...RENDER_OPTIONS },
+    common: ['root', 'frame', 'bundle', 'listFrames', 'survey', 'out'],
     examples: ['out/noon.bundle.zip --out again', 'game.trace --survey', 'game.trace --frame 120 --bundle'],
     run: async ([file], flags) => listingOf([file], flags) ?? renderPrintout(await replay(file, flags)),
   },
   cameras: {
-    summary: 'write captures that show every mission: its map, base, buildings, rooms and water',
+    summary: 'write captures that show every mission, for use as goldens',
     options: CAMERAS_OPTIONS,
+    common: ['root', 'demo', 'mission', 'size', 'out', 'prune'],
     examples: ['--root "C:\\Games\\Parkan" --out shots', '--demo --out shots --size 1280x720'],
     run: async (_, flags) => camerasPrintout(await cameras(flags)),
   },
   check: {
-    summary: 'hold captures to their goldens, and say what changed',
+    summary: 'hold frames to their goldens, and say what changed',
     args: CASES,
     options: CHECK_OPTIONS,
+    common: ['golden', 'update', 'root', 'only'],
     examples: ['captures --golden golden --update', 'suite.json --golden golden --junit junit.xml'],
     verdict: 'check',
     run: async (inputs, flags) => batchPrintout(await check(inputs, flags as Flags & CheckOptions)),
   },
   locate: {
-    summary: "find the camera of a screenshot: the start, the briefing, a save's hero, or near a rough camera",
+    summary: 'find the camera that a screenshot was taken with',
     args: { '<screenshots...>': 'pictures, folders or globs' },
     options: LOCATE_OPTIONS,
+    common: ['root', 'demo', 'mission', 'save'],
     examples: [
       'shot.jpg --root "C:\\Games\\Parkan" --mission 3',
       'shot.png --root "C:\\Games\\Parkan" --save slot7.sav',
@@ -119,24 +127,24 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     },
   },
   compare: {
-    summary: "measure our frames against the game's screenshots or recordings, and say why they differ",
+    summary: "say why the game's screenshots or recordings differ from our frames",
     args: { '<inputs...>': 'screenshots, captures, recordings, folders, globs or suites' },
     options: COMPARE_OPTIONS,
+    common: ['root', 'mission', 'save', 'explain', 'masks', 'candidate'],
     examples: [
-      'shots --root "C:\\Games\\Parkan" --mask 0,900,1280,124',
-      'shot.jpg --root "C:\\Games\\Parkan" --mission 3',
-      'frame.json --explain',
+      'shot.jpg --root "C:\\Games\\Parkan" --mission 3 --explain',
+      'shots --root "C:\\Games\\Parkan" --mask hud:cockpit',
       'game.trace --root "C:\\Games\\Parkan" --mission 3',
-      'shots --candidate mine --baseline out/compare --fail-on-worse',
+      'shots --candidate mine --baseline out/compare',
     ],
     verdict: 'compare',
     run: async (inputs, flags) => batchPrintout(await compare(inputs, flags)),
   },
   diff: {
-    summary:
-      'say how two pictures, dumps, frames or folders of them differ; with a recording or a draw list, draw by draw',
+    summary: 'say how two pictures, frames, draw lists or folders differ',
     args: { '<a>': 'what is expected', '<b>': 'what is held to it' },
     options: DIFF_OPTIONS,
+    common: ['root', 'explain', 'masks', 'maxMeanError'],
     examples: [
       'old/noon.frame.json new/noon.frame.json',
       'golden out --max-difference 1',
@@ -146,7 +154,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: async ([a, b], flags) => batchPrintout(await diff(a, b, flags)),
   },
   report: {
-    summary: 'join the shards of a check, compare or diff into one verdict and report',
+    summary: 'join the shards of a check, compare or diff into one report',
     args: { '<results...>': 'results.json files, or folders that hold them' },
     options: JOIN_OPTIONS,
     examples: ['shards --markdown summary.md --junit junit.xml'],
@@ -154,17 +162,18 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     run: async (inputs, flags) => batchPrintout(await report(inputs, flags)),
   },
   inspect: {
-    summary: 'open a frame as a page, list its draws, explain a pixel, or draw a part of it',
+    summary: 'open a frame as a page, list its draws, or explain a pixel',
     args: {
       '[file]': 'a capture, sample, bundle, recording or draw list; without one, the view that render gives',
       '[other]': 'a second frame, which --html and --list compare with the first',
     },
     options: INSPECT_OPTIONS,
+    common: ['root', 'html', 'list', 'pixel'],
     examples: [
       'captures/noon.json --html',
       'before.bundle.zip after.bundle.zip --html',
       'captures/noon.json --pixel 480,300',
-      'out/noon.bundle.zip --pass opaque,shadow --picture color,draw-id',
+      'out/noon.bundle.zip --until 400 --picture color,depth',
     ],
     async run([file, other], flags) {
       if (file !== undefined && 'file' in flags)
@@ -173,8 +182,9 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     },
   },
   verify: {
-    summary: 'load every mission of an install, and report what could not be read or drawn',
+    summary: 'load every mission of an install, and report what is wrong',
     options: VERIFY_OPTIONS,
+    common: ['root', 'contactSheet'],
     examples: ['--root "C:\\Games\\Parkan" > report.txt'],
     async run(_, flags) {
       const result = await verify(flags);
@@ -192,7 +202,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     },
   },
   doctor: {
-    summary: 'list the adapters, draw a test frame on each, and say what to install',
+    summary: 'test each graphics adapter, and say what to install',
     examples: [''],
     run: async () => doctorPrintout(await doctor()),
   },
@@ -256,7 +266,7 @@ async function runRender(args: readonly string[], flags: Flags): Promise<Printou
   if (listing) return listing;
   const scene = only({ ...FRAME_OPTIONS, ...VIEW_OPTIONS, fly: RENDER_OPTIONS.fly }, options);
   if (inputs.length === 0 && Object.keys(scene).length === 0) {
-    throw new InputError('nothing to draw: give a capture, or --mission or --demo for a free view (see --help)');
+    throw new InputError('nothing to draw: give a capture, or --mission or --demo for a free view (see render --help)');
   }
   if (inputs.length > 1 || inputs.some(holdsMany)) return renderAllPrintout(await renderAll(inputs, options));
   return renderPrintout(await render({ ...options, capture: inputs.at(0) }));

@@ -7,10 +7,10 @@ import { flagName, type Option, type OptionError, type OptionTable } from '../co
 type Warn = (warning: string) => void;
 
 /** Flags only gather their text, so that a batch can clear its last verdict before any of it is refused. */
-export function addFlags(command: Command, table: OptionTable): void {
-  for (const { flag, help } of Object.values(table)) {
+export function addFlags(command: Command, heading: string, rows: readonly Option[]): void {
+  for (const { flag, help } of rows) {
     if (flag === null) continue;
-    const added = new Flag(flag, help ?? '').hideHelp(help === null);
+    const added = new Flag(flag, help ?? '').hideHelp(help === null).helpGroup(`${heading}:`);
     command.addOption(added.required ? added.argParser((text, earlier: string[] = []) => [...earlier, text]) : added);
   }
 }

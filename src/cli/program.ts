@@ -7,6 +7,7 @@ import { OptionError, withoutStrayQuote } from '../core/options.ts';
 import { packageInfo } from '../core/package-root.ts';
 import { type CliCommand, COMMANDS } from './commands.ts';
 import { addFlags, flagError, optionsOf } from './flags.ts';
+import { COMMAND_HELP, descriptionOf, flagGroupsOf, overview } from './help.ts';
 import { PRINT_OPTIONS, print, printAside, withProgress } from './output.ts';
 
 /** Prints the outcome, and sets `process.exitCode`. */
@@ -27,18 +28,17 @@ export async function runCommandLine(args: readonly string[]): Promise<void> {
 
 function programFor(args: readonly string[]): Command {
   const [first = '-'] = args;
-  const { version, description } = packageInfo();
   const program = new Command('fparkan-render')
-    .description(description)
-    .version(version)
+    .version(packageInfo().version)
+    .configureHelp({ formatHelp: overview })
     .enablePositionalOptions()
     .exitOverride();
   for (const [name, definition] of Object.entries(COMMANDS)) {
-    define(program.command(name).description(definition.summary), definition, `fparkan-render ${name}`);
+    define(program.command(name).description(descriptionOf(name, definition)).configureHelp(COMMAND_HELP), definition);
   }
   // A bare word that names no file was meant as a command. Without an action of its own, commander suggests the nearest.
   const isCommand = /^[a-z][a-z-]*$/i.test(first) && !linkStatsOf(first);
-  if (!isCommand) define(program, COMMANDS.render, 'fparkan-render');
+  if (!isCommand) define(program, COMMANDS.render);
   // Commander would hand these to the program itself, and run the command without them.
   program.hook('preSubcommand', (_, command) => {
     if (first === command.name()) return;
@@ -50,11 +50,11 @@ function programFor(args: readonly string[]): Command {
   return program.helpCommand(true);
 }
 
-function define(command: Command, { args = {}, options = {}, examples, run }: CliCommand, prefix: string): void {
+function define(command: Command, definition: CliCommand): void {
+  const { args = {}, options = {}, run } = definition;
   for (const [notation, help] of Object.entries(args)) command.argument(notation, help);
-  addFlags(command, { ...options, ...PRINT_OPTIONS });
-  const lines = examples.map((example) => `  ${prefix} ${example}`.trimEnd());
-  command.addHelpText('after', `\nExample${lines.length > 1 ? 's' : ''}:\n${lines.join('\n')}`);
+  for (const [heading, rows] of flagGroupsOf(definition)) addFlags(command, heading, rows);
+  command.optionsGroup('Output:').helpOption('-h, --help', 'print this help');
   command.action(async () => {
     const printing = optionsOf(command, PRINT_OPTIONS);
     const flags = optionsOf(command, options, (warning) => printAside(`warning: ${warning}`));

@@ -25,7 +25,11 @@ export const OUT_OPTIONS = { out: option('-o, --out <dir>', path, 'where to writ
 export const PROGRESS_OPTIONS = { onProgress: option(null, callback, 'is told how many items are done, of how many') };
 
 export const JOB_OPTIONS = {
-  jobs: option('--jobs <n>', wholeNumber(1, LIMITS.jobs), 'processes (default: as many as help)'),
+  jobs: option(
+    '--jobs <n>',
+    wholeNumber(1, LIMITS.jobs),
+    'how many processes draw (default: as many as make the run faster)',
+  ),
   ...PROGRESS_OPTIONS,
 };
 
@@ -42,13 +46,13 @@ export const BASELINE_OPTIONS = {
   baselineMargin: option(
     '--baseline-margin <levels>',
     limit(decimal),
-    'a change of up to this much is none (default: 0)',
+    'count a change of up to this much as none (default: 0)',
   ),
 };
 
 export const BATCH_OPTIONS = {
   ...JOB_OPTIONS,
-  only: option('--only <text>', listOf(text), 'only the cases with this in their name; may be repeated'),
-  shard: option('--shard <i/n>', shard, 'every nth case, from the ith; report joins the shards'),
+  only: option('--only <text>', listOf(text), 'run only the cases with this in their name; may be repeated'),
+  shard: option('--shard <i/n>', shard, 'run every nth case, from the ith; report joins the shards'),
   ...REPORT_OPTIONS,
 };

@@ -103,25 +103,29 @@ export const GAME_OPTIONS = {
   root: option(
     '--root <dir>',
     path,
-    'the game folder; else FPARKAN_ROOT; else an install around the input or the working folder',
+    'the game folder (default: FPARKAN_ROOT, or the install that holds the input or the working folder)',
   ),
   demo: option('--demo', toggle, 'use the built-in game'),
 };
 
 /** What decides a frame, apart from its camera. A sample, a bundle or a recording has settled all of these. */
 export const SCENE_OPTIONS = {
-  mission: option('--mission <path>', text, "a mission's path, or its number in --list-missions; beats the capture's"),
+  mission: option(
+    '--mission <path>',
+    text,
+    "a mission's path, or its number in --list-missions (default: the capture's)",
+  ),
   atmosphereSeconds: option(
     '--atmosphere-seconds <seconds>',
     decimal,
-    "the position in the day schedule; beats the capture's",
+    "the time of day, in seconds of the mission's schedule (default: the capture's)",
   ),
   controlClockMs: option(
     '--control-clock-ms <ms>',
     u32,
     'the scene clock of the last frame (default for a still: 3350)',
   ),
-  seed: option('--seed <n>', u32, 'seeds weather, effects and random material phases'),
+  seed: option('--seed <n>', u32, "seed weather, effects and random material phases (default: fparkan's seeds)"),
   hideObjects: option(
     '--hide-object <name>',
     listOf(text),
@@ -146,9 +150,9 @@ export const SCENE_OPTIONS = {
   cockpit: option(
     '--cockpit <object|none>',
     text,
-    "whose cockpit the camera is in; beats the capture's word, and what the eye's place suggests",
+    "draw this unit's cockpit around the camera, or none (default: that of a unit at the eye)",
   ),
-  previewRoots: option('--preview-roots <n>', wholeNumber(1, 0xffffffff), "only the mission's first n objects"),
+  previewRoots: option('--preview-roots <n>', wholeNumber(1, 0xffffffff), "load only the mission's first n objects"),
   staticAnimationFrame: option('--static-animation-frame <n>', u16, 'hold every model at this frame'),
   staticMaterialPhase: option('--static-material-phase <n>', u16, 'hold every animated material at this phase'),
   animationFps: option('--animation-fps <rate>', decimal, "loop every model's animation on the scene clock"),
@@ -166,14 +170,14 @@ export const VIEW_OPTIONS = {
   view: option(
     '--view <view>',
     valueType(VIEW_SCHEMAS.view, 'start, unit:OBJECT, outside:OBJECT:PLACE (0 to 3), briefing:SECONDS or briefing'),
-    "one of the game's own views: start, unit:OBJECT, outside:OBJECT:PLACE, briefing:SECONDS; briefing takes --frames",
+    "one of the game's own views: start, unit:OBJECT, outside:OBJECT:PLACE, briefing:SECONDS, or briefing with --frames",
   ),
   aim: option('--aim <right,up>', turn, "turn the turret of --view's unit, and the camera with it, by so many degrees"),
   look: option('--look <right,up>', turn, "turn only the camera of --view's unit, as the game's free look does"),
   lookAt: option(
     '--look-at <object|X,Y,Z>',
     lookAt,
-    'frame an object (see --list-objects) or a point; by default the base',
+    'frame an object (see --list-objects) or a point (default: the base)',
   ),
   orbit: option(
     '--orbit <degrees>',
@@ -183,7 +187,7 @@ export const VIEW_OPTIONS = {
   distance: option(
     '--distance <units>',
     valueType(VIEW_SCHEMAS.distance, 'a number from 0.05 to 1000000', decimal.fromText),
-    'from how far to look',
+    'from how far to look (default: the target fills the picture)',
   ),
   eye: option(
     '--eye <X,Y,Z>',
@@ -208,7 +212,7 @@ export const REDRAW_OPTIONS = {
   rules: option(
     '--rule <name=value>',
     rules,
-    'choose how the game is taken to draw (see --list-rules); may be repeated',
+    'set a rule of drawing that differs between builds or is unknown (see --list-rules); may be repeated',
   ),
   save: option('--save <file>', path, 'a saved game, whose objects replace those of the mission'),
   size: option('--size <WxH>', size, 'the size of a view that was not captured (default: 1280x720)'),
@@ -234,7 +238,7 @@ export const EDIT_OPTIONS = {
   edits: option(
     '--edit <selection:change>',
     { ...listOf(edit), expected: null },
-    'make some draws otherwise, as in all:fog=off or material=HULL:flip=v; may be repeated',
+    'change some draws, as in all:fog=off or material=HULL:flip=v; may be repeated',
   ),
 };
 
@@ -262,8 +266,8 @@ export const FRAME_OPTIONS = {
 };
 
 export const SEQUENCE_OPTIONS = {
-  fly: option('--fly <file>', path, 'a flight script'),
-  frames: option('--frames <n>', wholeNumber(1, LIMITS.frames), 'more than one writes a numbered sequence'),
+  fly: option('--fly <file>', path, 'fly the camera along this flight script'),
+  frames: option('--frames <n>', wholeNumber(1, LIMITS.frames), 'draw a numbered sequence of so many frames'),
 };
 
 export const OUTPUT_OPTIONS = {
@@ -272,29 +276,33 @@ export const OUTPUT_OPTIONS = {
   saveSample: option('--save-sample', toggle, 'also write NAME.sample.json, for replay'),
   saveCapture: option('--save-capture', toggle, "also write the frame's camera as NAME.capture.json"),
   bundle: option('--bundle', toggle, 'also write NAME.bundle.zip, which replays without the game'),
-  readbackOut: option('--readback-out <file>', path, "the last frame's raw RGBA bytes"),
+  readbackOut: option('--readback-out <file>', path, 'also write the last frame as raw RGBA bytes, top row first'),
   readbackSequenceOut: option(
     '--readback-sequence-out <dir>',
     path,
-    "every frame's raw RGBA bytes; needs --control-clock-ms",
+    'also write every frame as raw RGBA bytes; needs --control-clock-ms',
   ),
 };
 
 export const TOLERANCE_OPTIONS = {
-  maxMeanError: option('--max-mean-error <levels>', limit(decimal), 'limit the mean absolute error'),
-  maxDifference: option('--max-difference <levels>', limit(decimal), 'limit the largest difference in one channel'),
-  maxDiffering: option(
-    '--max-differing <share>',
-    limit(share),
-    'limit the pixels that differ at all, as 0.5% or 0.005',
+  maxMeanError: option(
+    '--max-mean-error <levels>',
+    limit(decimal),
+    'fail if the mean absolute error is higher, in levels of 0 to 255',
   ),
-  minPsnr: option('--min-psnr <dB>', limit(decimal), 'limit the PSNR'),
+  maxDifference: option(
+    '--max-difference <levels>',
+    limit(decimal),
+    'fail if any channel of any pixel differs by more',
+  ),
+  maxDiffering: option('--max-differing <share>', limit(share), 'fail if more pixels differ at all, as 0.5% or 0.005'),
+  minPsnr: option('--min-psnr <dB>', limit(decimal), 'fail if the PSNR is lower'),
 };
 
 /** pixelmatch misses an even shift in brightness, so its limit is here and never decides a golden. */
 export const MEASURE_OPTIONS = {
   ...TOLERANCE_OPTIONS,
-  maxChanged: option('--max-changed <share>', limit(share), 'limit the pixels that pixelmatch finds changed'),
+  maxChanged: option('--max-changed <share>', limit(share), 'fail if pixelmatch finds more pixels visibly changed'),
   threshold: option('--threshold <0..1>', limit(fraction), "pixelmatch's threshold (default: 0.1)"),
   masks: option(
     '--mask <x,y,w,h|picture|hud:NAME>',
@@ -314,24 +322,28 @@ const ADJUSTMENT_OPTIONS = {
       'two numbers of pixels, as in 3,-1',
       numbersOf,
     ),
-    'move it by so many pixels, and leave out the edge that this uncovers',
+    'move the picture by so many pixels, and leave out the edge that this uncovers',
   ),
-  blur: option('--blur <kind:size>', blur, `blur it: ${BLUR_KINDS.join(', ')}, as in gauss:1.2 or scale:2`),
-  swapRedBlue: option('--swap-red-blue', toggle, 'swap its red and blue'),
-  gamma: option('--gamma <g|r,g,b>', byChannel(TONE_RANGES.gamma), 'give it a gamma; above 1 brightens'),
-  gain: option('--gain <factor|r,g,b>', byChannel(TONE_RANGES.gain), 'multiply its levels'),
-  offset: option('--offset <levels|r,g,b>', byChannel(TONE_RANGES.offset), 'add to its levels'),
+  blur: option('--blur <kind:size>', blur, `blur the picture: ${BLUR_KINDS.join(', ')}, as in gauss:1.2 or scale:2`),
+  swapRedBlue: option('--swap-red-blue', toggle, "swap the picture's red and blue"),
+  gamma: option('--gamma <g|r,g,b>', byChannel(TONE_RANGES.gamma), 'give the picture a gamma; above 1 brightens'),
+  gain: option('--gain <factor|r,g,b>', byChannel(TONE_RANGES.gain), "multiply the picture's levels"),
+  offset: option('--offset <levels|r,g,b>', byChannel(TONE_RANGES.offset), "add to the picture's levels"),
   colourDepth: option(
     '--colour-depth <how>',
     choice(COLOUR_DEPTHS),
-    `count its 16-bit form as equal: ${COLOUR_DEPTHS.join(', ')}`,
+    `count a 16-bit form of the picture as equal: ${COLOUR_DEPTHS.join(', ')}`,
   ),
 };
 
 export const FINDING_OPTIONS = {
   ...ADJUSTMENT_OPTIONS,
   adjustOther: option('--adjust-other', toggle, 'apply --gamma, --blur and their like to the other picture'),
-  explain: option('--explain', toggle, 'also draw again, to test the camera, the day phase, objects, rules and edits'),
+  explain: option(
+    '--explain',
+    toggle,
+    'look further for the cause, by drawing again with other cameras, hours, objects, rules and edits',
+  ),
   findings: option('--no-findings', toggle, 'only measure, and do not look for the reason'),
 };
 

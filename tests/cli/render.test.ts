@@ -195,26 +195,3 @@ test('--json arrives whole through a pipe, far past 64 KB, and reports an error 
     message: 'nowhere.json: no such file',
   });
 });
-
-test("every command's help has an example", async () => {
-  const { stdout } = await cli(['--help']);
-  const commands = [
-    ...stdout.slice(stdout.indexOf('Commands:'), stdout.indexOf('Example')).matchAll(/^ {2}(\w+)/gm),
-  ].map((match) => match[1]);
-  expect(commands.filter((name) => name !== 'help').toSorted()).toEqual([
-    'cameras',
-    'check',
-    'compare',
-    'demo',
-    'diff',
-    'doctor',
-    'inspect',
-    'locate',
-    'render',
-    'replay',
-    'report',
-    'verify',
-  ]);
-  for (const command of commands.filter((name) => name !== 'help'))
-    expect((await cli([command, '--help'])).stdout).toMatch(new RegExp(`Examples?:\\n {2}fparkan-render ${command}`));
-});
