@@ -161,7 +161,7 @@ export function commonText(reasons: readonly Reason[]): string {
   const [first] = reasons;
   if (reasons.every((each) => reasonText(each) === reasonText(first))) return reasonText(first);
   const detail = reasons.every((each) => each.detail === first.detail) ? first.detail : undefined;
-  return (first.isNote ? 'note: ' : '') + joined((WORDINGS[first.code] as Wording).title(first.subject ?? ''), detail);
+  return joined((WORDINGS[first.code] as Wording).title(first.subject ?? ''), detail);
 }
 
 function joined(title: string, detail: string | undefined): string {

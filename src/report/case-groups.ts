@@ -1,21 +1,27 @@
 /** The sets of cases that the HTML report can be narrowed to. The browser runs this, so it imports nothing of Node. */
 
-import { commonText } from '../comparison/reasons.ts';
-import { groupBy, remember } from '../core/collections.ts';
+import { rootCauseText } from '../comparison/root-causes.ts';
+import { ascending, remember } from '../core/collections.ts';
 import { GROUPINGS } from '../explain/causes.ts';
 import type { CaseResult, Results } from './results-schema.ts';
 import { TRENDS } from './terms.ts';
 
 export interface CaseGroup {
-  /** `kind:name`, such as `material:WATER`, `finding:0` or `trend:worse`. */
+  /** `kind:name`, such as `material:WATER`, `finding:0` or `trend:worse`. That of a root cause starts with `reason:`. */
   readonly key: string;
   readonly label: string;
   readonly cases: readonly CaseResult[];
 }
 
-/** By key. */
+/** By key. Those of `results.rootCauses` come first, in their order. */
 export function caseGroups(results: Results): Map<string, CaseGroup> {
-  const { cases, findings = [] } = results;
+  const { cases, findings = [], rootCauses = [] } = results;
+  const byName = new Map(cases.map((result, place) => [result.name, place]));
+  const casesNamed = (names: readonly string[]): CaseResult[] =>
+    names
+      .flatMap((name) => byName.get(name) ?? [])
+      .sort(ascending)
+      .map((place) => cases[place]);
   const byCause = new Map<string, { key: string; label: string; cases: CaseResult[] }>();
   for (const result of cases) {
     for (const grouping of GROUPINGS) {
@@ -25,27 +31,21 @@ export function caseGroups(results: Results): Map<string, CaseGroup> {
       }
     }
   }
-  const byFinding = findings.map((finding, index) => {
-    const names = new Set(finding.cases);
-    return { key: `finding:${index}`, label: finding.text, cases: cases.filter(({ name }) => names.has(name)) };
-  });
+  const byRootCause = rootCauses.map((cause, index) => ({
+    key: `reason:${cause.accept ?? index}`,
+    label: rootCauseText(cause),
+    cases: casesNamed(cause.cases),
+  }));
+  const byFinding = findings.map(({ text, cases }, index) => ({
+    key: `finding:${index}`,
+    label: text,
+    cases: casesNamed(cases),
+  }));
   const byTrend = TRENDS.map((trend) => ({
     key: `trend:${trend}`,
     label: `beside the baseline: ${trend}`,
     cases: cases.filter(({ baseline }) => baseline?.trend === trend),
   }));
-  const groups = [...reasonGroups(cases), ...byCause.values(), ...byFinding, ...byTrend];
+  const groups = [...byRootCause, ...byCause.values(), ...byFinding, ...byTrend];
   return new Map(groups.map((group) => [group.key, group]));
-}
-
-/** Cases whose first reasons have one code and subject, commonest first. */
-export function reasonGroups(cases: readonly CaseResult[]): CaseGroup[] {
-  const withReasons = cases.filter(({ reasonCodes }) => reasonCodes.length > 0);
-  const alike = groupBy(
-    withReasons,
-    ({ reasonCodes: [{ code, subject = '', isNote }] }) => `reason:${isNote ? 'note:' : ''}${code}:${subject}`,
-  );
-  return [...alike]
-    .map(([key, cases]) => ({ key, label: commonText(cases.map(({ reasonCodes }) => reasonCodes[0])), cases }))
-    .sort((a, b) => b.cases.length - a.cases.length);
 }

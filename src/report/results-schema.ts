@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { REASON_CODES, type Reason, STATUSES } from '../comparison/reasons.ts';
+import { ROOT_CAUSE_KINDS } from '../comparison/root-causes.ts';
 import { ExitCode } from '../core/errors.ts';
 import { count, decodeJson, validate } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
@@ -45,6 +46,25 @@ const reason = z.object({
   figures: z.record(z.string(), z.number()).optional(),
   detail: z.string().optional().describe('for people; its wording may change'),
   isNote: z.boolean().optional().describe('it did not decide the status'),
+});
+
+/** `rootCauseTitle` and `rootCauseText` put one in words. */
+const rootCause = z.object({
+  kind: z
+    .enum(ROOT_CAUSE_KINDS)
+    .describe(
+      'what was edited. "removed" is an object that is gone, and "case" is the camera, clocks, seed or save of a case. "other" is what no edit explains, an error, or a golden that is new or missing',
+    ),
+  name: z.string().describe('such as "oak #7" or "bark.0"; of a sky its mission, and of the kind "other" a sentence'),
+  mission: z.string().optional().describe('of an object, since each mission numbers its own'),
+  detail: z.string().optional().describe('how it changed, such as "moved by (2, 0, 0)"; for people'),
+  accept: z
+    .string()
+    .optional()
+    .describe(
+      'the NAME for this cause alone, such as "texture:bark.0" or "object:oak #7@demo.01". Add --update, and --accept NAME for each cause, to the command that was run; a shell needs quotes round it. Absent for the kind "other", which cannot be accepted',
+    ),
+  acceptedBy: lines.optional().describe("those of this run's --accept names that fit it"),
 });
 
 const claim = z.object({
@@ -106,6 +126,10 @@ const caseResult = z
     exitCode: z.enum(ExitCode),
     reasons: lines.describe('a few lines, the root cause first'),
     reasonCodes: z.array(reason).optional().describe('the same as data, one for each line; absent before 0.3.0'),
+    rootCauses: z
+      .array(rootCause)
+      .optional()
+      .describe('of a changed golden: all that reach it. --accept rewrites it only if each of them is accepted'),
     updated: z.boolean().optional().describe('the golden was written or removed, so the case does not fail'),
     metrics: metrics.optional().describe('absent where the pictures are equal files, or differ in size'),
     causes: causes.optional().describe('the ten largest of each grouping'),
@@ -152,6 +176,13 @@ export const resultsSchema = z.object({
   inputs: z.record(z.string(), z.string()).optional().describe('in a shard: a hash of each kind of file that is read'),
   exitCode: z.enum(ExitCode),
   counts: z.record(z.enum(STATUSES), count),
+  rootCauses: z
+    .array(rootCause.extend({ cases: lines.describe('the names of the cases that it reaches') }))
+    .optional()
+    .describe(
+      'each once, the one with most cases first. A case with reasons and no causes of its own stands under its first reason, as the kind "other"',
+    ),
+  accept: lines.optional().describe("this run's --accept names"),
   causes: causes.optional(),
   baseline: batchBaseline.optional(),
   findings: z
@@ -172,6 +203,7 @@ export type Results = Stored<typeof resultsSchema>;
 export type CaseResult = Stored<typeof caseResult>;
 /** What a case's task gives. */
 export type CaseOutcome = Omit<CaseResult, 'name'>;
+export type SharedRootCause = NonNullable<Results['rootCauses']>[number];
 export type RuleTrial = Stored<typeof trial>;
 export type CauseChange = Stored<typeof causeChange>;
 export type CaseBaseline = Stored<typeof caseBaseline>;

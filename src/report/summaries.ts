@@ -1,28 +1,35 @@
 /** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
 
-import { STATUSES, type Status } from '../comparison/reasons.ts';
+import { commonText, STATUSES, type Status } from '../comparison/reasons.ts';
+import { type RootCause, rootCauseTitle } from '../comparison/root-causes.ts';
 import { byCodeUnits, byName, groupBy, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
+import { listText } from '../core/wording.ts';
 import { largestCauses } from '../explain/causes.ts';
 import { type Finding, isRemediable, type SharedFinding } from '../explain/findings.ts';
-import type { BatchBaseline, CaseResult, CauseChange, Results, RuleTrial } from './results-schema.ts';
+import type { BatchBaseline, CaseResult, CauseChange, Results, RuleTrial, SharedRootCause } from './results-schema.ts';
 import { RESULTS_SCHEMA, TRENDS, type Trend } from './terms.ts';
 
 /** In a remedy, numbers this near to each other are the same. */
 const ALIKE = { share: 0.02, besides: 0.02 };
 const CHANGES_KEPT = 30;
+const CAUSES_SHOWN = 30;
 
-interface ResultParts extends Omit<Results, 'schema' | 'exitCode' | 'counts' | 'findings' | 'trials' | 'baseline'> {
+interface ResultParts
+  extends Omit<Results, 'schema' | 'exitCode' | 'counts' | 'rootCauses' | 'findings' | 'trials' | 'baseline'> {
   /** As in `BatchBaseline`. */
   readonly gone?: readonly string[];
 }
 
 export function resultsOf(parts: ResultParts): Results {
-  const { job, batch, shard, inputs, causes, passedOver, unjudged, warnings, cases } = parts;
+  const { job, batch, shard, inputs, accept, causes, passedOver, unjudged, cases } = parts;
   // Sums of fractions depend on their order, and the order in which cases finish must not show.
   const inOrder = cases.toSorted(byName);
   const [findings, trials] = [sharedFindings(inOrder), summedTrials(inOrder)];
   const baseline = summedBaseline(inOrder, parts.gone ?? []);
+  const rootCauses = sharedRootCauses(inOrder);
+  // A name that fits nothing in one shard may well fit in another.
+  const warnings = [...new Set([...(parts.warnings ?? []), ...(shard ? [] : idleNameWarnings(accept, rootCauses))])];
   const lists = Object.entries({ findings, trials, passedOver, unjudged, warnings }).filter(([, list]) => list?.length);
   const countOf = (status: Status): [Status, number] => [status, cases.filter((each) => each.status === status).length];
   return {
@@ -33,12 +40,46 @@ export function resultsOf(parts: ResultParts): Results {
     ...(inputs && { inputs }),
     exitCode: worstOf(cases.map(({ exitCode }) => exitCode)),
     counts: Object.fromEntries(STATUSES.map(countOf)) as Record<Status, number>,
+    ...(rootCauses.length > 0 && { rootCauses }),
+    ...(accept && { accept }),
     // A shard keeps what has no error in it, since another may add some to those pixels.
     ...(causes && { causes: shard ? causes : largestCauses(causes, Infinity) }),
     ...(baseline && { baseline }),
     ...Object.fromEntries(lists),
     cases: cases.toSorted(worstFirst),
   };
+}
+
+/** A case that has no causes of its own stands with those whose first reasons have the same code and subject. */
+function sharedRootCauses(cases: readonly CaseResult[]): SharedRootCause[] {
+  const traced = cases.flatMap(({ name, rootCauses = [] }) => rootCauses.map((cause) => ({ name, cause })));
+  const byCause = [...groupBy(traced, ({ cause }) => cause.accept ?? cause.name).values()].map((group) => {
+    const [{ detail, acceptedBy, ...cause }, ...others] = group.map((each): RootCause => each.cause);
+    const names = [...new Set(group.flatMap((each) => each.cause.acceptedBy ?? []))];
+    return {
+      ...cause,
+      ...(detail && others.every((other) => other.detail === detail) && { detail }),
+      ...(names.length > 0 && { acceptedBy: names }),
+      cases: group.map(({ name }) => name),
+    };
+  });
+  const rest = cases.filter(({ rootCauses, reasonCodes: [first] }) => !rootCauses && first && !first.isNote);
+  const byReason = [...groupBy(rest, ({ reasonCodes: [{ code, subject }] }) => `${code} ${subject}`).values()].map(
+    (group): SharedRootCause => ({
+      kind: 'other',
+      name: commonText(group.map(({ reasonCodes }) => reasonCodes[0])),
+      cases: group.map(({ name }) => name),
+    }),
+  );
+  return [...byCause, ...byReason].sort((a, b) => b.cases.length - a.cases.length);
+}
+
+function idleNameWarnings(accept: readonly string[] = [], causes: readonly RootCause[]): string[] {
+  const titles = causes.filter((cause) => cause.accept).map(rootCauseTitle);
+  const known = titles.length > 0 ? `The causes are: ${listText(titles, CAUSES_SHOWN)}` : 'It has none to accept';
+  return accept
+    .filter((name) => !causes.some(({ acceptedBy }) => acceptedBy?.includes(name)))
+    .map((name) => `--accept "${name}" names no cause of this run. ${known}`);
 }
 
 export function differsBeyondNoise({ findings = [] }: CaseResult): boolean {
