@@ -79,6 +79,7 @@ export class GoldenPairing {
     const ownSuites = new Set(suites.map((suite) => this.#locate(suite)));
     const unused = new Map(passedOver.map((file) => [this.#locate(file.path), file]));
     const isInScope = scopeOf(inputs, cases);
+    const formerSuites = new Set(cases.flatMap(({ suite, golden }) => (suite && golden?.owner?.suite) ?? []));
 
     return this.#goldens
       .filter((golden) => !claimed.has(golden))
@@ -95,6 +96,9 @@ export class GoldenPairing {
         // `--frame` adds to the name that the suite gives.
         const names = [name, name.replace(FRAME_SUFFIX, '')];
         if (suite && !names.some((each) => this.#lists(suite, each))) return as('dropped');
+        // This run's suite has taken over from one that is gone. That may also have been split, so it proves nothing dead.
+        if (present && !suite && formerSuites.has(owner?.suite ?? ''))
+          return { ...as('unowned'), capture: owner?.suite };
         if (present) return as('elsewhere');
         if (!owner) return as('unowned');
         // A run of suites alone has no word on a capture that none of them ever listed.

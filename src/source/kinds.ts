@@ -2,8 +2,8 @@
 
 import { basename, dirname, join, resolve } from 'node:path';
 import { once } from '../core/collections.ts';
-import { InputError } from '../core/errors.ts';
-import { readHead, readInput } from '../core/files.ts';
+import { catchInputError, InputError } from '../core/errors.ts';
+import { leadingSchema, readHead, readInput } from '../core/files.ts';
 import type { Disk } from '../core/folders.ts';
 import { decodeJson } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
@@ -182,11 +182,13 @@ export const CASE_ENDINGS: readonly string[] = [
 ];
 
 /**
- * Whether a folder gives it as a case. A file that cannot be read does if it is named as a recording or a zip, so that it
- * fails with the cause. Any zip counts as a bundle when it is named, but a folder may hold others.
+ * Whether a folder gives it as a case. A file that cannot be read does if it is named as a recording or a zip, or begins as
+ * a capture, so that it fails with the cause. Any zip counts as a bundle when it is named, but a folder may hold others.
  */
 export function isCaseFile({ path, kind }: InputFile): boolean {
-  if (kind === 'broken') return !/\.json$/i.test(path) && endingAmong(CASE_ENDINGS, path) !== undefined;
+  if (kind === 'broken' && /\.json$/i.test(path))
+    return catchInputError(() => leadingSchema(path))?.startsWith('fparkan-legacy-camera-') ?? false;
+  if (kind === 'broken') return endingAmong(CASE_ENDINGS, path) !== undefined;
   if (kind !== 'bundle') return CASE_KINDS.includes(kind);
   // We put the manifest first. A bundle that was packed again has it anywhere.
   const hasManifest = (length?: number): boolean => readHead(path, length).includes('manifest.json');

@@ -161,6 +161,14 @@ describe('two pictures that differ only in alpha', () => {
   ])('under %j are %s', async (args, status) => expect((await diffOf(...args)).status).toBe(status));
 });
 
+test('a capture that is cut off in both folders of diff is an error, and other broken JSON is not', async () => {
+  const cut = Buffer.from(JSON.stringify(tinyCapture()).slice(0, 200));
+  const files = { 'same.png': encodePng(flat(2, 1, 9)), 'cut.json': cut, 'settings.json': '{ // mine\n}' };
+  const { batch, write } = project();
+  for (const [name, content] of Object.entries(files)) for (const side of 'ab') write(`${side}/${name}`, content);
+  expect((await batch('diff', 'a', 'b')).statuses).toEqual({ cut: 'error', 'same.png': 'passed' });
+});
+
 test('a suite that is a bare list is read, beside another argument too', async () => {
   const { check } = project({
     'a.json': tinyCapture(0),

@@ -222,9 +222,9 @@ function checkLeftover(job: CheckJob, { capture, isGone, droppedFrom, prune }: P
   });
   if (!isGone) {
     const cause = capture
-      ? `its capture was ${capture}, which is not there, and lies outside the folders of this run`
+      ? `it was written for ${capture}, which is not there, and this run cannot tell whether that was only moved`
       : 'the golden has no capture here, and does not record whose it is';
-    return missing(`${cause}. Run --update with its capture, or delete the golden by hand`);
+    return missing(`${cause}. Run --update with its case, or delete the golden by hand`);
   }
   const cause = droppedFrom ? `${droppedFrom} no longer lists it` : `its capture ${capture} is gone`;
   if (!prune) return missing(`${cause}; --update --prune deletes the golden`);

@@ -80,6 +80,23 @@ describe('--prune', () => {
     expect([(await folder.check('suite.json', ...PRUNE)).code, goldensIn(folder)]).toEqual([0, ['a@1s']]);
   });
 
+  test('fails a case that was dropped while its suite was renamed, and deletes nothing on that guess', async () => {
+    const suite = (...names) => ({ cases: names.map((name) => ({ capture: 'a.json', name })) });
+    const folder = project({
+      'a.json': tinyCapture(),
+      'old.json': suite('kept', 'lost'),
+      'other.json': suite('apart'),
+    });
+    await folder.check('old.json', 'other.json', '--update');
+    rmSync(folder.at('old.json'));
+    folder.write('new.json', suite('kept'));
+    expect((await folder.check('other.json')).code).toBe(0);
+    const { code, statuses, results } = await folder.check('new.json', ...PRUNE);
+    expect([code, statuses]).toEqual([1, { kept: 'passed', lost: 'missing' }]);
+    expect(results.cases[0].reasons[0]).toContain('old.json, which is not there');
+    expect(goldensIn(folder)).toEqual(['apart', 'kept', 'lost']);
+  });
+
   test("keeps the goldens of a suite's recording when another frame of it is asked for", async () => {
     const folder = project({ 'suite.json': { cases: ['a.trace'] } });
     cpSync(packagePath('tests', 'fixtures', 'recordings', 'plain.trace'), folder.at('a.trace'));
