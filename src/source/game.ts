@@ -12,7 +12,7 @@ import {
   memoryFolder,
 } from '../game/mission/game-folder.ts';
 import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../game/mission/mission-paths.ts';
-import { missionOfSave } from '../game/mission/saved-game.ts';
+import { missionOfSave, type SaveFile } from '../game/mission/saved-game.ts';
 import { virtualCopyOf } from '../game/virtual-store.ts';
 import type { CaseOptions } from './options.ts';
 import { viewNameIn } from './view-options.ts';
@@ -96,7 +96,7 @@ function isDemoMission(path: string): boolean {
 }
 
 /** `asked` is the user's choice and `captured` the capture's. Whatever the user did not say outright is a warning. */
-export function chooseMission(
+function chooseMission(
   { root, folder }: Game,
   asked: string | undefined,
   captured: string | null,
@@ -121,12 +121,30 @@ export function chooseMission(
   };
 }
 
+export function readSave({ save }: CaseOptions): SaveFile | undefined {
+  if (save === undefined) return undefined;
+  const name = virtualCopyOf(save) ?? save;
+  return { name, bytes: readInput(name, 'gameEntryBytes') };
+}
+
+interface FoundScene extends ReturnType<typeof chooseMission> {
+  readonly game: Game;
+  readonly save: SaveFile | undefined;
+}
+
+/** Finds the game and the mission, and loads nothing. `named` is the mission that the input names. */
+export async function findScene(
+  input: string | undefined,
+  options: CaseOptions,
+  named?: string | null,
+): Promise<FoundScene> {
+  const save = readSave(options);
+  const captured = named ?? (save ? missionOfSave(save.bytes, save.name) : null);
+  const game = await openGame(options, { input, mission: options.mission ?? captured });
+  return { game, save, ...chooseMission(game, options.mission, captured) };
+}
+
 /** What to call a view that has no file. */
 export async function viewName(options: CaseOptions): Promise<string> {
-  const save =
-    options.save === undefined
-      ? null
-      : missionOfSave(readInput(virtualCopyOf(options.save) ?? options.save, 'gameEntryBytes'), options.save);
-  const game = await openGame(options, { mission: options.mission ?? save });
-  return viewNameIn(chooseMission(game, options.mission, save).path, options);
+  return viewNameIn((await findScene(undefined, options)).path, options);
 }

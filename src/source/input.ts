@@ -100,8 +100,8 @@ export function finishedMomentError(path: string | undefined, option: keyof Case
 export async function openStills(paths: readonly (string | undefined)[], options: CaseOptions): Promise<Still[]> {
   const inputs = await Promise.all(paths.map(loadInput));
   const stills: Still[] = [];
-  const isForeign = (input: Input | undefined): boolean => input?.kind === 'recording' || input?.kind === 'drawList';
-  const isFirstUsual = isForeign(inputs[1]) && !isForeign(inputs[0]);
+  const [isFirstForeign, isSecondForeign = false] = inputs.map(({ kind }) => FRAME_KINDS[kind]?.isForeign);
+  const isFirstUsual = isSecondForeign && !isFirstForeign;
   const edited = inputs.at(isFirstUsual !== (options.adjustOther ?? false) ? 0 : -1);
   const isSlow = ({ kind }: Input): number => Number(FRAME_KINDS[kind]?.isSlow ?? false);
   // A fault of the quicker one is found first.

@@ -44,6 +44,8 @@ export interface FrameKind extends InputKind {
   readonly takes: readonly string[];
   /** It holds whole frames, and needs no game. */
   readonly isWhole?: boolean;
+  /** Another program made it, so its draws do not have our names. */
+  readonly isForeign?: boolean;
   /** Opening it may take minutes. */
   readonly isSlow?: boolean;
 }
@@ -80,6 +82,7 @@ const KINDS = {
     read: async (path) => (await import('./recording.ts')).recordingAt(path),
     takes: Object.keys(RECORDING_OPTIONS),
     isWhole: true,
+    isForeign: true,
     isSlow: true,
     endings: ['.trace', '.trace.gz', '.trace.br', '.trace.zst', '.trace.xz'],
   },
@@ -93,6 +96,7 @@ const KINDS = {
     read: async (path) => (await import('./draw-list/read.ts')).readDrawListFile(path),
     takes: [],
     isWhole: true,
+    isForeign: true,
     endings: ['.draws.json', '.json'],
   },
   dump: { noun: 'a dump, which holds no geometry', is: hasSchema('frame') },

@@ -1,14 +1,10 @@
 /** What a worker keeps from case to case. It lives for one command, so the game's files do not change under it. */
 import { remember } from '../core/collections.ts';
-import { readInput } from '../core/files.ts';
 import { hashOf } from '../core/hash.ts';
 import { type Install, readInstall } from '../game/install.ts';
 import { type LoadOptions, loadMission, type Mission } from '../game/mission/mission.ts';
-import type { SaveFile } from '../game/mission/saved-game.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
-import { virtualCopyOf } from '../game/virtual-store.ts';
 import type { Game } from './game.ts';
-import type { CaseOptions } from './options.ts';
 
 /** A real mission holds some 60 MB of textures. A batch is usually sorted by mission, so a few are enough. */
 const MISSIONS_KEPT = 4;
@@ -30,10 +26,4 @@ export function cachedMission({ root, folder }: Game, path: string, options: Loa
 
 export function cachedInstall({ root, folder }: Game): Install {
   return remember(installs, root, () => readInstall(folder));
-}
-
-export function readSave({ save }: CaseOptions): SaveFile | undefined {
-  if (save === undefined) return undefined;
-  const name = virtualCopyOf(save) ?? save;
-  return { name, bytes: readInput(name, 'gameEntryBytes') };
 }

@@ -8,11 +8,10 @@ import { buildFrame } from '../game/draw/build-frame.ts';
 import { installNotes } from '../game/install.ts';
 import { withCockpit } from '../game/mission/cockpit.ts';
 import type { Mission } from '../game/mission/mission.ts';
-import { missionOfSave } from '../game/mission/saved-game.ts';
 import { resolveRules, ruleWarnings } from '../game/rules.ts';
 import { FrameLoop } from '../game/sample/frame-loop.ts';
-import { chooseMission, type Game, openGame } from './game.ts';
-import { cachedInstall, cachedMission, readSave } from './missions.ts';
+import { findScene } from './game.ts';
+import { cachedInstall, cachedMission } from './missions.ts';
 import type { CaseOptions } from './options.ts';
 import { LEAST_FLIGHT_FPS, type SceneOptions, type Shot, shotOf } from './shot.ts';
 import { type Opener, reflectionExtentOf, type Source, type SourceFrame } from './source.ts';
@@ -62,23 +61,6 @@ export async function openScene(
     capture,
     mission,
   };
-}
-
-interface FoundScene extends ReturnType<typeof chooseMission> {
-  readonly game: Game;
-  readonly save: ReturnType<typeof readSave>;
-}
-
-/** Finds the game and the mission, and loads nothing. `named` is the mission that the input names. */
-export async function findScene(
-  input: string | undefined,
-  options: CaseOptions,
-  named?: string | null,
-): Promise<FoundScene> {
-  const save = readSave(options);
-  const captured = named ?? (save ? missionOfSave(save.bytes, save.name) : null);
-  const game = await openGame(options, { input, mission: options.mission ?? captured });
-  return { game, save, ...chooseMission(game, options.mission, captured) };
 }
 
 function framesOf(

@@ -8,8 +8,8 @@ import { findMission } from '../game/mission/mission-paths.ts';
 import { RULE_NAMES, ruleOf } from '../game/rules.ts';
 import type { PendingSample } from '../game/sample/sample-schema.ts';
 import { checkSampleFits, parseSample } from '../game/sample/saved-sample.ts';
-import { openGame } from './game.ts';
-import { cachedMission, readSave } from './missions.ts';
+import { openGame, readSave } from './game.ts';
+import { cachedMission } from './missions.ts';
 import type { CaseOptions } from './options.ts';
 import { type Opener, reflectionExtentOf, type Source, wholeFrameSource } from './source.ts';
 
