@@ -21,7 +21,8 @@ function flagsOf({ options }: CliCommand): string {
   const own = all.filter((row) => !Object.values(SHARED_FLAGS).some((table) => Object.values(table).includes(row)));
   const links = Object.entries(SHARED_FLAGS).flatMap(([heading, table]) => {
     const taken = visible(table).filter((row) => all.includes(row));
-    const others = visible(table).filter((row) => !all.includes(row));
+    // A shared flag that the command words for itself stands in its own table.
+    const others = visible(table).filter((row) => !all.map(flagName).includes(flagName(row)));
     if (taken.length === 0) return [];
     const part = taken.length <= others.length ? ` (only ${namesOf(taken)})` : ` (without ${namesOf(others)})`;
     const words = heading.toLowerCase();

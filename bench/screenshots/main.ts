@@ -1,5 +1,5 @@
 /**
- * How often the frame is found in a screenshot. `npm run bench:screenshots` prints the table of docs/internals/locate.md, and each
+ * How often the frame is found in a screenshot. `npm run bench:screenshots` prints the figures of docs/internals/locate.md, and each
  * miss goes to stderr. It needs ImageMagick, ffmpeg and the font DejaVu Sans. The search was tuned on `--seed 1`.
  */
 import { mkdtempSync, rmSync } from 'node:fs';

@@ -1,4 +1,4 @@
-// Writes a draw list (see ../draw-lists.md). Copy DrawList into your engine, and call draw() beside each draw call.
+// Writes a draw list (see ../reference/draw-lists.md). Copy DrawList into your engine, and call draw() beside each draw call.
 //   c++ -std=c++17 write-draws.cpp -o write-draws && ./write-draws && fparkan-render replay example.draws.json --demo
 #include <cstdint>
 #include <fstream>
