@@ -1,6 +1,6 @@
 // Bundles the program into dist/. It is JavaScript because an install from Git runs it with a bare Node.
 // Loading a few bundles takes a fraction of the time that hundreds of modules do, and every command starts two processes.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -29,11 +29,12 @@ const { metafile } = await build({
   metafile: true,
 });
 
-await build({
-  entryPoints: { report: 'src/report/viewer/report/main.ts', frame: 'src/report/viewer/frame/main.ts' },
+const pages = await build({
+  entryPoints: { report: 'src/report/viewer/report/main.tsx', frame: 'src/report/viewer/frame/main.tsx' },
   outdir: 'dist/browser',
   bundle: true,
   format: 'esm',
+  metafile: true,
   plugins: [
     {
       // The pages use parts of files whose other parts need Node or zod. Declared free of side effects, those drop out.
@@ -49,12 +50,20 @@ await build({
   ],
 });
 
-const packages = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
-);
-const notices = [...packages].sort().map((folder) => {
-  const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-  return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+/** The licences of the packages that these source files belong to. */
+function noticesOf(paths) {
+  const packages = new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...packages].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+  });
+  return notices.join('\n---\n\n');
+}
+
+const inPages = Object.entries(pages.metafile.outputs).flatMap(([path, { inputs }]) => {
+  // Each page is a copy of the packages in it, and so carries their licences.
+  appendFileSync(path, `/*!\n${noticesOf(Object.keys(inputs))}*/\n`);
+  return Object.keys(inputs);
 });
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join('\n---\n\n'));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesOf([...Object.keys(metafile.inputs), ...inPages]));

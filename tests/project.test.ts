@@ -8,7 +8,7 @@ import { COVERAGE_REASONS } from '../src/game/counters.ts';
 
 const textOf = (...path) => readFileSync(packagePath(...path), 'utf8').replaceAll('\r\n', '\n');
 const sources = readdirSync(packagePath('src'), { recursive: true }).filter(
-  (path) => path.endsWith('.ts') && path.includes(sep),
+  (path) => /\.tsx?$/.test(path) && path.includes(sep),
 );
 
 /** For each file of `src/`, the files that it imports, types too. */

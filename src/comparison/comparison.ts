@@ -4,12 +4,19 @@ import { type Causes, errorByCause } from '../explain/causes.ts';
 import { countInPatches, type Metrics, measure } from '../image/metrics.ts';
 import { type Picture, sameSize } from '../image/picture.ts';
 import { type RegionMeans, regionMeans } from '../image/regions.ts';
-import type { CaseOptions } from '../source/options.ts';
+import { adjustmentsOf, type CaseOptions, isAdjusted } from '../source/options.ts';
 import { diffByName, type FrameDiff } from './draws.ts';
-import { type FindingsWithViews, findingsOf } from './findings.ts';
-import { adjustedPair, type MeasuredPair, type PictureSides, pictureSidesOf, type Sides } from './pair.ts';
+import { argumentsOf, type FindingsWithViews, findingsOf } from './findings.ts';
+import {
+  adjustedPair,
+  adjustedRole,
+  type MeasuredPair,
+  type PictureSides,
+  pictureSidesOf,
+  type Sides,
+} from './pair.ts';
 import type { Policy } from './policy.ts';
-import { traitsOf } from './side.ts';
+import { type Role, traitsOf } from './side.ts';
 
 /** What a level in the vertex colours can become, through a stage that doubles and a few blended layers. */
 const MAX_ROUNDING_LEVELS = 4;
@@ -19,6 +26,8 @@ export interface Comparison extends Sides, FindingsWithViews {
   /** As it was measured, with the user's adjustments. Absent unless both sides have pictures of one size. */
   readonly pair?: MeasuredPair;
   readonly metrics?: Metrics;
+  /** The picture that the user's flags changed, and the metrics without them. */
+  readonly adjusted?: { readonly side: Role; readonly flags: readonly string[]; readonly unadjusted: Metrics };
   /** Of the two alpha channels, where a side is not opaque. */
   readonly alphaMetrics?: Metrics;
   readonly causes?: Causes;
@@ -49,6 +58,7 @@ export async function compareSides(sides: Sides, policy: Policy, options: CaseOp
     policy,
     pair,
     metrics,
+    adjusted: isAdjusted(options) ? adjustmentOf(pictures, options) : undefined,
     alphaMetrics: alphaMetricsOf(pictures, options),
     causes: attribution && errorByCause(pair, attribution.owners, attribution.draws),
     regions: areas?.regions && regionMeans(areas.regions, pair.expected, pair.actual),
@@ -60,6 +70,12 @@ export async function compareSides(sides: Sides, policy: Policy, options: CaseOp
         : undefined,
     ...(wantsFindings && (await findingsOf(pictures, isRounding ? 0 : metrics.meanError, options))),
   };
+}
+
+function adjustmentOf(sides: PictureSides, options: CaseOptions): Comparison['adjusted'] {
+  const given = Object.entries(adjustmentsOf(options)).filter(([, value]) => value !== false && value !== undefined);
+  const unadjusted = measure(adjustedPair(sides, {}), options.threshold);
+  return { side: adjustedRole(sides, options), flags: argumentsOf(Object.fromEntries(given)), unadjusted };
 }
 
 /** Rounding moves levels a little and edges by a pixel, so it never makes a whole patch differ by much. */

@@ -213,7 +213,7 @@ function whiteOnBlack(mask: Mask, { width, height }: Size): Picture {
 }
 
 /** The flags that set these options. */
-function argumentsOf(fields: object): string[] {
+export function argumentsOf(fields: object): string[] {
   return Object.entries(fields).flatMap(([name, value]) => {
     const option = CASE_OPTIONS[name as keyof CaseOptions];
     const written = flagName(option);

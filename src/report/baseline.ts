@@ -36,14 +36,16 @@ function judged(now: CaseResult, then: CaseResult | undefined, { margin, failOnW
   if (!then || before === undefined) return { ...now, baseline: { trend: 'new', causes: [] } };
   const change = meanError - before;
   const trend = Math.abs(change) <= margin ? 'same' : change > 0 ? 'worse' : 'better';
-  const baseline: CaseBaseline = { trend, meanError: before, change, causes: causeChanges(now, then) };
-  const doubts = [
+  const caveats = [
     now.metrics &&
       then.metrics &&
       now.metrics.pixels !== then.metrics.pixels &&
       'over other pixels, as under another mask',
     now.candidate?.reference !== then.candidate?.reference && 'between other pictures, as with or without --candidate',
-  ].flatMap((doubt) => (doubt ? `${now.name}: the baseline was measured ${doubt}` : []));
+  ].flatMap((doubt) => (doubt ? `the baseline was measured ${doubt}` : []));
+  const doubts = caveats.map((caveat) => `${now.name}: ${caveat}`);
+  const causes = causeChanges(now, then);
+  const baseline: CaseBaseline = { trend, meanError: before, change, ...(caveats.length > 0 && { caveats }), causes };
   const result = { ...now, baseline, ...(doubts.length > 0 && { warnings: [...(now.warnings ?? []), ...doubts] }) };
   if (trend !== 'worse' || !failOnWorse) return result;
   const reasons = [{ code: 'worse', figures: { change } } as const, ...now.reasonCodes];

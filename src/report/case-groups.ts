@@ -46,6 +46,11 @@ export function caseGroups(results: Results): Map<string, CaseGroup> {
     label: `beside the baseline: ${trend}`,
     cases: cases.filter(({ baseline }) => baseline?.trend === trend),
   }));
-  const groups = [...byRootCause, ...byCause.values(), ...byFinding, ...byTrend];
+  const byCaveat = [...new Set(cases.flatMap(({ baseline }) => baseline?.caveats ?? []))].map((label, index) => ({
+    key: `caveat:${index}`,
+    label,
+    cases: cases.filter(({ baseline }) => baseline?.caveats?.includes(label)),
+  }));
+  const groups = [...byRootCause, ...byCause.values(), ...byFinding, ...byTrend, ...byCaveat];
   return new Map(groups.map((group) => [group.key, group]));
 }

@@ -99,6 +99,7 @@ const caseBaseline = z.object({
   trend: z.enum(TRENDS).describe('new if the baseline did not measure it'),
   meanError: z.number().optional().describe('in the baseline'),
   change: z.number().optional().describe('now less then: above 0 it got worse'),
+  caveats: lines.optional().describe('how the baseline was measured otherwise, which makes the change say little'),
   causes: z.array(causeChange).describe('the largest changes, either way, first'),
 });
 
@@ -119,6 +120,18 @@ const candidate = z
   })
   .describe("with it, the case's metrics, causes and findings are of the candidate against its reference");
 
+const located = z
+  .object({
+    text: z.string().describe('the kind of view, for people'),
+    eye: z.array(z.number()),
+    lookAt: z.array(z.number()),
+    fovDegrees: z.number(),
+    atmosphereSeconds: z.number(),
+    score: z.number().describe("the correlation of its detail with the screenshot's"),
+    rivalScore: z.number().describe('that of the best camera elsewhere'),
+  })
+  .describe('the camera that was found for a screenshot with no capture');
+
 const caseResult = z
   .object({
     name: z.string().describe('unique in its batch, with / between folders'),
@@ -132,6 +145,10 @@ const caseResult = z
       .describe('of a changed golden: all that reach it. --accept rewrites it only if each of them is accepted'),
     updated: z.boolean().optional().describe('the golden was written or removed, so the case does not fail'),
     metrics: metrics.optional().describe('absent where the pictures are equal files, or differ in size'),
+    adjusted: z
+      .object({ side: z.enum(['expected', 'actual']), flags: lines, unadjusted: metrics })
+      .optional()
+      .describe('the picture that flags such as --gamma changed before it was measured, and the metrics without them'),
     causes: causes.optional().describe('the ten largest of each grouping'),
     findings: z.array(finding).optional().describe('why the pictures differ; empty for equal pictures'),
     trials: trials.optional(),
@@ -141,6 +158,7 @@ const caseResult = z
     screenshotFit: z
       .object({ kind: z.enum(SCREENSHOT_FIT_KINDS), rect: rectSchema, size: z.object({ width: count, height: count }) })
       .optional(),
+    located: located.optional(),
     fit: phaseError
       .extend({
         clarity: z.enum(['clear', 'broad', 'ambiguous']),

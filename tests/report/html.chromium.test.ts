@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,12 +14,18 @@ import {
   canvasBox,
   clickButton,
   eventually,
+  isInView,
   MARKUP,
+  NARROW_WINDOWS,
+  openTab,
   page,
+  parameter,
   phoneLayout,
   press,
-  screenshot,
+  redsOnCanvas,
   shows,
+  takeTroubles,
+  textOf,
 } from '../support/browser.ts';
 import { drawOf, flat, pictureOf } from '../support/builders.ts';
 import { scratch } from '../support/cli.ts';
@@ -64,10 +71,7 @@ async function openLake() {
 }
 
 /** What is on the screen at two points, left and right of the middle of the stage. */
-async function greysOnScreen(shares = [0.3, 0.7]) {
-  const { width, height, pixels } = await screenshot();
-  return shares.map((share) => pixels[4 * ((height >> 1) * width + Math.round(share * width))]);
-}
+const greysOnScreen = (shares = [0.3, 0.7]) => redsOnCanvas(shares);
 
 const listed = () => page.locator('[role=option] .name').allTextContents();
 
@@ -119,6 +123,8 @@ test('side by side, slider, blink and heat map each show what they should', asyn
     [100, 100],
     [120, 120],
   ]);
+  await press('5');
+  expect(await greysOnScreen([0.3, 0.44, 0.55])).toSatisfy(([a, b, c]) => a === c && a + b === 220);
   await press('4');
   await shows('#left-caption', '90 levels');
 });
@@ -142,7 +148,7 @@ test('names stay text, and a view that is gone is said to be', async () => {
   await page.goto(`${address}#${new URLSearchParams({ case: MARKUP })}`);
   await shows('#verdict h2', MARKUP);
   await shows('#details', MARKUP);
-  await shows('#notice', 'Keep the views folder beside this page');
+  await shows('#notice', 'its views folder is not beside it');
 });
 
 test('Back returns to the case before as it was left, and an address brings back filter, view and zoom', async () => {
@@ -209,8 +215,8 @@ test('reasons that are alike are one line, which leads to their cases', async ()
     actuals.map(async (actual, at) => ({ name: `case ${at}`, ...(await judge({ expected: flat(2, 2, 0), actual })) })),
   );
   await page.goto(`${writeReport('reasons', cases)}#batch=all`);
-  await shows('#details', 'pixels differ2 casesthe size changed: 2×2 → 2×31 case');
-  await clickButton('pixels differ');
+  await shows('#details', 'pixels differcase 0 case 1 2 casesthe size changed: 2×2 → 2×3case 2 1 case');
+  await clickButton('2 cases');
   expect(await listed()).toEqual(['case 0', 'case 1']);
 });
 
@@ -227,14 +233,11 @@ test('scattered pixels can be seen when zoomed out, and N goes from one to the n
   );
   await shows('#patches', '/3');
   /** Of the three, the faintest is in the left half by itself. */
-  const colouredOnTheLeft = async () => {
-    const { width, pixels } = await screenshot();
-    const isNear = (x) => x > 0.2 * width && x < 0.45 * width;
-    const from = 4 * width * 50;
-    return pixels
-      .subarray(from, -from)
-      .filter((red, at) => at % 4 === 0 && isNear((at / 4) % width) && red > pixels[from + at + 1] + 80).length;
-  };
+  const colouredOnTheLeft = () =>
+    page.locator('#canvas').evaluate((canvas) => {
+      const { data } = canvas.getContext('2d').getImageData(0.2 * canvas.width, 0, 0.25 * canvas.width, canvas.height);
+      return data.filter((red, at) => at % 4 === 0 && red > data[at + 1] + 80).length;
+    });
   expect(await colouredOnTheLeft()).toBeGreaterThan(20);
   await press('m');
   expect(await colouredOnTheLeft()).toBe(0);
@@ -271,7 +274,7 @@ test('an updated golden is not shown as a failure', async () => {
       .locator(selector)
       .first()
       .evaluate((node) => getComputedStyle(node).getPropertyValue('--status'));
-  expect(await colorOf('#verdict .badge')).toBe(await colorOf('[data-status=passed]'));
+  expect(await colorOf('#verdict .badge')).toBe(await colorOf('.dot.passed'));
 });
 
 test('a picture that is missing or damaged is named, and the other still shows', async () => {
@@ -296,7 +299,7 @@ test.each([
   ['makes no canvas', () => (OffscreenCanvas.prototype.getContext = () => null)],
   ['has no memory', () => (CanvasRenderingContext2D.prototype.drawImage = () => new Uint8Array(2 ** 52))],
 ])('a browser that %s for the pictures says so, and the rest of the report works', async (_, cripple) => {
-  await page.addInitScript(cripple);
+  await (await openTab()).addInitScript(cripple);
   await page.goto(`${address}#case=lake`);
   await eventually(() => page.locator('#notice').textContent()).toMatch(/too (many|large).* this browser/);
   await press('j');
@@ -309,7 +312,7 @@ test('on a phone the report is one column, and a long name keeps its end', async
   expect(await phoneLayout()).toEqual({ pageWidth: 360, canvasWidth: 360 });
   await eventually(async () => {
     const [line, text] = await Promise.all(
-      ['.name', '.name bdi'].map((selector) => page.locator(selector).boundingBox()),
+      ['#rows .name', '#rows bdi'].map((selector) => page.locator(selector).boundingBox()),
     );
     return line && text && [text.x < line.x, text.x + text.width <= line.x + line.width + 1];
   }).toEqual([true, true]);
@@ -335,7 +338,7 @@ test('a finding that most frames share leads, and each frame shows its pixels an
   await eventually(() => greysOnScreen(spots)).toEqual([100, 0, 200, 0]);
   await press('f');
   await shows('#focus', 'Unexplained: the rest');
-  await shows('#pixel', '15,0screenshot 9 9 9render 0 0 0');
+  await shows('#pixel', '15,0screenshot 9 9 9adjusted render 0 0 0');
 });
 
 test("a candidate's frame is shown against the screenshot and against ours, with its change since the baseline", async () => {
@@ -349,7 +352,9 @@ test("a candidate's frame is shown against the screenshot and against ours, with
   };
   const lake = await caseWith('lake', { ...LAKE, render: flat(16, 8, 110) }, { candidate, baseline });
   const cases = [lake, { name: 'hill', ...verdict('measured', []), baseline: { trend: 'new', causes: [] } }];
-  await page.goto(writeReport('candidate', cases, { job: 'compare', baseline: { change: 2.5, causes: [] } }));
+  await page.goto(
+    writeReport('candidate', cases, { job: 'compare', baseline: { counts: {}, change: 2.5, causes: [] } }),
+  );
   await clickButton(/^worse$/);
   expect(await listed()).toEqual(['lake']);
   await shows('#details', 'worsethe mean error was 18 levels+2.5 levelson pass water+2 levels');
@@ -402,4 +407,184 @@ test('a case shows where its frame lies in the screenshot', async () => {
   expect([part.x - whole.x, part.width, part.height].map((length) => (1280 * length) / whole.width)).toEqual([
     160, 960, 720,
   ]);
+});
+
+test('the case that opens first is in the address, and typing in the filter is one step of the history', async () => {
+  await page.goto(address);
+  expect(await parameter('case')).toBe('resized');
+  await press('j');
+  await shows('#left-caption', '16×8');
+  await press('w', '/');
+  await page.keyboard.type('frame 12');
+  await shows('#verdict', 'frame 1200');
+  await page.goBack();
+  await shows('#pixel', '5,6golden');
+  expect([await textOf('#fit'), await page.locator('#search').inputValue()]).toEqual(['4800%', '']);
+});
+
+test('each choice in the picture is a step of the history, and a drag is one', async () => {
+  await openLake();
+  await press('2', 'w', 'ArrowRight', 'ArrowRight', '0');
+  const box = await canvasBox();
+  await page.mouse.move(box.x + box.width / 2, box.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width / 4, box.y + 20, { steps: 4 });
+  await page.mouse.up();
+  await eventually(async () => Number(await parameter('split'))).toBeCloseTo(0.25, 1);
+  await page.reload();
+  await eventually(greysOnScreen).toEqual([120, 120]);
+  const steps = [];
+  for (let step = 0; step < 5; step++) {
+    await page.goBack();
+    steps.push(await Promise.all(['mode', 'split', 'zoom', 'pixel'].map(parameter)));
+  }
+  expect(steps).toEqual([
+    ['slider', null, null, '7,6'],
+    ['slider', null, '48', '7,6'],
+    ['slider', null, '48', '5,6'],
+    ['slider', null, null, null],
+    [null, null, null, null],
+  ]);
+});
+
+test('Back returns to where the summary was scrolled, and Esc on the help closes only that', async () => {
+  const trials = Array.from({ length: 40 }, (_, at) => ({ rules: { rule: `${at}` }, meanError: at }));
+  await page.goto(writeReport('scrolled', [await caseWith('a', LAKE), await caseWith('b', LAKE)], { trials }));
+  const scrollTop = () => page.locator('#details').evaluate((details) => details.scrollTop);
+  await page.getByRole('button', { name: /^water$/ }).scrollIntoViewIfNeeded();
+  const before = await scrollTop();
+  expect(before).toBeGreaterThan(500);
+  await clickButton(/^water$/);
+  await press('Shift+Slash');
+  expect(await page.locator('#keys').isVisible()).toBe(true);
+  await press('Escape');
+  expect([await page.locator('#keys').isVisible(), await page.locator('#focus').isVisible()]).toEqual([false, true]);
+  await page.goBack();
+  await eventually(scrollTop).toBe(before);
+});
+
+test('a cause that is clicked while zoomed in elsewhere has its pixels shown, at any width', async () => {
+  for (const size of NARROW_WINDOWS) {
+    await page.setViewportSize(size);
+    await page.goto(`${address}#case=lake&mode=slider&zoom=128&at=15,1`);
+    await page.getByRole('button', { name: /^LEAF$/ }).scrollIntoViewIfNeeded();
+    expect(await isInView('#canvas')).toBe(false);
+    await clickButton(/^LEAF$/);
+    await eventually(async () => (await greysOnScreen()).map((grey) => grey >= 100)).toEqual([true, false]);
+    expect(await isInView('#canvas')).toBe(true);
+  }
+});
+
+test('an adjusted picture is called so, and the error without the adjustment is given too', async () => {
+  const files = project({ 'a.png': encodePng(flat(8, 8, 100)), 'b.png': encodePng(flat(8, 8, 60)) });
+  await files.command('diff', 'a.png', 'b.png', '--gain', '1.5');
+  await page.goto(pathToFileURL(files.at('out/diff/index.html')).href);
+  await shows('#right-caption', 'B, with --gain 1.5 · 8×8');
+  await shows('#left-caption', 'A · 8×8');
+  await shows('#details', 'mean error without it40 levelswith it10 levels');
+  await press('k');
+  await shows('#details', '--gain 1.51 case');
+});
+
+test('the summary says that the baseline was measured over other pixels', async () => {
+  const files = project({ 'a.png': encodePng(flat(8, 8, 100)), 'b.png': encodePng(flat(8, 8, 60)) });
+  await files.command('diff', 'a.png', 'b.png', '--out', 'then');
+  await files.command('diff', 'a.png', 'b.png', '--baseline', 'then/diff', '--mask', '0,0,2,2');
+  await page.goto(`${pathToFileURL(files.at('out/diff/index.html'))}#batch=all`);
+  await shows('#details', 'the baseline was measured over other pixels, as under another mask1 case');
+});
+
+test('a report that was written again while its tab was open asks for a reload', async () => {
+  const pictures = (grey) =>
+    Object.fromEntries(['x', 'y'].map((name, at) => [`B/${name}.png`, encodePng(flat(4, 4, grey - at))]));
+  const files = project({ 'A/x.png': encodePng(flat(4, 4, 0)), 'A/y.png': encodePng(flat(4, 4, 0)), ...pictures(50) });
+  await files.command('diff', 'A', 'B');
+  await page.goto(`${pathToFileURL(files.at('out/diff/index.html'))}#case=x.png`);
+  await shows('#left-caption', '4×4');
+  for (const [name, png] of Object.entries(pictures(90))) files.write(name, png);
+  await files.command('diff', 'A', 'B');
+  await press('j');
+  await shows('#notice', 'Reload the page');
+  expect(await textOf('#notice')).not.toContain('folder');
+  await page.reload();
+  await shows('#pixel', 'B 89 89 89');
+});
+
+test("a later finding's flags include those before it, and name a mask where it lies now", async () => {
+  const mask = 'masks/0123456789abcdef.png';
+  const findings = [
+    { kind: 'draw', text: 'no fog on the terrain', share: 0.5, meanError: 2, remedy: ['--edit', 'terrain:fog=off'] },
+    { kind: 'overlay', text: 'a logo', share: 0.4, meanError: 1, mask, remedy: ['--mask', `/runner/out/${mask}`] },
+    { kind: 'noise', text: 'JPEG of quality 75', share: 0.1, meanError: 1 },
+  ];
+  const findingViews = [{ side: 'actual', adjustments: {}, picture: flat(16, 8, 103) }];
+  writeReport('moved', [await caseWith('lake', { ...LAKE, findingViews }, { findings })], { job: 'compare' });
+  await page.goto(pathToFileURL(join(folder, 'moved.html')).href);
+  expect(await page.locator('.copyable code').allTextContents()).toEqual([
+    '--edit "terrain:fog=off"',
+    `--edit "terrain:fog=off" --mask "${join(folder, mask).replaceAll('\\', '/')}"`,
+  ]);
+  expect(await page.getByRole('link').evaluate((link) => link.href)).toBe(pathToFileURL(join(folder, mask)).href);
+  await clickButton('no fog');
+  await shows('#pixel', 'adjusted render 103 103 103');
+  await clickButton('JPEG');
+  await shows('#focus', 'Noise: JPEG of quality 75');
+});
+
+test('a located camera is shown over its screenshot, with the flags that give it', async () => {
+  const camera = { eye: [1, 2, 3], lookAt: [4, 5, 6], fovDegrees: 74.5, atmosphereSeconds: 9 };
+  const located = { text: 'the start view', ...camera, score: 0.6, rivalScore: 0.1 };
+  await page.goto(writeReport('located', [await caseWith('lake', LAKE, { located })], { job: 'compare' }));
+  await shows('#right-caption', 'render · 16×8, in every other square');
+  await shows('#details', '--eye "1,2,3" --look-at "4,5,6" --fov 74.5');
+});
+
+test('check leads with its causes, and ticking them gives the flags that accept them, with names as text', async () => {
+  const hostile = `texture:it's "$(echo no)" 100%`;
+  const oak = { kind: 'object', name: 'oak #7', mission: 'demo.01', detail: 'moved', accept: 'object:oak #7@demo.01' };
+  const bark = { kind: 'texture', name: MARKUP, accept: hostile };
+  const cases = Object.entries({ a: [oak], b: [oak, bark], c: [oak], d: [bark] });
+  const link = writeReport(
+    'accept',
+    cases.map(([name, rootCauses]) => ({ name, ...verdict('changed', ['x']), rootCauses })),
+  );
+  await page.goto(link);
+  await shows('#details', `Causesoak #7 in demo.01moveda b c 3 casestexture ${MARKUP}b d 2 cases`);
+  await page.getByLabel('oak #7').check();
+  await shows(
+    '#accept',
+    'rewrites 2 goldens, and other causes hold back 1 more.--update --accept "object:oak #7@demo.01"',
+  );
+  await clickButton('2 cases');
+  expect(await listed()).toEqual(['b', 'd']);
+  await page.getByLabel('texture').check();
+  await page.reload();
+  await shows('#accept', 'rewrites 4 goldens.');
+  const [anywhere, exact] = await page.locator('#accept code').allTextContents();
+  const readBySh = (line) =>
+    execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
+      .trim()
+      .split('\n');
+  expect(readBySh(exact)).toEqual(['--update', '--accept', oak.accept, '--accept', hostile]);
+  expect(readBySh(anywhere).at(-1)).toBe("texture:it's ??(echo no)? 100?");
+  await page.goto(`${link}#batch=all&accept=planted`);
+  await shows('#accept', 'Tick the causes');
+});
+
+test('a report that cannot run shows its verdict, and says why', async () => {
+  const html = readFileSync(join(folder, 'index.html'), 'utf8');
+  const jenkins = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self'; style-src 'self'">`;
+  for (const [text, reason] of [
+    [html.replace('<head>', `<head>${jenkins}`), 'scripts, which are blocked'],
+    [html.slice(0, html.indexOf('frame 1500')), 'cut short'],
+    [html.slice(0, -5000), 'cut short'],
+    [html.replace('"cases":[', '"cases":'), 'is damaged'],
+  ]) {
+    writeFile(join(folder, 'broken.html'), text);
+    await page.goto(pathToFileURL(join(folder, 'broken.html')).href);
+    await shows('#excuse', reason);
+    const shown = await page.locator('body').innerText();
+    for (const part of ['1,000 cases, 2 changed', 'the size changed', MARKUP]) expect(shown).toContain(part);
+  }
+  expect(takeTroubles()).toEqual([expect.stringContaining('JSON')]);
 });

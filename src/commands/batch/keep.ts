@@ -54,7 +54,7 @@ export function keepComparison(
   };
   return {
     ...outcomeOf(verdict),
-    ...{ metrics, causes, regions },
+    ...{ metrics, adjusted: comparison.adjusted, causes, regions },
     findings: comparison.findings?.map(({ maskPng, ...finding }) =>
       maskPng ? { ...finding, ...maskRemedy(job.report.folder, maskPng) } : finding,
     ),

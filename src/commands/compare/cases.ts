@@ -1,16 +1,18 @@
 /** The cases of `compare`: those that the user named, or those that `locate` makes of screenshots with no captures. */
 import { failureOf, InputError } from '../../core/errors.ts';
 import type { Checked } from '../../core/options.ts';
+import type { CaseResult } from '../../report/results-schema.ts';
 import { type BadInput, type Batch, type Case, collectCases } from '../../source/cases.ts';
 import { identify } from '../../source/kinds.ts';
 import { areLooseScreenshots, collectScreenshots } from '../../source/loose-screenshots.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type LOCATE_OPTIONS, locateAll } from '../locate/command.ts';
-import { notFoundText } from '../locate/text.ts';
+import type { FoundCamera } from '../locate/task.ts';
+import { notFoundText, viewText } from '../locate/text.ts';
 
 interface ComparedCases extends Pick<Batch, 'errors' | 'passedOver'> {
   /** A located one has options of its own, which say where its screen and its HUD are. */
-  readonly cases: readonly (Case & { readonly own?: CaseOptions })[];
+  readonly cases: readonly (Case & { readonly own?: CaseOptions; readonly located?: CaseResult['located'] })[];
   /** The options for every case. */
   readonly shared: CaseOptions;
   readonly warnings: readonly string[];
@@ -35,7 +37,8 @@ export async function casesToCompare(
       const { screen, camera } = finding;
       const masks = [...(shared.masks ?? []), ...(camera?.hud ? [`hud:${camera.hud}`] : [])];
       const isWhole = screen[0] === 0 && screen[1] === 0 && !Array.isArray(shared.screenshotFit);
-      cases.push({ name, file: identify(capture), own: { masks, screenshotFit: isWhole ? 'crop' : [...screen] } });
+      const own: CaseOptions = { masks, screenshotFit: isWhole ? 'crop' : [...screen] };
+      cases.push({ name, file: identify(capture), own, located: camera ? locatedOf(camera) : undefined });
     } else {
       errors.push({
         name,
@@ -45,4 +48,9 @@ export async function casesToCompare(
   }
   const warnings = new Set(screenshots.flatMap(({ capture, finding }) => (capture ? [] : (finding?.warnings ?? []))));
   return { cases, errors, passedOver: [], shared, warnings: [...warnings] };
+}
+
+function locatedOf(camera: FoundCamera): CaseResult['located'] {
+  const { eye, lookAt, fovDegrees, atmosphereSeconds, score, rivalScore } = camera;
+  return { text: viewText(camera), eye, lookAt, fovDegrees, atmosphereSeconds, score, rivalScore };
 }

@@ -61,7 +61,7 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
     const fitsPhase =
       (own.fitAtmosphere ?? FRAME_KINDS[each.file.kind]?.isWhole) && own.atmosphereSeconds === undefined;
     const isSearch = Boolean(own.explain || fitsPhase || tried);
-    const job = { path: each.file.path, isView: isView(each), tried, candidate };
+    const job = { path: each.file.path, isView: isView(each), tried, candidate, located: each.located };
     return { ...each, options: own, inputs: read, isSearch, job };
   });
   return runBatch(

@@ -19,6 +19,8 @@ export interface CompareJob extends FrameJob {
   readonly path: string;
   /** The case is a view of its options, and `path` is its suite. */
   readonly isView?: boolean;
+  /** Where the capture is one that was found for a screenshot. */
+  readonly located?: CaseOutcome['located'];
   /** With `--candidate`: the file of the case's frame, or why there is none. */
   readonly candidate?: CandidateFile | { readonly fault: string };
 }
@@ -62,7 +64,7 @@ async function compareScene(job: CompareJob, trials: Trials, candidate?: Candida
     areas: screenshot?.areas ?? (await areasAlone(scene, options)),
   };
   const outcome = await compareFrame(job, lineup, await fitOf(job, lineup));
-  return { ...outcome, screenshotFit: screenshot?.fit };
+  return { ...outcome, screenshotFit: screenshot?.fit, located: job.located };
 }
 
 async function renderOf(scene: Input, options: CaseOptions): Promise<Picture> {

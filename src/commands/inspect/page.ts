@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { sumOf } from '../../core/collections.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { TARGETS, type TargetName } from '../../frame/frame.ts';
@@ -26,7 +27,7 @@ export async function framePageOf(
   const textures = distinct.map((texture) => blocks.addTexture(texture));
   const frames: PageFrame[] = [];
   for (const each of inspected) {
-    const { name, frame, dump, drawn, target, warnings } = each;
+    const { name, path, frame, dump, drawn, target, warnings } = each;
     const geometry = blocks.addGeometry(frame, dump, drawn);
     const written = frame.draws.map(() => 0);
     const changes: Record<TargetName, PackedChanges[]> = { main: [], offscreen: [] };
@@ -36,7 +37,17 @@ export async function framePageOf(
         changes[logged].push(blocks.addChanges(stretch));
       }
     }
-    frames.push({ name, dump, chosen: drawn, written, target, changes, ...geometry, warnings });
+    frames.push({
+      name,
+      path: path?.replaceAll(sep, '/'),
+      dump,
+      chosen: drawn,
+      written,
+      target,
+      changes,
+      ...geometry,
+      warnings,
+    });
   }
   return framePage(await blocks.elements({ frames, textures, ...rest }));
 }

@@ -33,6 +33,7 @@ export interface SelectedFrame {
 
 export interface InspectedFrame extends SelectedFrame, DescribedFrame, Pick<Source, 'warnings' | 'notes'> {
   readonly name: string;
+  readonly path?: string;
   /** Of the whole frame. */
   readonly dump: Dump;
 }

@@ -42,7 +42,7 @@ export function notFoundText({ doubt, searched, mission }: LocateFinding): strin
   return `not found: ${DOUBTS[doubt ?? 'weak']}. Searched ${places}. Check that the mission is ${mission}, and ${help}`;
 }
 
-function viewText({ view, briefingSeconds, stillSeconds, isInCockpit }: FoundCamera): string {
+export function viewText({ view, briefingSeconds, stillSeconds, isInCockpit }: FoundCamera): string {
   const still = stillSeconds ? `, where its camera stands still from ${stillSeconds.join(' to ')} s` : '';
   return {
     start: 'the start view',

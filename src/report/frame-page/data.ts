@@ -23,6 +23,8 @@ export interface FramePageData {
 
 export interface PageFrame {
   readonly name: string;
+  /** The file as the user named it, with forward slashes. A view has none. */
+  readonly path?: string;
   readonly dump: Dump;
   /** The numbers of the draws that were drawn. The page has no geometry or texture of any other. */
   readonly chosen: readonly number[];

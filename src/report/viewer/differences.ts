@@ -1,9 +1,7 @@
 /** Where two pictures differ, and the heat map that shows it. */
 import { remember } from '../../core/collections.ts';
-import { levelsText } from '../../core/wording.ts';
 import type { Mask } from '../../image/mask.ts';
-import { type Picture, type Point, type Rect, type Size, sameSize } from '../../image/picture.ts';
-import { type DomContent, element, swatch } from './dom.ts';
+import type { Picture, Point, Rect, Size } from '../../image/picture.ts';
 
 /** From a difference of 1 to the largest. Even the first stands out against the dimmed picture. */
 const HEAT_RAMP = [
@@ -13,7 +11,7 @@ const HEAT_RAMP = [
   [255, 245, 150],
 ] as const;
 /** The colour of the part that only the larger picture has. */
-const UNPAIRED = [0, 130, 120];
+export const UNPAIRED = [0, 130, 120];
 /** The search for patches ends here, which bounds its time and memory on a picture of noise. */
 const MAX_PATCHES = 100_000;
 /** Rings around more patches, or among more differing pixels, would only hide the picture. */
@@ -27,13 +25,13 @@ export interface DifferencePatch {
 }
 
 export class PixelDifferences implements Size {
+  readonly worst: Point | undefined;
   /** Of the part that both pictures have. */
   readonly width: number;
   readonly height: number;
   readonly largest: number;
   /** Worst first. Beyond `MAX_PATCHES`, those lower in the picture are left out. */
   readonly patches: readonly DifferencePatch[];
-  readonly worst: Point | undefined;
   /** The differences are so few that they could be overlooked without rings. */
   readonly areScattered: boolean;
   readonly #pictures: readonly [Picture, Picture];
@@ -83,15 +81,6 @@ export class PixelDifferences implements Size {
       }
       return { width, height, pixels: new Uint8Array(words.buffer) };
     });
-  }
-
-  legend(): DomContent[] {
-    const stops = Array.from({ length: 17 }, (_, stop) => `rgb(${rampColor(stop / 16).join(' ')})`);
-    const ramp = element('span', { class: 'ramp', style: `background: linear-gradient(90deg, ${stops})` });
-    const scale = this.largest > 0 ? ['0', ramp, levelsText(this.largest)] : [];
-    if (sameSize(...this.#pictures)) return this.largest > 0 ? scale : ['no difference'];
-    const overlap = this.largest > 0 ? scale : ['equal where they overlap'];
-    return ['the sizes differ · ', ...overlap, ' · ', swatch(UNPAIRED), 'not in both'];
   }
 }
 
@@ -145,7 +134,7 @@ function wordOf([red, green, blue]: readonly number[]): number {
 }
 
 /** The square root spreads the small differences, which most are. */
-function rampColor(share: number): number[] {
+export function rampColor(share: number): number[] {
   const position = Math.sqrt(share || 0) * (HEAT_RAMP.length - 1);
   const [low, high] = [HEAT_RAMP[Math.floor(position)], HEAT_RAMP[Math.ceil(position)]];
   return low.map((value, channel) => value + (high[channel] - value) * (position % 1));

@@ -1,6 +1,6 @@
 /** Keys, and what a mouse or fingers do on a canvas. */
+import { useLayoutEffect } from 'preact/hooks';
 import type { Point } from '../../image/picture.ts';
-import { byId } from './dom.ts';
 
 /** In screen pixels. A press that moves no further is a click, and any other a drag. */
 const CLICK_TOLERANCE = 4;
@@ -19,29 +19,29 @@ export interface Gestures {
   zoom(factor: number, at: Point): void;
 }
 
-export function bindKeys(target: HTMLElement, keys: Keys): void {
-  target.addEventListener('keydown', (event) => {
-    const action = keys[event.code];
-    if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+/** A handler for `keydown`. Keys that are typed into a field, and the Escape that closes the help, are no shortcuts. */
+export function onKeys(keys: Keys): (event: KeyboardEvent) => void {
+  return (event) => {
+    const { code, target, currentTarget, defaultPrevented, ctrlKey, metaKey, altKey } = event;
+    const isTyped = target !== currentTarget && (target as Element).matches('input[placeholder]');
+    const closesHelp = code === 'Escape' && document.querySelector(':popover-open');
+    if (!keys[code] || isTyped || closesHelp || defaultPrevented || ctrlKey || metaKey || altKey) return;
     event.preventDefault();
-    action(event);
+    keys[code](event);
+  };
+}
+
+/** Keys that work wherever the focus is. */
+export function useKeys(keys: Keys): void {
+  useLayoutEffect(() => {
+    const handle = onKeys(keys);
+    addEventListener('keydown', handle);
+    return () => removeEventListener('keydown', handle);
   });
 }
 
-/** The search field above a list, and the keys that lead between it, the list, the picture and the help. */
-export function bindSearch(list: HTMLElement, search: (text: string) => void, move: (count: number) => void): void {
-  const field = byId<HTMLInputElement>('search');
-  field.addEventListener('input', () => search(field.value));
-  bindKeys(field, { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: () => list.focus() });
-  // Letters typed into the field must not act as shortcuts.
-  field.addEventListener('keydown', (event) => event.stopPropagation());
-  bindKeys(list, { Enter: () => byId('canvas').focus() });
-  bindKeys(document.documentElement, {
-    Slash: ({ shiftKey }) => (shiftKey ? byId('keys').togglePopover() : field.select()),
-  });
-}
-
-export function bindGestures(canvas: HTMLElement, gestures: Gestures): void {
+/** `current` is asked anew for each event. */
+export function bindGestures(canvas: HTMLElement, current: () => Gestures): void {
   const pointOf = ({ offsetX, offsetY }: MouseEvent): Point => ({ x: offsetX, y: offsetY });
   const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
   const pressed = new Map<number, Point>();
@@ -51,28 +51,28 @@ export function bindGestures(canvas: HTMLElement, gestures: Gestures): void {
     canvas.setPointerCapture(event.pointerId);
     const from = pointOf(event);
     pressed.set(event.pointerId, from);
-    drag = pressed.size === 1 ? { from, to: gestures.grab(from), hasMoved: false } : undefined;
+    drag = pressed.size === 1 ? { from, to: current().grab(from), hasMoved: false } : undefined;
   });
   canvas.addEventListener('pointermove', (event) => {
     const [at, last] = [pointOf(event), pressed.get(event.pointerId)];
-    if (!last) return gestures.hover(at);
+    if (!last) return current().hover(at);
     pressed.set(event.pointerId, at);
     const other = [...pressed.values()].find((each) => each !== at);
-    if (other) return gestures.zoom(apart(at, other) / (apart(last, other) || 1), other);
+    if (other) return current().zoom(apart(at, other) / (apart(last, other) || 1), other);
     if (!drag) return;
     drag.hasMoved ||= apart(at, drag.from) > CLICK_TOLERANCE;
     if (drag.hasMoved) drag.to(at);
   });
   for (const end of ['pointerup', 'pointercancel'] as const) {
     canvas.addEventListener(end, (event) => {
-      if (end === 'pointerup' && drag?.hasMoved === false) gestures.click(drag.from);
+      if (end === 'pointerup' && drag?.hasMoved === false) current().click(drag.from);
       pressed.delete(event.pointerId);
       drag = undefined;
     });
   }
-  canvas.addEventListener('pointerleave', () => gestures.hover());
+  canvas.addEventListener('pointerleave', () => current().hover());
   canvas.addEventListener('wheel', (event) => {
     event.preventDefault();
-    gestures.zoom(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pointOf(event));
+    current().zoom(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pointOf(event));
   });
 }

@@ -16,8 +16,8 @@ const SAFE_CANVAS_PIXELS = 4096 * 4096;
 /** A picture with what is drawn over it. */
 export interface Layers {
   readonly picture: Picture;
-  /** The number of channels that a pixel shows in figures when it is large enough. The default is R, G and B. */
-  readonly channels?: 0 | 3 | 4;
+  /** The figures that a pixel shows when it is large enough. The default is its R, G and B. */
+  readonly valuesAt?: (pixel: Point) => readonly number[];
   /** Of the picture's size, and partly clear. */
   readonly overlays?: readonly Picture[];
   readonly regions?: readonly Region[];
@@ -30,8 +30,8 @@ export interface Pane extends Size, Layers {
   /** Where it lies on the canvas. */
   readonly left: number;
   readonly top: number;
-  /** The first of its columns that is visible. To the left of that, the pane beneath shows. */
-  readonly from: number;
+  /** The parts of it that are visible. Elsewhere the pane beneath shows. */
+  readonly windows: readonly Rect[];
   /** The side of the square of pixels that one pixel of `picture` stands for. */
   readonly cell?: number;
 }
@@ -52,7 +52,7 @@ export function canvasOf(picture: Picture): OffscreenCanvas {
     const bytes = new Uint8ClampedArray(pixels.buffer as ArrayBuffer, pixels.byteOffset, pixels.length);
     context?.putImageData(new ImageData(bytes, width, height), 0, 0);
     const isBlank = width * height > SAFE_CANVAS_PIXELS && context?.getImageData(0, 0, 1, 1).data[3] !== pixels[3];
-    if (!context || isBlank) throw new Error(`the browser makes no canvas of ${sizeText(picture)}`);
+    if (!context || isBlank) throw new RangeError(`it makes no canvas of ${sizeText(picture)}`);
     return canvas;
   });
 }
@@ -66,13 +66,12 @@ export function rgbaAt(picture: Picture | undefined, { x, y }: Point): number[] 
 
 export function paintPane(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom, marks: Marks): void {
   const { picture, cell, overlays = [], regions = [], lines } = pane;
-  const shown = [pane.from, 0, pane.width - pane.from, pane.height] as const;
   context.save();
   context.translate(pane.left, pane.top);
   context.beginPath();
-  context.rect(...shown);
+  for (const rect of pane.windows) context.rect(...rect);
   context.clip();
-  context.clearRect(...shown);
+  context.clearRect(0, 0, pane.width, pane.height);
   const origin = toPane(panZoom, pane, { x: 0, y: 0 });
   for (const each of [picture, ...overlays]) {
     const zoom = panZoom.zoom * ((each === picture && cell) || 1);
@@ -80,7 +79,7 @@ export function paintPane(context: CanvasRenderingContext2D, pane: Pane, panZoom
     context.drawImage(canvasOf(each), origin.x, origin.y, each.width * zoom, each.height * zoom);
   }
   context.font = '11px system-ui, sans-serif';
-  if (pane.channels !== 0 && panZoom.zoom >= VALUES_ZOOM) paintValues(context, pane, panZoom);
+  if (panZoom.zoom >= VALUES_ZOOM) paintValues(context, pane, panZoom);
   context.textAlign = 'left';
   context.fillStyle = context.strokeStyle = MARK_COLOR;
   if (lines) {
@@ -95,14 +94,15 @@ export function paintPane(context: CanvasRenderingContext2D, pane: Pane, panZoom
   }
   paintRings(context, pane, panZoom, marks.rings);
   if (marks.cursor) paintCursor(context, toPane(panZoom, pane, marks.cursor), panZoom.zoom);
-  context.fillStyle = pane.from > 0 ? '#ffffff' : '#0d0e11';
-  if (pane.left + pane.from > 0) context.fillRect(pane.from, 0, 2, pane.height);
+  const edge = pane.windows.length === 1 ? pane.windows[0][0] : 0;
+  context.fillStyle = edge > 0 ? '#ffffff' : '#0d0e11';
+  if (pane.left + edge > 0) context.fillRect(edge, 0, 2, pane.height);
   if (pane.top > 0) context.fillRect(0, 0, pane.width, 2);
   context.restore();
 }
 
 function paintValues(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom): void {
-  const { picture, channels = 3 } = pane;
+  const { picture, valuesAt } = pane;
   const first = toPicture(panZoom, pane, { x: 0, y: 0 });
   const last = toPicture(panZoom, pane, { x: pane.width, y: pane.height });
   context.textAlign = 'center';
@@ -110,12 +110,13 @@ function paintValues(context: CanvasRenderingContext2D, pane: Pane, panZoom: Pan
   for (let y = Math.floor(first.y); y < last.y; y++) {
     for (let x = Math.floor(first.x); x < last.x; x++) {
       const color = rgbaAt(picture, { x, y });
-      if (!color) continue;
+      const values = color && (valuesAt?.({ x, y }) ?? color.slice(0, 3));
+      if (!color || !values?.length) continue;
       const corner = toPane(panZoom, pane, { x, y });
       context.strokeRect(corner.x, corner.y, panZoom.zoom, panZoom.zoom);
       context.fillStyle = (color[0] + 2 * color[1]) * color[3] > MIN_LIGHT_BACKGROUND * 255 ? '#000000' : '#ffffff';
-      for (const [channel, value] of color.slice(0, channels).entries()) {
-        const down = panZoom.zoom / 2 + 11 * (channel - channels / 2) + 9;
+      for (const [channel, value] of values.entries()) {
+        const down = panZoom.zoom / 2 + 11 * (channel - values.length / 2) + 9;
         context.fillText(String(value), corner.x + panZoom.zoom / 2, corner.y + down);
       }
     }

@@ -1,33 +1,51 @@
 /** Browsers refuse more than about ten changes of the URL a second. */
 const THROTTLE_MS = 150;
+/** The ids of the panels whose scroll offsets each entry of the history keeps. */
+const SCROLLED_PANELS = ['main', 'details'];
 
 /** Undefined removes a value. */
 export type UrlChanges = Readonly<Record<string, string | number | undefined>>;
 
 /** All that a page shows follows from its URL, after the `#`. So Back works, and any view can be linked to. */
-export class UrlState {
-  readonly #show: () => void;
-  #values = new URLSearchParams(location.hash.slice(1));
+class UrlState {
+  #values = new URLSearchParams();
+  #show = (): void => {};
   #pause: number | undefined;
+  #gesture: string | undefined;
   #isKeyHeld = false;
 
-  constructor(show: () => void) {
-    this.#show = show;
-    addEventListener('popstate', () => {
-      this.#values = new URLSearchParams(location.hash.slice(1));
+  /** Calls `show` now and after each change. `opening` names the place that a URL without one stands for. */
+  follow(show: () => void, opening: () => UrlChanges): void {
+    const read = (): void => {
+      const offsets: number[] | null = history.state;
+      [this.#values, this.#gesture] = [new URLSearchParams(location.hash.slice(1)), undefined];
+      this.#set(opening());
+      history.replaceState(offsets, '', this.hash);
       show();
-    });
+      // By then the panels have their content.
+      requestAnimationFrame(() => offsets?.map((top, at) => panelAt(at)?.scrollTo({ top })));
+    };
+    this.#show = show;
+    addEventListener('popstate', read);
+    addEventListener('scrollend', () => this.#write(), true);
+    addEventListener('pointerdown', () => (this.#gesture = undefined), true);
     addEventListener('keydown', ({ repeat }) => (this.#isKeyHeld = repeat), true);
-    addEventListener('keyup', () => (this.#isKeyHeld = false), true);
+    for (const end of ['keyup', 'blur']) addEventListener(end, () => (this.#isKeyHeld = false));
+    read();
+  }
+
+  get hash(): string {
+    return `#${this.#values}`.replaceAll('%2C', ',');
   }
 
   get(name: string): string | undefined {
     return this.#values.get(name) ?? undefined;
   }
 
-  /** The first choice stands for a value that is absent or unknown. */
-  choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice {
-    return choices.find((each) => each === this.get(name)) ?? choices[0];
+  /** A key of `choices`. The first, or `usual`, stands for a value that is absent or unknown. */
+  choice<Key extends string>(name: string, choices: Readonly<Record<Key, unknown>>, usual?: NoInfer<Key>): Key {
+    const keys = Object.keys(choices) as Key[];
+    return keys.find((each) => each === this.get(name)) ?? usual ?? keys[0];
   }
 
   /** Exactly `count` numbers, or none. */
@@ -36,26 +54,18 @@ export class UrlState {
     return numbers.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
   }
 
-  /** Adds an entry to the history, which Back undoes. All the repeats of a held key make one entry. */
-  push(changes: UrlChanges): void {
-    const before = this.#hash;
+  /** Adds a step to the history. The changes of one `gesture`, such as a drag or typing, or of a held key, are one step. */
+  go(changes: UrlChanges, gesture?: string): void {
+    const before = this.hash;
     this.#set(changes);
-    if (!this.#isKeyHeld && this.#hash !== before) {
-      history.replaceState(null, '', before);
-      history.pushState(null, '', this.#hash);
+    if (this.hash === before) return;
+    if (!this.#isKeyHeld && (!gesture || gesture !== this.#gesture)) {
+      replaceEntry(before);
+      history.pushState(null, '', this.hash);
     }
-    this.replace({});
-  }
-
-  /** Changes the present entry of the history. */
-  replace(changes: UrlChanges): void {
-    this.#set(changes);
-    this.#write();
+    this.#gesture = gesture;
     this.#show();
-  }
-
-  get #hash(): string {
-    return `#${this.#values}`.replaceAll('%2C', ',');
+    if (gesture || this.#isKeyHeld) this.#write();
   }
 
   #set(changes: UrlChanges): void {
@@ -66,11 +76,27 @@ export class UrlState {
   }
 
   #write(): void {
-    if (this.#pause !== undefined || (location.hash || '#') === this.#hash) return;
-    history.replaceState(null, '', this.#hash);
+    if (this.#pause !== undefined || !replaceEntry(this.hash)) return;
     this.#pause = window.setTimeout(() => {
       this.#pause = undefined;
       this.#write();
     }, THROTTLE_MS);
   }
+}
+
+const panelAt = (at: number): HTMLElement | null => document.getElementById(SCROLLED_PANELS[at]);
+
+/** False if the present entry of the history was up to date. */
+function replaceEntry(hash: string): boolean {
+  const offsets = SCROLLED_PANELS.map((_, at) => panelAt(at)?.scrollTop ?? 0);
+  const isStale = (location.hash || '#') !== hash || String(history.state ?? offsets.map(() => 0)) !== String(offsets);
+  if (isStale) history.replaceState(offsets, '', hash);
+  return isStale;
+}
+
+export const url: UrlState = new UrlState();
+
+/** In a narrow window the parts of a page lie below each other. The last of these ids wins if they do not all fit. */
+export function reveal(...ids: string[]): void {
+  for (const id of ids) document.getElementById(id)?.scrollIntoView({ block: 'nearest' });
 }

@@ -64,6 +64,7 @@ describe('a folder with a frame of the briefing between bars, and a damaged file
     const { stdout } = await command('compare', 'shots', ...ARRIVAL, '--out', 'again', '--jobs', '1', ...limits);
     const statuses = JSON.parse(stdout).cases.map(({ name, status }) => `${name} ${status}`);
     expect(statuses.toSorted()).toEqual(['cut error', 'video/frame passed']);
+    expect(JSON.parse(stdout).cases[1].located).toMatchObject({ text: expect.stringContaining('the briefing at') });
     expect(readFileSync(at('again/video/frame.capture.json'))).toEqual(
       readFileSync(at('out/video/frame.capture.json')),
     );

@@ -1,21 +1,46 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { PNG } from 'pngjs';
 import { beforeAll, expect, test } from 'vitest';
 import { readPng } from '../../../src/image/png.ts';
 import { eventLines } from '../../../src/report/pixel-history.ts';
-import { frame, rgbAt } from '../../gpu/scenes.ts';
-import { canvasBox, clickButton, eventually, MARKUP, page, phoneLayout, press, shows } from '../../support/browser.ts';
+import { frame, rectangle, rgbAt } from '../../gpu/scenes.ts';
+import {
+  canvasBox,
+  clickButton,
+  eventually,
+  isInView,
+  MARKUP,
+  NARROW_WINDOWS,
+  openTab,
+  page,
+  parameter,
+  phoneLayout,
+  press,
+  redsOnCanvas,
+  shows,
+  textOf,
+} from '../../support/browser.ts';
 import { bundleOf, labelled, mirroredScene } from '../../support/bundles.ts';
 import { demoCapture } from '../../support/cli.ts';
 import { project, run } from '../../support/in-process.ts';
 
 const scene = mirroredScene(MARKUP);
 const changed = { ...scene, draws: scene.draws.toSpliced(3, 1).with(4, { ...scene.draws[5], combiner: 'diffuse' }) };
+/** Of three cells of the ground, only the last is in view. An oak stands on it. */
+function ground(grey, hasOak) {
+  const cell = (part, points) => ({ ...labelled('opaque', 'terrain', part), diffuse: [[grey, 0, 0, 255]], ...points });
+  const aside = { points: rectangle(2, 1, 3, 0, 0.5) };
+  const oak = { ...labelled('opaque', 'oak #1'), points: rectangle(0, 0.5, 0.5, 0, 0.3) };
+  return frame([cell('a', aside), cell('b', aside), cell('c'), ...(hasOak ? [oak] : [])], { width: 16, height: 16 });
+}
 const crowd = frame(
   Array.from({ length: 4000 }, (_, index) => labelled('opaque', `fir #${index}`)),
   { width: 4, height: 4 },
 );
 const folder = project({ 'lake.zip': bundleOf(scene), 'dry.zip': bundleOf(changed), 'crowd.zip': bundleOf(crowd) });
+folder.write('red.zip', bundleOf(ground(200, true)));
+folder.write('dark.zip', bundleOf(ground(50, false)));
 folder.write('noon.json', readFileSync(demoCapture('noon'), 'utf8').replaceAll('960,540', '160,90'));
 const NOON = ['noon.json', '--rule', 'reflection-limit=256'];
 
@@ -24,14 +49,22 @@ const open = (name, hash = '') => page.goto(`${pathToFileURL(folder.at(`out/${na
 const rowTexts = () => page.getByRole('treeitem').allTextContents();
 
 beforeAll(async () => {
-  for (const inputs of [NOON, ['lake.zip'], ['lake.zip', 'dry.zip'], ['crowd.zip']]) await inspect(...inputs, '--html');
+  for (const inputs of [
+    NOON,
+    ['lake.zip', '--export-textures'],
+    ['lake.zip', 'dry.zip'],
+    ['red.zip', 'dark.zip'],
+    ['crowd.zip'],
+  ])
+    await inspect(...inputs, '--html');
 });
 
 async function savedPicture() {
   // Chromium silently drops the eleventh download in one second.
   await page.waitForTimeout(100);
   const [download] = await Promise.all([page.waitForEvent('download'), clickButton('Save')]);
-  return readPng(await download.path());
+  const { width, height, data } = PNG.sync.read(readFileSync(await download.path()));
+  return { width, height, pixels: data };
 }
 
 /** Of a picture that fits the stage, at a whole zoom. */
@@ -177,4 +210,150 @@ test('on a phone the page is one column, with the picture at its full width', as
   await open('lake-vs-dry', 'draw=5');
   await shows('#left-caption', 'after draw 5');
   expect(await phoneLayout()).toEqual({ pageWidth: 360, canvasWidth: 360 });
+});
+
+test('R twice, the Frame button, a search, a click on a pixel and the scrubber keep the draw, and Back undoes each', async () => {
+  await open('lake', 'draw=3');
+  await shows('#left-caption', 'after draw 3');
+  await press('r');
+  await shows('#left-caption', 'after draw 1 · reflection');
+  await press('j', 'r');
+  await shows('#left-caption', 'after draw 3 · 32×16');
+  await page.locator('#target').getByText('Frame').click();
+  await press('r');
+  await shows('#left-caption', 'after draw 0 · reflection');
+  await page.locator('#target').getByText('Frame').click();
+  await shows('#left-caption', 'after draw 3 · 32×16');
+  await press('/');
+  await page.keyboard.type('lake');
+  await clickPixel(2, 3, { width: 32, height: 16 });
+  const track = await page.locator('#scrubber').boundingBox();
+  await page.mouse.move(track.x + 0.4 * track.width, track.y + 9);
+  await page.mouse.down();
+  await page.mouse.move(track.x + track.width - 2, track.y + 9, { steps: 4 });
+  await page.mouse.up();
+  await shows('#left-caption', 'after draw 5');
+  for (const expected of [
+    ['3', '2,3', 'lake'],
+    ['3', null, 'lake'],
+    ['3', null, null],
+  ]) {
+    await page.goBack();
+    expect(await Promise.all(['draw', 'pixel', 'search'].map(parameter))).toEqual(expected);
+  }
+});
+
+test('Save gives the texels of --export-textures, whatever their alpha, and the heat map where that shows', async () => {
+  await open('lake', 'draw=5');
+  await shows('#left-caption', 'after draw 5');
+  await press('t');
+  await shows('#left-caption', 'level 0');
+  expect((await savedPicture()).pixels).toEqual(
+    PNG.sync.read(readFileSync(folder.at('out/lake.textures/test.png'))).data,
+  );
+  await open('red-vs-dark', 'mode=heat');
+  await shows('#left-caption', 'levels');
+  // The oak is white on dark red, which is the largest difference, and so the end of the ramp.
+  expect(rgbAt(await savedPicture(), 9, 5)).toEqual([255, 245, 150]);
+});
+
+test('the wave map is visible, and its texels are signed', async () => {
+  await open('noon', 'tab=textures');
+  await clickButton('Level 0 of waves');
+  await shows('#left-caption', 'waves');
+  // The first texel is 64 · (cos, sin) of a whole number of turns, and a quarter of the way along is half a turn.
+  await press('g');
+  await page.keyboard.type('32,0\n');
+  await shows('#pixel', '32,0RGBA -64 0 0 0');
+  expect(Math.min(...(await redsOnCanvas([0.47, 0.5, 0.53])))).toBeGreaterThanOrEqual(64);
+});
+
+test('a difference of the terrain opens on the draw that shows it, and the next is another cause', async () => {
+  await open('red-vs-dark');
+  await shows('#details', '2 differencesterrain');
+  await press('.');
+  await shows('#verdict', 'A 2terrain c');
+  await shows('#count', '1 of 4 draws');
+  await press('.');
+  await shows('#verdict', 'A 3oak #1');
+  await press(',');
+  await shows('#verdict', 'A 2terrain c');
+});
+
+test("a click in B's picture gives B's history, and a command that prints it", async () => {
+  await open('red-vs-dark', 'draw=3&mode=slider');
+  await shows('#right-caption', 'B · after draw 2');
+  await clickPixel(10, 6, { width: 16, height: 16 });
+  await shows('#details', 'Pixel 10,6 of B after draw 2colour(50, 0, 0)');
+  const [, , ...args] = (await textOf('.copyable code')).split(' ');
+  expect((await inspect(...args)).pixel).toMatchObject({ x: 10, y: 6, color: [50, 0, 0] });
+  await clickPixel(3, 6, { width: 16, height: 16 });
+  await shows('#details', 'Pixel 3,6 of A after draw 3colour(200, 0, 0)');
+});
+
+test("J on an object, a number and Enter, and a texture's count each lead to their draws", async () => {
+  await open('lake', 'draw=5&group=object');
+  await shows('#verdict', '4–5');
+  await press('j');
+  await shows('#verdict', 'trunk');
+  for (const [typed, title] of [
+    ['3', '3lake surface'],
+    ['draw 2', '2terrain cell'],
+  ]) {
+    await press('/');
+    await page.keyboard.type(`${typed}\n`);
+    await shows('#verdict', title);
+  }
+  // A search for its name would also find the draws of the pass "reflection".
+  await clickButton('Textures');
+  await clickButton('1 draw');
+  await eventually(rowTexts).toEqual(['Whole frame', 'water3', 'lakesurface3']);
+});
+
+test('an exact pixel can be typed, and one outside the picture is refused', async () => {
+  await open('lake', 'zoom=128&at=1,1');
+  await shows('#left-caption', 'after draw 5');
+  await press('g');
+  await page.keyboard.type('32,3\n');
+  expect(await page.locator('#place').evaluate((field) => field.validationMessage)).toContain('to 31,15');
+  await page.locator('#place').fill('31, 3');
+  await press('Enter');
+  await shows('#details', 'Pixel 31,3 ');
+  expect(Number.parseFloat(await parameter('at'))).toBeGreaterThan(27);
+});
+
+test('in a narrow window a texture, a draw or a list that is clicked comes into view', async () => {
+  for (const size of NARROW_WINDOWS) {
+    await page.setViewportSize(size);
+    await open('lake', 'draw=5');
+    for (const target of ['.thumbnail', '[role=treeitem]']) {
+      await page.locator('#details .more').scrollIntoViewIfNeeded();
+      await page.locator('#details').evaluate((details) => details.scrollIntoView());
+      expect(await isInView('#canvas')).toBe(false);
+      await page.locator(target).first().click();
+      expect(await isInView('#canvas')).toBe(true);
+      await page.goBack();
+    }
+    await clickButton('Textures');
+    await clickButton('1 draw');
+    expect([await isInView('#narrowed'), await isInView('[role=treeitem] >> nth=2')]).toEqual([true, true]);
+  }
+});
+
+test('Esc on the help leaves the texture open', async () => {
+  await open('lake', 'draw=5');
+  await shows('#left-caption', 'after draw 5');
+  await press('t', 'Shift+Slash', 'Escape');
+  await shows('#left-caption', 'level 0');
+  expect([await page.locator('#keys').isVisible(), await parameter('texture')]).toEqual([false, expect.any(String)]);
+});
+
+test('a page that is cut short, or may run no script, says so', async () => {
+  const html = readFileSync(folder.at('out/lake.frame.html'), 'utf8');
+  folder.write('out/cut.frame.html', html.slice(0, html.indexOf('id="block-3"')));
+  await open('cut');
+  await shows('#excuse', 'cut short');
+  await openTab({ javaScriptEnabled: false });
+  await open('lake');
+  expect(await page.locator('body').innerText()).toContain('scripts, which are blocked');
 });

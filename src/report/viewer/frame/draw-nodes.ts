@@ -1,5 +1,4 @@
 import type { DumpDraw } from '../../../frame/dump-schema.ts';
-import { element, nameLine } from '../dom.ts';
 
 /** A draw, or draws of one object or pass that follow each other. */
 export interface DrawNode {
@@ -46,10 +45,6 @@ export class DrawNodes {
 /** The node and all above it. */
 export function ancestryOf(node: DrawNode): DrawNode[] {
   return node.parent ? [node, ...ancestryOf(node.parent)] : [node];
-}
-
-export function sourceLine({ object, part }: DumpDraw['source']): HTMLElement[] {
-  return [nameLine(object), element('span', { class: 'part' }, part)];
 }
 
 /** `12` or `12–40` */

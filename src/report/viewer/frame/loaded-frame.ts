@@ -8,22 +8,29 @@ import { levelOf, type Texture } from '../../../frame/texture.ts';
 import { traceOnCpu } from '../../../gpu/exact/cpu-trace.ts';
 import type { Fragment } from '../../../gpu/exact/fragment.ts';
 import { targetOf } from '../../../gpu/target.ts';
-import type { Point } from '../../../image/picture.ts';
+import type { Point, Size } from '../../../image/picture.ts';
 import type { BlockId, PageFrame, PageTexture } from '../../frame-page/data.ts';
 import { unpackColors, unpackWords } from '../../frame-page/packing.ts';
 import { RUN_STRIDE } from '../../frame-page/pixel-changes.ts';
 import { Playback } from '../../frame-page/playback.ts';
-import { byId } from '../dom.ts';
+import { byId } from '../shell.tsx';
+import { DrawNodes } from './draw-nodes.ts';
 
 /** Stands for the finished reflection where a texture's hash is expected. */
 export const REFLECTION = 'reflection';
 
 export async function readBlock(id: BlockId): Promise<ArrayBuffer> {
-  // Several times as fast as fetching a data URL.
-  const text = atob(byId(id).textContent);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+  try {
+    // Several times as fast as fetching a data URL.
+    const text = atob(byId(id).textContent);
+    const bytes = new Uint8Array(text.length);
+    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+    return await new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
+  } catch (error) {
+    throw error instanceof RangeError
+      ? error
+      : new Error('A part of this page cannot be read. Write it again with inspect --html.');
+  }
 }
 
 const readBytes = async (id: BlockId): Promise<Uint8Array> => new Uint8Array(await readBlock(id));
@@ -31,12 +38,21 @@ const readBytes = async (id: BlockId): Promise<Uint8Array> => new Uint8Array(awa
 /** By hash. */
 const loadedTextures = new Map<string, Promise<Texture>>();
 
+/** A texture that the chosen draws read. */
+export interface UsedTexture extends Omit<Texture, 'texels'> {
+  readonly draws: number[];
+  /** It is a bump map, whose bytes run from −128 to 127. */
+  readonly isSigned: boolean;
+}
+
 export class LoadedFrame {
   readonly data: PageFrame;
   /** The chosen draws in the order in which they are made: those of the reflection first. */
   readonly order: readonly number[];
-  /** The textures of the whole page, by hash. */
-  readonly textures: ReadonlyMap<string, PageTexture>;
+  readonly nodes: DrawNodes;
+  /** By hash, in the order of their first use. */
+  readonly textures = new Map<string, UsedTexture>();
+  readonly #packed: ReadonlyMap<string, PageTexture>;
   readonly #pipelines: ReadonlyMap<number, DumpPipeline>;
   readonly #playbacks = new Map<TargetName, Promise<Playback>>();
   readonly #geometry = once(() => readBlock(this.data.geometry));
@@ -50,12 +66,26 @@ export class LoadedFrame {
   constructor(data: PageFrame, textures: readonly PageTexture[]) {
     this.data = data;
     this.order = ['offscreen', 'main'].flatMap((name) => data.chosen.filter((draw) => this.targetOf(draw) === name));
-    this.textures = new Map(textures.map((texture) => [texture.hash, texture]));
+    this.nodes = new DrawNodes(data.dump.draws, this.order);
+    this.#packed = new Map(textures.map((texture) => [texture.hash, texture]));
+    for (const draw of this.order) {
+      for (const { name, hash: own, bumpMatrix } of data.dump.draws[draw].textures) {
+        const hash = own ?? REFLECTION;
+        const { width, height, levelCount } = this.#packed.get(hash) ?? { ...this.sizeOf('offscreen'), levelCount: 1 };
+        const used = { name, hash, width, height, levelCount, isSigned: Boolean(bumpMatrix), draws: [] };
+        const { draws } = remember(this.textures, hash, (): UsedTexture => used);
+        if (draws.at(-1) !== draw) draws.push(draw);
+      }
+    }
     this.#pipelines = new Map(data.dump.pipelines.map((pipeline) => [pipeline.key, pipeline]));
   }
 
   targetOf(draw: number): TargetName {
     return this.data.dump.draws[draw].target;
+  }
+
+  sizeOf(target: TargetName): Size {
+    return (target === 'offscreen' && this.data.dump.device.offscreen) || this.data.dump.camera;
   }
 
   lastDrawTo(target: TargetName): number | undefined {
@@ -84,7 +114,7 @@ export class LoadedFrame {
   texture(hash: string): Promise<Texture> {
     if (hash === REFLECTION) return this.#reflection();
     return remember(loadedTextures, hash, async () => {
-      const { block, ...description } = this.textures.get(hash) as PageTexture;
+      const { block, ...description } = this.#packed.get(hash) as PageTexture;
       return { ...description, texels: new Uint8Array(unpackColors(await readBytes(block)).buffer) };
     });
   }

@@ -4,6 +4,9 @@ import type { Mask } from '../../../image/mask.ts';
 import type { Picture } from '../../../image/picture.ts';
 import type { ViewData } from '../../view.ts';
 
+const REWRITTEN = 'Reload the page: the report may have been written again since it was opened.';
+const MOVED = ' If that does not help, its views folder is not beside it.';
+
 declare global {
   /** Called by the script of a view. */
   var receiveView: (data: ViewData) => void;
@@ -23,8 +26,12 @@ export interface LoadedView extends Pick<ViewData, 'drawNames' | 'drawCauses'> {
   finding(index: number): Promise<FindingView<Picture, Mask> | undefined>;
 }
 
+/** Once a view has loaded, the folder is known to be in its place. */
+let hasLoaded = false;
+
 export async function loadView(path: string): Promise<LoadedView> {
   const data = await runScript(path);
+  hasLoaded = true;
   const faults: Record<string, string> = {};
   const [expected, actual, render, mask, owners] = await Promise.all(
     (['expected', 'actual', 'render', 'mask', 'owners'] as const).map((name) =>
@@ -57,7 +64,7 @@ function runScript(path: string): Promise<ViewData> {
   return new Promise<ViewData>((resolve, reject) => {
     script.addEventListener('view', (event) => resolve((event as CustomEvent<ViewData>).detail));
     // After a view has arrived, these do nothing.
-    script.onerror = () => reject(new Error(`Cannot load ${path}. Keep the views folder beside this page.`));
+    script.onerror = () => reject(new Error(`Cannot load ${path}. ${REWRITTEN}${hasLoaded ? '' : MOVED}`));
     script.onload = () => reject(new Error(`${path} is damaged, or too large for this browser.`));
     script.src = path;
     document.head.append(script);

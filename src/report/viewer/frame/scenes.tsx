@@ -6,17 +6,29 @@ import { SUBPIXELS } from '../../../gpu/exact/screen-triangle.ts';
 import type { Picture, Point, Rect, Size } from '../../../image/picture.ts';
 import type { Playback } from '../../frame-page/playback.ts';
 import { OVERDRAW_COLORS, type TargetPictureKind } from '../../pictures.ts';
-import { type DomContent, element, swatch } from '../dom.ts';
 import { rgbaAt } from '../paint.ts';
-import type { StageContent, StagePicture } from '../stage.ts';
-import { colorReadout } from '../stage-controls.ts';
+import { colorReadout } from '../stage.tsx';
+import type { StageContent, StagePicture } from '../stage-view.ts';
+import { url } from '../url-state.ts';
+import { type Markup, swatch } from '../widgets.tsx';
 import type { LoadedFrame } from './loaded-frame.ts';
-import { type PlaybackPosition, prefixOf, SIDE_NAMES } from './selection.ts';
+import { type FrameSelection, type PlaybackPosition, prefixOf } from './selection.ts';
 
-export const HIGHLIGHTS = ['box', 'pixels', 'wireframe', 'tests', 'none'] as const;
-export type Highlight = (typeof HIGHLIGHTS)[number];
-
-export const CHANNELS = ['rgba', 'rgb', 'alpha'] as const;
+export const PICTURES: Record<TargetPictureKind, string> = {
+  color: 'Colour',
+  depth: 'Depth',
+  'draw-id': 'Owners',
+  overdraw: 'Overdraw',
+};
+export const HIGHLIGHTS = {
+  box: 'Mark: box',
+  pixels: 'Mark: pixels',
+  wireframe: 'Mark: wireframe',
+  tests: 'Mark: tests',
+  none: 'No mark',
+};
+export const CHANNELS = { rgba: 'RGBA', rgb: 'RGB', alpha: 'Alpha' };
+type Highlight = keyof typeof HIGHLIGHTS;
 
 /** By `Outcome`, as words with red in the low byte. */
 const TEST_COLORS = [0xd03c3ce6, 0xd0f08c3c, 0xd050c83c, 0xd050c83c];
@@ -52,61 +64,53 @@ export function footprintOf(playback: Playback, draws: readonly number[]): Footp
   return { outcomes, fragments, bounds: right < 0 ? undefined : [left, top, right + 1 - left, bottom + 1 - top] };
 }
 
-/** `labels` has one for each moment. */
-export async function frameScene(
-  moments: readonly PlaybackPosition[],
-  labels: readonly string[],
-  kind: TargetPictureKind,
-  highlight: Highlight,
-): Promise<StageContent> {
+export async function frameScene({ moments, moment }: FrameSelection): Promise<StageContent> {
+  const [kind, highlight] = [url.choice('picture', PICTURES), url.choice('highlight', HIGHLIGHTS)];
   const shown = await Promise.all(
-    moments.map(async (moment, index) => {
-      const playback = await moment.frame.playback(moment.target);
-      const lines = highlight === 'wireframe' ? await wireframeOf(moment, playback.target) : undefined;
-      playback.seek(moment.draw);
-      const label = [labels[index], moment.draw < 0 ? 'before any draw' : `after draw ${moment.draw}`];
+    moments.map(async (each) => {
+      const playback = await each.frame.playback(each.target);
+      const lines = highlight === 'wireframe' ? await wireframeOf(each, playback.target) : undefined;
+      playback.seek(each.draw);
+      const when = each.draw < 0 ? 'before any draw' : `after draw ${each.draw}`;
+      const label = [each.sideName, when, each.target === 'offscreen' && 'reflection', kind !== 'color' && kind];
       const side: StagePicture = {
-        label: [...label, moment.target === 'offscreen' && 'reflection', kind !== 'color' && kind]
-          .filter(Boolean)
-          .join(' · '),
+        label: label.filter(Boolean).join(' · '),
         picture: playback.picture(kind),
-        channels: kind === 'color' ? 3 : 0,
+        valuesAt: kind === 'color' ? undefined : () => [],
         lines,
-        ...highlightOf(playback, moment.marked, highlight),
+        ...highlightOf(playback, each.marked, highlight),
       };
-      const overdraw = kind === 'overdraw' ? playback.overdraw() : undefined;
-      const ownerAt = (pixel: number): string => ownerText(moment.frame, playback.ownerAfter(moment.draw, pixel));
-      return { side, name: labels[index], ownerAt, overdraw };
+      return { ...each, playback, side, overdraw: kind === 'overdraw' && playback.overdraw() };
     }),
   );
-  const readout = (pixel: Point): DomContent[] => {
+  const readout = (pixel: Point): Markup => {
     const inside = shown.filter(({ side }) => rgbaAt(side.picture, pixel));
-    const at = ({ width }: Size): number => pixel.y * width + pixel.x;
-    const owners = inside.map(({ side, name, ownerAt }) =>
-      [name && `${name}:`, ownerAt(at(side.picture))].join(' ').trim(),
+    const at = ({ target }: Playback): number => pixel.y * target.width + pixel.x;
+    const owners = inside.map(
+      ({ sideName, frame, playback, draw }) =>
+        `${sideName && `${sideName}: `}${ownerText(frame, playback.ownerAfter(draw, at(playback)))}`,
     );
-    const counts = inside.flatMap(({ side, name, overdraw }) =>
-      overdraw ? element('span', {}, `${name} ${countText(overdraw[at(side.picture)], 'fragment')}`) : [],
+    const counts = inside.map(
+      ({ sideName, playback, overdraw }) =>
+        overdraw && <span>{`${sideName} ${countText(overdraw[at(playback)], 'fragment')}`}</span>,
     );
-    const colors = inside.map(({ side, name }) => ({ ...side, label: name }));
+    const colors = inside.map(({ side, sideName }) => ({ ...side, label: sideName }));
     const text = owners.join('   ');
     return [
-      ...(kind === 'overdraw' ? counts : colorReadout(colors, pixel)),
-      element('span', { class: 'owner', title: text }, text),
+      kind === 'overdraw' ? counts : colorReadout(colors, pixel),
+      <span class="owner" title={text} children={text} />,
     ];
   };
-  const remark = legendOf(kind, moments[0].marked.length > 0 ? highlight : 'none');
+  const listed = moments.indexOf(moment);
   return {
     sides: shown.map(({ side }) => side),
-    prefix: prefixOf(moments[0].target),
-    remark,
-    onPick: { tab: 'pixel' },
+    prefix: prefixOf(moment.target),
+    remark: legendOf(kind, moment.marked.length > 0 ? highlight : 'none'),
+    bounds: () => footprintOf(shown[listed].playback, moment.marked).bounds,
+    savedSide: listed,
+    onPick: (side) => ({ tab: 'pixel', ...(side !== undefined && { history: moments[side].sideName || undefined }) }),
     readout,
   };
-}
-
-export function sideLabels(moments: readonly PlaybackPosition[], frames: readonly LoadedFrame[]): string[] {
-  return moments.map(({ frame }) => (frames.length > 1 ? SIDE_NAMES[frames.indexOf(frame)] : ''));
 }
 
 export function ownerText({ data }: LoadedFrame, draw: number): string {
@@ -149,11 +153,10 @@ async function wireframeOf({ frame, marked }: PlaybackPosition, size: Size): Pro
   return path;
 }
 
-function legendOf(kind: TargetPictureKind, highlight: Highlight): DomContent[] {
-  const entry = (color: number[], text: string): DomContent => element('span', { class: 'entry' }, swatch(color), text);
+function legendOf(kind: TargetPictureKind, highlight: Highlight): Markup {
+  const entry = (color: number[], text: string): Markup => <span class="entry">{[swatch(color), text]}</span>;
   if (highlight === 'tests') return TEST_NAMES.map((name, outcome) => entry(rgbOfWord(TEST_COLORS[outcome]), name));
-  if (kind === 'depth') return ['white at the eye, black at the far plane'];
-  if (kind !== 'overdraw') return [];
+  if (kind !== 'overdraw') return kind === 'depth' && 'white at the eye, black at the far plane';
   const last = OVERDRAW_COLORS.length - 1;
   return [1, 3, 5, 7, 9, 11, last].map((count) =>
     entry(rgbOfWord(OVERDRAW_COLORS[count]).reverse(), count === last ? `${count} or more` : String(count)),
@@ -161,28 +164,32 @@ function legendOf(kind: TargetPictureKind, highlight: Highlight): DomContent[] {
 }
 
 export async function textureScene(
-  frame: LoadedFrame,
-  hash: string,
+  texture: NonNullable<FrameSelection['texture']>,
   level: number,
-  channels: string,
 ): Promise<StageContent> {
-  const texture = await frame.texture(hash);
-  const stored = levelOf(texture, level);
-  const readout = (texel: Point): DomContent[] => {
-    const rgba = rgbaAt(stored, texel) ?? [];
-    const uv = [(texel.x + 0.5) / stored.width, (texel.y + 0.5) / stored.height].map((value) => value.toFixed(4));
+  const { name, hash, isSigned, owner } = texture;
+  const channels = url.choice('channels', CHANNELS);
+  const stored = levelOf(await owner.texture(hash), level);
+  const picture = visibleTexels(stored, isSigned, channels);
+  const valuesAt = (texel: Point): number[] =>
+    rgbaAt(stored, texel)?.map((byte) => (isSigned ? (byte ^ 128) - 128 : byte)) ?? [];
+  const readout = (texel: Point): Markup => {
+    const [u, v] = [(texel.x + 0.5) / stored.width, (texel.y + 0.5) / stored.height].map((value) => value.toFixed(4));
     return [
-      element('span', {}, swatch(rgba), `RGBA ${rgba.join(' ')}`),
-      element('span', { class: 'owner' }, `its centre is at u ${uv[0]}, v ${uv[1]}`),
+      <span>{[swatch(rgbaAt(picture, texel) ?? []), `RGBA ${valuesAt(texel).join(' ')}`]}</span>,
+      <span class="owner">{`its centre is at u ${u}, v ${v}`}</span>,
     ];
   };
-  const side = { label: `${texture.name} · level ${level}`, picture: channelsOf(stored, channels) };
-  return { sides: [{ ...side, channels: channels === 'rgba' ? 4 : 3 }], prefix: 'texture-', readout };
+  const label = `${name} · level ${level}${channels === 'rgba' ? '' : ` · ${CHANNELS[channels]}`}`;
+  const side = { label, picture, valuesAt, ...(channels === 'rgba' && { stored }) };
+  const remark = isSigned && 'signed texels: grey is 0, and alpha is not used';
+  return { sides: [side], prefix: 'texture-', savedSide: 0, remark, readout };
 }
 
-function channelsOf(picture: Picture, channels: string): Picture {
-  if (channels === 'rgba') return picture;
-  const pixels = picture.pixels.slice();
+/** A bump map is shown opaque, with 128 added. */
+export function visibleTexels(picture: Picture, isSigned: boolean, channels: string = 'rgba'): Picture {
+  if (channels === 'rgba' && !isSigned) return picture;
+  const pixels = picture.pixels.map((byte) => (isSigned ? byte ^ 128 : byte));
   for (let at = 0; at < pixels.length; at += 4) {
     if (channels === 'alpha') pixels.fill(pixels[at + 3], at, at + 3);
     pixels[at + 3] = 255;

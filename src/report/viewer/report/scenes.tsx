@@ -5,9 +5,10 @@ import type { Picture, Point, Size } from '../../../image/picture.ts';
 import { SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
 import type { Job } from '../../terms.ts';
-import { type DomContent, element } from '../dom.ts';
-import type { StageContent } from '../stage.ts';
-import { colorReadout } from '../stage-controls.ts';
+import { colorReadout } from '../stage.tsx';
+import { differencesOf, MODES, type StageContent } from '../stage-view.ts';
+import { url } from '../url-state.ts';
+import type { Markup } from '../widgets.tsx';
 import type { Focus } from './report.ts';
 import type { LoadedView } from './view-loader.ts';
 
@@ -15,20 +16,10 @@ type PictureRole = 'expected' | 'actual' | 'render';
 
 /** With a candidate and a screenshot there are three pictures, of which any two can be compared. */
 export const PAIRS = {
-  candidate: ['expected', 'actual'],
-  'candidate-render': ['render', 'actual'],
-  render: ['expected', 'render'],
-} as const satisfies Record<string, readonly PictureRole[]>;
-
-export interface DisplayOptions {
-  readonly pair: keyof typeof PAIRS;
-  readonly focus: Focus | undefined;
-  /** Of a finding: show the pictures as they are before it is applied. */
-  readonly isBefore: boolean;
-  /** Dim the pixels that are not in focus. */
-  readonly hasVeil: boolean;
-  readonly isSideBySide: boolean;
-}
+  'expected-actual': 'screenshot, candidate',
+  'render-actual': 'render, candidate',
+  'expected-render': 'screenshot, render',
+};
 
 /** The pictures and the mask once some findings are applied. */
 type AdjustedPictures = Pick<LoadedView, PictureRole | 'mask' | 'owners'> & { readonly changed?: PictureRole };
@@ -37,25 +28,37 @@ export async function caseScene(
   job: Job,
   result: CaseResult,
   view: LoadedView,
-  display: DisplayOptions,
+  focus: Focus | undefined,
 ): Promise<StageContent> {
-  const { focus, isBefore, hasVeil, isSideBySide } = display;
+  const usualMode = result.located && !focus ? 'squares' : 'side';
   const [expected, actual] = sidesOf(job, result);
   const names = { expected, actual, render: SIDES.compare[1] };
   const isFinding = focus?.kind === 'finding';
   const [before, after] = isFinding ? await stepsAround(view, focus.index) : [view, undefined];
-  const step: AdjustedPictures = (!isBefore && after) || before;
+  const step: AdjustedPictures = (!url.get('before') && after) || before;
   const inFocus = focus && (isFinding ? pixelsOfFinding(before, after) : pixelsOfCause(view, focus));
   const size = view.actual ?? view.expected;
   const hatch = size && step.mask ? [hatchOf(step.mask, size)] : [];
-  const veil = size && inFocus && hasVeil ? [veilOf(inFocus, size)] : [];
+  const veil = size && inFocus && !url.get('veil') ? [veilOf(inFocus, size)] : [];
 
-  const roles = PAIRS[view.render && !isFinding ? display.pair : 'candidate'];
+  const roles = (view.render && !isFinding ? url.choice('pair', PAIRS) : 'expected-actual').split('-') as PictureRole[];
   const sides = roles.flatMap((role) => {
     const picture = step[role];
     // Side by side, one picture shows the finding's pixels, and the other how it looks when applied.
-    const isClear = isSideBySide && role === step.changed && step === after;
-    const label = role === step.changed ? `${names[role]}, ${appliedText(step === after, focus)}` : names[role];
+    const isClear = url.choice('mode', MODES) === 'side' && role === step.changed && step === after;
+    const label = [
+      names[role],
+      role === 'expected' && result.updated && 'before the update',
+      role === 'expected' &&
+        picture &&
+        result.screenshotFit &&
+        String(result.screenshotFit.rect.slice(2)) !== `${picture.width},${picture.height}` &&
+        'resized',
+      role === result.adjusted?.side && `with ${result.adjusted.flags.join(' ')}`,
+      role === step.changed && appliedText(step === after, focus),
+    ]
+      .filter(Boolean)
+      .join(', ');
     return picture
       ? { role, label, picture, regions: result.regions, overlays: [...hatch, ...(isClear ? [] : veil)] }
       : [];
@@ -67,19 +70,25 @@ export async function caseScene(
     );
   if (sides.length === 0) throw new Error(`${absences.join('; ')}.`);
 
-  const readout = (pixel: Point): DomContent[] => {
+  const readout = (pixel: Point): Markup => {
     const at = size && pixel.x < size.width ? pixel.y * size.width + pixel.x : -1;
     const owner = step.owners?.[at] === undefined ? '' : (view.drawNames[step.owners[at]] ?? 'background');
-    const named = sides.map(({ role, picture }) => ({ label: names[role], picture }));
+    const named = sides.map(({ role, picture }) => ({
+      label: role === step.changed || role === result.adjusted?.side ? `adjusted ${names[role]}` : names[role],
+      picture,
+    }));
     return [
-      ...colorReadout(named, pixel),
-      step.mask?.[at] ? element('span', {}, 'masked') : '',
-      element('span', { class: 'owner', title: owner }, owner),
+      colorReadout(named, pixel),
+      step.mask?.[at] === 1 && <span>masked</span>,
+      <span class="owner" title={owner} children={owner} />,
     ];
   };
   // A cause narrows the search for differences to its pixels.
   const ignored = inFocus && !isFinding ? inFocus.map((is, at) => Number(!is || step.mask?.[at] === 1)) : step.mask;
-  return { sides, remark: absences, ignored, marksDifferences: true, readout };
+  const content = { sides, remark: absences.join('; '), ignored, marksDifferences: true, usualMode, readout } as const;
+  // Here, a lack of memory becomes a notice.
+  if (sides.length === 2) differencesOf(content);
+  return content;
 }
 
 function appliedText(isAfter: boolean, focus: Focus | undefined): string {

@@ -1,0 +1,80 @@
+/** The sidebar: the filters and the rows. */
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { groupBy } from '../../../core/collections.ts';
+import { countText, numberText } from '../../../core/wording.ts';
+import type { CaseResult } from '../../results-schema.ts';
+import { useKeys } from '../input.ts';
+import { RowList, rowAfter } from '../row-list.tsx';
+import { Narrowed, Search } from '../shell.tsx';
+import { type UrlChanges, url } from '../url-state.ts';
+import { Button, nameLine } from '../widgets.tsx';
+import { changesFor, type ReportProps, SHOWN_STATUSES, show, statusOf } from './report.ts';
+
+const TREND_MARKS = { worse: '▲', better: '▼', same: '', new: '' } as const;
+
+export function CaseList({ report: { results, group, chosen } }: ReportProps): JSX.Element {
+  const [search = '', status = ''] = [url.get('search'), url.get('status')];
+  const casesWith = (text: string, wanted: string): CaseResult[] =>
+    (group?.cases ?? results.cases).filter(
+      (result) =>
+        (!wanted || statusOf(result) === wanted) && (!text || searchText(result).includes(text.trim().toLowerCase())),
+    );
+  const cases = useMemo(() => casesWith(search, status), [search, status, group]);
+  const byStatus = useMemo(() => groupBy(results.cases, statusOf), [results]);
+  // A case that a filter hides gives way to the first that it lets through.
+  const changesWith = (text: string, wanted: string): UrlChanges => {
+    const left = casesWith(text, wanted);
+    return left.length > 0 && (chosen ? !left.includes(chosen) : text || wanted) ? changesFor(left[0]) : {};
+  };
+  const filterOf = (name: string, count: number): JSX.Element => (
+    <Button
+      class={name && `dot ${name}`}
+      isPressed={name === status}
+      onClick={() => url.go({ status: name || undefined, ...changesWith(search, name) })}
+    >
+      {`${name || 'all'} ${count}`}
+    </Button>
+  );
+  // The first row stands for the whole batch.
+  const [rows, row] = [[undefined, ...cases], url.get('case') === undefined ? undefined : (chosen ?? null)];
+  const choose = (next?: CaseResult | null): void => show(next === row ? {} : changesFor(next ?? undefined));
+  const step = (count: number): void => choose(rowAfter(rows, row, count));
+  useKeys({ KeyJ: () => step(1), KeyK: () => step(-1) });
+  return (
+    <>
+      <fieldset id="filters" aria-label="Filter by status">
+        {filterOf('', results.cases.length)}
+        {SHOWN_STATUSES.map((name) => byStatus.has(name) && filterOf(name, byStatus.get(name)?.length ?? 0))}
+      </fieldset>
+      <Search placeholder="Name, reason or finding" changesFor={(text) => changesWith(text, status)} onStep={step} />
+      {group && <Narrowed label={group.label} />}
+      <p class="columns">
+        <span
+          id="count"
+          role="status"
+          children={cases.length > 0 ? countText(cases.length, 'case') : 'No case matches'}
+        />
+        {cases.some(({ metrics }) => metrics?.differing) && 'mean error, levels'}
+      </p>
+      <RowList role="listbox" label="Cases, worst first" rows={rows} chosen={row} rowOf={rowOf} onChoose={choose} />
+    </>
+  );
+}
+
+function searchText({ name, reasons, findings = [] }: CaseResult): string {
+  return [name, ...reasons, ...findings.map(({ text }) => text)].join('\n').toLowerCase();
+}
+
+function rowOf(result?: CaseResult | null): JSX.Element {
+  if (!result) return <div children={<b>Whole batch</b>} />;
+  const { name, metrics, baseline } = result;
+  const [status, trend] = [statusOf(result), baseline && TREND_MARKS[baseline.trend]];
+  return (
+    <div class={`dot ${status}`} title={`${name}: ${status}`}>
+      {nameLine(name)}
+      {trend && <span class={baseline?.trend} title={`${baseline?.trend} than the baseline`} children={trend} />}
+      <small>{metrics?.differing ? numberText(metrics.meanError) : status}</small>
+    </div>
+  );
+}

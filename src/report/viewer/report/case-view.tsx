@@ -1,0 +1,98 @@
+/** The verdict and the pictures of a case. */
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { once } from '../../../core/collections.ts';
+import { countText } from '../../../core/wording.ts';
+import { isRemediable } from '../../../explain/findings.ts';
+import { headline } from '../../results.ts';
+import { useLoaded } from '../hooks.ts';
+import { useKeys } from '../input.ts';
+import { Stage } from '../stage.tsx';
+import { url } from '../url-state.ts';
+import { Button, Choice, link, type Markup } from '../widgets.tsx';
+import { focusOn, narrowTo, type ReportProps, statusOf } from './report.ts';
+import { caseScene, PAIRS } from './scenes.tsx';
+import { levels } from './sections.tsx';
+import { loadView } from './view-loader.ts';
+
+/** A case loads after this delay, so that a held key runs through the list without loading every case on the way. */
+const DEBOUNCE_MS = 40;
+
+export function CaseVerdict({ report: { results, chosen } }: ReportProps): Markup {
+  const asked = url.get('case');
+  if (asked === undefined) return <h2>{headline(results)}</h2>;
+  if (!chosen)
+    return [
+      <h2>This report has no case named "{asked}"</h2>,
+      <p>The link may be from another run. Choose a case in the list.</p>,
+    ];
+  const { name, reasons, metrics, updated, status } = chosen;
+  // No reason is given where nothing is to blame, as when the hardware rasteriser tells no pixel's owner.
+  const unexplained = metrics?.differing
+    ? `${countText(metrics.differing, 'pixel')} of ${metrics.pixels.toLocaleString('en')} ${metrics.differing === 1 ? 'differs' : 'differ'}, and the mean error is ${levels(metrics.meanError)}`
+    : 'nothing differs';
+  const update = updated && status === 'changed' ? ['the golden was replaced; the old one is shown'] : [];
+  const lines = [...update, ...(reasons.length > 0 ? reasons : [unexplained])].map((line) => <li>{line}</li>);
+  return [<h2>{[<span class={`badge ${statusOf(chosen)}`}>{statusOf(chosen)}</span>, name]}</h2>, <ul>{lines}</ul>];
+}
+
+export function CasePictureView({ report }: ReportProps): JSX.Element {
+  const { results, chosen, focus } = report;
+  const view = useMemo(() => once(() => loadView(chosen?.view ?? '')), [chosen]);
+  const delay = useMemo(() => new Promise((resolve) => setTimeout(resolve, DEBOUNCE_MS)), [chosen]);
+  const load = async (isWanted: () => boolean) => {
+    await delay;
+    return chosen?.view && isWanted() ? caseScene(results.job, chosen, await view(), focus) : '';
+  };
+  const display = ['pair', 'before', 'veil'].map((name) => url.get(name));
+  const scene = useLoaded(load, chosen, focus?.key, focus?.kind === 'finding' && url.get('mode'), ...display);
+  const next = focus?.kind === 'finding' ? focus.index + 1 : 0;
+  useKeys({
+    KeyF: () => focusOn(report, chosen?.findings?.[next] && `finding:${next}`),
+    ...(focus && { Escape: () => focusOn(report, undefined) }),
+  });
+  const hasThree = chosen?.candidate?.reference === 'screenshot' && focus?.kind !== 'finding';
+  return (
+    <section id="viewer" aria-label="Pictures" hidden={!chosen?.view}>
+      <FocusBar report={report} />
+      {hasThree && <div class="tools" children={<Choice name="pair" label="Which two pictures" options={PAIRS} />} />}
+      <Stage content={scene} isOfPairs={chosen?.view !== undefined} />
+    </section>
+  );
+}
+
+function FocusBar({ report }: ReportProps): Markup {
+  const { chosen, focus, groups, group } = report;
+  if (!focus) return null;
+  const toggle = (name: string, value: string, text: string, key: string): Markup => (
+    <Button
+      isPressed={!url.get(name)}
+      shortcut={key}
+      onClick={() => url.go({ [name]: url.get(name) ? undefined : value })}
+      children={text}
+    />
+  );
+  const finding = focus.kind === 'finding' ? chosen?.findings?.[focus.index] : undefined;
+  const isApplied = finding && isRemediable(finding);
+  const title =
+    focus.kind !== 'finding'
+      ? `The ${focus.kind} ${focus.name}`
+      : isApplied
+        ? `Finding ${focus.index + 1}`
+        : finding?.kind === 'noise'
+          ? 'Noise'
+          : 'Unexplained';
+  const own = finding ? undefined : groups.get(focus.key);
+  return (
+    <div id="focus" class="banner">
+      <span>{finding ? `${title}: ${finding.text}` : title}</span>
+      {own &&
+        own !== group &&
+        own.cases.length > 1 &&
+        link(`list its ${own.cases.length} cases`, () => narrowTo(report, own.key))}
+      {isApplied && toggle('before', 'on', 'Applied', 'A')}
+      {toggle('veil', 'off', 'Its pixels', 'P')}
+      <Button label="Show all pixels again" onClick={() => focusOn(report, undefined)} children="×" />
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+/** The report of `check`, `compare` and `diff`. */
+import type { JSX } from 'preact';
+import { caseGroups } from '../../case-groups.ts';
+import { headline } from '../../results.ts';
+import type { Results } from '../../results-schema.ts';
+import { byId, type KeyHelp, SidebarHead, start } from '../shell.tsx';
+import { url } from '../url-state.ts';
+import { CaseList } from './case-list.tsx';
+import { CasePictureView, CaseVerdict } from './case-view.tsx';
+import { CaseDetails } from './details.tsx';
+import { openingOf, type ReportProps, selectionOf } from './report.ts';
+import { BatchSummary } from './summary.tsx';
+
+const KEYS: KeyHelp = {
+  'J K': 'next and previous case',
+  '/': 'filter by name, reason or finding',
+  F: "the case's next finding",
+  A: 'the finding applied, or not',
+  P: 'only the pixels of the finding or cause, or all',
+  Esc: 'leave the finding or cause',
+};
+
+const results: Results = JSON.parse(byId('results').textContent);
+const groups = caseGroups(results);
+start(
+  headline(results),
+  () => <ReportPage report={selectionOf(results, groups)} />,
+  () => openingOf(results),
+);
+
+function ReportPage({ report }: ReportProps): JSX.Element {
+  const name = url.get('case');
+  // With their keys, the verdict and the details of each case start at their top.
+  return (
+    <>
+      <nav aria-label="Cases">
+        <SidebarHead subject={results.job} keys={KEYS} hasPairs />
+        <CaseList report={report} />
+      </nav>
+      <main id="main">
+        <header
+          id="verdict"
+          aria-live="polite"
+          children={<div key={name} children={<CaseVerdict report={report} />} />}
+        />
+        <CasePictureView report={report} />
+        <aside aria-label="Details">
+          <div id="details" key={name}>
+            {name === undefined ? <BatchSummary report={report} /> : <CaseDetails report={report} />}
+          </div>
+        </aside>
+      </main>
+    </>
+  );
+}

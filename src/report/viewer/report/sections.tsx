@@ -1,0 +1,107 @@
+/** The parts that the details of a case and those of the whole batch have in common. */
+import { numberText, pairsText, percentText, printable, signedText } from '../../../core/wording.ts';
+import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
+import { type Finding, remedyText } from '../../../explain/findings.ts';
+import type { CauseChange, RuleTrial } from '../../results-schema.ts';
+import { MASK_PATH } from '../../terms.ts';
+import { Button, type CellRows, Copyable, link, type Markup, section, tag, withNote } from '../widgets.tsx';
+
+const CHANGES_SHOWN = 8;
+
+export const levels = (value: number): string => `${numberText(value)} ${value === 1 ? 'level' : 'levels'}`;
+const bar = (share: number): Markup => <div class="bar" style={`width: ${100 * share}%`} />;
+
+/** What a click on a cause or a finding does, by its key. */
+export interface Selectable {
+  readonly chosen?: string;
+  choose(key: string): void;
+  /** Whether there is anything to see of it. */
+  has(key: string): boolean;
+}
+
+export function choice({ chosen, choose, has }: Selectable, key: string, text: string): Markup {
+  return has(key) ? link(text, () => choose(key), key === chosen) : text;
+}
+
+/** Flags to copy. Where no quoting suits every shell, a second line has them exactly, for POSIX shells. */
+export function flagsToCopy(flags: readonly string[]): Markup {
+  const text = remedyText(flags);
+  if (flags.every((flag) => text.includes(flag))) return <Copyable text={text} />;
+  const exact = flags.map((flag) =>
+    /^--[a-z-]+$/.test(flag) ? flag : `'${printable(flag).replaceAll("'", "'\\''")}'`,
+  );
+  const note = 'A ? stands for a character that Windows would act on. For a POSIX shell alone:';
+  return [withNote(<Copyable text={text} />, note), <Copyable text={exact.join(' ')} />];
+}
+
+/** The report may have moved since it was written, so a mask is named where it lies now, and is linked. */
+function remedyToCopy(remedy: readonly string[]): Markup {
+  const masks = remedy.map((argument) => MASK_PATH.exec(argument.split('/').slice(-2).join('/'))?.[0]);
+  const isOnDisk = location.protocol === 'file:';
+  const pathOf = (mask: string): string => {
+    const { host, pathname } = new URL(mask, location.href);
+    const path = decodeURIComponent(pathname).replace(/^\/(?=[a-z]:)/i, '');
+    return isOnDisk ? (host && `//${host}`) + path : mask.split('/')[1];
+  };
+  const links = masks.map(
+    (mask) =>
+      mask && (
+        <small>
+          {[<a href={mask} download children="The mask" />, !isOnDisk && ': save it where you run the command']}
+        </small>
+      ),
+  );
+  return remedy.length > 0 && [flagsToCopy(masks.map((mask, at) => (mask ? pathOf(mask) : remedy[at]))), links];
+}
+
+export function causeSections(causes: Causes | undefined, count: number, selectable: Selectable): Markup {
+  const largest = causes && largestCauses(causes, count);
+  return GROUPINGS.map((grouping) => {
+    const rows = largest?.[grouping].map((cause) => [
+      [withNote(choice(selectable, `${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
+      percentText(cause.share),
+    ]);
+    return section(`Share of the error by ${grouping}`, rows);
+  });
+}
+
+type FindingCard = Pick<Finding, 'kind' | 'text' | 'share' | 'remedy'> & { readonly note: string };
+
+export function findingSection(
+  title: string,
+  findings: readonly FindingCard[],
+  { chosen, choose }: Selectable,
+): Markup {
+  const cards = findings.map(({ kind, text, share, remedy = [], note }, index) => (
+    <div class="finding">
+      <Button isPressed={chosen === `finding:${index}`} onClick={() => choose(`finding:${index}`)}>
+        {tag(`${index + 1} · ${kind}`)}
+        <b>{percentText(share)} of the error</b>
+        {[withNote(<p>{text}</p>, note), bar(share)]}
+      </Button>
+      {remedyToCopy(remedy)}
+    </div>
+  ));
+  return cards.length > 0 && [<h3>{title}</h3>, cards];
+}
+
+export function trialSection(trials: readonly RuleTrial[] = []): Markup {
+  const rows = trials.map(({ rules, meanError, bestIn }) => [
+    withNote(pairsText(rules), bestIn ? `fits best in ${bestIn} of the frames` : ''),
+    levels(meanError),
+  ]);
+  return section('Mean error under each rule, best first', rows);
+}
+
+export function changeCell(change: number): Markup {
+  return <span class={['better', 'same', 'worse'][Math.sign(change) + 1]}>{signedText(change)} levels</span>;
+}
+
+export function causeChangeRows(causes: readonly CauseChange[], selectable: Selectable): CellRows {
+  return causes
+    .slice(0, CHANGES_SHOWN)
+    .map(({ grouping, name, change }) => [
+      [`on ${grouping} `, choice(selectable, `${grouping}:${name}`, name)],
+      changeCell(change),
+    ]);
+}

@@ -1,0 +1,93 @@
+/** What both pages have around their content: the start, the sidebar's head, the search and the help. */
+import { type JSX, render } from 'preact';
+import { onKeys, useKeys } from './input.ts';
+import { type UrlChanges, url } from './url-state.ts';
+import { Button, type Markup, nameLine } from './widgets.tsx';
+
+/** Keys, with spaces between them, and what they do. */
+export type KeyHelp = Readonly<Record<string, string>>;
+
+const PICTURE_KEYS: KeyHelp = {
+  Enter: 'from the list to the picture',
+  '← ↑ ↓ →': 'one pixel; with Shift, ten',
+  G: 'type the place of a pixel',
+  '+ − 0': 'zoom in, zoom out, fit; or wheel, pinch and drag',
+};
+const PAIR_KEYS: KeyHelp = {
+  '1 2 3 4 5': 'side by side, slider, blink, heat map, chequerboard',
+  '[ ]': 'move the slider',
+  B: 'stop blinking, and flip by hand',
+  W: 'go to the pixel that differs most',
+  N: 'go to the next patch of differing pixels; with Shift, back',
+  M: 'rings around small patches, on or off',
+};
+
+export const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+
+/** Shows the page in place of the text that `assets/page.html` has for a browser that cannot run it. */
+export function start(title: string, page: () => JSX.Element, opening: () => UrlChanges): void {
+  document.title = title;
+  url.follow(() => render(page(), byId('app')), opening);
+  byId('fallback').hidden = true;
+  byId('rows').focus({ preventScroll: true });
+}
+
+interface SidebarHeadProps {
+  readonly subject: string;
+  readonly keys: KeyHelp;
+  readonly hasPairs: boolean;
+}
+
+export function SidebarHead({ subject, keys, hasPairs }: SidebarHeadProps): JSX.Element {
+  useKeys({
+    Slash: ({ shiftKey }) => (shiftKey ? byId('keys').togglePopover() : (byId('search') as HTMLInputElement).select()),
+  });
+  const rowOf = ([names, text]: [string, string]): Markup => [
+    <dt>{names.split(' ').map((name) => [<kbd>{name}</kbd>, ' '])}</dt>,
+    <dd>{text}</dd>,
+  ];
+  const groups = { Keys: keys, 'In the picture': PICTURE_KEYS, ...(hasPairs && { 'With two pictures': PAIR_KEYS }) };
+  return (
+    <header>
+      <h1 title={subject}>fparkan-render {nameLine(subject)}</h1>
+      <button type="button" popovertarget="keys" aria-label="Keys" aria-keyshortcuts="?" children="?" />
+      <div id="keys" popover="auto">
+        {Object.entries(groups).map(([title, help]) => [<h3>{title}</h3>, <dl>{Object.entries(help).map(rowOf)}</dl>])}
+      </div>
+    </header>
+  );
+}
+
+interface SearchProps {
+  readonly placeholder: string;
+  /** What else changes in the URL with this text. */
+  readonly changesFor?: (search: string) => UrlChanges;
+  readonly onStep: (count: number) => void;
+  readonly onEnter?: () => void;
+}
+
+export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps): JSX.Element {
+  const type = (search: string): void => url.go({ search: search || undefined, ...changesFor?.(search) }, 'search');
+  const Enter = (): void => {
+    onEnter?.();
+    byId('rows').focus({ preventScroll: true });
+  };
+  return (
+    <input
+      {...{ id: 'search', type: 'search', placeholder, 'aria-label': `Search: ${placeholder}` }}
+      value={url.get('search') ?? ''}
+      onInput={({ currentTarget }) => type(currentTarget.value)}
+      onKeyDown={onKeys({ ArrowDown: () => onStep(1), ArrowUp: () => onStep(-1), Enter, NumpadEnter: Enter })}
+    />
+  );
+}
+
+/** Says what the list is narrowed to. */
+export function Narrowed({ label }: { readonly label: string }): JSX.Element {
+  return (
+    <div id="narrowed" class="banner">
+      <span>{label}</span>
+      <Button label="List all again" onClick={() => url.go({ only: undefined })} children="×" />
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+/** The pieces that both pages are built from. */
+import type { ButtonHTMLAttributes, ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Coverage } from '../../core/coverage.ts';
+import { coverageReasonOf } from '../coverage.ts';
+import { useKeys } from './input.ts';
+import { url } from './url-state.ts';
+
+export type Markup = ComponentChildren;
+/** The cells of each row. A row that is not there is left out. */
+export type CellRows = readonly (readonly Markup[] | false | null | undefined)[];
+
+/** How long a Copy button says that it has copied. */
+const COPIED_MS = 1200;
+const LINES_SHOWN = 6;
+
+interface ButtonProps extends Pick<ButtonHTMLAttributes, 'id' | 'class' | 'title' | 'disabled' | 'children'> {
+  readonly onClick: () => void;
+  readonly isPressed?: boolean;
+  /** A letter or digit that presses it too. */
+  readonly shortcut?: string;
+  /** What it does, where its text does not say. */
+  readonly label?: string;
+}
+
+export function Button({ isPressed, shortcut, label, children, ...rest }: ButtonProps): JSX.Element {
+  useKeys(shortcut && !rest.disabled ? { [(/\d/.test(shortcut) ? 'Digit' : 'Key') + shortcut]: rest.onClick } : {});
+  return (
+    <button type="button" aria-pressed={isPressed} aria-label={label} title={label} {...rest}>
+      {children}
+      {shortcut && [' ', <kbd>{shortcut}</kbd>]}
+    </button>
+  );
+}
+
+/** A button that reads as part of the text around it. */
+export function link(text: Markup, onClick: () => void, isPressed?: boolean): JSX.Element {
+  return <button type="button" class="link" aria-pressed={isPressed} onClick={onClick} children={text} />;
+}
+
+interface ChoiceProps<Value extends string> {
+  /** Its id, and its parameter in the URL. */
+  readonly name: string;
+  readonly label: string;
+  readonly options: Readonly<Record<Value, string>>;
+  readonly value?: string;
+  /** One for each option, or a space. */
+  readonly shortcuts?: string;
+  readonly disabled?: boolean;
+  readonly onChoose?: (value: Value) => void;
+}
+
+/** Buttons of which one is pressed. */
+export function Choice<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
+  const { name, label, options, value = url.choice(name, options), shortcuts = '', disabled } = props;
+  const { onChoose = (chosen) => url.go({ [name]: chosen }) } = props;
+  const buttons = (Object.keys(options) as Value[]).map((each, at) => (
+    <Button
+      isPressed={each === value}
+      shortcut={shortcuts[at]?.trim()}
+      disabled={disabled}
+      onClick={() => onChoose(each)}
+    >
+      {options[each]}
+    </Button>
+  ));
+  return <fieldset id={name} class="joined" aria-label={label} children={buttons} />;
+}
+
+/** One line that loses its start when there is no room, since names differ at their ends. */
+export const nameLine = (name: string): JSX.Element => <span class="name" children={<bdi>{name}</bdi>} />;
+export const hint = (text: Markup): JSX.Element => <p class="hint">{text}</p>;
+export const tag = (text: string): JSX.Element => <span class="tag" data-kind={text} children={text} />;
+export const withNote = (text: Markup, note: Markup): Markup => [text, <small>{note}</small>];
+
+export function swatch(color: readonly number[]): JSX.Element {
+  return <span class="swatch" style={{ background: `rgb(${color.slice(0, 3).join(' ')})` }} />;
+}
+
+export function Copyable({ text }: { readonly text: string }): JSX.Element {
+  const [copied, setCopied] = useState<string>();
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(text);
+    setCopied(text);
+    setTimeout(setCopied, COPIED_MS);
+  };
+  // A page that is served by plain HTTP has no clipboard.
+  return (
+    <div class="copyable">
+      <code>{text}</code>
+      {isSecureContext && (
+        <Button class="copy" label={`Copy ${text}`} onClick={copy} children={copied === text ? 'Copied' : 'Copy'} />
+      )}
+    </div>
+  );
+}
+
+/** A table of `figures` aligns all columns but the first to the right. One of `fields` has short labels in its first. */
+export function table(rows: CellRows, kind: 'figures' | 'fields' = 'figures'): JSX.Element {
+  const cellOf = (cell: Markup): JSX.Element => <td>{cell}</td>;
+  return <table class={kind}>{rows.map((row) => row && <tr>{row.map(cellOf)}</tr>)}</table>;
+}
+
+/** Nothing, if there are no rows. */
+export function section(title: string, rows: CellRows = [], kind?: 'fields'): Markup {
+  return rows.some(Boolean) && [<h3>{title}</h3>, table(rows, kind)];
+}
+
+export function folded(summary: string, content: Markup): JSX.Element {
+  return <details class="more">{[<summary>{summary}</summary>, content]}</details>;
+}
+
+/** All but the first few lines are folded away. */
+export function lineSection(title: string, lines: readonly string[] = []): Markup {
+  const rows = lines.map((line) => [line]);
+  const rest = rows.length > LINES_SHOWN + 2 ? rows.splice(LINES_SHOWN) : [];
+  return [section(title, rows), rest.length > 0 && folded(`${rest.length} more`, table(rest))];
+}
+
+export function coverageSection(coverage: Coverage = {}): Markup {
+  const rows = Object.entries(coverage).map(([name, count]) => [withNote(name, coverageReasonOf(name)), count]);
+  return section('Approximated or left out', rows);
+}
