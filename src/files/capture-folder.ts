@@ -39,9 +39,18 @@ function ownHash(folder: string, fileName: string): string | undefined {
   return recorded === hashOfCapture(fileName, capture) ? recorded : undefined;
 }
 
+/** The captures of an earlier run that stand as they were written: each one's path, by its name. */
+export function ownCaptures(folder: string): Map<string, string> {
+  const own = capturesIn(folder).filter((name) => ownHash(folder, name) !== undefined);
+  return new Map(own.map((name) => [foldName(name).replace(/\.json$/, ''), join(folder, name)]));
+}
+
+function capturesIn(folder: string): string[] {
+  return filesIn(folder, { depth: 1 }).filter((name) => /\.json$/i.test(name));
+}
+
 export function updateFolder(folder: string, captures: readonly PlannedCapture[], prune: boolean): FolderUpdate {
-  const found = filesIn(folder, { depth: 1 }).filter((name) => /\.json$/i.test(name));
-  const standing = new Map(found.map((name) => [foldName(name), name]));
+  const standing = new Map(capturesIn(folder).map((name) => [foldName(name), name]));
   // A screenshot beside a capture cannot be taken again, and is worth nothing with another camera.
   const mayGo = (name: string): boolean =>
     ownHash(folder, name) !== undefined && !isScreenshotOrItsCapture(join(folder, name));

@@ -54,26 +54,22 @@ export async function cameras(given: CamerasOptions = {}): Promise<CameraSet> {
 
   const shared = { game: root === null ? { demo: true } : { root }, size: options.size ?? DEFAULT_SIZE };
   const missions: MissionCameras[] = [];
-  await pool.runAll(
-    'cameras',
-    paths.map((mission) => ({ ...shared, mission })),
-    {
-      ...options,
-      onOutcome(outcome, index) {
-        const mission = paths[index];
-        const folder = join(out, ...folderNames(mission));
-        const nothing = { mission, folder, files: [], stale: [], removed: [], kept: [], warnings: [], failure: null };
-        try {
-          if ('value' in outcome) {
-            const { captures, warnings } = outcome.value;
-            missions[index] = { ...nothing, warnings, ...updateFolder(folder, captures, options.prune ?? false) };
-          } else missions[index] = { ...nothing, ...outcome };
-        } catch (error) {
-          missions[index] = { ...nothing, failure: failureOf(error) };
-        }
-      },
+  const jobs = paths.map((mission) => ({ ...shared, mission, folder: join(out, ...folderNames(mission)) }));
+  await pool.runAll('cameras', jobs, {
+    ...options,
+    onOutcome(outcome, index) {
+      const { mission, folder } = jobs[index];
+      const nothing = { mission, folder, files: [], stale: [], removed: [], kept: [], warnings: [], failure: null };
+      try {
+        if ('value' in outcome) {
+          const { captures, warnings } = outcome.value;
+          missions[index] = { ...nothing, warnings, ...updateFolder(folder, captures, options.prune ?? false) };
+        } else missions[index] = { ...nothing, ...outcome };
+      } catch (error) {
+        missions[index] = { ...nothing, failure: failureOf(error) };
+      }
     },
-  );
+  });
   return { out, missions, exitCode: worstOf(missions.flatMap(({ failure }) => failure?.exitCode ?? [])) };
 }
 

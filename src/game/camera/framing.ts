@@ -20,6 +20,11 @@ const LEAST_FACING = 0.55;
 /** With a nearer plane than this, distant surfaces show through each other. */
 const NEAREST_PLANE = 0.01;
 
+/** A camera is kept while it shows this much of what a new one would: a crate in the way may cost less, a wall more. */
+const KEPT_SHARE = 0.75;
+/** It is also kept only while it is at most this much nearer or further than a new one. */
+const KEPT_DISTANCE_RATIO = 1.5;
+
 const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
 /** Where a camera stands around its target. */
@@ -74,13 +79,26 @@ export function frameTarget(world: World, target: Target, request: FramingReques
       const place = isCloser ? beforeFirstOccluder(nearby, target, side.place) : side.place;
       if (!place || isUnderground(world, orbitPose(target.center, place).position)) continue;
       const facing = mostFacing > 0 ? Math.min(1, side.facing / (LEAST_FACING * mostFacing)) : 1;
-      const score = facing * shareShown(nearby, target, place, request);
+      const score =
+        facing * shareShown(nearby, target, cameraAt(orbitPose(target.center, place)), request, place.distance);
       if (score >= GOOD_ENOUGH) return place;
       tried.push({ place, score });
     }
   }
   const best = Math.max(...tried.map(({ score }) => score));
   return (tried.find(({ score }) => score >= GOOD_ENOUGH * best) ?? sides[0]).place;
+}
+
+/** Whether an `earlier` camera still shows a target nearly as well as the `best` one, and about as large. */
+export function stillShows(world: World, target: Target, earlier: Camera, best: Camera, size: Size): boolean {
+  const [distance, bestDistance] = [earlier, best].map(({ eye }) => vec3.distance(eye, target.center));
+  const ratio = distance / bestDistance;
+  if (ratio > KEPT_DISTANCE_RATIO || ratio < 1 / KEPT_DISTANCE_RATIO || isUnderground(world, earlier.eye)) return false;
+  const nearby = occludersOf(world, target);
+  const [share, bestShare] = [earlier, best].map((camera) =>
+    shareShown(nearby, target, camera, { fov: camera.fov, size }),
+  );
+  return share > 0 && share >= KEPT_SHARE * bestShare && earlier.far >= KEPT_SHARE * best.far;
 }
 
 /** The share of a target that nothing hides from `eye`, and what hides the most of the rest. */
@@ -131,9 +149,14 @@ function beforeFirstOccluder(occluders: readonly Occluder[], target: Target, pla
 }
 
 /** The share of the probes that are in sight and, unless the user chose the distance, in the picture. */
-function shareShown(occluders: readonly Occluder[], target: Target, place: Orbit, request: FramingRequest): number {
-  const camera = cameraAt(orbitPose(target.center, place));
-  const clearance = 2 * nearPlaneAt(place.distance);
+function shareShown(
+  occluders: readonly Occluder[],
+  target: Target,
+  camera: Camera,
+  request: FramingRequest,
+  distance: number = vec3.distance(camera.eye, target.center),
+): number {
+  const clearance = 2 * nearPlaneAt(distance);
   const between = occludersAlong(occluders, camera.eye, target.center, radiusOf(target) + clearance);
   // The near plane would cut open whatever lies this close to the eye.
   const isCramped = [camera.right, camera.up].some((axis) =>
@@ -144,5 +167,6 @@ function shareShown(occluders: readonly Occluder[], target: Target, place: Orbit
   const shown = target.probes.filter(({ point }) => isFramed(point) && !isBlocked(between, camera.eye, point));
   // Among views that lose as much, the one that crops the least of the outline is the best.
   const framed = target.outline.filter(isFramed).length / target.outline.length;
-  return (isCramped ? 0.5 : 1) * (0.8 + 0.2 * framed) * (shown.length / target.probes.length);
+  const inSight = target.probes.length > 0 ? shown.length / target.probes.length : framed;
+  return (isCramped ? 0.5 : 1) * (0.8 + 0.2 * framed) * inSight;
 }

@@ -2,7 +2,7 @@ import { largestBy, sumOf } from '../../core/collections.ts';
 import { cos, lerp, sin, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import { NodeFlag } from '../formats/msh.ts';
 import { hasRooms, roomsHolding } from '../mission/rooms.ts';
-import type { CameraPose } from './camera.ts';
+import { type Camera, type CameraPose, cameraAt } from './camera.ts';
 import { firstHit, occludersAlong, type World } from './occluders.ts';
 
 const ROOM_FLAGS = NodeFlag.StartsCell | NodeFlag.Interior;
@@ -14,8 +14,11 @@ const PITCH = -0.1;
 /** Keeps the near plane out of the walls. */
 const CLEARANCE = 1;
 
-/** The place in a building's largest room from which the most of it is seen. Null where it has no room to stand in. */
-export function interiorPose(world: World, building: number): CameraPose | null {
+/**
+ * The place in a building's largest room from which the most of it is seen, or the `earlier` camera while that stands
+ * free in this room. Null where it has no room to stand in.
+ */
+export function interiorCamera(world: World, building: number, earlier?: Camera): Camera | null {
   const object = world.mission.objects[building];
   if (!hasRooms(object)) return null;
   const { nodes, slots } = object.components[0].mesh;
@@ -49,10 +52,11 @@ export function interiorPose(world: World, building: number): CameraPose | null 
         sumOf([-1, 0, 1], (turn) => Math.sqrt(depths[(at + turn + HEADINGS) % HEADINGS]));
       return yaws.map((yaw, at) => ({ position, yaw, pitch: PITCH, score: scoreOf(at) }));
     };
+    if (earlier && isInRoom(earlier.eye) && posesFrom(earlier.eye).length > 0) return earlier;
     for (const height of HEIGHTS) {
       const eyes = ACROSS.flatMap((x) => ACROSS.map((y) => pointAtShares(x, y, height))).filter(isInRoom);
       const best = largestBy(eyes.flatMap(posesFrom), ({ score }) => score);
-      if (best) return best;
+      if (best) return cameraAt(best);
     }
   }
   return null;

@@ -9,15 +9,18 @@ import type { Mission } from '../mission/mission.ts';
 import type { WorldObject } from '../mission/objects.ts';
 import type { Schedule } from '../mission/sky.ts';
 import { DAYLIGHT_STRENGTH, mainLightColor, sampleAtmosphere, weatherAt } from '../sample/atmosphere.ts';
-import { type Camera, cameraAt } from './camera.ts';
-import { interiorPose } from './interior.ts';
+import type { Camera } from './camera.ts';
+import { stillShows } from './framing.ts';
+import { interiorCamera } from './interior.ts';
 import { worldOf } from './occluders.ts';
 import { objectTarget, waterTarget } from './targets.ts';
-import { type ViewContext, viewOf, viewOfTarget } from './view.ts';
+import { type ResolvedView, type ViewContext, viewOf, viewOfTarget } from './view.ts';
 
 const PHASES_TRIED = 180;
 /** The sine of the sun's height above which the light gets no better. */
 const HIGH_SUN = 0.7;
+
+const PLACE_AT_END = /--?\d+_-?\d+(-\d+)?$/;
 
 export interface NamedCamera {
   /** Fit for a file on every system. */
@@ -25,8 +28,11 @@ export interface NamedCamera {
   readonly camera: Camera;
 }
 
-/** The first whole second with the best light: day before night, then dry before wet, then a high sun and little fog. */
-export function daylightSeconds(schedule: Schedule): number {
+/**
+ * The first whole second with the best light: day before night, then dry before wet, then a high sun and little fog.
+ * An `earlier` choice stands unless it has become night or wet, and another has not.
+ */
+export function daylightSeconds(schedule: Schedule, earlier?: number): number {
   const phases = Array.from({ length: PHASES_TRIED }, (_, step) =>
     Math.floor((step * schedule.cycleSeconds) / PHASES_TRIED),
   );
@@ -39,30 +45,48 @@ export function daylightSeconds(schedule: Schedule): number {
     const clearness = values.fogEnd > values.fogStart ? Math.min(1, values.fogEnd) : 1;
     return 4 * Number(isDay) + 2 * Number(!isWet) + light * height * clearness;
   };
-  return largestBy(phases, scoreOf) ?? 0;
+  const best = largestBy(phases, scoreOf) ?? 0;
+  const gradeOf = (seconds: number): number => Math.floor(scoreOf(seconds) / 2);
+  return earlier !== undefined && gradeOf(earlier) >= gradeOf(best) ? earlier : best;
 }
 
-export function missionViews(mission: Mission, size: Size, atmosphereSeconds: number): NamedCamera[] {
+/** Each of the `earlier` cameras that still shows its subject is kept, with its name. */
+export function missionViews(
+  mission: Mission,
+  size: Size,
+  atmosphereSeconds: number,
+  earlier: ReadonlyMap<string, Camera> = new Map(),
+): NamedCamera[] {
   const world = worldOf(mission, mission.initialPoses);
   const context: ViewContext = { world, size, atmosphereSeconds };
+  const keptOf = ({ target, camera: best }: ResolvedView, names: readonly string[]): NamedCamera | undefined =>
+    names
+      .flatMap((name) => (earlier.has(name) ? { name, camera: earlier.get(name) as Camera } : []))
+      .find(({ camera }) => stillShows(world, target, camera, best, size));
+  const named = (name: string, view: ResolvedView): NamedCamera =>
+    keptOf(view, [name]) ?? { name, camera: view.camera };
   const water = waterTarget(world);
-  const buildings = [...mission.objects.entries()].filter(
-    ([index, { source }]) => source.kind === ObjectKind.Building && world.shapes[index].length > 0,
-  );
   const counts = new Map<string, { count: number }>();
-  return [
-    { name: 'overview', camera: viewOf(context, {}).camera },
-    { name: 'map', camera: viewOf(context, { topDown: true }).camera },
-    ...(water ? [{ name: 'water', camera: viewOfTarget(context, water, {}).camera }] : []),
-    ...buildings.flatMap(([index, building]) => {
+  const buildings = [...mission.objects.entries()]
+    .filter(([index, { source }]) => source.kind === ObjectKind.Building && world.shapes[index].length > 0)
+    .map(([index, building]) => {
       const count = ++remember(counts, placeName(building), () => ({ count: 0 })).count;
-      const name = placeName(building) + (count > 1 ? `-${count}` : '');
-      const { camera } = viewOfTarget(context, objectTarget(world, index), {});
-      const inside = interiorPose(world, index);
-      return [
-        { name: `building-${name}`, camera },
-        ...(inside ? [{ name: `interior-${name}`, camera: cameraAt(inside) }] : []),
-      ];
+      return { index, name: `building-${placeName(building)}${count > 1 ? `-${count}` : ''}` };
+    });
+  // A building that was moved a little is still in the picture that is named for where it stood.
+  const orphans = new Set([...earlier.keys()].filter((name) => !buildings.some((each) => each.name === name)));
+  return [
+    named('overview', viewOf(context, {})),
+    named('map', viewOf(context, { topDown: true })),
+    ...(water ? [named('water', viewOfTarget(context, water, {}))] : []),
+    ...buildings.flatMap(({ index, name }) => {
+      const view = viewOfTarget(context, objectTarget(world, index), {});
+      const alike = [...orphans].filter((each) => each.replace(PLACE_AT_END, '') === name.replace(PLACE_AT_END, ''));
+      const outside = (earlier.has(name) ? undefined : keptOf(view, alike)) ?? named(name, view);
+      orphans.delete(outside.name);
+      const insideName = outside.name.replace('building', 'interior');
+      const inside = interiorCamera(world, index, earlier.get(insideName));
+      return [outside, ...(inside ? [{ name: insideName, camera: inside }] : [])];
     }),
   ];
 }

@@ -21,8 +21,12 @@ interface OwnView extends Pick<CameraPlan, 'camera' | 'clocks' | 'view'> {
   readonly name: string;
 }
 
-/** A mission need have neither. One that cannot be read is left out, with a warning. */
-export function ownViews(mission: Mission, rules: Rules): { views: OwnView[]; warnings: string[] } {
+/** A mission need have neither. One that cannot be read is left out, with a warning. `earlier` are names to keep. */
+export function ownViews(
+  mission: Mission,
+  rules: Rules,
+  earlier: readonly string[] = [],
+): { views: OwnView[]; warnings: string[] } {
   const { briefing, problems } = readBriefing(mission);
   const warnings = problems.map(({ message }) => message);
   const tryView = (name: string, view: GameViewName): OwnView[] => {
@@ -36,8 +40,8 @@ export function ownViews(mission: Mission, rules: Rules): { views: OwnView[]; wa
   };
   const views = [
     ...(heroesOf(mission).length > 0 ? tryView('start', { kind: 'start' }) : []),
-    ...(briefing ? momentsOf(briefing, rules) : []).flatMap((seconds) =>
-      tryView(`briefing-${seconds}s`, { kind: 'briefing', seconds }),
+    ...(briefing ? momentsOf(briefing, rules, earlier) : []).flatMap((seconds) =>
+      tryView(momentName(seconds), { kind: 'briefing', seconds }),
     ),
   ];
   return { views, warnings };
@@ -54,13 +58,16 @@ function stillOf(mission: Mission, name: GameViewName, rules: Rules): Omit<OwnVi
   };
 }
 
-/** In each equal part of the briefing, the least faded whole second that lies nearest to its middle. */
-function momentsOf(briefing: Briefing, rules: Rules): number[] {
+const momentName = (seconds: number): string => `briefing-${seconds}s`;
+
+/** In each equal part of the briefing, of its least faded whole seconds, an earlier one or that nearest to its middle. */
+function momentsOf(briefing: Briefing, rules: Rules, earlier: readonly string[]): number[] {
   const poseAt = briefingPath(briefing, rules['briefing-tangent']);
   const length = briefing.seconds / BRIEFING_MOMENTS;
   return Array.from({ length: BRIEFING_MOMENTS }).flatMap((_, part) => {
     const [first, end] = [part, part + 1].map((edge) => Math.ceil(edge * length));
-    const offCentre = (second: number): number => Math.abs(second - (part + 0.5) * length);
+    const offCentre = (second: number): number =>
+      earlier.includes(momentName(second)) ? -1 : Math.abs(second - (part + 0.5) * length);
     const seconds = Array.from({ length: end - first }, (_, at) => first + at).sort(
       (a, b) => offCentre(a) - offCentre(b),
     );

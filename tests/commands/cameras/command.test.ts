@@ -122,3 +122,40 @@ test('the phase is one with the sun up and no rain, although the mission starts 
   const hour = daylightSeconds(tinyMission({ sky }).sky.schedule) / 37.5;
   expect(hour >= 14 && hour < 15).toBe(true);
 });
+
+test('after a building has moved a little and the sky has changed, every capture stays as it is', async () => {
+  const objects = [
+    { ...SHED, position: [100.7, 100.4, 0] },
+    { ...MAST, position: [302, 300, 0] },
+  ];
+  const sky = sunnyDay().map((key, at) => (at === 1 ? { ...key, time: '14:00' } : key));
+  const folder = games(filesOfGame({ models, objects, sky }, 'nudged'));
+  await folder.run('game');
+  const before = folder.snapshot('shots');
+  expect((await folder.run('nudged')).stderr).toBe('');
+  expect(folder.snapshot('shots')).toEqual(before);
+});
+
+test('a camera that no longer shows its subject is placed anew, and a building that moved far gets a new name', async () => {
+  const eyeOf = (name) =>
+    Float32Array.from(
+      [3, 7, 11],
+      (at) =>
+        new Float32Array(Uint32Array.from(JSON.parse(folder.read(`shots/tiny/${name}`)).selector0_words).buffer)[at],
+    );
+  const folder = games();
+  await folder.run('game');
+  const [x, y, z] = eyeOf(FILES[1]);
+  const wall = { model: 'wall', position: [0.8 * x + 20, 0.8 * y + 20, 0] };
+  const objects = [SHED, { ...MAST, position: [300, 380, 0] }, wall];
+  const game = { models: { ...models, wall: blockModel([6, 6, 2 * z]) }, objects, sky: sunnyDay() };
+  for (const [path, bytes] of Object.entries(filesOfGame(game, 'walled'))) folder.write(path, bytes);
+  await folder.run('walled', '--prune');
+  expect(folder.list('shots/tiny')).toEqual(['building-mast-300_380.json', ...FILES.slice(1)]);
+  expect([...eyeOf(FILES[1])]).not.toEqual([x, y, z]);
+});
+
+test('an earlier phase is kept unless it has become night', () => {
+  const { schedule } = tinyMission({ sky: sunnyDay() }).sky;
+  expect([daylightSeconds(schedule, 300), daylightSeconds(schedule, 700)]).toEqual([300, daylightSeconds(schedule)]);
+});
