@@ -35,6 +35,8 @@ export interface FrameDiff {
   readonly differs: boolean;
   /** In what the device is given, or in a sound. */
   readonly changesFrame: boolean;
+  /** Shadows changed where the picture does not show them. */
+  readonly hasUnseenShadows?: boolean;
   /** What a case's result keeps of it. */
   readonly kept: {
     readonly differences?: readonly string[];
@@ -49,7 +51,7 @@ export function diffByName(before: Dump, after: Dump): FrameDiff {
   // Two dumps that share their very list of draws can differ only in the rest.
   const partOf = (dump: Dump): Dump => (before.draws === after.draws ? { ...dump, draws: [] } : dump);
   const [expected, actual] = before === after ? [before, after] : [before, after].map(partOf).map(asWritten);
-  const { summary, details, changesFrame } = dumpDifferences(expected, actual);
+  const { summary, details, changesFrame, hasUnseenShadows } = dumpDifferences(expected, actual);
   const unlisted = details.length - MAX_DIFFERENCES;
   const differences = unlisted > 0 ? [...details.slice(0, MAX_DIFFERENCES), `… and ${unlisted} more`] : details;
   return {
@@ -57,6 +59,7 @@ export function diffByName(before: Dump, after: Dump): FrameDiff {
     summary,
     differs: summary.length > 0,
     changesFrame,
+    hasUnseenShadows,
     kept: differences.length > 0 ? { differences } : {},
     list: () => listByName(asWritten(before), asWritten(after)),
   };

@@ -138,6 +138,7 @@ const WORDINGS = {
   // Files
   'only-in': { title: (subject) => `only in ${subject}` },
   'no-golden': fixed('there is no golden; --update writes it'),
+  'not-accepted': fixed('there is no golden; --update writes it, but not with --accept'),
   'golden-written': fixed('the golden was written'),
   'half-golden': fixed('half of the golden is gone'),
   'damaged-golden': inOwnWords('the golden is damaged'),

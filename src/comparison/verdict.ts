@@ -102,7 +102,8 @@ function targetReasons({ expected, actual, draws, metrics, pair }: Comparison, o
   if (draws?.changesFrame) return [];
   const isOtherExtent = expected.dump && actual.dump && differInExtent(expected.dump, actual.dump);
   const changed = (['color', 'depth', 'reflection'] as const).filter(
-    (target) => before[target] !== after[target] && !(target === 'reflection' && isOtherExtent),
+    (target) =>
+      before[target] !== after[target] && !(target === 'reflection' && (isOtherExtent || draws?.hasUnseenShadows)),
   );
   if (changed.length > 0) {
     const subject = after.raster === 'hardware' ? 'the adapter or its driver' : 'the rasteriser';

@@ -44,6 +44,11 @@ export function objectsNamed(objects: readonly NamedObject[], text: string, wher
   throw new InputError(`${where}: there is no object "${text}". There are: ${listText(names, NAMES_SHOWN) || 'none'}`);
 }
 
+/** `fir`, of `fir #7`. */
+export function modelOf(object: string): string {
+  return object.replace(NUMBER_AT_END, '');
+}
+
 /** As a placed model is, unlike the ground and the sky. */
 export function isNumbered(object: string): boolean {
   return NUMBER_AT_END.test(object);

@@ -1,7 +1,7 @@
 import { countText, escapeMarkup, listText, printable } from '../core/wording.ts';
 import { headline, metricRows, notableCases } from './results.ts';
 import type { CaseResult, Results } from './results-schema.ts';
-import { batchLines, verdictLines } from './text.ts';
+import { batchLines, rootCauseLines, tracedLine, verdictLines } from './text.ts';
 
 const CASES_SHOWN = 100;
 /** Of one case, and of the batch as a whole. `--try` can give hundreds. */
@@ -12,7 +12,9 @@ const MAX_FILE_BYTES = 2 ** 20;
 /** It takes at most half the room that is left in a file of `usedBytes`, so that later batches fit too. */
 export function markdownReport(results: Results, usedBytes: number = 0): string {
   const notable = notableCases(results);
-  const lines = firstLines(batchLines(results, true));
+  const [heading, ...causes] = rootCauseLines(results);
+  // Where the error lies says nothing more once its causes are known.
+  const lines = [...causes, ...firstLines(batchLines(results, !heading))];
   const summary = lines.map((line) => `${line.startsWith(' ') ? '  ' : ''}- ${escapeText(line.trim())}`);
   const [header, rule, ...rows] = tableRows(notable.slice(0, CASES_SHOWN), results.job === 'compare');
   let room = (MAX_FILE_BYTES - usedBytes) / 2;
@@ -23,6 +25,7 @@ export function markdownReport(results: Results, usedBytes: number = 0): string 
   const [listed, shown] = [summary.filter(fits), rows.filter(fits)];
   const blocks = [
     `## ${markOf(results)} fparkan-render ${headline(results)}`,
+    heading && escapeText(heading),
     listed.join('\n'),
     summary.length > listed.length && `… and ${countText(summary.length - listed.length, 'more line')}.`,
     shown.length > 0 && [header, rule, ...shown].join('\n'),
@@ -52,7 +55,7 @@ function tableRows(cases: readonly CaseResult[], withMetrics: boolean): string[]
     return [
       status,
       escapeText(name),
-      firstLines(verdictLines(result))
+      firstLines([tracedLine(result) ?? verdictLines(result)].flat())
         .map((line) => escapeText(line.trim()))
         .join('<br>'),
       ...labels.map((_, at) => escapeText(values[at] ?? '')),

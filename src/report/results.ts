@@ -81,10 +81,14 @@ export function groupDifferences(differences: readonly ObjectDifference[]): Diff
   return [...groups.values()].sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || reachOf(b) - reachOf(a));
 }
 
-/** A golden that passed without a note says nothing; a comparison is worth reading whatever its verdict. */
-export function notableCases({ job, cases }: Results): CaseResult[] {
+/**
+ * A golden that passed without a note says nothing, and beside a list of edits its note only repeats one. A comparison is
+ * worth reading whatever its verdict.
+ */
+export function notableCases({ job, cases, rootCauses = [] }: Results): CaseResult[] {
+  const showsNotes = !rootCauses.some(({ accept }) => accept);
   return cases.filter(
     ({ status, reasons, baseline }) =>
-      job === 'compare' || status !== 'passed' || reasons.length > 0 || baseline?.trend === 'better',
+      job === 'compare' || status !== 'passed' || (showsNotes && reasons.length > 0) || baseline?.trend === 'better',
   );
 }

@@ -1,7 +1,17 @@
 import { styleText } from 'node:util';
 import { STATUSES } from '../comparison/reasons.ts';
+import { type RootCause, rootCauseText, rootCauseTitle } from '../comparison/root-causes.ts';
 import { groupBy, sumOf } from '../core/collections.ts';
-import { countText, listText, numberText, pairsText, printable, signedText } from '../core/wording.ts';
+import {
+  columnLines,
+  countText,
+  listText,
+  numberText,
+  pairsText,
+  percentText,
+  printable,
+  signedText,
+} from '../core/wording.ts';
 import { causeText, GROUPINGS, WIDEST_PASS } from '../explain/causes.ts';
 import { findingText, remedyText } from '../explain/findings.ts';
 import { rectText } from '../image/picture.ts';
@@ -20,6 +30,7 @@ import { TRENDS } from './terms.ts';
 
 const BLOCKS_SHOWN = 40;
 const NAMES_SHOWN = 12;
+const CASES_OF_A_CAUSE = 4;
 const CHANGES_SHOWN = 4;
 const LINES_OF_A_KIND = 6;
 const HUD_DRAWS_SHOWN = 4;
@@ -38,8 +49,15 @@ export function textReport(results: Results, inColor: boolean): string {
   const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
     inColor ? styleText(style, text) : text;
   const notable = notableCases(results);
+  const traced = notable.filter((result) => tracedLine(result) !== undefined);
+  const rows = traced
+    .slice(0, BLOCKS_SHOWN)
+    .map((result) => [result.name, tracedLine(result) ?? ''].map((cell) => printable(cell)));
   // One cause, such as a missing driver, can fail a thousand cases with the same words.
-  const alike = groupBy(notable, (result) => JSON.stringify([result.status, caseLines(results, result)]));
+  const alike = groupBy(
+    notable.filter((result) => tracedLine(result) === undefined),
+    (result) => JSON.stringify([result.status, caseLines(results, result)]),
+  );
   const groups = [...alike.values()];
   const blocks = groups.slice(0, BLOCKS_SHOWN).map((group) => {
     const [first] = group;
@@ -49,12 +67,49 @@ export function textReport(results: Results, inColor: boolean): string {
     const lines = caseLines(results, first).map((line) => ' '.repeat(STATUS_WIDTH) + printable(line));
     return [title, ...lines].join('\n');
   });
-  const unshown = groups.slice(BLOCKS_SHOWN).flat().length;
+  const changed = paint(COLORS.changed, 'changed'.padEnd(STATUS_WIDTH));
+  if (rows.length > 0) blocks.push(changed + columnLines(rows).join(`\n${changed}`));
+  const unshown = groups.slice(BLOCKS_SHOWN).flat().length + traced.length - rows.length;
   if (unshown > 0) blocks.push(`… and ${countText(unshown, 'more case')}`);
   const summary = results.cases.length > 1 ? batchLines(results, results.job === 'compare' && notable.length > 1) : [];
   if (summary.length > 0) blocks.push(['Over the batch:', ...summary.map((line) => printable(line))].join('\n  '));
   if (results.passedOver) blocks.push(printable(`passed over: ${listText(results.passedOver, NAMES_SHOWN)}`));
+  const causes = rootCauseLines(results).map((line) => printable(line));
+  if (causes.length > 0) blocks.push(causes.map((line, at) => (at === 0 ? paint('bold', line) : line)).join('\n  '));
   return [...blocks, paint('bold', headline(results))].join('\n\n');
+}
+
+/** A heading, and each cause with its cases. None unless some case was traced to an edit. */
+export function rootCauseLines({ rootCauses = [], cases }: Results): string[] {
+  if (!rootCauses.some(({ accept }) => accept)) return [];
+  const failing = new Set(cases.filter(({ exitCode }) => exitCode !== 0).map(({ name }) => name));
+  const lines = rootCauses.slice(0, BLOCKS_SHOWN).flatMap((cause) => {
+    const isOpen = cause.accept && !cause.acceptedBy && cause.cases.some((name) => failing.has(name));
+    const remedy = isOpen ? `  ${remedyText(['--accept', cause.accept ?? ''])}` : '';
+    return [
+      rootCauseText(cause) + (cause.acceptedBy ? '  (accepted)' : remedy),
+      `  ${countText(cause.cases.length, 'case')}: ${listText(cause.cases, CASES_OF_A_CAUSE)}`,
+    ];
+  });
+  const more = rootCauses.length - BLOCKS_SHOWN;
+  const advice = failing.size > 0 ? '; to keep some, run again with --update and their --accept' : '';
+  return [
+    `${countText(rootCauses.length, 'cause')}${advice}:`,
+    ...lines,
+    ...(more > 0 ? [`… and ${countText(more, 'more cause')}, which results.json lists`] : []),
+  ];
+}
+
+/** All that need be said of a case whose every difference was traced to an edit. */
+export function tracedLine({ rootCauses, metrics, updated }: CaseResult): string | undefined {
+  if (!rootCauses?.every(({ accept }) => accept)) return undefined;
+  const titles = (causes: readonly RootCause[]): string => listText(causes.map(rootCauseTitle));
+  const open = rootCauses.filter(({ acceptedBy }) => !acceptedBy);
+  const share = metrics?.differing
+    ? `${percentText(metrics.differing / metrics.pixels)} of pixels`
+    : 'only draws or sounds';
+  const why = open.length < rootCauses.length && !updated ? `held back by ${titles(open)}` : titles(rootCauses);
+  return `${metrics ? share : 'another size'}${updated ? ', updated' : ''}: ${why}`;
 }
 
 /** What a report in plain text says of one case. */
@@ -87,6 +142,7 @@ export function verdictLines(result: CaseResult): string[] {
   const headline = reasonCodes.findIndex(({ code }) => code === 'finding');
   const place = headline < 0 ? reasons.length : headline;
   return [
+    ...(result.rootCauses ?? []).map(rootCauseText).slice(-LINES_OF_A_KIND),
     // With a recording, the first reason counts the draws that differ.
     ...reasons.toSpliced(place, 1, ...found).toSpliced(1, 0, ...recordingLines(result)),
     ...(candidate && metrics ? [candidateLine(candidate, metrics.meanError)] : []),

@@ -81,6 +81,7 @@ describe('a suite', () => {
       'html',
       'golden',
       'update',
+      'accept',
       'prune',
       'viewer',
       'validation',

@@ -112,6 +112,6 @@ export class Reports {
 
 /** Equal for two runs that judge the same things in the same way, so that only the later one's summary need stand. */
 function batchKey(markdown: string, inputs: unknown, given: unknown): string {
-  const { update, prune, jobs, html, junit, onProgress, ...options } = Object(given);
+  const { update, accept, prune, jobs, html, junit, onProgress, ...options } = Object(given);
   return hashOf(JSON.stringify([relative(dirname(markdown), '.'), inputs, options, process.env.FPARKAN_ROOT]));
 }

@@ -27,7 +27,7 @@ export interface BatchItem<Name extends Job> extends ProvenItem {
   readonly isSearch?: boolean;
 }
 
-interface BatchPlan<Name extends Job> extends Pick<Results, 'unjudged' | 'warnings'> {
+interface BatchPlan<Name extends Job> extends Pick<Results, 'accept' | 'unjudged' | 'warnings'> {
   readonly command: Name;
   /** In an order that every shard agrees on. */
   readonly items: readonly BatchItem<Name>[];
@@ -47,7 +47,7 @@ export async function runBatch<Name extends Job>(
   plan: BatchPlan<Name>,
   options: Checked<typeof BATCH_OPTIONS & typeof BASELINE_OPTIONS>,
 ): Promise<Reported> {
-  const { command, errors = [], settings, unjudged, warnings } = plan;
+  const { command, errors = [], settings, accept, unjudged, warnings } = plan;
   const { shard = null, html = true } = options;
   const [items, leftovers] = askedFor(plan, options.only);
   const isMine = (number: number): boolean => !shard || number % shard.count === shard.index - 1;
@@ -91,7 +91,18 @@ export async function runBatch<Name extends Job>(
       ...settings,
       baseline: baseline && hashOf(JSON.stringify({ ...baseline, path: '' })),
     });
-    const results = resultsOf({ job: command, batch, shard, inputs, causes, cases, passedOver, unjudged, warnings });
+    const results = resultsOf({
+      job: command,
+      batch,
+      shard,
+      inputs,
+      accept,
+      causes,
+      cases,
+      passedOver,
+      unjudged,
+      warnings,
+    });
     return baseline ? withBaseline(results, baseline) : results;
   });
 }

@@ -4,7 +4,17 @@ import { failureOf, InputError } from '../../core/errors.ts';
 import { faultOfName } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
 import { Disk, filesIn } from '../../core/folders.ts';
-import { type Checked, checkInputs, checkOptions, type Given, option, path, toggle } from '../../core/options.ts';
+import {
+  type Checked,
+  checkInputs,
+  checkOptions,
+  type Given,
+  listOf,
+  option,
+  path,
+  text,
+  toggle,
+} from '../../core/options.ts';
 import { removeAbandoned } from '../../core/write.ts';
 import { goldenFiles, ownerRecord, readGoldenFolder } from '../../files/golden-folder.ts';
 import { GoldenPairing, type Leftover, type PairedCase } from '../../files/golden-pairing.ts';
@@ -26,6 +36,11 @@ import { BATCH_OPTIONS } from '../run-options.ts';
 export const CHECK_OPTIONS = {
   golden: option('--golden <dir>', path, 'the folder of goldens (required)'),
   update: option('--update', toggle, 'write the goldens that are new or changed'),
+  accept: option(
+    '--accept <name>',
+    listOf(text),
+    'with --update, write only the goldens whose every cause is so named: an object, material, texture, rule or other; may be repeated',
+  ),
   prune: option('--prune', toggle, 'with --update, delete the goldens whose cases are known to be gone'),
   ...GOLDEN_OPTIONS,
   ...STRICTNESS_OPTIONS,
@@ -42,9 +57,10 @@ type CheckSettings = Checked<typeof CHECK_OPTIONS> & { readonly golden: string }
 export async function check(inputs: readonly string[], given: CheckOptions): Promise<Reported> {
   const reports = Reports.open('check', inputs, given);
   const { golden, ...checked } = checkOptions(CHECK_OPTIONS, given);
-  const { update = false, prune = false } = checked;
+  const { update = false, prune = false, accept } = checked;
   if (golden === undefined) throw new InputError('--golden DIR is required');
   if (prune && !update) throw new InputError('--prune needs --update');
+  if (accept && !update) throw new InputError('--accept needs --update');
   if (statsOf(golden)?.isFile()) throw new InputError(`--golden ${golden} is a file; expected a folder`);
   const options = { ...checked, golden };
   checkStrictness(options);
@@ -75,7 +91,8 @@ export async function check(inputs: readonly string[], given: CheckOptions): Pro
       passedOver: batch.passedOver,
       unjudged: judged.filter(({ state }) => state === 'elsewhere').map((each) => each.golden.name),
       warnings: unusedFieldWarnings(cases, CHECK_OPTIONS, 'check'),
-      settings: { update, prune },
+      accept,
+      settings: { update, prune, accept },
     },
     options,
   );
@@ -104,6 +121,7 @@ function itemOf(paired: PairedCase, given: CheckSettings, disk: Disk): BatchItem
         path: file.path,
         isView: isView(paired),
         update,
+        accept: given.accept,
         fault,
         record: update && !belongsTo ? ownerRecord(files, paired, disk) : undefined,
         belongsTo: belongsTo && shortPath(belongsTo),

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Comparison, compareSides } from '../../comparison/comparison.ts';
-import { diffByName } from '../../comparison/draws.ts';
 import { checkStrictness, POLICIES, TOLERANCE_NEEDS_HARDWARE } from '../../comparison/policy.ts';
 import type { Reason } from '../../comparison/reasons.ts';
 import { type DrawnSide, drawnSide, type Side } from '../../comparison/side.ts';
@@ -13,7 +12,6 @@ import type { GoldenFiles } from '../../files/golden-folder.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
 import { holdsWholeReflection } from '../../game/dump/reflection.ts';
 import type { Dump } from '../../game/dump/schema.ts';
-import { RULE_NAMES, type RuleName, recordedRules, ruleOf } from '../../game/rules.ts';
 import { pictureIfReadable } from '../../image/decode.ts';
 import { samePixels } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
@@ -24,12 +22,15 @@ import { type Input, loadInput, type Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type CaseJob, keepComparison, keepError, keepFrame, keepView } from '../batch/keep.ts';
 import { readGolden, type StoredGolden, seemsToHoldWholeReflection, showsFrame, withInputHash } from './golden.ts';
+import { traceChange, withAcceptance } from './root-causes.ts';
 
 interface CaptureJob {
   readonly path: string;
   /** The case is a view of its options, and `path` is its suite. */
   readonly isView?: boolean;
   readonly update: boolean;
+  /** With it, only a golden whose every cause one of these names is updated. */
+  readonly accept?: readonly string[];
   /** Why the case cannot be judged at all. */
   readonly fault?: string;
   /** The text of the file that ties the golden to this capture. */
@@ -81,8 +82,10 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<CaseOut
           attribution: undefined,
         }
       : await drawBeside(golden, still, options);
-  if (golden.damage.length > 0 && !capture.update) {
-    const error = new InputError([...golden.damage, '--update replaces it'].join('\n'));
+  if (golden.damage.length > 0 && (!capture.update || capture.accept)) {
+    const error = new InputError(
+      [...golden.damage, `--update ${capture.accept ? 'without --accept ' : ''}replaces it`].join('\n'),
+    );
     return keepError(job, error, { expected: golden.picture, actual: picture });
   }
   const expected: Side = { origin: 'golden', picture: golden.picture, dump: golden.dump };
@@ -93,14 +96,25 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<CaseOut
     : await compareSides({ expected, actual }, POLICIES.check, options);
   const { status, reasons } = fault ?? verdictOf(comparison, options);
   const passes = status === 'passed';
+  const { dump: old } = golden;
+  const traced =
+    status === 'changed' && !fault && old
+      ? await traceChange({ input, options, still, dump, golden: { ...golden, dump: old } })
+      : { causes: [], reasons: [] };
+  const { accept } = capture;
+  const rootCauses = accept && old ? withAcceptance(traced.causes, accept, old, dump) : traced.causes;
+  const isAccepted = !accept || (rootCauses.length > 0 && rootCauses.every(({ acceptedBy }) => acceptedBy));
   const firstReasons: Reason[] = [
     ...(!passes && capture.belongsTo ? [{ code: 'others-golden', detail: capture.belongsTo } as const] : []),
-    ...(status === 'changed' && golden.dump ? await newRulesThatShow(input, options, golden.dump, dump) : []),
+    ...traced.reasons,
   ];
   const png = passes ? undefined : encodePng(picture);
   const verdict = { status, reasons: [...firstReasons, ...reasons] };
-  const outcome = keepComparison(job, { ...comparison, actual: { ...actual, png } }, verdict, { isShown: !passes });
-  if (!capture.update) {
+  const outcome = {
+    ...keepComparison(job, { ...comparison, actual: { ...actual, png } }, verdict, { isShown: !passes }),
+    ...(rootCauses.length > 0 && { rootCauses }),
+  };
+  if (!capture.update || !isAccepted) {
     if (png) keepFrame(job, png, formatRecord(dump));
     return outcome;
   }
@@ -153,40 +167,10 @@ async function drawBeside(
 function faultOf({ files, options, capture }: CheckJob, { picture, dump, damage }: StoredGolden): Verdict | undefined {
   if (damage.length > 0)
     return { status: 'changed', reasons: damage.map((detail) => ({ code: 'damaged-golden', detail })) };
-  if (!picture && !dump)
-    return { status: 'new', reasons: [{ code: capture?.update ? 'golden-written' : 'no-golden' }] };
+  const ifNew = capture?.accept ? 'not-accepted' : capture?.update ? 'golden-written' : 'no-golden';
+  if (!picture && !dump) return { status: 'new', reasons: [{ code: ifNew }] };
   if (picture && (dump || options.pixelsOnly)) return undefined;
   return { status: 'changed', reasons: [{ code: 'half-golden', detail: dump ? files.png : files.dump }] };
-}
-
-/**
- * A golden of an earlier release does not record the rules that came later, and was drawn as if each had its old value.
- * Of those that now have another, this names the ones that really change the draws.
- */
-async function newRulesThatShow(input: Input, options: CaseOptions, old: Dump, dump: Dump): Promise<Reason[]> {
-  if (!input.capture) return [];
-  const before = recordedRules();
-  const shown: RuleName[] = [];
-  for (const name of RULE_NAMES.filter((each) => !(each in old.rules) && dump.rules[each] !== before[each])) {
-    const other = await input.still({
-      ...options,
-      wholeReflection: !dump.reflection,
-      rules: { ...options.rules, [name]: before[name] },
-    });
-    if (diffByName(dumpOf(other, null), dump).changesFrame) shown.push(name);
-  }
-  if (shown.length === 0) return [];
-  const changes = shown.map((name) => `${name} ${before[name]} → ${dump.rules[name]}`).join(', ');
-  // Setting one rule back can move the default of another: quality=2 turns on the light discs.
-  const moved = RULE_NAMES.filter((name) => {
-    const { defaultIf, values } = ruleOf(name);
-    return shown.some((each) => each === defaultIf?.when) && values[0] !== before[name];
-  });
-  // So may a release move the default of a rule that the golden does record.
-  const recorded = RULE_NAMES.filter((name) => name in old.rules && old.rules[name] !== dump.rules[name]);
-  const names = new Set([...shown, ...moved, ...recorded]);
-  const flags = [...names].map((name) => `--rule ${name}=${old.rules[name] ?? before[name]}`);
-  return [{ code: 'changed', subject: 'the rules', detail: `${changes}; ${flags.join(' ')} draws as before` }];
 }
 
 function checkMayReplace(

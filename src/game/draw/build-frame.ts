@@ -2,7 +2,7 @@ import { remember } from '../../core/collections.ts';
 import { type Coverage, mergeCoverage } from '../../core/coverage.ts';
 import { clearDraw } from '../../frame/clear.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
-import type { ColorFormat, Draw } from '../../frame/frame.ts';
+import type { ColorFormat, Draw, Frame } from '../../frame/frame.ts';
 import { type Pipeline, PLAIN_PIPELINE } from '../../frame/pipeline.ts';
 import type { Rect, Size } from '../../image/picture.ts';
 import { checkCapturedSize } from '../camera/capture.ts';
@@ -15,6 +15,7 @@ import { factsOf } from './facts.ts';
 import { cockpitDraws, fadeDraws } from './last-passes.ts';
 import { lightDiscDraws } from './light-discs.ts';
 import { asSeen } from './night-vision.ts';
+import { originsOf } from './origins.ts';
 import type { Pass } from './pipelines.ts';
 import { precipitationDraws } from './precipitation.ts';
 import { readPartOf } from './reflection-reads.ts';
@@ -80,28 +81,30 @@ export function buildFrame(
   const readers = extent === 'read' ? { water, screen: size } : null;
   const reflection = side === null ? undefined : reflectionOf(scene, side, readers, coverage);
   const draws = [...(reflection?.draws ?? []), ...main].filter((draw) => isFiniteDraw(draw, coverage));
+  const frame: Frame = {
+    width: size.width,
+    height: size.height,
+    clearColor: CLEAR_COLOR,
+    colorFormat: colorFormatOf(rules),
+    // A float stands in for 24 bits.
+    depthBits: rules['depth-bits'] === '16' ? 16 : 32,
+    offscreen:
+      side === null
+        ? null
+        : {
+            width: side,
+            height: side,
+            colorFormat: 'rgb565',
+            ...(reflection?.needed && { needed: reflection.needed }),
+          },
+    draws,
+  };
   return {
-    frame: {
-      width: size.width,
-      height: size.height,
-      clearColor: CLEAR_COLOR,
-      colorFormat: colorFormatOf(rules),
-      // A float stands in for 24 bits.
-      depthBits: rules['depth-bits'] === '16' ? 16 : 32,
-      offscreen:
-        side === null
-          ? null
-          : {
-              width: side,
-              height: side,
-              colorFormat: 'rgb565',
-              ...(reflection?.needed && { needed: reflection.needed }),
-            },
-      draws,
-    },
+    frame,
     facts: {
       ...factsOf(scene, main, mergeCoverage(mission.coverage, sample.coverage, coverage)),
       ...(readers && side !== null && { reflection: 'read' }),
+      origins: originsOf(scene, frame),
     },
   };
 }

@@ -28,7 +28,7 @@ export function factsOf(
         hasFlares: flareStrength !== null,
       })),
       counterLight: sample.atmosphere?.values.counterLight.slice(0, 3) ?? null,
-      pointLights: sample.lights.map(({ paintsDisc, ...light }) => light),
+      pointLights: sample.lights.map(({ paintsDisc, source, ...light }) => light),
       waterLevel: mirror?.level ?? null,
       weather: {
         intensity: sample.atmosphere?.values.weatherIntensity ?? 0,

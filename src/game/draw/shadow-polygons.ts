@@ -39,7 +39,7 @@ interface Edge {
  * Lays a page on each face of the ground under it. Nothing tests for occlusion, so one shadow can land on two slopes.
  */
 export function shadowPolygons(
-  { sphere, silhouette, strength }: Omit<Shadow, 'place'>,
+  { sphere, silhouette, strength }: Omit<Shadow, 'place' | 'caster'>,
   ground: Ground,
 ): ShadowPolygon[] {
   const { x, y, z } = silhouette;

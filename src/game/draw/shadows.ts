@@ -18,7 +18,7 @@ import type { ViewPoint } from './views.ts';
 const MOST_POLYGONS = 7000;
 
 export interface GroundShadows {
-  readonly polygons: readonly (ShadowPolygon & Pick<Shadow, 'place'>)[];
+  readonly polygons: readonly (ShadowPolygon & Pick<Shadow, 'place' | 'caster'>)[];
   /** Holds the silhouettes of all casters. */
   readonly atlas: Texture;
 }
@@ -34,7 +34,11 @@ export function groundShadows(
   raise(coverage, 'shadow_caster_dropped', droppedCount);
   raise(coverage, 'shadow_refresh_phase_approx', shadows.length);
   const polygons = shadows.flatMap((shadow) =>
-    shadowPolygons(shadow, mission.terrain.ground).map((polygon) => ({ ...polygon, place: shadow.place })),
+    shadowPolygons(shadow, mission.terrain.ground).map((polygon) => ({
+      ...polygon,
+      place: shadow.place,
+      caster: shadow.caster,
+    })),
   );
   raise(coverage, 'shadow_polygons_dropped', polygons.splice(MOST_POLYGONS).length);
   return polygons.length > 0 ? { polygons, atlas: atlasOf(shadows) } : null;

@@ -16,6 +16,8 @@ interface DumpDifferences {
   readonly details: readonly string[];
   /** Whether they differ in what the device is given or in a sound, and not only in how the frame came about. */
   readonly changesFrame: boolean;
+  /** Shadows changed, and no pixel with them. That is no change of the frame, but may be one of the reflection. */
+  readonly hasUnseenShadows: boolean;
 }
 
 /** What changed, such as `the rules`, and how. */
@@ -30,7 +32,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
   const [before, after] = [comparable(expected, actual), comparable(actual, expected)];
   const hasEqualDraws = !differInExtent(expected, actual) || rankedDifferences(expected, actual).length === 0;
   if (hasEqualDraws && unlisted.length === 0 && isDeepStrictEqual(before, after))
-    return { summary: [], details: [], changesFrame: false };
+    return { summary: [], details: [], changesFrame: false, hasUnseenShadows: false };
   const section = (subject: string, read: (dump: Dump) => object): Section => [
     subject,
     valueChanges('', read(before), read(after)),
@@ -44,7 +46,7 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
   // Any of these touches nearly every draw.
   const viewpoint = [
     section('the mission', ({ mission }) => ({ path: mission?.path })),
-    section('the camera', ({ camera }) => Object.fromEntries(CAMERA_FIELDS.map((name) => [name, camera[name]]))),
+    section('the camera', cameraOf),
     section('the clocks', ({ clocks }) => clocks ?? {}),
   ];
   const environment = section('the environment', ({ environment: { savedGame, ...rest } }) => rest);
@@ -67,6 +69,8 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     section('the coverage', ({ coverage }) => coverage),
   ];
   const draws = rankedDifferences(expected, actual, renumbering);
+  const seen = draws.filter((each) => !isUnseenShadow(each, expected, actual));
+  const hasUnseenShadows = seen.length < draws.length;
   const summary = sectionLines([rules, save, files, ...viewpoint]);
   if (sectionLines(viewpoint).length > 0) {
     if (draws.length > 0) summary.push({ code: 'draws-follow', detail: tally(draws) });
@@ -85,11 +89,28 @@ export function dumpDifferences(expected: Dump, actual: Dump): DumpDifferences {
     ...detailLines(others),
   ];
   const changesFrame =
-    draws.length + unlisted.length > 0 || !isDeepStrictEqual(frameApartFromDraws(before), frameApartFromDraws(after));
-  if (summary.length > 0) return { summary, details, changesFrame };
+    seen.length + unlisted.length > 0 || !isDeepStrictEqual(frameApartFromDraws(before), frameApartFromDraws(after));
+  if (summary.length > 0) return { summary, details, changesFrame, hasUnseenShadows };
   // What is left changes no input of the device, such as a pipeline that no draw uses.
-  const rest = section('the dump', (dump) => ({ ...dump, rules: null, targets: null }));
-  return { summary: sectionLines([rest]), details: rest[1], changesFrame };
+  const rest = section('the dump', (dump) => ({ ...dump, rules: null, origins: null, targets: null }));
+  return { summary: sectionLines([rest]), details: rest[1], changesFrame, hasUnseenShadows };
+}
+
+export function cameraOf({ camera }: Dump): object {
+  return Object.fromEntries(CAMERA_FIELDS.map((name) => [name, camera[name]]));
+}
+
+/**
+ * All shadows are one draw with one texture, so those out of view change it too. The exact rasteriser's picture shows
+ * whether that matters.
+ */
+function isUnseenShadow(
+  { draw, changes }: DrawDifference,
+  { targets: before }: Dump,
+  { targets: after }: Dump,
+): boolean {
+  const isSamePicture = before?.raster === 'exact' && after?.raster === 'exact' && before.color === after.color;
+  return isSamePicture && draw.source.object === 'shadows' && changes[0].rank >= Rank.Consequence;
 }
 
 /** A dump does not record a rule that its release did not have, and that is no difference. */
@@ -98,7 +119,7 @@ function sharedRules(dump: Dump, other: Dump): Dump['rules'] {
 }
 
 function comparable(dump: Dump, other: Dump): Dump {
-  return { ...withoutExtent(dump, other), rules: sharedRules(dump, other), targets: null };
+  return { ...withoutExtent(dump, other), rules: sharedRules(dump, other), origins: undefined, targets: null };
 }
 
 function frameApartFromDraws({

@@ -5,6 +5,23 @@ import { FRAME_FIELDS, freeFacts, hash, withDevice } from '../../frame/dump-sche
 
 export const DUMP_SCHEMA = 'fparkan-frame-v1';
 
+const origins = z.object({
+  objects: z.array(
+    z.object({
+      name: z.string(),
+      alias: z.string().optional().describe("the mission's name for it"),
+      at: z.array(z.number()).length(3).describe('where its file puts it'),
+      state: hash.describe('of its axes, its clan and the building that it starts in'),
+      cells: z.array(z.string()).optional().describe('of a building: the terrain cells that its foundation cuts'),
+    }),
+  ),
+  shadows: z.array(z.string()).describe('the units whose shadows fall into the view, or into what water shows'),
+  lights: z.array(z.string()).describe('for each of environment.pointLights, the object and the effect that it is of'),
+});
+
+export type Origins = z.infer<typeof origins>;
+export type ObjectRow = Origins['objects'][number];
+
 export const dumpSchema = z
   .object({
     schema: z.literal(DUMP_SCHEMA, `not a frame dump: expected "${DUMP_SCHEMA}"`),
@@ -34,6 +51,7 @@ export const dumpSchema = z
       .nullable(),
     environment: freeFacts.describe('fog, lighting floor, lights, sun, moon and weather'),
     visibleObjects: FRAME_FIELDS.visibleObjects,
+    origins: origins.optional().describe('lets check trace a difference to an object; never a difference itself'),
     pipelines: FRAME_FIELDS.pipelines,
     draws: FRAME_FIELDS.draws,
     sounds: z.array(freeFacts),

@@ -60,6 +60,7 @@ const pointLight = z.object({
   attenuation: vector,
   owner: count.nullable().describe('the only object that it lights; null lights everything'),
   paintsDisc: z.boolean().default(false),
+  source: z.string().optional().describe('its object and effect'),
 });
 
 const effectRange = z

@@ -168,7 +168,8 @@ describe('shards', () => {
     [
       'line endings and the place of the game',
       (folder) => {
-        folder.write('gold/shots/b.frame.json', folder.read('gold/shots/b.frame.json').replaceAll('\n', '\r\n'));
+        const text = folder.read('gold/shots/b.frame.json').replaceAll('\n', '\r\n');
+        folder.write('gold/shots/b.frame.json', Buffer.from(text, 'latin1'));
         return ['--root', copyOfInstall()];
       },
       0,

@@ -167,7 +167,7 @@ test('a dump shows the reference order of passes', () => {
   ]);
   expect(new Set(dump.draws.map(({ source }) => sourceName(source))).size).toBe(dump.draws.length);
   expect(Object.keys(dump).join(' ')).toBe(
-    'schema mission rules camera device clocks environment visibleObjects pipelines draws sounds coverage targets',
+    'schema mission rules camera device clocks environment visibleObjects origins pipelines draws sounds coverage targets',
   );
 });
 

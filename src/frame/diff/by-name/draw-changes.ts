@@ -20,7 +20,9 @@ export interface RankedChange {
   readonly rank: number;
   readonly text: string;
   /** Only for those that other code tells apart. */
-  readonly field?: 'pass' | 'texels';
+  readonly field?: 'pass' | 'texels' | 'uvs';
+  /** Whose texels changed. */
+  readonly texture?: string;
 }
 
 /** A draw with its pipeline key decoded. */
@@ -60,8 +62,8 @@ export function drawChanges(before: StatedDraw, after: StatedDraw): RankedChange
       hashed('positions', 'positions'),
       before.hashes.inverseW && after.hashes.inverseW ? hashed('1/w', 'inverseW') : [],
       hashed('indices', 'indices'),
-      hashed('texture coordinates', 'uvs'),
     ),
+    ...hashed('texture coordinates', 'uvs').map((text): RankedChange => ({ rank: Rank.Geometry, text, field: 'uvs' })),
     ...ranked(
       Rank.Shading,
       shown('fog colour', (draw) => draw.fogColor),
@@ -113,7 +115,12 @@ function textureChanges(
   const shown = (label: string, read: (texture: DumpTexture) => unknown): string[] =>
     valueChanges(label, read(before), read(after));
   const { name } = after;
-  const texels: RankedChange = { rank: Rank.State, text: `the texels of ${name} changed`, field: 'texels' };
+  const texels: RankedChange = {
+    rank: Rank.State,
+    text: `the texels of ${name} changed`,
+    field: 'texels',
+    texture: name,
+  };
   return [
     ...(before.hash === after.hash ? [] : [texels]),
     ...ranked(
@@ -127,12 +134,17 @@ function textureChanges(
 }
 
 function placementChanges(before: readonly number[], after: readonly number[]): string[] {
-  const shift = after.slice(AXES_LENGTH).map((value, axis) => value - before[AXES_LENGTH + axis]);
+  return [
+    ...moveText(before.slice(AXES_LENGTH), after.slice(AXES_LENGTH)),
+    ...(isDeepStrictEqual(before.slice(0, AXES_LENGTH), after.slice(0, AXES_LENGTH)) ? [] : ['turned or scaled']),
+  ];
+}
+
+/** Nothing for two equal points. */
+export function moveText(before: readonly number[], after: readonly number[]): string[] {
+  const shift = after.map((value, axis) => value - before[axis]);
   // Rounded, so that all the nodes of one object report the same move.
   const rounded = shift.map((value) => Number(value.toFixed(3)));
   const move = rounded.some((value) => value !== 0) ? `(${rounded.join(', ')})` : 'less than 0.001';
-  return [
-    ...(shift.some((value) => value !== 0) ? [`moved by ${move}`] : []),
-    ...(isDeepStrictEqual(before.slice(0, AXES_LENGTH), after.slice(0, AXES_LENGTH)) ? [] : ['turned or scaled']),
-  ];
+  return shift.some((value) => value !== 0) ? [`moved by ${move}`] : [];
 }

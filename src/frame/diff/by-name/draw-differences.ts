@@ -9,6 +9,8 @@ export interface DrawDifference {
   /** In the actual dump; for a removed draw, in the expected one. */
   readonly index: number;
   readonly draw: DumpDraw;
+  /** Of an altered draw: the expected one. */
+  readonly was?: DumpDraw;
   /** Of a draw that was added or removed: so were all others of its object. */
   readonly isOfWholeObject?: boolean;
   /** At least one, the likeliest cause first. */
@@ -50,6 +52,7 @@ export function drawDifferences(
     kind: 'altered',
     index,
     draw: after[index],
+    was: before[old],
     changes: drawChanges(before[old], after[index]),
   });
   const differences = [

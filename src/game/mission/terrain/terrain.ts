@@ -26,6 +26,8 @@ export interface Terrain {
   readonly waterBox: Box | null;
 }
 
+export const cellName = (x: number, y: number): string => `cell ${x},${y}`;
+
 /** Cutting the ground also sets the buildings down on it, so the objects come back changed. */
 export function buildTerrain(
   land: Land,
@@ -45,7 +47,7 @@ export function buildTerrain(
 
   const water = [...fine, ...coarse].flatMap((faces) => faces.filter(isLiquid));
   const cells = fine.map((faces, index) => {
-    const place = `cell ${Math.floor(index / grid.rows)},${index % grid.rows}`;
+    const place = cellName(Math.floor(index / grid.rows), index % grid.rows);
     return {
       fine: terrainRanges(`${place} lod 0`, faces, materials),
       coarse: terrainRanges(`${place} lod 1`, coarse[index], materials),

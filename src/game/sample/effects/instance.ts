@@ -109,7 +109,9 @@ export class EffectInstance {
       if (isOwnerOnly && owner === null) return [];
       // Spelled out: a spread gives each light a hidden class of its own in V8, which slows lighting tenfold.
       const { position, color, range, attenuation } = light;
-      return [{ position, color, range, attenuation, owner, paintsDisc: LightKind.PaintsDisc.includes(command.kind) }];
+      const paintsDisc = LightKind.PaintsDisc.includes(command.kind);
+      const source = `${this.#setup.object} ${this.#setup.part}`;
+      return [{ position, color, range, attenuation, owner, paintsDisc, source }];
     });
   }
 

@@ -12,6 +12,8 @@ import { drawSilhouette, type Silhouette } from './silhouette.ts';
 const MOST_SHADOWS = 20;
 
 export interface Shadow {
+  /** The number of its object. */
+  readonly caster: number;
   readonly sphere: Sphere;
   readonly strength: number;
   readonly silhouette: Silhouette;
@@ -50,7 +52,8 @@ export function castShadows(mission: Mission, sample: PendingSample, size: Size)
     const isStale = !kept?.silhouette || isDueForRefresh(kept.phase, sample.clocks.frame + 1);
     const silhouette = light && isStale ? drawSilhouette(caster, light.travel, place.side) : (kept?.silhouette ?? null);
     pages[index] = { owner: caster.object, age: 0, phase: kept?.phase ?? 0, silhouette };
-    if (light && silhouette) shadows.push({ sphere: caster.sphere, strength: light.strength, silhouette, place });
+    if (light && silhouette)
+      shadows.push({ caster: caster.object, sphere: caster.sphere, strength: light.strength, silhouette, place });
   }
   return { shadows, pages, newPages, droppedCount: casters.length - placedCount };
 }

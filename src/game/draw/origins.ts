@@ -1,0 +1,64 @@
+/** What a frame's shared draws and lights come from, so that a change in one can be traced to an object out of view. */
+
+import { remember } from '../../core/collections.ts';
+import { hashOf } from '../../core/hash.ts';
+import { f32, fromAxes, mat4, vec3 } from '../../core/math.ts';
+import type { Draw, Frame } from '../../frame/frame.ts';
+import { type Frustum, frustumOf } from '../camera/camera.ts';
+import type { ObjectRow, Origins } from '../dump/schema.ts';
+import type { Mission } from '../mission/mission.ts';
+import type { WorldObject } from '../mission/objects.ts';
+import { isCollapsed } from '../mission/pose.ts';
+import { cellName } from '../mission/terrain/terrain.ts';
+import type { Scene } from './scene.ts';
+
+const placedRows = new WeakMap<WorldObject, ObjectRow>();
+
+export function originsOf({ mission, sample, shadows }: Scene, frame: Frame): Origins {
+  const frustums = frame.draws.filter(({ label }) => label.object === 'shadows').map((draw) => readPart(draw, frame));
+  const inView = (shadows?.polygons ?? []).filter(({ corners }) =>
+    frustums.some((planes) => planes.every((plane) => corners.some((at) => vec3.dot(plane, at) + plane[3] >= 0))),
+  );
+  const hidden = new Set(sample.hiddenObjects);
+  return {
+    objects: mission.objects.flatMap((object, index) => {
+      if (hidden.has(index)) return [];
+      const row = remember(placedRows, object, () => rowOf(object, mission));
+      // `--move-object` moves the pose alone, and the root node tells how far.
+      const root = sample.poses[index][0]?.[0];
+      if (!root || isCollapsed(root)) return row;
+      return { ...row, at: row.at.map((at, axis) => f32(at + (root[12 + axis] - f32(object.placement[12 + axis])))) };
+    }),
+    shadows: [...new Set(inView.map(({ caster }) => mission.objects[caster].name))],
+    lights: sample.lights.map(({ source = '' }) => source),
+  };
+}
+
+/** As its file places it, so that other ground under a building is no change to the building. */
+function rowOf({ name, source }: WorldObject, { terrain: { grid, foundations } }: Mission): ObjectRow {
+  const { placement, clan, host, keepsHeight } = source;
+  const box = foundations.find(({ building }) => building === name)?.box;
+  const cellsAlong = (axis: number): number[] => {
+    const [first, last] = [box?.min, box?.max].map((at = []) =>
+      Math.floor((at[axis] - grid.origin[axis]) / grid.cellSize[axis]),
+    );
+    return [...Array(axis === 0 ? grid.columns : grid.rows).keys()].filter((cell) => cell >= first && cell <= last);
+  };
+  return {
+    name,
+    ...(source.name && { alias: source.name }),
+    at: placement.slice(12, 15).map(f32),
+    state: hashOf(JSON.stringify([placement.slice(0, 12).map(f32), clan, host, keepsHeight])),
+    ...(box && { cells: cellsAlong(0).flatMap((x) => cellsAlong(1).map((y) => cellName(x, y))) }),
+  };
+}
+
+/** A draw's view or, in the reflection, the part of it that water reads. */
+function readPart({ view, target }: Draw, { offscreen }: Frame): Frustum {
+  if (target === 'main' || !offscreen?.needed) return frustumOf(view.clipFromWorld);
+  const [x, y, width, height] = offscreen.needed.map((texels) => texels / offscreen.width);
+  const shift = [(1 - 2 * x - width) / width, (2 * y + height - 1) / height, 0];
+  return frustumOf([
+    ...mat4.multiply(fromAxes([1 / width, 0, 0], [0, 1 / height, 0], [0, 0, 1], shift), view.clipFromWorld),
+  ]);
+}
