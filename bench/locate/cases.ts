@@ -16,7 +16,9 @@ import { drawPixels } from '../../src/gpu/drawing.ts';
 import { openSource, openStill } from '../../src/source/input.ts';
 import type { CaseOptions } from '../../src/source/options.ts';
 import { between, oneOf, type Random } from '../../tests/generators/faults.ts';
+import { LARGE_MISSION } from '../../tests/generators/large-mission.ts';
 import { jpegOf, saveWith, withGameHud } from '../../tests/generators/played.ts';
+import { game, MISSIONS } from '../speed/workload.ts';
 
 export const SIZE = { width: 640, height: 480 };
 /** The only built-in mission with a hero and a briefing. */
@@ -32,8 +34,14 @@ interface Plan {
   readonly isForeign?: boolean;
 }
 
+/** The built-in missions, of which the fourth has the map of the first, and that of the speed benchmark. */
+const ALL_MISSIONS = ['1', '2', '3', ARRIVAL, LARGE_MISSION];
+
+const gameOf = (mission: string | undefined): Pick<CaseOptions, 'root' | 'demo'> =>
+  mission === LARGE_MISSION ? { root: game(MISSIONS.large) } : { demo: true };
+
 const missionOf = async (mission: string): Promise<Mission> =>
-  (await openSource(undefined, { demo: true, mission, topDown: true })).mission as Mission;
+  (await openSource(undefined, { ...gameOf(mission), mission, topDown: true })).mission as Mission;
 
 /** On dry ground, and within 200 units of some object. */
 function spotIn({ objects, terrain: { ground } }: Mission, random: Random): number[] {
@@ -82,10 +90,11 @@ async function freeView(random: Random, mission: string, isWalking: boolean): Pr
   return { scene: { mission, ...pointsOf(camera), ...lens, cockpit }, hud: isCommand ? 'command' : 'cockpit' };
 }
 
-async function roughView(random: Random, mission: string, isWalking: boolean): Promise<Plan> {
+async function anyView(random: Random, isWalking: boolean, isHinted: boolean): Promise<Plan> {
+  const mission = oneOf(random, ALL_MISSIONS);
   return {
     ...(await freeView(random, mission, isWalking)),
-    given: (truth) => ({ mission, ...roughly(truth, random) }),
+    given: (truth) => ({ mission, ...(isHinted && roughly(truth, random)) }),
   };
 }
 
@@ -111,21 +120,19 @@ export const KINDS: Record<string, (random: Random, stem: string) => Promise<Pla
     const aim: [number, number] = [between(random, -180, 180), between(random, -20, 15)];
     return { scene: { mission: ARRIVAL, save, view: 'start', aim }, hud: 'cockpit', given: () => ({ save }) };
   },
-  flying: (random) => roughView(random, oneOf(random, ['1', '2', '3']), false),
-  walking: (random) => roughView(random, oneOf(random, ['2', '3', ARRIVAL]), true),
+  'rough-flying': (random) => anyView(random, false, true),
+  'rough-walking': (random) => anyView(random, true, true),
+  flying: (random) => anyView(random, false, false),
+  walking: (random) => anyView(random, true, false),
+  // The maps of 1, 3 and the large mission share their sky, their ground's textures and many models.
   async foreign(random) {
-    const [shown, mission] = oneOf(random, [
-      ['2', ARRIVAL],
-      ['3', ARRIVAL],
-      ['3', '1'],
-      ['1', '3'],
-    ]);
-    const view = await freeView(random, shown, random() < 0.5);
-    return {
-      ...view,
-      isForeign: true,
-      given: (truth) => ({ mission, ...(mission !== ARRIVAL && roughly(truth, random)) }),
-    };
+    const shown = oneOf(random, ALL_MISSIONS);
+    const mapOf = (mission: string): string => (mission === ARRIVAL ? '1' : mission);
+    const mission = oneOf(
+      random,
+      ALL_MISSIONS.filter((other) => mapOf(other) !== mapOf(shown)),
+    );
+    return { ...(await freeView(random, shown, random() < 0.5)), isForeign: true, given: () => ({ mission }) };
   },
   // The same ground and the same skyline as the truth, which lies outside what is searched.
   async misled(random) {
@@ -154,10 +161,11 @@ export async function screenshotOf(
     atmosphereSeconds: between(random, 0, mission.sky?.schedule.cycleSeconds ?? 0),
     controlClockMs: Math.round(between(random, 7000, 600_000)),
   };
-  const still = await openStill(undefined, { demo: true, size: SIZE, moveObjects, ...moment, ...scene });
+  const still = await openStill(undefined, { ...gameOf(scene.mission), size: SIZE, moveObjects, ...moment, ...scene });
   const { picture, depth } = (await drawPixels(still.frame, {})).rendered;
   writeFileSync(`${stem}.jpg`, jpegOf(withGameHud(picture, hud)));
   const { camera } = still.sample as PendingSample;
   const phase = (still.facts.clocks?.atmosphereSeconds ?? 0) % (mission.sky?.schedule.cycleSeconds ?? 1);
-  return { truth: isForeign ? null : camera, depth, given: { demo: true, ...given(camera) }, hud, phase };
+  const told = given(camera);
+  return { truth: isForeign ? null : camera, depth, given: { ...gameOf(told.mission), ...told }, hud, phase };
 }

@@ -3,6 +3,8 @@
  * goes to stderr. `--cases` is the number of each kind, `--only` names kinds, and `--keep` a folder for the files. The
  * search was tuned on `--seed 1`.
  */
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -27,6 +29,7 @@ const { values: flags } = parseArgs({
     cases: { type: 'string', default: '16' },
     only: { type: 'string' },
     keep: { type: 'string' },
+    jobs: { type: 'string', default: '1' },
   },
 });
 
@@ -53,55 +56,80 @@ function reprojectionError(truth: Camera, found: Camera, depth: Float32Array): n
   return median(errors);
 }
 
+interface Measured {
+  readonly kind: string;
+  readonly outcome: 'right' | 'wrong' | 'refused';
+  readonly pixels: number;
+  readonly hourError: number;
+  readonly seconds: number;
+}
+
+async function measure(kind: string, number: number): Promise<Measured> {
+  const index = Object.keys(KINDS).indexOf(kind);
+  const stem = join(out, `${kind}-${number}`);
+  const random = randomOf(Number(flags.seed) * 1_000_003 + number * 7919 + index * 104_729);
+  const { truth, depth, given, hud, phase } = await screenshotOf(kind, random, stem);
+  const before = process.cpuUsage();
+  const [{ capture, finding, failure }] = (await locate([`${stem}.jpg`], { ...given, out })).screenshots;
+  const { user, system } = process.cpuUsage(before);
+  if (!finding) throw new Error(failure?.message);
+
+  const found = capture && parseCapture(readFileSync(capture), capture).camera;
+  const [units, degrees, pixels] =
+    found && truth
+      ? [vec3.distance(found.eye, truth.eye), degreesBetween(found, truth), reprojectionError(truth, found, depth)]
+      : [Infinity, Infinity, Infinity];
+  const isRight = units <= RIGHT_WITHIN.units && degrees <= RIGHT_WITHIN.degrees;
+  const outcome = isRight ? 'right' : found ? 'wrong' : 'refused';
+  const seconds = (user + system) / 1e6;
+  const { camera, doubt, guesses, mission } = finding;
+  const detail = camera
+    ? `${units.toFixed(2)} units, ${pixels.toFixed(2)} px, ${camera.view}, match ${camera.score} against ${camera.rivalScore}, ` +
+      `hour ${camera.atmosphereSeconds} for ${phase.toFixed(1)}, HUD ${camera.hud} for ${hud}`
+    : `${doubt}, ${guesses.map(({ score, eye }) => `${score} at ${truth && vec3.distance(eye, truth.eye).toFixed(1)}`).join(', ')}`;
+  console.error(`${kind}-${number} of ${mission.split('/')[1]}: ${outcome}, ${seconds.toFixed(1)} s, ${detail}`);
+  return { kind, outcome, pixels, hourError: Math.abs((camera?.atmosphereSeconds ?? Infinity) - phase), seconds };
+}
+
 const out = flags.keep ?? mkdtempSync(join(tmpdir(), 'fparkan-locate-'));
 mkdirSync(out, { recursive: true });
-const results: { kind: string; outcome: string; pixels: number; hourError: number; seconds: number }[] = [];
-for (let number = 0; number < Number(flags.cases); number++) {
-  for (const [index, kind] of Object.keys(KINDS).entries()) {
-    if (flags.only && !flags.only.split(',').includes(kind)) continue;
-    const stem = join(out, `${kind}-${number}`);
-    const random = randomOf(Number(flags.seed) * 1_000_003 + number * 7919 + index * 104_729);
-    const { truth, depth, given, hud, phase } = await screenshotOf(kind, random, stem);
-    const before = process.cpuUsage();
-    const [{ capture, finding, failure }] = (await locate([`${stem}.jpg`], { ...given, out })).screenshots;
-    const { user, system } = process.cpuUsage(before);
-    if (!finding) throw new Error(failure?.message);
+process.on('exit', () => flags.keep ?? rmSync(out, { recursive: true }));
 
-    const found = capture && parseCapture(readFileSync(capture), capture).camera;
-    const [units, degrees, pixels] =
-      found && truth
-        ? [vec3.distance(found.eye, truth.eye), degreesBetween(found, truth), reprojectionError(truth, found, depth)]
-        : [Infinity, Infinity, Infinity];
-    const isRight = units <= RIGHT_WITHIN.units && degrees <= RIGHT_WITHIN.degrees;
-    const result = {
-      kind,
-      outcome: isRight ? 'right' : found ? 'wrong' : 'refused',
-      pixels,
-      hourError: Math.abs((finding.camera?.atmosphereSeconds ?? Infinity) - phase),
-      seconds: (user + system) / 1e6,
-    };
-    results.push(result);
-    const { camera, doubt, guesses } = finding;
-    const detail = camera
-      ? `${units.toFixed(2)} units, ${pixels.toFixed(2)} px, ${camera.view}, match ${camera.score} against ${camera.rivalScore}, ` +
-        `hour ${camera.atmosphereSeconds} for ${phase.toFixed(1)}, HUD ${camera.hud} for ${hud}`
-      : `${doubt}, ${guesses.map(({ score, eye }) => `${score} at ${truth && vec3.distance(eye, truth.eye).toFixed(1)}`).join(', ')}`;
-    console.error(`${kind}-${number}: ${result.outcome}, ${result.seconds.toFixed(1)} s, ${detail}`);
+/** Each process takes the next view as soon as it is free. */
+async function measureAll(): Promise<Measured[]> {
+  const kinds = flags.only?.split(',') ?? Object.keys(KINDS);
+  const views = Array.from({ length: Number(flags.cases) }, (_, number) => kinds.map((kind) => [kind, number])).flat();
+  const results: Measured[] = [];
+  const lanes = Array.from({ length: Number(flags.jobs) }, async () => {
+    const child = fork(process.argv[1], process.argv.slice(2), { serialization: 'advanced' });
+    await once(child, 'message');
+    for (let view = views.shift(); view; view = views.shift()) {
+      child.send(view);
+      results.push((await once(child, 'message'))[0]);
+    }
+    child.disconnect();
+  });
+  await Promise.all(lanes);
+  return results.sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind));
+}
+
+function printTable(results: readonly Measured[]): void {
+  console.log(
+    '| Case | Views | Right | Within half a pixel | Hour within 10 s | Refused | Wrong | Median CPU |\n|---|---|---|---|---|---|---|---|',
+  );
+  for (const [kind, some] of groupBy(results, (result) => result.kind)) {
+    const [right, refused, wrong] = ['right', 'refused', 'wrong'].map((name) =>
+      some.filter(({ outcome }) => outcome === name),
+    );
+    const exact = right.filter(({ pixels }) => pixels <= RIGHT_WITHIN.pixels);
+    const timed = right.filter(({ hourError }) => hourError <= RIGHT_WITHIN.seconds);
+    const counts = [some, right, exact, timed, refused, wrong].map(({ length }) => length);
+    console.log(`| ${kind} | ${counts.join(' | ')} | ${median(some.map(({ seconds }) => seconds)).toFixed(1)} s |`);
   }
 }
-await closeRenderers();
-if (!flags.keep) rmSync(out, { recursive: true });
 
-console.log(
-  '| Case | Views | Right | Within half a pixel | Hour within 10 s | Refused | Wrong | Median CPU |\n|---|---|---|---|---|---|---|---|',
-);
-for (const [kind, some] of groupBy(results, (result) => result.kind)) {
-  const [right, refused, wrong] = ['right', 'refused', 'wrong'].map((name) =>
-    some.filter(({ outcome }) => outcome === name),
-  );
-  const exact = right.filter(({ pixels }) => pixels <= RIGHT_WITHIN.pixels);
-  const timed = right.filter(({ hourError }) => hourError <= RIGHT_WITHIN.seconds);
-  const counts = [some, right, exact, timed, refused, wrong].map(({ length }) => length);
-  console.log(`| ${kind} | ${counts.join(' | ')} | ${median(some.map(({ seconds }) => seconds)).toFixed(1)} s |`);
-}
-console.log(`\nPeak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
+if (process.send) {
+  process.on('message', async ([kind, number]: [string, number]) => process.send?.(await measure(kind, number)));
+  process.on('disconnect', closeRenderers);
+  process.send('ready');
+} else printTable(await measureAll());

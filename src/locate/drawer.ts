@@ -6,13 +6,15 @@ import { inverseDepthOf } from '../explain/fit/motion.ts';
 import type { Camera } from '../game/camera/camera.ts';
 import { parseCapture } from '../game/camera/capture.ts';
 import { captureFileOf, viewFields } from '../game/camera/capture-writer.ts';
+import { ObjectKind } from '../game/formats/tma.ts';
 import { heroesOf } from '../game/mission/hero.ts';
 import type { Mission } from '../game/mission/mission.ts';
-import type { BriefingMoment, Viewer } from '../game/sample/sample-schema.ts';
+import type { BriefingMoment, PendingSample, Viewer } from '../game/sample/sample-schema.ts';
 import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
-import { sceneInput } from '../source/input.ts';
+import { openStill, sceneInput } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
+import { type MapModel, mapModelOf } from './model/search.ts';
 
 /** What the screenshots of one mission share. A keyframe, the largest such thing, takes a third of a megabyte. */
 const MAX_SHARED = 600;
@@ -75,6 +77,19 @@ export class GuessDrawer {
       missionPath: this.mission.path,
       clocks: { atmosphereSeconds, skyMs: sceneMs, waterMs: sceneMs },
       view: { viewer: 'none', ...viewFields(viewer, briefing) },
+    });
+  }
+
+  /** Units are left out, since they may have gone anywhere. A save says where they are, but the camera may be the hero's. */
+  model(atmosphereSeconds: number | undefined): Promise<MapModel> {
+    return this.shared(['model', atmosphereSeconds], async () => {
+      const { mission } = this;
+      const options = { ...this.#options, size: { width: 4, height: 3 }, controlClockMs: 0, topDown: true };
+      const sample = (await openStill(undefined, options)).sample as PendingSample;
+      const hiddenObjects = [...mission.objects.keys()].filter((index) =>
+        mission.save ? index === this.hero : mission.objects[index].source.kind === ObjectKind.Unit,
+      );
+      return mapModelOf(mission, { ...sample, hiddenObjects }, atmosphereSeconds);
     });
   }
 

@@ -40,7 +40,7 @@ export function keyframeOf(drawer: GuessDrawer, guess: CameraGuess): Promise<Key
   return drawer.shared(['keyframe', guess], () => drawKeyframe(drawer, guess));
 }
 
-export async function drawKeyframe(drawer: GuessDrawer, guess: CameraGuess): Promise<Keyframe> {
+async function drawKeyframe(drawer: GuessDrawer, guess: CameraGuess): Promise<Keyframe> {
   const drawn = await drawer.sketch(guess, { width: SIDE, height: SIDE });
   const picture = withPlainSky(drawn);
   const half = resize(picture, wholeOf(picture), { width: LEVELS.coarse.side, height: LEVELS.coarse.side });

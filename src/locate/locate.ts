@@ -1,17 +1,27 @@
 /** From a picture of the game's screen and a mission to a camera. The cheap and sure searches come before the wide one. */
 import { largestBy } from '../core/collections.ts';
 import { f32, vec3 } from '../core/math.ts';
-import { type Camera, USUAL_LENS } from '../game/camera/camera.ts';
+import { type Camera, poseTowards, USUAL_LENS } from '../game/camera/camera.ts';
 import type { HudMaskName } from '../game/hud.ts';
 import type { Rules } from '../game/rules.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { type BriefingFlight, bestMoment, briefingFlightOf, momentsNear } from './briefing.ts';
 import { type Contender, type Contest, contenderOf, contestOf, realigned } from './contest.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
-import { blockErrorOf, likelyPhases, withFittedPhase } from './hour.ts';
+import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
+import type { Candidate } from './model/scan.ts';
+import {
+  cameraOf,
+  hoursFrom,
+  type LensTarget,
+  likelyHours,
+  type MapModel,
+  ROUGH,
+  searchModel,
+} from './model/search.ts';
 import { hasBriefingBars } from './screen.ts';
-import { degreesBetween, ROUGH, sweepAim, sweepBriefing, sweepNear } from './sweeps.ts';
+import { degreesBetween, sweepAim, sweepBriefing } from './sweeps.ts';
 import { type MaskedPicture, scaledDown, type TargetByFov, withHud } from './target.ts';
 
 /** The longer side of the frames that are searched with, and at most of those that the winner is polished with. */
@@ -19,9 +29,16 @@ const SEARCH_SIDE = 320;
 export const POLISH_SIDE = 1280;
 const POLISH = { rounds: 5, levels: 2 };
 /** How many leads of a sweep are drawn. */
-const LEADS = { briefing: 4, hero: 4, near: 5 };
+const LEADS = { briefing: 4, hero: 4 };
 /** Read from the game. Every other view in play has the usual one. */
 const COMMAND_FOV = f32(1.04);
+/** The command view stays 36 units above the ground. */
+const LENSES = [
+  { fov: USUAL_LENS.fov, leastHeight: 0 },
+  { fov: COMMAND_FOV, leastHeight: 25 },
+];
+/** In the model, a right camera mostly scores above this, and a wrong one below. */
+const PROMISING_SCORE = 0.13;
 /** A camera that the game's files give is preferred to the fitted one if it scores this share of it. */
 const OWN_CAMERA_SHARE = 0.97;
 /** A camera further than this from the hero's at rest is not the start view, and one this far from his eye is not his. */
@@ -30,7 +47,7 @@ const AT_HERO_UNITS = 1;
 
 /** `hero` is any aim from where he stands, and `free` a camera that the game's files do not give. */
 export type ViewKind = 'start' | 'briefing' | 'hero' | 'free';
-export type SearchName = keyof typeof LEADS;
+export type SearchName = 'briefing' | 'hero' | 'near' | 'map';
 
 export interface LocateClues {
   readonly rules: Rules;
@@ -64,14 +81,13 @@ export async function locateCamera(
   const flight = drawer.mission.save
     ? undefined
     : briefingFlightOf(drawer.mission, clues.rules, clues.atmosphereSeconds);
-  const inBriefing = flight && (() => searchBriefing(drawer, screen, flight));
+  const isBarred = hasBriefingBars(screen.picture);
+  const inBriefing = flight && (isBarred || !rough) && (() => searchBriefing(drawer, screen, flight));
   const isNearHero = hero && (!rough || vec3.distance(hero.eye, rough.eye) <= ROUGH.units);
-  const inPlay = [
-    hero && isNearHero && (() => searchPlay(drawer, screen, clues, 'hero', hero)),
-    rough && (() => searchPlay(drawer, screen, clues, 'near', rough)),
-  ];
+  const fromHero = isNearHero && (() => searchPlay(drawer, screen, clues, 'hero'));
+  const anywhere = () => searchPlay(drawer, screen, clues, rough ? 'near' : 'map');
   const sightings: Sighting[] = [];
-  for (const search of hasBriefingBars(screen.picture) ? [inBriefing, ...inPlay] : [...inPlay, !rough && inBriefing]) {
+  for (const search of [...(isBarred ? [inBriefing, fromHero] : [fromHero, inBriefing]), anywhere]) {
     if (search) sightings.push(await search());
     if (sightings.at(-1)?.contest.doubt === null) break;
   }
@@ -107,9 +123,8 @@ async function searchBriefing(drawer: GuessDrawer, screen: MaskedPicture, flight
 async function searchPlay(
   drawer: GuessDrawer,
   screen: MaskedPicture,
-  { hero, fov, atmosphereSeconds }: LocateClues,
-  search: 'hero' | 'near',
-  camera: Camera,
+  { hero, rough, fov, atmosphereSeconds }: LocateClues,
+  search: Exclude<SearchName, 'briefing'>,
 ): Promise<Sighting> {
   // A cockpit looks the same from everywhere, so it must not count for any camera.
   const withoutCockpit = async ({ picture, mask }: MaskedPicture): Promise<MaskedPicture> => {
@@ -120,21 +135,21 @@ async function searchPlay(
   const bare = await withoutCockpit(small);
   const [target, commanding] = [withHud(bare, 'cockpit'), withHud(small, 'command')];
   const targetOf: TargetByFov = (own) => (Math.abs(own - COMMAND_FOV) < 0.01 ? commanding : target);
-  const phases =
-    atmosphereSeconds === undefined
-      ? await likelyPhases(drawer, target, { camera, atmosphereSeconds: 0 })
-      : [atmosphereSeconds];
-  const start = { camera, atmosphereSeconds: phases[0] };
-  const leads =
-    search === 'hero'
-      ? await sweepAim(drawer, target, start, LEADS.hero)
-      : await sweepNear(drawer, targetOf, start, fov ? [fov] : [USUAL_LENS.fov, COMMAND_FOV], LEADS.near);
-  const contest = await contestOf(drawer, targetOf, leads, search === 'hero');
+  const model = await drawer.model(atmosphereSeconds);
+  let contest: Contest;
+  if (search === 'hero' && hero) {
+    const start = { camera: hero, atmosphereSeconds: likelyHours(model, { target, fov: hero.fov })[0].seconds };
+    contest = await contestOf(drawer, targetOf, await sweepAim(drawer, target, start, LEADS.hero), true);
+  } else {
+    const lenses = fov ? [{ fov, leastHeight: 0 }] : LENSES;
+    contest = await contestInModel(drawer, model, targetOf, lenses, rough);
+  }
   const { drawn } = contest.winner;
   if (contest.doubt)
     return { search, contest, kind: search === 'hero' ? 'hero' : 'free', hud: null, guess: drawn.guess };
 
   const hud = hudOf(drawn, bare);
+  const phases = hoursFrom(model, withHud(bare, hud), drawn.guess.camera).map(({ seconds }) => seconds);
   const timed = await withFittedPhase(drawer, withHud(bare, hud), drawn.guess, phases);
   const large = withHud(await withoutCockpit(scaledDown(screen, POLISH_SIDE)), hud);
   const fitted = await polished(drawer, large, timed);
@@ -147,6 +162,36 @@ async function searchPlay(
   const seatings = hero?.fov === guess.camera.fov ? [guess, { ...guess, isInCockpit: true }] : [guess];
   const seated = await leastErring(seatings, blockErrorOf(drawer, withHud(small, hud)));
   return { search, contest, hud, kind: 'free', guess: seated };
+}
+
+/** The model's search comes in waves, each with more places. A new best lead that is promising is put to the test at once. */
+async function contestInModel(
+  drawer: GuessDrawer,
+  model: MapModel,
+  targetOf: TargetByFov,
+  lenses: readonly Omit<LensTarget, 'target'>[],
+  rough: Camera | undefined,
+): Promise<Contest> {
+  const contestAmong = (leads: readonly Candidate[]): Promise<Contest> => {
+    const guesses = leads.map((lead) => ({
+      camera: cameraOf(lead, lenses[lead.lens].fov),
+      atmosphereSeconds: lead.ambience.seconds,
+    }));
+    return contestOf(drawer, targetOf, guesses, false);
+  };
+  const targets = lenses.map((lens) => ({ ...lens, target: targetOf(lens.fov) }));
+  let contest: Contest | undefined;
+  let leads: Candidate[] = [];
+  for await (const next of searchModel(
+    model,
+    targets,
+    rough && { ...poseTowards([0, 0, 0], rough.forward), eye: rough.eye },
+  )) {
+    if (next[0] !== leads[0] && next[0].score >= PROMISING_SCORE) contest = await contestAmong(next);
+    if (contest?.doubt === null) break;
+    leads = next;
+  }
+  return contest ?? contestAmong(leads);
 }
 
 /** The first that fits as well as the fitted camera: the hero's at rest, his as he would aim it, or that one itself. */

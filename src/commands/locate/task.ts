@@ -101,14 +101,9 @@ export async function locateTask({ path, options }: LocateJob): Promise<LocatePr
       tries.push({ rect, screen: screen.picture, sighting });
     if (tries.at(-1)?.sighting.contest.doubt === null) break;
   }
-  const best = largestBy(tries, ({ sighting: { contest } }) => (contest.doubt ? contest.winner.score : Infinity));
-  if (!best) {
-    throw new InputError(
-      `${drawer.mission.path} has no hero and no briefing to start from; say about where the camera stood, with --eye and --look-at`,
-    );
-  }
-
-  const { rect, screen, sighting } = best;
+  const { rect, screen, sighting } = largestBy(tries, ({ sighting: { contest } }) =>
+    contest.doubt ? contest.winner.score : Infinity,
+  ) as (typeof tries)[number];
   const { doubt } = sighting.contest;
   const drawn = await drawer[doubt ? 'sketch' : 'draw'](sighting.guess, sizeAtMost(screen, POLISH_SIDE));
   const contenders = tries.flatMap(({ sighting: { contest } }) => [contest.winner, ...contest.rivals]);

@@ -6,6 +6,7 @@ const SEARCHES = {
   briefing: 'the briefing',
   hero: 'every aim from where the hero stands',
   near: 'the places near --eye',
+  map: 'the whole map',
 };
 
 const DOUBTS = {
@@ -36,9 +37,9 @@ export function locatedText({ path, finding, failure, capture, picture }: Locate
 /** With what would help. */
 export function notFoundText({ doubt, searched, mission }: LocateFinding): string {
   const help = searched.includes('near')
-    ? 'give a nearer --eye and --look-at, or --mask what is not the scene'
+    ? 'give a nearer --eye and --look-at or none, or --mask what is not the scene'
     : 'give --save with a game saved there, or a rough --eye and --look-at';
-  const places = searched.map((name) => SEARCHES[name]).join(' and ');
+  const places = new Intl.ListFormat('en-GB').format(searched.map((name) => SEARCHES[name]));
   return `not found: ${DOUBTS[doubt ?? 'weak']}. Searched ${places}. Check that the mission is ${mission}, and ${help}`;
 }
 

@@ -101,26 +101,42 @@ test('with a save, the aim is found', SLOW, async () => {
   expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
 });
 
-test('a rough camera is brought to the true one, with the field of view of the command view', SLOW, async () => {
-  const view = { eye: [700, 470, 70], lookAt: [640, 586, 30], fov: (1.04 * 180) / Math.PI, far: 700 };
-  const shot = await shotOf({ ...view, mission: '1', atmosphereSeconds: 300 }, 'command');
-  const { at, command } = project({ 'shot.jpg': shot.jpeg });
-  const rough = ['--eye', '715,482,80', '--look-at', '700,600,40', '--atmosphere-seconds', '300'];
-  expect((await command('locate', 'shot.jpg', '--demo', ...rough)).stdout).toContain('--mask hud:command\n');
-  expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
-});
+describe('a mission with no hero and no briefing', SLOW, () => {
+  const OUTPOST = ['--demo', '--mission', '3'];
 
-test('a picture of another mission gets guesses and advice, and no capture', SLOW, async () => {
-  const { command, list } = project({ 'shot.jpg': (await shotOf({ mission: '3' }, 'cockpit')).jpeg });
-  const { code, stdout } = await command('locate', 'shot.jpg', ...ARRIVAL, '--atmosphere-seconds', '300');
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/not found: .*--save.*\n {2}guess +--eye /)]);
-  expect(list('out')).toEqual(['shot.located.png']);
+  test('compare finds a walker on the whole map with nothing given, and keeps the camera in its result', async () => {
+    const view = { eye: [178, 150, 14], lookAt: [215, 215, 16], fov: (1.3 * 180) / Math.PI, far: 700 };
+    const shot = await shotOf({ ...view, mission: '3', atmosphereSeconds: 100 }, 'cockpit');
+    const { at, command } = project({ 'shot.jpg': shot.jpeg });
+    const { stdout } = await command('compare', 'shot.jpg', ...OUTPOST, '--no-findings', '--no-html', '--json');
+    const [{ located }] = JSON.parse(stdout).cases;
+    expect(located).toMatchObject({ text: 'a free view' });
+    expect(vec3.distance(located.eye, view.eye)).toBeLessThan(0.5);
+    // Both days of the schedule have the same dawn.
+    expect(Math.abs((located.atmosphereSeconds % 900) - 100)).toBeLessThan(10);
+    expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
+  });
+
+  test('a rough camera is brought to the true one, with the field of view of the command view', async () => {
+    const view = { eye: [230, 140, 60], lookAt: [200, 215, 12], fov: (1.04 * 180) / Math.PI, far: 700 };
+    const shot = await shotOf({ ...view, mission: '3', atmosphereSeconds: 300 }, 'command');
+    const { at, command } = project({ 'shot.jpg': shot.jpeg });
+    const rough = ['--eye', '245,152,70', '--look-at', '250,230,30', '--atmosphere-seconds', '300'];
+    expect((await command('locate', 'shot.jpg', ...OUTPOST, ...rough)).stdout).toContain('--mask hud:command\n');
+    expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
+  });
+
+  test('a picture of another map gets guesses and advice, and no capture', async () => {
+    const { command, list } = project({ 'shot.jpg': (await shotOf({ mission: '1' }, 'cockpit')).jpeg });
+    const { code, stdout } = await command('locate', 'shot.jpg', ...OUTPOST, '--atmosphere-seconds', '300');
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/not found: .*whole map.*--save.*\n {2}guess +--eye /)]);
+    expect(list('out')).toEqual(['shot.located.png']);
+  });
 });
 
 const PLAIN = encodePng(flat(160, 120, [90, 90, 90]));
 
 test.each([
-  [['a.png', '--demo'], {}, 'has no hero and no briefing to start from'],
   [['a.png', '--demo', '--eye', '1,2,3'], {}, 'needs both --eye and --look-at'],
   [['small.png', ...ARRIVAL], { 'small.png': encodePng(flat(40, 30, [90, 90, 90])) }, 'too small'],
   [['a.png', ...ARRIVAL, '--screenshot-fit', '100,0,160,120'], {}, 'does not hold --screenshot-fit'],
