@@ -10,7 +10,7 @@ import { type Contender, type Contest, contenderOf, contestOf, realigned } from 
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
-import type { Candidate } from './model/scan.ts';
+import type { ModelGuess } from './model/scan.ts';
 import {
   cameraOf,
   hoursFrom,
@@ -172,7 +172,7 @@ async function contestInModel(
   lenses: readonly Omit<LensTarget, 'target'>[],
   rough: Camera | undefined,
 ): Promise<Contest> {
-  const contestAmong = (leads: readonly Candidate[]): Promise<Contest> => {
+  const contestAmong = (leads: readonly ModelGuess[]): Promise<Contest> => {
     const guesses = leads.map((lead) => ({
       camera: cameraOf(lead, lenses[lead.lens].fov),
       atmosphereSeconds: lead.ambience.seconds,
@@ -181,7 +181,7 @@ async function contestInModel(
   };
   const targets = lenses.map((lens) => ({ ...lens, target: targetOf(lens.fov) }));
   let contest: Contest | undefined;
-  let leads: Candidate[] = [];
+  let leads: ModelGuess[] = [];
   for await (const next of searchModel(
     model,
     targets,

@@ -12,10 +12,10 @@ const BINS = { brightness: 8, hue: 16 };
 const GRID = { step: Math.PI / 16, firstColumn: 0, firstRow: -3, columns: 32, rows: 6 };
 
 /** Colours, and after each how often it occurs. */
-export type Palette = Float32Array;
+export type ColorCounts = Float32Array;
 
 /** Counts colours by their brightness and two hues, all as logarithms. */
-function paletteOfCells(views: readonly Float32Array[], isWeighted: boolean): Palette {
+function paletteOfCells(views: readonly Float32Array[], isWeighted: boolean): ColorCounts {
   const counts = new Map<number, number[]>();
   for (const cells of views) {
     for (let at = 0; at < cells.length; at += Cell.Size) {
@@ -29,7 +29,7 @@ function paletteOfCells(views: readonly Float32Array[], isWeighted: boolean): Pa
   return Float32Array.from([...counts.values()].flat());
 }
 
-export function paletteOf(map: VoxelMap, ambience: Ambience, places: readonly Vec3[]): Palette {
+export function paletteOf(map: VoxelMap, ambience: Ambience, places: readonly Vec3[]): ColorCounts {
   const views = places.map((place, yaw) => {
     const cells = new Float32Array(Cell.Size * GRID.columns * GRID.rows);
     castPanorama(map, ambience, place, yaw, GRID, cells);
@@ -39,7 +39,7 @@ export function paletteOf(map: VoxelMap, ambience: Ambience, places: readonly Ve
 }
 
 /** The log-likelihood of the screenshot's colours under each palette, by a kernel density estimate. */
-export function likelihoodsOf(target: SphereTarget, palettes: readonly Palette[]): number[] {
+export function likelihoodsOf(target: SphereTarget, palettes: readonly ColorCounts[]): number[] {
   const seen = paletteOfCells([target.values], true);
   return palettes.map((palette) => {
     let sum = 0;

@@ -3,7 +3,7 @@ import { clamp } from '../../core/math.ts';
 import { LeastSquares } from '../../explain/fit/least-squares.ts';
 import { Feature, featuresOf, gridOf, type SphereTarget, warpTarget } from './features.ts';
 import { Cell, castPanorama, groundAt } from './panorama.ts';
-import { type Candidate, fadeNear, likenessOf, type SphereView, weightAt } from './scan.ts';
+import { fadeNear, likenessOf, type ModelGuess, type SphereView, weightAt } from './scan.ts';
 import type { VoxelMap } from './voxels.ts';
 
 /** An eye stands at least so far above the ground. */
@@ -31,7 +31,7 @@ const [ours, theirs] = [0, 1].map(() => ({ cells: new Float32Array(0), features:
 export function viewsOf(
   map: VoxelMap,
   target: SphereTarget,
-  candidate: Candidate,
+  candidate: ModelGuess,
   { step, slack }: Omit<Refinement, 'casts'>,
 ): SphereView[] {
   const grid = gridOf(target, candidate.pitch, step);
@@ -51,7 +51,7 @@ export function viewsOf(
   return views;
 }
 
-export function refined(map: VoxelMap, target: SphereTarget, start: Candidate, refinement: Refinement): Candidate {
+export function refined(map: VoxelMap, target: SphereTarget, start: ModelGuess, refinement: Refinement): ModelGuess {
   let best = { ...start, score: -Infinity };
   let next = start;
   for (let cast = 1, failures = 0; ; cast++) {
@@ -76,7 +76,7 @@ const row6 = new Float64Array(6);
 function stepOf(
   { grid, features: own }: SphereView,
   { features: seen }: SphereView,
-  { pitch, roll }: Candidate,
+  { pitch, roll }: ModelGuess,
   slack: number,
 ): number[] {
   const { step, columns, rows, firstColumn, firstRow } = grid;

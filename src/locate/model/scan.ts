@@ -19,7 +19,7 @@ const RESCORED = 3;
 const COLOR = { softDistance: 0.25, weight: 0.6 };
 
 /** A camera in the search. */
-export interface Candidate {
+export interface ModelGuess {
   readonly eye: Vec3;
   readonly yaw: number;
   readonly pitch: number;
@@ -111,7 +111,7 @@ export function likenessOf(ours: SphereView, theirs: SphereView, turn: number): 
 }
 
 /** The best few aims from a place. `isWanted` limits their headings. */
-export type Scanner = (eye: Vec3, slack: number, ambience: Ambience) => Candidate[];
+export type Scanner = (eye: Vec3, slack: number, ambience: Ambience) => ModelGuess[];
 
 export function scannerOf(
   map: VoxelMap,

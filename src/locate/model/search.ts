@@ -10,11 +10,11 @@ import { peaksAmong } from '../peaks.ts';
 import type { MaskedPicture } from '../target.ts';
 import { type Ambience, ambienceOf } from './ambience.ts';
 import { type SphereTarget, sphereTargetOf } from './features.ts';
-import { likelihoodsOf, type Palette, paletteOf } from './palette.ts';
+import { type ColorCounts, likelihoodsOf, paletteOf } from './palette.ts';
 import { groundAt } from './panorama.ts';
 import { EYE_HEIGHT, evenPoint, placeNear, placeOnMap } from './places.ts';
 import { refined, viewsOf } from './refine.ts';
-import { type Candidate, SCAN_STEP, scannerOf, type Template, templateOf } from './scan.ts';
+import { type ModelGuess, SCAN_STEP, scannerOf, type Template, templateOf } from './scan.ts';
 import { type VoxelMap, voxelMapOf } from './voxels.ts';
 
 const LEADS = 5;
@@ -26,7 +26,7 @@ export interface MapModel {
   readonly map: VoxelMap;
   /** At even steps through the day. */
   readonly hours: readonly Ambience[];
-  readonly palettes: readonly Palette[];
+  readonly palettes: readonly ColorCounts[];
 }
 
 /** @param seconds the hour, if it is known */
@@ -69,7 +69,7 @@ export function hoursFrom({ map, hours }: MapModel, target: MaskedPicture, { eye
   return tried.sort((a, b) => b.score - a.score).map(({ ambience }) => ambience);
 }
 
-export function cameraOf({ eye, yaw, pitch, roll }: Candidate, fov: number): Camera {
+export function cameraOf({ eye, yaw, pitch, roll }: ModelGuess, fov: number): Camera {
   const level = cameraAt({ position: eye, yaw, pitch }, { ...USUAL_LENS, fov });
   return correctCamera(level, { turnCamera: [0, 0, roll / RADIANS_PER_DEGREE] });
 }
@@ -87,9 +87,9 @@ const ROUNDS = [
 export async function* searchModel(
   model: MapModel,
   lenses: readonly LensTarget[],
-  rough?: Pick<Candidate, 'eye' | 'yaw' | 'pitch'>,
-  trace?: (name: string, candidates: readonly Candidate[]) => void,
-): AsyncGenerator<Candidate[]> {
+  rough?: Pick<ModelGuess, 'eye' | 'yaw' | 'pitch'>,
+  trace?: (name: string, candidates: readonly ModelGuess[]) => void,
+): AsyncGenerator<ModelGuess[]> {
   const { mission, map } = model;
   const targets = new Map<number, SphereTarget[]>();
   const targetOf = (lens: number, zoom: number): SphereTarget =>
@@ -119,9 +119,9 @@ export async function* searchModel(
   const area = (max[0] - min[0]) * (max[1] - min[1]);
   const perWave = rough ? 1200 : Math.ceil(Math.min(Math.max(area / 100, 3000), 20000));
   const waves = rough ? 2 : 3;
-  let leads: Candidate[] = [];
+  let leads: ModelGuess[] = [];
   for (let wave = 0; wave < waves; wave++) {
-    let candidates: Candidate[] = [];
+    let candidates: ModelGuess[] = [];
     for (let index = wave * perWave; index < (wave + 1) * perWave; index++) {
       if (index % 200 === 0) await reportProgress({ done: index, total: waves * perWave, unit: 'places' });
       const eye = rough ? placeNear(map, rough.eye, ROUGH.units + 2, index) : placeOnMap(map, mission, index);
@@ -161,7 +161,7 @@ export async function* searchModel(
         return largestBy(
           starts.map((each) => refined(map, target, each, refinement)),
           ({ score }) => score,
-        ) as Candidate;
+        ) as ModelGuess;
       });
       trace?.(`r${number}`, candidates);
     }
@@ -170,7 +170,7 @@ export async function* searchModel(
   }
 }
 
-function distinct(candidates: readonly Candidate[], count: number, units: number, radians: number): Candidate[] {
+function distinct(candidates: readonly ModelGuess[], count: number, units: number, radians: number): ModelGuess[] {
   return peaksAmong(
     candidates,
     count,
@@ -187,11 +187,11 @@ function distinct(candidates: readonly Candidate[], count: number, units: number
 function jittered(
   map: VoxelMap,
   target: SphereTarget,
-  own: Candidate,
+  own: ModelGuess,
   count: number,
   units: number,
   seed: number,
-): Candidate[] {
+): ModelGuess[] {
   if (count === 0) return [];
   const [{ grid, features }] = viewsOf(map, target, own, { step: SCAN_STEP, slack: units });
   let [weights, nearness] = [1e-9, 0];
