@@ -226,8 +226,11 @@ function changedObjectsInView(
     const move = changes.find(({ rank }) => rank === Rank.Placement);
     if (!isNumbered(source.object) || !(move || isOfWholeObject)) return [];
     if (kind !== 'removed') return input(move && source.object, source.object, move?.text ?? 'came into view');
+    const isStillThere =
+      !renumbering.has(source.object) && after.origins?.objects.some(({ name }) => name === source.object);
+    if (isStillThere) return input(source.object, source.object, 'went out of view');
     renumbering.set(source.object, null);
-    return input(source.object, undefined, 'removed, or out of view');
+    return input(source.object, undefined, 'removed');
   });
   return { inputs: [...new Map(inputs.map((each) => [each.cause.accept, each])).values()], renumbering };
 }

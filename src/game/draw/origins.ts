@@ -26,8 +26,9 @@ export function originsOf({ mission, sample, shadows }: Scene, frame: Frame): Or
       const row = remember(placedRows, object, () => rowOf(object, mission));
       // `--move-object` moves the pose alone, and the root node tells how far.
       const root = sample.poses[index][0]?.[0];
-      if (!root || isCollapsed(root)) return row;
-      return { ...row, at: row.at.map((at, axis) => f32(at + (root[12 + axis] - f32(object.placement[12 + axis])))) };
+      const shift = (axis: number): number => root[12 + axis] - f32(object.placement[12 + axis]);
+      if (!root || !(shift(0) || shift(1) || shift(2)) || isCollapsed(root)) return row;
+      return { ...row, at: row.at.map((at, axis) => f32(at + shift(axis))) };
     }),
     shadows: [...new Set(inView.map(({ caster }) => mission.objects[caster].name))],
     lights: sample.lights.map(({ source = '' }) => source),

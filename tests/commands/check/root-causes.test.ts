@@ -294,11 +294,12 @@ test('a unit of which a case sees only the shadow is named', async () => {
 });
 
 test('a golden that records no origins, as those of 0.2.0, still names what it draws', async () => {
-  const folder = modded({ ...GRAIN, objects: { ...moved('tank', 2), ...moved('hut', 2) } });
+  const folder = modded({ ...GRAIN, objects: { ...moved('tank', 2), ...moved('hut', 2), ...moved('crate', 0, -90) } });
   for (const name of ['west', 'east']) folder.editGolden(name, (dump) => delete dump.origins);
   expect(causesOf(await folder.run())).toEqual({
     'texture:grain.0': 'east west',
     'object:tank #3@tiny': 'west',
+    'object:crate #1@tiny': 'west',
     'mission:tiny': 'east',
   });
 });
