@@ -90,21 +90,18 @@ export function changedInputs(
     : changedObjects(before, after);
   const [old, now] = [before.mission?.files ?? {}, after.mission?.files ?? {}];
   const files = Object.keys({ ...old, ...now })
-    .filter((file) => old[file] !== now[file])
-    .map((file) => ({
-      ...inputOfFile(file, before, after, mission),
-      isLastResort: !(old[file] && now[file]),
-    }))
-    .filter(({ isLastResort }) => !(isLastResort && isOtherWorld))
-    .map((input) => {
-      // Where rows of objects say how the mission's file changed, only its lodes are left to it.
-      const isTold = input.cause.kind === 'mission' && before.origins && objects.length > 0;
-      if (isTold) return { ...input, tags: [tagOf('mission')] };
-      return input.isLastResort ? { ...input, tags: input.tags.filter((tag) => !SHARED_TAGS.includes(tag)) } : input;
+    .filter((file) => old[file] !== now[file] && ((old[file] && now[file]) || !isOtherWorld))
+    .map((file): ChangedInput => {
+      const { cause, tags } = inputOfFile(file, before, after, mission);
+      const isLastResort = !(old[file] && now[file]);
+      // Where changed objects say how the mission's file changed, only its lodes are left to it.
+      const isNarrow = isLastResort || (cause.kind === 'mission' && before.origins && objects.length > 0);
+      return { cause, tags: isNarrow ? tags.filter((tag) => !SHARED_TAGS.includes(tag)) : tags, isLastResort };
     });
   return { inputs: [...settings, ...objects, ...files], renumbering };
 }
 
+/** Those that would let a file stand for differences in what others made. */
 const SHARED_TAGS: readonly string[] = [Tag.Scene, Tag.Ground, tagOf('model'), tagOf('material')];
 
 const ARCHIVE_KINDS: Readonly<Record<string, RootCauseKind>> = {

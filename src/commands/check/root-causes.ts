@@ -50,8 +50,11 @@ export async function traceChange(changed: ChangedCase): Promise<{ causes: RootC
   // A draw that is new shows no change of texels, and would still bring the new ones into the golden.
   const textures = after.draws.flatMap((draw) => draw.textures.map(({ name }) => tagOf('texture', name)));
   const { causes, unexplained } = explain(symptoms, inputs, new Set(textures), rules.length > 0);
-  const isPartOfObjects = ({ cause, tags }: ChangedInput): boolean => cause.kind === 'mission' && tags.length === 1;
-  const noted = options.strict ? inputs.filter((each) => !each.isLastResort && !isPartOfObjects(each)) : [];
+  // Under --strict every changed input fails the case. A changed object stands for its mission's file.
+  const hasObjects = inputs.some(({ cause }) => cause.mission !== undefined);
+  const noted = inputs.filter(
+    ({ cause, isLastResort }) => options.strict && !isLastResort && !(hasObjects && cause.kind === 'mission'),
+  );
   const all = [...rules, ...causes, ...noted.map(({ cause }) => cause)];
   if (all.length === 0) return { causes: [], reasons };
 

@@ -275,6 +275,8 @@ test('--accept writes no golden that is new or damaged, and leaves one that pass
 
 test('a unit whose shadow no case sees fails none, and is no cause beside another', async () => {
   const folder = modded({ objects: moved('scout', 3) });
+  // The shadow may lie in a part of the reflection that no pixel shows.
+  folder.editGolden('east', (dump) => Object.assign(dump.targets, { reflection: OTHER_HASH }));
   const { statuses, results } = await folder.run();
   expect(statuses).toEqual({ east: 'passed', west: 'passed' });
   expect(results.cases.map(({ differences }) => differences.join())).toEqual(
