@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { mat4 } from 'wgpu-matrix';
+import { hashOf } from '../../src/core/hash.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { writeFile } from '../../src/core/write.ts';
 import type { Frame } from '../../src/frame/frame.ts';
@@ -9,7 +10,6 @@ import { RULE_NAMES, ruleOf } from '../../src/game/rules.ts';
 import { drawPixels } from '../../src/gpu/drawing.ts';
 import { meanErrorOf } from '../../src/image/metrics.ts';
 import type { Picture } from '../../src/image/picture.ts';
-import { encodePng } from '../../src/image/png.ts';
 import { openStill } from '../../src/source/input.ts';
 import type { CaseOptions } from '../../src/source/options.ts';
 import type { Player } from '../../tests/d3d7/player.ts';
@@ -45,14 +45,18 @@ export interface Cause {
   readonly about: string;
   /** The object, the rule with its value, or the change of `--edit`. */
   readonly subject?: string;
+  /** Of a bug: our picture with that bug alone. */
+  readonly alone?: Picture;
 }
 
-export interface Truth {
+export interface ForeignCase {
   readonly group: (typeof GROUPS)[number];
-  readonly about: string;
   readonly options: CaseOptions;
-  /** For a bug, `bugN.png` is our frame with that bug alone, N being its place here. */
   readonly causes: readonly Cause[];
+  /** Changes if the renderer does, which outdates a screenshot that was kept. */
+  readonly key: string;
+  /** Writes the screenshot, and says how it was made. Without a player, all is drawn by `hardware`. */
+  shoot(player?: Player): Promise<string>;
 }
 
 type CaptureFile = Record<string, unknown> & { selector0_words: number[]; field_of_view_radians: number };
@@ -67,8 +71,8 @@ export async function exactPicture(frame: Frame): Promise<Picture> {
   return (await drawPixels(frame, { raster: 'exact' })).rendered.picture;
 }
 
-/** Writes `shot.json`, its screenshot and `truth.json` into `folder`. Without a player, all is drawn by `hardware`. */
-export async function makeCase(seed: string, number: number, folder: string, player?: Player): Promise<void> {
+/** Writes the capture `shot.json` into `folder`. It needs no other program, and is the same on every machine. */
+export async function caseOf(seed: string, number: number, folder: string): Promise<ForeignCase> {
   const dice = new Dice(`${seed} ${number}`);
   const group = GROUPS[number % GROUPS.length];
   const [view, stored] = dice.pick(views());
@@ -98,8 +102,7 @@ export async function makeCase(seed: string, number: number, folder: string, pla
       if (!shows(clean, alone)) continue;
       const together = causes.length > 0 ? await exactPicture(apply(frame)) : alone;
       if (!shows(before, together)) continue;
-      writeFile(join(folder, `bug${causes.length}.png`), encodePng(alone));
-      causes.push({ kind: 'draw', about, subject: change });
+      causes.push({ kind: 'draw', about, subject: change, alone });
       [frame, before] = [apply(frame), together];
       continue;
     }
@@ -114,13 +117,15 @@ export async function makeCase(seed: string, number: number, folder: string, pla
     [frame, retouch] = [changed, fault.retouch ?? []];
   }
 
-  const wine = dice.pick([player, undefined]);
-  const draw = async (each: Frame): Promise<Picture> =>
-    wine?.draw(each) ?? (await drawPixels(each, { raster: 'hardware' })).rendered.picture;
-  const loss = dice.pick(group === 'known' ? LOSSES.slice(0, 4) : LOSSES);
-  const saved = await saveShot({ frame, draw, retouch }, loss, dice, folder);
-  const truth: Truth = { group, about: `${view}, ${wine ? 'Wine' : 'hardware'}, ${saved}`, options, causes };
-  writeFile(join(folder, 'truth.json'), JSON.stringify(truth));
+  const shoot = async (player?: Player): Promise<string> => {
+    const wine = dice.pick([player, undefined]);
+    const draw = async (each: Frame): Promise<Picture> =>
+      wine?.draw(each) ?? (await drawPixels(each, { raster: 'hardware' })).rendered.picture;
+    const loss = dice.pick(group === 'known' ? LOSSES.slice(0, 4) : LOSSES);
+    return `${view}, ${wine ? 'Wine' : 'hardware'}, ${await saveShot({ frame, draw, retouch }, loss, dice, folder)}`;
+  };
+  const key = hashOf(hashOf(clean.pixels) + causes.map(({ about }) => about));
+  return { group, options, causes, key, shoot };
 }
 
 /** Every built-in capture, one in the fourth mission, and three of the benchmarks' mission. */
@@ -156,7 +161,7 @@ function faultOf(kind: string, dice: Dice, capture: CaptureFile, objects: string
         retouched('-evaluate', 'multiply', String(1 + dice.signed(0.06, 0.2))),
       ]);
     case 'channels':
-      return dice.pick([retouched('-flip'), retouched('-separate', '-swap', '0,2', '-combine')]);
+      return dice.pick([retouched('-flip'), retouched('-color-matrix', '0 0 1 0 1 0 1 0 0')]);
     case 'blur':
       return retouched('-gaussian-blur', `0x${dice.range(0.9, 2)}`);
     case 'shift':

@@ -1,9 +1,10 @@
 /**
  * How often findings are right on screenshots that other programs drew and saved. `npm run bench:foreign` prints the
- * second table of docs/internals/findings.md, and each case goes to stderr. It needs ImageMagick, ffmpeg and, unless `--no-wine` is
- * given, what tests/d3d7/player.ts does. Cases are kept in `out/foreign/`, and `--make` only makes them.
+ * second table of docs/internals/findings.md, and each case goes to stderr. Making a screenshot needs ImageMagick, ffmpeg
+ * and, unless `--no-wine` is given, what tests/d3d7/player.ts does. They are kept in `out/foreign/SEED/`, and `--make`
+ * only makes them, so that a machine without those programs can judge them.
  */
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareTask } from '../../src/commands/compare/task.ts';
@@ -11,13 +12,12 @@ import { InputError } from '../../src/core/errors.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { joinChanges } from '../../src/explain/claims.ts';
 import { type Finding, isRemediable } from '../../src/explain/findings.ts';
-import { readPicture } from '../../src/image/decode.ts';
 import { meanErrorOf } from '../../src/image/metrics.ts';
 import type { Picture } from '../../src/image/picture.ts';
 import { openStill } from '../../src/source/input.ts';
 import type { CaseOptions } from '../../src/source/options.ts';
 import { Player } from '../../tests/d3d7/player.ts';
-import { type Cause, exactPicture, makeCase, type Truth } from './cases.ts';
+import { type Cause, caseOf, exactPicture, type ForeignCase } from './cases.ts';
 
 /** Of what a finding changes in the clean frame, this share must bring it nearer to the frame with the bug. */
 const MIN_PURITY = 0.8;
@@ -50,12 +50,11 @@ const folderOf = (number: number): string => packagePath('out', 'foreign', flags
 
 /** The findings that are true of a cause, and whether they name it. */
 async function judge(
-  { kind, subject }: Cause,
+  { kind, subject, alone: expected }: Cause,
   findings: readonly Finding[],
-  bugPath: string,
   draw: (findings: readonly Finding[]) => Promise<Picture>,
 ): Promise<{ own: Finding[]; isNamed: boolean }> {
-  if (kind !== 'draw') {
+  if (!expected) {
     const subjectsOf = (each: Finding): unknown[] => [
       each.object,
       each.remedy?.at(-1),
@@ -64,7 +63,7 @@ async function judge(
     const own = findings.filter((each) => each.kind === kind && (!subject || subjectsOf(each).includes(subject)));
     return { own, isNamed: own.length > 0 };
   }
-  const [expected, clean] = [readPicture(bugPath), await draw([])];
+  const clean = await draw([]);
   const error = meanErrorOf({ expected, actual: clean });
   const own: Finding[] = [];
   for (const finding of findings.filter((each) => ['draw', 'rule', 'object'].includes(each.kind))) {
@@ -77,19 +76,27 @@ async function judge(
   return { own, isNamed: meanErrorOf({ expected, actual: await draw(own) }) <= (1 - MIN_REMOVED) * error };
 }
 
-const player = flags['no-wine'] ? undefined : new Player();
-try {
-  for (const number of numbers)
-    if (!existsSync(join(folderOf(number), 'truth.json'))) await makeCase(flags.seed, number, folderOf(number), player);
-} finally {
-  player?.close();
+let player: Player | undefined;
+process.on('exit', () => player?.close());
+
+/** How the screenshot was made. One that was kept is used again. */
+async function screenshotOf({ key, shoot }: ForeignCase, folder: string): Promise<string> {
+  const path = join(folder, `${key}.txt`);
+  if (!existsSync(path)) {
+    for (const name of readdirSync(folder)) if (name !== 'shot.json') rmSync(join(folder, name));
+    if (!flags['no-wine']) player ??= new Player();
+    writeFileSync(path, await shoot(player));
+  }
+  return readFileSync(path, 'utf8');
 }
-if (flags.make) process.exit();
 
 const tallies = Object.fromEntries(Object.keys(ROWS).map((row) => [row, { count: 0, of: 0 }]));
 for (const number of numbers) {
   const folder = folderOf(number);
-  const { group, about, options, causes }: Truth = JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8'));
+  const made = await caseOf(flags.seed, number, folder);
+  const about = await screenshotOf(made, folder);
+  if (flags.make) continue;
+  const { group, options, causes } = made;
   const path = join(folder, 'shot.json');
   const job = { name: 'case', path, options: { ...options, explain: true }, report: { folder, html: false } };
   // A screenshot that is refused, as when its frame is not found in it, is a miss.
@@ -107,8 +114,7 @@ for (const number of numbers) {
     return pictures.get(key) as Picture;
   };
   const verdicts: Awaited<ReturnType<typeof judge>>[] = [];
-  for (const [at, cause] of causes.entries())
-    verdicts.push(await judge(cause, claims, join(folder, `bug${at}.png`), draw));
+  for (const cause of causes) verdicts.push(await judge(cause, claims, draw));
   const wrong = claims.filter((finding) => !verdicts.some(({ own }) => own.includes(finding)));
   // To call it all noise, where there is a cause, is a false finding too.
   const isAllNoise = findings[0]?.kind === 'noise';
@@ -118,12 +124,13 @@ for (const number of numbers) {
   tallies[group].of++;
   tallies.false.count += falseCount;
   tallies.false.of += claims.length + Number(isAllNoise);
-  const found = findings.map(({ kind, remedy, share }) => `${remedy?.join(' ') ?? kind} (${Math.round(100 * share)}%)`);
+  const found = findings.map(({ text, remedy, share }) => `${remedy?.join(' ') ?? text} (${Math.round(100 * share)}%)`);
   const truth = [about, ...causes.map((cause) => cause.about)].join('; ');
   const status = `${isRight ? 'right' : 'MISSED'}${falseCount > 0 ? ' FALSE' : ''}`;
   console.error(`${status} ${number}: ${truth} => ${found.join('; ')} [${metrics?.meanError.toFixed(2)}]`);
 }
 
+if (flags.make) process.exit();
 console.log('| What is counted | Count | Share |\n|---|---|---|');
 for (const [row, text] of Object.entries(ROWS)) {
   const { count, of } = tallies[row];
