@@ -3,7 +3,7 @@
 import { flagName } from '../core/options.ts';
 import { reportProgress } from '../core/progress.ts';
 import { percentText } from '../core/wording.ts';
-import { errorByCause, leadingObject, segmentsOf } from '../explain/causes.ts';
+import { byOwner, errorByCause, leadingObject, segmentsOf } from '../explain/causes.ts';
 import { type Explanation, explainPictures, explainScene } from '../explain/explain.ts';
 import type { Finding } from '../explain/findings.ts';
 import { FINDING_TRAITS, type FindingKind } from '../explain/kinds.ts';
@@ -134,6 +134,10 @@ async function bestExplanation(
       attribution.owners,
       attribution.draws.map(({ pass, source }) => ({ pass, object: source.object })),
     );
+  const reflectionMask = (): Mask | undefined => {
+    const ofDraws = attribution?.draws.map(({ pass }) => Number(pass === 'water')) ?? [];
+    return attribution && new Uint8Array(byOwner(attribution.owners, ofDraws, 0));
+  };
   const explain = async (role: Role): Promise<{ role: Role; explanation: Explanation; left: number }> => {
     const [{ picture, redraw }, other] = [sides[role], sides[OTHER_ROLE[role]]];
     const isAttributed = role === attributedRole(sides);
@@ -148,7 +152,7 @@ async function bestExplanation(
     };
     const explanation = await (options.explain && redraw
       ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total, unit: 'draws at most' }))
-      : explainPictures(target, { picture, ...(isAttributed && { segments }) }));
+      : explainPictures(target, { picture, ...(isAttributed && { segments, reflectionMask }) }));
     const { steps, meanError } = explanation;
     return { role, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
   };

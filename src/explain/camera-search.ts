@@ -61,6 +61,8 @@ const MAX_MISMATCH = 0.45;
 
 /** With less than this share of the picture aligned, other starts are tried. */
 const SETTLED_SHARE = 0.75;
+/** Of many far starts, some align a few cells by chance, but not this share. */
+const MIN_SHARE_OF_A_LEAP = 0.5;
 /** Turns right and up, in fields of view, at which a lost camera is looked for. The best few starts are followed. */
 const WIDE_TURNS = [
   [0.22, 0],
@@ -70,7 +72,7 @@ const WIDE_TURNS = [
   [0, 0.16],
   [0, -0.16],
 ];
-const WIDE_STARTS_FOLLOWED = 2;
+const WIDE_STARTS_FOLLOWED = 3;
 const DRAWS_AFTER_A_LEAP = 2;
 
 /** Turn right, up and clockwise in degrees; move right, up and ahead; widen in degrees. */
@@ -93,7 +95,7 @@ export async function searchCamera(search: SearchContext, now: Hypothesis): Prom
   };
   const tryLeap = async (leap: CameraParameters): Promise<void> => {
     const next = await descend(search, now, leap);
-    if (alignmentOf(next).share > alignmentOf(best).share) best = next;
+    if (alignmentOf(next).share > Math.max(alignmentOf(best).share, MIN_SHARE_OF_A_LEAP)) best = next;
   };
   if (alignmentOf(best).share < SETTLED_SHARE) {
     const { leap, mismatch, inPlace } = await startFrom(NONE);

@@ -9,8 +9,8 @@ import { blendName } from '../frame/pipeline.ts';
 import { shortestFilter } from '../frame/texture.ts';
 import { type Group, type Residual, shareWithin } from './residual.ts';
 
-/** The gain that is drawn to fit the true one. It is below 1, so that no colour saturates. */
-export const PROBED_GAIN = 0.5;
+/** The gains that are drawn to fit the true one. Above 1, only the colours that are not yet saturated change. */
+const PROBED_GAINS = ['0.5', '1.5'];
 /** So many selections are suspects, and each has at least this share of its pixels wrong. */
 const MAX_SUSPECTS = 3;
 const MIN_WRONG_SHARE = 0.2;
@@ -29,7 +29,7 @@ interface ProbeRow {
    * `suspects`, on each of the `passes` that have wrong pixels or own none, or on each of the `layers`, whose pixels may
    * all be right: the models, and the passes that hold any.
    */
-  readonly on: readonly ('all' | 'suspects' | 'passes' | 'layers')[];
+  readonly on: readonly ('all' | 'models' | 'suspects' | 'passes' | 'layers')[];
   /** Whether it could change how this draw looks. */
   bears(draw: Draw, group: Group): boolean;
   /** It can only make its pixels brighter (1) or darker (−1). */
@@ -52,7 +52,7 @@ const hasFog = ({ pipeline, colors }: Draw): boolean =>
 const hasSpecular = ({ pipeline, colors }: Draw): boolean =>
   pipeline.specular && colors.some((byte, at) => at % 8 >= 4 && at % 8 < 7 && byte > 0);
 
-const flip = (value: string): ProbeRow => ({ change: 'flip', value, on: ['all'], bears: isTextured });
+const flip = (value: string, on: ProbeRow['on']): ProbeRow => ({ change: 'flip', value, on, bears: isTextured });
 const filter = (value: string): ProbeRow => ({
   change: 'filter',
   value,
@@ -87,11 +87,12 @@ const PROBES: readonly ProbeRow[] = [
   { change: 'specular', value: 'off', on: ['all'], bears: hasSpecular },
   { change: 'second-stage', value: 'off', on: ['all'], bears: ({ stages }) => stages.length > 1 },
   { change: 'omit', on: ['passes', 'suspects'], bears: always },
-  flip('v'),
-  { change: 'gain', value: String(PROBED_GAIN), on: ['all'], bears: always },
+  // A flipped sprite shows another part of its atlas, and covers other pixels.
+  flip('v', ['all', 'models', 'suspects']),
+  ...PROBED_GAINS.map((value): ProbeRow => ({ change: 'gain', value, on: ['all'], bears: always })),
   { change: 'texture', value: 'none', on: ['suspects', 'all'], bears: isTextured },
   ...['point', 'no-mip', 'bilinear', 'trilinear'].map(filter),
-  ...['u', 'uv'].map(flip),
+  ...['u', 'uv'].map((value) => flip(value, ['all'])),
   blend('opaque', ['layers', 'suspects', 'passes'], { spreads: true }),
   blend('add', ['suspects'], { sign: 1 }),
   blend('alpha', ['suspects'], { bears: (draw) => isBlended(draw) && blendName(draw.pipeline.blend) !== 'alpha' }),
@@ -102,7 +103,7 @@ const PROBES: readonly ProbeRow[] = [
   {
     change: 'depth',
     value: 'off',
-    on: ['layers', 'suspects'],
+    on: ['layers', 'suspects', 'passes'],
     bears: ({ pipeline }) => !!pipeline.depth,
     spreads: true,
   },
@@ -116,6 +117,17 @@ const PROBES: readonly ProbeRow[] = [
   blend('multiply', ['suspects'], { sign: -1 }),
   blend('multiply2x', ['suspects'], { bears: isBlended }),
 ];
+
+/** Changes to many draws that may pass for noise. In a clean picture of the game, only those of a few levels are likely. */
+const FAINT_CHANGES = {
+  ofAll: ['fog', 'specular', 'second-stage', 'gain', 'filter'],
+  ofAPass: ['omit', 'order', 'depth'],
+};
+
+export function mayHideInNoise({ selector, change }: Edit, isClean: boolean): boolean {
+  if (selector === 'all') return !isClean || FAINT_CHANGES.ofAll.includes(change);
+  return selector === 'pass' && !isClean && FAINT_CHANGES.ofAPass.includes(change);
+}
 
 /** In the order in which to try them. */
 export function probesOf(residuals: readonly Residual[]): EditProbe[] {
@@ -156,8 +168,9 @@ function scopesOf(residual: Residual): Record<ProbeRow['on'][number], Group[]> {
   const ofModels = new Set(models.flatMap(({ places }) => places));
   return {
     all,
+    models,
     suspects,
-    passes: passes.filter((pass) => pass.pixels === 0 || isWrong(pass)),
+    passes: passes.filter((pass) => pass.pixels === 0 || pass.error > least),
     layers: [...passes.filter((pass) => isMain(pass) && pass.places.some((place) => ofModels.has(place))), ...models],
   };
 }

@@ -4,13 +4,13 @@
  */
 
 import { largestBy } from '../core/collections.ts';
-import { type ChangeName, type Edit, editText, selectedBy } from '../frame/edits.ts';
+import { type Edit, editText, selectedBy } from '../frame/edits.ts';
 import type { Frame } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
-import { type EditProbe, probesOf } from './edit-probes.ts';
+import { type EditProbe, mayHideInNoise, probesOf } from './edit-probes.ts';
 import {
   allBut,
   bareErrorOf,
@@ -24,10 +24,12 @@ import {
   MAX_LEFT_IF_CLEAN,
   MIN_PROMISED_SHARE,
   withoutDoubtful,
+  withoutOutdone,
   withoutUnproven,
 } from './edit-proof.ts';
 import { fitGain, likelyTextures } from './edit-values.ts';
 import { toDecimals } from './fit/numbers.ts';
+import { absentClaim } from './object-search.ts';
 import { effectsOf, type Group, type Residual, residualsOf, shareWithin, type TrialEffect } from './residual.ts';
 import {
   alignmentOf,
@@ -38,12 +40,13 @@ import {
   isExplained,
   isSupported,
   prefetch,
+  ROUNDING_LEVELS,
   type SearchContext,
 } from './search.ts';
 
 const MAX_EDITS = 5;
 /** The search has a budget of its own, since the others may have spent theirs on what an edit explains. */
-const MAX_PROBES = 160;
+const MAX_PROBES = 240;
 /** What a probe suggests is drawn if it gains this share of what it could, and promises this share of the best gain so far. */
 const MIN_IMPROVEMENT_TO_TEST = 0.3;
 const MIN_PROMISE = 0.8;
@@ -55,10 +58,10 @@ const MIN_CONTAINED_SHARE = 0.9;
 const CONCLUSIVE_SHARES = { ifClean: 0.2, otherwise: 0.75 };
 /** A gain must leave as little as this instead, since its fitted numbers let it mimic much else, such as a plain texture. */
 const MAX_LEFT_IF_CONCLUSIVE_GAIN = 0.02;
-/** A fault with such a `ChangedPixels` may have hidden another, so the probes that showed nothing are drawn again. */
+/** A fault with such a `ChangedPixels` may have hidden another, so in the end the probes that showed nothing are drawn again. */
 const HIDING = { minShare: 0.2, minTimesElsewhere: 2 };
-/** The changes to a pass that are still tried on what passes for noise. */
-const FAINT_CHANGES: readonly ChangeName[] = ['omit', 'order', 'depth'];
+/** A gain is drawn if it promises to remove this share of the error on its pixels, much of which may be noise. */
+const MIN_SHARE_OF_A_GAIN = 0.15;
 const MAX_TEXTURES_TRIED = 4;
 const MAX_GAIN_REFINEMENTS = 3;
 
@@ -85,20 +88,26 @@ interface Round extends SearchContext {
 
 export async function searchEdits(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   if (await isSettled(search, start)) return start;
-  const first = await withoutDoubtful(search, start);
+  const first = start.claims.some(isEdit) ? start : await withoutDoubtful(search, start);
   let now = first;
   const probing = { left: MAX_PROBES, barren: new Set<string>() };
+  let mayHaveHidden = false;
   for (let count = 0; count < MAX_EDITS && !isExplained(now); count++) {
     const round = { ...search, now, residuals: await residualsOf(search, now) };
-    const best = await bestEdit(round, probing);
+    let best = await bestEdit(round, probing);
+    if (!best && mayHaveHidden) {
+      probing.barren.clear();
+      mayHaveHidden = false;
+      best = await bestEdit(round, probing);
+    }
     if (!best) break;
     const { next } = await widened(round, best);
     const { share, timesElsewhere } = changedPixelsOf(now, next);
-    if (share > HIDING.minShare || timesElsewhere > HIDING.minTimesElsewhere) probing.barren.clear();
-    now = next;
+    mayHaveHidden ||= share > HIDING.minShare || timesElsewhere > HIDING.minTimesElsewhere;
+    now = await withoutOutdone(search, next);
   }
   if (now === first) return start;
-  for (const claim of start.claims.filter((each) => !first.claims.includes(each))) {
+  for (const claim of start.claims.filter((each) => !now.claims.includes(each))) {
     const next = isExplained(now) ? now : await evaluate(search, [...now.claims, claim]);
     if (isSupported(now, next)) now = next;
   }
@@ -106,27 +115,34 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
   const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && bareErrorOf(now) < bareErrorOf(start);
   if (!isBetter || gainOf(start, now) < 0) return start;
   const { frame } = await search.redraw.attribute({});
-  return { ...now, claims: now.claims.map((claim) => (isEdit(claim) ? withItsObject(claim, frame) : claim)) };
+  for (const claim of now.claims.filter(isEdit)) now = await withItsObject(search, now, claim, frame);
+  return now;
 }
 
-/** A material or a texture that only one object has is better known by that object. */
-function withItsObject(claim: EditClaim, frame: Frame): EditClaim {
+/** A material or a texture that only one object has is better known by that object, which is absent if that does as well. */
+async function withItsObject(
+  search: SearchContext,
+  now: Hypothesis,
+  claim: EditClaim,
+  frame: Frame,
+): Promise<Hypothesis> {
   const [object, other] = new Set(selectedBy(frame, claim.edit).map((place) => frame.draws[place].label.object));
-  if (!object || other || !isNumbered(object)) return claim;
+  if (!object || other || !isNumbered(object)) return now;
+  const claimsWith = (own: Claim): Claim[] => now.claims.map((each) => (each === claim ? own : each));
+  const handle = claim.edit.change === 'omit' && search.redraw.handleOf(object);
+  const absent = handle && (await evaluate(search, claimsWith(absentClaim(object, handle))));
+  if (absent && gainOf(now, absent) >= 0) return absent;
   const { text } = drawClaim(claim.edit);
   const place = claim.edit.selector === 'object' ? '' : ` (on ${object} alone)`;
-  return { ...claim, object, text: (picture) => text(picture) + place };
+  return { ...now, claims: claimsWith({ ...claim, object, text: (picture) => text(picture) + place }) };
 }
 
 async function bestEdit(round: Round, probing: { left: number; barren: Set<string> }): Promise<Winner | undefined> {
-  const { now, redraw } = round;
-  // What passes for noise may still hide a faint change, but only one to many draws.
-  const isFaint = leavesOnlyNoise(now) && !now.fit.claims.some(({ overlay }) => overlay);
+  const { now, redraw, target } = round;
+  // A patch that is no panel and no line of letters may be a wrong draw.
+  const isFaint = leavesOnlyNoise(now) && now.fit.claims.every(({ overlay }) => overlay?.hasKnownShape ?? true);
   const probes = probesOf(round.residuals)
-    .filter(
-      ({ edit }) =>
-        !isFaint || edit.selector === 'all' || (edit.selector === 'pass' && FAINT_CHANGES.includes(edit.change)),
-    )
+    .filter(({ edit }) => !isFaint || mayHideInNoise(edit, !now.fit.noise && !target.isOnTrial))
     .filter(({ edit }) => !probing.barren.has(editText(edit)))
     .slice(0, probing.left);
   const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
@@ -143,6 +159,7 @@ async function bestEdit(round: Round, probing: { left: number; barren: Set<strin
       tried.add(text);
       const tested = await test(round, suggestion);
       if (tested.gain <= (best?.gain ?? 0) || !isSupported(now, tested.next)) continue;
+      if (changedPixelsOf(now, tested.next).largest <= ROUNDING_LEVELS) continue;
       best = { ...tested, probe };
       if (isConclusive(now, best)) return best;
     }
@@ -172,7 +189,7 @@ async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): 
     const best =
       edit.change === 'gain'
         ? bestGain(residual, changed, edit.value)
-        : bestPart(
+        : bestParts(
             residual,
             own,
             effectsOf(residual, changed, spread ? residual.sampleOwners(spread.owners) : residual.owners),
@@ -181,10 +198,7 @@ async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): 
       edit.change === 'texture' && hasOneTexture(residual, own)
         ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES_TRIED)
         : [];
-    const leads: Lead[] = [
-      ...(best ? [best] : []),
-      ...textures.map((value) => ({ group: own, value, gained: own.error })),
-    ];
+    const leads: Lead[] = [...best, ...textures.map((value) => ({ group: own, value, gained: own.error }))];
     return leads
       .map(({ group, value = edit.value, gained }) => ({
         edit: { ...edit, selector: group.selector, name: group.name, value },
@@ -203,27 +217,26 @@ interface Lead {
   readonly gained: number;
 }
 
-function bestPart(
-  { groups, frame }: Residual,
-  whole: Group,
-  effectOn: (group?: Group) => TrialEffect,
-): Lead | undefined {
+/** The best by squares, in which other faults cancel, and by levels, which also show a faint harm to many pixels. */
+function bestParts({ groups, frame }: Residual, whole: Group, effectOn: (group?: Group) => TrialEffect): Lead[] {
   const held = new Set(whole.places);
   const isHeld = (place: number): boolean => held.has(place) || frame.draws[place].target !== 'main';
   const parts = groups
     .filter((group) => group.pixels > 0 || group === whole)
     .filter(({ places }) => places.every(isHeld))
-    .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }))
-    .filter(({ squaresGained, squaresMoved }) => squaresGained > MIN_IMPROVEMENT_TO_TEST * squaresMoved);
-  return largestBy(parts, ({ squaresGained }) => squaresGained);
+    .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }));
+  const good = parts.filter(
+    ({ squaresGained, squaresMoved }) => squaresGained > MIN_IMPROVEMENT_TO_TEST * squaresMoved,
+  );
+  return (['squaresGained', 'gained'] as const).flatMap((measure) => largestBy(good, (part) => part[measure]) ?? []);
 }
 
-function bestGain(residual: Residual, changed: Picture, drawn: string): Lead | undefined {
+function bestGain(residual: Residual, changed: Picture, drawn: string): Lead[] {
   const fits = residual.groups
     .filter(({ error }) => error > 0)
     .map((group) => ({ group, ...fitGain(residual, group, changed, drawn) }))
-    .filter(({ gained, left }) => gained > MIN_IMPROVEMENT_TO_TEST * (gained + left));
-  return largestBy(fits, ({ gained }) => gained);
+    .filter(({ gained, left }) => gained > MIN_SHARE_OF_A_GAIN * (gained + left));
+  return fits.sort((a, b) => b.gained - a.gained).slice(0, 1);
 }
 
 function groupOf({ groups }: Residual, { selector, name }: Edit): Group | undefined {

@@ -12,6 +12,7 @@ import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
 import type { Claim, SceneChange } from './claims.ts';
+import { allBut, isMimic } from './edit-proof.ts';
 import { lineUpOf } from './fit/line-up.ts';
 import { withNoise } from './fit/noise.ts';
 import { FINDING_TRAITS } from './kinds.ts';
@@ -128,12 +129,16 @@ export async function explainScene(
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so
   // only a rule, which can hide objects too, can have done that to it.
   const hasRule = now.claims.some(({ kind }) => kind === 'rule');
-  const doubted = now.claims.filter(({ kind }) => kind !== 'object' || hasRule);
-  const allBut = (claim: Claim): Claim[] => now.claims.filter((other) => other !== claim);
-  prefetch(search, doubted.map(allBut));
-  for (const claim of doubted) {
-    const simpler = await evaluate(search, allBut(claim));
-    if (!isSupported(simpler, now)) now = simpler;
+  const final = { ...search, isFinal: true };
+  now = await evaluate(final, now.claims);
+  prefetch(
+    search,
+    now.claims.map((claim) => allBut(now, claim)),
+  );
+  for (const claim of now.claims) {
+    const simpler = await evaluate(final, allBut(now, claim));
+    const isNeedless = (claim.kind !== 'object' || hasRule) && !isSupported(simpler, now);
+    if (isNeedless || isMimic(claim, simpler, now)) now = simpler;
   }
   // Each claim is drawn by itself when they are ranked.
   redraw.prefetch(
@@ -141,7 +146,7 @@ export async function explainScene(
     now.claims.map((claim) => changeOf([claim])),
   );
   const pictureOf = (claims: readonly Claim[]): Promise<Picture> => redraw.picture(changeOf(claims));
-  const fit = fitPicture(target, now.trial);
+  const { fit } = now;
   const explanation = await explanationOf(
     target,
     now.claims,
@@ -213,7 +218,8 @@ export function stepsWorthKeeping(
   const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
     // Two false claims may only undo each other, so a step has to beat the best of all before it.
     const removed = Math.min(meanError, ...steps.slice(0, at).map((each) => each.meanError)) - step.meanError;
-    // Under noise, these have passed a finer test than the mean error is.
+    // These have passed a finer test than the mean error is.
+    if (step.claim.kind === 'draw') return removed > 0;
     if (isNoisy && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
     // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
     return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);

@@ -15,7 +15,7 @@ const MIN_POINTS = 8;
 const COARSE_POINTS = 60;
 const FINE_POINTS = 600;
 /** The grid of candidates has at most this many steps across the object, and is coarser if it would have more positions. */
-const GRID = { stepsPerSize: 8, maxPositions: 4000 };
+const GRID = { stepsPerSize: 16, maxPositions: 4000 };
 /** How much larger or smaller the object may have become. */
 const SCALES = [0.55, 0.67, 0.82, 1, 1.22, 1.5, 1.85];
 /** How far it may have moved in the picture, in multiples of its own size. */
@@ -25,10 +25,10 @@ const MAX_DISTANCE = 10_000;
 /** Along its outline an object's detail is partly that of what stays behind it, so alignment falls short by about this. */
 const OVERSHOOT = 1.5;
 /** This many of the best candidates are refined, down to steps of this many pixels. */
-const CANDIDATES_REFINED = 6;
+const CANDIDATES_REFINED = 16;
 const MIN_STEP_PIXELS = 0.1;
 /** The best candidate must gain this share of what a perfect match would. */
-const MIN_MATCH = 0.3;
+const MIN_MATCH = 0.15;
 /** A point is hidden if it is this many times as far as the background, so that a foot is not under its own ground. */
 const OCCLUSION_RATIO = 1.1;
 /** The line of sight is probed by this step of log scale. A level position more steps away than this is not tried. */
@@ -54,6 +54,16 @@ interface TemplatePoint {
 
 /** The pixel that the object's anchor goes to, and the logarithm of how much larger the object gets. */
 type TemplatePose = readonly [x: number, y: number, logScale: number];
+
+/** Foliage writes no depth, so it is given that of the ground at its foot. */
+export function withOwnDepth(view: TrialWithObject, background: Background): TrialWithObject {
+  const near = view.inverseDepth();
+  const own: number[] = [];
+  for (let pixel = 0; pixel < near.length; pixel++) if (view.isOwn(pixel)) own.push(pixel);
+  if (own.filter((pixel) => near[pixel] > background.inverseDepth[pixel]).length >= MIN_POINTS) return view;
+  const foot = background.inverseDepth[own[own.length - 1]];
+  return { ...view, inverseDepth: () => near.map((value, pixel) => (view.isOwn(pixel) ? foot : value)) };
+}
 
 /** The moves that are worth drawing; none if the object is nowhere to be seen. */
 export function findMoves(view: TrialWithObject, background: Background): Translation[] {

@@ -9,7 +9,7 @@ import type { Claim } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
 import { withNoise } from './fit/noise.ts';
-import { findMoves, refineMove, type Translation } from './object-match.ts';
+import { findMoves, refineMove, type Translation, withOwnDepth } from './object-match.ts';
 import {
   evaluate,
   gainOf,
@@ -52,19 +52,21 @@ export async function searchObjects(search: SearchContext, start: Hypothesis): P
     tried.add(object);
     const next = await testObject(search, now, object);
     failures = next === now ? failures + 1 : 0;
+    const by = next !== now && sharedMove(next.claims.filter((claim) => !start.claims.includes(claim)));
     now = next;
+    const camera = by && (await cameraForMove(search, start, by));
+    if (camera && camera !== start && gainOf(now, camera) > 0) return camera;
   }
-  const by = sharedMove(now.claims.filter((claim) => !start.claims.includes(claim)));
-  const camera = by && (await cameraForMove(search, start, by));
-  return camera && camera !== start && gainOf(now, camera) > 0 ? camera : now;
+  return now;
 }
 
-/** A move that two objects have in common, as all have when it is the camera that stood elsewhere. */
+/** The last move, if another object has it too, as all have when it is the camera that stood elsewhere. */
 function sharedMove(claims: readonly Claim[]): readonly number[] | undefined {
   const moves = claims.flatMap(({ change }) => change?.moveObjects ?? []).map(({ by }) => by);
   const isAlike = (a: readonly number[], b: readonly number[]): boolean =>
     Math.hypot(...a.map((value, axis) => value - b[axis])) <= ALIKE_SHARE * Math.hypot(...a);
-  return moves.find((move, at) => moves.slice(at + 1).some((other) => isAlike(move, other)));
+  const last = claims.at(-1)?.change?.moveObjects?.[0].by;
+  return last && moves.slice(0, -1).some((other) => isAlike(last, other)) ? last : undefined;
 }
 
 /** The target in the frame's coordinates, and a function that gives a picture of ours the target's tone and blur. */
@@ -109,7 +111,8 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
   const movesFrom = async ({ trial }: Hypothesis, soFar: Translation | undefined): Promise<Translation[]> => {
     const { pixels, objects } = await trial.owners();
     const index = objects.indexOf(object);
-    const view = { ...trial, picture: colored(trial.picture), isOwn: (pixel: number) => pixels[pixel] === index };
+    const isOwn = (pixel: number): boolean => pixels[pixel] === index;
+    const view = withOwnDepth({ ...trial, picture: colored(trial.picture), isOwn }, background);
     return soFar ? refineMove(view, background, soFar) : findMoves(view, background);
   };
   const bare = (hypothesis: Hypothesis): Hypothesis => ({
@@ -137,7 +140,7 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
   return !isSlight && isSupported(now, next) ? next : now;
 }
 
-function absentClaim(object: string, handle: string): Claim {
+export function absentClaim(object: string, handle: string): Claim {
   const text = (picture: string): string => `${object} is absent from its place in ${picture}`;
   return { kind: 'object', object, change: { hideObjects: [handle] }, text };
 }

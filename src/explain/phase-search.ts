@@ -11,8 +11,9 @@ import { without } from './fit/adjustments.ts';
 import { wrongCellShare } from './fit/evidence.ts';
 import { minBy } from './fit/numbers.ts';
 import { parameterCount } from './fit/tone.ts';
+import { remainderOf } from './noise.ts';
 import { descend, errorDespiteTone, type PhaseObjective, type Prober, proberOf, sweepDay } from './phase-fit.ts';
-import { fitPicture } from './picture-fit.ts';
+import { fitPicture, type PictureFit } from './picture-fit.ts';
 import type { RedrawMethod } from './redraw.ts';
 import {
   changeOf,
@@ -28,6 +29,8 @@ import {
 const BLOCKS_ACROSS = 32;
 /** The whole day is swept only if this share of the cells has a wrong mean colour, as another hour gives them. */
 const MIN_WRONG_CELLS = 0.25;
+/** It is not swept if all is noise but for this share of the picture. */
+const MAX_OUTLIER_SHARE = 0.1;
 /** It is swept too if the tone has more parameters than this, since such a tone may be another hour's light. */
 const MAX_TONE_PARAMETERS = 2;
 /** A phase must remove this share of the error, and this many levels: some hour nearly always fits a little better. */
@@ -70,7 +73,7 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
   // `now.fit` is tentative, and may have taken another hour's light for a tone that holds only in part.
   const strict = fitPicture(search.target, now.trial);
   if (
-    wrongCellShare(strict) >= MIN_WRONG_CELLS ||
+    (wrongCellShare(strict) >= MIN_WRONG_CELLS && !isMostlyNoise(strict)) ||
     parameterCount(strict.adjustments) > Math.max(MAX_TONE_PARAMETERS, parameterCount(given))
   ) {
     const blocks = { expected: inBlocks(expected), mask: mask && maskInBlocks(mask, expected) };
@@ -102,6 +105,14 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
   const next = await evaluate(search, [...others, phaseClaim(seconds, redraw.day.phase)]);
   const isRefinement = others.length < now.claims.length && meanErrorOf(next.fit) < meanErrorOf(now.fit);
   return isRefinement || (isSupported(now, next, MIN_GAIN) && gainOf(now, next) > MIN_LEVELS) ? next : now;
+}
+
+/** A codec alone moves the mean colour of most cells. */
+function isMostlyNoise(fit: PictureFit): boolean {
+  const { noiseName, outliers } = fit.noise ? remainderOf(fit) : {};
+  return (
+    noiseName !== undefined && (!outliers || outliers.filter(Boolean).length < MAX_OUTLIER_SHARE * outliers.length)
+  );
 }
 
 function blockGrid({ width, height }: Picture, rowCount: number = Math.ceil((BLOCKS_ACROSS * height) / width)): Grid {

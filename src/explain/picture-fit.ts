@@ -3,19 +3,22 @@ import { once, remember } from '../core/collections.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
 import type { Loss } from '../image/loss.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
-import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
+import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
 import { fitAdjustments } from './fit/adjustments.ts';
-import { beyondNoise, fitNoise, type Noise, withNoise } from './fit/noise.ts';
+import { beyondNoise, fitNoise, withNoise } from './fit/noise.ts';
 import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
 import { fitPlacement, type PlacementFit } from './fit/placement.ts';
+import { type NoisyPair, remainderOf } from './noise.ts';
 
 /** An overlay must remove this share of the error that there would be without it. */
 const MIN_OVERLAY_GAIN = 0.03;
 /** The same between warped pictures, whose misplaced edges leave slivers that can look painted. */
 const MIN_OVERLAY_GAIN_IF_WARPED = 0.12;
+/** One that removes more cannot be part of the noise, which spares that test. */
+const MAX_OVERLAY_GAIN_OF_NOISE = 0.2;
 
 /** The picture to be explained, and what the user has said about it. */
 export interface FitTarget {
@@ -37,16 +40,15 @@ export interface FitSource {
   readonly picture: Picture;
   /** For each pixel the label of its pass and object, where those are known. */
   segments?(): Int32Array | undefined;
+  /** The pixels that show a reflection, where that is known. What they show does not lie at their depth. */
+  reflectionMask?(): Mask | undefined;
 }
 
 /** The target is `expected`. The other picture, with all that was found applied, is `actual`. */
-export interface PictureFit extends PicturePair {
+export interface PictureFit extends NoisyPair {
   readonly claims: readonly Claim[];
   /** Those that were found, and those that the target came with. */
   readonly adjustments: Adjustments;
-  /** What compression, scaling or antialiasing did to the target, and `actual` after the same. */
-  readonly noise?: Noise;
-  readonly noisy: Picture;
   /** `mask` without the overlay. */
   readonly bareMask?: Mask;
   /** Parts of the pictures lie off by different amounts. */
@@ -59,7 +61,7 @@ const placements = new WeakMap<FitTarget, WeakMap<Picture, PlacementFit>>();
 /** `isTentative` is as in `fitAdjustments`. */
 export function fitPicture(
   target: FitTarget,
-  { picture, segments }: FitSource,
+  { picture, segments, reflectionMask }: FitSource,
   isTentative: boolean = false,
 ): PictureFit {
   const { picture: expected, adjustments: given } = target;
@@ -82,7 +84,10 @@ export function fitPicture(
     }),
   };
 
-  const minGain = isWarped ? MIN_OVERLAY_GAIN_IF_WARPED : MIN_OVERLAY_GAIN;
+  const water = once(() => {
+    const own = reflectionMask?.();
+    return own && (fixed.flip || fixed.shift) ? new Uint8Array(moveValues(new Int32Array(own), expected, fixed)) : own;
+  });
   const fitWith = (
     found: Adjustments,
     mask: Mask | undefined,
@@ -95,8 +100,7 @@ export function fitPicture(
   };
   const first = fitWithout();
   let fit = fitWith(first, bareMask);
-  const paint = (): Overlay | undefined =>
-    overlayOf({ expected, actual: fit.noisy, mask: bareMask }, clues, minGain, fit.noise !== undefined && !isWarped);
+  const paint = (): Overlay | undefined => overlayOf({ ...fit, expected, water, mask: bareMask }, clues, isWarped);
   let overlay = target.isUnpainted ? undefined : paint();
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
@@ -105,13 +109,16 @@ export function fitPicture(
     overlay = paint();
   }
   const claims = [...adjustmentClaims(fit.adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
-  return { ...fit, expected, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, isWarped };
+  return { ...fit, expected, water, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, isWarped };
 }
 
-function overlayOf(pair: PicturePair, clues: OverlayClues, minGain: number, isNoisy: boolean): Overlay | undefined {
+function overlayOf(fit: NoisyPair, clues: OverlayClues, isWarped: boolean): Overlay | undefined {
+  const pair = { ...fit, actual: fit.noisy };
   const overlay = fitOverlay(pair, clues);
   const mask = joinMasks(pair.mask, overlay?.mask);
-  const least = isNoisy && overlay?.hasKnownShape ? 0 : minGain;
-  const helps = overlay && mask?.includes(0) && meanErrorOf({ ...pair, mask }) <= (1 - least) * meanErrorOf(pair);
-  return helps ? overlay : undefined;
+  const least = isWarped ? MIN_OVERLAY_GAIN_IF_WARPED : fit.noise && overlay?.hasKnownShape ? 0 : MIN_OVERLAY_GAIN;
+  if (!overlay || !mask?.includes(0)) return undefined;
+  const gain = 1 - meanErrorOf({ ...pair, mask }) / meanErrorOf(pair);
+  // A codec rounds flat areas in blocks, which look like faint panels.
+  return gain >= least && (gain > MAX_OVERLAY_GAIN_OF_NOISE || !remainderOf(fit).noiseText) ? overlay : undefined;
 }

@@ -11,7 +11,6 @@ export interface Trial extends FitSource {
   readonly camera: CameraFacts;
   /** For each pixel, 1 over its distance along the view. The sky has 0. */
   inverseDepth(): Float32Array;
-  /** The pixels that show a reflection, where that is known. What they show does not lie at their depth. */
   reflectionMask(): Mask | undefined;
   /** For each pixel an index of `objects`, or −1. */
   owners(): Promise<{ readonly pixels: Int32Array; readonly objects: readonly string[] }>;

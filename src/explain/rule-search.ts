@@ -6,7 +6,7 @@ import { adjustPicture, recolor } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { drawClaim } from './edit-proof.ts';
+import { changedPixelsOf, drawClaim } from './edit-proof.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
 import { TONE_NAMES } from './fit/tone.ts';
@@ -26,8 +26,8 @@ type RuleSetting = NonNullable<SceneChange['rules']>;
 
 /** A value with a lower `improvementRatio` under the present adjustments is not worth fitting the pictures again. */
 const MIN_IMPROVEMENT_TO_FIT = 0.1;
-/** What another size of waves needs beside a fitted camera. That leaves them a little out of place, and coarser ones seem to fit. */
-const MIN_IMPROVEMENT_OF_WAVES = 0.75;
+/** A fitted camera leaves the waves a little out of place, and coarser ones then seem to fit. A true size leaves less of their error. */
+const MAX_LEFT_OF_WAVES = 0.5;
 
 /** That first test reads at most this many of the pixels that the value changes. */
 const MAX_SCREENED_PIXELS = 60_000;
@@ -53,6 +53,8 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
     // `build` only sets other rules, so it comes last, and loses to one of them that does as well alone.
     const candidates = untried
       .filter((rules) => !chosen.some((name) => name in rules))
+      // Compression wipes out the steps of 16-bit colour, which would then only stand for a darker picture.
+      .filter((rules) => !('bit-depth' in rules && now.fit.noise?.hasHalvedChroma))
       .sort((a, b) => Number('build' in a) - Number('build' in b));
     const changeWith = (rules: RuleSetting): SceneChange => joinChanges(changeOf(now.claims), { rules });
     search.redraw.prefetch('picture', candidates.map(changeWith));
@@ -72,7 +74,7 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
       const next = await evaluate(search, [...now.claims, ruleClaim(rules)]);
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
-      if (hasCamera && changesWaves && improvementOf(now.fit, next.fit.actual) < MIN_IMPROVEMENT_OF_WAVES) continue;
+      if (hasCamera && changesWaves && changedPixelsOf(now, next).leftShare > MAX_LEFT_OF_WAVES) continue;
       if (isSupported(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
     }
     if (!best) break;

@@ -16,14 +16,16 @@ import type { Redraw, Trial } from './redraw.ts';
 const MIN_IMPROVEMENT = 0.5;
 /** A change must remove this share of the error that there would be without it. */
 const MIN_GAIN = 0.01;
-/** Another program's gamma or blur rounds differently from ours, and leaves pixels off by this much. */
-const ROUNDING_LEVELS = 2;
+/** Another program's fog, gamma or blur rounds differently from ours, and leaves pixels off by this much. */
+export const ROUNDING_LEVELS = 2;
 
 export interface SearchContext {
   readonly target: FitTarget;
   readonly redraw: Redraw;
   /** Whether the search may still draw. */
   hasBudget(): boolean;
+  /** Nothing more will be mended, so a tone that holds in only part of the picture is not fitted. */
+  readonly isFinal?: boolean;
 }
 
 /** Some claims about the scene, the frame drawn with them, and the fit of that frame to the target. */
@@ -40,9 +42,10 @@ export function changeOf(claims: readonly Claim[]): SceneChange {
   return claims.map(({ change = {} }) => change).reduce(joinChanges, {});
 }
 
-export async function evaluate({ target, redraw }: SearchContext, claims: readonly Claim[]): Promise<Hypothesis> {
+export async function evaluate(search: SearchContext, claims: readonly Claim[]): Promise<Hypothesis> {
+  const { target, redraw, isFinal } = search;
   const trial = await redraw.draw(changeOf(claims));
-  return { claims, trial, fit: fitPicture(target, trial, true) };
+  return { claims, trial, fit: fitPicture(target, trial, !isFinal) };
 }
 
 /** See `Redraw.prefetch`. */

@@ -105,12 +105,15 @@ const FIT_REMEDY =
 async function frameIn(
   picture: Picture,
   screen: Screen,
-  { screenshotFit, flip }: CaseOptions,
+  { screenshotFit, flip, explain }: CaseOptions,
   render: () => Promise<Picture>,
 ): Promise<Rect | undefined> {
   if (screenshotFit === 'crop') return screen.viewport;
   if (screenshotFit === 'scale') return viewportIn(wholeOf(picture), screen);
-  return screenshotFit ?? findFrame(picture, resample(await render(), { flip }), screen);
+  const found = screenshotFit ?? findFrame(picture, resample(await render(), { flip }), screen);
+  // Our frame is not recognised from another camera, which `--explain` can find once the screenshot is scaled.
+  const hasShape = Math.abs((picture.width * screen.height) / screen.width - picture.height) < 1;
+  return found ?? (explain && hasShape ? viewportIn(wholeOf(picture), screen) : undefined);
 }
 
 /** A capture that names a screenshot has one, so that losing the file is an error and not another comparison. */

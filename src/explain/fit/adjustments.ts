@@ -23,6 +23,9 @@ const MIN_TENTATIVE_AGREEMENT = 0.15;
 /** For `agreeingCellShare`. It is divided by the number of parameters, since with many a tone can mimic another hour. */
 const TONE_TOLERANCE = 0.2;
 
+/** A video codec gives a tone of up to `levels`, so one that is no stronger may leave only this share of the error. */
+const FAINT_TONE = { levels: 2, maxLeft: 0.6 };
+
 /** What tells swapped red and blue from a tone. */
 const SWAP = {
   /** With a higher `hueCorrelation`, a swap is not tried. */
@@ -300,7 +303,10 @@ function keepSupported(
   const tests: [readonly (keyof Adjustments)[], (pair: PicturePair, changed: Picture) => boolean][] = [
     [
       TONE_NAMES,
-      (pair, changed) => agreeingCellShare(pair, changed, TONE_TOLERANCE / parameterCount(found)) >= minAgreement,
+      (pair, changed) =>
+        agreeingCellShare(pair, changed, TONE_TOLERANCE / parameterCount(found)) >= minAgreement &&
+        (meanErrorOf({ ...pair, expected: changed }) > FAINT_TONE.levels ||
+          meanErrorOf({ ...pair, actual: changed }) < FAINT_TONE.maxLeft * meanErrorOf(pair)),
     ],
     [
       ['swapRedBlue'],

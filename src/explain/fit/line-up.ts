@@ -14,6 +14,8 @@ const MIN_PEAK = 0.15;
 const OFF_PIXELS = 3;
 /** The pictures line up if this share of the cells does. Another texture, or a large object that has moved, spoils the rest. */
 const MIN_SHARE = 0.3;
+/** Fewer cells cannot give a full share, or a camera that sees only sky would seem the best. */
+const MIN_TELLING_CELLS = 6;
 /** They also do if the outlines of what stands in front have this many times the edge that is found beside them. */
 const OUTLINE = { minRatio: 1.5, minDepthRatio: 1.15, minSamples: 50 };
 
@@ -25,9 +27,12 @@ export interface LineUp {
 
 /** @param inverseDepth of the actual picture. The sky then does not count, since it stays in place when the camera moves. */
 export function lineUpOf(pair: PicturePair, inverseDepth?: Float32Array): LineUp {
-  const share = alignedShare(pair, inverseDepth);
+  const { aligned, telling } = countCells(pair, inverseDepth);
   const hasOutlines = (): boolean => inverseDepth !== undefined && outlineRatio(pair, inverseDepth) >= OUTLINE.minRatio;
-  return { share, linesUp: share >= MIN_SHARE || hasOutlines() };
+  return {
+    share: aligned / Math.max(telling, MIN_TELLING_CELLS),
+    linesUp: aligned >= MIN_SHARE * telling || hasOutlines(),
+  };
 }
 
 /** Calls `visit` for an even sample of the pixels that are not masked, nor near a side. */
@@ -43,7 +48,7 @@ function sample(
   }
 }
 
-function alignedShare(pair: PicturePair, inverseDepth: Float32Array | undefined): number {
+function countCells(pair: PicturePair, inverseDepth: Float32Array | undefined): { aligned: number; telling: number } {
   const { expected, actual } = pair;
   const { width, height } = expected;
   const edgeAt = (pixels: Uint8Array, pixel: number, step: number): number => {
@@ -70,7 +75,7 @@ function alignedShare(pair: PicturePair, inverseDepth: Float32Array | undefined)
     ({ samples, theirs, ours }) => samples >= MIN_CELL.samples && Math.min(theirs, ours) >= MIN_CELL.energy * samples,
   );
   const aligned = telling.filter(({ theirs, ours, peak }) => peak >= MIN_PEAK * Math.sqrt(theirs * ours));
-  return telling.length > 0 ? aligned.length / telling.length : 1;
+  return { aligned: aligned.length, telling: telling.length };
 }
 
 function outlineRatio(pair: PicturePair, inverseDepth: Float32Array): number {

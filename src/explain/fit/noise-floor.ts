@@ -2,6 +2,7 @@
  * Tests whether all that is left between two pictures is noise. Noise keeps the mean colour of every small area, and is
  * about as strong wherever the picture has as much contrast. A real difference breaks one of the two somewhere.
  */
+import { sumOf } from '../../core/collections.ts';
 import { type Mask, maskRect } from '../../image/mask.ts';
 import { l1Distance, type PicturePair } from '../../image/metrics.ts';
 import { wordsOf } from '../../image/picture.ts';
@@ -14,66 +15,62 @@ const CELL = 4;
  */
 const WINDOWS = [
   { cells: 2, base: 3, perError: 3, perContrast: 0.4 },
-  { cells: 6, base: 1.1, perError: 0.9, perContrast: 0.09 },
+  { cells: 6, base: 1.3, perError: 0.9, perContrast: 0.09 },
 ];
 /** A window's error may be this many times what is usual at its contrast, and this many levels more. */
 const SCATTER = { ratio: 4, base: 2, contrastOfFlat: 2 };
 
+/** Rasterisers read a bump map differently, which moves what the water reflects. Its windows get these leeways. */
+const LEEWAY_OF_WATER = { bias: 2, error: 1.25 };
+
 export interface Floor {
   /** The mean error. */
   readonly level: number;
+  /** By how much the channels are off all over, as far as that is allowed. */
+  readonly bias: number;
   /** The mean difference between neighbouring pixels of our picture. */
   readonly contrast: number;
   /** The windows that noise does not account for, if there are any. */
   readonly outliers?: Mask;
 }
 
-const SUMS = { red: 0, green: 1, blue: 2, error: 3, contrast: 4, pixels: 5, count: 6 };
+const SUMS = { red: 0, green: 1, blue: 2, error: 3, contrast: 4, pixels: 5, water: 6, count: 7 };
 
 interface NoiseTolerance {
   /** By how many levels a channel may be off all over the picture. */
   readonly maxBias: number;
-  /** A factor on what each window is allowed. */
-  readonly leeway: number;
+  /** Factors on what a small and a large window are allowed. */
+  readonly leeways: readonly number[];
+  /** The pixels that show a reflection. */
+  readonly water?: Mask;
   /** Levels by which a window's mean colour may be off besides. */
   readonly rounding: number;
 }
 
-export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leeway, rounding }: NoiseTolerance): Floor {
+export function floorOf(pair: PicturePair, tolerance: NoiseTolerance): Floor {
+  const { expected } = pair;
+  const { maxBias, leeways, rounding } = tolerance;
   const { width, height } = expected;
   const [across, down] = [Math.ceil(width / CELL), Math.ceil(height / CELL)];
-  const cells = new Int32Array(SUMS.count * across * down);
-  const [theirs, ours] = [wordsOf(expected), wordsOf(actual)];
-  for (let y = 0, pixel = 0; y < height; y++) {
-    const [row, above] = [across * Math.floor(y / CELL), y > 0 ? width : 0];
-    for (let x = 0; x < width; x++, pixel++) {
-      if (mask?.[pixel]) continue;
-      const at = SUMS.count * (row + Math.floor(x / CELL));
-      for (let channel = 0; channel < 3; channel++)
-        cells[at + channel] += expected.pixels[4 * pixel + channel] - actual.pixels[4 * pixel + channel];
-      cells[at + SUMS.error] += l1Distance(theirs[pixel], ours[pixel]);
-      cells[at + SUMS.contrast] +=
-        l1Distance(ours[pixel], ours[x > 0 ? pixel - 1 : pixel]) + l1Distance(ours[pixel], ours[pixel - above]);
-      cells[at + SUMS.pixels]++;
-    }
-  }
+  const cells = cellSums(pair, tolerance.water);
   const meansOf = (
     left: number,
     top: number,
     side: number,
-  ): { bias: number[]; error: number; contrast: number; pixels: number } => {
-    const sums = [0, 0, 0, 0, 0, 0];
+  ): { bias: number[]; error: number; contrast: number; pixels: number; water: number } => {
+    const sums = [0, 0, 0, 0, 0, 0, 0];
     for (let y = top; y < Math.min(top + side, down); y++) {
       const end = SUMS.count * (y * across + Math.min(left + side, across));
       for (let at = SUMS.count * (y * across + left); at < end; at += SUMS.count)
         for (let sum = 0; sum < SUMS.count; sum++) sums[sum] += cells[at + sum];
     }
-    const [red, green, blue, error, contrast, pixels] = sums;
+    const [red, green, blue, error, contrast, pixels, water] = sums;
     return {
       bias: [red / pixels, green / pixels, blue / pixels],
       error: error / (3 * pixels),
       contrast: contrast / (6 * pixels),
       pixels,
+      water: water / pixels,
     };
   };
 
@@ -81,14 +78,18 @@ export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leew
   const allowed = whole.bias.map((levels) => Math.min(Math.max(levels, -maxBias), maxBias));
   const errorPerContrast = whole.error / (whole.contrast + SCATTER.contrastOfFlat);
   let outliers: Mask | undefined;
-  for (const { cells: side, base, perError, perContrast } of WINDOWS) {
+  for (const [at, { cells: side, base, perError, perContrast }] of WINDOWS.entries()) {
+    const leeway = leeways[at];
     for (let top = 0; top < down; top += side / 2) {
       for (let left = 0; left < across; left += side / 2) {
-        const { bias, error, contrast, pixels } = meansOf(left, top, side);
+        const { bias, error, contrast, pixels, water } = meansOf(left, top, side);
         if (2 * pixels < (side * CELL) ** 2) continue;
-        const maxOff = rounding + leeway * (base + perError * whole.error + perContrast * contrast);
+        const maxOff =
+          rounding +
+          Math.max(leeway, LEEWAY_OF_WATER.bias * water) * (base + perError * whole.error + perContrast * contrast);
         const maxError =
-          leeway * (SCATTER.base + SCATTER.ratio * errorPerContrast * (contrast + SCATTER.contrastOfFlat));
+          Math.max(leeway, LEEWAY_OF_WATER.error * water) *
+          (SCATTER.base + SCATTER.ratio * errorPerContrast * (contrast + SCATTER.contrastOfFlat));
         if (error <= maxError && bias.every((levels, channel) => Math.abs(levels - allowed[channel]) <= maxOff))
           continue;
         outliers ??= new Uint8Array(width * height);
@@ -96,5 +97,34 @@ export function floorOf({ expected, actual, mask }: PicturePair, { maxBias, leew
       }
     }
   }
-  return { level: whole.error, contrast: whole.contrast, outliers };
+  const bias = sumOf(allowed, Math.abs) / allowed.length;
+  return { level: whole.error, bias, contrast: whole.contrast, outliers };
+}
+
+/** `SUMS` for each cell, row by row. */
+function cellSums({ expected, actual, mask }: PicturePair, water: Mask | undefined): Int32Array {
+  const { width, height } = expected;
+  const across = Math.ceil(width / CELL);
+  const cells = new Int32Array(SUMS.count * across * Math.ceil(height / CELL));
+  const theirs = wordsOf(expected);
+  const ours = wordsOf(actual);
+  for (let y = 0, pixel = 0; y < height; y++) {
+    const row = across * Math.floor(y / CELL);
+    const above = y > 0 ? width : 0;
+    for (let x = 0; x < width; x++, pixel++) {
+      if (mask?.[pixel]) continue;
+      const at = SUMS.count * (row + ((x / CELL) | 0));
+      const their = theirs[pixel];
+      const our = ours[pixel];
+      cells[at + SUMS.red] += (their & 255) - (our & 255);
+      cells[at + SUMS.green] += ((their >> 8) & 255) - ((our >> 8) & 255);
+      cells[at + SUMS.blue] += ((their >> 16) & 255) - ((our >> 16) & 255);
+      cells[at + SUMS.error] += l1Distance(their, our);
+      cells[at + SUMS.contrast] +=
+        l1Distance(our, ours[x > 0 ? pixel - 1 : pixel]) + l1Distance(our, ours[pixel - above]);
+      cells[at + SUMS.pixels]++;
+      if (water?.[pixel]) cells[at + SUMS.water]++;
+    }
+  }
+  return cells;
 }

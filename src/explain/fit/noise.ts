@@ -20,11 +20,13 @@ const MAX_ENERGY_IF_SOFTER = 0.85;
 const MAX_CHROMA_KEPT = 0.5;
 /** With less of our detail in its luma, the pictures have too little in common to tell. */
 const MIN_LUMA_KEPT = 0.15;
+/** A JPEG was saved before if it keeps less of the detail that its own tables leave. Another texture filter adds energy. */
+const RESAVED = { maxKept: 0.93, maxEnergy: 1.15 };
 /** With this weight of each neighbour, a filter removes the finest detail altogether. */
 const MAX_SOFTNESS = 0.25;
 
-/** Scaling a picture up and down again blurs it by a sigma of up to this many of the coarser pixels. */
-const MAX_SIGMA_OF_SCALING = 0.75;
+/** How much a picture is blurred by scaling it up and down again, in the coarser pixels, and by compression. */
+const MAX_SIGMA = { ofScaling: 0.75, ofCompression: 0.6 };
 /** Under compression, a tone must change the picture by this many levels, measured on every so many pixels. */
 const MIN_TONE_LEVELS = 2;
 const TONE_STEP = 7;
@@ -38,6 +40,8 @@ export interface Noise extends Loss {
   readonly softness: number;
   /** Two pixels each way share their colour, as in video. */
   readonly hasHalvedChroma: boolean;
+  /** It has lost more than its file's tables account for. */
+  readonly isResaved?: boolean;
 }
 
 /** Nothing if the expected picture has lost nothing, though another rasteriser may have drawn it. */
@@ -49,20 +53,22 @@ export function fitNoise(pair: PicturePair, loss: Loss = {}): Noise | undefined 
   const isSofter = isRelated && luma.energy < MAX_ENERGY_IF_SOFTER;
   const hasHalvedChroma = loss.format !== undefined || (isRelated && chroma.kept < MAX_CHROMA_KEPT * luma.kept);
   if (!isSofter && !hasHalvedChroma && !loss.scaledFrom) return undefined;
-  return { ...loss, softness: isSofter ? clamp(slope, 0, MAX_SOFTNESS) : 0, hasHalvedChroma };
+  const isResaved = loss.components && luma.kept < RESAVED.maxKept && luma.energy < RESAVED.maxEnergy;
+  return { ...loss, softness: isSofter ? clamp(slope, 0, MAX_SOFTNESS) : 0, hasHalvedChroma, isResaved };
 }
 
-/** Leaves out what was fitted to the noise: a blur that scaling gives, a tone as faint as a codec's rounding, and 16 bits. */
+/** Leaves out what was fitted to the noise: a blur that it gives, a tone as faint as a codec's rounding, and 16 bits. */
 export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise, picture: Picture): Adjustments {
   const { scaledFrom, hasHalvedChroma } = noise;
   const [kind, size] = found.blur?.split(':') ?? [];
   const sigma = Number(size) / (kind === 'gauss' ? 1 : FILTER_SIZE_PER_SIGMA);
-  const isScaling = scaledFrom && sigma <= MAX_SIGMA_OF_SCALING * Math.max(1, picture.width / scaledFrom.width);
+  const ofScaling = scaledFrom ? MAX_SIGMA.ofScaling * Math.max(1, picture.width / scaledFrom.width) : 0;
+  const isSlight = sigma <= Math.max(ofScaling, hasHalvedChroma ? MAX_SIGMA.ofCompression : 0);
   const expected = resample(picture, {}, evenGrid(picture, TONE_STEP));
   const toned = recolor(expected, without(found, 'swapRedBlue', 'colourDepth'), expected);
   const isFaint = hasHalvedChroma && meanErrorOf({ expected, actual: toned }) < MIN_TONE_LEVELS;
   const names = [
-    ...(isScaling ? ['blur' as const] : []),
+    ...(isSlight ? ['blur' as const] : []),
     ...(isFaint ? TONE_NAMES : []),
     ...(noise.format ? ['colourDepth' as const] : []),
   ];

@@ -43,6 +43,8 @@ const UNEVENNESS = {
 };
 /** For each unit of mismatch: how imprecise a measured shift is, and how far noise alone can seem to move the detail. */
 const PIXELS_PER_MISMATCH = { uncertainty: 0.25, noise: 3 };
+/** A warp is real if it leaves less than this share of the mismatch. Some warp always fits a codec's blocks a little better. */
+const MAX_MISMATCH_RATIO_OF_WARP = 0.85;
 /** A shift this near to whole pixels, besides its uncertainty, is one by whole pixels. */
 const WHOLE_PIXEL_TOLERANCE = 0.02;
 /** A shift is half a pixel each way if it is that near to it, and has at most this ratio to the mismatch of any warp. */
@@ -130,7 +132,9 @@ function estimateShift(pair: PicturePair, to: DetailPyramid, minUncertainty: num
   if (isMatch && isShift && isEven) return { moves: { ...moves, shift }, isWarped: false, unevenness };
   if (isMatch && isShift && unevenness <= UNEVENNESS.maxShareOfFraction * length && unevenness <= UNEVENNESS.maxPixels)
     return { moves: refineShift(pair, { ...moves, shift: [x, y] }), isWarped: false, unevenness };
-  const isWarped = isMatch && !isEven && Math.max(length, unevenness) > PIXELS_PER_MISMATCH.noise * mismatch;
+  const inPlace = align(from, to, [RIGHT, DOWN], { ...options, start: [0, 0], levels: 1, steps: 0 });
+  const isBeyondNoise = Math.max(length, unevenness) > PIXELS_PER_MISMATCH.noise * mismatch;
+  const isWarped = isMatch && !isEven && isBeyondNoise && mismatch < MAX_MISMATCH_RATIO_OF_WARP * inPlace.mismatch;
   return { moves, isWarped, unevenness, ...(isShift && { guess: shift }) };
 }
 

@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { Transformer } from '@napi-rs/image';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../../src/core/package-root.ts';
-import { encodePng } from '../../../src/image/png.ts';
+import { fitPlacement } from '../../../src/explain/fit/placement.ts';
+import { decodePng, encodePng } from '../../../src/image/png.ts';
+import { toned } from '../../generators/faults.ts';
 import { laidOut } from '../../generators/screenshots.ts';
 import { pictureOf } from '../../support/builders.ts';
 import { demoCapture, readJson } from '../../support/cli.ts';
@@ -13,6 +15,7 @@ const fixture = (name) => packagePath('tests', 'fixtures', 'recordings', name);
 const CAPTURE = { ...LAVA, viewport: [0, 0, 256, 144] };
 const render = await shoot({ capture: CAPTURE });
 const jpeg = (picture, quality) => new Transformer(encodePng(picture)).jpegSync(quality);
+const asVideo = (png, quality = 85) => new Transformer(new Transformer(png).webpSync(quality)).pngSync();
 const colorAt = ({ pixels, width }, x, y) => [...pixels.subarray(4 * (y * width + x)).subarray(0, 3)];
 const kindsOf = ({ findings }) => findings.map(({ kind }) => kind);
 
@@ -61,11 +64,7 @@ test("Wine's picture is a match, and says so", async () => {
 test.each([
   ['a.jpg', /^JPEG compression; .* own JPEG tables/, async () => jpeg(render, 80)],
   ['a.webp', /^WebP compression/, async () => new Transformer(encodePng(render)).webpSync(85)],
-  [
-    'a.png',
-    /^video or other lossy/,
-    async () => new Transformer(new Transformer(encodePng(render)).webpSync(85)).pngSync(),
-  ],
+  ['a.png', /^video or other lossy/, async () => asVideo(encodePng(render))],
   ['a.png', /^antialiasing/, async () => encodePng(await antialiased())],
   ['a.png', /^scaling from 384×216/, async () => encodePng(laidOut(render, [384, 216], [0, 0, 384, 216]))],
 ])('%s with the noise %s has no other finding, and the same metrics and verdict', async (name, text, make) => {
@@ -90,6 +89,23 @@ test('diff finds the JPEG on either side', async () => {
 test("flat colours that a JPEG rounds another way in Wine's picture than in ours are noise", async () => {
   const { results } = await project({}).batch('diff', fixture('water.bundle.zip'), fixture('water.jpg'), '--no-html');
   expect(kindsOf(results.cases[0])).toEqual(['noise']);
+});
+
+test.each([
+  ['water', 'a.webp', (png) => new Transformer(png).webpSync(80)],
+  ['plain', 'a.jpg', (png) => new Transformer(new Transformer(png).jpegSync(75)).jpegSync(90)],
+  // As ffmpeg's way to luma and chroma and back leaves it.
+  ['plain', 'a.png', (png) => encodePng(toned(decodePng(asVideo(png), 'video'), (level) => level - 1.4))],
+])("Wine's %s is noise as %s that was saved badly", async (name, file, save) => {
+  const { batch } = project({ [file]: save(readFileSync(fixture(`${name}.png`))) });
+  const { results } = await batch('diff', fixture(`${name}.bundle.zip`), file, '--no-html');
+  expect(kindsOf(results.cases[0])).toEqual(['noise']);
+});
+
+test("a codec's blocks on flat colours are no sign of another camera", async () => {
+  const expected = decodePng(asVideo(readFileSync(fixture('water.png')), 80), 'video');
+  const actual = decodePng(readFileSync(fixture('water.png')), 'water');
+  expect(fitPlacement({ expected, actual }, {})).toMatchObject({ moves: {}, isWarped: false });
 });
 
 test('a JPEG does not hide 36 wrong pixels, and the finding says where they are', async () => {
@@ -131,15 +147,15 @@ test('a panel with a soft edge is an overlay', async () => {
   expect(result.findings[0].share).toBeGreaterThan(0.9);
 });
 
-test('a camera that stood 20 units to the side is that, and no object or rule', async () => {
+test('a camera that stood 20 units to the side is that, even in a screenshot that was enlarged', async () => {
   const capture = { ...readJson(demoCapture('noon')), viewport: [0, 0, 192, 108], geometry_projection: null };
   const { result } = await compared(
     'a.png',
-    encodePng(await shoot({ capture, moveCamera: [20, 0, 0] })),
+    encodePng(laidOut(await shoot({ capture, moveCamera: [20, 0, 0] }), [288, 162], [0, 0, 288, 162])),
     ['--explain'],
     capture,
   );
-  expect(result.findings.map(({ remedy }) => remedy?.join(' '))).toEqual([
+  expect(result.findings.flatMap(({ remedy }) => remedy?.join(' ') ?? [])).toEqual([
     expect.stringMatching(/^--move-camera (20|19.9\d|20.0\d),0,0$/),
   ]);
 });
@@ -163,8 +179,7 @@ test('the headline names the one material that is wrong, and the results have no
   ).toEqual([]);
 });
 
-// The fifth, another mip filter on one object, is fainter than what Wine's rasteriser leaves.
-test("four differences in Wine's picture are each found on their own object", async () => {
+test("five differences in Wine's picture are each found on their own object", async () => {
   const folder = project({
     'a.json': readJson(fixture('plain.capture.json')),
     'a.png': readFileSync(fixture('changed.png')),
@@ -173,7 +188,8 @@ test("four differences in Wine's picture are each found on their own object", as
   const found = results.cases[0].findings.filter(({ remedy }) => remedy);
   expect(Object.fromEntries(found.map(({ object = 'terrain', remedy }) => [object, remedy.join(' ')]))).toEqual({
     terrain: '--edit terrain:fog=off',
-    'c_s_probe22 #6': expect.stringMatching(/:omit$|^--hide-object/),
+    'c_s_probe22 #6': '--hide-object 6',
+    'c_s_probe7 #1': expect.stringMatching(/:filter=bilinear$/),
     'c_s_probe4 #0': expect.stringMatching(/^--move-object 0:-?0[.\d]*,-?0[.\d]*,(2|1\.9|2\.0)/),
     'c_s_probe29 #8': expect.stringMatching(/:gain=0.9$/),
   });
