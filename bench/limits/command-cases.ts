@@ -60,6 +60,27 @@ export const COMMAND_CASES: readonly LimitCase[] = [
     run: diffPairs,
   },
   {
+    limits: ['drawListBytes', 'drawListDraws'],
+    input: '`render` of a draw list of small triangles',
+    prepare(folder) {
+      // Each vertex takes 15 bytes.
+      const count =
+        3 * Math.floor(Math.min(LIMITS.frameElements / 2, LIMITS.drawListBytes / 16) / LIMITS.drawListDraws / 3);
+      const cornerOf = (draw: number, at: number): number[] => [
+        (draw % 89) + 10.5 + (at % 3),
+        50 + at,
+        10.5 + (at % 2),
+      ];
+      const draws = Array.from({ length: LIMITS.drawListDraws }, (_, draw) => ({
+        positions: Array.from({ length: count }, (_, at) => cornerOf(draw, at)).flat(),
+      }));
+      const camera = { eye: [50, 0, 10], forward: [0, 1, 0] };
+      const text = JSON.stringify({ schema: 'fparkan-draws-v1', width: 640, height: 480, camera, draws });
+      writeFile(join(folder, 'a.draws.json'), text.padEnd(LIMITS.drawListBytes));
+    },
+    run: (folder) => render({ capture: join(folder, 'a.draws.json'), out: join(folder, 'out') }),
+  },
+  {
     limits: ['frames'],
     input: 'the dumps of a sequence over a bare map',
     prepare(folder) {

@@ -52,7 +52,8 @@ export async function compareSides(sides: Sides, policy: Policy, options: CaseOp
   const { attribution } = pair;
   const isRounding = traitsOf(actual).isOurs && metrics.meanError < (traitsOf(expected).roundingLevels ?? 0);
   const isWhole = !expected.isPartial && !actual.isPartial;
-  const wantsFindings = isWhole && (policy.findings === 'always' || (policy.findings === 'unless-paired' && !paired));
+  const isAsked = { never: false, 'unless-paired': !paired || options.explain, always: true }[policy.findings];
+  const wantsFindings = isWhole && isAsked;
   return {
     ...sides,
     policy,

@@ -2,10 +2,11 @@
 import { pairFrames } from '../frame/diff/by-geometry/pair-frames.ts';
 import { isRecorded, partToCompare } from '../frame/recorded.ts';
 import { isDrawList, titleOf } from '../frame/unstated.ts';
-import type { DrawOptions } from '../gpu/drawing.ts';
 import type { Still } from '../source/input.ts';
+import type { CaseOptions } from '../source/options.ts';
 import { listedSide } from './draw-list.ts';
 import { drawApartFromHud, recordedSide } from './recording.ts';
+import { storedRedrawOf } from './redraw.ts';
 import { drawnSide, type Side, type SideOrigin } from './side.ts';
 
 /** `other` is a recording or a draw list. If `ours` is one too, its HUD is left out as well. */
@@ -13,7 +14,7 @@ export async function pairedSides(
   origin: SideOrigin,
   ours: Still,
   other: Still,
-  options: DrawOptions,
+  options: CaseOptions,
 ): Promise<Side[]> {
   const pairing = pairFrames(ours, other);
   const device = { ...options, raster: options.raster ?? ours.raster };
@@ -29,8 +30,12 @@ export async function pairedSides(
       ? [`${origin.toUpperCase()} is called ours, and the other frame ${titleOf(isDrawList(other))}`]
       : []),
   ];
+  const drawn = await drawnSide(origin, ours, options);
+  // Only the frame that `--edit` goes to is drawn again, and a picture that is partly our own proves nothing.
+  const isEdited = !isRecorded(ours) && !isDrawList(ours) && !options.adjustOther;
+  const redraw = isEdited && !theirs.isPartial ? storedRedrawOf(ours, drawn.rendered, options) : undefined;
   return [
-    { ...(await drawnSide(origin, ours, options)), mask, isPartial: isDrawList(ours) },
+    { ...drawn, mask, redraw, isPartial: isDrawList(ours) },
     { ...theirs, notes: [...(theirs.notes ?? []), ...notes] },
   ];
 }

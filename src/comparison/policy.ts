@@ -5,7 +5,7 @@ import type { CaseOptions } from '../source/options.ts';
 export interface Policy {
   /** The two sides must be equal, as far as the options do not loosen that. Otherwise only a limit fails a case. */
   readonly demandsEquality: boolean;
-  /** Where triangles were paired, the draws already say why the pictures differ. */
+  /** Where triangles were paired, the draws already say why the pictures differ, so it takes `--explain`. */
   readonly findings: 'never' | 'unless-paired' | 'always';
 }
 

@@ -6,12 +6,20 @@ import { LIMITS } from './limits.ts';
 const ISSUES_SHOWN = 5;
 const SCHEMA_SHOWN = 60;
 
-/** Decodes a JSON file as editors and PowerShell save it: UTF-8 or UTF-16, with or without a BOM. */
-export function decodeJson(bytes: Uint8Array, fileName: string): unknown {
+/**
+ * Decodes a JSON file as editors and PowerShell save it: UTF-8 or UTF-16, with or without a BOM.
+ *
+ * @param parse for a format that takes more than JSON does
+ */
+export function decodeJson(
+  bytes: Uint8Array,
+  fileName: string,
+  parse: (text: string) => unknown = JSON.parse,
+): unknown {
   const text = legacyHookDecode(bytes, 'utf-8');
   if (text.includes('\uFFFD')) throw new InputError(`${fileName}: not valid UTF-8 or UTF-16; save it as UTF-8`);
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch (error) {
     throw new InputError(`${fileName}: not valid JSON: ${messageOf(error)}`);
   }

@@ -16,6 +16,7 @@ import {
   identify,
   isCaseFile,
   mayBeCapture,
+  pathsOfInput,
   stemOf,
 } from './kinds.ts';
 import { type CaseOptions, caseOptionsOf, filesReadBy, VIEW_OPTIONS } from './options.ts';
@@ -140,9 +141,7 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
   }
   const disk = new Disk();
   const files = withoutSaved(
-    all.filter((file) =>
-      /\.json$/i.test(file.path) ? file.kind === 'sample' || mayBeCapture(file, disk) : isCaseFile(file),
-    ),
+    all.filter((file) => isCaseFile(file) || (/\.json$/i.test(file.path) && mayBeCapture(file, disk))),
   );
   for (const file of all) passedOver.push(file);
   if (files.length === 0) {
@@ -240,5 +239,5 @@ export function unusedFieldWarnings(cases: readonly Case[], table: OptionTable, 
 
 /** Every file of the user's that belongs to a case, and that nothing may overwrite. Some may not exist. */
 export function filesOf({ file, suite }: Case, options: CaseOptions): string[] {
-  return [file.path, ...file.screenshots, ...(suite ? [suite.path] : []), ...filesReadBy(options)];
+  return [...pathsOfInput(file), ...(suite ? [suite.path] : []), ...filesReadBy(options)];
 }

@@ -9,6 +9,7 @@ import { decodeJson } from '../core/json.ts';
 import { LIMITS } from '../core/limits.ts';
 import { endingAmong, formatOf, isNamedAsPicture, PICTURE_ENDINGS } from '../image/formats.ts';
 import { isRecording } from '../trace/stream/signatures.ts';
+import { texturePaths } from './draw-list/texture-paths.ts';
 import {
   type CaseOptions,
   RECORDING_OPTIONS,
@@ -153,12 +154,15 @@ export interface InputFile {
   /** For a capture: the mission that it names, and where its screenshot may lie. */
   readonly mission: string | undefined;
   readonly screenshots: readonly string[];
+  /** For a draw list: the picture files that it names. */
+  readonly textures?: readonly string[];
 }
 
 export function identify(path: string): InputFile {
   try {
     const clues = cluesOf(path);
     const kind = (Object.keys(KINDS) as KindName[]).find((name) => kindOf(name).is(clues)) ?? 'unknown';
+    if (kind === 'drawList') return { path, kind, mission: undefined, screenshots: [], textures: texturePaths(path) };
     if (kind !== 'capture' && kind !== 'unknown') return { path, kind, mission: undefined, screenshots: [] };
     const fields: Record<string, unknown> = Object(clues.json());
     const [mission, screenshot] = [fields.mission_path, fields.native_frame_png].map((value) =>
@@ -169,6 +173,11 @@ export function identify(path: string): InputFile {
     if (!(error instanceof InputError)) throw error;
     return { path, kind: 'broken', mission: undefined, screenshots: screenshotPaths(path) };
   }
+}
+
+/** The file, and those that it names or that belong to it. Some may not exist. */
+export function pathsOfInput({ path, screenshots, textures = [] }: InputFile): string[] {
+  return [path, ...screenshots, ...textures];
 }
 
 /** What is of no known kind is opened as a capture, whose reader then says what is wrong with it. */

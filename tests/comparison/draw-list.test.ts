@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fromAxes, mat4 } from '../../src/core/math.ts';
 import { drawDifferenceText, pairFrames } from '../../src/frame/diff/by-geometry/pair-frames.ts';
 import { applyEdits, parseEdit } from '../../src/frame/edits.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { writeBundle } from '../../src/index.ts';
+import { collectCases } from '../../src/source/cases.ts';
 import { openStill } from '../../src/source/input.ts';
 import { LAVA, shoot, shots } from '../commands/compare/shots.ts';
 import { drawListOf } from '../generators/draw-list.ts';
@@ -78,7 +80,8 @@ describe('a bug is named, and nothing else', () => {
       ['textured', 'full'],
       /^generator #0: texture: CONCRETE.0 in the draw list, HULL.0 in ours$/,
     ],
-    ['a flipped v', edited('material=HULL:flip=v'), ['textured', 'full'], /^generator #0: texture coordinates differ/],
+    ['a flipped v', edited('material=HULL:flip=v'), ['textured', 'full'], /^generator #0: .* are flipped in v/],
+    ['both flipped', edited('material=HULL:flip=uv'), ['textured', 'full'], /^generator #0: .* flipped in u and v/],
     ['a moved object', moved, DETAILS, /^generator #0: .*moved 2 units, by \(0, 0, 2\), in the draw list/],
     ['a missing object', edited('generator:omit'), DETAILS, /^generator #0: missing from the draw list$/],
     ['dark models', edited('models:gain=0.72'), ['full'], /#\d+: vertex colours are 28% darker in the draw list/],
@@ -218,6 +221,35 @@ test('diff finds a list in a folder, and its HUD is no difference', async () => 
   expect((await batch('diff', 'a', 'b')).results.cases).toMatchObject([
     { name: 'x', status: 'passed', hud: [{ pass: 'hud' }], metrics: { differing: 0 } },
   ]);
+});
+
+test('folders give their lists, but not as cases where they are those of the candidate', async () => {
+  const { batch, command } = project({ 'a/x.json': LAVA, 'a/mine/x.draws.json': drawListOf(moved, 'geometry') });
+  const { results } = await batch('compare', 'a', '--candidate', 'a/mine');
+  expect(results.cases).toMatchObject([{ name: 'x', drawDifferences: [{ kind: 'placement' }] }]);
+  expect((await command('inspect', 'a/x.json', 'a/mine', '--list')).stdout).toMatch(/moved 2 units/);
+  expect((await command('inspect', 'a/mine/x.draws.json', 'a/none', '--list')).code).toBe(2);
+  expect(collectCases([project({ 'b/y.draws.json': {} }).at('b')]).cases).toMatchObject([{ name: 'y' }]);
+});
+
+test('no output replaces a picture that a list names', async () => {
+  const png = encodePng(await shoot());
+  const list = { ...drawListOf(ours, 'geometry'), defaults: { texture: 'out\\x.render.png' } };
+  const { command, at } = project({ 'x.draws.json': list, 'out/x.render.png': png });
+  const { code, stderr } = await command('replay', 'x.draws.json', '--out', 'out');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('x.render.png')]);
+  expect(Buffer.compare(readFileSync(at('out/x.render.png')), png)).toBe(0);
+});
+
+test('diff --explain gives the edit that a whole list differs by, and says that it cannot for a partial one', async () => {
+  const theirs = edited('models:fog=off');
+  const [whole, partial] = [drawListOf(theirs, 'full'), drawListOf(theirs, 'textured')];
+  expect((await diff(whole)).findings).toBeUndefined();
+  expect((await diff(whole, '--explain')).findings).toMatchObject([
+    { remedy: ['--edit', 'models:fog=off'], meanError: expect.closeTo(0, 1) },
+  ]);
+  expect((await diff(whole, '--edit', 'models:fog=off')).status).toBe('passed');
+  expect((await diff(partial, '--explain')).warnings).toEqual([expect.stringContaining('--explain does nothing')]);
 });
 
 test('against a recording, a list is the side that is called ours', async () => {

@@ -77,6 +77,11 @@ test.each([
   expect(() => read(listOf([TRIANGLE, { ...TRIANGLE, ...fields }]))).toThrow(message);
 });
 
+test.each(['NaN', 'nan', '-nan(ind)', '-1.#IND00', 'inf', '-Infinity'])('a bare %s is refused by its draw', (word) => {
+  const text = JSON.stringify(listOf([TRIANGLE, { name: 'a "nan"', positions: [0, 0, 777] }])).replace('777', word);
+  expect(() => readBytes(Buffer.from(text))).toThrow(`draw 1 (a "nan"): positions[2] is "${word}"; expected a finite`);
+});
+
 test.each([
   [{ schema: 'fparkan-draws-v2', meshes: [] }, 'schema is "fparkan-draws-v2"'],
   [{ camera: { ...CAMERA, fov: 75 } }, 'camera.fov: expected radians'],

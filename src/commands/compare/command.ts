@@ -1,10 +1,11 @@
+import { resolve } from 'node:path';
 import { checkFindingOptions } from '../../comparison/policy.ts';
 import { InputError } from '../../core/errors.ts';
 import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { readCandidateFolder } from '../../source/candidate.ts';
 import { filesOf, isView, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
-import { FRAME_KINDS } from '../../source/kinds.ts';
+import { FRAME_KINDS, identify, pathsOfInput } from '../../source/kinds.ts';
 import { FINDING_OPTIONS, FRAME_OPTIONS, MEASURE_OPTIONS, SCREENSHOT_OPTIONS } from '../../source/options.ts';
 import { type Reported, Reports } from '../batch/reports.ts';
 import { runBatch } from '../batch/run-batch.ts';
@@ -49,21 +50,24 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   if (tried) ruleCombinations(tried);
   const candidates = options.candidate === undefined ? undefined : readCandidateFolder(options.candidate);
   const { cases, errors, passedOver, warnings, shared } = await casesToCompare(checkInputs(inputs), options);
-  const items = cases.map((each) => {
-    const own = optionsOf(each, CASES_OPTIONS, { ...shared, ...each.own });
-    const found = candidates?.find(each.name);
-    const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
-    const read = [
-      ...filesOf(each, own),
-      ...(candidate && 'path' in candidate ? [...new Set([candidate.path, candidate.drawList ?? candidate.path])] : []),
-    ];
-    // A recording, loose or in a bundle, has its phase fitted unasked.
-    const fitsPhase =
-      (own.fitAtmosphere ?? FRAME_KINDS[each.file.kind]?.isWhole) && own.atmosphereSeconds === undefined;
-    const isSearch = Boolean(own.explain || fitsPhase || tried);
-    const job = { path: each.file.path, isView: isView(each), tried, candidate, located: each.located };
-    return { ...each, options: own, inputs: read, isSearch, job };
-  });
+  // The candidate's folder may lie among the captures, and its draw lists are then no cases of their own.
+  const ofCandidate = new Set(candidates?.paths.map((path) => resolve(path)));
+  const items = cases
+    .filter(({ file }) => !ofCandidate.has(resolve(file.path)))
+    .map((each) => {
+      const own = optionsOf(each, CASES_OPTIONS, { ...shared, ...each.own });
+      const found = candidates?.find(each.name);
+      const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
+      const { path, drawList } = found && 'path' in found ? found : {};
+      const theirs = new Set([...(path ? [path] : []), ...(drawList ? pathsOfInput(identify(drawList)) : [])]);
+      const read = [...filesOf(each, own), ...theirs];
+      // A recording, loose or in a bundle, has its phase fitted unasked.
+      const fitsPhase =
+        (own.fitAtmosphere ?? FRAME_KINDS[each.file.kind]?.isWhole) && own.atmosphereSeconds === undefined;
+      const isSearch = Boolean(own.explain || fitsPhase || tried);
+      const job = { path: each.file.path, isView: isView(each), tried, candidate, located: each.located };
+      return { ...each, options: own, inputs: read, isSearch, job };
+    });
   return runBatch(
     reports,
     {

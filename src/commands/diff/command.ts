@@ -72,13 +72,12 @@ export async function diff(a: string, b: string, given: DiffOptions = {}): Promi
     if (idle) throw finishedMomentError(a, idle);
     refuseIdleOptions(a, 'picture', own);
   }
-  const items = pairs.map(({ name, sides }) => ({
-    name,
-    options: own,
-    file: sides.map(({ source }) => (source === undefined ? undefined : identify(source))).find(Boolean),
-    inputs: [...sides.flatMap((side) => Object.values(side)), ...filesReadBy(own)],
-    job: { sides },
-  }));
+  const items = pairs.map(({ name, sides }) => {
+    const sources = sides.flatMap(({ source }) => (source === undefined ? [] : identify(source)));
+    const textures = sources.flatMap((each) => each.textures ?? []);
+    const inputs = [...sides.flatMap((side) => Object.values(side)), ...textures, ...filesReadBy(own)];
+    return { name, options: own, file: sources.at(0), inputs, job: { sides } };
+  });
   return runBatch(reports, { command: 'diff', items, inputs: [a, b], passedOver }, options);
 }
 

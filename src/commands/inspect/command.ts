@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
+import { isFolder } from '../../core/folders.ts';
 import {
   checkOptions,
   choice,
@@ -16,8 +17,9 @@ import {
 } from '../../core/options.ts';
 import { FileSet, outputFolder, refuseCollisions } from '../../files/outputs.ts';
 import { PICTURE_KINDS } from '../../report/pictures.ts';
+import { readCandidateFolder } from '../../source/candidate.ts';
 import { viewName } from '../../source/game.ts';
-import { frameSuffix, type InputFile, identify, stemOf } from '../../source/kinds.ts';
+import { frameSuffix, type InputFile, identify, pathsOfInput, stemOf } from '../../source/kinds.ts';
 import { caseOptionsOf, FRAME_OPTIONS, filesReadBy, VIEW_OPTIONS } from '../../source/options.ts';
 import { OUT_OPTIONS, PROGRESS_OPTIONS } from '../run-options.ts';
 import { pool } from '../tasks.ts';
@@ -68,9 +70,9 @@ export async function inspect(given: InspectOptions): Promise<Inspection> {
   }
   const { pictures = html || list || pixel || exportTextures ? [] : PICTURE_KINDS } = checked;
   const options = caseOptionsOf(checked);
-  const paths = other === undefined ? [file] : [file, other];
+  const paths = other === undefined ? [file] : [file, isFolder(other) ? drawListIn(other, file) : other];
   const named = paths.map((each) => (each === undefined ? undefined : identify(each)));
-  const inputs = [...named.flatMap((each) => (each ? [each.path, ...each.screenshots] : [])), ...filesReadBy(options)];
+  const inputs = [...named.flatMap((each) => (each ? pathsOfInput(each) : [])), ...filesReadBy(options)];
 
   // A history or a list alone writes no file, so it may be asked for inside a game folder too.
   const writes = html || exportTextures || pictures.length > 0;
@@ -98,4 +100,13 @@ export async function inspect(given: InspectOptions): Promise<Inspection> {
     needsReflection: checked.pictures?.includes('reflection'),
   };
   return pool.runOne('inspect', job, checked.onProgress);
+}
+
+/** The one that is named like the frame, as with `compare --candidate`. */
+function drawListIn(folder: string, file: string | undefined): string {
+  if (file === undefined) throw new InputError(`${folder} is a folder; name a file in it`);
+  const name = stemOf(identify(file));
+  const found = readCandidateFolder(folder).find(name);
+  if ('path' in found && found.drawList) return found.drawList;
+  throw new InputError(`${folder} is a folder, and holds no one draw list ${name}.draws.json`);
 }

@@ -14,7 +14,7 @@ import { type Camera, USUAL_LENS } from '../../game/camera/camera.ts';
 import { cameraViewPoint } from '../../game/draw/views.ts';
 import type { ParsedDraw, ParsedList } from './parse.ts';
 import { type DrawHead, type ListCamera, STREAMS, type StreamName } from './schema.ts';
-import { isPictureFile } from './textures.ts';
+import { isPictureFile } from './texture-paths.ts';
 
 /** `where` is the draw and the field that name it. */
 export type TextureOf = (name: string, where: string) => Texture;

@@ -73,8 +73,24 @@ const cameraFields = fieldReader(cameraSchema);
 const stateFields = fieldReader(stateSchema);
 const drawFields = fieldReader(drawHeadSchema, [...STREAM_NAMES, 'indices']);
 
+/** A string, or what C, C#, Rust and Python print for a number that is not finite. */
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|(-?(?:nan(?:\(\w{0,8}\))?|inf(?:inity)?|∞|1\.#\w+))/gi;
+
+/** JSON has no NaN. Made a string, it is refused later, with its draw and its field. */
+function parseWithNonFinite(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    try {
+      return JSON.parse(text.replace(STRING_OR_NON_FINITE, (whole, number) => (number ? `"${number}"` : whole)));
+    } catch {
+      throw error;
+    }
+  }
+}
+
 export function parseDrawList(bytes: Uint8Array, fileName: string): ParsedList {
-  const json = decodeJson(bytes, fileName);
+  const json = decodeJson(bytes, fileName, parseWithNonFinite);
   // Another version may have fields that this one would call unknown.
   if (Object(json).schema) validate(listHeadSchema.pick({ schema: true }).loose(), json, fileName);
   const { draws, ...fields } = listFields(json, fileName);

@@ -1,5 +1,5 @@
 /** The textures that a draw list names: the game's own, or picture files. */
-import { dirname, join, win32 } from 'node:path';
+import { win32 } from 'node:path';
 import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
@@ -11,12 +11,8 @@ import { GameReader } from '../../game/mission/game-reader.ts';
 import { LIGHTMAP_ARCHIVE, TEXTURE_ARCHIVE } from '../../game/mission/materials.ts';
 import { Entries } from '../../game/mission/resources.ts';
 import { alphaPicture, decodeSamples, opaquePicture } from '../../image/codec.ts';
-import { endingAmong, PICTURE_ENDINGS } from '../../image/formats.ts';
 import { checkPicture } from '../../image/headers.ts';
-
-export function isPictureFile(name: string): boolean {
-  return endingAmong(PICTURE_ENDINGS, name) !== undefined;
-}
+import { isPictureFile, texturePath } from './texture-paths.ts';
 
 /** Reads each texture once. A name that the game lacks gives a placeholder, as all do without a game. */
 export function textureReader(
@@ -43,7 +39,7 @@ export function textureReader(
 
   const fromFile = (name: string): Texture => {
     if (win32.isAbsolute(name)) throw new InputError(`${name} is absolute; give the path from the list's folder`);
-    const path = join(dirname(listPath), name.replaceAll('\\', '/'));
+    const path = texturePath(listPath, name);
     const file = checkPicture(readInput(path, 'pngBytes'), path);
     checkLimit('textureSide', Math.max(file.width, file.height), `${path}: the longer side`);
     count(file.width, file.height, 1);

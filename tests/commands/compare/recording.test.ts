@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { applyEdits, parseEdit } from '../../../src/frame/edits.ts';
 import { captureFileOf } from '../../../src/game/camera/capture-writer.ts';
 import { openStill } from '../../../src/source/input.ts';
 import { projectedOnCpu, recordFrame } from '../../generators/frame-recording.ts';
@@ -168,6 +169,14 @@ describe('the rules that a recording shows', () => {
       ruleValues,
     );
   });
+});
+
+test('--explain names the edit that a recording differs by', async () => {
+  const frame = applyEdits(await lake(), [parseEdit('terrain:gain=0.7')]);
+  const { findings } = await compare(recordingOf(frame), ...AT_NOON, '--explain');
+  expect(findings).toMatchObject([
+    { text: 'in the recording, terrain is lit 30% darker', share: expect.closeTo(1, 1) },
+  ]);
 });
 
 test("a candidate is held to the recording's picture", async () => {

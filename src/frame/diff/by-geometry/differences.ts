@@ -9,7 +9,7 @@ import { frameOmits, isDrawList, titleOf } from '../../unstated.ts';
 import { bothText, type DrawComparison, onOrOff } from './compare-draws.ts';
 import { type DrawMove, isScaled, isTurned } from './moves.ts';
 import type { PairedTarget } from './pair-target.ts';
-import { Link, UV_TOLERANCE, type VertexDifference } from './pairs.ts';
+import { Link, UV_FLIPS, UV_TOLERANCE, type VertexDifference } from './pairs.ts';
 import { centerOf } from './pieces.ts';
 
 export const DRAW_DIFFERENCE_KINDS = ['state', 'texture', 'placement', 'vertex-colour', 'missing', 'extra'] as const;
@@ -48,6 +48,8 @@ interface Spread {
   ourSum: number;
   theirSum: number;
   differenceSum: number;
+  /** As in `VertexDifference`. */
+  flips: number;
 }
 
 interface ObjectSpreads {
@@ -116,15 +118,29 @@ function switchText(title: string, name: 'fog' | 'specular', ours: Draw, theirs:
 }
 
 function widen({ spreads }: ObjectSpreads, measure: Measure, difference: VertexDifference): void {
-  const spread = remember(spreads, measure, () => ({ count: 0, largest: 0, ourSum: 0, theirSum: 0, differenceSum: 0 }));
+  const spread = remember(spreads, measure, () => ({
+    count: 0,
+    largest: 0,
+    ourSum: 0,
+    theirSum: 0,
+    differenceSum: 0,
+    flips: -1,
+  }));
   spread.count++;
+  spread.flips &= difference.flips;
   spread.largest = Math.max(spread.largest, difference[measure]);
   spread.ourSum += difference.ourSum;
   spread.theirSum += difference.theirSum;
   spread.differenceSum += difference.differenceSum;
 }
 
-function spreadText(title: string, measure: Measure, { largest, ourSum, theirSum, differenceSum }: Spread): string {
+function spreadText(
+  title: string,
+  measure: Measure,
+  { largest, ourSum, theirSum, differenceSum, flips }: Spread,
+): string {
+  const flip = UV_FLIPS.find((_, bit) => flips & (1 << bit));
+  if (measure === 'uv' && flip) return `texture coordinates are flipped in ${flip}`;
   if (measure === 'uv') return `texture coordinates differ by up to ${numberText(largest)}`;
   const amount = `by up to ${levelsText(largest)}`;
   if (measure === 'opacity') return `the vertices' opacity differs ${amount}`;

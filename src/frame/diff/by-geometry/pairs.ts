@@ -31,6 +31,8 @@ export const ORDERS = [
 /** The largest differences between the vertices of two triangles. Colours are in levels. */
 export class VertexDifference {
   uv = 0;
+  /** A bit for each of `UV_FLIPS` that takes our coordinates of the first layer to theirs. */
+  flips = 0b1111;
   /** Their u less ours at the first corner, for our first set of coordinates. NaN if no texture reads that. */
   scroll = Number.NaN;
   diffuse = 0;
@@ -44,6 +46,10 @@ export class VertexDifference {
   theirSum = 0;
   differenceSum = 0;
 }
+
+export const UV_FLIPS = ['', 'u', 'v', 'u and v'];
+/** For u and for v, the bits of `UV_FLIPS` that mirror it. */
+const MIRRORING = [0b1010, 0b1100];
 
 /** A thousandth of a texture is a quarter of a texel in the game's largest. */
 export const UV_TOLERANCE = 1e-3;
@@ -178,11 +184,17 @@ export class TrianglePairs {
       const pair = layers[i >> 1];
       const axis = i & 1;
       if (!stated.uvs[i >> 1] || (pair.ours.isPlain && pair.theirs.isPlain)) continue;
-      const shift = theirs[8 + pair.theirs.uvOffset + axis] - ours[8 + pair.ours.uvOffset + axis];
+      const own = ours[8 + pair.ours.uvOffset + axis];
+      const shift = theirs[8 + pair.theirs.uvOffset + axis] - own;
       const repeats = ((axis && pair.ours.stage.addressV) || pair.ours.stage.address) === 'repeat';
       if (isFirst && axis === 0 && pair.ours.uvOffset === 0) sum.scroll = shift;
       if (isFirst) this.#turns[i] = repeats ? Math.round(shift) : 0;
-      sum.uv = Math.max(sum.uv, Math.abs(shift - this.#turns[i]));
+      const off = Math.abs(shift - this.#turns[i]);
+      sum.uv = Math.max(sum.uv, off);
+      if (i > 1) continue;
+      const both = shift + 2 * own;
+      if (off > UV_TOLERANCE) sum.flips &= MIRRORING[axis];
+      if (Math.abs(both - Math.round(both)) > UV_TOLERANCE) sum.flips &= ~MIRRORING[axis];
     }
   }
 }
