@@ -55,16 +55,6 @@ interface TemplatePoint {
 /** The pixel that the object's anchor goes to, and the logarithm of how much larger the object gets. */
 type TemplatePose = readonly [x: number, y: number, logScale: number];
 
-/** Foliage writes no depth, so it is given that of the ground at its foot. */
-export function withOwnDepth(view: TrialWithObject, background: Background): TrialWithObject {
-  const near = view.inverseDepth();
-  const own: number[] = [];
-  for (let pixel = 0; pixel < near.length; pixel++) if (view.isOwn(pixel)) own.push(pixel);
-  if (own.filter((pixel) => near[pixel] > background.inverseDepth[pixel]).length >= MIN_POINTS) return view;
-  const foot = background.inverseDepth[own[own.length - 1]];
-  return { ...view, inverseDepth: () => near.map((value, pixel) => (view.isOwn(pixel) ? foot : value)) };
-}
-
 /** The moves that are worth drawing; none if the object is nowhere to be seen. */
 export function findMoves(view: TrialWithObject, background: Background): Translation[] {
   const { picture, camera } = view;

@@ -5,12 +5,13 @@ import { adjustPicture } from '../image/adjust.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { cameraForMove } from './camera-search.ts';
-import type { Claim } from './claims.ts';
+import { type Claim, joinChanges } from './claims.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
 import { withNoise } from './fit/noise.ts';
-import { findMoves, refineMove, type Translation, withOwnDepth } from './object-match.ts';
+import { findMoves, refineMove, type Translation } from './object-match.ts';
 import {
+  changeOf,
   evaluate,
   gainOf,
   type Hypothesis,
@@ -32,6 +33,8 @@ const MAX_NOISE_LEVELS = 20;
 const MAX_REFINEMENTS = 3;
 /** In the world. */
 const MIN_MOVE_UNDER_NOISE = 0.4;
+/** A new place must remove this share of the error that leaving the old one does. Far off, an object fits by chance. */
+const MIN_GAIN_OF_A_PLACE = 0.15;
 /** Two moves are alike if they differ by this share of their length. */
 const ALIKE_SHARE = 0.25;
 
@@ -108,11 +111,15 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
   // In its new place the object may have been taken for an overlay.
   const { colored, ...pair } = framePairOf(now, now.fit.bareMask);
   const background = { ...pair, actual: colored(absent.trial.picture), inverseDepth: absent.trial.inverseDepth() };
-  const movesFrom = async ({ trial }: Hypothesis, soFar: Translation | undefined): Promise<Translation[]> => {
+  const movesFrom = async ({ trial, claims }: Hypothesis, soFar: Translation | undefined): Promise<Translation[]> => {
     const { pixels, objects } = await trial.owners();
     const index = objects.indexOf(object);
     const isOwn = (pixel: number): boolean => pixels[pixel] === index;
-    const view = withOwnDepth({ ...trial, picture: colored(trial.picture), isOwn }, background);
+    // Foliage writes no depth, unless it is told to.
+    const hasDepth = trial.inverseDepth().some((near, pixel) => isOwn(pixel) && near > background.inverseDepth[pixel]);
+    const writing = joinChanges(changeOf(claims), { edits: [`object=${handle}:depth=write`] });
+    const { inverseDepth } = hasDepth ? trial : await search.redraw.draw(writing);
+    const view = { ...trial, inverseDepth, picture: colored(trial.picture), isOwn };
     return soFar ? refineMove(view, background, soFar) : findMoves(view, background);
   };
   const bare = (hypothesis: Hypothesis): Hypothesis => ({
@@ -134,7 +141,7 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
     if (best === last) break;
   }
   // A place that still looks painted over, such as a dark panel of the HUD, is no evidence of the object.
-  const next = gainOf(absent, best.next) > 0 ? best.next : absent;
+  const next = gainOf(absent, best.next) > MIN_GAIN_OF_A_PLACE * Math.max(0, gainOf(now, absent)) ? best.next : absent;
   // Under noise, some slight move nearly always fits a little better.
   const isSlight = next.fit.noise && next !== absent && Math.hypot(...(best.by ?? [])) < MIN_MOVE_UNDER_NOISE;
   return !isSlight && isSupported(now, next) ? next : now;

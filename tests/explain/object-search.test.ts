@@ -10,7 +10,7 @@ import { project } from '../support/in-process.ts';
 
 /** The claims of the search for objects alone, where the screenshot was drawn with `truth`. */
 async function claimsOf(name, truth) {
-  const capture = { ...readJson(demoCapture(name)), viewport: [0, 0, 160, 90], geometry_projection: null };
+  const capture = { ...readJson(demoCapture(name)), viewport: [0, 0, 240, 135], geometry_projection: null };
   const scene = await loadInput(project({ 'a.json': capture }).at('a.json'));
   const options = { demo: true };
   const search = {
@@ -28,6 +28,8 @@ test('objects that have all moved alike are a camera', async () => {
 });
 
 test('a tree, which writes no depth, is found in another place', async () => {
-  const [claim, other] = await claimsOf('dusk', { moveObjects: [{ object: '205', by: [-8, 8, 0] }] });
-  expect([claim.object, Object.keys(claim.change), other]).toEqual(['conifer #205', ['moveObjects'], undefined]);
+  const by = [expect.closeTo(-8, -0.3), expect.closeTo(8, -0.3), expect.closeTo(0, 0)];
+  expect(await claimsOf('dusk', { moveObjects: [{ object: '206', by: [-8, 8, 0] }] })).toMatchObject([
+    { change: { moveObjects: [{ object: '206', by }] } },
+  ]);
 });
