@@ -110,11 +110,15 @@ export function folded(summary: string, content: Markup): JSX.Element {
   return <details class="more">{[<summary>{summary}</summary>, content]}</details>;
 }
 
-/** All but the first few lines are folded away. */
+/** All but the first few rows are folded away. */
+export function foldedSection(title: string, rows: CellRows, shown: number): Markup {
+  if (rows.length <= shown + 2) return section(title, rows);
+  return [section(title, rows.slice(0, shown)), folded(`${rows.length - shown} more`, table(rows.slice(shown)))];
+}
+
 export function lineSection(title: string, lines: readonly string[] = []): Markup {
   const rows = lines.map((line) => [line]);
-  const rest = rows.length > LINES_SHOWN + 2 ? rows.splice(LINES_SHOWN) : [];
-  return [section(title, rows), rest.length > 0 && folded(`${rest.length} more`, table(rest))];
+  return foldedSection(title, rows, LINES_SHOWN);
 }
 
 export function coverageSection(coverage: Coverage = {}): Markup {

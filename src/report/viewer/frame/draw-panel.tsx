@@ -31,7 +31,11 @@ export const shortText = (values: readonly number[]): string =>
   bytesText(values.map((value) => Number(value.toFixed(3))));
 
 export function DrawPanel({ selection: { node, frame, moment, changesOf } }: PanelProps): Markup {
-  const footprint = useLoaded(async () => footprintOf(await frame.playback(moment.target), moment.marked), frame, node);
+  const footprint = useLoaded(
+    async () => footprintOf(await frame.playback(moment.target), moment.marked),
+    moment.sideName + moment.target,
+    node,
+  );
   if (node.kind === 'frame') return hint('Choose a draw in the list, or press J, to see its state and textures.');
   const draws = node.draws.map((draw) => frame.data.dump.draws[draw]);
   const changes = new Set(node.draws.flatMap((draw) => changesOf(draw).flatMap((each) => each.changes)));
