@@ -28,7 +28,7 @@ import {
   textOf,
 } from '../support/browser.ts';
 import { drawOf, flat, pictureOf } from '../support/builders.ts';
-import { scratch } from '../support/cli.ts';
+import { demoCapture, scratch } from '../support/cli.ts';
 import { project } from '../support/in-process.ts';
 import { judge, verdict } from '../support/verdicts.ts';
 
@@ -73,6 +73,10 @@ async function openLake() {
 /** What is on the screen at two points, left and right of the middle of the stage. */
 const greysOnScreen = (shares = [0.3, 0.7]) => redsOnCanvas(shares);
 
+const readBySh = (line) =>
+  execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
 const listed = () => page.locator('[role=option] .name').allTextContents();
 
 test('the worst case opens first, and a size verdict shows both pictures', async () => {
@@ -482,6 +486,8 @@ test('an adjusted picture is called so, and the error without the adjustment is 
   await shows('#right-caption', 'B, with --gain 1.5 · 8×8');
   await shows('#left-caption', 'A · 8×8');
   await shows('#details', 'mean error without it40 levelswith it10 levels');
+  await press('4');
+  await shows('#right-caption', 'A against B, with --gain 1.5');
   await press('k');
   await shows('#details', '--gain 1.51 case');
 });
@@ -561,10 +567,6 @@ test('check leads with its causes, and ticking them gives the flags that accept 
   await page.reload();
   await shows('#accept', 'rewrites 4 goldens.');
   const [anywhere, exact] = await page.locator('#accept code').allTextContents();
-  const readBySh = (line) =>
-    execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
-      .trim()
-      .split('\n');
   expect(readBySh(exact)).toEqual(['--update', '--accept', oak.accept, '--accept', hostile]);
   expect(readBySh(anywhere).at(-1)).toBe("texture:it's ??(echo no)? 100?");
   await page.goto(`${link}#batch=all&accept=planted`);
@@ -587,4 +589,24 @@ test('a report that cannot run shows its verdict, and says why', async () => {
     for (const part of ['1,000 cases, 2 changed', 'the size changed', MARKUP]) expect(shown).toContain(part);
   }
   expect(takeTroubles()).toEqual([expect.stringContaining('JSON')]);
+});
+
+test('the flags that the report gives make check rewrite a golden once all its causes are ticked', async () => {
+  const files = project({
+    'shots/noon.json': readFileSync(demoCapture('noon'), 'utf8').replaceAll('960,540', '96,54'),
+  });
+  const check = ['check', 'shots', '--golden', 'golden', '--demo', '--json'];
+  await files.command(...check, '--update');
+  const edited = [...check, '--move-object', '8:2,0,0', '--move-object', '9:2,0,0'];
+  await files.command(...edited);
+  await page.goto(pathToFileURL(files.at('out/check/index.html')).href);
+  for (const [number, updated] of [
+    [8, undefined],
+    [9, true],
+  ]) {
+    await page.getByLabel(`#${number} in`).check();
+    await shows('#accept', updated ? 'rewrites 1 golden.' : 'rewrites 0 goldens');
+    const { stdout } = await files.command(...edited, ...readBySh(await textOf('#accept code')), '--out', 'next');
+    expect(JSON.parse(stdout).cases[0].updated).toBe(updated);
+  }
 });

@@ -1,8 +1,9 @@
+import { bytesOf } from '../../core/collections.ts';
 import { reduceColors } from '../../gpu/color-format.ts';
 import { FragmentOutcome } from '../../gpu/exact/fragment-log.ts';
 import { packRgba } from '../../gpu/packing.ts';
 import type { RenderTarget } from '../../gpu/target.ts';
-import type { Picture } from '../../image/picture.ts';
+import type { Picture, Point } from '../../image/picture.ts';
 import { drawIdColor, overdrawColor, paint, type TargetPictureKind } from '../pictures.ts';
 import { type PixelChanges, RUN_STRIDE } from './pixel-changes.ts';
 
@@ -52,6 +53,15 @@ export class Playback {
   ownerAfter(draw: number, pixel: number): number {
     this.seek(draw);
     return this.#owners[pixel];
+  }
+
+  /** R, G and B, as the picture has them. It seeks to `draw`. */
+  colorAfter(draw: number, { x, y }: Point): number[] {
+    this.seek(draw);
+    const { width, colorFormat } = this.target;
+    // Dithering needs the pixel in its place.
+    const bytes = colorFormat === 'rgb888' ? bytesOf(this.#colors) : this.picture('color').pixels;
+    return [...bytes.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
   }
 
   /** As `inspect --until` writes it. */

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
-import type { Size } from '../../image/picture.ts';
+import { type Size, sameSize } from '../../image/picture.ts';
 
 /**
  * What `load` gives, or a notice: that it is loading, or why it failed. The last value stands while the next one loads,
@@ -35,7 +35,10 @@ export function useSize(ref: RefObject<HTMLElement | null>): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const element = ref.current as HTMLElement;
-    const measure = (): void => setSize({ width: element.clientWidth, height: element.clientHeight });
+    const measure = (): void => {
+      const now = { width: element.clientWidth, height: element.clientHeight };
+      setSize((last) => (sameSize(last, now) ? last : now));
+    };
     measure();
     new ResizeObserver(measure).observe(element);
   }, []);

@@ -9,10 +9,10 @@ import { byId } from './shell.tsx';
 const ROW_HEIGHT = 28;
 /** Rows that are made beyond each end of what is in sight, so that scrolling shows no gap. */
 const OVERSCAN_ROWS = 10;
+const ROW_ROLES = { listbox: 'option', tree: 'treeitem' };
 
 interface RowListProps<Item> {
-  readonly role: 'listbox' | 'tree';
-  readonly label: string;
+  readonly role: keyof typeof ROW_ROLES;
   readonly rows: readonly Item[];
   readonly chosen: Item;
   readonly rowOf: (row: Item) => JSX.Element;
@@ -26,7 +26,7 @@ export function rowAfter<Item>(rows: readonly Item[], chosen: Item, count: numbe
 }
 
 /** A virtual list: however long it is, only the rows in sight exist. One row is chosen, by click or by key. */
-export function RowList<Item>({ role, label, rows, chosen, rowOf, onChoose, keys }: RowListProps<Item>): JSX.Element {
+export function RowList<Item>({ role, rows, chosen, rowOf, onChoose, keys }: RowListProps<Item>): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
   const pageRows = Math.floor(useSize(ref).height / ROW_HEIGHT);
   const [topRow, setTopRow] = useState(0);
@@ -41,37 +41,21 @@ export function RowList<Item>({ role, label, rows, chosen, rowOf, onChoose, keys
   }, [chosen, index]);
   const by = (count: number) => () => onChoose(rowAfter(rows, chosen, count));
   const moves = { ArrowDown: by(1), ArrowUp: by(-1), PageDown: by(pageRows), PageUp: by(-pageRows) };
-  const onKeyDown = onKeys({
-    ...moves,
-    Home: by(-Infinity),
-    End: by(Infinity),
-    Enter: () => byId('canvas').focus(),
-    ...keys,
-  });
+  const Enter = (): void => byId('canvas').focus();
+  const onKeyDown = onKeys({ ...moves, Home: by(-Infinity), End: by(Infinity), Enter, ...keys });
   const first = Math.max(0, Math.min(topRow, rows.length - pageRows) - OVERSCAN_ROWS);
   const inSight = rows.slice(first, first + pageRows + 2 * OVERSCAN_ROWS).map((row, offset) => {
     const at = first + offset;
-    const aria = {
-      role: role === 'tree' ? 'treeitem' : 'option',
-      'aria-selected': at === index,
-      'aria-posinset': at + 1,
-      'aria-setsize': rows.length,
-    };
-    return cloneElement(rowOf(row), {
-      key: at,
-      id: `row-${at}`,
-      ...aria,
-      onClick: (click: MouseEvent) => onChoose(row, click),
-    });
+    const place = { key: at, id: `row-${at}`, 'aria-posinset': at + 1, 'aria-setsize': rows.length };
+    const onClick = (click: MouseEvent): void => onChoose(row, click);
+    return cloneElement(rowOf(row), { ...place, role: ROW_ROLES[role], 'aria-selected': at === index, onClick });
   });
-  const aria = { role, 'aria-label': label, 'aria-activedescendant': `row-${index}` };
+  const widget = { role, tabIndex: 0, onKeyDown, 'aria-labelledby': 'count', 'aria-activedescendant': `row-${index}` };
   return (
-    <div {...{ ref, id: 'rows', tabIndex: 0, ...aria, onKeyDown, onScroll: readTopRow }}>
-      <div
-        role="none"
-        style={`height: ${rows.length * ROW_HEIGHT}px; padding-top: ${first * ROW_HEIGHT}px`}
-        children={inSight}
-      />
+    <div id="rows" ref={ref} onScroll={readTopRow} {...widget}>
+      <div role="none" style={`height: ${rows.length * ROW_HEIGHT}px; padding-top: ${first * ROW_HEIGHT}px`}>
+        {inSight}
+      </div>
     </div>
   );
 }

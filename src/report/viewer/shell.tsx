@@ -50,7 +50,9 @@ export function SidebarHead({ subject, keys, hasPairs }: SidebarHeadProps): JSX.
   return (
     <header>
       <h1 title={subject}>fparkan-render {nameLine(subject)}</h1>
-      <button type="button" popovertarget="keys" aria-label="Keys" aria-keyshortcuts="?" children="?" />
+      <button type="button" popovertarget="keys" aria-label="Keys" aria-keyshortcuts="?">
+        ?
+      </button>
       <div id="keys" popover="auto">
         {Object.entries(groups).map(([title, help]) => [<h3>{title}</h3>, <dl>{Object.entries(help).map(rowOf)}</dl>])}
       </div>
@@ -74,7 +76,10 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
   };
   return (
     <input
-      {...{ id: 'search', type: 'search', placeholder, 'aria-label': `Search: ${placeholder}` }}
+      id="search"
+      type="search"
+      placeholder={placeholder}
+      aria-label="Search"
       value={url.get('search') ?? ''}
       onInput={({ currentTarget }) => type(currentTarget.value)}
       onKeyDown={onKeys({ ArrowDown: () => onStep(1), ArrowUp: () => onStep(-1), Enter, NumpadEnter: Enter })}
@@ -82,12 +87,26 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
   );
 }
 
-/** Says what the list is narrowed to. */
-export function Narrowed({ label }: { readonly label: string }): JSX.Element {
-  return (
-    <div id="narrowed" class="banner">
-      <span>{label}</span>
-      <Button label="List all again" onClick={() => url.go({ only: undefined })} children="×" />
-    </div>
+/** Above a list: what it is narrowed to, how many rows it has, and what their figures are. */
+export function listHead(narrowedTo: string | undefined, count: string, figures: string): Markup {
+  const widen = (
+    <Button label="List all again" onClick={() => url.go({ only: undefined })}>
+      ×
+    </Button>
   );
+  return [
+    narrowedTo && (
+      <div id="narrowed" class="banner">
+        {[<span>{narrowedTo}</span>, widen]}
+      </div>
+    ),
+    <p class="columns">
+      {[
+        <span id="count" role="status">
+          {count}
+        </span>,
+        figures,
+      ]}
+    </p>,
+  ];
 }

@@ -53,7 +53,7 @@ export function Stage({ content, isOfPairs }: StageProps): JSX.Element {
     } catch (error) {
       setFailure({ content, text: failureText(error) });
     }
-  }, [shown, size, blinkSide, url.hash]);
+  }, [shown, size, JSON.stringify([view.mode, view.panZoom, view.split, view.cursor, view.rings.length, blinkSide])]);
 
   const step = (across: number, down: number) => (event: KeyboardEvent) => {
     const [{ x, y }, length] = [view.cursor ?? view.panZoom, event.shiftKey ? 10 : 1];
@@ -67,23 +67,35 @@ export function Stage({ content, isOfPairs }: StageProps): JSX.Element {
       {isOfPairs && <PairTools view={view} blinkSide={blinkSide} />}
       <div id="stage">
         <canvas
-          {...{ ref: canvas, id: 'canvas', tabIndex: 0, onKeyDown: onKeys({ ...arrows, Enter: step(0, 0) }) }}
+          id="canvas"
+          ref={canvas}
+          tabIndex={0}
+          onKeyDown={onKeys({ ...arrows, Enter: step(0, 0) })}
           aria-label="The picture. Arrow keys move from pixel to pixel."
           // While the whole picture shows, a finger on it scrolls the page.
           style={{ touchAction: view.isFitted ? 'pan-y' : 'none' }}
         />
-        <span id="left-caption" class="caption" children={view.mode === 'heat' ? heatLegend(view) : captionOf(first)} />
+        <span id="left-caption" class="caption">
+          {view.mode === 'heat' ? heatLegend(view) : captionOf(first)}
+        </span>
         <span id="right-caption" class={`caption ${second ? (second.top > 0 ? 'below' : 'beside') : 'remark'}`}>
           {view.mode === 'lone' ? view.content.remark : captionOf(second)}
+          {view.mode === 'heat' && view.content.sides.map(({ label }) => label).join(' against ')}
           {view.mode === 'squares' && ', in every other square'}
         </span>
         <input
-          {...{ id: 'split', type: 'range', min: 0, max: 1, step: 0.001, 'aria-label': 'Slider position' }}
+          id="split"
+          type="range"
+          max={1}
+          step={0.001}
+          aria-label="Slider position"
           hidden={view.mode !== 'slider'}
           value={view.split}
           onInput={({ currentTarget }) => view.slideTo(currentTarget.valueAsNumber)}
         />
-        <p id="notice" role="status" children={typeof shown === 'string' && shown} />
+        <p id="notice" role="status">
+          {typeof shown === 'string' && shown}
+        </p>
       </div>
       <Footer view={view} pixel={first && (hovered ?? view.cursor)} />
     </>
@@ -123,12 +135,9 @@ function PairTools({ view, blinkSide }: { readonly view: StageView; readonly bli
         onChoose={choose}
       />
       <fieldset id="finding" aria-label="Find differences">
-        <Button
-          shortcut="W"
-          disabled={hasNone}
-          onClick={() => zoomTo(differencesOf(content).worst)}
-          children="Worst pixel"
-        />
+        <Button shortcut="W" disabled={hasNone} onClick={() => zoomTo(differencesOf(content).worst)}>
+          Worst pixel
+        </Button>
         <Button title="The next patch of differing pixels" disabled={hasNone} onClick={() => toPatch(1)}>
           Next patch <span id="patches">{place}</span> <kbd>N</kbd>
         </Button>
@@ -137,8 +146,9 @@ function PairTools({ view, blinkSide }: { readonly view: StageView; readonly bli
           disabled={hasNone || !found?.areScattered}
           isPressed={rings.length > 0}
           onClick={toggleRings}
-          children="Rings"
-        />
+        >
+          Rings
+        </Button>
       </fieldset>
     </div>
   );
@@ -175,22 +185,29 @@ function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Poi
       <output id="pixel">{pixel ? [<b>{`${pixel.x},${pixel.y}`}</b>, content.readout?.(pixel)] : idle}</output>
       <fieldset aria-label="Pixel and zoom" disabled={content === EMPTY}>
         <input
-          {...{ id: 'place', placeholder: 'X,Y', 'aria-label': 'Go to a pixel', title: 'Go to a pixel (G)' }}
+          id="place"
+          placeholder="X,Y"
+          title="Go to a pixel (G)"
           key={place}
           defaultValue={place}
           onKeyDown={onKeys({ Enter: goToTyped, NumpadEnter: goToTyped })}
         />
         <fieldset class="joined">
-          <Button label="Zoom out" onClick={zoomOut} children="−" />
-          <Button
-            id="fit"
-            label="Fit the picture"
-            onClick={fit}
-            children={isFitted ? 'Fit' : `${Math.round(100 * panZoom.zoom)}%`}
-          />
-          <Button label="Zoom in" onClick={zoomIn} children="+" />
+          <Button label="Zoom out" onClick={zoomOut}>
+            −
+          </Button>
+          <Button id="fit" label="Fit the picture" onClick={fit}>
+            {isFitted ? 'Fit' : `${Math.round(100 * panZoom.zoom)}%`}
+          </Button>
+          <Button label="Zoom in" onClick={zoomIn}>
+            +
+          </Button>
         </fieldset>
-        {content.savedSide !== undefined && <Button shortcut="S" onClick={save} children="Save" />}
+        {content.savedSide !== undefined && (
+          <Button shortcut="S" onClick={save}>
+            Save
+          </Button>
+        )}
       </fieldset>
     </div>
   );

@@ -96,7 +96,12 @@ function replaceEntry(hash: string): boolean {
 
 export const url: UrlState = new UrlState();
 
-/** In a narrow window the parts of a page lie below each other. The last of these ids wins if they do not all fit. */
-export function reveal(...ids: string[]): void {
-  for (const id of ids) document.getElementById(id)?.scrollIntoView({ block: 'nearest' });
+/**
+ * A step after which the picture, or the list, is in view. In a narrow window the parts of a page lie below each other.
+ * Where a part and its heading do not both fit, the later id wins.
+ */
+export function show(changes: UrlChanges, part: 'picture' | 'list' = 'picture'): void {
+  url.go(changes);
+  for (const id of part === 'list' ? ['rows', 'narrowed'] : ['verdict', 'stage'])
+    document.getElementById(id)?.scrollIntoView({ block: 'nearest' });
 }

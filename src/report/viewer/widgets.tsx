@@ -35,7 +35,11 @@ export function Button({ isPressed, shortcut, label, children, ...rest }: Button
 
 /** A button that reads as part of the text around it. */
 export function link(text: Markup, onClick: () => void, isPressed?: boolean): JSX.Element {
-  return <button type="button" class="link" aria-pressed={isPressed} onClick={onClick} children={text} />;
+  return (
+    <button type="button" class="link" aria-pressed={isPressed} onClick={onClick}>
+      {text}
+    </button>
+  );
 }
 
 interface ChoiceProps<Value extends string> {
@@ -44,7 +48,7 @@ interface ChoiceProps<Value extends string> {
   readonly label: string;
   readonly options: Readonly<Record<Value, string>>;
   readonly value?: string;
-  /** One for each option, or a space. */
+  /** One character for each option. */
   readonly shortcuts?: string;
   readonly disabled?: boolean;
   readonly onChoose?: (value: Value) => void;
@@ -55,22 +59,29 @@ export function Choice<Value extends string>(props: ChoiceProps<Value>): JSX.Ele
   const { name, label, options, value = url.choice(name, options), shortcuts = '', disabled } = props;
   const { onChoose = (chosen) => url.go({ [name]: chosen }) } = props;
   const buttons = (Object.keys(options) as Value[]).map((each, at) => (
-    <Button
-      isPressed={each === value}
-      shortcut={shortcuts[at]?.trim()}
-      disabled={disabled}
-      onClick={() => onChoose(each)}
-    >
+    <Button isPressed={each === value} shortcut={shortcuts[at]} disabled={disabled} onClick={() => onChoose(each)}>
       {options[each]}
     </Button>
   ));
-  return <fieldset id={name} class="joined" aria-label={label} children={buttons} />;
+  return (
+    <fieldset id={name} class="joined" aria-label={label}>
+      {buttons}
+    </fieldset>
+  );
 }
 
 /** One line that loses its start when there is no room, since names differ at their ends. */
-export const nameLine = (name: string): JSX.Element => <span class="name" children={<bdi>{name}</bdi>} />;
+export const nameLine = (name: string): JSX.Element => (
+  <span class="name">
+    <bdi>{name}</bdi>
+  </span>
+);
 export const hint = (text: Markup): JSX.Element => <p class="hint">{text}</p>;
-export const tag = (text: string): JSX.Element => <span class="tag" data-kind={text} children={text} />;
+export const tag = (text: string): JSX.Element => (
+  <span class="tag" data-kind={text}>
+    {text}
+  </span>
+);
 export const withNote = (text: Markup, note: Markup): Markup => [text, <small>{note}</small>];
 
 export function swatch(color: readonly number[]): JSX.Element {
@@ -89,7 +100,9 @@ export function Copyable({ text }: { readonly text: string }): JSX.Element {
     <div class="copyable">
       <code>{text}</code>
       {isSecureContext && (
-        <Button class="copy" label={`Copy ${text}`} onClick={copy} children={copied === text ? 'Copied' : 'Copy'} />
+        <Button class="copy" label={`Copy ${text}`} onClick={copy}>
+          {copied === text ? 'Copied' : 'Copy'}
+        </Button>
       )}
     </div>
   );

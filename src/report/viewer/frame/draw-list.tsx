@@ -4,11 +4,11 @@ import { useMemo, useState } from 'preact/hooks';
 import { countText } from '../../../core/wording.ts';
 import type { DumpDraw } from '../../../frame/dump-schema.ts';
 import { RowList, rowAfter } from '../row-list.tsx';
-import { Narrowed, Search } from '../shell.tsx';
-import { url } from '../url-state.ts';
+import { listHead, Search } from '../shell.tsx';
+import { show, url } from '../url-state.ts';
 import { Choice, type Markup, nameLine, tag } from '../widgets.tsx';
 import { ancestryOf, type DrawNode, numbersText } from './draw-nodes.ts';
-import { changesFor, type FrameSelection, goToDraw, goToSide, type PanelProps, show } from './selection.ts';
+import { changesFor, type FrameSelection, goToDraw, goToSide, type PanelProps } from './selection.ts';
 
 /** The draws that the search and the filter let through. */
 export interface ListedDraws {
@@ -30,7 +30,10 @@ export function listedDraws({ frame, side, changes, changesOf }: FrameSelection)
     ['differing', { has: (draw) => changesOf(draw).length > 0 }],
     ['material', { label: `material ${name}`, has: (draw) => dump.draws[draw].material === name }],
     ['texture', texture && { label: `texture ${texture.name}`, has: (draw) => texture.draws.includes(draw) }],
-    ['cause', cause && { label: `${cause.kind}: ${cause.name}`, has: (draw) => cause.draws[side].includes(draw) }],
+    [
+      'cause',
+      cause && { label: `${cause.name}: ${cause.changes[0]}`, has: (draw) => cause.draws[side].includes(draw) },
+    ],
   ]);
   const filter = filters.get(kind);
   // #1 is not #12.
@@ -75,7 +78,8 @@ export function DrawList({ selection, listed }: PanelProps & { readonly listed: 
   };
   const choose = (row: DrawNode, click?: MouseEvent): void => {
     const togglesIt = click && isGroup(row) && (row === node || (click.target as Element).matches('.arrow'));
-    togglesIt ? toggle(row) : show(changesFor(row));
+    if (togglesIt) toggle(row);
+    else show(changesFor(row));
   };
   const keys = {
     ArrowRight: () =>
@@ -87,7 +91,11 @@ export function DrawList({ selection, listed }: PanelProps & { readonly listed: 
     if (first !== undefined && listed.isFiltered && !(node.kind === 'draw' && listed.draws.has(moment.draw)))
       goToDraw(first);
   };
-  const filters = { all: 'all', writing: 'write pixels', ...(changes && { differing: 'differ' }) };
+  const filters: Record<string, string> = {
+    all: 'all',
+    writing: 'write pixels',
+    ...(changes && { differing: 'differ' }),
+  };
   const total = countText(frame.order.length, 'draw');
   return (
     <>
@@ -105,20 +113,15 @@ export function DrawList({ selection, listed }: PanelProps & { readonly listed: 
             onChoose={(name) => goToSide(selection, Number(name === 'B'))}
           />
         )}
-        <Choice
-          name="only"
-          label="Which draws to list"
-          options={filters as Record<string, string>}
-          value={listed.label}
-        />
+        <Choice name="only" label="Which draws to list" options={filters} value={listed.label} />
       </div>
-      {listed.label && <Narrowed label={listed.label} />}
-      <p class="columns">
-        <span id="count" role="status" children={listed.isFiltered ? `${listed.draws.size} of ${total}` : total} />
-        number
-      </p>
+      {listHead(listed.label, listed.isFiltered ? `${listed.draws.size} of ${total}` : total, 'number')}
       <RowList
-        {...{ role: 'tree', label: 'Draws by pass and object', rows, chosen: node, onChoose: choose, keys }}
+        role="tree"
+        rows={rows}
+        chosen={node}
+        onChoose={choose}
+        keys={keys}
         rowOf={(row) => rowOf(selection, row, isGroup(row) ? isOpen(row) : undefined)}
       />
     </>

@@ -3,10 +3,10 @@ import { groupBy, sumOf } from '../../../core/collections.ts';
 import { countText, listText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
-import { url } from '../url-state.ts';
+import { show, url } from '../url-state.ts';
 import { coverageSection, hint, lineSection, link, type Markup, section, swatch, tag, withNote } from '../widgets.tsx';
 import { shortText } from './draw-panel.tsx';
-import { changesFor, type FrameSelection, goToDraw, type PanelProps, SIDE_NAMES, show } from './selection.ts';
+import { changesFor, type FrameSelection, goToDraw, type PanelProps, SIDE_NAMES } from './selection.ts';
 
 const CAUSES_SHOWN = 300;
 

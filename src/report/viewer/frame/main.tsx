@@ -97,11 +97,9 @@ function FramePage({ selection }: PanelProps): JSX.Element {
         <aside aria-label="Details">
           <Choice name="tab" label="Details of" options={tabs} value={tab} />
           {/* From draw to draw the panel keeps its place, so that one field can be watched. */}
-          <div
-            id="details"
-            key={tab === 'pixel' ? JSON.stringify(pixel) : tab}
-            children={<Panel selection={selection} />}
-          />
+          <div id="details" key={tab === 'pixel' ? JSON.stringify(pixel) : tab}>
+            <Panel selection={selection} />
+          </div>
         </aside>
       </main>
     </>

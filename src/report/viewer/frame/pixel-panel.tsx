@@ -9,7 +9,6 @@ import type { Point } from '../../../image/picture.ts';
 import type { Touch } from '../../frame-page/playback.ts';
 import { bytesText, eventLines, eventsOf, type PixelEvent } from '../../pixel-history.ts';
 import { useLoaded } from '../hooks.ts';
-import { rgbaAt } from '../paint.ts';
 import { hint, link, type Markup, section, swatch, table, tag } from '../widgets.tsx';
 import { sourceLine } from './draw-list.tsx';
 import { inspectCommand } from './draw-panel.tsx';
@@ -37,8 +36,7 @@ async function historyOf(moment: PlaybackPosition, pixel: Point): Promise<JSX.El
     touches.map((touch) => touch.draw),
     pixel,
   );
-  playback.seek(draw);
-  const color = rgbaAt(playback.picture('color'), pixel)?.slice(0, 3) ?? [];
+  const color = playback.colorAfter(draw, pixel);
   const owning = fragments.findLast((fragment) => fragment.tookOwnership && fragment.draw <= draw);
   const owner = owning
     ? link(ownerText(frame, owning.draw), () => goToDraw(owning.draw, sideName))

@@ -98,7 +98,9 @@ export async function frameScene({ moments, moment }: FrameSelection): Promise<S
     const text = owners.join('   ');
     return [
       kind === 'overdraw' ? counts : colorReadout(colors, pixel),
-      <span class="owner" title={text} children={text} />,
+      <span class="owner" title={text}>
+        {text}
+      </span>,
     ];
   };
   const listed = moments.indexOf(moment);

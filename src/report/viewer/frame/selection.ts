@@ -5,7 +5,7 @@ import { clamp } from '../../../core/math.ts';
 import type { TargetName } from '../../../frame/frame.ts';
 import type { Point } from '../../../image/picture.ts';
 import { pixelInUrl } from '../stage-view.ts';
-import { reveal, type UrlChanges, url } from '../url-state.ts';
+import { show, type UrlChanges, url } from '../url-state.ts';
 import type { FrameChanges } from './changes.ts';
 import type { DrawNode } from './draw-nodes.ts';
 import type { LoadedFrame, UsedTexture } from './loaded-frame.ts';
@@ -88,12 +88,6 @@ export function changesFor({ kind, draws }: Pick<DrawNode, 'kind' | 'draws'>): U
   return { draw: kind === 'frame' ? undefined : draws.at(-1), group, texture: undefined, tab };
 }
 
-/** A step after which the picture is in view. */
-export function show(changes: UrlChanges): void {
-  url.go(changes);
-  reveal('verdict', 'stage');
-}
-
 export function goToDraw(draw: number, side?: string, also?: UrlChanges): void {
   show({ ...changesFor({ kind: 'draw', draws: [draw] }), ...(side && { side }), ...also });
 }
@@ -126,6 +120,5 @@ export function openTexture(texture: string | undefined, level?: number, texel?:
 
 /** Lists only the draws of a `texture:HASH` or a `material:NAME`. */
 export function narrowTo(only: string): void {
-  url.go({ only, search: undefined });
-  reveal('rows', 'narrowed');
+  show({ only, search: undefined }, 'list');
 }

@@ -17,7 +17,9 @@ const THUMBNAIL_SIDE = 80;
 export function stageCard(frame: LoadedFrame, stage: DumpTexture, index: number): JSX.Element {
   const { name, hash, filter, address, addressV, uvSet = index, bumpMatrix } = stage;
   const texture = frame.textures.get(hash ?? REFLECTION) as UsedTexture;
-  const levels = Array.from({ length: texture.levelCount }, (_, level) => <Thumbnail {...{ frame, texture, level }} />);
+  const levels = Array.from({ length: texture.levelCount }, (_, level) => (
+    <Thumbnail frame={frame} texture={texture} level={level} />
+  ));
   const sampling = [
     `${sizeText(texture)}, ${countText(texture.levelCount, 'level')}`,
     filterText(filter),
@@ -37,7 +39,9 @@ export function stageCard(frame: LoadedFrame, stage: DumpTexture, index: number)
 export function TexturePanel({ selection: { frame } }: PanelProps): Markup {
   const tiles = [...frame.textures].map(([hash, texture]) => (
     <div key={hash}>
-      <Thumbnail {...{ frame, texture, level: 0 }}>{nameLine(texture.name)}</Thumbnail>
+      <Thumbnail frame={frame} texture={texture} level={0}>
+        {nameLine(texture.name)}
+      </Thumbnail>
       <small>{sizeText(texture)}</small>
       {link(countText(texture.draws.length, 'draw'), () => narrowTo(`texture:${hash}`))}
     </div>

@@ -112,14 +112,24 @@ export function Timeline({
   return (
     <div id="timeline">
       <fieldset class="joined" aria-label="Step">
-        <Button label="Previous draw (K)" onClick={() => onStep(-1)} children="‹" />
-        <Button label="Next draw (J)" onClick={() => onStep(1)} children="›" />
+        <Button label="Previous draw (K)" onClick={() => onStep(-1)}>
+          ‹
+        </Button>
+        <Button label="Next draw (J)" onClick={() => onStep(1)}>
+          ›
+        </Button>
       </fieldset>
       <div id="track">
-        <div id="passes" aria-hidden="true" children={bands} />
+        <div id="passes" aria-hidden="true">
+          {bands}
+        </div>
         <input
-          {...{ id: 'scrubber', type: 'range', min: 0, max: order.length - 1, value: order.indexOf(moment.draw) }}
-          {...{ 'aria-label': 'The last draw that is shown', 'aria-valuetext': `draw ${moment.draw}` }}
+          id="scrubber"
+          type="range"
+          max={order.length - 1}
+          value={order.indexOf(moment.draw)}
+          aria-label="The last draw that is shown"
+          aria-valuetext={`draw ${moment.draw}`}
           onInput={({ currentTarget }) => scrubTo(currentTarget.valueAsNumber)}
         />
       </div>

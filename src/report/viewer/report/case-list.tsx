@@ -6,10 +6,10 @@ import { countText, numberText } from '../../../core/wording.ts';
 import type { CaseResult } from '../../results-schema.ts';
 import { useKeys } from '../input.ts';
 import { RowList, rowAfter } from '../row-list.tsx';
-import { Narrowed, Search } from '../shell.tsx';
-import { type UrlChanges, url } from '../url-state.ts';
+import { listHead, Search } from '../shell.tsx';
+import { show, type UrlChanges, url } from '../url-state.ts';
 import { Button, nameLine } from '../widgets.tsx';
-import { changesFor, type ReportProps, SHOWN_STATUSES, show, statusOf } from './report.ts';
+import { changesFor, type ReportProps, SHOWN_STATUSES, statusOf } from './report.ts';
 
 const TREND_MARKS = { worse: '▲', better: '▼', same: '', new: '' } as const;
 
@@ -36,10 +36,11 @@ export function CaseList({ report: { results, group, chosen } }: ReportProps): J
       {`${name || 'all'} ${count}`}
     </Button>
   );
-  // The first row stands for the whole batch.
+  // `undefined` is the row of the whole batch. A case that the report lacks is `null`, which no row is.
   const [rows, row] = [[undefined, ...cases], url.get('case') === undefined ? undefined : (chosen ?? null)];
   const choose = (next?: CaseResult | null): void => show(next === row ? {} : changesFor(next ?? undefined));
   const step = (count: number): void => choose(rowAfter(rows, row, count));
+  const unit = cases.some(({ metrics }) => metrics?.differing) ? 'mean error, levels' : '';
   useKeys({ KeyJ: () => step(1), KeyK: () => step(-1) });
   return (
     <>
@@ -48,16 +49,8 @@ export function CaseList({ report: { results, group, chosen } }: ReportProps): J
         {SHOWN_STATUSES.map((name) => byStatus.has(name) && filterOf(name, byStatus.get(name)?.length ?? 0))}
       </fieldset>
       <Search placeholder="Name, reason or finding" changesFor={(text) => changesWith(text, status)} onStep={step} />
-      {group && <Narrowed label={group.label} />}
-      <p class="columns">
-        <span
-          id="count"
-          role="status"
-          children={cases.length > 0 ? countText(cases.length, 'case') : 'No case matches'}
-        />
-        {cases.some(({ metrics }) => metrics?.differing) && 'mean error, levels'}
-      </p>
-      <RowList role="listbox" label="Cases, worst first" rows={rows} chosen={row} rowOf={rowOf} onChoose={choose} />
+      {listHead(group?.label, cases.length > 0 ? countText(cases.length, 'case') : 'No case matches', unit)}
+      <RowList role="listbox" rows={rows} chosen={row} rowOf={rowOf} onChoose={choose} />
     </>
   );
 }
@@ -67,13 +60,17 @@ function searchText({ name, reasons, findings = [] }: CaseResult): string {
 }
 
 function rowOf(result?: CaseResult | null): JSX.Element {
-  if (!result) return <div children={<b>Whole batch</b>} />;
+  if (!result) return <div class="batch">Whole batch</div>;
   const { name, metrics, baseline } = result;
   const [status, trend] = [statusOf(result), baseline && TREND_MARKS[baseline.trend]];
   return (
     <div class={`dot ${status}`} title={`${name}: ${status}`}>
       {nameLine(name)}
-      {trend && <span class={baseline?.trend} title={`${baseline?.trend} than the baseline`} children={trend} />}
+      {trend && (
+        <span class={baseline?.trend} title={`${baseline?.trend} than the baseline`}>
+          {trend}
+        </span>
+      )}
       <small>{metrics?.differing ? numberText(metrics.meanError) : status}</small>
     </div>
   );

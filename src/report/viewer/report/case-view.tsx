@@ -55,7 +55,11 @@ export function CasePictureView({ report }: ReportProps): JSX.Element {
   return (
     <section id="viewer" aria-label="Pictures" hidden={!chosen?.view}>
       <FocusBar report={report} />
-      {hasThree && <div class="tools" children={<Choice name="pair" label="Which two pictures" options={PAIRS} />} />}
+      {hasThree && (
+        <div class="tools">
+          <Choice name="pair" label="Which two pictures" options={PAIRS} />
+        </div>
+      )}
       <Stage content={scene} isOfPairs={chosen?.view !== undefined} />
     </section>
   );
@@ -69,30 +73,27 @@ function FocusBar({ report }: ReportProps): Markup {
       isPressed={!url.get(name)}
       shortcut={key}
       onClick={() => url.go({ [name]: url.get(name) ? undefined : value })}
-      children={text}
-    />
+    >
+      {text}
+    </Button>
   );
   const finding = focus.kind === 'finding' ? chosen?.findings?.[focus.index] : undefined;
   const isApplied = finding && isRemediable(finding);
-  const title =
-    focus.kind !== 'finding'
-      ? `The ${focus.kind} ${focus.name}`
-      : isApplied
-        ? `Finding ${focus.index + 1}`
-        : finding?.kind === 'noise'
-          ? 'Noise'
-          : 'Unexplained';
-  const own = finding ? undefined : groups.get(focus.key);
+  const rest = finding?.kind === 'noise' ? 'Noise' : 'Unexplained';
+  const text =
+    focus.kind === 'finding'
+      ? `${isApplied ? `Finding ${focus.index + 1}` : rest}: ${finding?.text}`
+      : `The ${focus.kind} ${focus.name}`;
+  const count = finding || focus.key === group?.key ? 0 : (groups.get(focus.key)?.cases.length ?? 0);
   return (
     <div id="focus" class="banner">
-      <span>{finding ? `${title}: ${finding.text}` : title}</span>
-      {own &&
-        own !== group &&
-        own.cases.length > 1 &&
-        link(`list its ${own.cases.length} cases`, () => narrowTo(report, own.key))}
+      <span>{text}</span>
+      {count > 1 && link(`list its ${count} cases`, () => narrowTo(report, focus.key))}
       {isApplied && toggle('before', 'on', 'Applied', 'A')}
       {toggle('veil', 'off', 'Its pixels', 'P')}
-      <Button label="Show all pixels again" onClick={() => focusOn(report, undefined)} children="×" />
+      <Button label="Show all pixels again" onClick={() => focusOn(report, undefined)}>
+        ×
+      </Button>
     </div>
   );
 }

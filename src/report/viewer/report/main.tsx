@@ -1,5 +1,6 @@
 /** The report of `check`, `compare` and `diff`. */
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { caseGroups } from '../../case-groups.ts';
 import { headline } from '../../results.ts';
 import type { Results } from '../../results-schema.ts';
@@ -30,7 +31,7 @@ start(
 
 function ReportPage({ report }: ReportProps): JSX.Element {
   const name = url.get('case');
-  // With their keys, the verdict and the details of each case start at their top.
+  useLayoutEffect(() => byId('verdict').scrollTo(0, 0), [name]);
   return (
     <>
       <nav aria-label="Cases">
@@ -38,11 +39,9 @@ function ReportPage({ report }: ReportProps): JSX.Element {
         <CaseList report={report} />
       </nav>
       <main id="main">
-        <header
-          id="verdict"
-          aria-live="polite"
-          children={<div key={name} children={<CaseVerdict report={report} />} />}
-        />
+        <header id="verdict" aria-live="polite">
+          <CaseVerdict report={report} />
+        </header>
         <CasePictureView report={report} />
         <aside aria-label="Details">
           <div id="details" key={name}>

@@ -3,7 +3,7 @@ import { STATUSES } from '../../../comparison/reasons.ts';
 import { GROUPINGS } from '../../../explain/causes.ts';
 import type { CaseGroup } from '../../case-groups.ts';
 import type { CaseResult, Results } from '../../results-schema.ts';
-import { reveal, type UrlChanges, url } from '../url-state.ts';
+import { show, type UrlChanges, url } from '../url-state.ts';
 
 /** A golden that was just written is no failure, whatever differed. */
 export const SHOWN_STATUSES = [...STATUSES.slice(0, -2), 'updated', ...STATUSES.slice(-2)] as const;
@@ -68,18 +68,14 @@ export function changesFor(result: CaseResult | undefined): UrlChanges {
   return { ...NO_FOCUS, veil: undefined, case: result?.name, batch: result ? undefined : 'all' };
 }
 
-/** A step after which the verdict and the pictures are in view. */
-export function show(changes: UrlChanges): void {
-  url.go(changes);
-  reveal('verdict', 'stage');
-}
-
 /** Lists the group's cases alone, and opens the first unless one of them is open. */
 export function narrowTo({ groups, chosen }: ReportSelection, key: string): void {
   const cases = groups.get(key)?.cases ?? [];
   const stays = chosen && cases.includes(chosen);
-  show({ ...(!stays && changesFor(cases[0])), only: key, status: undefined, search: undefined });
-  if (stays) reveal('rows', 'narrowed');
+  show(
+    { ...(!stays && changesFor(cases[0])), only: key, status: undefined, search: undefined },
+    stays ? 'list' : 'picture',
+  );
 }
 
 /** Without a key, all pixels are shown alike again, at the same zoom. */

@@ -2,9 +2,9 @@
 import { type RootCause, rootCauseTitle } from '../../../comparison/root-causes.ts';
 import { countText } from '../../../core/wording.ts';
 import type { Results } from '../../results-schema.ts';
-import { url } from '../url-state.ts';
+import { show, url } from '../url-state.ts';
 import { foldedSection, link, type Markup, withNote } from '../widgets.tsx';
-import { changesFor, narrowTo, type ReportProps, show } from './report.ts';
+import { changesFor, narrowTo, type ReportProps } from './report.ts';
 import { flagsToCopy } from './sections.tsx';
 
 const CAUSES_SHOWN = 15;

@@ -1,7 +1,7 @@
 /** What the stage shows of a case: its pictures, or the pixels of one cause or finding. */
 import { adjustPicture } from '../../../image/adjust.ts';
 import type { Mask } from '../../../image/mask.ts';
-import type { Picture, Point, Size } from '../../../image/picture.ts';
+import { type Picture, type Point, type Size, sameSize } from '../../../image/picture.ts';
 import { SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
 import type { Job } from '../../terms.ts';
@@ -46,19 +46,8 @@ export async function caseScene(
     const picture = step[role];
     // Side by side, one picture shows the finding's pixels, and the other how it looks when applied.
     const isClear = url.choice('mode', MODES) === 'side' && role === step.changed && step === after;
-    const label = [
-      names[role],
-      role === 'expected' && result.updated && 'before the update',
-      role === 'expected' &&
-        picture &&
-        result.screenshotFit &&
-        String(result.screenshotFit.rect.slice(2)) !== `${picture.width},${picture.height}` &&
-        'resized',
-      role === result.adjusted?.side && `with ${result.adjusted.flags.join(' ')}`,
-      role === step.changed && appliedText(step === after, focus),
-    ]
-      .filter(Boolean)
-      .join(', ');
+    const applied = role === step.changed ? [appliedText(step === after, focus)] : [];
+    const label = [names[role], ...alterationsOf(result, role, size), ...applied].join(', ');
     return picture
       ? { role, label, picture, regions: result.regions, overlays: [...hatch, ...(isClear ? [] : veil)] }
       : [];
@@ -80,7 +69,9 @@ export async function caseScene(
     return [
       colorReadout(named, pixel),
       step.mask?.[at] === 1 && <span>masked</span>,
-      <span class="owner" title={owner} children={owner} />,
+      <span class="owner" title={owner}>
+        {owner}
+      </span>,
     ];
   };
   // A cause narrows the search for differences to its pixels.
@@ -89,6 +80,17 @@ export async function caseScene(
   // Here, a lack of memory becomes a notice.
   if (sides.length === 2) differencesOf(content);
   return content;
+}
+
+/** What sets a picture apart from the file or the frame that its name stands for. */
+function alterationsOf({ updated, screenshotFit, adjusted }: CaseResult, role: PictureRole, size?: Size): string[] {
+  const isResized =
+    screenshotFit && size && !sameSize(size, { width: screenshotFit.rect[2], height: screenshotFit.rect[3] });
+  return [
+    role === 'expected' && updated && 'before the update',
+    role === 'expected' && isResized && 'resized',
+    role === adjusted?.side && `with ${adjusted.flags.join(' ')}`,
+  ].flatMap((text) => text || []);
 }
 
 function appliedText(isAfter: boolean, focus: Focus | undefined): string {

@@ -47,7 +47,12 @@ function remedyToCopy(remedy: readonly string[]): Markup {
     (mask) =>
       mask && (
         <small>
-          {[<a href={mask} download children="The mask" />, !isOnDisk && ': save it where you run the command']}
+          {[
+            <a href={mask} download>
+              The mask
+            </a>,
+            !isOnDisk && ': save it where you run the command',
+          ]}
         </small>
       ),
   );
