@@ -5,13 +5,14 @@ import { reportProgress } from '../core/progress.ts';
 import { correctCamera } from '../game/sample/corrections.ts';
 import { type CameraGuess, type DrawnGuess, type GuessDrawer, medianDepthOf } from './drawer.ts';
 import { type Agreement, type AlignmentScope, agreementOf, aligned, type DetailPair, detailPairOf } from './match.ts';
+import { shifted } from './shift.ts';
 import { degreesBetween } from './sweeps.ts';
 import type { MaskedPicture, TargetByFov } from './target.ts';
 
 /** Successive halving: the share of the leads that is aligned and drawn again in each round. */
 const SURVIVORS = [1, 1, 0.4];
 /** After those rounds, a winner below this score is given up, and a rival above this share of its score is a threat. */
-const HOPELESS_SCORE = 0.07;
+const HOPELESS_SCORE = 0.05;
 const THREAT_SHARE = 0.3;
 const MAX_STEPS = 12;
 /** An alignment that moves the picture by fewer pixels has converged. */
@@ -20,7 +21,12 @@ const CONVERGED_PIXELS = 0.05;
 const MIN_GAIN = 0.01;
 /** The ways to align. Each gets stuck where another does not, so they are tried in turn. */
 const TURNING: AlignmentScope = { levels: 3, onlyTurns: true };
-const FAR_SCOPES: AlignmentScope[] = [{ levels: 3 }, { levels: 3, isFarFirst: true }, { levels: 2, isFarFirst: true }];
+const FAR_SCOPES: AlignmentScope[] = [
+  { levels: 3 },
+  { levels: 2, isShifted: true },
+  { levels: 3, isFarFirst: true },
+  { levels: 2, isFarFirst: true },
+];
 /** For a guess that is within a few pixels at every depth, as its weakest band shows. Coarse levels could only lead it away. */
 const NEAR_SCOPES: AlignmentScope[] = [{ levels: 2 }];
 const NEAR_BAND = 0.45;
@@ -65,11 +71,14 @@ export async function contenderOf(drawer: GuessDrawer, target: MaskedPicture, gu
 /** Aligned and drawn once more. Undefined if that would change nothing. */
 export async function realigned(
   drawer: GuessDrawer,
-  { drawn, detail, target }: Contender,
+  own: Contender,
   scope: AlignmentScope,
 ): Promise<Contender | undefined> {
+  const moved = scope.isShifted ? await contenderOf(drawer, own.target, shifted(own.drawn, own.detail)) : undefined;
+  const { drawn, detail, target } = moved ?? own;
   const { guess, pixels } = aligned(drawn, detail, scope);
-  return pixels < CONVERGED_PIXELS ? undefined : contenderOf(drawer, target, guess);
+  const next = pixels < CONVERGED_PIXELS ? undefined : await contenderOf(drawer, target, guess);
+  return moved && moved.score > (next?.score ?? -1) ? moved : next;
 }
 
 /** @param isPlaceKnown the leads stand where they should, so they are only turned at first */

@@ -14,7 +14,7 @@ import type { Mask } from '../image/mask.ts';
 import type { Picture, Size } from '../image/picture.ts';
 import { openStill, sceneInput } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
-import { type MapModel, mapModelOf } from './model/search.ts';
+import { type MapModel, mapModelOf } from './model/model.ts';
 
 /** What the screenshots of one mission share. A keyframe, the largest such thing, takes a third of a megabyte. */
 const MAX_SHARED = 600;

@@ -10,16 +10,9 @@ import { type Contender, type Contest, contenderOf, contestOf, realigned } from 
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
+import { hoursFrom, likelyHours, type MapModel } from './model/model.ts';
 import type { ModelGuess } from './model/scan.ts';
-import {
-  cameraOf,
-  hoursFrom,
-  type LensTarget,
-  likelyHours,
-  type MapModel,
-  ROUGH,
-  searchModel,
-} from './model/search.ts';
+import { cameraOf, type LensTarget, ROUGH, searchModel } from './model/search.ts';
 import { hasBriefingBars } from './screen.ts';
 import { degreesBetween, sweepAim, sweepBriefing } from './sweeps.ts';
 import { type MaskedPicture, scaledDown, type TargetByFov, withHud } from './target.ts';
@@ -87,7 +80,7 @@ export async function locateCamera(
   const fromHero = isNearHero && (() => searchPlay(drawer, screen, clues, 'hero'));
   const anywhere = () => searchPlay(drawer, screen, clues, rough ? 'near' : 'map');
   const sightings: Sighting[] = [];
-  for (const search of [...(isBarred ? [inBriefing, fromHero] : [fromHero, inBriefing]), anywhere]) {
+  for (const search of isBarred ? [inBriefing, fromHero, anywhere] : [fromHero, anywhere, inBriefing]) {
     if (search) sightings.push(await search());
     if (sightings.at(-1)?.contest.doubt === null) break;
   }
@@ -138,7 +131,7 @@ async function searchPlay(
   const model = await drawer.model(atmosphereSeconds);
   let contest: Contest;
   if (search === 'hero' && hero) {
-    const start = { camera: hero, atmosphereSeconds: likelyHours(model, { target, fov: hero.fov })[0].seconds };
+    const start = { camera: hero, atmosphereSeconds: likelyHours(model, target, hero.fov)[0].seconds };
     contest = await contestOf(drawer, targetOf, await sweepAim(drawer, target, start, LEADS.hero), true);
   } else {
     const lenses = fov ? [{ fov, leastHeight: 0 }] : LENSES;
@@ -185,7 +178,7 @@ async function contestInModel(
   for await (const next of searchModel(
     model,
     targets,
-    rough && { ...poseTowards([0, 0, 0], rough.forward), eye: rough.eye },
+    rough && { ...poseTowards([0, 0, 0], rough.forward), position: rough.eye },
   )) {
     if (next[0] !== leads[0] && next[0].score >= PROMISING_SCORE) contest = await contestAmong(next);
     if (contest?.doubt === null) break;

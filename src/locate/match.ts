@@ -125,6 +125,8 @@ export function agreementOf({ inverseDepth, picture }: DrawnGuess, pair: DetailP
 export interface AlignmentScope {
   readonly levels: number;
   readonly onlyTurns?: boolean;
+  /** It starts from the best of many small moves. */
+  readonly isShifted?: boolean;
   /** From a few steps off, near ground lies too far from its place to be aligned, and would only hold the camera back. */
   readonly isFarFirst?: boolean;
 }
@@ -158,7 +160,7 @@ function nearnessLimits({ inverseDepth }: DrawnGuess, mask: Mask): number[] {
 }
 
 /** For a radian of each turn and a unit of each move. The field of view is known. */
-function motionsOf({ picture, guess, inverseDepth }: DrawnGuess): FlowField[] {
+export function motionsOf({ picture, guess, inverseDepth }: DrawnGuess): FlowField[] {
   // An outline moves with what is in front, and so does the detail that it causes on either side.
   const nearnessAt = (pixel: number): number =>
     Math.max(

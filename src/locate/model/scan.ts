@@ -1,4 +1,5 @@
 /** Holds the screenshot to a whole panorama: every heading at once, by Fourier correlation, for each of some pitches. */
+import { largestBy } from '../../core/collections.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { Ambience } from './ambience.ts';
 import { BLACK_LEVEL, Feature, featuresOf, gridOf, type SphereTarget, warpTarget } from './features.ts';
@@ -110,14 +111,10 @@ export function likenessOf(ours: SphereView, theirs: SphereView, turn: number): 
   return both / (Math.sqrt(ourSquares * theirSquares) || 1) - (COLOR.weight * distance) / (count || 1);
 }
 
-/** The best few aims from a place. `isWanted` limits their headings. */
-export type Scanner = (eye: Vec3, slack: number, ambience: Ambience) => ModelGuess[];
+/** The best aim from a place. */
+export type Scanner = (eye: Vec3, slack: number, ambience: Ambience) => ModelGuess;
 
-export function scannerOf(
-  map: VoxelMap,
-  templates: readonly Template[],
-  isWanted = (_yaw: number): boolean => true,
-): Scanner {
+export function scannerOf(map: VoxelMap, templates: readonly Template[], isWanted: (yaw: number) => boolean): Scanner {
   const firstRow = Math.min(...templates.map(({ grid }) => grid.firstRow));
   const rows = Math.max(...templates.map(({ grid }) => grid.firstRow + grid.rows)) - firstRow;
   const view = emptyView({ step: SCAN_STEP, firstColumn: 0, firstRow, columns: COLUMNS + 1, rows });
@@ -154,7 +151,7 @@ export function scannerOf(
       for (let at = turn; at < COLUMNS; at++) if (wanted[index][at] && signal[2 * at] > signal[2 * turn]) turn = at;
       return { template, turn, score: signal[2 * turn] / (Math.sqrt(energy) * template.norm || 1) };
     });
-    return peaks
+    const rescored = peaks
       .sort((a, b) => b.score - a.score)
       .slice(0, RESCORED)
       .map(({ template, turn }) => {
@@ -168,8 +165,8 @@ export function scannerOf(
           ambience,
           score: likenessOf(view, template, turn),
         };
-      })
-      .sort((a, b) => b.score - a.score);
+      });
+    return largestBy(rescored, ({ score }) => score) as ModelGuess;
   };
 }
 

@@ -1,47 +1,50 @@
-/** From many places to a few cameras, by successive halving: each round looks closer at fewer candidates. */
+/** From many places to a few cameras, by successive halving: each round looks closer at fewer guesses. */
 import { largestBy, remember } from '../../core/collections.ts';
-import { vec3 } from '../../core/math.ts';
+import { clamp, vec3 } from '../../core/math.ts';
 import { reportProgress } from '../../core/progress.ts';
-import { type Camera, cameraAt, poseTowards, USUAL_LENS } from '../../game/camera/camera.ts';
-import type { Mission } from '../../game/mission/mission.ts';
+import { type Camera, type CameraPose, cameraAt, poseTowards, USUAL_LENS } from '../../game/camera/camera.ts';
 import { correctCamera, RADIANS_PER_DEGREE } from '../../game/sample/corrections.ts';
-import type { PendingSample } from '../../game/sample/sample-schema.ts';
 import { peaksAmong } from '../peaks.ts';
 import type { MaskedPicture } from '../target.ts';
-import { type Ambience, ambienceOf } from './ambience.ts';
-import { type SphereTarget, sphereTargetOf } from './features.ts';
-import { type ColorCounts, likelihoodsOf, paletteOf } from './palette.ts';
+import type { Ambience } from './ambience.ts';
+import { Feature, type SphereTarget, sphereTargetOf } from './features.ts';
+import { likelyHours, type MapModel } from './model.ts';
 import { groundAt } from './panorama.ts';
-import { EYE_HEIGHT, evenPoint, placeNear, placeOnMap } from './places.ts';
+import { ballAround, EYE_HEIGHT, evenPoint, placesIn, wholeMapOf } from './places.ts';
 import { refined, viewsOf } from './refine.ts';
-import { type ModelGuess, SCAN_STEP, scannerOf, type Template, templateOf } from './scan.ts';
-import { type VoxelMap, voxelMapOf } from './voxels.ts';
+import { type ModelGuess, SCAN_STEP, type Scanner, scannerOf, templateOf } from './scan.ts';
+import type { VoxelMap } from './voxels.ts';
 
-const LEADS = 5;
-const HOURS = 48;
-const PALETTE_PLACES = 32;
-
-export interface MapModel {
-  readonly mission: Mission;
-  readonly map: VoxelMap;
-  /** At even steps through the day. */
-  readonly hours: readonly Ambience[];
-  readonly palettes: readonly ColorCounts[];
-}
-
-/** @param seconds the hour, if it is known */
-export function mapModelOf(mission: Mission, sample: PendingSample, seconds?: number): MapModel {
-  const map = voxelMapOf(mission, sample);
-  const day = mission.sky?.schedule.cycleSeconds ?? 0;
-  const all =
-    seconds === undefined && day > 0
-      ? Array.from({ length: HOURS }, (_, hour) => (hour * day) / HOURS)
-      : [seconds ?? 0];
-  const hours = all.map((each) => ambienceOf(mission, sample, Math.round(1000 * each) / 1000));
-  const places = Array.from({ length: 3 * PALETTE_PLACES }, (_, index) => placeOnMap(map, mission, 3 * index));
-  const some = places.filter((place) => place !== null).slice(0, PALETTE_PLACES);
-  return { mission, map, hours, palettes: hours.map((hour) => paletteOf(map, hour, some)) };
-}
+/** A rough camera may be this far off. */
+export const ROUGH = { units: 30, radians: Math.PI / 4 };
+/** The places of each wave. Most screenshots need only the first, and the last is for those that show little but near ground. */
+const WAVES = { map: [3000, 7000, 14000, 22000], near: [500, 1500, 4000] };
+/** Each wave scans at so many more of the likely hours. */
+const HOURS_PER_WAVE = 3;
+/** On the whole map, the pitches in radians that are scanned below each height. */
+const BANDS = [
+  { below: 2 * EYE_HEIGHT, pitches: [-0.5, 0.5] },
+  { below: 25, pitches: [-0.85, 0.25] },
+  { below: Infinity, pitches: [-1.3, 0.1] },
+];
+/** How far a scanned place may lie from the true one: as a share of their spacing, and at least and at most in units. */
+const SLACK = { share: 0.55, min: 1, max: 9 };
+/**
+ * Each round keeps so many guesses of a wave of `KEPT_OF` places. It tries each at so many of the likely hours, and aligns it
+ * from so many starts, with cells so many times smaller than a scan's, and with this share of the scan's slack.
+ */
+const ROUNDS = [
+  { keep: 800, hours: 6, starts: 1, zoom: 1, slack: 1, casts: 3 },
+  { keep: 500, hours: 0, starts: 1, zoom: 2, slack: 0.85, casts: 4 },
+  { keep: 120, hours: 12, starts: 5, zoom: 2, slack: 0.7, casts: 4 },
+  { keep: 40, hours: 0, starts: 3, zoom: 4, slack: 0.35, casts: 5 },
+  { keep: 10, hours: Infinity, starts: 2, zoom: 8, slack: 0, casts: 6 },
+];
+const KEPT_OF = 14000;
+/** A guess that scores this much less than the best is dropped, unless it is needed as a rival. */
+const MAX_BEHIND = 0.25;
+/** So many cameras come of a search, and rivals lie so many units or radians apart. */
+const LEADS = { count: 4, units: 8, radians: 0.1 };
 
 /** A field of view, and the screenshot without the HUD that goes with it. */
 export interface LensTarget {
@@ -51,22 +54,48 @@ export interface LensTarget {
   readonly leastHeight: number;
 }
 
-/** First those whose colours are like the screenshot's. */
-export function likelyHours(
-  { hours, palettes }: MapModel,
-  { target, fov }: Omit<LensTarget, 'leastHeight'>,
-): Ambience[] {
-  const likelihoods = likelihoodsOf(sphereTargetOf(target, fov, SCAN_STEP), palettes);
-  return [...hours.keys()].sort((a, b) => likelihoods[b] - likelihoods[a]).map((hour) => hours[hour]);
-}
+type TargetByZoom = (lens: number, zoom: number) => SphereTarget;
 
-/** First those at which this camera sees what the screenshot shows. */
-export function hoursFrom({ map, hours }: MapModel, target: MaskedPicture, { eye, forward, fov }: Camera): Ambience[] {
-  const step = SCAN_STEP / 4;
-  const seen = sphereTargetOf(target, fov, step);
-  const pose = { ...poseTowards([0, 0, 0], forward), eye, roll: 0, lens: 0, score: 0 };
-  const tried = hours.map((ambience) => refined(map, seen, { ...pose, ambience }, { step, slack: 1, casts: 1 }));
-  return tried.sort((a, b) => b.score - a.score).map(({ ambience }) => ambience);
+/** Searches around `rough`, or else the whole map. After each wave it gives the best cameras so far, the best first. */
+export async function* searchModel(
+  model: MapModel,
+  lenses: readonly LensTarget[],
+  rough?: CameraPose,
+): AsyncGenerator<ModelGuess[]> {
+  const { mission, map } = model;
+  const targets = new Map<number, SphereTarget[]>();
+  const targetOf: TargetByZoom = (lens, zoom) =>
+    remember(targets, zoom, () => lenses.map(({ target, fov }) => sphereTargetOf(target, fov, SCAN_STEP / zoom)))[lens];
+  const likely = likelyHours(model, lenses[0].target, lenses[0].fov);
+  const scan = scannerByHeight(map, lenses, targetOf, rough);
+  const region = rough ? ballAround(map, rough.position, ROUGH.units + EYE_HEIGHT) : wholeMapOf(map, mission);
+  const waves = WAVES[rough ? 'near' : 'map'];
+  const progress = { done: 0, total: waves.reduce((sum, count) => sum + count), unit: 'places' };
+  let leads: ModelGuess[] = rough
+    ? [{ ...rough, eye: rough.position, roll: 0, lens: 0, ambience: likely[0], score: -1 }]
+    : [];
+  let first = 0;
+  for (const [wave, count] of waves.entries()) {
+    const { places, end, spacing } = placesIn(region, first, count);
+    first = end;
+    const slack = clamp(SLACK.share * spacing, SLACK.min, SLACK.max);
+    const hourCount = Math.min(likely.length, HOURS_PER_WAVE * (wave + 1));
+    let guesses: ModelGuess[] = [];
+    for (const [index, eye] of places.entries()) {
+      if (progress.done++ % 250 === 0) await reportProgress({ ...progress });
+      guesses.push(scan(eye, slack, likely[Math.floor(evenPoint(index)[2] ** 2 * hourCount)]));
+    }
+    for (const round of ROUNDS) {
+      await reportProgress();
+      const own = { ...round, slack: Math.max(SLACK.min, round.slack * slack) };
+      const peaks = distinct(guesses, round.keep * Math.sqrt(count / KEPT_OF), own.slack / 2, SCAN_STEP / round.zoom);
+      const close = peaks.filter(({ score }) => score > peaks[0].score - MAX_BEHIND);
+      const kept = new Set([...close, ...distinct(guesses, LEADS.count, 2 * LEADS.units, 2 * LEADS.radians)]);
+      guesses = [...kept].map((guess, rank) => improved(map, targetOf, likely, guess, own, rank));
+    }
+    leads = distinct([...leads, ...guesses], LEADS.count, LEADS.units, LEADS.radians);
+    yield leads;
+  }
 }
 
 export function cameraOf({ eye, yaw, pitch, roll }: ModelGuess, fov: number): Camera {
@@ -74,105 +103,56 @@ export function cameraOf({ eye, yaw, pitch, roll }: ModelGuess, fov: number): Ca
   return correctCamera(level, { turnCamera: [0, 0, roll / RADIANS_PER_DEGREE] });
 }
 
-export const ROUGH = { units: 30, radians: Math.PI / 4 };
-
-const ROUNDS = [
-  { keep: 800, zoom: 1, slack: 8, casts: 3, tries: 1, hours: 6 },
-  { keep: 500, zoom: 2, slack: 6, casts: 4, tries: 1, hours: 0 },
-  { keep: 120, zoom: 2, slack: 5, casts: 4, tries: 5, hours: 16 },
-  { keep: 40, zoom: 4, slack: 2.5, casts: 5, tries: 3, hours: 0 },
-  { keep: 10, zoom: 8, slack: 1, casts: 6, tries: 2, hours: 48 },
-];
-
-export async function* searchModel(
-  model: MapModel,
+function scannerByHeight(
+  map: VoxelMap,
   lenses: readonly LensTarget[],
-  rough?: Pick<ModelGuess, 'eye' | 'yaw' | 'pitch'>,
-  trace?: (name: string, candidates: readonly ModelGuess[]) => void,
-): AsyncGenerator<ModelGuess[]> {
-  const { mission, map } = model;
-  const targets = new Map<number, SphereTarget[]>();
-  const targetOf = (lens: number, zoom: number): SphereTarget =>
-    remember(targets, zoom, () => lenses.map(({ target, fov }) => sphereTargetOf(target, fov, SCAN_STEP / zoom)))[lens];
-  const likely = likelyHours(model, lenses[0]);
-
-  const templatesOf = (lens: number, [from, to]: readonly number[]): Template[] =>
-    Array.from({ length: (to - from) / SCAN_STEP + 1 }, (_, step) =>
-      templateOf(targetOf(lens, 1), lens, from + step * SCAN_STEP),
-    );
-  const isWanted = (yaw: number): boolean => !rough || Math.cos(yaw - rough.yaw) > Math.cos(ROUGH.radians + SCAN_STEP);
-  const bands = [
-    { below: 2 * EYE_HEIGHT, pitches: [-0.5, 0.5] },
-    { below: 25, pitches: [-0.85, 0.25] },
-    { below: Infinity, pitches: [-1.3, 0.1] },
-  ].map(({ below, pitches }) => {
-    const range = rough
-      ? [Math.max(-1.5, rough.pitch - ROUGH.radians), Math.min(1.2, rough.pitch + ROUGH.radians)]
-      : pitches;
+  targetOf: TargetByZoom,
+  rough?: CameraPose,
+): Scanner {
+  const reach = ROUGH.radians + SCAN_STEP / 2;
+  const bands = rough
+    ? [{ below: Infinity, pitches: [-reach, reach].map((turn) => clamp(rough.pitch + turn, -1.5, 1.2)) }]
+    : BANDS;
+  const scanners = bands.map(({ below, pitches: [from, to] }) => {
+    const pitches = Array.from({ length: (to - from) / SCAN_STEP + 1 }, (_, step) => from + step * SCAN_STEP);
     const templates = lenses.flatMap(({ leastHeight }, lens) =>
-      rough || leastHeight < below ? templatesOf(lens, range) : [],
+      leastHeight < below ? pitches.map((pitch) => templateOf(targetOf(lens, 1), lens, pitch)) : [],
     );
-    return { below, scan: scannerOf(map, templates, isWanted) };
+    return scannerOf(map, templates, (yaw) => !rough || Math.cos(yaw - rough.yaw) > Math.cos(reach));
   });
-
-  const { min, max } = mission.terrain.box;
-  const area = (max[0] - min[0]) * (max[1] - min[1]);
-  const perWave = rough ? 1200 : Math.ceil(Math.min(Math.max(area / 100, 3000), 20000));
-  const waves = rough ? 2 : 3;
-  let leads: ModelGuess[] = [];
-  for (let wave = 0; wave < waves; wave++) {
-    let candidates: ModelGuess[] = [];
-    for (let index = wave * perWave; index < (wave + 1) * perWave; index++) {
-      if (index % 200 === 0) await reportProgress({ done: index, total: waves * perWave, unit: 'places' });
-      const eye = rough ? placeNear(map, rough.eye, ROUGH.units + 2, index) : placeOnMap(map, mission, index);
-      if (!eye) continue;
-      const height = eye[2] - groundAt(map, eye[0], eye[1]);
-      const { scan } = bands.find(({ below }) => height < below) as (typeof bands)[number];
-      const hour = likely[Math.floor(((index * 0.618034) % 1) ** 2 * Math.min(likely.length, 4 * (wave + 1)))];
-      candidates.push(scan(eye, rough ? 4 : 7, hour)[0]);
-    }
-    trace?.('scan', candidates);
-    for (const [number, round] of ROUNDS.entries()) {
-      await reportProgress();
-      const refinement = { ...round, step: SCAN_STEP / round.zoom };
-      const peaks = distinct(
-        candidates,
-        Math.ceil(round.keep * (rough && number < 3 ? 0.4 : 1)),
-        round.slack / 2,
-        refinement.step,
-      );
-      const close = peaks.filter(({ score }) => score > peaks[0].score - 0.3);
-      const kept = [...new Set([...close, ...distinct(candidates, LEADS, 15, 0.15)])];
-      candidates = kept.map((start, rank) => {
-        const zoom = Math.min(round.zoom, 2);
-        const timed = likely
-          .slice(0, round.hours)
-          .map((ambience) =>
-            refined(
-              map,
-              targetOf(start.lens, zoom),
-              { ...start, ambience },
-              { slack: round.slack, step: SCAN_STEP / zoom, casts: 1 },
-            ),
-          );
-        const own = largestBy(timed, ({ score }) => score) ?? start;
-        const target = targetOf(own.lens, round.zoom);
-        const starts = [own, ...jittered(map, targetOf(own.lens, 1), own, round.tries - 1, 1.5 * round.slack, rank)];
-        return largestBy(
-          starts.map((each) => refined(map, target, each, refinement)),
-          ({ score }) => score,
-        ) as ModelGuess;
-      });
-      trace?.(`r${number}`, candidates);
-    }
-    leads = distinct([...leads, ...candidates], LEADS, 4, 0.06);
-    yield leads;
-  }
+  return (eye, slack, ambience) => {
+    const height = eye[2] - groundAt(map, eye[0], eye[1]);
+    return scanners[bands.findIndex(({ below }) => height < below)](eye, slack, ambience);
+  };
 }
 
-function distinct(candidates: readonly ModelGuess[], count: number, units: number, radians: number): ModelGuess[] {
+function improved(
+  map: VoxelMap,
+  targetOf: TargetByZoom,
+  likely: readonly Ambience[],
+  guess: ModelGuess,
+  { hours, starts, zoom, slack, casts }: (typeof ROUNDS)[number],
+  seed: number,
+): ModelGuess {
+  const bestOf = (guesses: readonly ModelGuess[], zoom: number, casts: number): ModelGuess | undefined => {
+    const refinement = { step: SCAN_STEP / zoom, slack, casts };
+    const aligned = guesses.map((each) => refined(map, targetOf(guess.lens, zoom), each, refinement));
+    return largestBy(aligned, ({ score }) => score);
+  };
+  const ambiences = hours > 0 && likely.length > 1 ? [...new Set([guess.ambience, ...likely.slice(0, hours)])] : [];
+  const timed =
+    bestOf(
+      ambiences.map((ambience) => ({ ...guess, ambience })),
+      Math.min(zoom, 2),
+      1,
+    ) ?? guess;
+  const others = starts > 1 ? jittered(map, targetOf(guess.lens, 1), timed, starts - 1, 1.5 * slack, seed) : [];
+  return bestOf([timed, ...others], zoom, casts) as ModelGuess;
+}
+
+function distinct(guesses: readonly ModelGuess[], count: number, units: number, radians: number): ModelGuess[] {
   return peaksAmong(
-    candidates,
+    guesses,
     count,
     (a, b) =>
       Math.abs(a.eye[0] - b.eye[0]) < units &&
@@ -183,7 +163,7 @@ function distinct(candidates: readonly ModelGuess[], count: number, units: numbe
   );
 }
 
-/** Other cameras within so many units, which keep the middle of the view in its place and about the same height. */
+/** Other cameras within so many units, which look at the same point. A walker stays on the ground. */
 function jittered(
   map: VoxelMap,
   target: SphereTarget,
@@ -192,27 +172,24 @@ function jittered(
   units: number,
   seed: number,
 ): ModelGuess[] {
-  if (count === 0) return [];
+  // The point lies as far off as most of the detail does.
   const [{ grid, features }] = viewsOf(map, target, own, { step: SCAN_STEP, slack: units });
-  let [weights, nearness] = [1e-9, 0];
-  for (let at = 0; at < 5 * grid.columns * grid.rows; at += 5) {
-    const weight = features[at] ** 2 + features[at + 1] ** 2;
-    weights += weight;
-    nearness += weight * features[at + 4];
+  let [detail, nearness] = [0, 0];
+  for (let at = 0; at < Feature.Size * grid.columns * grid.rows; at += Feature.Size) {
+    const squared = features[at] ** 2 + features[at + 1] ** 2;
+    detail += squared;
+    nearness += squared * features[at + Feature.Nearness];
   }
-  const depth = Math.max(2 * units, weights / (nearness || 1e-12));
-  const { eye, yaw, pitch } = own;
-  const seen = vec3.addScaled(
-    eye,
-    [Math.cos(yaw) * Math.cos(pitch), Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch)],
-    depth,
-  );
+  const { eye } = own;
+  const seen = vec3.addScaled(eye, cameraOf(own, 1).forward, Math.max(2 * units, detail / nearness || 0));
   const isWalking = eye[2] - groundAt(map, eye[0], eye[1]) < 2 * EYE_HEIGHT;
   return Array.from({ length: count }, (_, index) => {
     const [x, y, z] = eye.map((middle, axis) => middle + units * (2 * evenPoint(seed * count + index + 1)[axis] - 1));
     const walking = groundAt(map, x, y) + EYE_HEIGHT;
-    const moved = [x, y, isWalking && walking > map.origin[2] ? walking : Math.max(z, walking)];
-    const [dx, dy, dz] = vec3.subtract(seen, moved);
-    return { ...own, eye: moved, yaw: Math.atan2(dy, dx), pitch: Math.atan2(dz, Math.hypot(dx, dy)) };
+    const { position, yaw, pitch } = poseTowards(
+      [x, y, isWalking && walking > map.origin[2] ? walking : Math.max(z, walking)],
+      seen,
+    );
+    return { ...own, eye: position, yaw, pitch };
   });
 }

@@ -32,10 +32,10 @@ export interface VoxelLevel {
   /** Of the ground, or of a voxel's floor. */
   readonly heights: Float32Array;
   /** Bytes of red, green, blue and opacity. */
-  readonly colors: Uint32Array;
+  readonly colors: Int32Array;
   readonly normals: Uint16Array;
   /** For each cell, where its voxels start, which is where those of the cell before end. */
-  readonly starts: Uint32Array;
+  readonly starts: Int32Array;
 }
 
 export interface VoxelMap {
@@ -100,7 +100,7 @@ const FLOORS = 4096;
 
 function emptyLevel(grid: CellGrid, count: number): GroundLevel {
   const heights = new Float32Array(count).fill(NO_GROUND);
-  return { ...grid, heights, colors: new Uint32Array(count), normals: new Uint16Array(count) };
+  return { ...grid, heights, colors: new Int32Array(count), normals: new Uint16Array(count) };
 }
 
 function store({ heights, colors, normals }: GroundLevel, at: number, sums: Float32Array, opacity: number): void {
@@ -300,7 +300,7 @@ function halvedVoxels(voxels: VoxelSums, { columns }: CellGrid): VoxelSums {
 
 function levelWith(ground: GroundLevel, voxels: VoxelSums, origin: Vec3): VoxelLevel {
   const cells = ground.heights.length;
-  const level = { ...emptyLevel(ground, cells + voxels.size), starts: new Uint32Array(cells + 1) };
+  const level = { ...emptyLevel(ground, cells + voxels.size), starts: new Int32Array(cells + 1) };
   for (const name of ['heights', 'colors', 'normals'] as const) level[name].set(ground[name]);
   let cell = 0;
   for (const [index, key] of Float64Array.from(voxels.keys()).sort().entries()) {
