@@ -1,5 +1,6 @@
 /** Screenshots whose true camera is known: 640×480, with a HUD and moved units, as JPEG of quality 75. */
 import { writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { LocateOptions } from '../../src/commands/locate/command.ts';
 import { mostOf } from '../../src/core/collections.ts';
 import { vec3 } from '../../src/core/math.ts';
@@ -10,6 +11,7 @@ import { readBriefing } from '../../src/game/mission/briefing.ts';
 import { heroesOf } from '../../src/game/mission/hero.ts';
 import type { Mission } from '../../src/game/mission/mission.ts';
 import { heightsAt, isLiquid } from '../../src/game/mission/terrain/ground.ts';
+import { sampleAtmosphere } from '../../src/game/sample/atmosphere.ts';
 import { RADIANS_PER_DEGREE } from '../../src/game/sample/corrections.ts';
 import type { PendingSample } from '../../src/game/sample/sample-schema.ts';
 import { drawPixels } from '../../src/gpu/drawing.ts';
@@ -141,12 +143,21 @@ export const KINDS: Record<string, (random: Random, stem: string) => Promise<Pla
   },
 };
 
+/** The built-in schedule has two days, whose nights and dusks are the very same. No picture tells those apart. */
+function withTwin({ sky }: Mission, phase: number): number[] {
+  if (!sky) return [phase];
+  const { schedule } = sky;
+  const twin = (phase + schedule.cycleSeconds / 2) % schedule.cycleSeconds;
+  const [own, other] = [phase, twin].map((seconds) => sampleAtmosphere(schedule, Math.round(seconds), null));
+  return isDeepStrictEqual(own, other) ? [phase, twin] : [phase];
+}
+
 /** Writes `stem.jpg`. */
 export async function screenshotOf(
   kind: string,
   random: Random,
   stem: string,
-): Promise<{ truth: Camera | null; depth: Float32Array; given: LocateOptions; hud: HudMaskName; phase: number }> {
+): Promise<{ truth: Camera | null; depth: Float32Array; given: LocateOptions; hud: HudMaskName; phases: number[] }> {
   const { scene, hud, given, isForeign } = await KINDS[kind](random, stem);
   const mission = await missionOf(scene.mission);
   const moveObjects = mission.objects.flatMap(({ source }, index) =>
@@ -167,5 +178,11 @@ export async function screenshotOf(
   const { camera } = still.sample as PendingSample;
   const phase = (still.facts.clocks?.atmosphereSeconds ?? 0) % (mission.sky?.schedule.cycleSeconds ?? 1);
   const told = given(camera);
-  return { truth: isForeign ? null : camera, depth, given: { ...gameOf(told.mission), ...told }, hud, phase };
+  return {
+    truth: isForeign ? null : camera,
+    depth,
+    given: { ...gameOf(told.mission), ...told },
+    hud,
+    phases: withTwin(mission, phase),
+  };
 }

@@ -1,6 +1,6 @@
 /**
  * How often `locate` finds the camera. `npm run bench:locate` prints the table of docs/internals/locate.md, and a line for each case
- * goes to stderr. `--cases` is the number of each kind, `--only` names kinds, and `--keep` a folder for the files. The
+ * goes to stderr. `--cases` is the number of each kind, `--only` names kinds, `--jobs` counts processes, and `--keep` a folder for the files. The
  * search was tuned on `--seed 1`.
  */
 import { fork } from 'node:child_process';
@@ -25,8 +25,8 @@ const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5, seconds: 10 };
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '2' },
-    cases: { type: 'string', default: '16' },
+    seed: { type: 'string', default: '3' },
+    cases: { type: 'string', default: '36' },
     only: { type: 'string' },
     keep: { type: 'string' },
     jobs: { type: 'string', default: '1' },
@@ -68,7 +68,7 @@ async function measure(kind: string, number: number): Promise<Measured> {
   const index = Object.keys(KINDS).indexOf(kind);
   const stem = join(out, `${kind}-${number}`);
   const random = randomOf(Number(flags.seed) * 1_000_003 + number * 7919 + index * 104_729);
-  const { truth, depth, given, hud, phase } = await screenshotOf(kind, random, stem);
+  const { truth, depth, given, hud, phases } = await screenshotOf(kind, random, stem);
   const before = process.cpuUsage();
   const [{ capture, finding, failure }] = (await locate([`${stem}.jpg`], { ...given, out })).screenshots;
   const { user, system } = process.cpuUsage(before);
@@ -85,10 +85,16 @@ async function measure(kind: string, number: number): Promise<Measured> {
   const { camera, doubt, guesses, mission } = finding;
   const detail = camera
     ? `${units.toFixed(2)} units, ${pixels.toFixed(2)} px, ${camera.view}, match ${camera.score} against ${camera.rivalScore}, ` +
-      `hour ${camera.atmosphereSeconds} for ${phase.toFixed(1)}, HUD ${camera.hud} for ${hud}`
+      `hour ${camera.atmosphereSeconds} for ${phases.map(Math.round).join(' or ')}, HUD ${camera.hud} for ${hud}`
     : `${doubt}, ${guesses.map(({ score, eye }) => `${score} at ${truth && vec3.distance(eye, truth.eye).toFixed(1)}`).join(', ')}`;
   console.error(`${kind}-${number} of ${mission.split('/')[1]}: ${outcome}, ${seconds.toFixed(1)} s, ${detail}`);
-  return { kind, outcome, pixels, hourError: Math.abs((camera?.atmosphereSeconds ?? Infinity) - phase), seconds };
+  return {
+    kind,
+    outcome,
+    pixels,
+    hourError: Math.min(...phases.map((phase) => Math.abs((camera?.atmosphereSeconds ?? Infinity) - phase))),
+    seconds,
+  };
 }
 
 const out = flags.keep ?? mkdtempSync(join(tmpdir(), 'fparkan-locate-'));

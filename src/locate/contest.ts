@@ -14,7 +14,7 @@ const SURVIVORS = [1, 1, 0.4];
 /** After those rounds, a winner below this score is given up, and a rival above this share of its score is a threat. */
 const HOPELESS_SCORE = 0.05;
 const THREAT_SHARE = 0.3;
-const MAX_STEPS = 12;
+const MAX_STEPS = 14;
 /** An alignment that moves the picture by fewer pixels has converged. */
 const CONVERGED_PIXELS = 0.05;
 /** A step that raises the score by less has failed. */

@@ -2,6 +2,7 @@
 
 import { drawTrial, type SceneBuffers } from '../comparison/trials.ts';
 import { remember } from '../core/collections.ts';
+import { reportProgress } from '../core/progress.ts';
 import { inverseDepthOf } from '../explain/fit/motion.ts';
 import type { Camera } from '../game/camera/camera.ts';
 import { parseCapture } from '../game/camera/capture.ts';
@@ -16,7 +17,7 @@ import { openStill, sceneInput } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
 import { type MapModel, mapModelOf } from './model/model.ts';
 
-/** What the screenshots of one mission share. A keyframe, the largest such thing, takes a third of a megabyte. */
+/** What the screenshots of one mission share. Beside the one model, these are keyframes of a third of a megabyte. */
 const MAX_SHARED = 600;
 
 /** All that a capture says of a moment. */
@@ -81,9 +82,10 @@ export class GuessDrawer {
   }
 
   /** Units are left out, since they may have gone anywhere. A save says where they are, but the camera may be the hero's. */
-  model(atmosphereSeconds: number | undefined): Promise<MapModel> {
+  model(atmosphereSeconds?: number): Promise<MapModel> {
     return this.shared(['model', atmosphereSeconds], async () => {
       const { mission } = this;
+      await reportProgress({ done: 0, total: 1, unit: 'models of the map' });
       const options = { ...this.#options, size: { width: 4, height: 3 }, controlClockMs: 0, topDown: true };
       const sample = (await openStill(undefined, options)).sample as PendingSample;
       const hiddenObjects = [...mission.objects.keys()].filter((index) =>

@@ -3,24 +3,25 @@ import { descend, errorDespiteTone, type PhaseError, proberOf } from '../explain
 import { type Picture, wholeOf } from '../image/picture.ts';
 import { resize } from '../image/resample.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
+import { hoursFrom } from './model/model.ts';
 import { type MaskedPicture, scaledDown, sizeAtMost } from './target.ts';
 
 /** So many of the likeliest phases are drawn. */
-const PHASES_REDRAWN = 10;
+const PHASES_REDRAWN = 8;
 const DESCENTS = 2;
 const PRECISION_SECONDS = 2;
 /** Frames are drawn at this size and compared in blocks, since their fine detail is not that of the screenshot. */
 const THUMBNAIL_SIDE = 96;
 const BLOCKS = 24;
 
-/** @param likely at even steps through the day, the likeliest first. One alone is taken as it is. */
+/** The model ranks the hours, and the best are drawn and improved. */
 export async function withFittedPhase(
   drawer: GuessDrawer,
   target: MaskedPicture,
   guess: CameraGuess,
-  likely: readonly number[],
 ): Promise<CameraGuess> {
   const daySeconds = drawer.mission.sky?.schedule.cycleSeconds ?? 0;
+  const likely = hoursFrom(await drawer.model(), target, guess.camera).map(({ seconds }) => seconds);
   if (likely.length === 1) return guess;
   const errorOf = blockErrorOf(drawer, target);
   const prober = proberOf(daySeconds, { errorAt: (atmosphereSeconds) => errorOf({ ...guess, atmosphereSeconds }) });

@@ -10,7 +10,7 @@ import { type Contender, type Contest, contenderOf, contestOf, realigned } from 
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
-import { hoursFrom, likelyHours, type MapModel } from './model/model.ts';
+import { likelyHours, type MapModel } from './model/model.ts';
 import type { ModelGuess } from './model/scan.ts';
 import { cameraOf, type LensTarget, ROUGH, searchModel } from './model/search.ts';
 import { hasBriefingBars } from './screen.ts';
@@ -47,7 +47,7 @@ export interface LocateClues {
   /** The hero's camera at rest. */
   readonly hero?: Camera;
   readonly rough?: Camera;
-  /** Of a rough camera. By default both of the game's are tried. */
+  /** By default both of the game's are tried. */
   readonly fov?: number;
   readonly atmosphereSeconds?: number;
 }
@@ -128,22 +128,22 @@ async function searchPlay(
   const bare = await withoutCockpit(small);
   const [target, commanding] = [withHud(bare, 'cockpit'), withHud(small, 'command')];
   const targetOf: TargetByFov = (own) => (Math.abs(own - COMMAND_FOV) < 0.01 ? commanding : target);
-  const model = await drawer.model(atmosphereSeconds);
   let contest: Contest;
   if (search === 'hero' && hero) {
-    const start = { camera: hero, atmosphereSeconds: likelyHours(model, target, hero.fov)[0].seconds };
-    contest = await contestOf(drawer, targetOf, await sweepAim(drawer, target, start, LEADS.hero), true);
+    const hour = atmosphereSeconds ?? likelyHours(await drawer.model(), target, hero.fov)[0].seconds;
+    const leads = await sweepAim(drawer, target, { camera: hero, atmosphereSeconds: hour }, LEADS.hero);
+    contest = await contestOf(drawer, targetOf, leads, true);
   } else {
     const lenses = fov ? [{ fov, leastHeight: 0 }] : LENSES;
-    contest = await contestInModel(drawer, model, targetOf, lenses, rough);
+    contest = await contestInModel(drawer, await drawer.model(atmosphereSeconds), targetOf, lenses, rough);
   }
   const { drawn } = contest.winner;
   if (contest.doubt)
     return { search, contest, kind: search === 'hero' ? 'hero' : 'free', hud: null, guess: drawn.guess };
 
   const hud = hudOf(drawn, bare);
-  const phases = hoursFrom(model, withHud(bare, hud), drawn.guess.camera).map(({ seconds }) => seconds);
-  const timed = await withFittedPhase(drawer, withHud(bare, hud), drawn.guess, phases);
+  const timed =
+    atmosphereSeconds === undefined ? await withFittedPhase(drawer, withHud(bare, hud), drawn.guess) : drawn.guess;
   const large = withHud(await withoutCockpit(scaledDown(screen, POLISH_SIDE)), hud);
   const fitted = await polished(drawer, large, timed);
   const { guess } = fitted.drawn;
@@ -175,11 +175,8 @@ async function contestInModel(
   const targets = lenses.map((lens) => ({ ...lens, target: targetOf(lens.fov) }));
   let contest: Contest | undefined;
   let leads: ModelGuess[] = [];
-  for await (const next of searchModel(
-    model,
-    targets,
-    rough && { ...poseTowards([0, 0, 0], rough.forward), position: rough.eye },
-  )) {
+  const pose = rough && { ...poseTowards([0, 0, 0], rough.forward), position: rough.eye };
+  for await (const next of searchModel(model, targets, pose)) {
     if (next[0] !== leads[0] && next[0].score >= PROMISING_SCORE) contest = await contestAmong(next);
     if (contest?.doubt === null) break;
     leads = next;

@@ -51,6 +51,9 @@ export const LOCATE_OPTIONS = {
   ...JOB_OPTIONS,
 };
 
+/** Each process holds its own model of the mission, and two stay within 1.5 GB. */
+const USUAL_JOBS = 2;
+
 export type LocateOptions = Given<typeof LOCATE_OPTIONS>;
 
 export interface LocatedScreenshot extends LooseScreenshot {
@@ -81,8 +84,6 @@ export async function locateAll(
 ): Promise<Located> {
   if (!options.eye !== (options.lookAt === undefined))
     throw new InputError('a rough camera needs both --eye and --look-at');
-  if (options.fov !== undefined && !options.eye)
-    throw new InputError('--fov is that of a rough camera; give --eye and --look-at too');
   const own = caseOptionsOf(options);
   const out = outputFolder(options.out);
   const outputs = shots.map(({ name, path }): Output[] => [
@@ -98,7 +99,7 @@ export async function locateAll(
     shots.map(({ path }) => ({ path, options: own })),
     {
       onProgress: options.onProgress,
-      jobs: shareOutJobs(shots.length, shots.length, options.jobs).jobs,
+      jobs: Math.min(shareOutJobs(shots.length, shots.length, options.jobs).jobs, options.jobs ?? USUAL_JOBS),
       onOutcome(outcome, index) {
         const nothing = { ...shots[index], finding: null, failure: null, capture: null, picture: null };
         if ('failure' in outcome) {

@@ -16,7 +16,7 @@ import type { PendingSample } from '../../game/sample/sample-schema.ts';
 import { MIRRORING, NORMAL_COUNT, normalOfNumber, SELF_LIT } from './voxels.ts';
 
 /** The sky is tabled at the dome's own headings, from +X towards +Y, and at so many even steps of latitude from 0 to 2. */
-export const SKY = { headings: 16, steps: 192 };
+export const SKY = { headings: 16, steps: 64 };
 const DOME_RINGS = 5;
 
 export interface Ambience {

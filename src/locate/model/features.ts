@@ -1,4 +1,5 @@
 /** Brings the screenshot onto the panoramas' grid, and both to features that the hour changes little. */
+import { clamp } from '../../core/math.ts';
 import type { MaskedPicture } from '../target.ts';
 import { latitudeOf } from './ambience.ts';
 import { Cell, type SphereGrid } from './panorama.ts';
@@ -62,13 +63,14 @@ export function gridOf({ width, height, focal }: SphereTarget, pitch: number, st
     [0, side].map((x) => latitudeOf(rise, Math.hypot(x, Math.max(0, ahead)))),
   );
   const half = Math.ceil(Math.atan2(side, Math.max(0, Math.min(edges[0][1], edges[1][1]))) / step);
-  const firstRow = Math.floor(Math.max(Math.min(...latitudes), -MAX_LATITUDE) / step);
-  const rows = Math.ceil(Math.min(Math.max(...latitudes), MAX_LATITUDE) / step) - firstRow;
+  const inRows = latitudes.map((latitude) => clamp(latitude, -MAX_LATITUDE, MAX_LATITUDE) / step);
+  const firstRow = Math.floor(Math.min(...inRows));
+  const rows = Math.ceil(Math.max(...inRows)) - firstRow;
   return { step, firstColumn: -half, columns: 2 * half, firstRow, rows };
 }
 
 /** About 80°. Nearer to a pole, the columns crowd. */
-export const MAX_LATITUDE = 1.7;
+const MAX_LATITUDE = 1.7;
 /** A cell counts if this much of it is seen. */
 const MIN_SEEN = 0.4;
 

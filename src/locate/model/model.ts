@@ -2,6 +2,7 @@
 import { type Camera, poseTowards } from '../../game/camera/camera.ts';
 import type { Mission } from '../../game/mission/mission.ts';
 import type { PendingSample } from '../../game/sample/sample-schema.ts';
+import { peaksAmong } from '../peaks.ts';
 import type { MaskedPicture } from '../target.ts';
 import { type Ambience, ambienceOf } from './ambience.ts';
 import { sphereTargetOf } from './features.ts';
@@ -12,6 +13,8 @@ import { SCAN_STEP } from './scan.ts';
 import { type VoxelMap, voxelMapOf } from './voxels.ts';
 
 const HOURS = 48;
+/** Two hours look alike if their light and their sky differ by less than this share. */
+const ALIKE_SHARE = 0.1;
 /** An hour's colours are counted from so many places. */
 const PALETTE_PLACES = 32;
 
@@ -34,10 +37,24 @@ export function mapModelOf(mission: Mission, sample: PendingSample, seconds?: nu
   return { mission, map, hours, palettes: hours.map((hour) => paletteOf(map, hour, places)) };
 }
 
-/** First those whose colours are like the screenshot's. */
+/** First those whose colours are like the screenshot's. One that looks like a likelier one would add little, and comes last. */
 export function likelyHours({ hours, palettes }: MapModel, target: MaskedPicture, fov: number): Ambience[] {
   const likelihoods = likelihoodsOf(sphereTargetOf(target, fov, SCAN_STEP), palettes);
-  return [...hours.keys()].sort((a, b) => likelihoods[b] - likelihoods[a]).map((hour) => hours[hour]);
+  const scored = hours.map((ambience, hour) => ({ ambience, score: likelihoods[hour] }));
+  const unlike = peaksAmong(scored, HOURS, (a, b) => lookAlike(a.ambience, b.ambience));
+  return [...new Set([...unlike, ...scored.sort((a, b) => b.score - a.score)])].map(({ ambience }) => ambience);
+}
+
+function lookAlike(one: Ambience, other: Ambience): boolean {
+  return (['light', 'sky'] as const).every((table) => {
+    const [a, b] = [one[table], other[table]];
+    let [apart, level] = [0, 0];
+    for (let at = 0; at < a.length; at++) {
+      apart += Math.abs(a[at] - b[at]);
+      level += a[at];
+    }
+    return apart <= ALIKE_SHARE * level;
+  });
 }
 
 /** First those at which this camera sees what the screenshot shows. */

@@ -4,7 +4,7 @@ import type { Mission } from '../../game/mission/mission.ts';
 import { groundAt } from './panorama.ts';
 import type { VoxelMap } from './voxels.ts';
 
-/** Of a walker's eye above the ground. Half of all places lie there, since a step changes most of what it sees. */
+/** Of a walker's eye above the ground. Most places lie there, since a step changes most of what it sees. */
 export const EYE_HEIGHT = 2;
 /** The command view rises no higher. Read from the game. */
 const CEILING = 236;
@@ -29,18 +29,24 @@ export function evenPoint(index: number): number[] {
   return STRIDES.map((stride) => (0.5 + index * stride) % 1);
 }
 
-/** The next `count` places from the point `first` on, the point after them, and how far apart those on the ground lie. */
+/**
+ * The next `count` places from the point `first` on, the point after them, and how far apart those on the ground lie. There is
+ * one in the air for every so many on the ground.
+ */
 export function placesIn(
   region: PlaceRegion,
   first: number,
   count: number,
+  airEvery: number = 1,
 ): { places: Vec3[]; end: number; spacing: number } {
   const places: Vec3[] = [];
   let end = first;
-  for (; places.length < count && end < first + MAX_TRIES * count; end++)
-    places.push(
-      ...[true, false].map((isWalking) => region.placeAt(evenPoint(end), isWalking)).filter((place) => place !== null),
-    );
+  for (; places.length < count && end < first + MAX_TRIES * count; end++) {
+    for (const isWalking of end % airEvery === 0 ? [true, false] : [true]) {
+      const place = region.placeAt(evenPoint(end), isWalking);
+      if (place) places.push(place);
+    }
+  }
   return { places, end, spacing: Math.sqrt(region.area / (end - first)) };
 }
 

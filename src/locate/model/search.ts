@@ -17,8 +17,8 @@ import type { VoxelMap } from './voxels.ts';
 
 /** A rough camera may be this far off. */
 export const ROUGH = { units: 30, radians: Math.PI / 4 };
-/** The places of each wave. Most screenshots need only the first, and the last is for those that show little but near ground. */
-const WAVES = { map: [3000, 7000, 14000, 22000], near: [500, 1500, 4000] };
+/** The places of each wave. Most screenshots need only the first. Later ones are mostly for walkers who face a near slope. */
+const WAVES = { map: [3000, 7000, 13000, 20000], near: [500, 1500, 4000] };
 /** Each wave scans at so many more of the likely hours. */
 const HOURS_PER_WAVE = 3;
 /** On the whole map, the pitches in radians that are scanned below each height. */
@@ -71,12 +71,12 @@ export async function* searchModel(
   const region = rough ? ballAround(map, rough.position, ROUGH.units + EYE_HEIGHT) : wholeMapOf(map, mission);
   const waves = WAVES[rough ? 'near' : 'map'];
   const progress = { done: 0, total: waves.reduce((sum, count) => sum + count), unit: 'places' };
-  let leads: ModelGuess[] = rough
-    ? [{ ...rough, eye: rough.position, roll: 0, lens: 0, ambience: likely[0], score: -1 }]
-    : [];
+  // There is a lead even where no place is, as under the ground.
+  const { position, ...aim } = rough ?? { position: map.origin, yaw: 0, pitch: 0 };
+  let leads: ModelGuess[] = [{ ...aim, eye: position, roll: 0, lens: 0, ambience: likely[0], score: -1 }];
   let first = 0;
   for (const [wave, count] of waves.entries()) {
-    const { places, end, spacing } = placesIn(region, first, count);
+    const { places, end, spacing } = placesIn(region, first, count, rough ? 1 : Math.max(1, wave));
     first = end;
     const slack = clamp(SLACK.share * spacing, SLACK.min, SLACK.max);
     const hourCount = Math.min(likely.length, HOURS_PER_WAVE * (wave + 1));

@@ -149,8 +149,9 @@ function voxelsOf(ranges: readonly WorldRange[], origin: Vec3, { size, columns, 
       const count = Math.min(Math.ceil(3 * area + span / 2), MAX_CELLS * 16);
       for (let index = 0; index < count; index++) {
         // A Fibonacci lattice, which covers a triangle evenly with any number of points.
-        const [out, along] = [Math.sqrt((index + 0.5) / count), (0.5 + index * 0.618034) % 1];
-        const [u, v] = [out * along, out * (1 - along)];
+        const out = Math.sqrt((index + 0.5) / count);
+        const u = out * ((0.5 + index * 0.618034) % 1);
+        const v = out - u;
         const x = Math.floor(ax + u * (bx - ax) + v * (cx - ax));
         const y = Math.floor(ay + u * (by - ay) + v * (cy - ay));
         const z = Math.floor(az + u * (bz - az) + v * (cz - az));
@@ -245,13 +246,16 @@ function layerReader(
       const t = a[1] + u * (b[1] - a[1]) + v * (c[1] - a[1]);
       const x = (s - Math.floor(s) + 1) * width - 0.5;
       const y = (t - Math.floor(t) + 1) * height - 0.5;
-      const [across, down] = [x - (x | 0), y - (y | 0)];
-      const [left, right] = [4 * ((x | 0) % width), 4 * (((x | 0) + 1) % width)];
-      const [upper, lower] = [4 * width * ((y | 0) % height), 4 * width * (((y | 0) + 1) % height)];
+      const across = x - (x | 0);
+      const down = y - (y | 0);
+      const left = 4 * ((x | 0) % width);
+      const right = left + 4 < 4 * width ? left + 4 : 0;
+      const upper = 4 * width * ((y | 0) % height);
+      const lower = upper + 4 * width < pixels.length ? upper + 4 * width : 0;
       for (let channel = 0; channel < (set === 0 ? 4 : 3); channel++) {
         const above = (1 - across) * pixels[upper + left + channel] + across * pixels[upper + right + channel];
         const below = (1 - across) * pixels[lower + left + channel] + across * pixels[lower + right + channel];
-        color[channel] *= (above + down * (below - above)) / 255;
+        color[channel] *= (above + down * (below - above)) * (1 / 255);
       }
     }
     for (let channel = 0; channel < 3; channel++) if (color[channel] > 255) color[channel] = 255;

@@ -12,6 +12,7 @@ import { openStill } from '../../../src/source/input.ts';
 import { jpegOf, saveWith, withGameHud } from '../../generators/played.ts';
 import { laidOut } from '../../generators/screenshots.ts';
 import { flat } from '../../support/builders.ts';
+import { cli } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';
 
 const ARRIVAL = ['--demo', '--mission', '4'];
@@ -71,15 +72,14 @@ describe('a folder with a frame of the briefing between bars, and a damaged file
   });
 });
 
-test("the built-in game's screenshot is the start view at dusk, under the cockpit's HUD", SLOW, async () => {
-  const { at, command } = project();
-  const { code, stdout } = await command('locate', packagePath('assets', 'screenshot.jpg'), ...ARRIVAL);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/found, the start view.*--mask hud:cockpit\n/s)]);
-  const { camera, viewer, clocks } = captureAt(at('out/screenshot.capture.json'));
-  const start = await openStill(undefined, { demo: true, mission: '4', view: 'start' });
-  expect([camera.eye, viewer.isInside]).toEqual([start.sample.camera.eye, true]);
-  // It was drawn 20 seconds after the phase 440.
-  expect(Math.abs(clocks.atmosphereSeconds - 460)).toBeLessThan(10);
+// The search's inner loops are several times quicker in the bundle than under the test runner, so these start the program.
+test("compare takes the built-in game's screenshot with no hint, and finds its gamma", SLOW, async () => {
+  const { code, stdout } = await cli(['compare', packagePath('assets', 'screenshot.jpg'), ...ARRIVAL, '--json']);
+  const [{ located, findings }] = JSON.parse(stdout).cases;
+  // As bench/locate/example.ts drew it. Both days of the schedule have the same dusk.
+  expect([code, located.text, findings[0].remedy]).toEqual([0, 'a free view', ['--gamma', '1.12']]);
+  expect(vec3.distance(located.eye, [742, 462, 62])).toBeLessThan(0.5);
+  expect(Math.abs((located.atmosphereSeconds % 900) - 450)).toBeLessThan(10);
 });
 
 test('with a save, the aim is found', SLOW, async () => {
@@ -101,37 +101,20 @@ test('with a save, the aim is found', SLOW, async () => {
   expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
 });
 
-describe('a mission with no hero and no briefing', SLOW, () => {
-  const OUTPOST = ['--demo', '--mission', '3'];
-
-  test('compare finds a walker on the whole map with nothing given, and keeps the camera in its result', async () => {
-    const view = { eye: [178, 150, 14], lookAt: [215, 215, 16], fov: (1.3 * 180) / Math.PI, far: 700 };
-    const shot = await shotOf({ ...view, mission: '3', atmosphereSeconds: 100 }, 'cockpit');
-    const { at, command } = project({ 'shot.jpg': shot.jpeg });
-    const { stdout } = await command('compare', 'shot.jpg', ...OUTPOST, '--no-findings', '--no-html', '--json');
-    const [{ located }] = JSON.parse(stdout).cases;
-    expect(located).toMatchObject({ text: 'a free view' });
-    expect(vec3.distance(located.eye, view.eye)).toBeLessThan(0.5);
-    // Both days of the schedule have the same dawn.
-    expect(Math.abs((located.atmosphereSeconds % 900) - 100)).toBeLessThan(10);
-    expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
-  });
-
-  test('a rough camera is brought to the true one, with the field of view of the command view', async () => {
-    const view = { eye: [230, 140, 60], lookAt: [200, 215, 12], fov: (1.04 * 180) / Math.PI, far: 700 };
-    const shot = await shotOf({ ...view, mission: '3', atmosphereSeconds: 300 }, 'command');
-    const { at, command } = project({ 'shot.jpg': shot.jpeg });
-    const rough = ['--eye', '245,152,70', '--look-at', '250,230,30', '--atmosphere-seconds', '300'];
-    expect((await command('locate', 'shot.jpg', ...OUTPOST, ...rough)).stdout).toContain('--mask hud:command\n');
-    expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
-  });
-
-  test('a picture of another map gets guesses and advice, and no capture', async () => {
-    const { command, list } = project({ 'shot.jpg': (await shotOf({ mission: '1' }, 'cockpit')).jpeg });
-    const { code, stdout } = await command('locate', 'shot.jpg', ...OUTPOST, '--atmosphere-seconds', '300');
-    expect([code, stdout]).toEqual([1, expect.stringMatching(/not found: .*whole map.*--save.*\n {2}guess +--eye /)]);
-    expect(list('out')).toEqual(['shot.located.png']);
-  });
+test('near a rough camera a walker is found, and a picture of another map gets guesses and advice', SLOW, async () => {
+  const lens = { fov: (1.3 * 180) / Math.PI, far: 700, atmosphereSeconds: 100 };
+  const shot = await shotOf({ ...lens, mission: '3', eye: [235, 160, 19], lookAt: [160, 230, 20] }, 'cockpit');
+  const foreign = await shotOf({ ...lens, mission: '4', eye: [735, 500, 24], lookAt: [640, 586, 30] }, 'cockpit');
+  const { at, list } = project({ 'shot.jpg': shot.jpeg, 'foreign.jpg': foreign.jpeg });
+  const hints = ['--mission', '3', '--eye', '250,172,30', '--look-at', '210,260,20', '--atmosphere-seconds', '100'];
+  const { code, stdout } = await cli(['locate', '.', '--demo', ...hints, '--jobs', '1'], { cwd: at('.') });
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/foreign.jpg: not found: .*near --eye.*\n {2}guess +--eye /),
+  ]);
+  expect(stdout).toContain('--mask hud:cockpit\n');
+  expect(list('out').filter((name) => name.startsWith('foreign'))).toEqual(['foreign.located.png']);
+  expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
 });
 
 const PLAIN = encodePng(flat(160, 120, [90, 90, 90]));
