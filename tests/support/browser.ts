@@ -26,7 +26,8 @@ export async function openTab(options = {}) {
 export const takeTroubles = () => troubles.splice(0);
 
 beforeAll(async () => {
-  browser = await launchChromium();
+  // Without these, a GPU is emulated, which takes longer than the pages do.
+  browser = await launchChromium(['--disable-gpu', '--disable-software-rasterizer']);
   shared = await openTab();
 });
 
