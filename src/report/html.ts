@@ -23,7 +23,7 @@ export function framePage(blocks: readonly Buffer[]): Buffer {
   return Buffer.concat([Buffer.from(start), ...blocks, Buffer.from(end)]);
 }
 
-/** `title` and `verdict` are what a browser shows that cannot run the page. */
+/** `title` and `verdict` are what a browser shows that cannot run the page. They come first, to outlast any cut. */
 function pageAroundData(page: 'report' | 'frame', title: string, verdict: string = ''): string[] {
   const parts: Readonly<Record<string, string>> = {
     style: `<style>\n${read('assets', 'viewer.css')}${read('assets', `${page}.css`)}</style>`,

@@ -273,6 +273,7 @@ test('an updated golden is not shown as a failure', async () => {
   const cases = [await caseWith('a', LAKE, { updated: true, exitCode: 0 }), { name: 'b', ...verdict('passed', []) }];
   await page.goto(writeReport('updated', cases));
   await shows('#filters', 'all 2updated 1passed 1');
+  await shows('#left-caption', 'golden, before the update');
   const colorOf = (selector) =>
     page
       .locator(selector)
@@ -404,6 +405,7 @@ test('a case shows where its frame lies in the screenshot', async () => {
   await page.goto(
     `${writeReport('bars', [await caseWith('lake', LAKE, { screenshotFit })], { job: 'compare' })}#case=lake`,
   );
+  await shows('#left-caption', 'screenshot, resized · 16×8');
   await shows('tr:has(.screenshot-plan)', 'between bars960×720 at 160,0, of 1280×720');
   const [whole, part] = await Promise.all(
     ['.screenshot-plan', '.screenshot-plan > div'].map((selector) => page.locator(selector).boundingBox()),
@@ -563,6 +565,8 @@ test('check leads with its causes, and ticking them gives the flags that accept 
   );
   await clickButton('2 cases');
   expect(await listed()).toEqual(['b', 'd']);
+  await shows('#verdict li >> nth=0', 'oak #7 in demo.01: moved');
+  await shows('#details', 'What differsx');
   await page.getByLabel('texture').check();
   await page.reload();
   await shows('#accept', 'rewrites 4 goldens.');
@@ -579,6 +583,7 @@ test('a report that cannot run shows its verdict, and says why', async () => {
   for (const [text, reason] of [
     [html.replace('<head>', `<head>${jenkins}`), 'scripts, which are blocked'],
     [html.slice(0, html.indexOf('frame 1500')), 'cut short'],
+    [html.slice(0, 4096), 'cut short'],
     [html.slice(0, -5000), 'cut short'],
     [html.replace('"cases":[', '"cases":'), 'is damaged'],
   ]) {

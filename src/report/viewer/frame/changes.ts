@@ -21,8 +21,11 @@ export async function changesOf(comparison: FrameComparison, frames: readonly Lo
   const textsOf = (group: readonly ListedDifference[]): string[] => [
     ...new Set(group.flatMap(({ changes }) => changes)),
   ];
-  const objectOf = ({ name, draws }: ListedDifference): string =>
-    frames.flatMap(({ data }, side) => data.dump.draws[draws[side][0]]?.source.object ?? [])[0] ?? name;
+  const objectOf = ({ name, draws }: ListedDifference): string => {
+    const objects = frames.flatMap(({ data }, side) => data.dump.draws[draws[side][0]]?.source.object ?? []);
+    // A recorded draw that holds several objects is named by the first.
+    return objects.includes(name) ? name : (objects[0] ?? name);
+  };
   // Frames that both have our names differ draw by draw, and others object by object.
   const ofObjects = groupBy(comparison.differences, (each) =>
     each.name === objectOf(each) ? each : `${each.kind} ${objectOf(each)}`,

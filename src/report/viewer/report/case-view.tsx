@@ -1,6 +1,7 @@
 /** The verdict and the pictures of a case. */
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { rootCauseText } from '../../../comparison/root-causes.ts';
 import { once } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { isRemediable } from '../../../explain/findings.ts';
@@ -26,7 +27,8 @@ export function CaseVerdict({ report: { results, chosen } }: ReportProps): Marku
       <h2>This report has no case named "{asked}"</h2>,
       <p>The link may be from another run. Choose a case in the list.</p>,
     ];
-  const { name, reasons, metrics, updated, status } = chosen;
+  const { name, rootCauses, metrics, updated, status } = chosen;
+  const reasons = rootCauses?.map(rootCauseText) ?? chosen.reasons;
   // No reason is given where nothing is to blame, as when the hardware rasteriser tells no pixel's owner.
   const unexplained = metrics?.differing
     ? `${countText(metrics.differing, 'pixel')} of ${metrics.pixels.toLocaleString('en')} ${metrics.differing === 1 ? 'differs' : 'differ'}, and the mean error is ${levels(metrics.meanError)}`

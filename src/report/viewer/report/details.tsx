@@ -67,6 +67,8 @@ export function CaseDetails({ report }: ReportProps): Markup {
   return [
     !result.view && hint(WHY_NO_PICTURES[result.status] ?? 'This case has no pictures to show.'),
     <RootCauseList report={report} />,
+    // The verdict then has the causes in their place.
+    result.rootCauses && lineSection('What differs', result.reasons),
     section('Adjusted before it was measured', adjustment),
     section('The camera that was located', cameraRows(result)),
     section('Where the frame lies in the screenshot', screenshotRows(result)),
