@@ -110,8 +110,10 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
     const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
     const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
     const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
+    // Its fitted numbers let a gain mimic any light.
+    const isGain = isEdit(claim) && claim.edit.change === 'gain';
     const isProven = isLikeOthers
-      ? isMajor || leftShare <= PROOF.minorShare
+      ? isMajor || leftShare <= (isGain ? MAX_LEFT_IF_CLEAN : PROOF.minorShare)
       : leftShare === 0 || (leftShare <= PROOF.share && isMajor);
     // Under a fitted camera our rain falls elsewhere. Leaving it out then helps, and leaves as much of theirs.
     const isMisplaced = now.claims.some(({ kind }) => kind === 'camera') && gainOf(simpler, now) < errorOf(now);

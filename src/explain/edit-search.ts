@@ -62,6 +62,8 @@ const MAX_LEFT_IF_CONCLUSIVE_GAIN = 0.02;
 const HIDING = { minShare: 0.2, minTimesElsewhere: 2 };
 /** A gain is drawn if it promises to remove this share of the error on its pixels, much of which may be noise. */
 const MIN_SHARE_OF_A_GAIN = 0.15;
+/** Edits that take the place of other claims must leave only noise, or remove this share of what those leave. */
+const MIN_GAIN_TO_REPLACE = 0.2;
 const MAX_TEXTURES_TRIED = 4;
 const MAX_GAIN_REFINEMENTS = 3;
 
@@ -113,7 +115,8 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
   }
   now = await withoutUnproven(search, await withGainsPolished(search, await withGainsRefitted(search, now)));
   const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && bareErrorOf(now) < bareErrorOf(start);
-  if (!isBetter || gainOf(start, now) < 0) return start;
+  const replacesClaims = start.claims.some((claim) => !now.claims.includes(claim)) && !leavesOnlyNoise(now);
+  if (!isBetter || gainOf(start, now) < (replacesClaims ? MIN_GAIN_TO_REPLACE * errorOf(start) : 0)) return start;
   const { frame } = await search.redraw.attribute({});
   for (const claim of now.claims.filter(isEdit)) now = await withItsObject(search, now, claim, frame);
   return now;

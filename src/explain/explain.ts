@@ -218,8 +218,8 @@ export function stepsWorthKeeping(
   const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
     // Two false claims may only undo each other, so a step has to beat the best of all before it.
     const removed = Math.min(meanError, ...steps.slice(0, at).map((each) => each.meanError)) - step.meanError;
-    // These have passed a finer test than the mean error is.
-    if (step.claim.kind === 'draw') return removed > 0;
+    // These have passed a finer test than the mean error is. A cut to 16 bits leaves too few pixels for that of an edit.
+    if (step.claim.kind === 'draw' && !step.adjustments.colourDepth) return removed > 0;
     if (isNoisy && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
     // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
     return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);

@@ -28,7 +28,7 @@ import {
 /** Thumbnails are compared in this many blocks across, since their fine detail is not that of the frame. */
 const BLOCKS_ACROSS = 32;
 /** The whole day is swept only if this share of the cells has a wrong mean colour, as another hour gives them. */
-const MIN_WRONG_CELLS = 0.25;
+const MIN_WRONG_CELLS = 0.1;
 /** It is not swept if all is noise but for this share of the picture. */
 const MAX_OUTLIER_SHARE = 0.1;
 /** It is swept too if the tone has more parameters than this, since such a tone may be another hour's light. */

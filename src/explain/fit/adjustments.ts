@@ -176,9 +176,10 @@ function fitLevels(sample: SampledPair, fixed: Adjustments): Adjustments {
     ...base,
     ...chooseTone(tones, (tone) => meanErrorOf(sample({ ...base, ...tone })), minPenalty),
   });
-  if (fixed.colourDepth || !hasFewerLevels(pair)) return toned(fixed, candidates, MIN_LEVELS);
+  const coarsest = coarsestChannels(pair);
+  if (fixed.colourDepth || !hasFewerLevels(coarsest)) return toned(fixed, candidates, MIN_LEVELS);
 
-  const depths: readonly ColourDepth[] = isDithered(pair) ? ['dithered'] : ['truncated', 'rounded'];
+  const depths: readonly ColourDepth[] = isDithered(coarsest) ? ['dithered'] : ['truncated', 'rounded'];
   const fits = depths.map((colourDepth) => {
     const more = colourDepth !== 'rounded' && isToneFree ? withoutTruncationBias(pair) : [];
     const tones = [...candidates, ...more.flatMap((each) => toneCandidates(each, 3))];
@@ -187,6 +188,16 @@ function fitLevels(sample: SampledPair, fixed: Adjustments): Adjustments {
   const costOf = (each: Adjustments): number =>
     meanErrorOf(sample(each)) + MIN_LEVELS_AT_16_BITS * parameterCount(each);
   return minBy(fits, costOf);
+}
+
+/** 16 bits show most in red and blue. Night vision has neither, so its green is put in their place. */
+function coarsestChannels(pair: PicturePair): PicturePair {
+  if (pair.actual.pixels.some((level, at) => at % 2 === 0 && level > 0 && !pair.mask?.[at >> 2])) return pair;
+  const grey = (picture: Picture): Picture => ({
+    ...picture,
+    pixels: picture.pixels.map((_, at) => picture.pixels[(at & ~3) + 1]),
+  });
+  return { ...pair, expected: grey(pair.expected), actual: grey(pair.actual) };
 }
 
 /** Where the actual picture has two like pixels side by side, only a dither often makes the expected ones differ. */
@@ -201,11 +212,12 @@ function isDithered({ expected, actual, mask }: PicturePair): boolean {
   return unlike > COLOUR_DEPTH.minDitheredShare * all;
 }
 
-/** Whether the expected picture uses far fewer levels of red and blue than the actual one, as 5 bits of 8 would. */
+/** Whether the expected picture uses far fewer levels of red and blue than the actual one, as 5 bits of 8 would. Saturated ones tell nothing. */
 function hasFewerLevels({ expected, actual, mask }: PicturePair): boolean {
   const entropyOf = ({ pixels }: Picture, channel: number): number => {
     const counts = new Float64Array(256);
-    for (let at = channel; at < pixels.length; at += 4) if (!mask?.[at >> 2]) counts[pixels[at]]++;
+    for (let at = channel; at < pixels.length; at += 4)
+      if (!mask?.[at >> 2] && actual.pixels[at] < 255) counts[pixels[at]]++;
     const total = counts.reduce((sum, count) => sum + count);
     return counts.reduce((bits, count) => (count ? bits - (count / total) * Math.log2(count / total) : bits), 0);
   };
@@ -318,7 +330,12 @@ function keepSupported(
         improvementRatio(pair, changed) >=
         (isPixelated || (isSofter(pair) && !isHeavy) ? BLUR.minImprovementIfSofter : BLUR.minImprovement),
     ],
-    [['colourDepth'], (pair, changed) => matchedShare(pair, changed) >= COLOUR_DEPTH.minMatchedShare],
+    [
+      ['colourDepth'],
+      (pair, changed) =>
+        matchedShare(coarsestChannels(pair), coarsestChannels({ ...pair, actual: changed }).actual) >=
+        COLOUR_DEPTH.minMatchedShare,
+    ],
   ];
   let kept = found;
   for (const [names, holds] of tests) {

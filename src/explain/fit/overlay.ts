@@ -198,7 +198,11 @@ function paintedComponents(
 }
 
 /** Paint whose outline is soft, or was smeared by compression, is known by its shape: a panel, or a line of letters. */
-function softComponents(pair: PicturePair, differences: Uint8Array, { segments }: OverlayClues): ConnectedComponent[] {
+function softComponents(
+  pair: PicturePair,
+  differences: Uint8Array,
+  { isShifted, segments }: OverlayClues,
+): ConnectedComponent[] {
   const size = pair.expected;
   const measured = (cells: readonly number[], threshold: number): ConnectedComponent =>
     measureComponent(cells, { ...pair, segments: segments() }, differences, threshold);
@@ -227,7 +231,8 @@ function softComponents(pair: PicturePair, differences: Uint8Array, { segments }
   );
   const largestMissing = mostOf(strong, ({ newEdge, pixels }) => (newEdge < PAINT.minNewEdge ? pixels : 0));
   const letters = strong.filter(
-    ({ bounds: [, , width, height], pixels, newEdge, raggedness }) =>
+    ({ bounds: [, , width, height], pixels, newEdge, raggedness, alongSide }) =>
+      !(isShifted && alongSide > MAX_ALONG_SIDE) &&
       pixels >= Math.max(LETTERS.minPixels, LETTERS.minRatioToMissing * largestMissing) &&
       width >= LETTERS.minAspect * height &&
       height <= LETTERS.maxHeight * size.height &&
