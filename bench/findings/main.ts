@@ -22,7 +22,7 @@ const NOISY_SHARE = 0.3;
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '21' },
+    seed: { type: 'string', default: '34' },
     cases: { type: 'string', default: '0-299' },
     kinds: { type: 'string', default: KINDS.join() },
     'no-explain': { type: 'boolean', default: false },

@@ -32,12 +32,13 @@ const ROWS = {
   none: 'a picture with no cause has only `noise`',
   far: 'a camera that is far off is found',
   false: 'findings that are false',
+  swallowed: 'of those, `noise` alone where there is a cause',
 };
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '1' },
-    cases: { type: 'string', default: '0-119' },
+    seed: { type: 'string', default: '31' },
+    cases: { type: 'string', default: '0-191' },
     make: { type: 'boolean', default: false },
     'no-wine': { type: 'boolean', default: false },
   },
@@ -124,6 +125,8 @@ for (const number of numbers) {
   tallies[group].of++;
   tallies.false.count += falseCount;
   tallies.false.of += claims.length + Number(isAllNoise);
+  tallies.swallowed.count += falseCount - wrong.length;
+  tallies.swallowed.of += falseCount;
   const found = findings.map(({ text, remedy, share }) => `${remedy?.join(' ') ?? text} (${Math.round(100 * share)}%)`);
   const truth = [about, ...causes.map((cause) => cause.about)].join('; ');
   const status = `${isRight ? 'right' : 'MISSED'}${falseCount > 0 ? ' FALSE' : ''}`;

@@ -45,7 +45,7 @@ export interface EditProbe extends Pick<ProbeRow, 'bears' | 'spreads'> {
 
 const always = (): boolean => true;
 const isTextured = (draw: Draw, group: Group): boolean => stagesMeant(draw, group).length > 0;
-const isBlended = ({ pipeline }: Draw): boolean => blendName(pipeline.blend) !== 'opaque';
+export const isBlended = ({ pipeline }: Draw): boolean => blendName(pipeline.blend) !== 'opaque';
 /** Eight bytes a vertex, of which 4 to 6 are the specular colour and 7 is what fog keeps. */
 const hasFog = ({ pipeline, colors }: Draw): boolean =>
   pipeline.fog && colors.some((byte, at) => at % 8 === 7 && byte < 255);

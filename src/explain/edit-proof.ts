@@ -24,6 +24,8 @@ export const MAX_LEFT_IF_CLEAN = 0.12;
  * case it may leave `minorShare` instead.
  */
 const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.25, minorShare: 0.3 };
+/** Antialiasing dims what is thin, such as rain, so even under noise a gain may leave only this share of its pixels' error. */
+const MAX_LEFT_OF_A_GAIN = 0.7;
 
 export interface EditClaim extends Claim {
   readonly edit: Edit;
@@ -119,7 +121,8 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
     const isMisplaced = now.claims.some(({ kind }) => kind === 'camera') && gainOf(simpler, now) < errorOf(now);
     const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
     // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
-    const isDoubted = (isMisplaced || !isProven) && !(now.fit.noise && leavesOnlyNoise(now));
+    const isExcused = now.fit.noise && leavesOnlyNoise(now) && !(isGain && leftShare > MAX_LEFT_OF_A_GAIN);
+    const isDoubted = (isMisplaced || !isProven) && !isExcused;
     if (!holds || (isEdit(claim) && isDoubted)) now = simpler;
   }
   return evaluate(search, now.claims);

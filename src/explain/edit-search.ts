@@ -4,13 +4,13 @@
  */
 
 import { largestBy } from '../core/collections.ts';
-import { type Edit, editText, selectedBy } from '../frame/edits.ts';
+import { type Edit, editText, selectedBy, texturesOf } from '../frame/edits.ts';
 import type { Frame } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
-import { type EditProbe, mayHideInNoise, probesOf } from './edit-probes.ts';
+import { type EditProbe, isBlended, mayHideInNoise, probesOf } from './edit-probes.ts';
 import {
   allBut,
   bareErrorOf,
@@ -64,7 +64,8 @@ const HIDING = { minShare: 0.2, minTimesElsewhere: 2 };
 const MIN_SHARE_OF_A_GAIN = 0.15;
 /** Edits that take the place of other claims must leave only noise, or remove this share of what those leave. */
 const MIN_GAIN_TO_REPLACE = 0.2;
-const MAX_TEXTURES_TRIED = 4;
+/** So many textures are tried by their mean colour, and the larger number by `anyTexture`. */
+const MAX_TEXTURES = { likely: 4, any: 40 };
 const MAX_GAIN_REFINEMENTS = 3;
 
 /** An edit that was drawn on top of the round's hypothesis. */
@@ -93,6 +94,7 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
   const first = start.claims.some(isEdit) ? start : await withoutDoubtful(search, start);
   let now = first;
   const probing = { left: MAX_PROBES, barren: new Set<string>() };
+  const retextured = new Set<string>();
   let mayHaveHidden = false;
   for (let count = 0; count < MAX_EDITS && !isExplained(now); count++) {
     const round = { ...search, now, residuals: await residualsOf(search, now) };
@@ -102,6 +104,7 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
       mayHaveHidden = false;
       best = await bestEdit(round, probing);
     }
+    best = (await anyTexture(round, best, retextured)) ?? best;
     if (!best) break;
     const { next } = await widened(round, best);
     const { share, timesElsewhere } = changedPixelsOf(now, next);
@@ -199,7 +202,7 @@ async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): 
           );
     const textures =
       edit.change === 'texture' && hasOneTexture(residual, own)
-        ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES_TRIED)
+        ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES.likely)
         : [];
     const leads: Lead[] = [...best, ...textures.map((value) => ({ group: own, value, gained: own.error }))];
     return leads
@@ -276,6 +279,32 @@ async function test(round: Round, { edit: first, group, residual }: Omit<Suggest
     best = refined;
   }
   return best;
+}
+
+/**
+ * A mean colour says little of a sprite, whose alpha and place in an atlas count too. So where no edit puts its
+ * pixels right and the first suspect is blended, each texture is drawn on it, once.
+ */
+async function anyTexture(round: Round, best: Winner | undefined, done: Set<string>): Promise<Winner | undefined> {
+  const { now, redraw, residuals } = round;
+  const isClean = best && changedPixelsOf(now, best.next).leftShare <= MAX_LEFT_IF_CLEAN;
+  if (isClean || leavesOnlyNoise(best?.next ?? now)) return undefined;
+  const residual = best?.residual ?? residuals[0];
+  const probe = probesOf([residual]).find(({ edit }) => edit.change === 'texture');
+  if (!probe || done.has(editText(probe.edit)) || !hasOneTexture(residual, probe.group)) return undefined;
+  const { group } = probe;
+  if (!group.places.every((place) => isBlended(residual.frame.draws[place]))) return undefined;
+  done.add(editText(probe.edit));
+  const edits = texturesOf(residual.frame)
+    .slice(0, MAX_TEXTURES.any)
+    .map(({ name }) => ({ ...probe.edit, value: name }));
+  const changes = edits.map((edit) => changeOf(claimsWith(round, edit)));
+  redraw.prefetch('picture', changes);
+  const errors: number[] = [];
+  for (const change of changes)
+    errors.push(meanErrorOf({ ...residual, actual: residual.sample(await redraw.picture(change)) }));
+  const tested = await test(round, { edit: edits[errors.indexOf(Math.min(...errors))], group, residual });
+  return tested.gain > (best?.gain ?? 0) && isSupported(now, tested.next) ? { ...tested, probe } : undefined;
 }
 
 /** The same change to the widest selection that does about as well, or to any wider one that does better. */

@@ -1,8 +1,8 @@
 /**
  * Turns two pictures, and perhaps a way to draw again, into claims that are measured one on top of the other.
  *
- * The thresholds in this folder are empirical. `npm run bench:findings` is what they were judged by: made-up faults in the
- * built-in game. None was tuned on a screenshot of the real game.
+ * The thresholds in this folder are empirical. They were tuned on made-up faults in the built-in game: seeds 13 and 21 of
+ * `npm run bench:findings`, and seeds 1, 7 and 8 of `npm run bench:foreign`. None was tuned on a screenshot of the real game.
  */
 
 import { once } from '../core/collections.ts';

@@ -54,6 +54,11 @@ test.each(ONE_OF_EACH)('%s is named, and nothing else', async (edit) => {
   expect(findings).toMatchObject([{ kind: 'draw', remedy: ['--edit', edit], meanError: 0 }]);
 });
 
+test('a wrong texture of a sprite is named, and not called white', async () =>
+  expect(editsOf(await explained(edited('material=SMOKE_MINERAL:texture=STEEL.0')))).toEqual([
+    expect.stringMatching(/:texture=STEEL.0$/),
+  ]));
+
 test('three faults of the same pixels are told apart', async () => {
   const edits = ['all:fog=off', 'models:gain=0.8', 'material=HULL:flip=v'];
   expect(editsOf(await explained(edited(...edits)))).toEqual(edits);
