@@ -6,8 +6,8 @@ import { isOfKind } from './outputs.ts';
 /** Bytes are read one character each, so that text in any encoding comes back as it was. */
 const BYTES = 'latin1';
 const HEADING = '## ([^ ]+) fparkan-render (?:check|compare|diff)[,:].*\n';
-/** Blank lines, causes, the table, and the counts of what they leave out. */
-const BODY = '(?:(?:| *- .*|\\|.*|\xe2\x80\xa6 and .*)\n)*';
+/** Blank lines, causes and their heading, the table, and the counts of what they leave out. */
+const BODY = '(?:(?:|\\d+ causes?[.:].*| *- .*|\\|.*|\xe2\x80\xa6 and .*)\n)*';
 const FAILED = Buffer.from('❌').toString(BYTES);
 
 /** `report` is the name of its folder, and `batch` tells one batch of that command from another. */

@@ -13,27 +13,29 @@ export interface NamedObject {
 }
 
 /**
- * The places in `objects` of those that `text` names, in any letter case. Whole names come first: the name, either half
- * of it, or the alias. Only if none fits is the text a part of a name. A number is never a part of a longer one.
+ * The places in `objects` of those that `text` names, in any letter case. Whole names come first. Only if none
+ * fits is the text a part of a name. A number is never a part of a longer one.
  */
 export function placesNamed(objects: readonly NamedObject[], text: string): number[] {
   const wanted = text.trim().toLowerCase();
-  const isWhole = (name: string, alias: string): boolean => {
-    const number = NUMBER_AT_END.exec(name)?.[0].trim();
-    return [name, name.replace(NUMBER_AT_END, ''), number, number?.slice(1), alias].includes(wanted);
-  };
-  const isPart = (name: string): boolean => {
+  const isWhole = (object: NamedObject): boolean => wholeNamesOf(object).includes(wanted);
+  const isPart = (object: NamedObject): boolean => {
+    const name = object.name.toLowerCase();
     if (NUMBER_AT_END.test(wanted)) return name.endsWith(wanted);
     return (/^\d+$/.test(wanted) ? name.replace(NUMBER_AT_END, '') : name).includes(wanted);
   };
   for (const fits of wanted === '' ? [] : [isWhole, isPart]) {
-    const found = objects.flatMap(({ name, alias = '' }, index) =>
-      fits(name.toLowerCase(), alias.trim().toLowerCase()) ? index : [],
-    );
+    const found = objects.flatMap((object, index) => (fits(object) ? index : []));
     // Two things may have one number. The caller lists the one that it means first.
     if (found.length > 0) return fits === isWhole && /^#?\d+$/.test(wanted) ? found.slice(0, 1) : found;
   }
   return [];
+}
+
+/** The name, either half of it, and the alias, in lower case. */
+export function wholeNamesOf({ name, alias = '' }: NamedObject): string[] {
+  const number = NUMBER_AT_END.exec(name)?.[0].trim() ?? '';
+  return [name, modelOf(name), number, number.slice(1), alias.trim()].filter(Boolean).map((each) => each.toLowerCase());
 }
 
 /** As `placesNamed`, but a text that names nothing is refused. `where` is what gave it, such as a flag. */

@@ -1,7 +1,7 @@
 /** What a batch says as a whole. All of it follows from the cases, so joined shards give what one run does. */
 
 import { commonText, STATUSES, type Status } from '../comparison/reasons.ts';
-import { type RootCause, rootCauseTitle } from '../comparison/root-causes.ts';
+import type { RootCause } from '../comparison/root-causes.ts';
 import { byCodeUnits, byName, groupBy, remember, sumOf } from '../core/collections.ts';
 import { worstOf } from '../core/errors.ts';
 import { listText } from '../core/wording.ts';
@@ -75,11 +75,11 @@ function sharedRootCauses(cases: readonly CaseResult[]): SharedRootCause[] {
 }
 
 function idleNameWarnings(accept: readonly string[] = [], causes: readonly RootCause[]): string[] {
-  const titles = causes.filter((cause) => cause.accept).map(rootCauseTitle);
-  const known = titles.length > 0 ? `The causes are: ${listText(titles, CAUSES_SHOWN)}` : 'It has none to accept';
+  const names = causes.flatMap((cause) => cause.accept ?? []);
+  const known = names.length > 0 ? `The causes are: ${listText(names, CAUSES_SHOWN)}` : 'It has none to accept';
   return accept
     .filter((name) => !causes.some(({ acceptedBy }) => acceptedBy?.includes(name)))
-    .map((name) => `--accept "${name}" names no cause of this run. ${known}`);
+    .map((name) => `--accept "${name}" names no cause of this run, or several kinds at once. ${known}`);
 }
 
 export function differsBeyondNoise({ findings = [] }: CaseResult): boolean {

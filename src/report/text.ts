@@ -82,17 +82,19 @@ export function textReport(results: Results, inColor: boolean): string {
 /** A heading, and each cause with its cases. None unless some case was traced to an edit. */
 export function rootCauseLines({ rootCauses = [], cases }: Results): string[] {
   if (!rootCauses.some(({ accept }) => accept)) return [];
-  const failing = new Set(cases.filter(({ exitCode }) => exitCode !== 0).map(({ name }) => name));
+  const failing = cases.flatMap(({ exitCode, rootCauses: own = [] }) => (exitCode === 0 ? [] : own));
+  const open = new Set(failing.flatMap(({ accept, acceptedBy }) => (accept && !acceptedBy ? accept : [])));
   const lines = rootCauses.slice(0, BLOCKS_SHOWN).flatMap((cause) => {
-    const isOpen = cause.accept && !cause.acceptedBy && cause.cases.some((name) => failing.has(name));
-    const remedy = isOpen ? `  ${remedyText(['--accept', cause.accept ?? ''])}` : '';
+    const { accept = '', acceptedBy, cases: names } = cause;
+    const remedy = open.has(accept) ? `  ${remedyText(['--accept', accept])}` : acceptedBy && '  (accepted)';
     return [
-      rootCauseText(cause) + (cause.acceptedBy ? '  (accepted)' : remedy),
-      `  ${countText(cause.cases.length, 'case')}: ${listText(cause.cases, CASES_OF_A_CAUSE)}`,
+      rootCauseText(cause) + (remedy ?? ''),
+      `  ${countText(names.length, 'case')}: ${listText(names, CASES_OF_A_CAUSE)}`,
     ];
   });
   const more = rootCauses.length - BLOCKS_SHOWN;
-  const advice = failing.size > 0 ? '; to keep some, run again with --update and their --accept' : '';
+  const [some, its] = rootCauses.length > 1 ? ['some', 'the flag of each'] : ['it', 'its flag'];
+  const advice = open.size > 0 ? `. To accept ${some}, run again with --update and ${its}` : '';
   return [
     `${countText(rootCauses.length, 'cause')}${advice}:`,
     ...lines,
@@ -100,14 +102,14 @@ export function rootCauseLines({ rootCauses = [], cases }: Results): string[] {
   ];
 }
 
-/** All that need be said of a case whose every difference was traced to an edit. */
+/** All that need be said of a case whose every difference was traced to an edit. A whole mission is too vague for that. */
 export function tracedLine({ rootCauses, metrics, updated }: CaseResult): string | undefined {
-  if (!rootCauses?.every(({ accept }) => accept)) return undefined;
+  if (!rootCauses?.every(({ accept, kind }) => accept && kind !== 'mission')) return undefined;
   const titles = (causes: readonly RootCause[]): string => listText(causes.map(rootCauseTitle));
   const open = rootCauses.filter(({ acceptedBy }) => !acceptedBy);
   const share = metrics?.differing
     ? `${percentText(metrics.differing / metrics.pixels)} of pixels`
-    : 'only draws or sounds';
+    : 'no pixel differs';
   const why = open.length < rootCauses.length && !updated ? `held back by ${titles(open)}` : titles(rootCauses);
   return `${metrics ? share : 'another size'}${updated ? ', updated' : ''}: ${why}`;
 }

@@ -4,16 +4,16 @@
  */
 
 import type { RootCause, RootCauseKind } from '../../comparison/root-causes.ts';
-import { groupBy, largestBy } from '../../core/collections.ts';
+import { groupBy, largestBy, mostOf } from '../../core/collections.ts';
 import { vec3 } from '../../core/math.ts';
 import { listText } from '../../core/wording.ts';
-import { moveText, Rank } from '../../frame/diff/by-name/draw-changes.ts';
+import { moveText } from '../../frame/diff/by-name/draw-changes.ts';
 import { findRenumbering, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
 import { matchSequences } from '../../frame/diff/by-name/sequence-diff.ts';
 import { valueChanges } from '../../frame/diff/by-name/value-changes.ts';
-import { isNumbered, modelOf } from '../../frame/object-names.ts';
-import { cameraOf, rankedDifferences } from '../../game/dump/differences.ts';
-import type { Dump, ObjectRow } from '../../game/dump/schema.ts';
+import { modelOf, wholeNamesOf } from '../../frame/object-names.ts';
+import { cameraOf } from '../../game/dump/differences.ts';
+import type { Dump, ObjectRow, Origins } from '../../game/dump/schema.ts';
 import { foldCase } from '../../game/formats/names.ts';
 import type { Mission } from '../../game/mission/mission.ts';
 import type { WorldObject } from '../../game/mission/objects.ts';
@@ -44,7 +44,9 @@ export function tagOf(kind: RootCauseKind | 'shadow' | 'layer', name: string = '
 export interface ChangedInput {
   readonly cause: RootCause;
   readonly tags: readonly string[];
-  /** A file that only one of the two read. Mostly another edit is why, so it is blamed only if nothing else can be. */
+  /** Of an object: the forms of its name. */
+  readonly names?: readonly string[];
+  /** An entry that only one of the two read. Mostly another edit is why, so it is blamed only if nothing else can be. */
   readonly isLastResort?: boolean;
 }
 
@@ -53,12 +55,12 @@ export function causeOf(kind: RootCauseKind, name: string, detail?: string, miss
 }
 
 /** `campaign/campaign.01/mission.01` */
-export function missionName({ mission }: Dump): string {
+function missionName({ mission }: Dump): string {
   return (mission?.path ?? '').replace(/^missions\/|\/data\.tma$/g, '');
 }
 
 /** What a case itself sets. */
-export const SETTINGS: Readonly<Record<string, readonly [read: (dump: Dump) => unknown, ...tags: string[]]>> = {
+const SETTINGS: Readonly<Record<string, readonly [read: (dump: Dump) => unknown, ...tags: string[]]>> = {
   mission: [missionName, Tag.All],
   save: [({ environment }) => Object(environment.savedGame).hash, Tag.All],
   camera: [
@@ -71,6 +73,7 @@ export const SETTINGS: Readonly<Record<string, readonly [read: (dump: Dump) => u
   clocks: [({ clocks }) => clocks, Tag.All],
   // In a first frame, nothing has drawn from this generator yet.
   seed: [({ environment }) => Object(environment.random).shadow, Tag.Chance],
+  animation: [({ origins }) => origins?.animation, Tag.All],
   edits: [({ environment }) => environment.edits, Tag.All],
 };
 
@@ -85,76 +88,69 @@ export function changedInputs(
   });
   // Another mission or save has other objects, and that is one change.
   const isOtherWorld = settings.some(({ cause }) => cause.name === 'mission' || cause.name === 'save');
-  const { inputs: objects, renumbering } = isOtherWorld
-    ? { inputs: [], renumbering: findRenumbering(before, after) }
-    : changedObjects(before, after);
-  const [old, now] = [before.mission?.files ?? {}, after.mission?.files ?? {}];
+  const objects =
+    before.origins && after.origins && !isOtherWorld
+      ? changedObjects(before.origins, after.origins, missionName(after))
+      : { inputs: [], renumbering: findRenumbering(before, after), untraced: 'the golden does not record its objects' };
+  const [old, now] = [before, after].map(({ mission, origins }) => ({
+    ...Object.fromEntries((origins?.missing ?? []).map((file) => [file, 'missing'])),
+    ...mission?.files,
+  }));
   const files = Object.keys({ ...old, ...now })
     .filter((file) => old[file] !== now[file] && ((old[file] && now[file]) || !isOtherWorld))
     .map((file): ChangedInput => {
+      if (file === after.mission?.path) return inputOfMission(missionName(after), objects);
       const { cause, tags } = inputOfFile(file, before, after, mission);
-      const isLastResort = !(old[file] && now[file]);
-      // Where changed objects say how the mission's file changed, only its lodes are left to it.
-      const isNarrow = isLastResort || (cause.kind === 'mission' && before.origins && objects.length > 0);
-      return { cause, tags: isNarrow ? tags.filter((tag) => !SHARED_TAGS.includes(tag)) : tags, isLastResort };
+      // No other edit makes a mission read another map.
+      const isLastResort = !(old[file] && now[file]) && cause.kind !== 'terrain';
+      return { cause, tags: isLastResort ? tags.filter((tag) => !SHARED_TAGS.includes(tag)) : tags, isLastResort };
     });
-  return { inputs: [...settings, ...objects, ...files], renumbering };
+  return { inputs: [...settings, ...objects.inputs, ...files], renumbering: objects.renumbering };
+}
+
+interface ChangedObjects {
+  readonly inputs: readonly ChangedInput[];
+  readonly renumbering: Renumbering;
+  /** Why these may not be all that happened to the objects. */
+  readonly untraced?: string;
+}
+
+/** Where the changed objects say how the mission's file changed, only its lodes are left to it. */
+function inputOfMission(name: string, { inputs, untraced }: ChangedObjects): ChangedInput {
+  const tags = untraced ? [Tag.All] : [tagOf('mission'), ...(inputs.length > 0 ? [] : [Tag.Scene])];
+  return { cause: causeOf('mission', name, untraced), tags };
 }
 
 /** Those that would let a file stand for differences in what others made. */
 const SHARED_TAGS: readonly string[] = [Tag.Scene, Tag.Ground, tagOf('model'), tagOf('material')];
 
-const ARCHIVE_KINDS: Readonly<Record<string, RootCauseKind>> = {
-  'textures.lib': 'texture',
-  'lightmap.lib': 'texture',
-  'material.lib': 'material',
-  'effects.rlb': 'effect',
-};
-
-/** The kind and the name of what a file of a dump's `mission.files` holds. */
-export function subjectOfFile(file: string, dump: Dump): [RootCauseKind, string] {
+/** `file` is a key of a dump's `mission.files`. */
+function inputOfFile(file: string, before: Dump, after: Dump, mission: Mission | undefined): ChangedInput {
   const folders = file.split('/');
   const entry = folders.pop() ?? '';
-  const kind = ARCHIVE_KINDS[folders[0]] ?? (entry.endsWith('.wav') ? 'sound' : undefined);
-  if (kind) return [kind, entry];
-  if (file === dump.mission?.path) return ['mission', missionName(dump)];
-  if (/^sky\.(ske|wea)$/.test(entry)) return ['sky', missionName(dump)];
-  if (folders[0] === 'data') return ['terrain', folders.at(-1) ?? ''];
-  return ['model', entry.replace(/\.(msh|wea|ctl|cpt|bas|dat)$/, '')];
-}
-
-function inputOfFile(file: string, before: Dump, after: Dump, mission: Mission | undefined): ChangedInput {
-  const [kind, name] = subjectOfFile(file, after);
-  const tags = (): string[] => {
-    switch (kind) {
-      case 'material': {
-        const phases = mission?.materials.get(name)?.phases ?? [];
-        return [tagOf('material'), ...phases.map(({ texture }) => tagOf('layer', texture.name))];
-      }
-      case 'effect':
-        return [Tag.Scene];
-      case 'sky': {
-        const lightOf = ({ environment: { fog, lightingFloor, bodies, counterLight } }: Dump): string =>
-          JSON.stringify([fog, lightingFloor, bodies, counterLight]);
-        return ['sky', 'weather', Tag.Scene, ...(lightOf(before) === lightOf(after) ? [] : [Tag.Daylight])];
-      }
-      case 'terrain':
-        return ['terrain', 'water', Tag.Ground, Tag.Scene];
-      case 'mission':
-        return [tagOf('mission'), Tag.Ground, Tag.Scene];
-      case 'model': {
-        const users = (mission?.objects ?? []).filter(
-          (object) => foldCase(modelOf(object.name)) === name || filesOf(object).includes(file),
-        );
-        return users.length > 0
-          ? users.flatMap((object) => [object.name, ...reachOf(object.name, before), ...reachOf(object.name, after)])
-          : [tagOf('model'), 'light discs', Tag.Scene];
-      }
-      default:
-        return [];
-    }
-  };
-  return { cause: causeOf(kind, name), tags: [tagOf(kind, name), ...tags()] };
+  const input = (kind: RootCauseKind, name: string, tags: readonly string[] = []): ChangedInput => ({
+    cause: causeOf(kind, name),
+    tags: [tagOf(kind, name), ...tags],
+  });
+  if (folders[0] === 'textures.lib' || folders[0] === 'lightmap.lib') return input('texture', entry);
+  if (folders[0] === 'effects.rlb') return input('effect', entry, [Tag.Scene]);
+  if (folders[0] === 'material.lib') {
+    const layers = (mission?.materials.get(entry)?.phases ?? []).map(({ texture }) => tagOf('layer', texture.name));
+    return input('material', entry, [tagOf('material'), ...layers]);
+  }
+  if (entry.endsWith('.wav')) return input('sound', entry);
+  if (/^sky\.(ske|wea)$/.test(entry)) {
+    const [old, now] = [before, after].map(({ environment: { fog, lightingFloor, bodies, counterLight } }) =>
+      JSON.stringify([fog, lightingFloor, bodies, counterLight]),
+    );
+    return input('sky', missionName(after), ['sky', 'weather', Tag.Scene, ...(old === now ? [] : [Tag.Daylight])]);
+  }
+  if (folders[0] === 'data') return input('terrain', folders.at(-1) ?? '', ['terrain', 'water', Tag.Ground, Tag.Scene]);
+  const model = entry.replace(/\.(msh|wea|ctl|cpt|bas|dat)$/, '');
+  const ofUsers = (mission?.objects ?? [])
+    .filter((object) => foldCase(modelOf(object.name)) === model || filesOf(object).includes(file))
+    .flatMap(({ name }) => [name, ...reachOf(name, before.origins), ...reachOf(name, after.origins)]);
+  return input('model', model, ofUsers.length > 0 ? ofUsers : [tagOf('model'), 'light discs', Tag.Scene]);
 }
 
 function filesOf({ source, components }: WorldObject): string[] {
@@ -166,27 +162,26 @@ function filesOf({ source, components }: WorldObject): string[] {
 }
 
 /** What an object changes beside its own draws, lights and sounds. */
-function reachOf(object: string, { origins }: Dump): string[] {
+function reachOf(object: string, origins: Origins | undefined): string[] {
   const cells = origins?.objects.find(({ name }) => name === object)?.cells;
   return [
-    ...(origins ? [Tag.Scene] : [Tag.Scene, Tag.Ground]),
+    Tag.Scene,
     ...(cells ? [...cells, Tag.Ground] : []),
     ...(origins?.shadows.includes(object) ? [tagOf('shadow')] : []),
   ];
 }
 
-function changedObjects(before: Dump, after: Dump): ReturnType<typeof changedInputs> {
-  const input = (old: string | undefined, now: string | undefined, detail: string): ChangedInput => ({
-    cause: causeOf(now ? 'object' : 'removed', now ?? old ?? '', detail, missionName(after)),
-    tags: [
-      ...(now ? [now, ...reachOf(now, after)] : [`${old}, as it was`]),
-      ...(old ? reachOf(old, before) : []),
+function changedObjects(before: Origins, after: Origins, mission: string): ChangedObjects {
+  const input = (old: ObjectRow | undefined, now: ObjectRow | undefined, detail: string): ChangedInput => {
+    const row = (now ?? old) as ObjectRow;
+    const tags = [
+      ...(now ? [now.name, ...reachOf(now.name, after)] : [`${row.name}, as it was`]),
+      ...(old ? reachOf(old.name, before) : []),
       ...(old && now ? [] : [Tag.Numbering]),
-    ],
-  });
-  if (!before.origins || !after.origins) return changedObjectsInView(before, after, input);
-
-  const [olds, nows] = [before.origins.objects, after.origins.objects];
+    ];
+    return { cause: causeOf(now ? 'object' : 'removed', row.name, detail, mission), tags, names: wholeNamesOf(row) };
+  };
+  const [olds, nows] = [before.objects, after.objects];
   const keyOf = ({ name, at, state }: ObjectRow): string => `${modelOf(name)} ${at} ${state}`;
   const { matches, removed, added } = matchSequences(olds.map(keyOf), nows.map(keyOf));
   const renumbering = new Map<string, string | null>(matches.map((at) => [olds[at.before].name, nows[at.after].name]));
@@ -194,40 +189,26 @@ function changedObjects(before: Dump, after: Dump): ReturnType<typeof changedInp
     added.map((at) => nows[at]),
     ({ name }) => modelOf(name),
   );
-  const changed = removed.map((at) => {
-    const old = olds[at];
-    const alike = unpaired.get(modelOf(old.name)) ?? [];
-    const now = largestBy(alike, (row) => -vec3.distance(row.at, old.at));
-    renumbering.set(old.name, now?.name ?? null);
-    if (!now) return input(old.name, undefined, 'removed');
-    alike.splice(alike.indexOf(now), 1);
-    const turn = old.state === now.state ? [] : ['turned, scaled or given another clan or host'];
-    return input(old.name, now.name, [...moveText(old.at, now.at), ...turn].join(', '));
-  });
+  // The shortest moves are paired first, or an object that is gone would take the new place of one that moved.
+  const changed = removed
+    .map((at) => {
+      const nearness = (row: ObjectRow): number => -vec3.distance(row.at, olds[at].at);
+      const alike = unpaired.get(modelOf(olds[at].name)) ?? [];
+      return { old: olds[at], nearness, alike, nearest: mostOf(alike, nearness) };
+    })
+    .sort((a, b) => b.nearest - a.nearest)
+    .map(({ old, nearness, alike }) => {
+      const now = largestBy(alike, nearness);
+      renumbering.set(old.name, now?.name ?? null);
+      if (!now) return input(old, undefined, 'removed');
+      alike.splice(alike.indexOf(now), 1);
+      const turn = old.state === now.state ? [] : ['turned, scaled or given another clan or host'];
+      return input(old, now, [...moveText(old.at, now.at), ...turn].join(', '));
+    });
+  const isReordered = matches.some((match, at) => at > 0 && match.before < matches[at - 1].before);
   return {
-    inputs: [...changed, ...[...unpaired.values()].flat().map(({ name }) => input(undefined, name, 'added'))],
+    inputs: [...changed, ...[...unpaired.values()].flat().map((row) => input(undefined, row, 'added'))],
     renumbering: new Map([...renumbering].filter(([old, now]) => old !== now)),
+    untraced: isReordered ? 'its objects are in another order' : undefined,
   };
-}
-
-/** A golden of release 0.2.0 knows only the objects that it draws. */
-function changedObjectsInView(
-  before: Dump,
-  after: Dump,
-  input: (old: string | undefined, now: string | undefined, detail: string) => ChangedInput,
-): ReturnType<typeof changedInputs> {
-  const renumbering = new Map(findRenumbering(before, after));
-  const fileOf = ({ mission }: Dump): string | undefined => mission?.files[mission.path];
-  const differences = fileOf(before) === fileOf(after) ? [] : rankedDifferences(before, after, renumbering);
-  const inputs = differences.flatMap(({ kind, draw: { source }, changes, isOfWholeObject }) => {
-    const move = changes.find(({ rank }) => rank === Rank.Placement);
-    if (!isNumbered(source.object) || !(move || isOfWholeObject)) return [];
-    if (kind !== 'removed') return input(move && source.object, source.object, move?.text ?? 'came into view');
-    const isStillThere =
-      !renumbering.has(source.object) && after.origins?.objects.some(({ name }) => name === source.object);
-    if (isStillThere) return input(source.object, source.object, 'went out of view');
-    renumbering.set(source.object, null);
-    return input(source.object, undefined, 'removed');
-  });
-  return { inputs: [...new Map(inputs.map((each) => [each.cause.accept, each])).values()], renumbering };
 }

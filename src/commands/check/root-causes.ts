@@ -3,29 +3,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffByName } from '../../comparison/draws.ts';
 import type { Reason } from '../../comparison/reasons.ts';
-import { ROOT_CAUSE_KINDS, type RootCause } from '../../comparison/root-causes.ts';
+import type { RootCause } from '../../comparison/root-causes.ts';
 import { groupBy } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
 import { asWritten } from '../../core/json.ts';
-import { modelOf, placesNamed } from '../../frame/object-names.ts';
+import { remedyText } from '../../explain/findings.ts';
 import { dumpOf } from '../../game/dump/dump.ts';
 import type { Dump } from '../../game/dump/schema.ts';
-import { foldCase } from '../../game/formats/names.ts';
 import { RULE_NAMES, type RuleName, type Rules, recordedRules, resolveRules, ruleOf } from '../../game/rules.ts';
 import type { Picture } from '../../image/picture.ts';
 import type { Input, Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import {
-  type ChangedInput,
-  causeOf,
-  changedInputs,
-  missionName,
-  SETTINGS,
-  subjectOfFile,
-  Tag,
-  tagOf,
-} from './changed-inputs.ts';
+import { type ChangedInput, causeOf, changedInputs, Tag, tagOf } from './changed-inputs.ts';
 import { type Symptom, symptomsOf } from './symptoms.ts';
 
 interface ChangedCase {
@@ -35,27 +25,32 @@ interface ChangedCase {
   /** Of `still`, as it was drawn. */
   readonly dump: Dump;
   readonly golden: { readonly dump: Dump; readonly picture: Picture | undefined };
+  readonly accept?: readonly string[];
 }
 
 /** No causes where nothing that the frame is made from has changed. `reasons` tell of rules that the golden does not record. */
 export async function traceChange(changed: ChangedCase): Promise<{ causes: RootCause[]; reasons: Reason[] }> {
   const { golden, dump, options } = changed;
-  const { rules, reasons, still } = await setRulesBack(changed);
+  const { rules, shown, reasons, still } = await setRulesBack(changed);
   const [before, after] = [golden.dump, asWritten(still ? dumpOf(still, null) : dump)];
   const { frame, mission } = still ?? changed.still;
   const { inputs, renumbering } = changedInputs(before, after, mission);
   // A frame that cannot be built again leaves it open what its rules changed.
-  if (!still) inputs.push(...rules.map((cause) => ({ cause, tags: [Tag.All] })));
+  if (!still) inputs.push(...shown.map((cause) => ({ cause, tags: [Tag.All] })));
   const symptoms = symptomsOf(before, after, frame, renumbering);
-  // A draw that is new shows no change of texels, and would still bring the new ones into the golden.
-  const textures = after.draws.flatMap((draw) => draw.textures.map(({ name }) => tagOf('texture', name)));
-  const { causes, unexplained } = explain(symptoms, inputs, new Set(textures), rules.length > 0);
+  // What a rule brings into view, and the texels of a draw that is new, would come into the golden with no symptom.
+  const ofRules = shown.length > 0 ? symptomsOf(after, asWritten(dump), changed.still.frame, new Map()) : [];
+  const inView = new Set([
+    ...ofRules.flatMap(({ direct }) => direct),
+    ...dump.draws.flatMap((draw) => draw.textures.map(({ name }) => tagOf('texture', name))),
+  ]);
+  const { causes, unexplained } = explain(symptoms, inputs, inView, shown.length > 0);
   // Under --strict every changed input fails the case. A changed object stands for its mission's file.
   const hasObjects = inputs.some(({ cause }) => cause.mission !== undefined);
   const noted = inputs.filter(
     ({ cause, isLastResort }) => options.strict && !isLastResort && !(hasObjects && cause.kind === 'mission'),
   );
-  const all = [...rules, ...causes, ...noted.map(({ cause }) => cause)];
+  const all = [...shown, ...causes, ...noted.map(({ cause }) => cause)];
   if (all.length === 0) return { causes: [], reasons };
 
   const formatsOf = ({ device, camera }: Dump): unknown => [device.colorFormat, device.depthBits, camera.clearColor];
@@ -67,14 +62,19 @@ export async function traceChange(changed: ChangedCase): Promise<{ causes: RootC
     unexplained?.text,
   ].find(Boolean);
   if (detail) all.push({ kind: 'other', name: 'a difference that no edit explains', detail });
-  return { causes: [...new Map(all.map((cause) => [cause.accept, cause])).values()], reasons };
+  const edits = [
+    ...rules.map((cause) => ({ cause, tags: [] })),
+    ...inputs.filter(({ cause, isLastResort }) => !isLastResort || causes.includes(cause)),
+  ];
+  const unique = [...new Map(all.map((cause) => [cause.accept, cause])).values()];
+  return { causes: withAcceptance(unique, changed.accept ?? [], edits), reasons };
 }
 
 /** Where two edits could each have caused a symptom, both are causes: hashes cannot clear either. */
 function explain(
   symptoms: readonly Symptom[],
   inputs: readonly ChangedInput[],
-  texturesInUse: ReadonlySet<string>,
+  inView: ReadonlySet<string>,
   hasOtherCause: boolean,
 ): { causes: RootCause[]; unexplained: Symptom | undefined } {
   const byTag = groupBy(
@@ -84,7 +84,7 @@ function explain(
   const tagged = (tags: Iterable<string>): ChangedInput[] =>
     [...tags].flatMap((tag) => byTag.get(tag)?.map(({ input }) => input) ?? []);
   const isLikely = ({ isLastResort }: ChangedInput): boolean => !isLastResort;
-  const found = new Set(tagged(texturesInUse).filter(isLikely));
+  const found = new Set(tagged(inView).filter(isLikely));
   const open = symptoms.filter(({ direct }) => {
     const suspects = tagged(direct).filter(isLikely);
     for (const each of suspects) found.add(each);
@@ -101,19 +101,19 @@ function explain(
   return { causes: inputs.filter((each) => found.has(each)).map(({ cause }) => cause), unexplained: unexplained[0] };
 }
 
-/** The rules that changed the frame, and the frame under the golden's rules if it can be built so. */
+/** The rules that differ, those of them that changed the frame, and the frame under the golden's rules if it can be built so. */
 async function setRulesBack({
   input,
   options,
   still,
   dump,
   golden: { dump: old },
-}: ChangedCase): Promise<{ rules: RootCause[]; reasons: Reason[]; still?: Still }> {
+}: ChangedCase): Promise<{ rules: RootCause[]; shown: RootCause[]; reasons: Reason[]; still?: Still }> {
   // A golden of an earlier release was drawn as if each rule that came later had its old value.
   const before = { ...recordedRules(), ...old.rules } as Rules;
   const now = dump.rules as Rules;
   const names = RULE_NAMES.filter((name) => name in now && now[name] !== before[name]);
-  if (names.length === 0) return { rules: [], reasons: [], still };
+  if (names.length === 0) return { rules: [], shown: [], reasons: [], still };
   // One rule may set the defaults of others, as `build` does. That is one change.
   const groups = groupBy(names, (name): RuleName => {
     const parent = ruleOf(name).defaultIf?.when as RuleName;
@@ -143,44 +143,32 @@ async function setRulesBack({
   const recorded = names.filter((name) => name in old.rules);
   const flags = [...new Set([...shown, ...recorded, ...moved])].map((name) => `--rule ${name}=${before[name]}`);
   const detail = `${unrecorded.map((name) => `${name} ${changeOf(name)}`).join(', ')}; ${flags.join(' ')} draws as before`;
+  const rules = [...groups.keys()].map((name) => causeOf('rule', name, changeOf(name)));
   return {
-    rules: [...groups.keys()]
-      .filter((name) => shown.includes(name) || (options.strict && name in old.rules))
-      .map((name) => causeOf('rule', name, changeOf(name))),
+    rules,
+    shown: rules.filter(({ name }) => shown.includes(name as RuleName) || (options.strict && name in old.rules)),
     reasons: unrecorded.length > 0 ? [{ code: 'changed', subject: 'the rules', detail }] : [],
     still: asBefore,
   };
 }
 
-/** Gives each cause the names that fit it. An object goes by any form of its name, and a model by that of its objects. */
-export function withAcceptance(
-  causes: readonly RootCause[],
-  names: readonly string[],
-  old: Dump,
-  dump: Dump,
-): RootCause[] {
-  const rowOf = ({ kind, name }: RootCause): { name: string; alias?: string } =>
-    (kind === 'removed' ? old : dump).origins?.objects.find((row) => row.name === name) ?? { name };
-  const changed = causes.filter(({ mission }) => mission !== undefined);
-  // The changed ones come first, since a number names only the first that has it.
-  const objects = [...changed.map(rowOf), ...(dump.origins?.objects ?? [])];
-  const files = Object.keys(dump.mission?.files ?? {}).map((file) => subjectOfFile(file, dump)[1]);
-  // What is the whole name of something else is not taken for a part of an object's.
-  const others = [...ROOT_CAUSE_KINDS, ...RULE_NAMES, ...Object.keys(SETTINGS), ...files].map((name) => ({ name }));
-  const fitting = names.map((given) => {
-    const whole = foldCase(given.trim());
-    const suffix = `@${missionName(dump)}`;
-    const text = whole.endsWith(suffix) ? whole.slice(0, -suffix.length) : whole;
-    const places = placesNamed([...objects, ...others], text).filter((at) => at < objects.length);
-    const models = places.filter(() => !/#\d+$|^\d+$/.test(text)).map((at) => foldCase(modelOf(objects[at].name)));
-    return (cause: RootCause): boolean =>
-      cause.accept !== undefined &&
-      ([cause.kind, cause.name, `${cause.kind}:${cause.name}`].map(foldCase).includes(text) ||
-        places.some((at) => changed[at] === cause) ||
-        (cause.kind === 'model' && models.includes(cause.name)));
+/**
+ * Gives each cause the names that fit it. Only whole names do, since a part may be of another thing in each mission. One
+ * that fits `edits` of two kinds, as `water` may a rule and a material, accepts neither.
+ */
+function withAcceptance(causes: RootCause[], given: readonly string[], edits: readonly ChangedInput[]): RootCause[] {
+  // A name is printed without the characters that a shell would take for its own, and must fit as it was printed.
+  const keyOf = (text: string): string => remedyText([text.trim().toLowerCase()]);
+  const keysOf = ({ cause: { kind, name, mission }, names = [name] }: ChangedInput): string[] =>
+    [kind, ...names, ...names.map((each) => `${kind}:${each}`)]
+      .flatMap((each) => (mission === undefined ? each : [each, `${each}@${mission}`]))
+      .map(keyOf);
+  const meant = given.map((text) => {
+    const fitting = edits.filter((edit) => keysOf(edit).includes(keyOf(text))).map(({ cause }) => cause);
+    return fitting.every(({ kind }) => kind === fitting[0].kind) ? fitting.map(({ accept }) => accept) : [];
   });
   return causes.map((cause) => {
-    const acceptedBy = names.filter((_, at) => fitting[at](cause));
+    const acceptedBy = given.filter((_, at) => meant[at].includes(cause.accept));
     return acceptedBy.length > 0 ? { ...cause, acceptedBy } : cause;
   });
 }

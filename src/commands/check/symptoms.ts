@@ -5,7 +5,7 @@ import { sphereAround, transformSphere } from '../../core/geometry.ts';
 import { vec3 } from '../../core/math.ts';
 import { Rank, type RankedChange } from '../../frame/diff/by-name/draw-changes.ts';
 import { type DrawDifference, drawName, isMirrored } from '../../frame/diff/by-name/draw-differences.ts';
-import { nameAfter, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
+import { FOUNDATION_OWNER, nameAfter, type Renumbering } from '../../frame/diff/by-name/renumbering.ts';
 import { matchSequences } from '../../frame/diff/by-name/sequence-diff.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { isNumbered } from '../../frame/object-names.ts';
@@ -73,7 +73,7 @@ export function symptomsOf(before: Dump, after: Dump, frame: Frame, renumbering:
     const { object, part } = draw.source;
     const isOld = kind === 'removed';
     const named = (name: string): string => (isOld ? nameAfter(renumbering, name) : name);
-    const [, cell, building] = /^(cell \S+)|^foundation of (.*) run /.exec(part) ?? [];
+    const [cell, building] = [/^cell \S+/, FOUNDATION_OWNER].map((pattern) => pattern.exec(part)?.[0]);
     const isEffect = /\bcommand \d+ /.test(part);
     const owners: Suspects = isEffect
       ? ofEffect(`${object} ${part}`, isOld)
@@ -99,21 +99,20 @@ export function symptomsOf(before: Dump, after: Dump, frame: Frame, renumbering:
       if (rank === Rank.Order || rank === Rank.Derived)
         return { direct: [], indirect: [...ANYWHERE, Tag.Scene, Tag.Chance, tagOf('material')] };
       const isShape = rank === Rank.Placement || (rank === Rank.Geometry && field !== 'uvs');
+      // A texture's file also holds its pages, and one that is missing has a stand-in.
+      const isOfTexture = field === 'uvs' || (rank === Rank.State && new Set(textures).size > draw.textures.length);
       const light = rank === Rank.Shading ? ofLighting(difference) : undefined;
       return {
         direct: [
           ...(rank === Rank.State && object !== 'water' ? [Tag.All] : ANYWHERE),
           ...owners.direct,
           ...(isShape ? [] : materials),
+          ...(isOfTexture ? textures : []),
           ...(light?.direct ?? (isShape ? [] : layers)),
         ],
         indirect: [
           ...owners.indirect,
           ...(light?.indirect ?? []),
-          // A texture's file also holds its pages, and one that is missing has a stand-in.
-          ...(field === 'uvs' || (rank === Rank.State && new Set(textures).size > draw.textures.length)
-            ? textures
-            : []),
           // All materials draw their random phases from one generator.
           ...(!isShape && was.materialPhase !== draw.materialPhase ? [Tag.Chance, Tag.Numbering] : []),
           ...(isReshaped || rank === Rank.Presence ? onGround : []),

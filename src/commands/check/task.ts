@@ -22,7 +22,7 @@ import { type Input, loadInput, type Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { type CaseJob, keepComparison, keepError, keepFrame, keepView } from '../batch/keep.ts';
 import { readGolden, type StoredGolden, seemsToHoldWholeReflection, showsFrame, withInputHash } from './golden.ts';
-import { traceChange, withAcceptance } from './root-causes.ts';
+import { traceChange } from './root-causes.ts';
 
 interface CaptureJob {
   readonly path: string;
@@ -96,17 +96,15 @@ async function checkCapture(job: CheckJob, capture: CaptureJob): Promise<CaseOut
     : await compareSides({ expected, actual }, POLICIES.check, options);
   const { status, reasons } = fault ?? verdictOf(comparison, options);
   const passes = status === 'passed';
-  const { dump: old } = golden;
-  const traced =
-    status === 'changed' && !fault && old
-      ? await traceChange({ input, options, still, dump, golden: { ...golden, dump: old } })
-      : { causes: [], reasons: [] };
   const { accept } = capture;
-  const rootCauses = accept && old ? withAcceptance(traced.causes, accept, old, dump) : traced.causes;
+  const { causes: rootCauses, reasons: ofRules } =
+    status === 'changed' && !fault && golden.dump
+      ? await traceChange({ input, options, still, dump, golden: { ...golden, dump: golden.dump }, accept })
+      : { causes: [], reasons: [] };
   const isAccepted = !accept || (rootCauses.length > 0 && rootCauses.every(({ acceptedBy }) => acceptedBy));
   const firstReasons: Reason[] = [
     ...(!passes && capture.belongsTo ? [{ code: 'others-golden', detail: capture.belongsTo } as const] : []),
-    ...traced.reasons,
+    ...ofRules,
   ];
   const png = passes ? undefined : encodePng(picture);
   const verdict = { status, reasons: [...firstReasons, ...reasons] };

@@ -32,6 +32,8 @@ export function originsOf({ mission, sample, shadows }: Scene, frame: Frame): Or
     }),
     shadows: [...new Set(inView.map(({ caster }) => mission.objects[caster].name))],
     lights: sample.lights.map(({ source = '' }) => source),
+    ...(mission.missing.length > 0 && { missing: [...mission.missing] }),
+    ...(sample.animation && { animation: sample.animation }),
   };
 }
 

@@ -17,6 +17,8 @@ const origins = z.object({
   ),
   shadows: z.array(z.string()).describe('the units whose shadows fall into the view, or into what water shows'),
   lights: z.array(z.string()).describe('for each of environment.pointLights, the object and the effect that it is of'),
+  missing: z.array(z.string()).optional().describe('what the mission names and the game lacks'),
+  animation: z.record(z.string(), z.number()).optional().describe('the options that held or played animations'),
 });
 
 export type Origins = z.infer<typeof origins>;

@@ -70,6 +70,8 @@ interface Archive extends GameFile {
 export class GameReader {
   /** Content hashes, by lower-case path. */
   readonly hashes: Map<string, string> = new Map();
+  /** What was asked for and is not there, named as in `hashes`. */
+  readonly missing: Set<string> = new Set();
   readonly coverage: Coverage = {};
   readonly #folder: GameFolder;
   readonly #problems = new Map<string, Problem>();
@@ -164,6 +166,7 @@ export class GameReader {
   ): Value | null {
     const readings = remember(this.#readings, policy, () => new Map());
     const { value, flaws }: Reading<Value> = remember(readings, key, read);
+    if (!this.hashes.has(key)) this.missing.add(key);
     for (const flaw of flaws) {
       const fallback = flaw.kind ? policy[flaw.kind] : undefined;
       if (fallback && fallback[1] === undefined) raise(this.coverage, fallback[0]);

@@ -24,6 +24,8 @@ export interface Mission {
   readonly path: string;
   /** A content hash for every file and archive entry that was read, in name order. */
   readonly files: Readonly<Record<string, string>>;
+  /** What it names and the game lacks, spelt as in `files`. */
+  readonly missing: readonly string[];
   /** Those of them that were read only for lode markers or light discs. */
   readonly markerAndDiscFiles: readonly string[];
   /** How it was loaded. Of the rules it knows only those that it depends on. */
@@ -145,6 +147,7 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
   return {
     path,
     files: Object.fromEntries([...reader.hashes].sort(([a], [b]) => byCodeUnits(a, b))),
+    missing: [...reader.missing].sort(),
     markerAndDiscFiles: [...reader.hashes.keys()].slice(fileCount),
     options: {
       previewRoots,

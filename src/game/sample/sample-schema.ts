@@ -167,6 +167,7 @@ export const sampleSchema = z.object({
     .nullable()
     .describe("the game's whole render target, which sizes the reflection"),
   hiddenObjects: z.array(count),
+  animation: z.record(z.string(), z.number()).optional().describe('the options that held or played animations'),
   poses: z.array(z.array(z.array(numbers(16)))).describe('world matrices by object, component and node'),
   worldMaterials: z.record(z.string(), materialSample),
   skyMaterials: z.array(materialSample),

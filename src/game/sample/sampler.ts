@@ -20,6 +20,8 @@ import { objectsToHide } from './visibility.ts';
 /** The stand-ins of fparkan's viewer, so that both draw the same weather. The game's own seeds are unknown. */
 const DEFAULT_SEEDS = { weather: 0x524b414e, shadow: 1, material: 1, effects: 0 };
 
+const ANIMATION_OPTIONS = ['staticAnimationFrame', 'staticMaterialPhase', 'animationFps'] as const;
+
 export interface SampleOptions extends PoseOptions, CameraCorrection {
   readonly atmosphereSeconds?: number;
   /** Seeds weather, effects, shadow pages and random material phases. */
@@ -93,6 +95,9 @@ export class Sampler {
     if (viewer?.isInside === false) raise(coverage, 'outside_camera_approx');
     if (briefing) raise(coverage, 'briefing_clock_approx');
     raise(coverage, 'object_hidden', this.#hiddenObjects.length);
+    const animation = ANIMATION_OPTIONS.map((name) => [name, this.#options[name]]).filter(
+      ([, set]) => set !== undefined,
+    );
 
     const { atmosphereSeconds, skyMs, waterMs } = clocks;
     const { weather, shadow, material } = this.#random;
@@ -120,6 +125,7 @@ export class Sampler {
       captured: capture !== null,
       screen: capture?.screen ?? null,
       hiddenObjects: this.#hiddenObjects,
+      ...(animation.length > 0 && { animation: Object.fromEntries(animation) }),
       poses,
       ...packets,
       ...scene,

@@ -174,7 +174,7 @@ test('two edits are two causes at the end of the terminal and the head of the Ma
     'changed   west  N% of pixels: tank #3 in tiny, texture grain.0',
     'changed   east  N% of pixels: texture grain.0',
     '',
-    '2 causes; to keep some, run again with --update and their --accept:',
+    '2 causes. To accept some, run again with --update and the flag of each:',
     '  texture grain.0  --accept "texture:grain.0"',
     '    2 cases: east, west',
     '  tank #3 in tiny: moved by (2, 0, 0)  --accept "object:tank #3@tiny"',
@@ -185,6 +185,9 @@ test('two edits are two causes at the end of the terminal and the head of the Ma
   expect(folder.read('summary.md')).toMatch(
     /2 causes.*\n\n- texture grain.0 .*\n {2}- 2 cases: east, west\n- tank[^|]*\| status/,
   );
+  // The next run replaces that summary.
+  await folder.print('--markdown', 'summary.md', '--update', '--accept', 'tank', '--accept', 'grain.0');
+  expect(folder.read('summary.md').match(/^## .*/gm)).toEqual([expect.stringContaining('2 goldens updated')]);
 });
 
 test('joined shards give the causes of one run, and a name need fit in only one of them', async () => {
@@ -214,19 +217,86 @@ test('--accept rewrites only the goldens whose every cause it names, and the oth
 });
 
 test.each([
-  [['crate #1', '#1', '1', 'CRATE', 'loot', 'rat', 'crate@tiny', 'object', 'object:crate #1@tiny'], moved('crate', 2)],
+  [
+    ['crate #1', '#1', '1', 'CRATE', 'loot', 'crate@tiny', 'object', 'object:loot', 'object:crate #1@tiny'],
+    moved('crate', 2),
+  ],
   [['crate #1', '#1', 'crate', 'Loot', 'removed:crate #1@tiny'], { crate: null }],
 ])('an object is accepted by %j', async (names, objects) => {
-  const others = ['tank', '#10', 'crate@other', 'wood', 'texture', 'material:crate'];
+  const others = ['tank', 'rat', '#10', 'crate@other', 'wood', 'texture', 'material:crate'];
   const flags = [...names, ...others].flatMap((name) => ['--accept', name]);
   const { results } = await modded({ objects }).run('--only', 'west', '--update', ...flags);
   expect(results.rootCauses.map(({ acceptedBy }) => acceptedBy)).toEqual([names]);
 });
 
-test("the whole name of a material is not taken for a part of an object's", async () => {
-  const objects = { new: { model: 'ironwork', position: [100, 95, 0] } };
-  const folder = modded({ objects, models: { ironwork: GAME.models.post } });
+test('a name that fits edits of two kinds accepts neither, even in a case that only one of them reaches', async () => {
+  const iron = (diffuse) => ({ phases: [{ texture: 'rust.0', diffuse }] });
+  const objects = { crate: { ...moved('crate', 2).crate, name: 'Iron' } };
+  const folder = modded({ objects, materials: { IRON: iron(0x808080) } });
   expect(updatedIn(await folder.run('--update', '--accept', 'iron'))).toEqual([]);
+  expect(updatedIn(await folder.run('--update', '--accept', 'material:iron'))).toEqual(['east']);
+});
+
+test("an object's own name does not accept an edit to its model", async () => {
+  const models = { crate: blockModel([4, 4, 5], { wear: ['WOOD'] }) };
+  const folder = modded({ models, objects: moved('crate', 2) });
+  expect(updatedIn(await folder.run('--update', '--accept', 'loot'))).toEqual([]);
+});
+
+test('a name is accepted in any letter case of any script, and as the terminal prints it', async () => {
+  // The bytes of `Ящик "А"` in Windows-1251.
+  const objects = { new: { model: 'box $1 100%', position: [100, 95, 0], name: '\xdf\xf9\xe8\xea "\xc0"' } };
+  const folder = modded({ objects, models: { 'box $1 100%': GAME.models.post } });
+  const names = [/--accept "(.*)"/.exec((await folder.print()).stdout)[1], 'яЩИК "а"'];
+  const { results } = await folder.run('--update', ...names.flatMap((name) => ['--accept', name]));
+  expect(results.rootCauses.map(({ acceptedBy }) => acceptedBy)).toEqual([names]);
+});
+
+test('a rule does not hide an edit to what only that rule shows', async () => {
+  const folder = modded();
+  const skyRows = ['ENV_NEBULA_0', 'ENV_STARS', ...Array(7).fill('PLAIN')];
+  const withSky = (red) => {
+    const materials = {
+      ENV_NEBULA_0: { phases: [{ texture: 'rust.0' }] },
+      ENV_STARS: { phases: [{ texture: 'star.0' }] },
+    };
+    const game = gameOf({ skyRows, materials, textures: { 'star.0': texture(red) } });
+    for (const [path, bytes] of Object.entries(filesOfGame(game, `stars${red}`))) folder.write(path, bytes);
+    return ['shots/west.json', '--root', `stars${red}`, '--no-html'];
+  };
+  await folder.check(...withSky(1), '--update', '--rule', 'stars=off');
+  expect(causesOf(await folder.check(...withSky(2)))).toEqual({ 'rule:stars': 'west', 'texture:star.0': 'west' });
+});
+
+test('a moved object hides neither a new order of the others nor an option that poses it', async () => {
+  const objects = { ...moved('tank', 2), westPost: OBJECTS.eastPost, eastPost: OBJECTS.westPost };
+  expect(causesOf(await modded({ objects }).run('--only', 'west'))).toEqual({
+    'object:tank #3@tiny': 'west',
+    'mission:tiny': 'west',
+  });
+  const posed = await modded({ objects: moved('tank', 2) }).run('--only', 'west', '--static-animation-frame', '1');
+  expect(causesOf(posed)).toEqual({ 'object:tank #3@tiny': 'west', 'case:animation': 'west' });
+});
+
+test.each([
+  ['texture:rust.0', { textures: { 'rust.0': undefined } }],
+  ['material:iron', { materials: { IRON: undefined } }],
+])('a moved object does not hide that its %s is gone', async (cause, edit) => {
+  const outcome = await modded({ ...edit, objects: moved('barrel', 2) }).run('--only', 'east');
+  expect(causesOf(outcome)).toEqual({ 'object:barrel #2@tiny': 'east', [cause]: 'east' });
+});
+
+test('a moved building does not hide that the sky is gone', async () => {
+  const outcome = await modded({ objects: moved('hut', 2), sky: undefined }).run('--only', 'east');
+  expect(causesOf(outcome)).toEqual({ 'object:hut #7@tiny': 'east', 'sky:tiny': 'east' });
+});
+
+test('of two objects of one model, the one that is gone is told from the one that moved', async () => {
+  const { results } = await modded({ objects: { westPost: null, ...moved('eastPost', 2) } }).run();
+  expect(Object.fromEntries(results.rootCauses.map(({ accept, detail }) => [accept, detail]))).toEqual({
+    'removed:post #4@tiny': 'removed',
+    'object:post #4@tiny': 'moved by (2, 0, 0)',
+  });
 });
 
 test('a name that fits no cause writes nothing, and its warning lists the causes', async () => {
@@ -234,7 +304,7 @@ test('a name that fits no cause writes nothing, and its warning lists the causes
   const { code, stderr } = await folder.print('--update', '--accept', 'tnak');
   expect([code, folder.snapshot('gold')]).toEqual([1, base.snapshot('gold')]);
   expect(stderr).toContain(
-    '--accept "tnak" names no cause of this run. The causes are: texture grain.0, tank #3 in tiny',
+    '--accept "tnak" names no cause of this run, or several kinds at once. The causes are: texture:grain.0, object:tank #3@tiny',
   );
   expect((await folder.print('--accept', 'tank')).stderr).toContain('--accept needs --update');
 });
@@ -295,13 +365,14 @@ test('a unit of which a case sees only the shadow is named', async () => {
   expect(folder.read('out/check/frames/east.frame.json')).not.toContain('"object":"scout #0"');
 });
 
-test('a golden that records no origins, as those of 0.2.0, still names what it draws', async () => {
-  const folder = modded({ ...GRAIN, objects: { ...moved('tank', 2), ...moved('hut', 2), ...moved('crate', 0, -90) } });
+test('a golden that records no origins, as those of 0.2.0, blames the mission and lists the draws', async () => {
+  const models = { hut: blockModel([6, 6, 5], { class: 'FORT', plan: { inner: square(3), outer: square(6) } }) };
+  const folder = modded({ ...GRAIN, models, objects: { ...moved('tank', 2), ...moved('hut', 2) } });
   for (const name of ['west', 'east']) folder.editGolden(name, (dump) => delete dump.origins);
   expect(causesOf(await folder.run())).toEqual({
     'texture:grain.0': 'east west',
-    'object:tank #3@tiny': 'west',
-    'object:crate #1@tiny': 'west',
-    'mission:tiny': 'east',
+    'mission:tiny': 'east west',
+    'model:hut': 'east',
   });
+  expect((await folder.print()).stdout).toMatch(/tank #3 .*moved by \(2, 0, 0\)/);
 });

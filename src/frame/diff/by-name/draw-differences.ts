@@ -1,7 +1,7 @@
 import { sourceName } from '../../dump.ts';
 import type { DumpDraw, FrameDump } from '../../dump-schema.ts';
 import { drawChanges, Rank, type RankedChange, type StatedDraw } from './draw-changes.ts';
-import { findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
+import { FOUNDATION_OWNER, findRenumbering, nameAfter, type Renumbering } from './renumbering.ts';
 import { findReordering, type IndexPair, matchSequences, type SequenceDiff } from './sequence-diff.ts';
 
 export interface DrawDifference {
@@ -87,9 +87,10 @@ export function isMirrored({ target }: DumpDraw): boolean {
 }
 
 function renamedDraws({ draws }: FrameDump, renumbering: Renumbering): DumpDraw[] {
-  return draws.map((draw) => ({
+  const renamed = (name: string): string => nameAfter(renumbering, name);
+  return draws.map(({ source, ...draw }) => ({
     ...draw,
-    source: { ...draw.source, object: nameAfter(renumbering, draw.source.object) },
+    source: { ...source, object: renamed(source.object), part: source.part.replace(FOUNDATION_OWNER, renamed) },
   }));
 }
 
@@ -103,9 +104,7 @@ function keyInPass({ target, pass, source }: DumpDraw): string {
 }
 
 function matchLeftovers({ removed, added }: SequenceDiff, before: DumpDraw[], after: DumpDraw[]): SequenceDiff {
-  // A part may bear the number of an object, when it is made to fit that object.
-  const keyInTarget = (draw: DumpDraw): string =>
-    keyInPass({ ...draw, pass: '', source: { ...draw.source, part: draw.source.part.replace(/#\d+/, '') } });
+  const keyInTarget = (draw: DumpDraw): string => keyInPass({ ...draw, pass: '' });
   const leftovers = matchSequences(
     removed.map((index) => keyInTarget(before[index])),
     added.map((index) => keyInTarget(after[index])),

@@ -6,6 +6,8 @@ import { remember } from '../../../core/collections.ts';
 import type { FrameDump } from '../../dump-schema.ts';
 
 const NUMBERED = /^(.*) #(\d+)$/;
+/** The building in the name of a part of the ground. */
+export const FOUNDATION_OWNER = /(?<=^foundation of ).* #\d+(?= run )/;
 
 /** For an object of the expected dump, its name in the actual one. Null if it is gone and another has taken its name. */
 export type Renumbering = ReadonlyMap<string, string | null>;
@@ -14,7 +16,7 @@ interface NumberedObject {
   readonly name: string;
   readonly model: string;
   readonly number: number;
-  /** For each of its draws that has a matrix: the model, the part and that matrix. */
+  /** Its foundation's vertices and, for each of its draws that has a matrix, the model, the part and that matrix. */
   readonly places: string[];
 }
 
@@ -64,11 +66,13 @@ export function nameAfter(renumbering: Renumbering, name: string): string {
 /** By number. */
 function objectsOf({ draws }: FrameDump): NumberedObject[] {
   const objects = new Map<string, NumberedObject>();
-  for (const { source, matrices } of draws) {
-    const [name, model, number] = NUMBERED.exec(source.object) ?? [];
+  for (const { source, matrices, hashes } of draws) {
+    const building = FOUNDATION_OWNER.exec(source.part)?.[0];
+    const [name, model, number] = NUMBERED.exec(building ?? source.object) ?? [];
     if (name === undefined) continue;
     const { places } = remember(objects, name, () => ({ name, model, number: Number(number), places: [] }));
-    if (matrices.world) places.push(`${model} ${source.part} ${matrices.world}`);
+    if (building) places.push(`${model} ${hashes.positions}`);
+    else if (matrices.world) places.push(`${model} ${source.part} ${matrices.world}`);
   }
   return [...objects.values()].sort((a, b) => a.number - b.number);
 }

@@ -78,3 +78,15 @@ test('the ground around a building that was only renumbered is neither added nor
     dumpWith([drawOf('terrain', { source: { object: 'terrain', part: `foundation of habitat #${number} run 0` } })]);
   expect(wordedDifferences(ground(4), ground(3)).changesFrame).toBe(false);
 });
+
+test('the ground around one building is not taken for that of another, which had its number', () => {
+  const ground = (first) =>
+    dumpWith(
+      ['a', 'b'].map((digit, at) => {
+        const source = { object: 'terrain', part: `foundation of habitat #${first + at} run 0` };
+        const draw = drawOf('terrain', { source });
+        return { ...draw, hashes: { ...draw.hashes, positions: digit.repeat(16) } };
+      }),
+    );
+  expect(wordedDifferences(ground(4), ground(3)).changesFrame).toBe(false);
+});
