@@ -104,7 +104,7 @@ export const COMMANDS: Readonly<Record<string, CliCommand>> = {
     summary: 'hold frames to their goldens, and say what changed',
     args: CASES,
     options: CHECK_OPTIONS,
-    common: ['golden', 'update', 'root', 'only'],
+    common: ['golden', 'update', 'accept', 'root', 'only'],
     examples: ['captures --golden golden --update', 'suite.json --golden golden --junit junit.xml'],
     verdict: 'check',
     run: async (inputs, flags) => batchPrintout(await check(inputs, flags as Flags & CheckOptions)),
