@@ -127,11 +127,7 @@ export function symptomsOf(before: Dump, after: Dump, frame: Frame, renumbering:
 
   const sounds = unpaired(before.sounds, after.sounds).map(([{ id, name }, isOld]): Symptom => {
     const { direct, indirect } = ofEffect(String(id), isOld);
-    return {
-      direct: [...direct, ...ANYWHERE],
-      indirect: [...indirect, tagOf('sound', String(name))],
-      text: `the sound ${id}`,
-    };
+    return { direct: [...direct, ...ANYWHERE, tagOf('sound', String(name))], indirect, text: `the sound ${id}` };
   });
   const views = Object.entries(before.camera.views)
     .filter(([name, view]) => !isDeepStrictEqual(view, after.camera.views[name] ?? view))

@@ -33,6 +33,7 @@ function loadCockpit(mission: Mission, object: number): Mission {
     ...mission,
     cockpit,
     files: Object.fromEntries(files.sort(([a], [b]) => byCodeUnits(a, b))),
+    missing: [...new Set([...mission.missing, ...reader.missing])].sort(),
     materials: new Map([...catalog.materials, ...mission.materials]),
     materialUses: [...mission.materialUses, ...[...catalog.uses.values()].filter(({ key }) => !keys.has(key))],
     coverage: mergeCoverage(mission.coverage, reader.coverage),

@@ -1,5 +1,6 @@
 import { cpSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { writeNres } from '../../../src/demo/writers/nres.ts';
 import { cameraAt } from '../../../src/game/camera/camera.ts';
 import { captureFileOf } from '../../../src/game/camera/capture-writer.ts';
 import { check } from '../../../src/index.ts';
@@ -44,7 +45,10 @@ const GAME = {
     PAINT: { phases: [{ texture: 'grain.0' }] },
   },
   textures: { 'grain.0': texture(200), 'rust.0': texture(120) },
-  effects: { glow: lamp(2), hum: { commands: [{ kind: 'sound', sound: 'beep.wav', mode: 2, distance: [5, 80] }] } },
+  effects: {
+    glow: lamp(2),
+    hum: { timeMode: 2, commands: [{ kind: 'sound', sound: 'beep.wav', window: [0.2, 1], distance: [5, 80] }] },
+  },
   sky: sunnyDay(),
 };
 
@@ -128,6 +132,12 @@ test.each([
 test('a sound belongs to its object', async () => {
   const { results } = await modded({ objects: moved('horn', 5) }).run();
   expect(results.rootCauses).toMatchObject([{ name: 'horn #8', detail: 'moved by (5, 0, 0)' }]);
+});
+
+test('a moved object does not hide that its sound is gone', async () => {
+  const folder = modded({ objects: moved('horn', 5) });
+  folder.write('mod/sounds.lib', writeNres([]));
+  expect(Object.keys(causesOf(await folder.run())).sort()).toEqual(['object:horn #8@tiny', 'sound:beep.wav']);
 });
 
 test('a rule is one cause with the defaults that it sets, and hides no other', async () => {
