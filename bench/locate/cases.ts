@@ -136,6 +136,15 @@ export const KINDS: Record<string, (random: Random, stem: string) => Promise<Pla
     );
     return { ...(await freeView(random, shown, random() < 0.5)), isForeign: true, given: () => ({ mission }) };
   },
+  // Little but the ground's texture, which repeats all over the map.
+  async ground(random) {
+    const mission = oneOf(random, ALL_MISSIONS);
+    const [x, y, z] = spotIn(await missionOf(mission), random);
+    const position = [x, y, z + between(random, 8, 30)];
+    const camera = cameraAt({ position, yaw: between(random, 0, 2 * Math.PI), pitch: between(random, -1.2, -0.7) });
+    const scene = { mission, ...pointsOf(camera), fov: 1.3 / RADIANS_PER_DEGREE, far: 700 };
+    return { scene, hud: 'cockpit', given: () => ({ mission }) };
+  },
   // The same ground and the same skyline as the truth, which lies outside what is searched.
   async misled(random) {
     const view = await freeView(random, '1', random() < 0.5);

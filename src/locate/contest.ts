@@ -29,7 +29,7 @@ const FAR_SCOPES: AlignmentScope[] = [
 ];
 /** For a guess that is within a few pixels at every depth, as its weakest band shows. Coarse levels could only lead it away. */
 const NEAR_SCOPES: AlignmentScope[] = [{ levels: 2 }];
-const NEAR_BAND = 0.45;
+export const NEAR_BAND = 0.45;
 /** A rival stands further from the winner than one of these. A nearer camera is the winner, less well aligned. */
 const APART = { units: 3, shareOfDepth: 0.05, degrees: 2 };
 const MIN_RIVALS = 3;

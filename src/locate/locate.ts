@@ -6,7 +6,7 @@ import type { HudMaskName } from '../game/hud.ts';
 import type { Rules } from '../game/rules.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { type BriefingFlight, bestMoment, briefingFlightOf, momentsNear } from './briefing.ts';
-import { type Contender, type Contest, contenderOf, contestOf, realigned } from './contest.ts';
+import { type Contender, type Contest, contenderOf, contestOf, NEAR_BAND, realigned } from './contest.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
@@ -20,7 +20,7 @@ import { type MaskedPicture, scaledDown, type TargetByFov, withHud } from './tar
 /** The longer side of the frames that are searched with, and at most of those that the winner is polished with. */
 const SEARCH_SIDE = 320;
 export const POLISH_SIDE = 1280;
-const POLISH = { rounds: 5, levels: 2 };
+const POLISH = { rounds: 6, levels: 2 };
 /** How many leads of a sweep are drawn. */
 const LEADS = { briefing: 4, hero: 4 };
 /** Read from the game. Every other view in play has the usual one. */
@@ -36,7 +36,7 @@ const PROMISING_SCORE = 0.13;
 const OWN_CAMERA_SHARE = 0.97;
 /** A camera further than this from the hero's at rest is not the start view, and one this far from his eye is not his. */
 const AT_REST_DEGREES = 0.5;
-const AT_HERO_UNITS = 1;
+const AT_HERO_UNITS = 2;
 
 /** `hero` is any aim from where he stands, and `free` a camera that the game's files do not give. */
 export type ViewKind = 'start' | 'briefing' | 'hero' | 'free';
@@ -207,10 +207,12 @@ async function polished(
   onlyTurns?: boolean,
 ): Promise<Contender> {
   let best = await contenderOf(drawer, target, guess);
-  for (let round = 0; round < POLISH.rounds; round++) {
-    const next = await realigned(drawer, best, { levels: POLISH.levels, onlyTurns });
-    if (!next || next.score <= best.score) break;
-    best = next;
+  for (let round = 0, isShifted = false; round < POLISH.rounds; round++) {
+    const next = await realigned(drawer, best, { levels: POLISH.levels, onlyTurns, isShifted });
+    const isBetter = next !== undefined && next.score > best.score;
+    if (isBetter) best = next;
+    else if (isShifted || onlyTurns || best.weakestBand >= NEAR_BAND) break;
+    isShifted = !isBetter;
   }
   return best;
 }

@@ -3,6 +3,7 @@
  * of small moves are tried on one drawn frame, by reprojecting its pixels.
  */
 import { largestBy, sumOf } from '../core/collections.ts';
+import { clamp } from '../core/math.ts';
 import { projectFlow } from '../explain/fit/align.ts';
 import { correctCamera, RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
 import type { CameraGuess, DrawnGuess } from './drawer.ts';
@@ -14,8 +15,8 @@ const REACH = [2, 1, 2];
 const MOVES = 5000;
 /** So many of the best then climb by random steps, of this share of the reach and of half a pixel's turn. */
 const CLIMB = { starts: 24, steps: 120, share: 0.1 };
-/** The level of the pyramid, and about how many of its pixels are moved. */
-const LEVEL = 1;
+/** The level of the pyramid is about so many pixels wide, and about so many of them are moved. */
+const LEVEL_WIDTH = 160;
 const POINTS = 1200;
 /** Each move comes with the turn that keeps this furthest share of the picture in its place. */
 const ANCHORED_SHARE = 0.35;
@@ -29,7 +30,7 @@ interface Shift {
 
 export function shifted(drawn: DrawnGuess, { ours, theirs, mask }: DetailPair): CameraGuess {
   const { guess, picture, inverseDepth } = drawn;
-  const level = Math.min(LEVEL, ours.length - 1);
+  const level = clamp(Math.round(Math.log2(picture.width / LEVEL_WIDTH)), 0, ours.length - 1);
   const { width, height, values } = ours[level];
   const seen = theirs[level].values;
   const scale = 2 ** level;

@@ -7,6 +7,7 @@ import { gridOf, sphereTargetOf } from '../../src/locate/model/features.ts';
 import { Cell, castPanorama, groundAt } from '../../src/locate/model/panorama.ts';
 import { ballAround, placesIn } from '../../src/locate/model/places.ts';
 import { SCAN_STEP } from '../../src/locate/model/scan.ts';
+import { twinsOf } from '../../src/locate/model/twins.ts';
 import { openStill } from '../../src/source/input.ts';
 import { flat } from '../support/builders.ts';
 
@@ -59,4 +60,16 @@ test('a narrow view straight down has a grid, though an empty one', () => {
     SCAN_STEP,
   );
   expect(gridOf(target, -1.57, SCAN_STEP / 8).rows).toBeGreaterThanOrEqual(0);
+});
+
+test("a camera's twins stand whole tiles away, as high above the ground that they look at", async () => {
+  const { map, tileSide } = await modelOnce();
+  // The built-in ground repeats its detail every 28 units.
+  expect(tileSide).toBeCloseTo(28, 0);
+  const twins = twinsOf(map, 28, { eye: [300, 100, groundAt(map, 310, 100) + 9], yaw: 0, pitch: -Math.PI / 3 }, 20);
+  expect(new Set(twins.map(({ eye }) => eye.slice(0, 2).join())).size).toBe(24);
+  for (const { eye } of twins) {
+    expect([Math.abs(eye[0] - 300) % 28, Math.abs(eye[1] - 100) % 28]).toEqual([0, 0]);
+    expect(eye[2] - groundAt(map, eye[0] + 10, eye[1])).toBeCloseTo(9, 5);
+  }
 });

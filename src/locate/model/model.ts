@@ -10,6 +10,7 @@ import { type ColorCounts, likelihoodsOf, paletteOf } from './palette.ts';
 import { placesIn, wholeMapOf } from './places.ts';
 import { refined } from './refine.ts';
 import { SCAN_STEP } from './scan.ts';
+import { tileSideOf } from './twins.ts';
 import { type VoxelMap, voxelMapOf } from './voxels.ts';
 
 const HOURS = 48;
@@ -21,6 +22,8 @@ const PALETTE_PLACES = 32;
 export interface MapModel {
   readonly mission: Mission;
   readonly map: VoxelMap;
+  /** Of the ground's detail. */
+  readonly tileSide: number;
   /** At even steps through the day. */
   readonly hours: readonly Ambience[];
   readonly palettes: readonly ColorCounts[];
@@ -34,7 +37,13 @@ export function mapModelOf(mission: Mission, sample: PendingSample, seconds?: nu
     ambienceOf(mission, sample, seconds ?? Math.round((hour * dayMs) / HOURS) / 1000),
   );
   const { places } = placesIn(wholeMapOf(map, mission), 0, PALETTE_PLACES);
-  return { mission, map, hours, palettes: hours.map((hour) => paletteOf(map, hour, places)) };
+  return {
+    mission,
+    map,
+    tileSide: tileSideOf(mission.terrain.ground),
+    hours,
+    palettes: hours.map((hour) => paletteOf(map, hour, places)),
+  };
 }
 
 /** First those whose colours are like the screenshot's. One that looks like a likelier one would add little, and comes last. */

@@ -13,6 +13,7 @@ import { groundAt } from './panorama.ts';
 import { ballAround, EYE_HEIGHT, evenPoint, placesIn, wholeMapOf } from './places.ts';
 import { refined, viewsOf } from './refine.ts';
 import { type ModelGuess, SCAN_STEP, type Scanner, scannerOf, templateOf } from './scan.ts';
+import { twinsOf } from './twins.ts';
 import type { VoxelMap } from './voxels.ts';
 
 /** A rough camera may be this far off. */
@@ -93,6 +94,8 @@ export async function* searchModel(
       const kept = new Set([...close, ...distinct(guesses, LEADS.count, 2 * LEADS.units, 2 * LEADS.radians)]);
       guesses = [...kept].map((guess, rank) => improved(map, targetOf, likely, guess, own, rank));
     }
+    const best = largestBy(guesses, ({ score }) => score);
+    if (best) guesses.push(...bestTwins(model, targetOf, best));
     leads = distinct([...leads, ...guesses], LEADS.count, LEADS.units, LEADS.radians);
     yield leads;
   }
@@ -172,16 +175,8 @@ function jittered(
   units: number,
   seed: number,
 ): ModelGuess[] {
-  // The point lies as far off as most of the detail does.
-  const [{ grid, features }] = viewsOf(map, target, own, { step: SCAN_STEP, slack: units });
-  let [detail, nearness] = [0, 0];
-  for (let at = 0; at < Feature.Size * grid.columns * grid.rows; at += Feature.Size) {
-    const squared = features[at] ** 2 + features[at + 1] ** 2;
-    detail += squared;
-    nearness += squared * features[at + Feature.Nearness];
-  }
   const { eye } = own;
-  const seen = vec3.addScaled(eye, cameraOf(own, 1).forward, Math.max(2 * units, detail / nearness || 0));
+  const seen = vec3.addScaled(eye, cameraOf(own, 1).forward, Math.max(2 * units, depthOf(map, target, own, units)));
   const isWalking = eye[2] - groundAt(map, eye[0], eye[1]) < 2 * EYE_HEIGHT;
   return Array.from({ length: count }, (_, index) => {
     const [x, y, z] = eye.map((middle, axis) => middle + units * (2 * evenPoint(seed * count + index + 1)[axis] - 1));
@@ -192,4 +187,27 @@ function jittered(
     );
     return { ...own, eye: position, yaw, pitch };
   });
+}
+
+/** How far off most of the detail lies. */
+function depthOf(map: VoxelMap, target: SphereTarget, guess: ModelGuess, slack: number): number {
+  const [{ grid, features }] = viewsOf(map, target, guess, { step: SCAN_STEP, slack });
+  let [detail, nearness] = [0, 0];
+  for (let at = 0; at < Feature.Size * grid.columns * grid.rows; at += Feature.Size) {
+    const squared = features[at] ** 2 + features[at + 1] ** 2;
+    detail += squared;
+    nearness += squared * features[at + Feature.Nearness];
+  }
+  return detail / nearness || 0;
+}
+
+/** The best few of a guess's twins, aligned as it was. */
+function bestTwins({ map, tileSide }: MapModel, targetOf: TargetByZoom, guess: ModelGuess): ModelGuess[] {
+  let twins = twinsOf(map, tileSide, guess, depthOf(map, targetOf(guess.lens, 1), guess, SLACK.min));
+  for (const { zoom, casts } of ROUNDS.slice(-2)) {
+    const refinement = { step: SCAN_STEP / zoom, slack: SLACK.min, casts };
+    const aligned = twins.map((twin) => refined(map, targetOf(guess.lens, zoom), twin, refinement));
+    twins = aligned.sort((a, b) => b.score - a.score).slice(0, LEADS.count);
+  }
+  return twins;
 }
