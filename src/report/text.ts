@@ -116,9 +116,11 @@ export function tracedLine({ rootCauses, metrics, updated }: CaseResult): string
 
 /** What a report in plain text says of one case. */
 export function caseLines({ job }: Results, result: CaseResult): string[] {
-  const { metrics, regions = [] } = result;
+  const { metrics, regions = [], located } = result;
   if (job !== 'compare' || !metrics) return verdictLines(result);
+  const match = located && `${numberText(located.score)} against ${numberText(located.rivalScore)}`;
   return [
+    ...(located ? [`located: ${located.text}, with a match of ${match} for the best camera elsewhere`] : []),
     ...verdictLines(result),
     metricRows(metrics)
       .map((row) => row.join(' '))

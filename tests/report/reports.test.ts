@@ -39,6 +39,15 @@ test('results that point outside their folder are refused', () => {
   expect(() => parseResults(Buffer.from(text), 'results.json')).toThrow('cases.0.view');
 });
 
+test('the terminal says first that a camera was located, since every finding rests on it', () => {
+  const camera = { eye: [1, 2, 3], lookAt: [4, 5, 6], fovDegrees: 74.5, atmosphereSeconds: 300 };
+  const located = { ...camera, text: 'a free view', score: 0.8, rivalScore: 0.25 };
+  const results = { ...batchOf({ ...changed('shot', 1), located }), job: 'compare' };
+  expect(textReport(results, false).split('\n')[1].trim()).toBe(
+    'located: a free view, with a match of 0.8 against 0.25 for the best camera elsewhere',
+  );
+});
+
 test('the terminal shows what failed, and ends with the verdict', () => {
   expect(textReport(batchOf(passed, changed('noon', 1)), false)).toBe(
     'changed   noon\n          noon moved\n\ncheck: 2 cases, 1 changed, 1 passed',
