@@ -20,6 +20,7 @@ import { type Remainder, remainderOf } from './noise.ts';
 import { searchObjects } from './object-search.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
+import { evidentRules } from './rule-search.ts';
 import {
   alignmentOf,
   changeOf,
@@ -37,11 +38,15 @@ const DRAW_BUDGET = 120;
 const THUMBNAIL_COST = 0.4;
 /** Objects are searched once more after an edit was found, with this many draws. */
 const DRAWS_AFTER_EDITS = 25;
+/** Of the cells, objects must align this share. With less, they may only stand in for a camera that was not found. */
+const MIN_SHARE_BY_OBJECTS = 0.75;
 /** About this many pixels decide which claim comes next. What it removes is measured on all. */
 const RANKING_PIXELS = 20_000;
 /** A last claim must remove this share of the error, or this many levels. Less is mostly the residual of an earlier fit. */
 const MIN_LAST_SHARE = 0.005;
 const MIN_LAST_LEVELS = 0.04;
+/** An edit may instead remove this share of what it leaves, as a faint fault does where all else is right. */
+const MIN_LAST_SHARE_OF_REST = 0.15;
 
 /** The target is `expected`, and `actual` has this claim and all before it applied. */
 export interface ExplanationStep extends PicturePair {
@@ -107,7 +112,7 @@ export async function explainScene(
   const ofScene = redraw.isStored ? [] : [...kinds, ...kinds.filter(({ runsTwice }) => runsTwice)];
   const lastSearches = kinds.flatMap((kind) => kind.lastSearch ?? []);
   const lastSeen = new Map<unknown, Hypothesis>();
-  let now = await evaluate(search, []);
+  let now = await evaluate(search, redraw.isStored ? [] : await evidentRules(search));
   const run = async (searchFrom: SceneSearch, context: SearchContext = search): Promise<boolean> => {
     const before = now;
     if (lastSeen.get(searchFrom) === now || isExplained(now)) return false;
@@ -115,7 +120,11 @@ export async function explainScene(
     if (isLost && !kinds.some(({ search, mayLineUp }) => mayLineUp && search === searchFrom)) return false;
     const next = await searchFrom(context, now);
     // Between pictures that lie apart, some claim always helps. Only one that brings them together counts.
-    if (!isLost || alignmentOf(next).linesUp) now = next;
+    const isTogether = (): boolean =>
+      next.claims.some(({ kind }) => kind === 'camera')
+        ? alignmentOf(next).linesUp
+        : alignmentOf(next).share >= MIN_SHARE_BY_OBJECTS;
+    if (!isLost || isTogether()) now = next;
     lastSeen.set(searchFrom, now);
     return now !== before;
   };
@@ -218,8 +227,10 @@ export function stepsWorthKeeping(
   const isWorthKeeping = (step: ExplanationStep, at: number): boolean => {
     // Two false claims may only undo each other, so a step has to beat the best of all before it.
     const removed = Math.min(meanError, ...steps.slice(0, at).map((each) => each.meanError)) - step.meanError;
-    // These have passed a finer test than the mean error is. A cut to 16 bits leaves too few pixels for that of an edit.
-    if (step.claim.kind === 'draw' && !step.adjustments.colourDepth) return removed > 0;
+    // A cut to 16 bits leaves too few wrong pixels to tell.
+    const isFaintEdit = step.claim.kind === 'draw' && !step.adjustments.colourDepth;
+    if (isFaintEdit && removed > MIN_LAST_SHARE_OF_REST * step.meanError) return true;
+    // Under noise, these have passed a finer test than the mean error is.
     if (isNoisy && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
     // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
     return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);

@@ -6,7 +6,7 @@ import { adjustPicture, recolor } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { changedPixelsOf, drawClaim } from './edit-proof.ts';
+import { changedPixelsOf, drawClaim, leavesOnlyNoise } from './edit-proof.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
 import { TONE_NAMES } from './fit/tone.ts';
@@ -29,6 +29,9 @@ const MIN_IMPROVEMENT_TO_FIT = 0.1;
 /** A fitted camera leaves the waves a little out of place, and coarser ones then seem to fit. A true size leaves less of their error. */
 const MAX_LEFT_OF_WAVES = 0.5;
 
+/** As a share of green. It leaves room for a HUD. */
+const MAX_RED_AND_BLUE_AT_NIGHT = 0.25;
+
 /** That first test reads at most this many of the pixels that the value changes. */
 const MAX_SCREENED_PIXELS = 60_000;
 
@@ -41,6 +44,17 @@ const EDITS_LIKE_RULES: Readonly<Record<string, string>> = {
   'texture-filter=no-mip': 'all:filter=no-mip',
   'texture-filter=point': 'all:filter=point',
 };
+
+/** A picture that is all green is night vision. Every other search would take that for a tone, so it is claimed first. */
+export async function evidentRules({ target, redraw }: SearchContext): Promise<Claim[]> {
+  const isGreen = ({ pixels }: Picture): boolean => {
+    const sums = [0, 0, 0, 0];
+    for (let at = 0; at < pixels.length; at++) sums[at & 3] += pixels[at];
+    return sums[0] + sums[2] < MAX_RED_AND_BLUE_AT_NIGHT * sums[1];
+  };
+  const rules = redraw.otherRules.find((each) => each['night-vision'] === 'on');
+  return rules && isGreen(target.picture) && !isGreen(await redraw.picture({})) ? [ruleClaim(rules)] : [];
+}
 
 export async function searchRules(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   const hasCamera = start.claims.some(({ kind }) => kind === 'camera');
@@ -74,7 +88,8 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
       const next = await evaluate(search, [...now.claims, ruleClaim(rules)]);
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
-      if (hasCamera && changesWaves && changedPixelsOf(now, next).leftShare > MAX_LEFT_OF_WAVES) continue;
+      const isClear = (): boolean => changedPixelsOf(now, next).leftShare <= MAX_LEFT_OF_WAVES && leavesOnlyNoise(next);
+      if (hasCamera && changesWaves && !isClear()) continue;
       if (isSupported(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
     }
     if (!best) break;

@@ -147,6 +147,16 @@ test.each([
   await expectRemediesToHold(result, compare);
 });
 
+test('night vision is not taken for a tone, even beside one, and 16 bits show in its green', async () => {
+  const night = await shoot({ rules: { 'night-vision': 'on' } });
+  const screenshot = sixteenBit(
+    toned(night, (level) => Math.round(0.85 * level)),
+    'rounding',
+    'zeros',
+  );
+  expect(kindsOf((await compared(screenshot, '--explain')).result).sort()).toEqual(['colour-depth', 'rule', 'tone']);
+});
+
 test('rules that give the same picture are all named', async () => {
   const folder = project({
     'a.json': {
