@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -22,6 +21,7 @@ import {
   parameter,
   phoneLayout,
   press,
+  readBySh,
   redsOnCanvas,
   shows,
   takeTroubles,
@@ -73,10 +73,6 @@ async function openLake() {
 /** What is on the screen at two points, left and right of the middle of the stage. */
 const greysOnScreen = (shares = [0.3, 0.7]) => redsOnCanvas(shares);
 
-const readBySh = (line) =>
-  execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
-    .trim()
-    .split('\n');
 const listed = () => page.locator('[role=option] .name').allTextContents();
 
 test('the worst case opens first, and a size verdict shows both pictures', async () => {

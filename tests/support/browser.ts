@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.ts';
@@ -81,3 +82,9 @@ export async function phoneLayout() {
   const pageWidth = await page.evaluate(() => document.documentElement.scrollWidth);
   return { pageWidth, canvasWidth: (await canvasBox()).width };
 }
+
+/** The words that a POSIX shell makes of a line that a page gives to copy. */
+export const readBySh = (line) =>
+  execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n');

@@ -7,8 +7,18 @@ const CLICK_TOLERANCE = 4;
 /** The wheel's delta that doubles or halves the zoom. */
 const WHEEL_PER_DOUBLING = 200;
 
-/** Keys by their place on the keyboard, so that they also work in a Russian layout. */
+/** The signs whose keys type letters in a Russian layout. */
+const US_LAYOUT: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Comma: ',', Period: '.' };
+
+/** By `KeyboardEvent.key`, with letters in lower case. */
 export type Keys = Readonly<Record<string, (event: KeyboardEvent) => void>>;
+
+/** What a key types. In a Russian layout, whose keys bear Latin labels too, what its label says. */
+function nameOf({ key, code, shiftKey }: KeyboardEvent): string {
+  if (code === 'Slash' && '.,'.includes(key)) return shiftKey ? '?' : '/';
+  if (/^[^ -~]$/.test(key)) return US_LAYOUT[code] ?? code.replace('Key', '').toLowerCase();
+  return key.length === 1 ? key.toLowerCase() : key;
+}
 
 export interface Gestures {
   /** Without a point, the pointer has left. */
@@ -22,12 +32,13 @@ export interface Gestures {
 /** A handler for `keydown`. Keys that are typed into a field, and the Escape that closes the help, are no shortcuts. */
 export function onKeys(keys: Keys): (event: KeyboardEvent) => void {
   return (event) => {
-    const { code, target, currentTarget, defaultPrevented, ctrlKey, metaKey, altKey } = event;
+    const name = nameOf(event);
+    const { target, currentTarget, defaultPrevented, ctrlKey, metaKey, altKey } = event;
     const isTyped = target !== currentTarget && (target as Element).matches('input[placeholder]');
-    const closesHelp = code === 'Escape' && document.querySelector(':popover-open');
-    if (!keys[code] || isTyped || closesHelp || defaultPrevented || ctrlKey || metaKey || altKey) return;
+    const closesHelp = name === 'Escape' && document.querySelector(':popover-open');
+    if (!keys[name] || isTyped || closesHelp || defaultPrevented || ctrlKey || metaKey || altKey) return;
     event.preventDefault();
-    keys[code](event);
+    keys[name](event);
   };
 }
 

@@ -39,9 +39,7 @@ interface SidebarHeadProps {
 }
 
 export function SidebarHead({ subject, keys, hasPairs }: SidebarHeadProps): JSX.Element {
-  useKeys({
-    Slash: ({ shiftKey }) => (shiftKey ? byId('keys').togglePopover() : (byId('search') as HTMLInputElement).select()),
-  });
+  useKeys({ '?': () => byId('keys').togglePopover() });
   const rowOf = ([names, text]: [string, string]): Markup => [
     <dt>{names.split(' ').map((name) => [<kbd>{name}</kbd>, ' '])}</dt>,
     <dd>{text}</dd>,
@@ -64,6 +62,7 @@ interface SearchProps {
   readonly placeholder: string;
   /** What else changes in the URL with this text. */
   readonly changesFor?: (search: string) => UrlChanges;
+  /** Goes through the list, for J, K and the arrows. */
   readonly onStep: (count: number) => void;
   readonly onEnter?: () => void;
 }
@@ -74,6 +73,7 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
     onEnter?.();
     byId('rows').focus({ preventScroll: true });
   };
+  useKeys({ '/': () => (byId('search') as HTMLInputElement).select(), j: () => onStep(1), k: () => onStep(-1) });
   return (
     <input
       id="search"
@@ -82,7 +82,7 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
       aria-label="Search"
       value={url.get('search') ?? ''}
       onInput={({ currentTarget }) => type(currentTarget.value)}
-      onKeyDown={onKeys({ ArrowDown: () => onStep(1), ArrowUp: () => onStep(-1), Enter, NumpadEnter: Enter })}
+      onKeyDown={onKeys({ ArrowDown: () => onStep(1), ArrowUp: () => onStep(-1), Enter })}
     />
   );
 }

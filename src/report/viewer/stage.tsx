@@ -115,10 +115,10 @@ function PairTools({ view, blinkSide }: { readonly view: StageView; readonly bli
     zoomTo(patches.at(patchIndex < 0 ? Math.min(count, 0) : (patchIndex + count) % patches.length)?.worst);
   };
   useKeys({
-    BracketLeft: () => view.slideTo(split - SLIDER_STEP),
-    BracketRight: () => view.slideTo(split + SLIDER_STEP),
-    KeyB: () => url.go({ mode: 'blink', flip: 1 - blinkSide }, 'flip'),
-    KeyN: ({ shiftKey }) => toPatch(shiftKey ? -1 : 1),
+    '[': () => view.slideTo(split - SLIDER_STEP),
+    ']': () => view.slideTo(split + SLIDER_STEP),
+    b: () => url.go({ mode: 'blink', flip: 1 - blinkSide }, 'flip'),
+    n: ({ shiftKey }) => toPatch(shiftKey ? -1 : 1),
   });
   const choose = (chosen: string): void => url.go({ mode: chosen, flip: undefined });
   const toggleRings = (): void => url.go({ rings: rings.length > 0 ? 'off' : undefined });
@@ -162,9 +162,9 @@ function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Poi
     void savePng(stored, label.replaceAll(' · ', ', '));
   };
   useKeys({
-    ...{ Equal: zoomIn, NumpadAdd: zoomIn, Minus: zoomOut, NumpadSubtract: zoomOut, Digit0: fit },
-    KeyG: () => (byId('place') as HTMLInputElement).select(),
-    KeyZ() {
+    ...{ '+': zoomIn, '=': zoomIn, '-': zoomOut, 0: fit },
+    g: () => (byId('place') as HTMLInputElement).select(),
+    z() {
       const bounds = content.bounds?.();
       if (bounds) view.panTo(framing(bounds, view.pane));
     },
@@ -190,7 +190,7 @@ function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Poi
           title="Go to a pixel (G)"
           key={place}
           defaultValue={place}
-          onKeyDown={onKeys({ Enter: goToTyped, NumpadEnter: goToTyped })}
+          onKeyDown={onKeys({ Enter: goToTyped })}
         />
         <fieldset class="joined">
           <Button label="Zoom out" onClick={zoomOut}>

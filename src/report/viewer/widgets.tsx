@@ -2,6 +2,8 @@
 import type { ButtonHTMLAttributes, ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Coverage } from '../../core/coverage.ts';
+import { printable } from '../../core/wording.ts';
+import { remedyText } from '../../explain/findings.ts';
 import { coverageReasonOf } from '../coverage.ts';
 import { useKeys } from './input.ts';
 import { url } from './url-state.ts';
@@ -24,7 +26,7 @@ interface ButtonProps extends Pick<ButtonHTMLAttributes, 'id' | 'class' | 'title
 }
 
 export function Button({ isPressed, shortcut, label, children, ...rest }: ButtonProps): JSX.Element {
-  useKeys(shortcut && !rest.disabled ? { [(/\d/.test(shortcut) ? 'Digit' : 'Key') + shortcut]: rest.onClick } : {});
+  useKeys(shortcut && !rest.disabled ? { [shortcut.toLowerCase()]: rest.onClick } : {});
   return (
     <button type="button" aria-pressed={isPressed} aria-label={label} title={label} {...rest}>
       {children}
@@ -88,7 +90,7 @@ export function swatch(color: readonly number[]): JSX.Element {
   return <span class="swatch" style={{ background: `rgb(${color.slice(0, 3).join(' ')})` }} />;
 }
 
-export function Copyable({ text }: { readonly text: string }): JSX.Element {
+function Copyable({ text }: { readonly text: string }): JSX.Element {
   const [copied, setCopied] = useState<string>();
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(text);
@@ -106,6 +108,15 @@ export function Copyable({ text }: { readonly text: string }): JSX.Element {
       )}
     </div>
   );
+}
+
+/** Flags, or a whole command, to copy. Where no quoting suits every shell, a second line is exact, for POSIX shells. */
+export function flagsToCopy(flags: readonly string[]): Markup {
+  const text = remedyText(flags);
+  if (flags.every((flag) => text.includes(flag))) return <Copyable text={text} />;
+  const exact = flags.map((flag) => (/^[a-z-]+$/.test(flag) ? flag : `'${printable(flag).replaceAll("'", "'\\''")}'`));
+  const note = 'A ? stands for a character that Windows would act on. For a POSIX shell alone:';
+  return [withNote(<Copyable text={text} />, note), <Copyable text={exact.join(' ')} />];
 }
 
 /** A table of `figures` aligns all columns but the first to the right. One of `fields` has short labels in its first. */

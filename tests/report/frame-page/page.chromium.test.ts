@@ -17,6 +17,7 @@ import {
   parameter,
   phoneLayout,
   press,
+  readBySh,
   redsOnCanvas,
   shows,
   textOf,
@@ -285,7 +286,7 @@ test("a click in B's picture gives B's history, and a command that prints it", a
   await shows('#right-caption', 'B · after draw 2');
   await clickPixel(10, 6, { width: 16, height: 16 });
   await shows('#details', 'Pixel 10,6 of B after draw 2colour(50, 0, 0)');
-  const [, , ...args] = (await textOf('.copyable code')).split(' ');
+  const [, , ...args] = readBySh(await textOf('.copyable code'));
   expect((await inspect(...args)).pixel).toMatchObject({ x: 10, y: 6, color: [50, 0, 0] });
   await clickPixel(3, 6, { width: 16, height: 16 });
   await shows('#details', 'Pixel 3,6 of A after draw 3colour(200, 0, 0)');
@@ -356,4 +357,37 @@ test('a page that is cut short, or may run no script, says so', async () => {
   await openTab({ javaScriptEnabled: false });
   await open('lake');
   expect(await page.locator('body').innerText()).toContain('scripts, which are blocked');
+});
+
+test('the command for a file whose name no quoting suits everywhere is also given exactly', async () => {
+  folder.write('50% $lake.zip', bundleOf(scene));
+  await inspect('50% $lake.zip', '--html');
+  await open('50% $lake', 'pixel=3,3&tab=pixel');
+  await shows('#details', 'For a POSIX shell');
+  const [, , ...args] = readBySh(await textOf('.copyable code >> nth=1'));
+  expect((await inspect(...args)).pixel).toMatchObject({ x: 3, y: 3 });
+});
+
+test('keys do what their labels say in a German, a French and a Russian layout', async () => {
+  await open('lake', 'draw=3&zoom=8');
+  await shows('#left-caption', 'after draw 3');
+  const type = (key, code, shiftKey = false) => page.dispatchEvent('body', 'keydown', { key, code, shiftKey });
+  for (const code of ['Minus', 'KeyM', 'Digit7']) {
+    await type('?', code, true);
+    expect(await page.locator('#keys').isVisible(), code).toBe(true);
+    await type(',', 'Slash', true);
+    expect(await page.locator('#keys').isVisible(), code).toBe(false);
+  }
+  await type('+', 'BracketRight');
+  await type('о', 'KeyJ');
+  expect(await Promise.all(['zoom', 'draw'].map(parameter))).toEqual(['16', '4']);
+});
+
+test("at a tablet's width the list's buttons stay within the sidebar", async () => {
+  await page.setViewportSize({ width: 820, height: 600 });
+  await open('lake-vs-dry');
+  const [sidebar, last] = await Promise.all(
+    ['nav', '#only > :last-child'].map((each) => page.locator(each).boundingBox()),
+  );
+  expect(last.x + last.width).toBeLessThan(sidebar.width);
 });

@@ -1,7 +1,6 @@
 /** What the page says of the chosen draw or group of draws. */
 import { groupBy, sumOf } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
-import { remedyText } from '../../../explain/findings.ts';
 import { type CombinerName, formulaText } from '../../../frame/combiner.ts';
 import type { DumpDraw, DumpPipeline } from '../../../frame/dump-schema.ts';
 import { FragmentOutcome } from '../../../gpu/exact/fragment-log.ts';
@@ -10,7 +9,7 @@ import { bytesText } from '../../pixel-history.ts';
 import { useLoaded } from '../hooks.ts';
 import {
   type CellRows,
-  Copyable,
+  flagsToCopy,
   folded,
   hint,
   lineSection,
@@ -55,12 +54,12 @@ export function DrawPanel({ selection: { node, frame, moment, changesOf } }: Pan
   ];
 }
 
-export function inspectCommand({ frame, target, draw }: PlaybackPosition, flags?: string): Markup {
+export function inspectCommand({ frame, target, draw }: PlaybackPosition, ...flags: string[]): Markup {
   const { path } = frame.data;
-  const isWhole = flags && target === 'main' && draw === frame.lastDrawTo(target);
-  const words = ['fparkan-render inspect', path && remedyText([path]), !isWhole && `--until ${draw}`, flags];
+  const isWhole = flags.length > 0 && target === 'main' && draw === frame.lastDrawTo(target);
+  const words = ['fparkan-render', 'inspect', path ?? [], isWhole ? [] : ['--until', `${draw}`], flags].flat();
   const note = <small>Add the flags of the scene and of the draws that made this page.</small>;
-  return draw >= 0 && [<h3>The same from inspect</h3>, <Copyable text={words.filter(Boolean).join(' ')} />, note];
+  return draw >= 0 && [<h3>The same from inspect</h3>, flagsToCopy(words), note];
 }
 
 function resultRows(draws: readonly DumpDraw[], { outcomes, fragments, bounds }: Footprint): CellRows {

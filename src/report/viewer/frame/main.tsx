@@ -62,17 +62,15 @@ function FramePage({ selection }: PanelProps): JSX.Element {
   );
   const step = (count: number): void => stepDraw(selection, listed, count);
   useKeys({
-    KeyJ: () => step(1),
-    KeyK: () => step(-1),
-    Period: () => stepCause(selection, 1),
-    Comma: () => stepCause(selection, -1),
-    KeyX: () => goToSide(selection, 1 - side),
-    async KeyO() {
+    '.': () => stepCause(selection, 1),
+    ',': () => stepCause(selection, -1),
+    x: () => goToSide(selection, 1 - side),
+    async o() {
       const playback = await probed.frame.playback(probed.target);
       const owner = pixel ? playback.ownerAfter(probed.draw, pixel.y * playback.target.width + pixel.x) : -1;
       if (owner >= 0) goToDraw(owner, probed.sideName, { tab: undefined });
     },
-    KeyT() {
+    t() {
       const hashes = frame.data.dump.draws[moment.draw]?.textures.map(({ hash }) => hash ?? REFLECTION) ?? [];
       openTexture(hashes[hashes.indexOf(texture?.hash ?? '') + 1]);
     },

@@ -52,7 +52,7 @@ async function historyOf(moment: PlaybackPosition, pixel: Point): Promise<JSX.El
       <p class="event">{[swatch(clearColor), `cleared to ${bytesText(clearColor)}`]}</p>
       {left > 0 && <p class="event">{countText(left, 'fragment')} that inspect --pixel lists</p>}
       {events.map((event, at) => eventCard(moment, event, fragments[left + at] === owning))}
-      {inspectCommand(moment, `--pixel ${pixel.x},${pixel.y}`)}
+      {inspectCommand(moment, '--pixel', `${pixel.x},${pixel.y}`)}
     </>
   );
 }

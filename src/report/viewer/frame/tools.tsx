@@ -44,10 +44,10 @@ export function Tools({ selection }: PanelProps): JSX.Element {
     url.go({ [name]: keys.at((keys.indexOf(url.choice(name, choices)) + (event.shiftKey ? -1 : 1)) % keys.length) });
   };
   useKeys({
-    KeyR: () => goToTarget(selection, moment.target === 'main' ? 'offscreen' : 'main'),
+    r: () => goToTarget(selection, moment.target === 'main' ? 'offscreen' : 'main'),
     ...(texture
-      ? { KeyA: cycle('channels', CHANNELS), KeyL: cycle('level', levels), Escape: () => openTexture(undefined) }
-      : { KeyH: cycle('highlight', HIGHLIGHTS) }),
+      ? { a: cycle('channels', CHANNELS), l: cycle('level', levels), Escape: () => openTexture(undefined) }
+      : { h: cycle('highlight', HIGHLIGHTS) }),
   });
   const hasBoth = frame.lastDrawTo('main') !== undefined && frame.lastDrawTo('offscreen') !== undefined;
   const targets = { main: 'Frame', offscreen: 'Reflection' };

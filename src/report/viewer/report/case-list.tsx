@@ -4,7 +4,6 @@ import { useMemo } from 'preact/hooks';
 import { groupBy } from '../../../core/collections.ts';
 import { countText, numberText } from '../../../core/wording.ts';
 import type { CaseResult } from '../../results-schema.ts';
-import { useKeys } from '../input.ts';
 import { RowList, rowAfter } from '../row-list.tsx';
 import { listHead, Search } from '../shell.tsx';
 import { show, type UrlChanges, url } from '../url-state.ts';
@@ -41,7 +40,6 @@ export function CaseList({ report: { results, group, chosen } }: ReportProps): J
   const choose = (next?: CaseResult | null): void => show(next === row ? {} : changesFor(next ?? undefined));
   const step = (count: number): void => choose(rowAfter(rows, row, count));
   const unit = cases.some(({ metrics }) => metrics?.differing) ? 'mean error, levels' : '';
-  useKeys({ KeyJ: () => step(1), KeyK: () => step(-1) });
   return (
     <>
       <fieldset id="filters" aria-label="Filter by status">

@@ -50,7 +50,7 @@ export function CasePictureView({ report }: ReportProps): JSX.Element {
   const scene = useLoaded(load, chosen, focus?.key, focus?.kind === 'finding' && url.get('mode'), ...display);
   const next = focus?.kind === 'finding' ? focus.index + 1 : 0;
   useKeys({
-    KeyF: () => focusOn(report, chosen?.findings?.[next] && `finding:${next}`),
+    f: () => focusOn(report, chosen?.findings?.[next] && `finding:${next}`),
     ...(focus && { Escape: () => focusOn(report, undefined) }),
   });
   const hasThree = chosen?.candidate?.reference === 'screenshot' && focus?.kind !== 'finding';

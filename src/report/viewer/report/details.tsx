@@ -6,7 +6,17 @@ import { rectText, sizeText } from '../../../image/picture.ts';
 import { SCREENSHOT_FIT_WORDS } from '../../../image/screenshot-fit.ts';
 import { groupDifferences, SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
-import { type CellRows, coverageSection, hint, lineSection, type Markup, section, tag, withNote } from '../widgets.tsx';
+import {
+  type CellRows,
+  coverageSection,
+  flagsToCopy,
+  hint,
+  lineSection,
+  type Markup,
+  section,
+  tag,
+  withNote,
+} from '../widgets.tsx';
 import { focusOn, type ReportProps } from './report.ts';
 import { RootCauseList } from './root-causes.tsx';
 import {
@@ -15,7 +25,6 @@ import {
   changeCell,
   choice,
   findingSection,
-  flagsToCopy,
   levels,
   type Selectable,
   trialSection,

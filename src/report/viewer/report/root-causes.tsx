@@ -3,9 +3,8 @@ import { type RootCause, rootCauseTitle } from '../../../comparison/root-causes.
 import { countText } from '../../../core/wording.ts';
 import type { Results } from '../../results-schema.ts';
 import { show, url } from '../url-state.ts';
-import { foldedSection, link, type Markup, withNote } from '../widgets.tsx';
+import { flagsToCopy, foldedSection, link, type Markup, withNote } from '../widgets.tsx';
 import { changesFor, narrowTo, type ReportProps } from './report.ts';
-import { flagsToCopy } from './sections.tsx';
 
 const CAUSES_SHOWN = 15;
 const CASES_SHOWN = 6;

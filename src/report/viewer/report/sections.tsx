@@ -1,10 +1,10 @@
 /** The parts that the details of a case and those of the whole batch have in common. */
-import { numberText, pairsText, percentText, printable, signedText } from '../../../core/wording.ts';
+import { numberText, pairsText, percentText, signedText } from '../../../core/wording.ts';
 import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
-import { type Finding, remedyText } from '../../../explain/findings.ts';
+import type { Finding } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results-schema.ts';
 import { MASK_PATH } from '../../terms.ts';
-import { Button, type CellRows, Copyable, link, type Markup, section, tag, withNote } from '../widgets.tsx';
+import { Button, type CellRows, flagsToCopy, link, type Markup, section, tag, withNote } from '../widgets.tsx';
 
 const CHANGES_SHOWN = 8;
 
@@ -21,17 +21,6 @@ export interface Selectable {
 
 export function choice({ chosen, choose, has }: Selectable, key: string, text: string): Markup {
   return has(key) ? link(text, () => choose(key), key === chosen) : text;
-}
-
-/** Flags to copy. Where no quoting suits every shell, a second line has them exactly, for POSIX shells. */
-export function flagsToCopy(flags: readonly string[]): Markup {
-  const text = remedyText(flags);
-  if (flags.every((flag) => text.includes(flag))) return <Copyable text={text} />;
-  const exact = flags.map((flag) =>
-    /^--[a-z-]+$/.test(flag) ? flag : `'${printable(flag).replaceAll("'", "'\\''")}'`,
-  );
-  const note = 'A ? stands for a character that Windows would act on. For a POSIX shell alone:';
-  return [withNote(<Copyable text={text} />, note), <Copyable text={exact.join(' ')} />];
 }
 
 /** The report may have moved since it was written, so a mask is named where it lies now, and is linked. */
