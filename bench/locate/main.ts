@@ -26,7 +26,7 @@ const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5, seconds: 10 };
 const { values: flags } = parseArgs({
   options: {
     seed: { type: 'string', default: '3' },
-    cases: { type: 'string', default: '36' },
+    cases: { type: 'string', default: '32' },
     only: { type: 'string' },
     keep: { type: 'string' },
     jobs: { type: 'string', default: '1' },

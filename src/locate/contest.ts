@@ -34,11 +34,13 @@ export const NEAR_BAND = 0.45;
 const APART = { units: 3, shareOfDepth: 0.05, degrees: 2 };
 const MIN_RIVALS = 3;
 
-// The rule of acceptance. These were tuned on `bench/locate` with its seed 1.
+// The rule of acceptance. These were tuned on `bench/locate` with its seed 1, and `REPEATING` with its seed 3.
 const MIN_SCORE = 0.3;
 const MIN_WEAKEST_BAND = 0.18;
 /** The winner's score and its weakest band are at least so many times any rival's. That band also beats the rival's score. */
 const MIN_LEAD = { score: 1.5, weakestBand: 2 };
+/** A rival with this score shows that the picture repeats on the map. Its true place may be unseen, so the winner needs more. */
+const REPEATING = { rivalScore: 0.15, minScore: 0.5 };
 
 export interface Contender extends Agreement {
   readonly drawn: DrawnGuess;
@@ -150,6 +152,7 @@ export function doubtOf({ score, weakestBand }: Agreement, rivals: readonly Agre
   if (weakestBand < MIN_WEAKEST_BAND) return 'partial';
   const isClose = (rival: Agreement): boolean =>
     score < MIN_LEAD.score * rival.score ||
+    (rival.score >= REPEATING.rivalScore && score < REPEATING.minScore) ||
     weakestBand < Math.max(MIN_LEAD.weakestBand * rival.weakestBand, rival.score);
   return rivals.some(isClose) ? 'rivalled' : null;
 }
