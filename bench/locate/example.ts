@@ -1,4 +1,4 @@
-/** Writes `assets/screenshot.jpg`: a command view over the built-in base at dusk, on a brighter monitor, with a stand-in HUD. */
+/** Writes `assets/screenshot.jpg`: a command view of the built-in base at dusk, with a gamma and a stand-in HUD. */
 import { writeFileSync } from 'node:fs';
 import { packagePath } from '../../src/core/package-root.ts';
 import { hudMask } from '../../src/game/hud.ts';

@@ -39,7 +39,7 @@ const MIN_SCORE = 0.3;
 const MIN_WEAKEST_BAND = 0.18;
 /** The winner's score and its weakest band are at least so many times any rival's. That band also beats the rival's score. */
 const MIN_LEAD = { score: 1.5, weakestBand: 2 };
-/** A rival with this score shows that the picture repeats on the map. Its true place may be unseen, so the winner needs more. */
+/** A rival with this score shows that the picture repeats. Its true place may be unseen, so the winner needs more. */
 const REPEATING = { rivalScore: 0.15, minScore: 0.5 };
 
 export interface Contender extends Agreement {

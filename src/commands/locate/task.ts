@@ -85,8 +85,16 @@ interface LocateProduct {
   readonly found?: { readonly capture: object; readonly screenshot: Uint8Array };
 }
 
-/** Searches one screenshot, and writes nothing. */
-export async function locateTask({ path, options }: LocateJob): Promise<LocateProduct> {
+let idle: Promise<unknown> = Promise.resolve();
+
+/** Searches one screenshot, and writes nothing. A worker is given two at once, which would only double its memory. */
+export function locateTask(job: LocateJob): Promise<LocateProduct> {
+  const product = idle.then(() => searchScreenshot(job));
+  idle = Promise.allSettled([product]).then(() => {});
+  return product;
+}
+
+async function searchScreenshot({ path, options }: LocateJob): Promise<LocateProduct> {
   const bytes = readInput(path, 'pngBytes');
   const screenshot = decodePicture(bytes, path);
   const { screenshotFit } = options;

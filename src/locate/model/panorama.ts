@@ -1,4 +1,4 @@
-/** Ray-casts a voxel map column by column, as flight simulators did. A small view takes tens of microseconds. */
+/** Ray-casts a voxel map column by column, as flight simulators did. A coarse panorama takes a quarter of a millisecond. */
 import { lerp, type Vec3 } from '../../core/math.ts';
 import { USUAL_LENS } from '../../game/camera/camera.ts';
 import { TINT_OPACITY } from '../../game/draw/water.ts';
@@ -16,8 +16,8 @@ export interface SphereGrid {
   readonly rows: number;
 }
 
-/** The numbers of a cell, which lie column by column. Nearness is 1 over the distance, and 0 in the sky. */
-export const Cell = { Red: 0, Green: 1, Blue: 2, Nearness: 3, Size: 4 } as const;
+/** Cells lie column by column. Each is red, green, blue and nearness, which is 1 over the distance and 0 in the sky. */
+export const Cell = { Nearness: 3, Size: 4 } as const;
 
 /** Nothing nearer is looked at, since one voxel would fill the view. */
 const NEAREST = 1.5;

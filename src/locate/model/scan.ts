@@ -36,7 +36,7 @@ export interface SphereView {
   readonly features: Float32Array;
 }
 
-export function emptyView(grid: SphereGrid): SphereView {
+function emptyView(grid: SphereGrid): SphereView {
   const count = grid.columns * grid.rows;
   return { grid, cells: new Float32Array(Cell.Size * count), features: new Float32Array(Feature.Size * count) };
 }

@@ -61,8 +61,8 @@ function numberOfNormal(x: number, y: number, z: number): number {
   return (((v + 1) * NORMAL_SIDE) >> 1) * NORMAL_SIDE + (((u + 1) * NORMAL_SIDE) >> 1);
 }
 
-/** What is known of a point of a surface, and is summed over a cell or a voxel. */
-const Field = { Red: 0, Normal: 3, Height: 6, SelfLit: 7, Mirroring: 8, Area: 9, Count: 10 } as const;
+/** What is known of a point of a surface after its red, green and blue. It is summed over a cell or a voxel. */
+const Field = { Normal: 3, Height: 6, SelfLit: 7, Mirroring: 8, Area: 9, Count: 10 } as const;
 const point = new Float32Array(Field.Count);
 
 /** @param sample seen from above */
