@@ -78,6 +78,8 @@ const WORDINGS = {
 
   // Two dumps
   changed: { title: (subject) => `${subject} changed` },
+  /** The golden is older than these rules. The detail has the flags that draw as it did. */
+  'new-rules': { title: (subject) => `${subject} changed` },
   renumbered: fixed('objects were renumbered'),
   draw: {
     title: (subject) => subject,

@@ -95,9 +95,13 @@ export function rootCauseLines({ rootCauses = [], cases }: Results): string[] {
   const more = rootCauses.length - BLOCKS_SHOWN;
   const [some, its] = rootCauses.length > 1 ? ['some', 'the flag of each'] : ['it', 'its flag'];
   const advice = open.size > 0 ? `. To accept ${some}, run again with --update and ${its}` : '';
+  const upgrades = cases.flatMap(({ exitCode, reasons, reasonCodes }) =>
+    reasons.filter((_, at) => exitCode !== 0 && reasonCodes[at]?.code === 'new-rules'),
+  );
   return [
     `${countText(rootCauses.length, 'cause')}${advice}:`,
     ...lines,
+    ...new Set(upgrades),
     ...(more > 0 ? [`… and ${countText(more, 'more cause')}, which results.json lists`] : []),
   ];
 }

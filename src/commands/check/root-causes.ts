@@ -147,7 +147,7 @@ async function setRulesBack({
   return {
     rules,
     shown: rules.filter(({ name }) => shown.includes(name as RuleName) || (options.strict && name in old.rules)),
-    reasons: unrecorded.length > 0 ? [{ code: 'changed', subject: 'the rules', detail }] : [],
+    reasons: unrecorded.length > 0 ? [{ code: 'new-rules', subject: 'the rules', detail }] : [],
     still: asBefore,
   };
 }
