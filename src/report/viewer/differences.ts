@@ -1,7 +1,9 @@
 /** Where two pictures differ, and the heat map that shows it. */
 import { remember } from '../../core/collections.ts';
+import { packRgba } from '../../gpu/packing.ts';
 import type { Mask } from '../../image/mask.ts';
-import type { Picture, Point, Rect, Size } from '../../image/picture.ts';
+import { chebyshevDistance } from '../../image/metrics.ts';
+import { type Picture, type Point, type Rect, type Size, wordsOf } from '../../image/picture.ts';
 
 /** From a difference of 1 to the largest. Even the first stands out against the dimmed picture. */
 const HEAT_RAMP = [
@@ -24,75 +26,60 @@ export interface DifferencePatch {
   readonly largest: number;
 }
 
-export class PixelDifferences implements Size {
-  readonly worst: Point | undefined;
-  /** Of the part that both pictures have. */
-  readonly width: number;
-  readonly height: number;
-  readonly largest: number;
-  /** Worst first. Beyond `MAX_PATCHES`, those lower in the picture are left out. */
-  readonly patches: readonly DifferencePatch[];
-  /** The differences are so few that they could be overlooked without rings. */
-  readonly areScattered: boolean;
-  readonly #pictures: readonly [Picture, Picture];
-  /** Each pixel's largest difference in any channel. */
-  readonly #levels: Uint8Array;
-  readonly #heatMaps = new Map<number, Picture>();
+export type PixelDifferences = ReturnType<typeof findDifferences>;
 
-  /** `ignored` has the size of `actual`. */
-  constructor(expected: Picture, actual: Picture, ignored: Mask | undefined) {
-    this.#pictures = [expected, actual];
-    this.width = Math.min(expected.width, actual.width);
-    this.height = Math.min(expected.height, actual.height);
-    const levels = levelsOf(expected, actual, ignored, this);
-    let [worst, count] = [0, 0];
-    for (let pixel = 0; pixel < levels.length; pixel++) {
-      if (levels[pixel] > 0) count++;
-      if (levels[pixel] > levels[worst]) worst = pixel;
-    }
-    this.#levels = levels;
-    this.largest = levels[worst];
-    this.worst = this.largest > 0 ? { x: worst % this.width, y: Math.floor(worst / this.width) } : undefined;
-    this.patches = patchesOf(levels.slice(), this).sort((a, b) => b.largest - a.largest);
-    this.areScattered = this.patches.length <= MAX_SCATTERED.patches && count <= MAX_SCATTERED.share * levels.length;
+/** In the part that both pictures have. `ignored` has the size of `actual`. */
+export function findDifferences(expected: Picture, actual: Picture, ignored: Mask | undefined) {
+  const size = { width: Math.min(expected.width, actual.width), height: Math.min(expected.height, actual.height) };
+  const levels = levelsOf(expected, actual, ignored, size);
+  let [worst, count] = [0, 0];
+  for (let pixel = 0; pixel < levels.length; pixel++) {
+    if (levels[pixel] > 0) count++;
+    if (levels[pixel] > levels[worst]) worst = pixel;
   }
+  const [largest, heatMaps] = [levels[worst], new Map<number, Picture>()];
+  const patches = patchesOf(levels.slice(), size).sort((a, b) => b.largest - a.largest);
+  return {
+    largest,
+    worst: largest > 0 ? { x: worst % size.width, y: Math.floor(worst / size.width) } : undefined,
+    /** Worst first. Beyond `MAX_PATCHES`, those lower in the picture are left out. */
+    patches,
+    /** The differences are so few that they could be overlooked without rings. */
+    areScattered: patches.length <= MAX_SCATTERED.patches && count <= MAX_SCATTERED.share * levels.length,
+    heatMap: (cell: number): Picture => remember(heatMaps, cell, () => heatMap(cell)),
+  };
 
   /** Max-pooled: each pixel shows the worst of `cell` × `cell`, so that no difference is lost when the view is zoomed out. */
-  heatMap(cell: number): Picture {
-    return remember(this.#heatMaps, cell, () => {
-      const [expected, actual] = this.#pictures;
-      const width = Math.ceil(Math.max(expected.width, actual.width) / cell);
-      const height = Math.ceil(Math.max(expected.height, actual.height) / cell);
-      const worst = new Uint8Array(width * height);
-      for (let y = 0, pixel = 0; y < this.height; y++) {
-        for (let x = 0, row = Math.floor(y / cell) * width; x < this.width; x++, pixel++) {
-          const at = row + Math.floor(x / cell);
-          if (this.#levels[pixel] > worst[at]) worst[at] = this.#levels[pixel];
-        }
+  function heatMap(cell: number): Picture {
+    const width = Math.ceil(Math.max(expected.width, actual.width) / cell);
+    const height = Math.ceil(Math.max(expected.height, actual.height) / cell);
+    const pooled = new Uint8Array(width * height);
+    for (let y = 0, pixel = 0; y < size.height; y++) {
+      for (let x = 0, row = Math.floor(y / cell) * width; x < size.width; x++, pixel++) {
+        const at = row + Math.floor(x / cell);
+        if (levels[pixel] > pooled[at]) pooled[at] = levels[pixel];
       }
-      const palette = Array.from({ length: this.largest + 1 }, (_, level) => wordOf(rampColor(level / this.largest)));
-      const words = new Int32Array(width * height).fill(wordOf(UNPAIRED));
-      for (let y = 0; y * cell < this.height; y++) {
-        for (let x = 0, at = y * width; x * cell < this.width; x++, at++) {
-          const from = 4 * cell * (y * actual.width + x);
-          const grey = Math.floor((actual.pixels[from] + actual.pixels[from + 1] + actual.pixels[from + 2]) / 10);
-          words[at] = worst[at] > 0 ? palette[worst[at]] : (0x010101 * grey) | (255 << 24);
-        }
+    }
+    const palette = new Int32Array(largest + 1).map((_, level) => packRgba(rampColor(level / largest)));
+    const words = new Int32Array(width * height).fill(packRgba(UNPAIRED));
+    for (let y = 0; y * cell < size.height; y++) {
+      for (let x = 0, at = y * width; x * cell < size.width; x++, at++) {
+        const from = 4 * cell * (y * actual.width + x);
+        const grey = Math.floor((actual.pixels[from] + actual.pixels[from + 1] + actual.pixels[from + 2]) / 10);
+        words[at] = pooled[at] > 0 ? palette[pooled[at]] : (0x010101 * grey) | (255 << 24);
       }
-      return { width, height, pixels: new Uint8Array(words.buffer) };
-    });
+    }
+    return { width, height, pixels: new Uint8Array(words.buffer) };
   }
 }
 
+/** Each pixel's largest difference in any channel. */
 function levelsOf(expected: Picture, actual: Picture, ignored: Mask | undefined, { width, height }: Size): Uint8Array {
-  const [before, after] = [expected.pixels, actual.pixels];
+  const [before, after] = [wordsOf(expected), wordsOf(actual)];
   const levels = new Uint8Array(width * height);
   for (let y = 0, pixel = 0; y < height; y++) {
-    for (let x = 0, a = 4 * y * expected.width, b = 4 * y * actual.width; x < width; x++, pixel++, a += 4, b += 4) {
-      if (ignored?.[b / 4]) continue;
-      const red = Math.abs(after[b] - before[a]);
-      levels[pixel] = Math.max(red, Math.abs(after[b + 1] - before[a + 1]), Math.abs(after[b + 2] - before[a + 2]));
-    }
+    for (let x = 0, a = y * expected.width, b = y * actual.width; x < width; x++, pixel++, a++, b++)
+      if (!ignored?.[b]) levels[pixel] = chebyshevDistance(before[a], after[b]);
   }
   return levels;
 }
@@ -127,10 +114,6 @@ function patchesOf(levels: Uint8Array, { width, height }: Size): DifferencePatch
     patches.push({ bounds, worst: { x: worst % width, y: Math.floor(worst / width) }, largest });
   }
   return patches;
-}
-
-function wordOf([red, green, blue]: readonly number[]): number {
-  return red | (green << 8) | (blue << 16) | (255 << 24);
 }
 
 /** The square root spreads the small differences, which most are. */

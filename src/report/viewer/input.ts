@@ -1,6 +1,8 @@
 /** Keys, and what a mouse or fingers do on a canvas. */
-import { useLayoutEffect } from 'preact/hooks';
+import type { HTMLAttributes } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Point } from '../../image/picture.ts';
+import type { StageView } from './stage-view.ts';
 
 /** In screen pixels. A press that moves no further is a click, and any other a drag. */
 const CLICK_TOLERANCE = 4;
@@ -18,15 +20,6 @@ function nameOf({ key, code, shiftKey }: KeyboardEvent): string {
   if (code === 'Slash' && '.,'.includes(key)) return shiftKey ? '?' : '/';
   if (/^[^ -~]$/.test(key)) return US_LAYOUT[code] ?? code.replace('Key', '').toLowerCase();
   return key.length === 1 ? key.toLowerCase() : key;
-}
-
-export interface Gestures {
-  /** Without a point, the pointer has left. */
-  hover(at?: Point): void;
-  click(at: Point): void;
-  /** Gives what the drag that starts here does. */
-  grab(at: Point): (to: Point) => void;
-  zoom(factor: number, at: Point): void;
 }
 
 /** A handler for `keydown`. Keys that are typed into a field, and the Escape that closes the help, are no shortcuts. */
@@ -51,39 +44,46 @@ export function useKeys(keys: Keys): void {
   });
 }
 
-/** `current` is asked anew for each event. */
-export function bindGestures(canvas: HTMLElement, current: () => Gestures): void {
+/** For a key that goes to the next or the previous item, round and round. From no item, which is -1, the first or the last. */
+export function cycled<Item>(items: readonly Item[], from: number, count: number): Item | undefined {
+  return items.at(from < 0 ? Math.min(count, 0) : (from + count) % items.length);
+}
+
+/** The handlers of the canvas. `hover` gets the pixel that is pointed at, if any. */
+export function useGestures(view: StageView, hover: (pixel?: Point) => void): HTMLAttributes<HTMLCanvasElement> {
   const pointOf = ({ offsetX, offsetY }: MouseEvent): Point => ({ x: offsetX, y: offsetY });
   const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
-  const pressed = new Map<number, Point>();
-  let drag: { from: Point; to: (at: Point) => void; hasMoved: boolean } | undefined;
-  canvas.addEventListener('pointerdown', (event) => {
-    if (event.button !== 0) return;
-    canvas.setPointerCapture(event.pointerId);
-    const from = pointOf(event);
-    pressed.set(event.pointerId, from);
-    drag = pressed.size === 1 ? { from, to: current().grab(from), hasMoved: false } : undefined;
-  });
-  canvas.addEventListener('pointermove', (event) => {
-    const [at, last] = [pointOf(event), pressed.get(event.pointerId)];
-    if (!last) return current().hover(at);
-    pressed.set(event.pointerId, at);
-    const other = [...pressed.values()].find((each) => each !== at);
-    if (other) return current().zoom(apart(at, other) / (apart(last, other) || 1), other);
-    if (!drag) return;
-    drag.hasMoved ||= apart(at, drag.from) > CLICK_TOLERANCE;
-    if (drag.hasMoved) drag.to(at);
-  });
-  for (const end of ['pointerup', 'pointercancel'] as const) {
-    canvas.addEventListener(end, (event) => {
-      if (end === 'pointerup' && drag?.hasMoved === false) current().click(drag.from);
-      pressed.delete(event.pointerId);
-      drag = undefined;
-    });
-  }
-  canvas.addEventListener('pointerleave', () => current().hover());
-  canvas.addEventListener('wheel', (event) => {
-    event.preventDefault();
-    current().zoom(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pointOf(event));
-  });
+  const pressed = useRef(new Map<number, Point>()).current;
+  const drag = useRef<{ from: Point; to: (at: Point) => void; hasMoved: boolean }>(null);
+  const release = ({ type, pointerId }: PointerEvent): void => {
+    if (type === 'pointerup' && drag.current?.hasMoved === false) view.click(drag.current.from);
+    pressed.delete(pointerId);
+    drag.current = null;
+  };
+  return {
+    onPointerDown(event) {
+      if (event.button !== 0) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      const from = pointOf(event);
+      pressed.set(event.pointerId, from);
+      drag.current = pressed.size === 1 ? { from, to: view.grab(from), hasMoved: false } : null;
+    },
+    onPointerMove(event) {
+      const [at, last] = [pointOf(event), pressed.get(event.pointerId)];
+      if (!last) return hover(view.pixelAt(at));
+      pressed.set(event.pointerId, at);
+      const other = [...pressed.values()].find((each) => each !== at);
+      if (other) return view.zoom(apart(at, other) / (apart(last, other) || 1), other);
+      if (!drag.current) return;
+      drag.current.hasMoved ||= apart(at, drag.current.from) > CLICK_TOLERANCE;
+      if (drag.current.hasMoved) drag.current.to(at);
+    },
+    onPointerUp: release,
+    onPointerCancel: release,
+    onPointerLeave: () => hover(undefined),
+    onWheel(event) {
+      event.preventDefault();
+      view.zoom(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), pointOf(event));
+    },
+  };
 }

@@ -1,8 +1,8 @@
 /** What both pages have around their content: the start, the sidebar's head, the search and the help. */
-import { type JSX, render } from 'preact';
+import { render } from 'preact';
 import { onKeys, useKeys } from './input.ts';
 import { type UrlChanges, url } from './url-state.ts';
-import { Button, type Markup, nameLine } from './widgets.tsx';
+import { iconButton, type Markup, nameLine } from './widgets.tsx';
 
 /** Keys, with spaces between them, and what they do. */
 export type KeyHelp = Readonly<Record<string, string>>;
@@ -25,9 +25,9 @@ const PAIR_KEYS: KeyHelp = {
 export const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
 
 /** Shows the page in place of the text that `assets/page.html` has for a browser that cannot run it. */
-export function start(title: string, page: () => JSX.Element, opening: () => UrlChanges): void {
+export function start(title: string, Page: () => Markup, opening: () => UrlChanges): void {
   document.title = title;
-  url.follow(() => render(page(), byId('app')), opening);
+  url.follow(() => render(<Page />, byId('app')), opening);
   byId('fallback').hidden = true;
   byId('rows').focus({ preventScroll: true });
 }
@@ -38,7 +38,7 @@ interface SidebarHeadProps {
   readonly hasPairs: boolean;
 }
 
-export function SidebarHead({ subject, keys, hasPairs }: SidebarHeadProps): JSX.Element {
+export function SidebarHead({ subject, keys, hasPairs }: SidebarHeadProps): Markup {
   useKeys({ '?': () => byId('keys').togglePopover() });
   const rowOf = ([names, text]: [string, string]): Markup => [
     <dt>{names.split(' ').map((name) => [<kbd>{name}</kbd>, ' '])}</dt>,
@@ -67,7 +67,7 @@ interface SearchProps {
   readonly onEnter?: () => void;
 }
 
-export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps): JSX.Element {
+export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps): Markup {
   const type = (search: string): void => url.go({ search: search || undefined, ...changesFor?.(search) }, 'search');
   const Enter = (): void => {
     onEnter?.();
@@ -89,11 +89,7 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
 
 /** Above a list: what it is narrowed to, how many rows it has, and what their figures are. */
 export function listHead(narrowedTo: string | undefined, count: string, figures: string): Markup {
-  const widen = (
-    <Button label="List all again" onClick={() => url.go({ only: undefined })}>
-      ×
-    </Button>
-  );
+  const widen = iconButton('×', 'List all again', () => url.go({ only: undefined }));
   return [
     narrowedTo && (
       <div id="narrowed" class="banner">
@@ -101,12 +97,10 @@ export function listHead(narrowedTo: string | undefined, count: string, figures:
       </div>
     ),
     <p class="columns">
-      {[
-        <span id="count" role="status">
-          {count}
-        </span>,
-        figures,
-      ]}
+      <span id="count" role="status">
+        {count}
+      </span>
+      {figures}
     </p>,
   ];
 }

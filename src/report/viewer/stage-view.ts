@@ -2,8 +2,8 @@ import type { ComponentChildren } from 'preact';
 import { remember } from '../../core/collections.ts';
 import { clamp } from '../../core/math.ts';
 import type { Mask } from '../../image/mask.ts';
-import type { Picture, Point, Rect, Size } from '../../image/picture.ts';
-import { PixelDifferences } from './differences.ts';
+import { fits, type Picture, type Point, type Rect, type Size, wholeOf } from '../../image/picture.ts';
+import { findDifferences, type PixelDifferences } from './differences.ts';
 import { type Layers, type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
 import { clamped, fitted, halfOf, type PanZoom, revealing, toPicture, zoomed } from './pan-zoom.ts';
 import { type UrlChanges, url } from './url-state.ts';
@@ -41,7 +41,8 @@ export interface StageContent {
   readonly savedSide?: number;
   /** What else changes in the URL when a pixel is chosen. `side` is the picture that was clicked. */
   readonly onPick?: (side?: number) => UrlChanges;
-  readonly readout?: (pixel: Point) => ComponentChildren;
+  /** The two lines under the picture. */
+  readonly readout?: (pixel: Point) => { values: ComponentChildren; owner: string };
 }
 
 const foundDifferences = new WeakMap<StageContent, PixelDifferences>();
@@ -49,7 +50,7 @@ const foundDifferences = new WeakMap<StageContent, PixelDifferences>();
 /** Of a content with two sides. */
 export function differencesOf(content: StageContent): PixelDifferences {
   const { sides, ignored } = content;
-  return remember(foundDifferences, content, () => new PixelDifferences(sides[0].picture, sides[1].picture, ignored));
+  return remember(foundDifferences, content, () => findDifferences(sides[0].picture, sides[1].picture, ignored));
 }
 
 /** How the URL has a content shown on a canvas of some size, and the changes of the URL that move about in it. */
@@ -67,13 +68,14 @@ export class StageView {
   readonly picked: Point | undefined;
   /** The differences, once something has asked for them. */
   readonly found: PixelDifferences | undefined;
+  readonly blinkSide: number;
   readonly #canvas: Size;
-  readonly #blinkSide: number;
 
-  constructor(content: StageContent, canvas: Size, blinkSide: number) {
+  constructor(content: StageContent, canvas: Size, blinks: number) {
     const { sides, prefix = '', usualMode, marksDifferences } = content;
     const most = (side: keyof Size): number => Math.max(1, ...sides.map(({ picture }) => picture[side]));
-    [this.content, this.#canvas, this.#blinkSide] = [content, canvas, blinkSide];
+    [this.content, this.#canvas] = [content, canvas];
+    this.blinkSide = url.get('flip') ? Number(url.get('flip') === '1') : blinks % 2;
     this.mode = sides.length === 2 ? url.choice('mode', MODES, usualMode) : 'lone';
     this.size = { width: most('width'), height: most('height') };
     this.pane = this.mode === 'side' ? halfOf(canvas, this.size) : canvas;
@@ -103,18 +105,8 @@ export class StageView {
   /** The later lies on top. */
   get panes(): (Pane & StagePicture & { readonly side?: number })[] {
     const { width, height } = this.pane;
-    const paneOf = (side: number, place: Partial<Pane> = {}): StageView['panes'][number] => {
-      return {
-        width,
-        height,
-        left: 0,
-        top: 0,
-        windows: [[0, 0, width, height]],
-        side,
-        ...this.content.sides[side],
-        ...place,
-      };
-    };
+    const whole: Omit<Pane, 'picture'> = { width, height, left: 0, top: 0, windows: [wholeOf(this.pane)] };
+    const paneOf = (side: number, place?: Partial<Pane>) => ({ ...whole, side, ...this.content.sides[side], ...place });
     switch (this.mode) {
       case 'side':
         return [paneOf(0), paneOf(1, width < this.#canvas.width ? { left: width } : { top: height })];
@@ -123,7 +115,7 @@ export class StageView {
       case 'squares':
         return [paneOf(0), paneOf(1, { windows: oddSquares(this.pane) })];
       case 'blink':
-        return [paneOf(this.#blinkSide)];
+        return [paneOf(this.blinkSide)];
       case 'heat': {
         const cell = clamp(Math.round(HEAT_DOT / this.panZoom.zoom), 1, 256);
         const picture = differencesOf(this.content).heatMap(cell);
@@ -137,15 +129,14 @@ export class StageView {
   /** Without what is drawn over it. */
   get saved(): StagePicture {
     const { sides, savedSide = 0 } = this.content;
-    if (this.mode !== 'heat') return sides[this.mode === 'blink' ? this.#blinkSide : savedSide];
+    if (this.mode !== 'heat') return sides[this.mode === 'blink' ? this.blinkSide : savedSide];
     return { label: `heat map · ${sides[savedSide].label}`, picture: differencesOf(this.content).heatMap(1) };
   }
 
   paint(canvas: HTMLCanvasElement): void {
     const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-    const [width, height] = [this.#canvas.width, this.#canvas.height].map((side) =>
-      Math.round(side * devicePixelRatio),
-    );
+    const width = Math.round(this.#canvas.width * devicePixelRatio);
+    const height = Math.round(this.#canvas.height * devicePixelRatio);
     if (canvas.width === width && canvas.height === height) context.reset();
     else Object.assign(canvas, { width, height });
     context.scale(devicePixelRatio, devicePixelRatio);
@@ -182,9 +173,7 @@ export class StageView {
   click(at: Point): void {
     const pixel = this.pixelAt(at);
     const isHit = ({ left, top, windows }: Pane): boolean =>
-      windows.some(([x, y, width, height]) =>
-        pixelWithin({ x: at.x - left - x, y: at.y - top - y }, { width, height }),
-      );
+      windows.some(([x, y, width, height]) => fits([at.x - left - x, at.y - top - y, 1, 1], { width, height }));
     if (pixel) this.#pick(pixel, this.content.onPick?.(this.panes.findLast(isHit)?.side));
   }
 

@@ -1,18 +1,17 @@
 /** The canvas, with its tools above and the values of a pixel below. */
-import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { levelsText } from '../../core/wording.ts';
 import { type Point, sameSize, sizeText } from '../../image/picture.ts';
 import { rampColor, UNPAIRED } from './differences.ts';
 import { failureText, useSize } from './hooks.ts';
-import { bindGestures, onKeys, useKeys } from './input.ts';
+import { cycled, onKeys, useGestures, useKeys } from './input.ts';
 import { rgbaAt } from './paint.ts';
 import { framing } from './pan-zoom.ts';
 import { savePng } from './save-png.ts';
 import { byId } from './shell.tsx';
 import { differencesOf, MODES, type StageContent, type StagePicture, StageView } from './stage-view.ts';
 import { url } from './url-state.ts';
-import { Button, Choice, type Markup, swatch } from './widgets.tsx';
+import { Button, Choice, iconButton, type Markup, swatch, toggle } from './widgets.tsx';
 
 const BLINK_MS = 500;
 const SLIDER_STEP = 0.05;
@@ -25,27 +24,20 @@ interface StageProps {
   readonly isOfPairs: boolean;
 }
 
-export function Stage({ content, isOfPairs }: StageProps): JSX.Element {
+export function Stage({ content, isOfPairs }: StageProps): Markup {
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const [hovered, setHovered] = useState<Point>();
   const [blinks, setBlinks] = useState(0);
   const [failure, setFailure] = useState<{ content: unknown; text: string }>();
   const shown = failure?.content === content ? failure.text : content;
-  const blinkSide = (url.get('flip') ? Number(url.get('flip') === '1') : blinks) % 2;
-  const view = new StageView(typeof shown === 'string' ? EMPTY : shown, size, blinkSide);
-  const latest = useRef(view);
-  latest.current = view;
+  const view = new StageView(typeof shown === 'string' ? EMPTY : shown, size, blinks);
+  const { mode, panZoom, split, cursor, rings, blinkSide } = view;
 
   useLayoutEffect(() => {
-    bindGestures(byId('canvas'), () => ({
-      hover: (at) => setHovered(at && latest.current.pixelAt(at)),
-      click: (at) => latest.current.click(at),
-      grab: (at) => latest.current.grab(at),
-      zoom: (factor, at) => latest.current.zoom(factor, at),
-    }));
-    setInterval(() => latest.current.mode === 'blink' && setBlinks((count) => count + 1), BLINK_MS);
-  }, []);
+    const timer = mode === 'blink' ? setTimeout(setBlinks, BLINK_MS, blinks + 1) : undefined;
+    return () => clearTimeout(timer);
+  }, [mode, blinks]);
   useLayoutEffect(() => setHovered(undefined), [view.picked?.x, view.picked?.y]);
   useLayoutEffect(() => {
     try {
@@ -53,35 +45,37 @@ export function Stage({ content, isOfPairs }: StageProps): JSX.Element {
     } catch (error) {
       setFailure({ content, text: failureText(error) });
     }
-  }, [shown, size, JSON.stringify([view.mode, view.panZoom, view.split, view.cursor, view.rings.length, blinkSide])]);
+  }, [shown, size, JSON.stringify([mode, panZoom, split, cursor, rings.length, blinkSide])]);
 
   const step = (across: number, down: number) => (event: KeyboardEvent) => {
-    const [{ x, y }, length] = [view.cursor ?? view.panZoom, event.shiftKey ? 10 : 1];
+    const [{ x, y }, length] = [cursor ?? panZoom, event.shiftKey ? 10 : 1];
     view.moveTo({ x: x + across * length, y: y + down * length }, 'step');
   };
   const arrows = { ArrowLeft: step(-1, 0), ArrowRight: step(1, 0), ArrowUp: step(0, -1), ArrowDown: step(0, 1) };
+  const gestures = useGestures(view, setHovered);
   const [first, second] = view.panes;
   const captionOf = (pane?: StagePicture): Markup => pane && `${pane.label} · ${sizeText(pane.picture)}`;
   return (
     <>
-      {isOfPairs && <PairTools view={view} blinkSide={blinkSide} />}
+      {isOfPairs && <PairTools view={view} />}
       <div id="stage">
         <canvas
           id="canvas"
           ref={canvas}
           tabIndex={0}
           onKeyDown={onKeys({ ...arrows, Enter: step(0, 0) })}
+          {...gestures}
           aria-label="The picture. Arrow keys move from pixel to pixel."
           // While the whole picture shows, a finger on it scrolls the page.
           style={{ touchAction: view.isFitted ? 'pan-y' : 'none' }}
         />
         <span id="left-caption" class="caption">
-          {view.mode === 'heat' ? heatLegend(view) : captionOf(first)}
+          {mode === 'heat' ? heatLegend(view) : captionOf(first)}
         </span>
         <span id="right-caption" class={`caption ${second ? (second.top > 0 ? 'below' : 'beside') : 'remark'}`}>
-          {view.mode === 'lone' ? view.content.remark : captionOf(second)}
-          {view.mode === 'heat' && view.content.sides.map(({ label }) => label).join(' against ')}
-          {view.mode === 'squares' && ', in every other square'}
+          {mode === 'lone' ? view.content.remark : captionOf(second)}
+          {mode === 'heat' && view.content.sides.map(({ label }) => label).join(' against ')}
+          {mode === 'squares' && ', in every other square'}
         </span>
         <input
           id="split"
@@ -89,31 +83,29 @@ export function Stage({ content, isOfPairs }: StageProps): JSX.Element {
           max={1}
           step={0.001}
           aria-label="Slider position"
-          hidden={view.mode !== 'slider'}
-          value={view.split}
+          hidden={mode !== 'slider'}
+          value={split}
           onInput={({ currentTarget }) => view.slideTo(currentTarget.valueAsNumber)}
         />
         <p id="notice" role="status">
           {typeof shown === 'string' && shown}
         </p>
       </div>
-      <Footer view={view} pixel={first && (hovered ?? view.cursor)} />
+      <Footer view={view} pixel={first && (hovered ?? cursor)} />
     </>
   );
 }
 
-function PairTools({ view, blinkSide }: { readonly view: StageView; readonly blinkSide: number }): JSX.Element {
-  const { mode, content, found, split, patchIndex, rings } = view;
+function PairTools({ view }: { readonly view: StageView }): Markup {
+  const { mode, content, found, split, patchIndex, blinkSide } = view;
   const hasNone = mode === 'lone' || found?.largest === 0;
   const zoomTo = (pixel: Point | undefined): void => {
     if (!pixel) return;
     byId('canvas').focus({ preventScroll: true });
     view.zoomTo(pixel);
   };
-  const toPatch = (count: number): void => {
-    const patches = hasNone ? [] : differencesOf(content).patches;
-    zoomTo(patches.at(patchIndex < 0 ? Math.min(count, 0) : (patchIndex + count) % patches.length)?.worst);
-  };
+  const toPatch = (count: number): void =>
+    zoomTo(hasNone ? undefined : cycled(differencesOf(content).patches, patchIndex, count)?.worst);
   useKeys({
     '[': () => view.slideTo(split - SLIDER_STEP),
     ']': () => view.slideTo(split + SLIDER_STEP),
@@ -121,7 +113,6 @@ function PairTools({ view, blinkSide }: { readonly view: StageView; readonly bli
     n: ({ shiftKey }) => toPatch(shiftKey ? -1 : 1),
   });
   const choose = (chosen: string): void => url.go({ mode: chosen, flip: undefined });
-  const toggleRings = (): void => url.go({ rings: rings.length > 0 ? 'off' : undefined });
   const place = found && found.largest > 0 && `${patchIndex + 1 || '–'}/${found.patches.length}`;
   return (
     <div class="tools">
@@ -141,20 +132,13 @@ function PairTools({ view, blinkSide }: { readonly view: StageView; readonly bli
         <Button title="The next patch of differing pixels" disabled={hasNone} onClick={() => toPatch(1)}>
           Next patch <span id="patches">{place}</span> <kbd>N</kbd>
         </Button>
-        <Button
-          shortcut="M"
-          disabled={hasNone || !found?.areScattered}
-          isPressed={rings.length > 0}
-          onClick={toggleRings}
-        >
-          Rings
-        </Button>
+        {toggle('rings', 'Rings', 'M', hasNone || !found?.areScattered)}
       </fieldset>
     </div>
   );
 }
 
-function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Point | undefined }): JSX.Element {
+function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Point | undefined }): Markup {
   const { content, size, picked, isFitted, panZoom } = view;
   const [zoomIn, zoomOut, fit] = [() => view.zoom(2), () => view.zoom(1 / 2), () => view.panTo()];
   const save = (): void => {
@@ -179,10 +163,16 @@ function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Poi
     view.moveTo({ x, y });
   };
   const place = picked ? `${picked.x},${picked.y}` : '';
-  const idle = content !== EMPTY && <span class="owner">Point at a pixel to read it.</span>;
+  const idle = { values: undefined, owner: content === EMPTY ? '' : 'Point at a pixel to read it.' };
+  const { values, owner } = (pixel && content.readout?.(pixel)) || idle;
   return (
     <div id="footer">
-      <output id="pixel">{pixel ? [<b>{`${pixel.x},${pixel.y}`}</b>, content.readout?.(pixel)] : idle}</output>
+      <output id="pixel">
+        {[pixel && <b>{`${pixel.x},${pixel.y}`}</b>, values]}
+        <span class="owner" title={owner}>
+          {owner}
+        </span>
+      </output>
       <fieldset aria-label="Pixel and zoom" disabled={content === EMPTY}>
         <input
           id="place"
@@ -193,15 +183,11 @@ function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Poi
           onKeyDown={onKeys({ Enter: goToTyped })}
         />
         <fieldset class="joined">
-          <Button label="Zoom out" onClick={zoomOut}>
-            −
-          </Button>
+          {iconButton('−', 'Zoom out', zoomOut)}
           <Button id="fit" label="Fit the picture" onClick={fit}>
             {isFitted ? 'Fit' : `${Math.round(100 * panZoom.zoom)}%`}
           </Button>
-          <Button label="Zoom in" onClick={zoomIn}>
-            +
-          </Button>
+          {iconButton('+', 'Zoom in', zoomIn)}
         </fieldset>
         {content.savedSide !== undefined && (
           <Button shortcut="S" onClick={save}>

@@ -96,6 +96,16 @@ function replaceEntry(hash: string): boolean {
 
 export const url: UrlState = new UrlState();
 
+/** Gives what `compute` gave last, until one of these parameters of the URL changes or, with none named, any. */
+export function derived<Value>(compute: () => Value, ...names: string[]): () => Value {
+  let last: { key: string; value: Value } | undefined;
+  return () => {
+    const key = names.length > 0 ? JSON.stringify(names.map((name) => url.get(name))) : url.hash;
+    if (last?.key !== key) last = { key, value: compute() };
+    return last.value;
+  };
+}
+
 /**
  * A step after which the picture, or the list, is in view. In a narrow window the parts of a page lie below each other.
  * Where a part and its heading do not both fit, the later id wins.

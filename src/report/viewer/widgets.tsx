@@ -1,5 +1,5 @@
 /** The pieces that both pages are built from. */
-import type { ButtonHTMLAttributes, ComponentChildren, JSX } from 'preact';
+import type { ButtonHTMLAttributes, ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Coverage } from '../../core/coverage.ts';
 import { printable } from '../../core/wording.ts';
@@ -11,6 +11,8 @@ import { url } from './url-state.ts';
 export type Markup = ComponentChildren;
 /** The cells of each row. A row that is not there is left out. */
 export type CellRows = readonly (readonly Markup[] | false | null | undefined)[];
+/** Values by their labels. */
+export type Fields = Readonly<Record<string, Markup>>;
 
 /** How long a Copy button says that it has copied. */
 const COPIED_MS = 1200;
@@ -25,7 +27,7 @@ interface ButtonProps extends Pick<ButtonHTMLAttributes, 'id' | 'class' | 'title
   readonly label?: string;
 }
 
-export function Button({ isPressed, shortcut, label, children, ...rest }: ButtonProps): JSX.Element {
+export function Button({ isPressed, shortcut, label, children, ...rest }: ButtonProps): Markup {
   useKeys(shortcut && !rest.disabled ? { [shortcut.toLowerCase()]: rest.onClick } : {});
   return (
     <button type="button" aria-pressed={isPressed} aria-label={label} title={label} {...rest}>
@@ -35,8 +37,24 @@ export function Button({ isPressed, shortcut, label, children, ...rest }: Button
   );
 }
 
+/** A button whose face is a sign. `label` says what it does. */
+export function iconButton(sign: string, label: string, onClick: () => void): Markup {
+  return (
+    <Button label={label} onClick={onClick}>
+      {sign}
+    </Button>
+  );
+}
+
+/** A button that is pressed until the URL has its parameter. */
+export function toggle(name: string, text: string, shortcut: string, disabled: boolean = false): Markup {
+  const isPressed = !disabled && !url.get(name);
+  const onClick = (): void => url.go({ [name]: isPressed ? 'off' : undefined });
+  return <Button {...{ isPressed, shortcut, disabled, onClick }}>{text}</Button>;
+}
+
 /** A button that reads as part of the text around it. */
-export function link(text: Markup, onClick: () => void, isPressed?: boolean): JSX.Element {
+export function link(text: Markup, onClick: () => void, isPressed?: boolean): Markup {
   return (
     <button type="button" class="link" aria-pressed={isPressed} onClick={onClick}>
       {text}
@@ -57,7 +75,7 @@ interface ChoiceProps<Value extends string> {
 }
 
 /** Buttons of which one is pressed. */
-export function Choice<Value extends string>(props: ChoiceProps<Value>): JSX.Element {
+export function Choice<Value extends string>(props: ChoiceProps<Value>): Markup {
   const { name, label, options, value = url.choice(name, options), shortcuts = '', disabled } = props;
   const { onChoose = (chosen) => url.go({ [name]: chosen }) } = props;
   const buttons = (Object.keys(options) as Value[]).map((each, at) => (
@@ -73,24 +91,25 @@ export function Choice<Value extends string>(props: ChoiceProps<Value>): JSX.Ele
 }
 
 /** One line that loses its start when there is no room, since names differ at their ends. */
-export const nameLine = (name: string): JSX.Element => (
+export const nameLine = (name: string): Markup => (
   <span class="name">
     <bdi>{name}</bdi>
   </span>
 );
-export const hint = (text: Markup): JSX.Element => <p class="hint">{text}</p>;
-export const tag = (text: string): JSX.Element => (
+export const hint = (text: Markup): Markup => <p class="hint">{text}</p>;
+export const tag = (text: string): Markup => (
   <span class="tag" data-kind={text}>
     {text}
   </span>
 );
+export const badge = (text: string, kind: string = ''): Markup => <span class={`badge ${kind}`}>{text}</span>;
 export const withNote = (text: Markup, note: Markup): Markup => [text, <small>{note}</small>];
 
-export function swatch(color: readonly number[]): JSX.Element {
+export function swatch(color: readonly number[]): Markup {
   return <span class="swatch" style={{ background: `rgb(${color.slice(0, 3).join(' ')})` }} />;
 }
 
-function Copyable({ text }: { readonly text: string }): JSX.Element {
+function Copyable({ text }: { readonly text: string }): Markup {
   const [copied, setCopied] = useState<string>();
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(text);
@@ -120,17 +139,23 @@ export function flagsToCopy(flags: readonly string[]): Markup {
 }
 
 /** A table of `figures` aligns all columns but the first to the right. One of `fields` has short labels in its first. */
-export function table(rows: CellRows, kind: 'figures' | 'fields' = 'figures'): JSX.Element {
-  const cellOf = (cell: Markup): JSX.Element => <td>{cell}</td>;
+export function table(rows: CellRows, kind: 'figures' | 'fields' = 'figures'): Markup {
+  const cellOf = (cell: Markup): Markup => <td>{cell}</td>;
   return <table class={kind}>{rows.map((row) => row && <tr>{row.map(cellOf)}</tr>)}</table>;
 }
 
 /** Nothing, if there are no rows. */
-export function section(title: string, rows: CellRows = [], kind?: 'fields'): Markup {
-  return rows.some(Boolean) && [<h3>{title}</h3>, table(rows, kind)];
+export function section(title: string, rows: CellRows = []): Markup {
+  return rows.some(Boolean) && [<h3>{title}</h3>, table(rows)];
 }
 
-export function folded(summary: string, content: Markup): JSX.Element {
+/** A field without a value is left out. */
+export function fieldSection(title: string, fields: Fields): Markup {
+  const rows = Object.entries(fields).filter(([, value]) => value);
+  return [<h3>{title}</h3>, table(rows, 'fields')];
+}
+
+export function folded(summary: string, content: Markup): Markup {
   return <details class="more">{[<summary>{summary}</summary>, content]}</details>;
 }
 

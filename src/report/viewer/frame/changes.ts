@@ -5,14 +5,8 @@ import { listText } from '../../../core/wording.ts';
 import type { FrameComparison } from '../../frame-page/data.ts';
 import type { LoadedFrame } from './loaded-frame.ts';
 
-export interface FrameChanges extends FrameComparison {
-  /** For each frame, by the number of a draw. */
-  readonly byDraw: readonly ReadonlyMap<number, readonly ListedDifference[]>[];
-  /** Each has the draws that show it, those whose pixels differ most first. */
-  readonly causes: readonly ListedDifference[];
-}
-
-export async function changesOf(comparison: FrameComparison, frames: readonly LoadedFrame[]): Promise<FrameChanges> {
+export async function changesOf(comparison: FrameComparison, frames: readonly LoadedFrame[]) {
+  // For each frame, by the number of a draw.
   const byDraw = frames.map(() => new Map<number, ListedDifference[]>());
   for (const difference of comparison.differences) {
     for (const [side, draws] of difference.draws.entries())
@@ -35,7 +29,8 @@ export async function changesOf(comparison: FrameComparison, frames: readonly Lo
     group[0].draws.every(({ length }) => length > 0) ? `${group[0].kind} ${textsOf(group)}` : group,
   );
   const owned = await errorsOwned(frames);
-  const causes = [...alike.values()].map((groups) => {
+  // Each has the draws that show it, those whose pixels differ most first.
+  const causes = [...alike.values()].map((groups): ListedDifference => {
     const group = groups.flat();
     const draws = frames.map((frame, side) => {
       const all = [...new Set(group.flatMap((each) => each.draws[side]))].filter((draw) => frame.nodes.find(draw));

@@ -5,20 +5,25 @@ import { countText } from '../../../core/wording.ts';
 import type { DumpDraw } from '../../../frame/dump-schema.ts';
 import { RowList, rowAfter } from '../row-list.tsx';
 import { listHead, Search } from '../shell.tsx';
-import { show, url } from '../url-state.ts';
+import { derived, show, url } from '../url-state.ts';
 import { Choice, type Markup, nameLine, tag } from '../widgets.tsx';
-import { ancestryOf, type DrawNode, numbersText } from './draw-nodes.ts';
-import { changesFor, type FrameSelection, goToDraw, goToSide, type PanelProps } from './selection.ts';
+import { ancestryOf, type DrawNode, isGroup, numbersText } from './draw-nodes.ts';
+import { changes, changesFor, goToDraw, goToSide, selected } from './selection.ts';
+
+const FILTERS = { all: 'all', writing: 'write pixels' };
 
 /** The draws that the search and the filter let through. */
-export interface ListedDraws {
+interface ListedDraws {
   readonly draws: ReadonlySet<number>;
   readonly isFiltered: boolean;
   /** What they have in common, where no button says it. */
   readonly label?: string;
 }
 
-export function listedDraws({ frame, side, changes, changesOf }: FrameSelection): ListedDraws {
+const listedDraws = derived(filterDraws, 'side', 'search', 'only');
+
+function filterDraws(): ListedDraws {
+  const { frame, side, changesOf } = selected();
   const { dump, written } = frame.data;
   const search = url.get('search')?.trim().toLowerCase() ?? '';
   const number = /^(?:draw )?(\d+)$/.exec(search)?.[1];
@@ -49,15 +54,16 @@ export function listedDraws({ frame, side, changes, changesOf }: FrameSelection)
 }
 
 /** To the next or the previous draw that is listed. From a group or the whole frame, to its first or last. */
-export function stepDraw({ frame, node }: FrameSelection, { draws }: ListedDraws, count: number): void {
+export function stepDraw(count: number): void {
+  const [{ frame, node }, { draws }] = [selected(), listedDraws()];
   const order = count > 0 ? frame.order : frame.order.toReversed();
   const start = order.indexOf(node.draws.at(count > 0 ? 0 : -1) ?? -1) + Number(node.kind === 'draw');
   const next = order.find((draw, at) => at >= start && draws.has(draw));
   if (next !== undefined) goToDraw(next);
 }
 
-export function DrawList({ selection, listed }: PanelProps & { readonly listed: ListedDraws }): JSX.Element {
-  const { frame, node, changes, moment } = selection;
+export function DrawList(): Markup {
+  const [{ frame, node, moment }, listed] = [selected(), listedDraws()];
   // A group starts closed, or open while the list is filtered. Those around the chosen row open, and then stay so.
   const opened = useMemo(() => new Map<DrawNode, boolean>(), [listed]);
   const [toggleCount, setToggleCount] = useState(0);
@@ -71,7 +77,6 @@ export function DrawList({ selection, listed }: PanelProps & { readonly listed: 
     ...(isOpen(parent) ? parent.children : []).filter(isListed).flatMap(rowsFrom),
   ];
   const rows = useMemo(() => rowsFrom(frame.nodes.root), [node, opened, toggleCount]);
-  const isGroup = ({ kind }: DrawNode): boolean => kind === 'pass' || kind === 'object';
   const toggle = (group: DrawNode): void => {
     opened.set(group, !isOpen(group));
     setToggleCount(toggleCount + 1);
@@ -91,28 +96,13 @@ export function DrawList({ selection, listed }: PanelProps & { readonly listed: 
     if (first !== undefined && listed.isFiltered && !(node.kind === 'draw' && listed.draws.has(moment.draw)))
       goToDraw(first);
   };
-  const filters: Record<string, string> = {
-    all: 'all',
-    writing: 'write pixels',
-    ...(changes && { differing: 'differ' }),
-  };
+  const filters: Record<string, string> = changes ? { ...FILTERS, differing: 'differ' } : FILTERS;
   const total = countText(frame.order.length, 'draw');
   return (
     <>
-      <Search
-        placeholder="Object, texture, number…"
-        onStep={(count) => stepDraw(selection, listed, count)}
-        onEnter={openFirst}
-      />
+      <Search placeholder="Object, texture, number…" onStep={stepDraw} onEnter={openFirst} />
       <div id="list-tools">
-        {changes && (
-          <Choice
-            name="side"
-            label="Whose draws to list"
-            options={{ A: 'A', B: 'B' }}
-            onChoose={(name) => goToSide(selection, Number(name === 'B'))}
-          />
-        )}
+        {changes && <Choice name="side" label="Whose draws to list" options={{ A: 'A', B: 'B' }} onChoose={goToSide} />}
         <Choice name="only" label="Which draws to list" options={filters} value={listed.label} />
       </div>
       {listHead(listed.label, listed.isFiltered ? `${listed.draws.size} of ${total}` : total, 'number')}
@@ -122,17 +112,21 @@ export function DrawList({ selection, listed }: PanelProps & { readonly listed: 
         chosen={node}
         onChoose={choose}
         keys={keys}
-        rowOf={(row) => rowOf(selection, row, isGroup(row) ? isOpen(row) : undefined)}
+        rowOf={(row) => rowOf(row, isOpen(row))}
       />
     </>
   );
 }
 
-function rowOf({ frame, changesOf }: FrameSelection, node: DrawNode, isOpen: boolean | undefined): JSX.Element {
+function rowOf(node: DrawNode, isOpen: boolean): JSX.Element {
+  const { frame, changesOf } = selected();
   const { kind, name, draws, parent } = node;
   const differs = kind !== 'frame' && draws.some((draw) => changesOf(draw).length > 0);
   const writes = draws.some((draw) => frame.data.written[draw] > 0);
-  const aria = { 'aria-level': Math.max(1, ancestryOf(node).length - 1), 'aria-expanded': isOpen };
+  const aria = {
+    'aria-level': Math.max(1, ancestryOf(node).length - 1),
+    'aria-expanded': isGroup(node) ? isOpen : undefined,
+  };
   return (
     <div class={writes ? kind : `${kind} idle`} title={writes ? name : `${name}: writes no pixel`} {...aria}>
       <span class="arrow" />

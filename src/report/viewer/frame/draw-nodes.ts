@@ -42,6 +42,8 @@ export class DrawNodes {
   }
 }
 
+export const isGroup = ({ kind }: Pick<DrawNode, 'kind'>): boolean => kind === 'pass' || kind === 'object';
+
 /** The node and all above it. */
 export function ancestryOf(node: DrawNode): DrawNode[] {
   return node.parent ? [node, ...ancestryOf(node.parent)] : [node];

@@ -8,7 +8,8 @@ import { rectText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { useLoaded } from '../hooks.ts';
 import {
-  type CellRows,
+  type Fields,
+  fieldSection,
   flagsToCopy,
   folded,
   hint,
@@ -21,15 +22,17 @@ import {
 } from '../widgets.tsx';
 import type { LoadedFrame } from './loaded-frame.ts';
 import { type Footprint, footprintOf } from './scenes.tsx';
-import { narrowTo, type PanelProps, type PlaybackPosition } from './selection.ts';
+import { narrowTo, type PlaybackPosition, selected } from './selection.ts';
 import { stageCard } from './texture-panel.tsx';
 
 const MATERIALS_SHOWN = 30;
 
-export const shortText = (values: readonly number[]): string =>
-  bytesText(values.map((value) => Number(value.toFixed(3))));
+export const short = (value: number): number => Number(value.toFixed(3));
+export const shortText = (values: readonly number[]): string => bytesText(values.map(short));
+export const colorText = (color: readonly number[]): Markup => [swatch(color), bytesText(color)];
 
-export function DrawPanel({ selection: { node, frame, moment, changesOf } }: PanelProps): Markup {
+export function DrawPanel(): Markup {
+  const { node, frame, moment, changesOf } = selected();
   const footprint = useLoaded(
     async () => footprintOf(await frame.playback(moment.target), moment.marked),
     moment.sideName + moment.target,
@@ -39,16 +42,15 @@ export function DrawPanel({ selection: { node, frame, moment, changesOf } }: Pan
   const draws = node.draws.map((draw) => frame.data.dump.draws[draw]);
   const changes = new Set(node.draws.flatMap((draw) => changesOf(draw).flatMap((each) => each.changes)));
   const differences = lineSection('From A to B', [...changes]);
-  const result =
-    typeof footprint === 'string' ? hint(footprint) : section('Result', resultRows(draws, footprint), 'fields');
+  const result = typeof footprint === 'string' ? hint(footprint) : fieldSection('Result', resultOf(draws, footprint));
   if (draws.length > 1) return [differences, result, materialSection(draws), inspectCommand(moment)];
   const [draw] = draws;
   return [
     differences,
     draw.textures.length > 0 && [<h3>Textures</h3>, draw.textures.map((stage, at) => stageCard(frame, stage, at))],
-    section('State', stateRows(draw, frame.pipelineOf(moment.draw)), 'fields'),
+    fieldSection('State', stateOf(draw, frame.pipelineOf(moment.draw))),
     result,
-    section('Placement', placementRows(frame, draw), 'fields'),
+    fieldSection('Placement', placementOf(frame, draw)),
     inspectCommand(moment),
     folded('Its entry in the dump', <pre>{JSON.stringify(draw, null, 1).replace(/\s+(?=[-\d\]])/g, ' ')}</pre>),
   ];
@@ -62,62 +64,55 @@ export function inspectCommand({ frame, target, draw }: PlaybackPosition, ...fla
   return draw >= 0 && [<h3>The same from inspect</h3>, flagsToCopy(words), note];
 }
 
-function resultRows(draws: readonly DumpDraw[], { outcomes, fragments, bounds }: Footprint): CellRows {
+function resultOf(draws: readonly DumpDraw[], { outcomes, fragments, bounds }: Footprint): Fields {
   const triangles = sumOf(draws, ({ indexRange }) => indexRange[1] / 3);
-  return Object.entries({
+  return {
     input: `${countText(triangles, 'triangle')}, ${countText(fragments, 'fragment')}`,
     covers: bounds ? rectText(bounds) : 'no pixel: its triangles are culled, outside or too small',
     written: countText(outcomes[FragmentOutcome.Written] + outcomes[FragmentOutcome.Owns], 'pixel'),
     'failed depth': countText(outcomes[FragmentOutcome.FailedDepth], 'pixel'),
     'failed alpha': countText(outcomes[FragmentOutcome.FailedAlpha], 'pixel'),
-  });
+  };
 }
 
 function materialSection(draws: readonly DumpDraw[]): Markup {
-  const named = groupBy(
-    draws.flatMap(({ material }) => material ?? []),
-    String,
-  );
-  const commonest = [...named].sort((a, b) => b[1].length - a[1].length).slice(0, MATERIALS_SHOWN);
+  const named = [...groupBy(draws, ({ material }) => material ?? '')].filter(([name]) => name);
+  const commonest = named.toSorted((a, b) => b[1].length - a[1].length).slice(0, MATERIALS_SHOWN);
   return section(
-    named.size > commonest.length ? `The commonest of ${named.size} materials` : 'Materials',
+    named.length > commonest.length ? `The commonest of ${named.length} materials` : 'Materials',
     commonest.map(([name, { length }]) => [link(name, () => narrowTo(`material:${name}`)), countText(length, 'draw')]),
   );
 }
 
-function stateRows(draw: DumpDraw, pipeline: DumpPipeline): CellRows {
+function stateOf(draw: DumpDraw, pipeline: DumpPipeline): Fields {
   const { material, materialPhase, combiner, combinerSteps, textureFactor, fogColor } = draw;
-  const { blend, blendFactors, depthTest, depthCompare, depthWrite, alphaTest, alphaCompare, alphaReference } =
-    pipeline;
-  const colored = (color: readonly number[]): Markup => [swatch(color), bytesText(color)];
-  return [
-    material !== null && ['material', materialPhase ? `${material}, phase ${materialPhase}` : material],
-    ['combiner', withNote(combiner, formulaText(combinerSteps ?? (combiner as CombinerName)))],
-    textureFactor && ['factor', colored(textureFactor)],
-    ['blend', withNote(blend, `source × ${blendFactors[0]} + stored × ${blendFactors[1]}`)],
-    ['depth', depthTest ? `${depthCompare}, ${depthWrite ? 'written' : 'not written'}` : 'off'],
-    ['alpha test', alphaTest ? `${alphaCompare} ${alphaReference}` : 'off'],
-    ['cull', pipeline.cull],
-    ['z bias', String(pipeline.zBias)],
-    ['fog', pipeline.fog ? colored(fogColor) : 'off'],
-    ['specular', pipeline.specular ? 'on' : 'off'],
-  ];
+  const { blend, blendFactors, depthTest, depthCompare, depthWrite } = pipeline;
+  return {
+    material: material && materialPhase ? `${material}, phase ${materialPhase}` : material,
+    combiner: withNote(combiner, formulaText(combinerSteps ?? (combiner as CombinerName))),
+    factor: textureFactor && colorText(textureFactor),
+    blend: withNote(blend, `source × ${blendFactors[0]} + stored × ${blendFactors[1]}`),
+    depth: depthTest ? `${depthCompare}, ${depthWrite ? 'written' : 'not written'}` : 'off',
+    'alpha test': pipeline.alphaTest ? `${pipeline.alphaCompare} ${pipeline.alphaReference}` : 'off',
+    cull: pipeline.cull,
+    'z bias': String(pipeline.zBias),
+    fog: pipeline.fog ? colorText(fogColor) : 'off',
+    specular: pipeline.specular ? 'on' : 'off',
+  };
 }
 
-function placementRows(frame: LoadedFrame, { matrices, hashes, sortKey }: DumpDraw): CellRows {
+function placementOf(frame: LoadedFrame, { matrices, hashes, sortKey }: DumpDraw): Fields {
   const { depthRange, clipPlane, viewport } = frame.data.dump.camera.views[matrices.view];
   const view = [
     `depth range ${shortText(depthRange)}`,
     clipPlane && `clip plane ${shortText(clipPlane)}`,
     viewport && `viewport ${shortText(viewport)}`,
   ];
-  const { world } = matrices;
-  const axes = ['x axis', 'y axis', 'z axis', 'origin'];
-  return [
-    ['view', withNote(matrices.view, view.filter(Boolean).join(', '))],
-    ...(world
-      ? axes.map((name, axis) => [name, shortText(world.slice(3 * axis, 3 * axis + 3))])
-      : [['vertices', hashes.inverseW ? 'pre-transformed' : 'given in the world']]),
-    sortKey !== null && ['sort key', Number(sortKey.toFixed(3))],
-  ];
+  const column = (at: number): Markup => matrices.world && shortText(matrices.world.slice(3 * at, 3 * at + 3));
+  return {
+    view: withNote(matrices.view, view.filter(Boolean).join(', ')),
+    ...{ 'x axis': column(0), 'y axis': column(1), 'z axis': column(2), origin: column(3) },
+    vertices: !matrices.world && (hashes.inverseW ? 'pre-transformed' : 'given in the world'),
+    'sort key': sortKey !== null && String(short(sortKey)),
+  };
 }

@@ -1,7 +1,7 @@
 /** Unpacks what the page holds, each part when it is first needed. */
 
-import { once, remember } from '../../../core/collections.ts';
-import type { DumpPipeline } from '../../../frame/dump-schema.ts';
+import { bytesOf, once, remember } from '../../../core/collections.ts';
+import type { DumpPipeline, DumpTexture } from '../../../frame/dump-schema.ts';
 import type { Draw, Frame, TargetName } from '../../../frame/frame.ts';
 import { drawOf, pipelineOf } from '../../../frame/frame-of-dump.ts';
 import { levelOf, type Texture } from '../../../frame/texture.ts';
@@ -17,7 +17,7 @@ import { byId } from '../shell.tsx';
 import { DrawNodes } from './draw-nodes.ts';
 
 /** Stands for the finished reflection where a texture's hash is expected. */
-export const REFLECTION = 'reflection';
+const REFLECTION = 'reflection';
 
 export async function readBlock(id: BlockId): Promise<ArrayBuffer> {
   try {
@@ -27,22 +27,28 @@ export async function readBlock(id: BlockId): Promise<ArrayBuffer> {
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
     return await new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer();
   } catch (error) {
-    throw error instanceof RangeError
-      ? error
-      : new Error('A part of this page cannot be read. Write it again with inspect --html.');
+    if (error instanceof RangeError) throw error;
+    throw new Error('A part of this page cannot be read. Write it again with inspect --html.');
   }
 }
 
 const readBytes = async (id: BlockId): Promise<Uint8Array> => new Uint8Array(await readBlock(id));
 
-/** By hash. */
-const loadedTextures = new Map<string, Promise<Texture>>();
+/** Both frames share a texture, which is unpacked once. */
+const unpackedTextures = new Map<string, Promise<Texture>>();
+
+function unpackTexture({ block, ...description }: PageTexture): Promise<Texture> {
+  const unpack = async () => ({ ...description, texels: bytesOf(unpackColors(await readBytes(block))) });
+  return remember(unpackedTextures, description.hash, unpack);
+}
 
 /** A texture that the chosen draws read. */
 export interface UsedTexture extends Omit<Texture, 'texels'> {
   readonly draws: number[];
   /** It is a bump map, whose bytes run from −128 to 127. */
   readonly isSigned: boolean;
+  /** Unpacks its texels. */
+  load(): Promise<Texture>;
 }
 
 export class LoadedFrame {
@@ -52,8 +58,6 @@ export class LoadedFrame {
   readonly nodes: DrawNodes;
   /** By hash, in the order of their first use. */
   readonly textures = new Map<string, UsedTexture>();
-  readonly #packed: ReadonlyMap<string, PageTexture>;
-  readonly #pipelines: ReadonlyMap<number, DumpPipeline>;
   readonly #playbacks = new Map<TargetName, Promise<Playback>>();
   readonly #geometry = once(() => readBlock(this.data.geometry));
   readonly #reflection = once(async (): Promise<Texture> => {
@@ -67,17 +71,18 @@ export class LoadedFrame {
     this.data = data;
     this.order = ['offscreen', 'main'].flatMap((name) => data.chosen.filter((draw) => this.targetOf(draw) === name));
     this.nodes = new DrawNodes(data.dump.draws, this.order);
-    this.#packed = new Map(textures.map((texture) => [texture.hash, texture]));
+    const byHash = new Map(textures.map((texture) => [texture.hash, texture]));
     for (const draw of this.order) {
       for (const { name, hash: own, bumpMatrix } of data.dump.draws[draw].textures) {
         const hash = own ?? REFLECTION;
-        const { width, height, levelCount } = this.#packed.get(hash) ?? { ...this.sizeOf('offscreen'), levelCount: 1 };
-        const used = { name, hash, width, height, levelCount, isSigned: Boolean(bumpMatrix), draws: [] };
+        const packed = byHash.get(hash);
+        const { width, height, levelCount } = packed ?? { ...this.sizeOf('offscreen'), levelCount: 1 };
+        const load = packed ? () => unpackTexture(packed) : this.#reflection;
+        const used = { name, hash, width, height, levelCount, isSigned: Boolean(bumpMatrix), draws: [], load };
         const { draws } = remember(this.textures, hash, (): UsedTexture => used);
         if (draws.at(-1) !== draw) draws.push(draw);
       }
     }
-    this.#pipelines = new Map(data.dump.pipelines.map((pipeline) => [pipeline.key, pipeline]));
   }
 
   targetOf(draw: number): TargetName {
@@ -93,30 +98,23 @@ export class LoadedFrame {
   }
 
   pipelineOf(draw: number): DumpPipeline {
-    return this.#pipelines.get(this.data.dump.draws[draw].pipelineKey) as DumpPipeline;
+    const { pipelines, draws } = this.data.dump;
+    return pipelines.find(({ key }) => key === draws[draw].pipelineKey) as DumpPipeline;
   }
 
   /** All callers share one playback, so read from it straight after seeking, with no `await` between. */
   playback(target: TargetName): Promise<Playback> {
     return remember(this.#playbacks, target, async () => {
       const stretches = this.data.changes[target].map(async ({ starts, runs, colors }) => {
-        const blocks = await Promise.all([starts, runs, colors].map(readBytes));
-        return {
-          starts: new Uint32Array(blocks[0].buffer),
-          runs: unpackWords(blocks[1], RUN_STRIDE),
-          colors: unpackColors(blocks[2]),
-        };
+        const [first, words, bytes] = await Promise.all([readBlock(starts), readBytes(runs), readBytes(colors)]);
+        return { starts: new Uint32Array(first), runs: unpackWords(words, RUN_STRIDE), colors: unpackColors(bytes) };
       });
       return new Playback(targetOf(this.#frameWith([]), target, null), await Promise.all(stretches));
     });
   }
 
-  texture(hash: string): Promise<Texture> {
-    if (hash === REFLECTION) return this.#reflection();
-    return remember(loadedTextures, hash, async () => {
-      const { block, ...description } = this.#packed.get(hash) as PageTexture;
-      return { ...description, texels: new Uint8Array(unpackColors(await readBytes(block)).buffer) };
-    });
+  textureOf({ hash }: DumpTexture): UsedTexture {
+    return this.textures.get(hash ?? REFLECTION) as UsedTexture;
   }
 
   /** Without `textures`, the draws have no stages. */
@@ -137,7 +135,7 @@ export class LoadedFrame {
   /** The fragments of these draws on a pixel. They must be all the draws that cover it. */
   async trace(target: TargetName, numbers: readonly number[], pixel: Point): Promise<Fragment[]> {
     const stages = numbers.flatMap((draw) => this.data.dump.draws[draw].textures);
-    const loaded = await Promise.all(stages.map(({ hash }) => this.texture(hash ?? REFLECTION)));
+    const loaded = await Promise.all(stages.map((stage) => this.textureOf(stage).load()));
     const textures = new Map(loaded.map((texture) => [texture.hash, texture]));
     const reflection = textures.get(REFLECTION);
     const frame = this.#frameWith(await this.draws(numbers, textures));

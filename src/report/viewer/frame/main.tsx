@@ -1,21 +1,16 @@
 /** The frame page. */
-import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { type FramePageData, INDEX_BLOCK } from '../../frame-page/data.ts';
 import { useLoaded } from '../hooks.ts';
 import { useKeys } from '../input.ts';
 import { type KeyHelp, SidebarHead, start } from '../shell.tsx';
 import { Stage } from '../stage.tsx';
 import { url } from '../url-state.ts';
-import { Choice } from '../widgets.tsx';
-import { changesOf } from './changes.ts';
-import { DrawList, listedDraws, stepDraw } from './draw-list.tsx';
+import { Choice, type Markup } from '../widgets.tsx';
+import { DrawList } from './draw-list.tsx';
 import { DrawPanel } from './draw-panel.tsx';
 import { ChangesPanel, FramePanel, stepCause } from './frame-panel.tsx';
-import { LoadedFrame, REFLECTION, readBlock } from './loaded-frame.ts';
 import { PixelPanel } from './pixel-panel.tsx';
 import { frameScene, textureScene } from './scenes.tsx';
-import { goToDraw, goToSide, openTexture, type PanelProps, prefixOf, selectionOf } from './selection.ts';
+import { changes, data, goToDraw, goToSide, openTexture, prefixOf, SIDE_NAMES, selected } from './selection.ts';
 import { TexturePanel } from './texture-panel.tsx';
 import { Heading, Timeline, Tools } from './tools.tsx';
 
@@ -35,43 +30,29 @@ const KEYS: KeyHelp = {
 };
 const KEYS_OF_TWO: KeyHelp = { ...KEYS, '. ,': 'next and previous difference', X: "list the other frame's draws" };
 
-const data: FramePageData = await new Response(await readBlock(INDEX_BLOCK)).json();
-const frames = data.frames.map((frame) => new LoadedFrame(frame, data.textures));
-const changes = data.comparison && (await changesOf(data.comparison, frames));
 const subject = data.frames.map(({ name }) => name).join(' vs ');
 const opening = data.pixel && {
   [`${prefixOf(data.frames[0].target)}pixel`]: `${data.pixel.x},${data.pixel.y}`,
   tab: 'pixel',
 };
-start(
-  `${subject} · fparkan-render`,
-  () => <FramePage selection={selectionOf(frames, changes)} />,
-  () => (!location.hash && opening) || {},
-);
+start(`${subject} · fparkan-render`, FramePage, () => (!location.hash && opening) || {});
 
-function FramePage({ selection }: PanelProps): JSX.Element {
-  const { frame, side, node, moment, probed, pixel, texture, level } = selection;
-  const listed = useMemo(() => listedDraws(selection), [frame, url.get('search'), url.get('only')]);
-  const load = () => (texture ? textureScene(texture, level) : frameScene(selection));
-  const scene = useLoaded(
-    load,
-    texture?.hash ?? moment.target,
-    node,
-    level,
-    ...['picture', 'highlight', 'channels'].map((name) => url.get(name)),
-  );
-  const step = (count: number): void => stepDraw(selection, listed, count);
+function FramePage(): Markup {
+  const { frame, side, node, moment, probed, pixel, texture, level } = selected();
+  const load = () => (texture ? textureScene(texture, level) : frameScene());
+  const display = ['picture', 'highlight', 'channels'].map((name) => url.get(name));
+  const scene = useLoaded(load, texture?.hash ?? moment.target, node, level, ...display);
   useKeys({
-    '.': () => stepCause(selection, 1),
-    ',': () => stepCause(selection, -1),
-    x: () => goToSide(selection, 1 - side),
+    '.': () => stepCause(1),
+    ',': () => stepCause(-1),
+    x: () => goToSide(SIDE_NAMES[1 - side]),
     async o() {
       const playback = await probed.frame.playback(probed.target);
       const owner = pixel ? playback.ownerAfter(probed.draw, pixel.y * playback.target.width + pixel.x) : -1;
       if (owner >= 0) goToDraw(owner, probed.sideName, { tab: undefined });
     },
     t() {
-      const hashes = frame.data.dump.draws[moment.draw]?.textures.map(({ hash }) => hash ?? REFLECTION) ?? [];
+      const hashes = frame.data.dump.draws[moment.draw]?.textures.map((stage) => frame.textureOf(stage).hash) ?? [];
       openTexture(hashes[hashes.indexOf(texture?.hash ?? '') + 1]);
     },
   });
@@ -83,20 +64,20 @@ function FramePage({ selection }: PanelProps): JSX.Element {
       <nav aria-label="Draws">
         <SidebarHead subject={subject} keys={changes ? KEYS_OF_TWO : KEYS} hasPairs={changes !== undefined} />
         <p class="warning">This page holds the game's textures and models. Do not publish it.</p>
-        <DrawList selection={selection} listed={listed} />
+        <DrawList />
       </nav>
       <main id="main">
-        <Heading selection={selection} />
+        <Heading />
         <section id="viewer" aria-label="Picture" class={texture ? 'of-texture' : changes && 'of-two'}>
-          <Tools selection={selection} />
+          <Tools />
           <Stage content={scene} isOfPairs={changes !== undefined && !texture} />
-          <Timeline selection={selection} onStep={step} />
+          <Timeline />
         </section>
         <aside aria-label="Details">
           <Choice name="tab" label="Details of" options={tabs} value={tab} />
           {/* From draw to draw the panel keeps its place, so that one field can be watched. */}
           <div id="details" key={tab === 'pixel' ? JSON.stringify(pixel) : tab}>
-            <Panel selection={selection} />
+            <Panel />
           </div>
         </aside>
       </main>

@@ -1,5 +1,4 @@
 /** A pixel's history. */
-import type { JSX } from 'preact';
 import { clamp } from '../../../core/math.ts';
 import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
@@ -9,33 +8,30 @@ import type { Point } from '../../../image/picture.ts';
 import type { Touch } from '../../frame-page/playback.ts';
 import { bytesText, eventLines, eventsOf, type PixelEvent } from '../../pixel-history.ts';
 import { useLoaded } from '../hooks.ts';
-import { hint, link, type Markup, section, swatch, table, tag } from '../widgets.tsx';
+import { fieldSection, hint, link, type Markup, swatch, table, tag } from '../widgets.tsx';
 import { sourceLine } from './draw-list.tsx';
-import { inspectCommand } from './draw-panel.tsx';
-import { REFLECTION, type UsedTexture } from './loaded-frame.ts';
+import { colorText, inspectCommand } from './draw-panel.tsx';
 import { ownerText } from './scenes.tsx';
-import { goToDraw, openTexture, type PanelProps, type PlaybackPosition } from './selection.ts';
+import { goToDraw, openTexture, type PlaybackPosition, selected } from './selection.ts';
 
 /** More fragments would take the browser seconds to lay out. */
 const FRAGMENTS_SHOWN = 500;
+const NO_PIXEL = 'Click a pixel, or type its place, to see every fragment that touched it.';
 const DISAGREEMENT = "These values disagree with the rasteriser's own record, which is a bug. Trust inspect --pixel.";
 
-export function PixelPanel({ selection: { probed, pixel, node } }: PanelProps): Markup {
-  const load = async (): Promise<JSX.Element> =>
-    pixel ? historyOf(probed, pixel) : hint('Click a pixel, or type its place, to see every fragment that touched it.');
+export function PixelPanel(): Markup {
+  const { probed, pixel, node } = selected();
+  const load = async (): Promise<Markup[]> => (pixel ? historyOf(probed, pixel) : [hint(NO_PIXEL)]);
   const history = useLoaded(load, `${probed.sideName} ${pixel?.x} ${pixel?.y}`, node);
   return typeof history === 'string' ? hint(history) : history;
 }
 
-async function historyOf(moment: PlaybackPosition, pixel: Point): Promise<JSX.Element> {
+async function historyOf(moment: PlaybackPosition, pixel: Point): Promise<Markup[]> {
   const { frame, sideName, target, draw } = moment;
   const playback = await frame.playback(target);
   const touches = playback.touchesAt(pixel.y * playback.target.width + pixel.x);
-  const fragments = await frame.trace(
-    target,
-    touches.map((touch) => touch.draw),
-    pixel,
-  );
+  const draws = touches.map((touch) => touch.draw);
+  const fragments = await frame.trace(target, draws, pixel);
   const color = playback.colorAfter(draw, pixel);
   const owning = fragments.findLast((fragment) => fragment.tookOwnership && fragment.draw <= draw);
   const owner = owning
@@ -44,17 +40,15 @@ async function historyOf(moment: PlaybackPosition, pixel: Point): Promise<JSX.El
   const events = eventsOf(fragments.slice(-FRAGMENTS_SHOWN), frame.data.dump);
   const [left, { clearColor }] = [fragments.length - events.length, playback.target];
   const title = `Pixel ${pixel.x},${pixel.y}${sideName && ` of ${sideName}`}${draw < 0 ? '' : ` after draw ${draw}`}`;
-  return (
-    <>
-      {section(title, Object.entries({ colour: [swatch(color), bytesText(color)], owner }), 'fields')}
-      {!agree(fragments, touches) && <p class="warning">{DISAGREEMENT}</p>}
-      <h3>History: {countText(fragments.length, 'fragment')}</h3>
-      <p class="event">{[swatch(clearColor), `cleared to ${bytesText(clearColor)}`]}</p>
-      {left > 0 && <p class="event">{countText(left, 'fragment')} that inspect --pixel lists</p>}
-      {events.map((event, at) => eventCard(moment, event, fragments[left + at] === owning))}
-      {inspectCommand(moment, '--pixel', `${pixel.x},${pixel.y}`)}
-    </>
-  );
+  return [
+    fieldSection(title, { colour: colorText(color), owner }),
+    !agree(fragments, touches) && <p class="warning">{DISAGREEMENT}</p>,
+    <h3>History: {countText(fragments.length, 'fragment')}</h3>,
+    <p class="event">{[swatch(clearColor), `cleared to ${bytesText(clearColor)}`]}</p>,
+    left > 0 && <p class="event">{countText(left, 'fragment')} that inspect --pixel lists</p>,
+    events.map((event, at) => eventCard(moment, event, fragments[left + at] === owning)),
+    inspectCommand(moment, '--pixel', `${pixel.x},${pixel.y}`),
+  ];
 }
 
 /** The page computes a pixel's history on the CPU, and checks it against what the device logged. */
@@ -70,16 +64,15 @@ function agree(fragments: readonly Fragment[], touches: readonly Touch[]): boole
   return eachAgrees && next === fragments.length;
 }
 
-function eventCard(moment: PlaybackPosition, event: PixelEvent, isOwner: boolean): JSX.Element {
+function eventCard(moment: PlaybackPosition, event: PixelEvent, isOwner: boolean): Markup {
   const { draw, triangle, description, after, passedDepthTest, passedAlphaTest } = event;
   const failure = passedDepthTest ? !passedAlphaTest && 'failed alpha' : 'failed depth';
+  // No line breaks within a colour or a pair of coordinates.
+  const unbroken = (text: string): Markup =>
+    text.split(/(\([-\d., ]+\))/).map((part, at) => (at % 2 ? <span class="tuple">{part}</span> : part));
   const rows = eventLines(event).map(({ name, text, color, stage }) => [
     stage === undefined ? name : link(name, () => openTexel(moment, event, stage)),
-    // No line breaks within a colour or a pair of coordinates.
-    [
-      color && swatch(color),
-      text.split(/(\([-\d., ]+\))/).map((part, at) => (at % 2 ? <span class="tuple">{part}</span> : part)),
-    ],
+    [color && swatch(color), unbroken(text)],
   ]);
   const where = link(`${draw} [${description.pass}], triangle ${triangle}`, () => goToDraw(draw, moment.sideName));
   const verdict = tag(failure || (isOwner ? 'owner' : 'written'));
@@ -98,9 +91,9 @@ function eventCard(moment: PlaybackPosition, event: PixelEvent, isOwner: boolean
 
 /** Opens a stage's texture at the larger of the two mip levels that were read, with the cursor on the nearest texel. */
 function openTexel({ frame }: PlaybackPosition, { description, stages }: PixelEvent, stage: number): void {
-  const { hash, address, addressV = address } = description.textures[stage];
+  const { address, addressV = address } = description.textures[stage];
   const { uv, mipLevel } = stages[stage];
-  const texture = frame.textures.get(hash ?? REFLECTION) as UsedTexture;
+  const texture = frame.textureOf(description.textures[stage]);
   const level = Math.floor(mipLevel);
   const [x, y] = [address, addressV].map((mode, axis) => {
     const whole = mode === 'clamp' ? 0 : Math.floor(uv[axis]);

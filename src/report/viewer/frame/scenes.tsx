@@ -11,8 +11,8 @@ import { colorReadout } from '../stage.tsx';
 import type { StageContent, StagePicture } from '../stage-view.ts';
 import { url } from '../url-state.ts';
 import { type Markup, swatch } from '../widgets.tsx';
-import type { LoadedFrame } from './loaded-frame.ts';
-import { type FrameSelection, type PlaybackPosition, prefixOf } from './selection.ts';
+import type { LoadedFrame, UsedTexture } from './loaded-frame.ts';
+import { type PlaybackPosition, prefixOf, selected } from './selection.ts';
 
 export const PICTURES: Record<TargetPictureKind, string> = {
   color: 'Colour',
@@ -64,7 +64,8 @@ export function footprintOf(playback: Playback, draws: readonly number[]): Footp
   return { outcomes, fragments, bounds: right < 0 ? undefined : [left, top, right + 1 - left, bottom + 1 - top] };
 }
 
-export async function frameScene({ moments, moment }: FrameSelection): Promise<StageContent> {
+export async function frameScene(): Promise<StageContent> {
+  const { moments, moment } = selected();
   const [kind, highlight] = [url.choice('picture', PICTURES), url.choice('highlight', HIGHLIGHTS)];
   const shown = await Promise.all(
     moments.map(async (each) => {
@@ -83,7 +84,7 @@ export async function frameScene({ moments, moment }: FrameSelection): Promise<S
       return { ...each, playback, side, overdraw: kind === 'overdraw' && playback.overdraw() };
     }),
   );
-  const readout = (pixel: Point): Markup => {
+  const readout = (pixel: Point) => {
     const inside = shown.filter(({ side }) => rgbaAt(side.picture, pixel));
     const at = ({ target }: Playback): number => pixel.y * target.width + pixel.x;
     const owners = inside.map(
@@ -95,13 +96,7 @@ export async function frameScene({ moments, moment }: FrameSelection): Promise<S
         overdraw && <span>{`${sideName} ${countText(overdraw[at(playback)], 'fragment')}`}</span>,
     );
     const colors = inside.map(({ side, sideName }) => ({ ...side, label: sideName }));
-    const text = owners.join('   ');
-    return [
-      kind === 'overdraw' ? counts : colorReadout(colors, pixel),
-      <span class="owner" title={text}>
-        {text}
-      </span>,
-    ];
+    return { values: kind === 'overdraw' ? counts : colorReadout(colors, pixel), owner: owners.join('   ') };
   };
   const listed = moments.indexOf(moment);
   return {
@@ -132,12 +127,9 @@ function highlightOf(playback: Playback, draws: readonly number[], highlight: Hi
   const words = new Uint32Array(width * height);
   // Of several draws on a pixel, the one that passed the most tests shows.
   for (const [outcome, color] of colors.entries()) {
-    for (const draw of color ? draws : []) {
-      playback.eachRun(
-        draw,
-        (pixel, length, state) => (state & 3) === outcome && words.fill(color, pixel, pixel + length),
-      );
-    }
+    const mark = (pixel: number, length: number, state: number): unknown =>
+      (state & 3) === outcome && words.fill(color, pixel, pixel + length);
+    for (const draw of color ? draws : []) playback.eachRun(draw, mark);
   }
   return { overlays: [{ width, height, pixels: new Uint8Array(words.buffer) }] };
 }
@@ -165,22 +157,17 @@ function legendOf(kind: TargetPictureKind, highlight: Highlight): Markup {
   );
 }
 
-export async function textureScene(
-  texture: NonNullable<FrameSelection['texture']>,
-  level: number,
-): Promise<StageContent> {
-  const { name, hash, isSigned, owner } = texture;
+export async function textureScene(texture: UsedTexture, level: number): Promise<StageContent> {
+  const { name, isSigned } = texture;
   const channels = url.choice('channels', CHANNELS);
-  const stored = levelOf(await owner.texture(hash), level);
+  const stored = levelOf(await texture.load(), level);
   const picture = visibleTexels(stored, isSigned, channels);
   const valuesAt = (texel: Point): number[] =>
     rgbaAt(stored, texel)?.map((byte) => (isSigned ? (byte ^ 128) - 128 : byte)) ?? [];
-  const readout = (texel: Point): Markup => {
+  const readout = (texel: Point) => {
     const [u, v] = [(texel.x + 0.5) / stored.width, (texel.y + 0.5) / stored.height].map((value) => value.toFixed(4));
-    return [
-      <span>{[swatch(rgbaAt(picture, texel) ?? []), `RGBA ${valuesAt(texel).join(' ')}`]}</span>,
-      <span class="owner">{`its centre is at u ${u}, v ${v}`}</span>,
-    ];
+    const values = <span>{[swatch(rgbaAt(picture, texel) ?? []), `RGBA ${valuesAt(texel).join(' ')}`]}</span>;
+    return { values, owner: `its centre is at u ${u}, v ${v}` };
   };
   const label = `${name} · level ${level}${channels === 'rgba' ? '' : ` · ${CHANNELS[channels]}`}`;
   const side = { label, picture, valuesAt, ...(channels === 'rgba' && { stored }) };

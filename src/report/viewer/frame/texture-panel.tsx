@@ -1,4 +1,3 @@
-import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { countText } from '../../../core/wording.ts';
 import type { DumpTexture } from '../../../frame/dump-schema.ts';
@@ -7,18 +6,18 @@ import { sizeText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { canvasOf } from '../paint.ts';
 import { Button, link, type Markup, nameLine } from '../widgets.tsx';
-import { type LoadedFrame, REFLECTION, type UsedTexture } from './loaded-frame.ts';
+import type { LoadedFrame, UsedTexture } from './loaded-frame.ts';
 import { visibleTexels } from './scenes.tsx';
-import { narrowTo, openTexture, type PanelProps } from './selection.ts';
+import { narrowTo, openTexture, selected } from './selection.ts';
 
 const THUMBNAIL_SIDE = 80;
 
 /** One texture stage of a draw, with all its mip levels. */
-export function stageCard(frame: LoadedFrame, stage: DumpTexture, index: number): JSX.Element {
+export function stageCard(frame: LoadedFrame, stage: DumpTexture, index: number): Markup {
   const { name, hash, filter, address, addressV, uvSet = index, bumpMatrix } = stage;
-  const texture = frame.textures.get(hash ?? REFLECTION) as UsedTexture;
+  const texture = frame.textureOf(stage);
   const levels = Array.from({ length: texture.levelCount }, (_, level) => (
-    <Thumbnail frame={frame} texture={texture} level={level} />
+    <Thumbnail texture={texture} level={level} />
   ));
   const sampling = [
     `${sizeText(texture)}, ${countText(texture.levelCount, 'level')}`,
@@ -36,10 +35,11 @@ export function stageCard(frame: LoadedFrame, stage: DumpTexture, index: number)
   );
 }
 
-export function TexturePanel({ selection: { frame } }: PanelProps): Markup {
+export function TexturePanel(): Markup {
+  const { frame } = selected();
   const tiles = [...frame.textures].map(([hash, texture]) => (
     <div key={hash}>
-      <Thumbnail frame={frame} texture={texture} level={0}>
+      <Thumbnail texture={texture} level={0}>
         {nameLine(texture.name)}
       </Thumbnail>
       <small>{sizeText(texture)}</small>
@@ -50,14 +50,13 @@ export function TexturePanel({ selection: { frame } }: PanelProps): Markup {
 }
 
 interface ThumbnailProps {
-  readonly frame: LoadedFrame;
   readonly texture: UsedTexture;
   readonly level: number;
   readonly children?: Markup;
 }
 
 /** The texture is unpacked when this comes into sight. */
-function Thumbnail({ frame, texture, level, children }: ThumbnailProps): JSX.Element {
+function Thumbnail({ texture, level, children }: ThumbnailProps): Markup {
   const ref = useRef<HTMLCanvasElement>(null);
   const side = Math.round(Math.max(12, THUMBNAIL_SIDE * 0.62 ** level));
   useEffect(() => {
@@ -66,7 +65,7 @@ function Thumbnail({ frame, texture, level, children }: ThumbnailProps): JSX.Ele
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
       observer.disconnect();
       // One that is damaged stays blank, and says so when it is opened.
-      const loaded = await frame.texture(texture.hash).catch(() => undefined);
+      const loaded = await texture.load().catch(() => undefined);
       if (!loaded) return;
       const picture = visibleTexels(levelOf(loaded, level), texture.isSigned);
       canvas.width = canvas.height = Math.round(side * devicePixelRatio);

@@ -1,19 +1,20 @@
 /** The heading and the tools above the picture, and the timeline below it. */
-import type { JSX } from 'preact';
 import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
 import { sizeText } from '../../../image/picture.ts';
-import { useKeys } from '../input.ts';
+import { cycled, useKeys } from '../input.ts';
 import { url } from '../url-state.ts';
-import { Button, Choice } from '../widgets.tsx';
+import { Button, badge, Choice, iconButton, type Markup } from '../widgets.tsx';
+import { stepDraw } from './draw-list.tsx';
 import { numbersText } from './draw-nodes.ts';
 import { CHANNELS, HIGHLIGHTS, PICTURES } from './scenes.tsx';
-import { changesFor, goToTarget, openTexture, type PanelProps } from './selection.ts';
+import { changesFor, goToTarget, openTexture, selected } from './selection.ts';
 
 /** A band of the timeline has its name if it is at least this share of the draws. */
 const MIN_NAMED_BAND = 1 / 12;
 
-export function Heading({ selection: { node, frame, moment } }: PanelProps): JSX.Element {
+export function Heading(): Markup {
+  const { node, frame, moment } = selected();
   const count = countText(node.draws.length, 'draw');
   const { pass, source, material } = frame.data.dump.draws[moment.draw] ?? {};
   const title = node.kind === 'draw' ? `${source.object} ${source.part}` : node.name;
@@ -27,24 +28,24 @@ export function Heading({ selection: { node, frame, moment } }: PanelProps): JSX
   const number = `${moment.sideName} ${node.parent ? numbersText(node) : ''}`.trim();
   return (
     <header id="verdict" aria-live="polite">
-      <h2 title={title}>{[number && <span class="badge">{number}</span>, title]}</h2>
+      <h2 title={title}>{[number && badge(number), title]}</h2>
       <p>{facts[node.kind].filter(Boolean).join(' · ')}</p>
     </header>
   );
 }
 
 /** Those of the frame are only hidden while a texture is open, so that their keys lead back. */
-export function Tools({ selection }: PanelProps): JSX.Element {
-  const { frame, moment, texture, level } = selection;
+export function Tools(): Markup {
+  const { frame, moment, texture, level } = selected();
   const { width = 1, height = 1, levelCount = 1 } = texture ?? {};
   const sizeOf = (at: number): string => sizeText({ width: levelSide(width, at), height: levelSide(height, at) });
   const levels = Object.fromEntries(Array.from({ length: levelCount }, (_, at) => [at, `Level ${at}: ${sizeOf(at)}`]));
   const cycle = (name: string, choices: Record<string, string>) => (event: KeyboardEvent) => {
     const keys = Object.keys(choices);
-    url.go({ [name]: keys.at((keys.indexOf(url.choice(name, choices)) + (event.shiftKey ? -1 : 1)) % keys.length) });
+    url.go({ [name]: cycled(keys, keys.indexOf(url.choice(name, choices)), event.shiftKey ? -1 : 1) });
   };
   useKeys({
-    r: () => goToTarget(selection, moment.target === 'main' ? 'offscreen' : 'main'),
+    r: () => goToTarget(moment.target === 'main' ? 'offscreen' : 'main'),
     ...(texture
       ? { a: cycle('channels', CHANNELS), l: cycle('level', levels), Escape: () => openTexture(undefined) }
       : { h: cycle('highlight', HIGHLIGHTS) }),
@@ -62,13 +63,7 @@ export function Tools({ selection }: PanelProps): JSX.Element {
           onChoose={(picture) => url.go({ picture, texture: undefined })}
         />
         {hasBoth && (
-          <Choice
-            name="target"
-            label="Target (R)"
-            options={targets}
-            value={moment.target}
-            onChoose={(target) => goToTarget(selection, target)}
-          />
+          <Choice name="target" label="Target (R)" options={targets} value={moment.target} onChoose={goToTarget} />
         )}
         {select('highlight', 'How to point out the chosen draws (H)', HIGHLIGHTS, url.choice('highlight', HIGHLIGHTS))}
       </div>
@@ -81,7 +76,7 @@ export function Tools({ selection }: PanelProps): JSX.Element {
   );
 }
 
-function select(name: string, title: string, options: Record<string, string>, value: string | number): JSX.Element {
+function select(name: string, title: string, options: Record<string, string>, value: string | number): Markup {
   return (
     <select
       id={name}
@@ -96,10 +91,8 @@ function select(name: string, title: string, options: Record<string, string>, va
   );
 }
 
-export function Timeline({
-  selection: { frame, moment },
-  onStep,
-}: PanelProps & { onStep(count: number): void }): JSX.Element {
+export function Timeline(): Markup {
+  const { frame, moment } = selected();
   const { order, nodes } = frame;
   const names = [...new Set(nodes.root.children.map(({ name }) => name))];
   // A pass has one colour wherever it comes.
@@ -112,12 +105,8 @@ export function Timeline({
   return (
     <div id="timeline">
       <fieldset class="joined" aria-label="Step">
-        <Button label="Previous draw (K)" onClick={() => onStep(-1)}>
-          ‹
-        </Button>
-        <Button label="Next draw (J)" onClick={() => onStep(1)}>
-          ›
-        </Button>
+        {iconButton('‹', 'Previous draw (K)', () => stepDraw(-1))}
+        {iconButton('›', 'Next draw (J)', () => stepDraw(1))}
       </fieldset>
       <div id="track">
         <div id="passes" aria-hidden="true">

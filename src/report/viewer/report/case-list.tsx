@@ -8,19 +8,17 @@ import { RowList, rowAfter } from '../row-list.tsx';
 import { listHead, Search } from '../shell.tsx';
 import { show, type UrlChanges, url } from '../url-state.ts';
 import { Button, nameLine } from '../widgets.tsx';
-import { changesFor, type ReportProps, SHOWN_STATUSES, statusOf } from './report.ts';
+import { changesFor, chosenCase, chosenGroup, results, SHOWN_STATUSES, statusOf } from './report.ts';
 
 const TREND_MARKS = { worse: '▲', better: '▼', same: '', new: '' } as const;
+const BY_STATUS = groupBy(results.cases, statusOf);
 
-export function CaseList({ report: { results, group, chosen } }: ReportProps): JSX.Element {
+export function CaseList(): JSX.Element {
+  const [chosen, group] = [chosenCase(), chosenGroup()];
   const [search = '', status = ''] = [url.get('search'), url.get('status')];
   const casesWith = (text: string, wanted: string): CaseResult[] =>
-    (group?.cases ?? results.cases).filter(
-      (result) =>
-        (!wanted || statusOf(result) === wanted) && (!text || searchText(result).includes(text.trim().toLowerCase())),
-    );
+    (group?.cases ?? results.cases).filter((result) => matches(result, text, wanted));
   const cases = useMemo(() => casesWith(search, status), [search, status, group]);
-  const byStatus = useMemo(() => groupBy(results.cases, statusOf), [results]);
   // A case that a filter hides gives way to the first that it lets through.
   const changesWith = (text: string, wanted: string): UrlChanges => {
     const left = casesWith(text, wanted);
@@ -44,7 +42,7 @@ export function CaseList({ report: { results, group, chosen } }: ReportProps): J
     <>
       <fieldset id="filters" aria-label="Filter by status">
         {filterOf('', results.cases.length)}
-        {SHOWN_STATUSES.map((name) => byStatus.has(name) && filterOf(name, byStatus.get(name)?.length ?? 0))}
+        {SHOWN_STATUSES.map((name) => BY_STATUS.has(name) && filterOf(name, BY_STATUS.get(name)?.length ?? 0))}
       </fieldset>
       <Search placeholder="Name, reason or finding" changesFor={(text) => changesWith(text, status)} onStep={step} />
       {listHead(group?.label, cases.length > 0 ? countText(cases.length, 'case') : 'No case matches', unit)}
@@ -53,8 +51,11 @@ export function CaseList({ report: { results, group, chosen } }: ReportProps): J
   );
 }
 
-function searchText({ name, reasons, findings = [] }: CaseResult): string {
-  return [name, ...reasons, ...findings.map(({ text }) => text)].join('\n').toLowerCase();
+function matches(result: CaseResult, search: string, status: string): boolean {
+  if (status && statusOf(result) !== status) return false;
+  const { name, reasons, findings = [] } = result;
+  const texts = [name, ...reasons, ...findings.map(({ text }) => text)];
+  return !search || texts.join('\n').toLowerCase().includes(search.trim().toLowerCase());
 }
 
 function rowOf(result?: CaseResult | null): JSX.Element {

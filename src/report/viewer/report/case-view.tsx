@@ -1,5 +1,4 @@
 /** The verdict and the pictures of a case. */
-import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { rootCauseText } from '../../../comparison/root-causes.ts';
 import { once } from '../../../core/collections.ts';
@@ -10,8 +9,8 @@ import { useLoaded } from '../hooks.ts';
 import { useKeys } from '../input.ts';
 import { Stage } from '../stage.tsx';
 import { url } from '../url-state.ts';
-import { Button, Choice, link, type Markup } from '../widgets.tsx';
-import { focusOn, narrowTo, type ReportProps, statusOf } from './report.ts';
+import { badge, Choice, iconButton, link, type Markup, toggle } from '../widgets.tsx';
+import { chosenCase, chosenFocus, chosenGroup, focusOn, groups, narrowTo, results, statusOf } from './report.ts';
 import { caseScene, PAIRS } from './scenes.tsx';
 import { levels } from './sections.tsx';
 import { loadView } from './view-loader.ts';
@@ -19,8 +18,8 @@ import { loadView } from './view-loader.ts';
 /** A case loads after this delay, so that a held key runs through the list without loading every case on the way. */
 const DEBOUNCE_MS = 40;
 
-export function CaseVerdict({ report: { results, chosen } }: ReportProps): Markup {
-  const asked = url.get('case');
+export function CaseVerdict(): Markup {
+  const [asked, chosen] = [url.get('case'), chosenCase()];
   if (asked === undefined) return <h2>{headline(results)}</h2>;
   if (!chosen)
     return [
@@ -35,28 +34,28 @@ export function CaseVerdict({ report: { results, chosen } }: ReportProps): Marku
     : 'nothing differs';
   const update = updated && status === 'changed' ? ['the golden was replaced; the old one is shown'] : [];
   const lines = [...update, ...(reasons.length > 0 ? reasons : [unexplained])].map((line) => <li>{line}</li>);
-  return [<h2>{[<span class={`badge ${statusOf(chosen)}`}>{statusOf(chosen)}</span>, name]}</h2>, <ul>{lines}</ul>];
+  return [<h2>{[badge(statusOf(chosen), statusOf(chosen)), name]}</h2>, <ul>{lines}</ul>];
 }
 
-export function CasePictureView({ report }: ReportProps): JSX.Element {
-  const { results, chosen, focus } = report;
+export function CasePictureView(): Markup {
+  const [chosen, focus] = [chosenCase(), chosenFocus()];
   const view = useMemo(() => once(() => loadView(chosen?.view ?? '')), [chosen]);
   const delay = useMemo(() => new Promise((resolve) => setTimeout(resolve, DEBOUNCE_MS)), [chosen]);
   const load = async (isWanted: () => boolean) => {
     await delay;
-    return chosen?.view && isWanted() ? caseScene(results.job, chosen, await view(), focus) : '';
+    return chosen?.view && isWanted() ? caseScene(chosen, await view(), focus) : '';
   };
-  const display = ['pair', 'before', 'veil'].map((name) => url.get(name));
+  const display = ['pair', 'applied', 'veil'].map((name) => url.get(name));
   const scene = useLoaded(load, chosen, focus?.key, focus?.kind === 'finding' && url.get('mode'), ...display);
   const next = focus?.kind === 'finding' ? focus.index + 1 : 0;
   useKeys({
-    f: () => focusOn(report, chosen?.findings?.[next] && `finding:${next}`),
-    ...(focus && { Escape: () => focusOn(report, undefined) }),
+    f: () => focusOn(chosen?.findings?.[next] && `finding:${next}`),
+    ...(focus && { Escape: () => focusOn(undefined) }),
   });
   const hasThree = chosen?.candidate?.reference === 'screenshot' && focus?.kind !== 'finding';
   return (
     <section id="viewer" aria-label="Pictures" hidden={!chosen?.view}>
-      <FocusBar report={report} />
+      <FocusBar />
       {hasThree && (
         <div class="tools">
           <Choice name="pair" label="Which two pictures" options={PAIRS} />
@@ -67,18 +66,9 @@ export function CasePictureView({ report }: ReportProps): JSX.Element {
   );
 }
 
-function FocusBar({ report }: ReportProps): Markup {
-  const { chosen, focus, groups, group } = report;
+function FocusBar(): Markup {
+  const [chosen, focus, group] = [chosenCase(), chosenFocus(), chosenGroup()];
   if (!focus) return null;
-  const toggle = (name: string, value: string, text: string, key: string): Markup => (
-    <Button
-      isPressed={!url.get(name)}
-      shortcut={key}
-      onClick={() => url.go({ [name]: url.get(name) ? undefined : value })}
-    >
-      {text}
-    </Button>
-  );
   const finding = focus.kind === 'finding' ? chosen?.findings?.[focus.index] : undefined;
   const isApplied = finding && isRemediable(finding);
   const rest = finding?.kind === 'noise' ? 'Noise' : 'Unexplained';
@@ -90,12 +80,10 @@ function FocusBar({ report }: ReportProps): Markup {
   return (
     <div id="focus" class="banner">
       <span>{text}</span>
-      {count > 1 && link(`list its ${count} cases`, () => narrowTo(report, focus.key))}
-      {isApplied && toggle('before', 'on', 'Applied', 'A')}
-      {toggle('veil', 'off', 'Its pixels', 'P')}
-      <Button label="Show all pixels again" onClick={() => focusOn(report, undefined)}>
-        ×
-      </Button>
+      {count > 1 && link(`list its ${count} cases`, () => narrowTo(focus.key))}
+      {isApplied && toggle('applied', 'Applied', 'A')}
+      {toggle('veil', 'Its pixels', 'P')}
+      {iconButton('×', 'Show all pixels again', () => focusOn(undefined))}
     </div>
   );
 }

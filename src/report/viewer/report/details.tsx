@@ -17,7 +17,7 @@ import {
   tag,
   withNote,
 } from '../widgets.tsx';
-import { focusOn, type ReportProps } from './report.ts';
+import { chosenCase, results } from './report.ts';
 import { RootCauseList } from './root-causes.tsx';
 import {
   causeChangeRows,
@@ -26,7 +26,6 @@ import {
   choice,
   findingSection,
   levels,
-  type Selectable,
   trialSection,
 } from './sections.tsx';
 
@@ -36,16 +35,11 @@ const WHY_NO_PICTURES: Readonly<Record<string, string>> = {
   error: 'The case failed before there was a picture to keep.',
 };
 
-export function CaseDetails({ report }: ReportProps): Markup {
-  const { results, chosen: result, focus } = report;
+export function CaseDetails(): Markup {
+  const result = chosenCase();
   if (!result) return null;
   const { metrics, adjusted, findings = [], regions = [], drawDifferences = [], hud = [], ruleValues = [] } = result;
   const sides = sidesOf(results.job, result);
-  const selectable: Selectable = {
-    chosen: focus?.key,
-    choose: (key) => focusOn(report, key === focus?.key ? undefined : key),
-    has: () => result.view !== undefined,
-  };
   // A finding was measured with those before it applied, so its flags include theirs.
   const cards = findings.map((finding, at) => ({
     ...finding,
@@ -66,34 +60,32 @@ export function CaseDetails({ report }: ReportProps): Markup {
       tag(isUsed ? 'as ours' : 'not ours'),
     ]);
   const draws = groupDifferences(drawDifferences).map(({ objects, kind, text }) => {
-    const names = objects.map((object, at) => [at > 0 && ', ', choice(selectable, `object:${object}`, object)]);
+    const names = objects.map((object, at) => [at > 0 && ', ', choice(`object:${object}`, object)]);
     return [[objects.length > 0 ? names : 'the frame', <div>{text}</div>], tag(kind)];
   });
+  const hudLines = hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`);
   const means = regions.map(({ name, original_rgb, fparkan_rgb }) => [
     name,
     [original_rgb, fparkan_rgb].map((color) => <div>{color.map(numberText).join(' ')}</div>),
   ]);
   return [
     !result.view && hint(WHY_NO_PICTURES[result.status] ?? 'This case has no pictures to show.'),
-    <RootCauseList report={report} />,
+    <RootCauseList />,
     // The verdict then has the causes in their place.
     result.rootCauses && lineSection('What differs', result.reasons),
     section('Adjusted before it was measured', adjustment),
     section('The camera that was located', cameraRows(result)),
     section('Where the frame lies in the screenshot', screenshotRows(result)),
-    findingSection('Findings', cards, selectable),
+    findingSection('Findings', cards),
     section('Rules that the recording shows', rules),
     section('Draws that differ', draws),
-    lineSection(
-      'The HUD, which is not compared',
-      hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`),
-    ),
-    section('Beside the baseline', baselineRows(result, selectable)),
+    lineSection('The HUD, which is not compared', hudLines),
+    section('Beside the baseline', baselineRows(result)),
     section('Mean error, three ways', candidateRows(result)),
     trialSection(result.trials),
     section('Pixels, in levels of 0 to 255', metrics && pixelRows(metrics, sides)),
     lineSection('Dump differences', result.differences),
-    causeSections(result.causes, CAUSES_SHOWN, selectable),
+    causeSections(result.causes, CAUSES_SHOWN),
     section(`Mean R G B of regions, ${sides.join(' over ')}`, means),
     lineSection('Warnings', result.warnings),
     lineSection('Notes', result.notes),
@@ -113,9 +105,8 @@ function cameraRows({ located }: CaseResult): CellRows {
 function screenshotRows({ screenshotFit }: CaseResult): CellRows {
   if (!screenshotFit) return [];
   const { kind, rect, size } = screenshotFit;
-  const [left, top, width, height] = rect.map(
-    (value, at) => `${(100 * value) / (at % 2 === 0 ? size.width : size.height)}%`,
-  );
+  const whole = [size.width, size.height];
+  const [left, top, width, height] = rect.map((value, at) => `${(100 * value) / whole[at % 2]}%`);
   const plan = (
     <div class="screenshot-plan" style={`aspect-ratio: ${size.width} / ${size.height}`} aria-hidden="true">
       <div style={{ left, top, width, height }} />
@@ -139,12 +130,12 @@ function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cel
   ];
 }
 
-function baselineRows({ baseline }: CaseResult, selectable: Selectable): CellRows {
+function baselineRows({ baseline }: CaseResult): CellRows {
   if (!baseline) return [];
   const { trend, meanError, change = 0, causes } = baseline;
   if (meanError === undefined) return [['The baseline did not measure this case.']];
   const overall = [withNote(trend, `the mean error was ${levels(meanError)}`), changeCell(change)];
-  return [overall, ...causeChangeRows(causes, selectable)];
+  return [overall, ...causeChangeRows(causes)];
 }
 
 function candidateRows({ candidate, metrics }: CaseResult): CellRows {
@@ -153,11 +144,9 @@ function candidateRows({ candidate, metrics }: CaseResult): CellRows {
   const [native, render] = SIDES.compare;
   const errorOf = (measured: Metrics | undefined | false): string =>
     measured ? levels(measured.meanError) : 'no screenshot';
+  const own = reference === 'screenshot' && (unadjusted ?? metrics);
   return [
-    [
-      `candidate against ${native}${unadjusted ? ', unadjusted' : ''}`,
-      errorOf(reference === 'screenshot' && (unadjusted ?? metrics)),
-    ],
+    [`candidate against ${native}${unadjusted ? ', unadjusted' : ''}`, errorOf(own)],
     [`candidate against ${render}`, errorOf(againstRender)],
     [`${render} against ${native}`, errorOf(renderAgainstScreenshot)],
     [withNote('the candidate', path), ''],

@@ -1,15 +1,13 @@
 /** The report of `check`, `compare` and `diff`. */
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { caseGroups } from '../../case-groups.ts';
 import { headline } from '../../results.ts';
-import type { Results } from '../../results-schema.ts';
 import { byId, type KeyHelp, SidebarHead, start } from '../shell.tsx';
 import { url } from '../url-state.ts';
 import { CaseList } from './case-list.tsx';
 import { CasePictureView, CaseVerdict } from './case-view.tsx';
 import { CaseDetails } from './details.tsx';
-import { openingOf, type ReportProps, selectionOf } from './report.ts';
+import { opening, results } from './report.ts';
 import { BatchSummary } from './summary.tsx';
 
 const KEYS: KeyHelp = {
@@ -21,31 +19,25 @@ const KEYS: KeyHelp = {
   Esc: 'leave the finding or cause',
 };
 
-const results: Results = JSON.parse(byId('results').textContent);
-const groups = caseGroups(results);
-start(
-  headline(results),
-  () => <ReportPage report={selectionOf(results, groups)} />,
-  () => openingOf(results),
-);
+start(headline(results), ReportPage, opening);
 
-function ReportPage({ report }: ReportProps): JSX.Element {
+function ReportPage(): JSX.Element {
   const name = url.get('case');
   useLayoutEffect(() => byId('verdict').scrollTo(0, 0), [name]);
   return (
     <>
       <nav aria-label="Cases">
         <SidebarHead subject={results.job} keys={KEYS} hasPairs />
-        <CaseList report={report} />
+        <CaseList />
       </nav>
       <main id="main">
         <header id="verdict" aria-live="polite">
-          <CaseVerdict report={report} />
+          <CaseVerdict />
         </header>
-        <CasePictureView report={report} />
+        <CasePictureView />
         <aside aria-label="Details">
           <div id="details" key={name}>
-            {name === undefined ? <BatchSummary report={report} /> : <CaseDetails report={report} />}
+            {name === undefined ? <BatchSummary /> : <CaseDetails />}
           </div>
         </aside>
       </main>

@@ -1,16 +1,15 @@
 /** The causes of a run or of one case, and the flags that accept those that are ticked. */
 import { type RootCause, rootCauseTitle } from '../../../comparison/root-causes.ts';
 import { countText } from '../../../core/wording.ts';
-import type { Results } from '../../results-schema.ts';
 import { show, url } from '../url-state.ts';
 import { flagsToCopy, foldedSection, link, type Markup, withNote } from '../widgets.tsx';
-import { changesFor, narrowTo, type ReportProps } from './report.ts';
+import { changesFor, chosenCase, groups, narrowTo, results } from './report.ts';
 
 const CAUSES_SHOWN = 15;
 const CASES_SHOWN = 6;
 
-export function RootCauseList({ report }: ReportProps): Markup {
-  const { results, chosen } = report;
+export function RootCauseList(): Markup {
+  const chosen = chosenCase();
   const { job, rootCauses = [] } = results;
   // Only names that the results have get into the command, whatever a link may hold.
   const asked = url.get('accept')?.split('\n') ?? [];
@@ -27,9 +26,9 @@ export function RootCauseList({ report }: ReportProps): Markup {
     );
   };
   // The first groups are those of the causes, in their order.
-  const groups = [...report.groups.values()];
-  const rows = rootCauses.flatMap((cause, at) => {
-    const [{ key, cases }, title] = [groups[at], rootCauseTitle(cause)];
+  const ofCauses = [...groups.values()];
+  const entries = rootCauses.flatMap((cause, at) => {
+    const [{ key, cases }, title] = [ofCauses[at], rootCauseTitle(cause)];
     const own = chosen
       ? chosen.rootCauses?.find(({ accept, name }) => accept === cause.accept && name === cause.name)
       : cause;
@@ -38,26 +37,21 @@ export function RootCauseList({ report }: ReportProps): Markup {
     const links = cases.slice(0, CASES_SHOWN).map((each) => [link(each.name, () => show(changesFor(each))), ' ']);
     const names = !chosen && <small class="cases">{[links, cases.length > CASES_SHOWN && '…']}</small>;
     const text = [withNote(canTick ? tickBox(cause, title) : title, own.detail), names];
-    return { canTick, cells: [text, link(countText(cases.length, 'case'), () => narrowTo(report, key))] };
+    return { canTick, cells: [text, link(countText(cases.length, 'case'), () => narrowTo(key))] };
   });
   const title = rootCauses.some(({ accept }) => accept) ? 'Causes' : 'Reasons';
-  return [
-    foldedSection(
-      title,
-      rows.map(({ cells }) => cells),
-      CAUSES_SHOWN,
-    ),
-    rows.some(({ canTick }) => canTick) && <div id="accept">{acceptCommand(results, ticked)}</div>,
-  ];
+  const rows = entries.map(({ cells }) => cells);
+  const command = entries.some(({ canTick }) => canTick) && <div id="accept">{acceptCommand(ticked)}</div>;
+  return [foldedSection(title, rows, CAUSES_SHOWN), command];
 }
 
-function acceptCommand({ cases }: Results, names: readonly string[]): Markup {
+function acceptCommand(names: readonly string[]): Markup {
   if (names.length === 0) return 'Tick the causes that you meant, for the flags that accept them.';
   const isTicked = ({ accept = '' }: RootCause): boolean => names.includes(accept);
-  const reached = cases.flatMap(({ rootCauses, updated }) =>
-    !updated && rootCauses?.some(isTicked) ? [rootCauses] : [],
-  );
-  const held = reached.filter((causes) => causes.some((cause) => !isTicked(cause) && !cause.acceptedBy)).length;
+  const reached = results.cases.filter(({ rootCauses, updated }) => !updated && rootCauses?.some(isTicked));
+  const held = reached.filter(({ rootCauses }) =>
+    rootCauses?.some((each) => !isTicked(each) && !each.acceptedBy),
+  ).length;
   const outcome =
     countText(reached.length - held, 'golden') + (held > 0 ? `, and other causes hold back ${held} more` : '');
   const flags = ['--update', ...names.flatMap((name) => ['--accept', name])];

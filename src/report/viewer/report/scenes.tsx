@@ -1,16 +1,15 @@
 /** What the stage shows of a case: its pictures, or the pixels of one cause or finding. */
 import { adjustPicture } from '../../../image/adjust.ts';
 import type { Mask } from '../../../image/mask.ts';
-import { type Picture, type Point, type Size, sameSize } from '../../../image/picture.ts';
+import { l1Distance } from '../../../image/metrics.ts';
+import { type Picture, type Point, type Size, sameSize, wordsOf } from '../../../image/picture.ts';
 import { SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
-import type { Job } from '../../terms.ts';
 import { colorReadout } from '../stage.tsx';
 import { differencesOf, MODES, type StageContent } from '../stage-view.ts';
 import { url } from '../url-state.ts';
-import type { Markup } from '../widgets.tsx';
-import type { Focus } from './report.ts';
-import type { LoadedView } from './view-loader.ts';
+import { type Focus, results } from './report.ts';
+import { type LoadedView, maskWhere } from './view-loader.ts';
 
 type PictureRole = 'expected' | 'actual' | 'render';
 
@@ -24,18 +23,13 @@ export const PAIRS = {
 /** The pictures and the mask once some findings are applied. */
 type AdjustedPictures = Pick<LoadedView, PictureRole | 'mask' | 'owners'> & { readonly changed?: PictureRole };
 
-export async function caseScene(
-  job: Job,
-  result: CaseResult,
-  view: LoadedView,
-  focus: Focus | undefined,
-): Promise<StageContent> {
+export async function caseScene(result: CaseResult, view: LoadedView, focus: Focus | undefined): Promise<StageContent> {
   const usualMode = result.located && !focus ? 'squares' : 'side';
-  const [expected, actual] = sidesOf(job, result);
+  const [expected, actual] = sidesOf(results.job, result);
   const names = { expected, actual, render: SIDES.compare[1] };
   const isFinding = focus?.kind === 'finding';
   const [before, after] = isFinding ? await stepsAround(view, focus.index) : [view, undefined];
-  const step: AdjustedPictures = (!url.get('before') && after) || before;
+  const step: AdjustedPictures = (!url.get('applied') && after) || before;
   const inFocus = focus && (isFinding ? pixelsOfFinding(before, after) : pixelsOfCause(view, focus));
   const size = view.actual ?? view.expected;
   const hatch = size && step.mask ? [hatchOf(step.mask, size)] : [];
@@ -48,35 +42,26 @@ export async function caseScene(
     const isClear = url.choice('mode', MODES) === 'side' && role === step.changed && step === after;
     const applied = role === step.changed ? [appliedText(step === after, focus)] : [];
     const label = [names[role], ...alterationsOf(result, role, size), ...applied].join(', ');
-    return picture
-      ? { role, label, picture, regions: result.regions, overlays: [...hatch, ...(isClear ? [] : veil)] }
-      : [];
+    const overlays = isClear ? hatch : [...hatch, ...veil];
+    return picture ? { role, label, picture, regions: result.regions, overlays } : [];
   });
-  const absences = roles
-    .filter((role) => !step[role])
-    .map((role) =>
-      view.faults[role] ? `${names[role]} cannot be shown: ${view.faults[role]}` : `no picture of ${names[role]}`,
-    );
-  if (sides.length === 0) throw new Error(`${absences.join('; ')}.`);
+  const absenceOf = (role: PictureRole): string =>
+    view.faults[role] ? `${names[role]} cannot be shown: ${view.faults[role]}` : `no picture of ${names[role]}`;
+  const remark = roles.flatMap((role) => (step[role] ? [] : absenceOf(role))).join('; ');
+  if (sides.length === 0) throw new Error(`${remark}.`);
 
-  const readout = (pixel: Point): Markup => {
+  const readout = (pixel: Point) => {
     const at = size && pixel.x < size.width ? pixel.y * size.width + pixel.x : -1;
     const owner = step.owners?.[at] === undefined ? '' : (view.drawNames[step.owners[at]] ?? 'background');
     const named = sides.map(({ role, picture }) => ({
       label: role === step.changed || role === result.adjusted?.side ? `adjusted ${names[role]}` : names[role],
       picture,
     }));
-    return [
-      colorReadout(named, pixel),
-      step.mask?.[at] === 1 && <span>masked</span>,
-      <span class="owner" title={owner}>
-        {owner}
-      </span>,
-    ];
+    return { values: [colorReadout(named, pixel), step.mask?.[at] === 1 && <span>masked</span>], owner };
   };
   // A cause narrows the search for differences to its pixels.
   const ignored = inFocus && !isFinding ? inFocus.map((is, at) => Number(!is || step.mask?.[at] === 1)) : step.mask;
-  const content = { sides, remark: absences.join('; '), ignored, marksDifferences: true, usualMode, readout } as const;
+  const content = { sides, remark, ignored, marksDifferences: true, usualMode, readout } as const;
   // Here, a lack of memory becomes a notice.
   if (sides.length === 2) differencesOf(content);
   return content;
@@ -117,30 +102,19 @@ function stepsAround(view: LoadedView, index: number): Promise<[AdjustedPictures
 /** The pixels whose error a finding lowers, or that it masks. For `unexplained`, the pixels that still differ. */
 function pixelsOfFinding(before: AdjustedPictures, after: AdjustedPictures | undefined): Mask | undefined {
   const [was, is] = [errorsOf(before), after && errorsOf(after)];
-  if (!was) return undefined;
-  const pixels = new Uint8Array(was.length);
-  for (let at = 0; at < was.length; at++) pixels[at] = Number((is?.[at] ?? 0) < was[at]);
-  return pixels;
+  return was && maskWhere(was.length, (at) => (is?.[at] ?? 0) < was[at]);
 }
 
-function errorsOf({ expected, actual, mask }: AdjustedPictures): Uint16Array | undefined {
+function errorsOf({ expected, actual, mask }: AdjustedPictures): Int32Array | undefined {
   if (!expected || !actual) return undefined;
-  const errors = new Uint16Array(actual.width * actual.height);
-  for (let pixel = 0; pixel < errors.length; pixel++) {
-    if (mask?.[pixel]) continue;
-    for (let at = 4 * pixel; at < 4 * pixel + 3; at++)
-      errors[pixel] += Math.abs(actual.pixels[at] - expected.pixels[at]);
-  }
-  return errors;
+  const others = wordsOf(expected);
+  return wordsOf(actual).map((word, at) => (mask?.[at] ? 0 : l1Distance(word, others[at])));
 }
 
 /** All the pixels that the cause owns, right or wrong. */
 function pixelsOfCause({ owners, drawCauses }: LoadedView, focus: Extract<Focus, { name: string }>): Mask | undefined {
   const names = drawCauses?.[focus.kind];
-  if (!owners || !names) return undefined;
-  const pixels = new Uint8Array(owners.length);
-  for (let at = 0; at < owners.length; at++) pixels[at] = Number((names[owners[at]] ?? 'background') === focus.name);
-  return pixels;
+  return owners && names && maskWhere(owners.length, (at) => (names[owners[at]] ?? 'background') === focus.name);
 }
 
 function overlayOf({ width, height }: Size, grey: number, alphaAt: (pixel: number) => number): Picture {

@@ -5,22 +5,17 @@ import type { Finding } from '../../../explain/findings.ts';
 import type { CauseChange, RuleTrial } from '../../results-schema.ts';
 import { MASK_PATH } from '../../terms.ts';
 import { Button, type CellRows, flagsToCopy, link, type Markup, section, tag, withNote } from '../widgets.tsx';
+import { choose, chosenCase, chosenFocus, groups } from './report.ts';
 
 const CHANGES_SHOWN = 8;
 
 export const levels = (value: number): string => `${numberText(value)} ${value === 1 ? 'level' : 'levels'}`;
 const bar = (share: number): Markup => <div class="bar" style={`width: ${100 * share}%`} />;
 
-/** What a click on a cause or a finding does, by its key. */
-export interface Selectable {
-  readonly chosen?: string;
-  choose(key: string): void;
-  /** Whether there is anything to see of it. */
-  has(key: string): boolean;
-}
-
-export function choice({ chosen, choose, has }: Selectable, key: string, text: string): Markup {
-  return has(key) ? link(text, () => choose(key), key === chosen) : text;
+/** The name of a cause, as a link if there is anything to see of it. */
+export function choice(key: string, text: string): Markup {
+  const canShow = chosenCase() ? chosenCase()?.view : groups.has(key);
+  return canShow ? link(text, () => choose(key), key === chosenFocus()?.key) : text;
 }
 
 /** The report may have moved since it was written, so a mask is named where it lies now, and is linked. */
@@ -32,27 +27,23 @@ function remedyToCopy(remedy: readonly string[]): Markup {
     const path = decodeURIComponent(pathname).replace(/^\/(?=[a-z]:)/i, '');
     return isOnDisk ? (host && `//${host}`) + path : mask.split('/')[1];
   };
-  const links = masks.map(
-    (mask) =>
-      mask && (
-        <small>
-          {[
-            <a href={mask} download>
-              The mask
-            </a>,
-            !isOnDisk && ': save it where you run the command',
-          ]}
-        </small>
-      ),
+  const linkTo = (mask: string): Markup => (
+    <small>
+      <a href={mask} download>
+        The mask
+      </a>
+      {!isOnDisk && ': save it where you run the command'}
+    </small>
   );
+  const links = masks.map((mask) => mask && linkTo(mask));
   return remedy.length > 0 && [flagsToCopy(masks.map((mask, at) => (mask ? pathOf(mask) : remedy[at]))), links];
 }
 
-export function causeSections(causes: Causes | undefined, count: number, selectable: Selectable): Markup {
+export function causeSections(causes: Causes | undefined, count: number): Markup {
   const largest = causes && largestCauses(causes, count);
   return GROUPINGS.map((grouping) => {
     const rows = largest?.[grouping].map((cause) => [
-      [withNote(choice(selectable, `${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
+      [withNote(choice(`${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
       percentText(cause.share),
     ]);
     return section(`Share of the error by ${grouping}`, rows);
@@ -61,14 +52,10 @@ export function causeSections(causes: Causes | undefined, count: number, selecta
 
 type FindingCard = Pick<Finding, 'kind' | 'text' | 'share' | 'remedy'> & { readonly note: string };
 
-export function findingSection(
-  title: string,
-  findings: readonly FindingCard[],
-  { chosen, choose }: Selectable,
-): Markup {
+export function findingSection(title: string, findings: readonly FindingCard[]): Markup {
   const cards = findings.map(({ kind, text, share, remedy = [], note }, index) => (
     <div class="finding">
-      <Button isPressed={chosen === `finding:${index}`} onClick={() => choose(`finding:${index}`)}>
+      <Button isPressed={chosenFocus()?.key === `finding:${index}`} onClick={() => choose(`finding:${index}`)}>
         {tag(`${index + 1} · ${kind}`)}
         <b>{percentText(share)} of the error</b>
         {[withNote(<p>{text}</p>, note), bar(share)]}
@@ -91,11 +78,11 @@ export function changeCell(change: number): Markup {
   return <span class={['better', 'same', 'worse'][Math.sign(change) + 1]}>{signedText(change)} levels</span>;
 }
 
-export function causeChangeRows(causes: readonly CauseChange[], selectable: Selectable): CellRows {
+export function causeChangeRows(causes: readonly CauseChange[]): CellRows {
   return causes
     .slice(0, CHANGES_SHOWN)
     .map(({ grouping, name, change }) => [
-      [`on ${grouping} `, choice(selectable, `${grouping}:${name}`, name)],
+      [`on ${grouping} `, choice(`${grouping}:${name}`, name)],
       changeCell(change),
     ]);
 }

@@ -3,56 +3,38 @@ import { groupBy } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { TRENDS } from '../../terms.ts';
 import { lineSection, link, type Markup, section } from '../widgets.tsx';
-import { narrowTo, type ReportProps } from './report.ts';
+import { groups, narrowTo, results } from './report.ts';
 import { RootCauseList } from './root-causes.tsx';
-import {
-  causeChangeRows,
-  causeSections,
-  changeCell,
-  findingSection,
-  type Selectable,
-  trialSection,
-} from './sections.tsx';
+import { causeChangeRows, causeSections, changeCell, findingSection, trialSection } from './sections.tsx';
 
 const CAUSES_SHOWN = 15;
 const NAMES_SHOWN = 200;
 
-export function BatchSummary({ report }: ReportProps): Markup {
-  const { results, groups } = report;
+export function BatchSummary(): Markup {
   const { findings = [], cases, baseline, warnings = [] } = results;
-  const selectable: Selectable = { choose: (key) => narrowTo(report, key), has: (key) => groups.has(key) };
   const groupRow = (key: string, label: Markup): Markup[] | false => {
     const count = groups.get(key)?.cases.length ?? 0;
-    return count > 0 && [link(label, () => narrowTo(report, key)), countText(count, 'case')];
+    return count > 0 && [link(label, () => narrowTo(key)), countText(count, 'case')];
   };
+  const caveats = [...groups.values()].filter(({ key }) => key.startsWith('caveat:'));
   const trends = baseline && [
-    ...[...groups.values()].map(
-      ({ key, label }) => key.startsWith('caveat:') && groupRow(key, <b class="worse">{label}</b>),
-    ),
+    ...caveats.map(({ key, label }) => groupRow(key, <b class="worse">{label}</b>)),
     ['mean error, over the cases of both runs', changeCell(baseline.change)],
     ...TRENDS.map((trend) => groupRow(`trend:${trend}`, trend)),
-    ...causeChangeRows(baseline.causes, selectable),
+    ...causeChangeRows(baseline.causes),
   ];
-  const shared = findings.map((each) => ({
-    ...each,
-    note: `in ${each.cases.length} of ${countText(cases.length, 'case')}`,
-  }));
-  const adjusted = groupBy(
-    cases.flatMap((each) => each.adjusted?.flags.join(' ') ?? []),
-    String,
-  );
-  const rootCauses = <RootCauseList report={report} />;
+  const total = countText(cases.length, 'case');
+  const shared = findings.map((each) => ({ ...each, note: `in ${each.cases.length} of ${total}` }));
+  const byFlags = groupBy(cases, ({ adjusted }) => adjusted?.flags.join(' '));
+  const adjustments = [...byFlags].map(([flags, { length }]) => (flags ? [flags, countText(length, 'case')] : null));
   return [
-    results.job === 'check' && rootCauses,
-    section(
-      'Adjusted before it was measured',
-      [...adjusted].map(([flags, { length }]) => [flags, countText(length, 'case')]),
-    ),
-    findingSection('What most frames share', shared, selectable),
+    results.job === 'check' && <RootCauseList />,
+    section('Adjusted before it was measured', adjustments),
+    findingSection('What most frames share', shared),
     section('Beside the baseline', trends),
     trialSection(results.trials),
-    results.job !== 'check' && rootCauses,
-    causeSections(results.causes, CAUSES_SHOWN, selectable),
+    results.job !== 'check' && <RootCauseList />,
+    causeSections(results.causes, CAUSES_SHOWN),
     lineSection('Warnings', warnings),
     nameSection('Only in the baseline', baseline?.gone),
     nameSection('Goldens that were not asked for', results.unjudged),

@@ -1,7 +1,6 @@
-import type { FindingView } from '../../../comparison/findings.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Mask } from '../../../image/mask.ts';
-import type { Picture } from '../../../image/picture.ts';
+import { type Picture, wordsOf } from '../../../image/picture.ts';
 import type { ViewData } from '../../view.ts';
 
 const REWRITTEN = 'Reload the page: the report may have been written again since it was opened.';
@@ -12,24 +11,13 @@ declare global {
   var receiveView: (data: ViewData) => void;
 }
 
-/** A case's pictures. One that cannot be read is left out, and does not hide the others. */
-export interface LoadedView extends Pick<ViewData, 'drawNames' | 'drawCauses'> {
-  readonly expected?: Picture;
-  readonly actual?: Picture;
-  readonly render?: Picture;
-  readonly mask?: Mask;
-  /** For each pixel an index of `drawNames`, or a larger number for the background. */
-  readonly owners?: Int32Array;
-  /** Why a picture could not be read, by its name in the view. */
-  readonly faults: Readonly<Record<string, string>>;
-  /** Decodes the pictures of one finding. */
-  finding(index: number): Promise<FindingView<Picture, Mask> | undefined>;
-}
+export type LoadedView = Awaited<ReturnType<typeof loadView>>;
 
 /** Once a view has loaded, the folder is known to be in its place. */
 let hasLoaded = false;
 
-export async function loadView(path: string): Promise<LoadedView> {
+/** A case's pictures. One that cannot be read is left out, with the reason in `faults`, and does not hide the others. */
+export async function loadView(path: string) {
   const data = await runScript(path);
   hasLoaded = true;
   const faults: Record<string, string> = {};
@@ -43,19 +31,24 @@ export async function loadView(path: string): Promise<LoadedView> {
   return {
     ...{ expected, actual, render, faults, drawNames: data.drawNames, drawCauses: data.drawCauses },
     mask: maskOf(mask),
-    owners: owners && new Int32Array(owners.pixels.buffer).map((word) => word & 0xffffff),
-    async finding(index) {
+    /** For each pixel an index of `drawNames`, or a larger number for the background. */
+    owners: owners && wordsOf(owners).map((word) => word & 0xffffff),
+    /** Decodes the pictures of one finding. */
+    async finding(index: number) {
       const view = data.findings?.[index];
       return view && { ...view, picture: await decode(view.picture), mask: maskOf(await decode(view.mask)) };
     },
   };
 }
 
-function maskOf(picture: Picture | undefined): Mask | undefined {
-  if (!picture) return undefined;
-  const mask = new Uint8Array(picture.width * picture.height);
-  for (let pixel = 0; pixel < mask.length; pixel++) mask[pixel] = Number(picture.pixels[4 * pixel] > 0);
+export function maskWhere(length: number, isSet: (pixel: number) => boolean): Mask {
+  const mask = new Uint8Array(length);
+  for (let pixel = 0; pixel < length; pixel++) mask[pixel] = Number(isSet(pixel));
   return mask;
+}
+
+function maskOf(picture: Picture | undefined): Mask | undefined {
+  return picture && maskWhere(picture.width * picture.height, (pixel) => picture.pixels[4 * pixel] > 0);
 }
 
 function runScript(path: string): Promise<ViewData> {
