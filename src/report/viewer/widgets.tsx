@@ -12,7 +12,7 @@ export type Markup = ComponentChildren;
 /** The cells of each row. A row that is not there is left out. */
 export type CellRows = readonly (readonly Markup[] | false | null | undefined)[];
 /** Values by their labels. */
-export type Fields = Readonly<Record<string, Markup>>;
+export type FieldValues = Readonly<Record<string, Markup>>;
 
 /** How long a Copy button says that it has copied. */
 const COPIED_MS = 1200;
@@ -150,7 +150,7 @@ export function section(title: string, rows: CellRows = []): Markup {
 }
 
 /** A field without a value is left out. */
-export function fieldSection(title: string, fields: Fields): Markup {
+export function fieldSection(title: string, fields: FieldValues): Markup {
   const rows = Object.entries(fields).filter(([, value]) => value);
   return [<h3>{title}</h3>, table(rows, 'fields')];
 }

@@ -8,7 +8,7 @@ import { rectText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { useLoaded } from '../hooks.ts';
 import {
-  type Fields,
+  type FieldValues,
   fieldSection,
   flagsToCopy,
   folded,
@@ -64,7 +64,7 @@ export function inspectCommand({ frame, target, draw }: PlaybackPosition, ...fla
   return draw >= 0 && [<h3>The same from inspect</h3>, flagsToCopy(words), note];
 }
 
-function resultOf(draws: readonly DumpDraw[], { outcomes, fragments, bounds }: Footprint): Fields {
+function resultOf(draws: readonly DumpDraw[], { outcomes, fragments, bounds }: Footprint): FieldValues {
   const triangles = sumOf(draws, ({ indexRange }) => indexRange[1] / 3);
   return {
     input: `${countText(triangles, 'triangle')}, ${countText(fragments, 'fragment')}`,
@@ -84,7 +84,7 @@ function materialSection(draws: readonly DumpDraw[]): Markup {
   );
 }
 
-function stateOf(draw: DumpDraw, pipeline: DumpPipeline): Fields {
+function stateOf(draw: DumpDraw, pipeline: DumpPipeline): FieldValues {
   const { material, materialPhase, combiner, combinerSteps, textureFactor, fogColor } = draw;
   const { blend, blendFactors, depthTest, depthCompare, depthWrite } = pipeline;
   return {
@@ -101,7 +101,7 @@ function stateOf(draw: DumpDraw, pipeline: DumpPipeline): Fields {
   };
 }
 
-function placementOf(frame: LoadedFrame, { matrices, hashes, sortKey }: DumpDraw): Fields {
+function placementOf(frame: LoadedFrame, { matrices, hashes, sortKey }: DumpDraw): FieldValues {
   const { depthRange, clipPlane, viewport } = frame.data.dump.camera.views[matrices.view];
   const view = [
     `depth range ${shortText(depthRange)}`,
