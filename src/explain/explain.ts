@@ -18,6 +18,7 @@ import { withNoise } from './fit/noise.ts';
 import { FINDING_TRAITS } from './kinds.ts';
 import { type Remainder, remainderOf } from './noise.ts';
 import { searchObjects } from './object-search.ts';
+import { searchPhaseAfterEdits } from './phase-search.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
 import { evidentRules } from './rule-search.ts';
@@ -36,8 +37,8 @@ import {
 /** The searches end after the work of this many draws at full size. A thumbnail counts as a part of one. */
 const DRAW_BUDGET = 120;
 const THUMBNAIL_COST = 0.4;
-/** Objects are searched once more after an edit was found, with this many draws. */
-const DRAWS_AFTER_EDITS = 25;
+/** The hour and objects are searched once more after an edit was found, with so many draws. */
+const DRAWS_AFTER_EDITS = { phase: 70, objects: 25 };
 /** Of the cells, objects must align this share. With less, they may only stand in for a camera that was not found. */
 const MIN_SHARE_BY_OBJECTS = 0.75;
 /** About this many pixels decide which claim comes next. What it removes is measured on all. */
@@ -129,11 +130,16 @@ export async function explainScene(
     return now !== before;
   };
   for (const searchFrom of ofScene.flatMap((kind) => kind.search ?? [])) await run(searchFrom);
+  const withBudget = (draws: number): SearchContext => {
+    const limit = work + draws;
+    return { ...search, hasBudget: () => work < limit };
+  };
   for (const lastSearch of lastSearches) {
-    if (!(await run(lastSearch)) || redraw.isStored || remainderOf(now.fit).noiseText) continue;
+    if (!(await run(lastSearch)) || redraw.isStored) continue;
     // A fault of many draws hides where an object has gone, and that object may have hidden a fainter fault.
-    const limit = work + DRAWS_AFTER_EDITS;
-    if (await run(searchObjects, { ...search, hasBudget: () => work < limit })) await run(lastSearch);
+    const isNoise = remainderOf(now.fit).noiseText !== undefined;
+    if (!isNoise && (await run(searchObjects, withBudget(DRAWS_AFTER_EDITS.objects)))) await run(lastSearch);
+    await run(searchPhaseAfterEdits, withBudget(DRAWS_AFTER_EDITS.phase));
   }
   // Backward elimination: a later claim may have made an earlier one needless. An object was tested on its own pixels, so
   // only a rule, which can hide objects too, can have done that to it.

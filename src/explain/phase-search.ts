@@ -7,6 +7,7 @@ import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { type Grid, resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
+import { errorOf, isEdit } from './edit-proof.ts';
 import { without } from './fit/adjustments.ts';
 import { wrongCellShare } from './fit/evidence.ts';
 import { minBy } from './fit/numbers.ts';
@@ -55,7 +56,7 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
   const { blur } = now.fit.adjustments;
   const given = without(search.target.adjustments, 'flip', 'shift', 'blur', 'colourDepth');
   const swaps = given.swapRedBlue === undefined ? [false, true] : [given.swapRedBlue];
-  const errorOf = (
+  const errorOfPicture = (
     picture: Picture,
     swapRedBlue: boolean | undefined,
     pair: { expected: Picture; mask?: Mask },
@@ -80,7 +81,7 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
     const wantsSwap = new Map<number, boolean>();
     const thumbnails = proberWith('thumbnail', async (seconds) => {
       const picture = inBlocks(await redraw.thumbnail(at(seconds)), blocks.expected.height);
-      const errors = swaps.map((swap) => errorOf(picture, swap, blocks));
+      const errors = swaps.map((swap) => errorOfPicture(picture, swap, blocks));
       wantsSwap.set(seconds, swaps[errors.indexOf(Math.min(...errors))]);
       return Math.min(...errors);
     });
@@ -94,7 +95,7 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
 
   const prober = proberWith('picture', async (seconds) => {
     const picture = await redraw.picture(at(seconds));
-    return errorOf(resample(picture, { blur }), swapRedBlue, { expected, mask });
+    return errorOfPicture(resample(picture, { blur }), swapRedBlue, { expected, mask });
   });
   const tried = await prober.probe([phase, ...starts, phase - NEAR_SECONDS / 2, phase + NEAR_SECONDS / 2]);
   const start = minBy(tried, ({ meanError }) => meanError);
@@ -105,6 +106,19 @@ export async function searchPhase(search: SearchContext, now: Hypothesis): Promi
   const next = await evaluate(search, [...others, phaseClaim(seconds, redraw.day.phase)]);
   const isRefinement = others.length < now.claims.length && meanErrorOf(next.fit) < meanErrorOf(now.fit);
   return isRefinement || (isSupported(now, next, MIN_GAIN) && gainOf(now, next) > MIN_LEVELS) ? next : now;
+}
+
+/**
+ * A fault of many draws hides another hour, whose light then passes for a gain or a tone. Their fitted numbers mimic any
+ * light, so they must beat the hour by as much as an hour must gain.
+ */
+export async function searchPhaseAfterEdits(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
+  const others = now.claims.filter((claim) => !isEdit(claim) || claim.edit.change !== 'gain');
+  const isRelit = others.length < now.claims.length || now.fit.claims.some(({ kind }) => kind === 'tone');
+  if (!isRelit || !others.some(isEdit)) return now;
+  const plain = await evaluate(search, others);
+  const timed = await searchPhase(search, plain);
+  return timed !== plain && gainOf(timed, now) <= MIN_GAIN * errorOf(timed) ? timed : now;
 }
 
 /** A codec alone moves the mean colour of most cells. */

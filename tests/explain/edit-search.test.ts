@@ -11,6 +11,7 @@ import { drawPixels } from '../../src/gpu/drawing.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { openStill } from '../../src/source/input.ts';
 import { expectRemediesToHold, LAVA, shoot, shots } from '../commands/compare/shots.ts';
+import { jpegOf } from '../generators/played.ts';
 import { demoCapture, readJson } from '../support/cli.ts';
 import { project } from '../support/in-process.ts';
 
@@ -83,6 +84,18 @@ test('against a screenshot the remedies give the stated errors, and no hour or o
   const [result] = (await compare('--explain')).results.cases;
   expect(result.findings.map(({ remedy }) => remedy[1]).sort()).toEqual(edits);
   await expectRemediesToHold(result, compare);
+});
+
+test('an hour that a fault of many draws hides is named, and is no gain', async () => {
+  const picture = await shoot({ capture: OUTPOST, edits: ['all:fog=off'], atmosphereSeconds: 508 });
+  const { batch } = project({ 'a.json': { ...OUTPOST, atmosphere_seconds: 512 }, 'a.jpg': jpegOf(picture) });
+  const [{ findings }] = (await batch('compare', 'a.json', '--demo', '--explain')).results.cases;
+  expect(findings.flatMap(({ remedy }) => remedy ?? [])).toEqual([
+    '--edit',
+    'all:fog=off',
+    '--atmosphere-seconds',
+    '508',
+  ]);
 });
 
 test('where a rule and an edit fit alike, a candidate has the fault and a screenshot follows the rule', async () => {
