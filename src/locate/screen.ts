@@ -18,7 +18,8 @@ const BAR_EDGE_ROWS = 3;
 
 /** The places where the game's screen may lie, the likeliest first. */
 export function screensIn(screenshot: Picture): Rect[] {
-  const [window, unbarred] = [windowIn(screenshot), withinBars(screenshot)];
+  const window = windowIn(screenshot) ?? windowIn(blueOf(screenshot));
+  const unbarred = withinBars(screenshot);
   const isBarred = !sameRect(unbarred, wholeOf(screenshot));
   return window && !isBarred && !hasBriefingBars(screenshot) ? [window, unbarred] : [unbarred];
 }
@@ -51,6 +52,11 @@ function withinBars(screenshot: Picture): Rect {
   if (hasBriefingBars(crop(screenshot, tall))) return tall;
   const top = barOf(height, (y) => sumWithin(luma, [0, y, width, 1]) / width);
   return [left, top, tall[2], height - 2 * top];
+}
+
+/** As grey levels. A grey title bar may be as bright as the sky below it, and brightness counts blue least. */
+function blueOf({ width, height, pixels }: Picture): Picture {
+  return { width, height, pixels: pixels.map((_, at) => pixels[(at & ~3) + 2]) };
 }
 
 /** The smallest rectangle of a monitor's shape that has a border all round. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { decodePicture } from '../../src/image/decode.ts';
 import { hasBriefingBars, screensIn } from '../../src/locate/screen.ts';
-import { withGameHud } from '../generators/played.ts';
+import { jpegOf, withGameHud } from '../generators/played.ts';
 import { laidOut, windowColor } from '../generators/screenshots.ts';
 import { pictureOf } from '../support/builders.ts';
 
@@ -26,4 +27,11 @@ test("a briefing's bars give it away, and are part of its screen", () => {
 test('a black sky is no bar', () => {
   const night = pictureOf(320, 240, (x, y) => (y < 90 ? [0, 0, 0] : textured(x, y)));
   expect(screensIn(night)).toEqual([[0, 0, 320, 240]]);
+});
+
+test('a window is found though its title bar is as bright as the sky', () => {
+  const day = pictureOf(320, 240, (x, y) => (y < 90 ? [186, 188, 228] : textured(x, y)));
+  const rect = [4, 24, 320, 240];
+  const saved = jpegOf(laidOut(day, [328, 268], rect, () => [192, 192, 192]));
+  expect(screensIn(decodePicture(saved, 'a.jpg'))[0]).toEqual(rect);
 });

@@ -10,6 +10,7 @@ import type { Rules } from '../../game/rules.ts';
 import { RADIANS_PER_DEGREE } from '../../game/sample/corrections.ts';
 import type { PendingSample } from '../../game/sample/sample-schema.ts';
 import { decodePicture, readPicture } from '../../image/decode.ts';
+import { onlyColorOf } from '../../image/metrics.ts';
 import { crop, fits, type Picture, type Rect, rectText, sameSize, sizeText, wholeOf } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import type { Contender, Contest } from '../../locate/contest.ts';
@@ -159,9 +160,11 @@ function screenAt(path: string, screenshot: Picture, rect: Rect, { masks }: Case
   const [shorter, longer] = [Math.min(rect[2], rect[3]), Math.max(rect[2], rect[3])];
   if (shorter < Math.max(MIN_SIDE, longer / MAX_ASPECT))
     throw new InputError(
-      `${path}: the game's screen is ${sizeText(picture)}, too small or too narrow to find a camera in`,
+      `${path}: the game's screen is ${sizeText(picture)}. To find a camera, its shorter side needs at least ${MIN_SIDE} pixels, and 1/${MAX_ASPECT} of the longer one`,
     );
   checkLimit('viewportSide', longer, `${path}: the longer side`);
+  const color = onlyColorOf(screenshot, undefined);
+  if (color) throw new InputError(`${path} is blank: every pixel is ${color}`);
   const { mask } = readAreas({ masks }, picture, wholeOf(picture), (maskPath) => {
     const painted = readPicture(maskPath);
     return sameSize(painted, screenshot) ? crop(painted, rect) : painted;

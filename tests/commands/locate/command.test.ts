@@ -117,11 +117,12 @@ test('near a rough camera a walker is found, and a picture of another map gets g
   expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
 });
 
-const PLAIN = encodePng(flat(160, 120, [90, 90, 90]));
+const PLAIN = encodePng(flat(160, 120, 90));
 
 test.each([
   [['a.png', '--demo', '--eye', '1,2,3'], {}, 'needs both --eye and --look-at'],
-  [['small.png', ...ARRIVAL], { 'small.png': encodePng(flat(40, 30, [90, 90, 90])) }, 'too small'],
+  [['small.png', ...ARRIVAL], { 'small.png': encodePng(flat(40, 30, 90)) }, 'at least 90 pixels'],
+  [['a.png', ...ARRIVAL], {}, 'a.png is blank: every pixel is 90,90,90'],
   [['a.png', ...ARRIVAL, '--screenshot-fit', '100,0,160,120'], {}, 'does not hold --screenshot-fit'],
   [['a.png', 'a.bmp', '--demo'], { 'a.bmp': PLAIN }, 'would share the capture "a"'],
   [['a.png', ...ARRIVAL], { 'out/a.capture.json': '{"mine": true}' }, 'would be overwritten'],
