@@ -1,13 +1,33 @@
 import { defineConfig } from 'vitest/config';
 
+/** These replace a module, a driver or a part of Node, and so each needs a process of its own. */
+const ISOLATED = [
+  'tests/**/*.{chromium,firefox,registry}.test.ts',
+  'tests/commands/check/histories.test.ts',
+  'tests/{cli/terminal,core/write,game/install,gpu/dawn,worker/pool}.test.ts',
+];
+
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.ts'],
     // Dawn loses results in worker threads.
     pool: 'forks',
     maxWorkers: '100%',
     setupFiles: ['tests/support/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'isolated', include: ISOLATED } },
+      {
+        extends: true,
+        // The others share the loaded program, its compiled code and the built-in missions.
+        test: {
+          name: 'shared',
+          include: ['tests/**/*.test.ts'],
+          exclude: ISOLATED,
+          isolate: false,
+          setupFiles: ['tests/support/between-files.ts'],
+        },
+      },
+    ],
   },
 });

@@ -1,5 +1,5 @@
-// Importing this file makes every task run in this process, and in no worker. For tests, which are then many times
-// quicker, and for measurements, which then see all the work.
+// Runs every task in this process, and in no worker. For tests, which are then many times quicker, and for measurements,
+// which then see all the work.
 import { pool, TASKS, type Tasks } from '../src/commands/tasks.ts';
 import { failureOf } from '../src/core/errors.ts';
 import type { Outcome } from '../src/worker/messages.ts';
@@ -22,4 +22,12 @@ async function runAll(
   }
 }
 
-Object.assign(pool, { runOne: run, runAll, connect: () => ({ run, close: async () => {} }) });
+const IN_PROCESS = { runOne: run, runAll, connect: () => ({ run, close: async () => {} }) };
+
+export function runInProcess(): void {
+  Object.assign(pool, IN_PROCESS);
+}
+
+export function runInWorkers(): void {
+  for (const name of Object.keys(IN_PROCESS)) Reflect.deleteProperty(pool, name);
+}

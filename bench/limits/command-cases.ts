@@ -1,6 +1,6 @@
-import '../../scripts/in-process.ts';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runInProcess } from '../../scripts/in-process.ts';
 import { LIMITS } from '../../src/core/limits.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { writeFile } from '../../src/core/write.ts';
@@ -9,6 +9,8 @@ import { encodePng } from '../../src/image/png.ts';
 import { diff, render } from '../../src/index.ts';
 import { TINY_MISSION, tinyFiles } from '../../tests/generators/tiny-files.ts';
 import type { LimitCase } from './game-cases.ts';
+
+runInProcess();
 
 /** One copy of the largest picture is 268 MB. */
 const LARGEST_PICTURE_MB = 4000;

@@ -9,7 +9,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import '../../scripts/in-process.ts';
+import { runInProcess } from '../../scripts/in-process.ts';
 import { locate } from '../../src/commands/locate/command.ts';
 import { ascending, groupBy } from '../../src/core/collections.ts';
 import { vec3 } from '../../src/core/math.ts';
@@ -20,6 +20,8 @@ import { closeRenderers } from '../../src/gpu/drawing.ts';
 import { degreesBetween } from '../../src/locate/sweeps.ts';
 import { randomOf } from '../../tests/generators/faults.ts';
 import { KINDS, SIZE, screenshotOf } from './cases.ts';
+
+runInProcess();
 
 const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5, seconds: 10 };
 

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
 import { packagePath } from '../../src/core/package-root.ts';
+import { scratch } from './scratch.ts';
+
+export { scratch };
 
 /** FPARKAN_TEST_BIN names another build, to see that a test fails without its fix. */
 export const BIN = process.env.FPARKAN_TEST_BIN ?? packagePath('bin', 'fparkan-render.js');
@@ -18,17 +19,6 @@ export const NO_ADAPTER = {
   VK_ICD_FILENAMES: nowhere,
   __EGL_VENDOR_LIBRARY_FILENAMES: nowhere,
 };
-
-const scratchFolders = [];
-afterAll(() => {
-  for (const folder of scratchFolders) rmSync(folder, { recursive: true, force: true });
-});
-
-/** A new empty folder, removed after the test file. */
-export function scratch() {
-  scratchFolders.push(mkdtempSync(join(tmpdir(), 'fparkan-')));
-  return scratchFolders.at(-1);
-}
 
 export function copyOfInstall(target = join(scratch(), 'game')) {
   cpSync(INSTALL, target, { recursive: true });

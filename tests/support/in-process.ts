@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { format } from 'node:util';
 import { afterAll, vi } from 'vitest';
-import '../../scripts/in-process.ts';
+import { runInProcess } from '../../scripts/in-process.ts';
 import { runCommandLine } from '../../src/cli/program.ts';
 import { filesIn } from '../../src/core/folders.ts';
 import { closeRenderers } from '../../src/gpu/drawing.ts';
@@ -13,6 +13,7 @@ afterAll(closeRenderers);
 /** As `cli`. Missions are cached by their folder, so a test that changes a game copies it first. */
 export async function run(args, { cwd = scratch(), env = {} } = {}) {
   if (process.env.FPARKAN_TEST_BIN) return cli(args, { cwd, env });
+  runInProcess();
   const text = { stdout: '', stderr: '' };
   const add =
     (name) =>
@@ -50,6 +51,7 @@ export function tinyCapture(variant = 0, fields = {}) {
 
 /** A new folder with these files, and commands that run in it on the sample install. */
 export function project(files = {}) {
+  runInProcess();
   const cwd = scratch();
   const at = (path) => join(cwd, path);
   const write = (path, content) => {

@@ -1,8 +1,6 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll } from 'vitest';
 import { packagePath } from '../../src/core/package-root.ts';
 import { checkFrame } from '../../src/frame/check-frame.ts';
 import { readBundle } from '../../src/game/dump/bundle.ts';
@@ -10,6 +8,7 @@ import { readRecordedFrame } from '../../src/trace/recording.ts';
 import { unpack } from '../../src/trace/stream/containers.ts';
 import { Recorder } from '../generators/recorder.ts';
 import { snappyFile } from '../generators/trace-stream.ts';
+import { scratch } from '../support/scratch.ts';
 
 export const samplePath = (name) => packagePath('tests', 'fixtures', 'recordings', name);
 export const sampleBytes = (name) => readFileSync(samplePath(name));
@@ -18,13 +17,12 @@ export const sampleBundle = (name) => readBundle(sampleBytes(`${name}.bundle.zip
 /** Recordings of `water.bundle.zip`, by apitrace and by its fork. */
 export const AS_THE_GAME_COPIES = ['copied-by-gdi', 'copied-by-blt', 'fork/copied-by-gdi', 'fork/copied-by-blt'];
 
-const folder = mkdtempSync(join(tmpdir(), 'fparkan-recordings-'));
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
 let fileCount = 0;
 
 export function fileOf(bytes, name = `${fileCount++}.trace`) {
-  writeFileSync(join(folder, name), bytes);
-  return join(folder, name);
+  const path = join(scratch(), name);
+  writeFileSync(path, bytes);
+  return path;
 }
 
 /** A copy of a sample in apitrace's own container, after `edit` has changed its stream in place. */
