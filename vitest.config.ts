@@ -7,6 +7,9 @@ const ISOLATED = [
   'tests/{cli/terminal,core/write,game/install,gpu/dawn,worker/pool}.test.ts',
 ];
 
+/** Firefox is driven through a WebSocket, which Node 20 has only behind a flag. Projects ignore `--execArgv`. */
+const execArgv = 'WebSocket' in globalThis ? [] : ['--experimental-websocket'];
+
 export default defineConfig({
   test: {
     // Dawn loses results in worker threads.
@@ -16,7 +19,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'isolated', include: ISOLATED } },
+      { extends: true, test: { name: 'isolated', include: ISOLATED, execArgv } },
       {
         extends: true,
         // The others share the loaded program, its compiled code and the built-in missions.
