@@ -17,6 +17,7 @@ import { shortestFilter } from './texture.ts';
 /** The dump's name for the offscreen target as a texture. */
 export const OFFSCREEN_TEXTURE = 'reflection';
 
+/** The axes are used as they were captured: not normalised, and never reduced to yaw and pitch, so roll survives. */
 export interface CameraFacts {
   readonly eye: number[];
   readonly forward: number[];
@@ -24,9 +25,9 @@ export interface CameraFacts {
   readonly up: number[];
   readonly near: number;
   readonly far: number;
-  /** Horizontal, in radians. */
+  /** The full horizontal angle, in radians. */
   readonly fov: number;
-  /** Only where the view has moved the fog. */
+  /** Multiplies the distances of the fog, for a view that reaches further than the game's. 0 is no fog at all. */
   readonly fogScale?: number;
 }
 

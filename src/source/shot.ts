@@ -38,7 +38,8 @@ interface ShotRequest {
 export function shotOf(mission: Mission, { capture, script, view }: ShotRequest, options: SceneOptions): Shot {
   if (capture) {
     const timeline = timelineFor(options, { startMs: capture.briefing && Math.round(1000 * capture.briefing.seconds) });
-    return { camera: { capture }, timeline, ...viewerOfCapture(mission, capture, timeline.frameTimesMs[0], options) };
+    const found = viewerOfCapture(mission, capture, { ...options, sceneMs: timeline.frameTimesMs[0] });
+    return { camera: { capture }, timeline, ...found };
   }
   if (view.gameView) return gameShot(mission, view.gameView, view, options);
 
@@ -53,9 +54,9 @@ export function shotOf(mission: Mission, { capture, script, view }: ShotRequest,
     return { camera: { capture: null, path }, timeline, ...remarks };
   }
   const { camera, warnings, notes, fogNotes } = viewOf(context, view);
-  const { viewer, notes: viewerNotes } = viewerByOption(mission, camera, timeline.frameTimesMs[0], options);
+  const found = viewerByOption(mission, camera, { ...options, sceneMs: timeline.frameTimesMs[0] });
   const source = { capture: null, path: () => camera };
-  return { camera: source, timeline, viewer, warnings, notes: [...notes, ...fogNotes, ...viewerNotes] };
+  return { camera: source, timeline, viewer: found.viewer, warnings, notes: [...notes, ...fogNotes, ...found.notes] };
 }
 
 function gameShot(mission: Mission, request: GameViewRequest, { fov, far }: ViewRequest, options: SceneOptions): Shot {

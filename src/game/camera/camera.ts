@@ -1,5 +1,6 @@
 import type { Sphere } from '../../core/geometry.ts';
 import { atan2, cos, f32, type Mat4, mat4, sin, tan, type Vec3, vec3 } from '../../core/math.ts';
+import type { CameraFacts } from '../../frame/dump.ts';
 import type { Size } from '../../image/picture.ts';
 
 /** The field of view that the game usually has. Measured. */
@@ -18,20 +19,7 @@ export function isNearPlaneUsable(near: number): boolean {
 /** How the game sees the world. Measured. */
 export const USUAL_LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
 
-/** The axes are used as they were captured: not normalised, and never reduced to yaw and pitch, so roll survives. */
-export interface Camera {
-  readonly eye: Vec3;
-  readonly forward: Vec3;
-  readonly right: Vec3;
-  readonly up: Vec3;
-  readonly near: number;
-  readonly far: number;
-  /** The full horizontal angle. */
-  readonly fov: number;
-  /** Multiplies the distances of the fog, for a view that reaches further than the game's. 0 is no fog at all. */
-  readonly fogScale?: number;
-}
-
+export type Camera = CameraFacts;
 export type Lens = Pick<Camera, 'near' | 'far' | 'fov' | 'fogScale'>;
 
 /** A camera that does not roll. */

@@ -1,6 +1,7 @@
 /** The things that a camera can be told to look at. */
-import { groupBy, largestBy, mostOf, sumOf } from '../../core/collections.ts';
-import { type Box, cornersOf } from '../../core/geometry.ts';
+
+import { groupBy, largestBy, sumOf } from '../../core/collections.ts';
+import { type Box, boxAround, cornersOf } from '../../core/geometry.ts';
 import { column, cos, cross, lerp, minus, sin, unit, type Vec3, vec3 } from '../../core/math.ts';
 import { ObjectKind } from '../formats/tma.ts';
 import { roomsHolding } from '../mission/rooms.ts';
@@ -40,18 +41,13 @@ const WATER = { radius: 50, elevation: 10, grid: 48 };
 
 /** A round outline, so that a camera which walks around the target keeps its distance. */
 function targetAround(points: readonly Vec3[], rest: Omit<Target, 'center' | 'outline'>, least: number = 0): Target {
-  const { min, max } = boxOf(points);
+  const { min, max } = boxAround(points.flat());
   const center = Array.from(vec3.midpoint(min, max));
   const radius = points.reduce((most, point) => Math.max(most, levelDistance(point, center)), least);
   const outline = Array.from({ length: OUTLINE_SIDES }, (_, side) => (2 * Math.PI * side) / OUTLINE_SIDES).flatMap(
     (angle) => [min[2], max[2]].map((z) => [center[0] + radius * cos(angle), center[1] + radius * sin(angle), z]),
   );
   return { ...rest, center, outline };
-}
-
-function boxOf(points: readonly Vec3[]): Box {
-  const most = (sign: number): Vec3 => [0, 1, 2].map((axis) => sign * mostOf(points, (point) => sign * point[axis]));
-  return { min: most(-1), max: most(1) };
 }
 
 function evenSample<Item>(items: readonly Item[], most: number): Item[] {
@@ -68,7 +64,7 @@ const probeAbove = ([x, y, z]: Vec3): Probe => ({ point: [x, y, z + PROBE_LIFT],
 export function objectTarget(world: World, object: number): Target {
   const { name, placement } = world.mission.objects[object];
   const shape = world.shapes[object].flatMap((part) => trianglesOf(part).map((corners) => ({ part, corners })));
-  const lowest = floorUnder(world, boxOf(shape.flatMap(({ corners }) => corners)));
+  const lowest = floorUnder(world, boxAround(shape.flatMap(({ corners }) => corners.flat())));
   const floor = shape.some(({ corners }) => corners.some(([, , z]) => z > lowest)) ? lowest : -Infinity;
   const faces = shape.flatMap(({ part: { isTwoSided }, corners }) => {
     if (corners.every(([, , z]) => z <= floor)) return [];
@@ -114,7 +110,7 @@ export function pointTarget(world: World, point: readonly number[]): Target {
       world.shapes[object].some(({ bounds }) => vec3.distance(bounds.center, probe.point) < bounds.radius) &&
       roomsHolding(objects[object], world.poses[object], probe.point).length === 0,
   );
-  const boxes = hosts.map((object) => boxOf(world.shapes[object].flatMap(trianglesOf).flat()));
+  const boxes = hosts.map((object) => boxAround(world.shapes[object].flatMap(trianglesOf).flat(2)));
   const holds = ({ min, max }: Box): boolean => probe.point.every((value, i) => value >= min[i] && value <= max[i]);
   const corners = boxes.filter(holds).flatMap(cornersOf);
   // With each corner goes its mirror image, so that the point stays in the middle.

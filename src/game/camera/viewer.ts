@@ -28,7 +28,12 @@ const LEAST = { degrees: 0.01, shift: 0.002 };
 /** Degrees between a capture's axes and those of the aimed unit, beyond which aiming does not explain the capture. */
 const FREE_LOOK_DEGREES = 1;
 
-type ViewerSettings = SampleOptions & { readonly rules: Rules; readonly cockpit?: string };
+interface ViewerSettings extends SampleOptions {
+  readonly rules: Rules;
+  readonly cockpit?: string;
+  /** The scene clock at which the units are posed. */
+  readonly sceneMs: number;
+}
 
 export interface FoundViewer {
   readonly viewer?: Viewer;
@@ -39,18 +44,13 @@ export interface FoundViewer {
 const NOBODY: FoundViewer = { warnings: [], notes: [] };
 
 /** `--cockpit` beats what the capture says, and only where neither says is the eye's place looked at. */
-export function viewerOfCapture(
-  mission: Mission,
-  capture: Capture,
-  sceneMs: number,
-  options: ViewerSettings,
-): FoundViewer {
+export function viewerOfCapture(mission: Mission, capture: Capture, options: ViewerSettings): FoundViewer {
   const { camera, viewer: said } = capture;
-  if (options.cockpit !== undefined) return viewerByOption(mission, camera, sceneMs, options);
+  if (options.cockpit !== undefined) return viewerByOption(mission, camera, options);
   if (said === 'none') return NOBODY;
   const object = said ? mission.objects.findIndex(({ name }) => name === said.name) : -1;
   const misfitOf = (viewer: Viewer): { distance: number; degrees: number } => {
-    const own = cameraOfViewer(mission, viewer, sceneMs, options);
+    const own = cameraOfViewer(mission, viewer, options);
     const cosine = Math.min(vec3.dot(own.forward, camera.forward), vec3.dot(own.right, camera.right));
     return { distance: vec3.distance(own.eye, camera.eye), degrees: acos(clamp(cosine, -1, 1)) / RADIANS_PER_DEGREE };
   };
@@ -61,7 +61,7 @@ export function viewerOfCapture(
     return { ...NOBODY, viewer, warnings: distance > AT_CAMERA_POINT ? [`${moved}; --cockpit brings it there`] : [] };
   }
 
-  const viewer = options.rules['first-person'] === 'on' ? viewerAt(mission, camera, sceneMs, options) : undefined;
+  const viewer = options.rules['first-person'] === 'on' ? viewerAt(mission, camera, options) : undefined;
   if (!viewer) {
     const warning = `the capture is a view of ${said?.name}, which the mission lacks; --cockpit names another unit`;
     return { ...NOBODY, warnings: said ? [warning] : [] };
@@ -77,26 +77,21 @@ export function viewerOfCapture(
 }
 
 /** The unit that `--cockpit` names is brought to the camera, wherever it stood. */
-export function viewerByOption(
-  mission: Mission,
-  camera: Camera,
-  sceneMs: number,
-  options: ViewerSettings,
-): FoundViewer {
+export function viewerByOption(mission: Mission, camera: Camera, options: ViewerSettings): FoundViewer {
   const { cockpit = 'none' } = options;
   if (cockpit.trim().toLowerCase() === 'none') return NOBODY;
   const { object, notes } = unitNamed(mission, cockpit, '--cockpit');
-  const [viewer] = seatings(mission, object, camera, sceneMs, options);
+  const [viewer] = seatings(mission, object, camera, options);
   const distance = vec3.length(viewer.shift);
   const moved = `--cockpit: ${viewer.name} is moved by ${numberText(distance)}, to the camera`;
   return { viewer, warnings: [], notes: [...notes, ...(distance > AT_CAMERA_POINT ? [moved] : [])] };
 }
 
-function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: ViewerSettings): Viewer | undefined {
+function viewerAt(mission: Mission, camera: Camera, options: ViewerSettings): Viewer | undefined {
   const units = [...mission.objects.keys()].filter((object) => hasCamera(mission.objects[object]));
   if (units.length === 0) return undefined;
   const hidden = new Set(objectsToHide(mission, options.hideObjects ?? []));
-  const poses = posesAt(mission, sceneMs, options, new Set());
+  const poses = posesAt(mission, options.sceneMs, options, new Set());
   const nearby = units.flatMap((object) => {
     const root = poses[object][0].at(0);
     if (!root || hidden.has(object)) return [];
@@ -107,23 +102,17 @@ function viewerAt(mission: Mission, camera: Camera, sceneMs: number, options: Vi
   const nearest = nearby.sort((a, b) => a.distance - b.distance).slice(0, MAX_UNITS_TRIED);
   const viewers = nearest.flatMap(({ object }) => {
     // A camera that cannot be read is nobody's view, and must not cost this frame. `verify` reports it.
-    const all = catchInputError(() => seatings(mission, object, camera, sceneMs, options));
+    const all = catchInputError(() => seatings(mission, object, camera, options));
     return all?.find(({ shift }) => vec3.length(shift) <= AT_CAMERA_POINT) ?? [];
   });
   return largestBy(viewers, ({ shift }) => -vec3.length(shift));
 }
 
 /** Two ways for a unit to have this view: aimed along it, or at rest while the player looks around. */
-function seatings(
-  mission: Mission,
-  object: number,
-  camera: Camera,
-  sceneMs: number,
-  options: ViewerSettings,
-): Viewer[] {
+function seatings(mission: Mission, object: number, camera: Camera, options: ViewerSettings): Viewer[] {
   const unit = mission.objects[object];
   const seated = { object, name: unit.name, isInside: true, shift: [0, 0, 0] };
-  const cameraWith = (aim: number[]): Camera => cameraOfViewer(mission, { ...seated, aim }, sceneMs, options);
+  const cameraWith = (aim: number[]): Camera => cameraOfViewer(mission, { ...seated, aim }, options);
   const placement = placementOf(unit, options.rules);
   const [from, to] = [cameraWith([0, 0]), camera].map(({ forward }) => anglesOf(forward, placement));
   const aimed = [mod(from[0] - to[0] + 180, 360) - 180, to[1] - from[1]];
@@ -134,10 +123,10 @@ function seatings(
   });
 }
 
-function cameraOfViewer(mission: Mission, viewer: Viewer, sceneMs: number, options: ViewerSettings): Camera {
+function cameraOfViewer(mission: Mission, viewer: Viewer, options: ViewerSettings): Camera {
   const { object } = viewer;
   const rig = cameraRigOf(mission, mission.objects[object]);
-  return unitCamera(rig, posesAt(mission, sceneMs, { ...options, viewer }, new Set([object]))[object]);
+  return unitCamera(rig, posesAt(mission, options.sceneMs, { ...options, viewer }, new Set([object]))[object]);
 }
 
 /** The heading and the elevation of a direction in degrees, as a hull that may lean has them. */

@@ -58,10 +58,7 @@ export function pathThrough(
     warnings: [...new Set([...views.flatMap(({ warnings }) => warnings), ...crossings])],
     notes: [...views.flatMap(({ notes }) => notes), ...furthest.fogNotes],
     path(ms) {
-      const before = Math.max(
-        0,
-        keys.findLastIndex((key) => key.ms <= ms),
-      );
+      const before = keys.findLastIndex((key, at) => at === 0 || key.ms <= ms);
       const after = keys.at(before + 1);
       const share = after && clamp((ms - keys[before].ms) / (after.ms - keys[before].ms), 0, 1);
       return cameraAt(share ? poseBetween(keys, before, share) : keys[before].pose, lens);
@@ -88,10 +85,8 @@ function keysOf(waypoints: readonly Waypoint[], views: readonly ResolvedView[]):
       const count = Math.ceil(Math.abs(turn) / ARC_STEP);
       for (let step = 1; step < count; step++) {
         const share = step / count;
-        const [elevation, distance] = [
-          lerp(from.elevation, place.elevation, share),
-          lerp(from.distance, place.distance, share),
-        ];
+        const elevation = lerp(from.elevation, place.elevation, share);
+        const distance = lerp(from.distance, place.distance, share);
         keys.push(keyAt(share, orbitPose(follows, { orbit: from.orbit + share * turn, elevation, distance })));
       }
     }

@@ -54,17 +54,7 @@ export function shadowPolygons(
   const receivers = facesNear(ground, boxAround(edges.flatMap(({ top, bottom }) => [...top, ...bottom])))
     .filter((face) => !(face.flags & leftOut) && !isBesideInX(face) && !isBesideInY(face))
     .map((face) => ({ face: pointsOf(face), isOnLiquid: isLiquid(face) }));
-  const darkness = Math.min(
-    1,
-    DARKNESS *
-      (isSmall
-        ? fadeOf(
-            edges,
-            receivers.map(({ face }) => face),
-          )
-        : 1) *
-      strength,
-  );
+  const darkness = Math.min(1, DARKNESS * (isSmall ? fadeOf(edges, receivers) : 1) * strength);
 
   return receivers.flatMap(({ face, isOnLiquid }) => {
     const normal = unit(cross(minus(face[1], face[0]), minus(face[2], face[0])));
@@ -87,10 +77,10 @@ function besideTest(center: Vec3, span: Vec3): (face: GroundFace) => boolean {
 }
 
 /** A small caster's shadow fades as it rises above the ground. */
-function fadeOf(edges: readonly Edge[], receivers: readonly Vec3[][]): number {
+function fadeOf(edges: readonly Edge[], receivers: readonly { readonly face: Vec3[] }[]): number {
   const fades = edges.flatMap(({ top, bottom }) => {
     const nearest = receivers.reduce(
-      (least, [a, b, c]) => Math.min(least, hitTriangle(top, bottom, a, b, c)?.share ?? Infinity),
+      (least, { face: [a, b, c] }) => Math.min(least, hitTriangle(top, bottom, a, b, c)?.share ?? Infinity),
       Infinity,
     );
     const drop = (nearest * vec3.distance(top, bottom)) / SHADOW_REACH;

@@ -33,11 +33,7 @@ export interface Reflectance extends Pick<MaterialSample, 'ambient' | 'diffuse' 
 }
 
 /** The share of a colour that fog keeps. It falls with the squared distance: halfway out, a quarter is fog. */
-export function fogKeep({ start, end }: FogRange, distanceSquared: number): number {
-  return fogKeepBetween(start, end, distanceSquared);
-}
-
-function fogKeepBetween(start: number, end: number, distanceSquared: number): number {
+export function fogKeep(start: number, end: number, distanceSquared: number): number {
   const span = end * end - start * start;
   return span <= LEAST_FOG_SPAN ? 1 : 1 - (distanceSquared - start * start) / span;
 }
@@ -145,7 +141,7 @@ function shadeVertices(
     const ez = u[Uniform.Eye + 2] - z;
     const distanceSquared = ex * ex + ey * ey + ez * ez;
     colors[out + 3] = 255 * u[Uniform.Opacity] * (hasAlphas ? alphas[vertex] : 1);
-    colors[out + 7] = 255 * fogKeepBetween(u[Uniform.FogStart], u[Uniform.FogEnd], distanceSquared);
+    colors[out + 7] = 255 * fogKeep(u[Uniform.FogStart], u[Uniform.FogEnd], distanceSquared);
 
     const sx = normals[i];
     const sy = normals[i + 1];

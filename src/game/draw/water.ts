@@ -1,3 +1,4 @@
+import { mostOf } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import type { Box } from '../../core/geometry.ts';
 import { f32, type Mat4 } from '../../core/math.ts';
@@ -41,10 +42,7 @@ export function findMirror(
   }
   const levels = liquids.flatMap(({ waterLevel }) => waterLevel ?? []);
   raise(coverage, 'planar_reflection_nonplanar_unsupported', liquids.length - levels.length);
-  const level = levels.reduce(
-    (highest, candidate) => (candidate < camera.eye[2] ? Math.max(highest, candidate) : highest),
-    -Infinity,
-  );
+  const level = mostOf(levels, (each) => (each < camera.eye[2] ? each : -Infinity));
   const clipPlane = [0, 0, 1, f32(Number(rules['reflection-clip']) - level)] as const;
   const mirror =
     box && level > -Infinity && box.max[0] > box.min[0] && box.max[1] > box.min[1] ? { level, box, clipPlane } : null;

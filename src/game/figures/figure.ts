@@ -1,3 +1,4 @@
+import { sumOf } from '../../core/collections.ts';
 import { foldCase } from '../formats/names.ts';
 import { fileNameOf, splitPath } from '../mission/game-folder.ts';
 import type { Mission } from '../mission/mission.ts';
@@ -30,45 +31,19 @@ const fileOf = (object?: WorldObject): string | undefined => object && foldCase(
 export const placed = ({ objects }: Mission, file: string): WorldObject[] =>
   objects.filter((object) => fileOf(object) === file);
 
-export const map = (expected: string): Figure => ({ what: 'map', expected, read: mapOf });
-export const objects = (expected: number): Figure => ({
-  what: 'objects',
-  expected,
-  read: ({ counts }) => counts.objects,
-});
-export const vertices = (expected: number): Figure => ({
-  what: 'terrain vertices',
-  expected,
-  read: ({ counts }) => counts.terrainVertices,
-});
-export const faces = (expected: number): Figure => ({
-  what: 'terrain faces',
-  expected,
-  read: ({ counts }) => counts.terrainFacesByLevel[0] + counts.terrainFacesByLevel[1],
-});
-export const grid = (side: number): Figure => ({
-  what: 'grid',
-  expected: [side, side],
-  read: ({ terrain }) => [terrain.grid.columns, terrain.grid.rows],
-});
-export const cell = (expected: number): Figure => ({
-  what: 'cell size',
-  expected,
-  tolerance: 0.01,
-  read: ({ terrain }) => terrain.grid.cellSize[0],
-});
-export const side = (expected: number): Figure => ({
-  what: 'side of the map',
-  expected,
-  tolerance: 1,
-  read: ({ terrain: { box } }) => box.max[0] - box.min[0],
-});
-export const water = (expected: number): Figure => ({
-  what: 'water level',
-  expected,
-  tolerance: 0.01,
-  read: ({ terrain }) => terrain.waterBox?.max[2],
-});
+/** Makes the figures that differ only in the value that is expected. */
+function kindOfFigure(what: string, read: Figure['read'], tolerance?: number): (expected: Value) => Figure {
+  return (expected) => ({ what, expected, tolerance, read });
+}
+
+export const map = kindOfFigure('map', mapOf);
+export const objects = kindOfFigure('objects', ({ counts }) => counts.objects);
+export const vertices = kindOfFigure('terrain vertices', ({ counts }) => counts.terrainVertices);
+export const faces = kindOfFigure('terrain faces', ({ counts }) => sumOf(counts.terrainFacesByLevel, Number));
+export const grid = kindOfFigure('grid', ({ terrain }) => [terrain.grid.columns, terrain.grid.rows]);
+export const cell = kindOfFigure('cell size', ({ terrain }) => terrain.grid.cellSize[0], 0.01);
+export const side = kindOfFigure('side of the map', ({ terrain: { box } }) => box.max[0] - box.min[0], 1);
+export const water = kindOfFigure('water level', ({ terrain }) => terrain.waterBox?.max[2], 0.01);
 export const ground = (x: number, y: number, expected: boolean): Figure => ({
   what: `ground at (${x}, ${y})`,
   expected,

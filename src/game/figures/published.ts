@@ -100,14 +100,14 @@ const MISSIONS: Readonly<Record<Edition, Readonly<Record<string, readonly Figure
 };
 
 const PART_1_MAPS: ReadonlyMap<string, readonly Figure[]> = new Map([
-  ['automap', [vertices(3051), faces(3174), grid(8), side(1190.6976)]],
+  ['automap', [vertices(3051), faces(3174), grid([8, 8]), side(1190.6976)]],
   ['prol', [vertices(11_125), faces(9234)]],
   ['tut_1', [vertices(8827), faces(8290), water(-1.7255)]],
-  ['tut_2', [vertices(9456), faces(8996), grid(16), cell(106.0429), side(1696.69)]],
+  ['tut_2', [vertices(9456), faces(8996), grid([16, 16]), cell(106.0429), side(1696.69)]],
   ['tut_3', [vertices(9833), faces(8560)]],
   ['tut_4', [vertices(9022), faces(8612)]],
-  ['sc_3', [vertices(5692), faces(4601), grid(8), cell(311.28), side(2490), water(54.9)]],
-  ['11', [vertices(6458), grid(16), side(998)]],
+  ['sc_3', [vertices(5692), faces(4601), grid([8, 8]), cell(311.28), side(2490), water(54.9)]],
+  ['11', [vertices(6458), grid([16, 16]), side(998)]],
   ['41', [cell(49.9), side(798)]],
   ['net_2_07', [side(3793)]],
 ]);

@@ -4,9 +4,9 @@ import { InputError } from '../../core/errors.ts';
 import { raise } from '../counters.ts';
 import { NodeFlag } from '../formats/msh.ts';
 import type { Rules } from '../rules.ts';
-import { MaterialCatalog } from './materials.ts';
+import { type Loader, MaterialCatalog } from './materials.ts';
 import type { Cockpit, Mission } from './mission.ts';
-import { firstPersonRanges, type RangeLoader } from './model-ranges.ts';
+import { firstPersonRanges } from './model-ranges.ts';
 
 const withCockpits = new WeakMap<Mission, Map<number, Mission>>();
 
@@ -42,7 +42,7 @@ function loadCockpit(mission: Mission, object: number): Mission {
 }
 
 /** With the reader and the catalog that hold what it needed. */
-export function readCockpit(mission: Mission, object: number): RangeLoader & { cockpit: Cockpit } {
+export function readCockpit(mission: Mission, object: number): Loader & { cockpit: Cockpit } {
   const reader = mission.openReader();
   const catalog = new MaterialCatalog(reader);
   const { name, components } = mission.objects[object];

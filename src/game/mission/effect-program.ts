@@ -12,7 +12,7 @@ import type {
 import type { Reference } from '../formats/names.ts';
 import type { Rules } from '../rules.ts';
 import type { GameReader } from './game-reader.ts';
-import type { Material, MaterialCatalog } from './materials.ts';
+import type { Loader, Material } from './materials.ts';
 import { Entries } from './resources.ts';
 
 export const TimeMode = { Constant: 0, Once: 1, Loop: 2, Backwards: 3, Damage: 14, Last: 17 } as const;
@@ -67,11 +67,8 @@ export function paintsDiscs({ commands }: EffectProgram): boolean {
 }
 
 /** Null when the effect cannot run at all. Whatever is left out is counted. */
-export function loadEffectProgram(
-  reference: Reference,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): EffectProgram | null {
+export function loadEffectProgram(reference: Reference, loader: Loader): EffectProgram | null {
+  const { reader } = loader;
   const effect = reader.entry(Entries.effect, reference);
   if (!effect) return null;
   const { timeMode, durationSeconds, scale } = effect;
@@ -84,7 +81,7 @@ export function loadEffectProgram(
   }
 
   const commands = effect.commands.flatMap((command, index) => {
-    const playable = prepare(command, index, reader, catalog);
+    const playable = prepare(command, index, loader);
     if (!playable) countSkipped(command, reader);
     if (playable?.op === 'sound') raise(reader.coverage, 'control_op2_supported');
     return playable ?? [];
@@ -96,12 +93,7 @@ function countSkipped({ op }: EffectCommand, reader: GameReader): void {
   raise(reader.coverage, op === 'sound' ? 'control_op2_unsupported' : 'control_fx_unsupported');
 }
 
-function prepare(
-  command: EffectCommand,
-  index: number,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): PlayableCommand | null {
+function prepare(command: EffectCommand, index: number, { reader, catalog }: Loader): PlayableCommand | null {
   if (command.op === 'skipped' || !(command.window.from <= command.window.to) || !isUsable(command)) return null;
   if (command.op === 'light') return { ...command, index };
   if (command.op === 'sound') {

@@ -51,6 +51,12 @@ const BLANK: Mat0 = {
   blocks: [],
 };
 
+/** What each part of a mission is loaded with. */
+export interface Loader {
+  readonly reader: GameReader;
+  readonly catalog: MaterialCatalog;
+}
+
 /** Gathers the materials and textures of one mission, each once. */
 export class MaterialCatalog {
   /** By lower-case name. */

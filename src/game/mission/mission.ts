@@ -111,10 +111,10 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
   const { previewRoots, rules = DEFAULT_RULES } = options;
   const save = options.save ? openSave(options.save, path, rules['save-tilt']) : null;
   const catalog = new MaterialCatalog(reader);
-  const tma = reader.file(Files.mission, path);
-  const sky = loadSky(path.slice(0, path.lastIndexOf('/')), reader, catalog);
-  if (!tma) return null;
   const loader = { reader, catalog, lodRule: rules['model-lod'] };
+  const tma = reader.file(Files.mission, path);
+  const sky = loadSky(path.slice(0, path.lastIndexOf('/')), loader);
+  if (!tma) return null;
   const placed = save
     ? save.sources.slice(0, previewRoots).map((source, index) => loadObject(source, index, loader))
     : tma.objects
@@ -133,7 +133,7 @@ function readMission(reader: GameReader, path: string, options: LoadOptions): Mi
   const objects = save
     ? setDown
     : moveUnitsIntoBuildings(setDown, reader, path, rules).map((object) => withGroundTilt(object, ground));
-  const effects = placeEffects(objects, reader, catalog);
+  const effects = placeEffects(objects, loader);
   raise(reader.coverage, save ? 'saved_object_state_approx' : 'render_object_lifecycle_stub', objects.length);
   raise(reader.coverage, 'saved_round_skipped', save?.roundCount ?? 0);
 

@@ -6,8 +6,8 @@ import { BatchFlag, type Mesh, type MeshBatch } from '../formats/msh.ts';
 import { foldCase } from '../formats/names.ts';
 import type { Wear } from '../formats/wear.ts';
 import type { Rules } from '../rules.ts';
-import type { GameReader, Place } from './game-reader.ts';
-import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from './materials.ts';
+import type { Place } from './game-reader.ts';
+import { DEFAULT_MATERIAL, type Loader, type MaterialUse } from './materials.ts';
 import { buildSurface, type Surface } from './surface.ts';
 
 /** These two hold one animation block for each clan's emblem. */
@@ -39,12 +39,7 @@ export interface Model {
   readonly clan: number;
 }
 
-export interface RangeLoader {
-  readonly reader: GameReader;
-  readonly catalog: MaterialCatalog;
-}
-
-export interface ModelLoader extends RangeLoader {
+export interface ModelLoader extends Loader {
   readonly lodRule: Rules['model-lod'];
 }
 
@@ -72,13 +67,14 @@ export function modelLevels(model: Model, loader: ModelLoader): ModelRange[][] {
 }
 
 /** What a unit's own camera sees of one of its models. A node without such a slot shows nothing. */
-export function firstPersonRanges(model: Model, loader: RangeLoader): ModelRange[] {
+export function firstPersonRanges(model: Model, loader: Loader): ModelRange[] {
   return model.mesh.nodes.flatMap(({ firstPersonSlot }, node) =>
     firstPersonSlot === null ? [] : slotRanges(model, node, firstPersonSlot, loader),
   );
 }
 
-function slotRanges(model: Model, nodeIndex: number, slot: number, { reader, catalog }: RangeLoader): ModelRange[] {
+function slotRanges(model: Model, nodeIndex: number, slot: number, loader: Loader): ModelRange[] {
+  const { reader } = loader;
   const { mesh } = model;
   const node = mesh.nodes[nodeIndex];
   const { firstBatch, batchCount } = mesh.slots[slot];
@@ -100,8 +96,8 @@ function slotRanges(model: Model, nodeIndex: number, slot: number, { reader, cat
       return [];
     }
     if (mesh.hasVertexColors) raise(reader.coverage, 'msh_type16_colors_unsupported');
-    const materialUse = materialUseOf(model, batch, reader, catalog);
-    const lightmap = lightmapOf(model, batch, reader, catalog);
+    const materialUse = materialUseOf(model, batch, loader);
+    const lightmap = lightmapOf(model, batch, loader);
     const { flags, link, firstIndex } = batch;
     return [{ name, node: nodeIndex, flags, link, firstIndex, surface, materialUse, lightmap }];
   });
@@ -123,7 +119,7 @@ function surfaceOf(mesh: Mesh, batch: MeshBatch): Surface {
   return surface;
 }
 
-function materialUseOf(model: Model, batch: MeshBatch, reader: GameReader, catalog: MaterialCatalog): MaterialUse {
+function materialUseOf(model: Model, batch: MeshBatch, { reader, catalog }: Loader): MaterialUse {
   const name = model.wear?.materials[batch.materialRow];
   if (name === undefined) {
     const message = `${model.place.entry} names row ${batch.materialRow}, which its material table lacks`;
@@ -137,12 +133,7 @@ function materialUseOf(model: Model, batch: MeshBatch, reader: GameReader, catal
   return catalog.use(name, isEmblem ? model.clan : 0, byFraction);
 }
 
-function lightmapOf(
-  model: Model,
-  { lightmapRow }: MeshBatch,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): Texture | null {
+function lightmapOf(model: Model, { lightmapRow }: MeshBatch, { reader, catalog }: Loader): Texture | null {
   if (lightmapRow === null || !model.mesh.lightmapUvs) return null;
   const name = model.wear?.lightmaps[lightmapRow];
   if (name !== undefined) return catalog.lightmap(name);

@@ -1,4 +1,4 @@
-import { remember, sumOf } from '../../core/collections.ts';
+import { mostOf, remember, sumOf } from '../../core/collections.ts';
 import type { Sphere } from '../../core/geometry.ts';
 import { column, type Mat4, transformPoint, type Vec3, vec3 } from '../../core/math.ts';
 import type { NamedObject } from '../../frame/object-names.ts';
@@ -151,11 +151,8 @@ export function sphereOfObject({ components }: WorldObject, placement: Mat4, pos
   });
   const weight = sumOf(spheres, ({ radius }) => radius);
   const center = [0, 1, 2].map((i) => sumOf(spheres, (sphere) => sphere.radius * sphere.center[i]) / weight);
-  const radius = spheres.reduce(
-    (most, sphere) => Math.max(most, vec3.distance(sphere.center, center) + sphere.radius),
-    0,
-  );
-  return { center, radius };
+  const reach = mostOf(spheres, (sphere) => vec3.distance(sphere.center, center) + sphere.radius);
+  return { center, radius: Math.max(0, reach) };
 }
 
 /** Some of an object's drawn triangles, and the matrix that takes them into the world. */

@@ -16,8 +16,7 @@ import {
   TimeMode,
 } from './effect-program.ts';
 import type { GameReader } from './game-reader.ts';
-import type { MaterialCatalog } from './materials.ts';
-import type { ModelLoader } from './model-ranges.ts';
+import type { Loader } from './materials.ts';
 import type { WorldObject } from './objects.ts';
 import { type Ground, heightsAt } from './terrain/ground.ts';
 
@@ -38,35 +37,29 @@ export interface PlacedEffect {
   readonly local: Mat4;
 }
 
-export function placeEffects(
-  objects: readonly WorldObject[],
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): PlacedEffect[] {
+type AnchoredEffect = Pick<PlacedEffect, 'program' | 'node' | 'local'>;
+
+export function placeEffects(objects: readonly WorldObject[], loader: Loader): PlacedEffect[] {
   return objects.flatMap(({ components }, object) =>
     components.flatMap((model, component) =>
       (model.control?.loadCommands ?? []).flatMap((command, row) => {
-        const placed = placeEffect(command, model, reader, catalog);
+        const placed = placeEffect(command, model, loader);
         if (!placed) return [];
-        countTowardsLimits(placed.program, reader);
+        countTowardsLimits(placed.program, loader.reader);
         return [{ ...placed, object, component, row }];
       }),
     ),
   );
 }
 
-function placeEffect(
-  command: ControlCommand,
-  model: Component,
-  reader: GameReader,
-  catalog: MaterialCatalog,
-): Pick<PlacedEffect, 'program' | 'node' | 'local'> | null {
+function placeEffect(command: ControlCommand, model: Component, loader: Loader): AnchoredEffect | null {
+  const { reader } = loader;
   const creates = command.action === Action.CreateOnNode || command.action === Action.CreateOnPoints;
   if (GAMEPLAY_ACTIONS.includes(command.action) || (creates && command.flags & CONDITION_FLAGS)) {
     raise(reader.coverage, 'control_fx_requires_game_state');
     return null;
   }
-  const program = creates ? loadEffectProgram(command.reference, reader, catalog) : null;
+  const program = creates ? loadEffectProgram(command.reference, loader) : null;
   if (!program) return null;
   if (program.timeMode === TimeMode.Damage) {
     // Damage effects are active at phase 0 too, so running them would set intact trees and units on fire.
@@ -138,7 +131,7 @@ export interface LodeMarker {
 export function placeLodeMarkers(
   lodes: readonly Vec3[],
   { objects, ground }: { readonly objects: readonly WorldObject[]; readonly ground: Ground },
-  { reader, catalog }: Pick<ModelLoader, 'reader' | 'catalog'>,
+  loader: Loader,
 ): LodeMarker[] {
   const buildings = objects.filter(({ source }) => source.kind === ObjectKind.Building);
   const isBuiltOn = ([x, y]: Vec3): boolean =>
@@ -146,10 +139,10 @@ export function placeLodeMarkers(
       ({ placement: m }) => (m[12] - x) * (m[12] - x) + (m[13] - y) * (m[13] - y) < LODE_CLEARANCE * LODE_CLEARANCE,
     );
   const free = [...lodes.entries()].filter(([, position]) => !isBuiltOn(position));
-  const program = free.length > 0 ? loadEffectProgram(LODE_EFFECT, reader, catalog) : null;
+  const program = free.length > 0 ? loadEffectProgram(LODE_EFFECT, loader) : null;
   if (!program) return [];
   return free.map(([lode, [x, y]]) => {
-    countTowardsLimits(program, reader);
+    countTowardsLimits(program, loader.reader);
     const origin = [x, y, heightsAt(ground, x, y).at(-1) ?? 0];
     return { program, lode, matrix: [...mat4.scale(mat4.translation(origin), program.scale)] };
   });

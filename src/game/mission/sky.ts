@@ -1,8 +1,8 @@
 import type { Reference } from '../formats/names.ts';
 import { KeyKind, SECONDS_PER_GAME_DAY, type Ske, type SkyKey } from '../formats/ske.ts';
 import { type EffectProgram, loadEffectProgram } from './effect-program.ts';
-import { type GameReader, placeOfFile } from './game-reader.ts';
-import type { Material, MaterialCatalog } from './materials.ts';
+import { placeOfFile } from './game-reader.ts';
+import type { Loader, Material } from './materials.ts';
 import { Files } from './resources.ts';
 
 /** In `sky.wea` a row's position gives its role. */
@@ -35,7 +35,8 @@ export function splitReference(reference: string, usualArchive: string): Referen
     : { archive: reference.slice(0, slash), entry: reference.slice(slash + 1) };
 }
 
-export function loadSky(missionFolder: string, reader: GameReader, catalog: MaterialCatalog): Sky | null {
+export function loadSky(missionFolder: string, loader: Loader): Sky | null {
+  const { reader, catalog } = loader;
   const ske = reader.file(Files.skySchedule, `${missionFolder}/sky.ske`);
   if (!ske) return null;
   const tablePath = `${missionFolder}/sky.wea`;
@@ -50,7 +51,7 @@ export function loadSky(missionFolder: string, reader: GameReader, catalog: Mate
   for (const { kind, references } of schedule.keys) {
     const name = references.at(0);
     if (kind !== KeyKind.LightningStarts || name === undefined || lightning.has(name)) continue;
-    const program = loadEffectProgram(splitReference(name, 'effects.rlb'), reader, catalog);
+    const program = loadEffectProgram(splitReference(name, 'effects.rlb'), loader);
     if (program) lightning.set(name, program);
   }
   return { schedule, materials: names.map((name) => catalog.material(name)), lightning };

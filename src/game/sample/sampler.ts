@@ -99,7 +99,7 @@ export class Sampler {
       ([, set]) => set !== undefined,
     );
 
-    const { atmosphereSeconds, skyMs, waterMs } = clocks;
+    const { births, ...environmentTimes } = clocks;
     const { weather, shadow, material } = this.#random;
     this.#previous = {
       schema: SAMPLE_SCHEMA,
@@ -110,14 +110,7 @@ export class Sampler {
         files: mission.files,
       },
       rules,
-      clocks: {
-        frame: previous ? previous.clocks.frame + 1 : 0,
-        sceneMs,
-        deltaSeconds,
-        atmosphereSeconds,
-        skyMs,
-        waterMs,
-      },
+      clocks: { frame: previous ? previous.clocks.frame + 1 : 0, sceneMs, deltaSeconds, ...environmentTimes },
       camera,
       viewer,
       briefing,
@@ -166,15 +159,8 @@ export class Sampler {
   #step({ sceneMs, camera, size, poses }: Moment, dayMs: number = sceneMs): EnvironmentStep {
     const clocks = environmentClocks(this.#clockSources, this.#mission.sky?.schedule.startSeconds ?? 0, dayMs);
     const isWarmingUp = sceneMs < this.#clockSources.warmUpMs;
-    const step = {
-      nowMs: sceneMs,
-      deltaSeconds: (sceneMs - this.#steppedMs) / 1000,
-      clocks,
-      camera,
-      size,
-      poses,
-      isWarmingUp,
-    };
+    const deltaSeconds = (sceneMs - this.#steppedMs) / 1000;
+    const step = { nowMs: sceneMs, deltaSeconds, clocks, camera, size, poses, isWarmingUp };
     this.#environment.step(step);
     this.#steppedMs = sceneMs;
     return step;

@@ -99,7 +99,9 @@ test.each([
   expect([view.warnings, seen.filter(isOnEdge)]).toEqual([[], []]);
   expect(seen.length / (64 * 48)).toBeGreaterThan(0.1);
   expect(seen.length / alone.length).toBeGreaterThan(0.95);
-  expect(fogKeep(view.facts.environment.fog, view.place.distance ** 2)).toBeGreaterThanOrEqual(0.5);
+  expect(
+    fogKeep(view.facts.environment.fog.start, view.facts.environment.fog.end, view.place.distance ** 2),
+  ).toBeGreaterThanOrEqual(0.5);
 });
 
 test('what lies under the ground takes no room in the picture', () => {
@@ -222,7 +224,7 @@ describe('fog', () => {
     expectClose(corners, [32 - 21.6, 24 - 21.6, 32 + 21.6, 24 + 21.6], 0.01);
     const { owners } = (await drawPixels(frame, { attribution: true })).rendered;
     expect([...owners].filter((draw) => frame.draws[draw].label.object === 'terrain')).toHaveLength(43 * 43);
-    expect(fogKeep(facts.environment.fog, camera.far ** 2)).toBe(1);
+    expect(fogKeep(facts.environment.fog.start, facts.environment.fog.end, camera.far ** 2)).toBe(1);
     expect(facts.coverage.fog_moved).toBe(1);
   });
 

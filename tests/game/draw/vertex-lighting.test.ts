@@ -21,9 +21,9 @@ const sun = (color, towards = [0, 0, 1], highlights = true) => ({ directional: [
 
 test('fog is linear in the squared distance, and gives the measured factor', () => {
   const fog = { start: 0, end: fromBits(0x442389e6) };
-  expectClose(fogKeep(fog, fromBits(0x47707b04)), fromBits(0x3f5b2b94), 2 ** -24);
+  expectClose(fogKeep(fog.start, fog.end, fromBits(0x47707b04)), fromBits(0x3f5b2b94), 2 ** -24);
   expect(lit({}, { fog, eye: [Math.sqrt(fromBits(0x47707b04)), 0, 0] })[7]).toBe(218);
-  expect([fogKeep({ start: 0, end: 700 }, 350 * 350), fogKeep({ start: 9, end: 9 }, 1e6)]).toEqual([0.75, 1]);
+  expect([fogKeep(0, 700, 350 * 350), fogKeep(9, 9, 1e6)]).toEqual([0.75, 1]);
 });
 
 test('the measured smoke packet is fogged although unlit, with its alpha apart', () => {

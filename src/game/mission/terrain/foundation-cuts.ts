@@ -27,14 +27,14 @@ interface CutGround {
   /** With the buildings set down on the ground. */
   readonly objects: readonly WorldObject[];
   /** The fine faces of each cell. */
-  readonly cells: readonly (readonly GroundFace[])[];
+  readonly fine: readonly (readonly GroundFace[])[];
   readonly foundations: readonly CutFoundation[];
   /** The cells that stay at the fine level at any distance, since their coarse level has no holes. */
   readonly pinned: ReadonlySet<number>;
 }
 
 export function cutFoundations(
-  land: { readonly grid: LandGrid; readonly cells: CutGround['cells'] },
+  land: { readonly grid: LandGrid; readonly cells: CutGround['fine'] },
   placed: readonly WorldObject[],
   reader: GameReader,
 ): CutGround {
@@ -83,7 +83,7 @@ export function cutFoundations(
     pinTouchedCells(face, land.grid, pinned);
   return {
     objects,
-    cells: land.cells.map((faces) => faces.flatMap((face) => remnants.get(face) ?? [face])),
+    fine: land.cells.map((faces) => faces.flatMap((face) => remnants.get(face) ?? [face])),
     foundations,
     pinned,
   };

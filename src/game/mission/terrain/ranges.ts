@@ -3,8 +3,8 @@ import { boxAround } from '../../../core/geometry.ts';
 import { raise } from '../../counters.ts';
 import { FaceFlag } from '../../formats/land.ts';
 import type { Wear } from '../../formats/wear.ts';
-import type { GameReader, Place } from '../game-reader.ts';
-import { DEFAULT_MATERIAL, type MaterialCatalog, type MaterialUse } from '../materials.ts';
+import type { Place } from '../game-reader.ts';
+import { DEFAULT_MATERIAL, type Loader, type MaterialUse } from '../materials.ts';
 import { buildSurface, type Surface } from '../surface.ts';
 import { type GroundFace, isLiquid } from './ground.ts';
 
@@ -39,11 +39,9 @@ export interface MaterialTable {
   readonly wear: Wear | null;
 }
 
-export interface TerrainMaterials {
+export interface TerrainMaterials extends Loader {
   readonly surfaces: MaterialTable;
   readonly details: MaterialTable;
-  readonly catalog: MaterialCatalog;
-  readonly reader: GameReader;
 }
 
 export function terrainRanges(

@@ -38,12 +38,7 @@ export function buildTerrain(
   const resolve = faceResolver(land);
   const coarse = land.cells.map((cell) => cell.coarse.map(resolve));
   const uncut = land.cells.map((cell) => cell.fine.map(resolve));
-  const {
-    objects,
-    cells: fine,
-    foundations,
-    pinned,
-  } = cutFoundations({ grid, cells: uncut }, placed, materials.reader);
+  const { objects, fine, foundations, pinned } = cutFoundations({ grid, cells: uncut }, placed, materials.reader);
 
   const water = [...fine, ...coarse].flatMap((faces) => faces.filter(isLiquid));
   const cells = fine.map((faces, index) => {

@@ -25,7 +25,7 @@ export function particleCount(intensity: number, fov: number, size: Size): numbe
   return roundHalfEven(MOST_PARTICLES * intensity * Math.min(1, (x * y) / (fullX * fullY)));
 }
 
-interface FallStep {
+export interface FallStep {
   readonly camera: Camera;
   readonly size: Size;
   readonly intensity: number;

@@ -1,6 +1,4 @@
 import { clamp } from '../../../core/math.ts';
-import type { Size } from '../../../image/picture.ts';
-import type { Camera } from '../../camera/camera.ts';
 import { type Sky, SkyRow, splitReference, type TimedKey } from '../../mission/sky.ts';
 import type { Terrain } from '../../mission/terrain/terrain.ts';
 import { weatherAt } from '../atmosphere.ts';
@@ -9,16 +7,13 @@ import type { CrtRandom } from '../random.ts';
 import type { Precipitation } from '../sample-schema.ts';
 import type { SoundLog } from '../sounds.ts';
 import { Lightning } from './lightning.ts';
-import { FALL_VELOCITY, FallingParticles } from './precipitation.ts';
+import { FALL_VELOCITY, FallingParticles, type FallStep } from './precipitation.ts';
 
 const RAIN_LOOP = 'rain';
 
-interface WeatherStep extends EffectStep {
+/** Its `intensity` is as the schedule gives it, not yet clamped. */
+interface WeatherStep extends EffectStep, FallStep {
   readonly atmosphereSeconds: number;
-  /** As the schedule gives it, not yet clamped. */
-  readonly intensity: number;
-  readonly camera: Camera;
-  readonly size: Size;
   /** No bolt strikes in a warm-up: a flash that nobody asked for would spoil every comparison with a capture. */
   readonly isWarmingUp: boolean;
 }
