@@ -11,15 +11,17 @@ async function run(task: keyof Tasks, input: unknown): Promise<unknown> {
 async function runAll(
   task: keyof Tasks,
   inputs: readonly unknown[],
-  { onOutcome }: { onOutcome(outcome: Outcome<unknown>, index: number): void },
-): Promise<void> {
+  { onOutcome }: { onOutcome(outcome: Outcome<unknown>, index: number): unknown },
+): Promise<unknown[]> {
+  const kept: unknown[] = [];
   for (const [index, input] of inputs.entries()) {
     const outcome = await run(task, input).then(
       (value) => ({ value }),
       (error: unknown) => ({ failure: failureOf(error) }),
     );
-    onOutcome(outcome, index);
+    kept.push(onOutcome(outcome, index));
   }
+  return kept;
 }
 
 const IN_PROCESS = { runOne: run, runAll, connect: () => ({ run, close: async () => {} }) };

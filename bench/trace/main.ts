@@ -2,6 +2,7 @@
  * How fast a recording is read, beside unpacking it alone, and how long two large frames take to pair.
  * `npm run bench:trace -- reading` or `-- pairing` measures only that. Reading needs 4 GB in the temporary folder.
  */
+
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
@@ -13,14 +14,15 @@ import { readHead } from '../../src/core/files.ts';
 import { pairFrames } from '../../src/frame/diff/by-geometry/pair-frames.ts';
 import { NO_FACTS } from '../../src/frame/dump.ts';
 import type { Frame } from '../../src/frame/frame.ts';
-import { type ReadProgress, readRecordedFrame } from '../../src/trace/recording.ts';
+import { readRecordedFrame } from '../../src/trace/recording.ts';
 import { unpack } from '../../src/trace/stream/containers.ts';
+import type { StreamProgress } from '../../src/trace/stream/read-calls.ts';
 import { containerOf } from '../../src/trace/stream/signatures.ts';
 import { surveyRecording } from '../../src/trace/survey/survey.ts';
 import { projectedOnCpu } from '../../tests/generators/frame-recording.ts';
 import { largeFrame, writeRecording } from './workload.ts';
 
-type OnProgress = (progress: Pick<ReadProgress, 'unpackedBytes'>) => void;
+type OnProgress = (progress: Pick<StreamProgress, 'unpackedBytes'>) => void;
 
 const READERS: Record<string, (path: string, onProgress: OnProgress) => Promise<unknown>> = {
   async unpack(path, onProgress) {

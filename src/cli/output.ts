@@ -2,6 +2,7 @@ import { Console } from 'node:console';
 import { Socket } from 'node:net';
 import { clearLine, cursorTo } from 'node:readline';
 import type { Writable } from 'node:stream';
+import type { Remarks } from '../comparison/side.ts';
 import type { Coverage } from '../core/coverage.ts';
 import { ExitCode } from '../core/errors.ts';
 import { causeOf } from '../core/files.ts';
@@ -22,7 +23,7 @@ export const PRINT_OPTIONS = {
 };
 
 /** What a command has to say. */
-export interface Printout {
+export interface Printout extends Remarks {
   /** For `--json`. */
   readonly value: unknown;
   readonly text: string;
@@ -30,9 +31,6 @@ export interface Printout {
   readonly coloredText?: string;
   /** The text only confirms what was asked for, so `--quiet` leaves it out. */
   readonly isRoutine?: boolean;
-  readonly warnings?: readonly string[];
-  readonly notes?: readonly string[];
-  readonly coverage?: Coverage;
   /** Where to look next. */
   readonly pointer?: string;
   readonly exitCode?: ExitCode;

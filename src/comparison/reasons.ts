@@ -23,11 +23,7 @@ export interface Reason {
   readonly isNote?: boolean;
 }
 
-interface Parts {
-  readonly subject: string;
-  readonly figures: Figures;
-  readonly detail: string;
-}
+type Parts = Required<Pick<Reason, 'subject' | 'figures' | 'detail'>>;
 
 /** `title` holds for all reasons of a code and subject. A reason's own text is the title and the detail, or `text`. */
 interface Wording {

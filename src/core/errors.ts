@@ -48,6 +48,13 @@ export function catchInputError<Result, Other = undefined>(
   }
 }
 
+/** Where `work` refuses its input, the message starts with `where`. */
+export function withPlace<Result>(where: string, work: () => Result): Result {
+  return catchInputError(work, ({ message }) => {
+    throw new InputError(`${where}: ${message}`);
+  });
+}
+
 /** Any error that the program did not raise on purpose is a bug. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof InputError) return { message: error.message, exitCode: ExitCode.BadInput };

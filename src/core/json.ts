@@ -64,6 +64,10 @@ export function asWritten<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value));
 }
 
+const F32_MAX = 3.4028234663852886e38;
+
+/** A number that single precision can hold. */
+export const real = z.number().min(-F32_MAX).max(F32_MAX);
 export const count = z.int().nonnegative();
 export const byte = z.int().min(0).max(255);
 export const viewportSide = z.int().min(1).max(LIMITS.viewportSide);

@@ -1,13 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { once } from '../core/collections.ts';
 import { hashOf } from '../core/hash.ts';
-import type { Picture } from '../image/picture.ts';
+import type { Picture, Size } from '../image/picture.ts';
 
 /** Texels as the device takes them: four bytes R, G, B, A, top row first. */
-export interface Texture {
+export interface Texture extends Size {
   readonly name: string;
-  readonly width: number;
-  readonly height: number;
   readonly levelCount: number;
   /** All mip levels, largest first, with no padding. The chain may stop above 1×1. */
   readonly texels: Uint8Array;

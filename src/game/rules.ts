@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import { checkLimit } from '../core/limits.ts';
 
 /** Something about the game's picture that differs between builds or settings, or that nobody has measured. */
 export interface Rule {
@@ -246,4 +247,14 @@ export function recordedRules(recorded: Readonly<Record<string, string>> = {}): 
     if (values.includes(value)) return value;
     throw new InputError(`the rule ${name} has no value "${value}"; a later release may have written this file`);
   });
+}
+
+/** The defaults come first, so that they win a tie. */
+export function ruleCombinations(names: readonly RuleName[]): Record<string, string>[] {
+  const count = names.reduce((product, name) => product * ruleOf(name).values.length, 1);
+  checkLimit('ruleCombinations', count, 'the number of combinations that --try would draw');
+  return names.reduce<Record<string, string>[]>(
+    (sofar, name) => sofar.flatMap((rules) => ruleOf(name).values.map((value) => ({ ...rules, [name]: value }))),
+    [{}],
+  );
 }

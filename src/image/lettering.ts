@@ -1,4 +1,4 @@
-import type { Picture, Point } from './picture.ts';
+import type { Picture, Point, Size } from './picture.ts';
 
 /** Each character is seven rows of five dots. A row is one digit of base 32, whose highest bit is its left dot. */
 const GLYPHS: Readonly<Record<string, string>> = Object.fromEntries(
@@ -32,4 +32,40 @@ export function paintText(
       }
     }
   }
+}
+
+const GAP = 4;
+const OPAQUE_BLACK = 0xff000000;
+const WHITE = [255, 255, 255];
+const RED = [255, 96, 96];
+
+interface SheetLayout extends Size {
+  readonly columns: number;
+  /** The side of a dot of the lettering, and the room around a label, in pixels. */
+  readonly dot: number;
+  readonly margin: number;
+}
+
+/** Pictures of the layout's size in reading order, each under its label. */
+export function labelledSheet(
+  panels: readonly { readonly label: string; readonly picture: Picture | null }[],
+  { columns, dot, margin, ...size }: SheetLayout,
+): Picture {
+  const labelHeight = dot * LETTER.height + 2 * margin;
+  const [cellWidth, cellHeight] = [size.width + GAP, labelHeight + size.height + GAP];
+  const width = Math.min(columns, panels.length) * cellWidth - GAP;
+  const height = Math.ceil(panels.length / columns) * cellHeight - GAP;
+  const sheet = { width, height, pixels: new Uint8Array(new Uint32Array(width * height).fill(OPAQUE_BLACK).buffer) };
+  const rowBytes = 4 * size.width;
+  for (const [index, { label, picture }] of panels.entries()) {
+    const [left, top] = [(index % columns) * cellWidth, Math.floor(index / columns) * cellHeight];
+    const fits = margin + [...label].length * LETTER.width * dot <= size.width;
+    if (fits) paintText(sheet, label, { x: left + margin, y: top + margin }, dot, WHITE);
+    if (!picture) paintText(sheet, 'not drawn', { x: left + margin, y: top + labelHeight + margin }, dot, RED);
+    for (let row = 0; picture && row < size.height; row++) {
+      const start = 4 * ((top + labelHeight + row) * width + left);
+      sheet.pixels.set(picture.pixels.subarray(row * rowBytes, (row + 1) * rowBytes), start);
+    }
+  }
+  return sheet;
 }

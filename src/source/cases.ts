@@ -42,6 +42,10 @@ export interface BadInput {
   readonly failure: Failure;
 }
 
+export function badInput(name: string, message: string): BadInput {
+  return { name, failure: failureOf(new InputError(message)) };
+}
+
 export interface Batch {
   /** In name order. */
   readonly cases: readonly Case[];
@@ -50,9 +54,7 @@ export interface Batch {
   readonly passedOver: readonly InputFile[];
   /** False where an argument may have been meant to give other cases, as a suite that does not parse was. */
   readonly isComplete: boolean;
-  /** The folder of each argument that is no suite. */
-  readonly folders: readonly string[];
-  /** The folder that all of those share. Their cases are named from it. */
+  /** The folder that all the arguments share, apart from suites. Their cases are named from it. */
   readonly home: string | undefined;
   readonly suites: readonly string[];
 }
@@ -113,7 +115,6 @@ export function collectCases(inputs: readonly string[], given: CaseOptions = {})
     errors,
     passedOver: [...passedOver].flatMap(([key, file]) => (used.has(key) || isOutput(file) ? [] : file)),
     isComplete: isComplete && errors.length === 0,
-    folders,
     home,
     suites,
   };
@@ -133,12 +134,8 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
   const found = expandFolder(input);
   const paths = found ? pathsOf(found) : [];
   const all = paths.filter((path) => endingAmong([...CASE_ENDINGS, ...PICTURE_ENDINGS], path)).map(identify);
-  for (const path of paths.filter((each) => !FILE_ENDING.test(each) && !statsOf(each))) {
-    errors.push({
-      name: path,
-      failure: failureOf(new InputError(`${path}: ${absenceOf(path, 'a link to a folder that is not there')}`)),
-    });
-  }
+  for (const path of paths.filter((each) => !FILE_ENDING.test(each) && !statsOf(each)))
+    errors.push(badInput(path, `${path}: ${absenceOf(path, 'a link to a folder that is not there')}`));
   const disk = new Disk();
   const files = withoutSaved(
     all.filter((file) => isCaseFile(file) || (/\.json$/i.test(file.path) && mayBeCapture(file, disk))),
@@ -148,7 +145,7 @@ function findCases(input: string, { errors, passedOver }: Gathering): { folder: 
     const cause = found
       ? `the ${isFolder(input) ? 'folder holds' : 'glob matches'} no capture`
       : absenceOf(input, 'no such file or folder');
-    errors.push({ name: input, failure: failureOf(new InputError(`${input}: ${cause}`)) });
+    errors.push(badInput(input, `${input}: ${cause}`));
   }
   return { folder: found?.folder ?? '.', files };
 }

@@ -80,7 +80,8 @@ const KINDS = {
   recording: {
     noun: 'a recording',
     is: ({ path, head }) => isRecording(Buffer.from(head, 'latin1'), path),
-    read: async (path) => (await import('./recording.ts')).recordingAt(path),
+    // Nothing is read until the options say which frame is wanted.
+    read: async (path) => ({ open: async (options) => (await import('./recording.ts')).openRecording(path, options) }),
     takes: Object.keys(RECORDING_OPTIONS),
     isWhole: true,
     isForeign: true,

@@ -20,14 +20,9 @@ export interface LooseScreenshot {
   readonly name: string;
 }
 
-/** The pictures of a folder or a glob, apart from those that this program wrote. Undefined for any other input. */
-function screenshotsIn(input: string): { folder: string; paths: string[] } | undefined {
-  const found = filesOf(input);
-  return found && { folder: found.folder, paths: pathsOf(found).filter(isScreenshot) };
-}
-
 const filesOf = (input: string): FoundFiles | undefined =>
   linkStatsOf(input) && !isFolder(input) ? undefined : expandFolder(input);
+/** A picture that this program did not write. */
 const isScreenshot = (path: string): boolean => isNamedAsPicture(path) && !OWN_PICTURE.test(path);
 
 /** Whether the inputs hold screenshots, and no case apart from the captures that `locate` wrote for them. */
@@ -57,11 +52,12 @@ export function areLooseScreenshots(inputs: readonly string[]): boolean {
  */
 export function collectScreenshots(inputs: readonly string[], masks: readonly unknown[] = []): LooseScreenshot[] {
   const groups = inputs.map((input) => {
-    const found = screenshotsIn(input);
+    const found = filesOf(input);
     if (!found && !linkStatsOf(input)) throw new InputError(`${input}: ${absenceOf(input, 'no such file or folder')}`);
-    if (found?.paths.length === 0)
+    const paths = found ? pathsOf(found).filter(isScreenshot) : [input];
+    if (paths.length === 0)
       throw new InputError(`${input}: the ${isFolder(input) ? 'folder holds' : 'glob matches'} no screenshot`);
-    return found ?? { folder: dirname(input), paths: [input] };
+    return { folder: found?.folder ?? dirname(input), paths };
   });
   const home = commonFolder(groups.map(({ folder }) => folder)) ?? '.';
   const paths = new Map(groups.flatMap((group) => group.paths).map((path) => [resolve(path), path]));

@@ -3,14 +3,10 @@ import { InputError } from '../core/errors.ts';
 import { type Progress, reportProgress } from '../core/progress.ts';
 import { type ReadOptions, readRecordedFrame } from '../trace/recording.ts';
 import type { CaseOptions } from './options.ts';
-import { type Opener, type Source, wholeFrameSource } from './source.ts';
+import { type Source, wholeFrameSource } from './source.ts';
 
-/** It needs no game. Nothing is read until the options say which frame is wanted. */
-export function recordingAt(path: string): Opener {
-  return { open: (options) => openRecording(path, options) };
-}
-
-async function openRecording(path: string, options: CaseOptions): Promise<Source> {
+/** It needs no game. */
+export async function openRecording(path: string, options: CaseOptions): Promise<Source> {
   // Reading may take minutes, so this is not left to the command.
   if (options.saveSample) throw new InputError(`${path} is a recording, and has no sample for --save-sample`);
   const read = { frame: options.frame, ...inMegabytes(reportProgress) };

@@ -58,7 +58,6 @@ export async function openScene(
       ...(mission.save ? [`the saved game's clock stands at ${mission.save.clockMs} ms, and is not used`] : []),
       ...shot.notes,
     ],
-    capture,
     mission,
   };
 }

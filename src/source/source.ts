@@ -25,7 +25,6 @@ export interface Source {
   readonly warnings: readonly string[];
   /** Worth a line, and no cause for worry. */
   readonly notes: readonly string[];
-  readonly capture?: Capture;
   readonly mission?: Mission;
   /** The rasteriser that it was first drawn with. */
   readonly raster?: Raster;

@@ -10,14 +10,9 @@ import { holdsScene } from './frames/passes.ts';
 import { readCalls, type StreamProgress, type StreamSummary } from './stream/read-calls.ts';
 import type { Call } from './stream/values.ts';
 
-export interface ReadProgress extends StreamProgress {
-  /** Whole frames so far. */
-  readonly frameCount: number;
-}
-
 export interface ReadOptions {
   /** Called about once for each megabyte of calls. */
-  readonly onProgress?: (progress: ReadProgress) => void;
+  readonly onProgress?: (progress: StreamProgress) => void;
 }
 
 export interface Played extends StreamSummary {
@@ -40,14 +35,11 @@ export async function play(
   { onProgress }: ReadOptions,
 ): Promise<Played> {
   const player = new CallPlayer(path, onFrame);
-  const summary = await readCalls(
-    path,
-    (call) => {
-      onCall?.(call);
-      return player.play(call);
-    },
-    (progress) => onProgress?.({ ...progress, frameCount: player.frameCount }),
-  );
+  const playCall = (call: Call): boolean => {
+    onCall?.(call);
+    return player.play(call);
+  };
+  const summary = await readCalls(path, playCall, onProgress);
   const lastDraws = summary.ending === 'stopped' ? 'none' : player.finish(summary.ending === 'whole');
   const { callCount, frameCount, failedPresentCount, whyNotDirect3d7 } = player;
   const kept = `${countText(frameCount, 'whole frame')} and ${countText(callCount, 'call')}`;

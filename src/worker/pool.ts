@@ -14,11 +14,11 @@ const MIN_HELPERS = 2;
 /** Beyond this, the search cannot look at the frames as fast as its helpers draw them. */
 const MAX_HELPERS = 8;
 
-interface PoolOptions<Value> {
+interface PoolOptions<Value, Kept> {
   /** By default as many as help. */
   readonly jobs?: number;
-  /** Called as items finish, in any order. The pool keeps nothing. */
-  onOutcome(outcome: Outcome<Value>, index: number): void;
+  /** Called as items finish, in any order. The pool keeps only what this returns. */
+  onOutcome(outcome: Outcome<Value>, index: number): Kept;
   /** Counts the finished items. Progress within an item is passed on only when it is the only one. */
   readonly onProgress?: OnProgress;
 }
@@ -42,11 +42,12 @@ export class Pool<Tasks extends TaskTable> {
   }
 
   /** Runs a task over many inputs. A worker's death fails only the item that caused it. */
-  async runAll<Name extends keyof Tasks & string>(
+  async runAll<Name extends keyof Tasks & string, Kept>(
     task: Name,
     inputs: readonly InputOf<Tasks, Name>[],
-    { jobs = usefulJobs(inputs.length), onOutcome, onProgress }: PoolOptions<ResultOf<Tasks, Name>>,
-  ): Promise<void> {
+    { jobs = usefulJobs(inputs.length), onOutcome, onProgress }: PoolOptions<ResultOf<Tasks, Name>, Kept>,
+  ): Promise<Kept[]> {
+    const kept: Kept[] = [];
     let next = 0;
     let finished = 0;
     onProgress?.(0, inputs.length);
@@ -60,7 +61,7 @@ export class Pool<Tasks extends TaskTable> {
         const work = async (index: number): Promise<void> => {
           const outcome = await worker.run(task, inputs[index]);
           if (!outcome) return void suspects.push(index);
-          onOutcome(outcome as Outcome<ResultOf<Tasks, Name>>, index);
+          kept[index] = onOutcome(outcome as Outcome<ResultOf<Tasks, Name>>, index);
           onProgress?.(++finished, inputs.length);
         };
         const drain = async (): Promise<void> => {
@@ -80,6 +81,7 @@ export class Pool<Tasks extends TaskTable> {
     };
     const lanes = await Promise.allSettled(Array.from({ length: jobs }, runLane));
     for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason;
+    return kept;
   }
 
   /** Runs a task once, and throws what it throws. */

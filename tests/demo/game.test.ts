@@ -54,7 +54,9 @@ describe('the files', () => {
 
   test('hold every shipped pixel format and every mode of material animation', () => {
     const formats = entriesOf('Textures.lib').map(({ data }) => data.readUInt32LE(28));
-    const blocks = entriesOf('Material.lib').flatMap((entry) => parseMat0(entry.data, entry.name, entry).blocks);
+    const blocks = entriesOf('Material.lib').flatMap(
+      (entry) => parseMat0(entry.data, entry.name, undefined, entry).blocks,
+    );
     expect(new Set(formats)).toEqual(new Set([0, 565, 888, 4444, 8888]));
     expect(new Set(blocks.filter(({ keys }) => keys.length > 1).map(({ mode }) => mode))).toEqual(
       new Set([0, 1, 2, 3]),

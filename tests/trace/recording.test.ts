@@ -71,7 +71,7 @@ test.each(['water', 'containers/gzip', 'containers/brotli', 'containers/zstd'])(
     await listFrames(samplePath(`${name}.trace`), { onProgress: (progress) => steps.push(progress) });
     const { length } = sampleBytes(`${name}.trace`);
     expect(steps.length).toBeGreaterThan(1);
-    expect(steps.at(-1)).toMatchObject({ bytesRead: length, fileBytes: length, frameCount: 3 });
+    expect(steps.at(-1)).toMatchObject({ bytesRead: length, fileBytes: length });
     expect(steps.every((step, i) => i === 0 || step.unpackedBytes > steps[i - 1].unpackedBytes)).toBe(true);
   },
 );

@@ -53,20 +53,18 @@ export async function cameras(given: CamerasOptions = {}): Promise<CameraSet> {
   if (paths.length === 0) throw new InputError('the game folder has no mission: there is no data.tma under MISSIONS');
 
   const shared = { game: root === null ? { demo: true } : { root }, size: options.size ?? DEFAULT_SIZE };
-  const missions: MissionCameras[] = [];
   const jobs = paths.map((mission) => ({ ...shared, mission, folder: join(out, ...folderNames(mission)) }));
-  await pool.runAll('cameras', jobs, {
+  const missions = await pool.runAll('cameras', jobs, {
     ...options,
-    onOutcome(outcome, index) {
+    onOutcome(outcome, index): MissionCameras {
       const { mission, folder } = jobs[index];
       const nothing = { mission, folder, files: [], stale: [], removed: [], kept: [], warnings: [], failure: null };
+      if ('failure' in outcome) return { ...nothing, ...outcome };
+      const { captures, warnings } = outcome.value;
       try {
-        if ('value' in outcome) {
-          const { captures, warnings } = outcome.value;
-          missions[index] = { ...nothing, warnings, ...updateFolder(folder, captures, options.prune ?? false) };
-        } else missions[index] = { ...nothing, ...outcome };
+        return { ...nothing, warnings, ...updateFolder(folder, captures, options.prune ?? false) };
       } catch (error) {
-        missions[index] = { ...nothing, failure: failureOf(error) };
+        return { ...nothing, failure: failureOf(error) };
       }
     },
   });

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { checkStrictness, TOLERANCE_NEEDS_HARDWARE } from '../../comparison/policy.ts';
-import { failureOf, InputError } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { faultOfName } from '../../core/file-names.ts';
 import { statsOf } from '../../core/files.ts';
 import { Disk, filesIn } from '../../core/folders.ts';
@@ -21,6 +21,7 @@ import { GoldenPairing, type Leftover, type PairedCase } from '../../files/golde
 import { hasLimit } from '../../image/tolerance.ts';
 import {
   type BadInput,
+  badInput,
   collectCases,
   filesOf,
   isView,
@@ -149,8 +150,8 @@ function leftoverItem(
 }
 
 function errorOf({ golden, capture = '' }: Leftover): BadInput {
-  const message = golden.fault ?? `${shortPath(capture)} has a golden, and is no longer a capture or a suite`;
-  return { name: golden.name, failure: failureOf(new InputError(message)) };
+  const cause = `${shortPath(capture)} has a golden, and is no longer a capture or a suite`;
+  return badInput(golden.name, golden.fault ?? cause);
 }
 
 function shortPath(place: string): string {

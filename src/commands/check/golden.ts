@@ -1,7 +1,7 @@
 /** Reads a golden's picture and dump, and tells whether they already show the frame that would be drawn. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '../../core/errors.ts';
+import { catchInputError, InputError } from '../../core/errors.ts';
 import { linkStatsOf, readHead, readInput } from '../../core/files.ts';
 import { GitError } from '../../core/git.ts';
 import { hashOf } from '../../core/hash.ts';
@@ -31,13 +31,9 @@ const [DRAWS_START, DRAWS_END] = ['\n  "pipelines": ', '\n  "sounds": '];
 
 /** A guess from its text, so that the frame can be built to suit before the golden is parsed. */
 export function seemsToHoldWholeReflection({ dump }: GoldenFiles): boolean {
-  try {
-    const bytes = readInput(dump, 'recordBytes');
-    return !bytes.includes('"reflection": "read"') && bytes.includes('"target":"offscreen"');
-  } catch {
-    // Reading it in earnest says what is wrong.
-    return false;
-  }
+  // Reading it in earnest says what is wrong.
+  const bytes = catchInputError(() => readInput(dump, 'recordBytes'));
+  return bytes !== undefined && !bytes.includes('"reflection": "read"') && bytes.includes('"target":"offscreen"');
 }
 
 /** `undrawn` is the dump of the frame that is to be judged. What a golden has in the same text need not be parsed. */

@@ -1,8 +1,9 @@
 /** The cases of `compare`: those that the user named, or those that `locate` makes of screenshots with no captures. */
-import { failureOf, InputError } from '../../core/errors.ts';
+
+import { InputError } from '../../core/errors.ts';
 import type { Checked } from '../../core/options.ts';
 import type { CaseResult } from '../../report/results-schema.ts';
-import { type BadInput, type Batch, type Case, collectCases } from '../../source/cases.ts';
+import { type BadInput, type Batch, badInput, type Case, collectCases } from '../../source/cases.ts';
 import { identify } from '../../source/kinds.ts';
 import { areLooseScreenshots, collectScreenshots } from '../../source/loose-screenshots.ts';
 import type { CaseOptions } from '../../source/options.ts';
@@ -39,12 +40,7 @@ export async function casesToCompare(
       const isWhole = screen[0] === 0 && screen[1] === 0 && !Array.isArray(shared.screenshotFit);
       const own: CaseOptions = { masks, screenshotFit: isWhole ? 'crop' : [...screen] };
       cases.push({ name, file: identify(capture), own, located: camera ? locatedOf(camera) : undefined });
-    } else {
-      errors.push({
-        name,
-        failure: failure ?? failureOf(new InputError(`${path}: ${finding && notFoundText(finding)}`)),
-      });
-    }
+    } else errors.push(failure ? { name, failure } : badInput(name, `${path}: ${finding && notFoundText(finding)}`));
   }
   const warnings = new Set(screenshots.flatMap(({ capture, finding }) => (capture ? [] : (finding?.warnings ?? []))));
   return { cases, errors, passedOver: [], shared, warnings: [...warnings] };

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { checkFindingOptions } from '../../comparison/policy.ts';
 import { InputError } from '../../core/errors.ts';
-import { checkInputs, checkOptions, type Given, option, path } from '../../core/options.ts';
+import { checkInputs, checkOptions, choice, type Given, listOf, option, path } from '../../core/options.ts';
+import { RULE_NAMES, ruleCombinations } from '../../game/rules.ts';
 import { hasLimit } from '../../image/tolerance.ts';
 import { readCandidateFolder } from '../../source/candidate.ts';
 import { filesOf, isView, optionsOf, unusedFieldWarnings } from '../../source/cases.ts';
@@ -12,7 +13,6 @@ import { runBatch } from '../batch/run-batch.ts';
 import { ROUGH_CAMERA_OPTIONS } from '../locate/command.ts';
 import { BASELINE_OPTIONS, BATCH_OPTIONS } from '../run-options.ts';
 import { casesToCompare } from './cases.ts';
-import { ruleCombinations, TRY_OPTIONS } from './try.ts';
 
 const CASES_OPTIONS = {
   candidate: option(
@@ -20,7 +20,12 @@ const CASES_OPTIONS = {
     path,
     "measure another renderer's pictures or draw lists, which are named like the cases",
   ),
-  ...TRY_OPTIONS,
+  try: option(
+    '--try <rule[,rule]>',
+    // PowerShell turns the commas of an unquoted list into spaces.
+    listOf(choice(RULE_NAMES), /[, ]+/),
+    'give the error under every value of these rules, and every combination of them',
+  ),
   ...SCREENSHOT_OPTIONS,
   ...BASELINE_OPTIONS,
   ...MEASURE_OPTIONS,

@@ -9,13 +9,13 @@ import { joinChanges } from '../../explain/claims.ts';
 import { errorDespiteTone, fitPhase, type PhaseError, type PhaseFit } from '../../explain/phase-fit.ts';
 import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { RuleName } from '../../game/rules.ts';
+import { ruleCombinations } from '../../game/rules.ts';
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
 import type { RuleTrial } from '../../report/results-schema.ts';
 import type { Still } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import type { CaseJob } from '../batch/keep.ts';
 import { type Lineup, sidesOf } from './lineup.ts';
-import { ruleCombinations } from './try.ts';
 
 /** About as many as a fit draws. Only the progress uses it. */
 const PHASES_TRIED = 150;

@@ -111,15 +111,8 @@ async function openFrames({ paths, names, options, selection }: InspectJob): Pro
   const frames = whole.map((frame, index) => {
     const { facts, warnings, notes } = stills[index];
     const selected = selectDraws(frame, { ...selection, knownObjects }, whole);
-    return {
-      ...selected,
-      name: titles[index] ?? '',
-      path: paths[index],
-      facts,
-      dump: dumpOf({ frame, facts }, null),
-      warnings,
-      notes,
-    };
+    const dump = dumpOf({ frame, facts }, null);
+    return { ...selected, name: titles[index] ?? '', path: paths[index], facts, dump, warnings, notes };
   });
   return { frames, comparison: compared && amongChosen(compared.comparison, frames) };
 }

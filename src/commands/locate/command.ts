@@ -93,42 +93,30 @@ export async function locateAll(
   ]);
   refuseCollisions(new FileSet([...shots.map(({ path }) => path), ...filesReadBy(own)]), outputs.flat());
 
-  const screenshots: LocatedScreenshot[] = [];
-  await pool.runAll(
-    'locate',
-    shots.map(({ path }) => ({ path, options: own })),
-    {
-      onProgress: options.onProgress,
-      jobs: Math.min(shareOutJobs(shots.length, shots.length, options.jobs).jobs, options.jobs ?? USUAL_JOBS),
-      onOutcome(outcome, index) {
-        const nothing = { ...shots[index], finding: null, failure: null, capture: null, picture: null };
-        if ('failure' in outcome) {
-          screenshots[index] = { ...nothing, ...outcome };
-          return;
-        }
-        const [capture, screenshot, picture] = outputs[index].map(({ path }) => path);
-        const { finding, sheet, found } = outcome.value;
-        const changes: FileChange[] = [{ path: picture, content: sheet }];
-        if (found) {
-          const content = formatRecord({ ...found.capture, native_frame_png: basename(screenshot) });
-          changes.push({ path: capture, content, isStored: true }, { path: screenshot, content: found.screenshot });
-        }
-        const left = !found && statsOf(capture) ? [`${capture} is from an earlier run, and is left as it is`] : [];
-        try {
-          changeFiles(changes);
-          const warnings = [...finding.warnings, ...left];
-          screenshots[index] = {
-            ...nothing,
-            finding: { ...finding, warnings },
-            picture,
-            capture: found ? capture : null,
-          };
-        } catch (error) {
-          screenshots[index] = { ...nothing, failure: failureOf(error) };
-        }
-      },
+  const jobs = shots.map(({ path }) => ({ path, options: own }));
+  const screenshots = await pool.runAll('locate', jobs, {
+    onProgress: options.onProgress,
+    jobs: Math.min(shareOutJobs(shots.length, shots.length, options.jobs).jobs, options.jobs ?? USUAL_JOBS),
+    onOutcome(outcome, index): LocatedScreenshot {
+      const nothing = { ...shots[index], finding: null, failure: null, capture: null, picture: null };
+      if ('failure' in outcome) return { ...nothing, ...outcome };
+      const [capture, screenshot, picture] = outputs[index].map(({ path }) => path);
+      const { finding, sheet, found } = outcome.value;
+      const changes: FileChange[] = [{ path: picture, content: sheet }];
+      if (found) {
+        const content = formatRecord({ ...found.capture, native_frame_png: basename(screenshot) });
+        changes.push({ path: capture, content, isStored: true }, { path: screenshot, content: found.screenshot });
+      }
+      const left = !found && statsOf(capture) ? [`${capture} is from an earlier run, and is left as it is`] : [];
+      try {
+        changeFiles(changes);
+        const warnings = [...finding.warnings, ...left];
+        return { ...nothing, finding: { ...finding, warnings }, picture, capture: found ? capture : null };
+      } catch (error) {
+        return { ...nothing, failure: failureOf(error) };
+      }
     },
-  );
+  });
   const codes = screenshots.map(
     ({ failure, capture }) => failure?.exitCode ?? (capture ? ExitCode.Done : ExitCode.Differences),
   );

@@ -76,15 +76,12 @@ export async function renderAll(
     const options = optionsOf(each, RENDER_OPTIONS, given);
     return { ...each, options, inputs: filesOf(each, { ...options, ...each.suite?.options }) };
   });
-  const outcomes: RenderOutcome[] = [];
-  await pool.runAll('render', planRender(requests, out), {
+  const outcomes = await pool.runAll('render', planRender(requests, out), {
     ...given,
-    onOutcome(outcome, index) {
+    onOutcome(outcome, index): RenderOutcome {
+      if ('failure' in outcome) return { name: cases[index].name, ...outcome };
       const unused = unusedFieldWarnings([cases[index]], RENDER_OPTIONS, 'render');
-      outcomes[index] =
-        'value' in outcome
-          ? { ...outcome.value, warnings: [...unused, ...outcome.value.warnings] }
-          : { name: cases[index].name, ...outcome };
+      return { ...outcome.value, warnings: [...unused, ...outcome.value.warnings] };
     },
   });
   return [...outcomes, ...errors];

@@ -14,6 +14,7 @@ import type { Dump } from '../../game/dump/schema.ts';
 import { formatSample } from '../../game/sample/saved-sample.ts';
 import { type Drawing, drawPixels, prepareToDraw } from '../../gpu/drawing.ts';
 import { targetHashes } from '../../gpu/rendered.ts';
+import type { Size } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import { openSource } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
@@ -29,11 +30,9 @@ export interface RenderJob {
   readonly earlier: { readonly still: readonly string[]; readonly sequence: readonly string[] };
 }
 
-export interface FrameReport {
+export interface FrameReport extends Size {
   readonly index: number;
   readonly sceneMs: number;
-  readonly width: number;
-  readonly height: number;
   readonly drawCount: number;
   /** Null when nothing was drawn. */
   readonly adapter: string | null;

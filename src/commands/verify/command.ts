@@ -12,7 +12,6 @@ import { GameReader } from '../../game/mission/game-reader.ts';
 import { LIGHTMAP_ARCHIVE, MATERIAL_ARCHIVE, TEXTURE_ARCHIVE } from '../../game/mission/materials.ts';
 import { listMissions, unlistedMissions } from '../../game/mission/mission-paths.ts';
 import { resolveRules } from '../../game/rules.ts';
-import type { Picture } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import { openGame } from '../../source/game.ts';
 import { caseOptionsOf, DEVICE_OPTIONS, GAME_OPTIONS } from '../../source/options.ts';
@@ -65,29 +64,23 @@ export async function verify(given: VerifyOptions = {}): Promise<Verification> {
   if (paths.length === 0) throw new InputError('the game folder has no mission: there is no data.tma under MISSIONS');
   const { edition, build, rules, warnings } = readInstall(folder);
 
-  const missions: MissionReport[] = [];
-  const thumbnails: (Picture | null)[] = [];
   const shared = {
     options: { ...caseOptionsOf(options), ...(root === null ? { demo: true } : { root }) },
     edition,
     rules: resolveRules(rules),
     pictureSize: sheetPath ? THUMBNAIL : null,
   };
-  await pool.runAll(
-    'verify',
-    paths.map((path) => ({ ...shared, path })),
-    {
-      ...options,
-      onOutcome(outcome, index) {
-        const report =
-          'value' in outcome ? outcome.value.report : { ...NOTHING_LEARNED, path: paths[index], ...outcome };
-        missions[index] = { ...report, failure: report.failure && withoutPaths(report.failure) };
-        thumbnails[index] = 'value' in outcome ? outcome.value.picture : null;
-      },
+  const jobs = paths.map((path) => ({ ...shared, path }));
+  const cells = await pool.runAll('verify', jobs, {
+    ...options,
+    onOutcome(outcome, index) {
+      const mission = paths[index];
+      if ('value' in outcome) return { mission, ...outcome.value };
+      return { mission, report: { ...NOTHING_LEARNED, path: mission, ...outcome }, picture: null };
     },
-  );
-  const hasContactSheet = thumbnails.some(Boolean);
-  const cells = paths.map((mission, index) => ({ mission, picture: thumbnails[index] }));
+  });
+  const missions = cells.map(({ report }) => ({ ...report, failure: report.failure && withoutPaths(report.failure) }));
+  const hasContactSheet = cells.some(({ picture }) => picture);
   if (sheetPath && hasContactSheet) writeFile(sheetPath, encodePng(contactSheet(cells)));
 
   const reader = new GameReader(folder);

@@ -1,21 +1,15 @@
 import { bytesOf } from '../../core/collections.ts';
 import { levelSide } from '../../frame/texture.ts';
+import type { Point, Size } from '../../image/picture.ts';
 import { ByteWriter } from './byte-writer.ts';
 
 /** 0 is indexed colour. */
 export type TexmFormat = 0 | 88 | 556 | 565 | 888 | 4444 | 8888;
 
 /** A rectangle of the largest level, in texels. */
-export interface PageInput {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
+export interface PageInput extends Point, Size {}
 
-export interface TexmInput {
-  readonly width: number;
-  readonly height: number;
+export interface TexmInput extends Size {
   /** The largest level as R, G, B, A, top row first. */
   readonly rgba: ArrayLike<number>;
   /** Default 8888. */

@@ -1,5 +1,5 @@
 /** Where a briefing's camera is at each moment. Read from the game, odd velocities included. */
-import { cos, lerp, minus, sin, unit, type Vec3 } from '../../core/math.ts';
+import { cos, lerp, minus, sin, unit, type Vec3, vec3 } from '../../core/math.ts';
 import type { Briefing, BriefingWaypoint } from '../formats/briefing.ts';
 import type { Rules } from '../rules.ts';
 
@@ -27,7 +27,6 @@ const STILL: Vec3 = [0, 0, 0];
 
 const scaled = (vector: Vec3, factor: number): Vec3 => vector.map((value) => value * factor);
 const between = (a: Vec3, b: Vec3, share: number): Vec3 => a.map((value, axis) => lerp(value, b[axis], share));
-const lengthOf = ([x, y, z]: Vec3): number => Math.sqrt(x * x + y * y + z * z);
 
 /** The pose by the seconds since the briefing began. After its end, the last pose stays. */
 export function briefingPath({ waypoints }: Briefing, tangent: Tangent): (seconds: number) => BriefingPose {
@@ -43,7 +42,7 @@ export function briefingPath({ waypoints }: Briefing, tangent: Tangent): (second
     legs.push({ waypoint, arrivalSeconds, from, to, startVelocity, endVelocity });
 
     // The game leaves a straight edge with its speed on all three axes, and a spline with its velocity times its length.
-    const speed = lengthOf(minus(to.eye, from)) / edgeSeconds;
+    const speed = vec3.distance(to.eye, from) / edgeSeconds;
     velocity = { linear: [speed, speed, speed], jump: STILL, spline: scaled(endVelocity, edgeSeconds) }[edge];
     arrivalSeconds += dwellSeconds + edgeSeconds;
   }
@@ -80,7 +79,7 @@ function arrivalVelocity(
   const leaving = minus(afterNext.eye, next.eye);
   if (next.edge === 'linear') return scaled(leaving, 1 / next.edgeSeconds);
   const bisector = unit(between(unit(arriving) ?? STILL, unit(leaving) ?? STILL, 0.5)) ?? STILL;
-  return scaled(bisector, (lengthOf(arriving) + lengthOf(leaving)) / bothSeconds);
+  return scaled(bisector, (vec3.length(arriving) + vec3.length(leaving)) / bothSeconds);
 }
 
 function poseOn({ waypoint, from, to, startVelocity, endVelocity }: Leg, seconds: number): BriefingPose {

@@ -12,10 +12,6 @@ export const USUAL_FOV = 1.3;
  */
 export const LEAST_NEAR = 0.001;
 
-export function isNearPlaneUsable(near: number): boolean {
-  return f32(near) >= f32(LEAST_NEAR);
-}
-
 /** How the game sees the world. Measured. */
 export const USUAL_LENS = { near: 0.5, far: 700, fov: f32(USUAL_FOV) } as const;
 

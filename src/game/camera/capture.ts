@@ -5,7 +5,7 @@ import { checkLimit } from '../../core/limits.ts';
 import { f32, vec3 } from '../../core/math.ts';
 import { type Size, sameSize, sizeText } from '../../image/picture.ts';
 import type { BriefingMoment, Viewer } from '../sample/sample-schema.ts';
-import { type Camera, clipFromWorld, isNearPlaneUsable, LEAST_NEAR, type Lens } from './camera.ts';
+import { type Camera, clipFromWorld, LEAST_NEAR, type Lens } from './camera.ts';
 import { type CaptureFile, captureSchema } from './capture-schema.ts';
 
 /** Where the picture lies in the game's screen. */
@@ -119,7 +119,7 @@ function readLens(file: CaptureFile, refuse: Refuse): Lens {
   if (!(near > 0 && near < far && far < Infinity)) {
     throw refuse(`${prefix}near_plane is ${near} and far_plane is ${far}; expected 0 < near < far`);
   }
-  if (!isNearPlaneUsable(near)) {
+  if (near < f32(LEAST_NEAR)) {
     throw refuse(
       `${prefix}near_plane is ${chosen.near_plane}; below ${LEAST_NEAR}, depth is too coarse to draw the world. ` +
         'The game uses 0.5',

@@ -1,6 +1,8 @@
 /** The game's own views that `cameras` gives a mission: its start, and a few moments of its briefing. */
+
 import { largestBy } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
+import type { InputError } from '../../core/errors.ts';
+import { catchInputError } from '../../core/errors.ts';
 import { f32 } from '../../core/math.ts';
 import type { Briefing } from '../formats/briefing.ts';
 import { readBriefing } from '../mission/briefing.ts';
@@ -30,13 +32,11 @@ export function ownViews(
   const { briefing, problems } = readBriefing(mission);
   const warnings = problems.map(({ message }) => message);
   const tryView = (name: string, view: GameViewName): OwnView[] => {
-    try {
-      return [{ name, ...stillOf(mission, view, rules) }];
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      warnings.push(`${mission.path} gets no ${name}.json: ${error.message}`);
+    const warn = ({ message }: InputError): OwnView[] => {
+      warnings.push(`${mission.path} gets no ${name}.json: ${message}`);
       return [];
-    }
+    };
+    return catchInputError(() => [{ name, ...stillOf(mission, view, rules) }], warn);
   };
   const views = [
     ...(heroesOf(mission).length > 0 ? tryView('start', { kind: 'start' }) : []),

@@ -4,7 +4,7 @@ import type { FramePairing } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { DescribedFrame } from '../../frame/dump.ts';
 import { viewportOf } from '../../frame/recorded.ts';
 import { SKY_LAYERS } from '../draw/sky/dome.ts';
-import { WAVE_PERIOD_MS } from '../draw/waves.ts';
+import { WAVE_PERIOD_MS } from '../draw/water.ts';
 import { SkyRow } from '../mission/sky.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import type { Camera } from './camera.ts';

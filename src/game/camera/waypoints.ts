@@ -31,12 +31,9 @@ export function pathThrough(
   fileName: string,
 ): WaypointFlight {
   const views = waypoints.map(({ eye, lookAt, orbit, distance }, index) => {
-    const request = { eye: eye ?? undefined, lookAt: lookAt ?? undefined, orbit: orbit ?? undefined };
-    return viewOf(
-      context,
-      { ...request, distance: distance ?? undefined, fov: given.fov, far: given.far },
-      `${fileName}: waypoints.${index}`,
-    );
+    const place = { eye: eye ?? undefined, orbit: orbit ?? undefined, distance: distance ?? undefined };
+    const request = { ...place, lookAt: lookAt ?? undefined, fov: given.fov, far: given.far };
+    return viewOf(context, request, `${fileName}: waypoints.${index}`);
   });
   const keys = keysOf(waypoints, views);
   // One lens serves the whole flight, or the fog would come and go.

@@ -9,13 +9,6 @@ export const TRIANGLE_INDICES = Uint16Array.of(0, 1, 2);
 /** For corners that go round the edge. */
 export const QUAD_INDICES = Uint16Array.of(0, 1, 2, 2, 3, 0);
 
-/** The triangles of a convex polygon whose corners are the `count` vertices from `first` on. */
-export function fanIndices(first: number, count: number): number[] {
-  const indices: number[] = [];
-  for (let corner = first + 2; corner < first + count; corner++) indices.push(first, corner - 1, corner);
-  return indices;
-}
-
 /** Unlike the constructor, this turns -0 into 0. */
 export function float32s(values: readonly number[]): Float32Array {
   return new Float32Array(values.map(f32));
@@ -43,6 +36,23 @@ export function throughPages(uvs: Float32Array, first: UvTransform, second: UvTr
   return remember(known, `${origins} ${scales}`, () =>
     uvs.map((value, i) => f32(origins[i % 4] + value * scales[i % 4])),
   );
+}
+
+/** Convex polygons as fans of triangles. A corner is x, y, z in the world, then u and v. */
+export function polygonMesh(
+  polygons: readonly (readonly (readonly number[])[])[],
+  page?: UvTransform,
+): Pick<Draw, 'positions' | 'uvs' | 'indices'> {
+  const [points, uvs, indices]: number[][] = [[], [], []];
+  for (const corners of polygons) {
+    const first = points.length / 3;
+    for (let corner = first + 2; corner < first + corners.length; corner++) indices.push(first, corner - 1, corner);
+    for (const [x, y, z, u, v] of corners) {
+      points.push(x, y, z);
+      uvs.push(u, v);
+    }
+  }
+  return { positions: float32s(points), uvs: singleStageUvs(uvs, page), indices: Uint16Array.from(indices) };
 }
 
 /** Vertex colours for geometry that takes neither light nor fog, from bytes R, G, B, A. */

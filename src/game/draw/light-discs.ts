@@ -10,7 +10,7 @@ import type { Surface } from '../mission/surface.ts';
 import { isLiquid } from '../mission/terrain/ground.ts';
 import { samplePhase } from '../sample/materials.ts';
 import type { MaterialSample, PendingSample, PointLight } from '../sample/sample-schema.ts';
-import { BLACK, fanIndices, fixedDraw, float32s, singleStageUvs } from './geometry.ts';
+import { BLACK, fixedDraw, polygonMesh } from './geometry.ts';
 import { lightFinder } from './light-grid.ts';
 import { fogColorOf, type Lighting } from './lighting.ts';
 import { decalPipeline } from './pipelines.ts';
@@ -111,22 +111,8 @@ export function lightDiscsOf(
 }
 
 function surfaceOf(polygons: readonly (readonly DiscCorner[])[], { uvTransform }: MaterialSample): Surface {
-  const [points, uvs, indices]: number[][] = [[], [], []];
-  for (const corners of polygons) {
-    indices.push(...fanIndices(points.length / 3, corners.length));
-    for (const [x, y, z, u, v] of corners) {
-      points.push(x, y, z);
-      uvs.push(u, v);
-    }
-  }
-  const positions = float32s(points);
-  return {
-    positions,
-    normals: new Float32Array(positions.length),
-    uvs: singleStageUvs(uvs, uvTransform),
-    indices: Uint16Array.from(indices),
-    bounds: sphereAround(positions),
-  };
+  const { positions, uvs, indices } = polygonMesh(polygons, uvTransform);
+  return { positions, normals: new Float32Array(positions.length), uvs, indices, bounds: sphereAround(positions) };
 }
 
 export function lightDiscDraws(

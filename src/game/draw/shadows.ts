@@ -9,7 +9,7 @@ import type { PendingSample } from '../sample/sample-schema.ts';
 import { ATLAS_SIDE } from '../sample/shadows/pages.ts';
 import { castShadows, type Shadow } from '../sample/shadows/shadows.ts';
 import { alphasOf, OPAQUE } from '../sample/shadows/silhouette.ts';
-import { fanIndices, fixedDraw, float32s, plainColors, singleStageUvs } from './geometry.ts';
+import { fixedDraw, plainColors, polygonMesh } from './geometry.ts';
 import { Blend, decalPipeline } from './pipelines.ts';
 import { type ShadowPolygon, shadowPolygons } from './shadow-polygons.ts';
 import type { ViewPoint } from './views.ts';
@@ -33,12 +33,8 @@ export function groundShadows(
   const { shadows, droppedCount } = castShadows(mission, sample, size);
   raise(coverage, 'shadow_caster_dropped', droppedCount);
   raise(coverage, 'shadow_refresh_phase_approx', shadows.length);
-  const polygons = shadows.flatMap((shadow) =>
-    shadowPolygons(shadow, mission.terrain.ground).map((polygon) => ({
-      ...polygon,
-      place: shadow.place,
-      caster: shadow.caster,
-    })),
+  const polygons = shadows.flatMap(({ place, caster, ...shadow }) =>
+    shadowPolygons(shadow, mission.terrain.ground).map((polygon) => ({ ...polygon, place, caster })),
   );
   raise(coverage, 'shadow_polygons_dropped', polygons.splice(MOST_POLYGONS).length);
   return polygons.length > 0 ? { polygons, atlas: atlasOf(shadows) } : null;
@@ -54,19 +50,10 @@ export function shadowDraws(
   const polygons = shadows?.polygons.filter(({ isOnLiquid }) => showsOnLiquid || !isOnLiquid) ?? [];
   if (!shadows || polygons.length === 0) return [];
 
-  const positions: number[] = [];
-  const uvs: number[] = [];
-  const alphas: number[] = [];
-  const indices: number[] = [];
-  for (const { corners, alpha, place } of polygons) {
-    const first = alphas.length;
-    for (const [x, y, z, s, t] of corners) {
-      positions.push(x, y, z);
-      uvs.push((place.x + s * place.side) / ATLAS_SIDE, (place.y + t * place.side) / ATLAS_SIDE);
-      alphas.push(255 * alpha);
-    }
-    indices.push(...fanIndices(first, corners.length));
-  }
+  const inAtlas = polygons.map(({ corners, place: { x: left, y: top, side } }) =>
+    corners.map(([x, y, z, s, t]) => [x, y, z, (left + s * side) / ATLAS_SIDE, (top + t * side) / ATLAS_SIDE]),
+  );
+  const alphas = polygons.flatMap(({ corners, alpha }) => corners.map(() => 255 * alpha));
   return [
     fixedDraw({
       pass: 'shadow',
@@ -75,10 +62,8 @@ export function shadowDraws(
       pipeline: decalPipeline(Blend.Alpha),
       combiner: 'modulate',
       view,
-      positions: float32s(positions),
-      uvs: singleStageUvs(uvs),
+      ...polygonMesh(inAtlas),
       colors: plainColors(alphas.length, (vertex) => [0, 0, 0, alphas[vertex]]),
-      indices: Uint16Array.from(indices),
       stages: [{ texture: shadows.atlas, filter: 'trilinear', address: 'clamp' }],
     }),
   ];

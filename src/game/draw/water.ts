@@ -1,16 +1,18 @@
-import { mostOf } from '../../core/collections.ts';
+import { mostOf, remember } from '../../core/collections.ts';
 import type { Coverage } from '../../core/coverage.ts';
 import type { Box } from '../../core/geometry.ts';
 import { f32, type Mat4 } from '../../core/math.ts';
 import type { View } from '../../frame/frame.ts';
+import type { Texture } from '../../frame/texture.ts';
+import { createTexture } from '../../frame/texture.ts';
 import type { Size } from '../../image/picture.ts';
 import type { Camera } from '../camera/camera.ts';
 import { raise } from '../counters.ts';
 import { isLiquid } from '../mission/terrain/ground.ts';
+import { GAME_PI } from '../sample/atmosphere.ts';
 import type { PendingSample } from '../sample/sample-schema.ts';
 import { Blend } from './pipelines.ts';
 import { type ViewPoint, viewPointOf } from './views.ts';
-import { waveMap, wavePhase } from './waves.ts';
 import type { WorldRange } from './world/world-range.ts';
 
 // Measured in the game.
@@ -139,4 +141,28 @@ export function asWaterTint(range: WorldRange, opacity: number): WorldRange {
     isTransparent: false,
     overlay: null,
   };
+}
+
+// Measured in the game.
+const WAVE_HEIGHT = 64;
+export const WAVE_PERIOD_MS = 10_000;
+const WAVE_TURN = 4 * GAME_PI;
+
+const waveMaps = new Map<number, Texture>();
+
+/** The bump map of all water: signed du in red and dv in green. */
+export function waveMap(side: number): Texture {
+  return remember(waveMaps, side, () => {
+    const texels = new Uint8Array(4 * side * side);
+    for (let texel = 0; texel < side * side; texel++) {
+      const angle = (((texel % side) + Math.floor(texel / side)) / side - 1) * WAVE_TURN;
+      texels[4 * texel] = Math.round(WAVE_HEIGHT * Math.cos(angle));
+      texels[4 * texel + 1] = Math.round(WAVE_HEIGHT * Math.sin(angle));
+    }
+    return createTexture({ name: 'waves', width: side, height: side, levelCount: 1, texels });
+  });
+}
+
+export function wavePhase(waterMs: number): number {
+  return (waterMs % WAVE_PERIOD_MS) / WAVE_PERIOD_MS;
 }

@@ -1,3 +1,4 @@
+import type { Box } from '../../core/geometry.ts';
 import { boxAround } from '../../core/geometry.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { ByteReader } from './byte-reader.ts';
@@ -60,11 +61,9 @@ export interface Land {
   readonly overlayAlphas: Float32Array;
 }
 
-interface LandSlot {
+interface LandSlot extends Box {
   readonly first: number;
   readonly count: number;
-  readonly min: Vec3;
-  readonly max: Vec3;
 }
 
 export function parseLand(bytes: Uint8Array, where: string): Land {

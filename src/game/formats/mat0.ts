@@ -39,10 +39,9 @@ export interface Mat0 {
 export function parseMat0(
   bytes: Uint8Array,
   where: string,
-  entry: { attr1: number; attr2: number },
-  onOddity?: OnOddity,
+  onOddity: OnOddity | undefined,
+  { attr1: flags, attr2: version }: { attr1: number; attr2: number },
 ): Mat0 {
-  const { attr1: flags, attr2: version } = entry;
   const reader = new ByteReader(bytes, where);
   const category = (flags >> 2) & 15;
   if (category > MOST_CATEGORY) throw reader.error(`the category is ${category}; expected 0 to ${MOST_CATEGORY}`);

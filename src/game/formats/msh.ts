@@ -224,7 +224,7 @@ function readSlots(reader: ByteReader, batchTotal: number): Pick<Mesh, 'box' | '
   return { box: boxAround(corners), sphere, slots };
 }
 
-type Animation = Pick<Mesh, 'keys' | 'frameMap' | 'frameCount'>;
+export type Animation = Pick<Mesh, 'keys' | 'frameMap' | 'frameCount'>;
 
 function readAnimation(streams: Streams): Animation {
   const reader = streams.optional(StreamType.Keys)?.reader;

@@ -1,3 +1,5 @@
+import * as z from 'zod';
+import { byte, real } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { ByteReader } from './byte-reader.ts';
 
@@ -17,25 +19,31 @@ export const KeyKind = {
 /** Bytes R, G, B, A. */
 export type SkyColor = number[];
 
-/** What a key sets. A ring has four colours, towards +Y, +X, −Y and −X. */
-export interface SkyValues {
-  readonly horizon: SkyColor[];
-  readonly ring3: SkyColor[];
-  readonly ring2: SkyColor[];
-  readonly zenith: SkyColor;
+const color = z.array(byte).length(4);
+/** Towards +Y, +X, −Y and −X. */
+const ring = z.array(color).length(4);
+
+/** What a key sets. */
+export const skyValuesSchema = z.object({
+  horizon: ring,
+  ring3: ring,
+  ring2: ring,
+  zenith: color,
   /** Shares of 700 units. */
-  readonly fogStart: number;
-  readonly fogEnd: number;
-  readonly disc: SkyColor;
-  readonly cloud: SkyColor;
-  readonly mainLight: SkyColor;
-  readonly lightingFloor: SkyColor;
-  readonly counterLight: SkyColor;
-  readonly discWidth: number;
-  readonly discHeight: number;
-  readonly mainLightGain: number;
-  readonly weatherIntensity: number;
-}
+  fogStart: real,
+  fogEnd: real,
+  disc: color,
+  cloud: color,
+  mainLight: color,
+  lightingFloor: color,
+  counterLight: color,
+  discWidth: real,
+  discHeight: real,
+  mainLightGain: real,
+  weatherIntensity: real,
+});
+
+export type SkyValues = Readonly<z.infer<typeof skyValuesSchema>>;
 
 export interface SkyKey {
   /** On the 24-hour game clock. */

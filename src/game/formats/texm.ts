@@ -1,6 +1,8 @@
 import { once, remember } from '../../core/collections.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { Texture } from '../../frame/texture.ts';
 import { mostLevels, texelCount } from '../../frame/texture.ts';
+import type { Point, Size } from '../../image/picture.ts';
 import { ByteReader, type OnOddity } from './byte-reader.ts';
 
 const PALETTED = 0;
@@ -10,19 +12,10 @@ const MOST_LEVELS = 32;
 const ExporterFlag = { ClearFirstIndex: 0x01000000, FadePalette: 0x02000000 } as const;
 
 /** A rectangle of level 0, in texels. */
-export interface Page {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
-}
+export interface Page extends Point, Size {}
 
-export interface Texm {
-  readonly width: number;
-  readonly height: number;
-  readonly levelCount: number;
-  /** R, G, B, A; all levels, largest first. They are decoded when first read, since a frame shows few textures. */
-  readonly texels: Uint8Array;
+/** Its texels are decoded when first read, since a frame shows few textures. */
+export interface Texm extends Omit<Texture, 'name' | 'hash'> {
   readonly pages: readonly Page[];
 }
 

@@ -7,7 +7,7 @@ import { type Motor, motorsOf, nodeFrames } from './channels.ts';
 import { type GameReader, type Place, placeOfEntry } from './game-reader.ts';
 import { type Model, type ModelLoader, type ModelRange, modelLevels } from './model-ranges.ts';
 import type { MountedMesh } from './pose.ts';
-import { type Prototype, PrototypeClass, placeOfPrototype, resolvePrototype, slotOf } from './prototypes.ts';
+import { type Prototype, PrototypeClass, REGISTRY, resolvePrototype, slotOf } from './prototypes.ts';
 import { Entries } from './resources.ts';
 
 /** One drawn model of an object: its body, or a turret or gun on it. */
@@ -73,7 +73,7 @@ interface PartRequest extends Pick<Component, 'prototype' | 'mount'> {
 function loadComponent({ prototype, mount, clan, index, user }: PartRequest, loader: ModelLoader): Component | null {
   const { reader } = loader;
   const meshSlot = slotOf(prototype, '.msh');
-  if (!meshSlot) reader.warn('object_part_skipped', placeOfPrototype(prototype.name), `${user} has no mesh`);
+  if (!meshSlot) reader.warn('object_part_skipped', { file: REGISTRY, entry: prototype.name }, `${user} has no mesh`);
   const mesh = meshSlot && reader.entry(Entries.mesh, meshSlot);
   if (!meshSlot || !mesh) return null;
   reader.count('missionNodes', mesh.nodes.length);

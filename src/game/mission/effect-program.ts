@@ -74,7 +74,7 @@ export function loadEffectProgram(reference: Reference, loader: Loader): EffectP
   const { timeMode, durationSeconds, scale } = effect;
   const isTimed = timeMode >= TimeMode.Once && timeMode <= TimeMode.Backwards;
   const lacksDuration = isTimed && !(durationSeconds > 0 && durationSeconds < Infinity);
-  if (timeMode > TimeMode.Last || !isFiniteThroughout(scale) || lacksDuration) {
+  if (timeMode > TimeMode.Last || !scale.every(Number.isFinite) || lacksDuration) {
     if (isTimed) raise(reader.coverage, 'control_fx_clock_unsupported');
     for (const command of effect.commands) countSkipped(command, reader);
     return null;
@@ -122,7 +122,7 @@ function isUsable(command: Exclude<EffectCommand, { op: 'skipped' }>): boolean {
         distance.from >= 0 &&
         distance.to >= distance.from &&
         Math.min(frequencyRatio.from, frequencyRatio.to) > 0 &&
-        isFiniteThroughout([distance.from, frequencyRatio.from, frequencyRatio.to, ...position.from, ...position.to]) &&
+        [distance.from, ...Object.values(frequencyRatio), ...position.from, ...position.to].every(Number.isFinite) &&
         reference.entry !== ''
       );
     }
@@ -141,8 +141,4 @@ function isUsable(command: Exclude<EffectCommand, { op: 'skipped' }>): boolean {
       );
     }
   }
-}
-
-function isFiniteThroughout(values: readonly number[]): boolean {
-  return values.every(Number.isFinite);
 }

@@ -109,34 +109,29 @@ export class GameReader {
   file<Value>(kind: FileKind<Value>, path: string, user?: string): Value | null {
     const place = placeOfFile(path);
     const key = foldCase(place.file);
-    return this.#read(kind, key, user, () =>
-      attempt(kind, place, (onOddity) => {
-        const file = openFile(this.#folder, path);
-        if (!file) return new Flaw('ifMissing', place, noSuchFile(this.#folder, place));
-        const bytes = readPart(file, 0, file.size, file.name);
-        this.hashes.set(key, hashOf(bytes));
-        return kind.parse(bytes, file.name, onOddity);
-      }),
-    );
+    return this.#read(kind, key, place, user, (onOddity) => {
+      const file = openFile(this.#folder, path);
+      if (!file) return new Flaw('ifMissing', place, noSuchFile(this.#folder, place));
+      const bytes = readPart(file, 0, file.size, file.name);
+      this.hashes.set(key, hashOf(bytes));
+      return kind.parse(bytes, file.name, onOddity);
+    });
   }
 
   entry<Value>(kind: EntryKind<Value>, reference: Reference, user?: string): Value | null {
     const place = placeOfEntry(reference);
     const key = foldCase(`${reference.archive}/${reference.entry}`);
-    return this.#read(kind, key, user, () =>
-      attempt(kind, place, (onOddity) => {
-        const archive = this.#archive(reference.archive);
-        if (archive instanceof Flaw) return archive;
-        const entry = archive.byName.get(foldCase(reference.entry));
-        if (!entry)
-          return new Flaw('ifMissing', place, new InputError(`${archive.name} has no entry "${place.entry}"`));
-        const where = `${archive.name} entry ${entry.name}`;
-        const bytes = readPart(archive, entry.offset, entry.size, where);
-        // The directory's attributes are content too: a material's category stands there.
-        this.hashes.set(key, hashOf(`${entry.type} ${entry.attr1} ${entry.attr2} ${hashOf(bytes)}`));
-        return kind.parse(bytes, where, onOddity, entry);
-      }),
-    );
+    return this.#read(kind, key, place, user, (onOddity) => {
+      const archive = this.#archive(reference.archive);
+      if (archive instanceof Flaw) return archive;
+      const entry = archive.byName.get(foldCase(reference.entry));
+      if (!entry) return new Flaw('ifMissing', place, new InputError(`${archive.name} has no entry "${place.entry}"`));
+      const where = `${archive.name} entry ${entry.name}`;
+      const bytes = readPart(archive, entry.offset, entry.size, where);
+      // The directory's attributes are content too: a material's category stands there.
+      this.hashes.set(key, hashOf(`${entry.type} ${entry.attr1} ${entry.attr2} ${hashOf(bytes)}`));
+      return kind.parse(bytes, where, onOddity, entry);
+    });
   }
 
   /** Only looks, and records nothing. Empty for an archive that cannot be read. */
@@ -161,11 +156,12 @@ export class GameReader {
   #read<Value>(
     policy: ResourcePolicy,
     key: string,
+    place: Place,
     user: string | undefined,
-    read: () => Reading<Value>,
+    read: (onOddity: OnOddity) => Value | Flaw,
   ): Value | null {
     const readings = remember(this.#readings, policy, () => new Map());
-    const { value, flaws }: Reading<Value> = remember(readings, key, read);
+    const { value, flaws }: Reading<Value> = remember(readings, key, () => attempt(policy, place, read));
     if (!this.hashes.has(key)) this.missing.add(key);
     for (const flaw of flaws) {
       const fallback = flaw.kind ? policy[flaw.kind] : undefined;
@@ -189,11 +185,8 @@ export class GameReader {
         if (!file) return new Flaw('ifNoArchive', place, noSuchFile(this.#folder, place));
         const entries = parseNres(file, file.name);
         // Of equal names the first wins.
-        return {
-          ...file,
-          entries,
-          byName: new Map(entries.toReversed().map((entry) => [foldCase(entry.name), entry])),
-        };
+        const byName = new Map(entries.toReversed().map((entry) => [foldCase(entry.name), entry]));
+        return { ...file, entries, byName };
       });
       return value ?? flaws[0];
     });

@@ -63,9 +63,6 @@ export function findMission(folder: GameFolder, wanted: string): string {
 
 /** The end of a sentence: a numbered line for each mission. */
 export function describeMissions(folder: GameFolder): string {
-  return (
-    listMissions(folder)
-      .map((mission, i) => `\n  ${i + 1}  ${mission}`)
-      .join('') || ' none'
-  );
+  const lines = listMissions(folder).map((mission, i) => `\n  ${i + 1}  ${mission}`);
+  return lines.join('') || ' none';
 }

@@ -8,6 +8,7 @@ import type { Wear } from '../formats/wear.ts';
 import type { Rules } from '../rules.ts';
 import type { Place } from './game-reader.ts';
 import { DEFAULT_MATERIAL, type Loader, type MaterialUse } from './materials.ts';
+import type { SurfaceVertex } from './surface.ts';
 import { buildSurface, type Surface } from './surface.ts';
 
 /** These two hold one animation block for each clan's emblem. */
@@ -88,11 +89,8 @@ function slotRanges(model: Model, nodeIndex: number, slot: number, loader: Loade
     const name = `${model.partName ?? ''} ${nodeName} batch ${firstBatch + offset}`.trim();
     const surface = remember(surfaces, batch, () => surfaceOf(mesh, batch));
     if (!Number.isFinite(surface.bounds.radius)) {
-      reader.warn(
-        'non_finite_geometry_skipped',
-        model.place,
-        `${model.place.entry} ${name} has a position that is not finite`,
-      );
+      const message = `${model.place.entry} ${name} has a position that is not finite`;
+      reader.warn('non_finite_geometry_skipped', model.place, message);
       return [];
     }
     if (mesh.hasVertexColors) raise(reader.coverage, 'msh_type16_colors_unsupported');
@@ -105,18 +103,12 @@ function slotRanges(model: Model, nodeIndex: number, slot: number, loader: Loade
 
 function surfaceOf(mesh: Mesh, batch: MeshBatch): Surface {
   const { positions, normals, uvs, lightmapUvs } = mesh;
-  const { surface } = buildSurface(
-    mesh.indices.subarray(batch.firstIndex, batch.firstIndex + batch.indexCount),
-    (index) => {
-      const v = batch.baseVertex + index;
-      return {
-        position: pointAt(positions, v),
-        normal: pointAt(normals, v),
-        uv: [uvs[2 * v], uvs[2 * v + 1], lightmapUvs?.[2 * v] ?? 0, lightmapUvs?.[2 * v + 1] ?? 0],
-      };
-    },
-  );
-  return surface;
+  const vertexOf = (index: number): SurfaceVertex => {
+    const v = batch.baseVertex + index;
+    const uv = [uvs[2 * v], uvs[2 * v + 1], lightmapUvs?.[2 * v] ?? 0, lightmapUvs?.[2 * v + 1] ?? 0];
+    return { position: pointAt(positions, v), normal: pointAt(normals, v), uv };
+  };
+  return buildSurface(mesh.indices.subarray(batch.firstIndex, batch.firstIndex + batch.indexCount), vertexOf).surface;
 }
 
 function materialUseOf(model: Model, batch: MeshBatch, { reader, catalog }: Loader): MaterialUse {

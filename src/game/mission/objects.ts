@@ -97,11 +97,8 @@ export function loadObject(source: ObjectSource, index: number, loader: ModelLoa
 }
 
 export function initialPose({ placement, components }: Pick<WorldObject, 'placement' | 'components'>): ObjectPose {
-  return poseObject(
-    placement,
-    components,
-    components.map(({ initialFrames }) => initialFrames),
-  );
+  const frames = components.map(({ initialFrames }) => initialFrames);
+  return poseObject(placement, components, frames);
 }
 
 /** Moves each unit that starts inside a building to its place there. The buildings must already be set down. */
@@ -123,11 +120,8 @@ export function moveUnitsIntoBuildings(
     const pose = building && spot && remember(poses, building, () => initialPose(building));
     const node = spot && pose?.[0][spot.node];
     if (!building || !spot || !pose || !node) {
-      reader.warn(
-        'unit_host_unresolved',
-        placeOfFile(missionPath),
-        `${object.name}: no building has its place (vertex ${host.vertex})`,
-      );
+      const message = `${object.name}: no building has its place (vertex ${host.vertex})`;
+      reader.warn('unit_host_unresolved', placeOfFile(missionPath), message);
       return object;
     }
     const [x, y, z] = transformPoint(node, spot.position);

@@ -1,6 +1,6 @@
 import { sumOf } from '../../core/collections.ts';
 import { acos, cos, f32, fromAxes, lerp, type Mat4, mat4, roundHalfEven, sin, type Vec3 } from '../../core/math.ts';
-import type { Mesh, MeshNode, PoseKey } from '../formats/msh.ts';
+import type { Animation, Mesh, MeshNode, PoseKey } from '../formats/msh.ts';
 
 type Pose = Pick<PoseKey, 'translation' | 'rotation'>;
 
@@ -9,7 +9,7 @@ const REST: Pose = { translation: [0, 0, 0], rotation: [1, 0, 0, 0] };
 const NEARLY_PARALLEL = 1e-5;
 
 /** A node's pose in its parent's space at `time`, counted in frames. */
-export function localMatrix(mesh: Pick<Mesh, 'keys' | 'frameMap' | 'frameCount'>, node: MeshNode, time: number): Mat4 {
+export function localMatrix(mesh: Animation, node: MeshNode, time: number): Mat4 {
   const { translation, rotation } = poseAt(mesh, node, time);
   return poseMatrix(rotation, translation);
 }
@@ -25,11 +25,7 @@ export function poseMatrix([w, x, y, z]: readonly number[], translation: Vec3): 
   );
 }
 
-function poseAt(
-  { keys, frameMap, frameCount }: Pick<Mesh, 'keys' | 'frameMap' | 'frameCount'>,
-  node: MeshNode,
-  time: number,
-): Pose {
+function poseAt({ keys, frameMap, frameCount }: Animation, node: MeshNode, time: number): Pose {
   if (keys.length === 0) return REST;
   const frame = roundHalfEven(time - 0.5);
   const isMapped = node.mapStart !== null && frame >= 0 && frame < frameCount;

@@ -1,8 +1,8 @@
 import { foldCase, type Reference } from '../formats/names.ts';
-import type { GameReader, Place } from './game-reader.ts';
+import type { GameReader } from './game-reader.ts';
 import { Entries } from './resources.ts';
 
-const REGISTRY = 'objects.rlb';
+export const REGISTRY = 'objects.rlb';
 /** Shipped prototypes refer to one another one level deep. */
 const MOST_LINKED_PROTOTYPES = 32;
 
@@ -13,10 +13,6 @@ export interface Prototype {
   /** The type of the entry first looked up, so a building stays `FORT` although its body is a `BTLU`. */
   readonly class: string;
   readonly slots: readonly Reference[];
-}
-
-export function placeOfPrototype(name: string): Place {
-  return { file: REGISTRY, entry: name };
 }
 
 /** A prototype with the slots of those that it refers to in place of the references. */

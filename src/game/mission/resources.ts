@@ -7,7 +7,7 @@ import { parseControl } from '../formats/ctl.ts';
 import { parseAssembly, parsePrototype } from '../formats/dat.ts';
 import { parseEffect } from '../formats/fxid.ts';
 import { parseLand } from '../formats/land.ts';
-import { type Mat0, parseMat0 } from '../formats/mat0.ts';
+import { parseMat0 } from '../formats/mat0.ts';
 import { parseMesh } from '../formats/msh.ts';
 import { type NresEntry, typeName } from '../formats/nres.ts';
 import { parseSke } from '../formats/ske.ts';
@@ -55,10 +55,6 @@ function optional(...fallback: Fallback): ResourcePolicy {
 const NO_BRIEFING: Fallback = ['briefing_unreadable', 'the briefing cannot be shown'];
 const NO_LIGHTMAP: Fallback = ['lightmap_missing', 'its batches are lit like any other'];
 
-function parseMaterial(bytes: Uint8Array, where: string, onOddity: OnOddity, entry: NresEntry): Mat0 {
-  return parseMat0(bytes, where, entry, onOddity);
-}
-
 /** Every kind of loose file that a mission reads, and the one place that says which of its flaws are tolerated. */
 export const Files = {
   mission: { parse: parseTma },
@@ -83,8 +79,8 @@ export const Entries = {
   },
   mesh: { parse: parseMesh, ifMissing: NO_PART, ifOdd: ['msh_collision_skipped', 'the camera flies through it'] },
   meshMaterials: { parse: parseWear, ifMissing: ['material_missing', 'DEFAULT stands in for its materials'] },
-  material: { parse: parseMaterial, ifMissing: ['material_missing', 'DEFAULT stands in'], ifOdd: SURPLUS },
-  effectMaterial: { parse: parseMaterial, ifMissing: ['material_missing', 'its sprites are left out'], ifOdd: SURPLUS },
+  material: { parse: parseMat0, ifMissing: ['material_missing', 'DEFAULT stands in'], ifOdd: SURPLUS },
+  effectMaterial: { parse: parseMat0, ifMissing: ['material_missing', 'its sprites are left out'], ifOdd: SURPLUS },
   texture: { parse: parseTexm, ifMissing: ['texture_missing', 'its material is untextured'], ifOdd: SURPLUS },
   lightDiscMaterials: {
     parse: parseWear,

@@ -23,10 +23,8 @@ export function buildingHit(building: PosedMesh, start: Vec3, end: Vec3): Segmen
   let searched = nodes.map((_, index) => index);
   let from = start;
   for (let hits = 1; ; hits++) {
-    const hit = nearest(
-      searched.flatMap((node) => nodeHit(building, node, from, end) ?? []),
-      start,
-    );
+    const candidates = searched.flatMap((node) => nodeHit(building, node, from, end) ?? []);
+    const hit = nearest(candidates, start);
     if (!hit) return null;
     if (hits === MOST_HITS) throw new InputError(`the way leads through ${MOST_HITS - 1} portals or more`);
     if (!(hit.batch.flags & BatchFlag.Portal)) return hit;

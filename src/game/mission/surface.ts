@@ -10,7 +10,7 @@ export interface Surface {
   readonly bounds: Sphere;
 }
 
-interface SurfaceVertex {
+export interface SurfaceVertex {
   readonly position: ArrayLike<number>;
   readonly normal: ArrayLike<number>;
   readonly uv: ArrayLike<number>;

@@ -1,18 +1,15 @@
 import * as z from 'zod';
-import { byte, count, viewportSide } from '../../core/json.ts';
+import { byte, count, real, viewportSide } from '../../core/json.ts';
+import { skyValuesSchema } from '../formats/ske.ts';
 import type { Rules } from '../rules.ts';
 import { PAGE_PLACES } from './shadows/pages.ts';
 
 export const SAMPLE_SCHEMA = 'fparkan-sample-v1';
 
-const F32_MAX = 3.4028234663852886e38;
-const real = z.number().min(-F32_MAX).max(F32_MAX);
 const numbers = (length: number): z.ZodArray<z.ZodNumber> => z.array(real).length(length);
 const vector = numbers(3);
 const points = z.array(real).refine((list) => list.length % 3 === 0, 'expected x, y, z for each point');
 const size = z.object({ width: viewportSide, height: viewportSide });
-const color = z.array(byte).length(4);
-const ring = z.array(color).length(4);
 
 const materialSample = z.object({
   material: z.string(),
@@ -27,23 +24,7 @@ const materialSample = z.object({
 });
 
 const atmosphere = z.object({
-  values: z.object({
-    horizon: ring,
-    ring3: ring,
-    ring2: ring,
-    zenith: color,
-    fogStart: real,
-    fogEnd: real,
-    disc: color,
-    cloud: color,
-    mainLight: color,
-    lightingFloor: color,
-    counterLight: color,
-    discWidth: real,
-    discHeight: real,
-    mainLightGain: real,
-    weatherIntensity: real,
-  }),
+  values: skyValuesSchema,
   bodies: z
     .array(z.object({ name: z.enum(['sun', 'moon']), travel: vector.describe('the way its light goes') }))
     .max(2),

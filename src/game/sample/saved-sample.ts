@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError, withPlace } from '../../core/errors.ts';
 import { decodeJson, formatRecord, validate } from '../../core/json.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { foldCase } from '../formats/names.ts';
@@ -9,11 +9,7 @@ import { type PendingSample, sampleSchema } from './sample-schema.ts';
 /** Fills in what a sample of an earlier release lacks, so that it is drawn as that release drew it. */
 export function parseSample(bytes: Uint8Array, fileName: string): PendingSample {
   const sample = validate(sampleSchema, decodeJson(bytes, fileName), fileName);
-  try {
-    return { ...sample, rules: recordedRules(sample.rules) };
-  } catch (error) {
-    throw new InputError(`${fileName}: ${messageOf(error)}`);
-  }
+  return { ...sample, rules: withPlace(fileName, () => recordedRules(sample.rules)) };
 }
 
 /** The text of a sample's file. Refuses one that could not be read back, as when a game file holds absurd numbers. */

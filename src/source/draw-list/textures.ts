@@ -1,7 +1,8 @@
 /** The textures that a draw list names: the game's own, or picture files. */
+
 import { win32 } from 'node:path';
 import { remember } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
+import { InputError, withPlace } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { createTexture, type Texture, texelCount } from '../../frame/texture.ts';
@@ -50,11 +51,6 @@ export function textureReader(
     return createTexture({ name, width, height, levelCount: 1, texels });
   };
 
-  return (name, where) => {
-    try {
-      return remember(textures, name, () => (isPictureFile(name) ? fromFile : fromGame)(name));
-    } catch (error) {
-      throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
-    }
-  };
+  return (name, where) =>
+    withPlace(where, () => remember(textures, name, () => (isPictureFile(name) ? fromFile : fromGame)(name)));
 }

@@ -1,5 +1,7 @@
 /** What a recorded frame is kept as while the file streams by. Only the frame that is wanted becomes a `Frame`. */
+
 import type { Mat4 } from '../../core/math.ts';
+import type { Clear } from '../../frame/clear.ts';
 import type { Rect, Size } from '../../image/picture.ts';
 import type { Omissions } from '../counters.ts';
 import type { PaletteEntries, PixelFormat } from './pixel-formats.ts';
@@ -69,13 +71,9 @@ export interface DrawStep {
   readonly geometry: Geometry;
 }
 
-export interface ClearStep {
+export interface ClearStep extends Omit<Clear, 'target' | 'pass'> {
   readonly kind: 'clear';
   readonly call: number;
-  readonly rect: Rect;
-  /** R, G, B bytes. */
-  readonly color?: readonly number[];
-  readonly depth?: number;
 }
 
 export type RecordedStep = DrawStep | ClearStep;

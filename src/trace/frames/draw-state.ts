@@ -38,6 +38,19 @@ const CULL_MODES = ['none', 'clockwise', 'counter-clockwise'] as const;
 const BOTH_FACTORS: Readonly<Record<number, Blend>> = { 12: 'alpha', 13: ['one-minus-src-alpha', 'src-alpha'] };
 const Argument = { Diffuse: 0, Current: 1, Texture: 2, Factor: 3, SourceMask: 0xf } as const;
 const KEEP: Operation = ['select', 'current'];
+/** A number is the place of one of the stage's two arguments, and `texture` is the stage's own. */
+const OPERATIONS: Readonly<Record<number, readonly (string | 1 | 2)[]>> = {
+  [TextureOp.Disable]: KEEP,
+  [TextureOp.First]: ['select', 1],
+  [TextureOp.Second]: ['select', 2],
+  [TextureOp.Product]: ['modulate', 1, 2],
+  [TextureOp.TwiceProduct]: ['modulate2x', 1, 2],
+  [TextureOp.Sum]: ['add', 1, 2],
+  [TextureOp.MixByDiffuseAlpha]: ['mix', 2, 1, 'diffuse'],
+  [TextureOp.MixByTextureAlpha]: ['mix', 2, 1, 'texture'],
+  [TextureOp.MixByFactorAlpha]: ['mix', 2, 1, 'factor'],
+  [TextureOp.MixByCurrentAlpha]: ['mix', 2, 1, 'current'],
+};
 
 /** Reads one table of states, and notes each value that a frame cannot hold. */
 class StateReader {
@@ -183,36 +196,15 @@ function operationOf(reader: StateReader, state: number, readTexture: () => Oper
     if (source === Argument.Texture) return readTexture();
     return source === Argument.Diffuse ? 'diffuse' : source === Argument.Factor ? 'factor' : 'current';
   };
-  const operation = ((): readonly (string | null)[] => {
-    switch (reader.values[state]) {
-      case TextureOp.Disable:
-        return KEEP;
-      case TextureOp.First:
-        return ['select', argument(1)];
-      case TextureOp.Second:
-        return ['select', argument(2)];
-      case TextureOp.Product:
-        return ['modulate', argument(1), argument(2)];
-      case TextureOp.TwiceProduct:
-        return ['modulate2x', argument(1), argument(2)];
-      case TextureOp.Sum:
-        return ['add', argument(1), argument(2)];
-      case TextureOp.MixByDiffuseAlpha:
-        return ['mix', argument(2), argument(1), 'diffuse'];
-      case TextureOp.MixByTextureAlpha:
-        return ['mix', argument(2), argument(1), readTexture()];
-      case TextureOp.MixByFactorAlpha:
-        return ['mix', argument(2), argument(1), 'factor'];
-      case TextureOp.MixByCurrentAlpha:
-        return ['mix', argument(2), argument(1), 'current'];
-      default:
-        reader.refuse(state);
-        return KEEP;
-    }
-  })();
+  const parts = OPERATIONS[reader.values[state]];
+  if (!parts) reader.refuse(state);
+  const operation = (parts ?? KEEP).map((part) => {
+    if (typeof part === 'number') return argument(part);
+    return part === 'texture' ? readTexture() : part;
+  });
   // An operation on a texture that is not set passes on what came before.
   const keeps = operation.includes(null) || (operation[0] === 'select' && operation[1] === 'current');
-  return keeps ? KEEP : (operation as Operation);
+  return keeps ? KEEP : (operation as readonly unknown[] as Operation);
 }
 
 function stageOf(reader: StateReader, texture: TextureSnapshot): RecordedStage {

@@ -36,7 +36,7 @@ const READERS: [string, RegExp, (sample: Sample) => unknown][] = [
   ['NRes', /\.(lib|rlb)$/, ({ bytes }) => parseNres(sourceOf(bytes), FILE)],
   ['Texm', /:Texm$/, ({ bytes }) => parseTexm(bytes, FILE)],
   ['WEAR', /(:WEAR|\.wea)$/, ({ bytes }) => parseWear(bytes, FILE)],
-  ['MAT0', /:MAT0$/, ({ bytes, entry }) => entry && parseMat0(bytes, FILE, entry)],
+  ['MAT0', /:MAT0$/, ({ bytes, entry }) => entry && parseMat0(bytes, FILE, undefined, entry)],
   ['MSH', /:MESH$/, ({ bytes }) => parseMesh(bytes, FILE)],
   ['Land.msh', /Land\.msh$/, ({ bytes }) => parseLand(bytes, FILE)],
   ['data.tma', /\.tma$/, ({ bytes }) => parseTma(bytes, FILE)],

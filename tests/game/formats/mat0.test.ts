@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type MaterialInput, mat0Entry } from '../../../src/demo/writers/mat0.ts';
+import { refuseOddity } from '../../../src/game/formats/byte-reader.ts';
 import { parseMat0 } from '../../../src/game/formats/mat0.ts';
 import { byte, few, name, record, word } from './arbitraries.ts';
 import { ascii, expectRefusal, FILE, hex, joined, patched, u16, u32 } from './bytes.ts';
 
 const PLAIN = mat0Entry('M').data;
-const parse = (bytes: Uint8Array, attr1 = 0, attr2 = 6) => parseMat0(bytes, FILE, { attr1, attr2 });
+const parse = (bytes: Uint8Array, attr1 = 0, attr2 = 6) => parseMat0(bytes, FILE, refuseOddity, { attr1, attr2 });
 const scaled = (...bytes: number[]) => bytes.map((value) => Math.fround(value / 255));
 
 function readBack(material: MaterialInput) {

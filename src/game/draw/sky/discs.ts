@@ -60,14 +60,10 @@ export function bodyDraws(scene: Scene, viewPoint: ViewPoint, camera: Camera): D
   const halfSize = discHalfSize(values, viewPoint.size.width, camera.fov);
   return scene.bodies.flatMap(({ name, travel }) => {
     const row = name === 'sun' ? SkyRow.Sun : SkyRow.Moon;
-    const center = pixelOfDirection(
-      camera,
-      viewPoint.size,
-      travel.map((value) => -value),
-    );
-    return center
-      ? spriteDraws({ pass: name, part: name, row, center, halfSize, color: values.disc }, scene, viewPoint)
-      : [];
+    const towards = travel.map((value) => -value);
+    const center = pixelOfDirection(camera, viewPoint.size, towards);
+    if (!center) return [];
+    return spriteDraws({ pass: name, part: name, row, center, halfSize, color: values.disc }, scene, viewPoint);
   });
 }
 

@@ -64,9 +64,7 @@ function worldRangeOf(
     return {
       material,
       combiner: detail ? 'detail' : 'modulate-rgb',
-      stages: detail
-        ? [stageOf(mission, material, rules), stageOf(mission, detail, rules)]
-        : [stageOf(mission, material, rules)],
+      stages: (detail ? [material, detail] : [material]).map((each) => stageOf(mission, each, rules)),
       uvs: throughPages(surface.uvs, material.uvTransform, detail?.uvTransform),
     };
   };

@@ -1,8 +1,10 @@
-import { mod, vec3 } from '../../../core/math.ts';
+import type { Vec3 } from '../../../core/math.ts';
+import { cos, mod, sin, vec3 } from '../../../core/math.ts';
 import type { SpriteCommand } from '../../formats/fxid.ts';
 import type { Visual } from '../../mission/effect-program.ts';
+import { hemisphereGrid } from '../../mission/effect-program.ts';
 import { basisOf, placeCorners, QUAD_CORNERS, QUAD_UVS, toEffectSpace } from './billboard.ts';
-import { hemisphereFacets } from './hemisphere.ts';
+import type { Facet } from './player.ts';
 import { between, curveAt, isWithin, opacityAt, type Player, progressIn, vectorAt } from './player.ts';
 
 /** Plays a sprite, a glow or a hemisphere. */
@@ -36,4 +38,31 @@ export function spritePlayer(command: Visual<SpriteCommand>): Player {
       }));
     },
   };
+}
+
+const CAP_UVS = [0.5, 0.99, 0, 0, 0.99, 0];
+
+type FacetShape = Pick<Facet, 'corners' | 'uvs'>;
+
+/** A unit hemisphere about +Z as quads and a cap of triangles. */
+export function hemisphereFacets({ shape, texturePerFacet }: NonNullable<SpriteCommand['hemisphere']>): FacetShape[] {
+  const { sectorCount, ringCount } = hemisphereGrid(shape);
+  const point = (ring: number, sector: number): Vec3 => {
+    const polar = (ring * Math.PI) / (2 * ringCount);
+    const azimuth = (sector * 2 * Math.PI) / sectorCount;
+    return [sin(polar) * sin(azimuth), sin(polar) * cos(azimuth), cos(polar)];
+  };
+  const facet = (corners: Vec3[], ownUvs: number[]): FacetShape => ({
+    corners,
+    uvs: texturePerFacet ? ownUvs : corners.flatMap(([x, y]) => [(x + 1) / 2, (y + 1) / 2]),
+  });
+
+  const sectors = Array.from({ length: sectorCount }, (_, sector) => sector);
+  const rings = Array.from({ length: ringCount - 1 }, (_, ring) => ring + 1);
+  return [
+    ...sectors.flatMap((s) =>
+      rings.map((r) => facet([point(r, s), point(r, s + 1), point(r + 1, s + 1), point(r + 1, s)], QUAD_UVS)),
+    ),
+    ...sectors.map((s) => facet([[0, 0, 1], point(1, s + 1), point(1, s)], CAP_UVS)),
+  ];
 }

@@ -1,11 +1,10 @@
+import type { Point } from '../../../image/picture.ts';
 export const ATLAS_SIDE = 256;
 
 const LARGE_SIDE = 64;
 const SMALL_SIDE = 32;
 
-export interface PagePlace {
-  readonly x: number;
-  readonly y: number;
+export interface PagePlace extends Point {
   readonly side: number;
 }
 
