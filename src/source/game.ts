@@ -10,10 +10,10 @@ import {
   INSTALL_MARKS,
   isInstall,
   memoryFolder,
-  virtualCopyOf,
 } from '../game/mission/game-folder.ts';
 import { describeMissions, findMission, listMissions, normalizeMissionPath } from '../game/mission/mission-paths.ts';
 import { missionOfSave, type SaveFile } from '../game/mission/saved-game.ts';
+import { virtualCopyOf } from '../game/virtual-store.ts';
 import type { CaseOptions } from './options.ts';
 import { viewNameIn } from './view-options.ts';
 

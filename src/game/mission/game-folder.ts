@@ -1,11 +1,12 @@
 import { type BigIntStats, readdirSync, statSync } from 'node:fs';
-import { join, parse, resolve } from 'node:path';
+import { join } from 'node:path';
 import { groupBy, remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
-import { causeOf, readPart, statsOf } from '../../core/files.ts';
+import { causeOf, readPart } from '../../core/files.ts';
 import { LONGEST_STAND_IN, refuseGitArtifact } from '../../core/git.ts';
 import { foldCase } from '../formats/names.ts';
 import { type ByteSource, sourceOf } from '../formats/nres.ts';
+import { virtualCopyOf } from '../virtual-store.ts';
 
 /** Paths are lists of names, spelled exactly as `list` gives them. */
 export interface GameFolder {
@@ -129,18 +130,4 @@ export const INSTALL_MARKS = ['Textures.lib', 'MISSIONS', 'DATA'] as const;
 
 export function isInstall(folder: GameFolder): boolean {
   return INSTALL_MARKS.every((name) => exists(folder, name));
-}
-
-/**
- * Windows does not let an old program write under Program Files. It keeps what the game writes there in the user's
- * VirtualStore, and shows the game that copy in place of the original. This is the copy of a file or folder, if it has one.
- */
-export function virtualCopyOf(path: string): string | undefined {
-  const { LOCALAPPDATA } = process.env;
-  const full = resolve(path);
-  const { root } = parse(full);
-  // The store stands for the system's drive alone.
-  if (!LOCALAPPDATA || parse(LOCALAPPDATA).root.toLowerCase() !== root.toLowerCase()) return undefined;
-  const copy = join(LOCALAPPDATA, 'VirtualStore', full.slice(root.length));
-  return statsOf(copy) && copy;
 }
