@@ -1,6 +1,7 @@
 /** Where to start the search for a camera that is too far off to be reached by small steps. */
+
 import { RADIANS_PER_DEGREE } from '../game/sample/corrections.ts';
-import { align, CAUCHY_SCALE, coarseShift, type DetailPyramid, type FlowField } from './fit/align.ts';
+import { type Alignment, align, CAUCHY_SCALE, coarseShift, type DetailPyramid, type FlowField } from './fit/align.ts';
 import { minBy } from './fit/numbers.ts';
 
 /** Starts are tried on this many of the coarsest levels, with about this many points. */
@@ -13,11 +14,7 @@ const UPWARDS = [0.07, -0.07, 0.16, -0.16];
 /** The mismatch of detail that has nothing in common, which a point counts as once it has left the picture. */
 const UNRELATED = 0.55;
 
-export interface CameraStart {
-  /** Of each of `motions`. */
-  readonly amounts: readonly number[];
-  readonly mismatch: number;
-}
+type CameraStart = Pick<Alignment, 'amounts' | 'mismatch'>;
 
 /**
  * Aligns the coarse detail from each of a grid of moves, with the turn that fits best and with none. Drawing is not

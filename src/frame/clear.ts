@@ -1,6 +1,6 @@
 import { IDENTITY } from '../core/math.ts';
 import type { Rect } from '../image/picture.ts';
-import type { Draw } from './frame.ts';
+import { type Draw, plainLabel } from './frame.ts';
 import { PLAIN_PIPELINE } from './pipeline.ts';
 
 export interface Clear extends Pick<Draw, 'target' | 'pass'> {
@@ -23,7 +23,7 @@ export function clearDraw({ target, pass, rect: [x, y, width, height], color, de
   return {
     target,
     pass,
-    label: { object: CLEAR_OBJECT, part, material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
+    label: plainLabel(CLEAR_OBJECT, part),
     view: { name: CLEAR_OBJECT, clipFromWorld: IDENTITY, depthRange: [0, 1], clipPlane: null },
     world: IDENTITY,
     positions: Float32Array.from(corners.flat()),

@@ -106,6 +106,11 @@ export interface DrawLabel {
   readonly firstIndex: number;
 }
 
+/** For a draw that comes from no mesh and no material of the game. */
+export function plainLabel(object: string, part: string): DrawLabel {
+  return { object, part, material: null, materialPhase: null, sortKey: null, firstIndex: 0 };
+}
+
 export interface View {
   /** Views that differ have different names within a frame. */
   readonly name: string;

@@ -44,6 +44,15 @@ export const COMPARES = [
 ] as const;
 export type Compare = (typeof COMPARES)[number];
 
+export function compares(compare: Compare, value: number, reference: number): boolean {
+  return (COMPARES.indexOf(compare) & (2 ** (1 + Math.sign(value - reference)))) !== 0;
+}
+
+/** Every alpha passes where there is no test. */
+export function passesAlphaTest({ alphaTest }: Pipeline, alpha: number): boolean {
+  return !alphaTest || compares(alphaTest.compare, alpha, alphaTest.reference);
+}
+
 /** In the order of `D3DBLEND`. A target has no alpha, like X8R8G8B8, so `dst-alpha` is always 1. */
 export const BLEND_FACTORS = [
   'zero',

@@ -92,15 +92,12 @@ async function* adapters(wanted: string = ''): AsyncGenerator<Adapter> {
   }
 }
 
-function noAdapter(): DeviceError {
-  return new DeviceError(`no graphics adapter was found. ${unreadablePathRemedy() ?? PLATFORM.remedy}`);
-}
-
 /** Best first, and never empty. */
 export async function adapterNames(): Promise<string[]> {
   const names: string[] = [];
   for await (const { name } of adapters()) names.push(name);
-  if (names.length === 0) throw noAdapter();
+  if (names.length === 0)
+    throw new DeviceError(`no graphics adapter was found. ${unreadablePathRemedy() ?? PLATFORM.remedy}`);
   return names;
 }
 

@@ -38,6 +38,24 @@ export function submit(device: GPUDevice, record: (encoder: GPUCommandEncoder) =
   device.queue.submit([encoder.finish()]);
 }
 
+/** Each dispatch is submitted alone, so that the system can let other work in between. */
+export function dispatch(
+  device: GPUDevice,
+  pipeline: GPUComputePipeline,
+  groups: readonly GPUBindingResource[][],
+  across: number,
+  down: number = 1,
+): void {
+  submit(device, (encoder) => {
+    const pass = encoder.beginComputePass();
+    pass.setPipeline(pipeline);
+    for (const [index, resources] of groups.entries())
+      pass.setBindGroup(index, bindGroup(device, pipeline.getBindGroupLayout(index), resources));
+    pass.dispatchWorkgroups(across, down);
+    pass.end();
+  });
+}
+
 export function bindGroup(
   device: GPUDevice,
   layout: GPUBindGroupLayout,

@@ -4,7 +4,7 @@ import { DeviceError } from '../core/errors.ts';
 import { IDENTITY } from '../core/math.ts';
 import { clearDraw } from '../frame/clear.ts';
 import { COMBINER_NAMES } from '../frame/combiner.ts';
-import type { Draw, Frame, Stage, View } from '../frame/frame.ts';
+import { type Draw, type Frame, plainLabel, type Stage, type View } from '../frame/frame.ts';
 import { BLEND_FACTORS, COMPARES, PLAIN_PIPELINE } from '../frame/pipeline.ts';
 import { ADDRESSES, createTexture, FILTER_NAMES, levelSide, mostLevels, type Texture } from '../frame/texture.ts';
 import { withRenderer } from './drawing.ts';
@@ -48,14 +48,7 @@ export function panel(left: number, top: number, side: number, changes: Partial<
   return {
     target: 'main',
     pass: 'test',
-    label: {
-      object: 'panel',
-      part: `${left},${top}`,
-      material: null,
-      materialPhase: null,
-      sortKey: null,
-      firstIndex: 0,
-    },
+    label: plainLabel('panel', `${left},${top}`),
     view: PIXELS,
     world: IDENTITY,
     positions: Float32Array.of(left, top, 0.2, right, top, 0.7, left, bottom, 0.3, right, bottom, 0.8),

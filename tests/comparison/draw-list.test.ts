@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fromAxes, mat4 } from '../../src/core/math.ts';
-import { drawDifferenceText, pairFrames } from '../../src/frame/diff/by-geometry/pair-frames.ts';
+import { pairFrames } from '../../src/frame/diff/by-geometry/pair-frames.ts';
 import { applyEdits, parseEdit } from '../../src/frame/edits.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { writeBundle } from '../../src/index.ts';
@@ -11,6 +11,8 @@ import { LAVA, shoot, shots } from '../commands/compare/shots.ts';
 import { drawListOf } from '../generators/draw-list.ts';
 import { project } from '../support/in-process.ts';
 import { samplePath } from '../trace/recordings.ts';
+
+const drawDifferenceText = ({ object, text }) => (object === null ? text : `${object}: ${text}`);
 
 const DETAILS = ['geometry', 'textured', 'full'];
 const folder = project({ 'lava.json': LAVA });

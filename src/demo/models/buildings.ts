@@ -2,13 +2,13 @@ import type { Vec3 } from '../../core/math.ts';
 import { DeviceState, DeviceType } from '../../game/formats/ctl.ts';
 import { COIL, CONCRETE, HAZARD, HULL, PAD, PAINT, STEEL, STRIP_LIGHT, TRACK, WINDOW } from '../art/built.ts';
 import { BEACON, CHIMNEY_SMOKE, POWER_BALL, SPARKS } from '../art/effects.ts';
-import type { MaterialPlan, ModelPlan, Shape } from '../plan.ts';
+import type { ModelPlan, Shape } from '../plan.ts';
 import { around, block, bothSides, circle, lathe, moved, rectangle, rod, solid, walls } from './shapes.ts';
 import { swivelChannel, swivelKeys } from './units.ts';
 
 /** A low slab whose sides slope in from `footprint`. */
-export function plinth(footprint: readonly Vec3[], height: number, top: MaterialPlan = CONCRETE): Shape {
-  return solid(CONCRETE, [footprint, footprint.map(([x, y]) => [0.96 * x, 0.96 * y, height])], top);
+export function plinth(footprint: readonly Vec3[], height: number): Shape {
+  return solid(CONCRETE, [footprint, footprint.map(([x, y]) => [0.96 * x, 0.96 * y, height])]);
 }
 
 export function generator(): ModelPlan {

@@ -67,7 +67,6 @@ export interface SpriteInput extends VisualInput {
 
 interface BurstInput extends VisualInput {
   readonly kind: 'burst' | 'debris';
-  readonly streak?: boolean;
   readonly life?: number;
   readonly materialRate?: number;
   readonly groups?: number;
@@ -81,7 +80,6 @@ interface StreamInput extends VisualInput {
   readonly interval?: Pair<number>;
   readonly materialExponent?: number;
   readonly ringSize?: number;
-  readonly emitter?: RampInput;
 }
 
 export type EffectCommandInput =
@@ -180,21 +178,15 @@ function writeSprite(out: ByteWriter, sprite: SpriteInput, window: Pair<number>)
 
 function writeBurst(out: ByteWriter, burst: BurstInput, window: Pair<number>): ByteWriter {
   const { life = 1, materialRate = -1, groups = 1, copies = 1, gravity = 0 } = burst;
-  out.u32(Number(burst.streak ?? false)).f32(...curve(burst.opacity), ...window, life, materialRate);
+  out.u32(0).f32(...curve(burst.opacity), ...window, life, materialRate);
   out.u32(groups, copies).f32(...channel(burst.position ?? ORIGIN), ...channel(burst.size ?? UNIT_SIZE), gravity);
   return writeMaterial(out, burst);
 }
 
 function writeStream(out: ByteWriter, stream: StreamInput, window: Pair<number>): ByteWriter {
-  const {
-    interval = [0.08, 0.08],
-    materialExponent = 1,
-    emitter = ORIGIN,
-    position = ORIGIN,
-    size = UNIT_SIZE,
-  } = stream;
+  const { interval = [0.08, 0.08], materialExponent = 1, position = ORIGIN, size = UNIT_SIZE } = stream;
   out.f32(...curve(stream.opacity), ...window, ...interval, materialExponent).u32(stream.ringSize ?? 30);
-  return writeMaterial(out.f32(...channel(emitter), ...channel(position), ...channel(size)), stream);
+  return writeMaterial(out.f32(...channel(ORIGIN), ...channel(position), ...channel(size)), stream);
 }
 
 function writeMaterial(out: ByteWriter, { material }: VisualInput): ByteWriter {

@@ -1,8 +1,7 @@
 /** The game's own views that `cameras` gives a mission: its start, and a few moments of its briefing. */
 
 import { largestBy } from '../../core/collections.ts';
-import type { InputError } from '../../core/errors.ts';
-import { catchInputError } from '../../core/errors.ts';
+import { catchInputError, type InputError } from '../../core/errors.ts';
 import { f32 } from '../../core/math.ts';
 import type { Briefing } from '../formats/briefing.ts';
 import { readBriefing } from '../mission/briefing.ts';

@@ -1,5 +1,4 @@
-import type { Box } from '../../core/geometry.ts';
-import { boxAround } from '../../core/geometry.ts';
+import { type Box, boxAround } from '../../core/geometry.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { ByteReader } from './byte-reader.ts';
 import { openStreams, readNormals, readPositions, readUvs, type Stream, vertexWords } from './streams.ts';

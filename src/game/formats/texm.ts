@@ -1,7 +1,6 @@
 import { once, remember } from '../../core/collections.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Texture } from '../../frame/texture.ts';
-import { mostLevels, texelCount } from '../../frame/texture.ts';
+import { mostLevels, type Texture, texelCount } from '../../frame/texture.ts';
 import type { Point, Size } from '../../image/picture.ts';
 import { ByteReader, type OnOddity } from './byte-reader.ts';
 

@@ -8,8 +8,7 @@ import type { Wear } from '../formats/wear.ts';
 import type { Rules } from '../rules.ts';
 import type { Place } from './game-reader.ts';
 import { DEFAULT_MATERIAL, type Loader, type MaterialUse } from './materials.ts';
-import type { SurfaceVertex } from './surface.ts';
-import { buildSurface, type Surface } from './surface.ts';
+import { buildSurface, type Surface, type SurfaceVertex } from './surface.ts';
 
 /** These two hold one animation block for each clan's emblem. */
 const EMBLEM_MATERIALS = ['b_lbl_01', 'r_lbl_01'];

@@ -3,8 +3,9 @@
  * every fragment of a frame. Triangles are set up by the code that feeds the shader. This file and `cpu-shade.ts` repeat
  * the shader's own steps, and a property test holds them to its every bit.
  */
+
 import { clamp } from '../../core/math.ts';
-import { type BlendFactor, blendFactors, COMPARES, type Compare } from '../../frame/pipeline.ts';
+import { type BlendFactor, blendFactors, compares, passesAlphaTest } from '../../frame/pipeline.ts';
 import type { Point } from '../../image/picture.ts';
 import type { RenderTarget } from '../target.ts';
 import { PrimitiveAssembly } from './assembly.ts';
@@ -27,7 +28,7 @@ export function traceOnCpu(target: RenderTarget, { x, y }: Point): Fragment[] {
   let [color, storedDepth] = [target.clearColor, 1];
   const recordAt = drawRecorder(target, NO_TEXEL_TABLE);
   for (const [at, draw] of target.draws.entries()) {
-    const { depth: depthState, alphaTest, blend } = draw.pipeline;
+    const { depth: depthState, blend } = draw.pipeline;
     assembly.assemble(draw, target, (triangle) => {
       if (!covers(triangle, x, y)) return;
       records.add(triangle, recordAt(at));
@@ -36,8 +37,8 @@ export function traceOnCpu(target: RenderTarget, { x, y }: Point): Fragment[] {
       const stages = draw.stages.map((stage) => ({ ...stage, texture: target.textureOf(stage) }));
       const shaded = shade({ ...draw, stages }, record, offset, { x, y });
       const depth = depthOf(record, offset, target.depthBits);
-      const passedDepthTest = compares(depthState?.compare, depth, storedDepth);
-      const passedAlphaTest = compares(alphaTest?.compare, shaded.source[3], alphaTest?.reference ?? 0);
+      const passedDepthTest = compares(depthState?.compare ?? 'always', depth, storedDepth);
+      const passedAlphaTest = passesAlphaTest(draw.pipeline, shaded.source[3]);
       const isWritten = passedDepthTest && passedAlphaTest;
       const after = isWritten ? blended(blendFactors(blend), shaded.source, color) : color;
       fragments.push({
@@ -68,10 +69,6 @@ function depthOf(record: Int32Array, { x, y }: Point, depthBits: number): number
   const [atOrigin, perX, perY] = new Float32Array(record.buffer, record.byteOffset + 4 * RecordRow.Depth, 3);
   const depth = clamp(plane(atOrigin, x, perX, y, perY), 0, 1) + 0;
   return depthBits === 16 ? fround(Math.floor(fround(fround(depth * 65535) + 0.5)) * fround(1 / 65535)) : depth;
-}
-
-function compares(compare: Compare | undefined, value: number, reference: number): boolean {
-  return (COMPARES.indexOf(compare ?? 'always') & (2 ** (1 + Math.sign(value - reference)))) !== 0;
 }
 
 type Bytes = readonly number[];

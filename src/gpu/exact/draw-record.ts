@@ -1,7 +1,7 @@
 import { remember } from '../../core/collections.ts';
 import { type Combiner, formulaOf } from '../../frame/combiner.ts';
 import type { Draw, Stage } from '../../frame/frame.ts';
-import { BLEND_FACTORS, blendFactors, COMPARES, type Pipeline } from '../../frame/pipeline.ts';
+import { BLEND_FACTORS, blendFactors, COMPARES, type Pipeline, passesAlphaTest } from '../../frame/pipeline.ts';
 import { ADDRESSES, filterModes, MIP_FILTERS, type Texture } from '../../frame/texture.ts';
 import { bumpMatrixOf, packAlphaTest, packCombiner, packRgba, packTextureFactor } from '../packing.ts';
 import type { RenderTarget } from '../target.ts';
@@ -95,7 +95,7 @@ function visibilityOf({ pipeline, combiner }: Draw): DrawRecord['visibility'] {
   const [source, destination] = blendFactors(blend);
   /** `known` is the alpha of all the triangle's fragments, or null if that cannot be told from its vertices. */
   const flagsAt = (known: 0 | 255 | null): number => {
-    const passes = alphaTestOutcome(pipeline, known);
+    const passes = !pipeline.alphaTest || (known === null ? null : passesAlphaTest(pipeline, known));
     const dropsStored = destination === 'zero' || (destination === 'one-minus-src-alpha' && known === 255);
     const hides = passes && dropsStored && !source.includes('dst');
     return (
@@ -110,11 +110,4 @@ function visibilityOf({ pipeline, combiner }: Draw): DrawRecord['visibility'] {
     solid: flagsAt(alpha.every((factor) => factor === 'diffuse.a') ? 255 : null),
     other: flagsAt(null),
   };
-}
-
-/** Null when only the fragment can tell. */
-function alphaTestOutcome({ alphaTest }: Pipeline, alpha: number | null): boolean | null {
-  if (!alphaTest) return true;
-  if (alpha === null) return null;
-  return (COMPARES.indexOf(alphaTest.compare) & (1 << (1 + Math.sign(alpha - alphaTest.reference)))) !== 0;
 }

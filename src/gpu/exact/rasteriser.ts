@@ -1,5 +1,5 @@
 import { remember } from '../../core/collections.ts';
-import { bindGroup, loadShader, submit } from '../device.ts';
+import { dispatch, loadShader } from '../device.ts';
 import { packRgba } from '../packing.ts';
 import { bufferSurface, readBuffer, type Surfaces } from '../readback.ts';
 import type { Scratch } from '../scratch.ts';
@@ -60,7 +60,7 @@ export class ExactRasteriser {
     this.#batches.each(target, ({ tables, runs }) => {
       for (const run of runs) {
         const groups = [[this.#job(target, run), ...tables], bandsOf(outputs, target, run)];
-        this.#dispatch(pipeline, groups, Math.ceil((run.end - run.first) / TILES_PER_WORKGROUP));
+        dispatch(this.#device, pipeline, groups, Math.ceil((run.end - run.first) / TILES_PER_WORKGROUP));
       }
     });
     const [color, depth, owners, overdraw] = outputs.map((buffer) =>
@@ -78,11 +78,8 @@ export class ExactRasteriser {
     this.#batches.each(target, ({ tables, runs }) => {
       for (const run of runsWithin(runs, tile, tile + 1)) {
         const log = this.#scratch.filledBuffer('trace', new Uint8Array(size), usage);
-        this.#dispatch(
-          pipeline,
-          [[this.#job(target, run, [x, y]), ...tables], bandsOf(surfaces, target, run), [log]],
-          1,
-        );
+        const groups = [[this.#job(target, run, [x, y]), ...tables], bandsOf(surfaces, target, run), [log]];
+        dispatch(this.#device, pipeline, groups, 1);
         logs.push(readBuffer(this.#device, log));
       }
     });
@@ -105,11 +102,8 @@ export class ExactRasteriser {
     this.#batches.each(target, ({ tables, runs }) => {
       for (const run of runsWithin(runs, firstTile, endTile)) {
         const job = this.#job(target, run, [stretch.firstPixel % target.width, top]);
-        this.#dispatch(
-          pipeline,
-          [[job, ...tables], bandsOf(surfaces, target, run), [cursors, log]],
-          run.end - run.first,
-        );
+        const groups = [[job, ...tables], bandsOf(surfaces, target, run), [cursors, log]];
+        dispatch(this.#device, pipeline, groups, run.end - run.first);
       }
     });
     const words = new Uint32Array(await readBuffer(this.#device, log));
@@ -140,19 +134,6 @@ export class ExactRasteriser {
   #describe(entryPoint: EntryPoint, depthBits: number): GPUComputePipelineDescriptor & { label: string } {
     const compute = { module: this.#module, entryPoint, constants: { hasShortDepth: Number(depthBits === 16) } };
     return { label: `${entryPoint}, ${depthBits}-bit depth`, layout: 'auto', compute };
-  }
-
-  /** Each dispatch is submitted alone, so that the system can let other work in between. */
-  #dispatch(pipeline: GPUComputePipeline, groups: readonly GPUBindingResource[][], workgroups: number): void {
-    submit(this.#device, (encoder) => {
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(pipeline);
-      for (const [index, resources] of groups.entries()) {
-        pass.setBindGroup(index, bindGroup(this.#device, pipeline.getBindGroupLayout(index), resources));
-      }
-      pass.dispatchWorkgroups(workgroups);
-      pass.end();
-    });
   }
 }
 

@@ -1,7 +1,7 @@
 import { remember } from '../../core/collections.ts';
 import type { Draw } from '../../frame/frame.ts';
 import { blendFactors, blendName, type Cull, pipelineKey } from '../../frame/pipeline.ts';
-import { bindGroup, loadShader, submit } from '../device.ts';
+import { dispatch, loadShader } from '../device.ts';
 import { packAlphaTest, packCombiner } from '../packing.ts';
 import { Z_BIAS_STEP } from '../vertex-stage.ts';
 import { VERTEX_LAYOUT } from './mesh.ts';
@@ -97,11 +97,5 @@ export function depthCopier(device: GPUDevice): (depth: GPUTexture, copy: GPUTex
     compute: { module: loadShader(device, ['copy-depth']) },
   });
   return (depth, copy) =>
-    submit(device, (encoder) => {
-      const pass = encoder.beginComputePass();
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, bindGroup(device, layout, [depth, copy]));
-      pass.dispatchWorkgroups(Math.ceil(depth.width / WORKGROUP_WIDTH), depth.height);
-      pass.end();
-    });
+    dispatch(device, pipeline, [[depth, copy]], Math.ceil(depth.width / WORKGROUP_WIDTH), depth.height);
 }

@@ -1,11 +1,12 @@
 /** From a parsed draw list to a `Frame`: the defaults, and the record of where they were needed. */
+
 import { remember } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { cross, f32, IDENTITY, type Mat4, unit } from '../../core/math.ts';
 import { checkFrame } from '../../frame/check-frame.ts';
 import { stagesNeeded } from '../../frame/combiner.ts';
 import { type DescribedFrame, NO_FACTS } from '../../frame/dump.ts';
-import { type Draw, type Stage, UNSTATED, type Unstated, type View } from '../../frame/frame.ts';
+import { type Draw, plainLabel, type Stage, UNSTATED, type Unstated, type View } from '../../frame/frame.ts';
 import { type Pipeline, USUAL_DEPTH_COMPARE } from '../../frame/pipeline.ts';
 import type { Texture } from '../../frame/texture.ts';
 import { MAX_CORNERS, withTriangles } from '../../frame/triangle-subset.ts';
@@ -125,10 +126,7 @@ function drawOf(parsed: ParsedDraw, index: number, view: View, textureOf: Textur
   return {
     target: 'main',
     pass: head.pass || 'scene',
-    label: {
-      ...{ object: head.name || part, part: head.name ? `${part}: ${head.name}` : part },
-      ...{ material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
-    },
+    label: plainLabel(head.name || part, head.name ? `${part}: ${head.name}` : part),
     view,
     world: worldOf(parsed),
     positions: Float32Array.from(streams.positions ?? []),

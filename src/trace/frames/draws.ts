@@ -1,6 +1,6 @@
 import { remember } from '../../core/collections.ts';
 import { f32, fromAxes, IDENTITY, type Mat4, mat4 } from '../../core/math.ts';
-import type { Draw, Stage, TargetName, View } from '../../frame/frame.ts';
+import { type Draw, plainLabel, type Stage, type TargetName, type View } from '../../frame/frame.ts';
 import { type Pipeline, pipelineKey } from '../../frame/pipeline.ts';
 import { UNKNOWN_TEXTURE } from '../../frame/recorded.ts';
 import { type Rect, sameRect } from '../../image/picture.ts';
@@ -60,7 +60,7 @@ export class DrawMaker {
     const draw: Draw = {
       target,
       pass,
-      label: { object: pass, part: `call ${call}`, material: null, materialPhase: null, sortKey: null, firstIndex: 0 },
+      label: plainLabel(pass, `call ${call}`),
       view: remember(this.#views, JSON.stringify(placed.view), () => ({ name, ...placed.view })),
       world: placed.world,
       ...mesh,

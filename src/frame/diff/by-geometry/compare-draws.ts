@@ -2,10 +2,10 @@ import { numberText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { formulaOf } from '../../combiner.ts';
 import type { Draw, Stage, Unstated } from '../../frame.ts';
-import { blendFactors, blendName } from '../../pipeline.ts';
+import { blendFactors, blendName, passesAlphaTest } from '../../pipeline.ts';
 import { filterModes, levelSide, type Texture } from '../../texture.ts';
 import { isPlaceholder, omits, STAGE_FIELDS, titleOf, withStateOf } from '../../unstated.ts';
-import { ALL_KEPT, type DrawAppearance, keptAlphas, type Layer, lookOf, passes, probe } from './looks.ts';
+import { ALL_KEPT, type DrawAppearance, keptAlphas, type Layer, lookOf, probe } from './looks.ts';
 import { matchTextures, type TextureMatch } from './textures.ts';
 
 /** One way in which two draws differ. An object gets one entry for each `cause`. */
@@ -149,14 +149,14 @@ function blendText({ pipeline: { blend } }: Draw): string {
 }
 
 function outcomeOf({ pipeline }: Draw, isAlphaOne: boolean): Record<'blend' | 'alphaTest' | 'depthTest', string> {
-  const { alphaTest, depth } = pipeline;
+  const { depth } = pipeline;
   const [source, destination] = blendFactors(pipeline.blend).map((factor) =>
     isAlphaOne && factor.endsWith('src-alpha') ? (factor === 'src-alpha' ? 'one' : 'zero') : factor,
   );
   const kept = keptAlphas(pipeline);
   // A fragment of alpha 0 that would leave no trace need not be dropped.
   const hidesZero = source === 'src-alpha' && ['one', 'one-minus-src-alpha'].includes(destination) && !depth?.write;
-  const keepsAll = (isAlphaOne && alphaTest && passes(255, alphaTest)) || (hidesZero && kept === 'keeps 1 to 255');
+  const keepsAll = (isAlphaOne && passesAlphaTest(pipeline, 255)) || (hidesZero && kept === 'keeps 1 to 255');
   return {
     // Both of these multiply the two colours.
     blend: source === 'dst' && destination === 'zero' ? 'zero src' : `${source} ${destination}`,

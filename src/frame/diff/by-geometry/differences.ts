@@ -1,5 +1,5 @@
 /** What differs between paired triangles, in users' words. */
-import { remember } from '../../../core/collections.ts';
+import { groupBy, remember } from '../../../core/collections.ts';
 import { vec3 } from '../../../core/math.ts';
 import { levelsText, numberText, percentText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
@@ -161,9 +161,7 @@ export function reportMoves(
   for (let their = 0; moves.length > 0 && their < links.length; their++) {
     if (links[their] === Link.Same) standing.add(ours.sourceOf(partners[their]).draw.label.object);
   }
-  const byObject = new Map<string, DrawMove[]>();
-  for (const move of moves) remember(byObject, move.source.draw.label.object, () => []).push(move);
-  for (const [object, all] of byObject) {
+  for (const [object, all] of groupBy(moves, ({ source }) => source.draw.label.object)) {
     const largest = all.reduce((most, move) => (move.distance > most.distance ? move : most));
     const others = all.length > 1 ? `, the farthest of ${all.length} parts that moved` : '';
     const part = standing.has(object) || others ? `${largest.source.draw.label.part} is ` : '';

@@ -1,9 +1,10 @@
 /** What a draw's state does, apart from how it is spelled. */
+
 import { remember } from '../../../core/collections.ts';
 import { lerp } from '../../../core/math.ts';
 import { combinerSteps, formulaOf, type Operand, type Operation } from '../../combiner.ts';
 import type { Draw, Stage } from '../../frame.ts';
-import { blendFactors, COMPARES, type Pipeline } from '../../pipeline.ts';
+import { blendFactors, type Pipeline, passesAlphaTest } from '../../pipeline.ts';
 import { hasUnknownTexture } from '../../recorded.ts';
 import { isAll255, type TextureTraits, traitsOf } from './textures.ts';
 
@@ -72,19 +73,16 @@ export const ALL_KEPT = 'off';
 const keptTexts = new Map<string, string>();
 
 /** Which alphas pass the test, in words. Tests that keep the same bytes get the same words. */
-export function keptAlphas({ alphaTest }: Pipeline): string {
+export function keptAlphas(pipeline: Pipeline): string {
+  const { alphaTest } = pipeline;
   if (!alphaTest) return ALL_KEPT;
   return remember(keptTexts, alphaTest.compare + alphaTest.reference, () => {
-    const kept = Array.from({ length: 256 }, (_, alpha) => alpha).filter((alpha) => passes(alpha, alphaTest));
+    const kept = Array.from({ length: 256 }, (_, alpha) => alpha).filter((alpha) => passesAlphaTest(pipeline, alpha));
     if (kept.length === 256) return ALL_KEPT;
     if (kept.length === 0) return 'keeps nothing';
     const [least, most] = [kept[0], kept[kept.length - 1]];
     return most - least < kept.length ? `keeps ${least} to ${most}` : `keeps all but ${alphaTest.reference}`;
   });
-}
-
-export function passes(alpha: number, { compare, reference }: NonNullable<Pipeline['alphaTest']>): boolean {
-  return (COMPARES.indexOf(compare) & (alpha < reference ? 1 : alpha === reference ? 2 : 4)) !== 0;
 }
 
 type Color = readonly [color: number, alpha: number];

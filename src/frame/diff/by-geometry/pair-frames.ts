@@ -3,6 +3,7 @@ import { sameSize } from '../../../image/picture.ts';
 import type { DescribedFrame } from '../../dump.ts';
 import type { Draw, Frame, View } from '../../frame.ts';
 import { isInterfacePass, partToCompare } from '../../recorded.ts';
+import type { Texture } from '../../texture.ts';
 import { isDrawList, titleOf } from '../../unstated.ts';
 import { colorErrorFor } from './color-error.ts';
 import type { DrawComparison, LayerPair } from './compare-draws.ts';
@@ -30,12 +31,8 @@ export interface ObjectObservation {
   readonly triangles: TriangleCounts;
 }
 
-export interface TextureObservation {
-  /** Our name, size and number of levels. */
-  readonly name: string;
-  readonly width: number;
-  readonly height: number;
-  readonly levelCount: number;
+/** Our name, size and number of levels. */
+export interface TextureObservation extends Omit<Texture, 'texels' | 'hash'> {
   /** Their texture is ours from this level on. */
   readonly skippedLevels: number;
 }
@@ -131,11 +128,6 @@ export function pairFrames(given: DescribedFrame, theirs: DescribedFrame): Frame
       },
     }),
   };
-}
-
-/** `fir #7: fog: off in the recording, on in ours` */
-export function drawDifferenceText({ object, text }: ObjectDifference): string {
-  return object === null ? text : `${object}: ${text}`;
 }
 
 /** We draw only the game's viewport. Where that has a border in the recording, ours gets the same. */

@@ -1,11 +1,8 @@
-import type { Vec3 } from '../../../core/math.ts';
-import { cos, mod, sin, vec3 } from '../../../core/math.ts';
+import { cos, mod, sin, type Vec3, vec3 } from '../../../core/math.ts';
 import type { SpriteCommand } from '../../formats/fxid.ts';
-import type { Visual } from '../../mission/effect-program.ts';
-import { hemisphereGrid } from '../../mission/effect-program.ts';
+import { hemisphereGrid, type Visual } from '../../mission/effect-program.ts';
 import { basisOf, placeCorners, QUAD_CORNERS, QUAD_UVS, toEffectSpace } from './billboard.ts';
-import type { Facet } from './player.ts';
-import { between, curveAt, isWithin, opacityAt, type Player, progressIn, vectorAt } from './player.ts';
+import { between, curveAt, type Facet, isWithin, opacityAt, type Player, progressIn, vectorAt } from './player.ts';
 
 /** Plays a sprite, a glow or a hemisphere. */
 export function spritePlayer(command: Visual<SpriteCommand>): Player {

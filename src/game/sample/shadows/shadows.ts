@@ -1,7 +1,6 @@
 import { sumOf } from '../../../core/collections.ts';
 import type { Sphere } from '../../../core/geometry.ts';
-import type { Vec3 } from '../../../core/math.ts';
-import { unit, vec3 } from '../../../core/math.ts';
+import { unit, type Vec3, vec3 } from '../../../core/math.ts';
 import type { Size } from '../../../image/picture.ts';
 import type { Mission } from '../../mission/mission.ts';
 import { mainLightColor } from '../atmosphere.ts';

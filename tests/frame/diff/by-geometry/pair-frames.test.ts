@@ -3,12 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { IDENTITY, mat4 } from '../../../../src/core/math.ts';
 import { checkFrame } from '../../../../src/frame/check-frame.ts';
 import { clearDraw } from '../../../../src/frame/clear.ts';
-import { drawDifferenceText, pairFrames } from '../../../../src/frame/diff/by-geometry/pair-frames.ts';
+import { pairFrames } from '../../../../src/frame/diff/by-geometry/pair-frames.ts';
 import { NO_FACTS } from '../../../../src/frame/dump.ts';
 import { PLAIN_PIPELINE } from '../../../../src/frame/pipeline.ts';
 import { UNKNOWN_TEXTURE } from '../../../../src/frame/recorded.ts';
 import { createTexture, texelCount } from '../../../../src/frame/texture.ts';
 import { projectedOnCpu } from '../../../generators/frame-recording.ts';
+
+const drawDifferenceText = ({ object, text }) => (object === null ? text : `${object}: ${text}`);
 
 /** From the origin along z, with a right angle of view. */
 const VIEW = {
