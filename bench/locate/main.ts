@@ -1,7 +1,7 @@
 /**
  * How often `locate` finds the camera. `npm run bench:locate` prints the table of docs/internals/locate.md, and a line for
  * each case goes to stderr. `--cases` is the number of each kind, `--only` names kinds, `--jobs` counts processes, and
- * `--keep` names a folder for the files. The search was tuned on `--seed 1`.
+ * `--keep` names a folder for the files. The search was tuned on the seeds 1 and 3.
  */
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -27,7 +27,7 @@ const RIGHT_WITHIN = { units: 3, degrees: 1, pixels: 0.5, seconds: 10 };
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '3' },
+    seed: { type: 'string', default: '26' },
     cases: { type: 'string', default: '32' },
     only: { type: 'string' },
     keep: { type: 'string' },

@@ -33,6 +33,8 @@ export const NEAR_BAND = 0.45;
 /** A rival stands further from the winner than one of these. A nearer camera is the winner, less well aligned. */
 const APART = { units: 3, shareOfDepth: 0.05, degrees: 2 };
 const MIN_RIVALS = 3;
+/** Unrelated pictures stay below this score. */
+export const NEAR_MISS = 0.1;
 
 // The rule of acceptance. These were tuned on `bench/locate` with its seed 1, and `REPEATING` with its seed 3.
 const MIN_SCORE = 0.3;
@@ -83,18 +85,25 @@ export async function realigned(
   return moved && moved.score > (next?.score ?? -1) ? moved : next;
 }
 
-/** @param isPlaceKnown the leads stand where they should, so they are only turned at first */
+interface ContestTerms {
+  /** The leads stand where they should, so they are only turned at first. */
+  readonly isPlaceKnown?: boolean;
+  /** Its cameras take part as they are. */
+  readonly earlier?: Contest;
+}
+
 export async function contestOf(
   drawer: GuessDrawer,
   targetOf: TargetByFov,
   leads: readonly CameraGuess[],
-  isPlaceKnown: boolean,
+  { isPlaceKnown, earlier }: ContestTerms = {},
 ): Promise<Contest> {
   const runs: AlignmentRun[] = [];
   for (const guess of leads) {
     const first = await contenderOf(drawer, targetOf(guess.camera.fov), guess);
     runs.push({ best: first, steps: 0, failures: 0 });
   }
+  const byScore = (a: AlignmentRun, b: AlignmentRun): number => b.best.score - a.best.score;
   const advance = async (run: AlignmentRun): Promise<void> => {
     if (!isOpen(run)) return;
     const scope = isPlaceKnown && run.steps === 0 ? TURNING : scopesOf(run.best)[run.failures];
@@ -103,12 +112,15 @@ export async function contestOf(
     else if (scope !== TURNING) run.failures++;
     if (next && next.score > run.best.score) run.best = next;
     run.steps++;
-    runs.sort((a, b) => b.best.score - a.best.score);
+    runs.sort(byScore);
   };
   for (const [done, share] of SURVIVORS.entries()) {
     await reportProgress({ done, total: SURVIVORS.length, unit: 'rounds of alignment' });
     for (const run of runs.slice(0, Math.ceil(share * runs.length))) await advance(run);
   }
+  for (const best of earlier ? [earlier.winner, ...earlier.rivals] : [])
+    runs.push({ best, steps: MAX_STEPS, failures: 0 });
+  runs.sort(byScore);
   // The winner goes on to the end, and so does any rival that comes near it: that either joins it or is a true rival.
   const isDue = (run: AlignmentRun): boolean => {
     const { best: winner } = runs[0];
@@ -127,7 +139,10 @@ export async function contestOf(
     rivals.push(
       await contenderOf(drawer, winner.target, { ...guess, camera: correctCamera(guess.camera, { moveCamera }) }),
     );
-  return { winner, rivals: rivals.sort((a, b) => b.score - a.score), doubt: doubtOf(winner, rivals) };
+  // Beside a near miss, far more cameras have been tried than around its rivals.
+  const isFavoured = earlier !== undefined && earlier.winner.score >= NEAR_MISS && winner.score < REPEATING.minScore;
+  const doubt = doubtOf(winner, rivals) ?? (isFavoured ? 'rivalled' : null);
+  return { winner, rivals: rivals.sort((a, b) => b.score - a.score), doubt };
 }
 
 function scopesOf({ weakestBand }: Agreement): AlignmentScope[] {

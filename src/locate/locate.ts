@@ -1,18 +1,18 @@
 /** From a picture of the game's screen and a mission to a camera. The cheap and sure searches come before the wide one. */
 import { largestBy } from '../core/collections.ts';
 import { f32, vec3 } from '../core/math.ts';
-import { type Camera, poseTowards, USUAL_LENS } from '../game/camera/camera.ts';
+import { type Camera, USUAL_LENS } from '../game/camera/camera.ts';
 import type { HudMaskName } from '../game/hud.ts';
 import type { Rules } from '../game/rules.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { type BriefingFlight, bestMoment, briefingFlightOf, momentsNear } from './briefing.ts';
-import { type Contender, type Contest, contenderOf, contestOf, NEAR_BAND, realigned } from './contest.ts';
+import { type Contender, type Contest, contenderOf, contestOf, NEAR_BAND, NEAR_MISS, realigned } from './contest.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
-import { likelyHours, type MapModel } from './model/model.ts';
-import type { ModelGuess } from './model/scan.ts';
-import { cameraOf, type LensTarget, ROUGH, searchModel } from './model/search.ts';
+import { likelyHours } from './model/model.ts';
+import { REACHES } from './model/search.ts';
+import { contestInModel } from './model-contest.ts';
 import { hasBriefingBars } from './screen.ts';
 import { degreesBetween, sweepAim, sweepBriefing } from './sweeps.ts';
 import { type MaskedPicture, scaledDown, type TargetByFov, withHud } from './target.ts';
@@ -30,8 +30,6 @@ const LENSES = [
   { fov: USUAL_LENS.fov, leastHeight: 0 },
   { fov: COMMAND_FOV, leastHeight: 25 },
 ];
-/** In the model, a right camera mostly scores above this, and a wrong one below. */
-const PROMISING_SCORE = 0.13;
 /** A camera that the game's files give is preferred to the fitted one if it scores this share of it. */
 const OWN_CAMERA_SHARE = 0.97;
 /** A camera further than this from the hero's at rest is not the start view, and one this far from his eye is not his. */
@@ -76,7 +74,7 @@ export async function locateCamera(
     : briefingFlightOf(drawer.mission, clues.rules, clues.atmosphereSeconds);
   const isBarred = hasBriefingBars(screen.picture);
   const inBriefing = flight && (isBarred || !rough) && (() => searchBriefing(drawer, screen, flight));
-  const isNearHero = hero && (!rough || vec3.distance(hero.eye, rough.eye) <= ROUGH.units);
+  const isNearHero = hero && (!rough || vec3.distance(hero.eye, rough.eye) <= REACHES.rough.units);
   const fromHero = isNearHero && (() => searchPlay(drawer, screen, clues, 'hero'));
   const anywhere = () => searchPlay(drawer, screen, clues, rough ? 'near' : 'map');
   const sightings: Sighting[] = [];
@@ -91,12 +89,8 @@ async function searchBriefing(drawer: GuessDrawer, screen: MaskedPicture, flight
   const hud = hasBriefingBars(screen.picture) ? 'briefing' : null;
   const whole = withHud(screen, 'briefing');
   const target = scaledDown(whole, SEARCH_SIDE);
-  const contest = await contestOf(
-    drawer,
-    () => target,
-    await sweepBriefing(drawer, target, flight.moments, LEADS.briefing),
-    false,
-  );
+  const leads = await sweepBriefing(drawer, target, flight.moments, LEADS.briefing);
+  const contest = await contestOf(drawer, () => target, leads);
   const sighting = { search: 'briefing', kind: 'briefing', contest, hud, guess: contest.winner.drawn.guess } as const;
   if (contest.doubt) return sighting;
 
@@ -132,7 +126,13 @@ async function searchPlay(
   if (search === 'hero' && hero) {
     const hour = atmosphereSeconds ?? likelyHours(await drawer.model(), target, hero.fov)[0].seconds;
     const leads = await sweepAim(drawer, target, { camera: hero, atmosphereSeconds: hour }, LEADS.hero);
-    contest = await contestOf(drawer, targetOf, leads, true);
+    contest = await contestOf(drawer, targetOf, leads, { isPlaceKnown: true });
+    // The colours only hint at the hour. Under another light or weather, even the right aim matches weakly.
+    if (contest.doubt && contest.winner.score >= NEAR_MISS && atmosphereSeconds === undefined) {
+      const timed = await withFittedPhase(drawer, target, contest.winner.drawn.guess);
+      const retimed = leads.map(({ camera }) => ({ ...timed, camera }));
+      contest = await contestOf(drawer, targetOf, retimed, { isPlaceKnown: true });
+    }
   } else {
     const lenses = fov ? [{ fov, leastHeight: 0 }] : LENSES;
     contest = await contestInModel(drawer, await drawer.model(atmosphereSeconds), targetOf, lenses, rough);
@@ -155,33 +155,6 @@ async function searchPlay(
   const seatings = hero?.fov === guess.camera.fov ? [guess, { ...guess, isInCockpit: true }] : [guess];
   const seated = await leastErring(seatings, blockErrorOf(drawer, withHud(small, hud)));
   return { search, contest, hud, kind: 'free', guess: seated };
-}
-
-/** The model's search comes in waves, each with more places. A new best lead that is promising is put to the test at once. */
-async function contestInModel(
-  drawer: GuessDrawer,
-  model: MapModel,
-  targetOf: TargetByFov,
-  lenses: readonly Omit<LensTarget, 'target'>[],
-  rough: Camera | undefined,
-): Promise<Contest> {
-  const contestAmong = (leads: readonly ModelGuess[]): Promise<Contest> => {
-    const guesses = leads.map((lead) => ({
-      camera: cameraOf(lead, lenses[lead.lens].fov),
-      atmosphereSeconds: lead.ambience.seconds,
-    }));
-    return contestOf(drawer, targetOf, guesses, false);
-  };
-  const targets = lenses.map((lens) => ({ ...lens, target: targetOf(lens.fov) }));
-  let contest: Contest | undefined;
-  let leads: ModelGuess[] = [];
-  const pose = rough && { ...poseTowards([0, 0, 0], rough.forward), position: rough.eye };
-  for await (const next of searchModel(model, targets, pose)) {
-    if (next[0] !== leads[0] && next[0].score >= PROMISING_SCORE) contest = await contestAmong(next);
-    if (contest?.doubt === null) break;
-    leads = next;
-  }
-  return contest ?? contestAmong(leads);
 }
 
 /** The first that fits as well as the fitted camera: the hero's at rest, his as he would aim it, or that one itself. */

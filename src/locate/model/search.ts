@@ -16,10 +16,24 @@ import { type ModelGuess, SCAN_STEP, type Scanner, scannerOf, templateOf } from 
 import { twinsOf } from './twins.ts';
 import type { VoxelMap } from './voxels.ts';
 
-/** A rough camera may be this far off. */
-export const ROUGH = { units: 30, radians: Math.PI / 4 };
-/** The places of each wave. Most screenshots need only the first. Later ones are mostly for walkers who face a near slope. */
-const WAVES = { map: [3000, 7000, 13000, 20000], near: [500, 1500, 4000] };
+/** How wide a search is. */
+export interface SearchReach {
+  /** How far the true camera may lie from the given one. */
+  readonly units: number;
+  readonly radians: number;
+  /** The places of each wave. Most screenshots need only the first. Later ones are mostly for walkers who face a near slope. */
+  readonly waves: readonly number[];
+  /** So many cameras come of it, which lie so many units or radians apart. */
+  readonly apart: { readonly count: number; readonly units: number; readonly radians: number };
+}
+
+const RIVALS = { count: 4, units: 8, radians: 0.1 };
+export const REACHES = {
+  map: { units: Infinity, radians: Math.PI, waves: [3000, 7000, 13000, 20000], apart: RIVALS },
+  rough: { units: 30, radians: Math.PI / 4, waves: [500, 1500, 4000], apart: RIVALS },
+  /** Around a camera that sees the right hills. The model is too coarse to tell which of many places has the right ground. */
+  beside: { units: 10, radians: 0.05, waves: [600], apart: { count: 10, units: 2, radians: 0.1 } },
+} satisfies Record<string, SearchReach>;
 /** Each wave scans at so many more of the likely hours. */
 const HOURS_PER_WAVE = 3;
 /** On the whole map, the pitches in radians that are scanned below each height. */
@@ -44,8 +58,6 @@ const ROUNDS = [
 const KEPT_OF = 14000;
 /** A guess that scores this much less than the best is dropped, unless it is needed as a rival. */
 const MAX_BEHIND = 0.25;
-/** So many cameras come of a search, and rivals lie so many units or radians apart. */
-const LEADS = { count: 4, units: 8, radians: 0.1 };
 
 /** A field of view, and the screenshot without the HUD that goes with it. */
 export interface LensTarget {
@@ -61,16 +73,17 @@ type TargetByZoom = (lens: number, zoom: number) => SphereTarget;
 export async function* searchModel(
   model: MapModel,
   lenses: readonly LensTarget[],
+  reach: SearchReach,
   rough?: CameraPose,
 ): AsyncGenerator<ModelGuess[]> {
+  const { waves, apart } = reach;
   const { mission, map } = model;
   const targets = new Map<number, SphereTarget[]>();
   const targetOf: TargetByZoom = (lens, zoom) =>
     remember(targets, zoom, () => lenses.map(({ target, fov }) => sphereTargetOf(target, fov, SCAN_STEP / zoom)))[lens];
   const likely = likelyHours(model, lenses[0].target, lenses[0].fov);
-  const scan = scannerByHeight(map, lenses, targetOf, rough);
-  const region = rough ? ballAround(map, rough.position, ROUGH.units + EYE_HEIGHT) : wholeMapOf(map, mission);
-  const waves = WAVES[rough ? 'near' : 'map'];
+  const scan = scannerByHeight(map, lenses, targetOf, reach.radians + SCAN_STEP / 2, rough);
+  const region = rough ? ballAround(map, rough.position, reach.units + EYE_HEIGHT) : wholeMapOf(map, mission);
   const progress = { done: 0, total: waves.reduce((sum, count) => sum + count), unit: 'places' };
   // There is a lead even where no place is, as under the ground.
   const { position, ...aim } = rough ?? { position: map.origin, yaw: 0, pitch: 0 };
@@ -91,12 +104,12 @@ export async function* searchModel(
       const own = { ...round, slack: Math.max(SLACK.min, round.slack * slack) };
       const peaks = distinct(guesses, round.keep * Math.sqrt(count / KEPT_OF), own.slack / 2, SCAN_STEP / round.zoom);
       const close = peaks.filter(({ score }) => score > peaks[0].score - MAX_BEHIND);
-      const kept = new Set([...close, ...distinct(guesses, LEADS.count, 2 * LEADS.units, 2 * LEADS.radians)]);
+      const kept = new Set([...close, ...distinct(guesses, apart.count, 2 * apart.units, 2 * apart.radians)]);
       guesses = [...kept].map((guess, rank) => improved(map, targetOf, likely, guess, own, rank));
     }
     const best = largestBy(guesses, ({ score }) => score);
     if (best) guesses.push(...bestTwins(model, targetOf, best));
-    leads = distinct([...leads, ...guesses], LEADS.count, LEADS.units, LEADS.radians);
+    leads = distinct([...leads, ...guesses], apart.count, apart.units, apart.radians);
     yield leads;
   }
 }
@@ -110,9 +123,9 @@ function scannerByHeight(
   map: VoxelMap,
   lenses: readonly LensTarget[],
   targetOf: TargetByZoom,
+  reach: number,
   rough?: CameraPose,
 ): Scanner {
-  const reach = ROUGH.radians + SCAN_STEP / 2;
   const bands = rough
     ? [{ below: Infinity, pitches: [-reach, reach].map((turn) => clamp(rough.pitch + turn, -1.5, 1.2)) }]
     : BANDS;
@@ -207,7 +220,7 @@ function bestTwins({ map, tileSide }: MapModel, targetOf: TargetByZoom, guess: M
   for (const { zoom, casts } of ROUNDS.slice(-2)) {
     const refinement = { step: SCAN_STEP / zoom, slack: SLACK.min, casts };
     const aligned = twins.map((twin) => refined(map, targetOf(guess.lens, zoom), twin, refinement));
-    twins = aligned.sort((a, b) => b.score - a.score).slice(0, LEADS.count);
+    twins = aligned.sort((a, b) => b.score - a.score).slice(0, RIVALS.count);
   }
   return twins;
 }
