@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 const ISOLATED = [
   'tests/**/*.{chromium,firefox,registry}.test.ts',
   'tests/commands/check/histories.test.ts',
-  'tests/{cli/terminal,core/write,game/install,gpu/dawn,worker/pool}.test.ts',
+  'tests/{cli/terminal,core/write,demo/game,game/install,gpu/dawn,worker/pool}.test.ts',
 ];
 
 /** Firefox is driven through a WebSocket, which Node 20 has only behind a flag. Projects ignore `--execArgv`. */

@@ -17,7 +17,7 @@ import type { PendingSample } from '../../src/game/sample/sample-schema.ts';
 import { drawPixels } from '../../src/gpu/drawing.ts';
 import { openSource, openStill } from '../../src/source/input.ts';
 import type { CaseOptions } from '../../src/source/options.ts';
-import { between, oneOf, type Random } from '../../tests/generators/faults.ts';
+import { between, oneOf, type Random, randomOf } from '../../tests/generators/faults.ts';
 import { LARGE_MISSION } from '../../tests/generators/large-mission.ts';
 import { jpegOf, saveWith, withGameHud } from '../../tests/generators/played.ts';
 import { game, MISSIONS } from '../speed/workload.ts';
@@ -163,10 +163,10 @@ function withTwin({ sky }: Mission, phase: number): number[] {
 
 /** Writes `stem.jpg`. */
 export async function screenshotOf(
-  kind: string,
-  random: Random,
+  { seed, kind, number }: { seed: number; kind: string; number: number },
   stem: string,
 ): Promise<{ truth: Camera | null; depth: Float32Array; given: LocateOptions; hud: HudMaskName; phases: number[] }> {
+  const random = randomOf(seed * 1_000_003 + number * 7919 + Object.keys(KINDS).indexOf(kind) * 104_729);
   const { scene, hud, given, isForeign } = await KINDS[kind](random, stem);
   const mission = await missionOf(scene.mission);
   const moveObjects = mission.objects.flatMap(({ source }, index) =>

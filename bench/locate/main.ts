@@ -18,7 +18,6 @@ import { parseCapture } from '../../src/game/camera/capture.ts';
 import { WORLD_DEPTHS } from '../../src/game/draw/views.ts';
 import { closeRenderers } from '../../src/gpu/drawing.ts';
 import { degreesBetween } from '../../src/locate/sweeps.ts';
-import { randomOf } from '../../tests/generators/faults.ts';
 import { KINDS, SIZE, screenshotOf } from './cases.ts';
 
 runInProcess();
@@ -67,10 +66,8 @@ interface Measured {
 }
 
 async function measure(kind: string, number: number): Promise<Measured> {
-  const index = Object.keys(KINDS).indexOf(kind);
   const stem = join(out, `${kind}-${number}`);
-  const random = randomOf(Number(flags.seed) * 1_000_003 + number * 7919 + index * 104_729);
-  const { truth, depth, given, hud, phases } = await screenshotOf(kind, random, stem);
+  const { truth, depth, given, hud, phases } = await screenshotOf({ seed: Number(flags.seed), kind, number }, stem);
   const before = process.cpuUsage();
   const [{ capture, finding, failure }] = (await locate([`${stem}.jpg`], { ...given, out })).screenshots;
   const { user, system } = process.cpuUsage(before);

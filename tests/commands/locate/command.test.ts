@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { screenshotOf } from '../../../bench/locate/cases.ts';
 import { once } from '../../../src/core/collections.ts';
 import { vec3 } from '../../../src/core/math.ts';
 import { packagePath } from '../../../src/core/package-root.ts';
@@ -115,6 +116,16 @@ test('near a rough camera a walker is found, and a picture of another map gets g
   expect(stdout).toContain('--mask hud:cockpit\n');
   expect(list('out').filter((name) => name.startsWith('foreign'))).toEqual(['foreign.located.png']);
   expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
+});
+
+test.each([
+  ['the start view in weather that its colours do not give away', { kind: 'start', number: 5 }],
+  ['a walker whose hills look the same from many steps around', { kind: 'walking', number: 1 }],
+])('%s is found', SLOW, async (_, view) => {
+  const { at } = project();
+  const { truth } = await screenshotOf({ seed: 3, ...view }, at('shot'));
+  expect((await cli(['locate', 'shot.jpg', ...ARRIVAL], { cwd: at('.') })).code).toBe(0);
+  expectCamera(captureAt(at('out/shot.capture.json')).camera, truth);
 });
 
 const PLAIN = encodePng(flat(160, 120, 90));
