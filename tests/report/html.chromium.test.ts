@@ -10,6 +10,7 @@ import type { CaseResult } from '../../src/report/results-schema.ts';
 import { resultsOf } from '../../src/report/summaries.ts';
 import { viewOf } from '../../src/report/view.ts';
 import {
+  brokenAcrossLines,
   canvasBox,
   clickButton,
   eventually,
@@ -610,4 +611,37 @@ test('the flags that the report gives make check rewrite a golden once all its c
     const { stdout } = await files.command(...edited, ...readBySh(await textOf('#accept code')), '--out', 'next');
     expect(JSON.parse(stdout).cases[0].updated).toBe(updated);
   }
+});
+
+test('noise has no pixels of its own, so choosing it speckles neither picture', async () => {
+  const pictures = { expected: flat(16, 8, 100), actual: pictureOf(16, 8, (x) => Array(3).fill(x < 8 ? 100 : 101)) };
+  const findings = [{ kind: 'noise', text: 'JPEG', share: 1, meanError: 0.5 }];
+  await page.goto(`${writeReport('noise', [await caseWith('a', pictures, { findings })])}#mode=slider&focus=finding:0`);
+  await shows('#left-caption', '16×8');
+  await shows('#focus', 'Noise');
+  expect(await greysOnScreen()).toEqual([100, 101]);
+});
+
+test('in the narrowest window with three columns, no flag, label or row of buttons is torn apart', async () => {
+  const remedy = Array(9).fill(['--hide-object', '7', '--move-object', '12:1,2,3']).flat();
+  const findings = [{ kind: 'object', text: 'it stands elsewhere '.repeat(4), share: 1, meanError: 0, remedy }];
+  const { metrics } = await judge(LAKE);
+  const fields = { findings, metrics: { ...metrics, biasRgb: [-10.25, -10.25, -10.25] } };
+  await page.setViewportSize({ width: 1100, height: 700 });
+  await page.goto(`${writeReport('torn-apart', [await caseWith('a', LAKE, fields)])}#focus=finding:0`);
+  await shows('#left-caption', '16×8');
+  expect.soft(await brokenAcrossLines('#details', /--[a-z-]+|visibly changed|largest difference/g)).toEqual([]);
+  const tops = await page.locator('#focus button').evaluateAll((buttons) => buttons.map((each) => each.offsetTop));
+  expect.soft(tops).toEqual(Array(3).fill(tops[0]));
+});
+
+test('a heading is read aloud with a space after its status', async () => {
+  await openLake();
+  expect(await page.getByRole('heading', { name: 'changed lake' }).count()).toBe(1);
+});
+
+test('on a phone that runs no script, a long name does not widen the page', async () => {
+  await openTab({ javaScriptEnabled: false, viewport: NARROW_WINDOWS[0] });
+  await page.goto(writeReport('wide', [{ name: 'campaign_'.repeat(12), ...verdict('changed', ['x']) }]));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(NARROW_WINDOWS[0].width);
 });

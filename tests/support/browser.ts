@@ -88,3 +88,17 @@ export const readBySh = (line) =>
   execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
     .trim()
     .split('\n');
+
+/** The matches of a pattern, in the text of an element, that do not lie on one line. */
+export const brokenAcrossLines = (selector, pattern) =>
+  page.locator(selector).evaluate((element, pattern) => {
+    const [walker, range, broken] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), new Range(), []];
+    while (walker.nextNode()) {
+      for (const { 0: text, index } of walker.currentNode.data.matchAll(pattern)) {
+        range.setStart(walker.currentNode, index);
+        range.setEnd(walker.currentNode, index + text.length);
+        if (range.getClientRects().length > 1) broken.push(text);
+      }
+    }
+    return broken;
+  }, pattern);

@@ -1,21 +1,21 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
-import { type Size, sameSize } from '../../image/picture.ts';
+import type { Size } from '../../image/picture.ts';
 
 /**
  * What `load` gives, or a notice: that it is loading, or why it failed. The last value stands while the next one loads,
  * unless the `subject` is another.
  */
 export function useLoaded<Value extends object>(
-  load: (isWanted: () => boolean) => Promise<Value | string>,
+  load: () => Promise<Value | string>,
   subject: unknown,
   ...inputs: unknown[]
 ): Value | string {
   const [last, setLast] = useState<{ subject: unknown; value: Value | string }>();
   useLayoutEffect(() => {
     let isWanted = true;
-    void load(() => isWanted)
+    void load()
       .catch(failureText)
       .then((value) => isWanted && setLast({ subject, value }));
     return () => {
@@ -32,15 +32,10 @@ export function failureText(error: unknown): string {
 }
 
 export function useSize(ref: RefObject<HTMLElement | null>): Size {
-  const [size, setSize] = useState({ width: 0, height: 0 });
-  useLayoutEffect(() => {
-    const element = ref.current as HTMLElement;
-    const measure = (): void => {
-      const now = { width: element.clientWidth, height: element.clientHeight };
-      setSize((last) => (sameSize(last, now) ? last : now));
-    };
-    measure();
-    new ResizeObserver(measure).observe(element);
-  }, []);
+  const [size, setSize] = useState<Size>({ width: 0, height: 0 });
+  useLayoutEffect(
+    () => new ResizeObserver(([entry]) => setSize(entry.contentRect)).observe(ref.current as Element),
+    [],
+  );
   return size;
 }

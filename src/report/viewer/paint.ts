@@ -1,7 +1,8 @@
+/** Paints the stage's canvas. */
 import { remember } from '../../core/collections.ts';
-import { type Picture, type Point, type Rect, type Size, sizeText } from '../../image/picture.ts';
-import type { Region } from '../../image/regions.ts';
-import { type PanZoom, toPane, toPicture } from './pan-zoom.ts';
+import { type Picture, type Point, sizeText } from '../../image/picture.ts';
+import { rgbaAt } from './pixels.ts';
+import { type Pane, panesOf, type StageView } from './stage-view.ts';
 
 /** From this zoom on, a pixel has room for its values. */
 export const VALUES_ZOOM = 48;
@@ -12,34 +13,6 @@ const MIN_LIGHT_BACKGROUND = 380;
 const MARK_COLOR = '#ffe14d';
 /** Every browser makes a canvas of this many pixels. A larger one may silently stay blank. */
 const SAFE_CANVAS_PIXELS = 4096 * 4096;
-
-/** A picture with what is drawn over it. */
-export interface Layers {
-  readonly picture: Picture;
-  /** The figures that a pixel shows when it is large enough. The default is its R, G and B. */
-  readonly valuesAt?: (pixel: Point) => readonly number[];
-  /** Of the picture's size, and partly clear. */
-  readonly overlays?: readonly Picture[];
-  readonly regions?: readonly Region[];
-  /** In the picture's pixels. */
-  readonly lines?: Path2D;
-}
-
-/** One picture on the stage. */
-export interface Pane extends Size, Layers {
-  /** Where it lies on the canvas. */
-  readonly left: number;
-  readonly top: number;
-  /** The parts of it that are visible. Elsewhere the pane beneath shows. */
-  readonly windows: readonly Rect[];
-  /** The side of the square of pixels that one pixel of `picture` stands for. */
-  readonly cell?: number;
-}
-
-interface Marks {
-  readonly rings: readonly Rect[];
-  readonly cursor: Point | undefined;
-}
 
 const canvases = new WeakMap<Picture, OffscreenCanvas>();
 
@@ -57,79 +30,71 @@ export function canvasOf(picture: Picture): OffscreenCanvas {
   });
 }
 
-/** R, G, B and A, or nothing outside the picture. */
-export function rgbaAt(picture: Picture | undefined, { x, y }: Point): number[] | undefined {
-  if (!picture || x < 0 || y < 0 || x >= picture.width || y >= picture.height) return undefined;
-  const at = 4 * (y * picture.width + x);
-  return [...picture.pixels.subarray(at, at + 4)];
+export function paintStage(canvas: HTMLCanvasElement, view: StageView): void {
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  const [width, height] = [view.canvas.width, view.canvas.height].map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width === width && canvas.height === height) context.reset();
+  else Object.assign(canvas, { width, height });
+  context.scale(devicePixelRatio, devicePixelRatio);
+  for (const pane of width > 0 ? panesOf(view) : []) paintPane(context, pane, view);
+  context.fillStyle = '#ffffff';
+  if (view.mode === 'slider') context.fillRect(Math.round(view.split * view.pane.width), 0, 2, view.pane.height);
 }
 
-export function paintPane(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom, marks: Marks): void {
-  const { picture, cell, overlays = [], regions = [], lines } = pane;
+function paintPane(context: CanvasRenderingContext2D, pane: Pane, view: StageView): void {
+  const { picture, corner, windows, cell = 1, overlays = [], regions = [], lines } = pane;
+  const [{ x, y, zoom }, { width, height }] = [view.panZoom, view.pane];
   context.save();
-  context.translate(pane.left, pane.top);
   context.beginPath();
-  for (const rect of pane.windows) context.rect(...rect);
+  for (const rect of windows) context.rect(...rect);
   context.clip();
-  context.clearRect(0, 0, pane.width, pane.height);
-  const origin = toPane(panZoom, pane, { x: 0, y: 0 });
+  context.clearRect(corner.x, corner.y, width, height);
+  // From here on, lengths are in screen pixels from the picture's top left corner.
+  context.translate(corner.x + Math.round(width / 2 - x * zoom), corner.y + Math.round(height / 2 - y * zoom));
   for (const each of [picture, ...overlays]) {
-    const zoom = panZoom.zoom * ((each === picture && cell) || 1);
-    context.imageSmoothingEnabled = zoom < 1;
-    context.drawImage(canvasOf(each), origin.x, origin.y, each.width * zoom, each.height * zoom);
+    const scale = each === picture ? zoom * cell : zoom;
+    context.imageSmoothingEnabled = scale < 1;
+    context.drawImage(canvasOf(each), 0, 0, each.width * scale, each.height * scale);
   }
   context.font = '11px system-ui, sans-serif';
-  if (panZoom.zoom >= VALUES_ZOOM) paintValues(context, pane, panZoom);
+  if (zoom >= VALUES_ZOOM) paintValues(context, pane, view);
   context.textAlign = 'left';
   context.fillStyle = context.strokeStyle = MARK_COLOR;
-  if (lines) {
-    const placed = new Path2D();
-    placed.addPath(lines, { a: panZoom.zoom, d: panZoom.zoom, e: origin.x, f: origin.y });
-    context.stroke(placed);
-  }
+  const outlines = new Path2D();
+  if (lines) outlines.addPath(lines, { a: zoom, d: zoom });
   for (const { name, rect } of regions) {
-    const { x, y } = toPane(panZoom, pane, { x: rect[0], y: rect[1] });
-    context.strokeRect(x - 0.5, y - 0.5, rect[2] * panZoom.zoom + 1, rect[3] * panZoom.zoom + 1);
-    context.fillText(name, x + 4, y + 13);
+    outlines.rect(rect[0] * zoom - 0.5, rect[1] * zoom - 0.5, rect[2] * zoom + 1, rect[3] * zoom + 1);
+    context.fillText(name, rect[0] * zoom + 4, rect[1] * zoom + 13);
   }
-  paintRings(context, pane, panZoom, marks.rings);
-  if (marks.cursor) paintCursor(context, toPane(panZoom, pane, marks.cursor), panZoom.zoom);
-  const edge = pane.windows.length === 1 ? pane.windows[0][0] : 0;
-  context.fillStyle = edge > 0 ? '#ffffff' : '#0d0e11';
-  if (pane.left + edge > 0) context.fillRect(edge, 0, 2, pane.height);
-  if (pane.top > 0) context.fillRect(0, 0, pane.width, 2);
+  context.stroke(outlines);
+  paintRings(context, view);
+  if (view.cursor) paintCursor(context, view.cursor, zoom);
   context.restore();
 }
 
-function paintValues(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom): void {
-  const { picture, valuesAt } = pane;
-  const first = toPicture(panZoom, pane, { x: 0, y: 0 });
-  const last = toPicture(panZoom, pane, { x: pane.width, y: pane.height });
+function paintValues(context: CanvasRenderingContext2D, { picture, valuesAt }: Pane, view: StageView): void {
+  const { panZoom, pane } = view;
+  const [{ zoom }, across, down] = [panZoom, pane.width / 2 / panZoom.zoom, pane.height / 2 / panZoom.zoom];
   context.textAlign = 'center';
   context.strokeStyle = '#80808040';
-  for (let y = Math.floor(first.y); y < last.y; y++) {
-    for (let x = Math.floor(first.x); x < last.x; x++) {
+  for (let y = Math.floor(panZoom.y - down); y < panZoom.y + down; y++) {
+    for (let x = Math.floor(panZoom.x - across); x < panZoom.x + across; x++) {
       const color = rgbaAt(picture, { x, y });
       const values = color && (valuesAt?.({ x, y }) ?? color.slice(0, 3));
       if (!color || !values?.length) continue;
-      const corner = toPane(panZoom, pane, { x, y });
-      context.strokeRect(corner.x, corner.y, panZoom.zoom, panZoom.zoom);
+      context.strokeRect(x * zoom, y * zoom, zoom, zoom);
       context.fillStyle = (color[0] + 2 * color[1]) * color[3] > MIN_LIGHT_BACKGROUND * 255 ? '#000000' : '#ffffff';
-      for (const [channel, value] of values.entries()) {
-        const down = panZoom.zoom / 2 + 11 * (channel - values.length / 2) + 9;
-        context.fillText(String(value), corner.x + panZoom.zoom / 2, corner.y + down);
-      }
+      for (const [channel, value] of values.entries())
+        context.fillText(String(value), (x + 0.5) * zoom, (y + 0.5) * zoom + 11 * (channel - values.length / 2) + 9);
     }
   }
 }
 
-function paintRings(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZoom, patches: readonly Rect[]): void {
+function paintRings(context: CanvasRenderingContext2D, { rings, panZoom: { zoom } }: StageView): void {
   context.beginPath();
-  for (const [left, top, width, height] of patches) {
-    if (Math.max(width, height) * panZoom.zoom > RING_RADIUS) continue;
-    const { x, y } = toPane(panZoom, pane, { x: left + width / 2, y: top + height / 2 });
-    context.moveTo(x + RING_RADIUS, y);
-    context.arc(x, y, RING_RADIUS, 0, 2 * Math.PI);
+  for (const { x, y } of rings.filter(({ span }) => span * zoom <= RING_RADIUS)) {
+    context.moveTo((x + 0.5) * zoom + RING_RADIUS, (y + 0.5) * zoom);
+    context.arc((x + 0.5) * zoom, (y + 0.5) * zoom, RING_RADIUS, 0, 2 * Math.PI);
   }
   strokeOnBlack(context, '#ff5ad2', 1.5);
 }
@@ -137,7 +102,7 @@ function paintRings(context: CanvasRenderingContext2D, pane: Pane, panZoom: PanZ
 function paintCursor(context: CanvasRenderingContext2D, { x, y }: Point, zoom: number): void {
   const margin = Math.max(1, (7 - zoom) / 2);
   context.beginPath();
-  context.rect(x - margin, y - margin, zoom + 2 * margin, zoom + 2 * margin);
+  context.rect(x * zoom - margin, y * zoom - margin, zoom + 2 * margin, zoom + 2 * margin);
   strokeOnBlack(context, '#ffffff', 2);
 }
 

@@ -1,61 +1,117 @@
+/** The changes of the URL that move about in the picture, and the gestures of a mouse or fingers that make them. */
+import type { HTMLAttributes } from 'preact';
 import { clamp } from '../../core/math.ts';
-import type { Point, Rect, Size } from '../../image/picture.ts';
+import { fits, type Point, type Rect } from '../../image/picture.ts';
+import { VALUES_ZOOM } from './paint.ts';
+import { clamped, fitted, type PanZoom, panesOf, pixelWithin, type StageView } from './stage-view.ts';
+import { type UrlChanges, url } from './url-state.ts';
 
-const MIN_ZOOM = 1 / 64;
-const MAX_ZOOM = 128;
-/** Two panes are stacked, and not side by side, if that shows the picture this many times as large. */
-const MIN_STACKING_GAIN = 1.2;
+/** In screen pixels. A press that moves no further is a click, and any other a drag. */
+const CLICK_TOLERANCE = 4;
+/** In screen pixels. A drag that starts this near to the slider moves it, and any other pans. */
+const SLIDER_TOLERANCE = 12;
+/** The wheel's delta that doubles or halves the zoom. */
+const WHEEL_PER_DOUBLING = 200;
 
-/** Which part of a picture a pane shows: the point in its middle, and screen pixels to a picture pixel. */
-export interface PanZoom extends Point {
-  readonly zoom: number;
-}
+const centerOf = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
 
-/** Shows the whole picture. Above 2:1 the zoom is a whole number, so that all pixels come out equally large. */
-export function fitted(picture: Size, pane: Size): PanZoom {
-  const zoom = Math.min(pane.width / picture.width, pane.height / picture.height, MAX_ZOOM);
-  return { x: picture.width / 2, y: picture.height / 2, zoom: zoom > 2 ? Math.floor(zoom) : zoom };
-}
-
-/** Shows a part of the picture with as much again around it. */
-export function framing([x, y, width, height]: Rect, pane: Size): PanZoom {
-  const { zoom } = fitted({ width: 2 * width, height: 2 * height }, pane);
-  return { x: x + width / 2, y: y + height / 2, zoom };
-}
-
-/** Keeps some of the picture in sight. */
-export function clamped({ x, y, zoom }: PanZoom, { width, height }: Size): PanZoom {
-  return { x: clamp(x, 0, width), y: clamp(y, 0, height), zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM) };
-}
-
-/** Half of the stage: left and right, or top and bottom where that shows the picture clearly larger. */
-export function halfOf(stage: Size, picture: Size): Size {
-  const across = { width: Math.floor(stage.width / 2), height: stage.height };
-  const down = { width: stage.width, height: Math.floor(stage.height / 2) };
-  return fitted(picture, down).zoom > MIN_STACKING_GAIN * fitted(picture, across).zoom ? down : across;
-}
-
-export function toPicture({ x, y, zoom }: PanZoom, pane: Size, point: Point): Point {
-  return { x: x + (point.x - pane.width / 2) / zoom, y: y + (point.y - pane.height / 2) / zoom };
-}
-
-export function toPane({ x, y, zoom }: PanZoom, pane: Size, point: Point): Point {
+/** Without a pan and zoom, the picture fits. */
+export function panning({ content: { prefix = '' }, size }: StageView, panZoom?: PanZoom): UrlChanges {
+  const to = panZoom && clamped(panZoom, size);
   return {
-    x: Math.round(pane.width / 2 - x * zoom) + point.x * zoom,
-    y: Math.round(pane.height / 2 - y * zoom) + point.y * zoom,
+    [`${prefix}zoom`]: to && Number(to.zoom.toPrecision(4)),
+    [`${prefix}at`]: to && [to.x, to.y].map((value) => Number(value.toFixed(2))).join(),
   };
 }
 
-/** The anchor, a point of the picture, stays where it is on the screen. */
-export function zoomed(panZoom: PanZoom, factor: number, anchor: Point): PanZoom {
-  const zoom = clamp(panZoom.zoom * factor, MIN_ZOOM, MAX_ZOOM);
-  const keep = panZoom.zoom / zoom;
-  return { x: anchor.x + (panZoom.x - anchor.x) * keep, y: anchor.y + (panZoom.y - anchor.y) * keep, zoom };
+function picking({ content: { prefix = '', onPick } }: StageView, { x, y }: Point, side?: number): UrlChanges {
+  return { [`${prefix}pixel`]: `${x},${y}`, ...onPick?.(side) };
 }
 
-/** Moves as little as brings the pixel into the pane. */
-export function revealing(panZoom: PanZoom, pane: Size, pixel: Point): PanZoom {
+export function slideTo(share: number): void {
+  url.go({ mode: 'slider', split: Number(clamp(share, 0, 1).toFixed(3)) }, 'slide');
+}
+
+/** The anchor, a point of the picture, stays where it is on the screen. Without one, the chosen pixel does. */
+export function zoomBy(view: StageView, factor: number, anchor?: Point): void {
+  const { panZoom, cursor, size } = view;
+  const { x, y } = anchor ?? (cursor ? centerOf(cursor) : panZoom);
+  const { zoom } = clamped({ x, y, zoom: panZoom.zoom * factor }, size);
+  const keep = panZoom.zoom / zoom;
+  url.go(panning(view, { x: x + (panZoom.x - x) * keep, y: y + (panZoom.y - y) * keep, zoom }), 'zoom');
+}
+
+/** Shows a part of the picture with as much again around it. */
+export function zoomToRect(view: StageView, [x, y, width, height]: Rect): void {
+  const { zoom } = fitted({ width: 2 * width, height: 2 * height }, view.pane);
+  url.go(panning(view, { x: x + width / 2, y: y + height / 2, zoom }));
+}
+
+/** Chooses a pixel that differs, and zooms in until its values show. */
+export function zoomToDifference(view: StageView, pixel: Point): void {
+  url.go({ ...picking(view, pixel), ...panning(view, { ...centerOf(pixel), zoom: VALUES_ZOOM }), find: 'on' });
+}
+
+/** Chooses the nearest pixel that the picture has, and pans as little as brings it into the pane. */
+export function moveTo(view: StageView, to: Point, gesture?: string): void {
+  const { size, pane, panZoom, isFitted } = view;
+  const pixel = { x: clamp(Math.floor(to.x), 0, size.width - 1), y: clamp(Math.floor(to.y), 0, size.height - 1) };
   const [across, down] = [pane.width, pane.height].map((length) => Math.max(0, length / 2 / panZoom.zoom - 0.5));
-  const [x, y] = [pixel.x + 0.5, pixel.y + 0.5];
-  return { x: clamp(panZoom.x, x - across, x + across), y: clamp(panZoom.y, y - down, y + down), zoom: panZoom.zoom };
+  const { x, y } = centerOf(pixel);
+  const near = { ...panZoom, x: clamp(panZoom.x, x - across, x + across), y: clamp(panZoom.y, y - down, y + down) };
+  url.go({ ...picking(view, pixel), ...panning(view, isFitted ? undefined : near) }, gesture);
+}
+
+/** Where each pointer that is down lies, and how the only one began. A page has one canvas. */
+const pressed = new Map<number, Point>();
+let drag: { from: Point; panZoom: PanZoom; isSlider: boolean; hasMoved: boolean } | undefined;
+
+/** The handlers of the canvas. `hover` gets the pixel that is pointed at, if any. */
+export function gestures(view: StageView, hover: (pixel?: Point) => void): HTMLAttributes<HTMLCanvasElement> {
+  const { pane, panZoom, size, mode, split } = view;
+  const pointOf = ({ offsetX, offsetY }: MouseEvent): Point => ({ x: offsetX, y: offsetY });
+  const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+  const inPicture = ({ x, y }: Point): Point => ({
+    x: panZoom.x + ((x % pane.width) - pane.width / 2) / panZoom.zoom,
+    y: panZoom.y + ((y % pane.height) - pane.height / 2) / panZoom.zoom,
+  });
+  const click = (at: Point): void => {
+    const pixel = pixelWithin(inPicture(at), size);
+    const isHit = ([x, y, width, height]: Rect): boolean => fits([at.x - x, at.y - y, 0, 0], { width, height });
+    if (pixel) url.go(picking(view, pixel, panesOf(view).findLast(({ windows }) => windows.some(isHit))?.side));
+  };
+  const release = ({ type, pointerId }: PointerEvent): void => {
+    if (type === 'pointerup' && drag?.hasMoved === false) click(drag.from);
+    pressed.delete(pointerId);
+    drag = undefined;
+  };
+  return {
+    onPointerDown(event) {
+      if (event.button !== 0) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      const from = pointOf(event);
+      pressed.set(event.pointerId, from);
+      const isSlider = mode === 'slider' && Math.abs(from.x - split * pane.width) <= SLIDER_TOLERANCE;
+      drag = pressed.size === 1 ? { from, panZoom, isSlider, hasMoved: false } : undefined;
+    },
+    onPointerMove(event) {
+      const [at, last] = [pointOf(event), pressed.get(event.pointerId)];
+      if (!last) return hover(pixelWithin(inPicture(at), size));
+      pressed.set(event.pointerId, at);
+      const other = [...pressed.values()].find((each) => each !== at);
+      if (other) return zoomBy(view, apart(at, other) / (apart(last, other) || 1), inPicture(other));
+      if (!drag || (!drag.hasMoved && apart(at, drag.from) <= CLICK_TOLERANCE)) return;
+      drag.hasMoved = true;
+      if (drag.isSlider) return slideTo(at.x / pane.width);
+      const [{ from }, { x, y, zoom }] = [drag, drag.panZoom];
+      url.go(panning(view, { x: x - (at.x - from.x) / zoom, y: y - (at.y - from.y) / zoom, zoom }), 'pan');
+    },
+    onPointerUp: release,
+    onPointerCancel: release,
+    onPointerLeave: () => hover(undefined),
+    onWheel(event) {
+      event.preventDefault();
+      zoomBy(view, 2 ** (-event.deltaY / WHEEL_PER_DOUBLING), inPicture(pointOf(event)));
+    },
+  };
 }

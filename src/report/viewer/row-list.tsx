@@ -2,7 +2,7 @@ import { cloneElement, type JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../../core/math.ts';
 import { useSize } from './hooks.ts';
-import { type Keys, onKeys } from './input.ts';
+import { type Keys, onKeys } from './keys.ts';
 import { byId } from './shell.tsx';
 
 /** Equal to `--row` in `assets/viewer.css`. */

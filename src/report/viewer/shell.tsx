@@ -1,8 +1,9 @@
 /** What both pages have around their content: the start, the sidebar's head, the search and the help. */
 import { render } from 'preact';
-import { onKeys, useKeys } from './input.ts';
+import { button, type Markup } from './controls.tsx';
+import { onKeys, useKeys } from './keys.ts';
+import { nameLine } from './text.tsx';
 import { type UrlChanges, url } from './url-state.ts';
-import { iconButton, type Markup, nameLine } from './widgets.tsx';
 
 /** Keys, with spaces between them, and what they do. */
 export type KeyHelp = Readonly<Record<string, string>>;
@@ -23,23 +24,17 @@ const PAIR_KEYS: KeyHelp = {
 };
 
 export const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+export const focus = (id: string): void => byId(id).focus({ preventScroll: true });
 
 /** Shows the page in place of the text that `assets/page.html` has for a browser that cannot run it. */
 export function start(title: string, Page: () => Markup, opening: () => UrlChanges): void {
   document.title = title;
   url.follow(() => render(<Page />, byId('app')), opening);
   byId('fallback').hidden = true;
-  byId('rows').focus({ preventScroll: true });
+  focus('rows');
 }
 
-interface SidebarHeadProps {
-  readonly subject: string;
-  readonly keys: KeyHelp;
-  readonly hasPairs: boolean;
-}
-
-export function SidebarHead({ subject, keys, hasPairs }: SidebarHeadProps): Markup {
-  useKeys({ '?': () => byId('keys').togglePopover() });
+export function sidebarHead(subject: string, keys: KeyHelp, hasPairs: boolean): Markup {
   const rowOf = ([names, text]: [string, string]): Markup => [
     <dt>{names.split(' ').map((name) => [<kbd>{name}</kbd>, ' '])}</dt>,
     <dd>{text}</dd>,
@@ -71,15 +66,16 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
   const type = (search: string): void => url.go({ search: search || undefined, ...changesFor?.(search) }, 'search');
   const Enter = (): void => {
     onEnter?.();
-    byId('rows').focus({ preventScroll: true });
+    focus('rows');
   };
-  useKeys({ '/': () => (byId('search') as HTMLInputElement).select(), j: () => onStep(1), k: () => onStep(-1) });
+  useKeys({ j: () => onStep(1), k: () => onStep(-1) });
   return (
     <input
       id="search"
       type="search"
       placeholder={placeholder}
       aria-label="Search"
+      aria-keyshortcuts="/"
       value={url.get('search') ?? ''}
       onInput={({ currentTarget }) => type(currentTarget.value)}
       onKeyDown={onKeys({ ArrowDown: () => onStep(1), ArrowUp: () => onStep(-1), Enter })}
@@ -89,18 +85,9 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
 
 /** Above a list: what it is narrowed to, how many rows it has, and what their figures are. */
 export function listHead(narrowedTo: string | undefined, count: string, figures: string): Markup {
-  const widen = iconButton('×', 'List all again', () => url.go({ only: undefined }));
+  const widen = button('×', () => url.go({ only: undefined }), { label: 'List all again' });
   return [
-    narrowedTo && (
-      <div id="narrowed" class="banner">
-        {[<span>{narrowedTo}</span>, widen]}
-      </div>
-    ),
-    <p class="columns">
-      <span id="count" role="status">
-        {count}
-      </span>
-      {figures}
-    </p>,
+    narrowedTo && <div id="narrowed">{[<span>{narrowedTo}</span>, widen]}</div>,
+    <p class="columns">{[<output id="count">{count}</output>, figures]}</p>,
   ];
 }

@@ -1,26 +1,38 @@
+/** What the stage can show, and where the URL puts it on the canvas. */
 import type { ComponentChildren } from 'preact';
-import { remember } from '../../core/collections.ts';
 import { clamp } from '../../core/math.ts';
-import type { Mask } from '../../image/mask.ts';
 import { fits, type Picture, type Point, type Rect, type Size, wholeOf } from '../../image/picture.ts';
-import { findDifferences, type PixelDifferences } from './differences.ts';
-import { type Layers, type Pane, paintPane, VALUES_ZOOM } from './paint.ts';
-import { clamped, fitted, halfOf, type PanZoom, revealing, toPicture, zoomed } from './pan-zoom.ts';
+import type { Region } from '../../image/regions.ts';
+import type { PixelDifferences } from './differences.ts';
 import { type UrlChanges, url } from './url-state.ts';
 
 export const MODES = { side: 'Side by side', slider: 'Slider', blink: 'Blink', heat: 'Heat map', squares: 'Squares' };
 
-/** In screen pixels. A drag that starts this near to the slider moves it, and any other pans. */
-const SLIDER_TOLERANCE = 12;
-/** In screen pixels: the least that a differing pixel covers in the heat map. */
+const MIN_ZOOM = 1 / 64;
+const MAX_ZOOM = 128;
+/** Two panes are stacked, and not side by side, if that shows the picture this many times as large. */
+const MIN_STACKING_GAIN = 1.2;
+/** In screen pixels: the gap between two panes, and the least that a differing pixel covers in the heat map. */
+const GAP = 2;
 const HEAT_DOT = 1.5;
 /** Of the chequerboard, across the pane. */
 const SQUARES = 8;
 
-export interface StagePicture extends Layers {
+/** A picture with what is drawn over it. */
+export interface StagePicture {
+  /** Its caption, and the shorter name that it has beside a pixel's values. */
   readonly label: string;
+  readonly name: string;
+  readonly picture: Picture;
   /** What Save writes, where `picture` only stands for it. */
   readonly stored?: Picture;
+  /** The figures of a pixel, where they are not its R, G and B. */
+  readonly valuesAt?: (pixel: Point) => readonly number[];
+  /** Of the picture's size, and partly clear. */
+  readonly overlays?: readonly Picture[];
+  readonly regions?: readonly Region[];
+  /** In the picture's pixels. */
+  readonly lines?: Path2D;
 }
 
 export interface StageContent {
@@ -28,9 +40,9 @@ export interface StageContent {
   readonly sides: readonly StagePicture[];
   /** Shown where the second picture's caption would be, if there is only one picture. */
   readonly remark?: ComponentChildren;
-  /** Pixels whose differences do not count. */
-  readonly ignored?: Mask;
-  /** Finds the differences at once, to ring the small ones and to point at the worst. */
+  /** Of two sides. It is called often, and should search only once. */
+  readonly differences?: () => PixelDifferences;
+  /** Finds the differences unasked, to ring the small ones and to point at the worst. */
   readonly marksDifferences?: boolean;
   readonly usualMode?: keyof typeof MODES;
   /** Goes before `zoom`, `at` and `pixel` in the URL, so that each kind of picture keeps its own. */
@@ -41,175 +53,98 @@ export interface StageContent {
   readonly savedSide?: number;
   /** What else changes in the URL when a pixel is chosen. `side` is the picture that was clicked. */
   readonly onPick?: (side?: number) => UrlChanges;
-  /** The two lines under the picture. */
-  readonly readout?: (pixel: Point) => { values: ComponentChildren; owner: string };
+  /** The line under a pixel's values. */
+  readonly ownerAt?: (pixel: Point) => string;
 }
 
-const foundDifferences = new WeakMap<StageContent, PixelDifferences>();
-
-/** Of a content with two sides. */
-export function differencesOf(content: StageContent): PixelDifferences {
-  const { sides, ignored } = content;
-  return remember(foundDifferences, content, () => findDifferences(sides[0].picture, sides[1].picture, ignored));
+/** One picture on the canvas. */
+export interface Pane extends StagePicture {
+  readonly side?: number;
+  readonly corner: Point;
+  /** The parts of the canvas in which it is visible. Elsewhere the pane beneath shows. */
+  readonly windows: readonly Rect[];
+  /** The side of the square of pixels that one pixel of `picture` stands for. */
+  readonly cell?: number;
 }
 
-/** How the URL has a content shown on a canvas of some size, and the changes of the URL that move about in it. */
-export class StageView {
-  readonly content: StageContent;
-  readonly mode: keyof typeof MODES | 'lone';
-  /** Of the larger picture. */
-  readonly size: Size;
-  readonly pane: Size;
-  /** While the URL has no zoom, the picture fits the pane however the window changes. */
-  readonly isFitted: boolean;
-  readonly panZoom: PanZoom;
-  /** The slider's place, from 0 to 1. */
-  readonly split: number;
-  readonly picked: Point | undefined;
-  /** The differences, once something has asked for them. */
-  readonly found: PixelDifferences | undefined;
-  readonly blinkSide: number;
-  readonly #canvas: Size;
+/** Which part of a picture a pane shows: the point in its middle, and screen pixels to a picture pixel. */
+export interface PanZoom extends Point {
+  readonly zoom: number;
+}
 
-  constructor(content: StageContent, canvas: Size, blinks: number) {
-    const { sides, prefix = '', usualMode, marksDifferences } = content;
-    const most = (side: keyof Size): number => Math.max(1, ...sides.map(({ picture }) => picture[side]));
-    [this.content, this.#canvas] = [content, canvas];
-    this.blinkSide = url.get('flip') ? Number(url.get('flip') === '1') : blinks % 2;
-    this.mode = sides.length === 2 ? url.choice('mode', MODES, usualMode) : 'lone';
-    this.size = { width: most('width'), height: most('height') };
-    this.pane = this.mode === 'side' ? halfOf(canvas, this.size) : canvas;
-    const [zoom] = url.numbers(`${prefix}zoom`, 1) ?? [];
-    const [x, y] = url.numbers(`${prefix}at`, 2) ?? [this.size.width / 2, this.size.height / 2];
-    this.isFitted = zoom === undefined;
-    this.panZoom = zoom === undefined ? fitted(this.size, this.pane) : clamped({ x, y, zoom }, this.size);
-    this.split = clamp(url.numbers('split', 1)?.[0] ?? 0.5, 0, 1);
-    this.picked = sides.length > 0 ? pixelInUrl(prefix, this.size) : undefined;
-    const isAsked = this.mode === 'heat' || (marksDifferences && this.mode !== 'lone');
-    this.found = isAsked ? differencesOf(content) : foundDifferences.get(content);
-  }
+export type StageView = ReturnType<typeof stageView>;
 
-  get cursor(): Point | undefined {
-    return this.picked ?? (this.content.marksDifferences ? this.found?.worst : undefined);
-  }
+export function stageView(content: StageContent, canvas: Size, blinks: number) {
+  const { sides, prefix = '', usualMode, marksDifferences } = content;
+  const most = (side: keyof Size): number => Math.max(0, ...sides.map(({ picture }) => picture[side]));
+  const size = { width: most('width'), height: most('height') };
+  const mode = sides.length === 2 ? url.choice('mode', MODES, usualMode) : undefined;
+  const pane = mode === 'side' ? halfOf(canvas, size) : canvas;
+  const [zoom] = url.numbers(`${prefix}zoom`, 1) ?? [];
+  const [x, y] = url.numbers(`${prefix}at`, 2) ?? [size.width / 2, size.height / 2];
+  const picked = pixelInUrl(prefix, size);
+  // The search takes time, so it waits until the URL asks for it.
+  const found = mode && (marksDifferences || mode === 'heat' || url.get('find')) ? content.differences?.() : undefined;
+  return {
+    ...{ content, canvas, size, mode, pane, picked, found },
+    /** While the URL has no zoom, the picture fits the pane however the window changes. */
+    isFitted: zoom === undefined,
+    panZoom: zoom === undefined ? fitted(size, pane) : clamped({ x, y, zoom }, size),
+    /** The slider's place, from 0 to 1. */
+    split: clamp(url.numbers('split', 1)?.[0] ?? 0.5, 0, 1),
+    blinkSide: url.get('flip') ? Number(url.get('flip') === '1') : blinks % 2,
+    cursor: picked ?? (marksDifferences ? found?.worst : undefined),
+    rings: found?.areScattered && !url.get('rings') ? found.patches : [],
+  };
+}
 
-  get rings(): Rect[] {
-    return url.get('rings') || !this.found?.areScattered ? [] : this.found.patches.map(({ bounds }) => bounds);
-  }
-
-  /** The index of the patch whose worst pixel is the chosen one, or -1. */
-  get patchIndex(): number {
-    return this.found?.patches.findIndex(({ worst }) => worst.x === this.picked?.x && worst.y === this.picked.y) ?? -1;
-  }
-
-  /** The later lies on top. */
-  get panes(): (Pane & StagePicture & { readonly side?: number })[] {
-    const { width, height } = this.pane;
-    const whole: Omit<Pane, 'picture'> = { width, height, left: 0, top: 0, windows: [wholeOf(this.pane)] };
-    const paneOf = (side: number, place?: Partial<Pane>) => ({ ...whole, side, ...this.content.sides[side], ...place });
-    switch (this.mode) {
-      case 'side':
-        return [paneOf(0), paneOf(1, width < this.#canvas.width ? { left: width } : { top: height })];
-      case 'slider':
-        return [paneOf(0), paneOf(1, { windows: [[Math.round(this.split * width), 0, width, height]] })];
-      case 'squares':
-        return [paneOf(0), paneOf(1, { windows: oddSquares(this.pane) })];
-      case 'blink':
-        return [paneOf(this.blinkSide)];
-      case 'heat': {
-        const cell = clamp(Math.round(HEAT_DOT / this.panZoom.zoom), 1, 256);
-        const picture = differencesOf(this.content).heatMap(cell);
-        return [{ ...paneOf(1, { picture, cell, valuesAt: () => [] }), side: undefined }];
-      }
-      default:
-        return this.content.sides.map((_, side) => paneOf(side));
+/** The later lies on top. */
+export function panesOf({ content, canvas, pane, mode, split, blinkSide, found, panZoom }: StageView): Pane[] {
+  const { width, height } = pane;
+  const paneOf = (side: number, windows = [wholeOf(pane)], corner = { x: 0, y: 0 }): Pane => ({
+    ...content.sides[side],
+    ...{ side, windows, corner },
+  });
+  switch (mode) {
+    case 'side':
+      if (width < canvas.width) return [paneOf(0), paneOf(1, [[width + GAP, 0, width, height]], { x: width, y: 0 })];
+      return [paneOf(0), paneOf(1, [[0, height + GAP, width, height]], { x: 0, y: height })];
+    case 'slider':
+      return [paneOf(0), paneOf(1, [[Math.round(split * width), 0, width, height]])];
+    case 'squares':
+      return [paneOf(0), paneOf(1, oddSquares(pane))];
+    case 'blink':
+      return [paneOf(blinkSide)];
+    case 'heat': {
+      const cell = clamp(Math.round(HEAT_DOT / panZoom.zoom), 1, 256);
+      return found ? [{ ...paneOf(1), picture: found.heatMap(cell), cell, valuesAt: () => [], side: undefined }] : [];
     }
-  }
-
-  /** Without what is drawn over it. */
-  get saved(): StagePicture {
-    const { sides, savedSide = 0 } = this.content;
-    if (this.mode !== 'heat') return sides[this.mode === 'blink' ? this.blinkSide : savedSide];
-    return { label: `heat map · ${sides[savedSide].label}`, picture: differencesOf(this.content).heatMap(1) };
-  }
-
-  paint(canvas: HTMLCanvasElement): void {
-    const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-    const width = Math.round(this.#canvas.width * devicePixelRatio);
-    const height = Math.round(this.#canvas.height * devicePixelRatio);
-    if (canvas.width === width && canvas.height === height) context.reset();
-    else Object.assign(canvas, { width, height });
-    context.scale(devicePixelRatio, devicePixelRatio);
-    for (const pane of width > 0 ? this.panes : []) paintPane(context, pane, this.panZoom, this);
-  }
-
-  /** Without a pan and zoom, the picture fits. */
-  panTo(panZoom?: PanZoom, gesture?: string): void {
-    url.go(this.#changesFor(panZoom), gesture);
-  }
-
-  slideTo(share: number): void {
-    url.go({ mode: 'slider', split: Number(clamp(share, 0, 1).toFixed(3)) }, 'slide');
-  }
-
-  /** Zooms about a point of the canvas or, without one, about the chosen pixel. */
-  zoom(factor: number, at?: Point): void {
-    const anchor = at ? this.#pointAt(at) : this.cursor ? centerOf(this.cursor) : this.panZoom;
-    this.panTo(zoomed(this.panZoom, factor, anchor), 'zoom');
-  }
-
-  /** What a drag that starts at this point does: it moves the slider if that is near, else the picture. */
-  grab(at: Point): (to: Point) => void {
-    const [{ width }, { x, y, zoom }] = [this.pane, this.panZoom];
-    if (this.mode === 'slider' && Math.abs(at.x - this.split * width) <= SLIDER_TOLERANCE)
-      return (to) => this.slideTo(to.x / width);
-    return (to) => this.panTo({ x: x - (to.x - at.x) / zoom, y: y - (to.y - at.y) / zoom, zoom }, 'pan');
-  }
-
-  pixelAt(at: Point): Point | undefined {
-    return this.content.sides.length > 0 ? pixelWithin(this.#pointAt(at), this.size) : undefined;
-  }
-
-  click(at: Point): void {
-    const pixel = this.pixelAt(at);
-    const isHit = ({ left, top, windows }: Pane): boolean =>
-      windows.some(([x, y, width, height]) => fits([at.x - left - x, at.y - top - y, 1, 1], { width, height }));
-    if (pixel) this.#pick(pixel, this.content.onPick?.(this.panes.findLast(isHit)?.side));
-  }
-
-  /** Chooses the nearest pixel that the picture has, and pans as far as shows it. */
-  moveTo({ x, y }: Point, gesture?: string): void {
-    const pixel = { x: clamp(Math.floor(x), 0, this.size.width - 1), y: clamp(Math.floor(y), 0, this.size.height - 1) };
-    this.#pick(pixel, this.isFitted ? {} : this.#changesFor(revealing(this.panZoom, this.pane, pixel)), gesture);
-  }
-
-  /** Chooses a pixel, and zooms in until its values show. */
-  zoomTo(pixel: Point): void {
-    this.#pick(pixel, this.#changesFor({ ...centerOf(pixel), zoom: VALUES_ZOOM }));
-  }
-
-  #pick({ x, y }: Point, also?: UrlChanges, gesture?: string): void {
-    const { prefix = '', onPick } = this.content;
-    url.go({ [`${prefix}pixel`]: `${x},${y}`, ...onPick?.(), ...also }, gesture);
-  }
-
-  #changesFor(panZoom: PanZoom | undefined): UrlChanges {
-    const [view, { prefix = '' }] = [panZoom && clamped(panZoom, this.size), this.content];
-    return {
-      [`${prefix}zoom`]: view && Number(view.zoom.toPrecision(4)),
-      [`${prefix}at`]: view && [view.x, view.y].map((value) => Number(value.toFixed(2))).join(),
-    };
-  }
-
-  #pointAt({ x, y }: Point): Point {
-    return toPicture(this.panZoom, this.pane, { x: x % this.pane.width, y: y % this.pane.height });
+    default:
+      return content.sides.map((_, side) => paneOf(side));
   }
 }
 
-const centerOf = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
+/** Shows the whole picture. Above 2:1 the zoom is a whole number, so that all pixels come out equally large. */
+export function fitted(picture: Size, pane: Size): PanZoom {
+  const zoom = Math.min(pane.width / picture.width, pane.height / picture.height, MAX_ZOOM);
+  return { x: picture.width / 2, y: picture.height / 2, zoom: zoom > 2 ? Math.floor(zoom) : zoom };
+}
 
-function pixelWithin({ x, y }: Point, { width, height }: Size): Point | undefined {
-  return x >= 0 && y >= 0 && x < width && y < height ? { x: Math.floor(x), y: Math.floor(y) } : undefined;
+/** Keeps some of the picture in sight. */
+export function clamped({ x, y, zoom }: PanZoom, { width, height }: Size): PanZoom {
+  return { x: clamp(x, 0, width), y: clamp(y, 0, height), zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM) };
+}
+
+/** Half of the stage: left and right, or top and bottom where that shows the picture clearly larger. */
+function halfOf(stage: Size, picture: Size): Size {
+  const across = { width: Math.floor(stage.width / 2), height: stage.height };
+  const down = { width: stage.width, height: Math.floor(stage.height / 2) };
+  return fitted(picture, down).zoom > MIN_STACKING_GAIN * fitted(picture, across).zoom ? down : across;
+}
+
+export function pixelWithin({ x, y }: Point, size: Size): Point | undefined {
+  const pixel = { x: Math.floor(x), y: Math.floor(y) };
+  return fits([pixel.x, pixel.y, 1, 1], size) ? pixel : undefined;
 }
 
 export function pixelInUrl(prefix: string, size: Size): Point | undefined {

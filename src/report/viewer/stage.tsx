@@ -1,17 +1,19 @@
 /** The canvas, with its tools above and the values of a pixel below. */
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { levelsText } from '../../core/wording.ts';
+import { levelsText, signedText } from '../../core/wording.ts';
 import { type Point, sameSize, sizeText } from '../../image/picture.ts';
+import { button, Choice, type Markup, toggle } from './controls.tsx';
 import { rampColor, UNPAIRED } from './differences.ts';
 import { failureText, useSize } from './hooks.ts';
-import { cycled, onKeys, useGestures, useKeys } from './input.ts';
-import { rgbaAt } from './paint.ts';
-import { framing } from './pan-zoom.ts';
+import { cycled, onKeys, useKeys } from './keys.ts';
+import { paintStage } from './paint.ts';
+import { gestures, moveTo, panning, slideTo, zoomBy, zoomToDifference, zoomToRect } from './pan-zoom.ts';
+import { rgbaAt } from './pixels.ts';
 import { savePng } from './save-png.ts';
-import { byId } from './shell.tsx';
-import { differencesOf, MODES, type StageContent, type StagePicture, StageView } from './stage-view.ts';
+import { focus } from './shell.tsx';
+import { MODES, panesOf, type StageContent, type StagePicture, type StageView, stageView } from './stage-view.ts';
+import { swatch } from './text.tsx';
 import { url } from './url-state.ts';
-import { Button, Choice, iconButton, type Markup, swatch, toggle } from './widgets.tsx';
 
 const BLINK_MS = 500;
 const SLIDER_STEP = 0.05;
@@ -31,17 +33,17 @@ export function Stage({ content, isOfPairs }: StageProps): Markup {
   const [blinks, setBlinks] = useState(0);
   const [failure, setFailure] = useState<{ content: unknown; text: string }>();
   const shown = failure?.content === content ? failure.text : content;
-  const view = new StageView(typeof shown === 'string' ? EMPTY : shown, size, blinks);
-  const { mode, panZoom, split, cursor, rings, blinkSide } = view;
+  const view = stageView(typeof shown === 'string' ? EMPTY : shown, size, blinks);
+  const { mode, panZoom, split, picked, cursor, rings, blinkSide } = view;
 
   useLayoutEffect(() => {
     const timer = mode === 'blink' ? setTimeout(setBlinks, BLINK_MS, blinks + 1) : undefined;
     return () => clearTimeout(timer);
   }, [mode, blinks]);
-  useLayoutEffect(() => setHovered(undefined), [view.picked?.x, view.picked?.y]);
+  useLayoutEffect(() => setHovered(undefined), [picked?.x, picked?.y]);
   useLayoutEffect(() => {
     try {
-      view.paint(canvas.current as HTMLCanvasElement);
+      paintStage(canvas.current as HTMLCanvasElement, view);
     } catch (error) {
       setFailure({ content, text: failureText(error) });
     }
@@ -49,173 +51,152 @@ export function Stage({ content, isOfPairs }: StageProps): Markup {
 
   const step = (across: number, down: number) => (event: KeyboardEvent) => {
     const [{ x, y }, length] = [cursor ?? panZoom, event.shiftKey ? 10 : 1];
-    view.moveTo({ x: x + across * length, y: y + down * length }, 'step');
+    moveTo(view, { x: x + across * length, y: y + down * length }, 'step');
   };
   const arrows = { ArrowLeft: step(-1, 0), ArrowRight: step(1, 0), ArrowUp: step(0, -1), ArrowDown: step(0, 1) };
-  const gestures = useGestures(view, setHovered);
-  const [first, second] = view.panes;
-  const captionOf = (pane?: StagePicture): Markup => pane && `${pane.label} · ${sizeText(pane.picture)}`;
-  return (
-    <>
-      {isOfPairs && <PairTools view={view} />}
-      <div id="stage">
-        <canvas
-          id="canvas"
-          ref={canvas}
-          tabIndex={0}
-          onKeyDown={onKeys({ ...arrows, Enter: step(0, 0) })}
-          {...gestures}
-          aria-label="The picture. Arrow keys move from pixel to pixel."
-          // While the whole picture shows, a finger on it scrolls the page.
-          style={{ touchAction: view.isFitted ? 'pan-y' : 'none' }}
-        />
-        <span id="left-caption" class="caption">
-          {mode === 'heat' ? heatLegend(view) : captionOf(first)}
-        </span>
-        <span id="right-caption" class={`caption ${second ? (second.top > 0 ? 'below' : 'beside') : 'remark'}`}>
-          {mode === 'lone' ? view.content.remark : captionOf(second)}
-          {mode === 'heat' && view.content.sides.map(({ label }) => label).join(' against ')}
-          {mode === 'squares' && ', in every other square'}
-        </span>
-        <input
-          id="split"
-          type="range"
-          max={1}
-          step={0.001}
-          aria-label="Slider position"
-          hidden={mode !== 'slider'}
-          value={split}
-          onInput={({ currentTarget }) => view.slideTo(currentTarget.valueAsNumber)}
-        />
-        <p id="notice" role="status">
-          {typeof shown === 'string' && shown}
-        </p>
-      </div>
-      <Footer view={view} pixel={first && (hovered ?? cursor)} />
-    </>
-  );
-}
-
-function PairTools({ view }: { readonly view: StageView }): Markup {
-  const { mode, content, found, split, patchIndex, blinkSide } = view;
-  const hasNone = mode === 'lone' || found?.largest === 0;
-  const zoomTo = (pixel: Point | undefined): void => {
-    if (!pixel) return;
-    byId('canvas').focus({ preventScroll: true });
-    view.zoomTo(pixel);
-  };
-  const toPatch = (count: number): void =>
-    zoomTo(hasNone ? undefined : cycled(differencesOf(content).patches, patchIndex, count)?.worst);
-  useKeys({
-    '[': () => view.slideTo(split - SLIDER_STEP),
-    ']': () => view.slideTo(split + SLIDER_STEP),
-    b: () => url.go({ mode: 'blink', flip: 1 - blinkSide }, 'flip'),
-    n: ({ shiftKey }) => toPatch(shiftKey ? -1 : 1),
-  });
-  const choose = (chosen: string): void => url.go({ mode: chosen, flip: undefined });
-  const place = found && found.largest > 0 && `${patchIndex + 1 || '–'}/${found.patches.length}`;
-  return (
-    <div class="tools">
-      <Choice
-        name="mode"
-        label="How to compare"
-        options={MODES}
-        value={mode}
-        shortcuts="12345"
-        disabled={mode === 'lone'}
-        onChoose={choose}
+  return [
+    isOfPairs && <PairTools {...view} />,
+    <div id="stage">
+      <canvas
+        id="canvas"
+        ref={canvas}
+        tabIndex={0}
+        onKeyDown={onKeys({ ...arrows, Enter: step(0, 0) })}
+        {...gestures(view, setHovered)}
+        aria-label="The picture. Arrow keys move from pixel to pixel."
+        // While the whole picture shows, a finger on it scrolls the page.
+        style={{ touchAction: view.isFitted ? 'pan-y' : 'none' }}
       />
-      <fieldset id="finding" aria-label="Find differences">
-        <Button shortcut="W" disabled={hasNone} onClick={() => zoomTo(differencesOf(content).worst)}>
-          Worst pixel
-        </Button>
-        <Button title="The next patch of differing pixels" disabled={hasNone} onClick={() => toPatch(1)}>
-          Next patch <span id="patches">{place}</span> <kbd>N</kbd>
-        </Button>
-        {toggle('rings', 'Rings', 'M', hasNone || !found?.areScattered)}
+      {captions(view)}
+      <input
+        id="split"
+        type="range"
+        max={1}
+        step={0.001}
+        aria-label="Slider position"
+        hidden={mode !== 'slider'}
+        value={split}
+        onInput={({ currentTarget }) => slideTo(currentTarget.valueAsNumber)}
+      />
+      <output id="notice">{typeof shown === 'string' && shown}</output>
+    </div>,
+    <div id="footer">
+      <output id="pixel">{view.content !== EMPTY && readout(view.content, hovered ?? cursor)}</output>
+      <ZoomTools {...view} />
+    </div>,
+  ];
+}
+
+function captions(view: StageView): Markup {
+  const [{ mode, content }, [first, second]] = [view, panesOf(view)];
+  const captionOf = (pane?: StagePicture): Markup => pane && `${pane.label} · ${sizeText(pane.picture)}`;
+  return [
+    <span id="left-caption">{mode === 'heat' ? heatLegend(view) : captionOf(first)}</span>,
+    <span id="right-caption" class={second ? (second.corner.y > 0 ? 'below' : 'beside') : 'remark'}>
+      {mode ? captionOf(second) : content.remark}
+      {mode === 'heat' && content.sides.map(({ label }) => label).join(' against ')}
+      {mode === 'squares' && ', in every other square'}
+    </span>,
+  ];
+}
+
+function heatLegend({ content, found }: StageView): Markup {
+  const stops = Array.from({ length: 17 }, (_, stop) => `rgb(${rampColor(stop / 16).join(' ')})`);
+  const ramp = <span class="ramp" style={{ background: `linear-gradient(90deg, ${stops})` }} />;
+  const scale = found?.worst && ['0', ramp, levelsText(found.largest)];
+  if (sameSize(content.sides[0].picture, content.sides[1].picture)) return scale || 'no difference';
+  return ['the sizes differ · ', scale || 'equal where they overlap', ' · ', swatch(UNPAIRED), 'not in both'];
+}
+
+/** A pixel's values in each picture, the difference between two, and its owner. */
+function readout({ sides, ownerAt }: StageContent, pixel: Point | undefined): Markup {
+  if (!pixel) return <span class="owner">Point at a pixel to read it.</span>;
+  const read = sides.flatMap(({ name, picture, valuesAt }) => {
+    const color = rgbaAt(picture, pixel);
+    return color ? { name, color, values: valuesAt?.(pixel) ?? color.slice(0, 3) } : [];
+  });
+  const steps = read[1]?.values.map((value, at) => value - read[0].values[at]);
+  const owner = ownerAt?.(pixel);
+  return [
+    <b>{`${pixel.x},${pixel.y}`}</b>,
+    read.map(({ name, color, values }) => <span>{[swatch(color), [name, ...values].join(' ').trim()]}</span>),
+    steps && <b>{steps.some(Boolean) ? `Δ ${steps.map(signedText).join(' ')}` : 'equal'}</b>,
+    <span class="owner" title={owner}>
+      {owner}
+    </span>,
+  ];
+}
+
+function PairTools(view: StageView): Markup {
+  const { mode, content, found, split, picked, blinkSide } = view;
+  useKeys({
+    '[': () => slideTo(split - SLIDER_STEP),
+    ']': () => slideTo(split + SLIDER_STEP),
+    b: () => url.go({ mode: 'blink', flip: 1 - blinkSide }, 'flip'),
+  });
+  const goTo = (pixel: Point | undefined): void => {
+    focus('canvas');
+    if (pixel) zoomToDifference(view, pixel);
+  };
+  const patch = found?.patches.findIndex(({ x, y }) => x === picked?.x && y === picked.y) ?? -1;
+  const toPatch = ({ shiftKey }: MouseEvent) => goTo(cycled(content.differences?.().patches ?? [], patch, shiftKey));
+  const place = <span id="patches">{found?.worst && `${patch + 1 || '–'}/${found.patches.length}`}</span>;
+  const choose = (chosen: string): void => url.go({ mode: chosen, flip: undefined });
+  return (
+    <fieldset class="tools" aria-label="Compare" disabled={!mode}>
+      <Choice name="mode" label="How to compare" options={MODES} value={mode} shortcuts="12345" onChoose={choose} />
+      <fieldset id="finding" aria-label="Find differences" disabled={found?.largest === 0}>
+        {button('Worst pixel', () => goTo(content.differences?.().worst), { shortcut: 'W' })}
+        {button(['Next patch ', place], toPatch, { shortcut: 'N', title: 'The next patch of differing pixels' })}
+        {toggle('rings', 'Rings', 'M', !found?.areScattered)}
       </fieldset>
-    </div>
+    </fieldset>
   );
 }
 
-function Footer({ view, pixel }: { readonly view: StageView; readonly pixel: Point | undefined }): Markup {
+function ZoomTools(view: StageView): Markup {
   const { content, size, picked, isFitted, panZoom } = view;
-  const [zoomIn, zoomOut, fit] = [() => view.zoom(2), () => view.zoom(1 / 2), () => view.panTo()];
-  const save = (): void => {
-    const { label, picture, stored = picture } = view.saved;
-    void savePng(stored, label.replaceAll(' · ', ', '));
+  const [zoomIn, zoomOut, fit] = [() => zoomBy(view, 2), () => zoomBy(view, 1 / 2), () => url.go(panning(view))];
+  const z = (): void => {
+    const bounds = content.bounds?.();
+    if (bounds) zoomToRect(view, bounds);
   };
-  useKeys({
-    ...{ '+': zoomIn, '=': zoomIn, '-': zoomOut, 0: fit },
-    g: () => (byId('place') as HTMLInputElement).select(),
-    z() {
-      const bounds = content.bounds?.();
-      if (bounds) view.panTo(framing(bounds, view.pane));
-    },
-  });
-  const goToTyped = ({ target }: Event): void => {
+  useKeys({ '+': zoomIn, '=': zoomIn, z });
+  const Enter = ({ target }: Event): void => {
     const field = target as HTMLInputElement;
     const [x, y] = /^\s*(\d+)[\s,;]+(\d+)\s*$/.exec(field.value)?.slice(1).map(Number) ?? [];
     const isInside = x < size.width && y < size.height;
     field.setCustomValidity(isInside ? '' : `Type X,Y, from 0,0 to ${size.width - 1},${size.height - 1}.`);
     if (!field.reportValidity()) return;
-    byId('canvas').focus({ preventScroll: true });
-    view.moveTo({ x, y });
+    focus('canvas');
+    moveTo(view, { x, y });
   };
   const place = picked ? `${picked.x},${picked.y}` : '';
-  const idle = { values: undefined, owner: content === EMPTY ? '' : 'Point at a pixel to read it.' };
-  const { values, owner } = (pixel && content.readout?.(pixel)) || idle;
+  const zoom = isFitted ? 'Fit' : `${Math.round(100 * panZoom.zoom)}%`;
   return (
-    <div id="footer">
-      <output id="pixel">
-        {[pixel && <b>{`${pixel.x},${pixel.y}`}</b>, values]}
-        <span class="owner" title={owner}>
-          {owner}
-        </span>
-      </output>
-      <fieldset aria-label="Pixel and zoom" disabled={content === EMPTY}>
-        <input
-          id="place"
-          placeholder="X,Y"
-          title="Go to a pixel (G)"
-          key={place}
-          defaultValue={place}
-          onKeyDown={onKeys({ Enter: goToTyped })}
-        />
-        <fieldset class="joined">
-          {iconButton('−', 'Zoom out', zoomOut)}
-          <Button id="fit" label="Fit the picture" onClick={fit}>
-            {isFitted ? 'Fit' : `${Math.round(100 * panZoom.zoom)}%`}
-          </Button>
-          {iconButton('+', 'Zoom in', zoomIn)}
-        </fieldset>
-        {content.savedSide !== undefined && (
-          <Button shortcut="S" onClick={save}>
-            Save
-          </Button>
-        )}
+    <fieldset aria-label="Pixel and zoom" disabled={content === EMPTY}>
+      <input
+        id="place"
+        placeholder="X,Y"
+        title="Go to a pixel (G)"
+        aria-keyshortcuts="G"
+        key={place}
+        defaultValue={place}
+        onKeyDown={onKeys({ Enter })}
+      />
+      <fieldset class="joined">
+        {button('−', zoomOut, { label: 'Zoom out', shortcut: '-' })}
+        {button(zoom, fit, { id: 'fit', label: 'Fit the picture', shortcut: '0' })}
+        {button('+', zoomIn, { label: 'Zoom in' })}
       </fieldset>
-    </div>
+      {content.savedSide !== undefined && button('Save', () => save(view), { shortcut: 'S' })}
+    </fieldset>
   );
 }
 
-function heatLegend({ content }: StageView): Markup {
-  const { largest } = differencesOf(content);
-  const stops = Array.from({ length: 17 }, (_, stop) => `rgb(${rampColor(stop / 16).join(' ')})`);
-  const ramp = <span class="ramp" style={{ background: `linear-gradient(90deg, ${stops})` }} />;
-  const scale = largest > 0 && ['0', ramp, levelsText(largest)];
-  if (sameSize(content.sides[0].picture, content.sides[1].picture)) return scale || 'no difference';
-  return ['the sizes differ · ', scale || 'equal where they overlap', ' · ', swatch(UNPAIRED), 'not in both'];
-}
-
-/** For the line under the pictures: a pixel's colour in each of them, and the difference between two. */
-export function colorReadout(sides: readonly StagePicture[], pixel: Point): Markup {
-  const colors = sides.map(({ picture }) => rgbaAt(picture, pixel)?.slice(0, 3));
-  const [before, after] = colors;
-  const steps = before && after?.map((value, channel) => value - before[channel]);
-  const difference = steps?.map((step) => (step > 0 ? `+${step}` : step)).join(' ');
-  return [
-    colors.map((color, at) => color && <span>{[swatch(color), `${sides[at].label} ${color.join(' ')}`.trim()]}</span>),
-    steps && <b>{steps.some(Boolean) ? `Δ ${difference}` : 'equal'}</b>,
-  ];
+/** Without what is drawn over it. */
+function save({ content: { sides, savedSide = 0 }, mode, blinkSide, found }: StageView): void {
+  const { label, picture, stored = picture } = sides[mode === 'blink' ? blinkSide : savedSide];
+  const name = label.replaceAll(' · ', ', ');
+  void (mode === 'heat' && found ? savePng(found.heatMap(1), `heat map, ${name}`) : savePng(stored, name));
 }

@@ -1,5 +1,5 @@
-/** Browsers refuse more than about ten changes of the URL a second. */
-const THROTTLE_MS = 150;
+/** Browsers refuse more than about ten changes of the URL a second, so a gesture is written once it has paused this long. */
+const DEBOUNCE_MS = 150;
 /** The ids of the panels whose scroll offsets each entry of the history keeps. */
 const SCROLLED_PANELS = ['main', 'details'];
 
@@ -76,22 +76,18 @@ class UrlState {
   }
 
   #write(): void {
-    if (this.#pause !== undefined || !replaceEntry(this.hash)) return;
-    this.#pause = window.setTimeout(() => {
-      this.#pause = undefined;
-      this.#write();
-    }, THROTTLE_MS);
+    clearTimeout(this.#pause);
+    this.#pause = window.setTimeout(() => replaceEntry(this.hash), DEBOUNCE_MS);
   }
 }
 
 const panelAt = (at: number): HTMLElement | null => document.getElementById(SCROLLED_PANELS[at]);
 
-/** False if the present entry of the history was up to date. */
-function replaceEntry(hash: string): boolean {
+/** Brings the present entry of the history up to date. */
+function replaceEntry(hash: string): void {
   const offsets = SCROLLED_PANELS.map((_, at) => panelAt(at)?.scrollTop ?? 0);
   const isStale = (location.hash || '#') !== hash || String(history.state ?? offsets.map(() => 0)) !== String(offsets);
   if (isStale) history.replaceState(offsets, '', hash);
-  return isStale;
 }
 
 export const url: UrlState = new UrlState();

@@ -122,7 +122,7 @@ test('the keyboard alone goes from a pixel to its owner, its texture, a mip leve
   await shows('#left-caption', 'after draw 5');
   await press('Enter', ...Array(8).fill('ArrowRight'));
   await shows('#details', 'History: 3 fragments');
-  expect(await page.locator('.event .tag').allTextContents()).toEqual(['written', 'failed depth', 'owner']);
+  expect(await page.locator('.event [data-tag]').allTextContents()).toEqual(['written', 'failed depth', 'owner']);
   await press('o');
   await shows('#details', 'alpha testgreater-equal 1');
   await shows('#details', 'covers8×8 at 20,4written63 pixelsfailed depth0 pixelsfailed alpha1 pixel');
@@ -390,4 +390,26 @@ test("at a tablet's width the list's buttons stay within the sidebar", async () 
     ['nav', '#only > :last-child'].map((each) => page.locator(each).boundingBox()),
   );
   expect(last.x + last.width).toBeLessThan(sidebar.width);
+});
+
+test('the count of patches follows the address, through a reload and Back', async () => {
+  await open('red-vs-dark');
+  await shows('#left-caption', 'after draw');
+  await press('n');
+  await shows('#patches', '1/1');
+  await page.reload();
+  await shows('#left-caption', 'after draw');
+  expect(await textOf('#patches')).toBe('1/1');
+  await page.goBack();
+  await press('4');
+  await shows('#patches', '–/1');
+  await page.goBack();
+  await eventually(() => textOf('#patches')).toBe('');
+});
+
+test('in the narrowest window with three columns, all five tabs are whole', async () => {
+  await page.setViewportSize({ width: 1100, height: 700 });
+  await open('lake-vs-dry');
+  const { x, width } = await page.locator('#tab > :last-child').boundingBox();
+  expect(x + width).toBeLessThanOrEqual(1100);
 });

@@ -3,10 +3,11 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { countText } from '../../../core/wording.ts';
 import type { DumpDraw } from '../../../frame/dump-schema.ts';
+import { Choice, type Markup } from '../controls.tsx';
 import { RowList, rowAfter } from '../row-list.tsx';
 import { listHead, Search } from '../shell.tsx';
+import { nameLine, tag } from '../text.tsx';
 import { derived, show, url } from '../url-state.ts';
-import { Choice, type Markup, nameLine, tag } from '../widgets.tsx';
 import { ancestryOf, type DrawNode, isGroup, numbersText } from './draw-nodes.ts';
 import { changes, changesFor, goToDraw, goToSide, selected } from './selection.ts';
 

@@ -6,20 +6,9 @@ import type { DumpDraw, DumpPipeline } from '../../../frame/dump-schema.ts';
 import { FragmentOutcome } from '../../../gpu/exact/fragment-log.ts';
 import { rectText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
+import { flagsToCopy, link, type Markup } from '../controls.tsx';
 import { useLoaded } from '../hooks.ts';
-import {
-  type FieldValues,
-  fieldSection,
-  flagsToCopy,
-  folded,
-  hint,
-  lineSection,
-  link,
-  type Markup,
-  section,
-  swatch,
-  withNote,
-} from '../widgets.tsx';
+import { type FieldValues, fieldSection, folded, hint, lineSection, section, swatch, withNote } from '../text.tsx';
 import type { LoadedFrame } from './loaded-frame.ts';
 import { type Footprint, footprintOf } from './scenes.tsx';
 import { narrowTo, type PlaybackPosition, selected } from './selection.ts';

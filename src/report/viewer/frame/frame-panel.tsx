@@ -2,19 +2,10 @@
 import { groupBy, sumOf } from '../../../core/collections.ts';
 import { countText, listText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
-import { cycled } from '../input.ts';
+import { link, type Markup } from '../controls.tsx';
+import { cycled } from '../keys.ts';
+import { coverageSection, fieldSection, hint, lineSection, section, tag, withNote } from '../text.tsx';
 import { show, url } from '../url-state.ts';
-import {
-  coverageSection,
-  fieldSection,
-  hint,
-  lineSection,
-  link,
-  type Markup,
-  section,
-  tag,
-  withNote,
-} from '../widgets.tsx';
 import { colorText, short, shortText } from './draw-panel.tsx';
 import { changes, changesFor, frames, goToDraw, SIDE_NAMES, selected } from './selection.ts';
 
@@ -63,9 +54,9 @@ function goToCause(index: number, tab?: string): void {
 }
 
 /** To the next or the previous cause that has draws, round and round. */
-export function stepCause(count: number): void {
+export function stepCause(isBack: boolean): void {
   const indices = causes.flatMap(({ draws }, index) => (draws.flat().length > 0 ? index : []));
-  const next = cycled(indices, indices.indexOf(chosenCause()), count);
+  const next = cycled(indices, indices.indexOf(chosenCause()), isBack);
   if (next !== undefined) goToCause(next);
 }
 

@@ -1,10 +1,11 @@
 /** The frame page. */
+
+import { Choice, type Markup } from '../controls.tsx';
 import { useLoaded } from '../hooks.ts';
-import { useKeys } from '../input.ts';
-import { type KeyHelp, SidebarHead, start } from '../shell.tsx';
+import { useKeys } from '../keys.ts';
+import { type KeyHelp, sidebarHead, start } from '../shell.tsx';
 import { Stage } from '../stage.tsx';
 import { url } from '../url-state.ts';
-import { Choice, type Markup } from '../widgets.tsx';
 import { DrawList } from './draw-list.tsx';
 import { DrawPanel } from './draw-panel.tsx';
 import { ChangesPanel, FramePanel, stepCause } from './frame-panel.tsx';
@@ -43,8 +44,8 @@ function FramePage(): Markup {
   const display = ['picture', 'highlight', 'channels'].map((name) => url.get(name));
   const scene = useLoaded(load, texture?.hash ?? moment.target, node, level, ...display);
   useKeys({
-    '.': () => stepCause(1),
-    ',': () => stepCause(-1),
+    '.': () => stepCause(false),
+    ',': () => stepCause(true),
     x: () => goToSide(SIDE_NAMES[1 - side]),
     async o() {
       const playback = await probed.frame.playback(probed.target);
@@ -62,7 +63,7 @@ function FramePage(): Markup {
   return (
     <>
       <nav aria-label="Draws">
-        <SidebarHead subject={subject} keys={changes ? KEYS_OF_TWO : KEYS} hasPairs={changes !== undefined} />
+        {sidebarHead(subject, changes ? KEYS_OF_TWO : KEYS, changes !== undefined)}
         <p class="warning">This page holds the game's textures and models. Do not publish it.</p>
         <DrawList />
       </nav>

@@ -7,8 +7,9 @@ import { FragmentOutcome } from '../../../gpu/exact/fragment-log.ts';
 import type { Point } from '../../../image/picture.ts';
 import type { Touch } from '../../frame-page/playback.ts';
 import { bytesText, eventLines, eventsOf, type PixelEvent } from '../../pixel-history.ts';
+import { link, type Markup, unbroken } from '../controls.tsx';
 import { useLoaded } from '../hooks.ts';
-import { fieldSection, hint, link, type Markup, swatch, table, tag } from '../widgets.tsx';
+import { fieldSection, hint, swatch, table, tag } from '../text.tsx';
 import { sourceLine } from './draw-list.tsx';
 import { colorText, inspectCommand } from './draw-panel.tsx';
 import { ownerText } from './scenes.tsx';
@@ -16,6 +17,8 @@ import { goToDraw, openTexture, type PlaybackPosition, selected } from './select
 
 /** More fragments would take the browser seconds to lay out. */
 const FRAGMENTS_SHOWN = 500;
+/** A colour, or a pair of coordinates. */
+const TUPLE = /(\([-\d., ]+\))/;
 const NO_PIXEL = 'Click a pixel, or type its place, to see every fragment that touched it.';
 const DISAGREEMENT = "These values disagree with the rasteriser's own record, which is a bug. Trust inspect --pixel.";
 
@@ -67,12 +70,9 @@ function agree(fragments: readonly Fragment[], touches: readonly Touch[]): boole
 function eventCard(moment: PlaybackPosition, event: PixelEvent, isOwner: boolean): Markup {
   const { draw, triangle, description, after, passedDepthTest, passedAlphaTest } = event;
   const failure = passedDepthTest ? !passedAlphaTest && 'failed alpha' : 'failed depth';
-  // No line breaks within a colour or a pair of coordinates.
-  const unbroken = (text: string): Markup =>
-    text.split(/(\([-\d., ]+\))/).map((part, at) => (at % 2 ? <span class="tuple">{part}</span> : part));
   const rows = eventLines(event).map(({ name, text, color, stage }) => [
     stage === undefined ? name : link(name, () => openTexel(moment, event, stage)),
-    [color && swatch(color), unbroken(text)],
+    [color && swatch(color), unbroken(text, TUPLE)],
   ]);
   const where = link(`${draw} [${description.pass}], triangle ${triangle}`, () => goToDraw(draw, moment.sideName));
   const verdict = tag(failure || (isOwner ? 'owner' : 'written'));

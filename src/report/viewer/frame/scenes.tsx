@@ -1,16 +1,17 @@
 /** What the stage shows: the frame after a draw, or a texture. */
-import { countText } from '../../../core/wording.ts';
+import { once } from '../../../core/collections.ts';
 import { levelOf } from '../../../frame/texture.ts';
 import { PrimitiveAssembly } from '../../../gpu/exact/assembly.ts';
 import { SUBPIXELS } from '../../../gpu/exact/screen-triangle.ts';
-import type { Picture, Point, Rect, Size } from '../../../image/picture.ts';
+import { type Picture, type Point, type Rect, wordsOf } from '../../../image/picture.ts';
 import type { Playback } from '../../frame-page/playback.ts';
 import { OVERDRAW_COLORS, type TargetPictureKind } from '../../pictures.ts';
-import { rgbaAt } from '../paint.ts';
-import { colorReadout } from '../stage.tsx';
-import type { StageContent, StagePicture } from '../stage-view.ts';
+import type { Markup } from '../controls.tsx';
+import { findDifferences } from '../differences.ts';
+import { pictureWith, rgbaAt } from '../pixels.ts';
+import { pixelWithin, type StageContent } from '../stage-view.ts';
+import { swatch } from '../text.tsx';
 import { url } from '../url-state.ts';
-import { type Markup, swatch } from '../widgets.tsx';
 import type { LoadedFrame, UsedTexture } from './loaded-frame.ts';
 import { type PlaybackPosition, prefixOf, selected } from './selection.ts';
 
@@ -67,46 +68,40 @@ export function footprintOf(playback: Playback, draws: readonly number[]): Footp
 export async function frameScene(): Promise<StageContent> {
   const { moments, moment } = selected();
   const [kind, highlight] = [url.choice('picture', PICTURES), url.choice('highlight', HIGHLIGHTS)];
-  const shown = await Promise.all(
-    moments.map(async (each) => {
-      const playback = await each.frame.playback(each.target);
-      const lines = highlight === 'wireframe' ? await wireframeOf(each, playback.target) : undefined;
-      playback.seek(each.draw);
-      const when = each.draw < 0 ? 'before any draw' : `after draw ${each.draw}`;
-      const label = [each.sideName, when, each.target === 'offscreen' && 'reflection', kind !== 'color' && kind];
-      const side: StagePicture = {
-        label: label.filter(Boolean).join(' · '),
-        picture: playback.picture(kind),
-        valuesAt: kind === 'color' ? undefined : () => [],
-        lines,
-        ...highlightOf(playback, each.marked, highlight),
-      };
-      return { ...each, playback, side, overdraw: kind === 'overdraw' && playback.overdraw() };
-    }),
-  );
-  const readout = (pixel: Point) => {
-    const inside = shown.filter(({ side }) => rgbaAt(side.picture, pixel));
-    const at = ({ target }: Playback): number => pixel.y * target.width + pixel.x;
-    const owners = inside.map(
-      ({ sideName, frame, playback, draw }) =>
-        `${sideName && `${sideName}: `}${ownerText(frame, playback.ownerAfter(draw, at(playback)))}`,
-    );
-    const counts = inside.map(
-      ({ sideName, playback, overdraw }) =>
-        overdraw && <span>{`${sideName} ${countText(overdraw[at(playback)], 'fragment')}`}</span>,
-    );
-    const colors = inside.map(({ side, sideName }) => ({ ...side, label: sideName }));
-    return { values: kind === 'overdraw' ? counts : colorReadout(colors, pixel), owner: owners.join('   ') };
-  };
+  const playbacks = await Promise.all(moments.map(({ frame, target }) => frame.playback(target)));
+  const sides = await Promise.all(moments.map((each, at) => sideOf(each, playbacks[at], kind, highlight)));
+  const ownersAt = (pixel: Point): string[] =>
+    moments.flatMap(({ sideName, frame, draw }, at) => {
+      const { target } = playbacks[at];
+      const owner = playbacks[at].ownerAfter(draw, pixel.y * target.width + pixel.x);
+      return pixelWithin(pixel, target) ? `${sideName && `${sideName}: `}${ownerText(frame, owner)}` : [];
+    });
   const listed = moments.indexOf(moment);
   return {
-    sides: shown.map(({ side }) => side),
+    sides,
+    differences: once(() => findDifferences(sides[0].picture, sides[1].picture)),
     prefix: prefixOf(moment.target),
     remark: legendOf(kind, moment.marked.length > 0 ? highlight : 'none'),
-    bounds: () => footprintOf(shown[listed].playback, moment.marked).bounds,
+    bounds: () => footprintOf(playbacks[listed], moment.marked).bounds,
     savedSide: listed,
     onPick: (side) => ({ tab: 'pixel', ...(side !== undefined && { history: moments[side].sideName || undefined }) }),
-    readout,
+    ownerAt: (pixel) => ownersAt(pixel).join('   '),
+  };
+}
+
+async function sideOf(moment: PlaybackPosition, playback: Playback, kind: TargetPictureKind, highlight: Highlight) {
+  const { sideName, target, draw } = moment;
+  const marks = await highlightOf(moment, playback, highlight);
+  playback.seek(draw);
+  const when = draw < 0 ? 'before any draw' : `after draw ${draw}`;
+  const label = [sideName, when, target === 'offscreen' && 'reflection', kind !== 'color' && kind].filter(Boolean);
+  const side = { label: label.join(' · '), name: sideName, picture: playback.picture(kind), ...marks };
+  if (kind !== 'overdraw') return side;
+  const counts = playback.overdraw();
+  return {
+    ...side,
+    name: `${sideName} fragments`,
+    valuesAt: ({ x, y }: Point) => [counts[y * side.picture.width + x]],
   };
 }
 
@@ -116,12 +111,14 @@ export function ownerText({ data }: LoadedFrame, draw: number): string {
   return [`draw ${draw}, ${source.object} ${source.part}`, pass, material].filter(Boolean).join(' · ');
 }
 
-function highlightOf(playback: Playback, draws: readonly number[], highlight: Highlight): Partial<StagePicture> {
+async function highlightOf(moment: PlaybackPosition, playback: Playback, highlight: Highlight) {
+  const draws = moment.marked;
+  if (draws.length === 0 || highlight === 'none') return {};
+  if (highlight === 'wireframe') return { lines: await wireframeOf(moment) };
   if (highlight === 'box') {
     const { bounds } = footprintOf(playback, draws);
     return { regions: bounds && [{ name: '', rect: bounds }] };
   }
-  if (draws.length === 0 || (highlight !== 'pixels' && highlight !== 'tests')) return {};
   const { width, height } = playback.target;
   const colors = highlight === 'tests' ? TEST_COLORS : PIXEL_COLORS;
   const words = new Uint32Array(width * height);
@@ -135,10 +132,10 @@ function highlightOf(playback: Playback, draws: readonly number[], highlight: Hi
 }
 
 /** The triangles as the rasteriser gets them: culled, clipped and snapped. */
-async function wireframeOf({ frame, marked }: PlaybackPosition, size: Size): Promise<Path2D> {
+async function wireframeOf({ frame, target, marked }: PlaybackPosition): Promise<Path2D> {
   const [path, assembly] = [new Path2D(), new PrimitiveAssembly()];
   for (const draw of await frame.draws(marked)) {
-    assembly.assemble(draw, size, ({ x, y }) => {
+    assembly.assemble(draw, frame.sizeOf(target), ({ x, y }) => {
       // A pixel is sampled at whole coordinates, and shown as the square that starts there.
       path.moveTo(x[2] / SUBPIXELS + 0.5, y[2] / SUBPIXELS + 0.5);
       for (let corner = 0; corner < 3; corner++) path.lineTo(x[corner] / SUBPIXELS + 0.5, y[corner] / SUBPIXELS + 0.5);
@@ -164,24 +161,17 @@ export async function textureScene(texture: UsedTexture, level: number): Promise
   const picture = visibleTexels(stored, isSigned, channels);
   const valuesAt = (texel: Point): number[] =>
     rgbaAt(stored, texel)?.map((byte) => (isSigned ? (byte ^ 128) - 128 : byte)) ?? [];
-  const readout = (texel: Point) => {
-    const [u, v] = [(texel.x + 0.5) / stored.width, (texel.y + 0.5) / stored.height].map((value) => value.toFixed(4));
-    const values = <span>{[swatch(rgbaAt(picture, texel) ?? []), `RGBA ${valuesAt(texel).join(' ')}`]}</span>;
-    return { values, owner: `its centre is at u ${u}, v ${v}` };
-  };
+  const ownerAt = ({ x, y }: Point): string =>
+    `its centre is at u ${((x + 0.5) / stored.width).toFixed(4)}, v ${((y + 0.5) / stored.height).toFixed(4)}`;
   const label = `${name} · level ${level}${channels === 'rgba' ? '' : ` · ${CHANNELS[channels]}`}`;
-  const side = { label, picture, valuesAt, ...(channels === 'rgba' && { stored }) };
+  const side = { label, name: 'RGBA', picture, valuesAt, ...(channels === 'rgba' && { stored }) };
   const remark = isSigned && 'signed texels: grey is 0, and alpha is not used';
-  return { sides: [side], prefix: 'texture-', savedSide: 0, remark, readout };
+  return { sides: [side], prefix: 'texture-', savedSide: 0, remark, ownerAt };
 }
 
 /** A bump map is shown opaque, with 128 added. */
 export function visibleTexels(picture: Picture, isSigned: boolean, channels: string = 'rgba'): Picture {
   if (channels === 'rgba' && !isSigned) return picture;
-  const pixels = picture.pixels.map((byte) => (isSigned ? byte ^ 128 : byte));
-  for (let at = 0; at < pixels.length; at += 4) {
-    if (channels === 'alpha') pixels.fill(pixels[at + 3], at, at + 3);
-    pixels[at + 3] = 255;
-  }
-  return { ...picture, pixels };
+  const words = wordsOf(picture).map((word) => (isSigned ? word ^ 0x80808080 : word));
+  return pictureWith(picture, (at) => (channels === 'alpha' ? 0x010101 * (words[at] >>> 24) : words[at]) | (255 << 24));
 }

@@ -4,8 +4,9 @@ import type { DumpTexture } from '../../../frame/dump-schema.ts';
 import { filterText, levelOf } from '../../../frame/texture.ts';
 import { sizeText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
+import { button, link, type Markup } from '../controls.tsx';
 import { canvasOf } from '../paint.ts';
-import { Button, link, type Markup, nameLine } from '../widgets.tsx';
+import { nameLine } from '../text.tsx';
 import type { LoadedFrame, UsedTexture } from './loaded-frame.ts';
 import { visibleTexels } from './scenes.tsx';
 import { narrowTo, openTexture, selected } from './selection.ts';
@@ -16,9 +17,7 @@ const THUMBNAIL_SIDE = 80;
 export function stageCard(frame: LoadedFrame, stage: DumpTexture, index: number): Markup {
   const { name, hash, filter, address, addressV, uvSet = index, bumpMatrix } = stage;
   const texture = frame.textureOf(stage);
-  const levels = Array.from({ length: texture.levelCount }, (_, level) => (
-    <Thumbnail texture={texture} level={level} />
-  ));
+  const levels = Array.from({ length: texture.levelCount }, (_, level) => thumbnail(texture, level));
   const sampling = [
     `${sizeText(texture)}, ${countText(texture.levelCount, 'level')}`,
     filterText(filter),
@@ -39,9 +38,7 @@ export function TexturePanel(): Markup {
   const { frame } = selected();
   const tiles = [...frame.textures].map(([hash, texture]) => (
     <div key={hash}>
-      <Thumbnail texture={texture} level={0}>
-        {nameLine(texture.name)}
-      </Thumbnail>
+      {thumbnail(texture, 0, nameLine(texture.name))}
       <small>{sizeText(texture)}</small>
       {link(countText(texture.draws.length, 'draw'), () => narrowTo(`texture:${hash}`))}
     </div>
@@ -49,14 +46,13 @@ export function TexturePanel(): Markup {
   return [<h3>{countText(tiles.length, 'texture')}</h3>, <div class="gallery">{tiles}</div>];
 }
 
-interface ThumbnailProps {
-  readonly texture: UsedTexture;
-  readonly level: number;
-  readonly children?: Markup;
+function thumbnail(texture: UsedTexture, level: number, caption?: Markup): Markup {
+  const options = { class: 'thumbnail', label: `Level ${level} of ${texture.name}` };
+  return button([<Texels texture={texture} level={level} />, caption], () => openTexture(texture.hash, level), options);
 }
 
 /** The texture is unpacked when this comes into sight. */
-function Thumbnail({ texture, level, children }: ThumbnailProps): Markup {
+function Texels({ texture, level }: { readonly texture: UsedTexture; readonly level: number }): Markup {
   const ref = useRef<HTMLCanvasElement>(null);
   const side = Math.round(Math.max(12, THUMBNAIL_SIDE * 0.62 ** level));
   useEffect(() => {
@@ -77,13 +73,5 @@ function Thumbnail({ texture, level, children }: ThumbnailProps): Markup {
     observer.observe(canvas);
     return () => observer.disconnect();
   }, [texture]);
-  return (
-    <Button
-      class="thumbnail"
-      label={`Level ${level} of ${texture.name}`}
-      onClick={() => openTexture(texture.hash, level)}
-    >
-      {[<canvas ref={ref} class="checks" style={`width: ${side}px; height: ${side}px`} />, children]}
-    </Button>
-  );
+  return <canvas ref={ref} class="checks" style={`width: ${side}px; height: ${side}px`} />;
 }

@@ -2,9 +2,9 @@
 import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
 import { sizeText } from '../../../image/picture.ts';
-import { cycled, useKeys } from '../input.ts';
+import { button, Choice, type Markup } from '../controls.tsx';
+import { cycled, useKeys } from '../keys.ts';
 import { url } from '../url-state.ts';
-import { Button, badge, Choice, iconButton, type Markup } from '../widgets.tsx';
 import { stepDraw } from './draw-list.tsx';
 import { numbersText } from './draw-nodes.ts';
 import { CHANNELS, HIGHLIGHTS, PICTURES } from './scenes.tsx';
@@ -28,7 +28,7 @@ export function Heading(): Markup {
   const number = `${moment.sideName} ${node.parent ? numbersText(node) : ''}`.trim();
   return (
     <header id="verdict" aria-live="polite">
-      <h2 title={title}>{[number && badge(number), title]}</h2>
+      <h2 title={title}>{[number && <span class="badge">{number}</span>, title]}</h2>
       <p>{facts[node.kind].filter(Boolean).join(' · ')}</p>
     </header>
   );
@@ -42,12 +42,12 @@ export function Tools(): Markup {
   const levels = Object.fromEntries(Array.from({ length: levelCount }, (_, at) => [at, `Level ${at}: ${sizeOf(at)}`]));
   const cycle = (name: string, choices: Record<string, string>) => (event: KeyboardEvent) => {
     const keys = Object.keys(choices);
-    url.go({ [name]: cycled(keys, keys.indexOf(url.choice(name, choices)), event.shiftKey ? -1 : 1) });
+    url.go({ [name]: cycled(keys, keys.indexOf(url.choice(name, choices)), event.shiftKey) });
   };
   useKeys({
     r: () => goToTarget(moment.target === 'main' ? 'offscreen' : 'main'),
     ...(texture
-      ? { a: cycle('channels', CHANNELS), l: cycle('level', levels), Escape: () => openTexture(undefined) }
+      ? { a: cycle('channels', CHANNELS), l: cycle('level', levels) }
       : { h: cycle('highlight', HIGHLIGHTS) }),
   });
   const hasBoth = frame.lastDrawTo('main') !== undefined && frame.lastDrawTo('offscreen') !== undefined;
@@ -68,7 +68,7 @@ export function Tools(): Markup {
         {select('highlight', 'How to point out the chosen draws (H)', HIGHLIGHTS, url.choice('highlight', HIGHLIGHTS))}
       </div>
       <div class="tools" hidden={texture === undefined}>
-        <Button onClick={() => openTexture(undefined)}>{['← Frame ', <kbd>Esc</kbd>]}</Button>
+        {button('← Frame', () => openTexture(undefined), { shortcut: 'Escape', disabled: !texture })}
         {select('level', 'Mip level (L)', levels, level)}
         <Choice name="channels" label="Channels (A)" options={CHANNELS} />
       </div>
@@ -105,8 +105,8 @@ export function Timeline(): Markup {
   return (
     <div id="timeline">
       <fieldset class="joined" aria-label="Step">
-        {iconButton('‹', 'Previous draw (K)', () => stepDraw(-1))}
-        {iconButton('›', 'Next draw (J)', () => stepDraw(1))}
+        {button('‹', () => stepDraw(-1), { label: 'Previous draw (K)' })}
+        {button('›', () => stepDraw(1), { label: 'Next draw (J)' })}
       </fieldset>
       <div id="track">
         <div id="passes" aria-hidden="true">

@@ -4,16 +4,17 @@ import { useMemo } from 'preact/hooks';
 import { groupBy } from '../../../core/collections.ts';
 import { countText, numberText } from '../../../core/wording.ts';
 import type { CaseResult } from '../../results-schema.ts';
+import { button, type Markup } from '../controls.tsx';
 import { RowList, rowAfter } from '../row-list.tsx';
 import { listHead, Search } from '../shell.tsx';
+import { nameLine } from '../text.tsx';
 import { show, type UrlChanges, url } from '../url-state.ts';
-import { Button, nameLine } from '../widgets.tsx';
 import { changesFor, chosenCase, chosenGroup, results, SHOWN_STATUSES, statusOf } from './report.ts';
 
 const TREND_MARKS = { worse: '▲', better: '▼', same: '', new: '' } as const;
 const BY_STATUS = groupBy(results.cases, statusOf);
 
-export function CaseList(): JSX.Element {
+export function CaseList(): Markup {
   const [chosen, group] = [chosenCase(), chosenGroup()];
   const [search = '', status = ''] = [url.get('search'), url.get('status')];
   const casesWith = (text: string, wanted: string): CaseResult[] =>
@@ -24,15 +25,11 @@ export function CaseList(): JSX.Element {
     const left = casesWith(text, wanted);
     return left.length > 0 && (chosen ? !left.includes(chosen) : text || wanted) ? changesFor(left[0]) : {};
   };
-  const filterOf = (name: string, count: number): JSX.Element => (
-    <Button
-      class={name && `dot ${name}`}
-      isPressed={name === status}
-      onClick={() => url.go({ status: name || undefined, ...changesWith(search, name) })}
-    >
-      {`${name || 'all'} ${count}`}
-    </Button>
-  );
+  const filterOf = (name: string, count: number): Markup => {
+    const filter = (): void => url.go({ status: name || undefined, ...changesWith(search, name) });
+    const options = { class: name && `dot ${name}`, isPressed: name === status };
+    return count > 0 && button(`${name || 'all'} ${count}`, filter, options);
+  };
   // `undefined` is the row of the whole batch. A case that the report lacks is `null`, which no row is.
   const [rows, row] = [[undefined, ...cases], url.get('case') === undefined ? undefined : (chosen ?? null)];
   const choose = (next?: CaseResult | null): void => show(next === row ? {} : changesFor(next ?? undefined));
@@ -42,7 +39,7 @@ export function CaseList(): JSX.Element {
     <>
       <fieldset id="filters" aria-label="Filter by status">
         {filterOf('', results.cases.length)}
-        {SHOWN_STATUSES.map((name) => BY_STATUS.has(name) && filterOf(name, BY_STATUS.get(name)?.length ?? 0))}
+        {SHOWN_STATUSES.map((name) => filterOf(name, BY_STATUS.get(name)?.length ?? 0))}
       </fieldset>
       <Search placeholder="Name, reason or finding" changesFor={(text) => changesWith(text, status)} onStep={step} />
       {listHead(group?.label, cases.length > 0 ? countText(cases.length, 'case') : 'No case matches', unit)}
@@ -61,15 +58,11 @@ function matches(result: CaseResult, search: string, status: string): boolean {
 function rowOf(result?: CaseResult | null): JSX.Element {
   if (!result) return <div class="batch">Whole batch</div>;
   const { name, metrics, baseline } = result;
-  const [status, trend] = [statusOf(result), baseline && TREND_MARKS[baseline.trend]];
+  const [status, trend] = [statusOf(result), baseline?.trend];
   return (
-    <div class={`dot ${status}`} title={`${name}: ${status}`}>
+    <div class={`dot ${status}`} title={`${name}: ${status}${trend ? `; beside the baseline: ${trend}` : ''}`}>
       {nameLine(name)}
-      {trend && (
-        <span class={baseline?.trend} title={`${baseline?.trend} than the baseline`}>
-          {trend}
-        </span>
-      )}
+      {trend && <span class={trend}>{TREND_MARKS[trend]}</span>}
       <small>{metrics?.differing ? numberText(metrics.meanError) : status}</small>
     </div>
   );

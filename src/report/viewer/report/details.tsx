@@ -6,28 +6,11 @@ import { rectText, sizeText } from '../../../image/picture.ts';
 import { SCREENSHOT_FIT_WORDS } from '../../../image/screenshot-fit.ts';
 import { groupDifferences, SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
-import {
-  type CellRows,
-  coverageSection,
-  flagsToCopy,
-  hint,
-  lineSection,
-  type Markup,
-  section,
-  tag,
-  withNote,
-} from '../widgets.tsx';
+import { flagsToCopy, type Markup } from '../controls.tsx';
+import { type CellRows, coverageSection, hint, lineSection, section, tag, withNote } from '../text.tsx';
 import { chosenCase, results } from './report.ts';
 import { RootCauseList } from './root-causes.tsx';
-import {
-  causeChangeRows,
-  causeSections,
-  changeCell,
-  choice,
-  findingSection,
-  levels,
-  trialSection,
-} from './sections.tsx';
+import { causeLink, causeSections, changeRows, findingSection, levels, trialSection } from './sections.tsx';
 
 const CAUSES_SHOWN = 5;
 const WHY_NO_PICTURES: Readonly<Record<string, string>> = {
@@ -60,7 +43,7 @@ export function CaseDetails(): Markup {
       tag(isUsed ? 'as ours' : 'not ours'),
     ]);
   const draws = groupDifferences(drawDifferences).map(({ objects, kind, text }) => {
-    const names = objects.map((object, at) => [at > 0 && ', ', choice(`object:${object}`, object)]);
+    const names = objects.map((object, at) => [at > 0 && ', ', causeLink('object', object)]);
     return [[objects.length > 0 ? names : 'the frame', <div>{text}</div>], tag(kind)];
   });
   const hudLines = hud.map(({ pass, part, rect }) => `${pass}, ${part}: ${rectText(rect)}`);
@@ -124,18 +107,17 @@ function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): Cel
     [withNote('visibly changed', `${unseen} for the eye`), share(changed)],
     ['largest difference', levels(largest)],
     ['mean error', levels(meanError)],
-    ['in R, G, B', `${meanErrorRgb.map(numberText).join(', ')} levels`],
-    [withNote('bias in R, G, B', `${actual} less ${expected}`), `${biasRgb.map(signedText).join(', ')} levels`],
+    ['in R, G, B', withNote(meanErrorRgb.map(numberText).join(' '), 'levels')],
+    [withNote('bias in R, G, B', `${actual} less ${expected}`), withNote(biasRgb.map(signedText).join(' '), 'levels')],
     [withNote('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
   ];
 }
 
 function baselineRows({ baseline }: CaseResult): CellRows {
   if (!baseline) return [];
-  const { trend, meanError, change = 0, causes } = baseline;
+  const { trend, meanError } = baseline;
   if (meanError === undefined) return [['The baseline did not measure this case.']];
-  const overall = [withNote(trend, `the mean error was ${levels(meanError)}`), changeCell(change)];
-  return [overall, ...causeChangeRows(causes)];
+  return changeRows(withNote(trend, `the mean error was ${levels(meanError)}`), baseline);
 }
 
 function candidateRows({ candidate, metrics }: CaseResult): CellRows {

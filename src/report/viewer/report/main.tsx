@@ -1,8 +1,8 @@
 /** The report of `check`, `compare` and `diff`. */
-import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { headline } from '../../results.ts';
-import { byId, type KeyHelp, SidebarHead, start } from '../shell.tsx';
+import type { Markup } from '../controls.tsx';
+import { byId, type KeyHelp, sidebarHead, start } from '../shell.tsx';
 import { url } from '../url-state.ts';
 import { CaseList } from './case-list.tsx';
 import { CasePictureView, CaseVerdict } from './case-view.tsx';
@@ -21,13 +21,13 @@ const KEYS: KeyHelp = {
 
 start(headline(results), ReportPage, opening);
 
-function ReportPage(): JSX.Element {
+function ReportPage(): Markup {
   const name = url.get('case');
   useLayoutEffect(() => byId('verdict').scrollTo(0, 0), [name]);
   return (
     <>
       <nav aria-label="Cases">
-        <SidebarHead subject={results.job} keys={KEYS} hasPairs />
+        {sidebarHead(results.job, KEYS, true)}
         <CaseList />
       </nav>
       <main id="main">

@@ -15,8 +15,8 @@ const NO_FOCUS = { focus: undefined, applied: undefined, zoom: undefined, at: un
 
 /** The cause or the finding whose pixels are shown. */
 export type Focus = { readonly key: string } & (
-  | { readonly kind: (typeof GROUPINGS)[number]; readonly name: string }
-  | { readonly kind: 'finding'; readonly index: number }
+  | { readonly grouping: (typeof GROUPINGS)[number]; readonly name: string; readonly finding?: undefined }
+  | { readonly finding: Finding; readonly index: number }
 );
 
 export const results: Results = JSON.parse(byId('results').textContent);
@@ -37,14 +37,14 @@ export function chosenFocus(): Focus | undefined {
   const { findings = [] } = chosenCase() ?? {};
   const [key = '', kind, name] = /^(\w+):(.*)$/s.exec(url.get('focus') ?? chosenGroup()?.key ?? '') ?? [];
   const grouping = GROUPINGS.find((each) => each === kind);
-  if (grouping && chosenCase()) return { key, kind: grouping, name };
+  if (grouping && chosenCase()) return { key, grouping, name };
   if (kind !== 'finding') return undefined;
   const shared = url.get('focus') ? undefined : results.findings?.[Number(name)];
   const ofKind = findings.filter((each) => each.kind === shared?.kind);
   const isOwn = ({ object, remedy }: Finding): boolean =>
     String(remedy) === String(shared?.remedy) || (!!object && object === shared?.object);
   const index = findings.indexOf(shared ? (ofKind.find(isOwn) ?? ofKind[0]) : findings[Number(name)]);
-  return index < 0 ? undefined : { key: `finding:${index}`, kind, index };
+  return index < 0 ? undefined : { key: `finding:${index}`, finding: findings[index], index };
 }
 
 /** A report opens on what its cases share, if anything, and otherwise on its worst case. The URL then says which. */

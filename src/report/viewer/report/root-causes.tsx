@@ -1,8 +1,9 @@
 /** The causes of a run or of one case, and the flags that accept those that are ticked. */
 import { type RootCause, rootCauseTitle } from '../../../comparison/root-causes.ts';
 import { countText } from '../../../core/wording.ts';
+import { flagsToCopy, link, type Markup } from '../controls.tsx';
+import { section, withNote } from '../text.tsx';
 import { show, url } from '../url-state.ts';
-import { flagsToCopy, foldedSection, link, type Markup, withNote } from '../widgets.tsx';
 import { changesFor, chosenCase, groups, narrowTo, results } from './report.ts';
 
 const CAUSES_SHOWN = 15;
@@ -42,7 +43,7 @@ export function RootCauseList(): Markup {
   const title = rootCauses.some(({ accept }) => accept) ? 'Causes' : 'Reasons';
   const rows = entries.map(({ cells }) => cells);
   const command = entries.some(({ canTick }) => canTick) && <div id="accept">{acceptCommand(ticked)}</div>;
-  return [foldedSection(title, rows, CAUSES_SHOWN), command];
+  return [section(title, rows, CAUSES_SHOWN), command];
 }
 
 function acceptCommand(names: readonly string[]): Markup {

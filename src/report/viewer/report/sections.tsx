@@ -2,9 +2,10 @@
 import { numberText, pairsText, percentText, signedText } from '../../../core/wording.ts';
 import { biasText, type Causes, GROUPINGS, largestCauses } from '../../../explain/causes.ts';
 import type { Finding } from '../../../explain/findings.ts';
-import type { CauseChange, RuleTrial } from '../../results-schema.ts';
+import type { BatchBaseline, RuleTrial } from '../../results-schema.ts';
 import { MASK_PATH } from '../../terms.ts';
-import { Button, type CellRows, flagsToCopy, link, type Markup, section, tag, withNote } from '../widgets.tsx';
+import { button, flagsToCopy, link, type Markup } from '../controls.tsx';
+import { type CellRows, section, tag, withNote } from '../text.tsx';
 import { choose, chosenCase, chosenFocus, groups } from './report.ts';
 
 const CHANGES_SHOWN = 8;
@@ -13,9 +14,10 @@ export const levels = (value: number): string => `${numberText(value)} ${value =
 const bar = (share: number): Markup => <div class="bar" style={`width: ${100 * share}%`} />;
 
 /** The name of a cause, as a link if there is anything to see of it. */
-export function choice(key: string, text: string): Markup {
+export function causeLink(grouping: string, name: string): Markup {
+  const key = `${grouping}:${name}`;
   const canShow = chosenCase() ? chosenCase()?.view : groups.has(key);
-  return canShow ? link(text, () => choose(key), key === chosenFocus()?.key) : text;
+  return canShow ? link(name, () => choose(key), key === chosenFocus()?.key) : name;
 }
 
 /** The report may have moved since it was written, so a mask is named where it lies now, and is linked. */
@@ -43,7 +45,7 @@ export function causeSections(causes: Causes | undefined, count: number): Markup
   const largest = causes && largestCauses(causes, count);
   return GROUPINGS.map((grouping) => {
     const rows = largest?.[grouping].map((cause) => [
-      [withNote(choice(`${grouping}:${cause.name}`, cause.name), biasText(cause)), bar(cause.share)],
+      [withNote(causeLink(grouping, cause.name), biasText(cause)), bar(cause.share)],
       percentText(cause.share),
     ]);
     return section(`Share of the error by ${grouping}`, rows);
@@ -53,16 +55,12 @@ export function causeSections(causes: Causes | undefined, count: number): Markup
 type FindingCard = Pick<Finding, 'kind' | 'text' | 'share' | 'remedy'> & { readonly note: string };
 
 export function findingSection(title: string, findings: readonly FindingCard[]): Markup {
-  const cards = findings.map(({ kind, text, share, remedy = [], note }, index) => (
-    <div class="finding">
-      <Button isPressed={chosenFocus()?.key === `finding:${index}`} onClick={() => choose(`finding:${index}`)}>
-        {tag(`${index + 1} · ${kind}`)}
-        <b>{percentText(share)} of the error</b>
-        {[withNote(<p>{text}</p>, note), bar(share)]}
-      </Button>
-      {remedyToCopy(remedy)}
-    </div>
-  ));
+  const cards = findings.map(({ kind, text, share, remedy = [], note }, index) => {
+    const [key, head] = [`finding:${index}`, [tag(`${index + 1} · ${kind}`), <b>{percentText(share)} of the error</b>]];
+    const face = [head, withNote(<p>{text}</p>, note), bar(share)];
+    const card = button(face, () => choose(key), { isPressed: key === chosenFocus()?.key });
+    return <div class="finding">{[card, remedyToCopy(remedy)]}</div>;
+  });
   return cards.length > 0 && [<h3>{title}</h3>, cards];
 }
 
@@ -74,15 +72,13 @@ export function trialSection(trials: readonly RuleTrial[] = []): Markup {
   return section('Mean error under each rule, best first', rows);
 }
 
-export function changeCell(change: number): Markup {
-  return <span class={['better', 'same', 'worse'][Math.sign(change) + 1]}>{signedText(change)} levels</span>;
-}
-
-export function causeChangeRows(causes: readonly CauseChange[]): CellRows {
-  return causes
+/** How the mean error has changed since the baseline: in all, which `label` names, and on the causes that changed most. */
+export function changeRows(label: Markup, { change = 0, causes = [] }: Partial<BatchBaseline>): CellRows {
+  const cellOf = (amount: number): Markup => (
+    <span class={['better', 'same', 'worse'][Math.sign(amount) + 1]}>{signedText(amount)} levels</span>
+  );
+  const ofCauses = causes
     .slice(0, CHANGES_SHOWN)
-    .map(({ grouping, name, change }) => [
-      [`on ${grouping} `, choice(`${grouping}:${name}`, name)],
-      changeCell(change),
-    ]);
+    .map((cause) => [[`on ${cause.grouping} `, causeLink(cause.grouping, cause.name)], cellOf(cause.change)]);
+  return [[label, cellOf(change)], ...ofCauses];
 }

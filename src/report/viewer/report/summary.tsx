@@ -2,10 +2,11 @@
 import { groupBy } from '../../../core/collections.ts';
 import { countText } from '../../../core/wording.ts';
 import { TRENDS } from '../../terms.ts';
-import { lineSection, link, type Markup, section } from '../widgets.tsx';
+import { link, type Markup } from '../controls.tsx';
+import { lineSection, section } from '../text.tsx';
 import { groups, narrowTo, results } from './report.ts';
 import { RootCauseList } from './root-causes.tsx';
-import { causeChangeRows, causeSections, changeCell, findingSection, trialSection } from './sections.tsx';
+import { causeSections, changeRows, findingSection, trialSection } from './sections.tsx';
 
 const CAUSES_SHOWN = 15;
 const NAMES_SHOWN = 200;
@@ -19,9 +20,8 @@ export function BatchSummary(): Markup {
   const caveats = [...groups.values()].filter(({ key }) => key.startsWith('caveat:'));
   const trends = baseline && [
     ...caveats.map(({ key, label }) => groupRow(key, <b class="worse">{label}</b>)),
-    ['mean error, over the cases of both runs', changeCell(baseline.change)],
     ...TRENDS.map((trend) => groupRow(`trend:${trend}`, trend)),
-    ...causeChangeRows(baseline.causes),
+    ...changeRows('mean error, over the cases of both runs', baseline),
   ];
   const total = countText(cases.length, 'case');
   const shared = findings.map((each) => ({ ...each, note: `in ${each.cases.length} of ${total}` }));

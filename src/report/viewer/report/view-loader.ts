@@ -1,5 +1,4 @@
 import { messageOf } from '../../../core/errors.ts';
-import type { Mask } from '../../../image/mask.ts';
 import { type Picture, wordsOf } from '../../../image/picture.ts';
 import type { ViewData } from '../../view.ts';
 
@@ -28,43 +27,26 @@ export async function loadView(path: string) {
       }),
     ),
   );
-  return {
-    ...{ expected, actual, render, faults, drawNames: data.drawNames, drawCauses: data.drawCauses },
-    mask: maskOf(mask),
-    /** For each pixel an index of `drawNames`, or a larger number for the background. */
-    owners: owners && wordsOf(owners).map((word) => word & 0xffffff),
-    /** Decodes the pictures of one finding. */
-    async finding(index: number) {
-      const view = data.findings?.[index];
-      return view && { ...view, picture: await decode(view.picture), mask: maskOf(await decode(view.mask)) };
-    },
-  };
+  return { ...data, expected, actual, render, faults, mask: numbersOf(mask), owners: numbersOf(owners) };
 }
 
-export function maskWhere(length: number, isSet: (pixel: number) => boolean): Mask {
-  const mask = new Uint8Array(length);
-  for (let pixel = 0; pixel < length; pixel++) mask[pixel] = Number(isSet(pixel));
-  return mask;
+/** The number that each pixel of a mask or of the owners stands for. The background's is no draw's. */
+export function numbersOf(picture: Picture | undefined): Int32Array | undefined {
+  return picture && wordsOf(picture).map((word) => word & 0xffffff);
 }
 
-function maskOf(picture: Picture | undefined): Mask | undefined {
-  return picture && maskWhere(picture.width * picture.height, (pixel) => picture.pixels[4 * pixel] > 0);
-}
-
-function runScript(path: string): Promise<ViewData> {
+function runScript(src: string): Promise<ViewData> {
   globalThis.receiveView = (detail) => document.currentScript?.dispatchEvent(new CustomEvent('view', { detail }));
-  const script = document.createElement('script');
+  const script = document.head.appendChild(Object.assign(document.createElement('script'), { src }));
   return new Promise<ViewData>((resolve, reject) => {
     script.addEventListener('view', (event) => resolve((event as CustomEvent<ViewData>).detail));
     // After a view has arrived, these do nothing.
-    script.onerror = () => reject(new Error(`Cannot load ${path}. ${REWRITTEN}${hasLoaded ? '' : MOVED}`));
-    script.onload = () => reject(new Error(`${path} is damaged, or too large for this browser.`));
-    script.src = path;
-    document.head.append(script);
+    script.onerror = () => reject(new Error(`Cannot load ${src}. ${REWRITTEN}${hasLoaded ? '' : MOVED}`));
+    script.onload = () => reject(new Error(`${src} is damaged, or too large for this browser.`));
   }).finally(() => script.remove());
 }
 
-async function decode(png: string | undefined): Promise<Picture | undefined> {
+export async function decode(png: string | undefined): Promise<Picture | undefined> {
   if (png === undefined) return undefined;
   const bitmap = await createImageBitmap(await (await fetch(`data:image/png;base64,${png}`)).blob());
   const { width, height } = bitmap;
