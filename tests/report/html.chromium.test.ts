@@ -405,7 +405,7 @@ test('a case shows where its frame lies in the screenshot', async () => {
   await shows('#left-caption', 'screenshot, resized · 16×8');
   await shows('tr:has(.screenshot-plan)', 'between bars960×720 at 160,0, of 1280×720');
   const [whole, part] = await Promise.all(
-    ['.screenshot-plan', '.screenshot-plan > div'].map((selector) => page.locator(selector).boundingBox()),
+    ['.screenshot-plan', '.screenshot-plan > rect'].map((selector) => page.locator(selector).boundingBox()),
   );
   expect([part.x - whole.x, part.width, part.height].map((length) => (1280 * length) / whole.width)).toEqual([
     160, 960, 720,
@@ -644,4 +644,12 @@ test('on a phone that runs no script, a long name does not widen the page', asyn
   await openTab({ javaScriptEnabled: false, viewport: NARROW_WINDOWS[0] });
   await page.goto(writeReport('wide', [{ name: 'campaign_'.repeat(12), ...verdict('changed', ['x']) }]));
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(NARROW_WINDOWS[0].width);
+});
+
+test('the end of a long list of names is folded away, and can be reached', async () => {
+  const passedOver = Array.from({ length: 300 }, (_, at) => `note ${at}.txt`);
+  await page.goto(writeReport('many', [], { passedOver }));
+  await shows('#details', 'note 5.txt294 more');
+  await page.getByText('294 more').click();
+  await shows('#details', 'note 299.txt');
 });

@@ -36,39 +36,39 @@ export class Playback {
     this.#stretches = stretches;
     this.#colors = new Int32Array(target.width * target.height);
     this.#owners = new Int32Array(this.#colors.length);
-    this.seek(-1);
+    this.#seek(-1);
   }
 
   get drawCount(): number {
     return this.#stretches[0].starts.length / 2 - 1;
   }
 
-  /** To the moment after a draw. */
-  seek(draw: number): void {
+  #seek(draw: number): void {
     if (draw < this.#lastDraw) this.#rewind(draw);
     this.#advance(draw);
   }
 
-  /** The number of a draw, or -1. It seeks to `draw`. */
+  /** The number of a draw, or -1. */
   ownerAfter(draw: number, pixel: number): number {
-    this.seek(draw);
+    this.#seek(draw);
     return this.#owners[pixel];
   }
 
-  /** R, G and B, as the picture has them. It seeks to `draw`. */
+  /** R, G and B, as the picture has them. */
   colorAfter(draw: number, { x, y }: Point): number[] {
-    this.seek(draw);
+    this.#seek(draw);
     const { width, colorFormat } = this.target;
     // Dithering needs the pixel in its place.
-    const bytes = colorFormat === 'rgb888' ? bytesOf(this.#colors) : this.picture('color').pixels;
+    const bytes = colorFormat === 'rgb888' ? bytesOf(this.#colors) : this.picture('color', draw).pixels;
     return [...bytes.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
   }
 
-  /** As `inspect --until` writes it. */
-  picture(kind: TargetPictureKind): Picture {
+  /** As `inspect --until` writes it. Without a draw, the finished picture. */
+  picture(kind: TargetPictureKind, draw: number = this.drawCount - 1): Picture {
+    this.#seek(draw);
     const { width, height, colorFormat, name } = this.target;
     if (kind === 'draw-id') return paint(this.target, this.#owners, drawIdColor);
-    if (kind === 'overdraw') return paint(this.target, this.overdraw(), overdrawColor);
+    if (kind === 'overdraw') return paint(this.target, this.overdraw(draw), overdrawColor);
     if (kind === 'depth') return paint(this.target, this.#colors, (word) => 0x010101 * (word >>> 24));
     const words = this.#colors.slice();
     for (let pixel = 0; pixel < words.length; pixel++) words[pixel] |= 0xff << 24;
@@ -77,14 +77,14 @@ export class Playback {
     return picture;
   }
 
-  /** For each pixel the fragments that have covered it so far. */
-  overdraw(): Int32Array {
+  /** For each pixel the fragments that have covered it up to a draw. */
+  overdraw(lastDraw: number): Int32Array {
     const counts = new Int32Array(this.#owners.length + 1);
     const addSteps: RunVisitor = (pixel, length, state) => {
       counts[pixel] += state >>> 2;
       counts[pixel + length] -= state >>> 2;
     };
-    for (let draw = 0; draw <= this.#lastDraw; draw++) this.eachRun(draw, addSteps);
+    for (let draw = 0; draw <= lastDraw; draw++) this.eachRun(draw, addSteps);
     for (let pixel = 1; pixel < counts.length; pixel++) counts[pixel] += counts[pixel - 1];
     return counts.subarray(0, -1);
   }

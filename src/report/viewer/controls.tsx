@@ -1,11 +1,12 @@
 /** The buttons that both pages are built from. */
-import type { ButtonHTMLAttributes, ComponentChildren } from 'preact';
+import type { ButtonHTMLAttributes, ComponentChildren, InputHTMLAttributes } from 'preact';
 import { useState } from 'preact/hooks';
 import { printable } from '../../core/wording.ts';
 import { remedyText } from '../../explain/findings.ts';
 import { url } from './url-state.ts';
 
 export type Markup = ComponentChildren;
+type SliderScale = Pick<InputHTMLAttributes, 'max' | 'step' | 'value' | 'aria-valuetext'>;
 
 /** How long a Copy button says that it has copied. */
 const COPIED_MS = 1200;
@@ -39,28 +40,33 @@ export function toggle(name: string, text: string, shortcut: string, disabled: b
   return button(text, () => url.go({ [name]: isPressed ? 'off' : undefined }), { isPressed, shortcut, disabled });
 }
 
-interface ChoiceProps<Value extends string> {
-  /** Its id, and its parameter in the URL. */
-  readonly name: string;
-  readonly label: string;
-  readonly options: Readonly<Record<Value, string>>;
+interface ChoiceOptions<Value extends string> {
   readonly value?: string;
-  /** One character for each option. */
+  /** One character for each button. */
   readonly shortcuts?: string;
   readonly onChoose?: (value: Value) => void;
 }
 
-/** Buttons of which one is pressed. */
-export function Choice<Value extends string>(props: ChoiceProps<Value>): Markup {
-  const { name, label, options, value = url.choice(name, options), shortcuts } = props;
-  const { onChoose = (chosen) => url.go({ [name]: chosen }) } = props;
+/** Buttons of which one is pressed. `name` is its id, and its parameter in the URL. */
+export function choice<Value extends string>(
+  name: string,
+  label: string,
+  texts: Readonly<Record<Value, string>>,
+  options: ChoiceOptions<Value> = {},
+): Markup {
+  const { value = url.choice(name, texts), shortcuts, onChoose = (chosen) => url.go({ [name]: chosen }) } = options;
   return (
     <fieldset id={name} class="joined" aria-label={label}>
-      {(Object.keys(options) as Value[]).map((each, at) =>
-        button(options[each], () => onChoose(each), { isPressed: each === value, shortcut: shortcuts?.[at] }),
+      {(Object.keys(texts) as Value[]).map((each, at) =>
+        button(texts[each], () => onChoose(each), { isPressed: each === value, shortcut: shortcuts?.[at] }),
       )}
     </fieldset>
   );
+}
+
+export function slider(id: string, label: string, scale: SliderScale, onSlide: (value: number) => void): Markup {
+  const slide = ({ target }: Event): void => onSlide((target as HTMLInputElement).valueAsNumber);
+  return <input id={id} type="range" aria-label={label} {...scale} onInput={slide} />;
 }
 
 /** No line breaks within what the pattern's group matches, unless it is longer than a line. */

@@ -1,11 +1,11 @@
 import type { RefObject } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
 import type { Size } from '../../image/picture.ts';
 
 /**
- * What `load` gives, or a notice: that it is loading, or why it failed. The last value stands while the next one loads,
- * unless the `subject` is another.
+ * What `load` gives, or a notice: that it is loading, or why it could not be loaded or shown. The last value stands
+ * while the next one loads, unless the `subject` is another.
  */
 export function useLoaded<Value extends object>(
   load: () => Promise<Value | string>,
@@ -13,6 +13,7 @@ export function useLoaded<Value extends object>(
   ...inputs: unknown[]
 ): Value | string {
   const [last, setLast] = useState<{ subject: unknown; value: Value | string }>();
+  useErrorBoundary((error) => setLast({ subject, value: failureText(error) }));
   useLayoutEffect(() => {
     let isWanted = true;
     void load()
@@ -26,7 +27,7 @@ export function useLoaded<Value extends object>(
 }
 
 /** A browser that runs out of memory throws a `RangeError`. */
-export function failureText(error: unknown): string {
+function failureText(error: unknown): string {
   if (!(error instanceof RangeError)) return messageOf(error);
   return `The pictures are too large to be shown in this browser: ${error.message}.`;
 }

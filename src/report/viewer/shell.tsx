@@ -1,7 +1,7 @@
 /** What both pages have around their content: the start, the sidebar's head, the search and the help. */
 import { render } from 'preact';
 import { button, type Markup } from './controls.tsx';
-import { onKeys, useKeys } from './keys.ts';
+import { type Keys, onKeys } from './keys.ts';
 import { nameLine } from './text.tsx';
 import { type UrlChanges, url } from './url-state.ts';
 
@@ -53,22 +53,13 @@ export function sidebarHead(subject: string, keys: KeyHelp, hasPairs: boolean): 
   );
 }
 
-interface SearchProps {
-  readonly placeholder: string;
-  /** What else changes in the URL with this text. */
-  readonly changesFor?: (search: string) => UrlChanges;
-  /** Goes through the list, for J, K and the arrows. */
-  readonly onStep: (count: number) => void;
-  readonly onEnter?: () => void;
-}
-
-export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps): Markup {
+/** Enter and the arrows do what `keys` says. `changesFor` gives what else changes in the URL with a text. */
+export function searchField(placeholder: string, keys: Keys, changesFor?: (search: string) => UrlChanges): Markup {
   const type = (search: string): void => url.go({ search: search || undefined, ...changesFor?.(search) }, 'search');
-  const Enter = (): void => {
-    onEnter?.();
+  const Enter = (event: KeyboardEvent): void => {
+    keys.Enter?.(event);
     focus('rows');
   };
-  useKeys({ j: () => onStep(1), k: () => onStep(-1) });
   return (
     <input
       id="search"
@@ -78,7 +69,7 @@ export function Search({ placeholder, changesFor, onStep, onEnter }: SearchProps
       aria-keyshortcuts="/"
       value={url.get('search') ?? ''}
       onInput={({ currentTarget }) => type(currentTarget.value)}
-      onKeyDown={onKeys({ ArrowDown: () => onStep(1), ArrowUp: () => onStep(-1), Enter })}
+      onKeyDown={onKeys({ ...keys, Enter })}
     />
   );
 }

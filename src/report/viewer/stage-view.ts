@@ -28,6 +28,8 @@ export interface StagePicture {
   readonly stored?: Picture;
   /** The figures of a pixel, where they are not its R, G and B. */
   readonly valuesAt?: (pixel: Point) => readonly number[];
+  /** For the line under a pixel's values. */
+  readonly ownerAt?: (pixel: Point) => string;
   /** Of the picture's size, and partly clear. */
   readonly overlays?: readonly Picture[];
   readonly regions?: readonly Region[];
@@ -53,8 +55,6 @@ export interface StageContent {
   readonly savedSide?: number;
   /** What else changes in the URL when a pixel is chosen. `side` is the picture that was clicked. */
   readonly onPick?: (side?: number) => UrlChanges;
-  /** The line under a pixel's values. */
-  readonly ownerAt?: (pixel: Point) => string;
 }
 
 /** One picture on the canvas. */

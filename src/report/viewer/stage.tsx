@@ -2,9 +2,9 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { levelsText, signedText } from '../../core/wording.ts';
 import { type Point, sameSize, sizeText } from '../../image/picture.ts';
-import { button, Choice, type Markup, toggle } from './controls.tsx';
+import { button, choice, type Markup, slider, toggle } from './controls.tsx';
 import { rampColor, UNPAIRED } from './differences.ts';
-import { failureText, useSize } from './hooks.ts';
+import { useSize } from './hooks.ts';
 import { cycled, onKeys, useKeys } from './keys.ts';
 import { paintStage } from './paint.ts';
 import { gestures, moveTo, panning, slideTo, zoomBy, zoomToDifference, zoomToRect } from './pan-zoom.ts';
@@ -31,9 +31,7 @@ export function Stage({ content, isOfPairs }: StageProps): Markup {
   const size = useSize(canvas);
   const [hovered, setHovered] = useState<Point>();
   const [blinks, setBlinks] = useState(0);
-  const [failure, setFailure] = useState<{ content: unknown; text: string }>();
-  const shown = failure?.content === content ? failure.text : content;
-  const view = stageView(typeof shown === 'string' ? EMPTY : shown, size, blinks);
+  const view = stageView(typeof content === 'string' ? EMPTY : content, size, blinks);
   const { mode, panZoom, split, picked, cursor, rings, blinkSide } = view;
 
   useLayoutEffect(() => {
@@ -41,13 +39,8 @@ export function Stage({ content, isOfPairs }: StageProps): Markup {
     return () => clearTimeout(timer);
   }, [mode, blinks]);
   useLayoutEffect(() => setHovered(undefined), [picked?.x, picked?.y]);
-  useLayoutEffect(() => {
-    try {
-      paintStage(canvas.current as HTMLCanvasElement, view);
-    } catch (error) {
-      setFailure({ content, text: failureText(error) });
-    }
-  }, [shown, size, JSON.stringify([mode, panZoom, split, cursor, rings.length, blinkSide])]);
+  const painted = JSON.stringify([mode, panZoom, split, cursor, rings.length, blinkSide]);
+  useLayoutEffect(() => paintStage(canvas.current as HTMLCanvasElement, view), [content, size, painted]);
 
   const step = (across: number, down: number) => (event: KeyboardEvent) => {
     const [{ x, y }, length] = [cursor ?? panZoom, event.shiftKey ? 10 : 1];
@@ -68,17 +61,8 @@ export function Stage({ content, isOfPairs }: StageProps): Markup {
         style={{ touchAction: view.isFitted ? 'pan-y' : 'none' }}
       />
       {captions(view)}
-      <input
-        id="split"
-        type="range"
-        max={1}
-        step={0.001}
-        aria-label="Slider position"
-        hidden={mode !== 'slider'}
-        value={split}
-        onInput={({ currentTarget }) => slideTo(currentTarget.valueAsNumber)}
-      />
-      <output id="notice">{typeof shown === 'string' && shown}</output>
+      {mode === 'slider' && slider('split', 'Slider position', { max: 1, step: 0.001, value: split }, slideTo)}
+      <output id="notice">{typeof content === 'string' && content}</output>
     </div>,
     <div id="footer">
       <output id="pixel">{view.content !== EMPTY && readout(view.content, hovered ?? cursor)}</output>
@@ -109,14 +93,14 @@ function heatLegend({ content, found }: StageView): Markup {
 }
 
 /** A pixel's values in each picture, the difference between two, and its owner. */
-function readout({ sides, ownerAt }: StageContent, pixel: Point | undefined): Markup {
+function readout({ sides }: StageContent, pixel: Point | undefined): Markup {
   if (!pixel) return <span class="owner">Point at a pixel to read it.</span>;
-  const read = sides.flatMap(({ name, picture, valuesAt }) => {
+  const read = sides.flatMap(({ name, picture, valuesAt, ownerAt }) => {
     const color = rgbaAt(picture, pixel);
-    return color ? { name, color, values: valuesAt?.(pixel) ?? color.slice(0, 3) } : [];
+    return color ? { name, color, values: valuesAt?.(pixel) ?? color.slice(0, 3), owner: ownerAt?.(pixel) } : [];
   });
   const steps = read[1]?.values.map((value, at) => value - read[0].values[at]);
-  const owner = ownerAt?.(pixel);
+  const owner = [...new Set(read.map((each) => each.owner))].join('   ');
   return [
     <b>{`${pixel.x},${pixel.y}`}</b>,
     read.map(({ name, color, values }) => <span>{[swatch(color), [name, ...values].join(' ').trim()]}</span>),
@@ -144,7 +128,7 @@ function PairTools(view: StageView): Markup {
   const choose = (chosen: string): void => url.go({ mode: chosen, flip: undefined });
   return (
     <fieldset class="tools" aria-label="Compare" disabled={!mode}>
-      <Choice name="mode" label="How to compare" options={MODES} value={mode} shortcuts="12345" onChoose={choose} />
+      {choice('mode', 'How to compare', MODES, { value: mode, shortcuts: '12345', onChoose: choose })}
       <fieldset id="finding" aria-label="Find differences" disabled={found?.largest === 0}>
         {button('Worst pixel', () => goTo(content.differences?.().worst), { shortcut: 'W' })}
         {button(['Next patch ', place], toPatch, { shortcut: 'N', title: 'The next patch of differing pixels' })}

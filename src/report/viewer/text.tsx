@@ -1,4 +1,5 @@
 /** The labels, tables and sections that both pages are built from. */
+import { useState } from 'preact/hooks';
 import type { Coverage } from '../../core/coverage.ts';
 import { coverageReasonOf } from '../coverage.ts';
 import type { Markup } from './controls.tsx';
@@ -31,14 +32,22 @@ export function table(rows: CellRows, kind: 'figures' | 'fields' = 'figures'): M
   return <table class={kind}>{rows.map((row) => row && <tr>{row.map(cellOf)}</tr>)}</table>;
 }
 
-export function folded(summary: string, content: Markup): Markup {
-  return <details class="more">{[<summary>{summary}</summary>, content]}</details>;
+/** Its content is made only while it is open, so it may be long. */
+export function Folded({ summary, content }: { readonly summary: string; readonly content: () => Markup }): Markup {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details class="more" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{summary}</summary>
+      {isOpen && content()}
+    </details>
+  );
 }
 
 /** Nothing, if there are no rows. Those beyond `shown` are folded away, unless they are only one or two. */
 export function section(title: string, rows: CellRows = [], shown: number = Infinity): Markup {
   if (rows.length <= shown + 2) return rows.some(Boolean) && [<h3>{title}</h3>, table(rows)];
-  return [section(title, rows.slice(0, shown)), folded(`${rows.length - shown} more`, table(rows.slice(shown)))];
+  const rest = <Folded summary={`${rows.length - shown} more`} content={() => table(rows.slice(shown))} />;
+  return [section(title, rows.slice(0, shown)), rest];
 }
 
 /** A field without a value is left out. */

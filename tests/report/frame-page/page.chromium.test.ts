@@ -413,3 +413,9 @@ test('in the narrowest window with three columns, all five tabs are whole', asyn
   const { x, width } = await page.locator('#tab > :last-child').boundingBox();
   expect(x + width).toBeLessThanOrEqual(1100);
 });
+
+test("overdraw gives each frame's count of fragments, and both owners", async () => {
+  await open('red-vs-dark', 'picture=overdraw&pixel=9,5');
+  await shows('#pixel', '9,5A fragments 2B fragments 1Δ -1A: draw 3, oak #1');
+  await shows('#pixel', 'B: draw 2, terrain c');
+});

@@ -32,10 +32,9 @@ test('after any draw, reached from any other, every picture is that of --until t
       for (const until of [1, scene.draws.length - 1, 0, 2]) {
         const { frame: part, target } = selectDraws(scene, { until });
         const rendered = await renderer().render(part, { raster: 'exact', attribution: true, target });
-        playbacks[target].seek(until);
         for (const kind of TARGET_PICTURE_KINDS) {
           const expected = pictureOf(kind, rendered, { frame: scene, facts: NO_FACTS });
-          expect(Buffer.compare(playbacks[target].picture(kind).pixels, expected.pixels), kind).toBe(0);
+          expect(Buffer.compare(playbacks[target].picture(kind, until).pixels, expected.pixels), kind).toBe(0);
         }
       }
     }),
@@ -62,8 +61,7 @@ test('the log goes on through a tile that takes several batches, and plays back 
   expect(playback.touchesAt(13).map(({ color }) => color[0])).toEqual(layers.map((_, i) => Math.min(i + 1, 255)));
   const moments = [2499, 200, 199, 150, 100, 240, 180, 3];
   const redsAfter = moments.flatMap((draw) => {
-    playback.seek(draw);
-    return reds(playback.picture('color'));
+    return reds(playback.picture('color', draw));
   });
   expect(redsAfter).toEqual(moments.map((draw) => Math.min(draw + 1, 255)));
 });

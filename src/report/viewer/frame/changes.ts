@@ -46,10 +46,7 @@ export async function changesOf(comparison: FrameComparison, frames: readonly Lo
 /** For each frame and each of its draws, the sum of the differences on the pixels that it owns at the end. */
 async function errorsOwned(frames: readonly LoadedFrame[]): Promise<Float64Array[]> {
   const playbacks = await Promise.all(frames.map((frame) => frame.playback('main')));
-  const [a, b] = playbacks.map((playback) => {
-    playback.seek(playback.drawCount - 1);
-    return playback.picture('color').pixels;
-  });
+  const [a, b] = playbacks.map((playback) => playback.picture('color').pixels);
   return playbacks.map((playback) => {
     const errors = new Float64Array(playback.drawCount);
     for (let at = 0; at < a.length && a.length === b.length; at++)

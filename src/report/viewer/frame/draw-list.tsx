@@ -3,9 +3,9 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { countText } from '../../../core/wording.ts';
 import type { DumpDraw } from '../../../frame/dump-schema.ts';
-import { Choice, type Markup } from '../controls.tsx';
+import { choice, type Markup } from '../controls.tsx';
 import { RowList, rowAfter } from '../row-list.tsx';
-import { listHead, Search } from '../shell.tsx';
+import { listHead, searchField } from '../shell.tsx';
 import { nameLine, tag } from '../text.tsx';
 import { derived, show, url } from '../url-state.ts';
 import { ancestryOf, type DrawNode, isGroup, numbersText } from './draw-nodes.ts';
@@ -31,17 +31,14 @@ function filterDraws(): ListedDraws {
   if (number) return { draws: new Set(frame.order.filter((draw) => draw === Number(number))), isFiltered: true };
   const [, kind, name] = /^(\w+):?(.*)$/s.exec(url.get('only') ?? '') ?? [];
   const [texture, cause] = [frame.textures.get(name), changes?.causes[Number(name)]];
-  const filters = new Map<string, undefined | { label?: string; has(draw: number): boolean }>([
-    ['writing', { has: (draw) => written[draw] > 0 }],
-    ['differing', { has: (draw) => changesOf(draw).length > 0 }],
-    ['material', { label: `material ${name}`, has: (draw) => dump.draws[draw].material === name }],
-    ['texture', texture && { label: `texture ${texture.name}`, has: (draw) => texture.draws.includes(draw) }],
-    [
-      'cause',
-      cause && { label: `${cause.name}: ${cause.changes[0]}`, has: (draw) => cause.draws[side].includes(draw) },
-    ],
-  ]);
-  const filter = filters.get(kind);
+  const filters: Record<string, undefined | { label?: string; has(draw: number): boolean }> = {
+    writing: { has: (draw) => written[draw] > 0 },
+    differing: { has: (draw) => changesOf(draw).length > 0 },
+    material: { label: `material ${name}`, has: (draw) => dump.draws[draw].material === name },
+    texture: texture && { label: `texture ${texture.name}`, has: (draw) => texture.draws.includes(draw) },
+    cause: cause && { label: `${cause.name}: ${cause.changes[0]}`, has: (draw) => cause.draws[side].includes(draw) },
+  };
+  const filter = Object.hasOwn(filters, kind) ? filters[kind] : undefined;
   // #1 is not #12.
   const words = search.match(/\S+/g)?.map((word) => (/^#\d+$/.test(word) ? `${word} ` : word));
   const textOf = (draw: number): string => {
@@ -97,29 +94,24 @@ export function DrawList(): Markup {
     if (first !== undefined && listed.isFiltered && !(node.kind === 'draw' && listed.draws.has(moment.draw)))
       goToDraw(first);
   };
+  const searchKeys = { ArrowDown: () => stepDraw(1), ArrowUp: () => stepDraw(-1), Enter: openFirst };
+  const rowOf = (row: DrawNode): JSX.Element => drawRow(row, isOpen(row));
   const filters: Record<string, string> = changes ? { ...FILTERS, differing: 'differ' } : FILTERS;
   const total = countText(frame.order.length, 'draw');
   return (
     <>
-      <Search placeholder="Object, texture, number…" onStep={stepDraw} onEnter={openFirst} />
+      {searchField('Object, texture, number…', searchKeys)}
       <div id="list-tools">
-        {changes && <Choice name="side" label="Whose draws to list" options={{ A: 'A', B: 'B' }} onChoose={goToSide} />}
-        <Choice name="only" label="Which draws to list" options={filters} value={listed.label} />
+        {changes && choice('side', 'Whose draws to list', { A: 'A', B: 'B' }, { onChoose: goToSide })}
+        {choice('only', 'Which draws to list', filters, { value: listed.label })}
       </div>
       {listHead(listed.label, listed.isFiltered ? `${listed.draws.size} of ${total}` : total, 'number')}
-      <RowList
-        role="tree"
-        rows={rows}
-        chosen={node}
-        onChoose={choose}
-        keys={keys}
-        rowOf={(row) => rowOf(row, isOpen(row))}
-      />
+      <RowList role="tree" rows={rows} chosen={node} onChoose={choose} keys={keys} rowOf={rowOf} />
     </>
   );
 }
 
-function rowOf(node: DrawNode, isOpen: boolean): JSX.Element {
+function drawRow(node: DrawNode, isOpen: boolean): JSX.Element {
   const { frame, changesOf } = selected();
   const { kind, name, draws, parent } = node;
   const differs = kind !== 'frame' && draws.some((draw) => changesOf(draw).length > 0);

@@ -8,7 +8,7 @@ import { rectText } from '../../../image/picture.ts';
 import { bytesText } from '../../pixel-history.ts';
 import { flagsToCopy, link, type Markup } from '../controls.tsx';
 import { useLoaded } from '../hooks.ts';
-import { type FieldValues, fieldSection, folded, hint, lineSection, section, swatch, withNote } from '../text.tsx';
+import { type FieldValues, Folded, fieldSection, hint, lineSection, section, swatch, withNote } from '../text.tsx';
 import type { LoadedFrame } from './loaded-frame.ts';
 import { type Footprint, footprintOf } from './scenes.tsx';
 import { narrowTo, type PlaybackPosition, selected } from './selection.ts';
@@ -22,11 +22,8 @@ export const colorText = (color: readonly number[]): Markup => [swatch(color), b
 
 export function DrawPanel(): Markup {
   const { node, frame, moment, changesOf } = selected();
-  const footprint = useLoaded(
-    async () => footprintOf(await frame.playback(moment.target), moment.marked),
-    moment.sideName + moment.target,
-    node,
-  );
+  const load = async (): Promise<Footprint> => footprintOf(await frame.playback(moment.target), moment.marked);
+  const footprint = useLoaded(load, moment.sideName + moment.target, node);
   if (node.kind === 'frame') return hint('Choose a draw in the list, or press J, to see its state and textures.');
   const draws = node.draws.map((draw) => frame.data.dump.draws[draw]);
   const changes = new Set(node.draws.flatMap((draw) => changesOf(draw).flatMap((each) => each.changes)));
@@ -34,6 +31,7 @@ export function DrawPanel(): Markup {
   const result = typeof footprint === 'string' ? hint(footprint) : fieldSection('Result', resultOf(draws, footprint));
   if (draws.length > 1) return [differences, result, materialSection(draws), inspectCommand(moment)];
   const [draw] = draws;
+  const entry = (): Markup => <pre>{JSON.stringify(draw, null, 1).replace(/\s+(?=[-\d\]])/g, ' ')}</pre>;
   return [
     differences,
     draw.textures.length > 0 && [<h3>Textures</h3>, draw.textures.map((stage, at) => stageCard(frame, stage, at))],
@@ -41,7 +39,7 @@ export function DrawPanel(): Markup {
     result,
     fieldSection('Placement', placementOf(frame, draw)),
     inspectCommand(moment),
-    folded('Its entry in the dump', <pre>{JSON.stringify(draw, null, 1).replace(/\s+(?=[-\d\]])/g, ' ')}</pre>),
+    <Folded summary="Its entry in the dump" content={entry} />,
   ];
 }
 
@@ -65,12 +63,11 @@ function resultOf(draws: readonly DumpDraw[], { outcomes, fragments, bounds }: F
 }
 
 function materialSection(draws: readonly DumpDraw[]): Markup {
-  const named = [...groupBy(draws, ({ material }) => material ?? '')].filter(([name]) => name);
-  const commonest = named.toSorted((a, b) => b[1].length - a[1].length).slice(0, MATERIALS_SHOWN);
-  return section(
-    named.length > commonest.length ? `The commonest of ${named.length} materials` : 'Materials',
-    commonest.map(([name, { length }]) => [link(name, () => narrowTo(`material:${name}`)), countText(length, 'draw')]),
-  );
+  const rows = [...groupBy(draws, ({ material }) => material ?? '')]
+    .filter(([name]) => name)
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([name, { length }]) => [link(name, () => narrowTo(`material:${name}`)), countText(length, 'draw')]);
+  return section('Materials', rows, MATERIALS_SHOWN);
 }
 
 function stateOf(draw: DumpDraw, pipeline: DumpPipeline): FieldValues {

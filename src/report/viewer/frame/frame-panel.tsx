@@ -9,7 +9,7 @@ import { show, url } from '../url-state.ts';
 import { colorText, short, shortText } from './draw-panel.tsx';
 import { changes, changesFor, frames, goToDraw, SIDE_NAMES, selected } from './selection.ts';
 
-const CAUSES_SHOWN = 300;
+const CAUSES_SHOWN = 100;
 const { summary, causes = [] } = changes ?? {};
 
 export function FramePanel(): Markup {
@@ -61,7 +61,7 @@ export function stepCause(isBack: boolean): void {
 }
 
 export function ChangesPanel(): Markup {
-  const rows = causes.slice(0, CAUSES_SHOWN).map(({ kind, name, draws, changes: texts }, index) => {
+  const rows = causes.map(({ kind, name, draws, changes: texts }, index) => {
     const title =
       draws.flat().length > 0 ? link(name, () => goToCause(index, 'changes'), index === chosenCause()) : name;
     return [withNote(title, listText(texts)), tag(kind)];
@@ -69,7 +69,6 @@ export function ChangesPanel(): Markup {
   return [
     fieldSection('Frames', { A: frames[0].data.name, B: frames[1].data.name }),
     lineSection('From A to B', summary),
-    section(countText(causes.length, 'difference'), rows) || hint('No draw differs.'),
-    causes.length > rows.length && hint('The filter "differ" lists the draws of the others too.'),
+    section(countText(causes.length, 'difference'), rows, CAUSES_SHOWN) || hint('No draw differs.'),
   ];
 }

@@ -1,5 +1,4 @@
 /** Unpacks what the page holds, each part when it is first needed. */
-
 import { bytesOf, once, remember } from '../../../core/collections.ts';
 import type { DumpPipeline, DumpTexture } from '../../../frame/dump-schema.ts';
 import type { Draw, Frame, TargetName } from '../../../frame/frame.ts';
@@ -34,12 +33,8 @@ export async function readBlock(id: BlockId): Promise<ArrayBuffer> {
 
 const readBytes = async (id: BlockId): Promise<Uint8Array> => new Uint8Array(await readBlock(id));
 
-/** Both frames share a texture, which is unpacked once. */
-const unpackedTextures = new Map<string, Promise<Texture>>();
-
-function unpackTexture({ block, ...description }: PageTexture): Promise<Texture> {
-  const unpack = async () => ({ ...description, texels: bytesOf(unpackColors(await readBytes(block))) });
-  return remember(unpackedTextures, description.hash, unpack);
+async function unpackTexture({ block, ...description }: PageTexture): Promise<Texture> {
+  return { ...description, texels: bytesOf(unpackColors(await readBytes(block))) };
 }
 
 /** A texture that the chosen draws read. */
@@ -61,9 +56,7 @@ export class LoadedFrame {
   readonly #playbacks = new Map<TargetName, Promise<Playback>>();
   readonly #geometry = once(() => readBlock(this.data.geometry));
   readonly #reflection = once(async (): Promise<Texture> => {
-    const playback = await this.playback('offscreen');
-    playback.seek(playback.drawCount - 1);
-    const { width, height, pixels } = playback.picture('color');
+    const { width, height, pixels } = (await this.playback('offscreen')).picture('color');
     return { name: REFLECTION, hash: REFLECTION, width, height, levelCount: 1, texels: pixels };
   });
 
@@ -77,7 +70,7 @@ export class LoadedFrame {
         const hash = own ?? REFLECTION;
         const packed = byHash.get(hash);
         const { width, height, levelCount } = packed ?? { ...this.sizeOf('offscreen'), levelCount: 1 };
-        const load = packed ? () => unpackTexture(packed) : this.#reflection;
+        const load = packed ? once(() => unpackTexture(packed)) : this.#reflection;
         const used = { name, hash, width, height, levelCount, isSigned: Boolean(bumpMatrix), draws: [], load };
         const { draws } = remember(this.textures, hash, (): UsedTexture => used);
         if (draws.at(-1) !== draw) draws.push(draw);
@@ -102,7 +95,6 @@ export class LoadedFrame {
     return pipelines.find(({ key }) => key === draws[draw].pipelineKey) as DumpPipeline;
   }
 
-  /** All callers share one playback, so read from it straight after seeking, with no `await` between. */
   playback(target: TargetName): Promise<Playback> {
     return remember(this.#playbacks, target, async () => {
       const stretches = this.data.changes[target].map(async ({ starts, runs, colors }) => {

@@ -1,19 +1,15 @@
 /** The frame page. */
-
-import { Choice, type Markup } from '../controls.tsx';
-import { useLoaded } from '../hooks.ts';
+import { choice, type Markup } from '../controls.tsx';
 import { useKeys } from '../keys.ts';
 import { type KeyHelp, sidebarHead, start } from '../shell.tsx';
-import { Stage } from '../stage.tsx';
 import { url } from '../url-state.ts';
 import { DrawList } from './draw-list.tsx';
 import { DrawPanel } from './draw-panel.tsx';
 import { ChangesPanel, FramePanel, stepCause } from './frame-panel.tsx';
 import { PixelPanel } from './pixel-panel.tsx';
-import { frameScene, textureScene } from './scenes.tsx';
 import { changes, data, goToDraw, goToSide, openTexture, prefixOf, SIDE_NAMES, selected } from './selection.ts';
 import { TexturePanel } from './texture-panel.tsx';
-import { Heading, Timeline, Tools } from './tools.tsx';
+import { Heading, Viewer } from './viewer.tsx';
 
 const PANELS = { changes: ChangesPanel, draw: DrawPanel, pixel: PixelPanel, textures: TexturePanel, frame: FramePanel };
 const TABS = { draw: 'Draw', pixel: 'Pixel', textures: 'Textures', frame: 'Frame' };
@@ -39,10 +35,7 @@ const opening = data.pixel && {
 start(`${subject} · fparkan-render`, FramePage, () => (!location.hash && opening) || {});
 
 function FramePage(): Markup {
-  const { frame, side, node, moment, probed, pixel, texture, level } = selected();
-  const load = () => (texture ? textureScene(texture, level) : frameScene());
-  const display = ['picture', 'highlight', 'channels'].map((name) => url.get(name));
-  const scene = useLoaded(load, texture?.hash ?? moment.target, node, level, ...display);
+  const { frame, side, node, moment, probed, pixel, texture } = selected();
   useKeys({
     '.': () => stepCause(false),
     ',': () => stepCause(true),
@@ -69,13 +62,9 @@ function FramePage(): Markup {
       </nav>
       <main id="main">
         <Heading />
-        <section id="viewer" aria-label="Picture" class={texture ? 'of-texture' : changes && 'of-two'}>
-          <Tools />
-          <Stage content={scene} isOfPairs={changes !== undefined && !texture} />
-          <Timeline />
-        </section>
+        <Viewer />
         <aside aria-label="Details">
-          <Choice name="tab" label="Details of" options={tabs} value={tab} />
+          {choice('tab', 'Details of', tabs, { value: tab })}
           {/* From draw to draw the panel keeps its place, so that one field can be watched. */}
           <div id="details" key={tab === 'pixel' ? JSON.stringify(pixel) : tab}>
             <Panel />

@@ -1,4 +1,5 @@
 /** A pixel's history. */
+import { groupBy } from '../../../core/collections.ts';
 import { clamp } from '../../../core/math.ts';
 import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
@@ -56,15 +57,12 @@ async function historyOf(moment: PlaybackPosition, pixel: Point): Promise<Markup
 
 /** The page computes a pixel's history on the CPU, and checks it against what the device logged. */
 function agree(fragments: readonly Fragment[], touches: readonly Touch[]): boolean {
-  let next = 0;
-  const eachAgrees = touches.every(({ draw, outcome, fragments: count, color }) => {
-    next += count;
-    const own = fragments.slice(next - count, next);
-    if (own.length < count || own.some((fragment) => fragment.draw !== draw)) return false;
-    const owns = own.some(({ tookOwnership }) => tookOwnership);
-    return owns === (outcome === FragmentOutcome.Owns) && String(color ?? own[0].before) === String(own.at(-1)?.after);
+  const byDraw = groupBy(fragments, ({ draw }) => draw);
+  return touches.every(({ draw, outcome, fragments: count, color }) => {
+    const own = byDraw.get(draw) ?? [];
+    const ownsAlike = own.some(({ tookOwnership }) => tookOwnership) === (outcome === FragmentOutcome.Owns);
+    return own.length === count && ownsAlike && String(color ?? own[0].before) === String(own.at(-1)?.after);
   });
-  return eachAgrees && next === fragments.length;
 }
 
 function eventCard(moment: PlaybackPosition, event: PixelEvent, isOwner: boolean): Markup {

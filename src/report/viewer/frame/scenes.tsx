@@ -9,7 +9,7 @@ import { OVERDRAW_COLORS, type TargetPictureKind } from '../../pictures.ts';
 import type { Markup } from '../controls.tsx';
 import { findDifferences } from '../differences.ts';
 import { pictureWith, rgbaAt } from '../pixels.ts';
-import { pixelWithin, type StageContent } from '../stage-view.ts';
+import type { StageContent, StagePicture } from '../stage-view.ts';
 import { swatch } from '../text.tsx';
 import { url } from '../url-state.ts';
 import type { LoadedFrame, UsedTexture } from './loaded-frame.ts';
@@ -30,6 +30,7 @@ export const HIGHLIGHTS = {
 };
 export const CHANNELS = { rgba: 'RGBA', rgb: 'RGB', alpha: 'Alpha' };
 type Highlight = keyof typeof HIGHLIGHTS;
+type PictureMarks = Pick<StagePicture, 'lines' | 'regions' | 'overlays'>;
 
 /** By `Outcome`, as words with red in the low byte. */
 const TEST_COLORS = [0xd03c3ce6, 0xd0f08c3c, 0xd050c83c, 0xd050c83c];
@@ -68,40 +69,33 @@ export function footprintOf(playback: Playback, draws: readonly number[]): Footp
 export async function frameScene(): Promise<StageContent> {
   const { moments, moment } = selected();
   const [kind, highlight] = [url.choice('picture', PICTURES), url.choice('highlight', HIGHLIGHTS)];
-  const playbacks = await Promise.all(moments.map(({ frame, target }) => frame.playback(target)));
-  const sides = await Promise.all(moments.map((each, at) => sideOf(each, playbacks[at], kind, highlight)));
-  const ownersAt = (pixel: Point): string[] =>
-    moments.flatMap(({ sideName, frame, draw }, at) => {
-      const { target } = playbacks[at];
-      const owner = playbacks[at].ownerAfter(draw, pixel.y * target.width + pixel.x);
-      return pixelWithin(pixel, target) ? `${sideName && `${sideName}: `}${ownerText(frame, owner)}` : [];
-    });
-  const listed = moments.indexOf(moment);
+  const sides = await Promise.all(moments.map((each) => sideOf(each, kind, highlight)));
+  const playback = await moment.frame.playback(moment.target);
   return {
     sides,
     differences: once(() => findDifferences(sides[0].picture, sides[1].picture)),
     prefix: prefixOf(moment.target),
     remark: legendOf(kind, moment.marked.length > 0 ? highlight : 'none'),
-    bounds: () => footprintOf(playbacks[listed], moment.marked).bounds,
-    savedSide: listed,
+    bounds: () => footprintOf(playback, moment.marked).bounds,
+    savedSide: moments.indexOf(moment),
     onPick: (side) => ({ tab: 'pixel', ...(side !== undefined && { history: moments[side].sideName || undefined }) }),
-    ownerAt: (pixel) => ownersAt(pixel).join('   '),
   };
 }
 
-async function sideOf(moment: PlaybackPosition, playback: Playback, kind: TargetPictureKind, highlight: Highlight) {
-  const { sideName, target, draw } = moment;
-  const marks = await highlightOf(moment, playback, highlight);
-  playback.seek(draw);
+async function sideOf(moment: PlaybackPosition, kind: TargetPictureKind, highlight: Highlight): Promise<StagePicture> {
+  const { frame, sideName: name, target, draw } = moment;
+  const playback = await frame.playback(target);
   const when = draw < 0 ? 'before any draw' : `after draw ${draw}`;
-  const label = [sideName, when, target === 'offscreen' && 'reflection', kind !== 'color' && kind].filter(Boolean);
-  const side = { label: label.join(' · '), name: sideName, picture: playback.picture(kind), ...marks };
-  if (kind !== 'overdraw') return side;
-  const counts = playback.overdraw();
+  const label = [name, when, target === 'offscreen' && 'reflection', kind !== 'color' && kind].filter(Boolean);
+  const at = ({ x, y }: Point): number => y * playback.target.width + x;
+  const counts = kind === 'overdraw' ? playback.overdraw(draw) : undefined;
   return {
-    ...side,
-    name: `${sideName} fragments`,
-    valuesAt: ({ x, y }: Point) => [counts[y * side.picture.width + x]],
+    label: label.join(' · '),
+    name: counts ? `${name} fragments` : name,
+    picture: playback.picture(kind, draw),
+    ownerAt: (pixel) => `${name && `${name}: `}${ownerText(frame, playback.ownerAfter(draw, at(pixel)))}`,
+    valuesAt: counts && ((pixel) => [counts[at(pixel)]]),
+    ...(await marksOf(moment, playback, highlight)),
   };
 }
 
@@ -111,7 +105,7 @@ export function ownerText({ data }: LoadedFrame, draw: number): string {
   return [`draw ${draw}, ${source.object} ${source.part}`, pass, material].filter(Boolean).join(' · ');
 }
 
-async function highlightOf(moment: PlaybackPosition, playback: Playback, highlight: Highlight) {
+async function marksOf(moment: PlaybackPosition, playback: Playback, highlight: Highlight): Promise<PictureMarks> {
   const draws = moment.marked;
   if (draws.length === 0 || highlight === 'none') return {};
   if (highlight === 'wireframe') return { lines: await wireframeOf(moment) };
@@ -164,9 +158,9 @@ export async function textureScene(texture: UsedTexture, level: number): Promise
   const ownerAt = ({ x, y }: Point): string =>
     `its centre is at u ${((x + 0.5) / stored.width).toFixed(4)}, v ${((y + 0.5) / stored.height).toFixed(4)}`;
   const label = `${name} · level ${level}${channels === 'rgba' ? '' : ` · ${CHANNELS[channels]}`}`;
-  const side = { label, name: 'RGBA', picture, valuesAt, ...(channels === 'rgba' && { stored }) };
+  const side = { label, name: 'RGBA', picture, valuesAt, ownerAt, ...(channels === 'rgba' && { stored }) };
   const remark = isSigned && 'signed texels: grey is 0, and alpha is not used';
-  return { sides: [side], prefix: 'texture-', savedSide: 0, remark, ownerAt };
+  return { sides: [side], prefix: 'texture-', savedSide: 0, remark };
 }
 
 /** A bump map is shown opaque, with 128 added. */

@@ -1,5 +1,4 @@
 /** The page's frames, what the URL selects of them, and the steps that change that. */
-
 import { clamp } from '../../../core/math.ts';
 import type { TargetName } from '../../../frame/frame.ts';
 import type { Point } from '../../../image/picture.ts';

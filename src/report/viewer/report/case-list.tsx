@@ -5,11 +5,12 @@ import { groupBy } from '../../../core/collections.ts';
 import { countText, numberText } from '../../../core/wording.ts';
 import type { CaseResult } from '../../results-schema.ts';
 import { button, type Markup } from '../controls.tsx';
+import { useKeys } from '../keys.ts';
 import { RowList, rowAfter } from '../row-list.tsx';
-import { listHead, Search } from '../shell.tsx';
+import { listHead, searchField } from '../shell.tsx';
 import { nameLine } from '../text.tsx';
 import { show, type UrlChanges, url } from '../url-state.ts';
-import { changesFor, chosenCase, chosenGroup, results, SHOWN_STATUSES, statusOf } from './report.ts';
+import { changesFor, chosenCase, chosenGroup, results, statusOf } from './report.ts';
 
 const TREND_MARKS = { worse: '▲', better: '▼', same: '', new: '' } as const;
 const BY_STATUS = groupBy(results.cases, statusOf);
@@ -28,20 +29,21 @@ export function CaseList(): Markup {
   const filterOf = (name: string, count: number): Markup => {
     const filter = (): void => url.go({ status: name || undefined, ...changesWith(search, name) });
     const options = { class: name && `dot ${name}`, isPressed: name === status };
-    return count > 0 && button(`${name || 'all'} ${count}`, filter, options);
+    return button(`${name || 'all'} ${count}`, filter, options);
   };
   // `undefined` is the row of the whole batch. A case that the report lacks is `null`, which no row is.
   const [rows, row] = [[undefined, ...cases], url.get('case') === undefined ? undefined : (chosen ?? null)];
   const choose = (next?: CaseResult | null): void => show(next === row ? {} : changesFor(next ?? undefined));
-  const step = (count: number): void => choose(rowAfter(rows, row, count));
+  const [j, k] = [1, -1].map((count) => () => choose(rowAfter(rows, row, count)));
+  useKeys({ j, k });
   const unit = cases.some(({ metrics }) => metrics?.differing) ? 'mean error, levels' : '';
   return (
     <>
       <fieldset id="filters" aria-label="Filter by status">
         {filterOf('', results.cases.length)}
-        {SHOWN_STATUSES.map((name) => filterOf(name, BY_STATUS.get(name)?.length ?? 0))}
+        {[...BY_STATUS].map(([name, { length }]) => filterOf(name, length))}
       </fieldset>
-      <Search placeholder="Name, reason or finding" changesFor={(text) => changesWith(text, status)} onStep={step} />
+      {searchField('Name, reason or finding', { ArrowDown: j, ArrowUp: k }, (text) => changesWith(text, status))}
       {listHead(group?.label, cases.length > 0 ? countText(cases.length, 'case') : 'No case matches', unit)}
       <RowList role="listbox" rows={rows} chosen={row} rowOf={rowOf} onChoose={choose} />
     </>

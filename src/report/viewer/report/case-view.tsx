@@ -5,7 +5,7 @@ import { countText } from '../../../core/wording.ts';
 import { isRemediable } from '../../../explain/findings.ts';
 import { headline } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
-import { button, Choice, link, type Markup, toggle } from '../controls.tsx';
+import { button, choice, link, type Markup, toggle } from '../controls.tsx';
 import { useLoaded } from '../hooks.ts';
 import { useKeys } from '../keys.ts';
 import { Stage } from '../stage.tsx';
@@ -55,7 +55,7 @@ export function CasePictureView(): Markup {
   return (
     <section id="viewer" aria-label="Pictures" hidden={!chosen?.view}>
       <FocusBar />
-      {hasThree && <Choice name="pair" label="Which two pictures" options={PAIRS} />}
+      {hasThree && choice('pair', 'Which two pictures', PAIRS)}
       <Stage content={scene} isOfPairs={chosen?.view !== undefined} />
     </section>
   );

@@ -2,7 +2,7 @@
 import { countText, numberText, percentText, signedText } from '../../../core/wording.ts';
 import { isRemediable } from '../../../explain/findings.ts';
 import type { Metrics } from '../../../image/metrics.ts';
-import { rectText, sizeText } from '../../../image/picture.ts';
+import { rectText, sizeText, wholeOf } from '../../../image/picture.ts';
 import { SCREENSHOT_FIT_WORDS } from '../../../image/screenshot-fit.ts';
 import { groupDifferences, SIDES, sidesOf } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
@@ -88,12 +88,10 @@ function cameraRows({ located }: CaseResult): CellRows {
 function screenshotRows({ screenshotFit }: CaseResult): CellRows {
   if (!screenshotFit) return [];
   const { kind, rect, size } = screenshotFit;
-  const whole = [size.width, size.height];
-  const [left, top, width, height] = rect.map((value, at) => `${(100 * value) / whole[at % 2]}%`);
   const plan = (
-    <div class="screenshot-plan" style={`aspect-ratio: ${size.width} / ${size.height}`} aria-hidden="true">
-      <div style={{ left, top, width, height }} />
-    </div>
+    <svg class="screenshot-plan" viewBox={wholeOf(size).join(' ')} aria-hidden="true">
+      <rect x={rect[0]} y={rect[1]} width={rect[2]} height={rect[3]} />
+    </svg>
   );
   return [[withNote(SCREENSHOT_FIT_WORDS[kind], `${rectText(rect)}, of ${sizeText(size)}`), plan]];
 }

@@ -1,14 +1,10 @@
 /** The report's results, what the URL selects of them, and the steps that change that. */
-import { STATUSES } from '../../../comparison/reasons.ts';
 import { GROUPINGS } from '../../../explain/causes.ts';
 import type { Finding } from '../../../explain/findings.ts';
 import { type CaseGroup, caseGroups } from '../../case-groups.ts';
 import type { CaseResult, Results } from '../../results-schema.ts';
 import { byId } from '../shell.tsx';
 import { show, type UrlChanges, url } from '../url-state.ts';
-
-/** A golden that was just written is no failure, whatever differed. */
-export const SHOWN_STATUSES = [...STATUSES.slice(0, -2), 'updated', ...STATUSES.slice(-2)] as const;
 
 /** What belongs to one cause or finding, and is cleared for the next so that its pixels are in view. */
 const NO_FOCUS = { focus: undefined, applied: undefined, zoom: undefined, at: undefined, pixel: undefined };
@@ -28,6 +24,7 @@ export const chosenCase = (): CaseResult | undefined => casesByName.get(url.get(
 /** The group of cases that the list is narrowed to. */
 export const chosenGroup = (): CaseGroup | undefined => groups.get(url.get('only') ?? '');
 
+/** A golden that was just written is no failure, whatever differed. */
 export function statusOf({ status, updated }: CaseResult): string {
   return updated && status !== 'passed' ? 'updated' : status;
 }

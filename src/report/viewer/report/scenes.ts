@@ -1,4 +1,5 @@
 /** What the stage shows of a case: its pictures, or the pixels of one cause or finding. */
+import { once } from '../../../core/collections.ts';
 import { adjustPicture } from '../../../image/adjust.ts';
 import { l1Distance } from '../../../image/metrics.ts';
 import { type Picture, type Point, type Size, sameSize, wordsOf } from '../../../image/picture.ts';
@@ -41,6 +42,12 @@ export async function caseScene(result: CaseResult, view: LoadedView, focus: Foc
   const hatch = size && step.mask ? [hatchOf(step.mask, size)] : [];
   const veil = size && inFocus && !url.get('veil') ? [pictureWith(size, (at) => (inFocus(at) ? 0 : VEIL))] : [];
 
+  // Both pictures name the same owner, since only one of them has any.
+  const ownerAt = ({ x, y }: Point): string => {
+    const at = size && x < size.width ? y * size.width + x : -1;
+    const owner = step.owners?.[at] === undefined ? '' : (view.drawNames[step.owners[at]] ?? 'background');
+    return [step.mask?.[at] && 'masked', owner].filter(Boolean).join(' · ');
+  };
   const pair = view.render && !focus?.finding ? url.choice('pair', PAIRS) : 'expected-actual';
   const roles = pair.split('-') as PictureRole[];
   const sides = roles.flatMap((role) => {
@@ -50,27 +57,22 @@ export async function caseScene(result: CaseResult, view: LoadedView, focus: Foc
     const label = [names[role], ...alterationsOf(result, role, size), isChanged && step.applied].filter(Boolean);
     const name = isChanged || role === result.adjusted?.side ? `adjusted ${names[role]}` : names[role];
     const overlays = isClear ? hatch : [...hatch, ...veil];
-    return picture ? { label: label.join(', '), name, picture, regions: result.regions, overlays } : [];
+    return picture ? { label: label.join(', '), name, picture, regions: result.regions, overlays, ownerAt } : [];
   });
   const absenceOf = (role: PictureRole): string =>
     view.faults[role] ? `${names[role]} cannot be shown: ${view.faults[role]}` : `no picture of ${names[role]}`;
   const remark = roles.flatMap((role) => (step[role] ? [] : absenceOf(role))).join('; ');
   if (sides.length === 0) throw new Error(`${remark}.`);
 
-  const ownerAt = ({ x, y }: Point): string => {
-    const at = size && x < size.width ? y * size.width + x : -1;
-    const owner = step.owners?.[at] === undefined ? '' : (view.drawNames[step.owners[at]] ?? 'background');
-    return [step.mask?.[at] && 'masked', owner].filter(Boolean).join(' · ');
-  };
   // A cause narrows the search for differences to its pixels.
   const isIgnored: PixelTest = (at) => Boolean(step.mask?.[at]) || (!focus?.finding && inFocus?.(at) === false);
-  // The search runs here, where a lack of memory becomes a notice.
-  const found = sides[1] && findDifferences(sides[0].picture, sides[1].picture, isIgnored);
-  return { sides, remark, differences: () => found, marksDifferences: true, usualMode, ownerAt };
+  const differences = once(() => findDifferences(sides[0].picture, sides[1].picture, isIgnored));
+  return { sides, remark, differences, marksDifferences: true, usualMode };
 }
 
 /** What sets a picture apart from the file or the frame that its name stands for. */
-function alterationsOf({ updated, screenshotFit: fit, adjusted }: CaseResult, role: PictureRole, size?: Size) {
+function alterationsOf(result: CaseResult, role: PictureRole, size: Size | undefined): unknown[] {
+  const { updated, screenshotFit: fit, adjusted } = result;
   const isResized = fit && size && !sameSize(size, { width: fit.rect[2], height: fit.rect[3] });
   return [
     role === 'expected' && updated && 'before the update',

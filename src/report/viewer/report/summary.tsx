@@ -9,7 +9,6 @@ import { RootCauseList } from './root-causes.tsx';
 import { causeSections, changeRows, findingSection, trialSection } from './sections.tsx';
 
 const CAUSES_SHOWN = 15;
-const NAMES_SHOWN = 200;
 
 export function BatchSummary(): Markup {
   const { findings = [], cases, baseline, warnings = [] } = results;
@@ -36,13 +35,8 @@ export function BatchSummary(): Markup {
     results.job !== 'check' && <RootCauseList />,
     causeSections(results.causes, CAUSES_SHOWN),
     lineSection('Warnings', warnings),
-    nameSection('Only in the baseline', baseline?.gone),
-    nameSection('Goldens that were not asked for', results.unjudged),
-    nameSection('Files that were passed over', results.passedOver),
+    lineSection('Only in the baseline', baseline?.gone),
+    lineSection('Goldens that were not asked for', results.unjudged),
+    lineSection('Files that were passed over', results.passedOver),
   ];
-}
-
-function nameSection(title: string, names: readonly string[] = []): Markup {
-  const more = names.length > NAMES_SHOWN ? [`… and ${names.length - NAMES_SHOWN} more in results.json`] : [];
-  return lineSection(title, [...names.slice(0, NAMES_SHOWN), ...more]);
 }

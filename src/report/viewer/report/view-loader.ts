@@ -5,11 +5,6 @@ import type { ViewData } from '../../view.ts';
 const REWRITTEN = 'Reload the page: the report may have been written again since it was opened.';
 const MOVED = ' If that does not help, its views folder is not beside it.';
 
-declare global {
-  /** Called by the script of a view. */
-  var receiveView: (data: ViewData) => void;
-}
-
 export type LoadedView = Awaited<ReturnType<typeof loadView>>;
 
 /** Once a view has loaded, the folder is known to be in its place. */
@@ -36,7 +31,9 @@ export function numbersOf(picture: Picture | undefined): Int32Array | undefined 
 }
 
 function runScript(src: string): Promise<ViewData> {
-  globalThis.receiveView = (detail) => document.currentScript?.dispatchEvent(new CustomEvent('view', { detail }));
+  // The script calls this.
+  const receiveView = (detail: ViewData) => document.currentScript?.dispatchEvent(new CustomEvent('view', { detail }));
+  Object.assign(globalThis, { receiveView });
   const script = document.head.appendChild(Object.assign(document.createElement('script'), { src }));
   return new Promise<ViewData>((resolve, reject) => {
     script.addEventListener('view', (event) => resolve((event as CustomEvent<ViewData>).detail));

@@ -1,17 +1,20 @@
-/** The heading and the tools above the picture, and the timeline below it. */
+/** The picture, with the heading and the tools above it and the timeline below. */
 import { countText } from '../../../core/wording.ts';
 import { levelSide } from '../../../frame/texture.ts';
 import { sizeText } from '../../../image/picture.ts';
-import { button, Choice, type Markup } from '../controls.tsx';
+import { button, choice, type Markup, slider } from '../controls.tsx';
+import { useLoaded } from '../hooks.ts';
 import { cycled, useKeys } from '../keys.ts';
+import { Stage } from '../stage.tsx';
 import { url } from '../url-state.ts';
 import { stepDraw } from './draw-list.tsx';
 import { numbersText } from './draw-nodes.ts';
-import { CHANNELS, HIGHLIGHTS, PICTURES } from './scenes.tsx';
-import { changesFor, goToTarget, openTexture, selected } from './selection.ts';
+import { CHANNELS, frameScene, HIGHLIGHTS, PICTURES, textureScene } from './scenes.tsx';
+import { changes, changesFor, goToTarget, openTexture, selected } from './selection.ts';
 
 /** A band of the timeline has its name if it is at least this share of the draws. */
 const MIN_NAMED_BAND = 1 / 12;
+const TARGETS = { main: 'Frame', offscreen: 'Reflection' };
 
 export function Heading(): Markup {
   const { node, frame, moment } = selected();
@@ -34,9 +37,12 @@ export function Heading(): Markup {
   );
 }
 
-/** Those of the frame are only hidden while a texture is open, so that their keys lead back. */
-export function Tools(): Markup {
-  const { frame, moment, texture, level } = selected();
+/** The frame's tools are only hidden while a texture is open, so that their keys lead back. */
+export function Viewer(): Markup {
+  const { frame, node, moment, texture, level } = selected();
+  const load = () => (texture ? textureScene(texture, level) : frameScene());
+  const display = ['picture', 'highlight', 'channels'].map((name) => url.get(name));
+  const scene = useLoaded(load, texture?.hash ?? moment.target, node, level, ...display);
   const { width = 1, height = 1, levelCount = 1 } = texture ?? {};
   const sizeOf = (at: number): string => sizeText({ width: levelSide(width, at), height: levelSide(height, at) });
   const levels = Object.fromEntries(Array.from({ length: levelCount }, (_, at) => [at, `Level ${at}: ${sizeOf(at)}`]));
@@ -51,47 +57,37 @@ export function Tools(): Markup {
       : { h: cycle('highlight', HIGHLIGHTS) }),
   });
   const hasBoth = frame.lastDrawTo('main') !== undefined && frame.lastDrawTo('offscreen') !== undefined;
-  const targets = { main: 'Frame', offscreen: 'Reflection' };
+  const showPicture = (picture: string): void => url.go({ picture, texture: undefined });
   return (
-    <>
+    <section id="viewer" aria-label="Picture" class={texture ? 'of-texture' : changes && 'of-two'}>
       <div class="tools" hidden={texture !== undefined}>
-        <Choice
-          name="picture"
-          label="What to show"
-          options={PICTURES}
-          shortcuts="CDIV"
-          onChoose={(picture) => url.go({ picture, texture: undefined })}
-        />
-        {hasBoth && (
-          <Choice name="target" label="Target (R)" options={targets} value={moment.target} onChoose={goToTarget} />
-        )}
+        {choice('picture', 'What to show', PICTURES, { shortcuts: 'CDIV', onChoose: showPicture })}
+        {hasBoth && choice('target', 'Target (R)', TARGETS, { value: moment.target, onChoose: goToTarget })}
         {select('highlight', 'How to point out the chosen draws (H)', HIGHLIGHTS, url.choice('highlight', HIGHLIGHTS))}
       </div>
       <div class="tools" hidden={texture === undefined}>
         {button('← Frame', () => openTexture(undefined), { shortcut: 'Escape', disabled: !texture })}
         {select('level', 'Mip level (L)', levels, level)}
-        <Choice name="channels" label="Channels (A)" options={CHANNELS} />
+        {choice('channels', 'Channels (A)', CHANNELS)}
       </div>
-    </>
+      <Stage content={scene} isOfPairs={changes !== undefined && !texture} />
+      <Timeline />
+    </section>
   );
 }
 
-function select(name: string, title: string, options: Record<string, string>, value: string | number): Markup {
+function select(name: string, title: string, texts: Record<string, string>, value: string | number): Markup {
+  const choose = ({ target }: Event): void => url.go({ [name]: (target as HTMLSelectElement).value });
   return (
-    <select
-      id={name}
-      title={title}
-      value={value}
-      onChange={({ currentTarget }) => url.go({ [name]: currentTarget.value })}
-    >
-      {Object.entries(options).map(([each, text]) => (
+    <select id={name} title={title} value={value} onChange={choose}>
+      {Object.entries(texts).map(([each, text]) => (
         <option value={each}>{text}</option>
       ))}
     </select>
   );
 }
 
-export function Timeline(): Markup {
+function Timeline(): Markup {
   const { frame, moment } = selected();
   const { order, nodes } = frame;
   const names = [...new Set(nodes.root.children.map(({ name }) => name))];
@@ -101,26 +97,19 @@ export function Timeline(): Markup {
       {length > MIN_NAMED_BAND * order.length && name}
     </span>
   ));
+  const scale = { max: order.length - 1, value: order.indexOf(moment.draw), 'aria-valuetext': `draw ${moment.draw}` };
   const scrubTo = (place: number): void => url.go(changesFor({ kind: 'draw', draws: [order[place]] }), 'scrub');
   return (
     <div id="timeline">
       <fieldset class="joined" aria-label="Step">
-        {button('‹', () => stepDraw(-1), { label: 'Previous draw (K)' })}
-        {button('›', () => stepDraw(1), { label: 'Next draw (J)' })}
+        {button('‹', () => stepDraw(-1), { label: 'Previous draw (K)', shortcut: 'K' })}
+        {button('›', () => stepDraw(1), { label: 'Next draw (J)', shortcut: 'J' })}
       </fieldset>
       <div id="track">
         <div id="passes" aria-hidden="true">
           {bands}
         </div>
-        <input
-          id="scrubber"
-          type="range"
-          max={order.length - 1}
-          value={order.indexOf(moment.draw)}
-          aria-label="The last draw that is shown"
-          aria-valuetext={`draw ${moment.draw}`}
-          onInput={({ currentTarget }) => scrubTo(currentTarget.valueAsNumber)}
-        />
+        {slider('scrubber', 'The last draw that is shown', scale, scrubTo)}
       </div>
     </div>
   );
