@@ -260,7 +260,7 @@ test('pictures that differ are never said to be equal, and figures have their un
   const faint = { expected: flat(4, 4, 100), actual: flat(4, 4, 102) };
   const measured = { name: 'faint', ...(await judge(faint)), ...verdict('measured', []) };
   await page.goto(writeReport('hardware', [measured]));
-  await shows('#verdict', '16 pixels of 16 differ, and the mean error is 2 levels');
+  await shows('#verdict', '16 pixels (100%) differ, and the mean error is 2 levels');
   await shows('#details', 'visibly changednone differs enough for the eye0 pixels');
   await page.goto(`${address}#case=resized&mode=heat`);
   await shows('#left-caption', 'the sizes differ · equal where they overlap');
@@ -626,7 +626,7 @@ test('in the narrowest window with three columns, no flag, label or row of butto
   const remedy = Array(9).fill(['--hide-object', '7', '--move-object', '12:1,2,3']).flat();
   const findings = [{ kind: 'object', text: 'it stands elsewhere '.repeat(4), share: 1, meanError: 0, remedy }];
   const { metrics } = await judge(LAKE);
-  const fields = { findings, metrics: { ...metrics, biasRgb: [-10.25, -10.25, -10.25] } };
+  const fields = { findings, metrics: { ...metrics, biasRgb: [-0.00012, -0.00012, -0.00012] } };
   await page.setViewportSize({ width: 1100, height: 700 });
   await page.goto(`${writeReport('torn-apart', [await caseWith('a', LAKE, fields)])}#focus=finding:0`);
   await shows('#left-caption', '16×8');

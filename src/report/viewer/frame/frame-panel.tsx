@@ -30,13 +30,13 @@ export function FramePanel(): Markup {
   };
   const passes = [...groupBy(frame.nodes.root.children, ({ name }) => name)].map(([pass, parts]) => {
     const draws = parts.flatMap((part) => part.draws);
-    const counts = [draws.length, sumOf(draws, (draw) => written[draw])].map((count) => count.toLocaleString('en'));
-    return [link(pass, () => show(changesFor(parts[parts.length - 1]))), ...counts];
+    const pixels = sumOf(draws, (draw) => written[draw]);
+    return [link(pass, () => show(changesFor(parts[parts.length - 1]))), draws.length, countText(pixels, 'pixel')];
   });
   return [
     lineSection('Warnings', warnings),
     fieldSection('Frame', facts),
-    section('Passes: draws, pixels written', passes),
+    section('Passes: draws, and what they write', passes),
     section('Rules', Object.entries(rules)),
     coverageSection(coverage),
   ];

@@ -66,7 +66,7 @@ export const selected = derived(() => {
 export function changesFor({ kind, draws }: Pick<DrawNode, 'kind' | 'draws'>): UrlChanges {
   const tab = url.get('tab') === 'pixel' ? 'pixel' : undefined;
   const group = isGroup({ kind }) ? kind : undefined;
-  return { draw: kind === 'frame' ? undefined : draws.at(-1), group, texture: undefined, tab };
+  return { draw: kind === 'frame' ? undefined : draws.at(-1), group, texture: undefined, find: undefined, tab };
 }
 
 export function goToDraw(draw: number, side?: string, also?: UrlChanges): void {

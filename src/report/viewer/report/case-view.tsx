@@ -1,7 +1,7 @@
 /** The verdict and the pictures of a case. */
 import { useMemo } from 'preact/hooks';
 import { rootCauseText } from '../../../comparison/root-causes.ts';
-import { countText } from '../../../core/wording.ts';
+import { countText, percentText } from '../../../core/wording.ts';
 import { isRemediable } from '../../../explain/findings.ts';
 import { headline } from '../../results.ts';
 import type { CaseResult } from '../../results-schema.ts';
@@ -30,7 +30,7 @@ export function CaseVerdict(): Markup {
   const reasons = rootCauses?.map(rootCauseText) ?? chosen.reasons;
   // No reason is given where nothing is to blame, as when the hardware rasteriser tells no pixel's owner.
   const unexplained = metrics?.differing
-    ? `${countText(metrics.differing, 'pixel')} of ${metrics.pixels.toLocaleString('en')} ${metrics.differing === 1 ? 'differs' : 'differ'}, and the mean error is ${levels(metrics.meanError)}`
+    ? `${countText(metrics.differing, 'pixel')} (${percentText(metrics.differing / metrics.pixels)}) ${metrics.differing === 1 ? 'differs' : 'differ'}, and the mean error is ${levels(metrics.meanError)}`
     : 'nothing differs';
   const update = updated && status === 'changed' ? ['the golden was replaced; the old one is shown'] : [];
   const lines = [...update, ...(reasons.length > 0 ? reasons : [unexplained])].map((line) => <li>{line}</li>);

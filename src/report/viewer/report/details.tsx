@@ -99,14 +99,15 @@ function screenshotRows({ screenshotFit }: CaseResult): CellRows {
 function pixelRows(metrics: Metrics, [expected, actual]: readonly string[]): CellRows {
   const { pixels, differing, changed, meanError, meanErrorRgb, biasRgb, psnr, largest } = metrics;
   const share = (count: number): Markup => withNote(countText(count, 'pixel'), percentText(count / pixels));
+  const byChannel = (texts: readonly string[]): Markup => texts.map((text) => <div>{text} levels</div>);
   const unseen = differing > 0 && changed === 0 ? 'none differs enough' : 'enough';
   return [
     ['differ at all', share(differing)],
     [withNote('visibly changed', `${unseen} for the eye`), share(changed)],
     ['largest difference', levels(largest)],
     ['mean error', levels(meanError)],
-    ['in R, G, B', withNote(meanErrorRgb.map(numberText).join(' '), 'levels')],
-    [withNote('bias in R, G, B', `${actual} less ${expected}`), withNote(biasRgb.map(signedText).join(' '), 'levels')],
+    ['in R, G, B', byChannel(meanErrorRgb.map(numberText))],
+    [withNote('bias in R, G, B', `${actual} less ${expected}`), byChannel(biasRgb.map(signedText))],
     [withNote('PSNR', 'higher is closer'), psnr === null ? '∞' : `${psnr.toFixed(1)} dB`],
   ];
 }
