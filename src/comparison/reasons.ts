@@ -126,7 +126,7 @@ const WORDINGS = {
     title: (subject) => `the error lies in the pass ${subject}`,
     text: (parts) => `${errorShareText(parts)} (by pass)`,
   },
-  finding: { title: (subject) => `a finding of the kind ${subject}`, text: ({ detail }) => detail },
+  finding: { title: (subject) => `the finding "${subject}"`, text: ({ detail }) => detail },
   'phase-fit': inOwnWords('the day phase was fitted'),
   worse: fixed(
     'the mean error rose since the baseline',

@@ -17,7 +17,8 @@ export function decodeJson(
   parse: (text: string) => unknown = JSON.parse,
 ): unknown {
   const text = legacyHookDecode(bytes, 'utf-8');
-  if (text.includes('\uFFFD')) throw new InputError(`${fileName}: not valid UTF-8 or UTF-16; save it as UTF-8`);
+  if (text.includes('\uFFFD'))
+    throw new InputError(`${fileName}: not valid UTF-8 or UTF-16. If it is meant to be JSON, save it as UTF-8`);
   try {
     return parse(text);
   } catch (error) {

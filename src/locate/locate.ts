@@ -61,26 +61,34 @@ export interface Sighting {
   readonly stillSeconds?: readonly number[];
 }
 
-/** One for each search that was run. Only the last can be without doubt. */
-export async function locateCamera(
+/**
+ * One for each search that was run. Only the last can be without doubt.
+ *
+ * @param screens the ways to read one screenshot, the likeliest first. Each search tries all before a wider one starts.
+ */
+export async function locateCamera<Screen extends MaskedPicture>(
   drawer: GuessDrawer,
-  screen: MaskedPicture,
+  screens: readonly Screen[],
   clues: LocateClues,
-): Promise<Sighting[]> {
+): Promise<(Sighting & { readonly screen: Screen })[]> {
   const { hero, rough } = clues;
   // A briefing comes before play, so no save belongs to it.
   const flight = drawer.mission.save
     ? undefined
     : briefingFlightOf(drawer.mission, clues.rules, clues.atmosphereSeconds);
-  const isBarred = hasBriefingBars(screen.picture);
-  const inBriefing = flight && (isBarred || !rough) && (() => searchBriefing(drawer, screen, flight));
+  const isBarred = hasBriefingBars(screens[0].picture);
+  const inBriefing = flight && (isBarred || !rough) && ((screen: Screen) => searchBriefing(drawer, screen, flight));
   const isNearHero = hero && (!rough || vec3.distance(hero.eye, rough.eye) <= REACHES.rough.units);
-  const fromHero = isNearHero && (() => searchPlay(drawer, screen, clues, 'hero'));
-  const anywhere = () => searchPlay(drawer, screen, clues, rough ? 'near' : 'map');
-  const sightings: Sighting[] = [];
+  const fromHero = isNearHero && ((screen: Screen) => searchPlay(drawer, screen, clues, 'hero'));
+  const anywhere = (screen: Screen) => searchPlay(drawer, screen, clues, rough ? 'near' : 'map');
+  const sightings = [];
   for (const search of isBarred ? [inBriefing, fromHero, anywhere] : [fromHero, anywhere, inBriefing]) {
-    if (search) sightings.push(await search());
-    if (sightings.at(-1)?.contest.doubt === null) break;
+    if (!search) continue;
+    for (const screen of screens) {
+      const sighting = await search(screen);
+      sightings.push({ ...sighting, screen });
+      if (!sighting.contest.doubt) return sightings;
+    }
   }
   return sightings;
 }
@@ -133,9 +141,15 @@ async function searchPlay(
       const retimed = leads.map(({ camera }) => ({ ...timed, camera }));
       contest = await contestOf(drawer, targetOf, retimed, { isPlaceKnown: true });
     }
+    if (contest.doubt && drawer.mission.save) {
+      const [model, lens] = [await drawer.model(atmosphereSeconds), { fov: hero.fov, leastHeight: 0 }];
+      const around = await contestInModel(drawer, model, targetOf, [lens], REACHES.saved, hero);
+      if (!around.doubt || around.winner.score > contest.winner.score) contest = around;
+    }
   } else {
     const lenses = fov ? [{ fov, leastHeight: 0 }] : LENSES;
-    contest = await contestInModel(drawer, await drawer.model(atmosphereSeconds), targetOf, lenses, rough);
+    const reach = rough ? REACHES.rough : REACHES.map;
+    contest = await contestInModel(drawer, await drawer.model(atmosphereSeconds), targetOf, lenses, reach, rough);
   }
   const { drawn } = contest.winner;
   if (contest.doubt)

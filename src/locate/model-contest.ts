@@ -15,11 +15,12 @@ export async function contestInModel(
   model: MapModel,
   targetOf: TargetByFov,
   lenses: readonly Omit<LensTarget, 'target'>[],
-  rough: Camera | undefined,
+  reach: SearchReach,
+  around?: Camera,
 ): Promise<Contest> {
   const targets = lenses.map((lens) => ({ ...lens, target: targetOf(lens.fov) }));
-  const wavesOf = (reach: SearchReach, around?: Camera): AsyncGenerator<ModelGuess[]> =>
-    searchModel(model, targets, reach, around && { ...poseTowards([0, 0, 0], around.forward), position: around.eye });
+  const wavesOf = (own: SearchReach, camera?: Camera): AsyncGenerator<ModelGuess[]> =>
+    searchModel(model, targets, own, camera && { ...poseTowards([0, 0, 0], camera.forward), position: camera.eye });
   const contestAmong = (leads: readonly ModelGuess[], earlier?: Contest): Promise<Contest> => {
     const guesses = leads.map((lead) => ({
       camera: cameraOf(lead, lenses[lead.lens].fov),
@@ -40,7 +41,7 @@ export async function contestInModel(
 
   let contest: Contest | undefined;
   let leads: ModelGuess[] = [];
-  for await (const next of wavesOf(rough ? REACHES.rough : REACHES.map, rough)) {
+  for await (const next of wavesOf(reach, around)) {
     if (next[0] !== leads[0] && next[0].score >= PROMISING_SCORE)
       contest = await settled(await contestAmong(next, contest));
     if (contest?.doubt === null) break;

@@ -14,6 +14,7 @@ import {
 } from '../core/wording.ts';
 import { causeText, GROUPINGS, WIDEST_PASS } from '../explain/causes.ts';
 import { findingText, remedyText } from '../explain/findings.ts';
+import { isNamedAsPicture } from '../image/formats.ts';
 import { rectText } from '../image/picture.ts';
 import { groupDifferences, headline, metricRows, notableCases } from './results.ts';
 import type {
@@ -73,7 +74,11 @@ export function textReport(results: Results, inColor: boolean): string {
   if (unshown > 0) blocks.push(`… and ${countText(unshown, 'more case')}`);
   const summary = results.cases.length > 1 ? batchLines(results, results.job === 'compare' && notable.length > 1) : [];
   if (summary.length > 0) blocks.push(['Over the batch:', ...summary.map((line) => printable(line))].join('\n  '));
-  if (results.passedOver) blocks.push(printable(`passed over: ${listText(results.passedOver, NAMES_SHOWN)}`));
+  if (results.passedOver) {
+    const isUnlocated = results.job === 'compare' && results.passedOver.some(isNamedAsPicture);
+    const why = isUnlocated ? ' (a screenshot is located only if no input has a capture)' : '';
+    blocks.push(printable(`passed over: ${listText(results.passedOver, NAMES_SHOWN)}${why}`));
+  }
   const causes = rootCauseLines(results).map((line) => printable(line));
   if (causes.length > 0) blocks.push(causes.map((line, at) => (at === 0 ? paint('bold', line) : line)).join('\n  '));
   return [...blocks, paint('bold', headline(results))].join('\n\n');

@@ -49,9 +49,11 @@ export interface Screenshot {
 export async function readScreenshot(
   capturePath: string,
   capture: Capture,
-  options: CaseOptions,
+  given: CaseOptions,
   render: () => Promise<Picture>,
 ): Promise<Screenshot> {
+  const masks = [...(given.masks ?? []), ...(capture.screenshotHud ? [`hud:${capture.screenshotHud}`] : [])];
+  const options = { ...given, masks, screenshotFit: given.screenshotFit ?? capture.screenshotFit ?? undefined };
   const [path, ...others] = findScreenshots(capturePath, capture);
   // The one that is taken may be left over from an earlier attempt.
   const unused = others
@@ -165,7 +167,7 @@ export function readAreas(
   return {
     mask: masks.length > 0 ? readMask(masks, screen, viewport, paintedAt) : undefined,
     regions: regions === undefined ? undefined : parseRegions(readInput(regions, 'jsonBytes'), regions),
-    notes: masks.some((mask) => String(mask).startsWith('hud:')) ? [HUD_MASKS.caveat] : [],
+    notes: masks.some((mask) => String(mask).startsWith('hud:') && mask !== 'hud:briefing') ? [HUD_MASKS.caveat] : [],
   };
 }
 

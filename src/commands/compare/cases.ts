@@ -9,11 +9,10 @@ import { areLooseScreenshots, collectScreenshots } from '../../source/loose-scre
 import type { CaseOptions } from '../../source/options.ts';
 import { type LOCATE_OPTIONS, locateAll } from '../locate/command.ts';
 import type { FoundCamera } from '../locate/task.ts';
-import { notFoundText, viewText } from '../locate/text.ts';
+import { bestGuessText, notFoundText, viewText } from '../locate/text.ts';
 
 interface ComparedCases extends Pick<Batch, 'errors' | 'passedOver'> {
-  /** A located one has options of its own, which say where its screen and its HUD are. */
-  readonly cases: readonly (Case & { readonly own?: CaseOptions; readonly located?: CaseResult['located'] })[];
+  readonly cases: readonly (Case & { readonly located?: CaseResult['located'] })[];
   /** The options for every case. */
   readonly shared: CaseOptions;
   readonly warnings: readonly string[];
@@ -33,14 +32,11 @@ export async function casesToCompare(
   const { screenshots } = await locateAll(collectScreenshots(inputs, options.masks), options);
   const cases: ComparedCases['cases'][number][] = [];
   const errors: BadInput[] = [];
-  for (const { name, path, capture, finding, failure } of screenshots) {
-    if (capture && finding) {
-      const { screen, camera } = finding;
-      const masks = [...(shared.masks ?? []), ...(camera?.hud ? [`hud:${camera.hud}`] : [])];
-      const isWhole = screen[0] === 0 && screen[1] === 0 && !Array.isArray(shared.screenshotFit);
-      const own: CaseOptions = { masks, screenshotFit: isWhole ? 'crop' : [...screen] };
-      cases.push({ name, file: identify(capture), own, located: camera ? locatedOf(camera) : undefined });
-    } else errors.push(failure ? { name, failure } : badInput(name, `${path}: ${finding && notFoundText(finding)}`));
+  for (const { name, path, capture, picture, finding, failure } of screenshots) {
+    if (capture && finding?.camera) cases.push({ name, file: identify(capture), located: locatedOf(finding.camera) });
+    else if (finding)
+      errors.push(badInput(name, `${path}: ${notFoundText(finding)}. ${bestGuessText(finding, picture)}`));
+    else if (failure) errors.push({ name, failure });
   }
   const warnings = new Set(screenshots.flatMap(({ capture, finding }) => (capture ? [] : (finding?.warnings ?? []))));
   return { cases, errors, passedOver: [], shared, warnings: [...warnings] };

@@ -60,7 +60,7 @@ export async function compare(inputs: readonly string[], given: CompareOptions =
   const items = cases
     .filter(({ file }) => !ofCandidate.has(resolve(file.path)))
     .map((each) => {
-      const own = optionsOf(each, CASES_OPTIONS, { ...shared, ...each.own });
+      const own = optionsOf(each, CASES_OPTIONS, shared);
       const found = candidates?.find(each.name);
       const candidate = found && { ...found, isJudged: hasLimit(own) || options.failOnWorse === true };
       const { path, drawList } = found && 'path' in found ? found : {};

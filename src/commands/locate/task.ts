@@ -1,7 +1,4 @@
-import { largestBy } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
 import { readInput } from '../../core/files.ts';
-import { checkLimit } from '../../core/limits.ts';
 import { f32 } from '../../core/math.ts';
 import { type Camera, cameraAt, poseTowards } from '../../game/camera/camera.ts';
 import type { HudMaskName } from '../../game/hud.ts';
@@ -9,9 +6,8 @@ import type { Mission } from '../../game/mission/mission.ts';
 import type { Rules } from '../../game/rules.ts';
 import { RADIANS_PER_DEGREE } from '../../game/sample/corrections.ts';
 import type { PendingSample } from '../../game/sample/sample-schema.ts';
-import { decodePicture, readPicture } from '../../image/decode.ts';
-import { onlyColorOf } from '../../image/metrics.ts';
-import { crop, fits, type Picture, type Rect, rectText, sameSize, sizeText, wholeOf } from '../../image/picture.ts';
+import { decodePicture } from '../../image/decode.ts';
+import { type Rect, sameSize } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
 import type { Contender, Contest } from '../../locate/contest.ts';
 import { GuessDrawer } from '../../locate/drawer.ts';
@@ -23,17 +19,12 @@ import {
   type Sighting,
   type ViewKind,
 } from '../../locate/locate.ts';
-import { screensIn } from '../../locate/screen.ts';
-import { type MaskedPicture, sizeAtMost } from '../../locate/target.ts';
+import { sizeAtMost } from '../../locate/target.ts';
 import { openStill } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
-import { readAreas } from '../../source/screenshot.ts';
 import { proofSheet } from './proof-sheet.ts';
+import { screensOf } from './screens.ts';
 
-/** A smaller screen has too little detail to tell one camera from another. */
-const MIN_SIDE = 90;
-/** The longer side is at most so many times the shorter, as on three monitors side by side. */
-const MAX_ASPECT = 6;
 const GUESSES_SHOWN = 3;
 
 export interface LocateJob {
@@ -69,6 +60,8 @@ export interface LocateFinding {
   readonly mission: string;
   /** Where the game's screen lies in the screenshot. */
   readonly screen: Rect;
+  /** It was read as a screen of 4:3 that is stretched to that width. */
+  readonly isStretched: boolean;
   readonly searched: readonly SearchName[];
   /** Null if none is found. */
   readonly camera: FoundCamera | null;
@@ -98,28 +91,20 @@ export function locateTask(job: LocateJob): Promise<LocateProduct> {
 async function searchScreenshot({ path, options }: LocateJob): Promise<LocateProduct> {
   const bytes = readInput(path, 'pngBytes');
   const screenshot = decodePicture(bytes, path);
-  const { screenshotFit } = options;
-  const rects = screenshotFit
-    ? [typeof screenshotFit === 'string' ? wholeOf(screenshot) : screenshotFit]
-    : screensIn(screenshot);
+  const screens = screensOf(path, screenshot, options);
   const { drawer, clues, warnings } = await openMission(options);
-  const tries: { rect: Rect; screen: Picture; sighting: Sighting }[] = [];
-  for (const rect of rects) {
-    const screen = screenAt(path, screenshot, rect, options);
-    for (const sighting of await locateCamera(drawer, screen, clues))
-      tries.push({ rect, screen: screen.picture, sighting });
-    if (tries.at(-1)?.sighting.contest.doubt === null) break;
-  }
-  const { rect, screen, sighting } = largestBy(tries, ({ sighting: { contest } }) =>
-    contest.doubt ? contest.winner.score : Infinity,
-  ) as (typeof tries)[number];
+  const sightings = await locateCamera(drawer, screens, clues);
+  const merit = ({ contest }: Sighting): number => Number(!contest.doubt) + contest.winner.score;
+  const [sighting] = sightings.toSorted((a, b) => merit(b) - merit(a));
+  const { rect, picture: screen } = sighting.screen;
   const { doubt } = sighting.contest;
   const drawn = await drawer[doubt ? 'sketch' : 'draw'](sighting.guess, sizeAtMost(screen, POLISH_SIDE));
-  const contenders = tries.flatMap(({ sighting: { contest } }) => [contest.winner, ...contest.rivals]);
+  const contenders = sightings.flatMap(({ contest }) => [contest.winner, ...contest.rivals]);
   const finding: LocateFinding = {
     mission: drawer.mission.path,
     screen: rect,
-    searched: [...new Set(tries.map((each) => each.sighting.search))],
+    isStretched: screen.width !== rect[2],
+    searched: [...new Set(sightings.map(({ search }) => search))],
     camera: doubt ? null : foundCamera(sighting),
     doubt,
     guesses: doubt ? bestOf(contenders) : [],
@@ -127,7 +112,11 @@ async function searchScreenshot({ path, options }: LocateJob): Promise<LocatePro
   };
   const sheet = encodePng(proofSheet(screen, drawn.picture, !doubt));
   if (doubt) return { finding, sheet };
-  const capture = drawer.captureOf(sighting.guess, screen, drawn.viewer);
+  const capture = {
+    ...drawer.captureOf(sighting.guess, screen, drawn.viewer),
+    screenshot_fit: sameSize(screen, screenshot) ? 'crop' : rect,
+    screenshot_hud: sighting.hud,
+  };
   return { finding, sheet, found: { capture, screenshot: bytes } };
 }
 
@@ -151,25 +140,6 @@ async function openMission(
     atmosphereSeconds,
   };
   return { drawer, clues, warnings: still.warnings };
-}
-
-function screenAt(path: string, screenshot: Picture, rect: Rect, { masks }: CaseOptions): MaskedPicture {
-  if (!fits(rect, screenshot))
-    throw new InputError(`${path} is ${sizeText(screenshot)}, which does not hold --screenshot-fit ${rectText(rect)}`);
-  const picture = crop(screenshot, rect);
-  const [shorter, longer] = [Math.min(rect[2], rect[3]), Math.max(rect[2], rect[3])];
-  if (shorter < Math.max(MIN_SIDE, longer / MAX_ASPECT))
-    throw new InputError(
-      `${path}: the game's screen is ${sizeText(picture)}. To find a camera, its shorter side needs at least ${MIN_SIDE} pixels, and 1/${MAX_ASPECT} of the longer one`,
-    );
-  checkLimit('viewportSide', longer, `${path}: the longer side`);
-  const color = onlyColorOf(screenshot, undefined);
-  if (color) throw new InputError(`${path} is blank: every pixel is ${color}`);
-  const { mask } = readAreas({ masks }, picture, wholeOf(picture), (maskPath) => {
-    const painted = readPicture(maskPath);
-    return sameSize(painted, screenshot) ? crop(painted, rect) : painted;
-  });
-  return { picture, mask: mask ?? new Uint8Array(picture.width * picture.height) };
 }
 
 function foundCamera({ guess, contest, kind, hud, stillSeconds }: Sighting): FoundCamera {

@@ -12,12 +12,12 @@ const SEARCHES = {
 const DOUBTS = {
   weak: 'no camera shows what the screenshot does',
   partial: 'the best camera fits only a part of the screenshot',
-  rivalled: 'another camera fits nearly as well as the best',
+  rivalled: 'the best camera does not clearly beat all others',
 };
 
 export function locatedText({ path, finding, failure, capture, picture }: LocatedScreenshot): string {
   if (!finding) return `error: ${failure?.message}`;
-  const { camera, guesses, screen } = finding;
+  const { camera, guesses, screen, isStretched } = finding;
   const lines = camera
     ? [
         `${path}: found, ${viewText(camera)}`,
@@ -31,6 +31,7 @@ export function locatedText({ path, finding, failure, capture, picture }: Locate
         ...guesses.map((guess) => `guess    ${flagsOf(guess)} (match ${matchText(guess.score)})`),
       ];
   if (screen[0] > 0 || screen[1] > 0) lines.push(`screen   --screenshot-fit ${screen}`);
+  if (isStretched) lines.push('shape    stretched from 4:3');
   return [...lines, `wrote    ${capture ? `${capture} and ` : ''}${picture}`].join('\n  ');
 }
 
@@ -40,7 +41,15 @@ export function notFoundText({ doubt, searched, mission }: LocateFinding): strin
     ? 'give a nearer --eye and --look-at or none, or --mask what is not the scene'
     : 'give --save with a game saved there, or a rough --eye and --look-at';
   const places = new Intl.ListFormat('en-GB').format(searched.map((name) => SEARCHES[name]));
-  return `not found: ${DOUBTS[doubt ?? 'weak']}. Searched ${places}. Check that the mission is ${mission}, and ${help}`;
+  const advice =
+    doubt === 'rivalled'
+      ? `If you know that the best guess is the right place, give it as a rough camera, and otherwise check that the mission is ${mission}`
+      : `Check that the mission is ${mission}, and ${help}`;
+  return `not found: ${DOUBTS[doubt ?? 'weak']}. Searched ${places}. ${advice}`;
+}
+
+export function bestGuessText({ guesses: [best] }: LocateFinding, picture: string | null): string {
+  return `The best guess is ${flagsOf(best)} (match ${matchText(best.score)}), and ${picture} shows it`;
 }
 
 export function viewText({ view, briefingSeconds, stillSeconds, isInCockpit }: FoundCamera): string {

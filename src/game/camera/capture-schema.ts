@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
+import { HUD_MASKS } from '../hud.ts';
 import { VIEW_SCHEMAS } from './view-schemas.ts';
 
 export const CAPTURE_SCHEMA = 'fparkan-legacy-camera-v1';
@@ -66,6 +67,11 @@ export const captureSchema = z.object({
     .describe("only in views that this program saved: the briefing's time, which is the scene clock, and its fade"),
   mission_path: z.string().nullish(),
   native_frame_png: z.string().nullish().describe('a bare file name, beside this file'),
+  screenshot_fit: z
+    .union([z.literal('crop'), z.tuple([z.int().min(0), z.int().min(0), z.int().min(1), z.int().min(1)])])
+    .nullish()
+    .describe('only from locate: the default of --screenshot-fit'),
+  screenshot_hud: z.enum(HUD_MASKS.names).nullish().describe("only from locate: the screenshot's HUD, which is masked"),
   pixel_capture: z.object({ width: z.int().min(1).nullish(), height: z.int().min(1).nullish() }).nullish(),
 });
 

@@ -47,6 +47,9 @@ export interface Capture {
   /** As the game spelled it. */
   readonly missionPath: string | null;
   readonly nativeFramePng: string | null;
+  /** What `locate` saw of that screenshot. */
+  readonly screenshotFit?: CaptureFile['screenshot_fit'];
+  readonly screenshotHud?: CaptureFile['screenshot_hud'];
   readonly warnings: readonly string[];
 }
 
@@ -74,6 +77,8 @@ export function parseCapture(bytes: Uint8Array, fileName: string): Capture {
     ...(file.viewer && { viewer: readViewer(file.viewer) }),
     ...(file.briefing && { briefing: file.briefing }),
     ...readPaths(file, refuse),
+    ...(file.screenshot_fit && { screenshotFit: file.screenshot_fit }),
+    ...(file.screenshot_hud && { screenshotHud: file.screenshot_hud }),
     warnings: cameraWarnings(camera, file).map((warning) => `${fileName}: ${warning}`),
   };
 }

@@ -31,6 +31,8 @@ const RIVALS = { count: 4, units: 8, radians: 0.1 };
 export const REACHES = {
   map: { units: Infinity, radians: Math.PI, waves: [3000, 7000, 13000, 20000], apart: RIVALS },
   rough: { units: 30, radians: Math.PI / 4, waves: [500, 1500, 4000], apart: RIVALS },
+  /** Around a saved hero, who may have turned and taken a few steps since. */
+  saved: { units: 4, radians: Math.PI, waves: [400], apart: RIVALS },
   /** Around a camera that sees the right hills. The model is too coarse to tell which of many places has the right ground. */
   beside: { units: 10, radians: 0.05, waves: [600], apart: { count: 10, units: 2, radians: 0.1 } },
 } satisfies Record<string, SearchReach>;
@@ -63,7 +65,7 @@ const MAX_BEHIND = 0.25;
 export interface LensTarget {
   readonly fov: number;
   readonly target: MaskedPicture;
-  /** On the whole map, it is tried only so far above the ground. */
+  /** It is tried only so far above the ground. */
   readonly leastHeight: number;
 }
 
@@ -126,10 +128,9 @@ function scannerByHeight(
   reach: number,
   rough?: CameraPose,
 ): Scanner {
-  const bands = rough
-    ? [{ below: Infinity, pitches: [-reach, reach].map((turn) => clamp(rough.pitch + turn, -1.5, 1.2)) }]
-    : BANDS;
-  const scanners = bands.map(({ below, pitches: [from, to] }) => {
+  const aimed = rough && [-reach, reach].map((turn) => clamp(rough.pitch + turn, -1.5, 1.2));
+  const scanners = BANDS.map(({ below, pitches: usual }) => {
+    const [from, to] = aimed ?? usual;
     const pitches = Array.from({ length: (to - from) / SCAN_STEP + 1 }, (_, step) => from + step * SCAN_STEP);
     const templates = lenses.flatMap(({ leastHeight }, lens) =>
       leastHeight < below ? pitches.map((pitch) => templateOf(targetOf(lens, 1), lens, pitch)) : [],
@@ -138,7 +139,7 @@ function scannerByHeight(
   });
   return (eye, slack, ambience) => {
     const height = eye[2] - groundAt(map, eye[0], eye[1]);
-    return scanners[bands.findIndex(({ below }) => height < below)](eye, slack, ambience);
+    return scanners[BANDS.findIndex(({ below }) => height < below)](eye, slack, ambience);
   };
 }
 

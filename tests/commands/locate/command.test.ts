@@ -56,8 +56,8 @@ describe('a folder with a frame of the briefing between bars, and a damaged file
     expect(readPicture(at('out/video/frame.located.png')).width).toBeGreaterThan(3 * 320);
   });
 
-  test('gives a capture that compare takes by itself', async () => {
-    const limits = ['--mask', 'hud:briefing', '--max-mean-error', '6', '--no-findings', '--no-html'];
+  test('gives a capture that compare takes by itself, with its bars left out', async () => {
+    const limits = ['--max-mean-error', '6', '--no-findings', '--no-html'];
     expect((await command('compare', 'out/video/frame.capture.json', '--demo', ...limits)).code).toBe(0);
   });
 
@@ -115,6 +115,30 @@ test('near a rough camera a walker is found, and a picture of another map gets g
   ]);
   expect(stdout).toContain('--mask hud:cockpit\n');
   expect(list('out').filter((name) => name.startsWith('foreign'))).toEqual(['foreign.located.png']);
+  expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
+});
+
+test('a screen of 4:3 that is stretched to 16:9 is found, and compared in its own shape', SLOW, async () => {
+  const shot = await shotOf({ view: 'briefing:9' }, 'briefing');
+  const { at } = project({ 'shot.jpg': jpegOf(laidOut(shot.picture, [426, 240], [0, 0, 426, 240])) });
+  const limits = ['--max-mean-error', '6', '--no-findings', '--no-html'];
+  expect((await cli(['compare', 'shot.jpg', ...ARRIVAL, ...limits], { cwd: at('.') })).code).toBe(0);
+  const { camera, viewport } = captureAt(at('out/shot.capture.json'));
+  expect(viewport).toMatchObject({ width: 320, height: 240 });
+  expectCamera(camera, shot.camera);
+});
+
+test('a saved hero who has taken a step since is found without a search of the whole map', SLOW, async () => {
+  const { at, write } = project();
+  const { mission } = await openStill(undefined, { demo: true, mission: '4', view: 'start' });
+  const place = mission.objects[0].placement.slice(12, 15);
+  write('slot7.sav', saveWith(mission, 0, vec3.add(place, [-30, 20, 0])));
+  write('later.sav', saveWith(mission, 0, vec3.add(place, [-33, 22, 0])));
+  const shot = await shotOf({ save: at('later.sav'), view: 'start', aim: [-50, 8], atmosphereSeconds: 300 }, 'cockpit');
+  write('shot.jpg', shot.jpeg);
+  const known = ['--demo', '--save', 'slot7.sav', '--atmosphere-seconds', '300', '--json'];
+  const { stdout } = await cli(['locate', 'shot.jpg', ...known], { cwd: at('.') });
+  expect(JSON.parse(stdout).screenshots[0].finding.searched).toEqual(['hero']);
   expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
 });
 
