@@ -181,8 +181,11 @@ async function heroCameraOf(
   const { guess } = fitted.drawn;
   const isLevel = degreesBetween(atRest, guess.camera) < AT_REST_DEGREES;
   if (isLevel && (await fitsAsWell(drawer, target, { ...guess, camera: atRest }, fitted))) return atRest;
-  const { viewer } = await drawer.sketch({ ...guess, isInCockpit: true }, { width: 1, height: 1 });
-  const eye = guess.camera.eye.map((value, axis) => f32(value - (viewer?.shift[axis] ?? 0)));
+  // His eye for this aim follows from how far he must move to a camera. A tiny move is dropped, though it shifts the
+  // near cockpit by pixels, so that camera stands well away.
+  const away = { ...guess.camera, eye: vec3.add(guess.camera.eye, [0, 0, 2 * AT_HERO_UNITS]) };
+  const { viewer } = await drawer.sketch({ ...guess, camera: away, isInCockpit: true }, { width: 1, height: 1 });
+  const eye = away.eye.map((value, axis) => f32(value - (viewer?.shift[axis] ?? 0)));
   const aimed = await polished(drawer, target, { ...guess, camera: { ...guess.camera, eye } }, true);
   return (aimed.score >= OWN_CAMERA_SHARE * fitted.score ? aimed : fitted).drawn.guess.camera;
 }

@@ -99,6 +99,8 @@ test('with a save, the aim is found', SLOW, async () => {
     '300',
   );
   expect(stdout).toContain("found, the hero's view from where he stands");
+  // A thousandth of a unit moves the cockpit by pixels.
+  expect(vec3.distance(captureAt(at('out/shot.capture.json')).camera.eye, shot.camera.eye)).toBeLessThan(0.0003);
   expectCamera(captureAt(at('out/shot.capture.json')).camera, shot.camera);
 });
 
