@@ -145,6 +145,11 @@ export async function contestOf(
   return { winner, rivals: rivals.sort((a, b) => b.score - a.score), doubt };
 }
 
+/** Of several contests, one that leaves no doubt is the best. */
+export function meritOf({ doubt, winner }: Contest): number {
+  return Number(doubt === null) + winner.score;
+}
+
 function scopesOf({ weakestBand }: Agreement): AlignmentScope[] {
   return weakestBand >= NEAR_BAND ? NEAR_SCOPES : FAR_SCOPES;
 }

@@ -6,7 +6,16 @@ import type { HudMaskName } from '../game/hud.ts';
 import type { Rules } from '../game/rules.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { type BriefingFlight, bestMoment, briefingFlightOf, momentsNear } from './briefing.ts';
-import { type Contender, type Contest, contenderOf, contestOf, NEAR_BAND, NEAR_MISS, realigned } from './contest.ts';
+import {
+  type Contender,
+  type Contest,
+  contenderOf,
+  contestOf,
+  meritOf,
+  NEAR_BAND,
+  NEAR_MISS,
+  realigned,
+} from './contest.ts';
 import type { CameraGuess, GuessDrawer } from './drawer.ts';
 import { blockErrorOf, withFittedPhase } from './hour.ts';
 import { hudOf } from './match.ts';
@@ -141,10 +150,11 @@ async function searchPlay(
       const retimed = leads.map(({ camera }) => ({ ...timed, camera }));
       contest = await contestOf(drawer, targetOf, retimed, { isPlaceKnown: true });
     }
-    if (contest.doubt && drawer.mission.save) {
+    // The sweep can miss the aim, or lead to a false roll that fits the middle of the picture.
+    if (drawer.mission.save && (contest.doubt || contest.winner.weakestBand < NEAR_BAND)) {
       const [model, lens] = [await drawer.model(atmosphereSeconds), { fov: hero.fov, leastHeight: 0 }];
       const around = await contestInModel(drawer, model, targetOf, [lens], REACHES.saved, hero);
-      if (!around.doubt || around.winner.score > contest.winner.score) contest = around;
+      if (meritOf(around) > meritOf(contest)) contest = around;
     }
   } else {
     const lenses = fov ? [{ fov, leastHeight: 0 }] : LENSES;

@@ -9,7 +9,7 @@ import type { PendingSample } from '../../game/sample/sample-schema.ts';
 import { decodePicture } from '../../image/decode.ts';
 import { type Rect, sameSize } from '../../image/picture.ts';
 import { encodePng } from '../../image/png.ts';
-import type { Contender, Contest } from '../../locate/contest.ts';
+import { type Contender, type Contest, meritOf } from '../../locate/contest.ts';
 import { GuessDrawer } from '../../locate/drawer.ts';
 import {
   type LocateClues,
@@ -94,8 +94,7 @@ async function searchScreenshot({ path, options }: LocateJob): Promise<LocatePro
   const screens = screensOf(path, screenshot, options);
   const { drawer, clues, warnings } = await openMission(options);
   const sightings = await locateCamera(drawer, screens, clues);
-  const merit = ({ contest }: Sighting): number => Number(!contest.doubt) + contest.winner.score;
-  const [sighting] = sightings.toSorted((a, b) => merit(b) - merit(a));
+  const [sighting] = sightings.toSorted((a, b) => meritOf(b.contest) - meritOf(a.contest));
   const { rect, picture: screen } = sighting.screen;
   const { doubt } = sighting.contest;
   const drawn = await drawer[doubt ? 'sketch' : 'draw'](sighting.guess, sizeAtMost(screen, POLISH_SIDE));
