@@ -1,7 +1,7 @@
 /**
  * How often `locate` finds the camera. `npm run bench:locate` prints the table of docs/internals/locate.md, and a line for
  * each case goes to stderr. `--cases` is the number of each kind, `--only` names kinds, `--jobs` counts processes, and
- * `--keep` names a folder for the files. The search was tuned on the seeds 1 and 3.
+ * `--keep` names a folder for the files. The search was tuned on the seeds 1 and 3, and with a save or a rough camera on 26.
  */
 import { fork } from 'node:child_process';
 import { once } from 'node:events';

@@ -44,6 +44,8 @@ const OWN_CAMERA_SHARE = 0.97;
 /** A camera further than this from the hero's at rest is not the start view, and one this far from his eye is not his. */
 const AT_REST_DEGREES = 0.5;
 const AT_HERO_UNITS = 2;
+/** Only an aim within a few pixels scores this much before it is aligned, so no other need be tried. */
+const AT_REST_SCORE = 0.2;
 
 /** `hero` is any aim from where he stands, and `free` a camera that the game's files do not give. */
 export type ViewKind = 'start' | 'briefing' | 'hero' | 'free';
@@ -142,7 +144,9 @@ async function searchPlay(
   let contest: Contest;
   if (search === 'hero' && hero) {
     const hour = atmosphereSeconds ?? likelyHours(await drawer.model(), target, hero.fov)[0].seconds;
-    const leads = await sweepAim(drawer, target, { camera: hero, atmosphereSeconds: hour }, LEADS.hero);
+    const atRest = { camera: hero, atmosphereSeconds: hour };
+    const isAtRest = (await contenderOf(drawer, target, atRest)).score >= AT_REST_SCORE;
+    const leads = isAtRest ? [atRest] : await sweepAim(drawer, target, atRest, LEADS.hero);
     contest = await contestOf(drawer, targetOf, leads, { isPlaceKnown: true });
     // The colours only hint at the hour. Under another light or weather, even the right aim matches weakly.
     if (contest.doubt && contest.winner.score >= NEAR_MISS && atmosphereSeconds === undefined) {
