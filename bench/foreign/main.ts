@@ -37,7 +37,7 @@ const ROWS = {
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '31' },
+    seed: { type: 'string', default: '40' },
     cases: { type: 'string', default: '0-167' },
     make: { type: 'boolean', default: false },
     'no-wine': { type: 'boolean', default: false },

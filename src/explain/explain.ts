@@ -2,7 +2,8 @@
  * Turns two pictures, and perhaps a way to draw again, into claims that are measured one on top of the other.
  *
  * The thresholds in this folder are empirical. They were tuned on made-up faults in the built-in game: seeds 13 and 21 of
- * `npm run bench:findings`, and seeds 1, 7 and 8 of `npm run bench:foreign`. None was tuned on a screenshot of the real game.
+ * `npm run bench:findings`, and seeds 1, 7, 8 and 31 of `npm run bench:foreign`. None was tuned on a screenshot of the
+ * real game.
  */
 
 import { once } from '../core/collections.ts';
