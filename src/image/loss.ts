@@ -30,6 +30,8 @@ export function lossOfPart(loss: Loss | undefined, [x, y, width, height]: Rect, 
 export type Planes = readonly Float32Array[];
 
 const BLOCK = 8;
+/** Two rasterisers seldom move a coefficient further apart than this, or than this share of a coarse step. */
+const MAX_PULL = { least: 2, ofStep: 0.1 };
 /** The orthonormal DCT-II, by frequency and then by place. */
 const COSINES = Float32Array.from({ length: 64 }, (_, at) => {
   const [frequency, place] = [at >> 3, at & 7];
@@ -70,13 +72,22 @@ export function throughScaling(picture: Picture, { scaledFrom }: Loss): Picture 
   return resize(resize(picture, wholeOf(picture), scaledFrom), wholeOf(scaledFrom), picture);
 }
 
-/** Subsamples a plane, quantises it if `steps` are given, and enlarges it again bilinearly, as a decoder does. */
-export function throughCoding(
+/** A plane as a codec stores it: subsampled, and padded to whole blocks. */
+interface CodedPlane {
+  readonly samples: Float32Array;
+  readonly columns: number;
+  readonly rows: number;
+  /** The pixels of the first block that lie before the picture. */
+  readonly left: number;
+  readonly top: number;
+}
+
+function subsampled(
   plane: Float32Array,
   { width, height }: Size,
-  { span: [across, down], steps }: Pick<JpegComponent, 'span'> & Partial<JpegComponent>,
+  [across, down]: JpegComponent['span'],
   origin: Point = { x: 0, y: 0 },
-): Float32Array {
+): CodedPlane {
   const [left, top] = [origin.x % (BLOCK * across), origin.y % (BLOCK * down)];
   const [columns, rows] = [(left + width) / across, (top + height) / down].map(
     (side) => BLOCK * Math.ceil(side / BLOCK),
@@ -85,10 +96,49 @@ export function throughCoding(
   const weight = 1 / (across * down);
   const sources = Int32Array.from({ length: columns * across }, (_, x) => Math.min(Math.max(x - left, 0), width - 1));
   for (let y = 0; y < rows * down; y++) {
-    const [from, to] = [width * Math.min(Math.max(y - top, 0), height - 1), columns * Math.floor(y / down)];
+    // Below the picture, an encoder repeats the last row of samples.
+    const row = Math.min(y, down * Math.floor((top + height - 1) / down) + (y % down));
+    const [from, to] = [width * Math.min(Math.max(row - top, 0), height - 1), columns * Math.floor(y / down)];
     for (let x = 0; x < sources.length; x++) samples[to + ((x / across) | 0)] += weight * plane[from + sources[x]];
   }
-  if (steps) quantise(samples, columns, steps);
+  return { samples, columns, rows, left, top };
+}
+
+/** About the coefficients that a decoded JPEG's file had, for each plane and block by block. */
+export function coefficientsOf(picture: Picture, components: readonly JpegComponent[], origin?: Point): Planes {
+  return planesOf(picture).map((plane, at) => {
+    const { span } = components[at];
+    const { samples, columns } = subsampled(plane, picture, span, origin);
+    for (const [axis, step] of [1, columns].entries()) if (span[axis] > 1) sharpen(samples, step);
+    const coefficients = new Float32Array(samples.length);
+    eachBlock(samples, columns, (block, place) => coefficients.set(block, place));
+    return coefficients;
+  });
+}
+
+/** Enlarging bilinearly and subsampling again is a filter of 1/8, 3/4 and 1/8. This is its inverse, run forth and back. */
+function sharpen(samples: Float32Array, step: number): void {
+  const pole = 2 * Math.SQRT2 - 3;
+  for (let at = step; at < samples.length; at++) samples[at] += pole * (samples[at - step] - samples[at]);
+  for (let at = samples.length - step - 1; at >= 0; at--) samples[at] += pole * (samples[at + step] - samples[at]);
+}
+
+/**
+ * Subsamples a plane, quantises it if `steps` are given, and enlarges it again bilinearly, as a decoder does.
+ *
+ * @param guide the coefficients of another picture. One of ours that is all but halfway between two steps is rounded
+ * towards that picture's, or else a level of difference between two rasterisers would grow to a whole step.
+ */
+export function throughCoding(
+  plane: Float32Array,
+  size: Size,
+  { span, steps }: Pick<JpegComponent, 'span'> & Partial<JpegComponent>,
+  origin?: Point,
+  guide?: Float32Array,
+): Float32Array {
+  const [{ width, height }, [across, down]] = [size, span];
+  const { samples, columns, rows, left, top } = subsampled(plane, size, span, origin);
+  if (steps) quantise(samples, columns, steps, guide);
 
   const result = new Float32Array(plane.length);
   const placeOf = (at: number, span: number, count: number): number =>
@@ -101,27 +151,45 @@ export function throughCoding(
       const column = places[x] | 0;
       const right = places[x] - column;
       const at = start + column;
-      const above = samples[at] + right * (samples[at + 1] - samples[at]);
-      const below = samples[at + columns] + right * (samples[at + columns + 1] - samples[at + columns]);
-      result[pixel++] = above + lower * (below - above);
+      // The decoder rounds after each direction.
+      const first = Math.round(samples[at] + lower * (samples[at + columns] - samples[at]));
+      const second = Math.round(samples[at + 1] + lower * (samples[at + columns + 1] - samples[at + 1]));
+      result[pixel++] = Math.round(first + right * (second - first));
     }
   }
   return result;
 }
 
-function quantise(samples: Float32Array, columns: number, steps: readonly number[]): void {
+/** Gives the coefficients of each block, their place among those of all blocks, and the place of the block's first sample. */
+function eachBlock(
+  samples: Float32Array,
+  columns: number,
+  visit: (block: Float32Array, place: number, corner: number) => void,
+): void {
   const [block, half] = [new Float32Array(64), new Float32Array(64)];
-  for (let top = 0; top < samples.length; top += BLOCK * columns) {
-    for (let corner = top; corner < top + columns; corner += BLOCK) {
+  for (let top = 0, place = 0; top < samples.length; top += BLOCK * columns) {
+    for (let corner = top; corner < top + columns; corner += BLOCK, place += 64) {
       for (let at = 0; at < 64; at++) block[at] = Math.round(samples[corner + (at >> 3) * columns + (at & 7)]);
       transformRows(block, COSINES, half);
       transformRows(half, COSINES, block);
-      for (let at = 0; at < 64; at++) block[ZIGZAG[at]] = steps[at] * Math.round(block[ZIGZAG[at]] / steps[at]);
-      transformRows(block, INVERSE_COSINES, half);
-      transformRows(half, INVERSE_COSINES, block);
-      for (let at = 0; at < 64; at++) samples[corner + (at >> 3) * columns + (at & 7)] = Math.round(block[at]);
+      visit(block, place, corner);
     }
   }
+}
+
+function quantise(samples: Float32Array, columns: number, steps: readonly number[], guide?: Float32Array): void {
+  const half = new Float32Array(64);
+  eachBlock(samples, columns, (block, place, corner) => {
+    for (let at = 0; at < 64; at++) {
+      const frequency = ZIGZAG[at];
+      const most = Math.max(MAX_PULL.least, MAX_PULL.ofStep * steps[at]);
+      const pull = guide ? Math.min(Math.max(guide[place + frequency] - block[frequency], -most), most) : 0;
+      block[frequency] = steps[at] * Math.round((block[frequency] + pull) / steps[at]);
+    }
+    transformRows(block, INVERSE_COSINES, half);
+    transformRows(half, INVERSE_COSINES, block);
+    for (let at = 0; at < 64; at++) samples[corner + (at >> 3) * columns + (at & 7)] = Math.round(block[at]);
+  });
 }
 
 /** Each row's result is written as a column, so that doing it twice transforms both ways. */
