@@ -3,7 +3,8 @@
 import { flagName } from '../core/options.ts';
 import { reportProgress } from '../core/progress.ts';
 import { percentText } from '../core/wording.ts';
-import { byOwner, errorByCause, leadingObject, segmentsOf } from '../explain/causes.ts';
+import { errorByCause, leadingObject } from '../explain/causes.ts';
+import { cluesOf } from '../explain/clues.ts';
 import { type Explanation, explainPictures, explainScene } from '../explain/explain.ts';
 import type { Finding } from '../explain/findings.ts';
 import { FINDING_TRAITS, type FindingKind } from '../explain/kinds.ts';
@@ -11,7 +12,7 @@ import type { Remainder } from '../explain/noise.ts';
 import type { Adjustments } from '../image/adjust.ts';
 import { boundsOf, joinMasks, type Mask } from '../image/mask.ts';
 import { onlyColorOf } from '../image/metrics.ts';
-import { type Picture, rectText, type Size } from '../image/picture.ts';
+import { type Picture, rectText, type Size, wordsOf } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentsOf, CASE_OPTIONS, type CaseOptions, isAdjusted } from '../source/options.ts';
@@ -22,6 +23,8 @@ import { type Role, traitsOf } from './side.ts';
 const WELL_EXPLAINED_SHARE = 0.05;
 /** With less left, nothing is said of it. */
 const MIN_SHARE_OF_NOISE = 0.1;
+/** The most that is left after a claim. A share of 1 says that there is none. */
+const ALL_BUT_NOTHING = 0.999;
 /** Adjusting the other picture wins if it leaves less than this share of what the usual way leaves. */
 const CLEARLY_LESS = 0.8;
 
@@ -86,11 +89,12 @@ export async function findingsOf(
     };
   });
   const left = steps.at(-1)?.meanError ?? meanError;
-  const rest = { share: left / meanError, meanError: left };
+  // A true claim may raise the error that noise leaves, as a sharper texture does whose detail a codec has removed.
+  const rest = { share: Math.min(left / meanError, steps.length > 0 ? ALL_BUT_NOTHING : 1), meanError: left };
   const remainder = rest.share > MIN_SHARE_OF_NOISE ? await explanation.remainder() : {};
   if (remainder.noiseText && !(sides.expected.paired ?? sides.actual.paired)?.differs)
     findings.push({ kind: 'noise', text: remainder.noiseText, ...rest });
-  else if (rest.share > 1 / 2)
+  else if (rest.share > 1 / 2 || (remainder.outliers && explanation.isLossy))
     findings.push({ kind: 'unexplained', ...describeRest(sides, options, role, explanation, remainder), ...rest });
   const findingViews = steps.map(({ source, adjustments, mask }) => ({
     side: role,
@@ -128,16 +132,13 @@ async function bestExplanation(
   options: CaseOptions,
 ): Promise<{ role: Role; explanation: Explanation }> {
   const { attribution } = sides[attributedRole(sides)];
-  const segments = (): Int32Array | undefined =>
-    attribution &&
-    segmentsOf(
-      attribution.owners,
-      attribution.draws.map(({ pass, source }) => ({ pass, object: source.object })),
-    );
-  const reflectionMask = (): Mask | undefined => {
-    const ofDraws = attribution?.draws.map(({ pass }) => Number(pass === 'water')) ?? [];
-    return attribution && new Uint8Array(byOwner(attribution.owners, ofDraws, 0));
-  };
+  const draws = attribution?.draws.map(({ pass, material, source: { object } }) => ({
+    pass,
+    object,
+    material,
+    isReflective: pass === 'water',
+  }));
+  const clues = attribution && draws && cluesOf(attribution.owners, draws, sides.actual.picture.width);
   const explain = async (role: Role): Promise<{ role: Role; explanation: Explanation; left: number }> => {
     const [{ picture, redraw }, other] = [sides[role], sides[OTHER_ROLE[role]]];
     const isAttributed = role === attributedRole(sides);
@@ -148,11 +149,11 @@ async function bestExplanation(
       adjustments: adjustmentsOf(options),
       isUnpainted: traitsOf(other).isUnpainted,
       isOnTrial: traitsOf(other).isOnTrial,
-      ...(!isAttributed && { segments }),
+      ...(!isAttributed && { clues }),
     };
     const explanation = await (options.explain && redraw
       ? explainScene(target, redraw, (done, total) => void reportProgress({ done, total, unit: 'draws at most' }))
-      : explainPictures(target, { picture, ...(isAttributed && { segments, reflectionMask }) }));
+      : explainPictures(target, { picture, ...(isAttributed && { clues }) }));
     const { steps, meanError } = explanation;
     return { role, explanation, left: (steps.at(-1)?.meanError ?? meanError) / meanError };
   };
@@ -188,17 +189,21 @@ function describeRest(
     leadingObject(errorByCause(pair, moveValues(attribution.owners, pair.expected, moves), attribution.draws));
   const { redraw } = sides[options.explain ? role : adjustedRole(sides, options)];
   const clues = [
+    isGrey(pair.expected) &&
+      !isGrey(pair.actual) &&
+      `${traitsOf(sides[OTHER_ROLE[role]]).name} has no colour, only greys`,
     isWarped && 'the pictures do not line up, as when the camera differs',
     object &&
       `${percentText(object.share)} of ${outliers ? `what is not ${noiseName}` : 'that'} lies on ${object.name}`,
-    outliers && `${noiseName} does not account for what lies within ${rectText(boundsOf(outliers, whole.expected))}`,
+    outliers &&
+      `${noiseName} ${noiseName?.includes(' and ') ? 'do' : 'does'} not account for what lies within ${rectText(boundsOf(outliers, whole.expected))}`,
   ];
   const advice = [
     isAdjusted(options) && 'an adjustment that you gave is not fitted again',
     redraw &&
       !options.explain &&
       `--explain also tests ${redraw.isStored ? 'edits of the draws' : 'camera, day phase, objects, rules and edits'}`,
-    wasCutShort && steps.length > 0 && 'the search ran out of draws, so apply the remedies and run it again',
+    wasCutShort && steps.length > 0 && 'the search reached its limit, so apply the remedies and run it again',
   ];
   const tried = redraw && options.explain ? 'nothing that was tried' : 'no tone, shift, blur or overlay';
   const ofPixels = [clues.find(Boolean) || `${tried} accounts for it`, ...advice.filter(Boolean)].join('; ');
@@ -208,6 +213,10 @@ function describeRest(
     ? 'no change to the whole picture accounts for it, so look to the draw differences'
     : 'the draws are equal, which leaves the edges of triangles, 16-bit textures and the order of drawing';
   return { text: paired ? ofDraws : ofPixels, ...(object && !isWarped && { object: object.name }) };
+}
+
+function isGrey(picture: Picture): boolean {
+  return wordsOf(picture).every((word) => ((word ^ (word >> 8)) & 0xffff) === 0);
 }
 
 function whiteOnBlack(mask: Mask, { width, height }: Size): Picture {

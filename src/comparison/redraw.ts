@@ -1,11 +1,12 @@
 /** What `--explain` is told of a case, and how it draws it again. */
 
 import { once, remember } from '../core/collections.ts';
-import { byOwner, segmentsOf } from '../explain/causes.ts';
 import { joinChanges, type SceneChange } from '../explain/claims.ts';
+import { byOwner, cluesOf } from '../explain/clues.ts';
 import { inverseDepthOf } from '../explain/fit/motion.ts';
 import type { Redraw, RedrawMethod, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
+import type { Sampling } from '../frame/sampling.ts';
 import { idleRules, isDormant } from '../game/mission/idle-rules.ts';
 import { RULE_NAMES, type RuleName, ruleOf } from '../game/rules.ts';
 import type { Rendered } from '../gpu/rendered.ts';
@@ -28,12 +29,14 @@ export function redrawOf(
   trials: Trials<TrialScene>,
   options: CaseOptions,
   { mission, facts }: Pick<Still, 'mission' | 'facts'>,
+  sampling?: Sampling,
 ): Redraw {
   const requestOf = (method: RedrawMethod, { rules = {}, ...change }: SceneChange): TrialRequest => {
     // Without its dormant rules, the request is one that has been drawn already.
     const awake = Object.entries(rules).filter(([name]) => !isDormant(name as RuleName, { ...facts.rules, ...rules }));
     const effective = awake.length > 0 ? { ...change, rules: Object.fromEntries(awake) } : change;
-    return { options: joinChanges(options, effective), detail: DETAIL_OF_METHOD[method] };
+    const antialiasing = sampling && method !== 'thumbnail' && { sampling };
+    return { options: { ...joinChanges(options, effective), ...antialiasing }, detail: DETAIL_OF_METHOD[method] };
   };
   const numbers = new Map(mission?.objects.map(({ name }, index) => [name, String(index)]));
   const idle = mission ? idleRules(mission, 'briefing' in facts.environment) : RULE_NAMES;
@@ -42,7 +45,8 @@ export function redrawOf(
   const drawExactly = async (change: SceneChange): Promise<{ still: Still; buffers: SceneBuffers }> => {
     const request = requestOf('draw', change);
     const still = await trials.build(request.options);
-    const { buffers } = await drawTrial(still, { ...request, options: { ...request.options, raster: 'exact' } });
+    const exact = { ...request.options, raster: 'exact', sampling: undefined } as const;
+    const { buffers } = await drawTrial(still, { ...request, options: exact });
     return { still, buffers: buffers as SceneBuffers };
   };
   return {
@@ -55,10 +59,11 @@ export function redrawOf(
         .map((value) => ({ [name]: value })),
     ),
     handleOf: (object) => numbers.get(object),
+    antialiased: (other) => redrawOf(trials, options, { mission, facts }, other),
     async draw(change) {
       const { picture, buffers } = await trials.draw(requestOf('draw', change));
       const exactBuffers = once(async () => (await drawExactly(change)).buffers);
-      return trialOf(picture, buffers as SceneBuffers, exactBuffers);
+      return { ...trialOf(picture, buffers as SceneBuffers, exactBuffers), sampling };
     },
     async attribute(change) {
       const { still, buffers } = await drawExactly(change);
@@ -78,11 +83,7 @@ function trialOf(picture: Picture, buffers: SceneBuffers, drawExactly: () => Pro
     picture,
     camera,
     inverseDepth: () => inverseDepthOf(depth, depthRange, camera),
-    segments: () => (owners ? segmentsOf(owners, draws) : undefined),
-    reflectionMask() {
-      const ofDraws = draws.map(({ isReflective }) => Number(isReflective));
-      return owners ? new Uint8Array(byOwner(owners, ofDraws, 0)) : undefined;
-    },
+    clues: owners ? cluesOf(owners, draws, picture.width) : undefined,
     async owners() {
       const exact = owners ? buffers : await drawExactly();
       const indices = new Map<string, number>();

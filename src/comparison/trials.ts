@@ -1,9 +1,12 @@
 /** Draws a case again with other options, for the searches: `--explain`, `--fit-atmosphere` and `--try`. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Prefetcher } from '../core/prefetcher.ts';
+import type { PixelOwner } from '../explain/clues.ts';
 import type { CameraFacts } from '../frame/dump.ts';
 import { applyEdits } from '../frame/edits.ts';
 import type { Frame } from '../frame/frame.ts';
+import type { Sampling } from '../frame/sampling.ts';
+import { drawAntialiased } from '../gpu/antialiasing.ts';
 import { drawPixels } from '../gpu/drawing.ts';
 import type { Rendered } from '../gpu/rendered.ts';
 import type { Picture } from '../image/picture.ts';
@@ -17,8 +20,12 @@ const MAX_TRIALS_KEPT = 8;
 const THUMBNAIL_WIDTH = 128;
 const THUMBNAIL_REFLECTION = 64;
 
+interface TrialOptions extends CaseOptions {
+  readonly sampling?: Sampling;
+}
+
 export interface TrialRequest {
-  readonly options: CaseOptions;
+  readonly options: TrialOptions;
   /** A small picture, the picture, or the picture with its `SceneBuffers`. */
   readonly detail: 'thumbnail' | 'picture' | 'buffers';
 }
@@ -29,7 +36,7 @@ export interface SceneBuffers extends Pick<Rendered, 'depth' | 'owners'> {
   /** That of the world's view. */
   readonly depthRange: readonly [number, number];
   /** What `owners` index. */
-  readonly draws: readonly { readonly pass: string; readonly object: string; readonly isReflective: boolean }[];
+  readonly draws: readonly PixelOwner[];
 }
 
 /** Plain data, so that another process can have drawn it. */
@@ -47,6 +54,7 @@ interface KeptTrial {
   readonly detail: TrialRequest['detail'];
   /** Unknown if a helper built it. */
   readonly frame?: Frame;
+  readonly sampling?: Sampling;
   readonly result: TrialResult;
 }
 
@@ -97,7 +105,7 @@ export class Trials<Scene extends TrialScene = Input> {
   }
 
   /** The frame of a trial. Its facts do not list the edits. */
-  async build({ edits = [], ...options }: CaseOptions): Promise<Still> {
+  async build({ edits = [], sampling: _, ...options }: TrialOptions): Promise<Still> {
     const key = trialKeyOf(options);
     const still = this.#unedited?.key === key ? this.#unedited.still : await buildTrial(this.scene, options);
     this.#unedited = { key, still };
@@ -110,10 +118,12 @@ export class Trials<Scene extends TrialScene = Input> {
     if (prefetched) return { keys: new Set(), detail: request.detail, result: prefetched };
     const still = built ?? (await this.build(options));
     const { frame } = still;
-    const equal = this.#keptWith(request.detail).find((kept) => isDeepStrictEqual(kept.frame, frame));
+    const { sampling } = options;
+    const isEqual = (kept: KeptTrial): boolean => kept.sampling === sampling && isDeepStrictEqual(kept.frame, frame);
+    const equal = this.#keptWith(request.detail).find(isEqual);
     // Buffers are dear to send and cheap to draw, and `--explain` may ask for them once it has seen the picture.
     const detail = request.detail === 'picture' && this.#first ? 'buffers' : request.detail;
-    return equal ?? { keys: new Set(), detail, frame, result: await drawTrial(still, { options, detail }) };
+    return equal ?? { keys: new Set(), detail, frame, sampling, result: await drawTrial(still, { options, detail }) };
   }
 
   /** Those that have at least this detail. */
@@ -147,15 +157,19 @@ export async function drawTrial(still: Still, { options, detail }: TrialRequest)
     raster: options.raster ?? still.raster,
     attribution: detail === 'buffers',
   };
-  const { rendered } = await drawPixels(detail === 'thumbnail' ? thumbnailOf(still.frame) : still.frame, device);
+  const frame = detail === 'thumbnail' ? thumbnailOf(still.frame) : still.frame;
+  const rendered = options.sampling
+    ? await drawAntialiased(frame, options.sampling, device)
+    : (await drawPixels(frame, device)).rendered;
   return { picture: rendered.picture, ...(detail === 'buffers' && { buffers: buffersOf(still, rendered) }) };
 }
 
-function buffersOf({ frame, facts }: Still, { depth, owners }: Rendered): SceneBuffers {
+function buffersOf({ frame, facts }: Still, { depth, owners }: Pick<Rendered, 'depth' | 'owners'>): SceneBuffers {
   const world = frame.draws.find(({ target, view }) => target === 'main' && view.name === 'world');
   const draws = frame.draws.map(({ pass, label, stages }) => ({
     pass,
     object: label.object,
+    material: label.material,
     isReflective: stages.some(({ texture }) => texture === 'offscreen'),
   }));
   return { depth, owners, camera: facts.camera, depthRange: world?.view.depthRange ?? [0, 1], draws };

@@ -26,8 +26,18 @@ import {
 } from './fit/align.ts';
 import { imageJacobian } from './fit/motion.ts';
 import { toDecimals } from './fit/numbers.ts';
+import { remainderOf } from './noise.ts';
 import type { Trial } from './redraw.ts';
-import { alignmentOf, changeOf, evaluate, type Hypothesis, inFrameCoordinates, type SearchContext } from './search.ts';
+import {
+  alignmentOf,
+  changeOf,
+  evaluate,
+  type Hypothesis,
+  inFrameCoordinates,
+  isExplained,
+  isSupported,
+  type SearchContext,
+} from './search.ts';
 
 /** About this many points are aligned, in at most this many Gauss-Newton steps on each level. */
 const POINTS = 4000;
@@ -56,6 +66,8 @@ const PARAMETER_PENALTY = 0.05;
 const MAX_MISMATCH_RATIO = 0.85;
 /** A shift of the picture is fitted beside the camera only if it leaves at most this share of the mismatch. */
 const MAX_MISMATCH_RATIO_OF_SHIFT = 0.95;
+/** A camera must remove this share of the error that a shift by half a pixel each way leaves. */
+const MIN_GAIN_OVER_HALF_PIXEL = 0.3;
 /** With a higher mismatch, the alignment has diverged. */
 const MAX_MISMATCH = 0.45;
 
@@ -83,8 +95,10 @@ const NONE: CameraParameters = [0, 0, 0, 0, 0, 0, 0];
 export async function searchCamera(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
   const { fit } = now;
   // A turn can always mimic a shift by half a pixel each way, but another convention of pixel centres is likelier.
-  if (!canAlign(fit.expected) || fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5)) return now;
+  const isHalfPixel = fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5) && !fit.isWarped;
+  if (!canAlign(fit.expected) || (isHalfPixel && (isExplained(now) || remainderOf(fit).noiseName))) return now;
   let best = await descend(search, now);
+  if (isHalfPixel && !isSupported(now, best, MIN_GAIN_OVER_HALF_PIXEL)) return now;
   const startFrom = async (
     turn: CameraParameters,
   ): Promise<{ leap: CameraParameters; mismatch: number; inPlace: number }> => {
@@ -142,7 +156,7 @@ async function descend(search: SearchContext, now: Hypothesis, leap?: CameraPara
   const to = detailPyramidOf(expected);
   let parameters = parametersOf(search, now);
   let { trial } = now;
-  let reflectionMask = trial.reflectionMask();
+  let reflectionMask = trial.clues?.reflections();
   let shift = [right, flip ? -down : down];
   let best: { parameters: CameraParameters; cost: number } | undefined;
   let first: number | undefined;
@@ -160,7 +174,7 @@ async function descend(search: SearchContext, now: Hypothesis, leap?: CameraPara
     if (leap && draws === 0) {
       [parameters, shift] = [composed(parameters, leap).map((value) => toDecimals(value, 2)), [0, 0]];
       trial = await drawWith(search, now, parameters);
-      reflectionMask = trial.reflectionMask();
+      reflectionMask = trial.clues?.reflections();
       continue;
     }
 

@@ -1,4 +1,4 @@
-import { byName, remember, sumOf } from '../core/collections.ts';
+import { byName, sumOf } from '../core/collections.ts';
 import { levelsText, percentText } from '../core/wording.ts';
 import type { DumpDraw } from '../frame/dump-schema.ts';
 import { isNumbered } from '../frame/object-names.ts';
@@ -63,24 +63,6 @@ export function errorByCause(pair: PicturePair, owners: ArrayLike<number>, draws
       signedError: signedError[owner],
     })),
   );
-}
-
-/** A segmentation of the picture: for each pixel a label that it shares with all others of the same pass and object. */
-export function segmentsOf(
-  owners: Int32Array,
-  draws: readonly { readonly pass: string; readonly object: string }[],
-): Int32Array {
-  const numbers = new Map<string, number>();
-  const ofDraws = draws.map(({ pass, object }) => remember(numbers, `${pass} ${object}`, () => numbers.size));
-  return byOwner(owners, ofDraws, -1);
-}
-
-/** For each pixel the value of the draw that owns it, or `background` if none does. */
-export function byOwner(owners: Int32Array, ofDraws: readonly number[], background: number): Int32Array {
-  const values = new Int32Array(owners.length);
-  for (let pixel = 0; pixel < values.length; pixel++)
-    values[pixel] = owners[pixel] < 0 ? background : ofDraws[owners[pixel]];
-  return values;
 }
 
 export function mergeCauses(parts: readonly (Causes | undefined)[]): Causes | undefined {

@@ -27,9 +27,9 @@ interface ProbeRow {
   /**
    * `all` suits a change that stays on the pixels of each draw. One that would hide other draws is tried on each of the
    * `suspects`, on each of the `passes` that have wrong pixels or own none, or on each of the `layers`, whose pixels may
-   * all be right: the models, and the passes that hold any.
+   * all be right: the models, and the passes that hold any. Without its depth test, `everyPass` may cover others.
    */
-  readonly on: readonly ('all' | 'models' | 'suspects' | 'passes' | 'layers')[];
+  readonly on: readonly ('all' | 'models' | 'suspects' | 'passes' | 'everyPass' | 'layers')[];
   /** Whether it could change how this draw looks. */
   bears(draw: Draw, group: Group): boolean;
   /** It can only make its pixels brighter (1) or darker (−1). */
@@ -94,8 +94,10 @@ const PROBES: readonly ProbeRow[] = [
   ...['point', 'no-mip', 'bilinear', 'trilinear'].map(filter),
   ...['u', 'uv'].map((value) => flip(value, ['all'])),
   blend('opaque', ['layers', 'suspects', 'passes'], { spreads: true }),
-  blend('add', ['suspects'], { sign: 1 }),
-  blend('alpha', ['suspects'], { bears: (draw) => isBlended(draw) && blendName(draw.pipeline.blend) !== 'alpha' }),
+  blend('add', ['suspects', 'layers'], { sign: 1 }),
+  blend('alpha', ['suspects', 'layers'], {
+    bears: (draw) => isBlended(draw) && blendName(draw.pipeline.blend) !== 'alpha',
+  }),
   ...['counter-clockwise', 'clockwise'].map((value) => cull(value, ['suspects', 'layers'])),
   cull('none', ['all']),
   ...['128', 'off'].map(alphaTest),
@@ -103,7 +105,7 @@ const PROBES: readonly ProbeRow[] = [
   {
     change: 'depth',
     value: 'off',
-    on: ['layers', 'suspects', 'passes'],
+    on: ['layers', 'suspects', 'everyPass'],
     bears: ({ pipeline }) => !!pipeline.depth,
     spreads: true,
   },
@@ -126,7 +128,7 @@ const FAINT_CHANGES = {
 
 export function mayHideInNoise({ selector, change }: Edit, isClean: boolean): boolean {
   if (selector === 'all') return !isClean || FAINT_CHANGES.ofAll.includes(change);
-  return selector === 'pass' && !isClean && FAINT_CHANGES.ofAPass.includes(change);
+  return !isClean && (selector !== 'pass' || FAINT_CHANGES.ofAPass.includes(change));
 }
 
 /** In the order in which to try them. */
@@ -170,6 +172,7 @@ function scopesOf(residual: Residual): Record<ProbeRow['on'][number], Group[]> {
     all,
     models,
     suspects,
+    everyPass: passes,
     passes: passes.filter((pass) => pass.pixels === 0 || pass.error > least),
     layers: [...passes.filter((pass) => isMain(pass) && pass.places.some((place) => ofModels.has(place))), ...models],
   };

@@ -1,14 +1,26 @@
 /** When edits are looked for at all, which earlier claims they may replace, and the test that each must pass in the end. */
 import { type Edit, editClaim, editText } from '../frame/edits.ts';
+import { isNumbered } from '../frame/object-names.ts';
 import { adjustPicture } from '../image/adjust.ts';
-import { joinMasks, sharedMask } from '../image/mask.ts';
+import { joinMasks, type Mask, sharedMask } from '../image/mask.ts';
 import { chebyshevDistance, l1Distance, meanErrorOf } from '../image/metrics.ts';
 import { wordsOf } from '../image/picture.ts';
 import type { Claim } from './claims.ts';
-import { differenceMap } from './fit/evidence.ts';
+import { differenceMap, spoiltCellShare } from './fit/evidence.ts';
 import { withNoise } from './fit/noise.ts';
 import { remainderOf } from './noise.ts';
-import { evaluate, gainOf, type Hypothesis, isSupported, type SearchContext } from './search.ts';
+import {
+  changeBetween,
+  evaluate,
+  gainOf,
+  type Hypothesis,
+  isSupported,
+  isWidespread,
+  ratioOf,
+  type SearchContext,
+  SUPPORT,
+  shareOf,
+} from './search.ts';
 
 /** Shares of the error. See `isSettled`. */
 const MAX_LEFT_IF_SETTLED = { asNoise: 0.7, byAFit: 0.2 };
@@ -23,9 +35,23 @@ export const MAX_LEFT_IF_CLEAN = 0.12;
  * at most `share` of their error. Its gain must also be `gainOverRest` of all the error that is left, or in the first
  * case it may leave `minorShare` instead.
  */
-const PROOF = { timesElsewhere: 2.5, levels: 10, share: 0.45, gainOverRest: 0.25, minorShare: 0.3 };
+const PROOF = {
+  timesElsewhere: 2.5,
+  levels: 10,
+  share: 0.45,
+  gainOverRest: 0.25,
+  minorShare: 0.3,
+  ratioUnderNoise: 0.85,
+};
 /** Antialiasing dims what is thin, such as rain, so even under noise a gain may leave only this share of its pixels' error. */
 const MAX_LEFT_OF_A_GAIN = 0.7;
+
+/** The `improvementRatio` that another texture filter needs under antialiasing. */
+const MIN_RATIO_OF_A_FILTER = 0.65;
+/** An hour that leaves more of its pixels' error may only stand in for an edit. */
+const MAX_LEFT_OF_AN_HOUR = 0.75;
+/** The share of the picture's cells that a claim may spoil. See `spoilsCells`. */
+const MAX_SPOILT_SHARE = 0.06;
 
 export interface EditClaim extends Claim {
   readonly edit: Edit;
@@ -39,10 +65,14 @@ export function drawClaim(edit: Edit): EditClaim {
 export const isEdit = (claim: Claim): claim is EditClaim => 'edit' in claim;
 export const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
 
+function isFilter(claim: Claim): boolean {
+  return isEdit(claim) ? claim.edit.change === 'filter' : claim.change?.rules?.['texture-filter'] !== undefined;
+}
+
 /** Known causes have removed much of the error, and leave only noise or what a fitted camera or place always leaves. */
 export async function isSettled(search: SearchContext, now: Hypothesis): Promise<boolean> {
-  // Where there is one fault, there are often more.
-  if (now.claims.some(isEdit)) return false;
+  // Where there is one fault, there are often more. And another filter may hold for only some of the draws.
+  if (now.claims.some((claim) => isEdit(claim) || isFilter(claim))) return false;
   const { expected, bareMask: mask, noise } = now.fit;
   const own = adjustPicture(await search.redraw.picture({}), search.target.adjustments, expected);
   const before = meanErrorOf({ expected, actual: noise ? withNoise(own, noise) : own, mask });
@@ -70,8 +100,9 @@ export function bareErrorOf({ fit }: Hypothesis): number {
 }
 
 /**
- * Drops the claims that lower the mean error only by making many pixels a little wrong, objects that are not clean, and
- * those that are absent beside others, as a missing pass would make them.
+ * Drops the claims that lower the mean error only by making many pixels a little wrong, objects and rules that leave their
+ * pixels wrong, objects that are absent beside others, as a missing pass would make them, and objects beside a far larger
+ * error.
  */
 export async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   const robustErrorOf = ({ fit }: Hypothesis): number =>
@@ -83,14 +114,34 @@ export async function withoutDoubtful(search: SearchContext, start: Hypothesis):
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(search, allBut(now, claim));
     const isAbsent = claim.change?.hideObjects !== undefined;
+    const leaves = (share: number): boolean => changedPixelsOf(simpler, now).leftShare > share;
     const isDoubtful =
       claim.kind === 'object'
-        ? changedPixelsOf(simpler, now).leftShare > (isAbsent ? MAX_LEFT_IF_CLEAN : PROOF.minorShare) ||
-          (isAbsent && start.claims.filter(({ object }) => object).length > 1)
-        : robustErrorOf(simpler) < robustErrorOf(now);
-    if (isDoubtful) now = simpler;
+        ? leaves(isAbsent ? MAX_LEFT_IF_CLEAN : PROOF.minorShare) ||
+          (isAbsent && start.claims.filter(({ object }) => object).length > 1) ||
+          (gainOf(simpler, now) < PROOF.gainOverRest * errorOf(now) && !remainderOf(now.fit).noiseName)
+        : robustErrorOf(simpler) < robustErrorOf(now) ||
+          (claim.kind === 'rule' && leaves(PROOF.minorShare)) ||
+          (claim.kind === 'phase' && leaves(MAX_LEFT_OF_AN_HOUR) && !leavesOnlyNoise(now));
+    if (isDoubtful || spoilsCells(claim, simpler, now)) now = simpler;
   }
   return now;
+}
+
+/** Whether it makes parts of the picture wrong that were right, as an hour does to the sky when only the ground is darker. */
+function spoilsCells({ kind }: Claim, simpler: Hypothesis, { fit }: Hypothesis): boolean {
+  const pair = { expected: fit.expected, actual: simpler.fit.noisy, mask: joinMasks(fit.mask, simpler.fit.mask) };
+  return kind !== 'camera' && spoiltCellShare(pair, fit.noisy) > MAX_SPOILT_SHARE;
+}
+
+/** An edit of a few pixels only fits what two rasterisers decide differently, unless those pixels stand out from the noise. */
+export function isTelling(before: Hypothesis, after: Hypothesis): boolean {
+  if (!isSupported(before, after)) return false;
+  if (!after.fit.noise || isWidespread(before, after)) return true;
+  const { outliers } = remainderOf(before.fit);
+  const change = changeBetween(before, after);
+  const levels = (mask?: Mask): number => differenceMap({ ...change, mask }).reduce((sum, each) => sum + each, 0);
+  return outliers !== undefined && 2 * levels(outliers) < levels();
 }
 
 /** Drops an hour or a rule that only stood in for the edits, and now does harm. */
@@ -114,27 +165,47 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
     const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
     // Its fitted numbers let a gain mimic any light.
     const isGain = isEdit(claim) && claim.edit.change === 'gain';
+    // With one for each channel, it mimics another texture too.
+    const isTint = isGain && claim.edit.value.includes(',');
     const isProven = isLikeOthers
       ? isMajor || leftShare <= (isGain ? MAX_LEFT_IF_CLEAN : PROOF.minorShare)
-      : leftShare === 0 || (leftShare <= PROOF.share && isMajor);
+      : leftShare === 0 || (leftShare <= (isTint ? MAX_LEFT_IF_CLEAN : PROOF.share) && isMajor);
     // Under a fitted camera our rain falls elsewhere. Leaving it out then helps, and leaves as much of theirs.
     const isMisplaced = now.claims.some(({ kind }) => kind === 'camera') && gainOf(simpler, now) < errorOf(now);
-    const holds = claim.kind === 'object' ? gainOf(simpler, now) > 0 : isSupported(simpler, now);
+    const holds =
+      claim.kind === 'object' ? gainOf(simpler, now) > 0 : (isEdit(claim) ? isTelling : isSupported)(simpler, now);
     // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
     const isExcused = now.fit.noise && leavesOnlyNoise(now) && !(isGain && leftShare > MAX_LEFT_OF_A_GAIN);
-    const isDoubted = (isMisplaced || !isProven) && !isExcused;
-    if (!holds || (isEdit(claim) && isDoubted)) now = simpler;
+    // It also hides how little a change leaves. One with no fitted value may go by its ratio instead.
+    const isFixed = isEdit(claim) && !['gain', 'texture'].includes(claim.edit.change);
+    const isEvident =
+      now.fit.noise &&
+      isFixed &&
+      shareOf(simpler, now) >= PROOF.gainOverRest &&
+      ratioOf(simpler, now) >= PROOF.ratioUnderNoise;
+    const isDoubted = (isMisplaced || !(isProven || isEvident)) && !isExcused;
+    // Of so many materials and objects, one always gains a little by chance.
+    const isNarrow =
+      isEdit(claim) && (['material', 'texture'].includes(claim.edit.selector) || isNumbered(claim.edit.name));
+    const isChance = isNarrow && now.fit.noise && ratioOf(simpler, now) < SUPPORT.ratio;
+    if (!holds || isChance || (isEdit(claim) && isDoubted)) now = simpler;
   }
   return evaluate(search, now.claims);
 }
 
-/** Beside a far larger error that has no name, some object or rule always helps a little, and leaves its pixels wrong. */
+/** Beside an error that has no name, some hour, object or rule always helps, and leaves its pixels wrong or spoils others. */
 export function isMimic(claim: Claim, simpler: Hypothesis, now: Hypothesis): boolean {
+  if (!isEdit(claim) && spoilsCells(claim, simpler, now) && !remainderOf(now.fit).noiseName) return true;
+  // Antialiasing with more samples than ours reads finer mip levels, which another filter resembles.
+  if (isFilter(claim) && now.fit.noise?.sampling && ratioOf(simpler, now) < MIN_RATIO_OF_A_FILTER) return true;
   if (claim.kind !== 'object' && claim.kind !== 'rule') return false;
   if (gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now)) return false;
   // A rule changes most pixels, so a few wrong places do not speak against it.
   const { noiseText, noiseName } = remainderOf(now.fit);
-  return !(claim.kind === 'rule' ? noiseName : noiseText) && changedPixelsOf(simpler, now).leftShare > PROOF.share;
+  // A fitted camera leaves near objects a little out of place.
+  const isNudged = claim.change?.moveObjects && now.fit.noise && now.claims.some(({ kind }) => kind === 'camera');
+  const maxLeft = isNudged ? MAX_LEFT_IF_CLEAN : PROOF.share;
+  return !(claim.kind === 'rule' ? noiseName : noiseText) && changedPixelsOf(simpler, now).leftShare > maxLeft;
 }
 
 /** The pixels that a claim changes. */

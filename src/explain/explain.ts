@@ -2,8 +2,8 @@
  * Turns two pictures, and perhaps a way to draw again, into claims that are measured one on top of the other.
  *
  * The thresholds in this folder are empirical. They were tuned on made-up faults in the built-in game: seeds 13 and 21 of
- * `npm run bench:findings`, and seeds 1, 7, 8 and 31 of `npm run bench:foreign`. None was tuned on a screenshot of the
- * real game.
+ * `npm run bench:findings`, and seeds 1, 7, 8, 31, 40 to 42, 44 and 50 of `npm run bench:foreign`. None was tuned on a
+ * screenshot of the real game.
  */
 
 import { once } from '../core/collections.ts';
@@ -12,6 +12,7 @@ import { joinMasks } from '../image/mask.ts';
 import { meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
+import { isSofter, withAntialiasing } from './antialiasing.ts';
 import type { Claim, SceneChange } from './claims.ts';
 import { allBut, isMimic } from './edit-proof.ts';
 import { lineUpOf } from './fit/line-up.ts';
@@ -22,7 +23,7 @@ import { searchObjects } from './object-search.ts';
 import { searchPhaseAfterEdits } from './phase-search.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw } from './redraw.ts';
-import { evidentRules } from './rule-search.ts';
+import { evidentRules, searchRules } from './rule-search.ts';
 import {
   alignmentOf,
   changeOf,
@@ -47,6 +48,7 @@ const RANKING_PIXELS = 20_000;
 /** A last claim must remove this share of the error, or this many levels. Less is mostly the residual of an earlier fit. */
 const MIN_LAST_SHARE = 0.005;
 const MIN_LAST_LEVELS = 0.04;
+const MIN_SHARE_BESIDE_A_CAMERA = 0.02;
 /** An edit may instead remove this share of what it leaves, as a faint fault does where all else is right. */
 const MIN_LAST_SHARE_OF_REST = 0.15;
 
@@ -65,21 +67,21 @@ export interface Explanation {
   readonly steps: readonly ExplanationStep[];
   /** Of what is left after the last step. */
   readonly isWarped: boolean;
+  /** Compression, scaling or antialiasing has left error that no claim can remove. */
+  readonly isLossy: boolean;
   /** What that is, if it is noise. It is tested on request. */
   remainder(): Promise<Remainder>;
-  /** The search ran out of draws. */
+  /** The search reached its limit of draws. */
   readonly wasCutShort?: boolean;
 }
 
 /** What the two pictures alone can tell. */
 export function explainPictures(target: FitTarget, source: FitSource): Promise<Explanation> {
   const fit = fitPicture(target, source);
-  return explanationOf(
-    target,
-    [],
-    lineUpOf({ ...fit, mask: fit.bareMask }).linesUp ? fit : unaligned(target, source, fit),
-    async () => source.picture,
-  );
+  // A codec can wipe out the few edges of a plain picture.
+  const linesUp =
+    lineUpOf({ ...fit, mask: fit.bareMask }).linesUp || (fit.claims.length === 0 && remainderOf(fit).noiseName);
+  return explanationOf(target, [], linesUp ? fit : unaligned(target, source, fit), async () => source.picture);
 }
 
 /** The same, and all that drawing again can tell. */
@@ -99,16 +101,22 @@ export async function explainScene(
     drawnBefore.add(JSON.stringify(change));
     return change;
   };
-  const counting: Redraw = {
-    ...redraw,
-    draw: (change) => redraw.draw(spendOnce(change)),
-    picture: (change) => redraw.picture(spendOnce(change)),
+  const counting = (plain: Redraw): Redraw => ({
+    ...plain,
+    antialiased: (sampling) => counting(plain.antialiased(sampling)),
+    draw: (change) => plain.draw(spendOnce(change)),
+    picture: (change) => plain.picture(spendOnce(change)),
     thumbnail(change) {
       spend(THUMBNAIL_COST);
-      return redraw.thumbnail(change);
+      return plain.thumbnail(change);
     },
+  });
+  let wasCutShort = false;
+  const hasBudget = (): boolean => {
+    wasCutShort ||= work >= DRAW_BUDGET;
+    return work < DRAW_BUDGET;
   };
-  const search: SearchContext = { target, redraw: counting, hasBudget: () => work < DRAW_BUDGET };
+  let search: SearchContext = { target, redraw: counting(redraw), hasBudget };
 
   const kinds = Object.values(FINDING_TRAITS);
   const ofScene = redraw.isStored ? [] : [...kinds, ...kinds.filter(({ runsTwice }) => runsTwice)];
@@ -130,13 +138,28 @@ export async function explainScene(
     lastSeen.set(searchFrom, now);
     return now !== before;
   };
-  for (const searchFrom of ofScene.flatMap((kind) => kind.search ?? [])) await run(searchFrom);
+  /** From here on, all is drawn with the antialiasing that fits best. Gives whether that is another than before. */
+  const antialias = async (isLastChance: boolean): Promise<boolean> => {
+    if (!(isLastChance || isSofter(now)) || lastSeen.get(withAntialiasing) === now) return false;
+    const before = now;
+    now = await withAntialiasing(search, now);
+    search = { ...search, redraw: search.redraw.antialiased(now.trial.sampling) };
+    lastSeen.set(withAntialiasing, now);
+    return now !== before;
+  };
+  for (const searchFrom of ofScene.flatMap((kind) => kind.search ?? [])) {
+    await antialias(false);
+    await run(searchFrom);
+  }
+  if (await antialias(true)) await run(searchRules);
   const withBudget = (draws: number): SearchContext => {
     const limit = work + draws;
     return { ...search, hasBudget: () => work < limit };
   };
   for (const lastSearch of lastSearches) {
-    if (!(await run(lastSearch)) || redraw.isStored) continue;
+    if (!(await run(lastSearch))) continue;
+    if (await antialias(true)) await run(lastSearch);
+    if (redraw.isStored) continue;
     // A fault of many draws hides where an object has gone, and that object may have hidden a fainter fault.
     const isNoise = remainderOf(now.fit).noiseText !== undefined;
     if (!isNoise && (await run(searchObjects, withBudget(DRAWS_AFTER_EDITS.objects)))) await run(lastSearch);
@@ -169,7 +192,7 @@ export async function explainScene(
     alignmentOf(now).linesUp ? fit : unaligned(target, now.trial, fit),
     pictureOf,
   );
-  return { ...explanation, wasCutShort: !search.hasBudget() };
+  return { ...explanation, wasCutShort };
 }
 
 /** Between pictures that lie apart, a blur or a mask always helps, and means nothing. */
@@ -193,7 +216,7 @@ async function explanationOf(
     const overlay = claims.find((claim) => claim.overlay)?.overlay;
     const whole = maskUncovered(joinMasks(target.mask, overlay?.mask), source, adjustments);
     const [expected, mask] = [resample(target.picture, {}, grid), whole && grid ? maskAt(whole, source, grid) : whole];
-    const isFitted = !grid && claims.length === sceneClaims.length + fit.claims.length;
+    const isFitted = !grid && !fit.noise?.sampling && claims.length === sceneClaims.length + fit.claims.length;
     const actual = isFitted ? fit.actual : recolor(resample(source, adjustments, grid), adjustments, expected);
     return { expected, actual, mask, source, adjustments, meanError: meanErrorOf({ expected, actual, mask }) };
   };
@@ -218,11 +241,11 @@ async function explanationOf(
   const kept = stepsWorthKeeping(steps, meanError, fit.noise !== undefined);
   // A claim that is too slight to be told is part of what is left.
   const remainder = once(async () => {
-    if (kept.length === steps.length) return remainderOf(fit);
+    if (kept.length === steps.length || fit.noise?.sampling) return remainderOf(fit);
     const pair = kept.at(-1) ?? (await apply([]));
     return remainderOf({ ...fit, ...pair, noisy: fit.noise ? withNoise(pair.actual, fit.noise) : pair.actual });
   });
-  return { meanError, steps: kept, isWarped: fit.isWarped, remainder };
+  return { meanError, steps: kept, isWarped: fit.isWarped, isLossy: fit.noise !== undefined, remainder };
 }
 
 /** Drops the last steps while they remove too little of `meanError`, the error before any. */
@@ -238,7 +261,11 @@ export function stepsWorthKeeping(
     const isFaintEdit = step.claim.kind === 'draw' && !step.adjustments.colourDepth;
     if (isFaintEdit && removed > MIN_LAST_SHARE_OF_REST * step.meanError) return true;
     // Under noise, these have passed a finer test than the mean error is.
-    if (isNoisy && (step.claim.change || step.claim.overlay?.hasKnownShape)) return removed > 0;
+    if (isNoisy && step.claim.change) return true;
+    // Under a fitted camera a lens flare or a near object lies a little off, and can look painted.
+    const isFitted = steps.some(({ claim }) => claim.kind === 'camera');
+    if (isNoisy && step.claim.overlay && isFitted) return removed > MIN_SHARE_BESIDE_A_CAMERA * meanError;
+    if (isNoisy && step.claim.overlay?.hasKnownShape) return removed > 0;
     // The residual of any fit lies in patches, and a mask always removes some of it, so levels alone do not keep a mask.
     return removed > MIN_LAST_SHARE * meanError || (!step.claim.overlay && removed > MIN_LAST_LEVELS);
   };

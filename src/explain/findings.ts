@@ -45,7 +45,7 @@ export function findingText({ kind, text, share }: Pick<Finding, 'kind' | 'text'
   if (kind === 'unexplained') return `${percentText(share)} of the error is unexplained: ${text}`;
   if (kind === 'noise')
     return `${share === 1 ? 'the pictures match, but for' : `the other ${percentText(share)} of the error is`} noise: ${text}`;
-  return `${text}: ${percentText(share)} of the error`;
+  return `${text}: ${share > 0 ? `${percentText(share)} of the error` : 'that alone does not lower the error'}`;
 }
 
 /**

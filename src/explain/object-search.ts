@@ -6,6 +6,7 @@ import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { cameraForMove } from './camera-search.ts';
 import { type Claim, joinChanges } from './claims.ts';
+import { bareErrorOf, errorOf } from './edit-proof.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
 import { withNoise } from './fit/noise.ts';
@@ -35,6 +36,8 @@ const MAX_REFINEMENTS = 3;
 const MIN_MOVE_UNDER_NOISE = 0.4;
 /** A new place must remove this share of the error that leaving the old one does. Far off, an object fits by chance. */
 const MIN_GAIN_OF_A_PLACE = 0.15;
+/** The shares of an overlay and of an object that they must have in common. */
+const UNDER_OVERLAY = { ofOverlay: 0.15, ofObject: 0.7 };
 /** Two moves are alike if they differ by this share of their length. */
 const ALIKE_SHARE = 0.25;
 
@@ -102,7 +105,26 @@ async function suspectsOf(now: Hypothesis): Promise<string[]> {
   return sums
     .filter(({ seen, wrong }) => wrong >= Math.max(MIN_WRONG_PIXELS, MIN_WRONG_SHARE * seen))
     .sort((a, b) => weightOf(b) - weightOf(a))
-    .map(({ name }) => name);
+    .map(({ name }) => name)
+    .concat(underOverlay(now, pixels).map((index) => objects[index]));
+}
+
+/** The objects that an overlay is about as large as, and covers. It may be the place that one of them has left. */
+function underOverlay({ fit }: Hypothesis, owners: Int32Array): number[] {
+  if (fit.mask === fit.bareMask) return [];
+  const [all, bare] = [fit.mask, fit.bareMask].map((mask) => inFrameCoordinates(fit, mask).mask);
+  const sums = new Map<number, { seen: number; covered: number }>();
+  let painted = 0;
+  for (let pixel = 0; pixel < owners.length; pixel++) {
+    const sum = remember(sums, owners[pixel], () => ({ seen: 0, covered: 0 }));
+    const isPainted = Number(all?.[pixel] === 1 && !bare?.[pixel]);
+    sum.seen++;
+    sum.covered += isPainted;
+    painted += isPainted;
+  }
+  const isUnder = ({ seen, covered }: { seen: number; covered: number }): boolean =>
+    covered > UNDER_OVERLAY.ofOverlay * painted && covered > UNDER_OVERLAY.ofObject * seen;
+  return [...sums].flatMap(([index, sum]) => (index >= 0 && isUnder(sum) ? [index] : []));
 }
 
 async function testObject(search: SearchContext, now: Hypothesis, object: string): Promise<Hypothesis> {
@@ -144,7 +166,10 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
   const next = gainOf(absent, best.next) > MIN_GAIN_OF_A_PLACE * Math.max(0, gainOf(now, absent)) ? best.next : absent;
   // Under noise, some slight move nearly always fits a little better.
   const isSlight = next.fit.noise && next !== absent && Math.hypot(...(best.by ?? [])) < MIN_MOVE_UNDER_NOISE;
-  return !isSlight && isSupported(now, next) ? next : now;
+  // An object that is moved into a panel breaks its outline, and that panel is then not found.
+  const losesOverlay =
+    2 * (errorOf(next) - errorOf(now)) > bareErrorOf(now) - errorOf(now) && now.fit.mask !== now.fit.bareMask;
+  return !isSlight && !losesOverlay && isSupported(now, next) ? next : now;
 }
 
 export function absentClaim(object: string, handle: string): Claim {

@@ -1,5 +1,6 @@
 /** Fits all that needs only the two pictures: placement first, then the other adjustments and the noise, then an overlay. */
 import { once, remember } from '../core/collections.ts';
+import type { Sampling } from '../frame/sampling.ts';
 import { type Adjustments, adjustPicture, maskUncovered } from '../image/adjust.ts';
 import type { Loss } from '../image/loss.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
@@ -7,6 +8,7 @@ import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
+import type { PixelClues } from './clues.ts';
 import { fitAdjustments } from './fit/adjustments.ts';
 import { beyondNoise, fitNoise, withNoise } from './fit/noise.ts';
 import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
@@ -17,7 +19,7 @@ import { type NoisyPair, remainderOf } from './noise.ts';
 const MIN_OVERLAY_GAIN = 0.03;
 /** The same between warped pictures, whose misplaced edges leave slivers that can look painted. */
 const MIN_OVERLAY_GAIN_IF_WARPED = 0.12;
-/** One that removes more cannot be part of the noise, which spares that test. */
+/** One that removes more cannot be part of the noise, which spares that test. A JPEG leaves too little to tell by that. */
 const MAX_OVERLAY_GAIN_OF_NOISE = 0.2;
 
 /** The picture to be explained, and what the user has said about it. */
@@ -32,16 +34,16 @@ export interface FitTarget {
   /** An engine in the making drew it, so an edit is likelier than a rule that gives the same picture. */
   readonly isOnTrial?: boolean;
   /** As in `FitSource`, where it is the target whose pixels are known. */
-  segments?(): Int32Array | undefined;
+  readonly clues?: PixelClues;
 }
 
 /** The picture that is adjusted to match the target. */
 export interface FitSource {
   readonly picture: Picture;
-  /** For each pixel the label of its pass and object, where those are known. */
-  segments?(): Int32Array | undefined;
-  /** The pixels that show a reflection, where that is known. What they show does not lie at their depth. */
-  reflectionMask?(): Mask | undefined;
+  /** Where the owners of its pixels are known. */
+  readonly clues?: PixelClues;
+  /** The antialiasing that it was drawn with. */
+  readonly sampling?: Sampling;
 }
 
 /** The target is `expected`. The other picture, with all that was found applied, is `actual`. */
@@ -61,7 +63,7 @@ const placements = new WeakMap<FitTarget, WeakMap<Picture, PlacementFit>>();
 /** `isTentative` is as in `fitAdjustments`. */
 export function fitPicture(
   target: FitTarget,
-  { picture, segments, reflectionMask }: FitSource,
+  { picture, clues: own, sampling }: FitSource,
   isTentative: boolean = false,
 ): PictureFit {
   const { picture: expected, adjustments: given } = target;
@@ -78,29 +80,26 @@ export function fitPicture(
 
   const clues = {
     isShifted: fixed.shift !== undefined,
-    segments: once(() => {
-      const own = segments?.();
-      return own ? moveValues(own, expected, fixed) : target.segments?.();
-    }),
+    segments: once(() => (own ? moveValues(own.segments(), expected, fixed) : target.clues?.segments())),
   };
 
-  const water = once(() => {
-    const own = reflectionMask?.();
-    return own && (fixed.flip || fixed.shift) ? new Uint8Array(moveValues(new Int32Array(own), expected, fixed)) : own;
-  });
+  const moved = (mask: Mask): Mask =>
+    fixed.flip || fixed.shift ? new Uint8Array(moveValues(new Int32Array(mask), expected, fixed)) : mask;
+  const driverPixels = once(() => own && { water: moved(own.reflections()), feet: moved(own.feet()) });
   const fitWith = (
     found: Adjustments,
     mask: Mask | undefined,
   ): Pick<PictureFit, 'adjustments' | 'actual' | 'noise' | 'noisy'> => {
     const actual = adjustPicture(picture, found, expected);
-    const noise = fitNoise({ expected, actual, mask }, target.loss);
+    const noise = fitNoise({ expected, actual, mask }, target.loss, sampling);
     const adjustments = noise ? beyondNoise(found, given, noise, picture) : found;
     if (adjustments !== found) return fitWith(adjustments, mask);
     return { adjustments, actual, noise, noisy: noise ? withNoise(actual, noise) : actual };
   };
   const first = fitWithout();
   let fit = fitWith(first, bareMask);
-  const paint = (): Overlay | undefined => overlayOf({ ...fit, expected, water, mask: bareMask }, clues, isWarped);
+  const paint = (): Overlay | undefined =>
+    overlayOf({ ...fit, expected, driverPixels, mask: bareMask }, clues, isWarped);
   let overlay = target.isUnpainted ? undefined : paint();
   // With the paint out of the way, the rest shows more clearly.
   const again = overlay && fitWithout(overlay);
@@ -109,7 +108,7 @@ export function fitPicture(
     overlay = paint();
   }
   const claims = [...adjustmentClaims(fit.adjustments, given), ...(overlay ? [overlayClaim(overlay)] : [])];
-  return { ...fit, expected, water, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, isWarped };
+  return { ...fit, expected, driverPixels, mask: joinMasks(bareMask, overlay?.mask), bareMask, claims, isWarped };
 }
 
 function overlayOf(fit: NoisyPair, clues: OverlayClues, isWarped: boolean): Overlay | undefined {
@@ -120,5 +119,7 @@ function overlayOf(fit: NoisyPair, clues: OverlayClues, isWarped: boolean): Over
   if (!overlay || !mask?.includes(0)) return undefined;
   const gain = 1 - meanErrorOf({ ...pair, mask }) / meanErrorOf(pair);
   // A codec rounds flat areas in blocks, which look like faint panels.
-  return gain >= least && (gain > MAX_OVERLAY_GAIN_OF_NOISE || !remainderOf(fit).noiseText) ? overlay : undefined;
+  return gain >= least && ((gain > MAX_OVERLAY_GAIN_OF_NOISE && !fit.noise?.components) || !remainderOf(fit).noiseText)
+    ? overlay
+    : undefined;
 }

@@ -1,7 +1,7 @@
 /** What the search needs of whoever draws: it knows no file, no game folder and no device. */
 import type { CameraFacts } from '../frame/dump.ts';
 import type { Frame } from '../frame/frame.ts';
-import type { Mask } from '../image/mask.ts';
+import type { Sampling } from '../frame/sampling.ts';
 import type { Picture } from '../image/picture.ts';
 import type { SceneChange } from './claims.ts';
 import type { FitSource } from './picture-fit.ts';
@@ -11,7 +11,6 @@ export interface Trial extends FitSource {
   readonly camera: CameraFacts;
   /** For each pixel, 1 over its distance along the view. The sky has 0. */
   inverseDepth(): Float32Array;
-  reflectionMask(): Mask | undefined;
   /** For each pixel an index of `objects`, or −1. */
   owners(): Promise<{ readonly pixels: Int32Array; readonly objects: readonly string[] }>;
 }
@@ -29,6 +28,8 @@ export interface Redraw {
   readonly otherRules: readonly NonNullable<SceneChange['rules']>[];
   /** How the options name an object of the dump; nothing for what cannot be hidden or moved, such as the ground. */
   handleOf(object: string): string | undefined;
+  /** The same scene, whose pictures are drawn with this antialiasing, or with none. */
+  antialiased(sampling: Sampling | undefined): Redraw;
   /** A change that alters no draw gives the same picture, and costs little. */
   draw(change: SceneChange): Promise<Trial>;
   /** The frame itself, and for each pixel an index of its draws, or −1. It always costs a draw. */

@@ -10,7 +10,7 @@ import { type Picture, wordsOf } from '../image/picture.ts';
 import { evenGrid, maskAt, moveValues, resample } from '../image/resample.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
-import { withNoise } from './fit/noise.ts';
+import { withNoise, withoutBias, withoutFinestDetail } from './fit/noise.ts';
 import { TONE_NAMES } from './fit/tone.ts';
 import { changeOf, type Hypothesis, type SearchContext } from './search.ts';
 
@@ -69,12 +69,18 @@ function residualOf({ fit, trial }: Hypothesis, adjustments: Adjustments, frame:
   const { width, height } = fit.expected;
   // The step is odd, so that the grid samples every position of a dither matrix.
   const grid = evenGrid(fit.expected, Math.floor(Math.sqrt((width * height) / SAMPLED_PIXELS)) | 1);
-  const expected = resample(fit.expected, {}, grid);
+  const { noise } = fit;
+  const theirs = noise ? withoutFinestDetail(withoutBias({ ...fit, actual: fit.noisy }, noise), noise) : fit.expected;
+  const expected = resample(theirs, {}, grid);
   // An overlay that was fitted may be the very draws that are wrong.
   const mask = fit.bareMask && maskAt(fit.bareMask, fit.expected, grid);
   const sample = (picture: Picture): Picture =>
-    fit.noise
-      ? resample(withNoise(adjustPicture(picture, adjustments, fit.expected), fit.noise), {}, grid)
+    noise
+      ? resample(
+          withoutFinestDetail(withNoise(adjustPicture(picture, adjustments, fit.expected), noise), noise),
+          {},
+          grid,
+        )
       : recolor(resample(picture, adjustments, grid), adjustments, expected);
   const sampleOwners = (given: Int32Array): Int32Array => {
     const moved = moveValues(given, fit.expected, adjustments);
@@ -88,14 +94,14 @@ function residualOf({ fit, trial }: Hypothesis, adjustments: Adjustments, frame:
   const differences = differenceMap({ expected, actual, mask });
   const threshold = Math.min(noiseThreshold(differences), MAX_NOISE_LEVELS);
   const [pixels, wrong, errors, biases] = [0, 1, 2, 3].map(() => new Float64Array(frame.draws.length));
-  const [theirs, ours] = [expected, actual].map(wordsOf);
+  const [theirWords, ourWords] = [expected, actual].map(wordsOf);
   for (const [pixel, owner] of owners.entries()) {
     if (owner < 0) continue;
     pixels[owner]++;
     if (differences[pixel] <= threshold) continue;
     wrong[owner]++;
-    errors[owner] += l1Distance(theirs[pixel], ours[pixel]);
-    biases[owner] += l1Distance(theirs[pixel], 0) - l1Distance(ours[pixel], 0);
+    errors[owner] += l1Distance(theirWords[pixel], ourWords[pixel]);
+    biases[owner] += l1Distance(theirWords[pixel], 0) - l1Distance(ourWords[pixel], 0);
   }
   const groups = selectionsOf(frame, errors).map((selection): Group => {
     const places = placesOf(frame, selection);

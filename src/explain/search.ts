@@ -1,21 +1,32 @@
 /** What the searches that draw again have in common: a hypothesis, and the test that it must pass. */
 
+import { isDeepStrictEqual } from 'node:util';
 import { remember } from '../core/collections.ts';
-import { type Mask, sharedMask } from '../image/mask.ts';
+import { joinMasks, type Mask, sharedMask } from '../image/mask.ts';
 import { chebyshevDistance, meanErrorOf, type PicturePair } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { moveValues, resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { improvementRatio } from './fit/evidence.ts';
+import { differenceMap, improvementRatio } from './fit/evidence.ts';
 import { type LineUp, lineUpOf } from './fit/line-up.ts';
-import { improvementUnder, withNoise } from './fit/noise.ts';
+import { type Improvement, improvementUnder, isRepeated, losesDetail, withNoise } from './fit/noise.ts';
+import { remainderOf } from './noise.ts';
 import { type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
 import type { Redraw, Trial } from './redraw.ts';
 
-/** The `improvementRatio` that a change of the scene needs. A true one reaches 1 on a clean picture, and less with noise. */
-const MIN_IMPROVEMENT = 0.5;
-/** A change must remove this share of the error that there would be without it. */
-const MIN_GAIN = 0.01;
+/**
+ * The `improvementRatio` that a change of the scene needs, and the share of the error that it must remove. A true one
+ * reaches a ratio of 1 on a clean picture.
+ */
+export const SUPPORT = { ratio: 0.5, share: 0.01 };
+/** Noise wipes out much of a faint change, so less will do where little else is left. A false change has a ratio below 0. */
+const FAINT_SUPPORT = { usual: { ratio: 0.3, share: 0.03 }, ofVideo: { ratio: 0.12, share: 0.0025 } };
+/** A codec speaks a little for any change that removes detail, as it does itself. So a faint one needs this ratio. */
+const SOFTENING = { ratio: 0.75, share: 0.04 };
+/** A change that makes a fitted tone needless must remove this share of what that tone leaves. */
+const MIN_GAIN_OVER_A_TONE = 0.25;
+/** Under noise, a change of fewer levels, both on the mean and at its largest, can only fit the rounding. */
+const MIN_CHANGE = { mean: 0.025, largest: 20 };
 /** Another program's fog, gamma or blur rounds differently from ours, and leaves pixels off by this much. */
 export const ROUNDING_LEVELS = 2;
 
@@ -48,6 +59,12 @@ export async function evaluate(search: SearchContext, claims: readonly Claim[]):
   return { claims, trial, fit: fitPicture(target, trial, !isFinal) };
 }
 
+/** With the pixels that a fitted overlay leaves out, since those may be the very ones that a claim puts right. */
+export function unmasked(hypothesis: Hypothesis): Hypothesis {
+  const { fit } = hypothesis;
+  return fit.mask === fit.bareMask ? hypothesis : { ...hypothesis, fit: { ...fit, mask: fit.bareMask } };
+}
+
 /** See `Redraw.prefetch`. */
 export function prefetch({ redraw }: SearchContext, hypotheses: readonly (readonly Claim[])[]): void {
   redraw.prefetch('draw', hypotheses.map(changeOf));
@@ -58,23 +75,75 @@ export function prefetch({ redraw }: SearchContext, hypotheses: readonly (readon
  * cannot hide the harm that a change does.
  */
 export function gainOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): number {
-  const pair = pairToBeat(before, after);
-  return meanErrorOf(pair) - meanErrorOf({ ...pair, actual: after.noisy });
+  return improvementBetween(before, after).gain;
 }
 
-export function isSupported(
-  { fit: before }: Hypothesis,
-  { fit: after }: Hypothesis,
-  minGain: number = MIN_GAIN,
-): boolean {
-  const pair = pairToBeat(before, after);
-  if (after.noise) {
-    const { ratio, share } = improvementUnder(after.noise, pair, after.noisy);
-    return share > minGain && ratio >= MIN_IMPROVEMENT;
-  }
-  const error = meanErrorOf(pair);
-  const gain = error - meanErrorOf({ ...after, mask: pair.mask });
-  return gain > minGain * error && improvementRatio(pair, after.actual) >= MIN_IMPROVEMENT;
+/** `gainOf` as a share of the error. Under noise, both count only as far as they stand out from it. */
+export function shareOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): number {
+  return improvementBetween(before, after).share;
+}
+
+/** As `improvementRatio`. */
+export function ratioOf({ fit: before }: Hypothesis, { fit: after }: Hypothesis): number {
+  return improvementBetween(before, after).ratio;
+}
+
+/** Whether the target bears out the step from one hypothesis to the other, and that step is more than rounding. */
+export function isSupported(before: Hypothesis, after: Hypothesis, minGain?: number): boolean {
+  if (!isBorneOut(before, after, minGain)) return false;
+  if (!after.fit.noise) return true;
+  return (
+    isWidespread(before, after) ||
+    differenceMap(changeBetween(before, after)).some((levels) => levels >= MIN_CHANGE.largest)
+  );
+}
+
+export function isBorneOut(before: Hypothesis, after: Hypothesis, minGain?: number): boolean {
+  const { ratio, share } = improvementBetween(before.fit, after.fit);
+  const { noise } = after.fit;
+  const isVideo = noise && !isRepeated(noise) && noise.softness === 0;
+  const faint = isVideo ? FAINT_SUPPORT.ofVideo : FAINT_SUPPORT.usual;
+  const meets = (least: typeof SUPPORT): boolean => share > (minGain ?? least.share) && ratio >= least.ratio;
+  // The tone that mimicked the change goes too, which counts in the ratio as a change that did not help.
+  if (share > MIN_GAIN_OVER_A_TONE && isToned(before) && !isToned(after)) return true;
+  if (!meets(SUPPORT) && !meets(faint)) return false;
+  if (isVideo && share < SOFTENING.share && losesDetail(changeBetween(before, after)))
+    return meets(SUPPORT) && ratio >= SOFTENING.ratio;
+  if (meets(SUPPORT)) return true;
+  // A faint gain is no evidence of a fitted number. What a fitted camera leaves, or a tone that was fitted anew, gives as much.
+  const isPlain =
+    minGain === undefined &&
+    !after.claims.some(({ kind }) => kind === 'camera') &&
+    isDeepStrictEqual(before.fit.adjustments, after.fit.adjustments);
+  return isPlain && isWidespread(before, after) && remainderOf(after.fit).noiseName !== undefined;
+}
+
+function isToned({ fit }: Hypothesis): boolean {
+  return fit.claims.some(({ kind }) => kind === 'tone');
+}
+
+export function isWidespread(before: Hypothesis, after: Hypothesis): boolean {
+  return meanErrorOf(changeBetween(before, after)) >= MIN_CHANGE.mean;
+}
+
+export function changeBetween(before: Hypothesis, after: Hypothesis): PicturePair {
+  return { expected: after.trial.picture, actual: before.trial.picture };
+}
+
+const improvements = new WeakMap<PictureFit, WeakMap<PictureFit, Improvement>>();
+
+function improvementBetween(before: PictureFit, after: PictureFit): Improvement {
+  return remember(
+    remember(improvements, before, () => new WeakMap()),
+    after,
+    () => {
+      const pair = pairToBeat(before, after);
+      if (after.noise) return improvementUnder(after.noise, pair, after.noisy);
+      const error = meanErrorOf(pair);
+      const gain = error - meanErrorOf({ ...after, mask: pair.mask });
+      return { gain, share: gain / error, ratio: gain > 0 ? improvementRatio(pair, after.actual) : 0 };
+    },
+  );
 }
 
 /** The `improvementRatio` of a picture that stands in for `fit.actual`, before anything is fitted to it. */
@@ -89,7 +158,8 @@ function pairToBeat(before: PictureFit, after: PictureFit): PicturePair {
   const { noise } = after;
   const isSame = noise?.softness === before.noise?.softness && noise?.hasHalvedChroma === before.noise?.hasHalvedChroma;
   const actual = isSame ? before.noisy : noise ? withNoise(before.actual, noise) : before.actual;
-  return { expected: before.expected, actual, mask: sharedMask(before.mask, after.mask) };
+  const feet = noise && before.driverPixels?.()?.feet;
+  return { expected: before.expected, actual, mask: joinMasks(sharedMask(before.mask, after.mask), feet) };
 }
 
 const lineUps = new WeakMap<Hypothesis, LineUp>();

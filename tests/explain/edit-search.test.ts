@@ -65,6 +65,15 @@ test('three faults of the same pixels are told apart', async () => {
   expect(editsOf(await explained(edited(...edits)))).toEqual(edits);
 });
 
+test.each([
+  // Its own pixels are all right.
+  [['pass=clouds:depth=off']],
+  // The gain alone would absorb the other.
+  [['terrain:gain=0.8', 'all:second-stage=off']],
+])('%s are named', async (edits) =>
+  expect(editsOf(await explained(edited(...edits))).sort()).toEqual(edits.toSorted()),
+);
+
 test('a gain of the ground is no tone, though the ground is most of the picture', async () =>
   expect((await explained(edited('terrain:gain=1.3'))).findings).toMatchObject([
     { text: 'in the candidate, terrain is lit 30% brighter', meanError: 0 },

@@ -52,8 +52,9 @@ test('one darker part is no tone, and no overlay either if it is one object of t
     ...picture,
     pixels: picture.pixels.map((level, at) => (isLake(at >> 2) && at % 4 < 3 ? level - 40 : level)),
   };
+  const none = () => new Uint8Array(96 * 64);
   const segments = () => Int32Array.from({ length: 96 * 64 }, (_, pixel) => Number(isLake(pixel)));
-  expect(kindsOf(await explain(darker, { picture, segments }))).toEqual([]);
+  expect(kindsOf(await explain(darker, { picture, clues: { segments, reflections: none, feet: none } }))).toEqual([]);
   expect(kindsOf(await explain(darker, { picture }))).toEqual(['overlay']);
 });
 

@@ -11,6 +11,8 @@ const CELLS = { across: 12, down: 8 };
 const ROUNDING_LEVELS = 0.5;
 /** The part of a cell's scatter by which its mean may be off as well, since a cell of a sample has few pixels. */
 const SCATTER_DIVISOR = 3;
+/** In levels. A cell is right if it is off by no more than a codec's bias, and spoilt if that rises by this much. */
+const SPOILT = { maxBefore: 1.75, minRise: 1.5 };
 /** About this many pixels give the median difference. */
 const MEDIAN_SAMPLES = 5000;
 /** A pixel stands out from noise if it differs by more than `base` levels plus `medians` times the median difference. */
@@ -54,6 +56,13 @@ export function agreeingCellShare(pair: PicturePair, changed: Picture, tolerance
 export function wrongCellShare(pair: PicturePair): number {
   const cells = cellDifferences(pair);
   return cells.filter(({ mean }) => mean > ROUNDING_LEVELS).length / (cells.length || 1);
+}
+
+/** The share of the picture's cells whose mean colour is right, and is wrong in `changed`. A true change spoils none. */
+export function spoiltCellShare(pair: PicturePair, changed: Picture): number {
+  const [before, after] = [pair, { ...pair, actual: changed }].map(cellDifferences);
+  const spoilt = before.filter(({ mean }, at) => mean <= SPOILT.maxBefore && after[at].mean >= mean + SPOILT.minRise);
+  return spoilt.length / (before.length || 1);
 }
 
 /** For each pixel, the largest difference in a channel. Masked pixels have none. */

@@ -3,9 +3,19 @@
  * still differs is the residual, on which claims are judged.
  */
 
+import { remember } from '../../core/collections.ts';
 import { clamp } from '../../core/math.ts';
+import type { Sampling } from '../../frame/sampling.ts';
 import { type Adjustments, recolor } from '../../image/adjust.ts';
-import { type Loss, type Planes, pictureOfPlanes, planesOf, throughCoding, throughScaling } from '../../image/loss.ts';
+import {
+  coefficientsOf,
+  type Loss,
+  type Planes,
+  pictureOfPlanes,
+  planesOf,
+  throughCoding,
+  throughScaling,
+} from '../../image/loss.ts';
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
 import type { Picture, Size } from '../../image/picture.ts';
 import { evenGrid, resample } from '../../image/resample.ts';
@@ -22,6 +32,8 @@ const MAX_CHROMA_KEPT = 0.5;
 const MIN_LUMA_KEPT = 0.15;
 /** A JPEG was saved before if it keeps less of the detail that its own tables leave. Another texture filter adds energy. */
 const RESAVED = { maxKept: 0.93, maxEnergy: 1.15 };
+/** Video loses this much detail without any filter. */
+const MAX_SOFTNESS_OF_A_CODEC = 0.06;
 /** With this weight of each neighbour, a filter removes the finest detail altogether. */
 const MAX_SOFTNESS = 0.25;
 
@@ -42,17 +54,28 @@ export interface Noise extends Loss {
   readonly hasHalvedChroma: boolean;
   /** It has lost more than its file's tables account for. */
   readonly isResaved?: boolean;
+  /** Our picture has this antialiasing already, since it takes a draw. */
+  readonly sampling?: Sampling;
+  /** Those of the expected picture, if it is a JPEG. */
+  readonly coefficients?: Planes;
 }
 
+const knownCoefficients = new WeakMap<Picture, Planes>();
+
 /** Nothing if the expected picture has lost nothing, though another rasteriser may have drawn it. */
-export function fitNoise(pair: PicturePair, loss: Loss = {}): Noise | undefined {
+export function fitNoise(pair: PicturePair, given: Loss = {}, sampling?: Sampling): Noise | undefined {
+  const { components, origin } = given;
+  const coefficients =
+    components && remember(knownCoefficients, pair.expected, () => coefficientsOf(pair.expected, components, origin));
+  const loss = { ...given, coefficients, sampling };
   const known = { ...loss, softness: 0, hasHalvedChroma: false };
   const actual = loss.components ? withNoise(pair.actual, known) : throughScaling(pair.actual, loss);
   const { luma, chroma, slope } = compareDetail({ ...pair, actual });
   const isRelated = luma.kept > MIN_LUMA_KEPT;
-  const isSofter = isRelated && luma.energy < MAX_ENERGY_IF_SOFTER;
   const hasHalvedChroma = loss.format !== undefined || (isRelated && chroma.kept < MAX_CHROMA_KEPT * luma.kept);
-  if (!isSofter && !hasHalvedChroma && !loss.scaledFrom) return undefined;
+  const isCodecsOwn = hasHalvedChroma && !components && !loss.scaledFrom && slope < MAX_SOFTNESS_OF_A_CODEC;
+  const isSofter = isRelated && luma.energy < MAX_ENERGY_IF_SOFTER && !isCodecsOwn;
+  if (!isSofter && !hasHalvedChroma && !loss.scaledFrom && !sampling) return undefined;
   const isResaved = loss.components && luma.kept < RESAVED.maxKept && luma.energy < RESAVED.maxEnergy;
   return { ...loss, softness: isSofter ? clamp(slope, 0, MAX_SOFTNESS) : 0, hasHalvedChroma, isResaved };
 }
@@ -60,13 +83,12 @@ export function fitNoise(pair: PicturePair, loss: Loss = {}): Noise | undefined 
 /** Leaves out what was fitted to the noise: a blur that it gives, a tone as faint as a codec's rounding, and 16 bits. */
 export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise, picture: Picture): Adjustments {
   const { scaledFrom, hasHalvedChroma } = noise;
-  const [kind, size] = found.blur?.split(':') ?? [];
-  const sigma = Number(size) / (kind === 'gauss' ? 1 : FILTER_SIZE_PER_SIGMA);
   const ofScaling = scaledFrom ? MAX_SIGMA.ofScaling * Math.max(1, picture.width / scaledFrom.width) : 0;
-  const isSlight = sigma <= Math.max(ofScaling, hasHalvedChroma ? MAX_SIGMA.ofCompression : 0);
+  const isSlight =
+    found.blur && sigmaOf(found.blur) <= Math.max(ofScaling, hasHalvedChroma ? MAX_SIGMA.ofCompression : 0);
   const expected = resample(picture, {}, evenGrid(picture, TONE_STEP));
   const toned = recolor(expected, without(found, 'swapRedBlue', 'colourDepth'), expected);
-  const isFaint = hasHalvedChroma && meanErrorOf({ expected, actual: toned }) < MIN_TONE_LEVELS;
+  const isFaint = meanErrorOf({ expected, actual: toned }) < (hasHalvedChroma ? MIN_TONE_LEVELS : maxBiasOf(noise));
   const names = [
     ...(isSlight ? ['blur' as const] : []),
     ...(isFaint ? TONE_NAMES : []),
@@ -76,10 +98,16 @@ export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise
   return dropped.length > 0 ? without(found, ...dropped) : found;
 }
 
+/** Of any kind of blur, in pixels. */
+export function sigmaOf(blur: string): number {
+  const [kind, size] = blur.split(':');
+  return Number(size) / (kind === 'gauss' ? 1 : FILTER_SIZE_PER_SIGMA);
+}
+
 /** By how many levels the noise may move a channel's mean. ffmpeg's way to luma and chroma and back darkens by one or two. */
 export function maxBiasOf(noise: Noise | undefined): number {
   if (noise?.hasHalvedChroma && !noise.components) return MIN_TONE_LEVELS;
-  return noise?.softness || noise?.scaledFrom ? 1 : 0.5;
+  return noise?.softness || noise?.scaledFrom || noise?.sampling ? 1 : 0.5;
 }
 
 /**
@@ -94,42 +122,78 @@ export function meanColourStepOf(noise: Noise | undefined): number {
 
 /** Our picture after the same losses. */
 export function withNoise(picture: Picture, noise: Noise): Picture {
-  const { components, origin, softness, hasHalvedChroma } = noise;
-  const planes = planesOf(throughScaling(picture, noise)).map((plane, at) => {
+  const { components, coefficients, origin, softness, hasHalvedChroma } = noise;
+  const scaled = throughScaling(picture, noise);
+  if (!components && !hasHalvedChroma && softness === 0) return scaled;
+  const planes = planesOf(scaled).map((plane, at) => {
     const soft = softness > 0 ? smoothed(plane, picture, softness) : plane;
-    if (components) return throughCoding(soft, picture, components[at], origin);
+    if (components) return throughCoding(soft, picture, components[at], origin, coefficients?.[at]);
     return hasHalvedChroma && at > 0 ? throughCoding(soft, picture, { span: [2, 2] }, origin) : soft;
   });
   return pictureOfPlanes(planes, picture);
 }
 
-/**
- * Expected less actual, which has the noise already. Masked pixels have none, and a slight bias is taken out. Only a JPEG's loss can be repeated to the
- * pixel, so under any other the finest detail is filtered out.
- */
-function residualOf({ expected, actual, mask }: PicturePair, noise: Noise): Planes {
+/** Only a JPEG's loss and antialiasing can be repeated to the pixel. Under any other, the finest detail is no evidence. */
+export function isRepeated({ components, hasHalvedChroma, softness, isResaved }: Noise): boolean {
+  return softness === 0 && (components ? !isResaved : !hasHalvedChroma);
+}
+
+/** Either picture, without the detail that is no evidence. */
+export function withoutFinestDetail(picture: Picture, noise: Noise): Picture {
+  if (isRepeated(noise)) return picture;
+  return pictureOfPlanes(
+    planesOf(picture).map((plane) => smoothed(plane, picture, MAX_SOFTNESS)),
+    picture,
+  );
+}
+
+/** The expected picture, less the slight bias of each channel that the noise may have given it. */
+export function withoutBias(pair: PicturePair, noise: Noise): Picture {
+  const { expected } = pair;
+  const biases = [0, 1, 2].map((channel) => Math.round(biasOf(pair, channel, noise)));
+  const pixels = new Uint8ClampedArray(expected.pixels.length);
+  for (let at = 0; at < pixels.length; at++) pixels[at] = expected.pixels[at] - (biases[at & 3] ?? 0);
+  return { ...expected, pixels: new Uint8Array(pixels.buffer) };
+}
+
+function biasOf({ expected, actual, mask }: PicturePair, channel: number, noise: Noise): number {
+  const most = maxBiasOf(noise);
+  let [sum, count] = [0, 0];
+  for (let at = channel; at < expected.pixels.length; at += 4) {
+    const difference = expected.pixels[at] - actual.pixels[at];
+    // A fault would pull the mean its way.
+    if (mask?.[at >> 2] || Math.abs(difference) > KNEE.max) continue;
+    sum += difference;
+    count++;
+  }
+  return clamp(sum / (count || 1), -most, most);
+}
+
+/** Expected less actual, which has the noise already. Masked pixels have none, and a slight bias is taken out. */
+function residualOf(pair: PicturePair, noise: Noise): Planes {
+  const { expected, actual, mask } = pair;
   return [0, 1, 2].map((channel) => {
     const plane = new Float32Array(expected.width * expected.height);
-    let [sum, count] = [0, 0];
-    for (let pixel = 0, at = channel; pixel < plane.length; pixel++, at += 4) {
-      if (mask?.[pixel]) continue;
-      plane[pixel] = expected.pixels[at] - actual.pixels[at];
-      sum += plane[pixel];
-      count++;
-    }
-    const bias = clamp(sum / count, -maxBiasOf(noise), maxBiasOf(noise));
-    for (let pixel = 0; pixel < plane.length; pixel++) if (!mask?.[pixel]) plane[pixel] -= bias;
-    return noise.components && noise.softness === 0 ? plane : smoothed(plane, expected, MAX_SOFTNESS);
+    const bias = biasOf(pair, channel, noise);
+    for (let pixel = 0, at = channel; pixel < plane.length; pixel++, at += 4)
+      if (!mask?.[pixel]) plane[pixel] = expected.pixels[at] - actual.pixels[at] - bias;
+    return isRepeated(noise) ? plane : smoothed(plane, expected, MAX_SOFTNESS);
   });
+}
+
+export interface Improvement {
+  /** As `improvementRatio`. */
+  readonly ratio: number;
+  /** The fall of the mean error, in levels and as a share. */
+  readonly gain: number;
+  readonly share: number;
 }
 
 /**
  * As `improvementRatio`, for a change from one noisy picture to another. The absolute error hardly falls where a true
  * change is fainter than the noise, so the loss is Charbonnier's: quadratic within the noise, and linear beyond it.
- *
- * @returns also the share of the loss that the change removes
  */
-export function improvementUnder(noise: Noise, pair: PicturePair, changed: Picture): { ratio: number; share: number } {
+export function improvementUnder(noise: Noise, pair: PicturePair, changed: Picture): Improvement {
   const [before, after] = [pair.actual, changed].map((actual) => residualOf({ ...pair, actual }, noise));
   let level = 0;
   for (const plane of after) for (let at = 0; at < plane.length; at++) level += Math.abs(plane[at]);
@@ -145,7 +209,12 @@ export function improvementUnder(noise: Noise, pair: PicturePair, changed: Pictu
       moved += lossOf(old[at] - now[at]);
     }
   }
-  return { ratio: moved && gained / moved, share: loss && gained / loss };
+  return { ratio: moved && gained / moved, gain: gained / (3 * before[0].length), share: loss && gained / loss };
+}
+
+/** Whether the expected picture has less fine detail than the actual one. */
+export function losesDetail(pair: PicturePair): boolean {
+  return compareDetail(pair).luma.energy < 1;
 }
 
 function smoothed(plane: Float32Array, { width, height }: Size, weight: number): Float32Array {

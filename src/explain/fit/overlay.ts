@@ -61,6 +61,7 @@ const LETTERS = {
   minAspect: 1.4,
   maxHeight: 0.12,
   minRaggedness: 1.8,
+  ifBusy: { minNewEdge: 0.45, maxOldEdge: 0.05 },
   /** No more components are looked at. */
   maxWords: 200,
   /** It has this many times the pixels of any other difference that is as strong and is no paint. */
@@ -108,7 +109,7 @@ interface ConnectedComponent {
 export interface OverlayClues {
   /** In a shifted picture, a thin strip along a side is the edge that the shift uncovered, spread by a blur. */
   readonly isShifted: boolean;
-  /** For each pixel of the actual picture, the label of its pass and object. An edge between two labels is no evidence of paint. */
+  /** For each pixel of the actual picture, its label among `PixelClues.segments`. An edge between two labels is no evidence of paint. */
   segments(): Int32Array | undefined;
 }
 
@@ -229,17 +230,22 @@ function softComponents(
         )
       : line[0],
   );
-  const largestMissing = mostOf(strong, ({ newEdge, pixels }) => (newEdge < PAINT.minNewEdge ? pixels : 0));
+  const largestMissing = mostOf(strong, (each) => (hasNewEdge(each) ? 0 : each.pixels));
   const letters = strong.filter(
-    ({ bounds: [, , width, height], pixels, newEdge, raggedness, alongSide }) =>
+    ({ bounds: [, , width, height], pixels, newEdge, oldEdge, raggedness, alongSide }) =>
       !(isShifted && alongSide > MAX_ALONG_SIDE) &&
       pixels >= Math.max(LETTERS.minPixels, LETTERS.minRatioToMissing * largestMissing) &&
       width >= LETTERS.minAspect * height &&
       height <= LETTERS.maxHeight * size.height &&
       raggedness >= LETTERS.minRaggedness &&
-      newEdge >= PAINT.minNewEdge,
+      hasNewEdge({ newEdge, oldEdge }),
   );
   return [...panels, ...letters.map((each) => ({ ...each, bounds: grown(each.bounds, 1, size) }))];
+}
+
+/** Over a busy scene, much of the outline of letters lies on edges of ours too, and counts as neither new nor old. */
+function hasNewEdge({ newEdge, oldEdge }: Pick<ConnectedComponent, 'newEdge' | 'oldEdge'>): boolean {
+  return newEdge >= (oldEdge <= LETTERS.ifBusy.maxOldEdge ? LETTERS.ifBusy.minNewEdge : PAINT.minNewEdge);
 }
 
 /** Groups the components that stand side by side, no further apart than they are high. */

@@ -11,7 +11,7 @@ const MARGIN = 3;
 /** The share of wrong pixels that the inner line needs, and that the outer one may have. */
 const MIN_WRONG_INSIDE = 0.7;
 const MAX_WRONG_OUTSIDE = 0.25;
-/** With more of a side between two of our objects, it is the outline of one of them. */
+/** With more of its sides between two of our objects, it is the outline of one of them. */
 const MAX_BETWEEN_SEGMENTS = 0.6;
 
 /** @param segments as in `OverlayClues` */
@@ -42,6 +42,7 @@ export function panelWithin(
     [size.width, size.height],
     [1, size.width],
   ];
+  const outline = { all: 0, between: 0 };
   const hasSides = (axis: number): boolean => {
     const [first, last] = ranges[1 - axis];
     // A side along the picture's own has no outside, and is not tested.
@@ -60,13 +61,13 @@ export function panelWithin(
         sums.between += Number(segments?.[within] !== segments?.[beyond]);
       }
       const { all, inside, outside, between } = sums;
-      return (
-        inside > MIN_WRONG_INSIDE * all && outside <= MAX_WRONG_OUTSIDE * all && between <= MAX_BETWEEN_SEGMENTS * all
-      );
+      outline.all += all;
+      outline.between += between;
+      return inside > MIN_WRONG_INSIDE * all && outside <= MAX_WRONG_OUTSIDE * all;
     };
     return sides.length > 0 && sides.every(isSide);
   };
-  if (!hasSides(0) || !hasSides(1)) return undefined;
+  if (!hasSides(0) || !hasSides(1) || outline.between > MAX_BETWEEN_SEGMENTS * outline.all) return undefined;
   const [[left, right], [top, bottom]] = ranges;
   return grown([left, top, right + 1 - left, bottom + 1 - top], MARGIN - 1, size);
 }

@@ -2,14 +2,20 @@ import { readFileSync } from 'node:fs';
 import { Transformer } from '@napi-rs/image';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../../src/core/package-root.ts';
+import { cluesOf } from '../../../src/explain/clues.ts';
 import { fitPlacement } from '../../../src/explain/fit/placement.ts';
+import { remainderOf } from '../../../src/explain/noise.ts';
+import { fitPicture } from '../../../src/explain/picture-fit.ts';
+import { meanErrorOf } from '../../../src/image/metrics.ts';
+import { wholeOf } from '../../../src/image/picture.ts';
 import { decodePng, encodePng } from '../../../src/image/png.ts';
+import { resize } from '../../../src/image/resample.ts';
 import { toned } from '../../generators/faults.ts';
 import { laidOut } from '../../generators/screenshots.ts';
 import { pictureOf } from '../../support/builders.ts';
 import { demoCapture, readJson } from '../../support/cli.ts';
 import { project } from '../../support/in-process.ts';
-import { LAVA, shoot } from './shots.ts';
+import { expectRemediesToHold, LAVA, shoot } from './shots.ts';
 
 const fixture = (name) => packagePath('tests', 'fixtures', 'recordings', name);
 const CAPTURE = { ...LAVA, viewport: [0, 0, 256, 144] };
@@ -113,7 +119,7 @@ test('a JPEG does not hide 36 wrong pixels, and the finding says where they are'
   const { result } = await compared('a.jpg', jpeg(wrong, 80));
   expect(kindsOf(result)).toEqual(['unexplained']);
   expect(result.findings[0].text).toMatch(
-    /JPEG compression does not account for what lies within \d\d?×\d\d? at 2\d,1\d/,
+    /JPEG compression does not account for what lies within \d\d?×\d\d? at 2\d,(1\d|20)/,
   );
 });
 
@@ -124,6 +130,58 @@ test('another texture filter is found under a JPEG', async () => {
     expect.stringMatching(/filter=point$/),
     'noise',
   ]);
+});
+
+test('our picture rounds as the JPEG did, so that a rasteriser costs no more under it than without', async () => {
+  const theirs = await shoot({ capture: CAPTURE, raster: 'hardware' });
+  const { result } = await compared('a.jpg', jpeg(theirs, 80));
+  const [, levels] = /off by ([\d.]+) levels/.exec(result.findings[0].text);
+  expect(Number(levels)).toBeLessThan(meanErrorOf({ expected: theirs, actual: render }));
+});
+
+test('a sharper filter is found under video, though the codec has removed most of its detail', async () => {
+  const file = asVideo(encodePng(await shoot({ capture: CAPTURE, edits: ['terrain:filter=no-mip'] })), 75);
+  const { result } = await compared('a.png', file, ['--explain']);
+  expect(result.findings.map(({ kind, remedy }) => remedy?.at(-1) ?? kind)).toEqual([
+    expect.stringMatching(/filter=no-mip$/),
+    'noise',
+  ]);
+  expect(result.findings[1].share).toBeLessThan(1);
+});
+
+test('the finer mip levels of a frame of twice the size are no fault, and its remedies hold for the plain frame', async () => {
+  const large = await shoot({ capture: { ...LAVA, viewport: [0, 0, 256, 144] }, edits: ['models:specular=off'] });
+  const file = encodePng(resize(large, wholeOf(large), { width: 128, height: 72 }));
+  const { result } = await compared('a.png', file, ['--explain'], LAVA);
+  expect(result.findings).toMatchObject([
+    { remedy: ['--edit', 'models:specular=off'] },
+    { kind: 'noise', text: expect.stringMatching(/^antialiasing; our picture drawn at twice the size/) },
+  ]);
+  await expectRemediesToHold(result, (...flags) => compared('a.png', file, flags, LAVA));
+});
+
+test('a shadow that creeps a pixel up a foot is noise, and the same line on a wall is not', () => {
+  const isWall = (x, y) => x >= 16 && x < 48 && y >= 8 && y < 40;
+  const owners = Int32Array.from({ length: 64 * 64 }, (_, at) => Number(isWall(at % 64, at >> 6)));
+  const draws = ['terrain', 'hall #0'].map((object) => ({ pass: 'opaque', object }));
+  const picture = pictureOf(64, 64, (x, y) => (isWall(x, y) ? [200, 200, 200] : [190, 200, 190]));
+  const isNoise = (row) => {
+    const lined = painted(picture, [0, 0, 0], (x, y) => 0.5 * Number(isWall(x, y) && y === row && x < 26));
+    const target = { picture: lined, adjustments: {}, isUnpainted: true };
+    return 'noiseText' in remainderOf(fitPicture(target, { picture, clues: cluesOf(owners, draws, 64) }));
+  };
+  expect([isNoise(39), isNoise(20)]).toEqual([true, false]);
+});
+
+test('the ringing of black bars in a JPEG is noise', async () => {
+  const file = jpeg(laidOut(render, [256, 218], [0, 37, 256, 144]), 85);
+  expect(kindsOf((await compared('a.jpg', file)).result)).toEqual(['noise']);
+});
+
+test('a screenshot without colour is called that', async () => {
+  const grey = pictureOf(256, 144, (x, y) => Array(3).fill(colorAt(render, x, y)[1]));
+  const { result } = await compared('a.png', encodePng(grey), ['--gain', '1']);
+  expect(result.findings.at(-1).text).toMatch(/^the screenshot has no colour, only greys/);
 });
 
 test('a small yellow counter is found under a JPEG', async () => {

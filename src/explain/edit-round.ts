@@ -1,0 +1,241 @@
+/** One round of the search for edits: draws the probes, and tests what they suggest. */
+import { largestBy } from '../core/collections.ts';
+import { type Edit, editText, texturesOf } from '../frame/edits.ts';
+import { meanErrorOf } from '../image/metrics.ts';
+import type { Picture } from '../image/picture.ts';
+import { type EditProbe, isBlended, mayHideInNoise, probesOf } from './edit-probes.ts';
+import {
+  changedPixelsOf,
+  drawClaim,
+  errorOf,
+  leavesOnlyNoise,
+  MAX_LEFT_IF_CLEAN,
+  MIN_PROMISED_SHARE,
+} from './edit-proof.ts';
+import {
+  changesRelitDraws,
+  claimsWith,
+  groupOf,
+  type Round,
+  type Suggestion,
+  type Tested,
+  test,
+  type Winner,
+} from './edit-trial.ts';
+import { fitGain, likelyTextures } from './edit-values.ts';
+import { isRepeated } from './fit/noise.ts';
+import { remainderOf } from './noise.ts';
+import { effectsOf, type Group, type Residual, type TrialEffect } from './residual.ts';
+import {
+  changeOf,
+  type Hypothesis,
+  isBorneOut,
+  isExplained,
+  isSupported,
+  ROUNDING_LEVELS,
+  unmasked,
+} from './search.ts';
+
+/** What a probe suggests is drawn if it gains this share of what it could, and promises this share of the best gain so far. */
+const MIN_IMPROVEMENT_TO_TEST = { usual: 0.3, underNoise: 0.1 };
+const MIN_PROMISE = 0.8;
+/** A round ends early at an edit that is clean and removes the first share of all the error, or that removes the second. */
+const CONCLUSIVE_SHARES = { ifClean: 0.2, otherwise: 0.75 };
+/** A gain must leave as little as this instead, since its fitted numbers let it mimic much else, such as a plain texture. */
+const MAX_LEFT_IF_CONCLUSIVE_GAIN = 0.02;
+/** A gain must leave less than this share of the error on its pixels, and one so near to 1 must be clean. */
+const IDLE_GAIN = { maxLeft: 0.9, slight: 0.035 };
+/** The fit tells poorly between a material and an object that share most of their pixels. */
+const GAINS_SUGGESTED = 2;
+/** See `beats`. */
+const TEXTURE_OVER_GAIN = 1.05;
+/** A gain is drawn if it promises to remove this share of the error on its pixels, much of which may be noise. */
+const MIN_SHARE_OF_A_GAIN = 0.15;
+/** So many textures are tried by their mean colour, and the larger number by `anyTexture`. */
+const MAX_TEXTURES = { likely: 4, any: 40 };
+/** Of the pixels of draws that are not blended. */
+const MIN_WRONG_FOR_ANY_TEXTURE = 0.3;
+/** Where most of the error is noise, a change is drawn if it promises this share of what one must otherwise. */
+const PROMISE_UNDER_NOISE = 0.1;
+
+/** What the rounds of one search share. */
+export interface Probing {
+  left: number;
+  /** The probes that suggested nothing. */
+  readonly barren: Set<string>;
+}
+
+export async function bestEdit(round: Round, probing: Probing): Promise<Winner | undefined> {
+  const { now, redraw, target } = round;
+  // A patch that is no panel and no line of letters may be a wrong draw.
+  const isFaint = leavesOnlyNoise(now) && now.fit.claims.every(({ overlay }) => overlay?.hasKnownShape ?? true);
+  const probes = probesOf(round.residuals)
+    .filter(({ edit }) => !isFaint || mayHideInNoise(edit, !now.fit.noise && !target.isOnTrial))
+    .filter(({ edit }) => !probing.barren.has(editText(edit)))
+    .slice(0, probing.left);
+  const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
+  const tried = new Set<string>();
+  let best: Winner | undefined;
+  for (const [at, probe] of probes.entries()) {
+    redraw.prefetch('picture', changes.slice(at));
+    probing.left--;
+    const suggestions = await suggestionsOf(round, probe, await redraw.picture(changes[at]));
+    if (suggestions.length === 0) probing.barren.add(editText(probe.edit));
+    for (const suggestion of suggestions) {
+      const text = editText(suggestion.edit);
+      if (tried.has(text) || suggestion.gain < MIN_PROMISE * (best?.gain ?? 0)) continue;
+      tried.add(text);
+      const tested = await test(round, suggestion, best?.gain ?? 0);
+      if (!beats(tested, best) || !isBorneOut(now, tested.next) || isIdleGain(now, tested)) continue;
+      if (changedPixelsOf(now, tested.next).largest <= ROUNDING_LEVELS) continue;
+      best = { ...tested, probe };
+      if (isConclusive(now, best)) return best;
+    }
+  }
+  return best;
+}
+
+/** Among many textures one is always a little darker, so where noise hides its pattern it must do clearly better than a gain. */
+function beats({ edit, gain, next }: Tested, best: Tested | undefined): boolean {
+  const isRetextured =
+    next.fit.noise && !isRepeated(next.fit.noise) && edit.change === 'texture' && best?.edit.change === 'gain';
+  return gain > (isRetextured ? TEXTURE_OVER_GAIN : 1) * (best?.gain ?? 0);
+}
+
+/** Some gain always helps a little, and one near 1 fits how another rasteriser rounds. */
+function isIdleGain(now: Hypothesis, { edit, next }: Tested): boolean {
+  if (edit.change !== 'gain') return false;
+  const isSlight = edit.value.split(',').every((gain) => Math.abs(Number(gain) - 1) < IDLE_GAIN.slight);
+  return changedPixelsOf(now, next).leftShare > (isSlight ? MAX_LEFT_IF_CLEAN : IDLE_GAIN.maxLeft);
+}
+
+function isConclusive(now: Hypothesis, { edit, next, gain }: Tested): boolean {
+  // Without a depth test and without depth writes, much of a picture is the same, so both are always drawn.
+  if (edit.change === 'depth') return false;
+  // Plain white is much like any pale texture.
+  if (edit.change === 'texture') return leavesOnlyNoise(unmasked(next)) || isExplained(unmasked(next));
+  const { leftShare } = changedPixelsOf(now, next);
+  if (edit.change === 'gain') return leftShare <= MAX_LEFT_IF_CONCLUSIVE_GAIN;
+  const { ifClean, otherwise } = CONCLUSIVE_SHARES;
+  return gain >= (leftShare <= MAX_LEFT_IF_CLEAN ? ifClean : otherwise) * errorOf(now);
+}
+
+/** For each residual the part of the probe's selection that gains most by its change, and the textures that may fit. */
+async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): Promise<Suggestion[]> {
+  const { now, redraw, residuals } = round;
+  if (Buffer.compare(picture.pixels, now.trial.picture.pixels) === 0) return [];
+  const { edit } = probe;
+  const isNoisy = now.fit.noise && remainderOf(now.fit).noiseName;
+  const spread = probe.spreads ? await redraw.attribute(changeOf([...now.claims, drawClaim(edit)])) : undefined;
+  return residuals.flatMap((residual) => {
+    const own = groupOf(residual, edit);
+    if (!own) return [];
+    const changed = residual.sample(picture);
+    const best =
+      edit.change === 'gain'
+        ? bestGain(residual, changed, edit.value)
+        : bestParts(
+            residual,
+            own,
+            edit,
+            effectsOf(residual, changed, spread ? residual.sampleOwners(spread.owners) : residual.owners),
+            MIN_IMPROVEMENT_TO_TEST[isNoisy ? 'underNoise' : 'usual'],
+          );
+    const textures =
+      edit.change === 'texture' && hasOneTexture(residual, own)
+        ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES.likely)
+        : [];
+    const leads: Lead[] = [
+      // The probe seems to overshoot where a gain stands in for it.
+      ...(changesRelitDraws(round, edit) ? [{ group: own, gained: own.error }] : []),
+      ...best,
+      ...textures.map((value) => ({ group: own, value, gained: own.error })),
+    ];
+    return leads
+      .map(({ group, value = edit.value, gained }) => ({
+        edit: { ...edit, selector: group.selector, name: group.name, value },
+        group,
+        residual,
+        gain: gained / residual.levels,
+      }))
+      .filter(({ gain }) => gain > (isNoisy ? PROMISE_UNDER_NOISE : 1) * MIN_PROMISED_SHARE * meanErrorOf(residual));
+  });
+}
+
+/** A selection, the value if that was fitted, and the fall of the summed error that they promise. */
+interface Lead {
+  readonly group: Group;
+  readonly value?: string;
+  readonly gained: number;
+}
+
+/** The best by squares, in which other faults cancel, and by levels, which also show a faint harm to many pixels. */
+function bestParts(
+  { groups, frame }: Residual,
+  whole: Group,
+  edit: Edit,
+  effectOn: (group?: Group) => TrialEffect,
+  minImprovement: number,
+): Lead[] {
+  const held = new Set(whole.places);
+  const isHeld = (place: number): boolean => held.has(place) || frame.draws[place].target !== 'main';
+  // A texture's name selects only its own stage of a draw, where the probe has changed both.
+  const isAsProbed = ({ selector, places }: Group): boolean =>
+    selector !== 'texture' ||
+    !['filter', 'flip'].includes(edit.change) ||
+    places.every((place) => frame.draws[place].stages.length < 2);
+  const parts = groups
+    .filter((group) => group.pixels > 0 || group === whole)
+    .filter(({ places }) => places.every(isHeld))
+    .filter((group) => group === whole || isAsProbed(group))
+    .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }));
+  const good = parts.filter(({ squaresGained, squaresMoved }) => squaresGained > minImprovement * squaresMoved);
+  return (['squaresGained', 'gained'] as const).flatMap((measure) => largestBy(good, (part) => part[measure]) ?? []);
+}
+
+function bestGain(residual: Residual, changed: Picture, drawn: string): Lead[] {
+  const fits = residual.groups
+    .filter(({ error }) => error > 0)
+    .map((group) => ({ group, ...fitGain(residual, group, changed, drawn) }))
+    .filter(({ gained, left }) => gained > MIN_SHARE_OF_A_GAIN * (gained + left));
+  return fits.sort((a, b) => b.gained - a.gained).slice(0, GAINS_SUGGESTED);
+}
+
+/** Many textures are hardly all replaced by one. */
+function hasOneTexture({ frame }: Residual, { places }: Group): boolean {
+  return new Set(places.map((place) => frame.draws[place].stages[0]?.texture)).size === 1;
+}
+
+/**
+ * A mean colour says little of a sprite, whose alpha and place in an atlas count too. So where no edit puts its
+ * pixels right and the first suspect is blended or largely wrong, each texture is drawn on it, once.
+ */
+export async function anyTexture(
+  round: Round,
+  best: Winner | undefined,
+  done: Set<string>,
+): Promise<Winner | undefined> {
+  const { now, redraw, residuals } = round;
+  const isWhite = best?.edit.change === 'texture' && best.edit.value === 'none';
+  const isClean = best && !isWhite && changedPixelsOf(now, best.next).leftShare <= MAX_LEFT_IF_CLEAN;
+  if (isClean || leavesOnlyNoise(unmasked(best?.next ?? now))) return undefined;
+  const residual = best?.residual ?? residuals[0];
+  const probe = probesOf([residual]).find(
+    ({ edit, group }) => edit.change === 'texture' && hasOneTexture(residual, group),
+  );
+  if (!probe || done.has(editText(probe.edit))) return undefined;
+  const { group } = probe;
+  const isSprite = group.places.every((place) => isBlended(residual.frame.draws[place]));
+  if (!isSprite && group.wrong < MIN_WRONG_FOR_ANY_TEXTURE * group.pixels) return undefined;
+  done.add(editText(probe.edit));
+  const edits = texturesOf(residual.frame)
+    .slice(0, MAX_TEXTURES.any)
+    .map(({ name }) => ({ ...probe.edit, value: name }));
+  const changes = edits.map((edit) => changeOf(claimsWith(round, edit)));
+  redraw.prefetch('picture', changes);
+  const errors: number[] = [];
+  for (const change of changes)
+    errors.push(meanErrorOf({ ...residual, actual: residual.sample(await redraw.picture(change)) }));
+  const tested = await test(round, { edit: edits[errors.indexOf(Math.min(...errors))], group, residual });
+  return beats(tested, best) && isSupported(now, tested.next) ? { ...tested, probe } : undefined;
+}
