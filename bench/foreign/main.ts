@@ -37,8 +37,8 @@ const ROWS = {
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '40' },
-    cases: { type: 'string', default: '0-167' },
+    seed: { type: 'string', default: '50' },
+    cases: { type: 'string', default: '0-335' },
     make: { type: 'boolean', default: false },
     'no-wine': { type: 'boolean', default: false },
   },
