@@ -4,10 +4,10 @@
  */
 import { clamp } from '../core/math.ts';
 import { SAMPLINGS, type Sampling } from '../frame/sampling.ts';
+import { sigmaOf } from './fit/adjustments.ts';
 import { differenceMap } from './fit/evidence.ts';
-import { sigmaOf } from './fit/noise.ts';
 import { remainderOf } from './noise.ts';
-import { alignmentOf, evaluate, type Hypothesis, isExplained, type SearchContext } from './search.ts';
+import { alignmentOf, barePairOf, evaluate, type Hypothesis, isExplained, type SearchContext } from './search.ts';
 
 /** A larger frame takes too long to be drawn four times over. */
 const MAX_PIXELS = 1920 * 1200;
@@ -48,6 +48,6 @@ export function isSofter({ fit: { noise, adjustments } }: Hypothesis): boolean {
 }
 
 function clippedErrorOf({ fit }: Hypothesis): number {
-  const differences = differenceMap({ ...fit, actual: fit.noisy, mask: fit.bareMask });
+  const differences = differenceMap(barePairOf(fit));
   return differences.reduce((sum, levels) => sum + clamp(levels, ...COUNTED_LEVELS) - COUNTED_LEVELS[0], 0);
 }

@@ -33,6 +33,7 @@ import {
   changeOf,
   evaluate,
   type Hypothesis,
+  hasCamera,
   inFrameCoordinates,
   isExplained,
   isSupported,
@@ -95,7 +96,7 @@ const NONE: CameraParameters = [0, 0, 0, 0, 0, 0, 0];
 export async function searchCamera(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
   const { fit } = now;
   // A turn can always mimic a shift by half a pixel each way, but another convention of pixel centres is likelier.
-  const isHalfPixel = fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5) && !fit.isWarped;
+  const isHalfPixel = fit.adjustments.shift?.every((pixels) => Math.abs(pixels) === 0.5);
   if (!canAlign(fit.expected) || (isHalfPixel && (isExplained(now) || remainderOf(fit).noiseName))) return now;
   let best = await descend(search, now);
   if (isHalfPixel && !isSupported(now, best, MIN_GAIN_OVER_HALF_PIXEL)) return now;
@@ -188,7 +189,7 @@ async function descend(search: SearchContext, now: Hypothesis, leap?: CameraPara
     );
     const moves = next.map((value, at) => value - parameters[at]);
     const pixels = projectFlow(sumOfFlows(motions, moves), [], step.points).residual;
-    const isFirstStep = draws === 0 && !now.claims.some(({ kind }) => kind === 'camera');
+    const isFirstStep = draws === 0 && !hasCamera(now);
     const { fov } = trial.camera;
     const hasDiverged =
       step.mismatch > MAX_MISMATCH || Math.abs(moves[6]) * RADIANS_PER_DEGREE > Math.min(fov, Math.PI - fov) / 2;

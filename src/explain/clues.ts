@@ -12,7 +12,7 @@ export interface PixelOwner {
 }
 
 export interface PixelClues {
-  /** For each pixel a label that it shares with all others of the same pass and object. */
+  /** For each pixel a label that it shares with all others of the same pass and object, and in a room the same material. */
   segments(): Int32Array;
   /** The pixels that show a reflection. What they show does not lie at their depth. */
   reflections(): Mask;

@@ -10,10 +10,12 @@ import { differenceMap, spoiltCellShare } from './fit/evidence.ts';
 import { withNoise } from './fit/noise.ts';
 import { remainderOf } from './noise.ts';
 import {
+  barePairOf,
   changeBetween,
   evaluate,
   gainOf,
   type Hypothesis,
+  hasCamera,
   isSupported,
   isWidespread,
   ratioOf,
@@ -96,36 +98,38 @@ export function errorOf({ fit }: Hypothesis): number {
 }
 
 export function bareErrorOf({ fit }: Hypothesis): number {
-  return meanErrorOf({ ...fit, actual: fit.noisy, mask: fit.bareMask });
+  return meanErrorOf(barePairOf(fit));
 }
 
-/**
- * Drops the claims that lower the mean error only by making many pixels a little wrong, objects and rules that leave their
- * pixels wrong, objects that are absent beside others, as a missing pass would make them, and objects beside a far larger
- * error.
- */
+/** Drops the claims that may only stand in for an edit. */
 export async function withoutDoubtful(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
-  const robustErrorOf = ({ fit }: Hypothesis): number =>
-    differenceMap({ ...fit, actual: fit.noisy, mask: fit.bareMask }).reduce(
-      (sum, levels) => sum + Math.log1p(levels),
-      0,
-    );
+  const hasSeveralObjects = start.claims.filter(({ object }) => object).length > 1;
   let now = start;
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(search, allBut(now, claim));
-    const isAbsent = claim.change?.hideObjects !== undefined;
-    const leaves = (share: number): boolean => changedPixelsOf(simpler, now).leftShare > share;
-    const isDoubtful =
-      claim.kind === 'object'
-        ? leaves(isAbsent ? MAX_LEFT_IF_CLEAN : PROOF.minorShare) ||
-          (isAbsent && start.claims.filter(({ object }) => object).length > 1) ||
-          (gainOf(simpler, now) < PROOF.gainOverRest * errorOf(now) && !remainderOf(now.fit).noiseName)
-        : robustErrorOf(simpler) < robustErrorOf(now) ||
-          (claim.kind === 'rule' && leaves(PROOF.minorShare)) ||
-          (claim.kind === 'phase' && leaves(MAX_LEFT_OF_AN_HOUR) && !leavesOnlyNoise(now));
-    if (isDoubtful || spoilsCells(claim, simpler, now)) now = simpler;
+    // A missing pass makes several objects seem absent.
+    const isOneOfSeveral = hasSeveralObjects && claim.change?.hideObjects;
+    if (isOneOfSeveral || isDoubtful(claim, simpler, now) || spoilsCells(claim, simpler, now)) now = simpler;
   }
   return now;
+}
+
+/** It leaves its pixels wrong, makes many a little wrong, or is an object beside a far larger error. */
+function isDoubtful({ kind, change }: Claim, simpler: Hypothesis, now: Hypothesis): boolean {
+  const leaves = (share: number): boolean => changedPixelsOf(simpler, now).leftShare > share;
+  if (kind === 'object') {
+    if (leaves(change?.hideObjects ? MAX_LEFT_IF_CLEAN : PROOF.minorShare)) return true;
+    return !isMajor(simpler, now) && !remainderOf(now.fit).noiseName;
+  }
+  const robustErrorOf = ({ fit }: Hypothesis): number =>
+    differenceMap(barePairOf(fit)).reduce((sum, levels) => sum + Math.log1p(levels), 0);
+  if (robustErrorOf(simpler) < robustErrorOf(now)) return true;
+  if (kind === 'rule') return leaves(PROOF.minorShare);
+  return kind === 'phase' && leaves(MAX_LEFT_OF_AN_HOUR) && !leavesOnlyNoise(now);
+}
+
+function isMajor(simpler: Hypothesis, now: Hypothesis): boolean {
+  return gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
 }
 
 /** Whether it makes parts of the picture wrong that were right, as an hour does to the sky when only the ground is darker. */
@@ -160,37 +164,36 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
   let now = await evaluate(final, start.claims);
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(final, allBut(now, claim));
-    const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
-    const isMajor = gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
-    const isLikeOthers = timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels;
-    // Its fitted numbers let a gain mimic any light.
-    const isGain = isEdit(claim) && claim.edit.change === 'gain';
-    // With one for each channel, it mimics another texture too.
-    const isTint = isGain && claim.edit.value.includes(',');
-    const isProven = isLikeOthers
-      ? isMajor || leftShare <= (isGain ? MAX_LEFT_IF_CLEAN : PROOF.minorShare)
-      : leftShare === 0 || (leftShare <= (isTint ? MAX_LEFT_IF_CLEAN : PROOF.share) && isMajor);
-    // Under a fitted camera our rain falls elsewhere. Leaving it out then helps, and leaves as much of theirs.
-    const isMisplaced = now.claims.some(({ kind }) => kind === 'camera') && gainOf(simpler, now) < errorOf(now);
-    const holds =
-      claim.kind === 'object' ? gainOf(simpler, now) > 0 : (isEdit(claim) ? isTelling : isSupported)(simpler, now);
-    // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
-    const isExcused = now.fit.noise && leavesOnlyNoise(now) && !(isGain && leftShare > MAX_LEFT_OF_A_GAIN);
-    // It also hides how little a change leaves. One with no fitted value may go by its ratio instead.
-    const isFixed = isEdit(claim) && !['gain', 'texture'].includes(claim.edit.change);
-    const isEvident =
-      now.fit.noise &&
-      isFixed &&
-      shareOf(simpler, now) >= PROOF.gainOverRest &&
-      ratioOf(simpler, now) >= PROOF.ratioUnderNoise;
-    const isDoubted = (isMisplaced || !(isProven || isEvident)) && !isExcused;
-    // Of so many materials and objects, one always gains a little by chance.
-    const isNarrow =
-      isEdit(claim) && (['material', 'texture'].includes(claim.edit.selector) || isNumbered(claim.edit.name));
-    const isChance = isNarrow && now.fit.noise && ratioOf(simpler, now) < SUPPORT.ratio;
-    if (!holds || isChance || (isEdit(claim) && isDoubted)) now = simpler;
+    if (!holds(claim, simpler, now)) now = simpler;
   }
   return evaluate(search, now.claims);
+}
+
+function holds(claim: Claim, simpler: Hypothesis, now: Hypothesis): boolean {
+  if (claim.kind === 'object') return gainOf(simpler, now) > 0;
+  if (!isEdit(claim)) return isSupported(simpler, now);
+  return isTelling(simpler, now) && isProven(claim.edit, simpler, now);
+}
+
+function isProven(edit: Edit, simpler: Hypothesis, now: Hypothesis): boolean {
+  const { noise } = now.fit;
+  const { leftShare, levels, timesElsewhere } = changedPixelsOf(simpler, now);
+  // Its fitted numbers let a gain mimic any light, and with one for each channel another texture too.
+  const isGain = edit.change === 'gain';
+  const isTint = isGain && edit.value.includes(',');
+  // Of so many materials and objects, one always gains a little by chance.
+  const isNarrow = ['material', 'texture'].includes(edit.selector) || isNumbered(edit.name);
+  if (noise && isNarrow && ratioOf(simpler, now) < SUPPORT.ratio) return false;
+  // Noise is strongest where there is most detail, so it alone can make an edit's pixels seem wrong.
+  if (noise && leavesOnlyNoise(now) && !(isGain && leftShare > MAX_LEFT_OF_A_GAIN)) return true;
+  // Under a fitted camera our rain falls elsewhere. Leaving it out then helps, and leaves as much of theirs.
+  if (hasCamera(now) && gainOf(simpler, now) < errorOf(now)) return false;
+  // Noise also hides how little a change leaves. One with no fitted value may go by its ratio instead.
+  const isEvident = shareOf(simpler, now) >= PROOF.gainOverRest && ratioOf(simpler, now) >= PROOF.ratioUnderNoise;
+  if (noise && isEvident && !isGain && edit.change !== 'texture') return true;
+  if (timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels)
+    return isMajor(simpler, now) || leftShare <= (isGain ? MAX_LEFT_IF_CLEAN : PROOF.minorShare);
+  return leftShare === 0 || (leftShare <= (isTint ? MAX_LEFT_IF_CLEAN : PROOF.share) && isMajor(simpler, now));
 }
 
 /** Beside an error that has no name, some hour, object or rule always helps, and leaves its pixels wrong or spoils others. */
@@ -199,11 +202,11 @@ export function isMimic(claim: Claim, simpler: Hypothesis, now: Hypothesis): boo
   // Antialiasing with more samples than ours reads finer mip levels, which another filter resembles.
   if (isFilter(claim) && now.fit.noise?.sampling && ratioOf(simpler, now) < MIN_RATIO_OF_A_FILTER) return true;
   if (claim.kind !== 'object' && claim.kind !== 'rule') return false;
-  if (gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now)) return false;
+  if (isMajor(simpler, now)) return false;
   // A rule changes most pixels, so a few wrong places do not speak against it.
   const { noiseText, noiseName } = remainderOf(now.fit);
   // A fitted camera leaves near objects a little out of place.
-  const isNudged = claim.change?.moveObjects && now.fit.noise && now.claims.some(({ kind }) => kind === 'camera');
+  const isNudged = claim.change?.moveObjects && now.fit.noise && hasCamera(now);
   const maxLeft = isNudged ? MAX_LEFT_IF_CLEAN : PROOF.share;
   return !(claim.kind === 'rule' ? noiseName : noiseText) && changedPixelsOf(simpler, now).leftShare > maxLeft;
 }

@@ -1,3 +1,4 @@
+/** Draws an edit on top of what is known, fits its gain, and finds the selection that it holds for. */
 import { type ChangeName, type Edit, selectedBy } from '../frame/edits.ts';
 import type { Claim } from './claims.ts';
 import type { EditProbe } from './edit-probes.ts';

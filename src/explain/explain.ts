@@ -29,6 +29,7 @@ import {
   changeOf,
   evaluate,
   type Hypothesis,
+  hasCamera,
   isExplained,
   isSupported,
   prefetch,
@@ -48,6 +49,7 @@ const RANKING_PIXELS = 20_000;
 /** A last claim must remove this share of the error, or this many levels. Less is mostly the residual of an earlier fit. */
 const MIN_LAST_SHARE = 0.005;
 const MIN_LAST_LEVELS = 0.04;
+/** Under noise and beside a fitted camera, an overlay must remove this share. */
 const MIN_SHARE_BESIDE_A_CAMERA = 0.02;
 /** An edit may instead remove this share of what it leaves, as a faint fault does where all else is right. */
 const MIN_LAST_SHARE_OF_REST = 0.15;
@@ -131,9 +133,7 @@ export async function explainScene(
     const next = await searchFrom(context, now);
     // Between pictures that lie apart, some claim always helps. Only one that brings them together counts.
     const isTogether = (): boolean =>
-      next.claims.some(({ kind }) => kind === 'camera')
-        ? alignmentOf(next).linesUp
-        : alignmentOf(next).share >= MIN_SHARE_BY_OBJECTS;
+      hasCamera(next) ? alignmentOf(next).linesUp : alignmentOf(next).share >= MIN_SHARE_BY_OBJECTS;
     if (!isLost || isTogether()) now = next;
     lastSeen.set(searchFrom, now);
     return now !== before;

@@ -62,15 +62,23 @@ export async function residualsOf({ target, redraw }: SearchContext, now: Hypoth
     ...target.adjustments,
   }));
   const distinct = groupBy(variants, (each) => Object.keys(each).length);
-  return [...distinct.values()].map(([adjustments]) => residualOf(now, adjustments, frame, owners));
+  const { fit } = now;
+  const { noise } = fit;
+  const theirs = noise ? withoutFinestDetail(withoutBias({ ...fit, actual: fit.noisy }, noise), noise) : fit.expected;
+  return [...distinct.values()].map(([adjustments]) => residualOf(now, theirs, adjustments, frame, owners));
 }
 
-function residualOf({ fit, trial }: Hypothesis, adjustments: Adjustments, frame: Frame, whole: Int32Array): Residual {
+function residualOf(
+  { fit, trial }: Hypothesis,
+  theirs: Picture,
+  adjustments: Adjustments,
+  frame: Frame,
+  whole: Int32Array,
+): Residual {
   const { width, height } = fit.expected;
   // The step is odd, so that the grid samples every position of a dither matrix.
   const grid = evenGrid(fit.expected, Math.floor(Math.sqrt((width * height) / SAMPLED_PIXELS)) | 1);
   const { noise } = fit;
-  const theirs = noise ? withoutFinestDetail(withoutBias({ ...fit, actual: fit.noisy }, noise), noise) : fit.expected;
   const expected = resample(theirs, {}, grid);
   // An overlay that was fitted may be the very draws that are wrong.
   const mask = fit.bareMask && maskAt(fit.bareMask, fit.expected, grid);

@@ -15,6 +15,7 @@ import {
   evaluate,
   gainOf,
   type Hypothesis,
+  hasCamera,
   improvementOf,
   isExplained,
   isSupported,
@@ -57,7 +58,6 @@ export async function evidentRules({ target, redraw }: SearchContext): Promise<C
 }
 
 export async function searchRules(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
-  const hasCamera = start.claims.some(({ kind }) => kind === 'camera');
   let now = start;
   let untried = search.redraw.otherRules;
   while (!isExplained(now)) {
@@ -89,7 +89,7 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
       const isClear = (): boolean => changedPixelsOf(now, next).leftShare <= MAX_LEFT_OF_WAVES && leavesOnlyNoise(next);
-      if (hasCamera && changesWaves && !isClear()) continue;
+      if (hasCamera(start) && changesWaves && !isClear()) continue;
       if (isSupported(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
     }
     if (!best) break;

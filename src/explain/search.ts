@@ -65,6 +65,15 @@ export function unmasked(hypothesis: Hypothesis): Hypothesis {
   return fit.mask === fit.bareMask ? hypothesis : { ...hypothesis, fit: { ...fit, mask: fit.bareMask } };
 }
 
+export function hasCamera({ claims }: Hypothesis): boolean {
+  return claims.some(({ kind }) => kind === 'camera');
+}
+
+/** The target and our picture with its noise, with nothing left out for an overlay. */
+export function barePairOf({ expected, noisy, bareMask }: PictureFit): PicturePair {
+  return { expected, actual: noisy, mask: bareMask };
+}
+
 /** See `Redraw.prefetch`. */
 export function prefetch({ redraw }: SearchContext, hypotheses: readonly (readonly Claim[])[]): void {
   redraw.prefetch('draw', hypotheses.map(changeOf));
@@ -112,9 +121,7 @@ export function isBorneOut(before: Hypothesis, after: Hypothesis, minGain?: numb
   if (meets(SUPPORT)) return true;
   // A faint gain is no evidence of a fitted number. What a fitted camera leaves, or a tone that was fitted anew, gives as much.
   const isPlain =
-    minGain === undefined &&
-    !after.claims.some(({ kind }) => kind === 'camera') &&
-    isDeepStrictEqual(before.fit.adjustments, after.fit.adjustments);
+    minGain === undefined && !hasCamera(after) && isDeepStrictEqual(before.fit.adjustments, after.fit.adjustments);
   return isPlain && isWidespread(before, after) && remainderOf(after.fit).noiseName !== undefined;
 }
 
@@ -149,7 +156,7 @@ function improvementBetween(before: PictureFit, after: PictureFit): Improvement 
 /** The `improvementRatio` of a picture that stands in for `fit.actual`, before anything is fitted to it. */
 export function improvementOf(fit: PictureFit, changed: Picture): number {
   const { noise } = fit;
-  const pair = { expected: fit.expected, actual: fit.noisy, mask: fit.bareMask };
+  const pair = barePairOf(fit);
   return noise ? improvementUnder(noise, pair, withNoise(changed, noise)).ratio : improvementRatio(pair, changed);
 }
 

@@ -1,4 +1,5 @@
 /** What a picture's file says that it has lost, and how to make another picture lose the same. */
+import { clamp } from '../core/math.ts';
 import { type Picture, type Point, type Rect, type Size, sameSize, wholeOf } from './picture.ts';
 import { resize } from './resample.ts';
 
@@ -183,7 +184,7 @@ function quantise(samples: Float32Array, columns: number, steps: readonly number
     for (let at = 0; at < 64; at++) {
       const frequency = ZIGZAG[at];
       const most = Math.max(MAX_PULL.least, MAX_PULL.ofStep * steps[at]);
-      const pull = guide ? Math.min(Math.max(guide[place + frequency] - block[frequency], -most), most) : 0;
+      const pull = guide ? clamp(guide[place + frequency] - block[frequency], -most, most) : 0;
       block[frequency] = steps[at] * Math.round((block[frequency] + pull) / steps[at]);
     }
     transformRows(block, INVERSE_COSINES, half);

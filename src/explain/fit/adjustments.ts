@@ -359,3 +359,9 @@ function matchedShare({ expected, actual, mask }: PicturePair, changed: Picture)
   }
   return near && matched / near;
 }
+
+/** Of any kind of blur, in pixels. */
+export function sigmaOf(blur: string): number {
+  const [kind, size] = blur.split(':');
+  return Number(size) / (kind === 'gauss' ? 1 : FILTER_SIZE_PER_SIGMA);
+}

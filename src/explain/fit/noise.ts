@@ -19,7 +19,7 @@ import {
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
 import type { Picture, Size } from '../../image/picture.ts';
 import { evenGrid, resample } from '../../image/resample.ts';
-import { FILTER_SIZE_PER_SIGMA, without } from './adjustments.ts';
+import { sigmaOf, without } from './adjustments.ts';
 import { TONE_NAMES } from './tone.ts';
 
 /** About this many pixels tell how much fine detail each picture has. */
@@ -96,12 +96,6 @@ export function beyondNoise(found: Adjustments, given: Adjustments, noise: Noise
   ];
   const dropped = names.filter((name) => name in found && !(name in given));
   return dropped.length > 0 ? without(found, ...dropped) : found;
-}
-
-/** Of any kind of blur, in pixels. */
-export function sigmaOf(blur: string): number {
-  const [kind, size] = blur.split(':');
-  return Number(size) / (kind === 'gauss' ? 1 : FILTER_SIZE_PER_SIGMA);
 }
 
 /** By how many levels the noise may move a channel's mean. ffmpeg's way to luma and chroma and back darkens by one or two. */

@@ -3,7 +3,7 @@ import type { Adjustments } from '../../image/adjust.ts';
 import { meanErrorOf, type PicturePair } from '../../image/metrics.ts';
 import type { Size } from '../../image/picture.ts';
 import { evenGrid, type Resampling, resample } from '../../image/resample.ts';
-import { expectedAt, FILTER_SIZE_PER_SIGMA, fitAdjustments, seemsSofter } from './adjustments.ts';
+import { expectedAt, fitAdjustments, seemsSofter, sigmaOf } from './adjustments.ts';
 import {
   align,
   canAlign,
@@ -81,10 +81,7 @@ export function fitPlacement(pair: PicturePair, given: Adjustments): PlacementFi
   const blur = mayBeBlurred && fitAdjustments(pair, { ...placement.moves, shift: guess, ...given }).blur;
   if (!blur) return placement;
   // A scaler's grid does not shift along with the picture, so a Gaussian of about its strength stands in for it.
-  const [kind, size] = blur.split(':');
-  const actual = resample(pair.actual, {
-    blur: kind === 'gauss' ? blur : `gauss:${Number(size) / FILTER_SIZE_PER_SIGMA}`,
-  });
+  const actual = resample(pair.actual, { blur: `gauss:${sigmaOf(blur)}` });
   return estimateShift({ ...pair, actual }, to, UNEVENNESS.pixelsAfterBlur);
 }
 
