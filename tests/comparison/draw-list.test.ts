@@ -84,6 +84,14 @@ describe('a bug is named, and nothing else', () => {
     ],
     ['a flipped v', edited('material=HULL:flip=v'), ['textured', 'full'], /^generator #0: .* are flipped in v/],
     ['both flipped', edited('material=HULL:flip=uv'), ['textured', 'full'], /^generator #0: .* flipped in u and v/],
+    [
+      'coordinates that no one flip gives for all corners',
+      withDraws((draw) =>
+        draw.label.material === 'HULL' ? { ...draw, uvs: draw.uvs.map((value, at) => (at >> 2) - value) } : draw,
+      ),
+      ['textured', 'full'],
+      /texture coordinates differ by up to/,
+    ],
     ['a moved object', moved, DETAILS, /^generator #0: .*moved 2 units, by \(0, 0, 2\), in the draw list/],
     ['a missing object', edited('generator:omit'), DETAILS, /^generator #0: missing from the draw list$/],
     ['dark models', edited('models:gain=0.72'), ['full'], /#\d+: vertex colours are 28% darker in the draw list/],

@@ -78,6 +78,8 @@ export class TrianglePairs {
   readonly #weights = new Float64Array(3);
   /** The whole turns of a repeating texture by which the first corner's coordinates differ. */
   readonly #turns = new Float64Array(4);
+  /** By axis, the whole number from which a flip takes our coordinates. It is the same for all corners. */
+  readonly #mirrors = [0, 0];
 
   constructor(ours: Triangles, theirs: Triangles) {
     this.ours = ours;
@@ -194,7 +196,8 @@ export class TrianglePairs {
       if (i > 1) continue;
       const both = shift + 2 * own;
       if (off > UV_TOLERANCE) sum.flips &= MIRRORING[axis];
-      if (Math.abs(both - Math.round(both)) > UV_TOLERANCE) sum.flips &= ~MIRRORING[axis];
+      if (isFirst) this.#mirrors[axis] = Math.round(both);
+      if (Math.abs(both - this.#mirrors[axis]) > UV_TOLERANCE) sum.flips &= ~MIRRORING[axis];
     }
   }
 }
