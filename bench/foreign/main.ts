@@ -37,7 +37,7 @@ const ROWS = {
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '50' },
+    seed: { type: 'string', default: '60' },
     cases: { type: 'string', default: '0-335' },
     make: { type: 'boolean', default: false },
     'no-wine': { type: 'boolean', default: false },
@@ -127,7 +127,10 @@ for (const number of numbers) {
   tallies.false.of += claims.length + Number(isAllNoise);
   tallies.swallowed.count += falseCount - wrong.length;
   tallies.swallowed.of += falseCount;
-  const found = findings.map(({ text, remedy, share }) => `${remedy?.join(' ') ?? text} (${Math.round(100 * share)}%)`);
+  const found = findings.map((finding) => {
+    const { text, remedy, share } = finding;
+    return `${remedy?.join(' ') ?? text} (${Math.round(100 * share)}%${wrong.includes(finding) ? ', false' : ''})`;
+  });
   const truth = [about, ...causes.map((cause) => cause.about)].join('; ');
   const status = `${isRight ? 'right' : 'MISSED'}${falseCount > 0 ? ' FALSE' : ''}`;
   console.error(`${status} ${number}: ${truth} => ${found.join('; ')} [${metrics?.meanError.toFixed(2)}]`);

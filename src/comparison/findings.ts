@@ -11,7 +11,7 @@ import { FINDING_TRAITS, type FindingKind } from '../explain/kinds.ts';
 import type { Remainder } from '../explain/noise.ts';
 import type { Adjustments } from '../image/adjust.ts';
 import { boundsOf, joinMasks, type Mask } from '../image/mask.ts';
-import { onlyColorOf } from '../image/metrics.ts';
+import { meanErrorOf, onlyColorOf, type PicturePair } from '../image/metrics.ts';
 import { type Picture, rectText, type Size, wordsOf } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
@@ -94,8 +94,10 @@ export async function findingsOf(
   const remainder = rest.share > MIN_SHARE_OF_NOISE ? await explanation.remainder() : {};
   if (remainder.noiseText && !(sides.expected.paired ?? sides.actual.paired)?.differs)
     findings.push({ kind: 'noise', text: remainder.noiseText, ...rest });
-  else if (rest.share > 1 / 2 || (remainder.outliers && explanation.isLossy))
-    findings.push({ kind: 'unexplained', ...describeRest(sides, options, role, explanation, remainder), ...rest });
+  else if (rest.share > 1 / 2 || (remainder.outliers && explanation.isLossy)) {
+    const { part, ...words } = describeRest(sides, options, role, explanation, remainder);
+    findings.push({ kind: 'unexplained', ...words, ...rest, share: part * rest.share });
+  }
   const findingViews = steps.map(({ source, adjustments, mask }) => ({
     side: role,
     adjustments,
@@ -166,13 +168,14 @@ async function bestExplanation(
   return isNoisy && !(await first.explanation.remainder()).noiseText ? second : first;
 }
 
+/** `part` is the share of the rest that is no noise. */
 function describeRest(
   sides: PictureSides,
   options: CaseOptions,
   role: Role,
   { steps, isWarped, wasCutShort }: Explanation,
   { outliers, noiseName }: Remainder,
-): Pick<Finding, 'text' | 'object'> {
+): Pick<Finding, 'text' | 'object'> & { part: number } {
   const last = steps.at(-1);
   const whole = last ?? adjustedPair(sides, options);
   const pair = {
@@ -195,8 +198,7 @@ function describeRest(
     isWarped && 'the pictures do not line up, as when the camera differs',
     object &&
       `${percentText(object.share)} of ${outliers ? `what is not ${noiseName}` : 'that'} lies on ${object.name}`,
-    outliers &&
-      `${noiseName} ${noiseName?.includes(' and ') ? 'do' : 'does'} not account for what lies within ${rectText(boundsOf(outliers, whole.expected))}`,
+    outliers && `all is ${noiseName} but what lies within ${rectText(boundsOf(outliers, whole.expected))}`,
   ];
   const advice = [
     isAdjusted(options) && 'an adjustment that you gave is not fitted again',
@@ -212,7 +214,16 @@ function describeRest(
   const ofDraws = paired?.differs
     ? 'no change to the whole picture accounts for it, so look to the draw differences'
     : 'the draws are equal, which leaves the edges of triangles, 16-bit textures and the order of drawing';
-  return { text: paired ? ofDraws : ofPixels, ...(object && !isWarped && { object: object.name }) };
+  const [inside, all] = [pair, whole].map((each) => meanErrorOf(each) * unmaskedCount(each));
+  return {
+    part: outliers ? inside / all : 1,
+    text: paired ? ofDraws : ofPixels,
+    ...(object && !isWarped && { object: object.name }),
+  };
+}
+
+function unmaskedCount({ expected: { width, height }, mask }: PicturePair): number {
+  return width * height - (mask?.filter(Boolean).length ?? 0);
 }
 
 function isGrey(picture: Picture): boolean {

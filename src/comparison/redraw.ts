@@ -6,10 +6,13 @@ import { byOwner, cluesOf } from '../explain/clues.ts';
 import { inverseDepthOf } from '../explain/fit/motion.ts';
 import type { Redraw, RedrawMethod, Trial } from '../explain/redraw.ts';
 import type { CameraFacts } from '../frame/dump.ts';
+import { texturesOf } from '../frame/edits.ts';
+import { isNumbered } from '../frame/object-names.ts';
 import type { Sampling } from '../frame/sampling.ts';
 import { idleRules, isDormant } from '../game/mission/idle-rules.ts';
 import { RULE_NAMES, type RuleName, ruleOf } from '../game/rules.ts';
 import type { Rendered } from '../gpu/rendered.ts';
+import { reflectedOwners, texelPlaces } from '../gpu/texture-reads.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
@@ -67,8 +70,15 @@ export function redrawOf(
     },
     async attribute(change) {
       const { still, buffers } = await drawExactly(change);
-      return { frame: still.frame, owners: buffers.owners as Int32Array };
+      const { frame } = still;
+      const surfaces = buffers.owners as Int32Array;
+      const reflected = await reflectedOwners(frame, surfaces, options);
+      const isModel = frame.draws.map(({ label }) => isNumbered(label.object));
+      const owners = surfaces.map((owner, pixel) => (isModel[reflected[pixel]] ? reflected[pixel] : owner));
+      const unedited = await trials.build({ ...requestOf('draw', change).options, edits: [] });
+      return { frame, textures: texturesOf(unedited.frame), surfaces, owners };
     },
+    texelPlaces: (frame, readers) => texelPlaces(frame, readers, options),
     picture: async (change) => (await trials.draw(requestOf('picture', change))).picture,
     thumbnail: async (change) => (await trials.draw(requestOf('thumbnail', change))).picture,
     prefetch: (method, changes) => trials.prefetch(changes.map((change) => requestOf(method, change))),

@@ -4,7 +4,7 @@ import type { Prefetcher } from '../core/prefetcher.ts';
 import type { PixelOwner } from '../explain/clues.ts';
 import type { CameraFacts } from '../frame/dump.ts';
 import { applyEdits } from '../frame/edits.ts';
-import type { Frame } from '../frame/frame.ts';
+import { type Frame, readsOffscreen } from '../frame/frame.ts';
 import type { Sampling } from '../frame/sampling.ts';
 import { drawAntialiased } from '../gpu/antialiasing.ts';
 import { drawPixels } from '../gpu/drawing.ts';
@@ -170,7 +170,7 @@ function buffersOf({ frame, facts }: Still, { depth, owners }: Pick<Rendered, 'd
     pass,
     object: label.object,
     material: label.material,
-    isReflective: stages.some(({ texture }) => texture === 'offscreen'),
+    isReflective: readsOffscreen({ stages }),
   }));
   return { depth, owners, camera: facts.camera, depthRange: world?.view.depthRange ?? [0, 1], draws };
 }

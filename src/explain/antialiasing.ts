@@ -7,7 +7,15 @@ import { SAMPLINGS, type Sampling } from '../frame/sampling.ts';
 import { sigmaOf } from './fit/adjustments.ts';
 import { differenceMap } from './fit/evidence.ts';
 import { remainderOf } from './noise.ts';
-import { alignmentOf, barePairOf, evaluate, type Hypothesis, isExplained, type SearchContext } from './search.ts';
+import {
+  alignmentOf,
+  barePairOf,
+  evaluate,
+  type Hypothesis,
+  isExplained,
+  isToned,
+  type SearchContext,
+} from './search.ts';
 
 /** A larger frame takes too long to be drawn four times over. */
 const MAX_PIXELS = 1920 * 1200;
@@ -33,7 +41,8 @@ export async function withAntialiasing(search: SearchContext, now: Hypothesis): 
   let best = plain;
   for (const sampling of Object.keys(SAMPLINGS) as Sampling[]) {
     const tried = await drawn(sampling);
-    if (tried.error < best.error) best = tried;
+    // A tone that is fitted only now has lowered the error by itself.
+    if (tried.error < best.error && (isToned(plain.next) || !isToned(tried.next))) best = tried;
     // The kinds are much alike, so where one does harm and nothing speaks for any, the others are spared.
     if (!isSuspected && best === plain && MAX_LEFT * tried.error > plain.error) break;
   }

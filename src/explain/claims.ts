@@ -18,7 +18,7 @@ export interface Claim {
   /** The text without the places that it lists, for a batch whose frames have it in different places. */
   summary?(picture: string): string;
   readonly object?: string;
-  /** Values of other rules that give the very same picture, each as `name=value`. */
+  /** Other values of rules that fit as well, each as `name=value`. */
   readonly equivalentRules?: readonly string[];
   readonly change?: SceneChange;
   readonly adjustments?: Adjustments;

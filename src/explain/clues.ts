@@ -21,7 +21,7 @@ export interface PixelClues {
 }
 
 /** An object with this share of the picture is a scene of its own, whose materials are the things in it. */
-const MIN_SHARE_OF_A_ROOM = 0.5;
+export const MIN_SHARE_OF_A_ROOM = 0.5;
 const DECAL_PASSES = ['shadow', 'light-disc'];
 const isTerrain = ({ object }: PixelOwner): boolean => object === 'terrain';
 

@@ -4,7 +4,7 @@
  */
 import { sumOf } from '../core/collections.ts';
 import { type ChangeName, type Edit, editText, stagesMeant } from '../frame/edits.ts';
-import type { Draw } from '../frame/frame.ts';
+import type { Draw, Frame } from '../frame/frame.ts';
 import { blendName } from '../frame/pipeline.ts';
 import { shortestFilter } from '../frame/texture.ts';
 import { type Group, type Residual, shareWithin } from './residual.ts';
@@ -129,6 +129,16 @@ const FAINT_CHANGES = {
 export function mayHideInNoise({ selector, change }: Edit, isClean: boolean): boolean {
   if (selector === 'all') return !isClean || FAINT_CHANGES.ofAll.includes(change);
   return !isClean && (selector !== 'pass' || FAINT_CHANGES.ofAPass.includes(change));
+}
+
+/** A texture's name selects only its own stage of a draw, where a probe of more draws has changed both. */
+export function isAsProbed(
+  { draws }: Frame,
+  { selector, places }: Pick<Group, 'selector' | 'places'>,
+  { change }: Edit,
+): boolean {
+  if (selector !== 'texture' || !['filter', 'flip'].includes(change)) return true;
+  return places.every((place) => draws[place].stages.length < 2);
 }
 
 /** In the order in which to try them. */

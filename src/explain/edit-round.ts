@@ -1,17 +1,15 @@
 /** One round of the search for edits: draws the probes, and tests what they suggest. */
-import { largestBy } from '../core/collections.ts';
-import { type Edit, editText, texturesOf } from '../frame/edits.ts';
+
+import { largestBy, once } from '../core/collections.ts';
+import { type ChangeName, type DrawSelection, type Edit, editText } from '../frame/edits.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
-import { type EditProbe, isBlended, mayHideInNoise, probesOf } from './edit-probes.ts';
-import {
-  changedPixelsOf,
-  drawClaim,
-  errorOf,
-  leavesOnlyNoise,
-  MAX_LEFT_IF_CLEAN,
-  MIN_PROMISED_SHARE,
-} from './edit-proof.ts';
+import { changedPixelsOf, MAX_LEFT_IF_CLEAN } from './changed-pixels.ts';
+import { drawClaim, isTint } from './edit-claims.ts';
+import { MIN_PROMISED_SHARE } from './edit-doubts.ts';
+import { fitGain } from './edit-gain.ts';
+import { type EditProbe, isAsProbed, isBlended, mayHideInNoise, probesOf } from './edit-probes.ts';
+import { hasOneTexture, likelyTextures, texturingOf } from './edit-textures.ts';
 import {
   changesRelitDraws,
   claimsWith,
@@ -22,17 +20,21 @@ import {
   test,
   type Winner,
 } from './edit-trial.ts';
-import { fitGain, likelyTextures } from './edit-values.ts';
 import { isRepeated } from './fit/noise.ts';
 import { remainderOf } from './noise.ts';
-import { effectsOf, type Group, type Residual, type TrialEffect } from './residual.ts';
+import { effectsOf, type Group, isHalf, isWide, ownersFor, type Residual, type TrialEffect } from './residual.ts';
 import {
+  bareErrorOf,
   changeOf,
   type Hypothesis,
   isBorneOut,
   isExplained,
   isSupported,
+  isUnderVideo,
+  leavesOnlyNoise,
   ROUNDING_LEVELS,
+  ratioOf,
+  shareOf,
   unmasked,
 } from './search.ts';
 
@@ -48,11 +50,13 @@ const IDLE_GAIN = { maxLeft: 0.9, slight: 0.035 };
 /** The fit tells poorly between a material and an object that share most of their pixels. */
 const GAINS_SUGGESTED = 2;
 /** See `beats`. */
-const TEXTURE_OVER_GAIN = 1.05;
+const FIXED_OVER_TINT = 0.9;
+/** See `isRounding`. */
+const BEYOND_ROUNDING = { usual: { ratio: 0.6, share: 0.15 }, ofVideo: { ratio: 0.25, share: 0.0025 } };
 /** A gain is drawn if it promises to remove this share of the error on its pixels, much of which may be noise. */
 const MIN_SHARE_OF_A_GAIN = 0.15;
-/** So many textures are tried by their mean colour, and the larger number by `anyTexture`. */
-const MAX_TEXTURES = { likely: 4, any: 40 };
+/** So many of the likely textures are drawn, and the larger number by `anyTexture`. */
+const MAX_TEXTURES = { likely: 3, any: 40 };
 /** Of the pixels of draws that are not blended. */
 const MIN_WRONG_FOR_ANY_TEXTURE = 0.3;
 /** Where most of the error is noise, a change is drawn if it promises this share of what one must otherwise. */
@@ -63,6 +67,8 @@ export interface Probing {
   left: number;
   /** The probes that suggested nothing. */
   readonly barren: Set<string>;
+  /** The changes that are not tried, since they have failed their proof. */
+  readonly failed: readonly ChangeName[];
 }
 
 export async function bestEdit(round: Round, probing: Probing): Promise<Winner | undefined> {
@@ -71,7 +77,7 @@ export async function bestEdit(round: Round, probing: Probing): Promise<Winner |
   const isFaint = leavesOnlyNoise(now) && now.fit.claims.every(({ overlay }) => overlay?.hasKnownShape ?? true);
   const probes = probesOf(round.residuals)
     .filter(({ edit }) => !isFaint || mayHideInNoise(edit, !now.fit.noise && !target.isOnTrial))
-    .filter(({ edit }) => !probing.barren.has(editText(edit)))
+    .filter(({ edit }) => !probing.barren.has(editText(edit)) && !probing.failed.includes(edit.change))
     .slice(0, probing.left);
   const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
   const tried = new Set<string>();
@@ -87,7 +93,7 @@ export async function bestEdit(round: Round, probing: Probing): Promise<Winner |
       tried.add(text);
       const tested = await test(round, suggestion, best?.gain ?? 0);
       if (!beats(tested, best) || !isBorneOut(now, tested.next) || isIdleGain(now, tested)) continue;
-      if (changedPixelsOf(now, tested.next).largest <= ROUNDING_LEVELS) continue;
+      if (isRounding(now, tested)) continue;
       best = { ...tested, probe };
       if (isConclusive(now, best)) return best;
     }
@@ -95,11 +101,15 @@ export async function bestEdit(round: Round, probing: Probing): Promise<Winner |
   return best;
 }
 
-/** Among many textures one is always a little darker, so where noise hides its pattern it must do clearly better than a gain. */
+/**
+ * Three fitted numbers mimic much, so a gain for each channel must do clearly better than any other change. Among many
+ * textures one is always a little darker, so where noise hides its pattern the step from one gain to it must be borne out.
+ */
 function beats({ edit, gain, next }: Tested, best: Tested | undefined): boolean {
-  const isRetextured =
-    next.fit.noise && !isRepeated(next.fit.noise) && edit.change === 'texture' && best?.edit.change === 'gain';
-  return gain > (isRetextured ? TEXTURE_OVER_GAIN : 1) * (best?.gain ?? 0);
+  if (best?.edit.change !== 'gain' || edit.change === 'gain') return gain > (best?.gain ?? 0);
+  if (isTint(best.edit)) return gain > FIXED_OVER_TINT * best.gain;
+  const isRetextured = next.fit.noise && !isRepeated(next.fit.noise) && edit.change === 'texture';
+  return gain > best.gain && (!isRetextured || isSupported(best.next, next));
 }
 
 /** Some gain always helps a little, and one near 1 fits how another rasteriser rounds. */
@@ -109,15 +119,23 @@ function isIdleGain(now: Hypothesis, { edit, next }: Tested): boolean {
   return changedPixelsOf(now, next).leftShare > (isSlight ? MAX_LEFT_IF_CLEAN : IDLE_GAIN.maxLeft);
 }
 
+/** A change of a level or two may only fit how another program rounds, unless it is that very pattern all over. */
+function isRounding(now: Hypothesis, { group, next }: Tested): boolean {
+  if (changedPixelsOf(now, next).largest > ROUNDING_LEVELS) return false;
+  const { ratio, share } = BEYOND_ROUNDING[isUnderVideo(next) ? 'ofVideo' : 'usual'];
+  return !(isWide(group) && ratioOf(now, next) >= ratio && shareOf(now, next) >= share);
+}
+
 function isConclusive(now: Hypothesis, { edit, next, gain }: Tested): boolean {
   // Without a depth test and without depth writes, much of a picture is the same, so both are always drawn.
   if (edit.change === 'depth') return false;
   // Plain white is much like any pale texture.
-  if (edit.change === 'texture') return leavesOnlyNoise(unmasked(next)) || isExplained(unmasked(next));
+  if (edit.change === 'texture')
+    return isExplained(unmasked(next)) || (edit.value !== 'none' && leavesOnlyNoise(unmasked(next)));
   const { leftShare } = changedPixelsOf(now, next);
   if (edit.change === 'gain') return leftShare <= MAX_LEFT_IF_CONCLUSIVE_GAIN;
   const { ifClean, otherwise } = CONCLUSIVE_SHARES;
-  return gain >= (leftShare <= MAX_LEFT_IF_CLEAN ? ifClean : otherwise) * errorOf(now);
+  return gain >= (leftShare <= MAX_LEFT_IF_CLEAN ? ifClean : otherwise) * bareErrorOf(now);
 }
 
 /** For each residual the part of the probe's selection that gains most by its change, and the textures that may fit. */
@@ -127,10 +145,13 @@ async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): 
   const { edit } = probe;
   const isNoisy = now.fit.noise && remainderOf(now.fit).noiseName;
   const spread = probe.spreads ? await redraw.attribute(changeOf([...now.claims, drawClaim(edit)])) : undefined;
-  return residuals.flatMap((residual) => {
+  const texturing = once(() => texturingOf(round, probe));
+  const suggestions: Suggestion[] = [];
+  for (const residual of residuals) {
     const own = groupOf(residual, edit);
-    if (!own) return [];
+    if (!own) continue;
     const changed = residual.sample(picture);
+    const owners = ownersFor(residual.frame, own.places);
     const best =
       edit.change === 'gain'
         ? bestGain(residual, changed, edit.value)
@@ -138,28 +159,26 @@ async function suggestionsOf(round: Round, probe: EditProbe, picture: Picture): 
             residual,
             own,
             edit,
-            effectsOf(residual, changed, spread ? residual.sampleOwners(spread.owners) : residual.owners),
+            effectsOf(residual, changed, spread ? residual.sampleOwners(spread[owners]) : residual[owners]),
             MIN_IMPROVEMENT_TO_TEST[isNoisy ? 'underNoise' : 'usual'],
           );
-    const textures =
-      edit.change === 'texture' && hasOneTexture(residual, own)
-        ? likelyTextures(residual, own, changed).slice(0, MAX_TEXTURES.likely)
-        : [];
-    const leads: Lead[] = [
-      // The probe seems to overshoot where a gain stands in for it.
-      ...(changesRelitDraws(round, edit) ? [{ group: own, gained: own.error }] : []),
-      ...best,
-      ...textures.map((value) => ({ group: own, value, gained: own.error })),
-    ];
-    return leads
-      .map(({ group, value = edit.value, gained }) => ({
-        edit: { ...edit, selector: group.selector, name: group.name, value },
-        group,
-        residual,
-        gain: gained / residual.levels,
-      }))
-      .filter(({ gain }) => gain > (isNoisy ? PROMISE_UNDER_NOISE : 1) * MIN_PROMISED_SHARE * meanErrorOf(residual));
-  });
+    // The probe seems to overshoot where a gain stands in for it.
+    const relit = [own, ...residual.groups.filter(isHalf)].filter((group) =>
+      changesRelitDraws(round, { ...edit, ...group }),
+    );
+    const leads: Lead[] = [...relit.map((group) => ({ group, gained: group.error })), ...best];
+    if (edit.change === 'texture' && hasOneTexture(residual, own)) {
+      const { unlit, places } = await texturing();
+      const names = likelyTextures(residual, own, [residual.sample(unlit), changed], residual.sampleOwners(places));
+      leads.push(...names.slice(0, MAX_TEXTURES.likely).map((value) => ({ group: own, value, gained: own.error })));
+    }
+    const least = (isNoisy ? PROMISE_UNDER_NOISE : 1) * MIN_PROMISED_SHARE * meanErrorOf(residual);
+    for (const { group, value = edit.value, gained } of leads) {
+      const [{ selector, name }, gain] = [group, gained / residual.levels];
+      if (gain > least) suggestions.push({ edit: { ...edit, selector, name, value }, group, residual, gain });
+    }
+  }
+  return suggestions;
 }
 
 /** A selection, the value if that was fitted, and the fall of the summed error that they promise. */
@@ -179,15 +198,10 @@ function bestParts(
 ): Lead[] {
   const held = new Set(whole.places);
   const isHeld = (place: number): boolean => held.has(place) || frame.draws[place].target !== 'main';
-  // A texture's name selects only its own stage of a draw, where the probe has changed both.
-  const isAsProbed = ({ selector, places }: Group): boolean =>
-    selector !== 'texture' ||
-    !['filter', 'flip'].includes(edit.change) ||
-    places.every((place) => frame.draws[place].stages.length < 2);
   const parts = groups
     .filter((group) => group.pixels > 0 || group === whole)
     .filter(({ places }) => places.every(isHeld))
-    .filter((group) => group === whole || isAsProbed(group))
+    .filter((group) => group === whole || isAsProbed(frame, group, edit))
     .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }));
   const good = parts.filter(({ squaresGained, squaresMoved }) => squaresGained > minImprovement * squaresMoved);
   return (['squaresGained', 'gained'] as const).flatMap((measure) => largestBy(good, (part) => part[measure]) ?? []);
@@ -201,13 +215,21 @@ function bestGain(residual: Residual, changed: Picture, drawn: string): Lead[] {
   return fits.sort((a, b) => b.gained - a.gained).slice(0, GAINS_SUGGESTED);
 }
 
-/** Many textures are hardly all replaced by one. */
-function hasOneTexture({ frame }: Residual, { places }: Group): boolean {
-  return new Set(places.map((place) => frame.draws[place].stages[0]?.texture)).size === 1;
+/** The textures that may fit a selection's draws, each drawn on it. */
+export async function retextured(round: Round, selection: DrawSelection): Promise<Tested[]> {
+  const [residual] = round.residuals;
+  const group = groupOf(residual, selection);
+  if (!group || !hasOneTexture(residual, group)) return [];
+  const edit: Edit = { selector: group.selector, name: group.name, change: 'texture', value: 'none' };
+  const white = await round.redraw.picture(changeOf(claimsWith(round, edit)));
+  const tested: Tested[] = [];
+  for (const suggestion of await suggestionsOf(round, { edit, group, bears: () => true }, white))
+    tested.push(await test(round, suggestion));
+  return tested;
 }
 
 /**
- * A mean colour says little of a sprite, whose alpha and place in an atlas count too. So where no edit puts its
+ * The ranking of textures knows nothing of their alpha, nor of what shows only in the water. So where no edit puts its
  * pixels right and the first suspect is blended or largely wrong, each texture is drawn on it, once.
  */
 export async function anyTexture(
@@ -228,9 +250,7 @@ export async function anyTexture(
   const isSprite = group.places.every((place) => isBlended(residual.frame.draws[place]));
   if (!isSprite && group.wrong < MIN_WRONG_FOR_ANY_TEXTURE * group.pixels) return undefined;
   done.add(editText(probe.edit));
-  const edits = texturesOf(residual.frame)
-    .slice(0, MAX_TEXTURES.any)
-    .map(({ name }) => ({ ...probe.edit, value: name }));
+  const edits = residual.textures.slice(0, MAX_TEXTURES.any).map(({ name }) => ({ ...probe.edit, value: name }));
   const changes = edits.map((edit) => changeOf(claimsWith(round, edit)));
   redraw.prefetch('picture', changes);
   const errors: number[] = [];

@@ -3,45 +3,39 @@
  * searches may have taken the same error for an hour, a rule or absent objects, so their claims are doubted first.
  */
 
-import { type Edit, selectedBy } from '../frame/edits.ts';
+import { largestBy } from '../core/collections.ts';
+import { type ChangeName, type Edit, selectedBy } from '../frame/edits.ts';
 import type { Frame } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
-import { WIDEST_PASS } from './causes.ts';
+import { changedPixelsOf } from './changed-pixels.ts';
 import type { Claim } from './claims.ts';
-import {
-  allBut,
-  bareErrorOf,
-  changedPixelsOf,
-  drawClaim,
-  type EditClaim,
-  errorOf,
-  isEdit,
-  isSettled,
-  isTelling,
-  leavesOnlyNoise,
-  withoutDoubtful,
-  withoutOutdone,
-  withoutUnproven,
-} from './edit-proof.ts';
-import { anyTexture, bestEdit, type Probing } from './edit-round.ts';
-import { reselected, type Tested, widened, withGainsRefitted } from './edit-trial.ts';
+import { drawClaim, type EditClaim, isEdit, isTint } from './edit-claims.ts';
+import { isSettled, withoutDoubtful, withoutOutdone } from './edit-doubts.ts';
+import { anyTexture, bestEdit, type Probing, retextured } from './edit-round.ts';
+import { reselected, widened } from './edit-selection.ts';
+import { withGainsRefitted } from './edit-trial.ts';
 import { toDecimals } from './fit/numbers.ts';
 import { remainderOf } from './noise.ts';
 import { absentClaim } from './object-search.ts';
-import { residualsOf } from './residual.ts';
+import { isTelling, withoutUnproven } from './proof.ts';
+import { residualsOf, residualWithout } from './residual.ts';
 import {
   alignmentOf,
+  allBut,
+  errorOf,
   evaluate,
   gainOf,
   type Hypothesis,
   isExplained,
   isSupported,
+  leavesOnlyNoise,
   type SearchContext,
   shareOf,
   unmasked,
 } from './search.ts';
 
 const MAX_EDITS = 5;
+const MAX_POLISHING_STEPS = 6;
 /** The search has a budget of its own, since the others may have spent theirs on what an edit explains. */
 const MAX_PROBES = 320;
 /**
@@ -65,13 +59,17 @@ export async function searchEdits(search: SearchContext, start: Hypothesis): Pro
 }
 
 /** Adds one edit a round, for as long as one is borne out. */
-async function withEdits(search: SearchContext, first: Hypothesis): Promise<Hypothesis> {
+async function withEdits(
+  search: SearchContext,
+  first: Hypothesis,
+  failed: readonly ChangeName[] = [],
+): Promise<Hypothesis> {
   let now = first;
-  const probing: Probing = { left: MAX_PROBES, barren: new Set() };
-  const retextured = new Set<string>();
-  const closeCalls: Edit[][] = [];
+  const probing: Probing = { left: MAX_PROBES, barren: new Set(), failed };
+  const texturesTried = new Set<string>();
+  const closeCalls: Edit[] = [];
   let mayHaveHidden = false;
-  for (let count = 0; count < MAX_EDITS && !isExplained(now); count++) {
+  for (let count = 0; count < MAX_EDITS && errorOf(now) > 0; count++) {
     const round = { ...search, now, residuals: await residualsOf(search, now) };
     let best = await bestEdit(round, probing);
     if (!best && mayHaveHidden) {
@@ -79,7 +77,7 @@ async function withEdits(search: SearchContext, first: Hypothesis): Promise<Hypo
       mayHaveHidden = false;
       best = await bestEdit(round, probing);
     }
-    best = (await anyTexture(round, best, retextured)) ?? best;
+    best = (await anyTexture(round, best, texturesTried)) ?? best;
     const [chosen, ...others] = best ? await widened(round, best) : [];
     if (!chosen || !isTelling(now, chosen.next)) break;
     const { next, gain } = chosen;
@@ -89,17 +87,11 @@ async function withEdits(search: SearchContext, first: Hypothesis): Promise<Hypo
       // These few cannot wait, or a gain of one material after another takes their place.
       for (const text of probing.barren) if (text.startsWith('all:')) probing.barren.delete(text);
     }
-    closeCalls.push([...[chosen, ...others].map(({ edit }) => edit), ...halvesOf(chosen)]);
-    now = await withoutOutdone(search, isExplained(next) ? next : await reselected(search, next, closeCalls));
+    now = isExplained(next) ? next : await withGainsPolished(search, await reselected(search, next, closeCalls));
+    now = await withoutOutdone(search, now);
+    closeCalls.push(...[chosen, ...others].map(({ edit }) => edit));
   }
   return now;
-}
-
-/** An edit of nearly everything may hold for only the ground or the models, which a probe of both does not always show. */
-function halvesOf({ edit, residual }: Tested): Edit[] {
-  if (edit.selector !== 'all' && !(edit.selector === 'pass' && edit.name === WIDEST_PASS)) return [];
-  const halves = residual.groups.filter(({ selector, name }) => selector === 'models' || name === 'terrain');
-  return halves.map(({ selector, name }) => ({ ...edit, selector, name }));
 }
 
 /** What is left of the edits once the doubted claims had another chance and all were put to the proof, or else `start`. */
@@ -112,8 +104,21 @@ async function proven(search: SearchContext, start: Hypothesis, grown: Hypothesi
   // A claim that the edits make needless only stood in for a fault, even if they then fail their own proof.
   const needed = start.claims.filter((claim) => now.claims.includes(claim));
   const isOutdone = needed.length < start.claims.length && shareOf(start, now) >= MIN_GAIN_TO_REPLACE;
-  now = await withoutUnproven(search, await withGainsPolished(search, await withGainsRefitted(search, now)));
-  const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && gainOf(unmasked(start), unmasked(now)) > 0;
+  const unproven = await refined(search, now);
+  now = await withoutUnproven(search, unproven);
+  // An edit that only resembles a fault has kept the search from it, so that goes on once without such changes.
+  const failed = unproven.claims.filter(isEdit).filter((claim) => !now.claims.includes(claim));
+  if (failed.length > 0 && !remainderOf(now.fit).noiseName) {
+    const regrown = await withEdits(
+      search,
+      now,
+      failed.map(({ edit }) => edit.change),
+    );
+    if (regrown !== now) now = await withoutUnproven(search, await refined(search, regrown));
+  }
+  const gain = gainOf(unmasked(start), unmasked(now));
+  const isSimpler = gain === 0 && now.claims.length < start.claims.length;
+  const isBetter = now.claims.some(isEdit) && alignmentOf(now).linesUp && (gain > 0 || isSimpler);
   const replaced = start.claims.filter((claim) => !now.claims.includes(claim));
   const minGain = replaced.length > 0 && !leavesOnlyNoise(now) ? MIN_GAIN_TO_REPLACE : 0;
   if (!isBetter || shareOf(start, now) < minGain) return isOutdone ? evaluate(search, needed) : start;
@@ -122,6 +127,23 @@ async function proven(search: SearchContext, start: Hypothesis, grown: Hypothesi
   const { frame } = await search.redraw.attribute({});
   for (const claim of now.claims.filter(isEdit)) now = await withItsObject(search, now, claim, frame);
   return now;
+}
+
+/** Chooses the values again, now that all the edits are known. */
+async function refined(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  let now = await withGainsPolished(search, await withGainsRefitted(search, start));
+  for (const claim of now.claims.filter(isEdit)) now = await asRetextured(search, now, claim);
+  return now;
+}
+
+/** While other faults hid its pattern, another texture may have passed for a gain. */
+async function asRetextured(search: SearchContext, start: Hypothesis, claim: EditClaim): Promise<Hypothesis> {
+  if (claim.edit.change !== 'gain' || !['material', 'texture'].includes(claim.edit.selector) || isExplained(start))
+    return start;
+  const simpler = await evaluate(search, allBut(start, claim));
+  const round = { ...search, now: simpler, residuals: [await residualWithout(search, start, simpler)] };
+  const best = largestBy(await retextured(round, claim.edit), ({ gain }) => gain);
+  return best && isSupported(start, best.next) ? best.next : start;
 }
 
 /** Several changes can make draws vanish, and it is likelier that they are missing. */
@@ -150,17 +172,23 @@ async function withItsObject(
   return { ...now, claims: claimsWith({ ...claim, object, text: (picture) => text(picture) + place }) };
 }
 
-/** On dark pixels the next hundredth changes too few levels for the fit to see, so it is drawn. */
+/**
+ * The neighbouring hundredths are drawn. On dark pixels they change too few levels for the fit to see, and there the bias of
+ * a video codec passes for several of them.
+ */
 async function withGainsPolished(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
   let now = start;
-  for (const claim of start.claims.filter(isEdit)) {
-    const gain = claim.edit.change === 'gain' ? Number(claim.edit.value) : Number.NaN;
-    if (Number.isNaN(gain) || now.fit.noise || errorOf(now) === 0) continue;
-    const others = allBut(now, claim);
-    for (const step of [-0.01, 0.01]) {
-      const value = String(toDecimals(gain + step, 2));
-      const next = await evaluate(search, [...others, drawClaim({ ...claim.edit, value })]);
-      if (bareErrorOf(next) < bareErrorOf(now)) now = next;
+  for (const [at, claim] of start.claims.entries()) {
+    if (!isEdit(claim) || claim.edit.change !== 'gain' || isTint(claim.edit)) continue;
+    const first = now;
+    for (const step of [0.01, -0.01]) {
+      if (now !== first || errorOf(now) === 0) break;
+      for (let count = 1; count <= MAX_POLISHING_STEPS; count++) {
+        const value = String(toDecimals(Number(claim.edit.value) + count * step, 2));
+        const next = await evaluate(search, now.claims.with(at, drawClaim({ ...claim.edit, value })));
+        if (gainOf(unmasked(now), unmasked(next)) <= 0) break;
+        now = next;
+      }
     }
   }
   return now;

@@ -1,18 +1,15 @@
-/** Draws an edit on top of what is known, fits its gain, and finds the selection that it holds for. */
-import { type ChangeName, type Edit, selectedBy } from '../frame/edits.ts';
-import type { Claim } from './claims.ts';
-import type { EditProbe } from './edit-probes.ts';
-import { allBut, bareErrorOf, drawClaim, type EditClaim, isEdit } from './edit-proof.ts';
-import { fitGain } from './edit-values.ts';
-import { type Group, type Residual, residualsOf, shareWithin } from './residual.ts';
-import { evaluate, gainOf, type Hypothesis, isBorneOut, isSupported, prefetch, type SearchContext } from './search.ts';
+/** Draws an edit on top of what is known, and fits its gain. */
 
-/** A wider selection holds if it gains this share of what the narrower one does. */
-const NEARLY_AS_GOOD = 0.99;
-/** With this share of the best gain, a selection is tested again once more is known. */
-const CLOSE_CALL = 0.85;
-/** A selection is wider than another if it has this share of that one's error. */
-const MIN_CONTAINED_SHARE = 0.9;
+import { type ChangeName, type DrawSelection, type Edit, selectedBy } from '../frame/edits.ts';
+import type { Claim } from './claims.ts';
+import { drawClaim, isEdit } from './edit-claims.ts';
+import { fitGain } from './edit-gain.ts';
+import type { EditProbe } from './edit-probes.ts';
+import { type Group, isHalf, type Residual, residualWithout } from './residual.ts';
+import { allBut, bareErrorOf, evaluate, gainOf, type Hypothesis, type SearchContext } from './search.ts';
+
+/** What is simpler or wider holds if it gains this share of what the best does. */
+export const NEARLY_AS_GOOD = 0.99;
 const LIKE_A_GAIN: readonly ChangeName[] = ['fog', 'specular', 'second-stage'];
 const MAX_GAIN_REFINEMENTS = 3;
 /** A gain is refined only if its first value removes this share of what the best edit so far does. */
@@ -39,7 +36,7 @@ export interface Winner extends Tested {
   readonly probe: EditProbe;
 }
 
-export function groupOf({ groups }: Residual, { selector, name }: Edit): Group | undefined {
+export function groupOf({ groups }: Residual, { selector, name }: DrawSelection): Group | undefined {
   return groups.find((group) => group.selector === selector && group.name === name);
 }
 
@@ -55,9 +52,10 @@ export function claimsWith({ now, residuals: [{ frame }] }: Round, edit: Edit): 
 }
 
 /** A gain absorbs whatever else makes its draws brighter or darker all over, so beside such an edit it is fitted again. */
-async function withEdit(round: Round, edit: Edit): Promise<Hypothesis> {
+export async function withEdit(round: Round, edit: Edit): Promise<Hypothesis> {
   const next = await evaluate(round, claimsWith(round, edit));
-  return changesRelitDraws(round, edit) ? withGainsRefitted(round, next) : next;
+  const isRelit = changesRelitDraws(round, edit) && gainOf(round.now, next) !== 0;
+  return isRelit ? withGainsRefitted(round, next, isHalf(edit) ? edit : undefined) : next;
 }
 
 export function changesRelitDraws({ now, residuals: [{ frame }] }: Round, edit: Edit): boolean {
@@ -93,64 +91,26 @@ export async function test(
 }
 
 /**
- * The same change to the widest selection that does about as well, or to any wider one that does better. After it come
- * the selections that did nearly as well.
+ * A gain that was fitted before the later claims were known has absorbed some of their error.
+ *
+ * @param wider a selection for which it may then hold, where that error has let it fit only a few draws
  */
-export async function widened(round: Round, narrow: Winner): Promise<Tested[]> {
-  const { edit, group, residual, probe } = narrow;
-  const held = new Set(group.places);
-  const changesMore = (other: Group): boolean =>
-    other.places.some((place) => !held.has(place) && probe.bears(residual.frame.draws[place], other));
-  const wider = residual.groups
-    .slice(0, residual.groups.indexOf(group))
-    .filter((other) => other.selector === 'all' || changesMore(other))
-    .filter((other) => shareWithin(residual, group, other) >= MIN_CONTAINED_SHARE)
-    .map((other) => ({ edit: { ...edit, selector: other.selector, name: other.name }, group: other, residual }));
-  prefetch(
-    round,
-    wider.map((each) => claimsWith(round, each.edit)),
-  );
-  const rivals: Tested[] = [];
-  for (const each of wider) {
-    const next = await withEdit(round, each.edit);
-    if (isBorneOut(round.now, next)) rivals.push({ ...each, next, gain: gainOf(round.now, next) });
-  }
-  const most = Math.max(narrow.gain, ...rivals.map(({ gain }) => gain));
-  const chosen = rivals.find(({ gain }) => gain >= NEARLY_AS_GOOD * most) ?? narrow;
-  const isClose = ({ gain }: Tested): boolean => gain !== chosen.gain && gain >= CLOSE_CALL * most;
-  return [chosen, ...[...rivals, narrow].filter(isClose)];
-}
-
-/** Another fault may have hidden the pixels that tell two selections apart, so close calls are made again after each edit. */
-export async function reselected(
+export async function withGainsRefitted(
   search: SearchContext,
   start: Hypothesis,
-  closeCalls: readonly Edit[][],
+  wider?: DrawSelection,
 ): Promise<Hypothesis> {
   let now = start;
-  for (const edits of closeCalls) {
-    for (const edit of edits) {
-      const own = now.claims.find((claim) => isEdit(claim) && edits.includes(claim.edit));
-      if (!own || (own as EditClaim).edit === edit) continue;
-      const next = await evaluate(search, now.claims.with(now.claims.indexOf(own), drawClaim(edit)));
-      if (isSupported(now, next)) now = next;
-    }
-  }
-  return now;
-}
-
-/** A gain that was fitted before the later claims were known has absorbed some of their error. */
-export async function withGainsRefitted(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
-  let now = start;
   for (const claim of start.claims.slice(0, -1).filter(isEdit)) {
-    const { edit } = claim;
-    if (edit.change !== 'gain') continue;
+    if (claim.edit.change !== 'gain' || !now.claims.includes(claim)) continue;
     const simpler = await evaluate(search, allBut(now, claim));
-    const round = { ...search, now: simpler, residuals: await residualsOf(search, simpler) };
-    for (const residual of round.residuals) {
-      const group = groupOf(residual, edit);
-      const next = group && (await test(round, { edit, group, residual })).next;
-      if (next && bareErrorOf(next) < bareErrorOf(now)) now = next;
+    const residual = await residualWithout(search, now, simpler);
+    const round = { ...search, now: simpler, residuals: [residual] };
+    const groups = [claim.edit, wider].flatMap((selection) => (selection && groupOf(residual, selection)) ?? []);
+    for (const group of new Set(groups)) {
+      const edit = { ...claim.edit, selector: group.selector, name: group.name };
+      const { next } = await test(round, { edit, group, residual });
+      if (bareErrorOf(next) < bareErrorOf(now)) now = next;
     }
   }
   return now;

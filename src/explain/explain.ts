@@ -2,8 +2,8 @@
  * Turns two pictures, and perhaps a way to draw again, into claims that are measured one on top of the other.
  *
  * The thresholds in this folder are empirical. They were tuned on made-up faults in the built-in game: seeds 13 and 21 of
- * `npm run bench:findings`, and seeds 1, 7, 8, 31, 40 to 42, 44 and 50 of `npm run bench:foreign`. None was tuned on a
- * screenshot of the real game.
+ * `npm run bench:findings`, and seeds 1, 7, 8, 31, 40 to 42, 44, 50 to 53 and 60 of `npm run bench:foreign`. None was
+ * tuned on a screenshot of the real game.
  */
 
 import { once } from '../core/collections.ts';
@@ -14,7 +14,6 @@ import type { Picture } from '../image/picture.ts';
 import { evenGrid, type Grid, maskAt, resample } from '../image/resample.ts';
 import { isSofter, withAntialiasing } from './antialiasing.ts';
 import type { Claim, SceneChange } from './claims.ts';
-import { allBut, isMimic } from './edit-proof.ts';
 import { lineUpOf } from './fit/line-up.ts';
 import { withNoise } from './fit/noise.ts';
 import { FINDING_TRAITS } from './kinds.ts';
@@ -22,16 +21,17 @@ import { type Remainder, remainderOf } from './noise.ts';
 import { searchObjects } from './object-search.ts';
 import { searchPhaseAfterEdits } from './phase-search.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
+import { isMimic, isTelling, standsOut } from './proof.ts';
 import type { Redraw } from './redraw.ts';
 import { evidentRules, searchRules } from './rule-search.ts';
 import {
   alignmentOf,
+  allBut,
   changeOf,
   evaluate,
   type Hypothesis,
   hasCamera,
   isExplained,
-  isSupported,
   prefetch,
   type SceneSearch,
   type SearchContext,
@@ -127,7 +127,9 @@ export async function explainScene(
   let now = await evaluate(search, redraw.isStored ? [] : await evidentRules(search));
   const run = async (searchFrom: SceneSearch, context: SearchContext = search): Promise<boolean> => {
     const before = now;
-    if (lastSeen.get(searchFrom) === now || isExplained(now)) return false;
+    // The last search may find a simpler cause for what is explained already.
+    const isDone = !lastSearches.includes(searchFrom) && isExplained(now);
+    if (lastSeen.get(searchFrom) === now || isDone) return false;
     const isLost = !alignmentOf(now).linesUp;
     if (isLost && !kinds.some(({ search, mayLineUp }) => mayLineUp && search === searchFrom)) return false;
     const next = await searchFrom(context, now);
@@ -151,7 +153,8 @@ export async function explainScene(
     await antialias(false);
     await run(searchFrom);
   }
-  if (await antialias(true)) await run(searchRules);
+  // More samples read finer mip levels, so the antialiasing and the texture filter each mislead the search for the other.
+  if ((await antialias(true)) && (await run(searchRules))) await antialias(true);
   const withBudget = (draws: number): SearchContext => {
     const limit = work + draws;
     return { ...search, hasBudget: () => work < limit };
@@ -176,7 +179,7 @@ export async function explainScene(
   );
   for (const claim of now.claims) {
     const simpler = await evaluate(final, allBut(now, claim));
-    const isNeedless = (claim.kind !== 'object' || hasRule) && !isSupported(simpler, now);
+    const isNeedless = claim.kind !== 'object' || hasRule ? !isTelling(simpler, now) : !standsOut(simpler, now);
     if (isNeedless || isMimic(claim, simpler, now)) now = simpler;
   }
   // Each claim is drawn by itself when they are ranked.

@@ -21,7 +21,7 @@ export interface Finding {
   readonly fields?: Readonly<Record<string, unknown>>;
   /** As the dump names it. For `unexplained`, the one object that most of the error lies on. */
   readonly object?: string;
-  /** Of a rule: values of other rules that give the very same picture, each as `name=value`. */
+  /** Of a rule: other values of rules that fit as well, each as `name=value`. */
   readonly equivalentRules?: readonly string[];
   /** The mask that its remedy names, relative to the report's folder. */
   readonly mask?: string;

@@ -104,8 +104,11 @@ function namesOf({ format, scaledFrom, softness, hasHalvedChroma, sampling }: No
   return [compression && `${compression} compression`, ...filters].filter((name) => typeof name === 'string');
 }
 
-function treatmentOf({ components, softness, hasHalvedChroma, sampling }: Noise): string {
-  const coding = components ? "put through the file's own JPEG tables" : hasHalvedChroma && 'with its chroma halved';
+function treatmentOf({ components, beforeScaling, softness, hasHalvedChroma, sampling }: Noise): string {
+  const coding =
+    (components ?? beforeScaling?.components)
+      ? "put through the file's own JPEG tables"
+      : hasHalvedChroma && 'with its chroma halved';
   const steps = [sampling && SAMPLINGS[sampling].about, softness > 0 && 'softened as much', coding].filter(Boolean);
   return steps.length > 0 ? steps.join(' and ') : 'at that size';
 }

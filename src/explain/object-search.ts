@@ -1,25 +1,35 @@
 /** Takes the objects whose pixels are most wrong, and tests for each whether it is absent or stands elsewhere. */
 
 import { remember } from '../core/collections.ts';
+import { vec3 } from '../core/math.ts';
 import { adjustPicture } from '../image/adjust.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { cameraForMove } from './camera-search.ts';
 import { type Claim, joinChanges } from './claims.ts';
-import { bareErrorOf, errorOf } from './edit-proof.ts';
+import { MIN_SHARE_OF_A_ROOM } from './clues.ts';
 import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
 import { withNoise } from './fit/noise.ts';
+import { toDecimals } from './fit/numbers.ts';
+import { remainderOf } from './noise.ts';
 import { findMoves, refineMove, type Translation } from './object-match.ts';
 import {
+  allBut,
+  bareErrorOf,
   changeOf,
+  errorOf,
   evaluate,
   gainOf,
   type Hypothesis,
+  hasCamera,
   inFrameCoordinates,
+  isExplained,
   isSupported,
+  leavesOnlyNoise,
   prefetch,
   type SearchContext,
+  unmasked,
 } from './search.ts';
 
 /** The search ends after this many suspects, or after this many in a row have turned out to be in their places. */
@@ -41,7 +51,8 @@ const UNDER_OVERLAY = { ofOverlay: 0.15, ofObject: 0.7 };
 /** Two moves are alike if they differ by this share of their length. */
 const ALIKE_SHARE = 0.25;
 
-export async function searchObjects(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+export async function searchObjects(search: SearchContext, given: Hypothesis): Promise<Hypothesis> {
+  const start = await withRoomMoved(search, given);
   let now = start;
   const tried = new Set(now.claims.map(({ object }) => object));
   const rankings = new WeakMap<Hypothesis, Promise<string[]>>();
@@ -58,7 +69,8 @@ export async function searchObjects(search: SearchContext, start: Hypothesis): P
     tried.add(object);
     const next = await testObject(search, now, object);
     failures = next === now ? failures + 1 : 0;
-    const by = next !== now && sharedMove(next.claims.filter((claim) => !start.claims.includes(claim)));
+    const found = next.claims.filter((claim) => !start.claims.includes(claim));
+    const by = next !== now && (sharedMove(found) ?? (found.length === 1 && lonelyMove(found[0], next)));
     now = next;
     const camera = by && (await cameraForMove(search, start, by));
     if (camera && camera !== start && gainOf(now, camera) > 0) return camera;
@@ -73,6 +85,28 @@ function sharedMove(claims: readonly Claim[]): readonly number[] | undefined {
     Math.hypot(...a.map((value, axis) => value - b[axis])) <= ALIKE_SHARE * Math.hypot(...a);
   const last = claims.at(-1)?.change?.moveObjects?.[0].by;
   return last && moves.slice(0, -1).some((other) => isAlike(last, other)) ? last : undefined;
+}
+
+/** A move that leaves much unexplained. Where all else is far away, a camera that has moved shows on one object first. */
+function lonelyMove({ change }: Claim, now: Hypothesis): readonly number[] | undefined {
+  return hasCamera(now) || remainderOf(now.fit).noiseName ? undefined : change?.moveObjects?.[0].by;
+}
+
+/** A camera that leaves the rest of the scene out of place may only follow the building that fills the view. */
+async function withRoomMoved(search: SearchContext, now: Hypothesis): Promise<Hypothesis> {
+  const camera = now.claims.find(({ change }) => change?.moveCamera);
+  if (!camera?.change?.moveCamera || isExplained(now) || leavesOnlyNoise(now)) return now;
+  const { pixels, objects } = await now.trial.owners();
+  const areas = new Int32Array(objects.length);
+  for (const owner of pixels) areas[owner]++;
+  const room = objects.find((_, at) => areas[at] > MIN_SHARE_OF_A_ROOM * pixels.length);
+  if (!room || !search.redraw.handleOf(room) || now.claims.some(({ object }) => object === room)) return now;
+  const still = await evaluate(search, allBut(now, camera));
+  const { right, up, forward } = still.trial.camera;
+  const { moveCamera } = camera.change;
+  const by = [0, 1, 2].map((axis) => toDecimals(-vec3.dot([right[axis], up[axis], forward[axis]], moveCamera), 2));
+  const moved = await testObject(search, still, room, by as Translation);
+  return moved !== still && isSupported(unmasked(now), unmasked(moved)) ? moved : now;
 }
 
 /** The target in the frame's coordinates, and a function that gives a picture of ours the target's tone and blur. */
@@ -127,7 +161,13 @@ function underOverlay({ fit }: Hypothesis, owners: Int32Array): number[] {
   return [...sums].flatMap(([index, sum]) => (index >= 0 && isUnder(sum) ? [index] : []));
 }
 
-async function testObject(search: SearchContext, now: Hypothesis, object: string): Promise<Hypothesis> {
+/** @param guess where to look for it, in place of all over the picture */
+async function testObject(
+  search: SearchContext,
+  now: Hypothesis,
+  object: string,
+  guess?: Translation,
+): Promise<Hypothesis> {
   const handle = search.redraw.handleOf(object) ?? '';
   const absent = await evaluate(search, [...now.claims, absentClaim(object, handle)]);
   // In its new place the object may have been taken for an overlay.
@@ -152,7 +192,7 @@ async function testObject(search: SearchContext, now: Hypothesis, object: string
   let best: { next: Hypothesis; by?: Translation } = { next: absent };
   for (let round = 0; round <= MAX_REFINEMENTS && meanErrorOf(bare(best.next).fit) > 0; round++) {
     const last = best;
-    const moves = await movesFrom(best.by ? best.next : now, best.by);
+    const moves = guess && round === 0 ? [guess] : await movesFrom(best.by ? best.next : now, best.by);
     const claimsWith = (by: Translation): Claim[] => [...now.claims, movedClaim(object, handle, by)];
     prefetch(search, moves.map(claimsWith));
     for (const by of moves) {

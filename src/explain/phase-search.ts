@@ -7,7 +7,7 @@ import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { type Grid, resample } from '../image/resample.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { errorOf, isEdit } from './edit-proof.ts';
+import { isEdit } from './edit-claims.ts';
 import { without } from './fit/adjustments.ts';
 import { wrongCellShare } from './fit/evidence.ts';
 import { minBy } from './fit/numbers.ts';
@@ -18,6 +18,7 @@ import { fitPicture, type PictureFit } from './picture-fit.ts';
 import type { RedrawMethod } from './redraw.ts';
 import {
   changeOf,
+  errorOf,
   evaluate,
   gainOf,
   type Hypothesis,

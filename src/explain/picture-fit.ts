@@ -9,8 +9,9 @@ import type { Picture } from '../image/picture.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
 import type { PixelClues } from './clues.ts';
-import { fitAdjustments } from './fit/adjustments.ts';
+import { fitAdjustments, without } from './fit/adjustments.ts';
 import { beyondNoise, fitNoise, withNoise } from './fit/noise.ts';
+import { minBy } from './fit/numbers.ts';
 import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
 import { fitPlacement, type PlacementFit } from './fit/placement.ts';
 import { type NoisyPair, remainderOf } from './noise.ts';
@@ -94,7 +95,11 @@ export function fitPicture(
     const noise = fitNoise({ expected, actual, mask }, target.loss, sampling);
     const adjustments = noise ? beyondNoise(found, given, noise, picture) : found;
     if (adjustments !== found) return fitWith(adjustments, mask);
-    return { adjustments, actual, noise, noisy: noise ? withNoise(actual, noise) : actual };
+    const fit = { adjustments, actual, noise, noisy: noise ? withNoise(actual, noise) : actual };
+    if (!noise?.scaledFrom || !found.blur || given.blur) return fit;
+    // The blur was fitted before our picture was scaled as well, and may be no more than that.
+    const sharp = fitWith(without(found, 'blur'), mask);
+    return minBy([sharp, fit], ({ noisy }) => meanErrorOf({ expected, actual: noisy, mask }));
   };
   const first = fitWithout();
   let fit = fitWith(first, bareMask);
@@ -118,6 +123,14 @@ function overlayOf(fit: NoisyPair, clues: OverlayClues, isWarped: boolean): Over
   const least = isWarped ? MIN_OVERLAY_GAIN_IF_WARPED : fit.noise && overlay?.hasKnownShape ? 0 : MIN_OVERLAY_GAIN;
   if (!overlay || !mask?.includes(0)) return undefined;
   const gain = 1 - meanErrorOf({ ...pair, mask }) / meanErrorOf(pair);
+  // Beside an error that has no name, a shapeless patch is likelier to be a part of that.
+  if (
+    fit.noise &&
+    !overlay.hasKnownShape &&
+    gain < MIN_OVERLAY_GAIN_IF_WARPED &&
+    !remainderOf({ ...fit, mask }).noiseName
+  )
+    return undefined;
   // A codec rounds flat areas in blocks, which look like faint panels.
   return gain >= least && ((gain > MAX_OVERLAY_GAIN_OF_NOISE && !fit.noise?.components) || !remainderOf(fit).noiseText)
     ? overlay

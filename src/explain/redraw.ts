@@ -1,7 +1,8 @@
 /** What the search needs of whoever draws: it knows no file, no game folder and no device. */
 import type { CameraFacts } from '../frame/dump.ts';
-import type { Frame } from '../frame/frame.ts';
+import type { Draw, Frame, Stage } from '../frame/frame.ts';
 import type { Sampling } from '../frame/sampling.ts';
+import type { Texture } from '../frame/texture.ts';
 import type { Picture } from '../image/picture.ts';
 import type { SceneChange } from './claims.ts';
 import type { FitSource } from './picture-fit.ts';
@@ -13,6 +14,16 @@ export interface Trial extends FitSource {
   inverseDepth(): Float32Array;
   /** For each pixel an index of `objects`, or −1. */
   owners(): Promise<{ readonly pixels: Int32Array; readonly objects: readonly string[] }>;
+}
+
+/** A frame, and for each pixel an index of its draws, or −1. */
+export interface OwnedFrame {
+  readonly frame: Frame;
+  /** Those that an edit can name, which include what other edits have taken out of the frame. */
+  readonly textures: readonly Texture[];
+  readonly surfaces: Int32Array;
+  /** The same, but where water reflects a model: that model's draw in the reflection. */
+  readonly owners: Int32Array;
 }
 
 export type RedrawMethod = 'draw' | 'picture' | 'thumbnail';
@@ -32,8 +43,10 @@ export interface Redraw {
   antialiased(sampling: Sampling | undefined): Redraw;
   /** A change that alters no draw gives the same picture, and costs little. */
   draw(change: SceneChange): Promise<Trial>;
-  /** The frame itself, and for each pixel an index of its draws, or −1. It always costs a draw. */
-  attribute(change: SceneChange): Promise<{ readonly frame: Frame; readonly owners: Int32Array }>;
+  /** It always costs a draw. */
+  attribute(change: SceneChange): Promise<OwnedFrame>;
+  /** Where these stages of a frame's draws read their textures, as `texelPlaces` in gpu/texture-reads.ts gives it. */
+  texelPlaces(frame: Frame, readers: readonly (readonly [Draw, Stage])[]): Promise<Int32Array>;
   /** The picture of `draw` alone, which costs less. */
   picture(change: SceneChange): Promise<Picture>;
   /** A small, quick picture. */

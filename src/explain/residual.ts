@@ -2,7 +2,7 @@
 
 import { groupBy, sumOf } from '../core/collections.ts';
 import { type DrawSelection, type SelectorName, selectedBy } from '../frame/edits.ts';
-import type { Draw, Frame } from '../frame/frame.ts';
+import { type Draw, type Frame, readsOffscreen } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { type Adjustments, adjustPicture, recolor } from '../image/adjust.ts';
 import { l1Distance, type PicturePair } from '../image/metrics.ts';
@@ -12,6 +12,7 @@ import { without } from './fit/adjustments.ts';
 import { differenceMap, noiseThreshold } from './fit/evidence.ts';
 import { withNoise, withoutBias, withoutFinestDetail } from './fit/noise.ts';
 import { TONE_NAMES } from './fit/tone.ts';
+import type { OwnedFrame } from './redraw.ts';
 import { changeOf, type Hypothesis, type SearchContext } from './search.ts';
 
 /** An even sample of at least this many pixels stands for a larger picture. */
@@ -34,13 +35,10 @@ export interface Group extends DrawSelection {
   readonly bias: number;
 }
 
-/** Its pictures hold only the sampled pixels. */
-export interface Residual extends PicturePair {
-  readonly frame: Frame;
+/** Its pictures and owners hold only the sampled pixels. No draw owns what is masked. */
+export interface Residual extends PicturePair, OwnedFrame {
   /** How many levels are measured, three a pixel. */
   readonly levels: number;
-  /** For each pixel an index of the frame's draws, or −1 for the background and what is masked. */
-  readonly owners: Int32Array;
   /** For each draw, as in `Group`. */
   readonly errors: Float64Array;
   /** The widest come first. */
@@ -55,7 +53,7 @@ export interface Residual extends PicturePair {
  * draws, and then put the error on the draws that are right.
  */
 export async function residualsOf({ target, redraw }: SearchContext, now: Hypothesis): Promise<Residual[]> {
-  const { frame, owners } = await redraw.attribute(changeOf(now.claims));
+  const owned = await redraw.attribute(changeOf(now.claims));
   const fitted = now.fit.adjustments;
   const variants = [without(fitted, ...TONE_NAMES, 'blur'), without(fitted, ...TONE_NAMES), fitted].map((each) => ({
     ...each,
@@ -65,20 +63,24 @@ export async function residualsOf({ target, redraw }: SearchContext, now: Hypoth
   const { fit } = now;
   const { noise } = fit;
   const theirs = noise ? withoutFinestDetail(withoutBias({ ...fit, actual: fit.noisy }, noise), noise) : fit.expected;
-  return [...distinct.values()].map(([adjustments]) => residualOf(now, theirs, adjustments, frame, owners));
+  return [...distinct.values()].map(([adjustments]) => residualOf(now, theirs, adjustments, owned));
+}
+
+/** The residual of `simpler`, which lacks a claim of `now`. It is fitted as `now` is, since a tone would stand in for that claim. */
+export async function residualWithout(search: SearchContext, now: Hypothesis, simpler: Hypothesis): Promise<Residual> {
+  return (await residualsOf(search, { ...simpler, fit: now.fit })).at(-1) as Residual;
 }
 
 function residualOf(
   { fit, trial }: Hypothesis,
   theirs: Picture,
   adjustments: Adjustments,
-  frame: Frame,
-  whole: Int32Array,
+  owned: OwnedFrame,
 ): Residual {
   const { width, height } = fit.expected;
   // The step is odd, so that the grid samples every position of a dither matrix.
   const grid = evenGrid(fit.expected, Math.floor(Math.sqrt((width * height) / SAMPLED_PIXELS)) | 1);
-  const { noise } = fit;
+  const [{ noise }, { frame, textures }] = [fit, owned];
   const expected = resample(theirs, {}, grid);
   // An overlay that was fitted may be the very draws that are wrong.
   const mask = fit.bareMask && maskAt(fit.bareMask, fit.expected, grid);
@@ -97,7 +99,8 @@ function residualOf(
       mask?.[at] ? -1 : moved[rows[Math.floor(at / columns.length)] * width + columns[at % columns.length]],
     );
   };
-  const [actual, owners] = [sample(trial.picture), sampleOwners(whole)];
+  const actual = sample(trial.picture);
+  const [owners, surfaces] = [owned.owners, owned.surfaces].map(sampleOwners);
 
   const differences = differenceMap({ expected, actual, mask });
   const threshold = Math.min(noiseThreshold(differences), MAX_NOISE_LEVELS);
@@ -125,11 +128,24 @@ function residualOf(
   });
   const widestFirst = groups.filter(({ places }) => places.length > 0).sort((a, b) => b.pixels - a.pixels);
   const levels = 3 * (owners.length - (mask?.reduce((sum, value) => sum + value, 0) ?? 0));
-  return { expected, actual, mask, levels, frame, owners, errors, groups: widestFirst, sample, sampleOwners };
+  return {
+    expected,
+    actual,
+    mask,
+    levels,
+    frame,
+    textures,
+    owners,
+    surfaces,
+    errors,
+    groups: widestFirst,
+    sample,
+    sampleOwners,
+  };
 }
 
 /** Of two that own the same pixels, the earlier is the better name for them. */
-function selectionsOf({ draws }: Frame, errors: Float64Array): DrawSelection[] {
+export function selectionsOf({ draws }: Frame, errors: ArrayLike<number>): DrawSelection[] {
   const named = (selector: SelectorName, namesOf: (draw: Draw) => (string | null)[]): DrawSelection[] => {
     const sums = new Map<string, number>();
     for (const [place, draw] of draws.entries())
@@ -152,13 +168,24 @@ function selectionsOf({ draws }: Frame, errors: Float64Array): DrawSelection[] {
 }
 
 /** Draws to the offscreen target own no pixel, so a selection of nothing else is given those of the draws that read it. */
-function placesOf(frame: Frame, selection: DrawSelection): number[] {
+export function placesOf(frame: Frame, selection: DrawSelection): number[] {
   const places = selectedBy(frame, selection);
   if (selection.selector !== 'pass' || places.some((place) => frame.draws[place].target === 'main')) return places;
-  const readers = frame.draws.flatMap(({ stages }, at) =>
-    stages.some((each) => each.texture === 'offscreen') ? at : [],
-  );
-  return [...places, ...readers];
+  return [...places, ...frame.draws.flatMap((draw, at) => (readsOffscreen(draw) ? at : []))];
+}
+
+/** The models or the ground, which an engine draws with different code. */
+export function isHalf({ selector, name }: DrawSelection): boolean {
+  return selector === 'models' || (selector === 'object' && name === 'terrain');
+}
+
+export function isWide(selection: DrawSelection): boolean {
+  return selection.selector === 'all' || isHalf(selection);
+}
+
+/** What a change to these draws is charged to. Where it changes the water, that hides what it does to the reflected models. */
+export function ownersFor(frame: Frame, places: readonly number[]): 'owners' | 'surfaces' {
+  return places.some((place) => readsOffscreen(frame.draws[place])) ? 'surfaces' : 'owners';
 }
 
 /** What a trial did to the pixels of some draws. */
@@ -172,7 +199,11 @@ export interface TrialEffect {
 }
 
 /** Gives the effect of a sampled trial on any group, or without one on the whole picture. */
-export function effectsOf(residual: Residual, changed: Picture, owners: Int32Array): (group?: Group) => TrialEffect {
+export function effectsOf(
+  residual: Residual,
+  changed: Picture,
+  owners: Int32Array,
+): (group?: Pick<Group, 'places'>) => TrialEffect {
   const [theirs, before, after] = [residual.expected, residual.actual, changed].map(({ pixels }) => pixels);
   // The first of each is the background's.
   const sums = [0, 1, 2].map(() => new Float64Array(residual.frame.draws.length + 1));

@@ -1,16 +1,19 @@
 /** Greedy forward selection of rules: tries each other value of each, and takes the best for as long as one is supported. */
 
+import { largestBy } from '../core/collections.ts';
 import { listText } from '../core/wording.ts';
 import { type Edit, parseEdit } from '../frame/edits.ts';
 import { adjustPicture, recolor } from '../image/adjust.ts';
 import type { Mask } from '../image/mask.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
+import { changedPixelsOf } from './changed-pixels.ts';
 import { type Claim, joinChanges, type SceneChange } from './claims.ts';
-import { changedPixelsOf, drawClaim, leavesOnlyNoise } from './edit-proof.ts';
+import { drawClaim } from './edit-claims.ts';
 import { without } from './fit/adjustments.ts';
 import { improvementRatio } from './fit/evidence.ts';
 import { TONE_NAMES } from './fit/tone.ts';
 import {
+  areAlike,
   changeOf,
   evaluate,
   gainOf,
@@ -19,6 +22,7 @@ import {
   improvementOf,
   isExplained,
   isSupported,
+  leavesOnlyNoise,
   type SearchContext,
 } from './search.ts';
 
@@ -27,7 +31,10 @@ type RuleSetting = NonNullable<SceneChange['rules']>;
 
 /** A value with a lower `improvementRatio` under the present adjustments is not worth fitting the pictures again. */
 const MIN_IMPROVEMENT_TO_FIT = 0.1;
-/** A fitted camera leaves the waves a little out of place, and coarser ones then seem to fit. A true size leaves less of their error. */
+/**
+ * A fitted camera leaves the waves a little out of place, and coarser ones then seem to fit. A true size leaves less of their
+ * error, which only a lossless picture shows.
+ */
 const MAX_LEFT_OF_WAVES = 0.5;
 
 /** As a share of green. It leaves room for a HUD. */
@@ -38,6 +45,7 @@ const MAX_SCREENED_PIXELS = 60_000;
 
 /** Values of rules, and the edits that do the same to some or all of the picture. */
 const EDITS_LIKE_RULES: Readonly<Record<string, string>> = {
+  'water=plain': 'pass=reflection:omit',
   'water-shadows=reflection': 'pass=shadow:omit',
   'water-shadows=none': 'pass=shadow:omit',
   'light-discs=off': 'pass=light-disc:omit',
@@ -63,7 +71,7 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
   while (!isExplained(now)) {
     const chosen = Object.keys(changeOf(now.claims).rules ?? {});
     const stillOpen: RuleSetting[] = [];
-    let best: { next: Hypothesis; gain: number; values: RuleSetting[] } | undefined;
+    const supported: { next: Hypothesis; gain: number; rules: RuleSetting }[] = [];
     // `build` only sets other rules, so it comes last, and loses to one of them that does as well alone.
     const candidates = untried
       .filter((rules) => !chosen.some((name) => name in rules))
@@ -81,21 +89,26 @@ export async function searchRules(search: SearchContext, start: Hypothesis): Pro
       if (shows && !isPromising(now, picture)) continue;
       stillOpen.push(rules);
       if (!shows) continue;
-      if (best && Buffer.compare(picture.pixels, best.next.trial.picture.pixels) === 0) {
-        best.values.push(rules);
+      const twin = supported.find(({ next }) => Buffer.compare(picture.pixels, next.trial.picture.pixels) === 0);
+      if (twin) {
+        supported.push({ ...twin, rules });
         continue;
       }
       const next = await evaluate(search, [...now.claims, ruleClaim(rules)]);
       const gain = gainOf(now, next);
       const changesWaves = 'wave-size' in rules || 'build' in rules;
-      const isClear = (): boolean => changedPixelsOf(now, next).leftShare <= MAX_LEFT_OF_WAVES && leavesOnlyNoise(next);
+      const isClear = (): boolean =>
+        !next.fit.noise && changedPixelsOf(now, next).leftShare <= MAX_LEFT_OF_WAVES && leavesOnlyNoise(next);
       if (hasCamera(start) && changesWaves && !isClear()) continue;
-      if (isSupported(now, next) && gain > (best?.gain ?? 0)) best = { next, gain, values: [rules] };
+      if (isSupported(now, next) && gain > 0) supported.push({ next, gain, rules });
     }
+    const best = largestBy(supported, ({ gain }) => gain);
     if (!best) break;
-    const [rules, ...equivalents] = best.values;
-    const withRule = { ...best.next, claims: [...now.claims, ruleClaim(rules, equivalents)] };
-    [now, untried] = [await likelierOf(search, now, withRule, best.values), stillOpen];
+    const equivalents = supported
+      .filter((each) => each !== best && areAlike(now, best.next, each.next) && !isSupported(each.next, best.next))
+      .map(({ rules }) => rules);
+    const withRule = { ...best.next, claims: [...now.claims, ruleClaim(best.rules, equivalents)] };
+    [now, untried] = [await likelierOf(search, now, withRule, [best.rules, ...equivalents]), stillOpen];
   }
   return now;
 }
@@ -157,13 +170,13 @@ function settingText(setting: RuleSetting): string {
   return Object.entries(setting)[0].join('=');
 }
 
-/** @param equivalents values of other rules that give the very same picture */
+/** @param equivalents other values that the target cannot tell from it */
 function ruleClaim(rules: RuleSetting, equivalents: readonly RuleSetting[] = []): Claim {
   const change = { rules };
   if (rules['bit-depth'] === '16')
     return { kind: 'colour-depth', change, text: (picture) => `${picture} was drawn in 16 bits` };
   const [own, ...others] = [rules, ...equivalents].map(settingText);
-  const doubt = others.length > 0 ? ` (or ${listText(others)}, which gives the same picture here)` : '';
+  const doubt = others.length > 0 ? ` (or ${listText(others)}, which fits as well here)` : '';
   return {
     kind: 'rule',
     change,

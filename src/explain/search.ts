@@ -27,6 +27,8 @@ const SOFTENING = { ratio: 0.75, share: 0.04 };
 const MIN_GAIN_OVER_A_TONE = 0.25;
 /** Under noise, a change of fewer levels, both on the mean and at its largest, can only fit the rounding. */
 const MIN_CHANGE = { mean: 0.025, largest: 20 };
+/** Of what a step changes. See `areAlike`. */
+const MAX_ALIKE_SHARE = 0.04;
 /** Another program's fog, gamma or blur rounds differently from ours, and leaves pixels off by this much. */
 export const ROUNDING_LEVELS = 2;
 
@@ -63,6 +65,20 @@ export async function evaluate(search: SearchContext, claims: readonly Claim[]):
 export function unmasked(hypothesis: Hypothesis): Hypothesis {
   const { fit } = hypothesis;
   return fit.mask === fit.bareMask ? hypothesis : { ...hypothesis, fit: { ...fit, mask: fit.bareMask } };
+}
+
+export const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
+
+export function leavesOnlyNoise({ fit }: Hypothesis): boolean {
+  return remainderOf(fit).noiseText !== undefined;
+}
+
+export function errorOf({ fit }: Hypothesis): number {
+  return meanErrorOf({ ...fit, actual: fit.noisy });
+}
+
+export function bareErrorOf({ fit }: Hypothesis): number {
+  return meanErrorOf(barePairOf(fit));
 }
 
 export function hasCamera({ claims }: Hypothesis): boolean {
@@ -109,28 +125,45 @@ export function isSupported(before: Hypothesis, after: Hypothesis, minGain?: num
 
 export function isBorneOut(before: Hypothesis, after: Hypothesis, minGain?: number): boolean {
   const { ratio, share } = improvementBetween(before.fit, after.fit);
-  const { noise } = after.fit;
-  const isVideo = noise && !isRepeated(noise) && noise.softness === 0;
+  const isVideo = isUnderVideo(after);
   const faint = isVideo ? FAINT_SUPPORT.ofVideo : FAINT_SUPPORT.usual;
   const meets = (least: typeof SUPPORT): boolean => share > (minGain ?? least.share) && ratio >= least.ratio;
   // The tone that mimicked the change goes too, which counts in the ratio as a change that did not help.
   if (share > MIN_GAIN_OVER_A_TONE && isToned(before) && !isToned(after)) return true;
   if (!meets(SUPPORT) && !meets(faint)) return false;
-  if (isVideo && share < SOFTENING.share && losesDetail(changeBetween(before, after)))
-    return meets(SUPPORT) && ratio >= SOFTENING.ratio;
+  if (isVideo && share < SOFTENING.share && softens(before, after)) return meets(SUPPORT) && ratio >= SOFTENING.ratio;
   if (meets(SUPPORT)) return true;
-  // A faint gain is no evidence of a fitted number. What a fitted camera leaves, or a tone that was fitted anew, gives as much.
+  // A faint gain is no evidence of a fitted number. What a fitted camera or blur leaves, or a tone fitted anew, gives as much.
   const isPlain =
-    minGain === undefined && !hasCamera(after) && isDeepStrictEqual(before.fit.adjustments, after.fit.adjustments);
+    minGain === undefined &&
+    !hasCamera(after) &&
+    !after.fit.adjustments.blur &&
+    isDeepStrictEqual(before.fit.adjustments, after.fit.adjustments);
   return isPlain && isWidespread(before, after) && remainderOf(after.fit).noiseName !== undefined;
 }
 
-function isToned({ fit }: Hypothesis): boolean {
+/** Or under another codec whose loss we cannot repeat. */
+export function isUnderVideo({ fit: { noise } }: Hypothesis): boolean {
+  return noise !== undefined && !isRepeated(noise) && noise.softness === 0;
+}
+
+/** Coarser mip levels are softer, even where they hold more of the finest detail than a mix of two levels does. */
+function softens(before: Hypothesis, after: Hypothesis): boolean {
+  const [old, now] = [before, after].map(({ claims }) => changeOf(claims).rules?.['mip-skip']);
+  return old !== now || losesDetail(changeBetween(before, after));
+}
+
+export function isToned({ fit }: Hypothesis): boolean {
   return fit.claims.some(({ kind }) => kind === 'tone');
 }
 
 export function isWidespread(before: Hypothesis, after: Hypothesis): boolean {
   return meanErrorOf(changeBetween(before, after)) >= MIN_CHANGE.mean;
+}
+
+/** Whether two steps from `simpler` give all but the same picture. Their errors would not tell, since noise hides faint harm. */
+export function areAlike(simpler: Hypothesis, one: Hypothesis, other: Hypothesis): boolean {
+  return meanErrorOf(changeBetween(one, other)) <= MAX_ALIKE_SHARE * meanErrorOf(changeBetween(simpler, one));
 }
 
 export function changeBetween(before: Hypothesis, after: Hypothesis): PicturePair {

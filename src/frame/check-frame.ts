@@ -6,7 +6,7 @@ import { byte, count, validate, viewportSide } from '../core/json.ts';
 import { checkLimit } from '../core/limits.ts';
 import { fits, rectText, sizeText } from '../image/picture.ts';
 import { COMBINER_NAMES, combinerName, formulaText, stagesNeeded } from './combiner.ts';
-import { type Draw, type Frame, TARGETS, UNSTATED, type View } from './frame.ts';
+import { type Draw, type Frame, readsOffscreen, TARGETS, UNSTATED, type View } from './frame.ts';
 import { BLEND_NAMES, CULLS } from './pipeline.ts';
 import * as state from './state-schemas.ts';
 import { createTexture, mostLevels, type Texture, texelCount } from './texture.ts';
@@ -112,9 +112,8 @@ function geometryFault({ positions, inverseW, uvs, colors, indices, world }: Dra
 
 function stateFault({ target, view: { viewport }, stages, combiner }: Draw, frame: Frame): string | null {
   const size = target === 'main' ? frame : frame.offscreen;
-  const readsOffscreen = stages.some(({ texture }) => texture === 'offscreen');
-  if (!size || (readsOffscreen && !frame.offscreen)) return 'the frame has no offscreen target for it';
-  if (readsOffscreen && target === 'offscreen') return 'it reads the target that it draws to';
+  if (!size || (readsOffscreen({ stages }) && !frame.offscreen)) return 'the frame has no offscreen target for it';
+  if (readsOffscreen({ stages }) && target === 'offscreen') return 'it reads the target that it draws to';
   if (viewport && !fits(viewport, size)) {
     return `its viewport, ${rectText(viewport)}, is not inside the target, which is ${sizeText(size)}`;
   }

@@ -82,6 +82,10 @@ export interface Draw {
   readonly unstated?: readonly Unstated[];
 }
 
+export function readsOffscreen({ stages }: Pick<Draw, 'stages'>): boolean {
+  return stages.some(({ texture }) => texture === 'offscreen');
+}
+
 /** The fields of a draw list that may be left out, as a user would list them. */
 export const OPTIONAL_FIELDS = [
   ...['colors', 'specularColors', 'fogFactors', 'texture', 'texture2', 'uvs', 'uvs2', 'combiner', 'filter', 'address'],

@@ -19,12 +19,16 @@ export interface Loss {
   readonly origin?: Point;
   /** The size that the picture had in its file, if that was another. */
   readonly scaledFrom?: Size;
+  /** What it had lost at that size, if that was the smaller. */
+  readonly beforeScaling?: Pick<Loss, 'components' | 'origin'>;
 }
 
 /** Of the part `rect` of a picture, once that has the size `size`. */
 export function lossOfPart(loss: Loss | undefined, [x, y, width, height]: Rect, size: Size): Loss | undefined {
-  if (!sameSize(size, { width, height })) return { format: loss?.format, scaledFrom: { width, height } };
-  return loss && { ...loss, origin: { x, y } };
+  const own = loss && { ...loss, origin: { x, y } };
+  if (sameSize(size, { width, height })) return own;
+  const isEnlarged = width < size.width || height < size.height;
+  return { format: loss?.format, scaledFrom: { width, height }, ...(isEnlarged && { beforeScaling: own }) };
 }
 
 /** Luma, blue chroma and red chroma as JPEG defines them, each about 0. */
@@ -68,9 +72,12 @@ export function pictureOfPlanes([luma, blue, red]: Planes, { width, height }: Si
 }
 
 /** A picture that was stored smaller has lost detail in a known way. One that was stored larger has not. */
-export function throughScaling(picture: Picture, { scaledFrom }: Loss): Picture {
+export function throughScaling(picture: Picture, { scaledFrom, beforeScaling }: Loss): Picture {
   if (!scaledFrom || (scaledFrom.width >= picture.width && scaledFrom.height >= picture.height)) return picture;
-  return resize(resize(picture, wholeOf(picture), scaledFrom), wholeOf(scaledFrom), picture);
+  const small = resize(picture, wholeOf(picture), scaledFrom);
+  const { components, origin } = beforeScaling ?? {};
+  const planes = components && planesOf(small).map((plane, at) => throughCoding(plane, small, components[at], origin));
+  return resize(planes ? pictureOfPlanes(planes, small) : small, wholeOf(scaledFrom), picture);
 }
 
 /** A plane as a codec stores it: subsampled, and padded to whole blocks. */
@@ -142,6 +149,11 @@ export function throughCoding(
   if (steps) quantise(samples, columns, steps, guide);
 
   const result = new Float32Array(plane.length);
+  if (across * down === 1) {
+    for (let y = 0, at = top * columns + left; y < height; y++, at += columns)
+      result.set(samples.subarray(at, at + width), y * width);
+    return result;
+  }
   const placeOf = (at: number, span: number, count: number): number =>
     Math.min(Math.max((at + 0.5) / span - 0.5, 0), count - 1.001);
   const places = Float32Array.from({ length: width }, (_, x) => placeOf(x + left, across, columns));
@@ -153,9 +165,9 @@ export function throughCoding(
       const right = places[x] - column;
       const at = start + column;
       // The decoder rounds after each direction.
-      const first = Math.round(samples[at] + lower * (samples[at + columns] - samples[at]));
-      const second = Math.round(samples[at + 1] + lower * (samples[at + columns + 1] - samples[at + 1]));
-      result[pixel++] = Math.round(first + right * (second - first));
+      const first = rounded(samples[at] + lower * (samples[at + columns] - samples[at]));
+      const second = rounded(samples[at + 1] + lower * (samples[at + columns + 1] - samples[at + 1]));
+      result[pixel++] = rounded(first + right * (second - first));
     }
   }
   return result;
@@ -170,7 +182,7 @@ function eachBlock(
   const [block, half] = [new Float32Array(64), new Float32Array(64)];
   for (let top = 0, place = 0; top < samples.length; top += BLOCK * columns) {
     for (let corner = top; corner < top + columns; corner += BLOCK, place += 64) {
-      for (let at = 0; at < 64; at++) block[at] = Math.round(samples[corner + (at >> 3) * columns + (at & 7)]);
+      for (let at = 0; at < 64; at++) block[at] = rounded(samples[corner + (at >> 3) * columns + (at & 7)]);
       transformRows(block, COSINES, half);
       transformRows(half, COSINES, block);
       visit(block, place, corner);
@@ -185,21 +197,28 @@ function quantise(samples: Float32Array, columns: number, steps: readonly number
       const frequency = ZIGZAG[at];
       const most = Math.max(MAX_PULL.least, MAX_PULL.ofStep * steps[at]);
       const pull = guide ? clamp(guide[place + frequency] - block[frequency], -most, most) : 0;
-      block[frequency] = steps[at] * Math.round((block[frequency] + pull) / steps[at]);
+      block[frequency] = steps[at] * rounded((block[frequency] + pull) / steps[at]);
     }
     transformRows(block, INVERSE_COSINES, half);
     transformRows(half, INVERSE_COSINES, block);
-    for (let at = 0; at < 64; at++) samples[corner + (at >> 3) * columns + (at & 7)] = Math.round(block[at]);
+    for (let at = 0; at < 64; at++) samples[corner + (at >> 3) * columns + (at & 7)] = rounded(block[at]);
   });
+}
+
+/** As `Math.round`, which branches and is several times slower on levels that fall either way. */
+function rounded(value: number): number {
+  return Math.floor(value + 0.5);
 }
 
 /** Each row's result is written as a column, so that doing it twice transforms both ways. */
 function transformRows(block: Float32Array, basis: Float32Array, result: Float32Array): void {
   for (let row = 0; row < 64; row += BLOCK) {
+    const [a, b, c, d] = [block[row], block[row + 1], block[row + 2], block[row + 3]];
+    const [e, f, g, h] = [block[row + 4], block[row + 5], block[row + 6], block[row + 7]];
     for (let wave = 0; wave < 64; wave += BLOCK) {
-      let sum = 0;
-      for (let at = 0; at < BLOCK; at++) sum += block[row + at] * basis[wave + at];
-      result[wave + (row >> 3)] = sum;
+      const low = a * basis[wave] + b * basis[wave + 1] + c * basis[wave + 2] + d * basis[wave + 3];
+      const high = e * basis[wave + 4] + f * basis[wave + 5] + g * basis[wave + 6] + h * basis[wave + 7];
+      result[wave + (row >> 3)] = low + high;
     }
   }
 }

@@ -78,7 +78,7 @@ const finding = claim.extend({
   meanError: z.number().describe('with its remedy and those before it'),
   fields: z.record(z.string(), z.unknown()).optional().describe('the remedy as fields of a suite'),
   summary: z.string().optional().describe('of an overlay: the text without its places'),
-  equivalentRules: lines.optional().describe('values of other rules that give the very same picture'),
+  equivalentRules: lines.optional().describe('other values of rules that fit as well'),
   mask: z.string().regex(MASK_PATH).optional(),
 });
 

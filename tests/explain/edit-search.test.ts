@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { Transformer } from '@napi-rs/image';
 import { expect, test } from 'vitest';
 import { withEditTables } from '../../scripts/edits-page.ts';
 import { compareSides } from '../../src/comparison/comparison.ts';
@@ -7,26 +8,28 @@ import { storedRedrawOf } from '../../src/comparison/redraw.ts';
 import { drawnSide } from '../../src/comparison/side.ts';
 import { packagePath } from '../../src/core/package-root.ts';
 import { applyEdits, CHANGES, parseEdit } from '../../src/frame/edits.ts';
+import { createTexture } from '../../src/frame/texture.ts';
 import { drawPixels } from '../../src/gpu/drawing.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { openStill } from '../../src/source/input.ts';
 import { expectRemediesToHold, LAVA, shoot, shots } from '../commands/compare/shots.ts';
+import { toned } from '../generators/faults.ts';
 import { jpegOf } from '../generators/played.ts';
 import { demoCapture, readJson } from '../support/cli.ts';
 import { project } from '../support/in-process.ts';
 
 const OUTPOST = { ...readJson(demoCapture('outpost')), viewport: [0, 0, 128, 72], geometry_projection: null };
 const still = await openStill(project({ 'a.json': OUTPOST }).at('a.json'), { demo: true });
-const ours = await drawnSide('render', still, {});
 
 const edited = (...texts) => applyEdits(still.frame, texts.map(parseEdit));
 const editsOf = ({ findings }) => findings.filter(({ kind }) => kind === 'draw').map(({ remedy }) => remedy[1]);
 
 /** Our stored frame against a candidate that drew `frame`. */
-async function explained(frame, raster = 'exact') {
+async function explained(frame, raster = 'exact', stored = still) {
+  const ours = await drawnSide('render', stored, {});
   const options = { explain: true };
   const { picture } = (await drawPixels(frame, { raster })).rendered;
-  const expected = { ...ours, redraw: storedRedrawOf(still, ours.rendered, options) };
+  const expected = { ...ours, redraw: storedRedrawOf(stored, ours.rendered, options) };
   return compareSides({ expected, actual: { origin: 'candidate', picture } }, POLICIES.compare, options);
 }
 
@@ -59,6 +62,26 @@ test('a wrong texture of a sprite is named, and not called white', async () =>
   expect(editsOf(await explained(edited('material=SMOKE_MINERAL:texture=STEEL.0')))).toEqual([
     expect.stringMatching(/:texture=STEEL.0$/),
   ]));
+
+test('of fifty textures with the same mean colour, the one with the right pattern is named', async () => {
+  // An odd factor only permutes the texels.
+  const stripes = (at) => {
+    const texels = new Uint8Array(4 * 16 * 16).map((_, byte) =>
+      byte % 4 === 3 || ((2 * at + 1) * (byte >> 2)) % 256 < 128 ? 255 : 40,
+    );
+    return createTexture({ name: `STRIPES${at}`, width: 16, height: 16, levelCount: 1, texels });
+  };
+  const [hull] = still.frame.draws.filter(({ label }) => label.material === 'HULL');
+  const unseen = Array.from({ length: 50 }, (_, at) => ({
+    ...hull,
+    label: { ...hull.label, material: null },
+    indices: hull.indices.slice(0, 3).fill(0),
+    stages: hull.stages.with(0, { ...hull.stages[0], texture: stripes(at) }),
+  }));
+  const stored = { ...still, frame: { ...still.frame, draws: [...still.frame.draws, ...unseen] } };
+  const edit = 'material=HULL:texture=STRIPES44';
+  expect(editsOf(await explained(applyEdits(stored.frame, [parseEdit(edit)]), 'exact', stored))).toEqual([edit]);
+});
 
 test('three faults of the same pixels are told apart', async () => {
   const edits = ['all:fog=off', 'models:gain=0.8', 'material=HULL:flip=v'];
@@ -133,6 +156,38 @@ test.each([
   const [result] = (await run('--explain')).results.cases;
   expect(result.findings).toMatchObject([{ remedy: ['--edit', 'models:flip=v'], meanError: 0 }]);
   await expectRemediesToHold(result, run);
+});
+
+const viewOf = (name) => ({ ...readJson(demoCapture(name)), viewport: [0, 0, 192, 108], geometry_projection: null });
+const asVideo = (picture) => new Transformer(new Transformer(encodePng(picture)).webpSync(85)).pngSync();
+
+/** The last word of each remedy, for a screenshot of that view which `save` has written. */
+async function remediesOf(name, truth, save = encodePng) {
+  const capture = viewOf(name);
+  const { batch } = project({ 'a.json': capture, 'a.png': save(await shoot({ capture, ...truth })) });
+  const [{ findings }] = (await batch('compare', 'a.json', '--demo', '--explain', '--no-html')).results.cases;
+  return findings.flatMap(({ remedy }) => remedy?.at(-1) ?? []).sort();
+}
+
+test.each([
+  ['it shows only in the reflection', 'dusk', ['material=HULL:cull=clockwise']],
+  ['no level changes by more than one', 'interior', ['all:fog=off']],
+  ['only its flame is missing from a brazier', 'shelter', ['pass=transparent:omit']],
+  ['each boulder is absent too', 'dusk', ['material=STONE:omit']],
+  ['the texture belongs to what is missing', 'snow', ['material=PAINT:omit', 'material=TRACK:texture=PAINT.0']],
+])('a fault is named though %s', async (_, name, edits) => expect(await remediesOf(name, { edits })).toEqual(edits));
+
+test("a gain is exact, though a codec's bias darkens the picture too", async () => {
+  const save = (picture) => asVideo(toned(picture, (level) => level - 1.4));
+  expect(await remediesOf('outpost', { edits: ['terrain:gain=0.79'] }, save)).toEqual(['terrain:gain=0.79']);
+});
+
+test('a building that has moved around the camera is no camera', async () => {
+  const [remedy, ...others] = await remediesOf('shelter', { moveObjects: [{ object: '0', by: [-3, -1.5, 0] }] });
+  expect([remedy.split(/[:,]/).map(Number), others]).toEqual([
+    [0, ...[-3, -1.5, 0].map((by) => expect.closeTo(by, 1))],
+    [],
+  ]);
 });
 
 test('the tables of the docs are those of the program', () => {

@@ -58,6 +58,13 @@ test('one darker part is no tone, and no overlay either if it is one object of t
   expect(kindsOf(await explain(darker, { picture }))).toEqual(['overlay']);
 });
 
+test('a tone that flattens our picture does not explain a plain wall', async () => {
+  const random = randomOf(5);
+  const wall = pictureOf(96, 64, (x) => [51, 59, 69].map((level) => level + Math.round(x / 32 + random())));
+  const picture = toned(blocks(96, 64, 8, random), (level) => level / 2);
+  expect(kindsOf(await explain(wall, { picture }))).not.toContain('tone');
+});
+
 test('claims that only undo each other are dropped, but not those that help together', () => {
   const kept = (errors) =>
     stepsWorthKeeping(

@@ -26,6 +26,9 @@ const TONE_TOLERANCE = 0.2;
 /** A video codec gives a tone of up to `levels`, so one that is no stronger may leave only this share of the error. */
 const FAINT_TONE = { levels: 2, maxLeft: 0.6 };
 
+/** A tone that keeps less of our contrast than `maxKept` must leave less than `minLeft` of what one flat colour would. */
+const FLATTENING = { maxKept: 0.3, minLeft: 0.5 };
+
 /** What tells swapped red and blue from a tone. */
 const SWAP = {
   /** With a higher `hueCorrelation`, a swap is not tried. */
@@ -316,6 +319,7 @@ function keepSupported(
     [
       TONE_NAMES,
       (pair, changed) =>
+        !onlyFlattens(pair, changed) &&
         agreeingCellShare(pair, changed, TONE_TOLERANCE / parameterCount(found)) >= minAgreement &&
         (meanErrorOf({ ...pair, expected: changed }) > FAINT_TONE.levels ||
           meanErrorOf({ ...pair, actual: changed }) < FAINT_TONE.maxLeft * meanErrorOf(pair)),
@@ -346,6 +350,18 @@ function keepSupported(
     if (meanErrorOf(before) - meanErrorOf(after) < least || !holds(before, after.actual)) kept = rest;
   }
   return kept;
+}
+
+/** A tone can turn any picture into one flat colour, which then fits a wall in front of the camera as well as any other does. */
+function onlyFlattens({ expected, actual, mask }: PicturePair, changed: Picture): boolean {
+  const spreadOf = (picture: Picture): number => {
+    const sums = [0, 0, 0, 0];
+    for (let at = 0; at < picture.pixels.length; at++) sums[at & 3] += picture.pixels[at];
+    const pixels = picture.pixels.map((_, at) => Math.round((4 * sums[at & 3]) / picture.pixels.length));
+    return meanErrorOf({ expected: picture, actual: { ...picture, pixels }, mask });
+  };
+  if (spreadOf(changed) >= FLATTENING.maxKept * spreadOf(actual)) return false;
+  return meanErrorOf({ expected, actual: changed, mask }) >= FLATTENING.minLeft * spreadOf(expected);
 }
 
 /** Of the red and blue levels that differ by no more than 5 bits can, the share that `changed` makes equal. */

@@ -72,6 +72,11 @@ test.each([
   ['a.webp', /^WebP compression/, async () => new Transformer(encodePng(render)).webpSync(85)],
   ['a.png', /^video or other lossy/, async () => asVideo(encodePng(render))],
   ['a.png', /^antialiasing/, async () => encodePng(await antialiased())],
+  [
+    'a.jpg',
+    /^JPEG compression and scaling from 192×108; .* own JPEG tables/,
+    async () => jpeg(laidOut(render, [192, 108], [0, 0, 192, 108]), 70),
+  ],
   ['a.png', /^scaling from 384×216/, async () => encodePng(laidOut(render, [384, 216], [0, 0, 384, 216]))],
 ])('%s with the noise %s has no other finding, and the same metrics and verdict', async (name, text, make) => {
   const file = await make();
@@ -118,9 +123,10 @@ test('a JPEG does not hide 36 wrong pixels, and the finding says where they are'
   const wrong = painted(render, [0, 0, 0], (x, y) => 0.6 * Number(x >= 30 && x < 36 && y >= 20 && y < 26));
   const { result } = await compared('a.jpg', jpeg(wrong, 80));
   expect(kindsOf(result)).toEqual(['unexplained']);
-  expect(result.findings[0].text).toMatch(
-    /JPEG compression does not account for what lies within \d\d?×\d\d? at 2\d,(1\d|20)/,
-  );
+  expect(result.findings[0].text).toMatch(/all is JPEG compression but what lies within \d\d?×\d\d? at 2\d,(1\d|20)/);
+  // The patch has a thousandth of the pixels, and each is off by some tens of levels where the JPEG's are off by a few.
+  expect(result.findings[0].share).toBeGreaterThan(0.002);
+  expect(result.findings[0].share).toBeLessThan(0.1);
 });
 
 test('another texture filter is found under a JPEG', async () => {

@@ -1,8 +1,6 @@
-/** Fits the value of an edit to a trial that was drawn with another: the gain, and which texture. */
-import { remember, sumOf } from '../core/collections.ts';
+/** Fits the value of a gain to a trial that was drawn with another. */
+import { sumOf } from '../core/collections.ts';
 import { clamp } from '../core/math.ts';
-import { stagesMeant, texturesOf } from '../frame/edits.ts';
-import { levelOf, type Texture } from '../frame/texture.ts';
 import type { Picture } from '../image/picture.ts';
 import { toDecimals } from './fit/numbers.ts';
 import { type Group, pixelsOf, type Residual } from './residual.ts';
@@ -13,8 +11,6 @@ const GAINS = { min: 0.1, max: 4 };
 const MAX_ERROR_BY_CHANNEL = 0.8;
 /** Gains of the channels that lie closer than this differ only by rounding. */
 const MIN_GAIN_SPREAD = 0.035;
-/** A texture is tried unless its mean texel is further off than the present one's by more than this, summed over the channels. */
-const TEXEL_SLACK = 45;
 const CHANNELS = [0, 1, 2];
 
 export interface GainFit {
@@ -75,46 +71,4 @@ function typicalGain(histogram: Float64Array): number {
     below += weight;
   }
   return total === 0 ? 1 : toDecimals(sum / (total / 2) / 100, 2);
-}
-
-/**
- * The frame's other textures, likeliest first. The group's mean colour with its own texture and with white gives the
- * mean texel that the target's colour needs.
- *
- * @param white the sampled picture with the group untextured
- */
-export function likelyTextures(residual: Residual, group: Group, white: Picture): string[] {
-  const { frame, expected, actual, owners } = residual;
-  const textureAt = (pixel: number): Texture | undefined =>
-    stagesMeant(frame.draws[owners[pixel]], group)[0]?.texture as Texture | undefined;
-  const pixels = pixelsOf(residual, group).filter(textureAt);
-  const present = CHANNELS.map(
-    (channel) => sumOf(pixels, (pixel) => meanTexelOf(textureAt(pixel) as Texture)[channel]) / pixels.length,
-  );
-  const wanted = present.map((own, channel) => {
-    const [theirs, ours, most] = [expected, actual, white].map(({ pixels: levels }) =>
-      sumOf(pixels, (pixel) => levels[4 * pixel + channel]),
-    );
-    return most > ours ? own + ((255 - own) * (theirs - ours)) / (most - ours) : (own * theirs) / (ours || 1);
-  });
-  const own = new Set(pixels.map(textureAt));
-  const distanceOf = (texel: readonly number[]): number =>
-    sumOf(CHANNELS, (channel) => Math.abs(texel[channel] - wanted[channel]));
-  return texturesOf(frame)
-    .filter((texture) => texture.name !== 'none' && !own.has(texture))
-    .map((texture) => ({ name: texture.name, distance: distanceOf(meanTexelOf(texture)) }))
-    .filter(({ distance }) => distance < distanceOf(present) + TEXEL_SLACK)
-    .sort((a, b) => a.distance - b.distance)
-    .map(({ name }) => name);
-}
-
-const meanTexels = new WeakMap<Texture, number[]>();
-
-function meanTexelOf(texture: Texture): number[] {
-  return remember(meanTexels, texture, () => {
-    const { pixels } = levelOf(texture, texture.levelCount - 1);
-    const sums = [0, 0, 0, 0];
-    for (let at = 0; at < pixels.length; at++) sums[at & 3] += pixels[at];
-    return sums.map((sum) => sum / (pixels.length / 4));
-  });
 }
