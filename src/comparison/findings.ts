@@ -10,8 +10,8 @@ import type { Finding } from '../explain/findings.ts';
 import { FINDING_TRAITS, type FindingKind } from '../explain/kinds.ts';
 import type { Remainder } from '../explain/noise.ts';
 import type { Adjustments } from '../image/adjust.ts';
-import { boundsOf, joinMasks, type Mask } from '../image/mask.ts';
-import { meanErrorOf, onlyColorOf, type PicturePair } from '../image/metrics.ts';
+import { boundsOf, joinMasks, type Mask, maskedCount } from '../image/mask.ts';
+import { meanErrorOf, onlyColorOf } from '../image/metrics.ts';
 import { type Picture, rectText, type Size, wordsOf } from '../image/picture.ts';
 import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
@@ -214,16 +214,13 @@ function describeRest(
   const ofDraws = paired?.differs
     ? 'no change to the whole picture accounts for it, so look to the draw differences'
     : 'the draws are equal, which leaves the edges of triangles, 16-bit textures and the order of drawing';
-  const [inside, all] = [pair, whole].map((each) => meanErrorOf(each) * unmaskedCount(each));
+  const area = whole.expected.width * whole.expected.height;
+  const [inside, all] = [pair, whole].map((each) => meanErrorOf(each) * (area - maskedCount(each.mask)));
   return {
     part: outliers ? inside / all : 1,
     text: paired ? ofDraws : ofPixels,
     ...(object && !isWarped && { object: object.name }),
   };
-}
-
-function unmaskedCount({ expected: { width, height }, mask }: PicturePair): number {
-  return width * height - (mask?.filter(Boolean).length ?? 0);
 }
 
 function isGrey(picture: Picture): boolean {

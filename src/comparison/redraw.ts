@@ -68,6 +68,7 @@ export function redrawOf(
       const exactBuffers = once(async () => (await drawExactly(change)).buffers);
       return { ...trialOf(picture, buffers as SceneBuffers, exactBuffers), sampling };
     },
+    frame: async (change) => (await trials.build(requestOf('draw', change).options)).frame,
     async attribute(change) {
       const { still, buffers } = await drawExactly(change);
       const { frame } = still;

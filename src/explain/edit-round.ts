@@ -22,7 +22,16 @@ import {
 } from './edit-trial.ts';
 import { isRepeated } from './fit/noise.ts';
 import { remainderOf } from './noise.ts';
-import { effectsOf, type Group, isHalf, isWide, ownersFor, type Residual, type TrialEffect } from './residual.ts';
+import {
+  effectsOf,
+  type Group,
+  isHalf,
+  isWide,
+  isWithin,
+  ownersFor,
+  type Residual,
+  type TrialEffect,
+} from './residual.ts';
 import {
   bareErrorOf,
   changeOf,
@@ -197,10 +206,9 @@ function bestParts(
   minImprovement: number,
 ): Lead[] {
   const held = new Set(whole.places);
-  const isHeld = (place: number): boolean => held.has(place) || frame.draws[place].target !== 'main';
   const parts = groups
     .filter((group) => group.pixels > 0 || group === whole)
-    .filter(({ places }) => places.every(isHeld))
+    .filter(({ places }) => isWithin(frame, places, held))
     .filter((group) => group === whole || isAsProbed(frame, group, edit))
     .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }));
   const good = parts.filter(({ squaresGained, squaresMoved }) => squaresGained > minImprovement * squaresMoved);

@@ -124,7 +124,7 @@ async function proven(search: SearchContext, start: Hypothesis, grown: Hypothesi
   if (!isBetter || shareOf(start, now) < minGain) return isOutdone ? evaluate(search, needed) : start;
   if (replaced.some(({ kind }) => kind === 'rule') && !isSupported(start, now)) return start;
   for (const claim of now.claims.filter(isEdit)) now = await asOmitted(search, now, claim);
-  const { frame } = await search.redraw.attribute({});
+  const frame = await search.redraw.frame({});
   for (const claim of now.claims.filter(isEdit)) now = await withItsObject(search, now, claim, frame);
   return now;
 }

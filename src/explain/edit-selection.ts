@@ -11,6 +11,7 @@ import {
   effectsOf,
   type Group,
   isHalf,
+  isWithin,
   ownersFor,
   placesOf,
   residualWithout,
@@ -129,7 +130,7 @@ async function betterParts(
   const gains = frame.draws.map((_, place) => effectOn({ places: [place] }).gained);
   const parts = selectionsOf(frame, gains)
     .map((selection) => ({ ...selection, places: placesOf(frame, selection) }))
-    .filter((part) => part.places.every((place) => held.has(place) || frame.draws[place].target !== 'main'))
+    .filter((part) => isWithin(frame, part.places, held))
     .filter((part) => isAsProbed(frame, part, edit))
     .map((part) => ({ ...part, ...effectOn(part) }));
   const whole = effectOn({ places: [...held] });

@@ -2,7 +2,7 @@
 
 import { numberText } from '../core/wording.ts';
 import { adjustPicture } from '../image/adjust.ts';
-import type { Mask } from '../image/mask.ts';
+import { type Mask, maskedCount } from '../image/mask.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { type Grid, resample } from '../image/resample.ts';
@@ -125,9 +125,7 @@ export async function searchPhaseAfterEdits(search: SearchContext, now: Hypothes
 /** A codec alone moves the mean colour of most cells. */
 function isMostlyNoise(fit: PictureFit): boolean {
   const { noiseName, outliers } = fit.noise ? remainderOf(fit) : {};
-  return (
-    noiseName !== undefined && (!outliers || outliers.filter(Boolean).length < MAX_OUTLIER_SHARE * outliers.length)
-  );
+  return noiseName !== undefined && (!outliers || maskedCount(outliers) < MAX_OUTLIER_SHARE * outliers.length);
 }
 
 function blockGrid({ width, height }: Picture, rowCount: number = Math.ceil((BLOCKS_ACROSS * height) / width)): Grid {

@@ -43,6 +43,8 @@ export interface Redraw {
   antialiased(sampling: Sampling | undefined): Redraw;
   /** A change that alters no draw gives the same picture, and costs little. */
   draw(change: SceneChange): Promise<Trial>;
+  /** It costs no draw. */
+  frame(change: SceneChange): Promise<Frame>;
   /** It always costs a draw. */
   attribute(change: SceneChange): Promise<OwnedFrame>;
   /** Where these stages of a frame's draws read their textures, as `texelPlaces` in gpu/texture-reads.ts gives it. */

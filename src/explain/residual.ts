@@ -5,6 +5,7 @@ import { type DrawSelection, type SelectorName, selectedBy } from '../frame/edit
 import { type Draw, type Frame, readsOffscreen } from '../frame/frame.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { type Adjustments, adjustPicture, recolor } from '../image/adjust.ts';
+import { maskedCount } from '../image/mask.ts';
 import { l1Distance, type PicturePair } from '../image/metrics.ts';
 import { type Picture, wordsOf } from '../image/picture.ts';
 import { evenGrid, maskAt, moveValues, resample } from '../image/resample.ts';
@@ -52,23 +53,29 @@ export interface Residual extends PicturePair, OwnedFrame {
  * The residual as it was fitted, and before it any without the fitted tone or blur. Those may only mimic a change to most
  * draws, and then put the error on the draws that are right.
  */
-export async function residualsOf({ target, redraw }: SearchContext, now: Hypothesis): Promise<Residual[]> {
-  const owned = await redraw.attribute(changeOf(now.claims));
+export function residualsOf(search: SearchContext, now: Hypothesis): Promise<Residual[]> {
   const fitted = now.fit.adjustments;
-  const variants = [without(fitted, ...TONE_NAMES, 'blur'), without(fitted, ...TONE_NAMES), fitted].map((each) => ({
-    ...each,
-    ...target.adjustments,
-  }));
-  const distinct = groupBy(variants, (each) => Object.keys(each).length);
-  const { fit } = now;
-  const { noise } = fit;
-  const theirs = noise ? withoutFinestDetail(withoutBias({ ...fit, actual: fit.noisy }, noise), noise) : fit.expected;
-  return [...distinct.values()].map(([adjustments]) => residualOf(now, theirs, adjustments, owned));
+  return residualsUnder(search, now, [without(fitted, ...TONE_NAMES, 'blur'), without(fitted, ...TONE_NAMES), fitted]);
 }
 
 /** The residual of `simpler`, which lacks a claim of `now`. It is fitted as `now` is, since a tone would stand in for that claim. */
 export async function residualWithout(search: SearchContext, now: Hypothesis, simpler: Hypothesis): Promise<Residual> {
-  return (await residualsOf(search, { ...simpler, fit: now.fit })).at(-1) as Residual;
+  const [residual] = await residualsUnder(search, { ...simpler, fit: now.fit }, [now.fit.adjustments]);
+  return residual;
+}
+
+async function residualsUnder(
+  { target, redraw }: SearchContext,
+  now: Hypothesis,
+  variants: readonly Adjustments[],
+): Promise<Residual[]> {
+  const owned = await redraw.attribute(changeOf(now.claims));
+  const withGiven = variants.map((each) => ({ ...each, ...target.adjustments }));
+  const distinct = groupBy(withGiven, (each) => Object.keys(each).length);
+  const { fit } = now;
+  const { noise } = fit;
+  const theirs = noise ? withoutFinestDetail(withoutBias({ ...fit, actual: fit.noisy }, noise), noise) : fit.expected;
+  return [...distinct.values()].map(([adjustments]) => residualOf(now, theirs, adjustments, owned));
 }
 
 function residualOf(
@@ -127,7 +134,7 @@ function residualOf(
     };
   });
   const widestFirst = groups.filter(({ places }) => places.length > 0).sort((a, b) => b.pixels - a.pixels);
-  const levels = 3 * (owners.length - (mask?.reduce((sum, value) => sum + value, 0) ?? 0));
+  const levels = 3 * (owners.length - maskedCount(mask));
   return {
     expected,
     actual,
@@ -172,6 +179,11 @@ export function placesOf(frame: Frame, selection: DrawSelection): number[] {
   const places = selectedBy(frame, selection);
   if (selection.selector !== 'pass' || places.some((place) => frame.draws[place].target === 'main')) return places;
   return [...places, ...frame.draws.flatMap((draw, at) => (readsOffscreen(draw) ? at : []))];
+}
+
+/** Whether `held` has all of these draws, but for those in the reflection. */
+export function isWithin({ draws }: Frame, places: readonly number[], held: ReadonlySet<number>): boolean {
+  return places.every((place) => held.has(place) || draws[place].target !== 'main');
 }
 
 /** The models or the ground, which an engine draws with different code. */

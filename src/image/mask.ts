@@ -51,3 +51,7 @@ export function boundsOf(mask: Mask, { width }: Size): Rect {
   const [top, bottom] = [mask.indexOf(1), mask.lastIndexOf(1)].map((pixel) => Math.floor(pixel / width));
   return [columns.indexOf(1), top, columns.lastIndexOf(1) + 1 - columns.indexOf(1), bottom + 1 - top];
 }
+
+export function maskedCount(mask: Mask | undefined): number {
+  return mask?.filter(Boolean).length ?? 0;
+}
