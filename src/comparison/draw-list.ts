@@ -6,7 +6,7 @@ import { OPTIONAL_FIELDS } from '../frame/frame.ts';
 import { isDrawList, omits } from '../frame/unstated.ts';
 import type { DrawOptions } from '../gpu/drawing.ts';
 import { sameSize, sizeText } from '../image/picture.ts';
-import { placeholderWarnings } from '../source/draw-list/read.ts';
+import { warningsBeside } from '../source/draw-list/read.ts';
 import { openStill, type Still } from '../source/input.ts';
 import type { CaseOptions } from '../source/options.ts';
 import { diffByGeometry } from './paired-draws.ts';
@@ -25,15 +25,13 @@ export async function listedSide(list: Still, pairing: FramePairing, options: Dr
     pairing.hud,
   );
   const omissions = omissionNotes(list, 'is not compared, and our own values are drawn in its place');
-  // Our frame may hold a texture that the game's archives do not.
-  const outdated = placeholderWarnings(list.frame);
   return {
     origin: 'drawList',
     picture,
     mask,
     paired: diffByGeometry(pairing),
     isPartial: omissions.length > 0,
-    warnings: [...list.warnings.filter((each) => !outdated.includes(each)), ...placeholderWarnings(frame)],
+    warnings: warningsBeside(list, frame),
     notes: [...list.notes, ...omissions, ...notes],
   };
 }

@@ -83,6 +83,25 @@ test.each(['NaN', 'nan', '-nan(ind)', '-1.#IND00', 'inf', '-Infinity'])('a bare 
 });
 
 test.each([
+  ['a comma too many', (text) => text.replace('777', '1,')],
+  ['the suffix of a float', (text) => text.replace('777', '1.5f')],
+  ['no comma before the next field', (text) => text.replace('777],', '1]')],
+  ['an early end', (text) => text.slice(0, text.indexOf('777'))],
+])('%s is refused by its draw and field', (_, spoil) => {
+  const draws = [{ name: '{"a": nan', positions: [0, 555] }, { ...TRIANGLE, uvs: [0, 777], fog: true }, TRIANGLE];
+  const text = JSON.stringify(listOf(draws, { defaults: { fog: false } })).replace('555', 'nan');
+  expect(() => readBytes(Buffer.from(spoil(text)))).toThrow('F: not valid JSON: draw 1: uvs: ');
+});
+
+test('a missing comma between draws is refused by the later one', () => {
+  const text = JSON.stringify(listOf([TRIANGLE, TRIANGLE])).replace('},{', '} {');
+  expect(() => readBytes(Buffer.from(text))).toThrow('F: not valid JSON: before draw 1: ');
+});
+
+test('too few whole numbers are no sign of a decimal comma', () =>
+  expect(() => read(listOf([{ ...TRIANGLE, uvs: [0, 1] }]))).toThrow(/3 vertices$/));
+
+test.each([
   [{ schema: 'fparkan-draws-v2', meshes: [] }, 'schema is "fparkan-draws-v2"'],
   [{ camera: { ...CAMERA, fov: 75 } }, 'camera.fov: expected radians'],
   [{ camera: { ...CAMERA, eye: [0, 5, -4, 1] } }, 'decimal comma'],
@@ -176,6 +195,19 @@ test('a list gives one frame, however a JSON writer spells it and an editor save
       expect(PUBLISHED.safeParse(list).success).toBe(true);
       const text = JSON.stringify(respelled(list, style), null, 1).replaceAll('\n', '\r\n');
       expect(readBytes(Buffer.from(`\uFEFF${text}`, encoding))).toEqual(read(list));
+    }),
+  );
+});
+
+test('a list that ends within a draw is refused by that draw', () => {
+  fc.assert(
+    fc.property(lists, fc.nat(), fc.nat(), ({ draws, ...head }, choice, length) => {
+      fc.pre(draws.length > 0);
+      const at = choice % draws.length;
+      const whole = JSON.stringify({ ...head, draws: draws.slice(0, at + 1) }).slice(0, -']}'.length);
+      const own = JSON.stringify(draws[at]);
+      const text = whole.slice(0, -1 - (length % (own.length - own.indexOf(':') - 1)));
+      expect(() => readBytes(Buffer.from(text))).toThrow(`not valid JSON: draw ${at}: `);
     }),
   );
 });

@@ -11,6 +11,7 @@ import { encodePng } from '../../image/png.ts';
 import type { FrameComparison } from '../../report/frame-page/data.ts';
 import { PICTURE_KINDS, type PictureKind, pictureOf } from '../../report/pictures.ts';
 import { eventsOf, type PixelHistory } from '../../report/pixel-history.ts';
+import { warningsBeside } from '../../source/draw-list/read.ts';
 import { openStills } from '../../source/input.ts';
 import type { CaseOptions } from '../../source/options.ts';
 import { framePageOf } from './page.ts';
@@ -109,7 +110,8 @@ async function openFrames({ paths, names, options, selection }: InspectJob): Pro
   // Two frames of one name are told apart by their folders.
   const titles = names[0] === names[1] ? paths : names;
   const frames = whole.map((frame, index) => {
-    const { facts, warnings, notes } = stills[index];
+    const { facts, notes } = stills[index];
+    const warnings = warningsBeside(stills[index], frame);
     const selected = selectDraws(frame, { ...selection, knownObjects }, whole);
     const dump = dumpOf({ frame, facts }, null);
     return { ...selected, name: titles[index] ?? '', path: paths[index], facts, dump, warnings, notes };

@@ -3,6 +3,7 @@ import { diffByName, type FrameDiff, type ListedDifference } from '../../compari
 import { diffByGeometry, namedFrameOf } from '../../comparison/paired-draws.ts';
 import { reasonText } from '../../comparison/reasons.ts';
 import { countText } from '../../core/wording.ts';
+import { textureLender } from '../../frame/diff/by-geometry/completion.ts';
 import { pairFrames } from '../../frame/diff/by-geometry/pair-frames.ts';
 import type { Frame } from '../../frame/frame.ts';
 import { unnamedAmong } from '../../frame/recorded.ts';
@@ -23,7 +24,9 @@ export function compareFrames(a: SourceFrame, b: SourceFrame): TwoFrames {
     const pairing = pairFrames(a, b);
     const { length } = pairing.hud;
     const hud = length > 0 ? [`its HUD is ${countText(length, 'draw')}, which are not compared`] : [];
-    return { frames: [a.frame, namedFrameOf(pairing)], comparison: listed(diffByGeometry(pairing), hud) };
+    const named = namedFrameOf(pairing);
+    const draws = pairing.list ? named.draws.map(textureLender(a.frame, false)) : named.draws;
+    return { frames: [a.frame, { ...named, draws }], comparison: listed(diffByGeometry(pairing), hud) };
   }
   if (unnamed === undefined)
     return { frames: [a.frame, b.frame], comparison: listed(diffByName(dumpOf(a, null), dumpOf(b, null))) };

@@ -1,6 +1,6 @@
 /** From the bytes of a draw list to checked values, whichever language's JSON writer saved them. */
 import * as z from 'zod';
-import { InputError } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import { decodeJson, validate } from '../../core/json.ts';
 import { checkLimit } from '../../core/limits.ts';
 import {
@@ -13,6 +13,7 @@ import {
   type StreamName,
   stateSchema,
 } from './schema.ts';
+import { brokenFieldOf } from './syntax.ts';
 
 export interface ParsedDraw {
   /** `FILE: draw 3 (tree)`, for messages. */
@@ -78,19 +79,24 @@ const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|(-?(?:nan(?:\(\w{0,8}\))
 
 /** JSON has no NaN. Made a string, it is refused later, with its draw and its field. */
 function parseWithNonFinite(text: string): unknown {
+  return JSON.parse(text.replace(STRING_OR_NON_FINITE, (whole, number) => (number ? `"${number}"` : whole)));
+}
+
+function parseList(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
     try {
-      return JSON.parse(text.replace(STRING_OR_NON_FINITE, (whole, number) => (number ? `"${number}"` : whole)));
+      return parseWithNonFinite(text);
     } catch {
-      throw error;
+      const place = brokenFieldOf(text, parseWithNonFinite);
+      throw place ? new SyntaxError(`${place}: ${messageOf(error)}`) : error;
     }
   }
 }
 
 export function parseDrawList(bytes: Uint8Array, fileName: string): ParsedList {
-  const json = decodeJson(bytes, fileName, parseWithNonFinite);
+  const json = decodeJson(bytes, fileName, parseList);
   // Another version may have fields that this one would call unknown.
   if (Object(json).schema) validate(listHeadSchema.pick({ schema: true }).loose(), json, fileName);
   const { draws, ...fields } = listFields(json, fileName);
@@ -129,7 +135,8 @@ function parseDraw(given: unknown, place: string, { defaults }: ListHead): Parse
     if (values.length === 0) continue;
     if (values.length !== stride * vertexCount) {
       const vertices = stream === 'positions' ? 'each vertex' : `each of the ${vertexCount} vertices`;
-      const hint = !isBytes && values.every(Number.isInteger) ? `. ${DECIMAL_COMMA}` : '';
+      const isSplit = !isBytes && values.length > stride * vertexCount && values.every(Number.isInteger);
+      const hint = isSplit ? `. ${DECIMAL_COMMA}` : '';
       throw new InputError(
         `${where}: ${stream} has ${values.length} numbers; expected ${about} for ${vertices}${hint}`,
       );

@@ -42,11 +42,20 @@ function placeholderNames({ draws }: Frame): string[] {
   return [...new Set(textures.filter(isPlaceholder).map((texture) => (texture as Texture).name))];
 }
 
-export function placeholderWarnings(frame: Frame): string[] {
+/** The warnings of a list whose frame has become `drawn`, with textures that only our frame holds. */
+export function warningsBeside(
+  { frame, warnings }: { readonly frame: Frame; readonly warnings: readonly string[] },
+  drawn: Frame,
+): string[] {
+  const outdated = placeholderWarnings(frame);
+  return [...warnings.filter((each) => !outdated.includes(each)), ...placeholderWarnings(drawn)];
+}
+
+function placeholderWarnings(frame: Frame): string[] {
   const names = listText(placeholderNames(frame));
   return names
     ? [
-        `a magenta chequer is drawn for textures of the draw list that no game holds: ${names}; --root or --demo names the game`,
+        `a magenta chequer is drawn for textures of the draw list that neither the game (--root or --demo) nor a frame beside the list holds: ${names}`,
       ]
     : [];
 }

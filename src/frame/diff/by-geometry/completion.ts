@@ -16,24 +16,31 @@ const COLOR_BYTES: readonly (readonly [Unstated, number[]])[] = [
 
 /** `pairs` are those of the main target. A triangle with no partner keeps its defaults. */
 export function completedFrame(ours: Frame, list: DescribedFrame, pairs: TrianglePairs): Frame {
-  const ourTextures = new Map(
-    ours.draws.flatMap(({ stages }) => stages.map(({ texture }) => [foldedNameOf(texture), texture])),
-  );
-  const resolve = (stage: Stage): Stage =>
-    isPlaceholder(stage.texture)
-      ? { ...stage, texture: ourTextures.get(foldedNameOf(stage.texture)) ?? stage.texture }
-      : stage;
+  const withTextures = textureLender(ours);
   const completed = list.frame.draws.map((draw) => [draw]);
   for (const source of pairs.theirs.draws.filter(({ draw }) => draw.unstated?.length)) {
     completed[source.index] = runsOf(pairs, source)
       .map((run) => completedDraw(pairs, source, run))
-      .map((draw) => ({ ...draw, stages: draw.stages.map(resolve) }));
+      .map(withTextures);
   }
   const { width, height } = list.frame;
   const { clearColor } = frameOmits(list, 'clearColor') ? ours : list.frame;
   if (!frameOmits(list, 'device')) return { ...list.frame, clearColor, draws: completed.flat() };
   const offscreen = ours.draws.filter(({ target }) => target === 'offscreen');
   return { ...ours, width, height, clearColor, draws: [...offscreen, ...completed.flat()] };
+}
+
+/** Gives a draw those textures of our frame that it names and no archive holds. */
+export function textureLender(ours: Frame, hasOffscreen: boolean = true): (draw: Draw) => Draw {
+  const textures = ours.draws.flatMap(({ stages }) => stages.map(({ texture }) => texture));
+  const byName = new Map(
+    textures.filter((each) => hasOffscreen || each !== 'offscreen').map((each) => [foldedNameOf(each), each]),
+  );
+  const resolve = (stage: Stage): Stage =>
+    isPlaceholder(stage.texture)
+      ? { ...stage, texture: byName.get(foldedNameOf(stage.texture)) ?? stage.texture }
+      : stage;
+  return (draw) => ({ ...draw, stages: draw.stages.map(resolve) });
 }
 
 /** Their triangles in order, cut wherever the partner's draw changes. */

@@ -1,6 +1,6 @@
 /** What differs between paired triangles, in users' words. */
 import { groupBy, remember } from '../../../core/collections.ts';
-import { vec3 } from '../../../core/math.ts';
+import { transformPoint, vec3 } from '../../../core/math.ts';
 import { levelsText, numberText, percentText } from '../../../core/wording.ts';
 import { sizeText } from '../../../image/picture.ts';
 import type { CameraFacts, DescribedFrame } from '../../dump.ts';
@@ -192,7 +192,11 @@ function moveText(move: DrawMove, unit: string | null): string {
     ...(isTurned(move) ? [`turned by ${degreesText(move.angle)}`] : []),
     ...(isScaled(move) ? [`scaled by ${Number(move.scale.toFixed(3))}`] : []),
   ];
-  return [...(changes.length === 0 || vec3.length(move.shift) >= MIN_MOVE ? [moved] : []), ...changes].join(' and ');
+  // What turns or grows about its own origin has not moved, though its centre has.
+  const origin = move.source.draw.world.slice(12, 15);
+  const isInPlace =
+    Math.min(vec3.length(move.shift), vec3.distance(transformPoint(move.matrix, origin), origin)) < MIN_MOVE;
+  return [...(changes.length > 0 && isInPlace ? [] : [moved]), ...changes].join(' and ');
 }
 
 /** What belongs to no object. */

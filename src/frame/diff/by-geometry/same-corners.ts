@@ -224,13 +224,17 @@ export function pairRepeats(pairs: TrianglePairs): void {
   const nine = new Float64Array(9);
   for (const their of rest) {
     readCorners(theirs.corners, theirs.places, their, nine);
+    let best: { our: number; order: number } | undefined;
     index.search(
       nine,
       () => false,
       (our, order) => {
-        pairs.link(our, their, Link.Repeat, order);
-        return true;
+        // A decal has the very corners of the ground under it, and only its textures tell which of them is repeated.
+        const isSame = pairs.comparisonOf(our, their).hasSameTextures;
+        if (isSame || !best) best = { our, order };
+        return isSame;
       },
     );
+    if (best) pairs.link(best.our, their, Link.Repeat, best.order);
   }
 }

@@ -213,6 +213,23 @@ describe.each([
     expect(linesOf(pair([rock(culled)], [decal]))).toEqual([expect.stringMatching(/^extra only the recording/)]);
   });
 
+  test('a decal that is drawn twice is not blamed on what it lies on', () => {
+    const decal = patch('decal', HERE, withPipeline({ blend: 'add' }, { stages: [stageOf(GRASS)] }));
+    for (const ours of [
+      [rock(), decal],
+      [decal, rock()],
+    ])
+      expect(linesOf(pair(ours, [...ours, decal]))).toEqual([expect.stringMatching(/^extra decal: .*once more/)]);
+  });
+
+  test('what turns about its own origin has not moved, wherever its centre lies', () => {
+    const positions = rock().positions.map((value, at) => value + (at % 3 === 0 ? 3 : 0));
+    const world = [...mat4.rotateZ(mat4.translation(HERE), Math.PI / 6)];
+    expect(linesOf(pair([rock({ positions })], [rock({ positions, world })]))).toEqual([
+      'placement rock: turned by 30° in the recording',
+    ]);
+  });
+
   test('layers on the same triangles find their own partners, in any order', () => {
     const overlay = rock(withPipeline({ blend: 'alpha' }, { stages: [stageOf(GRASS)], color: FAINT }));
     expect(linesOf(pair([rock(), overlay], [overlay, rock()]))).toEqual([]);
