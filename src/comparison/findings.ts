@@ -4,7 +4,9 @@ import { flagName } from '../core/options.ts';
 import { reportProgress } from '../core/progress.ts';
 import { percentText } from '../core/wording.ts';
 import { errorByCause, leadingObject } from '../explain/causes.ts';
+import type { Claim } from '../explain/claims.ts';
 import { cluesOf } from '../explain/clues.ts';
+import { isOmission } from '../explain/edit-claims.ts';
 import { type Explanation, explainPictures, explainScene } from '../explain/explain.ts';
 import type { Finding } from '../explain/findings.ts';
 import { FINDING_TRAITS, type FindingKind } from '../explain/kinds.ts';
@@ -17,7 +19,7 @@ import { encodePng } from '../image/png.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentsOf, CASE_OPTIONS, type CaseOptions, isAdjusted } from '../source/options.ts';
 import { adjustedPair, adjustedRole, attributedRole, OTHER_ROLE, type PictureSides, type Sides } from './pair.ts';
-import { type Role, traitsOf } from './side.ts';
+import { type Role, type Side, traitsOf } from './side.ts';
 
 /** With less than this share of the error left, adjusting the other picture is not tried. */
 const WELL_EXPLAINED_SHARE = 0.05;
@@ -25,9 +27,12 @@ const WELL_EXPLAINED_SHARE = 0.05;
 const MIN_SHARE_OF_NOISE = 0.1;
 /** The most that is left after a claim. A share of 1 says that there is none. */
 const ALL_BUT_NOTHING = 0.999;
+/** A rectangle with more of the picture says nothing of where the error lies. */
+const MAX_SHARE_OF_A_PLACE = 0.75;
 /** Adjusting the other picture wins if it leaves less than this share of what the usual way leaves. */
 const CLEARLY_LESS = 0.8;
 
+const ONLY_UNSEEN = ' (but it is among the draws, so it may be culled or painted over)';
 const IDLE_EXPLAIN =
   '--explain does nothing here: it needs a frame of ours that can be drawn again, as the picture that is adjusted';
 
@@ -79,7 +84,10 @@ export async function findingsOf(
     const maskPng = overlay && !overlay.rects && encodePng(whiteOnBlack(overlay.mask, step.expected));
     return {
       kind,
-      text: claim.text(other.name) + (namesBoth ? `, compared with ${adjusted.name}` : ''),
+      text:
+        claim.text(other.name) +
+        (namesBoth ? `, compared with ${adjusted.name}` : '') +
+        (isOnlyUnseen(claim, sides[OTHER_ROLE[role]]) ? ONLY_UNSEEN : ''),
       share: Math.max(0, ((steps[at - 1]?.meanError ?? meanError) - step.meanError) / meanError),
       meanError: step.meanError,
       ...(maskPng ? { maskPng } : { remedy: argumentsOf(fields), fields }),
@@ -92,7 +100,7 @@ export async function findingsOf(
   // A true claim may raise the error that noise leaves, as a sharper texture does whose detail a codec has removed.
   const rest = { share: Math.min(left / meanError, steps.length > 0 ? ALL_BUT_NOTHING : 1), meanError: left };
   const remainder = rest.share > MIN_SHARE_OF_NOISE ? await explanation.remainder() : {};
-  if (remainder.noiseText && !(sides.expected.paired ?? sides.actual.paired)?.differs)
+  if (remainder.noiseText && !explanation.lead && !(sides.expected.paired ?? sides.actual.paired)?.differs)
     findings.push({ kind: 'noise', text: remainder.noiseText, ...rest });
   else if (rest.share > 1 / 2 || (remainder.outliers && explanation.isLossy)) {
     const { part, ...words } = describeRest(sides, options, role, explanation, remainder);
@@ -105,6 +113,12 @@ export async function findingsOf(
     ...(mask !== sides.mask && { mask }),
   }));
   return { findings, findingViews };
+}
+
+/** The pixels lack what the side's draws have. A draw list says nothing of the reflection. */
+function isOnlyUnseen(claim: Claim, { paired }: Side): boolean {
+  const hasEveryDraw = paired?.kept.drawDifferences?.every(({ kind }) => kind !== 'missing') ?? false;
+  return hasEveryDraw && isOmission(claim) && claim.edit.name !== 'reflection';
 }
 
 /** A strong enough tone makes any picture nearly blank, which explains nothing. */
@@ -173,9 +187,10 @@ function describeRest(
   sides: PictureSides,
   options: CaseOptions,
   role: Role,
-  { steps, isWarped, wasCutShort }: Explanation,
+  { steps, isWarped, wasCutShort, lead }: Explanation,
   { outliers, noiseName }: Remainder,
 ): Pick<Finding, 'text' | 'object'> & { part: number } {
+  const other = traitsOf(sides[OTHER_ROLE[role]]);
   const last = steps.at(-1);
   const whole = last ?? adjustedPair(sides, options);
   const pair = {
@@ -191,14 +206,17 @@ function describeRest(
     attribution &&
     leadingObject(errorByCause(pair, moveValues(attribution.owners, pair.expected, moves), attribution.draws));
   const { redraw } = sides[options.explain ? role : adjustedRole(sides, options)];
+  const area = whole.expected.width * whole.expected.height;
+  const [inside, all] = [pair, whole].map((each) => meanErrorOf(each) * (area - maskedCount(each.mask)));
+  const part = outliers ? inside / all : 1;
+  const bounds = outliers && boundsOf(outliers, whole.expected);
+  const place = bounds && bounds[2] * bounds[3] <= MAX_SHARE_OF_A_PLACE * area && bounds;
   const clues = [
-    isGrey(pair.expected) &&
-      !isGrey(pair.actual) &&
-      `${traitsOf(sides[OTHER_ROLE[role]]).name} has no colour, only greys`,
+    isGrey(pair.expected) && !isGrey(pair.actual) && `${other.name} has no colour, only greys`,
+    lead && `it is as faint as ${noiseName}, but there is a lead that is not proven: ${lead.text(other.name)}`,
     isWarped && 'the pictures do not line up, as when the camera differs',
-    object &&
-      `${percentText(object.share)} of ${outliers ? `what is not ${noiseName}` : 'that'} lies on ${object.name}`,
-    outliers && `all is ${noiseName} but what lies within ${rectText(boundsOf(outliers, whole.expected))}`,
+    object && `${percentText(object.share)} of ${outliers ? 'what stands out' : 'that'} lies on ${object.name}`,
+    place && `it lies within ${rectText(place)}${part < 1 ? `, and the rest is as faint as ${noiseName}` : ''}`,
   ];
   const advice = [
     isAdjusted(options) && 'an adjustment that you gave is not fitted again',
@@ -214,10 +232,8 @@ function describeRest(
   const ofDraws = paired?.differs
     ? 'no change to the whole picture accounts for it, so look to the draw differences'
     : 'the draws are equal, which leaves the edges of triangles, 16-bit textures and the order of drawing';
-  const area = whole.expected.width * whole.expected.height;
-  const [inside, all] = [pair, whole].map((each) => meanErrorOf(each) * (area - maskedCount(each.mask)));
   return {
-    part: outliers ? inside / all : 1,
+    part,
     text: paired ? ofDraws : ofPixels,
     ...(object && !isWarped && { object: object.name }),
   };

@@ -13,6 +13,8 @@ export function drawClaim(edit: Edit): EditClaim {
 }
 
 export const isEdit = (claim: Claim): claim is EditClaim => 'edit' in claim;
+export const isOmission = (claim: Claim): claim is EditClaim => isEdit(claim) && claim.edit.change === 'omit';
+
 /** A gain for each channel. */
 export function isTint({ change, value }: Edit): boolean {
   return change === 'gain' && value.includes(',');

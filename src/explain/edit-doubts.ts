@@ -69,7 +69,8 @@ export async function withoutDoubtful(search: SearchContext, start: Hypothesis):
     const simpler = await evaluate(search, allBut(now, claim));
     const isOneOfSeveral = hasSeveralObjects && claim.change?.hideObjects;
     const doesHarm = spoilsCells(claim, simpler, now) || leavesAPatch([claim], simpler.trial.picture, now);
-    if (isOneOfSeveral || doesHarm || isDoubtful(claim, simpler, now)) now = simpler;
+    // The rule sets the filter of all draws, and an engine may set that of only some.
+    if (isOneOfSeveral || isFilter(claim) || doesHarm || isDoubtful(claim, simpler, now)) now = simpler;
   }
   return now;
 }

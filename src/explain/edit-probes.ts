@@ -11,8 +11,8 @@ import { type Group, type Residual, shareWithin } from './residual.ts';
 
 /** The gains that are drawn to fit the true one. Above 1, only the colours that are not yet saturated change. */
 const PROBED_GAINS = ['0.5', '1.5'];
-/** So many selections are suspects, and each has at least this share of its pixels wrong. */
 const MAX_SUSPECTS = 3;
+/** Where all may be noise, a suspect has at least this share of its pixels wrong. */
 const MIN_WRONG_SHARE = 0.2;
 /** A selection must hold this share of the error, or a claim about it would not count. */
 const MIN_ERROR_SHARE = 0.01;
@@ -126,9 +126,12 @@ const FAINT_CHANGES = {
   ofAPass: ['omit', 'order', 'depth'],
 };
 
-export function mayHideInNoise({ selector, change }: Edit, isClean: boolean): boolean {
+export function mayHideInNoise({ edit: { selector, change }, group }: EditProbe, isClean: boolean): boolean {
   if (selector === 'all') return !isClean || FAINT_CHANGES.ofAll.includes(change);
-  return !isClean && (selector !== 'pass' || FAINT_CHANGES.ofAPass.includes(change));
+  if (selector === 'pass') return !isClean && FAINT_CHANGES.ofAPass.includes(change);
+  if (selector === 'models') return !isClean;
+  // A texture that is nearly plain looks much the same upside down.
+  return change === 'flip' || (!isClean && group.wrong >= MIN_WRONG_SHARE * group.pixels);
 }
 
 /** A texture's name selects only its own stage of a draw, where a probe of more draws has changed both. */
@@ -143,33 +146,38 @@ export function isAsProbed(
 
 /** In the order in which to try them. */
 export function probesOf(residuals: readonly Residual[]): EditProbe[] {
-  const scopes = residuals.map((residual) => ({ draws: residual.frame.draws, ...scopesOf(residual) }));
-  const probes = PROBES.flatMap(({ change, value = '', on, bears, sign = 0, spreads }) =>
-    scopes.flatMap(({ draws, ...groups }) =>
-      on
-        .flatMap((scope) => groups[scope])
-        .filter(({ bias, error }) => sign === 0 || sign * bias > MIN_BIAS * error)
-        .filter((group) => group.places.some((place) => bears(draws[place], group)))
-        .map((group) => ({
-          edit: { selector: group.selector, name: group.name, change, value },
-          group,
-          bears,
-          spreads,
-        })),
+  const scopes = residuals.map((residual) => ({ frame: residual.frame, ...scopesOf(residual) }));
+  const probes = PROBES.flatMap((row) =>
+    scopes.flatMap(({ frame, ...groups }) =>
+      row.on.flatMap((scope) => groups[scope]).flatMap((group) => probeOf(row, frame, group)),
     ),
   );
   return [...new Map(probes.map((probe) => [editText(probe.edit), probe])).values()];
+}
+
+/** Every change that could be the fault of one selection. */
+export function probesOn({ frame }: Residual, group: Group): EditProbe[] {
+  return PROBES.flatMap((row) => probeOf(row, frame, group));
+}
+
+function probeOf(
+  { change, value = '', bears, sign = 0, spreads }: ProbeRow,
+  { draws }: Frame,
+  group: Group,
+): EditProbe | [] {
+  const { selector, name, places, bias, error } = group;
+  const mayFit = (sign === 0 || sign * bias > MIN_BIAS * error) && places.some((place) => bears(draws[place], group));
+  return mayFit ? { edit: { selector, name, change, value }, group, bears, spreads } : [];
 }
 
 function scopesOf(residual: Residual): Record<ProbeRow['on'][number], Group[]> {
   const { groups, frame } = residual;
   const all = groups.filter(({ selector }) => selector === 'all');
   const least = MIN_ERROR_SHARE * sumOf(all, ({ error }) => error);
-  const isWrong = ({ pixels, wrong, error }: Group): boolean => error > least && wrong >= MIN_WRONG_SHARE * pixels;
   // Much error, and few pixels that are right.
   const weightOf = ({ pixels, wrong, error }: Group): number => error * (wrong / pixels) ** 2;
   const suspects: Group[] = [];
-  for (const group of groups.filter(isWrong).sort((a, b) => weightOf(b) - weightOf(a))) {
+  for (const group of groups.filter(({ error }) => error > least).sort((a, b) => weightOf(b) - weightOf(a))) {
     const isLike = (other: Group): boolean =>
       Math.min(shareWithin(residual, group, other), shareWithin(residual, other, group)) > MAX_SHARED_ERROR;
     if (suspects.length < MAX_SUSPECTS && group.selector !== 'all' && !suspects.some(isLike)) suspects.push(group);

@@ -5,10 +5,11 @@ import { type ChangeName, type DrawSelection, type Edit, editText } from '../fra
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { changedPixelsOf, MAX_LEFT_IF_CLEAN } from './changed-pixels.ts';
+import { MIN_SHARE_OF_A_ROOM } from './clues.ts';
 import { drawClaim, isTint } from './edit-claims.ts';
 import { MIN_PROMISED_SHARE } from './edit-doubts.ts';
 import { fitGain } from './edit-gain.ts';
-import { type EditProbe, isAsProbed, isBlended, mayHideInNoise, probesOf } from './edit-probes.ts';
+import { type EditProbe, isAsProbed, isBlended, mayHideInNoise, probesOf, probesOn } from './edit-probes.ts';
 import { hasOneTexture, likelyTextures, texturingOf } from './edit-textures.ts';
 import {
   changesRelitDraws,
@@ -70,27 +71,54 @@ const MAX_TEXTURES = { likely: 3, any: 40 };
 const MIN_WRONG_FOR_ANY_TEXTURE = 0.3;
 /** Where most of the error is noise, a change is drawn if it promises this share of what one must otherwise. */
 const PROMISE_UNDER_NOISE = 0.1;
+/** See `otherChange`. */
+const MIN_RATIO_IF_TIGHT = 0.85;
 
 /** What the rounds of one search share. */
 export interface Probing {
   left: number;
   /** The probes that suggested nothing. */
   readonly barren: Set<string>;
-  /** The changes that are not tried, since they have failed their proof. */
-  readonly failed: readonly ChangeName[];
+  /** The changes that are not tried until another is found, since they have failed their proof. */
+  failed: readonly ChangeName[];
 }
 
 export async function bestEdit(round: Round, probing: Probing): Promise<Winner | undefined> {
-  const { now, redraw, target } = round;
+  const { now, target } = round;
   // A patch that is no panel and no line of letters may be a wrong draw.
   const isFaint = leavesOnlyNoise(now) && now.fit.claims.every(({ overlay }) => overlay?.hasKnownShape ?? true);
   const probes = probesOf(round.residuals)
-    .filter(({ edit }) => !isFaint || mayHideInNoise(edit, !now.fit.noise && !target.isOnTrial))
-    .filter(({ edit }) => !probing.barren.has(editText(edit)) && !probing.failed.includes(edit.change))
-    .slice(0, probing.left);
+    .filter((probe) => !isFaint || mayHideInNoise(probe, !now.fit.noise && !target.isOnTrial))
+    .filter(({ edit }) => !probing.barren.has(editText(edit)));
+  return bestOf(round, probing, probes);
+}
+
+/**
+ * An edit that fits only loosely has often found the right draws and the wrong change. In a probe of more draws, the others
+ * may have covered them, so here every change is drawn on them alone.
+ */
+export async function otherChange(round: Round, probing: Probing, loose: Winner): Promise<Winner | undefined> {
+  const { now } = round;
+  const { group, residual, next } = loose;
+  const isTight = next.fit.noise
+    ? ratioOf(now, next) >= MIN_RATIO_IF_TIGHT && leavesOnlyNoise(next)
+    : changedPixelsOf(now, next).leftShare <= MAX_LEFT_IF_CLEAN;
+  if (isTight || isWide(group)) return undefined;
+  const best = await bestOf(round, probing, probesOn(residual, group), loose);
+  return best === loose ? undefined : best;
+}
+
+async function bestOf(
+  round: Round,
+  probing: Probing,
+  given: readonly EditProbe[],
+  toBeat?: Winner,
+): Promise<Winner | undefined> {
+  const { now, redraw } = round;
+  const probes = given.filter(({ edit }) => !probing.failed.includes(edit.change)).slice(0, probing.left);
   const changes = probes.map(({ edit }) => changeOf([...now.claims, drawClaim(edit)]));
   const tried = new Set<string>();
-  let best: Winner | undefined;
+  let best = toBeat;
   for (const [at, probe] of probes.entries()) {
     redraw.prefetch('picture', changes.slice(at));
     probing.left--;
@@ -115,6 +143,7 @@ export async function bestEdit(round: Round, probing: Probing): Promise<Winner |
  * textures one is always a little darker, so where noise hides its pattern the step from one gain to it must be borne out.
  */
 function beats({ edit, gain, next }: Tested, best: Tested | undefined): boolean {
+  if (best && best.edit.change !== 'gain' && isTint(edit)) return FIXED_OVER_TINT * gain > best.gain;
   if (best?.edit.change !== 'gain' || edit.change === 'gain') return gain > (best?.gain ?? 0);
   if (isTint(best.edit)) return gain > FIXED_OVER_TINT * best.gain;
   const isRetextured = next.fit.noise && !isRepeated(next.fit.noise) && edit.change === 'texture';
@@ -129,10 +158,11 @@ function isIdleGain(now: Hypothesis, { edit, next }: Tested): boolean {
 }
 
 /** A change of a level or two may only fit how another program rounds, unless it is that very pattern all over. */
-function isRounding(now: Hypothesis, { group, next }: Tested): boolean {
+function isRounding(now: Hypothesis, { group, residual, next }: Tested): boolean {
   if (changedPixelsOf(now, next).largest > ROUNDING_LEVELS) return false;
   const { ratio, share } = BEYOND_ROUNDING[isUnderVideo(next) ? 'ofVideo' : 'usual'];
-  return !(isWide(group) && ratioOf(now, next) >= ratio && shareOf(now, next) >= share);
+  const isAllOver = isWide(group) || group.pixels > MIN_SHARE_OF_A_ROOM * residual.owners.length;
+  return !(isAllOver && ratioOf(now, next) >= ratio && shareOf(now, next) >= share);
 }
 
 function isConclusive(now: Hypothesis, { edit, next, gain }: Tested): boolean {
@@ -212,7 +242,11 @@ function bestParts(
     .filter((group) => group === whole || isAsProbed(frame, group, edit))
     .map((group) => ({ group, ...effectOn(group === whole ? undefined : group) }));
   const good = parts.filter(({ squaresGained, squaresMoved }) => squaresGained > minImprovement * squaresMoved);
-  return (['squaresGained', 'gained'] as const).flatMap((measure) => largestBy(good, (part) => part[measure]) ?? []);
+  const best = (['squaresGained', 'gained'] as const).flatMap(
+    (measure) => largestBy(good, (part) => part[measure]) ?? [],
+  );
+  // The water and its reflection have the same pixels, and only a draw of each tells them apart.
+  return [...best, ...good.filter(({ group, gained }) => group === whole && gained === best.at(-1)?.gained)];
 }
 
 function bestGain(residual: Residual, changed: Picture, drawn: string): Lead[] {

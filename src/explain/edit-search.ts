@@ -11,23 +11,25 @@ import { changedPixelsOf } from './changed-pixels.ts';
 import type { Claim } from './claims.ts';
 import { drawClaim, type EditClaim, isEdit, isTint } from './edit-claims.ts';
 import { isSettled, withoutDoubtful, withoutOutdone } from './edit-doubts.ts';
-import { anyTexture, bestEdit, type Probing, retextured } from './edit-round.ts';
+import { anyTexture, bestEdit, otherChange, type Probing, retextured } from './edit-round.ts';
 import { reselected, widened } from './edit-selection.ts';
 import { withGainsRefitted } from './edit-trial.ts';
 import { toDecimals } from './fit/numbers.ts';
 import { remainderOf } from './noise.ts';
-import { absentClaim } from './object-search.ts';
+import { absentClaim, asMoved } from './object-search.ts';
 import { isTelling, withoutUnproven } from './proof.ts';
 import { residualsOf, residualWithout } from './residual.ts';
 import {
   alignmentOf,
   allBut,
+  areAlike,
   errorOf,
   evaluate,
   gainOf,
   type Hypothesis,
   isExplained,
   isSupported,
+  isToned,
   leavesOnlyNoise,
   type SearchContext,
   shareOf,
@@ -78,9 +80,12 @@ async function withEdits(
       best = await bestEdit(round, probing);
     }
     best = (await anyTexture(round, best, texturesTried)) ?? best;
-    const [chosen, ...others] = best ? await widened(round, best) : [];
+    const loose = best ? await widened(round, best) : [];
+    const other = best && loose.length > 0 && (await otherChange(round, probing, { ...best, ...loose[0] }));
+    const [chosen, ...others] = other ? await widened(round, other) : loose;
     if (!chosen || !isTelling(now, chosen.next)) break;
     const { next, gain } = chosen;
+    probing.failed = [];
     const { share, timesElsewhere } = changedPixelsOf(now, next);
     if (share > HIDING.minShare || timesElsewhere > HIDING.minTimesElsewhere || gain > errorOf(next)) {
       mayHaveHidden = true;
@@ -106,7 +111,7 @@ async function proven(search: SearchContext, start: Hypothesis, grown: Hypothesi
   const isOutdone = needed.length < start.claims.length && shareOf(start, now) >= MIN_GAIN_TO_REPLACE;
   const unproven = await refined(search, now);
   now = await withoutUnproven(search, unproven);
-  // An edit that only resembles a fault has kept the search from it, so that goes on once without such changes.
+  // An edit that only resembles a fault has kept the search from it, so that goes on once, at first without such changes.
   const failed = unproven.claims.filter(isEdit).filter((claim) => !now.claims.includes(claim));
   if (failed.length > 0 && !remainderOf(now.fit).noiseName) {
     const regrown = await withEdits(
@@ -124,6 +129,7 @@ async function proven(search: SearchContext, start: Hypothesis, grown: Hypothesi
   if (!isBetter || shareOf(start, now) < minGain) return isOutdone ? evaluate(search, needed) : start;
   if (replaced.some(({ kind }) => kind === 'rule') && !isSupported(start, now)) return start;
   for (const claim of now.claims.filter(isEdit)) now = await asOmitted(search, now, claim);
+  for (const rule of replaced.filter(({ kind }) => kind === 'rule')) now = await asRule(search, now, rule);
   const frame = await search.redraw.frame({});
   for (const claim of now.claims.filter(isEdit)) now = await withItsObject(search, now, claim, frame);
   return now;
@@ -131,15 +137,29 @@ async function proven(search: SearchContext, start: Hypothesis, grown: Hypothesi
 
 /** Chooses the values again, now that all the edits are known. */
 async function refined(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
-  let now = await withGainsPolished(search, await withGainsRefitted(search, start));
+  let now = await withoutOffsettingTone(
+    search,
+    await withGainsPolished(search, await withGainsRefitted(search, start)),
+  );
   for (const claim of now.claims.filter(isEdit)) now = await asRetextured(search, now, claim);
   return now;
 }
 
-/** While other faults hid its pattern, another texture may have passed for a gain. */
+/** A gain of most of the picture that is a little too strong, and a tone that takes the excess back, fit like the true gain. */
+async function withoutOffsettingTone(search: SearchContext, start: Hypothesis): Promise<Hypothesis> {
+  if (!isToned(start) || !start.claims.some((claim) => isEdit(claim) && claim.edit.change === 'gain')) return start;
+  const { target } = search;
+  const untoned = { ...search, target: { ...target, adjustments: { gain: 1, ...target.adjustments } } };
+  const { claims } = await withGainsPolished(untoned, await evaluate(untoned, start.claims));
+  const next = await evaluate(search, claims);
+  return isToned(next) ? start : next;
+}
+
+/** While other faults hid its pattern, a texture may have passed for a gain or for another texture. */
 async function asRetextured(search: SearchContext, start: Hypothesis, claim: EditClaim): Promise<Hypothesis> {
-  if (claim.edit.change !== 'gain' || !['material', 'texture'].includes(claim.edit.selector) || isExplained(start))
-    return start;
+  const { change, selector } = claim.edit;
+  const mayBeMistaken = change === 'gain' || (change === 'texture' && start.claims.at(-1) !== claim);
+  if (!mayBeMistaken || !['material', 'texture'].includes(selector) || isExplained(start)) return start;
   const simpler = await evaluate(search, allBut(start, claim));
   const round = { ...search, now: simpler, residuals: [await residualWithout(search, start, simpler)] };
   const best = largestBy(await retextured(round, claim.edit), ({ gain }) => gain);
@@ -154,6 +174,16 @@ async function asOmitted(search: SearchContext, now: Hypothesis, claim: EditClai
   return gainOf(unmasked(now), unmasked(next)) >= 0 ? next : now;
 }
 
+/** A rule was doubted, and an edit has taken its place that draws the same. Of the game, the rule is likelier. */
+async function asRule(search: SearchContext, now: Hypothesis, rule: Claim): Promise<Hypothesis> {
+  for (const claim of search.target.isOnTrial ? [] : now.claims.filter(isEdit)) {
+    const simpler = await evaluate(search, allBut(now, claim));
+    const next = await evaluate(search, [...simpler.claims, rule]);
+    if (areAlike(simpler, now, next) && !isSupported(next, now)) return next;
+  }
+  return now;
+}
+
 /** A material or a texture that only one object has is better known by that object, which is absent if that does as well. */
 async function withItsObject(
   search: SearchContext,
@@ -166,7 +196,7 @@ async function withItsObject(
   const claimsWith = (own: Claim): Claim[] => now.claims.map((each) => (each === claim ? own : each));
   const handle = claim.edit.change === 'omit' && search.redraw.handleOf(object);
   const absent = handle && (await evaluate(search, claimsWith(absentClaim(object, handle))));
-  if (absent && gainOf(now, absent) >= 0) return absent;
+  if (absent && gainOf(now, absent) >= 0) return asMoved(search, absent, object);
   const { text } = drawClaim(claim.edit);
   const place = claim.edit.selector === 'object' ? '' : ` (on ${object} alone)`;
   return { ...now, claims: claimsWith({ ...claim, object, text: (picture) => text(picture) + place }) };

@@ -2,7 +2,7 @@
  * Turns two pictures, and perhaps a way to draw again, into claims that are measured one on top of the other.
  *
  * The thresholds in this folder are empirical. They were tuned on made-up faults in the built-in game: seeds 13 and 21 of
- * `npm run bench:findings`, and seeds 1, 7, 8, 31, 40 to 42, 44, 50 to 53 and 60 of `npm run bench:foreign`. None was
+ * `npm run bench:findings`, and seeds 1, 7, 8, 31, 40 to 42, 44, 50 to 53 and 60 to 62 of `npm run bench:foreign`. None was
  * tuned on a screenshot of the real game.
  */
 
@@ -21,7 +21,7 @@ import { type Remainder, remainderOf } from './noise.ts';
 import { searchObjects } from './object-search.ts';
 import { searchPhaseAfterEdits } from './phase-search.ts';
 import { type FitSource, type FitTarget, fitPicture, type PictureFit } from './picture-fit.ts';
-import { isMimic, isTelling, standsOut } from './proof.ts';
+import { isMimic, isTelling, leadOf, standsOut, underPaintOf } from './proof.ts';
 import type { Redraw } from './redraw.ts';
 import { evidentRules, searchRules } from './rule-search.ts';
 import {
@@ -75,6 +75,8 @@ export interface Explanation {
   remainder(): Promise<Remainder>;
   /** The search reached its limit of draws. */
   readonly wasCutShort?: boolean;
+  /** What is left looks like noise, yet this claim fits it better. It was not proven. */
+  readonly lead?: Claim;
 }
 
 /** What the two pictures alone can tell. */
@@ -118,7 +120,7 @@ export async function explainScene(
     wasCutShort ||= work >= DRAW_BUDGET;
     return work < DRAW_BUDGET;
   };
-  let search: SearchContext = { target, redraw: counting(redraw), hasBudget };
+  let search: SearchContext = { target, redraw: counting(redraw), hasBudget, withheld: new Set() };
 
   const kinds = Object.values(FINDING_TRAITS);
   const ofScene = redraw.isStored ? [] : [...kinds, ...kinds.filter(({ runsTwice }) => runsTwice)];
@@ -180,7 +182,10 @@ export async function explainScene(
   for (const claim of now.claims) {
     const simpler = await evaluate(final, allBut(now, claim));
     const isNeedless = claim.kind !== 'object' || hasRule ? !isTelling(simpler, now) : !standsOut(simpler, now);
-    if (isNeedless || isMimic(claim, simpler, now)) now = simpler;
+    const rival = underPaintOf(now, simpler) ?? ((isNeedless || isMimic(claim, simpler, now)) && simpler);
+    if (!rival) continue;
+    search.withheld.add(claim);
+    now = rival;
   }
   // Each claim is drawn by itself when they are ranked.
   redraw.prefetch(
@@ -195,7 +200,7 @@ export async function explainScene(
     alignmentOf(now).linesUp ? fit : unaligned(target, now.trial, fit),
     pictureOf,
   );
-  return { ...explanation, wasCutShort };
+  return { ...explanation, wasCutShort, lead: await leadOf(final, now) };
 }
 
 /** Between pictures that lie apart, a blur or a mask always helps, and means nothing. */

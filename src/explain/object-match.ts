@@ -101,9 +101,12 @@ export function findMoves(view: TrialWithObject, background: Background): Transl
     moveOf([best.pose[0], best.pose[1], best.pose[2] + more]),
   );
   const along = found[2] / (found[2] - further[2]);
+  // Where the line of sight is all but level itself, the object keeps its distance instead.
   const level =
-    Math.abs(along) < LEVEL_PROBE.maxSteps ? [found.map((value, axis) => value + along * (further[axis] - value))] : [];
-  return distinctMoves([...level, found], [0, 0, 0]);
+    Math.abs(along) < LEVEL_PROBE.maxSteps
+      ? found.map((value, axis) => value + along * (further[axis] - value))
+      : moveOf([best.pose[0], best.pose[1], 0]).with(2, 0);
+  return distinctMoves([level, found], [0, 0, 0]);
 }
 
 /** Refines the move `soFar` by aligning the object's pixels. A level move is refined both as level and as free. */

@@ -6,6 +6,7 @@ import { adjustPicture } from '../image/adjust.ts';
 import { meanErrorOf } from '../image/metrics.ts';
 import type { Picture } from '../image/picture.ts';
 import { cameraForMove } from './camera-search.ts';
+import { changedPixelsOf } from './changed-pixels.ts';
 import { type Claim, joinChanges } from './claims.ts';
 import { MIN_SHARE_OF_A_ROOM } from './clues.ts';
 import { without } from './fit/adjustments.ts';
@@ -29,6 +30,8 @@ import {
   leavesOnlyNoise,
   prefetch,
   type SearchContext,
+  SUPPORT,
+  shareOf,
   unmasked,
 } from './search.ts';
 
@@ -48,6 +51,8 @@ const MIN_MOVE_UNDER_NOISE = 0.4;
 const MIN_GAIN_OF_A_PLACE = 0.15;
 /** The shares of an overlay and of an object that they must have in common. */
 const UNDER_OVERLAY = { ofOverlay: 0.15, ofObject: 0.7 };
+/** Of the picture. See `lonelyMove`. */
+const MIN_SHARE_IF_LARGE = 0.15;
 /** Two moves are alike if they differ by this share of their length. */
 const ALIKE_SHARE = 0.25;
 
@@ -70,7 +75,7 @@ export async function searchObjects(search: SearchContext, given: Hypothesis): P
     const next = await testObject(search, now, object);
     failures = next === now ? failures + 1 : 0;
     const found = next.claims.filter((claim) => !start.claims.includes(claim));
-    const by = next !== now && (sharedMove(found) ?? (found.length === 1 && lonelyMove(found[0], next)));
+    const by = next !== now && (sharedMove(found) ?? (found.length === 1 && lonelyMove(found[0], now, next)));
     now = next;
     const camera = by && (await cameraForMove(search, start, by));
     if (camera && camera !== start && gainOf(now, camera) > 0) return camera;
@@ -87,9 +92,14 @@ function sharedMove(claims: readonly Claim[]): readonly number[] | undefined {
   return last && moves.slice(0, -1).some((other) => isAlike(last, other)) ? last : undefined;
 }
 
-/** A move that leaves much unexplained. Where all else is far away, a camera that has moved shows on one object first. */
-function lonelyMove({ change }: Claim, now: Hypothesis): readonly number[] | undefined {
-  return hasCamera(now) || remainderOf(now.fit).noiseName ? undefined : change?.moveObjects?.[0].by;
+/**
+ * A move that leaves much unexplained, or that of a large object which leaves anything. Where all else is far away, a camera
+ * that has moved shows on one object first.
+ */
+function lonelyMove({ change }: Claim, before: Hypothesis, now: Hypothesis): readonly number[] | undefined {
+  const { noiseName, noiseText } = remainderOf(now.fit);
+  const isSettled = changedPixelsOf(before, now).share < MIN_SHARE_IF_LARGE ? noiseName : noiseText;
+  return hasCamera(now) || isSettled ? undefined : change?.moveObjects?.[0].by;
 }
 
 /** A camera that leaves the rest of the scene out of place may only follow the building that fills the view. */
@@ -161,6 +171,17 @@ function underOverlay({ fit }: Hypothesis, owners: Int32Array): number[] {
   return [...sums].flatMap(([index, sum]) => (index >= 0 && isUnder(sum) ? [index] : []));
 }
 
+/** What seems painted, beside an object that seems absent, may be that object. */
+export async function asMoved(search: SearchContext, absent: Hypothesis, object: string): Promise<Hypothesis> {
+  if (absent.fit.mask === absent.fit.bareMask) return absent;
+  const simpler = await evaluate(
+    search,
+    absent.claims.filter((claim) => claim.kind !== 'object' || claim.object !== object),
+  );
+  const next = await testObject({ ...search, hasBudget: () => true }, simpler, object);
+  return next === simpler ? absent : next;
+}
+
 /** @param guess where to look for it, in place of all over the picture */
 async function testObject(
   search: SearchContext,
@@ -198,7 +219,11 @@ async function testObject(
     for (const by of moves) {
       if (!search.hasBudget()) break;
       const next = await evaluate(search, claimsWith(by));
-      if (gainOf(bare(best.next), bare(next)) > 0) best = { next, by };
+      // Most things move along the ground, so a place off it must do clearly better.
+      const least = best.by?.[2] === 0 && by[2] !== 0 ? SUPPORT.share : 0;
+      // Where something seems painted, even a first place that fits poorly is refined.
+      const isStart = !best.by && absent.fit.mask !== absent.fit.bareMask;
+      if (isStart || shareOf(bare(best.next), bare(next)) > least) best = { next, by };
     }
     if (best === last) break;
   }

@@ -9,9 +9,8 @@ import type { Picture } from '../image/picture.ts';
 import { moveValues } from '../image/resample.ts';
 import { adjustmentClaims, type Claim, overlayClaim } from './claims.ts';
 import type { PixelClues } from './clues.ts';
-import { fitAdjustments, without } from './fit/adjustments.ts';
-import { beyondNoise, fitNoise, withNoise } from './fit/noise.ts';
-import { minBy } from './fit/numbers.ts';
+import { fitAdjustments, sigmaOf, without } from './fit/adjustments.ts';
+import { beyondNoise, fitNoise, MAX_SIGMA, type Noise, withNoise } from './fit/noise.ts';
 import { fitOverlay, type Overlay, type OverlayClues } from './fit/overlay.ts';
 import { fitPlacement, type PlacementFit } from './fit/placement.ts';
 import { type NoisyPair, remainderOf } from './noise.ts';
@@ -22,6 +21,8 @@ const MIN_OVERLAY_GAIN = 0.03;
 const MIN_OVERLAY_GAIN_IF_WARPED = 0.12;
 /** One that removes more cannot be part of the noise, which spares that test. A JPEG leaves too little to tell by that. */
 const MAX_OVERLAY_GAIN_OF_NOISE = 0.2;
+/** Of the error that halved chroma leaves. A codec also softens the luma a little. */
+const MAX_LEFT_BY_A_SLIGHT_BLUR = 0.75;
 
 /** The picture to be explained, and what the user has said about it. */
 export interface FitTarget {
@@ -90,16 +91,23 @@ export function fitPicture(
   const fitWith = (
     found: Adjustments,
     mask: Mask | undefined,
+    assumed?: Noise,
   ): Pick<PictureFit, 'adjustments' | 'actual' | 'noise' | 'noisy'> => {
     const actual = adjustPicture(picture, found, expected);
-    const noise = fitNoise({ expected, actual, mask }, target.loss, sampling);
+    const noise = assumed ?? fitNoise({ expected, actual, mask }, target.loss, sampling);
     const adjustments = noise ? beyondNoise(found, given, noise, picture) : found;
-    if (adjustments !== found) return fitWith(adjustments, mask);
+    if (adjustments !== found) return fitWith(adjustments, mask, assumed);
     const fit = { adjustments, actual, noise, noisy: noise ? withNoise(actual, noise) : actual };
-    if (!noise?.scaledFrom || !found.blur || given.blur) return fit;
-    // The blur was fitted before our picture was scaled as well, and may be no more than that.
-    const sharp = fitWith(without(found, 'blur'), mask);
-    return minBy([sharp, fit], ({ noisy }) => meanErrorOf({ expected, actual: noisy, mask }));
+    if (!found.blur || given.blur || (noise ? !noise.scaledFrom : sigmaOf(found.blur) > MAX_SIGMA.ofCompression))
+      return fit;
+    // The blur may be no more than the scaling, or than halved chroma, which in a picture of one hue looks just the same.
+    const sharp = fitWith(
+      without(found, 'blur'),
+      mask,
+      noise ? undefined : { softness: 0, hasHalvedChroma: true, sampling },
+    );
+    const [withoutBlur, withBlur] = [sharp, fit].map(({ noisy }) => meanErrorOf({ expected, actual: noisy, mask }));
+    return withBlur < (noise ? 1 : MAX_LEFT_BY_A_SLIGHT_BLUR) * withoutBlur ? fit : sharp;
   };
   const first = fitWithout();
   let fit = fitWith(first, bareMask);

@@ -1,11 +1,12 @@
 /** The test that each claim must pass in the end, so that one which only resembles a cause is not told. */
 
+import { largestBy } from '../core/collections.ts';
 import type { Edit } from '../frame/edits.ts';
 import { isNumbered } from '../frame/object-names.ts';
 import { joinMasks, type Mask } from '../image/mask.ts';
 import { changedPixelsOf, MAX_LEFT_IF_CLEAN } from './changed-pixels.ts';
 import type { Claim } from './claims.ts';
-import { isEdit, isFilter, isTint } from './edit-claims.ts';
+import { isEdit, isFilter, isOmission, isTint } from './edit-claims.ts';
 import { differenceMap, spoiltCellShare } from './fit/evidence.ts';
 import { remainderOf } from './noise.ts';
 import { isWide } from './residual.ts';
@@ -49,6 +50,8 @@ const EVIDENT = { ratio: 0.85, share: 0.25, shareIfWide: 0.04, timesElsewhere: 6
  * antialiasing dims what is thin, such as rain.
  */
 const MAX_LEFT_OF = { gain: 0.7, flip: 0.4, texture: 0.2, textureIfLossless: 0.08 };
+/** Beside an error that has no name, a texture's pixels may have this many times the mean error of the others. */
+const MAX_TIMES_OF_A_TEXTURE = 1.5;
 /** An edit fails if it leaves more than both of these, since its pixels then hold what is wrong with the picture. */
 const GLARING = { timesElsewhere: 8, leftShare: 0.2 };
 /** The `improvementRatio` that another texture filter needs under antialiasing, and for a few draws under any noise. */
@@ -57,6 +60,10 @@ const MIN_RATIO_OF_A_FILTER = { antialiased: 0.65, ofAFew: 0.92 };
 const MIN_ALIGNED_SHARE = 0.6;
 /** The share of the picture's cells that a claim may spoil. See `spoilsCells`. */
 const MAX_SPOILT_SHARE = 0.06;
+/** See `leadOf`. With no cause, the best change removes up to 0.05 of the error. */
+const LEAD = { share: 0.07, ratio: 0.2 };
+/** See `underPaintOf`. */
+const MAX_BESIDE_PAINT = 0.25;
 
 export function isMajor(simpler: Hypothesis, now: Hypothesis): boolean {
   return gainOf(simpler, now) >= PROOF.gainOverRest * errorOf(now);
@@ -76,9 +83,7 @@ export function isTelling(before: Hypothesis, after: Hypothesis): boolean {
 export function standsOut(before: Hypothesis, after: Hypothesis): boolean {
   if (!after.fit.noise || isWidespread(before, after)) return true;
   const { outliers } = remainderOf(before.fit);
-  const change = changeBetween(before, after);
-  const levels = (mask?: Mask): number => differenceMap({ ...change, mask }).reduce((sum, each) => sum + each, 0);
-  return outliers !== undefined && 2 * levels(outliers) < levels();
+  return outliers !== undefined && shareOutside(outliers, before, after) < 1 / 2;
 }
 
 /** Backward elimination. An edit must also leave its pixels about right, or it only resembles the true cause. */
@@ -87,9 +92,42 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
   let now = await evaluate(final, start.claims);
   for (const claim of start.claims.toReversed()) {
     const simpler = await evaluate(final, allBut(now, claim));
-    if (!holds(claim, simpler, now)) now = simpler;
+    if (holds(claim, simpler, now)) continue;
+    search.withheld.add(claim);
+    now = simpler;
   }
   return evaluate(search, now.claims);
+}
+
+/** A withheld claim that removes more than noise lets any. It may be the wrong one, but the pictures do not match. */
+export async function leadOf(search: SearchContext, now: Hypothesis): Promise<Claim | undefined> {
+  if (now.claims.length > 0 || !leavesOnlyNoise(now)) return undefined;
+  const leads: { claim: Claim; share: number }[] = [];
+  for (const claim of search.withheld) {
+    const next = await evaluate(search, [claim]);
+    const share = shareOf(now, next);
+    if (share >= LEAD.share && ratioOf(now, next) >= LEAD.ratio && isWidespread(now, next))
+      leads.push({ claim, share });
+  }
+  return largestBy(leads, ({ share }) => share)?.claim;
+}
+
+/** `simpler` under the panel or letters of `now`, if those cover most of what tells the two apart. */
+export function underPaintOf(now: Hypothesis, simpler: Hypothesis): Hypothesis | undefined {
+  const { mask, claims } = now.fit;
+  const paint = claims.find(({ overlay }) => overlay?.hasKnownShape);
+  if (!paint || shareOutside(mask, simpler, now) > MAX_BESIDE_PAINT) return undefined;
+  return {
+    ...simpler,
+    fit: { ...simpler.fit, mask, claims: [...simpler.fit.claims.filter(({ overlay }) => !overlay), paint] },
+  };
+}
+
+/** Of all the levels by which a step changes the picture. */
+function shareOutside(mask: Mask | undefined, before: Hypothesis, after: Hypothesis): number {
+  const change = changeBetween(before, after);
+  const levels = (mask?: Mask): number => differenceMap({ ...change, mask }).reduce((sum, each) => sum + each, 0);
+  return levels(mask) / levels();
 }
 
 function holds(claim: Claim, simpler: Hypothesis, now: Hypothesis): boolean {
@@ -113,6 +151,7 @@ function isProven(edit: Edit, simpler: Hypothesis, now: Hypothesis): boolean {
     const standsApart = timesElsewhere > PROOF.timesElsewhere;
     if (noise ? leftShare > MAX_LEFT_OF.texture : standsApart && leftShare > MAX_LEFT_OF.textureIfLossless)
       return false;
+    if (noise && !remainderOf(now.fit).noiseName && timesElsewhere > MAX_TIMES_OF_A_TEXTURE) return false;
   }
   if (timesElsewhere > GLARING.timesElsewhere && leftShare > GLARING.leftShare) return false;
   // Any other place of a pattern puts about half of it right.
@@ -125,7 +164,8 @@ function isProven(edit: Edit, simpler: Hypothesis, now: Hypothesis): boolean {
   if (noise && isEvident && !isGain && edit.change !== 'texture') return true;
   if (timesElsewhere <= PROOF.timesElsewhere && levels <= PROOF.levels)
     return isMajor(simpler, now) || leftShare <= (isGain ? MAX_LEFT_IF_CLEAN : PROOF.minorShare);
-  return leftShare === 0 || (leftShare <= (isTint(edit) ? MAX_LEFT_IF_CLEAN : PROOF.share) && isMajor(simpler, now));
+  const mostLeft = isTint(edit) ? MAX_LEFT_IF_CLEAN : isGain ? PROOF.minorShare : PROOF.share;
+  return leftShare === 0 || (leftShare <= mostLeft && isMajor(simpler, now));
 }
 
 /** An engine sets its filter for many draws, while two rasterisers choose mip levels differently for a few. */
@@ -141,7 +181,7 @@ export function isMimic(claim: Claim, simpler: Hypothesis, now: Hypothesis): boo
   if (isFilter(claim) && now.fit.noise?.sampling && ratioOf(simpler, now) < MIN_RATIO_OF_A_FILTER.antialiased)
     return true;
   // Where the rest of the picture hardly lines up, whatever is near seems to have moved or gone.
-  const isGone = claim.kind === 'object' || (isEdit(claim) && claim.edit.change === 'omit');
+  const isGone = claim.kind === 'object' || isOmission(claim);
   if (isGone && !remainderOf(now.fit).noiseName && alignmentOf(now).share < MIN_ALIGNED_SHARE) return true;
   if (claim.kind !== 'object' && claim.kind !== 'rule') return false;
   const { noiseText, noiseName } = remainderOf(now.fit);

@@ -39,6 +39,8 @@ export interface SearchContext {
   hasBudget(): boolean;
   /** Nothing more will be mended, so a tone that holds in only part of the picture is not fitted. */
   readonly isFinal?: boolean;
+  /** Gathers the claims that were borne out, and then failed their proof. */
+  readonly withheld: Set<Claim>;
 }
 
 /** Some claims about the scene, the frame drawn with them, and the fit of that frame to the target. */
@@ -150,7 +152,9 @@ export function isUnderVideo({ fit: { noise } }: Hypothesis): boolean {
 /** Coarser mip levels are softer, even where they hold more of the finest detail than a mix of two levels does. */
 function softens(before: Hypothesis, after: Hypothesis): boolean {
   const [old, now] = [before, after].map(({ claims }) => changeOf(claims).rules?.['mip-skip']);
-  return old !== now || losesDetail(changeBetween(before, after));
+  const change = changeBetween(before, after);
+  // A change of a level or two has more or less detail only by chance.
+  return old !== now || (losesDetail(change) && differenceMap(change).some((levels) => levels > ROUNDING_LEVELS));
 }
 
 export function isToned({ fit }: Hypothesis): boolean {

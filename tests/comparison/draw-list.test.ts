@@ -180,6 +180,13 @@ test('a list is paired as either side of diff and of inspect, with another list,
   expect(stdout).toMatch(/generator #0.*moved 2 units.*in the draw list/s);
 });
 
+test('beside our frame, inspect gives a list the textures that only that frame has', async () => {
+  folder.write('named.draws.json', drawListOf(ours, 'textured'));
+  const warningsOf = async (...files) => (await folder.command('inspect', ...files, '--list', '--demo')).stderr;
+  expect(await warningsOf('named.draws.json')).toMatch(/chequer.*WAVES/);
+  expect(await warningsOf('named.draws.json', 'lava.json')).not.toMatch(/chequer.*WAVES/);
+});
+
 test("a candidate's list is paired alone or beside its picture, and findings come only from a whole picture", async () => {
   const list = drawListOf(edited('generator:omit'), 'geometry');
   const picture = encodePng(await shoot({ edits: ['generator:omit'] }));
@@ -260,6 +267,13 @@ test('diff --explain gives the edit that a whole list differs by, and says that 
   ]);
   expect((await diff(whole, '--edit', 'models:fog=off')).status).toBe('passed');
   expect((await diff(partial, '--explain')).warnings).toEqual([expect.stringContaining('--explain does nothing')]);
+});
+
+test('draws that a list has, and then paints over, are not simply called missing', async () => {
+  const isGlow = ({ pass }) => Number(pass === 'transparent');
+  const draws = ours.frame.draws.toSorted((a, b) => isGlow(b) - isGlow(a));
+  const { findings } = await diff(drawListOf({ ...ours, frame: { ...ours.frame, draws } }, 'full'), '--explain');
+  expect(findings[0].text).toMatch(/is missing .*among the draws/);
 });
 
 test('against a recording, a list is the side that is called ours', async () => {

@@ -174,8 +174,22 @@ test.each([
   ['no level changes by more than one', 'interior', ['all:fog=off']],
   ['only its flame is missing from a brazier', 'shelter', ['pass=transparent:omit']],
   ['each boulder is absent too', 'dusk', ['material=STONE:omit']],
+  ['few of its pixels stand out', 'night', ['material=HULL:flip=v']],
+  ['a rule does the same to all draws', 'shelter', ['models:filter=point']],
   ['the texture belongs to what is missing', 'snow', ['material=PAINT:omit', 'material=TRACK:texture=PAINT.0']],
 ])('a fault is named though %s', async (_, name, edits) => expect(await remediesOf(name, { edits })).toEqual(edits));
+
+test('a gain of the room is not split between a stronger one and a tone', async () => {
+  const edits = ['material=HULL:texture=EFFECT.0', 'object=shelter #0:gain=1.37'];
+  const save = (picture) => asVideo(toned(picture, (level) => level - 1.4));
+  expect(await remediesOf('shelter', { edits }, save)).toEqual([edits[0], expect.stringMatching(/gain=1.3[6-8]$/)]);
+});
+
+test('a rule of the game is not told as the edit that draws the same', async () =>
+  expect(await remediesOf('sun', { rules: { 'flare-gate': 'on-axis' } }, asVideo)).toEqual(['flare-gate=on-axis']));
+
+test('halved chroma is no blur, though it looks like one in a picture that is all green', async () =>
+  expect(await remediesOf('noon', { rules: { 'night-vision': 'on' } }, asVideo)).toEqual(['night-vision=on']));
 
 test("a gain is exact, though a codec's bias darkens the picture too", async () => {
   const save = (picture) => asVideo(toned(picture, (level) => level - 1.4));

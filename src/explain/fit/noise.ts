@@ -38,7 +38,7 @@ const MAX_SOFTNESS_OF_A_CODEC = 0.06;
 const MAX_SOFTNESS = 0.25;
 
 /** How much a picture is blurred by scaling it up and down again, in the coarser pixels, and by compression. */
-const MAX_SIGMA = { ofScaling: 0.75, ofCompression: 0.6 };
+export const MAX_SIGMA = { ofScaling: 0.75, ofCompression: 0.6 };
 /** Under compression, a tone must change the picture by this many levels, measured on every so many pixels. */
 const MIN_TONE_LEVELS = 2;
 const TONE_STEP = 7;

@@ -123,7 +123,7 @@ test('a JPEG does not hide 36 wrong pixels, and the finding says where they are'
   const wrong = painted(render, [0, 0, 0], (x, y) => 0.6 * Number(x >= 30 && x < 36 && y >= 20 && y < 26));
   const { result } = await compared('a.jpg', jpeg(wrong, 80));
   expect(kindsOf(result)).toEqual(['unexplained']);
-  expect(result.findings[0].text).toMatch(/all is JPEG compression but what lies within \d\d?×\d\d? at 2\d,(1\d|20)/);
+  expect(result.findings[0].text).toMatch(/lies within \d\d?×\d\d? at 2\d,(1\d|20), and the rest is as faint as JPEG/);
   // The patch has a thousandth of the pixels, and each is off by some tens of levels where the JPEG's are off by a few.
   expect(result.findings[0].share).toBeGreaterThan(0.002);
   expect(result.findings[0].share).toBeLessThan(0.1);
