@@ -37,7 +37,7 @@ const ROWS = {
 
 const { values: flags } = parseArgs({
   options: {
-    seed: { type: 'string', default: '60' },
+    seed: { type: 'string', default: '63' },
     cases: { type: 'string', default: '0-335' },
     make: { type: 'boolean', default: false },
     'no-wine': { type: 'boolean', default: false },
