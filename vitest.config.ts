@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
-/** These replace a module, a driver or a part of Node, and so each needs a process of its own. */
+/** These are run on request, or replace a module, a driver or a part of Node. Each gets a process of its own. */
 const ISOLATED = [
-  'tests/**/*.{chromium,firefox,registry}.test.ts',
+  'tests/**/*.{chromium,firefox,registry,slow}.test.ts',
   'tests/commands/check/histories.test.ts',
   'tests/{cli/terminal,core/write,demo/game,game/install,gpu/dawn,worker/pool}.test.ts',
 ];

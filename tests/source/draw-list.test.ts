@@ -140,7 +140,7 @@ test("a texture is a picture from the list's folder, or the game's, or else a ch
   const textures = frame.draws.map(({ stages }) => stages[0].texture);
   expect(textures[0].texels).toEqual(pixels);
   expect(textures.map(isPlaceholder)).toEqual([false, false, true]);
-  expect([warnings, facts.coverage]).toEqual([[expect.stringContaining(': NOSUCH.0;')], { listed_texture_missing: 1 }]);
+  expect([warnings, facts.coverage]).toEqual([[expect.stringMatching(/: NOSUCH.0$/)], { listed_texture_missing: 1 }]);
   await expect(openStill(at('in/lost.draws.json'), {})).rejects.toThrow(/draw 0: texture: .*b\.png: no such file/);
   await expect(openStill(at('in/far.draws.json'), {})).rejects.toThrow('is absolute');
 });
