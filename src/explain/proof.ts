@@ -101,7 +101,7 @@ export async function withoutUnproven(search: SearchContext, start: Hypothesis):
 
 /** A withheld claim that removes more than noise lets any. It may be the wrong one, but the pictures do not match. */
 export async function leadOf(search: SearchContext, now: Hypothesis): Promise<Claim | undefined> {
-  if (now.claims.length > 0 || !leavesOnlyNoise(now)) return undefined;
+  if (now.claims.length + now.fit.claims.length > 0 || !leavesOnlyNoise(now)) return undefined;
   const leads: { claim: Claim; share: number }[] = [];
   for (const claim of search.withheld) {
     const next = await evaluate(search, [claim]);
