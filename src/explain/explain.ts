@@ -182,10 +182,10 @@ export async function explainScene(
   for (const claim of now.claims) {
     const simpler = await evaluate(final, allBut(now, claim));
     const isNeedless = claim.kind !== 'object' || hasRule ? !isTelling(simpler, now) : !standsOut(simpler, now);
-    const rival = underPaintOf(now, simpler) ?? ((isNeedless || isMimic(claim, simpler, now)) && simpler);
-    if (!rival) continue;
+    const underPaint = underPaintOf(now, simpler);
+    if (!underPaint && !isNeedless && !isMimic(claim, simpler, now)) continue;
     search.withheld.add(claim);
-    now = rival;
+    now = underPaint ?? simpler;
   }
   // Each claim is drawn by itself when they are ranked.
   redraw.prefetch(

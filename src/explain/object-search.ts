@@ -24,6 +24,7 @@ import {
   gainOf,
   type Hypothesis,
   hasCamera,
+  hasOverlay,
   inFrameCoordinates,
   isExplained,
   isSupported,
@@ -97,9 +98,10 @@ function sharedMove(claims: readonly Claim[]): readonly number[] | undefined {
  * that has moved shows on one object first.
  */
 function lonelyMove({ change }: Claim, before: Hypothesis, now: Hypothesis): readonly number[] | undefined {
+  if (!change?.moveObjects || hasCamera(now)) return undefined;
   const { noiseName, noiseText } = remainderOf(now.fit);
   const isSettled = changedPixelsOf(before, now).share < MIN_SHARE_IF_LARGE ? noiseName : noiseText;
-  return hasCamera(now) || isSettled ? undefined : change?.moveObjects?.[0].by;
+  return isSettled ? undefined : change.moveObjects[0].by;
 }
 
 /** A camera that leaves the rest of the scene out of place may only follow the building that fills the view. */
@@ -154,8 +156,9 @@ async function suspectsOf(now: Hypothesis): Promise<string[]> {
 }
 
 /** The objects that an overlay is about as large as, and covers. It may be the place that one of them has left. */
-function underOverlay({ fit }: Hypothesis, owners: Int32Array): number[] {
-  if (fit.mask === fit.bareMask) return [];
+function underOverlay(now: Hypothesis, owners: Int32Array): number[] {
+  if (!hasOverlay(now)) return [];
+  const { fit } = now;
   const [all, bare] = [fit.mask, fit.bareMask].map((mask) => inFrameCoordinates(fit, mask).mask);
   const sums = new Map<number, { seen: number; covered: number }>();
   let painted = 0;
@@ -173,7 +176,7 @@ function underOverlay({ fit }: Hypothesis, owners: Int32Array): number[] {
 
 /** What seems painted, beside an object that seems absent, may be that object. */
 export async function asMoved(search: SearchContext, absent: Hypothesis, object: string): Promise<Hypothesis> {
-  if (absent.fit.mask === absent.fit.bareMask) return absent;
+  if (!hasOverlay(absent)) return absent;
   const simpler = await evaluate(
     search,
     absent.claims.filter((claim) => claim.kind !== 'object' || claim.object !== object),
@@ -222,7 +225,7 @@ async function testObject(
       // Most things move along the ground, so a place off it must do clearly better.
       const least = best.by?.[2] === 0 && by[2] !== 0 ? SUPPORT.share : 0;
       // Where something seems painted, even a first place that fits poorly is refined.
-      const isStart = !best.by && absent.fit.mask !== absent.fit.bareMask;
+      const isStart = !best.by && hasOverlay(absent);
       if (isStart || shareOf(bare(best.next), bare(next)) > least) best = { next, by };
     }
     if (best === last) break;
@@ -232,8 +235,7 @@ async function testObject(
   // Under noise, some slight move nearly always fits a little better.
   const isSlight = next.fit.noise && next !== absent && Math.hypot(...(best.by ?? [])) < MIN_MOVE_UNDER_NOISE;
   // An object that is moved into a panel breaks its outline, and that panel is then not found.
-  const losesOverlay =
-    2 * (errorOf(next) - errorOf(now)) > bareErrorOf(now) - errorOf(now) && now.fit.mask !== now.fit.bareMask;
+  const losesOverlay = 2 * (errorOf(next) - errorOf(now)) > bareErrorOf(now) - errorOf(now) && hasOverlay(now);
   return !isSlight && !losesOverlay && isSupported(now, next) ? next : now;
 }
 

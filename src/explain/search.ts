@@ -66,7 +66,11 @@ export async function evaluate(search: SearchContext, claims: readonly Claim[]):
 /** With the pixels that a fitted overlay leaves out, since those may be the very ones that a claim puts right. */
 export function unmasked(hypothesis: Hypothesis): Hypothesis {
   const { fit } = hypothesis;
-  return fit.mask === fit.bareMask ? hypothesis : { ...hypothesis, fit: { ...fit, mask: fit.bareMask } };
+  return hasOverlay(hypothesis) ? { ...hypothesis, fit: { ...fit, mask: fit.bareMask } } : hypothesis;
+}
+
+export function hasOverlay({ fit }: Hypothesis): boolean {
+  return fit.mask !== fit.bareMask;
 }
 
 export const allBut = ({ claims }: Hypothesis, claim: Claim): Claim[] => claims.filter((other) => other !== claim);
